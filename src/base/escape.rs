@@ -1,0 +1,114 @@
+//! Keeping users' text as text. Anything printed may land in a terminal or in a CI log, where control
+//! codes, a line that starts with `::`, and `##[` anywhere are commands.
+
+use std::fmt::Write;
+
+/// Control codes, and the marks that reorder or break a line.
+fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
+}
+
+fn visible(text: &str, keeps_lines: bool) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\n' if keeps_lines => shown.push(c),
+            '\n' | '\t' | '\r' => shown.push(' '),
+            _ if is_unsafe(c) => shown.extend(c.escape_unicode()),
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
+
+fn without_commands(text: String) -> String {
+    if text.contains("::") || text.contains("##[") {
+        text.replace("::", ": :").replace("::", ": :").replace("##[", "## [")
+    } else {
+        text
+    }
+}
+
+/// For a terminal, on one line.
+pub(crate) fn plain(text: &str) -> String {
+    without_commands(visible(text, false))
+}
+
+/// For a terminal, with its line breaks.
+pub(crate) fn plain_lines(text: &str) -> String {
+    without_commands(visible(text, true))
+}
+
+/// For a paragraph or a table's cell. `@` and `#` would also notify people and link issues.
+pub(crate) fn markdown(text: &str) -> String {
+    let text = plain(text);
+    let mut escaped = String::with_capacity(text.len());
+    let mut previous = ' ';
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        let is_inside_word =
+            previous.is_alphanumeric() && chars.peek().is_some_and(|next| next.is_alphanumeric());
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '@' | '#' => write!(escaped, "{c}&#8288;").unwrap_or_default(),
+            '_' if is_inside_word => escaped.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '!' | '$' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+        previous = c;
+    }
+    escaped
+}
+
+/// For a CSV cell that holds text, which a spreadsheet must not take for a formula.
+pub(crate) fn csv_text(text: &str) -> String {
+    let text = plain_lines(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// For the message of a workflow command, or with `is_property` for one of its properties.
+pub(crate) fn workflow(text: &str, is_property: bool) -> String {
+    let text = plain_lines(text).replace('%', "%25").replace('\n', "%0A");
+    if is_property { text.replace(':', "%3A").replace(',', "%2C") } else { text }
+}
+
+/// JSON that means the same, and is safe in a log and inside a `<script>` element.
+pub(crate) struct SafeJson<F>(pub F);
+
+macro_rules! delegate {
+    ($($method:ident($($argument:ident: $kind:ty)?))*) => {$(
+        fn $method<W: ?Sized + std::io::Write>(&mut self, writer: &mut W $(, $argument: $kind)?) -> std::io::Result<()> {
+            self.0.$method(writer $(, $argument)?)
+        }
+    )*};
+}
+
+impl<F: serde_json::ser::Formatter> serde_json::ser::Formatter for SafeJson<F> {
+    delegate! {
+        begin_array() end_array() begin_array_value(first: bool) end_array_value()
+        begin_object() end_object() begin_object_key(first: bool) begin_object_value() end_object_value()
+    }
+
+    fn write_string_fragment<W: ?Sized + std::io::Write>(
+        &mut self,
+        writer: &mut W,
+        fragment: &str,
+    ) -> std::io::Result<()> {
+        let mut from = 0;
+        for (at, c) in fragment.char_indices() {
+            let rest = &fragment[at + c.len_utf8()..];
+            let starts_command = (c == ':' && rest.starts_with(':')) || (c == '#' && rest.starts_with('['));
+            if is_unsafe(c)
+                || starts_command
+                || (c == '<' && rest.starts_with(|next: char| next != '=' && next != ' '))
+            {
+                write!(writer, "{}\\u{:04x}", &fragment[from..at], u32::from(c))?;
+                from = at + c.len_utf8();
+            }
+        }
+        writer.write_all(&fragment.as_bytes()[from..])
+    }
+}

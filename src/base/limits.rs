@@ -1,0 +1,32 @@
+//! The bounds that make a stranger's files safe to run. `docs/limits.md` lists them for users.
+
+use std::time::Duration;
+
+pub(crate) const MIB: usize = 1 << 20;
+
+pub(crate) const SOURCE_BYTES: usize = MIB;
+pub(crate) const LUA_SOURCE_BYTES: usize = 16 * MIB;
+pub(crate) const TABLE_BYTES: usize = 64 * MIB;
+pub(crate) const RECORD_BYTES: usize = MIB;
+pub(crate) const WORKBOOK_BYTES: usize = 256 * MIB;
+pub(crate) const LUA_MEMORY_BYTES: usize = 256 * MIB;
+pub(crate) const ODS_CELLS: u64 = 1_000_000;
+
+pub(crate) const NESTING: usize = 200;
+pub(crate) const OPERATIONS: u64 = 1_000_000;
+pub(crate) const OPERATIONS_OVER_DRAWS: u64 = 100_000_000;
+pub(crate) const DRAWS: u64 = 1_000_000;
+pub(crate) const COMBINATIONS: u64 = 10_000_000;
+pub(crate) const NUMBER_BITS: u64 = 4096;
+/// The largest power of ten that fits in `NUMBER_BITS`.
+pub(crate) const NUMBER_DIGITS: i64 = 1233;
+
+pub(crate) const SILENCE: Duration = Duration::from_secs(10);
+pub(crate) const PROBLEMS_LISTED: usize = 100;
+
+pub(crate) const TOO_LARGE: &str = "the number is past the limit of 4,096 bits";
+pub(crate) const TOO_MANY_OPERATIONS: &str = "past the limit of 1,000,000 operations for one reading";
+pub(crate) const TOO_MANY_DRAWS: &str = "past the limit of 1,000,000 draws for one reading";
+pub(crate) const TOO_MUCH_DRAWING: &str =
+    "past the limit of 100,000,000 operations over all the draws of one reading";
+pub(crate) const RECORD_TOO_LONG: &str = "this record is past the limit of 1 MiB";

@@ -1,0 +1,95 @@
+//! Comparing names as people type them.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// Characters that take no room, and so cannot be seen or meant.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}')
+}
+
+pub(crate) fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || is_invisible(c))
+}
+
+/// Text as it is kept: trimmed, with composed accents and one kind of line end.
+pub(crate) fn tidy(text: &str) -> String {
+    let text = trim(text);
+    if text.is_ascii() && !text.contains('\r') {
+        return text.to_owned();
+    }
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ").nfc().collect()
+}
+
+/// The form in which two names are equal: no case, spaces, `_` or `-`.
+pub(crate) fn fold(text: &str) -> String {
+    let counts = |c: &char| !(c.is_whitespace() || is_invisible(*c) || matches!(c, '_' | '-'));
+    if text.is_ascii() {
+        return text.chars().filter(counts).map(|c| c.to_ascii_lowercase()).collect();
+    }
+    // Through upper case, so that `ß` meets `SS` and `ς` meets `Σ`.
+    text.chars().filter(counts).flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+}
+
+pub(crate) fn is_identifier(name: &str) -> bool {
+    name.starts_with(starts_identifier) && name.chars().all(continues_identifier)
+}
+
+pub(crate) fn starts_identifier(c: char) -> bool {
+    c.is_alphabetic() || c == '_'
+}
+
+pub(crate) fn continues_identifier(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || unicode_normalization::char::is_combining_mark(c)
+}
+
+/// The candidate that `name` is most likely a slip for.
+pub(crate) fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = fold(name);
+    let length = name.chars().count();
+    if length > 100 {
+        return None;
+    }
+    let distance = |candidate: &str| {
+        let candidate = fold(candidate);
+        let other = candidate.chars().count();
+        let allowed = if length.min(other) < 2 { 0 } else { length.max(other).max(3) / 3 };
+        let distance = strsim::osa_distance(&name, &candidate);
+        let abbreviates =
+            length.min(other) >= 3 && (name.starts_with(&candidate) || candidate.starts_with(&name));
+        (distance <= allowed || abbreviates).then_some(distance)
+    };
+    let near = candidates.into_iter().filter(|candidate| candidate.len() <= 400);
+    near.filter_map(|candidate| Some((distance(candidate)?, candidate))).min().map(|(_, candidate)| candidate)
+}
+
+/// "did you mean", or else the whole choice where it is short enough to read.
+pub(crate) fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    match closest(name, candidates.iter().copied()) {
+        Some(near) => Some(format!("did you mean `{near}`?")),
+        None if (1..=24).contains(&candidates.len()) => {
+            Some(format!("choose from {}", candidates.join(", ")))
+        }
+        None => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folding_ignores_case_spacing_and_accent_form() {
+        assert_eq!(fold(" Max\u{a0}HP "), fold("max_hp"));
+        assert_eq!(fold("De\u{301}fense"), fold("DÉFENSE"));
+        assert_eq!(fold("Straße"), fold("STRASSE"));
+        assert_ne!(fold("5.1"), fold("51"));
+    }
+
+    #[test]
+    fn only_near_names_are_suggested() {
+        assert_eq!(closest("SRT", ["DEF", "STR"]), Some("STR"));
+        assert_eq!(closest("critcal", ["crit", "element"]), Some("crit"));
+        assert_eq!(closest("date", ["crit", "element"]), None);
+    }
+}

@@ -1,0 +1,74 @@
+//! The patterns that turn a battle log's lines into readings.
+
+use super::section::Entry;
+use super::suite::input_values;
+use crate::base::names::{fold, suggestion};
+use crate::base::problem::Problem;
+use crate::schema::{REMARK_COLUMNS, Raw, Schema};
+use regex::Regex;
+
+#[derive(Debug)]
+pub(crate) struct Patterns {
+    /// A line that matches one of these is a reading.
+    pub readings: Vec<Pattern>,
+    /// A line that matches one of these sets values for the lines after it.
+    pub context: Vec<Pattern>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Pattern {
+    pub regex: Regex,
+    /// Inputs that a match sets without naming them.
+    pub set: Vec<(String, Raw<'static>)>,
+    /// For context: the group that says whose values these are.
+    pub by: Option<String>,
+}
+
+pub(super) fn read(suite: &Entry, schema: &Schema) -> Option<Patterns> {
+    let (readings, context) = (suite.items_of("patterns"), suite.items_of("context"));
+    if readings.is_empty() {
+        suite.get("context")?.complain("`context` needs `patterns`, which say what lines are readings");
+        return None;
+    }
+    let keys: Vec<String> = context.iter().filter_map(|entry| entry.string_of("by")).collect();
+    let read_all = |entries: &[Entry], is_context| {
+        entries.iter().filter_map(|entry| pattern(entry, schema, &keys, is_context)).collect()
+    };
+    Some(Patterns { readings: read_all(&readings, false), context: read_all(&context, true) })
+}
+
+fn pattern(entry: &Entry, schema: &Schema, keys: &[String], is_context: bool) -> Option<Pattern> {
+    let text = if entry.is_table() {
+        entry.allow(if is_context { &["match", "set", "by"] } else { &["match", "set"] });
+        entry.require("match", r"'hits for (?<damage>\d+)'")?
+    } else {
+        entry.clone()
+    };
+    let regex = Regex::new(text.string()?).map_or_else(
+        |error| {
+            let cause = error.to_string();
+            let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            text.reject(Problem::new(format!("this is not a regular expression: {cause}")))
+        },
+        Some,
+    )?;
+    let groups: Vec<&str> = regex.capture_names().flatten().collect();
+    let others = schema.id.iter().chain(keys).map(String::as_str).chain(REMARK_COLUMNS);
+    let known: Vec<&str> = schema.fields().flat_map(|field| field.names()).chain(others).collect();
+    for group in groups.iter().filter(|group| !known.iter().any(|name| fold(name) == fold(group))) {
+        let problem = Problem::new(format!("the group `{group}` is no column of this suite"));
+        text.reject::<()>(problem.maybe_help(suggestion(group, known.iter().copied())));
+    }
+    let sees_output =
+        groups.iter().any(|group| schema.outputs.iter().any(|output| output.field.answers_to(group)));
+    if sees_output == is_context {
+        text.complain(if is_context {
+            "a context pattern cannot capture an output; put it under `patterns`"
+        } else {
+            "this pattern captures no output; name a group after one, as in (?<damage>...)"
+        });
+    }
+    let by = entry.get("by").and_then(|by| by.position_in(&groups, "a group of this pattern"));
+    let by = by.map(|index| groups[index].to_owned());
+    Some(Pattern { set: input_values(&entry.children("set"), schema), by, regex })
+}

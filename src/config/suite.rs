@@ -1,0 +1,96 @@
+//! One `[suites.NAME]` table.
+
+use super::section::Entry;
+use super::{Evidence, Facts, SetRule, Suite, fields, is_plain_name, patterns, versions};
+use crate::base::files::encoding_named;
+use crate::base::names::suggestion;
+use crate::base::problem::Problem;
+use crate::schema::{Raw, Schema, Tolerance};
+use globset::{GlobBuilder, GlobSetBuilder};
+use std::sync::Arc;
+
+const KEYS: [&str; 11] = [
+    "title",
+    "current",
+    "id",
+    "snapshots",
+    "tolerance",
+    "inputs",
+    "outputs",
+    "versions",
+    "sets",
+    "patterns",
+    "context",
+];
+
+pub(super) fn read(entry: &Entry, tolerance: &Tolerance) -> Option<Suite> {
+    entry.allow(&KEYS);
+    if !is_plain_name(entry.key) {
+        let problem = Problem::new(format!("`{}` cannot be the name of a folder", entry.key));
+        entry.complain_of_key(problem.help("name a suite with letters, digits, `-` and `_`"));
+    }
+    if !entry.is_table() || !is_plain_name(entry.key) {
+        return None;
+    }
+    let own_tolerance = entry.get("tolerance").and_then(|entry| entry.parsed());
+    let schema = fields::read(entry, own_tolerance.as_ref().unwrap_or(tolerance));
+    Some(Suite {
+        name: entry.key.to_owned(),
+        title: entry.string_of("title"),
+        snapshots: entry.flag_of("snapshots").unwrap_or(true),
+        versions: versions::read(entry),
+        sets: entry.items_of("sets").iter().filter_map(|set| set_rule(set, &schema)).collect(),
+        patterns: patterns::read(entry, &schema).map(Arc::new),
+        schema: Arc::new(schema),
+    })
+}
+
+fn set_rule(entry: &Entry, schema: &Schema) -> Option<SetRule> {
+    entry.allow(&["files", "evidence", "credit", "inputs", "encoding", "decimal"]);
+    let encoding = entry.get("encoding").and_then(|encoding| {
+        encoding_named(encoding.string()?).map_or_else(|cause| encoding.reject(Problem::new(cause)), Some)
+    });
+    let facts = Facts {
+        evidence: entry.get("evidence").and_then(|evidence| evidence.one_of(&Evidence::ALL, Evidence::name)),
+        credit: entry.string_of("credit"),
+        decimal: entry.get("decimal").and_then(|decimal| decimal.parsed()),
+        inputs: input_values(&entry.children("inputs"), schema),
+        encoding,
+    };
+    let files = entry.require("files", "\"fixtures/SUITE/*.csv\"")?;
+    let mut globs = GlobSetBuilder::new();
+    for pattern in files.items() {
+        let text = pattern.string()?.trim_start_matches("./");
+        // Also as it stands, for a file with brackets in its name.
+        for text in [text, &globset::escape(text)] {
+            match GlobBuilder::new(text).literal_separator(true).build() {
+                Ok(glob) => drop(globs.add(glob)),
+                Err(error) => pattern.complain(format!("this is not a file pattern: {}", error.kind())),
+            }
+        }
+    }
+    let unused =
+        files.problem("this matches none of the suite's sets, so its facts apply to nothing").warning();
+    let globs = globs.build().map_or_else(|error| files.reject(Problem::new(error.to_string())), Some)?;
+    Some(SetRule {
+        files: globs,
+        facts,
+        unused: unused.help("write the path from the folder of this config"),
+    })
+}
+
+/// `name = value` entries, each checked against the input that it names.
+pub(super) fn input_values(entries: &[Entry], schema: &Schema) -> Vec<(String, Raw<'static>)> {
+    let value = |entry: &Entry| {
+        let Some(input) = schema.input_called(entry.key).map(|index| &schema.inputs[index]) else {
+            let problem = Problem::new(format!("`{}` is not an input", entry.key));
+            entry.complain_of_key(problem.maybe_help(suggestion(entry.key, schema.input_names())));
+            return None;
+        };
+        match input.read_input(&entry.raw(), crate::schema::Style::AUTHORED) {
+            Ok(_) => Some((input.name.clone(), entry.raw())),
+            Err(problem) => entry.reject(problem),
+        }
+    };
+    entries.iter().filter_map(value).collect()
+}

@@ -1,0 +1,115 @@
+//! Powers, roots and logarithms: exact where the answer is a fraction, else libm's to 12 digits.
+
+use super::Number;
+use super::decimal::SIGNIFICANT_DIGITS;
+use crate::base::limits::{NUMBER_BITS, TOO_LARGE};
+use num_rational::BigRational;
+use num_traits::{Pow, ToPrimitive};
+
+/// Why arithmetic has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Undefined {
+    DivisionByZero,
+    TooLarge,
+    Overflow,
+    NotReal,
+    NotWhole,
+}
+
+impl Undefined {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::DivisionByZero => "division by zero",
+            Self::TooLarge => TOO_LARGE,
+            Self::Overflow => "the number is outside the range of floating point",
+            Self::NotReal => "the result is not a real number",
+            Self::NotWhole => "a whole number is needed",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Irrational {
+    Sqrt,
+    Exp,
+    Ln,
+    Log10,
+}
+
+impl Irrational {
+    pub fn accepts(self, sign: f64) -> bool {
+        match self {
+            Self::Sqrt => sign >= 0.0,
+            Self::Exp => true,
+            Self::Ln | Self::Log10 => sign > 0.0,
+        }
+    }
+
+    pub fn of_float(self, value: f64) -> f64 {
+        match self {
+            Self::Sqrt => libm::sqrt(value),
+            Self::Exp => libm::exp(value),
+            Self::Ln => libm::log(value),
+            Self::Log10 => libm::log10(value),
+        }
+    }
+
+    pub fn of_exact(self, value: &Number) -> Result<Number, Undefined> {
+        if !self.accepts(value.cmp(&Number::ZERO) as i8 as f64) {
+            return Err(Undefined::NotReal);
+        }
+        if self == Self::Sqrt
+            && let Some(root) = value.exact_root(2)
+        {
+            return Ok(root);
+        }
+        approximate(self.of_float(as_double(value)?))
+    }
+}
+
+fn as_double(value: &Number) -> Result<f64, Undefined> {
+    Some(value.to_f64()).filter(|double| double.is_normal() || value.is_zero()).ok_or(Undefined::Overflow)
+}
+
+fn approximate(value: f64) -> Result<Number, Undefined> {
+    format!("{value:.*e}", SIGNIFICANT_DIGITS as usize - 1).parse().map_err(|_| Undefined::Overflow)
+}
+
+impl Number {
+    fn exact_root(&self, degree: u32) -> Option<Self> {
+        let big = self.big();
+        let root = BigRational::new_raw(big.numer().nth_root(degree), big.denom().nth_root(degree));
+        (Pow::pow(root.numer(), degree) == *big.numer() && Pow::pow(root.denom(), degree) == *big.denom())
+            .then(|| root.into())
+    }
+
+    pub fn power(&self, exponent: &Self) -> Result<Self, Undefined> {
+        if self.is_zero() && exponent.is_negative() {
+            return Err(Undefined::DivisionByZero);
+        }
+        if exponent.is_whole() {
+            return self.whole_power(exponent);
+        }
+        if self.is_negative() {
+            return Err(Undefined::NotReal);
+        }
+        let fraction = exponent.big();
+        let degree = fraction.denom().to_u32().filter(|degree| u64::from(*degree) <= NUMBER_BITS);
+        match degree.and_then(|degree| self.exact_root(degree)) {
+            Some(root) => root.whole_power(&fraction.numer().clone().into()),
+            None => approximate(libm::pow(as_double(self)?, as_double(exponent)?)),
+        }
+    }
+
+    fn whole_power(&self, exponent: &Self) -> Result<Self, Undefined> {
+        if exponent.is_zero() {
+            return Ok(Self::ONE);
+        }
+        if self.is_zero() || self.abs() == Self::ONE {
+            return Ok(if exponent.big().numer().bit(0) { self.clone() } else { self.abs() });
+        }
+        let fits = |times: &i64| times.unsigned_abs().saturating_mul(self.bits() - 1) <= NUMBER_BITS;
+        let times = exponent.to_i64().filter(fits).ok_or(Undefined::TooLarge)?;
+        Self::from(Pow::pow(&*self.big(), times as i32)).within_limit()
+    }
+}

@@ -1,0 +1,168 @@
+//! Cutting a stream of text into pieces that end between records, so that threads can share it.
+
+use super::Set;
+use super::delimited::{Scan, scan_record};
+use crate::base::files::{cannot, open_text};
+use crate::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
+use crate::base::problem::{Place, Problem};
+use memchr::{memchr, memchr2, memrchr2};
+use std::io::Read;
+
+pub(super) const CHUNK_BYTES: usize = 256 << 10;
+
+pub(super) struct Chunk {
+    pub bytes: Vec<u8>,
+    pub first_line: u64,
+}
+
+impl Chunk {
+    pub fn text(&self) -> std::borrow::Cow<'_, str> {
+        // The strict check is several times as fast as the lossy one.
+        std::str::from_utf8(&self.bytes).map_or_else(|_| String::from_utf8_lossy(&self.bytes), Into::into)
+    }
+}
+
+pub(super) struct Chunks {
+    reader: Box<dyn Read + Send>,
+    name: String,
+    pending: Vec<u8>,
+    line: u64,
+    ended: bool,
+    /// Set for delimited text, where quotes can hold line breaks.
+    pub separator: Option<u8>,
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub(super) fn count_lines(bytes: &[u8]) -> u64 {
+    let Some((last, rest)) = bytes.split_last() else { return 0 };
+    let mut count = u64::from(matches!(last, b'\n' | b'\r'));
+    for (here, next) in rest.chunks(128).zip(bytes[1..].chunks(128)) {
+        let mut ends = 0_u8;
+        for (here, next) in here.iter().zip(next) {
+            ends += u8::from((*here == b'\n') | ((*here == b'\r') & (*next != b'\n')));
+        }
+        count += u64::from(ends);
+    }
+    count
+}
+
+/// The end of the line that holds `from`, and the start of the next.
+pub(super) fn line_end(bytes: &[u8], from: usize) -> Option<(usize, usize)> {
+    let end = from + memchr2(b'\n', b'\r', &bytes[from..])?;
+    Some((end, end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }))
+}
+
+/// Each line with its number, whatever ends it.
+pub(super) fn lines(text: &str, first_line: u64) -> impl Iterator<Item = (u64, &str)> {
+    let mut start = 0;
+    (first_line..).map_while(move |line| {
+        let (end, next) = line_end(text.as_bytes(), start).unwrap_or((text.len(), text.len()));
+        let from = std::mem::replace(&mut start, next);
+        (from < text.len()).then(|| (line, &text[from..end]))
+    })
+}
+
+impl Chunks {
+    pub fn open(set: &Set) -> Result<Self, Problem> {
+        let reader =
+            open_text(&set.path, set.facts.encoding).map_err(|error| cannot("read", &set.name, &error))?;
+        let name = set.name.clone();
+        let mut chunks = Self {
+            reader: Box::new(reader),
+            name,
+            pending: Vec::new(),
+            line: 1,
+            ended: false,
+            separator: None,
+        };
+        chunks.fill(CHUNK_BYTES.min(set.bytes as usize + 64))?;
+        Ok(chunks)
+    }
+
+    /// The start of the file, before anything is taken.
+    pub fn head(&mut self) -> Result<&[u8], Problem> {
+        while !self.ended && self.pending.len() < CHUNK_BYTES {
+            self.fill(CHUNK_BYTES - self.pending.len())?;
+        }
+        Ok(&self.pending)
+    }
+
+    fn fill(&mut self, amount: usize) -> Result<(), Problem> {
+        let mut length = self.pending.len();
+        self.pending.resize(length + amount, 0);
+        while !self.ended && length < self.pending.len() {
+            match self.reader.read(&mut self.pending[length..]) {
+                Ok(read) => (length, self.ended) = (length + read, read == 0),
+                Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
+                Err(error) => {
+                    (self.pending, self.ended) = (Vec::new(), true);
+                    return Err(cannot("read", &self.name, &error));
+                }
+            }
+        }
+        self.pending.truncate(length);
+        Ok(())
+    }
+
+    /// Passes over whole lines, up to the one with this number.
+    pub fn skip_to_line(&mut self, line: u64) {
+        let mut start = 0;
+        for _ in self.line..line {
+            start = line_end(&self.pending, start).map_or(self.pending.len(), |(_, next)| next);
+        }
+        self.pending.drain(..start);
+        self.line = line;
+    }
+
+    fn last_boundary(&self) -> usize {
+        // A final CR may be half of a CRLF.
+        let bytes = self.pending.strip_suffix(b"\r").unwrap_or(&self.pending);
+        let after_last_line = |bytes: &[u8]| memrchr2(b'\n', b'\r', bytes).map_or(0, |end| end + 1);
+        let mut start = 0;
+        while let Some((separator, quote)) =
+            self.separator.and_then(|s| Some((s, memchr(b'"', &bytes[start..])?)))
+        {
+            start += after_last_line(&bytes[start..start + quote]);
+            match scan_record(bytes, start, separator, false, &mut |_| {}) {
+                Scan::Unfinished => return start,
+                Scan::Record { next, .. } | Scan::Broken { next, .. } => start = next,
+            }
+        }
+        start + after_last_line(&bytes[start..])
+    }
+
+    fn drop_long_line(&mut self) -> Result<Chunk, Problem> {
+        let problem = Problem::new(RECORD_TOO_LONG).at(Place::file(&self.name).at(self.line));
+        while !self.ended && line_end(&self.pending, 0).is_none_or(|(end, _)| end + 1 == self.pending.len()) {
+            self.pending.drain(..self.pending.len() - 1);
+            self.fill(CHUNK_BYTES)?;
+        }
+        self.skip_to_line(self.line + 1);
+        Err(problem)
+    }
+}
+
+impl Iterator for Chunks {
+    type Item = Result<Chunk, Problem>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut wanted = CHUNK_BYTES;
+        let end = loop {
+            if !self.ended && self.pending.len() < wanted {
+                if let Err(problem) = self.fill(wanted - self.pending.len()) {
+                    return Some(Err(problem));
+                }
+            }
+            match if self.ended { self.pending.len() } else { self.last_boundary() } {
+                0 if self.ended => return None,
+                0 if self.pending.len() > RECORD_BYTES + 2 => return Some(self.drop_long_line()),
+                0 => wanted = self.pending.len() + CHUNK_BYTES,
+                end => break end,
+            }
+        };
+        let rest = self.pending.split_off(end);
+        let chunk = Chunk { bytes: std::mem::replace(&mut self.pending, rest), first_line: self.line };
+        self.line += count_lines(&chunk.bytes);
+        Some(Ok(chunk))
+    }
+}

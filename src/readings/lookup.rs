@@ -1,0 +1,68 @@
+//! Filling a blank input from a table, such as an enemy's DEF from its name.
+
+use super::Table;
+use crate::base::problem::{Problem, Problems};
+use crate::base::wording::{joined, quoted};
+use crate::schema::{Cell, Schema};
+use std::collections::HashMap;
+
+pub(super) struct Roster {
+    pub input: usize,
+    pub by: Vec<usize>,
+    name: String,
+    cells: HashMap<Vec<Cell>, Cell>,
+    first_keys: Vec<String>,
+}
+
+impl Roster {
+    /// In the order in which they must be applied.
+    pub fn load_all(schema: &Schema) -> Result<Vec<Self>, Problems> {
+        let mut problems = Problems::default();
+        let order = schema.lookup_order().unwrap_or_default();
+        let rosters = order
+            .into_iter()
+            .filter_map(|input| problems.keep(Self::load(schema, input)).flatten())
+            .collect();
+        problems.or(rosters)
+    }
+
+    fn load(schema: &Schema, input: usize) -> Result<Option<Self>, Problems> {
+        let field = &schema.inputs[input];
+        let Some(lookup) = &field.lookup else { return Ok(None) };
+        let keys: Vec<_> = lookup.by.iter().map(|key| &schema.inputs[*key]).collect();
+        let is_known = |name: &str| field.answers_to(name) || keys.iter().any(|key| key.answers_to(name));
+        let table = Table::load(&lookup.path, &lookup.name, &is_known)?;
+        let key_columns = keys.iter().map(|key| table.column_for(key)).collect::<Result<Vec<_>, _>>()?;
+        let rows = table.index(&key_columns, &keys)?;
+        let values = table.read_column(table.column_for(field)?, field)?;
+        Ok(Some(Self {
+            input,
+            by: lookup.by.clone(),
+            name: lookup.name.clone(),
+            cells: rows.into_iter().map(|(key, row)| (key, values[row].clone())).collect(),
+            first_keys: (0..table.row_count())
+                .map(|row| table.text(row, key_columns[0]).to_owned())
+                .collect(),
+        }))
+    }
+
+    /// Blank where a key is blank. A key that the table lacks is a mistake, not a reason to use a default.
+    pub fn find(&self, keys: &[&Cell]) -> Result<Cell, Problem> {
+        if keys.iter().any(|key| **key == Cell::Blank) {
+            return Ok(Cell::Blank);
+        }
+        if keys.iter().any(|key| key.is_hidden()) {
+            return Err(Problem::new(format!("it cannot be looked up in {} by a hidden value", self.name)));
+        }
+        let folded: Vec<Cell> = keys.iter().map(|key| key.folded()).collect();
+        self.cells.get(&folded).cloned().ok_or_else(|| {
+            let typed = joined(keys, ", ");
+            let near =
+                crate::base::names::closest(&typed, self.first_keys.iter().take(5000).map(String::as_str));
+            let help = near.map_or("add the row, or fill the cell in".to_owned(), |near| {
+                format!("did you mean `{near}`?")
+            });
+            Problem::new(format!("{} has no row for {}", self.name, quoted(&typed))).help(help)
+        })
+    }
+}

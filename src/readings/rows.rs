@@ -1,0 +1,252 @@
+//! One row of any format, made into a reading: parsed, filled in and checked.
+
+use super::lookup::Roster;
+use super::{BATCH_ROWS, Batch, Piece, Remarks, Set};
+use crate::base::names::{fold, trim};
+use crate::base::problem::{Problem, Problems};
+use crate::base::wording::quoted;
+use crate::schema::{Cell, Field, Kind, REMARK_COLUMNS, Raw, Schema, Style, parse_flag};
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(crate) struct Row {
+    /// Inputs, then values seen, each with whether it was filled in.
+    pub cells: Vec<(Cell, bool)>,
+    pub remarks: Remarks,
+}
+
+/// What is wrong with a row, each with the slot at fault.
+pub(crate) type Faults = Vec<(usize, Problem)>;
+
+/// Reads rows for one suite. Its slots are the inputs, the outputs, the id's columns and the remarks.
+#[derive(Clone)]
+pub(crate) struct RowReader {
+    pub schema: Arc<Schema>,
+    slots: Arc<HashMap<String, Vec<usize>>>,
+    rosters: Arc<Vec<Roster>>,
+    /// For each input, what the config says of the set being read.
+    facts: Vec<Option<Cell>>,
+    pub style: Style,
+}
+
+impl RowReader {
+    pub fn new(schema: Arc<Schema>) -> Result<Self, Problems> {
+        let rosters = Arc::new(Roster::load_all(&schema)?);
+        let facts = vec![None; schema.inputs.len()];
+        let mut reader = Self { schema, slots: Arc::default(), rosters, facts, style: Style::default() };
+        let mut slots: HashMap<String, Vec<usize>> = HashMap::new();
+        for slot in 0..reader.slot_count() {
+            for name in reader.slot_names(slot) {
+                let slots = slots.entry(fold(name)).or_default();
+                // With no config, a formula's own `note` or `by` is no remark.
+                let taken =
+                    reader.remark_slots().contains(&slot) && slots.iter().any(|s| reader.field(*s).is_some());
+                if !slots.contains(&slot) && !taken {
+                    slots.push(slot);
+                }
+            }
+        }
+        reader.slots = Arc::new(slots);
+        Ok(reader)
+    }
+
+    pub fn for_set(&self, set: &Set) -> Self {
+        let fact = |input: &Field| {
+            let (_, raw) = set.facts.inputs.iter().find(|(name, _)| *name == input.name)?;
+            input.read_input(raw, Style::AUTHORED).ok()
+        };
+        let style = Style { decimal: set.facts.decimal, ..self.style };
+        Self { facts: self.schema.inputs.iter().map(fact).collect(), style, ..self.clone() }
+    }
+
+    pub fn output_slots(&self) -> Range<usize> {
+        self.schema.inputs.len()..self.schema.inputs.len() + self.schema.outputs.len()
+    }
+
+    pub fn remark_slots(&self) -> Range<usize> {
+        self.output_slots().end + self.schema.id.len()..self.slot_count()
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.output_slots().end + self.schema.id.len() + REMARK_COLUMNS.len()
+    }
+
+    pub fn field(&self, slot: usize) -> Option<&Field> {
+        let Schema { inputs, outputs, .. } = &*self.schema;
+        inputs.get(slot).or_else(|| Some(&outputs.get(slot - inputs.len())?.field))
+    }
+
+    pub fn slot_name(&self, slot: usize) -> &str {
+        match self.field(slot) {
+            Some(field) => &field.name,
+            None if slot < self.remark_slots().start => &self.schema.id[slot - self.output_slots().end],
+            None => REMARK_COLUMNS[slot - self.remark_slots().start],
+        }
+    }
+
+    pub fn slot_names(&self, slot: usize) -> impl Iterator<Item = &str> {
+        let aliases = self.field(slot).into_iter().flat_map(|field| &field.aliases);
+        std::iter::once(self.slot_name(slot)).chain(aliases.map(String::as_str))
+    }
+
+    pub fn slots_called(&self, name: &str) -> &[usize] {
+        self.slots.get(&fold(name)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_column(&self, name: &str) -> bool {
+        !self.slots_called(name).is_empty()
+    }
+
+    pub fn needs_column(&self, slot: usize) -> bool {
+        self.schema.inputs.get(slot).is_some_and(|input| {
+            input.inferred
+                || (input.when_blank().is_none() && input.lookup.is_none() && self.facts[slot].is_none())
+        })
+    }
+
+    /// A warning that an ignored column may have been meant for this slot, where that changes a grade.
+    pub fn near_miss(&self, slot: usize, typed: &str) -> Option<Problem> {
+        let name = self.slot_name(slot);
+        let consequence = match self.schema.inputs.get(slot) {
+            Some(Field { default: Some(default), lookup: None, .. }) => {
+                format!("`{name}` is taken as {}", default.brief())
+            }
+            _ if self.field(slot).is_some() || name == REMARK_COLUMNS[0] => {
+                format!("`{name}` is taken as blank")
+            }
+            _ => return None,
+        };
+        let problem = Problem::new(format!("the column {} is ignored, and {consequence}", quoted(typed)));
+        Some(problem.help(format!("did you mean `{name}`?")).warning())
+    }
+
+    /// One cell, and whether it was filled in. A blank that is still blank needs the rest of its row.
+    pub(super) fn read_cell(&self, slot: usize, raw: &Raw) -> Result<(Cell, bool), Problem> {
+        let Some(input) = self.schema.inputs.get(slot) else {
+            let output = &self.schema.outputs[slot - self.schema.inputs.len()];
+            return Ok((output.field.read_observed(raw, self.style)?, false));
+        };
+        let cell = input.read_input(raw, self.style)?;
+        if !cell.is_empty() {
+            return Ok((cell, false));
+        }
+        let fallback = || input.when_blank().filter(|_| input.lookup.is_none());
+        Ok(self.facts[slot].clone().or_else(fallback).map_or((Cell::Blank, false), |cell| (cell, true)))
+    }
+
+    pub fn read<'a>(&self, raw: &dyn Fn(usize) -> Raw<'a>) -> Result<Row, Faults> {
+        let mut faults = Faults::new();
+        let mut cells = Vec::with_capacity(self.output_slots().end);
+        for slot in 0..self.output_slots().end {
+            cells.push(self.read_cell(slot, &raw(slot)).unwrap_or_else(|problem| {
+                faults.push((slot, problem));
+                (Cell::Blank, true)
+            }));
+        }
+        for roster in self.rosters.iter() {
+            let keys_failed = faults.iter().any(|(slot, _)| roster.by.contains(slot));
+            if cells[roster.input] == (Cell::Blank, false) {
+                let keys: Vec<&Cell> = roster.by.iter().map(|key| &cells[*key].0).collect();
+                cells[roster.input] = match roster.find(&keys) {
+                    Ok(cell) if !cell.is_empty() || keys_failed => (cell, true),
+                    Ok(_) => self.schema.inputs[roster.input]
+                        .when_blank()
+                        .map_or((Cell::Blank, false), |cell| (cell, true)),
+                    Err(problem) => {
+                        faults.push((roster.input, problem));
+                        (Cell::Blank, true)
+                    }
+                };
+            }
+        }
+        for slot in (0..self.schema.inputs.len()).filter(|slot| cells[*slot] == (Cell::Blank, false)) {
+            let help = (self.schema.inputs[slot].kind == Kind::Bool).then(|| "write yes or no".to_owned());
+            faults.push((slot, Problem::new("a value is needed, and there is none").maybe_help(help)));
+        }
+        match self.remarks(raw, &|slot| cells[slot].0.clone()) {
+            Ok(remarks) if faults.is_empty() => return Ok(Row { cells, remarks }),
+            Ok(_) => {}
+            Err(fault) => faults.push(fault),
+        }
+        for (slot, problem) in &mut faults {
+            problem.0.message = format!("{}: {}", self.slot_name(*slot), problem.0.message);
+        }
+        Err(faults)
+    }
+
+    pub(super) fn remarks<'a>(
+        &self,
+        raw: &dyn Fn(usize) -> Raw<'a>,
+        cell: &dyn Fn(usize) -> Cell,
+    ) -> Result<Remarks, (usize, Problem)> {
+        let text = |slot: usize| raw(slot).to_text().map_err(|problem| (slot, problem));
+        let given = |text: String| (!text.is_empty()).then_some(text);
+        let mut id = Vec::new();
+        for (slot, name) in (self.output_slots().end..).zip(&self.schema.id) {
+            // An input that is part of the id counts by its value, however it was typed.
+            let field = self.slots_called(name).first().filter(|own| **own < self.output_slots().end);
+            id.push(field.map_or_else(|| text(slot), |own| Ok(cell(*own).to_string()))?);
+        }
+        let first = self.remark_slots().start;
+        let aside = |slot| text(slot).ok().and_then(given);
+        Ok(Remarks {
+            id: id.iter().any(|part| !part.is_empty()).then(|| id.join(" / ")),
+            // An unticked box is no dispute.
+            disputed: given(text(first)?).filter(|reason| parse_flag(reason) != Some(false) && reason != "-"),
+            note: aside(first + 1),
+            by: aside(first + 2),
+            link: aside(first + 3),
+        })
+    }
+
+    /// Whether a row has both an input and a value seen, which a title would not.
+    pub(super) fn is_reading(&self, row: &Row) -> bool {
+        let (inputs, seen) = row.cells.split_at(self.schema.inputs.len());
+        inputs.iter().any(|(_, filled)| !filled) && seen.iter().any(|(cell, _)| *cell != Cell::Blank)
+    }
+
+    /// Refuses a row whose first cell, in this slot, labels it as a total.
+    pub(super) fn refuse_total(&self, label: &str, slot: Option<usize>) -> Option<Problem> {
+        let label = trim(label);
+        if !label.starts_with(['t', 'T', 's', 'S', 'a', 'A', 'g', 'G', 'm', 'M']) || label.len() > 12 {
+            return None;
+        }
+        let word = fold(label.trim_end_matches(':'));
+        let is_total = ["total", "totals", "grandtotal", "subtotal"].contains(&word.as_str());
+        let is_summary = ["sum", "average", "avg", "mean", "summe", "gesamt"].contains(&word.as_str());
+        let refused = (is_total || is_summary)
+            && match slot.and_then(|slot| self.field(slot)) {
+                Some(Field { kind: Kind::Text, .. }) => is_total,
+                Some(field) => field.read(&Raw::text(label), self.style).is_err(),
+                None => true,
+            };
+        refused.then(|| {
+            Problem::new(format!(
+                "this row is labelled {}, so it looks like totals and not a reading",
+                quoted(label)
+            ))
+            .help("remove the row")
+        })
+    }
+}
+
+impl Piece {
+    pub(super) fn push(&mut self, schema: &Schema, line: u64, row: Row) {
+        if row.cells[schema.inputs.len()..].iter().all(|(cell, _)| *cell == Cell::Blank) {
+            return self.note_unseen(line);
+        }
+        match self.batches.last_mut().filter(|batch| batch.len() < BATCH_ROWS) {
+            Some(batch) => batch.push(line, row),
+            None => {
+                let mut batch = Batch::new(schema);
+                batch.push(line, row);
+                self.batches.push(batch);
+            }
+        }
+    }
+
+    pub(super) fn note_unseen(&mut self, line: u64) {
+        self.unseen.get_or_insert((line, 0)).1 += 1;
+    }
+}

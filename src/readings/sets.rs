@@ -1,0 +1,248 @@
+//! Which files are a suite's sets, and what is known about each.
+
+use super::scan::sample;
+use crate::base::files::{self, Fence, cannot, extension, slashed};
+use crate::base::problem::{Place, Problem, Problems};
+use crate::config::{Facts, Project, Suite};
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Delimited,
+    Json,
+    JsonLines,
+    Xlsx,
+    Ods,
+    Log,
+}
+
+impl Format {
+    fn by_extension(path: &Path) -> Option<Self> {
+        Some(match extension(path).as_str() {
+            "csv" | "tsv" => Self::Delimited,
+            "json" => Self::Json,
+            "jsonl" | "ndjson" => Self::JsonLines,
+            "xlsx" | "xlsm" => Self::Xlsx,
+            "ods" => Self::Ods,
+            _ => return None,
+        })
+    }
+
+    pub fn is_workbook(self) -> bool {
+        matches!(self, Self::Xlsx | Self::Ods)
+    }
+}
+
+/// A file of readings, or one sheet of it.
+#[derive(Clone, Debug)]
+pub(crate) struct Set {
+    pub path: PathBuf,
+    /// The path as reports show it.
+    pub name: String,
+    pub sheet: Option<String>,
+    /// The path under the suite's folder; none for a file from elsewhere.
+    pub key: Option<String>,
+    pub format: Format,
+    pub facts: Facts,
+    pub bytes: u64,
+    /// Holds what came through a pipe, which could otherwise be read only once.
+    copy: Option<std::sync::Arc<tempfile::TempPath>>,
+}
+
+impl Set {
+    pub fn new(path: PathBuf, name: String, suite: Option<&Suite>) -> Self {
+        let has_patterns = suite.is_some_and(|suite| suite.patterns.is_some());
+        let format =
+            Format::by_extension(&path).unwrap_or(if has_patterns { Format::Log } else { Format::Delimited });
+        let mut facts = Facts::default();
+        for rule in suite.iter().flat_map(|suite| &suite.sets).filter(|rule| rule.files.is_match(&name)) {
+            facts.overlay(&rule.facts);
+        }
+        let bytes = path.metadata().map_or(0, |metadata| metadata.len());
+        Self { path, name, sheet: None, key: None, format, facts, bytes, copy: None }
+    }
+
+    pub(super) fn sheet_of(workbook: &Self, sheet: &str) -> Self {
+        Self { sheet: Some(sheet.to_owned()), ..workbook.clone() }
+    }
+
+    /// Whether it has chunks enough for every thread, so that sharing one out would only move it between caches.
+    pub fn is_large(&self) -> bool {
+        self.bytes > 16 * super::chunks::CHUNK_BYTES as u64 && !self.format.is_workbook()
+    }
+
+    pub fn place(&self) -> Place {
+        Place { sheet: self.sheet.clone(), ..Place::file(&self.name) }
+    }
+
+    fn rereadable(mut self) -> std::io::Result<Self> {
+        if self.path.metadata()?.is_file() {
+            return Ok(self);
+        }
+        let mut copy = tempfile::NamedTempFile::new()?;
+        self.bytes = std::io::copy(&mut std::fs::File::open(&self.path)?, &mut copy)?;
+        self.path = copy.path().to_owned();
+        self.copy = Some(copy.into_temp_path().into());
+        Ok(self)
+    }
+}
+
+const UNREADABLE_SPREADSHEETS: [&str; 6] = ["xls", "xlsb", "numbers", "fods", "gsheet", "et"];
+
+fn unreadable_spreadsheet(path: &Path, name: &str) -> Option<Problem> {
+    UNREADABLE_SPREADSHEETS.contains(&extension(path).as_str()).then(|| {
+        Problem::new(format!("a .{} file cannot be read", extension(path)))
+            .in_file(name)
+            .help("save it as .xlsx or .csv")
+    })
+}
+
+/// Hidden files, lock files and what archivers leave behind.
+fn is_clutter(entry: &walkdir::DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.depth() > 0
+        && (name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') || name == "__MACOSX")
+}
+
+fn is_note(path: &Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    ["readme", "notes", "note", "license", "licence", "credits"].contains(&stem.as_str())
+}
+
+fn files_under(folder: &Path, fence: Option<&Fence>, problems: &mut Problems) -> Vec<PathBuf> {
+    let name = |path: &Path| fence.map_or_else(|| slashed(path), |fence| fence.name(path));
+    let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let mut found = Vec::new();
+    while let Some(entry) = walk.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) if error.depth() == 0 && !folder.exists() => break,
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+                if !hidden {
+                    let cause = error
+                        .into_io_error()
+                        .unwrap_or(std::io::Error::other("its links go round in a circle"));
+                    problems.push(cannot("read", &name(&path), &cause));
+                }
+                continue;
+            }
+        };
+        let fence = fence.filter(|_| entry.path_is_symlink() || entry.depth() == 0);
+        let admitted =
+            |fence: &Fence| fence.admit(entry.path()).map_err(|problem| problem.in_file(name(entry.path())));
+        if is_clutter(&entry) || fence.is_some_and(|fence| problems.keep(admitted(fence)).is_none()) {
+            if entry.file_type().is_dir() {
+                walk.skip_current_dir();
+            }
+        } else if entry.file_type().is_file() {
+            found.push(entry.into_path());
+        }
+    }
+    found
+}
+
+/// The file as a set, unless it is a note or something else that lies beside sets.
+fn found_set(path: PathBuf, name: String, suite: Option<&Suite>, problems: &mut Problems) -> Option<Set> {
+    let mut lookups =
+        suite.iter().flat_map(|suite| &suite.schema.inputs).filter_map(|input| input.lookup.as_ref());
+    if lookups.any(|lookup| lookup.name == name) {
+        return None;
+    }
+    let is_text = matches!(extension(&path).as_str(), "txt" | "log" | "tab" | "dat" | "") && !is_note(&path);
+    let set = Set::new(path, name, suite);
+    if Format::by_extension(&set.path).is_some() || (is_text && set.format == Format::Log) {
+        return Some(set);
+    }
+    if let Some(problem) = unreadable_spreadsheet(&set.path, &set.name) {
+        problems.push(problem);
+    } else if let Some(suite) = suite.filter(|_| is_text) {
+        let is_column = |name: &str| suite.schema.fields().any(|field| field.answers_to(name));
+        let names = sample(&set, &is_column).map(|sample| sample.names).unwrap_or_default();
+        if names.iter().filter(|name| is_column(name)).count() >= 2 {
+            let problem =
+                Problem::new("this looks like readings, but its extension makes it a note").in_file(set.name);
+            problems.push(problem.help("rename it to end in .csv or .tsv").warning());
+        }
+    }
+    None
+}
+
+fn folder_of(project: &Project, suite: &Suite) -> PathBuf {
+    project.root().join("fixtures").join(&suite.name)
+}
+
+pub(crate) fn sets_of(project: &Project, suite: &Suite, problems: &mut Problems) -> Vec<Set> {
+    let folder = folder_of(project, suite);
+    let mut sets = Vec::new();
+    for path in files_under(&folder, Some(&project.fence), problems) {
+        let (name, key) = (project.fence.name(&path), path.strip_prefix(&folder).ok().map(slashed));
+        sets.extend(found_set(path, name, Some(suite), problems).map(|set| Set { key, ..set }));
+    }
+    for rule in suite.sets.iter().filter(|rule| !sets.iter().any(|set| rule.files.is_match(&set.name))) {
+        problems.push(rule.unused.clone());
+    }
+    sets.sort_by(|a, b| a.name.cmp(&b.name));
+    sets
+}
+
+/// Files and folders from the command line. One of the suite's own sets is known as such.
+pub(crate) fn sets_named(
+    paths: &[PathBuf],
+    home: Option<(&Project, &Suite)>,
+    problems: &mut Problems,
+) -> Vec<Set> {
+    let suite = home.map(|(_, suite)| suite);
+    let own =
+        home.map(|(project, suite)| sets_of(project, suite, &mut Problems::default())).unwrap_or_default();
+    let own: std::collections::HashMap<PathBuf, Set> =
+        own.into_iter().map(|set| (files::real_path(&set.path), set)).collect();
+    let mut seen = std::collections::HashSet::new();
+    let mut sets = Vec::new();
+    for given in paths {
+        let is_folder = given.is_dir();
+        for path in if is_folder { files_under(given, None, problems) } else { vec![given.clone()] } {
+            let (real, name) = (files::real_path(&path), slashed(&path));
+            if !seen.insert(real.clone()) {
+                continue;
+            }
+            sets.extend(match (own.get(&real), unreadable_spreadsheet(&path, &name)) {
+                (Some(set), _) => Some(set.clone()),
+                (None, Some(problem)) => problems.keep(Err(problem)),
+                (None, None) if is_folder => found_set(path, name, suite, problems),
+                (None, None) => {
+                    let set = Set::new(path, name.clone(), suite).rereadable();
+                    problems.keep(set.map_err(|error| cannot("read", &name, &error)))
+                }
+            });
+        }
+    }
+    sets
+}
+
+/// Warns of readings under `fixtures` that belong to no suite, and so would never be graded.
+pub(crate) fn stray_files(project: &Project, problems: &mut Problems) {
+    let names = || project.suites.iter().map(|suite| suite.name.as_str());
+    let walk = WalkDir::new(project.root().join("fixtures")).sort_by_file_name().into_iter();
+    let is_suite =
+        |entry: &walkdir::DirEntry| entry.depth() == 1 && names().any(|name| entry.file_name() == name);
+    let lookups = || {
+        project.suites.iter().flat_map(|suite| &suite.schema.inputs).filter_map(|input| input.lookup.as_ref())
+    };
+    for entry in walk.filter_entry(|entry| !is_clutter(entry) && !is_suite(entry)).flatten() {
+        if Format::by_extension(entry.path()).is_some()
+            && !lookups().any(|lookup| lookup.path == entry.path())
+        {
+            let folders = crate::base::wording::listed(names().map(|name| format!("fixtures/{name}")), "or");
+            let problem = Problem::new("this file is in no suite's folder, so it is not graded");
+            problems.push(
+                problem
+                    .in_file(project.fence.name(entry.path()))
+                    .help(format!("move it to {folders}"))
+                    .warning(),
+            );
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! A CSV file of constants, for a formula's `table` or a config's `lookup`.
+
+use super::delimited::{Heading, Record, Records};
+use crate::base::limits::TABLE_BYTES;
+use crate::base::names::{suggestion, trim};
+use crate::base::problem::{Problem, Problems};
+use crate::base::source::Source;
+use crate::base::wording::{counted, joined};
+use crate::schema::{Cell, Field, Raw, Style};
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub path: PathBuf,
+    pub source: Source,
+    pub heading: Heading,
+    /// Every cell's text, end to end and row by row.
+    texts: String,
+    ends: Vec<usize>,
+    row_spans: Vec<Range<usize>>,
+}
+
+impl Table {
+    pub fn load(path: &Path, name: &str, is_known: &dyn Fn(&str) -> bool) -> Result<Self, Problems> {
+        let source = Source::read(path, name, TABLE_BYTES)?;
+        let heading = Heading::find(&source.text, is_known, name)?;
+        let (mut texts, mut ends, mut row_spans) = (String::new(), Vec::new(), Vec::new());
+        let mut problems = Problems::default();
+        let mut records = Records::new(&source.text, heading.end, heading.next_line, heading.separator);
+        while let Some(record) = records.next() {
+            let width = heading.names.len();
+            let fault = match &record.cells {
+                Ok(cells) if cells.iter().all(|cell| trim(cell).is_empty()) => continue,
+                Ok(cells) if record.swallows_rows(cells, heading.separator, width) => {
+                    Record::swallowed_rows()
+                }
+                Ok(cells) if !heading.fits(cells, &|_| false) => Problem::new(format!(
+                    "this row has {}, and the header has {width}",
+                    counted(cells.len(), "cell")
+                )),
+                Ok(cells) => {
+                    for column in 0..width {
+                        texts.push_str(cells.get(column).map_or("", |cell| trim(cell)));
+                        ends.push(texts.len());
+                    }
+                    row_spans.push(record.start..record.start + record.text.len());
+                    continue;
+                }
+                Err((problem, _)) => problem.clone(),
+            };
+            problems.push(source.locate(record.start..record.start + record.text.len(), fault));
+        }
+        drop(records);
+        problems.or(Self { path: path.to_owned(), source, heading, texts, ends, row_spans })
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.row_spans.len()
+    }
+
+    pub fn text(&self, row: usize, column: usize) -> &str {
+        let index = row * self.heading.names.len() + column;
+        &self.texts[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+    }
+
+    pub fn row_span(&self, row: usize) -> Range<usize> {
+        self.row_spans[row].clone()
+    }
+
+    pub fn column_for(&self, field: &Field) -> Result<usize, Problem> {
+        let names = &self.heading.names;
+        let mut matching = (0..names.len()).filter(|column| field.answers_to(&names[*column]));
+        let problem = match (matching.next(), matching.next()) {
+            (Some(column), None) => return Ok(column),
+            (Some(_), Some(_)) => {
+                Problem::new(format!("{} has two columns `{}`", self.source.name, field.name))
+            }
+            (None, _) => Problem::new(format!("{} has no column `{}`", self.source.name, field.name))
+                .maybe_help(suggestion(&field.name, names.iter().map(|name| trim(name)))),
+        };
+        Err(self.source.locate(self.heading.start..self.heading.end, problem))
+    }
+
+    pub fn read_cell(&self, row: usize, column: usize, field: &Field) -> Result<Cell, Problem> {
+        let style = Style { semicolons: self.heading.separator == b';', ..Style::AUTHORED };
+        field.read(&Raw::text(self.text(row, column)), style).map_err(|mut problem| {
+            problem.0.message = format!("{}: {}", trim(&self.heading.names[column]), problem.0.message);
+            if problem.0.help.as_ref().is_some_and(|help| help.contains("--decimal")) {
+                problem.0.help =
+                    Some("write it without a thousands separator, or with one more decimal 0".to_owned());
+            }
+            let span = self.row_span(row);
+            let cell =
+                super::delimited::cell_span(&self.source.text[span.clone()], self.heading.separator, column);
+            self.source.locate(span.start + cell.start..span.start + cell.end, problem)
+        })
+    }
+
+    pub fn read_column(&self, column: usize, field: &Field) -> Result<Vec<Cell>, Problems> {
+        let mut problems = Problems::default();
+        let cells = (0..self.row_count())
+            .filter_map(|row| problems.keep(self.read_cell(row, column, field)))
+            .collect();
+        problems.or(cells)
+    }
+
+    /// Each row by its keys, in folded form.
+    pub fn index(&self, columns: &[usize], fields: &[&Field]) -> Result<HashMap<Vec<Cell>, usize>, Problems> {
+        let keys = columns.iter().zip(fields).map(|(column, field)| self.read_column(*column, field));
+        let keys = keys.collect::<Result<Vec<_>, _>>()?;
+        let mut problems = Problems::default();
+        let mut rows = HashMap::new();
+        for row in 0..self.row_count() {
+            let key: Vec<Cell> = keys.iter().map(|cells| cells[row].folded()).collect();
+            if key.contains(&Cell::Blank) {
+                problems.push(self.source.problem(self.row_span(row), "this row has a blank key"));
+            } else if let Some(first) = rows.insert(key, row) {
+                let name = joined(keys.iter().map(|cells| &cells[row]), ", ");
+                let first = self.source.place(self.row_spans[first].start);
+                problems.push(
+                    self.source
+                        .problem(self.row_span(row), format!("`{name}` already has a row, at {first}")),
+                );
+            }
+        }
+        problems.or(rows)
+    }
+}

@@ -1,0 +1,150 @@
+//! ods. calamine expands repeated cells without asking and does not say which show a percentage, so
+//! the sheet's XML is surveyed first.
+
+use super::{Archive, Merge, SheetRows, Shown, damaged, into_rows, never_calculated, to_raw, too_large};
+use crate::base::limits::{ODS_CELLS, WORKBOOK_BYTES};
+use crate::base::problem::Problem;
+use crate::readings::Set;
+use calamine::{Data, Ods, Reader};
+use quick_xml::events::{BytesStart, Event};
+use std::collections::HashMap;
+use std::io::BufReader;
+
+#[derive(Default)]
+struct Survey {
+    shown: HashMap<(u32, u32), Shown>,
+    merges: Vec<Merge>,
+    rows: u64,
+    columns: u64,
+}
+
+pub(super) fn each_sheet(
+    set: &Set,
+    mut archive: Archive,
+    visit: &mut dyn FnMut(&str, SheetRows),
+) -> Result<(), Problem> {
+    let surveys = survey(set, &mut archive)?;
+    let mut book = Ods::new(archive.into_inner()).map_err(|error| damaged(set, error))?;
+    for (name, survey) in book.sheet_names().iter().zip(surveys) {
+        let values = book.worksheet_range(name).map_err(|error| damaged(set, error))?;
+        let formulas = book.worksheet_formula(name).map_err(|error| damaged(set, error))?;
+        let places = (0..survey.rows as u32)
+            .flat_map(|row| (0..survey.columns as u32).map(move |column| (row, column)));
+        let cells = places.map(|place| {
+            let raw = match values.get_value(place).unwrap_or(&Data::Empty) {
+                Data::Empty
+                    if formulas.get_value(place).is_some_and(|formula| !formula.is_empty())
+                        && survey.shown.contains_key(&place) =>
+                {
+                    never_calculated()
+                }
+                data => to_raw(data.clone(), survey.shown.get(&place).copied().unwrap_or_default()),
+            };
+            (place.0, place.1, raw)
+        });
+        visit(name, &mut into_rows(cells, survey.merges));
+    }
+    Ok(())
+}
+
+fn attribute(element: &BytesStart, name: &str) -> Option<String> {
+    Some(element.try_get_attribute(name).ok()??.value.into_owned())
+}
+
+fn count(element: &BytesStart, name: &str) -> u64 {
+    attribute(element, name).and_then(|count| count.parse().ok()).unwrap_or(1)
+}
+
+/// A cell that holds something, while its text is being read.
+struct Open {
+    column: u64,
+    repeats: u64,
+    kind: Option<String>,
+    has_paragraph: bool,
+    text: String,
+    bytes: u64,
+}
+
+impl Open {
+    /// None for an ordinary cell. A formula with nothing to show is noted as `Plain`.
+    fn shown(&self) -> Option<Shown> {
+        let decimals = self.text.rsplit_once('.').map(|(_, decimals)| decimals);
+        match self.kind.as_deref() {
+            Some("percentage") => Some(Shown::Percent),
+            Some("float") => decimals
+                .filter(|d| d.ends_with('0') && d.bytes().all(|b| b.is_ascii_digit()))
+                .map(|d| Shown::Places(d.len())),
+            None if !self.has_paragraph => Some(Shown::Plain),
+            _ => None,
+        }
+    }
+}
+
+fn survey(set: &Set, archive: &mut Archive) -> Result<Vec<Survey>, Problem> {
+    let content = archive.by_name("content.xml").map_err(|error| damaged(set, error))?;
+    let mut xml = quick_xml::Reader::from_reader(BufReader::new(content));
+    xml.config_mut().expand_empty_elements = true;
+    let (mut surveys, mut sheet) = (Vec::<Survey>::new(), Survey::default());
+    let (mut row, mut row_repeats, mut column) = (0_u64, 1_u64, 0_u64);
+    let (mut cells, mut bytes, mut buffer) = (0_u64, 0_u64, Vec::new());
+    let mut open: Option<Open> = None;
+    let is_cell = |name: &str| matches!(name, "table:table-cell" | "table:covered-table-cell");
+    loop {
+        buffer.clear();
+        match xml.read_event_into(&mut buffer).map_err(|error| damaged(set, error))? {
+            Event::Start(element) if element.name().0 == "table:table-row" => {
+                (row_repeats, column) = (count(&element, "table:number-rows-repeated"), 0);
+            }
+            Event::Start(element) if is_cell(element.name().0) => {
+                let repeats = count(&element, "table:number-columns-repeated");
+                let holds = |key: &str| key.starts_with("office:") || key == "table:formula";
+                open = element.attributes().flatten().any(|attribute| holds(attribute.key.0)).then(|| Open {
+                    kind: attribute(&element, "office:value-type"),
+                    bytes: element.len() as u64,
+                    has_paragraph: false,
+                    text: String::new(),
+                    column,
+                    repeats,
+                });
+                let last = row.saturating_add(count(&element, "table:number-rows-spanned").saturating_sub(1));
+                sheet.merges.extend(
+                    (last > row).then(|| Merge { column: column as u32, rows: row as u32..=last as u32 }),
+                );
+                column = column.saturating_add(repeats);
+            }
+            Event::Start(element) => open.iter_mut().for_each(|cell| {
+                cell.has_paragraph = true;
+                cell.bytes = cell.bytes.saturating_add(count(&element, "text:c"));
+            }),
+            Event::Text(text) => open.iter_mut().for_each(|cell| cell.text.push_str(&text)),
+            Event::End(element) if is_cell(element.name().0) => {
+                let Some(cell) = open.take() else { continue };
+                let (rows, columns) = (row..row.saturating_add(row_repeats), cell.column..column);
+                (sheet.rows, sheet.columns) = (sheet.rows.max(rows.end), sheet.columns.max(columns.end));
+                if cells.saturating_add(sheet.rows.saturating_mul(sheet.columns)) > ODS_CELLS {
+                    let problem = Problem::new("this ods workbook is past the limit of 1,000,000 cells");
+                    return Err(problem.in_file(&set.name).help("save it as .xlsx or .csv"));
+                }
+                let size = cell.bytes.saturating_add(cell.text.len() as u64);
+                bytes = bytes.saturating_add(size.saturating_mul(cell.repeats * row_repeats));
+                if bytes > WORKBOOK_BYTES as u64 {
+                    return Err(too_large(set));
+                }
+                if let Some(shown) = cell.shown() {
+                    let places =
+                        rows.flat_map(|row| columns.clone().map(move |column| (row as u32, column as u32)));
+                    sheet.shown.extend(places.map(|place| (place, shown)));
+                }
+            }
+            Event::End(element) if element.name().0 == "table:table-row" => {
+                row = row.saturating_add(row_repeats)
+            }
+            Event::End(element) if element.name().0 == "table:table" => {
+                (cells, row) = (cells + sheet.rows * sheet.columns, 0);
+                surveys.push(std::mem::take(&mut sheet));
+            }
+            Event::Eof => return Ok(surveys),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Numbers as people and spreadsheets write them.
+
+use super::{Field, Kind};
+use crate::base::limits::TOO_LARGE;
+use crate::base::names::trim;
+use crate::base::problem::Problem;
+use crate::base::wording::quoted;
+use crate::number::{Number, NumberError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Decimal {
+    Point,
+    Comma,
+}
+
+impl Decimal {
+    pub fn mark(self) -> &'static str {
+        if self == Self::Point { "." } else { "," }
+    }
+}
+
+impl std::str::FromStr for Decimal {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text {
+            "." | "point" | "dot" => Ok(Self::Point),
+            "," | "comma" => Ok(Self::Comma),
+            _ => Err("the decimal mark is \".\" or \",\"".to_owned()),
+        }
+    }
+}
+
+/// What is known about how a file writes its numbers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Style {
+    pub decimal: Option<Decimal>,
+    /// Semicolons between cells are a sign of a decimal comma, which puts `1.234` in doubt.
+    pub semicolons: bool,
+    /// In a set, `4/3` is more likely a date or "4 out of 3".
+    pub fractions: bool,
+}
+
+impl Style {
+    /// Text that a researcher wrote: a table, the config or the command line.
+    pub const AUTHORED: Self = Self { decimal: None, semicolons: false, fractions: true };
+}
+
+pub(crate) fn read_number(text: &str, field: &Field, style: Style) -> Result<Number, Problem> {
+    let text = trim(text);
+    let percent = text.strip_suffix(['%', '％']);
+    let without_unit = field.unit.as_ref().and_then(|unit| text.strip_suffix(unit.as_str()));
+    let bare = trim(percent.or(without_unit).unwrap_or(text)).replace(['−', '–'], "-");
+    let scale = match percent {
+        Some(_) if field.is_percent() => Number::ONE,
+        Some(_) if field.kind == Kind::Int => {
+            return Err(Problem::new(format!(
+                "{} is a percentage, but a whole number is needed",
+                quoted(text)
+            ))
+            .help("leave the % out, or give the field `unit = \"%\"`"));
+        }
+        Some(_) => Number::ratio(1, 100),
+        None => Number::ONE,
+    };
+    let read = |point, group| {
+        let plain = ungrouped(&bare, point, group).filter(|plain| style.fractions || !plain.contains('/'));
+        plain.ok_or(NumberError::Malformed)?.parse::<Number>().map(|number| &number * &scale)
+    };
+    let number = match (read('.', ','), read(',', '.')) {
+        (Ok(point), Ok(comma)) if point != comma => settle(text, point, comma, field, style)?,
+        (Ok(number), _) | (_, Ok(number)) => number,
+        (Err(NumberError::TooLarge), _) | (_, Err(NumberError::TooLarge)) => {
+            return Err(Problem::new(TOO_LARGE));
+        }
+        _ => return Err(Problem::new(format!("{} is not a number", quoted(text))).maybe_help(advice(&bare))),
+    };
+    number.within_limit().map_err(|_| Problem::new(TOO_LARGE))
+}
+
+/// Chooses between the two readings of `1,234` or `1.234`.
+fn settle(text: &str, point: Number, comma: Number, field: &Field, style: Style) -> Result<Number, Problem> {
+    match style.decimal {
+        Some(Decimal::Point) => Ok(point),
+        Some(Decimal::Comma) => Ok(comma),
+        None if text.contains('.') && !style.semicolons => Ok(point),
+        None if field.kind == Kind::Int && point.is_whole() != comma.is_whole() => {
+            Ok(if point.is_whole() { point } else { comma })
+        }
+        None => Err(Problem::new(format!("{} could be {point} or {comma}", quoted(text))).help(
+            "say which mark is the decimal one: `decimal = \".\"` or `\",\"` for this set, or --decimal",
+        )),
+    }
+}
+
+/// The number with a decimal point and no thousands separators, if it is well formed with these marks.
+fn ungrouped(text: &str, point: char, group: char) -> Option<String> {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let sign = &text[..text.len() - unsigned.len()];
+    let (whole, rest) = unsigned.split_at(unsigned.find([point, 'e', 'E', '/']).unwrap_or(unsigned.len()));
+    if rest.contains(group) {
+        return None;
+    }
+    let separator = whole.chars().find(|c| *c == group || c.is_whitespace() || matches!(c, '\'' | '’'));
+    let groups: Vec<&str> = separator.map_or(vec![whole], |separator| whole.split(separator).collect());
+    if let [first, middle @ .., last] = &groups[..] {
+        let all = |length| middle.iter().all(|group| group.len() == length);
+        let lakhs = all(2) && first.len() <= 2 && separator == Some(',');
+        if !(1..=3).contains(&first.len()) || first.starts_with('0') || last.len() != 3 || !(all(3) || lakhs)
+        {
+            return None;
+        }
+    }
+    Some([sign, &groups.concat(), &rest.replace(point, ".")].concat())
+}
+
+fn advice(text: &str) -> Option<String> {
+    let is_number = |part: &str| trim(part).parse::<Number>().is_ok();
+    let halves = |mark| text.split_once(mark).filter(|(left, right)| is_number(left) && is_number(right));
+    if let Some((low, high)) = halves('-') {
+        return Some(format!("write a range as {}..{}", trim(low), trim(high)));
+    }
+    if text.starts_with(['<', '>']) {
+        return Some("only a value seen can be a bound, written with >= or <=".to_owned());
+    }
+    if halves('/').is_some() {
+        return Some("write it with decimals".to_owned());
+    }
+    ["-", "—", "n/a", "na", "none", "null", "?"]
+        .contains(&text.to_lowercase().as_str())
+        .then(|| "leave the cell empty where there is no value".to_owned())
+}

@@ -1,0 +1,190 @@
+//! From what a file holds to a typed cell. Every reader comes through here.
+
+use super::numerals::{Decimal, Style, read_number};
+use super::{Cell, Field, Kind, lists};
+use crate::base::names::{fold, suggestion, tidy, trim};
+use crate::base::problem::Problem;
+use crate::base::wording::quoted;
+use crate::number::Number;
+use std::borrow::Cow;
+
+/// A cell as its file has it.
+#[derive(Clone, Debug)]
+pub(crate) enum Raw<'a> {
+    Text(Cow<'a, str>),
+    /// Stored as a number, so that its point is surely a decimal point. It may end in `%`.
+    Number(Cow<'a, str>),
+    Bool(bool),
+    List(Vec<Raw<'a>>),
+    Object(Vec<(String, Raw<'a>)>),
+    /// Why the cell has no value to read.
+    Unusable(String),
+}
+
+impl<'a> Raw<'a> {
+    pub const BLANK: Raw<'static> = Raw::Text(Cow::Borrowed(""));
+
+    pub fn text(text: &'a str) -> Self {
+        Self::Text(Cow::Borrowed(text))
+    }
+
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Text(text) if trim(text).is_empty())
+    }
+
+    /// The cell as a name or a remark.
+    pub fn to_text(&self) -> Result<String, Problem> {
+        match self {
+            Self::Text(text) | Self::Number(text) => Ok(tidy(text)),
+            Self::Bool(flag) => Ok(flag.to_string()),
+            Self::List(_) | Self::Object(_) => {
+                Err(Problem::new("one value is needed here, not a list or an object"))
+            }
+            Self::Unusable(reason) => Err(Problem::new(reason)),
+        }
+    }
+}
+
+const SPREADSHEET_ERRORS: [&str; 11] = [
+    "#REF!", "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#VALUE!", "#SPILL!", "#CALC!", "#ERROR!",
+    "####",
+];
+
+pub(crate) fn parse_flag(text: &str) -> Option<bool> {
+    match trim(text).to_lowercase().as_str() {
+        "true" | "yes" | "y" | "x" | "✓" | "✔" => Some(true),
+        "false" | "no" | "n" => Some(false),
+        other => other
+            .replace(',', ".")
+            .parse::<Number>()
+            .ok()?
+            .to_i64()
+            .filter(|n| matches!(n, 0 | 1))
+            .map(|n| n == 1),
+    }
+}
+
+fn range_ends(text: &str) -> Option<(&str, &str)> {
+    text.split_once("..").filter(|(_, high)| !high.starts_with('.'))
+}
+
+/// The cell's text, and the style to read its numbers in; none where it is blank.
+fn scalar_text(raw: &Raw, style: Style) -> Result<Option<(String, Style)>, Problem> {
+    let text = raw.to_text()?;
+    if SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error)) {
+        return Err(Problem::new(format!("the spreadsheet left the error {} here", quoted(&text)))
+            .help("mend the cell, or type its value"));
+    }
+    let decimal = if matches!(raw, Raw::Number(_)) { Some(Decimal::Point) } else { style.decimal };
+    Ok((!text.is_empty()).then_some((text, Style { decimal, ..style })))
+}
+
+impl Field {
+    /// One known value, or a blank.
+    pub fn read(&self, raw: &Raw, style: Style) -> Result<Cell, Problem> {
+        match &self.kind {
+            Kind::List(element) => return lists::read_list(element, raw, style),
+            Kind::Record(fields) => return lists::read_record(fields, raw, style),
+            _ => {}
+        }
+        let Some((text, style)) = scalar_text(raw, style)? else { return Ok(Cell::Blank) };
+        match &self.kind {
+            Kind::Bool => parse_flag(&text).map(Cell::Bool).ok_or_else(|| {
+                Problem::new(format!("{} is not yes or no", quoted(&text)))
+                    .help("write yes, no, true, false, 1, 0 or x")
+            }),
+            Kind::Choice(values) => choose(&text, values, matches!(raw, Raw::Number(_))),
+            Kind::Text => Ok(Cell::Text(text.into())),
+            _ => self.read_amount(&text, style).map(Cell::Number),
+        }
+    }
+
+    /// As `read`, but a range or `?` is a hidden value.
+    pub fn read_input(&self, raw: &Raw, style: Style) -> Result<Cell, Problem> {
+        let Raw::Text(text) = raw else { return self.read(raw, style) };
+        if trim(text) == "?" {
+            return self.declared().map(|_| Cell::Unknown).ok_or_else(|| {
+                Problem::new("`?` stands for any declared value, and this input's values cannot be counted")
+                    .help("it needs choices, or to be an int with `min` and `max`; or write a range such as 30..33")
+            });
+        }
+        let Some(ends) = range_ends(text).filter(|_| self.kind.is_numeric()) else {
+            return self.read(raw, style);
+        };
+        let (low, high) = self.read_range(ends, style)?;
+        if !(&high - &low).is_whole() {
+            return Err(Problem::new(format!(
+                "{} counts in ones, and so never reaches {high}",
+                quoted(text)
+            )));
+        }
+        Ok(Cell::Between(Some(low), Some(high)))
+    }
+
+    /// What was seen of an output: a number, a bound, a range, or nothing.
+    pub fn read_observed(&self, raw: &Raw, style: Style) -> Result<Cell, Problem> {
+        if self.kind == Kind::Bool {
+            return Ok(self.read(raw, style)?.number().map_or(Cell::Blank, Cell::Number));
+        }
+        let Some((text, style)) = scalar_text(raw, style)? else { return Ok(Cell::Blank) };
+        let after = |marks: [&str; 2]| marks.into_iter().find_map(|mark| text.strip_prefix(mark));
+        Ok(if let Some(low) = after([">=", "≥"]) {
+            Cell::Between(Some(self.read_amount(low, style)?), None)
+        } else if let Some(high) = after(["<=", "≤"]) {
+            Cell::Between(None, Some(self.read_amount(high, style)?))
+        } else if let Some(ends) = range_ends(&text) {
+            let (low, high) = self.read_range(ends, style)?;
+            Cell::Between(Some(low), Some(high))
+        } else {
+            Cell::Number(self.read_amount(&text, style)?)
+        })
+    }
+
+    fn read_range(&self, (low, high): (&str, &str), style: Style) -> Result<(Number, Number), Problem> {
+        if trim(low).is_empty() || trim(high).is_empty() {
+            return Err(Problem::new("a range needs both its ends, as in 30..33"));
+        }
+        if low.contains('%') != high.contains('%') && !self.is_percent() {
+            return Err(
+                Problem::new("only one end of this range has a % sign").help("write it on both, or neither")
+            );
+        }
+        let (low, high) = (self.read_amount(low, style)?, self.read_amount(high, style)?);
+        if low > high {
+            return Err(Problem::new(format!("the range {low}..{high} is empty"))
+                .help(format!("write {high}..{low}")));
+        }
+        Ok((low, high))
+    }
+
+    fn read_amount(&self, text: &str, style: Style) -> Result<Number, Problem> {
+        let number = read_number(text, self, style)?;
+        self.admit(&number)?;
+        Ok(number)
+    }
+
+    pub fn admit(&self, number: &Number) -> Result<(), Problem> {
+        let message = match (&self.min, &self.max) {
+            _ if self.kind == Kind::Int && !number.is_whole() => "is not a whole number".to_owned(),
+            (Some(min), _) if number < min => format!("is below the least allowed, {min}"),
+            (_, Some(max)) if number > max => format!("is above the most allowed, {max}"),
+            _ => return Ok(()),
+        };
+        Err(Problem::new(format!("{} {message}", number.brief())))
+    }
+}
+
+fn choose(text: &str, values: &[std::sync::Arc<str>], stored_as_number: bool) -> Result<Cell, Problem> {
+    let folded = fold(text);
+    let mut found = values.iter().find(|value| fold(value) == folded);
+    if found.is_none() && stored_as_number {
+        // A spreadsheet keeps the patch "5.0" as the number 5.
+        let mut equal =
+            values.iter().filter(|value| value.parse::<Number>().is_ok_and(|own| text.parse() == Ok(own)));
+        found = equal.next().filter(|_| equal.next().is_none());
+    }
+    found.cloned().map(Cell::Text).ok_or_else(|| {
+        Problem::new(format!("{} is not one of the choices", quoted(text)))
+            .maybe_help(suggestion(text, values.iter().map(|value| &**value)))
+    })
+}
