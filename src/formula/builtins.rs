@@ -1,0 +1,139 @@
+//! The built-in functions. This one table feeds the checker, the compiler, the export and the docs.
+
+use super::syntax::Operator;
+use crate::number::{Irrational, Model, Rounding};
+use std::ops::RangeInclusive;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Unary {
+    Negate,
+    Abs,
+    Sign,
+    Irrational(Irrational),
+    Wrap {
+        bits: u32,
+        signed: bool,
+    },
+    Nearest(Model),
+    /// Ten to a whole power, for decimal places.
+    Scale,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Action {
+    Round(Rounding),
+    Unary(Unary),
+    /// Over a list, or over its arguments.
+    Reduce(Operator),
+    Count,
+    Clamp,
+    Fold,
+    Any,
+    Given,
+    Has,
+}
+
+#[derive(Debug)]
+pub(crate) struct Builtin {
+    pub name: &'static str,
+    pub parameters: &'static str,
+    pub action: Action,
+    pub summary: &'static str,
+}
+
+const fn entry(
+    name: &'static str,
+    parameters: &'static str,
+    action: Action,
+    summary: &'static str,
+) -> Builtin {
+    Builtin { name, parameters, action, summary }
+}
+
+const fn rounding(rounding: Rounding, summary: &'static str) -> Builtin {
+    entry(rounding.name(), "x, places?", Action::Round(rounding), summary)
+}
+
+const fn unary(name: &'static str, unary: Unary, summary: &'static str) -> Builtin {
+    entry(name, "x", Action::Unary(unary), summary)
+}
+
+pub(crate) static BUILTINS: [Builtin; 33] = [
+    rounding(Rounding::Floor, "down"),
+    rounding(Rounding::Ceil, "up"),
+    entry("ceiling", "x, places?", Action::Round(Rounding::Ceil), "the same as `ceil`"),
+    rounding(Rounding::Trunc, "toward zero"),
+    rounding(Rounding::Away, "away from zero"),
+    rounding(Rounding::HalfUp, "to the nearest; ties go up"),
+    rounding(Rounding::HalfDown, "to the nearest; ties go down"),
+    rounding(Rounding::HalfEven, "to the nearest; ties go to the even number"),
+    rounding(Rounding::HalfAway, "to the nearest; ties go away from zero"),
+    rounding(Rounding::Keep, "no rounding"),
+    entry("min", "...", Action::Reduce(Operator::Min), "the least of a list, or of the arguments"),
+    entry("max", "...", Action::Reduce(Operator::Max), "the greatest of a list, or of the arguments"),
+    entry("sum", "...", Action::Reduce(Operator::Add), "the total; 0 for an empty list"),
+    entry("product", "...", Action::Reduce(Operator::Multiply), "the product; 1 for an empty list"),
+    entry("count", "list", Action::Count, "how many items; for a list of conditions, how many are true"),
+    entry(
+        "fold",
+        "start, function, list",
+        Action::Fold,
+        "calls `function(so_far, item)` for each item in turn",
+    ),
+    entry("any", "list", Action::Any, "a hidden value: one of the items"),
+    entry(
+        "given",
+        "input",
+        Action::Given,
+        "whether an input, field or cell is not blank, or a list not empty",
+    ),
+    entry("has", "table, ...", Action::Has, "whether the table has a row for these keys"),
+    entry("clamp", "x, low, high", Action::Clamp, "`min(max(x, low), high)`"),
+    unary("abs", Unary::Abs, "the size, without the sign"),
+    unary("sign", Unary::Sign, "-1, 0 or 1"),
+    unary("sqrt", Unary::Irrational(Irrational::Sqrt), "the square root"),
+    unary("exp", Unary::Irrational(Irrational::Exp), "e to the power `x`"),
+    unary("ln", Unary::Irrational(Irrational::Ln), "the natural logarithm"),
+    unary("log10", Unary::Irrational(Irrational::Log10), "the logarithm to base 10"),
+    unary("u8", Unary::Wrap { bits: 8, signed: false }, "drops any fraction, then wraps into 0..255"),
+    unary("u16", Unary::Wrap { bits: 16, signed: false }, "likewise, into 0..65535"),
+    unary("u32", Unary::Wrap { bits: 32, signed: false }, "likewise, into 0..4294967295"),
+    unary("i16", Unary::Wrap { bits: 16, signed: true }, "likewise, into -32768..32767"),
+    unary("i32", Unary::Wrap { bits: 32, signed: true }, "likewise, into -2147483648..2147483647"),
+    unary("f32", Unary::Nearest(Model::F32), "the nearest single-precision number"),
+    unary("f64", Unary::Nearest(Model::F64), "the nearest double-precision number"),
+];
+
+pub(crate) fn find(name: &str) -> Option<&'static Builtin> {
+    BUILTINS.iter().find(|builtin| builtin.name == name)
+}
+
+impl Builtin {
+    pub fn arity(&self) -> RangeInclusive<usize> {
+        let count = self.parameters.split(',').count();
+        match self.parameters {
+            open if open.ends_with("...") => count..=usize::MAX,
+            optional if optional.ends_with('?') => count - 1..=count,
+            _ => count..=count,
+        }
+    }
+
+    pub fn usage(&self) -> String {
+        format!("`{}({})`: {}", self.name, self.parameters, self.summary)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::BUILTINS;
+
+    #[test]
+    fn the_reference_lists_every_builtin() {
+        let row = |builtin: &super::Builtin| {
+            format!("| `{}({})` | {} |\n", builtin.name, builtin.parameters, builtin.summary)
+        };
+        let table: String = BUILTINS.iter().map(row).collect();
+        let reference = include_str!("../../docs/formulas.md").replace("\r\n", "\n");
+        assert!(reference.contains(&table), "docs/formulas.md should hold this table:\n{table}");
+    }
+}

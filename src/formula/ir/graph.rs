@@ -1,0 +1,183 @@
+//! Builds operations: computes constants at once, shares what repeats, and keeps each operation in
+//! the outermost loop that it can be in.
+
+use super::{Id, Kind, Shared};
+use crate::formula::builtins::Unary;
+use crate::formula::run::{Lanes, apply};
+use crate::formula::syntax::Operator;
+use crate::number::{Model, Number, Rounding};
+use rustc_hash::FxHashMap;
+
+pub(super) struct Node {
+    pub kind: Kind,
+    pub arguments: Vec<Id>,
+    pub origin: u32,
+    /// How many loops it lies in.
+    pub depth: usize,
+    /// The newest draw that it depends on.
+    pub last_draw: Option<Id>,
+    /// Known to be a whole number, whatever the reading and the knobs.
+    pub whole: bool,
+}
+
+pub(crate) struct Graph {
+    pub model: Model,
+    pub(super) nodes: Vec<Node>,
+    known: FxHashMap<(Kind, Vec<Id>), Id>,
+    scalars: FxHashMap<Result<Number, u64>, Id>,
+    /// Given to each new operation.
+    pub origin: u32,
+    pub(super) open_loops: usize,
+    /// The loop in which a new draw is made afresh each time round.
+    pub draw_depth: usize,
+    /// Operations asked for, those that were shared or computed at once included.
+    pub asked: u64,
+}
+
+impl Graph {
+    pub fn new(model: Model) -> Self {
+        let (nodes, known, scalars) = Default::default();
+        Self { model, nodes, known, scalars, origin: 0, open_loops: 0, draw_depth: 0, asked: 0 }
+    }
+
+    fn push(&mut self, kind: Kind, arguments: Vec<Id>, least_depth: usize, whole: bool) -> Id {
+        let id = self.nodes.len();
+        let depth = arguments.iter().map(|id| self.nodes[*id].depth).fold(least_depth, usize::max);
+        let last_draw = arguments
+            .iter()
+            .filter_map(|id| self.nodes[*id].last_draw)
+            .chain(kind.draws().then_some(id))
+            .max();
+        self.nodes.push(Node { kind, arguments, origin: self.origin, depth, last_draw, whole });
+        id
+    }
+
+    pub fn constant(&mut self, lanes: Lanes) -> Id {
+        let key = lanes.scalar_key();
+        if let Some(id) = key.as_ref().and_then(|key| self.scalars.get(key)) {
+            return *id;
+        }
+        let whole = key.is_some() && lanes.number(0, self.model).is_whole();
+        let id = self.push(Kind::Constant(Shared::new(lanes)), Vec::new(), 0, whole);
+        self.scalars.extend(key.map(|key| (key, id)));
+        id
+    }
+
+    pub fn number(&mut self, number: &Number) -> Id {
+        self.constant(Lanes::from_numbers(vec![number.clone()], self.model, self.origin))
+    }
+
+    /// A condition, a text or a row.
+    pub fn code(&mut self, code: i64) -> Id {
+        self.constant(Lanes::codes(vec![code]))
+    }
+
+    pub fn input(&mut self, index: usize, whole: bool) -> Id {
+        let id = self.emit(Kind::Argument(index), &[]);
+        self.nodes[id].whole = whole;
+        id
+    }
+
+    /// A loop's item or running value, for the innermost open loop.
+    pub fn variable(&mut self, index: usize) -> Id {
+        self.push(Kind::Argument(index), Vec::new(), self.open_loops, false)
+    }
+
+    pub fn value_of(&self, id: Id) -> Option<&Lanes> {
+        if let Kind::Constant(lanes) = &self.nodes[id].kind { Some(&lanes.0) } else { None }
+    }
+
+    pub fn number_of(&self, id: Id) -> Option<Number> {
+        self.value_of(id)
+            .filter(|lanes| lanes.scalar_key().is_some())
+            .map(|lanes| lanes.number(0, self.model))
+    }
+
+    pub fn is_whole(&self, id: Id) -> bool {
+        self.nodes[id].whole
+    }
+
+    /// The items of a list that is written out or constant, if it has at most `most`.
+    pub fn items_of(&mut self, id: Id, most: usize) -> Option<Vec<Id>> {
+        let node = &self.nodes[id];
+        if node.kind == Kind::List {
+            return Some(node.arguments.clone());
+        }
+        let lanes = self.value_of(id).filter(|lanes| lanes.faults.is_none())?;
+        let (span, items) = (lanes.span(0), lanes.items());
+        let items: Vec<Lanes> =
+            (span.len() <= most).then(|| span.map(|item| items.gather(&[item as u32])).collect())?;
+        Some(items.into_iter().map(|item| self.constant(item)).collect())
+    }
+
+    pub fn select(&mut self, condition: Id, yes: Id, no: Id) -> Id {
+        self.emit(Kind::Select, &[condition, yes, no])
+    }
+
+    pub fn binary(&mut self, operator: Operator, left: Id, right: Id) -> Id {
+        self.emit(Kind::Binary(operator), &[left, right])
+    }
+
+    pub fn emit(&mut self, kind: Kind, arguments: &[Id]) -> Id {
+        self.asked += 1;
+        if kind.draws() {
+            return self.push(kind, arguments.to_vec(), self.draw_depth, false);
+        }
+        if let Some(simpler) = self.simplified(&kind, arguments) {
+            return simpler;
+        }
+        let key = (kind, arguments.to_vec());
+        if let Some(id) = self.known.get(&key) {
+            return *id;
+        }
+        let constants: Option<Vec<&Lanes>> = arguments.iter().map(|id| self.value_of(*id)).collect();
+        let id = match constants.and_then(|constants| apply(&key.0, &constants, self.model, self.origin)) {
+            Some(lanes) => self.constant(lanes),
+            None => self.push(key.0.clone(), key.1.clone(), 0, self.stays_whole(&key.0, arguments)),
+        };
+        self.known.insert(key, id);
+        id
+    }
+
+    fn stays_whole(&self, kind: &Kind, arguments: &[Id]) -> bool {
+        let all = |arguments: &[Id]| arguments.iter().all(|id| self.is_whole(*id));
+        match kind {
+            Kind::Round(_) | Kind::Quotient(_) | Kind::Count | Kind::Binary(Operator::FloorDivide) => true,
+            Kind::Binary(Operator::Divide | Operator::Power) => false,
+            Kind::Binary(_) | Kind::Unary(Unary::Negate | Unary::Abs) | Kind::RoundBy => all(arguments),
+            Kind::Select => all(&arguments[1..]),
+            Kind::LastArm => all(&arguments[1..2]),
+            _ => false,
+        }
+    }
+
+    /// Only rewrites that give the same value and the same errors in every model.
+    fn simplified(&mut self, kind: &Kind, arguments: &[Id]) -> Option<Id> {
+        let is = |id: Id, value: i64| self.number_of(id).is_some_and(|number| number.to_i64() == Some(value));
+        match (kind, arguments) {
+            (Kind::Select | Kind::LastArm, &[condition, yes, _]) if is(condition, 1) => Some(yes),
+            (Kind::Select, &[condition, _, no]) if is(condition, 0) => Some(no),
+            (Kind::Binary(Operator::Multiply | Operator::Divide), &[left, right]) if is(right, 1) => {
+                Some(left)
+            }
+            (Kind::Binary(Operator::Multiply), &[left, right]) if is(left, 1) => Some(right),
+            (Kind::Binary(Operator::Add | Operator::Subtract), &[left, right]) if is(right, 0) => Some(left),
+            (Kind::Binary(Operator::Add), &[left, right]) if is(left, 0) => Some(right),
+            (Kind::Round(Rounding::Keep), &[value]) => Some(value),
+            (Kind::Round(_) | Kind::RoundBy, &[value, ..]) if self.is_whole(value) => Some(value),
+            _ if self.model != Model::Exact => None,
+            (Kind::Binary(Operator::FloorDivide), _) => {
+                Some(self.emit(Kind::Quotient(Rounding::Floor), arguments))
+            }
+            (Kind::Round(rounding), &[value]) if self.nodes[value].kind == Kind::Binary(Operator::Divide) => {
+                let (division, outer) = (&self.nodes[value], self.origin);
+                let operands = division.arguments.clone();
+                self.origin = division.origin;
+                let quotient = self.emit(Kind::Quotient(*rounding), &operands);
+                self.origin = outer;
+                Some(quotient)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! A compiled formula: a flat list of operations, each over a whole column.
+
+mod graph;
+mod schedule;
+mod specialize;
+
+pub(crate) use graph::Graph;
+pub(crate) use specialize::specialize;
+
+use super::Formula;
+use super::builtins::Unary;
+use super::run::{Lanes, Symbols};
+use super::syntax::{Comparison, Operator, Span};
+use crate::number::{Model, Number, Rounding};
+use crate::readings::Table;
+use crate::schema::Schema;
+use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// An operation's position, which is also the register that holds its result.
+pub(crate) type Id = usize;
+
+/// Compared by address, so that an operation can be hashed whatever it carries.
+#[derive(Debug)]
+pub(crate) struct Shared<T>(pub Arc<T>);
+
+impl<T> Shared<T> {
+    pub fn new(value: T) -> Self {
+        Self(Arc::new(value))
+    }
+}
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Eq for Shared<T> {}
+
+impl<T> Hash for Shared<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.0).hash(state);
+    }
+}
+
+/// Each variant's comment gives its arguments. Conditions, texts and table rows are whole numbers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Constant(Shared<Lanes>),
+    /// A column handed to the block: an input or a knob, or in a loop's body a variable or a capture.
+    Argument(usize),
+    Unary(Unary),
+    Binary(Operator),
+    Compare(Comparison),
+    Round(Rounding),
+    /// The number, and an index into `Rounding::ALL`.
+    RoundBy,
+    /// Dividend and divisor: `Round` of a division, without the fractions between.
+    Quotient(Rounding),
+    /// The condition and both branches.
+    Select,
+    /// Whether the last arm of a `match` fits, its value, and the subject.
+    LastArm,
+    /// False where the argument is blank.
+    Given,
+    /// The keys; false where one is blank.
+    Has(Shared<Index>),
+    /// The keys; gives a row.
+    Lookup(Shared<Index>),
+    /// The row.
+    Cell(Shared<Lanes>),
+    Field(usize),
+    /// The items.
+    List,
+    /// Low, high and step.
+    Range,
+    /// The value, then low, high and step.
+    InRange,
+    /// A list, and a list of conditions as long.
+    Keep,
+    Count,
+    Reduce(Operator),
+    /// A guard, the list, then captures. The body takes the item, then the captures.
+    Map(Shared<Block>),
+    /// A guard, the list, the start, then captures. The body takes the item, the value so far, then the captures.
+    Fold(Shared<Block>),
+    /// A guard, then a list or low, high and step. Nothing is drawn where the guard is false.
+    Draw(Shared<Shape>),
+    /// Gives its first argument, and tells a trace about them all.
+    Mark(Shared<Mark>),
+}
+
+impl Kind {
+    pub fn body(&self) -> Option<&Block> {
+        match self {
+            Self::Map(body) | Self::Fold(body) => Some(&body.0),
+            _ => None,
+        }
+    }
+
+    pub fn draws(&self) -> bool {
+        matches!(self, Self::Draw(_)) || self.body().is_some_and(|body| body.draws)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Op {
+    pub kind: Kind,
+    pub arguments: Vec<Id>,
+    /// An index into the program's origins.
+    pub origin: u32,
+    /// Registers that nothing reads after this.
+    pub frees: Vec<Id>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Block {
+    pub ops: Vec<Op>,
+    pub results: Vec<Id>,
+    pub draws: bool,
+    /// The operations that compute something, loop bodies aside.
+    pub cost: u64,
+}
+
+impl Block {
+    /// The columns that the block reads.
+    pub fn arguments(&self) -> impl Iterator<Item = usize> {
+        self.ops.iter().filter_map(|op| if let Kind::Argument(index) = op.kind { Some(index) } else { None })
+    }
+
+    /// The columns that one of the first `results` needs whichever branches are taken.
+    pub fn unconditional_arguments(&self, results: usize) -> Vec<usize> {
+        let mut needed = vec![false; self.ops.len()];
+        self.results[..results].iter().for_each(|result| needed[*result] = true);
+        let mut found = Vec::new();
+        for (id, op) in self.ops.iter().enumerate().rev() {
+            let certain = match op.kind {
+                _ if !needed[id] => 0..0,
+                Kind::Argument(index) => {
+                    found.push(index);
+                    0..0
+                }
+                Kind::Given | Kind::Has(_) => 0..0,
+                Kind::Select | Kind::LastArm => {
+                    // What both branches are, as in `if crit then x * 2 else x`, is found through either.
+                    if let [_, yes, no] = op.arguments[..] {
+                        needed[no] |= op.kind == Kind::Select && self.ops[yes].arguments.contains(&no);
+                    }
+                    0..1
+                }
+                Kind::Map(_) | Kind::Fold(_) => 1..2,
+                Kind::Draw(_) => 1..op.arguments.len(),
+                _ => 0..op.arguments.len(),
+            };
+            op.arguments[certain].iter().for_each(|argument| needed[*argument] = true);
+        }
+        found
+    }
+}
+
+/// A table's rows by their keys.
+#[derive(Debug)]
+pub(crate) struct Index {
+    pub table: usize,
+    pub rows: FxHashMap<Vec<Number>, u32>,
+    /// The same, for one key that is a small whole number, as a text is.
+    pub dense: Option<Vec<Option<u32>>>,
+}
+
+/// The type of a value.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Shape {
+    Number,
+    Bool,
+    Text(Texts),
+    /// Of the program's table with this index.
+    Row(usize),
+    List(Arc<Shape>),
+    Record(Arc<[(String, Shape)]>),
+    /// Not known yet; only while checking.
+    Open(usize),
+}
+
+/// What is known of a text, so that a misspelt choice can be caught.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Texts {
+    Any,
+    Choice(Arc<str>, Arc<[Arc<str>]>),
+    Written(Arc<[Span]>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Mark {
+    pub kind: MarkKind,
+    /// One for each argument that is shown.
+    pub shapes: Vec<Shape>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum MarkKind {
+    /// Shows its value. It is nested where inputs are replaced.
+    Step { name: String, nested: bool },
+    /// Shows its value, then its arguments, which have these names.
+    Call { name: String, parameters: Vec<String>, replaces: bool },
+    /// Shows the value after, then before.
+    Rounding(String),
+    /// A branch or arm that was taken.
+    Branch(Span),
+}
+
+/// Where an operation was written, and in which definition.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin {
+    pub span: Span,
+    pub within: Option<usize>,
+    /// Whether the value that it looks up or matches is a text.
+    pub of_text: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct BoundTable {
+    pub name: String,
+    pub table: Arc<Table>,
+    pub key_columns: Vec<usize>,
+}
+
+impl BoundTable {
+    /// `rules["Water", "map"]`, as a formula would ask for the row.
+    pub fn row_name(&self, row: usize) -> String {
+        let key = |column: &usize| match self.table.text(row, *column) {
+            number if number.parse::<Number>().is_ok() => number.to_owned(),
+            text => format!("\"{text}\""),
+        };
+        format!("{}[{}]", self.name, crate::base::wording::joined(self.key_columns.iter().map(key), ", "))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub formula: Arc<Formula>,
+    pub schema: Arc<Schema>,
+    pub model: Model,
+    pub block: Block,
+    /// One for each result.
+    pub shapes: Vec<Shape>,
+    pub symbols: Symbols,
+    pub origins: Vec<Origin>,
+    pub tables: Vec<BoundTable>,
+}

@@ -1,0 +1,152 @@
+//! From the graph to flat blocks: only what is needed, in order, with each draw guarded.
+
+use super::{Block, Graph, Id, Kind, Op, Shared};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Past this much work a draw goes unguarded, which repeats outcomes but changes none.
+const GUARD_EFFORT: usize = 4_000_000;
+
+/// When a value uses a draw.
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    Never,
+    Always,
+    When(Id),
+}
+
+impl Graph {
+    /// Starts a loop's body, and returns what `close_loop` must restore.
+    pub fn open_loop(&mut self) -> usize {
+        self.open_loops += 1;
+        std::mem::replace(&mut self.draw_depth, self.open_loops)
+    }
+
+    /// Ends the body with `result`: a map over `list`, or with a `start` a fold.
+    pub fn close_loop(&mut self, outer: usize, list: Id, start: Option<Id>, result: Id) -> Id {
+        let (body, captures) = self.extract(&[result], 1 + usize::from(start.is_some()));
+        (self.open_loops, self.draw_depth) = (self.open_loops - 1, outer);
+        let arguments: Vec<Id> = [self.code(1), list].into_iter().chain(start).chain(captures).collect();
+        let body = Shared::new(body);
+        self.emit(if start.is_some() { Kind::Fold(body) } else { Kind::Map(body) }, &arguments)
+    }
+
+    pub fn finish(&mut self, results: &[Id]) -> Block {
+        self.extract(results, 0).0
+    }
+
+    fn is_captured(&self, id: Id) -> bool {
+        self.nodes[id].depth < self.open_loops && self.value_of(id).is_none()
+    }
+
+    /// What `results` need, each after its arguments. Captures are listed but not entered.
+    fn needed(&self, results: &[Id]) -> Vec<Id> {
+        let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut stack: Vec<(Id, bool)> = results.iter().rev().map(|id| (*id, false)).collect();
+        while let Some((id, entered)) = stack.pop() {
+            if entered {
+                order.push(id);
+            } else if seen.insert(id) {
+                stack.push((id, true));
+                stack.extend(
+                    self.nodes[id]
+                        .arguments
+                        .iter()
+                        .rev()
+                        .filter(|_| !self.is_captured(id))
+                        .map(|id| (*id, false)),
+                );
+            }
+        }
+        order
+    }
+
+    fn extract(&mut self, results: &[Id], variables: usize) -> (Block, Vec<Id>) {
+        let mut order = self.needed(results);
+        let draws: Vec<Id> = order
+            .iter()
+            .copied()
+            .filter(|id| self.nodes[*id].kind.draws() && !self.is_captured(*id))
+            .collect();
+        if !draws.is_empty() {
+            let affordable = draws.iter().take(GUARD_EFFORT / order.len());
+            let guards: Vec<(Id, Need)> =
+                affordable.map(|draw| (*draw, self.need_of(*draw, &order, results))).collect();
+            for (draw, need) in guards {
+                if let Need::When(guard) = need {
+                    self.nodes[draw].arguments[0] = guard;
+                }
+            }
+            order = self.needed(results);
+        }
+        let registers: FxHashMap<Id, Id> =
+            order.iter().enumerate().map(|(register, id)| (*id, register)).collect();
+        let mut captures = Vec::new();
+        let mut block = Block {
+            draws: !draws.is_empty(),
+            results: results.iter().map(|id| registers[id]).collect(),
+            ..Block::default()
+        };
+        for id in order {
+            let node = &self.nodes[id];
+            let (kind, arguments) = if self.is_captured(id) {
+                captures.push(id);
+                (Kind::Argument(variables + captures.len() - 1), Vec::new())
+            } else {
+                (node.kind.clone(), node.arguments.iter().map(|id| registers[id]).collect())
+            };
+            block.cost += u64::from(!matches!(kind, Kind::Argument(_) | Kind::Constant(_) | Kind::Mark(_)));
+            block.ops.push(Op { kind, arguments, origin: node.origin, frees: Vec::new() });
+        }
+        let mut live: FxHashSet<Id> = block.results.iter().copied().collect();
+        for op in block.ops.iter_mut().rev() {
+            op.frees = op.arguments.iter().copied().filter(|argument| live.insert(*argument)).collect();
+        }
+        (block, captures)
+    }
+
+    /// The condition under which some result takes a path through `draw`.
+    fn need_of(&mut self, draw: Id, order: &[Id], results: &[Id]) -> Need {
+        let mut needs = FxHashMap::from_iter([(draw, Need::Always)]);
+        let of = |needs: &FxHashMap<Id, Need>, id: &Id| needs.get(id).copied().unwrap_or(Need::Never);
+        for &id in order.iter().skip_while(|id| **id != draw).skip(1) {
+            let (kind, arguments) = (self.nodes[id].kind.clone(), self.nodes[id].arguments.clone());
+            let need = match (kind, &arguments[..]) {
+                // A condition can guard a draw only if it is settled before that draw is made.
+                (kind @ (Kind::Select | Kind::LastArm), &[condition, yes, no])
+                    if self.nodes[condition].last_draw < Some(draw) =>
+                {
+                    let otherwise = if kind == Kind::Select { of(&needs, &no) } else { Need::Never };
+                    self.need_if(condition, of(&needs, &yes), otherwise)
+                }
+                _ => arguments
+                    .iter()
+                    .fold(Need::Never, |need, argument| self.either(need, of(&needs, argument))),
+            };
+            if need != Need::Never {
+                needs.insert(id, need);
+            }
+        }
+        results.iter().fold(Need::Never, |need, result| self.either(need, of(&needs, result)))
+    }
+
+    fn either(&mut self, first: Need, second: Need) -> Need {
+        match first {
+            Need::Never => second,
+            Need::When(condition) if first != second && second != Need::Never => {
+                self.need_if(condition, Need::Always, second)
+            }
+            _ => first,
+        }
+    }
+
+    fn need_if(&mut self, condition: Id, yes: Need, no: Need) -> Need {
+        if yes == no {
+            return yes;
+        }
+        let [yes, no] = [yes, no].map(|need| match need {
+            Need::When(id) => id,
+            other => self.code(i64::from(other == Need::Always)),
+        });
+        Need::When(self.select(condition, yes, no))
+    }
+}
