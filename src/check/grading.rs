@@ -1,0 +1,233 @@
+//! Every reading of a suite through every version, reading each file once.
+
+use super::Subject;
+use crate::base::problem::{Problem, Problems};
+use crate::base::progress::Progress;
+use crate::base::wording::{counted, quoted};
+use crate::grade::{Graded, Selection, Standing, grade};
+use crate::readings::{Batch, BatchKey, LogCount, Piece, Set};
+use crate::versions::{Contender, Engine, Recorder, Recording, Replay};
+use rayon::prelude::*;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// One batch, graded.
+pub(crate) struct Judged<'a> {
+    pub subject: &'a Subject,
+    pub set: &'a Arc<Set>,
+    pub batch: &'a Batch,
+    pub selection: &'a Selection,
+    /// For each version that ran.
+    pub graded: &'a [Option<Graded>],
+}
+
+impl Judged<'_> {
+    pub fn readings(&self) -> u64 {
+        (self.batch.len()
+            - self.selection.0.values().filter(|standing| **standing == Standing::LeftOut).count())
+            as u64
+    }
+
+    fn problems(&self) -> Problems {
+        let mut problems = Problems::default();
+        let at = |row: usize, problem: Problem| problem.at(self.set.place().at(self.batch.lines[row]));
+        let ran = || {
+            self.subject
+                .versions
+                .iter()
+                .zip(self.graded)
+                .filter_map(|(version, graded)| Some((version, graded.as_ref()?)))
+        };
+        for (version, graded) in ran() {
+            for (row, standing) in &graded.aside.0 {
+                if let Standing::Refused(limit) = standing {
+                    problems.push(at(
+                        *row,
+                        Problem::new(format!("under `{}`, this reading is {limit}", version.name)),
+                    ));
+                }
+            }
+        }
+        let current: Vec<&Graded> =
+            ran().filter(|(version, _)| version.current).map(|(_, graded)| graded).collect();
+        let has_all_current =
+            current.len() == self.subject.suite.versions.iter().filter(|version| version.current).count();
+        for row in
+            current.first().filter(|_| has_all_current).into_iter().flat_map(|graded| graded.aside.0.keys())
+        {
+            if current.iter().all(|graded| graded.aside.0.get(row) == Some(&Standing::NotApplicable)) {
+                let problem =
+                    Problem::new("no current version applies to this reading, so it would never be checked");
+                problems.push(at(
+                    *row,
+                    problem
+                        .help("check its inputs, widen a version's `applies`, or add a version to `current`"),
+                ));
+            }
+        }
+        problems
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SetSummary {
+    pub set: Arc<Set>,
+    pub readings: u64,
+    /// Every row was read and graded.
+    pub is_sound: bool,
+    pub log: Option<LogCount>,
+    /// The first line and the count of rows with no value seen.
+    unseen: Option<(u64, u64)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    pub sets: Vec<SetSummary>,
+    pub readings: u64,
+    pub left_out: u64,
+    /// For each version, whether it stopped with a problem.
+    pub stopped: Vec<bool>,
+}
+
+/// What a batch leaves for the thread that puts things in order.
+struct Done<T> {
+    made: T,
+    ids: Vec<(String, u64)>,
+    rows: u64,
+    readings: u64,
+    problems: Problems,
+}
+
+/// Where each id was last seen: the set's index, and the line.
+type Ids = HashMap<String, (usize, u64)>;
+
+impl Tally {
+    fn take<T>(&mut self, mut piece: Piece<Done<T>>, ids: &mut Ids, problems: &mut Problems) -> Vec<T> {
+        if self.sets.last().is_none_or(|last| !Arc::ptr_eq(&last.set, &piece.set)) {
+            self.sets.push(SetSummary {
+                set: piece.set.clone(),
+                readings: 0,
+                is_sound: true,
+                log: None,
+                unseen: None,
+            });
+        }
+        let index = self.sets.len() - 1;
+        let mut made = Vec::new();
+        for done in piece.batches {
+            piece.problems.absorb(done.problems);
+            for (id, line) in done.ids {
+                let repeat = self.note_id(ids, id, (index, line));
+                repeat
+                    .into_iter()
+                    .for_each(|problem| piece.problems.push(problem.at(piece.set.place().at(line))));
+            }
+            self.sets[index].readings += done.readings;
+            (self.readings, self.left_out) =
+                (self.readings + done.readings, self.left_out + done.rows - done.readings);
+            made.push(done.made);
+        }
+        let summary = &mut self.sets[index];
+        summary.is_sound &= !piece.problems.any();
+        summary.log = piece.log.or(summary.log);
+        piece.unseen.into_iter().for_each(|(line, count)| summary.unseen.get_or_insert((line, 0)).1 += count);
+        piece.problems.sort();
+        problems.absorb(piece.problems);
+        made
+    }
+
+    /// In two sets, one id is only a warning: two contributors may both have started from "test 1".
+    fn note_id(&self, ids: &mut Ids, id: String, place: (usize, u64)) -> Option<Problem> {
+        let (set, line) = ids.insert(id.clone(), place)?;
+        let problem = Problem::new(format!(
+            "the id {} is already that of {}",
+            quoted(&id),
+            self.sets[set].set.place().at(line)
+        ));
+        let problem = problem.help("give each reading its own, or leave it blank");
+        Some(if set == place.0 { problem } else { problem.warning() })
+    }
+
+    fn warn_of_gaps(&self, problems: &mut Problems) {
+        for summary in &self.sets {
+            if let Some((line, count)) = summary.unseen {
+                let message = format!(
+                    "no value seen in {}, which cannot be graded; this is the first",
+                    counted(count, "row")
+                );
+                problems.push(Problem::new(message).at(summary.set.place().at(line)).warning());
+            }
+            if summary.log.is_some_and(|log| log.readings == 0 && log.lines > 0) {
+                problems.push(
+                    Problem::new("no line of this log matches the suite's patterns")
+                        .at(summary.set.place())
+                        .warning(),
+                );
+            }
+        }
+    }
+}
+
+impl Subject {
+    fn record(&self, version: &Contender) -> Option<Result<Recording, Problem>> {
+        let mut recorder = Recorder::start(version, self.schema())?;
+        self.reader.scan_in_order(&self.sets, |key, batch| {
+            recorder.ask(
+                key,
+                batch.inputs(),
+                &Selection::new(batch, self.condition.as_ref()).under(version, batch).rows(batch.len()),
+            )
+        });
+        Some(recorder.finish())
+    }
+
+    /// Calls `work` on each graded batch, in parallel, and `gather` on what it made, in order.
+    pub fn grade<T: Send>(
+        &self,
+        progress: &Progress,
+        problems: &mut Problems,
+        work: impl Fn(&Judged) -> T + Sync,
+        mut gather: impl FnMut(&Arc<Set>, T) + Send,
+    ) -> Tally {
+        let recordings: Vec<_> = self.versions.par_iter().map(|version| self.record(version)).collect();
+        let mut tally = Tally {
+            stopped: recordings.iter().map(|recording| matches!(recording, Some(Err(_)))).collect(),
+            ..Tally::default()
+        };
+        let recordings: Vec<Option<Recording>> =
+            recordings.into_iter().map(|recording| problems.keep(recording?)).collect();
+        let judge = |set: &Arc<Set>, key: BatchKey, batch: Batch| {
+            let selection = Selection::new(&batch, self.condition.as_ref());
+            let under = |(version, recording): (&Contender, &Option<Recording>)| {
+                let mut replay = match version.engine {
+                    Engine::Formula(_) => Replay::default(),
+                    _ => recording.as_ref()?.replay(key),
+                };
+                Some(grade(version, &mut replay, self.schema(), &batch, &selection))
+            };
+            let graded: Vec<Option<Graded>> = match set.is_large() {
+                true => self.versions.iter().zip(&recordings).map(under).collect(),
+                false => self.versions.par_iter().zip(&recordings).map(under).collect(),
+            };
+            let judged = Judged { subject: self, set, batch: &batch, selection: &selection, graded: &graded };
+            let ids = batch
+                .remarked()
+                .filter_map(|(row, remarks)| Some((remarks.id.clone()?, batch.lines[row])))
+                .collect();
+            Done {
+                made: work(&judged),
+                ids,
+                rows: batch.len() as u64,
+                readings: judged.readings(),
+                problems: judged.problems(),
+            }
+        };
+        let mut ids = Ids::new();
+        self.reader.scan(&self.sets, progress, judge, |piece| {
+            let set = piece.set.clone();
+            tally.take(piece, &mut ids, problems).into_iter().for_each(|made| gather(&set, made));
+        });
+        tally.warn_of_gaps(problems);
+        tally
+    }
+}

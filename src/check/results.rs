@@ -1,0 +1,250 @@
+//! What a run found. Every format of report is drawn from this.
+
+use super::{Listed, Listing, Sample, Subject, Tally};
+use crate::base::problem::{Problem, Problems};
+use crate::config::FailOn;
+use crate::grade::{Counts, Grade, Graded};
+use crate::schema::Schema;
+use crate::snapshot::{Change, ChangeKind, Changes, Update};
+use crate::versions::{Contender, Engine};
+use std::sync::Arc;
+
+/// The results of a check.
+#[derive(Debug, Default)]
+pub struct Report {
+    pub(crate) problems: Problems,
+    pub(crate) results: Vec<VersionReport>,
+    pub(crate) suites: Vec<SuiteReport>,
+    pub(crate) fail_on: FailOn,
+    /// What `accept` would write.
+    pub(crate) updates: Vec<SetUpdates>,
+}
+
+#[derive(Debug)]
+pub(crate) struct SuiteReport {
+    pub name: Option<String>,
+    pub title: Option<String>,
+    pub schema: Arc<Schema>,
+    pub tally: Tally,
+    pub sample: Sample,
+    /// Readings that nobody has accepted were guarded by `--base`.
+    pub has_base: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct SetUpdates {
+    pub suite: String,
+    pub set: String,
+    pub updates: Vec<Update>,
+}
+
+/// The values that had more than one possible prediction.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Spreads {
+    pub values: u64,
+    pub outcomes: u64,
+    pub most: u64,
+}
+
+impl Spreads {
+    pub(super) fn of(graded: &Graded) -> Self {
+        let mut spreads = Self::default();
+        let counts = graded
+            .hidden
+            .values()
+            .flat_map(|hidden| hidden.spreads.iter().flatten())
+            .map(|spread| spread.count);
+        counts
+            .filter(|count| *count > 1)
+            .for_each(|count| spreads.add(Self { values: 1, outcomes: count, most: count }));
+        spreads
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        *self = Self {
+            values: self.values + other.values,
+            outcomes: self.outcomes + other.outcomes,
+            most: self.most.max(other.most),
+        };
+    }
+}
+
+/// How one version of one suite did.
+#[derive(Debug)]
+pub struct VersionReport {
+    pub(crate) suite: Option<String>,
+    pub(crate) version: String,
+    pub(crate) current: bool,
+    /// Current, or asked for.
+    pub(crate) matters: bool,
+    pub(crate) not_run: Option<String>,
+    /// Only its snapshots are left.
+    pub(crate) is_gone: bool,
+    pub(crate) counts: Counts,
+    pub(crate) by_evidence: [Counts; 3],
+    pub(crate) spreads: Spreads,
+    pub(crate) listing: Listing,
+    pub(crate) changes: Changes,
+    /// Every change but good readings that were added, regressions first.
+    pub(crate) changed: Vec<Change>,
+    /// How `current` changed, in words.
+    pub(crate) switch: Option<String>,
+    /// Failed and error values that no snapshot could speak for.
+    pub(crate) untracked_failures: u64,
+}
+
+impl VersionReport {
+    /// The suite's name; none for a run with no config.
+    pub fn suite(&self) -> Option<&str> {
+        self.suite.as_deref()
+    }
+
+    /// The version's name.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// Whether the config names this version as current.
+    pub fn is_current(&self) -> bool {
+        self.current
+    }
+
+    /// How many values got each grade.
+    pub fn counts(&self) -> Counts {
+        self.counts
+    }
+
+    /// How many readings differ from the snapshots.
+    pub fn changes(&self) -> Changes {
+        self.changes
+    }
+
+    pub(super) fn gone(suite: Option<String>, version: &str) -> Self {
+        let (counts, by_evidence, spreads, changes, changed, switch, not_run) = Default::default();
+        let (version, listing) = (version.to_owned(), Listing::new(Some(0)));
+        Self {
+            suite,
+            version,
+            current: false,
+            matters: false,
+            not_run,
+            is_gone: true,
+            counts,
+            by_evidence,
+            spreads,
+            listing,
+            changes,
+            changed,
+            switch,
+            untracked_failures: 0,
+        }
+    }
+
+    pub(super) fn new(subject: &Subject, version: &Contender, keep: Option<usize>) -> Self {
+        Self {
+            current: version.current,
+            matters: version.matters(),
+            not_run: if let Engine::NotRun(reason) = &version.engine { Some(reason.clone()) } else { None },
+            is_gone: false,
+            listing: Listing::new(keep),
+            ..Self::gone(subject.name(), &version.name)
+        }
+    }
+
+    pub(super) fn record(&mut self, changes: Vec<Change>) {
+        changes.iter().for_each(|change| *self.changes.of(change.kind) += 1);
+        self.changed.extend(
+            changes
+                .into_iter()
+                .filter(|change| change.kind != ChangeKind::Added || change.grade >= Grade::Failed),
+        );
+        self.changed.sort_by_key(|change| change.kind);
+    }
+
+    pub(crate) fn change_fails(&self, change: &Change, fail_on: FailOn) -> bool {
+        match (change.kind, fail_on) {
+            (_, FailOn::Failed | FailOn::Lenient | FailOn::Never) | (ChangeKind::Moved, _) => false,
+            (ChangeKind::Added, _) => self.matters && change.grade >= Grade::Failed && !change.excused,
+            (ChangeKind::Improved | ChangeKind::Shifted, _) => fail_on == FailOn::Change,
+            (ChangeKind::Regressed | ChangeKind::Edited | ChangeKind::Removed, _) => true,
+        }
+    }
+
+    pub(crate) fn reading_fails(&self, listed: &Listed, fail_on: FailOn) -> bool {
+        self.matters
+            && match fail_on {
+                FailOn::Change | FailOn::Regression => !listed.is_tracked && listed.grade >= Grade::Failed,
+                FailOn::Failed => listed.grade >= Grade::Failed,
+                FailOn::Lenient => listed.grade.is_miss(),
+                FailOn::Never => false,
+            }
+    }
+
+    /// The values that fail the gate by their grade alone.
+    pub(crate) fn failing_values(&self, fail_on: FailOn) -> u64 {
+        match fail_on {
+            _ if !self.matters => 0,
+            FailOn::Change | FailOn::Regression => self.untracked_failures,
+            FailOn::Failed => self.counts.failures(),
+            FailOn::Lenient => self.counts.misses(),
+            FailOn::Never => 0,
+        }
+    }
+
+    pub(crate) fn switch_fails(&self, fail_on: FailOn) -> bool {
+        self.switch.is_some() && fail_on == FailOn::Change
+    }
+
+    pub(crate) fn fails(&self, fail_on: FailOn) -> bool {
+        self.failing_values(fail_on) > 0
+            || self.switch_fails(fail_on)
+            || self.changed.iter().any(|change| self.change_fails(change, fail_on))
+    }
+
+    /// `suite version`, or the version alone.
+    pub(crate) fn label(&self) -> String {
+        self.suite.iter().chain([&self.version]).map(String::as_str).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Report {
+    /// Whether there were no problems and the gate is green: what exit code 0 means.
+    pub fn passed(&self) -> bool {
+        !self.problems.any() && !self.results.iter().any(|result| result.fails(self.fail_on))
+    }
+
+    /// The first hundred things that could not be used.
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter()
+    }
+
+    /// One for each version of each suite.
+    pub fn results(&self) -> &[VersionReport] {
+        &self.results
+    }
+
+    pub(crate) fn results_of<'a>(
+        &'a self,
+        suite: Option<&'a str>,
+    ) -> impl Iterator<Item = &'a VersionReport> + Clone {
+        self.results.iter().filter(move |result| result.suite.as_deref() == suite)
+    }
+
+    /// Readings that nobody has accepted.
+    pub(crate) fn unguarded(&self, suite: &SuiteReport) -> u64 {
+        let added = |matters| {
+            self.results_of(suite.name.as_deref())
+                .filter(|result| result.matters == matters)
+                .map(|result| result.changes.added)
+                .max()
+        };
+        added(true).or(added(false)).unwrap_or(0)
+    }
+
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.problems.absorb(other.problems);
+        self.results.extend(other.results);
+        self.suites.extend(other.suites);
+        self.updates.extend(other.updates);
+    }
+}

@@ -1,0 +1,127 @@
+//! `theorycheck check`
+
+use super::options::Scope;
+use super::watch::watched;
+use super::{Console, Ending, Exit};
+use crate::base::files::{real_path, slashed};
+use crate::base::problem::Problem;
+use crate::base::progress::Progress;
+use crate::check::{Plan, Purpose, Settings, check};
+use crate::config::FailOn;
+use crate::report::{self, Format, View};
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::path::{Path, PathBuf};
+
+/// Grade the readings, and compare the grades with the snapshots
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  theorycheck check
+  theorycheck check -s hits -f v2 --where 'STR > 100'
+  theorycheck check hits.csv -e 'damage = 4 * STR + 12'")]
+pub(super) struct Args {
+    /// List exact readings too
+    #[arg(long)]
+    all: bool,
+    /// List at most N readings for each version; the counts stay whole
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// What turns the run red [default: the config's, or change]
+    #[arg(long, value_name = "LEVEL", value_parser = fail_on())]
+    fail_on: Option<FailOn>,
+    /// A checkout of the base branch, to guard readings that nobody has accepted
+    #[arg(long, value_name = "DIR")]
+    base: Option<PathBuf>,
+    /// The form of the report
+    #[arg(long, default_value = "table")]
+    format: Format,
+    /// Write the report to a file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also write a report in this form; repeatable
+    #[arg(long = "report", value_name = "FORMAT=FILE", value_parser = extra_report)]
+    reports: Vec<(Format, PathBuf)>,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+fn fail_on() -> impl TypedValueParser<Value = FailOn> {
+    let level = |name: String| FailOn::ALL.into_iter().find(|level| level.name() == name).unwrap_or_default();
+    PossibleValuesParser::new(FailOn::ALL.map(FailOn::name)).map(level)
+}
+
+fn extra_report(text: &str) -> Result<(Format, PathBuf), String> {
+    let (format, file) = text
+        .split_once('=')
+        .filter(|(_, file)| !file.is_empty())
+        .ok_or("write FORMAT=FILE, as in junit=report.xml")?;
+    let names: Vec<_> = Format::value_variants().iter().filter_map(Format::to_possible_value).collect();
+    let help =
+        crate::base::names::suggestion(format, names.iter().map(|name| name.get_name())).unwrap_or_default();
+    Ok((
+        Format::from_str(format, false).map_err(|_| format!("`{format}` is not a format; {help}"))?,
+        file.into(),
+    ))
+}
+
+/// GitHub wants paths from the top of the repository.
+fn folder_in_workspace(plan: &Plan) -> Option<String> {
+    let root =
+        plan.project.as_ref().map_or_else(|| real_path(Path::new(".")), |project| project.root().to_owned());
+    let top = root.ancestors().find(|folder| folder.join(".git").exists())?;
+    let folder = slashed(root.strip_prefix(top).ok()?);
+    (!folder.is_empty()).then(|| folder + "/")
+}
+
+pub(super) fn run(args: &Args, console: &Console) -> Ending {
+    let plan = args.scope.plan(console, Purpose::Grading);
+    let extras = args.reports.iter().map(|(format, path)| (*format, Some(path.as_path())));
+    let targets: Vec<(Format, Option<&Path>)> =
+        [(args.format, args.output.as_deref())].into_iter().chain(extras).collect();
+    let paths: Vec<&Path> = targets.iter().filter_map(|(_, path)| *path).collect();
+    for (index, path) in paths.iter().enumerate() {
+        console.may_write(path)?;
+        if paths[..index].iter().any(|earlier| real_path(earlier) == real_path(path)) {
+            return Err(Problem::new(format!("two reports would be written to `{}`", slashed(path))).into());
+        }
+    }
+    // The most that any of these formats lists; none, for all of them, beats any number.
+    let most = |formats: &mut dyn Iterator<Item = Format>| {
+        formats
+            .map(|format| args.limit.or(format.default_limit(args.all)))
+            .try_fold(0, |most, limit| Some(limit?.max(most)))
+    };
+    let formats = || targets.iter().map(|(format, _)| *format);
+    let settings = Settings {
+        fail_on: args.fail_on,
+        base: args.base.clone(),
+        all: args.all,
+        keep: most(&mut formats()),
+        keep_for_others: most(&mut formats().filter(|format| format.lists_every_version())),
+        sample: formats().any(|format| format == Format::Html),
+        accepting: false,
+    };
+    let progress = Progress::default();
+    let report = watched("grading", &progress, || check(&plan, &settings, &progress));
+    console.tell(&report.problems);
+    let view = View {
+        all: args.all,
+        limit: args.limit,
+        folder: folder_in_workspace(&plan).unwrap_or_default(),
+        ..args.scope.view()
+    };
+    let mut failures = crate::base::problem::Problems::default();
+    for (format, path) in targets {
+        failures.keep(console.write(path, |out, color| {
+            report::write(format, &plan, &report, &View { color, ..view.clone() }, out)
+        }));
+    }
+    let exit = if report.problems.any() {
+        Exit::Problem
+    } else if report.passed() {
+        Exit::Passed
+    } else {
+        Exit::GateFailed
+    };
+    failures.or(exit)
+}

@@ -1,0 +1,62 @@
+//! `theorycheck compare`
+
+use super::options::{Scope, formats};
+use super::watch::watched;
+use super::{Console, Ending, Exit};
+use crate::base::progress::Progress;
+use crate::check::compare::{Comparison, compare};
+use crate::check::{Purpose, no_readings};
+use crate::report::{Format, View, comparison};
+use std::path::PathBuf;
+
+/// Rank versions, and show what each fixes and breaks against the first
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  theorycheck compare -s hits -f v2 -f v3\n  theorycheck compare -s hits --by skill"
+)]
+pub(super) struct Args {
+    /// Break the score down by this input
+    #[arg(long, value_name = "INPUT")]
+    by: Option<String>,
+    /// List at most N readings fixed, N broken and N still missed
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// The form of the report
+    #[arg(long, default_value = "table", value_parser = formats(&[Format::Table, Format::Json, Format::Markdown, Format::Csv]))]
+    format: Format,
+    /// Write the report to a file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+pub(super) fn run(args: &Args, console: &Console) -> Ending {
+    let (plan, progress) = (args.scope.plan(console, Purpose::Grading), Progress::default());
+    let limit = args.limit.unwrap_or(match args.format {
+        Format::Json => usize::MAX,
+        Format::Table => 5,
+        Format::Markdown => 50,
+        _ => 0,
+    });
+    let mut problems = plan.problems.clone();
+    // With no suite named, those with nothing to compare are passed over.
+    let has_rivals = plan.subjects.iter().any(|subject| subject.versions.len() > 1);
+    let subjects = plan.subjects.iter().filter(|subject| subject.versions.len() > 1 || !has_rivals);
+    let comparisons: Vec<Comparison> = watched("grading", &progress, || {
+        subjects
+            .filter_map(|subject| compare(subject, args.by.as_deref(), limit, &progress, &mut problems))
+            .collect()
+    });
+    if !problems.any() && comparisons.iter().all(|comparison| comparison.tally.readings == 0) {
+        problems.push(no_readings(comparisons.iter().map(|comparison| &comparison.tally)));
+    }
+    console.tell(&problems);
+    console.write(args.output.as_deref(), |out, color| match args.format {
+        Format::Json => comparison::json(&comparisons, &problems, out),
+        Format::Markdown => comparison::markdown(&comparisons, &problems, out),
+        Format::Csv => comparison::csv(&comparisons, out),
+        _ => comparison::table(&comparisons, &View { color, ..View::default() }, out),
+    })?;
+    Ok(if problems.any() { Exit::Problem } else { Exit::Passed })
+}

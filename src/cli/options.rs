@@ -1,0 +1,199 @@
+//! The options that commands share.
+
+use super::output::Console;
+use crate::base::wording::shell_word;
+use crate::check::{Plan, Purpose, Request, Wanted};
+use crate::config::Facts;
+use crate::report::{Format, View};
+use crate::schema::{Decimal, Tolerance};
+use crate::versions::{Engine, Permits};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, ValueEnum};
+use encoding_rs::Encoding;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(next_help_heading = "General")]
+pub(super) struct Global {
+    /// Change to this folder first
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub folder: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(short = 'j', long = "threads", value_name = "THREADS", global = true, value_parser = clap::value_parser!(u16).range(0..=1024))]
+    pub threads: Option<u16>,
+    /// When to use colour; `auto` follows NO_COLOR
+    #[arg(long, value_name = "WHEN", default_value = "auto", global = true)]
+    pub color: ColorChoice,
+}
+
+/// Puts `check` in front where no command is named, and otherwise moves the command there.
+pub(super) fn with_command_first(mut arguments: Vec<OsString>, cli: &clap::Command) -> Vec<OsString> {
+    let options: Vec<&clap::Arg> =
+        cli.get_arguments().chain(cli.get_subcommands().flat_map(clap::Command::get_arguments)).collect();
+    let takes_value = |word: &str| {
+        let is_named = |option: &&&clap::Arg| {
+            option.get_long().is_some_and(|long| word == format!("--{long}"))
+                || option.get_short().is_some_and(|short| word == format!("-{short}"))
+        };
+        options.iter().filter(is_named).any(|option| option.get_action().takes_values())
+    };
+    let mut position = 1;
+    while let Some(word) = arguments.get(position).map(|word| word.to_string_lossy().into_owned()) {
+        let names = || cli.get_subcommands().map(clap::Command::get_name).chain(["help"]);
+        let is_slip = !word.contains(['.', '/'])
+            && !std::path::Path::new(&word).exists()
+            && crate::base::names::closest(&word, names()).is_some();
+        match word.as_str() {
+            "-h" | "--help" | "-V" | "--version" => return arguments,
+            "--" => break,
+            _ if word.starts_with('-') => position += 1 + usize::from(takes_value(&word)),
+            _ if names().any(|name| name == word) || is_slip => {
+                arguments[1..=position].rotate_right(1);
+                return arguments;
+            }
+            _ => break,
+        }
+    }
+    arguments.insert(arguments.len().min(1), "check".into());
+    arguments
+}
+
+/// A `--format` that takes only these.
+pub(super) fn formats(allowed: &'static [Format]) -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(allowed.iter().filter_map(Format::to_possible_value))
+        .try_map(|name| Format::from_str(&name, false))
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Formulas")]
+pub(super) struct Formulas {
+    /// The suite to use
+    #[arg(short, long = "suite", value_name = "SUITE")]
+    pub suites: Vec<String>,
+    /// A version of the suite, or a formula file; repeatable
+    #[arg(short, long = "formula", value_name = "VERSION|PATH")]
+    formulas: Vec<String>,
+    /// A formula written out; repeatable
+    #[arg(short, long = "expression", value_name = "TEXT")]
+    expressions: Vec<String>,
+    /// Let `command` versions run; only for a config that you trust
+    #[arg(long)]
+    allow_commands: bool,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Readings")]
+pub(super) struct Readings {
+    /// Only the readings that meet this condition
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub condition: Option<String>,
+    /// How far off is still lenient, such as 0, 0.5 or 1%
+    #[arg(long, value_name = "N|N%")]
+    pub tolerance: Option<Tolerance>,
+    #[command(flatten)]
+    pub text: TextOptions,
+}
+
+#[derive(Args, Clone, Default)]
+pub(super) struct TextOptions {
+    /// The files' encoding, where it is not UTF-8
+    #[arg(long, value_name = "NAME", value_parser = crate::base::files::encoding_named)]
+    encoding: Option<&'static Encoding>,
+    /// The files' decimal mark, "." or ",", which settles 1,234
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<Decimal>,
+}
+
+impl TextOptions {
+    pub fn facts(&self) -> Facts {
+        Facts { encoding: self.encoding, decimal: self.decimal, ..Facts::default() }
+    }
+}
+
+/// What a command grades.
+#[derive(Args, Clone, Default)]
+pub(super) struct Scope {
+    /// Files of readings, in place of the suite's sets
+    #[arg(value_name = "FILE", help_heading = None)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub formulas: Formulas,
+    #[command(flatten)]
+    pub readings: Readings,
+}
+
+impl Scope {
+    pub fn request(&self, console: &Console, purpose: Purpose) -> Request {
+        // `-f` and `-e` in the order typed, since `compare` holds the others against the first.
+        let positions = |id| {
+            console
+                .matches
+                .try_contains_id(id)
+                .ok()
+                .and_then(|_| console.matches.indices_of(id))
+                .into_iter()
+                .flatten()
+        };
+        let named =
+            positions("formulas").zip(self.formulas.formulas.iter().map(|word| Wanted::from_word(word)));
+        let written =
+            positions("expressions").zip(self.formulas.expressions.iter().cloned().map(Wanted::Text));
+        Request {
+            suites: self.formulas.suites.clone(),
+            wanted: named
+                .chain(written)
+                .collect::<std::collections::BTreeMap<_, _>>()
+                .into_values()
+                .collect(),
+            files: self.files.clone(),
+            condition: self.readings.condition.clone(),
+            tolerance: self.readings.tolerance.clone(),
+            facts: self.readings.text.facts(),
+            permits: Permits {
+                commands: self.formulas.allow_commands,
+                lua_runner: std::env::current_exe().ok(),
+            },
+            purpose,
+        }
+    }
+
+    pub fn plan(&self, console: &Console, purpose: Purpose) -> Plan {
+        plan(&self.request(console, purpose), console)
+    }
+
+    /// With the arguments that a suggested command needs in order to mean the same run.
+    pub fn view(&self) -> View {
+        let flagged = |flag: &str, values: &[String]| {
+            values.iter().map(|value| format!(" {flag} {}", shell_word(value))).collect::<String>()
+        };
+        let Formulas { suites, formulas, expressions, allow_commands } = &self.formulas;
+        let TextOptions { encoding, decimal } = &self.readings.text;
+        let formulas = [
+            flagged("-s", suites),
+            flagged("-f", formulas),
+            flagged("-e", expressions),
+            flagged("--encoding", encoding.map(|encoding| encoding.name().to_lowercase()).as_slice()),
+            flagged("--decimal", decimal.map(|decimal| decimal.mark().to_owned()).as_slice()),
+            if *allow_commands { " --allow-commands" } else { "" }.to_owned(),
+        ]
+        .concat();
+        let files: String =
+            self.files.iter().map(|file| format!(" {}", shell_word(&file.to_string_lossy()))).collect();
+        View {
+            scope: [formulas.clone(), files, flagged("--where", self.readings.condition.as_slice())].concat(),
+            formulas,
+            ..View::default()
+        }
+    }
+}
+
+pub(super) fn plan(request: &Request, console: &Console) -> Plan {
+    let plan = Plan::new(request);
+    console.protect(request, &plan);
+    let mut versions = plan.subjects.iter().flat_map(|subject| &subject.versions);
+    if versions.any(|version| matches!(version.engine, Engine::Outside { .. })) {
+        super::watch::on_interrupt(None);
+    }
+    plan
+}

@@ -1,0 +1,118 @@
+//! Where results and problems go.
+
+use super::options::Global;
+use crate::base::files::{cannot, real_path, slashed};
+use crate::base::problem::{Problem, Problems};
+use crate::check::{Plan, Request, Wanted};
+use crate::config::{FILE_NAME, Project};
+use clap::ColorChoice;
+use std::cell::RefCell;
+use std::io::{self, BufRead, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+pub(super) struct Console {
+    pub matches: clap::ArgMatches,
+    color: ColorChoice,
+    /// Files that the run reads, and folders of such files.
+    protected: RefCell<Vec<PathBuf>>,
+}
+
+impl Console {
+    pub fn new(global: &Global, matches: clap::ArgMatches) -> Self {
+        Self { matches, color: global.color, protected: RefCell::default() }
+    }
+
+    fn uses_color(&self, stream: &impl anstream::stream::RawStream) -> bool {
+        match self.color {
+            ColorChoice::Auto => anstream::AutoStream::choice(stream) != anstream::ColorChoice::Never,
+            other => other == ColorChoice::Always,
+        }
+    }
+
+    pub fn protect(&self, request: &Request, plan: &Plan) {
+        let mut protected = self.protected.borrow_mut();
+        protected.extend(
+            request.files.iter().chain(plan.subjects.iter().flat_map(|subject| subject.files())).cloned(),
+        );
+        protected.extend(
+            request
+                .wanted
+                .iter()
+                .filter_map(|wanted| if let Wanted::Path(path) = wanted { Some(path.clone()) } else { None }),
+        );
+        if let Some(root) = Project::find(Path::new(".")) {
+            protected.extend([FILE_NAME, "fixtures", "formulas", "snapshots"].map(|name| root.join(name)));
+        }
+    }
+
+    /// Refuses a file that is one of the run's inputs, by whatever name.
+    pub fn may_write(&self, path: &Path) -> Result<(), Problem> {
+        let real = real_path(path);
+        let is_input = |input: &PathBuf| {
+            same_file::is_same_file(input, path).unwrap_or(false)
+                || (input.is_dir() && real.starts_with(real_path(input)))
+        };
+        if path.is_file() && self.protected.borrow().iter().any(is_input) {
+            return Err(Problem::new(format!(
+                "`{}` is an input, and will not be overwritten",
+                slashed(path)
+            ))
+            .help("write to another file"));
+        }
+        Ok(())
+    }
+
+    /// Writes to the file, or else to standard output. `content` is told whether to use colour.
+    pub fn write(
+        &self,
+        path: Option<&Path>,
+        content: impl FnOnce(&mut dyn Write, bool) -> io::Result<()>,
+    ) -> Result<(), Problem> {
+        let finish = |out: &mut dyn Write, color| {
+            let mut out = BufWriter::with_capacity(64 << 10, out);
+            content(&mut out, color).and_then(|()| out.flush())
+        };
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+            return match finish(&mut io::stdout().lock(), self.uses_color(&io::stdout())) {
+                // Whoever was reading has seen enough.
+                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                    Err(Problem::new(format!("cannot write the results: {error}")))
+                }
+                _ => Ok(()),
+            };
+        };
+        self.may_write(path)?;
+        let file =
+            std::fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| std::fs::File::create(path));
+        file.and_then(|mut file| finish(&mut file, self.color == ColorChoice::Always))
+            .map_err(|error| cannot("write", &slashed(path), &error))
+    }
+
+    /// Shows text for people on standard output, or in the file.
+    pub fn show(
+        &self,
+        path: Option<&Path>,
+        content: impl FnOnce(&mut crate::report::terminal::Screen) -> io::Result<()>,
+    ) -> Result<(), Problem> {
+        self.write(path, |out, color| content(&mut crate::report::terminal::Screen::new(out, color)))
+    }
+
+    pub fn tell(&self, problems: &Problems) {
+        // With standard error closed there is nobody to tell; the exit code still says it.
+        let _ = crate::report::problems::write(
+            problems,
+            self.uses_color(&io::stderr()),
+            &mut BufWriter::new(io::stderr().lock()),
+        );
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        io::stdin().is_terminal()
+    }
+
+    /// None at the end of input.
+    pub fn ask(&self, question: &str) -> Option<String> {
+        eprint!("{} ", crate::base::escape::plain(question));
+        io::stdin().lock().lines().next()?.ok().map(|answer| answer.trim().to_owned())
+    }
+}

@@ -1,0 +1,78 @@
+//! What was seen of one output, and how far a prediction is from it.
+
+use super::Grade;
+use crate::number::{Model, Number, Rounding};
+use crate::schema::{Cell, Tolerance};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Target {
+    low: Option<Number>,
+    high: Option<Number>,
+}
+
+impl Target {
+    /// None where nothing was seen.
+    pub fn new(observed: &Cell, model: Model) -> Option<Self> {
+        let perceived = |end: &Option<Number>| end.as_ref().map(|number| model.perceived(number));
+        match observed {
+            Cell::Number(number) => {
+                let number = model.perceived(number);
+                Some(Self { low: Some(number.clone()), high: Some(number) })
+            }
+            Cell::Between(low, high) => Some(Self { low: perceived(low), high: perceived(high) }),
+            _ => None,
+        }
+    }
+
+    /// The value seen that is nearest to the prediction: for a bound or a range, maybe the prediction itself.
+    pub fn nearest<'a>(&'a self, predicted: &'a Number) -> &'a Number {
+        let low = self.low.as_ref().filter(|low| predicted < low);
+        low.or(self.high.as_ref().filter(|high| predicted > high)).unwrap_or(predicted)
+    }
+
+    /// Predicted less observed.
+    pub fn difference(&self, predicted: &Number) -> Number {
+        predicted - self.nearest(predicted)
+    }
+
+    /// The difference as a percentage of what was seen; none where that is 0.
+    pub fn percent(&self, predicted: &Number) -> Option<Number> {
+        (&self.difference(predicted) * &100.into()).divided_by(&self.nearest(predicted).abs())
+    }
+
+    pub fn grade(&self, predicted: &Number, tolerance: &Tolerance) -> Grade {
+        match self.nearest(predicted) {
+            seen if seen == predicted => Grade::Exact,
+            seen if (predicted - seen).abs() <= tolerance.around(seen) => Grade::Lenient,
+            _ => Grade::Failed,
+        }
+    }
+
+    /// For predictions that are numerators over `denominator`: the least and most that are exact, and
+    /// the least and most that are no worse than lenient.
+    pub fn windows(&self, tolerance: &Tolerance, denominator: i64) -> [[i64; 2]; 2] {
+        let edge = |end: &Option<Number>, slack: i64, rounding, open: i64| {
+            let Some(end) = end else { return open };
+            let edge =
+                (&(end + &(&tolerance.around(end) * &slack.into())) * &denominator.into()).rounded(rounding);
+            edge.to_i64().unwrap_or(if edge.is_negative() { i64::MIN } else { i64::MAX })
+        };
+        [0, 1].map(|slack| {
+            [
+                edge(&self.low, -slack, Rounding::Ceil, i64::MIN),
+                edge(&self.high, slack, Rounding::Floor, i64::MAX),
+            ]
+        })
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.low.iter().chain(&self.high).all(|end| end.to_i64().is_some())
+    }
+
+    pub fn as_floats(&self) -> [f64; 2] {
+        [
+            self.low.as_ref().map_or(f64::NEG_INFINITY, Number::to_f64),
+            self.high.as_ref().map_or(f64::INFINITY, Number::to_f64),
+        ]
+    }
+}

@@ -1,0 +1,5 @@
+//! The `theorycheck` command.
+
+fn main() -> std::process::ExitCode {
+    theorycheck::main()
+}

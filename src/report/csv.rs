@@ -1,0 +1,165 @@
+//! The report for a spreadsheet: a row for each value listed.
+
+use super::View;
+use crate::base::escape::csv_text;
+use crate::base::problem::Place;
+use crate::check::{Report, VersionReport};
+use crate::number::Number;
+use crate::schema::Cell;
+use crate::snapshot::{Change, Outcome};
+use std::collections::{BTreeMap, HashSet};
+use std::io::{self, Write};
+
+/// Writes cells: numbers as numbers, and anything else so that it stays text.
+pub(crate) struct Sheet<'a>(csv::Writer<&'a mut dyn Write>);
+
+pub(crate) fn text(text: impl AsRef<str>) -> Cell {
+    Cell::Text(text.as_ref().into())
+}
+
+pub(crate) fn count(count: u64) -> Cell {
+    Cell::Number((count as i64).into())
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new<T: AsRef<str>>(
+        out: &'a mut dyn Write,
+        headers: impl IntoIterator<Item = T>,
+    ) -> io::Result<Self> {
+        let mut sheet = Self(csv::Writer::from_writer(out));
+        sheet.row(headers.into_iter().map(text))?;
+        Ok(sheet)
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) -> io::Result<()> {
+        let written = |cell: Cell| match cell {
+            Cell::Number(number) => number.to_decimal(),
+            // Digits and marks only, which no spreadsheet can run and `check` must read back.
+            Cell::Between(..) => cell.to_string(),
+            other => csv_text(&other.to_string()),
+        };
+        self.0.write_record(cells.into_iter().map(written)).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        })
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+const COLUMNS: [&str; 21] = [
+    "suite",
+    "version",
+    "set",
+    "sheet",
+    "line",
+    "id",
+    "output",
+    "observed",
+    "predicted",
+    "grade",
+    "change",
+    "old_predicted",
+    "old_grade",
+    "difference",
+    "percent",
+    "error",
+    "evidence",
+    "disputed",
+    "note",
+    "by",
+    "link",
+];
+
+fn number(number: Option<&Number>) -> Cell {
+    number.cloned().map_or(Cell::Blank, Cell::Number)
+}
+
+fn optional(own: &Option<String>) -> Cell {
+    own.as_ref().map_or(Cell::Blank, text)
+}
+
+fn whereabouts(result: &VersionReport, place: &Place, id: &Option<String>) -> Vec<Cell> {
+    vec![
+        optional(&result.suite),
+        text(&result.version),
+        text(&place.file),
+        optional(&place.sheet),
+        place.line.map_or(Cell::Blank, count),
+        optional(id),
+    ]
+}
+
+fn outcome(outcome: Option<&Outcome>) -> [Cell; 2] {
+    [
+        number(outcome.and_then(Outcome::predicted)),
+        outcome.map_or(Cell::Blank, |outcome| text(outcome.grade().name())),
+    ]
+}
+
+fn history(change: Option<&Change>, output: &str) -> Vec<Cell> {
+    let value = change.and_then(|change| change.values.iter().find(|value| value.name == output));
+    let kind = change.filter(|_| value.is_some()).map_or(Cell::Blank, |change| text(change.kind.name()));
+    [kind].into_iter().chain(outcome(value.and_then(|value| value.old.as_ref()))).collect()
+}
+
+pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()> {
+    let inputs: indexmap::IndexSet<&str> =
+        report.suites.iter().flat_map(|suite| suite.schema.input_names()).collect();
+    let header =
+        |name: &&str| if COLUMNS.contains(name) { format!("input_{name}") } else { (*name).to_owned() };
+    let mut sheet = Sheet::new(out, COLUMNS.map(String::from).into_iter().chain(inputs.iter().map(header)))?;
+    for result in &report.results {
+        let changes: BTreeMap<&Place, &Change> =
+            result.changed.iter().map(|change| (&change.place, change)).collect();
+        let mut written = HashSet::new();
+        result.listing.for_each(view.limit, |listed| {
+            let (change, remarks) = (changes.get(&listed.place).copied(), &listed.remarks);
+            for value in super::phrases::shown_values(&listed, view.all) {
+                written.extend(change.map(|change| (&change.place, value.name.clone())));
+                let mut row = whereabouts(result, &listed.place, &remarks.id);
+                row.extend([
+                    text(&value.name),
+                    value.observed.clone(),
+                    number(value.predicted.as_ref()),
+                    text(value.grade.name()),
+                ]);
+                row.extend(history(change, &value.name));
+                row.extend([
+                    number(value.difference.as_ref()),
+                    number(value.percent.as_ref()),
+                    optional(&value.error),
+                    text(listed.evidence.name()),
+                ]);
+                row.extend([&remarks.disputed, &remarks.note, &remarks.by, &remarks.link].map(optional));
+                row.extend(inputs.iter().map(|name| {
+                    listed
+                        .inputs
+                        .iter()
+                        .find(|(own, _)| own == name)
+                        .map_or(Cell::Blank, |(_, cell)| cell.clone())
+                }));
+                sheet.row(row)?;
+            }
+            Ok(())
+        })?;
+        for change in result.changed.iter().take(view.limit.unwrap_or(usize::MAX)) {
+            for value in
+                change.values.iter().filter(|value| !written.contains(&(&change.place, value.name.clone())))
+            {
+                let mut row = whereabouts(result, &change.place, &change.id);
+                row.extend(
+                    [text(&value.name), value.observed.clone()]
+                        .into_iter()
+                        .chain(outcome(value.new.as_ref()))
+                        .chain(history(Some(change), &value.name)),
+                );
+                row.resize(COLUMNS.len() + inputs.len(), Cell::Blank);
+                sheet.row(row)?;
+            }
+        }
+    }
+    sheet.finish()
+}

@@ -1,0 +1,257 @@
+//! The report for programs. Keys are only ever added.
+
+use super::View;
+use crate::base::escape::SafeJson;
+use crate::base::problem::{Capped, Place, Problems};
+use crate::check::{Listed, ListedValue, Listing, Report, VersionReport};
+use crate::config::Evidence;
+use crate::grade::{Counts, Grade};
+use crate::number::Number;
+use crate::schema::{AsJson, Cell};
+use crate::snapshot::{Change, Outcome};
+use serde::ser::{Error, SerializeMap, SerializeSeq};
+use serde::{Serialize, Serializer};
+use serde_json::ser::{CompactFormatter, PrettyFormatter};
+use std::io::{self, Write};
+
+pub(crate) const FORMAT: u32 = 1;
+
+/// A JSON value whose numbers keep every digit, and whose long lists are read only as they are written.
+pub(crate) enum Node<'a> {
+    Plain(serde_json::Value),
+    Cell(Cell),
+    List(Vec<Node<'a>>),
+    Object(Vec<(String, Node<'a>)>),
+    Readings(&'a Listing, Option<usize>),
+}
+
+impl Serialize for Node<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Plain(value) => value.serialize(serializer),
+            Self::Cell(cell) => AsJson(cell).serialize(serializer),
+            Self::List(items) => serializer.collect_seq(items),
+            Self::Object(members) => {
+                let mut map = serializer.serialize_map(Some(members.len()))?;
+                members.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+                map.end()
+            }
+            Self::Readings(listing, limit) => {
+                let (mut seq, mut failure) = (serializer.serialize_seq(None)?, None);
+                let read = listing.for_each(*limit, |listed| {
+                    failure = seq.serialize_element(&reading(&listed)).err();
+                    if failure.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(()) }
+                });
+                failure.map_or(read.map_err(S::Error::custom), Err)?;
+                seq.end()
+            }
+        }
+    }
+}
+
+impl<'a> Node<'a> {
+    pub fn object() -> Self {
+        Self::Object(Vec::new())
+    }
+
+    pub fn of(value: impl Serialize) -> Self {
+        Self::Plain(serde_json::to_value(value).unwrap_or_default())
+    }
+
+    pub fn number(number: Option<&Number>) -> Self {
+        Self::Cell(number.cloned().map_or(Cell::Blank, Cell::Number))
+    }
+
+    pub fn cells(cells: &[(String, Cell)]) -> Self {
+        Self::Cell(Cell::Record(cells.into()))
+    }
+
+    pub fn list<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> Self) -> Self {
+        Self::List(items.into_iter().map(each).collect())
+    }
+
+    pub fn node(mut self, key: &str, value: Self) -> Self {
+        if let Self::Object(members) = &mut self {
+            members.push((key.to_owned(), value));
+        }
+        self
+    }
+
+    pub fn with(self, key: &str, value: impl Serialize) -> Self {
+        self.node(key, Self::of(value))
+    }
+
+    pub fn maybe_node(self, key: &str, value: Option<Self>) -> Self {
+        value.into_iter().fold(self, |object, value| object.node(key, value))
+    }
+
+    pub fn maybe(self, key: &str, value: Option<impl Serialize>) -> Self {
+        self.maybe_node(key, value.map(Self::of))
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.serialize(&mut serde_json::Serializer::with_formatter(
+            &mut *out,
+            SafeJson(PrettyFormatter::new()),
+        ))?;
+        writeln!(out)
+    }
+
+    pub fn compact(&self) -> String {
+        let mut bytes = Vec::new();
+        // Writing to memory cannot fail.
+        let _ = self
+            .serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, SafeJson(CompactFormatter)));
+        String::from_utf8(bytes).unwrap_or_default()
+    }
+
+    /// The start of every command's JSON.
+    pub fn document() -> Self {
+        Self::object().with("format", FORMAT)
+    }
+
+    pub fn with_problems(self, problems: &Problems) -> Self {
+        let list = |capped: &Capped| {
+            Self::list(&capped.listed, |problem| {
+                let place = problem.0.place.as_ref();
+                let node = Self::object()
+                    .with("file", problem.file())
+                    .with("line", problem.line())
+                    .with("message", problem.full_message());
+                node.maybe("sheet", place.and_then(|place| place.sheet.as_ref()))
+                    .maybe("cell", place.and_then(Place::cell))
+            })
+        };
+        let more = Some(problems.errors.unlisted).filter(|count| *count > 0);
+        self.node("problems", list(&problems.errors))
+            .maybe("more_problems", more)
+            .node("warnings", list(&problems.warnings))
+    }
+
+    pub fn with_place(self, place: &Place, id: Option<&String>) -> Self {
+        self.with("set", &place.file)
+            .maybe("sheet", place.sheet.as_ref())
+            .with("line", place.line)
+            .with("id", id)
+    }
+
+    fn with_observed(self, observed: &Cell) -> Self {
+        let Cell::Between(low, high) = observed else {
+            return self.node("observed", Self::Cell(observed.clone()));
+        };
+        let end = |end: &Option<Number>| end.as_ref().map(|number| Self::number(Some(number)));
+        self.with("observed", ()).maybe_node("min", end(low)).maybe_node("max", end(high))
+    }
+
+    fn with_prediction(self, predicted: Option<&Number>, grade: Grade) -> Self {
+        self.node("predicted", Self::number(predicted))
+            .maybe("fraction", predicted.and_then(Number::to_fraction))
+            .with("grade", grade.name())
+    }
+}
+
+pub(crate) fn value<'a>(value: &ListedValue) -> Node<'a> {
+    let is_miss = |_: &&Number| value.grade.is_miss();
+    let some = |number: Option<&Number>| number.map(|number| Node::number(Some(number)));
+    Node::object()
+        .with_observed(&value.observed)
+        .with_prediction(value.predicted.as_ref(), value.grade)
+        .maybe("unchanged", (value.grade == Grade::Unchanged).then_some(true))
+        .maybe("error", value.error.as_ref())
+        .maybe_node("difference", some(value.difference.as_ref().filter(is_miss)))
+        .maybe_node("percent", some(value.percent.as_ref().filter(is_miss)))
+        .maybe("outcomes", value.spread.as_ref().map(|spread| spread.count))
+        .maybe_node("least_outcome", some(value.spread.as_ref().map(|spread| &spread.least)))
+        .maybe_node("most_outcome", some(value.spread.as_ref().map(|spread| &spread.most)))
+}
+
+pub(crate) fn reading<'a>(listed: &Listed) -> Node<'a> {
+    let hidden = |(name, cell): &(String, Cell)| {
+        Node::object().with("name", name).node("value", Node::Cell(cell.clone()))
+    };
+    let remarks = &listed.remarks;
+    Node::object()
+        .with_place(&listed.place, remarks.id.as_ref())
+        .with("grade", listed.grade.name())
+        .with("evidence", listed.evidence)
+        .node("inputs", Node::cells(&listed.inputs))
+        .node(
+            "outputs",
+            Node::Object(listed.values.iter().map(|own| (own.name.clone(), value(own))).collect()),
+        )
+        .maybe_node("hidden", (!listed.hidden.is_empty()).then(|| Node::list(&listed.hidden, hidden)))
+        .maybe("disputed", remarks.disputed.as_ref())
+        .maybe("note", remarks.note.as_ref())
+        .maybe("by", remarks.by.as_ref())
+        .maybe("link", remarks.link.as_ref())
+}
+
+pub(crate) fn evidence<'a>(by_evidence: &[Counts; 3]) -> Node<'a> {
+    Node::Object(
+        Evidence::ALL
+            .iter()
+            .zip(by_evidence)
+            .map(|(evidence, counts)| (evidence.name().to_owned(), Node::of(counts)))
+            .collect(),
+    )
+}
+
+fn change<'a>(change: &Change, fails: bool) -> Node<'a> {
+    let side = |outcome: &Option<Outcome>| {
+        outcome
+            .as_ref()
+            .map_or(Node::of(()), |own| Node::object().with_prediction(own.predicted(), own.grade()))
+    };
+    let values = change.values.iter().map(|value| {
+        (
+            value.name.clone(),
+            Node::object()
+                .with_observed(&value.observed)
+                .node("old", side(&value.old))
+                .node("new", side(&value.new)),
+        )
+    });
+    Node::object()
+        .with("change", change.kind.name())
+        .with_place(&change.place, change.id.as_ref())
+        .with("fails", fails)
+        .node("outputs", Node::Object(values.collect()))
+        .with("notes", super::phrases::change_notes(change))
+}
+
+fn result<'a>(report: &Report, result: &'a VersionReport, view: &View) -> Node<'a> {
+    let changed = result.changed.iter().take(view.limit.unwrap_or(usize::MAX));
+    Node::object()
+        .with("suite", &result.suite)
+        .with("version", &result.version)
+        .with("current", result.current)
+        .maybe("not_run", result.not_run.as_ref())
+        .maybe("gone", result.is_gone.then_some(true))
+        .with("counts", result.counts)
+        .node("evidence", evidence(&result.by_evidence))
+        .with("changes", result.changes)
+        .maybe("switch", result.switch.as_ref())
+        .node("changed", Node::list(changed, |own| change(own, result.change_fails(own, report.fail_on))))
+        .node("readings", Node::Readings(&result.listing, view.limit))
+}
+
+pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()> {
+    let suites = Node::list(&report.suites, |suite| {
+        let logs = suite.tally.sets.iter().filter_map(|summary| {
+            Some(Node::object().with("set", &summary.set.name).with("lines", summary.log?))
+        });
+        Node::object()
+            .with("suite", &suite.name)
+            .with("readings", suite.tally.readings)
+            .with("left_out", suite.tally.left_out)
+            .with("unguarded", report.unguarded(suite))
+            .node("logs", Node::List(logs.collect()))
+    });
+    let results = Node::list(&report.results, |own| result(report, own, view));
+    Node::document()
+        .with("passed", report.passed())
+        .with_problems(&report.problems)
+        .node("results", results)
+        .node("suites", suites)
+        .write(out)
+}

@@ -1,0 +1,152 @@
+//! A job summary or a pull request's comment.
+
+use super::{Format, View, phrases};
+use crate::base::escape::{markdown, plain};
+use crate::base::wording::{grouped, joined, shortened};
+use crate::check::Report;
+use std::io::{self, Write};
+
+/// Under GitHub's 65,536 characters for a comment, with room for the lines that say what was cut.
+const BYTES: usize = 60_000;
+
+#[derive(Default)]
+pub(super) struct Document {
+    text: String,
+    is_cut: bool,
+}
+
+impl Document {
+    fn push(&mut self, text: &str) -> bool {
+        self.is_cut |= self.text.len() + text.len() > BYTES;
+        if !self.is_cut {
+            self.text.push_str(text);
+        }
+        !self.is_cut
+    }
+
+    pub fn heading(&mut self, level: usize, text: &str) {
+        self.push(&format!("{} {}\n\n", "#".repeat(level), markdown(&shortened(text, 400))));
+    }
+
+    pub fn paragraph(&mut self, text: &str) {
+        self.push(&format!("{}\n\n", markdown(&shortened(text, 1000))));
+    }
+
+    /// A header that starts with `>` marks a column of numbers.
+    pub fn table<T: AsRef<str>>(&mut self, headers: &[T], rows: impl IntoIterator<Item = Vec<String>>) {
+        let line = |cells: &mut dyn Iterator<Item = String>| format!("| {} |\n", joined(cells, " | "));
+        let headers = || headers.iter().map(AsRef::as_ref);
+        let names = line(&mut headers().map(|header| markdown(header.trim_start_matches('>'))));
+        if self.push(
+            &(names
+                + &line(
+                    &mut headers()
+                        .map(|header| if header.starts_with('>') { "---:" } else { "---" }.to_owned()),
+                )),
+        ) {
+            rows.into_iter()
+                .all(|row| self.push(&line(&mut row.iter().map(|cell| markdown(&shortened(cell, 400))))));
+            self.text.push('\n');
+        }
+    }
+
+    pub fn problems(&mut self, problems: &crate::base::problem::Problems) {
+        for (list, title) in [(&problems.errors, "Problems"), (&problems.warnings, "Warnings")]
+            .into_iter()
+            .filter(|(list, _)| list.total() > 0)
+        {
+            self.heading(3, &format!("{title} ({})", grouped(list.total())));
+            let row = |problem: &crate::base::problem::Problem| {
+                vec![joined(&problem.0.place, ""), problem.full_message()]
+            };
+            self.table(&["where", "what"], list.listed.iter().take(25).map(row));
+        }
+    }
+
+    pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
+        if self.is_cut {
+            self.text.push_str(
+                "\nThe rest is left out, to fit a comment. The table and JSON reports list more.\n\n",
+            );
+        }
+        out.write_all(self.text.as_bytes())
+    }
+}
+
+pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()> {
+    let (mut page, verdict) = (Document::default(), phrases::verdict(report, view)?);
+    page.heading(
+        2,
+        &format!("{} theorycheck {}", if report.passed() { "✅" } else { "❌" }, verdict.headline),
+    );
+    page.problems(&report.problems);
+    if !report.results.is_empty() {
+        let (headers, rows) = phrases::scores(report);
+        page.table(
+            &headers,
+            rows.into_iter()
+                .take(200)
+                .map(|row| row.into_iter().map(|cell| cell.replace(" *", " (current)")).collect()),
+        );
+    }
+    phrases::caveats(report).iter().take(30).for_each(|caveat| page.paragraph(caveat));
+    for result in phrases::changed_results(report) {
+        page.heading(3, &format!("Changes under {}: {}", result.label(), phrases::change_summary(result)));
+        result.switch.iter().for_each(|switch| page.paragraph(&format!("{switch}.")));
+        let rows = phrases::shown_changes(result, view).into_iter().flat_map(|change| {
+            let values = change.values.iter().map(|value| {
+                [
+                    value.name.clone(),
+                    value.observed.brief(),
+                    phrases::outcome(&value.old),
+                    phrases::outcome(&value.new),
+                ]
+            });
+            let about = joined(
+                phrases::change_notes(change)
+                    .into_iter()
+                    .chain([phrases::identity(change.id.as_ref(), &shortened(&change.inputs, 80))]),
+                "; ",
+            );
+            let values = values.chain(change.values.is_empty().then(Default::default));
+            values.map(move |value| {
+                [
+                    &[change.kind.name().to_owned(), change.place.to_string()],
+                    &value[..],
+                    std::slice::from_ref(&about),
+                ]
+                .concat()
+            })
+        });
+        if !result.changed.is_empty() {
+            page.table(&["change", "where", "output", ">seen", "was", "now", "reading"], rows);
+        }
+    }
+    let limit = view.limit_for(Format::Markdown).unwrap_or(usize::MAX);
+    for result in report.results.iter().filter(|result| result.matters && result.listing.count > 0) {
+        let (readings, what) = (result.listing.worst(limit)?, if view.all { "Readings" } else { "Misses" });
+        page.heading(
+            3,
+            &format!(
+                "{what} under {} ({} of {})",
+                result.label(),
+                readings.len(),
+                grouped(result.listing.count)
+            ),
+        );
+        let rows = readings.iter().flat_map(|listed| {
+            let card = super::table::reading_card(listed, view.all);
+            let about = joined([shortened(&card.detail, 120)].iter().chain(&card.notes), "; ");
+            card.rows
+                .into_iter()
+                .map(move |(_, row)| [vec![card.title.clone()], row, vec![about.clone()]].concat())
+        });
+        page.table(&[&["where"], &super::table::VALUE_HEADERS[..], &["reading"]].concat(), rows);
+    }
+    page.finish(out)?;
+    for (sentence, command) in &verdict.advice {
+        writeln!(out, "{}\n", markdown(sentence))?;
+        command.iter().try_for_each(|command| writeln!(out, "    {}\n", shortened(&plain(command), 400)))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! The report for a terminal.
+
+use super::terminal::{BAD, Card, DIM, DOUBTFUL, GOOD, Grid, PLAIN, Screen, style_of};
+use super::{Format, View, phrases};
+use crate::base::wording::{counted, grouped};
+use crate::check::{Listed, Report, VersionReport};
+use crate::snapshot::{Change, ChangeKind};
+use std::io::{self, Write};
+
+/// A long list is aligned this many readings at a time, so that it need not be held whole.
+const PAGE: usize = 1000;
+
+pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()> {
+    if report.results.is_empty() {
+        return Ok(());
+    }
+    let screen = &mut Screen::new(out, view.color);
+    let (headers, rows) = phrases::scores(report);
+    let mut grid = Grid::new(headers);
+    rows.iter().for_each(|row| grid.row(row));
+    screen.grid(grid)?;
+    if report.results.iter().any(|result| result.current) {
+        screen.line(DIM, "* current")?;
+    }
+    phrases::caveats(report).iter().try_for_each(|caveat| screen.text(DIM, 0, caveat))?;
+    for result in report.results.iter().filter(|result| result.matters && result.listing.count > 0) {
+        misses(screen, result, view)?;
+    }
+    for result in phrases::changed_results(report) {
+        changes(screen, result, &phrases::shown_changes(result, view))?;
+        let more = result.changed.len() - phrases::shown_changes(result, view).len();
+        if more > 0 {
+            screen.line(DIM, &format!("… and {} more; --all lists every one", grouped(more)))?;
+        }
+    }
+    let verdict = phrases::verdict(report, view)?;
+    screen.gap()?;
+    screen.text(if report.passed() { GOOD } else { BAD }.bold(), 0, &verdict.headline)?;
+    for (sentence, command) in &verdict.advice {
+        screen.say(sentence)?;
+        command.iter().try_for_each(|command| screen.line(PLAIN, &format!("  {command}")))?;
+    }
+    Ok(())
+}
+
+pub(crate) const VALUE_HEADERS: [&str; 5] = ["output", ">seen", ">predicted", ">off by", "grade"];
+
+pub(crate) fn reading_card(listed: &Listed, all: bool) -> Card {
+    let row = |value: &crate::check::ListedValue| {
+        let cells = [
+            value.name.clone(),
+            value.observed.brief(),
+            phrases::predicted(value),
+            phrases::off_by(value),
+            phrases::marked(value.grade).into(),
+        ];
+        (style_of(value.grade), cells.into())
+    };
+    Card {
+        title: listed.place.to_string(),
+        detail: phrases::identity(listed.remarks.id.as_ref(), &phrases::assignments(listed.telling_inputs())),
+        rows: phrases::shown_values(listed, all).map(row).collect(),
+        notes: phrases::notes(listed, all),
+    }
+}
+
+fn misses(screen: &mut Screen, result: &VersionReport, view: &View) -> io::Result<()> {
+    let (count, limit) = (result.listing.count, view.limit_for(Format::Table));
+    let what = if view.all {
+        "Readings"
+    } else if result.counts.misses() == 0 {
+        "Disputed readings"
+    } else {
+        "Misses"
+    };
+    screen.heading(&format!("{what} under {}", result.label()))?;
+    let mut page = Vec::new();
+    match limit {
+        Some(limit) => {
+            page.extend(result.listing.worst(limit)?.iter().map(|listed| reading_card(listed, view.all)))
+        }
+        None => result.listing.for_each(None, |listed| {
+            page.push(reading_card(&listed, view.all));
+            if page.len() == PAGE { screen.cards(&VALUE_HEADERS, &std::mem::take(&mut page)) } else { Ok(()) }
+        })?,
+    }
+    screen.cards(&VALUE_HEADERS, &page)?;
+    match limit.filter(|limit| count > *limit as u64) {
+        Some(limit) => screen.text(
+            DIM,
+            0,
+            &format!(
+                "… and {}, none worse; --limit {count} lists them all",
+                counted(count - limit as u64, "more reading")
+            ),
+        ),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn changes(screen: &mut Screen, result: &VersionReport, changes: &[&Change]) -> io::Result<()> {
+    let summary = Some(phrases::change_summary(result))
+        .filter(|summary| !summary.is_empty())
+        .map(|summary| format!(": {summary}"));
+    let gone = if result.is_gone { ", which is gone" } else { "" };
+    screen.heading(&format!("Changes under {}{gone}{}", result.label(), summary.unwrap_or_default()))?;
+    result.switch.iter().try_for_each(|switch| screen.say(&format!("{switch}.")))?;
+    let card = |change: &&Change| {
+        let style = match change.kind {
+            ChangeKind::Improved => GOOD,
+            ChangeKind::Regressed => BAD,
+            ChangeKind::Added if !change.excused => style_of(change.grade),
+            _ => DOUBTFUL,
+        };
+        let values = change.values.iter().map(|value| {
+            vec![
+                value.name.clone(),
+                value.observed.brief(),
+                phrases::outcome(&value.old),
+                phrases::outcome(&value.new),
+            ]
+        });
+        Card {
+            title: format!("{} {}", change.kind.name(), change.place),
+            detail: phrases::identity(change.id.as_ref(), &change.inputs),
+            rows: values.map(|row| (style, row)).collect(),
+            notes: phrases::change_notes(change),
+        }
+    };
+    screen.cards(&["output", ">seen", "was", "now"], &changes.iter().map(card).collect::<Vec<_>>())
+}
