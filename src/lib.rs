@@ -34,6 +34,12 @@ mod snapshot;
 
 mod check;
 
+mod research;
+
+mod contribute;
+
+mod export;
+
 mod report;
 
 mod cli;

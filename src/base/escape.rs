@@ -112,3 +112,13 @@ impl<F: serde_json::ser::Formatter> serde_json::ser::Formatter for SafeJson<F> {
         writer.write_all(&fragment.as_bytes()[from..])
     }
 }
+
+pub(crate) fn script_json(value: &impl serde::Serialize) -> String {
+    let mut bytes = Vec::new();
+    // Writing to memory cannot fail.
+    let _ = value.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut bytes,
+        SafeJson(serde_json::ser::CompactFormatter),
+    ));
+    String::from_utf8(bytes).unwrap_or_default()
+}

@@ -103,6 +103,21 @@ pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     staged(path, contents)?.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
+/// Like `write_atomically`, and safe from a power cut too: for readings, which cannot be made again.
+pub(crate) fn write_durably(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let file = staged(path, contents)?;
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Waits until no other theorycheck is changing files in the folder, and keeps them out until dropped.
+pub(crate) fn lock_folder(folder: &Path) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    // Not the file itself, which is replaced. Windows cannot lock a folder, so there a hidden file stands for it.
+    let lock = if cfg!(unix) { File::open(folder) } else { File::create(folder.join(".theorycheck-lock")) }?;
+    lock.lock().map(|()| lock)
+}
+
 /// Like `write_atomically`, but fails where the file exists.
 pub(crate) fn create_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     staged(path, contents)?.persist_noclobber(path).map(drop).map_err(|failure| failure.error)

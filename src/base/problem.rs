@@ -106,6 +106,12 @@ impl Problem {
         self
     }
 
+    /// Says which field or column the cause is about.
+    pub(crate) fn about(mut self, name: &str) -> Self {
+        self.0.message = format!("{name}: {}", self.0.message);
+        self
+    }
+
     pub(crate) fn warning(mut self) -> Self {
         self.0.is_warning = true;
         self

@@ -28,28 +28,37 @@ impl Judged<'_> {
             as u64
     }
 
-    fn problems(&self) -> Problems {
+    fn at(&self, row: usize, problem: Problem) -> Problem {
+        problem.at(self.set.place().at(self.batch.lines[row]))
+    }
+
+    fn ran(&self) -> impl Iterator<Item = (&Contender, &Graded)> {
+        self.subject
+            .versions
+            .iter()
+            .zip(self.graded)
+            .filter_map(|(version, graded)| Some((version, graded.as_ref()?)))
+    }
+
+    fn refusals(&self) -> Problems {
         let mut problems = Problems::default();
-        let at = |row: usize, problem: Problem| problem.at(self.set.place().at(self.batch.lines[row]));
-        let ran = || {
-            self.subject
-                .versions
-                .iter()
-                .zip(self.graded)
-                .filter_map(|(version, graded)| Some((version, graded.as_ref()?)))
-        };
-        for (version, graded) in ran() {
+        for (version, graded) in self.ran() {
             for (row, standing) in &graded.aside.0 {
                 if let Standing::Refused(limit) = standing {
-                    problems.push(at(
+                    problems.push(self.at(
                         *row,
                         Problem::new(format!("under `{}`, this reading is {limit}", version.name)),
                     ));
                 }
             }
         }
+        problems
+    }
+
+    fn problems(&self) -> Problems {
+        let mut problems = self.refusals();
         let current: Vec<&Graded> =
-            ran().filter(|(version, _)| version.current).map(|(_, graded)| graded).collect();
+            self.ran().filter(|(version, _)| version.current).map(|(_, graded)| graded).collect();
         let has_all_current =
             current.len() == self.subject.suite.versions.iter().filter(|version| version.current).count();
         for row in
@@ -58,11 +67,14 @@ impl Judged<'_> {
             if current.iter().all(|graded| graded.aside.0.get(row) == Some(&Standing::NotApplicable)) {
                 let problem =
                     Problem::new("no current version applies to this reading, so it would never be checked");
-                problems.push(at(
-                    *row,
-                    problem
-                        .help("check its inputs, widen a version's `applies`, or add a version to `current`"),
-                ));
+                problems.push(
+                    self.at(
+                        *row,
+                        problem.help(
+                            "check its inputs, widen a version's `applies`, or add a version to `current`",
+                        ),
+                    ),
+                );
             }
         }
         problems
@@ -179,6 +191,34 @@ impl Subject {
             )
         });
         Some(recorder.finish())
+    }
+
+    /// Grades a batch that need not be as its file has it, whatever `--where` says.
+    pub fn judge_alone<T>(
+        &self,
+        set: &Arc<Set>,
+        batch: &Batch,
+        work: impl FnOnce(&Judged) -> T,
+    ) -> Result<T, Problems> {
+        let selection = Selection::new(batch, None);
+        let graded: Vec<_> =
+            self.versions.iter().map(|version| self.grade_alone(version, batch)).collect::<Result<_, _>>()?;
+        let judged = Judged { subject: self, set, batch, selection: &selection, graded: &graded };
+        judged.refusals().or(()).map(|()| work(&judged))
+    }
+
+    /// None for a version that is not run.
+    pub fn grade_alone(&self, version: &Contender, batch: &Batch) -> Result<Option<Graded>, Problem> {
+        let (key, selection) = (BatchKey::numbered(0), Selection::new(batch, None));
+        let mut replay = match (Recorder::start(version, self.schema()), &version.engine) {
+            (_, Engine::NotRun(_)) => return Ok(None),
+            (None, _) => Replay::default(),
+            (Some(mut recorder), _) => {
+                recorder.ask(key, batch.inputs(), &selection.under(version, batch).rows(batch.len()));
+                recorder.finish()?.replay(key)
+            }
+        };
+        Ok(Some(grade(version, &mut replay, self.schema(), batch, &selection)))
     }
 
     /// Calls `work` on each graded batch, in parallel, and `gather` on what it made, in order.

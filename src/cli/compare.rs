@@ -5,8 +5,9 @@ use super::watch::watched;
 use super::{Console, Ending, Exit};
 use crate::base::progress::Progress;
 use crate::check::compare::{Comparison, compare};
-use crate::check::{Purpose, no_readings};
-use crate::report::{Format, View, comparison};
+use crate::check::{Purpose, Settings, check, no_readings};
+use crate::config::FailOn;
+use crate::report::{Format, View, comparison, page};
 use std::path::PathBuf;
 
 /// Rank versions, and show what each fixes and breaks against the first
@@ -22,7 +23,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     /// The form of the report
-    #[arg(long, default_value = "table", value_parser = formats(&[Format::Table, Format::Json, Format::Markdown, Format::Csv]))]
+    #[arg(long, default_value = "table", value_parser = formats(&[Format::Table, Format::Json, Format::Markdown, Format::Csv, Format::Html]))]
     format: Format,
     /// Write the report to a file
     #[arg(short, long, value_name = "FILE")]
@@ -56,6 +57,16 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
         Format::Json => comparison::json(&comparisons, &problems, out),
         Format::Markdown => comparison::markdown(&comparisons, &problems, out),
         Format::Csv => comparison::csv(&comparisons, out),
+        Format::Html => {
+            let settings = Settings {
+                fail_on: Some(FailOn::Never),
+                keep: Some(0),
+                keep_for_others: Some(0),
+                sample: true,
+                ..Settings::default()
+            };
+            page::write(&plan, &check(&plan, &settings, &progress), Some(&comparisons), out)
+        }
         _ => comparison::table(&comparisons, &View { color, ..View::default() }, out),
     })?;
     Ok(if problems.any() { Exit::Problem } else { Exit::Passed })

@@ -1,10 +1,19 @@
 //! The command line: one file for each command.
 
 mod accept;
+mod add;
+mod calc;
 mod check;
 mod compare;
+mod diagnose;
+mod explain;
+mod export;
+mod fit;
+mod init;
 mod options;
 mod output;
+mod solve;
+mod suggest;
 mod watch;
 
 use crate::base::problem::{Problem, Problems};
@@ -51,6 +60,15 @@ enum Command {
     Accept(accept::AcceptArgs),
     Review(accept::ReviewArgs),
     Compare(compare::Args),
+    Explain(explain::Args),
+    Calc(calc::Args),
+    Solve(solve::Args),
+    Fit(fit::Args),
+    Diagnose(diagnose::Args),
+    Suggest(suggest::Args),
+    Init(init::Args),
+    Add(add::Args),
+    Export(export::Args),
     /// Print shell completions
     #[command(
         after_help = "Example:\n  theorycheck completions bash > ~/.local/share/bash-completion/completions/theorycheck"
@@ -107,6 +125,15 @@ fn run(command: Command, console: &Console) -> Ending {
         Command::Accept(args) => accept::accept(&args, console),
         Command::Review(args) => accept::review(&args, console),
         Command::Compare(args) => compare::run(&args, console),
+        Command::Explain(args) => explain::run(&args, console),
+        Command::Calc(args) => calc::run(&args, console),
+        Command::Solve(args) => solve::run(&args, console),
+        Command::Fit(args) => fit::run(&args, console),
+        Command::Diagnose(args) => diagnose::run(&args, console),
+        Command::Suggest(args) => suggest::run(&args, console),
+        Command::Init(args) => init::run(&args, console),
+        Command::Add(args) => add::run(&args, console),
+        Command::Export(args) => export::run(&args, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "theorycheck", &mut script);

@@ -197,3 +197,24 @@ pub(super) fn plan(request: &Request, console: &Console) -> Plan {
     }
     plan
 }
+
+/// The form of a command's results, and where they go.
+#[derive(Args)]
+pub(super) struct Destination<const WITH_CSV: bool> {
+    /// The form of the results
+    #[arg(long, default_value = "table", value_parser = formats(if WITH_CSV { &[Format::Table, Format::Json, Format::Csv] } else { &[Format::Table, Format::Json] }))]
+    pub format: Format,
+    /// Write the results to a file
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+/// Tells `name=value` words from the files among them.
+pub(super) fn split_files(words: &[String]) -> (Vec<String>, Vec<PathBuf>) {
+    let is_file = |word: &&String| {
+        std::path::Path::new(word).is_file()
+            || (!word.contains('=') && word.parse::<f64>().is_err() && word.contains(['.', '/']))
+    };
+    let (files, values): (Vec<&String>, Vec<&String>) = words.iter().partition(is_file);
+    (values.into_iter().cloned().collect(), files.into_iter().map(PathBuf::from).collect())
+}

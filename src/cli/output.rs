@@ -1,10 +1,14 @@
 //! Where results and problems go.
 
-use super::options::Global;
+use super::options::{Destination, Global};
+use super::{Ending, Exit};
 use crate::base::files::{cannot, real_path, slashed};
 use crate::base::problem::{Problem, Problems};
 use crate::check::{Plan, Request, Wanted};
 use crate::config::{FILE_NAME, Project};
+use crate::report::Format;
+use crate::report::json::Node;
+use crate::report::terminal::Screen;
 use clap::ColorChoice;
 use std::cell::RefCell;
 use std::io::{self, BufRead, BufWriter, IsTerminal, Write};
@@ -92,9 +96,28 @@ impl Console {
     pub fn show(
         &self,
         path: Option<&Path>,
-        content: impl FnOnce(&mut crate::report::terminal::Screen) -> io::Result<()>,
+        content: impl FnOnce(&mut Screen) -> io::Result<()>,
     ) -> Result<(), Problem> {
-        self.write(path, |out, color| content(&mut crate::report::terminal::Screen::new(out, color)))
+        self.write(path, |out, color| content(&mut Screen::new(out, color)))
+    }
+
+    /// Writes results that come as a table or as JSON.
+    pub fn deliver<'a, const CSV: bool>(
+        &self,
+        to: &Destination<CSV>,
+        json: impl FnOnce() -> Node<'a>,
+        table: impl FnOnce(&mut Screen) -> io::Result<()>,
+    ) -> Result<(), Problem> {
+        match to.format {
+            Format::Json => self.write(to.output.as_deref(), |out, _| json().write(out)),
+            _ => self.show(to.output.as_deref(), table),
+        }
+    }
+
+    /// Ends a command that has no gate.
+    pub fn conclude(&self, problems: &Problems) -> Ending {
+        self.tell(problems);
+        Ok(if problems.any() { Exit::Problem } else { Exit::Passed })
     }
 
     pub fn tell(&self, problems: &Problems) {

@@ -8,7 +8,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 const SCALARS: [&str; 5] = ["int", "number", "bool", "text", "choice"];
-const RESERVED: [&str; 11] =
+/// The words of the formula language that are never names.
+pub(crate) const RESERVED: [&str; 11] =
     ["if", "then", "else", "match", "for", "in", "and", "or", "not", "true", "false"];
 
 pub(super) fn read(suite: &Entry, tolerance: &Tolerance) -> Schema {

@@ -6,6 +6,7 @@ mod section;
 mod suite;
 mod versions;
 
+pub(crate) use fields::RESERVED;
 pub(crate) use patterns::{Pattern, Patterns};
 
 use crate::base::files::{self, Fence};

@@ -10,7 +10,7 @@ mod run;
 pub(crate) mod syntax;
 
 pub(crate) use compile::{Freedom, Knob, KnobKind, Options, VariedCell, compile, infer_inputs};
-pub(crate) use ir::{Block, Program, specialize};
+pub(crate) use ir::{Block, BoundTable, Program, specialize};
 pub(crate) use load::Formula;
 pub(crate) use run::{Event, EventKind, Group, Lanes, Loaded, Outcomes, Sink, Values};
 

@@ -65,6 +65,15 @@ impl Target {
         })
     }
 
+    /// As `windows`, for predictions that are floats of this model.
+    pub fn float_windows(&self, tolerance: &Tolerance, model: Model) -> [[f64; 2]; 2] {
+        let edge = |end: &Option<Number>, slack: i64, open: f64| {
+            end.as_ref().map_or(open, |end| model.float(&(end + &(&tolerance.around(end) * &slack.into()))))
+        };
+        [0, 1]
+            .map(|slack| [edge(&self.low, -slack, f64::NEG_INFINITY), edge(&self.high, slack, f64::INFINITY)])
+    }
+
     pub fn is_whole(&self) -> bool {
         self.low.iter().chain(&self.high).all(|end| end.to_i64().is_some())
     }

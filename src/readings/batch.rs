@@ -48,6 +48,10 @@ impl Column {
         cells.iter().map(|cell| std::iter::once(cell.clone()).collect()).collect()
     }
 
+    pub fn of_readings(readings: &[Vec<Cell>], width: usize) -> Vec<Self> {
+        (0..width).map(|column| readings.iter().map(|cells| cells[column].clone()).collect()).collect()
+    }
+
     /// A column for each of `all`, holding the combinations with these numbers. The last varies fastest.
     pub fn combinations(all: &[Choices], numbers: std::ops::Range<u64>) -> Vec<Self> {
         let column = |(index, choices): (usize, &Choices)| {

@@ -10,7 +10,7 @@ pub(super) struct Roster {
     pub input: usize,
     pub by: Vec<usize>,
     name: String,
-    cells: HashMap<Vec<Cell>, Cell>,
+    pub cells: HashMap<Vec<Cell>, Cell>,
     first_keys: Vec<String>,
 }
 

@@ -1,5 +1,6 @@
 //! From files to batches of readings. Whatever cannot be read becomes a problem, never a gap.
 
+pub(crate) mod append;
 mod batch;
 mod chunks;
 mod delimited;

@@ -51,6 +51,11 @@ impl RowReader {
         Ok(reader)
     }
 
+    /// For each input with a lookup, its keys' inputs and its cells by folded key.
+    pub fn lookups(&self) -> impl Iterator<Item = (usize, &[usize], &HashMap<Vec<Cell>, Cell>)> {
+        self.rosters.iter().map(|roster| (roster.input, &roster.by[..], &roster.cells))
+    }
+
     pub fn for_set(&self, set: &Set) -> Self {
         let fact = |input: &Field| {
             let (_, raw) = set.facts.inputs.iter().find(|(name, _)| *name == input.name)?;
@@ -122,7 +127,7 @@ impl RowReader {
     }
 
     /// One cell, and whether it was filled in. A blank that is still blank needs the rest of its row.
-    pub(super) fn read_cell(&self, slot: usize, raw: &Raw) -> Result<(Cell, bool), Problem> {
+    pub fn read_cell(&self, slot: usize, raw: &Raw) -> Result<(Cell, bool), Problem> {
         let Some(input) = self.schema.inputs.get(slot) else {
             let output = &self.schema.outputs[slot - self.schema.inputs.len()];
             return Ok((output.field.read_observed(raw, self.style)?, false));
@@ -144,6 +149,20 @@ impl RowReader {
                 (Cell::Blank, true)
             }));
         }
+        self.look_up(&mut cells, &mut faults);
+        for slot in (0..self.schema.inputs.len()).filter(|slot| cells[*slot] == (Cell::Blank, false)) {
+            let help = (self.schema.inputs[slot].kind == Kind::Bool).then(|| "write yes or no".to_owned());
+            faults.push((slot, Problem::new("a value is needed, and there is none").maybe_help(help)));
+        }
+        match self.remarks(raw, &|slot| cells[slot].0.clone()) {
+            Ok(remarks) if faults.is_empty() => return Ok(Row { cells, remarks }),
+            Ok(_) => {}
+            Err(fault) => faults.push(fault),
+        }
+        Err(faults.into_iter().map(|(slot, problem)| (slot, problem.about(self.slot_name(slot)))).collect())
+    }
+
+    fn look_up(&self, cells: &mut [(Cell, bool)], faults: &mut Faults) {
         for roster in self.rosters.iter() {
             let keys_failed = faults.iter().any(|(slot, _)| roster.by.contains(slot));
             if cells[roster.input] == (Cell::Blank, false) {
@@ -160,19 +179,20 @@ impl RowReader {
                 };
             }
         }
-        for slot in (0..self.schema.inputs.len()).filter(|slot| cells[*slot] == (Cell::Blank, false)) {
-            let help = (self.schema.inputs[slot].kind == Kind::Bool).then(|| "write yes or no".to_owned());
-            faults.push((slot, Problem::new("a value is needed, and there is none").maybe_help(help)));
+    }
+
+    /// Inputs that come from no file, with their defaults and lookups filled in.
+    pub fn complete(&self, inputs: Vec<Cell>) -> Result<Vec<Cell>, Problem> {
+        let fill = |(slot, cell): (usize, Cell)| {
+            if cell.is_empty() { self.read_cell(slot, &Raw::BLANK) } else { Ok((cell, false)) }
+        };
+        let mut cells = inputs.into_iter().enumerate().map(fill).collect::<Result<Vec<_>, _>>()?;
+        let mut faults = Faults::new();
+        self.look_up(&mut cells, &mut faults);
+        match faults.into_iter().next() {
+            Some((slot, problem)) => Err(problem.about(self.slot_name(slot))),
+            None => Ok(cells.into_iter().map(|(cell, _)| cell).collect()),
         }
-        match self.remarks(raw, &|slot| cells[slot].0.clone()) {
-            Ok(remarks) if faults.is_empty() => return Ok(Row { cells, remarks }),
-            Ok(_) => {}
-            Err(fault) => faults.push(fault),
-        }
-        for (slot, problem) in &mut faults {
-            problem.0.message = format!("{}: {}", self.slot_name(*slot), problem.0.message);
-        }
-        Err(faults)
     }
 
     pub(super) fn remarks<'a>(

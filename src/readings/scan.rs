@@ -51,6 +51,13 @@ pub(super) fn ready(piece: Piece) -> Job {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct BatchKey(usize, usize, usize);
 
+impl BatchKey {
+    /// For batches that come from no file.
+    pub fn numbered(number: usize) -> Self {
+        Self(number, 0, 0)
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Reader {
     pub rows: RowReader,

@@ -85,17 +85,21 @@ impl Table {
 
     pub fn read_cell(&self, row: usize, column: usize, field: &Field) -> Result<Cell, Problem> {
         let style = Style { semicolons: self.heading.separator == b';', ..Style::AUTHORED };
-        field.read(&Raw::text(self.text(row, column)), style).map_err(|mut problem| {
-            problem.0.message = format!("{}: {}", trim(&self.heading.names[column]), problem.0.message);
+        field.read(&Raw::text(self.text(row, column)), style).map_err(|problem| {
+            let mut problem = problem.about(trim(&self.heading.names[column]));
             if problem.0.help.as_ref().is_some_and(|help| help.contains("--decimal")) {
                 problem.0.help =
                     Some("write it without a thousands separator, or with one more decimal 0".to_owned());
             }
-            let span = self.row_span(row);
-            let cell =
-                super::delimited::cell_span(&self.source.text[span.clone()], self.heading.separator, column);
-            self.source.locate(span.start + cell.start..span.start + cell.end, problem)
+            self.source.locate(self.cell_span(row, column), problem)
         })
+    }
+
+    pub fn cell_span(&self, row: usize, column: usize) -> Range<usize> {
+        let span = self.row_span(row);
+        let cell =
+            super::delimited::cell_span(&self.source.text[span.clone()], self.heading.separator, column);
+        span.start + cell.start..span.start + cell.end
     }
 
     pub fn read_column(&self, column: usize, field: &Field) -> Result<Vec<Cell>, Problems> {

@@ -211,6 +211,12 @@ fn pairs(comparison: &Comparison) -> impl Iterator<Item = (&Standing, &Standing)
     comparison.versions.iter().skip(1).map(|other| (&comparison.versions[0], other))
 }
 
+/// The title, the ranking, and what there is to say of it.
+pub(super) fn summary(comparison: &Comparison) -> (String, Table, Vec<String>) {
+    let sentences = pairs(comparison).map(|(first, other)| against(first, other)).chain(remarks(comparison));
+    (title(comparison), ranking(comparison), sentences.collect())
+}
+
 pub(crate) fn table(comparisons: &[Comparison], view: &View, out: &mut dyn Write) -> io::Result<()> {
     let screen = &mut Screen::new(out, view.color);
     let show = |screen: &mut Screen, title: &str, (headers, rows): Table| {

@@ -11,7 +11,7 @@ use crate::schema::{AsJson, Cell};
 use crate::snapshot::{Change, Outcome};
 use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
-use serde_json::ser::{CompactFormatter, PrettyFormatter};
+use serde_json::ser::PrettyFormatter;
 use std::io::{self, Write};
 
 pub(crate) const FORMAT: u32 = 1;
@@ -95,14 +95,6 @@ impl<'a> Node<'a> {
             SafeJson(PrettyFormatter::new()),
         ))?;
         writeln!(out)
-    }
-
-    pub fn compact(&self) -> String {
-        let mut bytes = Vec::new();
-        // Writing to memory cannot fail.
-        let _ = self
-            .serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, SafeJson(CompactFormatter)));
-        String::from_utf8(bytes).unwrap_or_default()
     }
 
     /// The start of every command's JSON.

@@ -73,6 +73,37 @@ impl Document {
     }
 }
 
+pub(super) const CHANGE_HEADERS: [&str; 7] = ["change", "where", "output", ">seen", "was", "now", "reading"];
+
+pub(super) fn change_rows(result: &crate::check::VersionReport, view: &View) -> Vec<Vec<String>> {
+    let rows = phrases::shown_changes(result, view).into_iter().flat_map(|change| {
+        let values = change.values.iter().map(|value| {
+            [
+                value.name.clone(),
+                value.observed.brief(),
+                phrases::outcome(&value.old),
+                phrases::outcome(&value.new),
+            ]
+        });
+        let about = joined(
+            phrases::change_notes(change)
+                .into_iter()
+                .chain([phrases::identity(change.id.as_ref(), &shortened(&change.inputs, 80))]),
+            "; ",
+        );
+        let values = values.chain(change.values.is_empty().then(Default::default));
+        values.map(move |value| {
+            [
+                &[change.kind.name().to_owned(), change.place.to_string()],
+                &value[..],
+                std::slice::from_ref(&about),
+            ]
+            .concat()
+        })
+    });
+    rows.collect()
+}
+
 pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()> {
     let (mut page, verdict) = (Document::default(), phrases::verdict(report, view)?);
     page.heading(
@@ -93,33 +124,8 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
     for result in phrases::changed_results(report) {
         page.heading(3, &format!("Changes under {}: {}", result.label(), phrases::change_summary(result)));
         result.switch.iter().for_each(|switch| page.paragraph(&format!("{switch}.")));
-        let rows = phrases::shown_changes(result, view).into_iter().flat_map(|change| {
-            let values = change.values.iter().map(|value| {
-                [
-                    value.name.clone(),
-                    value.observed.brief(),
-                    phrases::outcome(&value.old),
-                    phrases::outcome(&value.new),
-                ]
-            });
-            let about = joined(
-                phrases::change_notes(change)
-                    .into_iter()
-                    .chain([phrases::identity(change.id.as_ref(), &shortened(&change.inputs, 80))]),
-                "; ",
-            );
-            let values = values.chain(change.values.is_empty().then(Default::default));
-            values.map(move |value| {
-                [
-                    &[change.kind.name().to_owned(), change.place.to_string()],
-                    &value[..],
-                    std::slice::from_ref(&about),
-                ]
-                .concat()
-            })
-        });
         if !result.changed.is_empty() {
-            page.table(&["change", "where", "output", ">seen", "was", "now", "reading"], rows);
+            page.table(&CHANGE_HEADERS, change_rows(result, view));
         }
     }
     let limit = view.limit_for(Format::Markdown).unwrap_or(usize::MAX);

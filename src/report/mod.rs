@@ -1,14 +1,20 @@
 //! Results as text, one file for each format. Nothing here grades or decides.
 
+pub(crate) mod answers;
 pub(crate) mod comparison;
 pub(crate) mod csv;
+pub(crate) mod diagnosis;
+pub(crate) mod explanation;
 mod findings;
+pub(crate) mod fit;
 mod github;
 pub(crate) mod json;
 mod junit;
 mod markdown;
+pub(crate) mod page;
 pub(crate) mod phrases;
 pub(crate) mod problems;
+pub(crate) mod suggestions;
 pub(crate) mod table;
 pub(crate) mod terminal;
 
@@ -82,7 +88,7 @@ pub(crate) fn write(
         Format::Junit => junit::write(report, view, out),
         Format::Github => github::write(report, view, out),
         Format::Csv => csv::write(report, view, out),
-        Format::Html => unimplemented!(),
+        Format::Html => page::write(plan, report, None, out),
     }
 }
 

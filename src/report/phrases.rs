@@ -58,6 +58,11 @@ pub(crate) fn identity(id: Option<&String>, inputs: &str) -> String {
     id.map_or(inputs.to_owned(), |id| format!("\"{id}\"  {inputs}"))
 }
 
+/// The place, then the id.
+pub(crate) fn titled(listed: &Listed) -> String {
+    format!("{}  {}", listed.place, identity(listed.remarks.id.as_ref(), ""))
+}
+
 /// The values of a reading that are worth a row.
 pub(crate) fn shown_values(listed: &Listed, all: bool) -> impl Iterator<Item = &ListedValue> {
     listed.values.iter().filter(move |value| all || !value.grade.is_exact())

@@ -126,17 +126,15 @@ impl<'a> Screen<'a> {
         let is_aligned = lines.iter().all(|line| line.width() + INDENT.len() <= WIDTH);
         let mut lines = lines.into_iter();
         if is_aligned && all().next().is_some() {
-            lines
-                .by_ref()
-                .take(2)
-                .take(1)
-                .try_for_each(|header| self.line(DIM, &format!("{INDENT}{header}")))?;
+            lines.by_ref().take(1).try_for_each(|header| self.line(DIM, &format!("{INDENT}{header}")))?;
             lines.next();
         }
         for card in cards {
             let room = WIDTH.saturating_sub(card.title.width() + 2);
             let detail = if room >= 12 { fitted(&plain(&card.detail), room) } else { String::new() };
-            self.line(PLAIN, &format!("{}  {detail}", card.title))?;
+            if !card.title.is_empty() {
+                self.line(PLAIN, &format!("{}  {detail}", card.title))?;
+            }
             for (style, row) in &card.rows {
                 match lines.next().filter(|_| is_aligned) {
                     Some(line) => self.line(*style, &format!("{INDENT}{line}"))?,

@@ -11,6 +11,8 @@ use std::fmt::Write;
 
 /// Stands for the outcome of a reading that this run did not cover. Never written to a file.
 const UNCOVERED: &str = "?";
+const NO_ID: &str = "no id";
+const NO_INPUTS: &str = "no inputs";
 
 fn push_text(line: &mut String, text: &str) {
     line.push('"');
@@ -37,7 +39,7 @@ fn unescaped(quoted: &str) -> Option<String> {
     Some(text)
 }
 
-/// `field` is given where a record's defaults must be left out.
+/// A record's defaults are left out, so that declaring a new field changes no line.
 fn push_cell(line: &mut String, cell: &Cell, field: &Field) {
     match (cell, &field.kind) {
         (Cell::Text(text), _) => push_text(line, text),
@@ -93,7 +95,7 @@ impl<'a> LineWriter<'a> {
         let mut line = String::with_capacity(128);
         match &batch.remarks(row).id {
             Some(id) => push_text(&mut line, id),
-            None => line.push('-'),
+            None => line.push_str(NO_ID),
         }
         let mut separator = " | ";
         for (field, cell) in self
@@ -104,7 +106,7 @@ impl<'a> LineWriter<'a> {
             line.extend([std::mem::replace(&mut separator, "; "), &field.name, "="]);
             push_cell(&mut line, &cell, field);
         }
-        line + if separator == "; " { "" } else { " | -" }
+        if separator == "; " { line } else { format!("{line} | {NO_INPUTS}") }
     }
 
     /// `graded` is none for a reading that the run does not cover.
@@ -205,11 +207,11 @@ pub(crate) struct Entry {
 impl Entry {
     pub fn parse(text: &str) -> Option<Self> {
         let [id, inputs_text, values_text] = text.split(" | ").collect::<Vec<_>>()[..] else { return None };
-        let id = if id == "-" { None } else { Some(unescaped(id)?) };
+        let id = if id == NO_ID { None } else { Some(unescaped(id)?) };
         let input =
             |input: &str| input.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
         let inputs =
-            inputs_text.split("; ").filter(|input| *input != "-").map(input).collect::<Option<_>>()?;
+            inputs_text.split("; ").filter(|input| *input != NO_INPUTS).map(input).collect::<Option<_>>()?;
         let number = Field::new("", Kind::Number);
         let value = |value: &str| {
             let (seen, outcome) = value.split_once(" -> ")?;

@@ -58,7 +58,13 @@ impl<'a> Compiler<'a> {
             return Value::Table(known);
         }
         let table = self.formula.tables[name].clone();
-        self.tables.bound.push(BoundTable { name: name.to_owned(), table, key_columns: Vec::new() });
+        self.tables.bound.push(BoundTable {
+            name: name.to_owned(),
+            table,
+            key_columns: Vec::new(),
+            key_kinds: Vec::new(),
+            reads: Vec::new(),
+        });
         let index = self.tables.bound.len() - 1;
         self.tables.bound[index].key_columns =
             keys.iter().map(|key| self.column_named(index, key).unwrap_or(0)).collect();
@@ -108,10 +114,16 @@ impl<'a> Compiler<'a> {
         let is_plain =
             self.texts(table, column).all(|text| text.is_empty() || text.parse::<Number>().is_ok());
         let shape = if is_plain { Shape::Number } else { Shape::Text(Texts::Any) };
-        (self.cell(table, column, row, &shape, span), shape)
+        (self.read_cell(table, column, row, &shape, span), shape)
     }
 
     pub(super) fn cell(&mut self, table: usize, column: usize, row: Id, shape: &Shape, span: Span) -> Id {
+        let reads = &mut self.tables.bound[table].reads;
+        reads.extend(kind_for(shape).map(|kind| (column, kind)).filter(|read| !reads.contains(read)));
+        self.read_cell(table, column, row, shape, span)
+    }
+
+    fn read_cell(&mut self, table: usize, column: usize, row: Id, shape: &Shape, span: Span) -> Id {
         let key = (table, column, self.types.describe(shape));
         if !self.tables.columns.contains_key(&key) {
             let BoundTable { name, table, .. } = &self.tables.bound[table];
@@ -169,7 +181,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn keys(&mut self, table: usize, keys: Arguments, span: Span) -> Option<(Shared<Index>, Vec<Id>)> {
-        let BoundTable { name, table: data, key_columns } = self.bound(table);
+        let BoundTable { name, table: data, key_columns, .. } = self.bound(table);
         let (data, columns) = (data.clone(), key_columns.clone());
         if keys.len() != columns.len() {
             let names = joined(columns.iter().map(|column| trim(&data.heading.names[*column])), ", ");
@@ -203,6 +215,7 @@ impl<'a> Compiler<'a> {
                 .problems
                 .keep(data.index(&columns, &fields.iter().collect::<Vec<_>>()))
                 .unwrap_or_default();
+            self.tables.bound[table].key_kinds.push(fields.into_iter().map(|field| field.kind).collect());
             let index = self.index(table, &columns, rows.into_iter().collect());
             self.tables.indexes.insert(key.clone(), Shared::new(index));
         }

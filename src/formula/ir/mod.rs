@@ -136,6 +136,45 @@ impl Block {
         self.ops.iter().filter_map(|op| if let Kind::Argument(index) = op.kind { Some(index) } else { None })
     }
 
+    /// In a traced program, every branch and arm that some reading could take.
+    pub fn branches(&self) -> Vec<Span> {
+        let of = |op: &Op| match &op.kind {
+            Kind::Mark(mark) if let MarkKind::Branch(span) = mark.0.kind => vec![span],
+            other => other.body().map(|body| super::deeper(|| body.branches())).unwrap_or_default(),
+        };
+        self.ops.iter().flat_map(of).collect()
+    }
+
+    /// Roughly how many simple operations one lane costs. Division by a varying number leaves machine integers.
+    pub fn effort(&self, model: Model) -> u64 {
+        let varies = |id: Id| !matches!(self.ops[id].kind, Kind::Constant(_));
+        let mut is_slow = vec![false; self.ops.len()];
+        let mut effort = 0;
+        for (id, op) in self.ops.iter().enumerate() {
+            let divides =
+                op.kind == Kind::Binary(Operator::Divide) && varies(op.arguments[1]) && model == Model::Exact;
+            let inherits = op.arguments.iter().any(|argument| is_slow[*argument]);
+            is_slow[id] = (divides || inherits)
+                && !matches!(op.kind, Kind::Round(_) | Kind::Quotient(_) | Kind::Compare(_));
+            effort += match &op.kind {
+                Kind::Constant(_) | Kind::Argument(_) => 0,
+                Kind::Binary(Operator::Power) | Kind::Unary(Unary::Irrational(_) | Unary::Nearest(_)) => 2000,
+                Kind::Map(body) | Kind::Fold(body) => 100 * (10 + super::deeper(|| body.0.effort(model))),
+                _ if divides || inherits => 150,
+                Kind::RoundBy => 20,
+                Kind::Binary(_) | Kind::Compare(_) | Kind::Select | Kind::Round(_) | Kind::Quotient(_) => {
+                    if model == Model::Exact {
+                        1
+                    } else {
+                        5
+                    }
+                }
+                _ => 50,
+            };
+        }
+        effort
+    }
+
     /// The columns that one of the first `results` needs whichever branches are taken.
     pub fn unconditional_arguments(&self, results: usize) -> Vec<usize> {
         let mut needed = vec![false; self.ops.len()];
@@ -230,6 +269,9 @@ pub(crate) struct BoundTable {
     pub name: String,
     pub table: Arc<Table>,
     pub key_columns: Vec<usize>,
+    /// The kinds that its keys are read as, and each column that is read with its kind.
+    pub key_kinds: Vec<Vec<crate::schema::Kind>>,
+    pub reads: Vec<(usize, crate::schema::Kind)>,
 }
 
 impl BoundTable {

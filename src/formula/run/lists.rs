@@ -79,8 +79,16 @@ pub(super) fn keep(list: &Lanes, flags: &Lanes) -> Lanes {
     }
 }
 
+/// An item with no answer leaves the count without one too.
 pub(super) fn count(list: &Lanes, model: Model) -> Lanes {
-    Lanes::from_fixed((0..list.len()).map(|lane| list.span(lane).len() as i64).collect(), 1, model)
+    let counts =
+        Lanes::from_fixed((0..list.len()).map(|lane| list.span(lane).len() as i64).collect(), 1, model);
+    let items = list.items();
+    if items.faults.is_none() {
+        counts
+    } else {
+        counts.failing(|lane| list.span(lane).find_map(|item| items.fault(item)))
+    }
 }
 
 pub(super) fn reduce(operator: Operator, list: &Lanes, model: Model, origin: u32) -> Lanes {

@@ -32,9 +32,6 @@ pub(super) struct Token {
     pub starts_line: bool,
 }
 
-const KEYWORDS: [&str; 11] =
-    ["if", "then", "else", "match", "for", "in", "and", "or", "not", "true", "false"];
-
 /// Longest first.
 const SYMBOLS: [&str; 26] = [
     "|>", "=>", "==", "!=", "<=", ">=", "..", "//", "=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")",
@@ -105,7 +102,7 @@ fn text(input: &mut &str) -> Lexed<Kind> {
 
 fn word(input: &mut &str) -> Lexed<Kind> {
     let word = (one_of(starts_identifier), take_while(0.., continues_identifier)).take().parse_next(input)?;
-    Ok(KEYWORDS
+    Ok(crate::config::RESERVED
         .into_iter()
         .find(|keyword| *keyword == word)
         .map_or_else(|| Kind::Name(word.nfc().collect()), Kind::Symbol))

@@ -1,0 +1,179 @@
+//! `theorycheck calc`
+
+use super::options::{Destination, Formulas, Readings, Scope};
+use super::watch::watched;
+use super::{Console, Ending, Exit};
+use crate::base::problem::{Problem, Problems};
+use crate::base::progress::Progress;
+use crate::base::wording::counted;
+use crate::check::{Plan, Purpose, Subject};
+use crate::report::json::Node;
+use crate::report::{Format, answers, explanation};
+use crate::research::Assignments;
+use crate::research::calculator::{Answer, Calculator, Unanswered};
+use crate::research::explain::{Explanation, events, mark_partings, traced};
+
+/// Work out a formula's outputs; a range makes a table
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  theorycheck calc -s hits skill=Scratch STR=120 DEF=30
+  theorycheck calc -e 'damage = 4 * STR + 12' STR=100..130")]
+pub(super) struct Args {
+    /// Show every step
+    #[arg(long)]
+    explain: bool,
+    /// Only the combinations that meet this condition on every draw
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    condition: Option<String>,
+    #[command(flatten)]
+    question: Question,
+}
+
+/// What `calc` and `solve` share.
+#[derive(clap::Args)]
+pub(super) struct Question {
+    /// A value, a range such as 100..130 or '1..2 step 0.1', or ? for all that are declared
+    #[arg(value_name = "INPUT=VALUE")]
+    values: Vec<String>,
+    #[command(flatten)]
+    pub destination: Destination<true>,
+    #[command(flatten)]
+    formulas: Formulas,
+}
+
+impl Question {
+    pub fn plan(&self, condition: Option<&String>, console: &Console) -> Plan {
+        let readings = Readings { condition: condition.cloned(), ..Readings::default() };
+        Scope { files: Vec::new(), formulas: self.formulas.clone(), readings }
+            .plan(console, Purpose::Calculating)
+    }
+
+    pub fn assignments(&self, subject: &Subject) -> Result<Assignments, Problems> {
+        Assignments::parse(&self.values, subject.schema())
+    }
+
+    /// Writes every answer as it is found.
+    pub fn write_answers(&self, calculators: &[Calculator], console: &Console) -> Ending {
+        let (first, progress) = (&calculators[0], Progress::default());
+        let (mut problems, mut has_value, mut error) = (Problems::default(), false, None);
+        console.write(self.destination.output.as_deref(), |out, color| {
+            let mut writer = answers::Writer::new(
+                self.destination.format,
+                out,
+                color,
+                first.schema,
+                &first.assignments.ranged,
+                calculators.len() > 1,
+            )?;
+            for calculator in calculators {
+                let mut written = writer.begin(&calculator.version.name);
+                let mut write = |answer: Answer| {
+                    has_value |= answer.outputs.iter().any(Result::is_ok);
+                    error = error
+                        .take()
+                        .or_else(|| answer.outputs.iter().find_map(|possible| possible.clone().err()));
+                    written = writer.answer(&answer);
+                    written.is_ok()
+                };
+                let mut run = || calculator.run(true, &progress, &mut write);
+                // A bar would be drawn through results that go to the same terminal.
+                let unanswered = if self.destination.output.is_some() {
+                    watched("calculating", &progress, run)
+                } else {
+                    run()
+                };
+                problems
+                    .keep(unanswered)
+                    .into_iter()
+                    .for_each(|unanswered| note_unanswered(calculator, unanswered, &mut problems));
+                written?;
+            }
+            writer.finish()
+        })?;
+        if let Some(cause) = error.filter(|_| !has_value && !first.has_condition()) {
+            problems.push(Problem::new(format!("no output has an answer: {cause}")));
+        }
+        console.conclude(&problems)
+    }
+}
+
+pub(super) fn calculators<'a>(
+    subject: &'a Subject,
+    assignments: &'a Assignments,
+    condition: Option<&String>,
+    on_some_draw: bool,
+) -> Result<Vec<Calculator<'a>>, Problems> {
+    let source = condition.map(|text| std::sync::Arc::new(crate::base::source::Source::new("--where", text)));
+    subject
+        .versions
+        .iter()
+        .map(|version| Calculator::new(version, subject.schema(), assignments, source.clone(), on_some_draw))
+        .collect()
+}
+
+pub(super) fn note_unanswered(calculator: &Calculator, unanswered: Unanswered, problems: &mut Problems) {
+    if let Some((count, cause)) = unanswered {
+        let problem = Problem::new(format!(
+            "the condition has no answer for {}: {cause}",
+            counted(count, "combination")
+        ));
+        problems.push(if count < calculator.count { problem.warning() } else { problem });
+    }
+}
+
+pub(super) fn run(args: &Args, console: &Console) -> Ending {
+    let plan = args.question.plan(args.condition.as_ref(), console);
+    let subject = plan.single()?;
+    let assignments = args.question.assignments(subject)?;
+    let calculators = calculators(subject, &assignments, args.condition.as_ref(), false)?;
+    calculators.iter().try_for_each(|calculator| calculator.require_inputs(true))?;
+    if args.explain {
+        explain(args, &calculators, console)
+    } else {
+        args.question.write_answers(&calculators, console)
+    }
+}
+
+fn explain(args: &Args, calculators: &[Calculator], console: &Console) -> Ending {
+    let (schema, Destination { format, output }) = (calculators[0].schema, &args.question.destination);
+    if calculators[0].count > 1 || *format == Format::Csv {
+        return Err(Problem::new("--explain shows one calculation, as a table or as JSON")
+            .help("give each input a single value")
+            .into());
+    }
+    let (mut explanations, mut results) = (Vec::new(), Vec::new());
+    for calculator in calculators {
+        let mut found = None;
+        calculator.run(true, &Progress::default(), &mut |answer| found.replace(answer).is_none())?;
+        let Some(answer) = found else { continue };
+        let traced = traced(calculator.version)?;
+        let events =
+            traced.as_ref().map(|traced| events(traced, &answer.inputs, &[], |_| true)).unwrap_or_default();
+        explanations.push(Explanation {
+            version: calculator.version.name.clone(),
+            traced,
+            events,
+            listed: None,
+            parts_at: None,
+        });
+        results.push(answer);
+    }
+    mark_partings(&mut explanations);
+    if *format == Format::Json {
+        let each = |(own, answer): (&Explanation, &Answer)| {
+            answers::with_outputs(explanation::to_json(own), schema, &answer.outputs)
+        };
+        console.write(output.as_deref(), |out, _| {
+            Node::document().node("results", Node::list(explanations.iter().zip(&results), each)).write(out)
+        })?;
+        return Ok(Exit::Passed);
+    }
+    console.show(output.as_deref(), |screen| {
+        for (own, answer) in explanations.iter().zip(&results) {
+            explanation::steps(screen, own).and_then(|()| screen.gap())?;
+            answers::one_reading(screen, schema, &answer.outputs)?;
+        }
+        explanation::partings(screen, &explanations)
+    })?;
+    Ok(Exit::Passed)
+}

@@ -1,0 +1,55 @@
+//! `theorycheck explain`
+
+use super::options::{Destination, Scope};
+use super::{Console, Ending, Exit};
+use crate::base::problem::Problem;
+use crate::base::wording::joined;
+use crate::check::Purpose;
+use crate::config::Project;
+use crate::report::explanation;
+use crate::report::json::Node;
+use crate::research::explain::{Sought, explain, find};
+use std::path::Path;
+
+/// One line of minified JSON may hold any number of readings.
+const READINGS: usize = 5;
+
+/// Show every step of one reading; with two versions, where they part
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  theorycheck explain fixtures/hits/a.csv:4
+  theorycheck explain third -s hits -f v2 -f v3")]
+pub(super) struct Args {
+    /// The reading: FILE:LINE, FILE:Sheet!ROW, or its id
+    #[arg(value_name = "READING")]
+    reading: String,
+    #[command(flatten)]
+    destination: Destination<false>,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+pub(super) fn run(args: &Args, console: &Console) -> Ending {
+    let sought = Sought::parse(&args.reading, Project::find(Path::new(".")).as_deref());
+    let mut scope = args.scope.clone();
+    if let Sought::Place { file, .. } = &sought {
+        scope.files = vec![file.clone()];
+    }
+    let plan = scope.plan(console, Purpose::Studying);
+    plan.problems.clone().or(())?;
+    let found = find(&plan.subjects, &sought)?;
+    let is_spread = found.iter().any(|own| own.set.place() != found[0].set.place());
+    if is_spread {
+        let places = found.iter().take(READINGS).map(|own| own.set.place().at(own.batch.lines[0]));
+        return Err(Problem::new(format!("`{}` names several readings", args.reading))
+            .help(format!("choose from {}", joined(places, ", ")))
+            .into());
+    }
+    let explained = found.iter().take(READINGS).map(explain).collect::<Result<Vec<_>, _>>()?;
+    let json =
+        || Node::document().node("results", Node::list(explained.iter().flatten(), explanation::to_json));
+    console.deliver(&args.destination, json, |screen| {
+        explained.iter().try_for_each(|own| explanation::table(screen, own))
+    })?;
+    Ok(Exit::Passed)
+}

@@ -1,0 +1,54 @@
+//! `theorycheck init`
+
+use super::options::TextOptions;
+use super::{Console, Ending, Exit};
+use crate::base::problem::Problem;
+use crate::base::wording::joined;
+use crate::contribute::Starter;
+use crate::report::terminal::PLAIN;
+use std::path::PathBuf;
+
+/// Start a project, or add a suite to one, from a file of readings
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  theorycheck init hits.xlsx --outputs damage")]
+pub(super) struct Args {
+    /// A spreadsheet, CSV or JSON file; it is copied into the project
+    file: PathBuf,
+    /// The columns that the game showed as results [default: ask]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    outputs: Vec<String>,
+    /// The suite's name [default: the file's]
+    #[arg(short, long)]
+    suite: Option<String>,
+    #[command(flatten)]
+    text: TextOptions,
+}
+
+pub(super) fn run(args: &Args, console: &Console) -> Ending {
+    let starter = Starter::read(&args.file, args.suite.as_deref(), args.text.facts(), &args.outputs)?;
+    let mut outputs = args.outputs.clone();
+    let (columns, guess) = (joined(starter.columns(), ", "), starter.likeliest_output().unwrap_or_default());
+    while outputs.is_empty() {
+        let question = format!("The columns are {columns}. Which did the game show as results? [{guess}]");
+        let Some(answer) = console.is_interactive().then(|| console.ask(&question)).flatten() else {
+            let help =
+                format!("add --outputs {}, choosing from {columns}", crate::base::wording::shell_word(guess));
+            return Err(Problem::new("say which columns the game showed as results").help(help).into());
+        };
+        outputs = if answer.is_empty() { guess } else { &answer }.split(',').map(String::from).collect();
+        if let Err(problem) = starter.find_outputs(&outputs) {
+            console.tell(&problem.into());
+            outputs.clear();
+        }
+    }
+    let made = starter.write(&outputs)?;
+    console.tell(&made.warnings);
+    console.show(None, |screen| {
+        made.files.iter().try_for_each(|line| screen.line(PLAIN, line))?;
+        screen.gap()?;
+        screen.say(&format!("Next, write your formula in {}, and run:", made.formula))?;
+        screen.line(PLAIN, "  theorycheck check")?;
+        screen.line(PLAIN, "  theorycheck accept")
+    })?;
+    Ok(Exit::Passed)
+}

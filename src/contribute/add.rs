@@ -1,0 +1,256 @@
+//! One more reading for a set.
+
+use crate::base::files::{cannot, lock_folder, real_path, slashed, write_durably};
+use crate::base::names::suggestion;
+use crate::base::problem::{Place, Problem, Problems};
+use crate::base::progress::Progress;
+use crate::base::wording::quoted;
+use crate::check::{Judged, Listed, Subject};
+use crate::config::{Evidence, Facts, Project};
+use crate::readings::append::appended;
+use crate::readings::{Batch, Format, Row, RowReader, Set};
+use crate::schema::{Cell, Field, Raw, Style};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The set that takes new readings where the suite has no one obvious set for them.
+const OWN_FILE: &str = "added.csv";
+
+pub(crate) struct Draft<'a> {
+    subject: &'a Subject,
+    set: Set,
+    reader: RowReader,
+    /// What was typed for each slot.
+    typed: Vec<Option<String>>,
+}
+
+pub(crate) struct Added {
+    pub place: Place,
+    pub grades: Vec<(String, Listed)>,
+    pub warnings: Problems,
+}
+
+/// The suite in whose folder of sets the file lies.
+pub(crate) fn suite_holding(file: &Path) -> Option<String> {
+    let (real, fixtures) = (real_path(file), Project::find(Path::new("."))?.join("fixtures"));
+    Some(real.strip_prefix(fixtures).ok()?.parent()?.iter().next()?.to_string_lossy().into_owned())
+}
+
+fn can_append(set: &Set) -> bool {
+    matches!(set.format, Format::Delimited | Format::Json | Format::JsonLines)
+}
+
+fn target(project: &Project, subject: &Subject, files: &[PathBuf], facts: &Facts) -> Result<Set, Problem> {
+    let observed = subject
+        .sets
+        .iter()
+        .filter(|set| can_append(set) && set.facts.evidence.unwrap_or_default() == Evidence::Observed);
+    let path = match (files, &observed.collect::<Vec<_>>()[..]) {
+        ([], [only]) => return Ok((***only).clone()),
+        ([], _) => {
+            project.fence.admit(&project.root().join("fixtures").join(&subject.suite.name).join(OWN_FILE))?
+        }
+        ([file], _) => real_path(file),
+        (_, _) => return Err(Problem::new("a reading goes into one set").help("name only one file")),
+    };
+    let mut set = Set::new(path.clone(), project.fence.name(&path), Some(&subject.suite));
+    set.facts.overlay(facts);
+    if !can_append(&set) {
+        return Err(Problem::new(format!("a reading cannot be added to `{}`", slashed(&files[0])))
+            .help("name a CSV or JSON set; add to a workbook in your spreadsheet"));
+    }
+    Ok(set)
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(
+        project: &Project,
+        subject: &'a Subject,
+        files: &[PathBuf],
+        facts: &Facts,
+        words: &[String],
+    ) -> Result<Self, Problems> {
+        let set = target(project, subject, files, facts)?;
+        let mut reader = subject.reader.rows.for_set(&set);
+        reader.style = Style { fractions: false, ..reader.style };
+        let mut draft = Self { subject, set, typed: vec![None; reader.slot_count()], reader };
+        let mut problems = Problems::default();
+        words.iter().for_each(|word| drop(problems.keep(draft.take(word))));
+        problems.or(draft)
+    }
+
+    fn take(&mut self, word: &str) -> Result<(), Problem> {
+        let (name, value) = word.split_once('=').ok_or_else(|| {
+            Problem::new(format!("{} is not name=value", quoted(word))).help("write it as in STR=120")
+        })?;
+        // `damage>=212` reads naturally, and means `damage=>=212`.
+        let (name, value) =
+            name.strip_suffix(['>', '<']).map_or((name, value), |bare| (bare, &word[bare.len()..]));
+        let Some(&slot) = self.reader.slots_called(name).first() else {
+            let names = (0..self.typed.len()).map(|slot| self.reader.slot_name(slot));
+            return Err(Problem::new(format!("{} is no column of this suite", quoted(name)))
+                .maybe_help(suggestion(name, names)));
+        };
+        if self.typed[slot].is_some() {
+            return Err(Problem::new(format!("`{name}` is given twice")));
+        }
+        self.set(slot, value)
+    }
+
+    pub fn set(&mut self, slot: usize, value: &str) -> Result<(), Problem> {
+        if self.reader.field(slot).is_some() {
+            self.reader
+                .read_cell(slot, &Raw::text(value))
+                .map_err(|problem| problem.about(self.reader.slot_name(slot)))?;
+        }
+        self.typed[slot] = Some(value.to_owned());
+        Ok(())
+    }
+
+    /// The slots to ask for, each with whether it may stay blank. With nothing typed, that is all of them.
+    pub fn missing(&self) -> Vec<(usize, Field, bool)> {
+        let outputs = self.reader.output_slots();
+        let (is_fresh, has_output) =
+            (self.typed.iter().all(Option::is_none), outputs.clone().any(|slot| self.typed[slot].is_some()));
+        let ask = |slot: usize| {
+            let is_needed = self.reader.needs_column(slot) || (outputs.len() == 1 && outputs.contains(&slot));
+            let is_asked = is_needed || is_fresh || (outputs.contains(&slot) && !has_output);
+            Some((
+                slot,
+                self.reader.field(slot).filter(|_| is_asked && self.typed[slot].is_none())?.clone(),
+                !is_needed,
+            ))
+        };
+        (0..outputs.end).filter_map(ask).collect()
+    }
+
+    fn row(&self) -> Result<Row, Problems> {
+        let row = self
+            .reader
+            .read(&|slot| self.typed[slot].as_deref().map_or(Raw::BLANK, Raw::text))
+            .map_err(|faults| {
+                let mut problems = Problems::default();
+                faults.into_iter().for_each(|(_, problem)| problems.push(problem));
+                problems
+            })?;
+        if row.cells[self.reader.output_slots()].iter().all(|(cell, _)| *cell == Cell::Blank) {
+            let outputs = crate::base::wording::listed(
+                self.reader.schema.output_names().map(|name| format!("{name}=...")),
+                "or",
+            );
+            return Err(Problem::new("a reading needs a value that the game showed")
+                .help(format!("add {outputs}"))
+                .into());
+        }
+        Ok(row)
+    }
+
+    /// Every batch of these sets, and how many problems they have.
+    fn read(&self, sets: &[Arc<Set>]) -> (Vec<(Arc<Set>, Batch)>, u64) {
+        let (mut batches, mut problems) = (Vec::new(), 0);
+        self.subject.reader.scan(
+            sets,
+            &Progress::default(),
+            |set, _, batch| (set.clone(), batch),
+            |piece| {
+                problems += piece.problems.errors.total();
+                batches.extend(piece.batches);
+            },
+        );
+        (batches, problems)
+    }
+
+    /// Warns of a reading that is the same, and refuses an id that is taken.
+    fn repeats(&self, row: &Row, batches: &[(Arc<Set>, Batch)]) -> Result<Problems, Problem> {
+        let (mut warnings, cells) =
+            (Problems::default(), row.cells.iter().map(|(cell, _)| cell.folded()).collect::<Vec<_>>());
+        for (set, batch) in batches {
+            for index in 0..batch.len() {
+                let place = || set.place().at(batch.lines[index]);
+                if let Some(id) =
+                    row.remarks.id.as_ref().filter(|id| batch.remarks(index).id.as_ref() == Some(id))
+                {
+                    return Err(Problem::new(format!(
+                        "the id {} is already that of {}",
+                        quoted(id),
+                        place()
+                    ))
+                    .help("give this reading another"));
+                }
+                if warnings.warnings.total() == 0
+                    && batch
+                        .columns
+                        .iter()
+                        .zip(&cells)
+                        .all(|(column, cell)| column.get(index).folded() == *cell)
+                {
+                    warnings.push(
+                        Problem::new(format!("this is a duplicate of {}; it is added all the same", place()))
+                            .warning(),
+                    );
+                }
+            }
+        }
+        Ok(warnings)
+    }
+
+    pub fn append(&self) -> Result<Added, Problems> {
+        let (row, path) = (self.row()?, real_path(&self.set.path));
+        let failed = |error| cannot("write", &self.set.name, &error);
+        let _lock = lock_folder(path.parent().unwrap_or(&path)).map_err(failed)?;
+        let own: Vec<Arc<Set>> = path
+            .metadata()
+            .is_ok_and(|metadata| metadata.len() > 0)
+            .then(|| Arc::new(self.set.clone()))
+            .into_iter()
+            .collect();
+        let others: Vec<Arc<Set>> =
+            self.subject.sets.iter().filter(|set| real_path(&set.path) != path).cloned().collect();
+        let ((before, problems_before), (elsewhere, _)) = (self.read(&own), self.read(&others));
+        let mut warnings = self.repeats(&row, &[before.clone(), elsewhere].concat())?;
+
+        // Read back before it replaces the set, so that no quirk of the file can change or swallow a reading.
+        let bytes = appended(&self.set, &self.reader, &row)?;
+        let trial = tempfile::NamedTempFile::new()
+            .and_then(|trial| std::fs::write(&trial, &bytes).map(|()| trial))
+            .map_err(failed)?;
+        let mut trial_set = self.set.clone();
+        trial_set.path = trial.path().to_owned();
+        let (after, problems_after) = self.read(&[Arc::new(trial_set)]);
+        let count =
+            |batches: &[(Arc<Set>, Batch)]| batches.iter().map(|(_, batch)| batch.len()).sum::<usize>();
+        let last = after.last().map(|(set, batch)| (set, batch.select(&[batch.len() - 1])));
+        let is_same = |batch: &Batch| {
+            batch.columns.iter().zip(&row.cells).all(|(column, (cell, _))| column.get(0) == *cell)
+        };
+        let Some((set, batch)) = last.filter(|(_, batch)| {
+            is_same(batch) && count(&after) == count(&before) + 1 && problems_after <= problems_before
+        }) else {
+            let problem = Problem::new(
+                "the reading would not read back from this set as it was typed, so nothing was added",
+            )
+            .in_file(&self.set.name);
+            return Err(problem
+                .help("mend what `theorycheck check` says of the set, or name another file")
+                .into());
+        };
+        write_durably(&path, &bytes).map_err(failed)?;
+
+        let listed = |judged: &Judged| {
+            let ran = judged
+                .graded
+                .iter()
+                .enumerate()
+                .filter_map(|(index, graded)| Some((index, graded.as_ref()?)));
+            ran.map(|(index, graded)| {
+                (self.subject.versions[index].name.clone(), Listed::new(judged, index, graded, 0))
+            })
+            .collect()
+        };
+        let grades = self.subject.judge_alone(set, &batch, listed).unwrap_or_else(|problems| {
+            problems.errors.listed.into_iter().for_each(|problem| warnings.push(problem.warning()));
+            Vec::new()
+        });
+        Ok(Added { place: set.place().at(batch.lines[0]), grades, warnings })
+    }
+}

@@ -1,0 +1,133 @@
+//! What a column holds, guessed from its cells. The guess is written to the config for a person to check.
+
+use crate::base::names::{continues_identifier, fold, is_identifier, tidy};
+use crate::base::wording::joined;
+use crate::schema::{Cell, Decimal, Field, Kind, Raw, Style, parse_flag};
+
+/// More different texts than this are names, not a choice.
+const CHOICES: usize = 20;
+
+pub(super) fn toml_text(text: &str) -> String {
+    // A JSON string is a TOML one too, but for DEL, and always keeps to one line.
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+}
+
+/// A name that a formula can use for the column.
+pub(super) fn identifier(column: &str) -> String {
+    let words: Vec<String> = tidy(column)
+        .split(|c| !continues_identifier(c))
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+        .collect();
+    match words.join("_") {
+        name if name.is_empty() => "column".to_owned(),
+        name if crate::config::RESERVED.contains(&name.as_str()) => name + "_",
+        name if is_identifier(&name) => name,
+        name => format!("_{name}"),
+    }
+}
+
+pub(super) struct Guess {
+    /// The members of the field's inline table.
+    pub keys: Vec<String>,
+    pub is_numeric: bool,
+    pub is_flag: bool,
+    pub unit: Option<String>,
+}
+
+/// The cell as numbers: one, or the ends of a range or bound. Either decimal mark will do for a guess.
+fn numbers(text: &str, style: Style) -> Option<Vec<crate::number::Number>> {
+    let field = Field { unit: Some("%".into()), ..Field::new("", Kind::Number) };
+    let whole = Field { kind: Kind::Int, ..field.clone() };
+    let read = |field: &Field, style| field.read_observed(&Raw::text(text), style).ok();
+    match read(&field, style)
+        .or_else(|| read(&whole, style))
+        .or_else(|| read(&field, Style { decimal: Some(Decimal::Point), ..style }))?
+    {
+        Cell::Between(low, high) => Some(low.into_iter().chain(high).collect()),
+        other => other.number().map(|number| vec![number]),
+    }
+}
+
+fn number_type(texts: &[&str], style: Style) -> Option<&'static str> {
+    let read: Vec<_> = texts.iter().filter_map(|text| numbers(text, style)).collect();
+    // A few slips do not make a column text; they are reported when it is read.
+    (2 * read.len() > texts.len())
+        .then(|| if read.iter().flatten().all(|number| number.is_whole()) { "int" } else { "number" })
+}
+
+fn list_keys(texts: &[&str], style: Style) -> Option<String> {
+    let from_json = |text: &&str| serde_json::from_str::<Vec<serde_json::Value>>(text).ok();
+    if let Some(items) = texts.iter().map(from_json).collect::<Option<Vec<_>>>().map(|lists| lists.concat()) {
+        let kind = |value: &serde_json::Value| {
+            if value.is_string() {
+                "text"
+            } else if value.is_boolean() {
+                "bool"
+            } else {
+                "number"
+            }
+        };
+        let members: indexmap::IndexMap<&String, &str> = items
+            .iter()
+            .filter_map(|item| item.as_object())
+            .flatten()
+            .map(|(key, value)| (key, kind(value)))
+            .collect();
+        let fields = members
+            .iter()
+            .map(|(key, kind)| format!("{{ name = {}, type = \"{kind}\" }}", toml_text(&identifier(key))));
+        return Some(if members.is_empty() {
+            format!("of = \"{}\"", items.first().map_or("number", kind))
+        } else {
+            format!("fields = [{}]", joined(fields, ", "))
+        });
+    }
+    texts.iter().find(|text| text.contains(';'))?;
+    let items: Vec<&str> = texts
+        .iter()
+        .flat_map(|text| text.split(';'))
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
+        .collect();
+    let amounts: Option<Vec<&str>> = items.iter().map(|item| Some(item.rsplit_once(' ')?.1)).collect();
+    Some(match (number_type(&items, style), amounts.and_then(|amounts| number_type(&amounts, style))) {
+        (Some(kind), _) => format!("of = \"{kind}\""),
+        (None, Some(kind)) => format!(
+            "fields = [{{ name = \"name\", type = \"text\" }}, {{ name = \"amount\", type = \"{kind}\" }}]"
+        ),
+        (None, None) => "of = \"text\"".to_owned(),
+    })
+}
+
+pub(super) fn guess(cells: &[String], style: Style) -> Guess {
+    let texts: Vec<&str> = cells.iter().map(String::as_str).filter(|text| !text.is_empty()).collect();
+    let optional = (texts.len() < cells.len()).then(|| "optional = true".to_owned());
+    let distinct: indexmap::IndexMap<String, &str> =
+        texts.iter().rev().map(|text| (fold(text), *text)).collect();
+    let (is_flag, number) = (texts.iter().all(|text| parse_flag(text).is_some()), number_type(&texts, style));
+    // A column of nothing but 1 is more likely a level than a flag.
+    let is_flag =
+        is_flag && !texts.is_empty() && (number.is_none() || distinct.len() == 2 && texts.len() > 2);
+    let unit =
+        (number.is_some() && texts.iter().any(|text| text.ends_with('%'))).then(|| "unit = \"%\"".to_owned());
+    let typed = |name: &str| Some(format!("type = \"{name}\""));
+    let keys = match (list_keys(&texts, style).filter(|_| !texts.is_empty()), number) {
+        _ if is_flag => [typed("bool"), Some("default = false".to_owned()), None],
+        (Some(list), _) => [typed("list"), Some(list), None],
+        (None, Some(kind)) => [typed(kind), unit.clone(), optional],
+        _ if (2..=CHOICES).contains(&distinct.len())
+            && distinct.len() < texts.len()
+            && !distinct.contains_key("") =>
+        {
+            let values: std::collections::BTreeSet<&str> = distinct.into_values().collect();
+            [
+                typed("choice"),
+                Some(format!("values = [{}]", joined(values.into_iter().map(toml_text), ", "))),
+                optional,
+            ]
+        }
+        _ => [typed("text"), optional, None],
+    };
+    Guess { keys: keys.into_iter().flatten().collect(), is_numeric: number.is_some(), is_flag, unit }
+}

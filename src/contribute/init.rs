@@ -1,0 +1,302 @@
+//! A project, or one more suite, from a file of readings.
+
+use super::guess::{Guess, guess, identifier, toml_text};
+use crate::base::files::{self, Fence, cannot, create_atomically, real_path, slashed, write_atomically};
+use crate::base::limits::SOURCE_BYTES;
+use crate::base::names::{fold, suggestion, tidy};
+use crate::base::problem::{Problem, Problems};
+use crate::base::progress::Progress;
+use crate::base::source::Source;
+use crate::base::wording::{joined, quoted};
+use crate::config::{FILE_NAME, Facts, Project, is_plain_name};
+use crate::readings::{Reader, Set, sample, sets_named};
+use crate::schema::{REMARK_COLUMNS, Style};
+use std::path::Path;
+use std::sync::Arc;
+
+const PREAMBLE: &str = "# theorycheck's config. Paths start from this folder.
+format = 1
+
+# A prediction that is off by no more than this is lenient, and past it failed.
+tolerance = 3
+";
+
+struct Column {
+    title: String,
+    guess: Guess,
+    names_readings: bool,
+}
+
+pub(crate) struct Starter {
+    set: Set,
+    suite: String,
+    columns: Vec<Column>,
+}
+
+pub(crate) struct Made {
+    /// What was done to each file, a line each.
+    pub files: Vec<String>,
+    pub formula: String,
+    pub warnings: Problems,
+}
+
+fn toml_key(name: &str) -> String {
+    toml_edit::Key::new(name).to_string()
+}
+
+impl Starter {
+    pub fn read(
+        file: &Path,
+        suite: Option<&str>,
+        facts: Facts,
+        outputs: &[String],
+    ) -> Result<Self, Problems> {
+        let mut problems = Problems::default();
+        let sets =
+            if file.is_dir() { Vec::new() } else { sets_named(&[file.to_owned()], None, &mut problems) };
+        let mut set = problems.or(sets)?.pop().ok_or_else(|| {
+            Problem::new(format!("`{}` is a folder", slashed(file))).help("name one file of readings")
+        })?;
+        set.facts = facts;
+        // The header is the row with the most words in it.
+        let is_name = |name: &str| {
+            name.chars().any(char::is_alphabetic) && name.parse::<f64>().is_err()
+                || outputs.iter().any(|output| fold(output) == fold(name))
+        };
+        let sample = sample(&set, &is_name)?;
+        let style = Style { decimal: set.facts.decimal, semicolons: sample.semicolons, fractions: false };
+        let rows: Vec<&Vec<String>> =
+            sample.rows.iter().filter(|row| row.iter().any(|cell| !tidy(cell).is_empty())).collect();
+        let column = |(index, title): (usize, &String)| {
+            let cells: Vec<String> =
+                rows.iter().map(|row| row.get(index).map(|cell| tidy(cell)).unwrap_or_default()).collect();
+            let named: Vec<&String> = cells.iter().filter(|cell| !cell.is_empty()).collect();
+            let names_readings = ["id", "name"].contains(&fold(title).as_str())
+                && named.iter().collect::<std::collections::HashSet<_>>().len() == named.len();
+            Column { title: tidy(title), guess: guess(&cells, style), names_readings }
+        };
+        let columns = sample.names.iter().enumerate().map(column);
+        let columns: Vec<Column> = columns
+            .filter(|column| {
+                !column.title.is_empty() && !REMARK_COLUMNS.contains(&fold(&column.title).as_str())
+            })
+            .collect();
+        if rows.is_empty() || columns.is_empty() {
+            return Err(Problem::new("there are no readings in this file")
+                .in_file(&set.name)
+                .help("it needs a row of column names, then a row for each reading")
+                .into());
+        }
+        let stem = identifier(&file.file_stem().unwrap_or_default().to_string_lossy())
+            .trim_matches('_')
+            .replace('_', "-")
+            .to_lowercase();
+        let suite = suite.map_or(stem, String::from);
+        if !is_plain_name(&suite) {
+            return Err(Problem::new(format!("{} cannot be the name of a suite", quoted(&suite)))
+                .help("give one of letters, digits and `-` with -s")
+                .into());
+        }
+        Ok(Self { set, suite, columns })
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|column| column.title.as_str())
+    }
+
+    pub fn likeliest_output(&self) -> Option<&str> {
+        self.columns
+            .iter()
+            .rfind(|column| column.guess.is_numeric && !column.guess.is_flag)
+            .map(|column| column.title.as_str())
+    }
+
+    pub fn find_outputs(&self, names: &[String]) -> Result<Vec<usize>, Problem> {
+        let find = |name: &String| match self.columns.iter().position(|column| {
+            fold(&column.title) == fold(name) || fold(&identifier(&column.title)) == fold(name)
+        }) {
+            Some(index) if self.columns[index].guess.is_numeric || self.columns[index].guess.is_flag => {
+                Ok(index)
+            }
+            Some(_) => Err(Problem::new(format!(
+                "the column {} does not hold numbers, so it cannot be an output",
+                quoted(name)
+            ))),
+            None => Err(Problem::new(format!("there is no column {}", quoted(name.trim())))
+                .maybe_help(suggestion(name, self.columns()))),
+        };
+        names.iter().map(find).collect()
+    }
+
+    /// Each column's name in formulas, made different where two would come out the same.
+    fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> = Vec::new();
+        for column in &self.columns {
+            let name = identifier(&column.title);
+            let is_taken = |name: &String| {
+                let others = self
+                    .columns
+                    .iter()
+                    .filter(|other| fold(&other.title) != fold(&column.title))
+                    .map(|other| &other.title);
+                others
+                    .chain(&names)
+                    .map(String::as_str)
+                    .chain(REMARK_COLUMNS)
+                    .any(|other| fold(other) == fold(name))
+            };
+            names.extend(
+                [name.clone()]
+                    .into_iter()
+                    .chain((2..).map(|number| format!("{name}_{number}")))
+                    .find(|name| !is_taken(name)),
+            );
+        }
+        names
+    }
+
+    fn config(&self, outputs: &[usize], set: &str) -> String {
+        let (suite, names) = (toml_key(&self.suite), self.names());
+        let id = self
+            .columns
+            .iter()
+            .enumerate()
+            .find(|(index, column)| column.names_readings && !outputs.contains(index));
+        let line = |index: usize| {
+            let (column, name) = (&self.columns[index], &names[index]);
+            let keys = match (outputs.contains(&index), &column.guess) {
+                (true, Guess { is_numeric: false, .. }) => vec!["type = \"bool\"".to_owned()],
+                (true, Guess { keys, unit, .. }) => {
+                    keys.iter().filter(|key| key.contains("\"int\"")).chain(unit).cloned().collect()
+                }
+                (false, Guess { keys, .. }) => keys.clone(),
+            };
+            let alias = (fold(name) != fold(&column.title))
+                .then(|| format!("aliases = [{}]", toml_text(&column.title)));
+            format!("{} = {{ {} }}\n", toml_key(name), joined(keys.into_iter().chain(alias), ", "))
+                .replace("{  }", "{}")
+        };
+        let is_input = |index: &usize| !outputs.contains(index) && id.is_none_or(|(id, _)| id != *index);
+        let inputs: String = (0..names.len()).filter(is_input).map(line).collect();
+        let outputs: String = (0..names.len()).filter(|index| outputs.contains(index)).map(line).collect();
+        let id = id
+            .map(|(_, column)| {
+                format!("# The column that names a reading.\nid = {}\n", toml_text(&column.title))
+            })
+            .unwrap_or_default();
+        let encoding = self
+            .set
+            .facts
+            .encoding
+            .map(|encoding| format!("encoding = \"{}\"\n", encoding.name().to_lowercase()))
+            .unwrap_or_default();
+        let decimal = self
+            .set
+            .facts
+            .decimal
+            .map(|decimal| format!("decimal = \"{}\"\n", decimal.mark()))
+            .unwrap_or_default();
+        format!(
+            "\n[suites.{suite}]\n# Each file in formulas/{0} is a version; this one is held to be right.\ncurrent = \"v1\"\n{id}\n\
+             # What a reading depends on. The types are guesses from the file: check them.\n\
+             # `min` and `max` catch slips, and `default` lets a column be left out.\n[suites.{suite}.inputs]\n{inputs}\n\
+             # What the game showed.\n[suites.{suite}.outputs]\n{outputs}\n\
+             # Every file in fixtures/{0} is a set of readings; this says more of one.\n[[suites.{suite}.sets]]\nfiles = {1}\n\
+             evidence = \"observed\"  # or documented, or synthetic\n# credit = \"who recorded it, and where\"\n{encoding}{decimal}",
+            self.suite,
+            toml_text(set),
+        )
+    }
+
+    /// Reads the whole file under the new config first, so that nothing is written for a file with problems.
+    pub fn write(&self, outputs: &[String]) -> Result<Made, Problems> {
+        let outputs = self.find_outputs(outputs)?;
+        let root = Project::find(Path::new("."));
+        let (is_new, fence) = (root.is_none(), Fence::around(root.as_deref().unwrap_or(Path::new("."))));
+        let config_path = fence.admit(&fence.root().join(FILE_NAME))?;
+        let old = if is_new {
+            PREAMBLE.to_owned()
+        } else {
+            Source::read(&config_path, FILE_NAME, SOURCE_BYTES)?.text
+        };
+        if Project::parse(&Source::new(FILE_NAME, &old), fence.clone())?.suite(&self.suite).is_ok() {
+            return Err(Problem::new(format!("the project already has a suite `{}`", self.suite))
+                .help("give the new one another name with -s")
+                .into());
+        }
+        let file_name = Path::new(&self.set.name)
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .trim_start_matches(['.', '~', '$'])
+            .to_owned();
+        let is_known = ["csv", "tsv", "json", "jsonl", "ndjson", "xlsx", "xlsm", "ods"]
+            .contains(&files::extension(Path::new(&file_name)).as_str());
+        let set_name = format!("fixtures/{}/{file_name}{}", self.suite, if is_known { "" } else { ".csv" });
+        let formula_name = format!("formulas/{}/v1.formula", self.suite);
+        let (set_path, formula_path) =
+            (fence.admit(&fence.root().join(&set_name))?, fence.admit(&fence.root().join(&formula_name))?);
+        let is_in_place = set_path == real_path(&self.set.path);
+        for (path, name) in [(&formula_path, &formula_name), (&set_path, &set_name)]
+            .into_iter()
+            .filter(|(path, _)| !(is_in_place && **path == set_path))
+        {
+            if path.symlink_metadata().is_ok() {
+                return Err(Problem::new(format!("`{name}` is already there, and will not be overwritten"))
+                    .help("move it, or name another suite with -s")
+                    .into());
+            }
+        }
+
+        let addition = self.config(&outputs, &set_name);
+        // Its formula is not written yet, so it is tried without `current`.
+        let trial = Project::parse(
+            &Source::new(FILE_NAME, format!("{old}\n{}", addition.replace("\ncurrent = \"v1\"", "\n"))),
+            fence.clone(),
+        )?;
+        let suite = trial.suite(&self.suite)?;
+        let mut problems = Problems::default();
+        Reader::new(suite)?.scan(
+            &[Arc::new(self.set.clone())],
+            &Progress::default(),
+            |_, _, _| (),
+            |piece| problems.absorb(piece.problems),
+        );
+        let warnings = problems.clone().or(problems)?;
+
+        let inputs = joined(suite.schema.input_names(), ", ");
+        let steps: String = suite
+            .schema
+            .outputs
+            .iter()
+            .map(|own| {
+                format!("{} = {}\n", own.field.name, if own.field.kind.is_numeric() { "0" } else { "false" })
+            })
+            .collect();
+        let formula = format!(
+            "# Write each output from the inputs, as in: 4 * level + floor(bonus / 3)\n# The inputs are {inputs}.\n{steps}"
+        );
+        let mut files = Vec::new();
+        let mut put = |name: &str, verb: &str, written: std::io::Result<()>| {
+            written
+                .map(|()| files.push(format!("{verb} {name}")))
+                .map_err(|error| cannot("write", name, &error))
+        };
+        if !is_in_place {
+            put(
+                &set_name,
+                "wrote",
+                std::fs::read(&self.set.path).and_then(|bytes| create_atomically(&set_path, &bytes)),
+            )?;
+        }
+        put(&formula_name, "wrote", create_atomically(&formula_path, formula.as_bytes()))?;
+        let addition = format!("{}{addition}", if old.ends_with('\n') { "" } else { "\n" });
+        let config =
+            old.clone() + &if old.contains("\r\n") { addition.replace('\n', "\r\n") } else { addition };
+        match is_new {
+            true => put(FILE_NAME, "wrote", create_atomically(&config_path, config.as_bytes())),
+            false => put(FILE_NAME, "added a suite to", write_atomically(&config_path, config.as_bytes())),
+        }?;
+        Ok(Made { files, formula: formula_name, warnings })
+    }
+}

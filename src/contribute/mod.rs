@@ -1,0 +1,8 @@
+//! Getting readings into a project: `init` and `add`.
+
+mod add;
+mod guess;
+mod init;
+
+pub(crate) use add::{Draft, suite_holding};
+pub(crate) use init::Starter;

@@ -1,0 +1,198 @@
+// The formula language's operators and built-in functions, which a formula reaches as `$`.
+import { Fault, TOO_LARGE, demand, finite } from "./arithmetic.js";
+import { ROUNDINGS, exactly, fromBinary, parseRatio, powerOf, ratio, roundRatio, toFloat } from "./ratio.js";
+
+/** @typedef {import("./ratio.js").Ratio} Ratio */
+/** A number, condition, text, list, record, function or Fault. @typedef {any} Value */
+/** @typedef {() => Value} Thunk */
+/** @typedef {{depth: number, name: string, args?: Value[], before?: Value, value?: Value}} TraceLine */
+/** One draw of a reading: the choices made, how many each had, and a trace. @typedef {{tape: number[], counts: number[], trace?: TraceLine[], depth: number, steps: TraceLine[]}} Run */
+
+const ITEM_LIMIT = 1e6;
+
+/** The form in which two texts are equal. @param {string} text @returns {string} */
+export const foldText = (text) =>
+  [...text.replace(/[\s\u0085\u200b\u200e\u200f\u2060\u00ad_-]/g, "").toUpperCase()].map((c) => c.toLowerCase()).join("").normalize("NFC");
+
+/** Passes on the first fault among its arguments, or its own. @param {(...args: Value[]) => Value} work @returns {(...args: Value[]) => Value} */
+const strict = (work) => (...args) => {
+  try {
+    return args.find((arg) => arg instanceof Fault) ?? work(...args);
+  } catch (error) {
+    if (error instanceof Fault) return error;
+    throw error;
+  }
+};
+
+/** `low..high step by`, not written out unless it must be. */
+class Steps {
+  /** @param {Ratio} low @param {Ratio} high @param {Ratio} by */
+  constructor(low, high, by) {
+    demand(by.n !== 0n, "a range has a step of 0");
+    this.low = low;
+    this.by = by;
+    this.length = Math.max(0, Number(roundRatio(exactly.div(exactly.sub(high, low), by), ROUNDINGS.floor).n) + 1);
+  }
+}
+
+/** @param {import("./arithmetic.js").Arithmetic<Value>} math @param {Run} run @returns {Record<string, (...args: Value[]) => Value>} */
+export function language(math, run) {
+  const whole = (/** @type {number | bigint} */ value) => math.from(ratio(BigInt(value)));
+  const { add, sub, mul, div, mod, pow } = math.binary;
+  const same = (/** @type {Value} */ a, /** @type {Value} */ b) =>
+    typeof a === "string" ? foldText(a) === foldText(b) : typeof a === "boolean" || a.cells ? a === b : math.compare(a, b) === 0;
+  const nth = (/** @type {Value} */ list, /** @type {number} */ index) =>
+    list instanceof Steps ? math.from(exactly.add(list.low, exactly.mul(list.by, ratio(BigInt(index))))) : list[index];
+  const items = (/** @type {Value} */ list) => {
+    if (list.length > ITEM_LIMIT) throw new RangeError("past the limit of 1,000,000 operations for one reading");
+    return Array.from({ length: list.length }, (_, index) => nth(list, index));
+  };
+  const when = (/** @type {Value} */ condition, /** @type {Thunk} */ yes, /** @type {Thunk} */ no) =>
+    condition instanceof Fault ? condition : condition ? yes() : no();
+  /** Stops at the first operand that is not `goesOn`. */
+  const chain = (/** @type {boolean} */ goesOn) => (/** @type {Thunk[]} */ ...operands) =>
+    operands.reduce((/** @type {Value} */ soFar, operand) => (soFar === goesOn ? operand() : soFar), goesOn);
+  const ordered = (/** @type {(order: number) => boolean} */ test) => strict((a, b) => test(math.compare(a, b)));
+  const reducing = (/** @type {(a: Value, b: Value) => Value} */ join, /** @type {number | undefined} */ empty) =>
+    strict((...args) => {
+      const all = args.length === 1 ? items(args[0]) : args;
+      if (all.length === 0) return empty === undefined ? new Fault("the list is empty") : whole(empty);
+      return all.find((item) => item instanceof Fault) ?? all.reduce((a, b) => join(a, b));
+    });
+  const [min, max] = [1, -1].map((worse) => (/** @type {Value} */ a, /** @type {Value} */ b) => (math.compare(a, b) === worse ? b : a));
+  const noted = (/** @type {Omit<TraceLine, "depth">} */ what, /** @type {Thunk} */ work) => {
+    const line = { ...what, depth: run.depth++ };
+    run.trace?.push(line);
+    line.value = work();
+    run.depth--;
+    return line.value;
+  };
+  const scale = (/** @type {Value} */ places) => {
+    const { n, d } = math.exact(max(places, whole(0)));
+    demand(d === 1n, "a whole number is needed");
+    demand(n <= 1233n, TOO_LARGE);
+    return math.from(powerOf(10n, Number(n)));
+  };
+  const rounding = (/** @type {string} */ name) =>
+    strict((value, places = whole(0)) => {
+      const [up, down] = [scale(places), scale(sub(whole(0), places))];
+      return noted({ name, before: value }, () => div(mul(math.round(div(mul(value, up), down), ROUNDINGS[name]), down), up));
+    });
+  const wrap = (/** @type {number} */ bits, /** @type {boolean} */ signed) =>
+    strict((value) => whole((signed ? BigInt.asIntN : BigInt.asUintN)(bits, roundRatio(math.exact(value), ROUNDINGS.trunc).n)));
+  const nearest = (/** @type {boolean} */ single) => strict((value) => math.from(fromBinary(finite(toFloat(math.exact(value), single)))));
+  const keyOf = (/** @type {Value} */ key) =>
+    typeof key === "string" ? foldText(key) : typeof key === "boolean" ? String(key) : Object.values(math.decimal(key)).join("/");
+  const findRow = (/** @type {Value} */ table, /** @type {Value[]} */ keys) => table.rows.get(JSON.stringify(keys.map(keyOf)));
+  const unlessBlank = (/** @type {Value} */ value) => (value instanceof Fault && value.isBlank ? false : value);
+  const contains = strict((wanted, list) => {
+    if (!(list instanceof Steps)) return chain(false)(...list.map((/** @type {Value} */ item) => () => strict(same)(wanted, item)));
+    const { n, d } = exactly.div(exactly.sub(math.decimal(wanted), list.low), list.by);
+    return d === 1n && n >= 0n && n < list.length;
+  });
+
+  return {
+    n: strict((text) => math.from(/** @type {Ratio} */ (parseRatio(String(text))))),
+    add: strict(add),
+    sub: strict(sub),
+    mul: strict(mul),
+    div: strict(div),
+    floorDiv: strict((a, b) => math.round(div(a, b), ROUNDINGS.floor)),
+    mod: strict(mod),
+    pow: strict(pow),
+    neg: strict((a) => sub(whole(0), a)),
+    eq: strict(same),
+    ne: strict((a, b) => !same(a, b)),
+    lt: ordered((order) => order < 0),
+    le: ordered((order) => order <= 0),
+    gt: ordered((order) => order > 0),
+    ge: ordered((order) => order >= 0),
+    in: contains,
+    notIn: strict((wanted, list) => strict((found) => !found)(contains(wanted, list))),
+    not: strict((condition) => !condition),
+    and: chain(true),
+    or: chain(false),
+    /** Conditions and values by turns, and last the value where none holds. */
+    if(...parts) {
+      for (let at = 0; at + 1 < parts.length; at += 2) {
+        const condition = parts[at]();
+        if (condition !== false) return when(condition, parts[at + 1], parts[at + 1]);
+      }
+      return parts[parts.length - 1]();
+    },
+    match(subject, ...arms) {
+      const fits = (/** @type {Value} */ pattern) => (Array.isArray(pattern) || pattern instanceof Steps ? contains : strict(same))(subject, pattern);
+      for (const [patterns, value] of arms) {
+        const fit = patterns === null || chain(false)(...patterns.map((/** @type {Thunk} */ pattern) => () => fits(pattern())));
+        if (fit !== false) return when(fit, value, value);
+      }
+      return new Fault("the match has no arm for this value");
+    },
+    /** A value, and then what is done to it in turn. */
+    pipe: (first, ...stages) => stages.reduce((value, stage) => stage(value), first),
+    call: (callee, ...args) => (callee instanceof Fault ? callee : callee(...args)),
+    range: strict((low, high, by = whole(1)) => new Steps(math.decimal(low), math.decimal(high), math.decimal(by))),
+    each: strict((list, item, filter) => {
+      const all = items(list);
+      const flags = all.map((own) => (filter ? filter(own) : true));
+      return flags.find((flag) => flag instanceof Fault) ?? all.filter((_, index) => flags[index]).map((own) => item(own));
+    }),
+    fold: (start, next, list) => strict((sound) => items(sound).reduce((soFar, item) => (next instanceof Fault ? next : next(soFar, item)), start))(list),
+    any: strict((list) => {
+      demand(list.length > 0, "the list is empty");
+      const choice = run.tape[run.counts.length] ?? 0;
+      run.counts.push(list.length);
+      return nth(list, choice);
+    }),
+    table: (name, columns, keyCount, rows) => ({
+      name,
+      rows: new Map(rows.map((/** @type {Value[]} */ row) => {
+        const cells = columns.map((/** @type {string} */ column, /** @type {number} */ at) => [foldText(column), row[keyCount + at] ?? new Fault(`\`${column}\` is blank`, true)]);
+        return [JSON.stringify(row.slice(0, keyCount).map(keyOf)), { label: `${name}[${row.slice(0, keyCount).map(keyOf).join(", ")}]`, cells: new Map(cells) }];
+      })),
+    }),
+    row: strict((table, ...keys) => findRow(table, keys) ?? new Fault(`\`${table.name}\` has no such row`)),
+    has: (table, ...keys) => unlessBlank(strict((...sound) => findRow(table, sound) !== undefined)(...keys)),
+    field: strict((owner, name) => (owner.cells ?? owner).get(owner.cells ? foldText(name) : name)),
+    given: (value) => (Array.isArray(value) ? value.find((item) => item instanceof Fault) ?? value.length > 0 : unlessBlank(strict((sound) => !(sound instanceof Steps) || sound.length > 0)(value))),
+    /** A step is worked out when it is first needed, and only once. */
+    step(name, work) {
+      /** @type {Value} */
+      let value;
+      return () => {
+        if (value === undefined) {
+          const [trace, depth] = [run.trace, run.depth];
+          [run.trace, run.depth] = [trace && [], 0];
+          value = noted({ name }, work);
+          run.trace?.forEach((line) => run.steps.push(line));
+          [run.trace, run.depth] = [trace, depth];
+        }
+        return value;
+      };
+    },
+    function: (name, body) => (/** @type {Value[]} */ ...args) => noted({ name, args }, () => body(...args)),
+    ...Object.fromEntries(Object.keys(ROUNDINGS).map((name) => [name, rounding(name)])),
+    ceiling: rounding("ceil"),
+    keep: (value) => value,
+    min: reducing(min, undefined),
+    max: reducing(max, undefined),
+    sum: reducing(add, 0),
+    product: reducing(mul, 1),
+    count: strict((list) =>
+      list instanceof Steps ? whole(list.length) : list.find((/** @type {Value} */ item) => item instanceof Fault) ?? whole(list.filter((/** @type {Value} */ item) => item !== false).length)),
+    clamp: strict((value, low, high) => min(max(value, low), high)),
+    abs: strict((value) => max(value, sub(whole(0), value))),
+    sign: strict((value) => whole(math.compare(value, whole(0)))),
+    sqrt: strict((value) => math.irrational("sqrt", value)),
+    exp: strict((value) => math.irrational("exp", value)),
+    ln: strict((value) => math.irrational("log", value)),
+    log10: strict((value) => math.irrational("log10", value)),
+    u8: wrap(8, false),
+    u16: wrap(16, false),
+    u32: wrap(32, false),
+    i16: wrap(16, true),
+    i32: wrap(32, true),
+    f32: nearest(true),
+    f64: nearest(false),
+  };
+}

@@ -1,0 +1,225 @@
+//! A set with one more reading, written in the set's own style.
+
+use super::delimited::{Heading, Records};
+use super::{Format, Layout, Row, RowReader, Set, json};
+use crate::base::files::{BAD_TEXT, cannot, find_bad_text, open_text};
+use crate::base::problem::{Problem, Problems};
+use crate::base::wording::joined;
+use crate::schema::{AsJson, Cell, Decimal, parse_flag};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use std::io::Read;
+
+/// The whole of the new file.
+pub(crate) fn appended(set: &Set, reader: &RowReader, row: &Row) -> Result<Vec<u8>, Problems> {
+    let old = if set.path.exists() {
+        std::fs::read(&set.path).map_err(|error| cannot("read", &set.name, &error))?
+    } else {
+        Vec::new()
+    };
+    let mut text = String::new();
+    if !old.is_empty() {
+        let read = open_text(&set.path, set.facts.encoding)
+            .and_then(|mut decoded| decoded.read_to_string(&mut text));
+        if read.is_err() || find_bad_text(&text).is_some() {
+            return Err(Problem::new(BAD_TEXT.replace("line", "file"))
+                .in_file(&set.name)
+                .help(super::delimited::ENCODING_HELP)
+                .into());
+        }
+    }
+    let newline = if text.contains("\r\n") {
+        "\r\n"
+    } else if text.contains('\r') && !text.contains('\n') {
+        "\r"
+    } else {
+        "\n"
+    };
+    let values = values(reader, row);
+    let text = match set.format {
+        Format::Json => json_array(set, &text, &object(reader, &values), newline)?,
+        Format::JsonLines => ended(text, newline) + &object(reader, &values) + newline,
+        _ => delimited(set, reader, text, &values, newline)?,
+    };
+    let (encoding, mark) = Encoding::for_bom(&old).unwrap_or((set.facts.encoding.unwrap_or(UTF_8), 0));
+    let mut bytes = old[..mark].to_vec();
+    // encoding_rs reads UTF-16 but does not write it.
+    if encoding == UTF_16LE || encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(if encoding == UTF_16LE {
+            u16::to_le_bytes
+        } else {
+            u16::to_be_bytes
+        }));
+        return Ok(bytes);
+    }
+    let (encoded, _, has_losses) = encoding.encode(&text);
+    if has_losses {
+        return Err(Problem::new(format!("the reading has letters that {} cannot hold", encoding.name()))
+            .in_file(&set.name)
+            .into());
+    }
+    bytes.extend(&*encoded);
+    Ok(bytes)
+}
+
+/// Each slot that was given a value.
+fn values(reader: &RowReader, row: &Row) -> Vec<(usize, Cell)> {
+    let cells = row
+        .cells
+        .iter()
+        .enumerate()
+        .filter(|(_, (cell, filled))| !filled && !cell.is_empty())
+        .map(|(slot, (cell, _))| (slot, cell.clone()));
+    let id_slots = reader.output_slots().end..reader.remark_slots().start;
+    let id = row
+        .remarks
+        .id
+        .iter()
+        .flat_map(|id| id.splitn(id_slots.len(), " / "))
+        .map(|part| Some(part.to_owned()));
+    let id =
+        id_slots.clone().zip(id).filter(|(slot, _)| reader.slots_called(reader.slot_name(*slot))[0] == *slot);
+    let remarks = reader.remark_slots().zip(
+        [&row.remarks.disputed, &row.remarks.note, &row.remarks.by, &row.remarks.link].map(Clone::clone),
+    );
+    cells
+        .chain(id.chain(remarks).filter_map(|(slot, text)| {
+            Some((slot, Cell::Text(text.filter(|text| !text.is_empty())?.into())))
+        }))
+        .collect()
+}
+
+fn ended(text: String, newline: &str) -> String {
+    if text.is_empty() || text.ends_with(['\n', '\r']) { text } else { text + newline }
+}
+
+fn object(reader: &RowReader, values: &[(usize, Cell)]) -> String {
+    let member = |(slot, cell): &(usize, Cell)| {
+        format!(
+            "{}: {}",
+            serde_json::Value::from(reader.slot_name(*slot)),
+            serde_json::to_string(&AsJson(cell)).unwrap_or_default()
+        )
+    };
+    format!("{{{}}}", joined(values.iter().map(member), ", "))
+}
+
+fn json_array(set: &Set, text: &str, object: &str, newline: &str) -> Result<String, Problem> {
+    let last = if text.trim().is_empty() { None } else { json::array(set)?.1.pop() };
+    let Some(last) = last else { return Ok(format!("[{newline}  {object}{newline}]{newline}")) };
+    let before = &text[..last.start];
+    Ok(format!("{},{}{object}{}", &text[..last.end], &before[before.trim_end().len()..], &text[last.end..]))
+}
+
+/// The cell as this file would have it. `others` are the cells above it.
+fn written(cell: &Cell, style: crate::schema::Style, uses_comma: bool, others: &[&str]) -> String {
+    let number = |number: &crate::number::Number| {
+        // Three decimals would read two ways; a fourth settles it.
+        let is_in_doubt =
+            number.decimal_places() == Some(3) && style.decimal.is_none() && (uses_comma || style.semicolons);
+        (number.to_decimal() + if is_in_doubt { "0" } else { "" })
+            .replace('.', if uses_comma { "," } else { "." })
+    };
+    match cell {
+        Cell::Number(own) => number(own),
+        Cell::Between(Some(low), Some(high)) => format!("{}..{}", number(low), number(high)),
+        Cell::Between(low, high) => joined(
+            low.iter()
+                .map(|low| format!(">={}", number(low)))
+                .chain(high.iter().map(|high| format!("<={}", number(high)))),
+            "",
+        ),
+        Cell::Bool(flag) => others
+            .iter()
+            .find(|other| parse_flag(other) == Some(*flag))
+            .map_or(if *flag { "yes" } else { "no" }, |other| other.trim())
+            .to_owned(),
+        Cell::List(items) => joined(items.iter().map(|item| written(item, style, uses_comma, &[])), "; "),
+        Cell::Record(fields) => joined(
+            fields
+                .iter()
+                .filter(|(_, cell)| !cell.is_empty())
+                .map(|(_, cell)| written(cell, style, uses_comma, &[])),
+            " ",
+        ),
+        // The space keeps a spreadsheet from taking it for a formula, and is trimmed when it is read.
+        Cell::Text(text) if text.starts_with(['=', '+', '-', '@']) => format!(" {text}"),
+        other => other.to_string(),
+    }
+}
+
+fn record(cells: &[String], separator: u8) -> String {
+    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+    // Writing to memory cannot fail.
+    let bytes = writer.write_record(cells).ok().and_then(|()| writer.into_inner().ok()).unwrap_or_default();
+    String::from_utf8_lossy(bytes.strip_suffix(b"\n").unwrap_or(&bytes)).into_owned()
+}
+
+fn delimited(
+    set: &Set,
+    reader: &RowReader,
+    mut text: String,
+    values: &[(usize, Cell)],
+    newline: &str,
+) -> Result<String, Problems> {
+    if text.trim().is_empty() {
+        let names: Vec<String> = reader.schema.fields().map(|field| field.name.clone()).collect();
+        text = record(&names, if crate::base::files::extension(&set.path) == "tsv" { b'\t' } else { b',' });
+    }
+    let text = ended(text, newline);
+    let heading = Heading::find(&text, &|name| reader.is_column(name), &set.name)?;
+    let (layout, objections) = Layout::of(&heading.names, reader);
+    let Some(Layout { mut columns }) = layout else {
+        let mut problems = Problems::default();
+        objections
+            .into_iter()
+            .for_each(|(_, problem)| problems.push(problem.at(set.place().at(heading.line))));
+        return Err(problems);
+    };
+    let is_implied = |(slot, cell): &(usize, Cell)| {
+        reader.field(*slot).is_some()
+            && reader.read_cell(*slot, &crate::schema::Raw::BLANK).is_ok_and(|(blank, _)| blank == *cell)
+    };
+    let lacking: Vec<usize> = values
+        .iter()
+        .filter(|value| columns[value.0].is_none() && !is_implied(value))
+        .map(|(slot, _)| *slot)
+        .collect();
+    lacking.iter().enumerate().for_each(|(index, slot)| columns[*slot] = Some(heading.names.len() + index));
+    let (width, separator) = (heading.names.len() + lacking.len(), char::from(heading.separator).to_string());
+
+    let (mut widened, mut position, mut rows) = (String::new(), 0, Vec::new());
+    let mut records = Records::new(&text, heading.start, heading.line, heading.separator);
+    while let Some(own) = records.next() {
+        let Some(cells) = own.cells.ok().filter(|_| !own.text.trim().is_empty()) else { continue };
+        widened += &text[position..own.start + own.text.len()];
+        position = own.start + own.text.len();
+        if own.start == heading.start {
+            widened.extend(lacking.iter().flat_map(|slot| {
+                [separator.clone(), record(&[reader.slot_name(*slot).to_owned()], heading.separator)]
+            }));
+        } else {
+            widened += &separator.repeat(lacking.len());
+            rows.push(cells);
+        }
+    }
+    let style = crate::schema::Style { semicolons: heading.separator == b';', ..reader.style };
+    let has_mark = |mark: char| {
+        rows.iter()
+            .flatten()
+            .any(|cell| cell.contains(mark) && cell.replace(mark, ".").trim().parse::<f64>().is_ok())
+    };
+    let uses_comma = style.decimal.map_or_else(
+        || style.semicolons && (has_mark(',') || !has_mark('.')),
+        |decimal| decimal == Decimal::Comma,
+    );
+    let mut cells = vec![String::new(); width];
+    for (column, cell) in values.iter().filter_map(|(slot, cell)| Some((columns[*slot]?, cell))) {
+        cells[column] = written(
+            cell,
+            style,
+            uses_comma,
+            &rows.iter().filter_map(|row| Some(&**row.get(column)?)).collect::<Vec<_>>(),
+        );
+    }
+    Ok(widened + &text[position..] + &record(&cells, heading.separator) + newline)
+}

@@ -1,0 +1,185 @@
+//! A knob as one direction of the search: its settings are numbered, and become columns on demand.
+
+use crate::formula::{Knob, KnobKind, Lanes};
+use crate::number::{Model, Number, Rounding};
+use crate::schema::{Cell, Choices};
+use num_integer::Integer;
+
+pub(super) struct Axis {
+    pub knob: Knob,
+    /// Settings on the grid. A start that lies off it is one more, with this number.
+    pub grid: u64,
+    pub start: u64,
+    /// For a constant: its values, and its value as written.
+    numbers: Option<(Choices, Number)>,
+    /// Evenly spaced values as machine integers: first numerator, step, the start's numerator, denominator.
+    fixed: Option<[i64; 4]>,
+}
+
+fn as_fixed(choices: &Choices, start: &Number) -> Option<[i64; 4]> {
+    let Choices::Steps(steps) = choices else { return None };
+    let parts = [&steps.low, &steps.step, start];
+    let denominator = parts
+        .iter()
+        .try_fold(1_i64, |all, number| (all / all.gcd(&number.parts()?.1)).checked_mul(number.parts()?.1))?;
+    let scaled = |number: &Number| (number * &denominator.into()).to_i64();
+    scaled(&steps.nth(steps.count))?;
+    Some([scaled(&steps.low)?, scaled(&steps.step)?, scaled(start)?, denominator])
+}
+
+/// The order with this number: 0 is the order written.
+pub(super) fn permutation(mut number: u64, length: usize) -> Vec<usize> {
+    let mut rest: Vec<usize> = (0..length).collect();
+    let take = |left: usize| {
+        let each: u64 = (1..left as u64).product();
+        let index = (number / each) as usize;
+        number %= each;
+        rest.remove(index)
+    };
+    (1..=length).rev().map(take).collect()
+}
+
+fn permutation_number(order: &[usize]) -> u64 {
+    let smaller_later =
+        |place: usize| order[place + 1..].iter().filter(|later| **later < order[place]).count() as u64;
+    (0..order.len()).fold(0, |number, place| number * (order.len() - place) as u64 + smaller_later(place))
+}
+
+impl Axis {
+    pub fn new(knob: Knob) -> Self {
+        let numbers = match &knob.kind {
+            KnobKind::Param { start, choices } => Some((choices.clone(), start.clone())),
+            KnobKind::Cell(cell) => Some((cell.choices.clone(), cell.start.clone())),
+            _ => None,
+        };
+        let (grid, start) = match (&knob.kind, &numbers) {
+            (_, Some((choices, start))) => {
+                let grid = choices.count().min(1 << 62);
+                (
+                    grid,
+                    choices
+                        .position(&Cell::Number(start.clone()))
+                        .filter(|position| *position < grid)
+                        .unwrap_or(grid),
+                )
+            }
+            (KnobKind::Pick { start, options }, _) => (options.len() as u64, *start as u64),
+            (KnobKind::Order(stages), _) => ((1..=stages.len() as u64).product(), 0),
+            (KnobKind::Rounding(start), _) => (Rounding::ALL.len() as u64, *start as u64),
+            _ => (Rounding::ALL.len() as u64, Rounding::Keep as u64),
+        };
+        Self {
+            fixed: numbers.as_ref().and_then(|(choices, start)| as_fixed(choices, start)),
+            knob,
+            grid,
+            start,
+            numbers,
+        }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.grid.max(self.start + 1)
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        self.numbers.is_some()
+    }
+
+    pub fn stages(&self) -> Option<usize> {
+        if let KnobKind::Order(stages) = &self.knob.kind { Some(stages.len()) } else { None }
+    }
+
+    pub fn width(&self) -> usize {
+        self.stages().unwrap_or(1)
+    }
+
+    pub fn number(&self, setting: u64) -> Option<Number> {
+        let (choices, start) = self.numbers.as_ref()?;
+        if setting < self.grid { choices.nth(setting).number() } else { Some(start.clone()) }
+    }
+
+    /// The setting itself, or for a start off the grid the first one above it.
+    pub fn on_grid(&self, setting: u64) -> u64 {
+        let (mut low, mut high) = if setting < self.grid { return setting } else { (0, self.grid - 1) };
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.number(middle) < self.number(setting) { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+
+    pub fn shifted(&self, setting: u64, by: i64) -> u64 {
+        if by == 0 { setting } else { self.on_grid(setting).saturating_add_signed(by).min(self.grid - 1) }
+    }
+
+    /// The orders that one stage's move, or a swap of two, leads to.
+    pub fn reorderings(&self, setting: u64) -> Vec<u64> {
+        let length = self.width();
+        let order = permutation(setting, length);
+        let changes = |(from, to): (usize, usize)| {
+            let (mut moved, mut swapped) = (order.clone(), order.clone());
+            let stage = moved.remove(from);
+            moved.insert(to, stage);
+            swapped.swap(from, to);
+            [permutation_number(&moved), permutation_number(&swapped)]
+        };
+        let all = (0..length).flat_map(|from| (0..length).map(move |to| (from, to))).flat_map(changes);
+        all.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Breaks ties between changes: a plain fraction near the start, a common rounding, few stages moved.
+    pub fn awkwardness(&self, setting: u64) -> f64 {
+        match (self.number(setting), self.stages()) {
+            _ if setting == self.start => 0.0,
+            (Some(number), _) => {
+                let away = self.on_grid(setting).abs_diff(self.on_grid(self.start)) as f64 / self.grid as f64;
+                number.parts().map_or(50.0, |(_, denominator)| (denominator as f64).ln()) + away / 2.0
+            }
+            (_, Some(length)) => permutation(setting, length)
+                .iter()
+                .enumerate()
+                .map(|(place, stage)| place.abs_diff(*stage) as f64)
+                .sum(),
+            _ => setting as f64 / self.grid as f64 + f64::from(self.knob.kind == KnobKind::Result),
+        }
+    }
+
+    pub fn columns(&self, settings: &[u64], model: Model) -> Vec<Lanes> {
+        if let Some(length) = self.stages() {
+            let orders: Vec<Vec<usize>> =
+                settings.iter().map(|setting| permutation(*setting, length)).collect();
+            return (0..length)
+                .map(|place| Lanes::codes(orders.iter().map(|order| order[place] as i64).collect()))
+                .collect();
+        }
+        vec![match self.fixed {
+            Some([low, step, start, denominator]) => {
+                let numerator = |setting: &u64| {
+                    if *setting < self.grid {
+                        low.wrapping_add(step.wrapping_mul(*setting as i64))
+                    } else {
+                        start
+                    }
+                };
+                Lanes::from_fixed(settings.iter().map(numerator).collect(), denominator, model)
+            }
+            None if self.is_numeric() => Lanes::from_numbers(
+                settings.iter().filter_map(|setting| self.number(*setting)).collect(),
+                model,
+                0,
+            ),
+            None => Lanes::codes(settings.iter().map(|setting| *setting as i64).collect()),
+        }]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_order_has_its_own_number() {
+        assert_eq!(permutation(0, 4), [0, 1, 2, 3]);
+        assert!((0..120).all(|number| permutation_number(&permutation(number, 5)) == number));
+    }
+}

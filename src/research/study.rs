@@ -1,0 +1,115 @@
+//! A suite's readings in memory, for the commands that go over them many times.
+
+use super::explain::{events, traced};
+use crate::base::problem::{Problem, Problems};
+use crate::base::progress::Progress;
+use crate::check::{Judged, Subject, no_readings};
+use crate::formula::Event;
+use crate::grade::{Grade, Selection, grade};
+use crate::readings::{Batch, Set};
+use crate::schema::Cell;
+use crate::versions::{Contender, Replay};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+pub(super) struct Study {
+    /// Only readings that the first version grades: not disputed, left out or outside its `applies`.
+    pub batches: Vec<(Arc<Set>, Batch)>,
+    /// Every reading, as its batch and row.
+    pub readings: Vec<(usize, usize)>,
+}
+
+impl Study {
+    pub fn load(subject: &Subject, needs_readings: bool, warnings: &mut Problems) -> Result<Self, Problems> {
+        let (mut batches, mut problems) = (Vec::new(), Problems::default());
+        let graded_rows = |judged: &Judged| {
+            let is_graded = |row: &usize| {
+                judged
+                    .graded
+                    .iter()
+                    .flatten()
+                    .next()
+                    .is_some_and(|graded| graded.worst(*row) > Grade::Skipped)
+            };
+            judged.batch.select(&(0..judged.batch.len()).filter(is_graded).collect::<Vec<_>>())
+        };
+        let tally = subject.grade(&Progress::default(), &mut problems, graded_rows, |set, batch| {
+            batches.push((set.clone(), batch))
+        });
+        batches.retain(|(_, batch)| batch.len() > 0);
+        if needs_readings && batches.is_empty() && !problems.any() {
+            problems.push(no_readings([&tally].into_iter()));
+        }
+        if batches.is_empty() && problems.any() {
+            return Err(problems);
+        }
+        warnings.absorb(problems);
+        let readings = batches
+            .iter()
+            .enumerate()
+            .flat_map(|(index, (_, batch))| (0..batch.len()).map(move |row| (index, row)))
+            .collect();
+        Ok(Self { batches, readings })
+    }
+
+    pub fn batch(&self, reading: usize) -> (&Arc<Set>, &Batch, usize) {
+        let (index, row) = self.readings[reading];
+        (&self.batches[index].0, &self.batches[index].1, row)
+    }
+
+    pub fn inputs(&self, reading: usize) -> Vec<Cell> {
+        let (_, batch, row) = self.batch(reading);
+        batch.input_cells(row)
+    }
+
+    pub fn observed(&self, reading: usize) -> Vec<Cell> {
+        let (_, batch, row) = self.batch(reading);
+        batch.observed().iter().map(|column| column.get(row)).collect()
+    }
+
+    pub fn place(&self, reading: usize) -> crate::base::problem::Place {
+        let (set, batch, row) = self.batch(reading);
+        set.place().at(batch.lines[row])
+    }
+
+    /// What `digest` makes of each reading's trace, and the traced version; none where it is no formula.
+    pub fn traces<T: Send>(
+        &self,
+        subject: &Subject,
+        version: &Contender,
+        digest: impl Fn(&Contender, Vec<Event>) -> T + Sync,
+    ) -> Result<Option<(Contender, Vec<T>)>, Problems> {
+        let Some(traced) = traced(version)? else { return Ok(None) };
+        let of_batch = |(_, batch): &(Arc<Set>, Batch)| {
+            let graded =
+                grade(&traced, &mut Replay::default(), subject.schema(), batch, &Selection::default());
+            let of_row = |row| {
+                let tape = graded.hidden.get(&row).map_or(&[][..], |hidden| &hidden.tape);
+                digest(
+                    &traced,
+                    events(&traced, &graded.settled_inputs(subject.schema(), batch, row), tape, |output| {
+                        !batch.observed()[output].is_blank(row)
+                    }),
+                )
+            };
+            (0..batch.len()).into_par_iter().map(of_row).collect::<Vec<T>>()
+        };
+        let digests = self.batches.iter().flat_map(of_batch).collect();
+        Ok(Some((traced, digests)))
+    }
+}
+
+/// For the commands that look into one version.
+pub(crate) fn only_version<'a>(subject: &'a Subject, command: &str) -> Result<&'a Contender, Problem> {
+    match &subject.versions[..] {
+        [only] => Ok(only),
+        several => {
+            let choices = crate::base::wording::listed(
+                several.iter().map(|version| format!("-f {}", version.name)),
+                "or",
+            );
+            Err(Problem::new(format!("`{command}` works on one version at a time"))
+                .help(format!("give only {choices}")))
+        }
+    }
+}
