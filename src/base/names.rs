@@ -20,6 +20,11 @@ pub(crate) fn tidy(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ").nfc().collect()
 }
 
+/// The plain form of a full-width letter, digit or mark, as East Asian keyboards type them.
+pub(crate) fn narrow(c: char) -> char {
+    if ('！'..='～').contains(&c) { char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c) } else { c }
+}
+
 /// The form in which two names are equal: no case, spaces, `_` or `-`.
 pub(crate) fn fold(text: &str) -> String {
     let counts = |c: &char| !(c.is_whitespace() || is_invisible(*c) || matches!(c, '_' | '-'));
@@ -27,7 +32,13 @@ pub(crate) fn fold(text: &str) -> String {
         return text.chars().filter(counts).map(|c| c.to_ascii_lowercase()).collect();
     }
     // Through upper case, so that `ß` meets `SS` and `ς` meets `Σ`.
-    text.chars().filter(counts).flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+    text.chars()
+        .map(narrow)
+        .filter(counts)
+        .flat_map(char::to_uppercase)
+        .flat_map(char::to_lowercase)
+        .nfc()
+        .collect()
 }
 
 pub(crate) fn is_identifier(name: &str) -> bool {

@@ -203,7 +203,7 @@ impl Listing {
         let (mut seen, mut kept) = ([0; Grade::COUNT], Vec::new());
         self.for_each(None, |listed| {
             seen[listed.grade as usize] += 1;
-            kept.extend((seen[listed.grade as usize] <= limit).then(|| (kept.len(), listed)));
+            kept.extend((seen[listed.grade as usize] <= limit).then_some((kept.len(), listed)));
             Ok(())
         })?;
         // Disputed readings are listed on purpose, so they come before exact ones.

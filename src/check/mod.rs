@@ -20,7 +20,7 @@ pub use results::{Report, VersionReport};
 pub(crate) use results::{SetUpdates, SuiteReport};
 pub(crate) use sample::Sample;
 
-use crate::base::problem::{Problem, Problems};
+use crate::base::problem::Problem;
 use crate::base::progress::Progress;
 use crate::config::{FailOn, Project};
 use crate::grade::Counts;

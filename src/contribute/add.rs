@@ -75,7 +75,7 @@ impl<'a> Draft<'a> {
         reader.style = Style { fractions: false, ..reader.style };
         let mut draft = Self { subject, set, typed: vec![None; reader.slot_count()], reader };
         let mut problems = Problems::default();
-        words.iter().for_each(|word| drop(problems.keep(draft.take(word))));
+        words.iter().for_each(|word| _ = problems.keep(draft.take(word)));
         problems.or(draft)
     }
 

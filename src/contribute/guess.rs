@@ -35,25 +35,23 @@ pub(super) struct Guess {
     pub unit: Option<String>,
 }
 
-/// The cell as numbers: one, or the ends of a range or bound. Either decimal mark will do for a guess.
-fn numbers(text: &str, style: Style) -> Option<Vec<crate::number::Number>> {
+/// Whether the cell is whole numbers; none if it is not numbers at all. `1,234` is not sure to be whole,
+/// so its column asks for the decimal mark and does not assume one.
+fn is_whole(text: &str, style: Style) -> Option<bool> {
     let field = Field { unit: Some("%".into()), ..Field::new("", Kind::Number) };
-    let whole = Field { kind: Kind::Int, ..field.clone() };
-    let read = |field: &Field, style| field.read_observed(&Raw::text(text), style).ok();
-    match read(&field, style)
-        .or_else(|| read(&whole, style))
-        .or_else(|| read(&field, Style { decimal: Some(Decimal::Point), ..style }))?
-    {
-        Cell::Between(low, high) => Some(low.into_iter().chain(high).collect()),
-        other => other.number().map(|number| vec![number]),
+    let read = |style| field.read_observed(&Raw::text(text), style).ok();
+    match read(style) {
+        Some(Cell::Between(low, high)) => Some(low.iter().chain(&high).all(|end| end.is_whole())),
+        Some(other) => other.number().map(|number| number.is_whole()),
+        None => read(Style { decimal: Some(Decimal::Point), ..style }).map(|_| false),
     }
 }
 
 fn number_type(texts: &[&str], style: Style) -> Option<&'static str> {
-    let read: Vec<_> = texts.iter().filter_map(|text| numbers(text, style)).collect();
+    let read: Vec<_> = texts.iter().filter_map(|text| is_whole(text, style)).collect();
     // A few slips do not make a column text; they are reported when it is read.
     (2 * read.len() > texts.len())
-        .then(|| if read.iter().flatten().all(|number| number.is_whole()) { "int" } else { "number" })
+        .then(|| if read.iter().all(|is_whole| *is_whole) { "int" } else { "number" })
 }
 
 fn list_keys(texts: &[&str], style: Style) -> Option<String> {

@@ -77,10 +77,6 @@ impl Column {
         (self.tags[row] != Tag::Whole).then(|| &self.pool[self.codes[row] as usize])
     }
 
-    pub fn whole(&self, row: usize) -> Option<i64> {
-        (self.tags[row] == Tag::Whole).then_some(self.codes[row])
-    }
-
     pub fn is_blank(&self, row: usize) -> bool {
         self.pooled(row) == Some(&Cell::Blank)
     }

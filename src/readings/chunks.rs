@@ -148,10 +148,11 @@ impl Iterator for Chunks {
     fn next(&mut self) -> Option<Self::Item> {
         let mut wanted = CHUNK_BYTES;
         let end = loop {
-            if !self.ended && self.pending.len() < wanted {
-                if let Err(problem) = self.fill(wanted - self.pending.len()) {
-                    return Some(Err(problem));
-                }
+            if !self.ended
+                && self.pending.len() < wanted
+                && let Err(problem) = self.fill(wanted - self.pending.len())
+            {
+                return Some(Err(problem));
             }
             match if self.ended { self.pending.len() } else { self.last_boundary() } {
                 0 if self.ended => return None,

@@ -15,7 +15,7 @@ mod table;
 mod workbook;
 
 pub(crate) use batch::{BATCH_ROWS, Batch, Column, Remarks};
-pub(crate) use delimited::Heading;
+
 pub(crate) use layout::Layout;
 pub(crate) use log::LogCount;
 pub(crate) use rows::{Row, RowReader};

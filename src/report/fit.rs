@@ -157,10 +157,11 @@ pub(crate) fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[Strin
         }
     }
     if !fit.ties.is_empty() {
-        let least = if fit.is_complete && fit.tie_count < u64::MAX - 1 { "" } else { "At least " };
+        let count = fit.tie_count.min(1_000_000_000);
+        let least = if fit.is_complete && count == fit.tie_count { "" } else { "At least " };
         screen.heading(&format!(
             "{least}{} fit{} as well, with:",
-            counted(fit.tie_count, "other candidate"),
+            counted(count, "other candidate"),
             if fit.tie_count == 1 { "s" } else { "" }
         ))?;
         fit.ties.iter().take(limit).try_for_each(|tie| screen.text(PLAIN, 2, &settings(tie)))?;

@@ -414,13 +414,10 @@ pub(crate) fn suggest(
         };
         let program = &traced.formula_for("suggest")?.program;
         let mut goals = parts(program);
-        traces.iter().flatten().for_each(|part| drop(goals.remove(part)));
+        traces.iter().flatten().for_each(|part| _ = goals.remove(part));
         let candidates = reaching(&traced, version, &goals, &space);
         found.unexercised = goals.len();
-        candidates
-            .iter()
-            .flat_map(|candidate| &candidate.goals)
-            .for_each(|(part, _)| drop(goals.remove(part)));
+        candidates.iter().flat_map(|candidate| &candidate.goals).for_each(|(part, _)| _ = goals.remove(part));
         found.unreached = goals.iter().map(|part| part.describe(program)).collect();
         let described =
             |goals: Vec<(Part, f64)>| goals.into_iter().map(|(part, _)| part.describe(program)).collect();

@@ -8,7 +8,7 @@ mod parse;
 
 pub(crate) use cell::{Cell, Choices};
 pub(crate) use json::AsJson;
-pub(crate) use numerals::{Decimal, Style, read_number};
+pub(crate) use numerals::{Decimal, Style};
 pub(crate) use parse::{Raw, parse_flag};
 
 use crate::base::names::fold;

@@ -2,7 +2,7 @@
 
 use super::{Field, Kind};
 use crate::base::limits::TOO_LARGE;
-use crate::base::names::trim;
+use crate::base::names::{narrow, trim};
 use crate::base::problem::Problem;
 use crate::base::wording::quoted;
 use crate::number::{Number, NumberError};
@@ -50,7 +50,8 @@ pub(crate) fn read_number(text: &str, field: &Field, style: Style) -> Result<Num
     let text = trim(text);
     let percent = text.strip_suffix(['%', '％']);
     let without_unit = field.unit.as_ref().and_then(|unit| text.strip_suffix(unit.as_str()));
-    let bare = trim(percent.or(without_unit).unwrap_or(text)).replace(['−', '–'], "-");
+    let bare: String =
+        trim(percent.or(without_unit).unwrap_or(text)).replace(['−', '–'], "-").chars().map(narrow).collect();
     let scale = match percent {
         Some(_) if field.is_percent() => Number::ONE,
         Some(_) if field.kind == Kind::Int => {

@@ -12,7 +12,7 @@ const ITEM_LIMIT = 1e6;
 
 /** The form in which two texts are equal. @param {string} text @returns {string} */
 export const foldText = (text) =>
-  [...text.replace(/[\s\u0085\u200b\u200e\u200f\u2060\u00ad_-]/g, "").toUpperCase()].map((c) => c.toLowerCase()).join("").normalize("NFC");
+  [...text.replace(/[\uff01-\uff5e]/g, (c) => c.normalize("NFKC")).replace(/[\s\u0085\u200b\u200e\u200f\u2060\u00ad_-]/g, "").toUpperCase()].map((c) => c.toLowerCase()).join("").normalize("NFC");
 
 /** Passes on the first fault among its arguments, or its own. @param {(...args: Value[]) => Value} work @returns {(...args: Value[]) => Value} */
 const strict = (work) => (...args) => {

@@ -238,16 +238,18 @@ impl<'a> Compiler<'a> {
             let fits: Vec<Id> = arm.patterns.iter().map(&mut fits).collect();
             branches.push((self.connect(fits.is_empty(), fits), self.branch(&arm.value, arm.span)));
         }
-        let Some((fits, (last, last_span))) = branches.pop() else { return self.unknown() };
+        let fits = self.connect(false, branches.iter().map(|(fits, _)| *fits).collect());
+        let Some((_, last)) = branches.pop() else { return self.unknown() };
+        let value = self.first_of(branches, last);
         if arms.last().is_some_and(|arm| arm.patterns.is_empty()) {
-            return self.first_of(branches, (last, last_span));
+            return value;
         }
         let (subject, shape) = self.settle(subject.0, subject.1);
         let require = |compiler: &mut Self, id| {
             compiler.locate(span, matches!(shape, Shape::Text(_)));
-            compiler.graph.emit(Kind::LastArm, &[fits, id, subject])
+            compiler.graph.emit(Kind::Matched, &[fits, id, subject])
         };
-        let last = match last {
+        match value {
             Value::Cell { table, column, row } => Value::Cell { table, column, row: require(self, row) },
             Value::Range(range) => Value::Range(range.map(|part| require(self, part))),
             Value::Function(callee)
@@ -259,11 +261,10 @@ impl<'a> Compiler<'a> {
             }
             Value::Function(callee) => Value::Function(callee),
             other => {
-                let (id, shape) = self.settle(other, last_span);
+                let (id, shape) = self.settle(other, span);
                 Value::Node(require(self, id), shape)
             }
-        };
-        self.first_of(branches, (last, last_span))
+        }
     }
 
     fn field(&mut self, owner: &'a Expr, name: &Name) -> Value {

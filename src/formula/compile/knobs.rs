@@ -35,8 +35,6 @@ pub(crate) struct Knob {
     pub name: String,
     /// The text that a new setting replaces or wraps.
     pub span: Span,
-    /// Its column among the knobs; an order has one for each stage.
-    pub column: usize,
     pub kind: KnobKind,
 }
 
@@ -90,7 +88,7 @@ impl<'a> Compiler<'a> {
         };
         let Knobs { all, columns, known } = &mut self.knobs;
         let column = *known.entry((span, std::mem::discriminant(&kind))).or_insert_with(|| {
-            all.push(Knob { name, span, column: *columns, kind });
+            all.push(Knob { name, span, kind });
             std::mem::replace(columns, *columns + width)
         });
         (column..column + width)

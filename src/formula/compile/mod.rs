@@ -111,8 +111,7 @@ pub(crate) fn compile(
     let inputs = inputs.filter(|input| !(input.inferred && formula.definitions.contains_key(&input.name)));
     let resolved = resolve(formula, Some(&inputs.map(|input| input.name.as_str()).collect::<Vec<_>>()))?;
     let mut compiler = Compiler::new(formula, schema, options);
-    let (results, shapes): (Vec<Id>, Vec<Shape>) =
-        compiler.everything(&resolved, results).into_iter().unzip();
+    let results: Vec<Id> = compiler.everything(&resolved, results).into_iter().map(|(id, _)| id).collect();
     compiler.problems.sort();
     std::mem::take(&mut compiler.problems).or(())?;
     let program = Program {
@@ -120,7 +119,6 @@ pub(crate) fn compile(
         schema: schema.clone(),
         model: compiler.graph.model,
         block: compiler.graph.finish(&results),
-        shapes,
         symbols: compiler.symbols,
         origins: compiler.origins,
         tables: compiler.tables.bound,

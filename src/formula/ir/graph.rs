@@ -146,7 +146,7 @@ impl Graph {
             Kind::Binary(Operator::Divide | Operator::Power) => false,
             Kind::Binary(_) | Kind::Unary(Unary::Negate | Unary::Abs) | Kind::RoundBy => all(arguments),
             Kind::Select => all(&arguments[1..]),
-            Kind::LastArm => all(&arguments[1..2]),
+            Kind::Matched => all(&arguments[1..2]),
             _ => false,
         }
     }
@@ -155,7 +155,7 @@ impl Graph {
     fn simplified(&mut self, kind: &Kind, arguments: &[Id]) -> Option<Id> {
         let is = |id: Id, value: i64| self.number_of(id).is_some_and(|number| number.to_i64() == Some(value));
         match (kind, arguments) {
-            (Kind::Select | Kind::LastArm, &[condition, yes, _]) if is(condition, 1) => Some(yes),
+            (Kind::Select | Kind::Matched, &[condition, yes, _]) if is(condition, 1) => Some(yes),
             (Kind::Select, &[condition, _, no]) if is(condition, 0) => Some(no),
             (Kind::Binary(Operator::Multiply | Operator::Divide), &[left, right]) if is(right, 1) => {
                 Some(left)

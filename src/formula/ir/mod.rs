@@ -67,8 +67,8 @@ pub(crate) enum Kind {
     Quotient(Rounding),
     /// The condition and both branches.
     Select,
-    /// Whether the last arm of a `match` fits, its value, and the subject.
-    LastArm,
+    /// Whether some arm of a `match` fits, the value, and the subject.
+    Matched,
     /// False where the argument is blank.
     Given,
     /// The keys; false where one is blank.
@@ -188,7 +188,7 @@ impl Block {
                     0..0
                 }
                 Kind::Given | Kind::Has(_) => 0..0,
-                Kind::Select | Kind::LastArm => {
+                Kind::Select | Kind::Matched => {
                     // What both branches are, as in `if crit then x * 2 else x`, is found through either.
                     if let [_, yes, no] = op.arguments[..] {
                         needed[no] |= op.kind == Kind::Select && self.ops[yes].arguments.contains(&no);
@@ -291,8 +291,7 @@ pub(crate) struct Program {
     pub schema: Arc<Schema>,
     pub model: Model,
     pub block: Block,
-    /// One for each result.
-    pub shapes: Vec<Shape>,
+
     pub symbols: Symbols,
     pub origins: Vec<Origin>,
     pub tables: Vec<BoundTable>,

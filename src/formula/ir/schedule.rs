@@ -112,7 +112,7 @@ impl Graph {
             let (kind, arguments) = (self.nodes[id].kind.clone(), self.nodes[id].arguments.clone());
             let need = match (kind, &arguments[..]) {
                 // A condition can guard a draw only if it is settled before that draw is made.
-                (kind @ (Kind::Select | Kind::LastArm), &[condition, yes, no])
+                (kind @ (Kind::Select | Kind::Matched), &[condition, yes, no])
                     if self.nodes[condition].last_draw < Some(draw) =>
                 {
                     let otherwise = if kind == Kind::Select { of(&needs, &no) } else { Need::Never };

@@ -37,7 +37,10 @@ pub(crate) fn apply(kind: &Kind, arguments: &[&Lanes], model: Model, origin: u32
         (Kind::RoundBy, [value, ways]) => arithmetic::round_by(value, ways),
         (Kind::Quotient(rounding), [top, bottom]) => arithmetic::quotient(*rounding, top, bottom, origin),
         (Kind::Select, [condition, yes, no]) => return Some(arithmetic::select(condition, yes, no)),
-        (Kind::LastArm, [fits, value, subject]) => {
+        (Kind::Matched, [fits, value, _]) if !fits.as_codes().contains(&0) => {
+            return Some((*value).clone().after(&[fits]));
+        }
+        (Kind::Matched, [fits, value, subject]) => {
             let no_arm = |lane| Fault::new(Cause::NoArm(lists::subject(subject, lane, model)), origin);
             let fault = |lane| fits.fault(lane).or_else(|| (fits.code(lane) == 0).then(|| no_arm(lane)));
             return Some((*value).clone().widened(lanes::width(arguments)).failing(fault));

@@ -103,13 +103,13 @@ impl Tracer<'_> {
                 }
                 return;
             }
-            (Kind::Select | Kind::LastArm, &[condition, ..]) if !is_sound(condition) => &[condition][..],
-            (Kind::Select | Kind::LastArm, &[condition, yes, _])
+            (Kind::Select | Kind::Matched, &[condition, ..]) if !is_sound(condition) => &[condition][..],
+            (Kind::Select | Kind::Matched, &[condition, yes, _])
                 if registers[condition].code(at.lane) != 0 =>
             {
                 &[condition, yes]
             }
-            (Kind::Select | Kind::LastArm, &[condition, _, no]) => &[condition, no],
+            (Kind::Select | Kind::Matched, &[condition, _, no]) => &[condition, no],
             (Kind::Map(_), arguments) => &arguments[1..2],
             (Kind::Fold(_), arguments) => &arguments[1..3],
             (Kind::Draw(_), arguments) => &arguments[1..],

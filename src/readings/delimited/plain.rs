@@ -70,7 +70,7 @@ fn is_plain(text: &str) -> bool {
         odd |= (*here == b'"') | (*here == 0) | ((*here == b'\r') & (*next != b'\n'));
         wide |= *here == 0xef;
     }
-    !odd && !(wide && text.contains('\u{fffd}')) && bytes.len() <= RECORD_BYTES
+    !(odd || (wide && text.contains('\u{fffd}')) || bytes.len() > RECORD_BYTES)
 }
 
 /// One to eight digits, read all at once.

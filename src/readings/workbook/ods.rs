@@ -108,7 +108,7 @@ fn survey(set: &Set, archive: &mut Archive) -> Result<Vec<Survey>, Problem> {
                 });
                 let last = row.saturating_add(count(&element, "table:number-rows-spanned").saturating_sub(1));
                 sheet.merges.extend(
-                    (last > row).then(|| Merge { column: column as u32, rows: row as u32..=last as u32 }),
+                    (last > row).then_some(Merge { column: column as u32, rows: row as u32..=last as u32 }),
                 );
                 column = column.saturating_add(repeats);
             }

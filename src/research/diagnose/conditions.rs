@@ -227,7 +227,8 @@ pub(super) fn separators(
         .iter()
         .enumerate()
         .flat_map(|(index, first)| top[index + 1..].iter().map(move |second| (first, second)));
-    let joins: [(&str, fn(u64, u64) -> u64); 2] = [("and", |a, b| a & b), ("or", |a, b| a | b)];
+    type Join = fn(u64, u64) -> u64;
+    let joins: [(&str, Join); 2] = [("and", |a, b| a & b), ("or", |a, b| a | b)];
     let pairs = pairs.flat_map(|((score, a), (_, b))| {
         let joined = move |(word, join)| Condition {
             text: format!("{} {word} {}", a.text, b.text),

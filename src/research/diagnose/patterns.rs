@@ -57,7 +57,7 @@ fn pattern(output: &str, misses: &[Miss]) -> Option<String> {
             offset.abs().brief()
         ));
     }
-    if is_most(by_one, total) {
+    if is_most(by_one, total) && by_one >= 3 {
         return Some(format!(
             "{} of {output} are off by 1, some each way: try `theorycheck fit --rounding --order`.",
             share(by_one, total)

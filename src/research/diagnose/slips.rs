@@ -93,8 +93,7 @@ impl<'a> Suspects<'a> {
         let others = (0..self.inputs.len()).filter(|other| !self.is_miss[*other]).take(COMPARED_READINGS);
         let mut similar: Vec<usize> = others
             .filter(|other| {
-                nearness(*other)
-                    <= (own.iter().filter(|cell| !cell.is_empty()).count() as f64 / 4.0).clamp(1.0, 3.0)
+                nearness(*other) <= (own.iter().filter(|cell| !cell.is_empty()).count() as f64 / 4.0).min(3.0)
             })
             .collect();
         similar.sort_by(|a, b| nearness(*a).total_cmp(&nearness(*b)));
