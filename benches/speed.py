@@ -1,0 +1,185 @@
+"""Times theorycheck against its peers on the same work, after checking that they agree.
+
+Run `python3 benches/speed.py`. It builds the binary, installs the peers and makes the data under
+target/bench (about 2 GB). It needs Node and a Unix.
+"""
+
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+import venv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from peers import BONUS
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "target" / "bench"
+BINARY = os.environ.get("THEORYCHECK", str(ROOT / "target" / "release" / "theorycheck"))
+PYTHON = WORK / "venv" / "bin" / "python"
+RUNS = 5
+HEADER = "skill,STR,DEF,crit,element,damage\n"
+
+CONFIG = """[suites.hits]
+current = "v1"
+snapshots = {snapshots}
+[suites.hits.inputs]
+skill = {{ type = "choice", values = ["Scratch", "Shred", "Slash"] }}
+STR = {{ type = "int", min = 1, max = 999 }}
+DEF = {{ type = "int", min = 0, max = 999 }}
+crit = {{ type = "bool" }}
+element = {{ type = "choice", values = ["neutral", "effective", "ineffective"] }}
+[suites.hits.outputs]
+damage = {{ type = "int" }}
+"""
+FORMULA = """param scratch = {0} in 0..99
+param shred = {1} in 0..99
+param slash = {2} in 0..99
+bonus = {3}
+critical(x) = if crit then x * 2 else x
+elemental(x) = match element {{ "effective" => x * 2; "ineffective" => round(x * .5); _ => x }}
+damage = max(1, 4 * STR + bonus - (floor(DEF / 3) * 4 + DEF % 3)) |> critical |> elemental
+"""
+BY_SKILL = 'match skill { "Scratch" => scratch; "Shred" => shred; "Slash" => slash }'
+# The same values, written so that every reading depends on all three constants.
+ENTANGLED = f"({BY_SKILL}) + 0 * (scratch + shred + slash)"
+
+Command = Sequence[object]
+
+
+def hits(count: int) -> list[str]:
+    rng, lines = random.Random(1), []
+    for _ in range(count):
+        skill, strength, defense = rng.choice(list(BONUS)), rng.randint(5, 130), rng.randint(5, 130)
+        crit, element = rng.random() < 0.2, rng.choice(["neutral", "effective", "ineffective"])
+        hit = max(1, 4 * strength + BONUS[skill] - (defense // 3 * 4 + defense % 3)) * (2 if crit else 1)
+        damage = {"neutral": hit, "effective": hit * 2, "ineffective": (hit + 1) // 2}[element]
+        damage += rng.randint(1, 9) if rng.random() < 0.02 else 0
+        lines.append(f"{skill},{strength},{defense},{str(crit).lower()},{element},{damage}\n")
+    return lines
+
+
+def project(name: str, versions: int, sets: Sequence[Sequence[str]] = ()) -> Path:
+    folder = WORK / name
+    shutil.rmtree(folder, ignore_errors=True)
+    for part in ("formulas", "fixtures"):
+        (folder / part / "hits").mkdir(parents=True)
+    (folder / "validate.toml").write_text(CONFIG.format(snapshots=str(bool(sets)).lower()))
+    for version in range(versions):
+        (folder / f"formulas/hits/v{version + 1}.formula").write_text(FORMULA.format(12 + version, 17, 75, BY_SKILL))
+    for index, lines in enumerate(sets):
+        (folder / f"fixtures/hits/{index:04}.csv").write_text(HEADER + "".join(lines))
+    if sets:
+        output([BINARY, "-C", folder, "accept"])
+    return folder
+
+
+def prepare() -> None:
+    if "THEORYCHECK" not in os.environ:
+        subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
+    if not PYTHON.exists():
+        venv.create(WORK / "venv", with_pip=True)
+        subprocess.run([PYTHON, "-m", "pip", "install", "-q", "numpy", "polars", "duckdb"], check=True)
+    if not (WORK / "200.csv").exists():
+        body = "".join(hits(5_000_000))
+        (WORK / "5m.csv").write_text(HEADER + body)
+        with (WORK / "50m.csv").open("w") as file:
+            file.writelines([HEADER] + [body] * 10)
+        (WORK / "200.csv").write_text(HEADER + "".join(hits(200)))
+
+
+def output(command: Command) -> str:
+    # OpenBLAS settings that pin an old kernel would only slow the peer.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True, env=env, check=False)
+    if done.returncode != 0:
+        sys.exit(f"{command} failed:\n{done.stderr}{done.stdout}")
+    return done.stdout
+
+
+def medians(*commands: Command) -> list[float]:
+    """Whole-process times, taken by turns so that a busy spell falls on all alike."""
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(RUNS + 1):
+        for own, command in zip(times, commands, strict=True):
+            start = time.perf_counter()
+            output(command)
+            own.append(time.perf_counter() - start)
+    return [statistics.median(own[1:]) for own in times]
+
+
+def peak_mib(command: Command) -> float:
+    """From a fresh interpreter, since a child starts out as large as its parent."""
+    probe = "import os,sys;print(os.wait4(os.posix_spawn(sys.argv[1],sys.argv[1:],{}),0)[2].ru_maxrss)"
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return statistics.median(int(output([sys.executable, "-S", "-c", probe, *command]).split()[-1]) / unit for _ in range(3))
+
+
+@dataclass
+class Row:
+    what: str
+    top: float
+    bottom: float
+    target: str
+    unit: str = "s"
+
+    def __str__(self) -> str:
+        figures = f"{self.top:.3g} {self.unit} / {self.bottom:.3g} {self.unit}"
+        return f"| {self.what} | {figures} | {self.top / self.bottom:.2f} | {self.target} |"
+
+
+def agree(ours: object, peer: Command) -> None:
+    theirs = [int(word) for word in output(peer).split()]
+    if ours != theirs:
+        sys.exit(f"theorycheck gives {ours}, and {peer} gives {theirs}")
+
+
+def main() -> None:
+    prepare()
+    one, five, lines = project("one", 1), project("five", 5), hits(100_000)
+    peer = [PYTHON, ROOT / "benches" / "peers.py"]
+    print("| what | medians | ratio | target |\n| --- | --- | ---: | --- |")
+
+    fit = [BINARY, "-C", one, "fit", "-s", "hits", "-j", 1, WORK / "200.csv", "-e"]
+    fits = [[*fit, FORMULA.format(0, 0, 0, bonus)] for bonus in (BY_SKILL, ENTANGLED)]
+    numpy = [*peer, "numpy", WORK / "200.csv"]
+    for command in fits:
+        agree([json.loads(output([*command, "--format", "json"]))["after"]["exact"]], numpy)
+    plain, entangled, theirs = medians(*fits, numpy)
+    print(Row("NumPy against `fit`, one thread each", theirs, plain, "at least 20"))
+    print(Row("the same, with every reading tied to all three constants", theirs, entangled, "none"))
+
+    bundled, node = medians([BINARY, "-C", ROOT], ["node", "-e", "0"])
+    print(Row("the bundled suites against `node -e 0`", bundled, node, "at most 0.5"))
+
+    many, single = project("many", 3, [lines[at : at + 50] for at in range(0, len(lines), 50)]), project("single", 3, [lines])
+    read = ["sh", "-c", f"find '{many}' -type f -exec cat {{}} + > /dev/null"]
+    spread, whole, reading = medians([BINARY, "-C", many], [BINARY, "-C", single], read)
+    print(Row("2,000 sets against twice one set plus reading the files", spread, 2 * whole + reading, "at most 1"))
+
+    def check(folder: Path, file: str = "5m.csv", threads: int = 2) -> Command:
+        return [BINARY, "-C", folder, "check", WORK / file, "--fail-on", "never", "-j", threads]
+
+    counts = json.loads(output([*check(one), "--format", "json", "--limit", 0]))["results"][0]["counts"]
+    engines = [[*peer, name, WORK / "5m.csv"] for name in ("polars", "duckdb")]
+    for engine in engines:
+        agree([counts["exact"], counts["lenient"], counts["failed"]], engine)
+    ours, polars, duckdb, serial, several, long = medians(
+        check(one), *engines, check(one, threads=1), check(five), check(one, "50m.csv")
+    )
+    print(Row("`check` against Polars", ours, polars, "at most 0.75"))
+    print(Row("`check` against DuckDB", ours, duckdb, "at most 0.55"))
+    print(Row("one thread against two", serial, ours, "at least 1.5"))
+    print(Row("five versions against one", several, ours, "at most 2"))
+    print(Row("50,000,000 rows against 5,000,000", long, ours, "at most 11"))
+    print(Row("their peak memory", peak_mib(check(one, "50m.csv")), peak_mib(check(one)), "at most 1.1, and 64 MiB", "MiB"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,286 @@
+//! The column engine against a plain evaluator that shares none of its code.
+
+use crate::helpers::*;
+use fastrand::Rng;
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive, Zero};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use std::collections::HashMap;
+
+pub const MODELS: [&str; 3] = ["exact", "f64", "f32"];
+pub const OUTPUTS: usize = 24;
+const ROUNDINGS: [&str; 8] =
+    ["floor", "ceil", "trunc", "away", "round", "round_half_down", "round_half_even", "round_half_away"];
+const SMALL: [&str; 12] = ["0", "1", "2", "3", "7", "10", "100", "0.5", "1.15", "2.5", "0.1", "255"];
+const LARGE: [&str; 6] = [
+    "9223372036854775807",
+    "9223372036854775808",
+    "4611686018427387904",
+    "562949953421311",
+    "3037000500",
+    "16777217",
+];
+
+pub enum Tree {
+    Literal(String),
+    Input(usize),
+    Binary(&'static str, Box<Tree>, Box<Tree>),
+    Round(&'static str, Box<Tree>),
+    Power(Box<Tree>, i32),
+    If(&'static str, Box<[Tree; 4]>),
+    /// The sum of `item * k` over the list's items above the limit.
+    Sum(Box<[Tree; 2]>),
+    /// `floor(so_far * 0.9) + item` over the list.
+    Fold(Box<Tree>),
+}
+
+fn literal(random: &mut Rng, has_large: bool) -> String {
+    (*if has_large && random.u8(..4) == 0 { random.choice(&LARGE) } else { random.choice(&SMALL) }.unwrap())
+        .to_owned()
+}
+
+fn tree(random: &mut Rng, depth: u32, has_large: bool) -> Tree {
+    let kind = if depth == 0 { random.u8(..3) } else { random.u8(1..14) };
+    let (operator, rounding) = (
+        random.choice(["+", "-", "*", "/", "//", "%", "min", "max"]).unwrap(),
+        random.choice(ROUNDINGS).unwrap(),
+    );
+    let (relation, power, input, text) = (
+        random.choice(["<", "<=", "=="]).unwrap(),
+        random.i32(-2..4),
+        random.usize(..3),
+        literal(random, has_large),
+    );
+    let mut child = || tree(random, depth - 1, has_large);
+    match kind {
+        0 => Tree::Literal(text),
+        1 | 2 => Tree::Input(input),
+        3..8 => Tree::Binary(operator, child().into(), child().into()),
+        8 | 9 => Tree::Round(rounding, child().into()),
+        10 => Tree::Power(child().into(), power),
+        11 => Tree::If(relation, [(); 4].map(|()| child()).into()),
+        12 => Tree::Sum([(); 2].map(|()| child()).into()),
+        _ => Tree::Fold(child().into()),
+    }
+}
+
+impl std::fmt::Display for Tree {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Literal(text) => write!(f, "{text}"),
+            Self::Input(index) => write!(f, "{}", ["a", "b", "c"][*index]),
+            Self::Binary(name @ ("min" | "max"), a, b) => write!(f, "{name}({a}, {b})"),
+            Self::Binary(operator, a, b) => write!(f, "({a} {operator} {b})"),
+            Self::Round(name, a) => write!(f, "{name}({a})"),
+            Self::Power(a, power) => write!(f, "({a} ^ {power})"),
+            Self::If(relation, parts) => {
+                write!(f, "(if {} {relation} {} then {} else {})", parts[0], parts[1], parts[2], parts[3])
+            }
+            Self::Sum(parts) => write!(f, "sum(item * {} for item in list if item > {})", parts[0], parts[1]),
+            Self::Fold(start) => write!(f, "fold({start}, decay, list)"),
+        }
+    }
+}
+
+fn parse(text: &str) -> BigRational {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    text.parse().unwrap_or_else(|_| {
+        BigRational::new(
+            format!("{whole}{fraction}").parse().unwrap(),
+            BigInt::from(10).pow(fraction.len() as u32),
+        )
+    })
+}
+
+/// Every value is a fraction, and a float model rounds it after each operation. None is an error.
+struct Reference<'a> {
+    model: &'a str,
+    row: &'a Row,
+}
+
+pub struct Row {
+    pub inputs: [String; 3],
+    pub list: Vec<String>,
+}
+
+impl Reference<'_> {
+    fn narrow(&self, value: BigRational) -> Option<BigRational> {
+        let digits = match self.model {
+            "exact" => {
+                return Some(value).filter(|value| value.numer().bits().max(value.denom().bits()) <= 4096);
+            }
+            "f64" => return BigRational::from_float(value.to_f64()?),
+            _ => 24,
+        };
+        let two = |power: i32| BigRational::from_integer(2.into()).pow(power);
+        let guess = value.numer().bits() as i32 - value.denom().bits() as i32;
+        let unit = two((guess + i32::from(value.abs() >= two(guess)) - digits).max(-149));
+        Some(round("round_half_even", &(value / &unit)) * unit).filter(|single| single.abs() < two(128))
+    }
+
+    fn number(&self, text: &str) -> Option<BigRational> {
+        self.narrow(parse(text))
+    }
+
+    fn binary(&self, operator: &str, a: BigRational, b: BigRational) -> Option<BigRational> {
+        self.narrow(match operator {
+            "/" | "//" | "%" if b.is_zero() => return None,
+            "+" => a + b,
+            "-" => a - b,
+            "*" => a * b,
+            "/" => a / b,
+            "//" => self.narrow(a / b)?.floor(),
+            "%" => &a - (&a / &b).floor() * b,
+            "min" => a.min(b),
+            _ => a.max(b),
+        })
+    }
+
+    fn eval(&self, tree: &Tree) -> Option<BigRational> {
+        let mut items = self.row.list.iter().map(|item| self.number(item).unwrap());
+        match tree {
+            Tree::Literal(text) => self.number(text),
+            Tree::Input(index) => self.number(&self.row.inputs[*index]),
+            Tree::Binary(operator, a, b) => self.binary(operator, self.eval(a)?, self.eval(b)?),
+            Tree::Round(name, a) => Some(round(name, &self.eval(a)?)),
+            Tree::Power(a, power) => {
+                self.narrow(self.eval(a).filter(|base| !base.is_zero() || *power >= 0)?.pow(*power))
+            }
+            Tree::If(relation, parts) => {
+                let order = self.eval(&parts[0])?.cmp(&self.eval(&parts[1])?);
+                let holds =
+                    (order.is_lt() && relation.contains('<')) || (order.is_eq() && relation.contains('='));
+                self.eval(&parts[if holds { 2 } else { 3 }])
+            }
+            Tree::Sum(parts) => {
+                items.try_fold(BigRational::zero(), |sum, item| match item > self.eval(&parts[1])? {
+                    true => self.binary("+", sum, self.binary("*", item, self.eval(&parts[0])?)?),
+                    false => Some(sum),
+                })
+            }
+            Tree::Fold(start) => items.try_fold(self.eval(start)?, |so_far, item| {
+                self.binary("+", self.binary("*", so_far, self.number("0.9")?)?.floor(), item)
+            }),
+        }
+    }
+}
+
+fn round(name: &str, value: &BigRational) -> BigRational {
+    let (half, sign) = (BigRational::new(1.into(), 2.into()), value.signum());
+    let (up, down) = ((value + &half).floor(), (value - &half).ceil());
+    match name {
+        "floor" => value.floor(),
+        "ceil" => value.ceil(),
+        "trunc" => value.trunc(),
+        "away" => value.abs().ceil() * sign,
+        "round" => up,
+        "round_half_down" => down,
+        "round_half_even" => {
+            if up.numer().bit(0) {
+                down
+            } else {
+                up
+            }
+        }
+        _ => (value.abs() + half).floor() * sign,
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Predicted {
+    pub predicted: Box<RawValue>,
+    fraction: Option<String>,
+}
+
+pub struct Trial {
+    pub folder: Folder,
+    pub trees: Vec<Tree>,
+    pub rows: Vec<Row>,
+    /// By row, then output's name.
+    pub predicted: Vec<HashMap<String, Predicted>>,
+}
+
+/// Random formulas and readings, and what the engine makes of them. Seeds differ in whether there are
+/// fractions and huge values, since each takes the engine down another path.
+pub fn trial(seed: u64, model: &str) -> Trial {
+    let (mut random, has_large, has_fractions) =
+        (Rng::with_seed(seed), seed.is_multiple_of(3), seed.is_multiple_of(2));
+    let trees: Vec<Tree> =
+        (0..OUTPUTS).map(|index| tree(&mut random, 1 + index as u32 % 4, has_large)).collect();
+    let input = |random: &mut Rng| {
+        let size = if has_fractions || has_large {
+            literal(random, has_large)
+        } else {
+            random.u16(..300).to_string()
+        };
+        if random.u8(..3) == 0 && size != "0" { format!("-{size}") } else { size }
+    };
+    let rows: Vec<Row> = (0..30)
+        .map(|_| Row {
+            inputs: [(); 3].map(|()| input(&mut random)),
+            list: (0..random.u8(..4)).map(|_| input(&mut random)).collect(),
+        })
+        .collect();
+    let steps: String =
+        trees.iter().enumerate().map(|(index, tree)| format!("y{index} = {tree}\n")).collect();
+    let header: String = (0..OUTPUTS).map(|index| format!(",y{index}")).collect();
+    let lines: String = rows
+        .iter()
+        .map(|row| format!("{},{}{}\n", row.inputs.join(","), row.list.join("; "), ",0".repeat(OUTPUTS)))
+        .collect();
+    let formula = format!("numbers {model}\ndecay(so_far, item) = floor(so_far * 0.9) + item\n{steps}");
+    let folder = Folder::with(&[("f.formula", &formula), ("a.csv", &format!("a,b,c,list{header}\n{lines}"))]);
+
+    #[derive(Deserialize)]
+    struct Level<T> {
+        #[serde(alias = "results", alias = "readings", alias = "outputs")]
+        inner: T,
+    }
+    let run = folder.run("a.csv -f f.formula --all --format json --fail-on never").exits(0);
+    let mut report: Level<Vec<Level<Vec<Level<_>>>>> = serde_json::from_str(&run.out).unwrap();
+    Trial {
+        folder,
+        trees,
+        rows,
+        predicted: report.inner.remove(0).inner.into_iter().map(|reading| reading.inner).collect(),
+    }
+}
+
+fn agrees_in(model: &str) {
+    for seed in 0..18 {
+        let trial = trial(seed, model);
+        assert_eq!(trial.predicted.len(), trial.rows.len());
+        for (row, predicted) in trial.rows.iter().zip(&trial.predicted) {
+            let reference = Reference { model, row };
+            for (index, tree) in trial.trees.iter().enumerate() {
+                let own = &predicted[&format!("y{index}")];
+                let text = Some(own.fraction.as_deref().unwrap_or(own.predicted.get()))
+                    .filter(|text| *text != "null");
+                assert_eq!(
+                    text.and_then(|text| reference.number(text)),
+                    reference.eval(tree),
+                    "seed {seed}: {tree} at {:?} {:?}",
+                    row.inputs,
+                    row.list
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn exact_numbers_agree() {
+    agrees_in("exact");
+}
+
+#[test]
+fn doubles_agree() {
+    agrees_in("f64");
+}
+
+#[test]
+fn singles_agree() {
+    agrees_in("f32");
+}

@@ -1,0 +1,114 @@
+//! The exported JavaScript, run in Node, against the engine.
+
+use crate::engine::{MODELS, trial};
+use crate::helpers::*;
+use serde_json::{Value, json};
+
+/// What the module predicts for each of the readings.
+fn predictions(module: &str, readings: &[Value]) -> Vec<Value> {
+    let script = format!(
+        "import {{ predict }} from './f.mjs';\nconsole.log(JSON.stringify({}.map(predict)));",
+        Value::from(readings)
+    );
+    let folder = Folder::with(&[("f.mjs", module), ("run.mjs", &script)]);
+    let output = std::process::Command::new("node").arg(folder.path("run.mjs")).output().unwrap();
+    serde_json::from_slice(&output.stdout)
+        .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
+}
+
+fn as_floats(value: &Value) -> Vec<f64> {
+    value
+        .as_array()
+        .map_or(vec![value], |items| items.iter().collect())
+        .into_iter()
+        .filter_map(|item| item.to_string().parse().ok())
+        .collect()
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn random_formulas_agree_in_every_number_model() {
+    for (seed, model) in (100..112).flat_map(|seed| MODELS.map(|model| (seed, model))) {
+        let trial = trial(seed, model);
+        let readings: Vec<Value> = trial
+            .rows
+            .iter()
+            .map(|row| json!({"a": row.inputs[0], "b": row.inputs[1], "c": row.inputs[2], "list": row.list}))
+            .collect();
+        let exported = predictions(&trial.folder.run("export --to js -f f.formula").exits(0).out, &readings);
+        for ((ours, theirs), reading) in trial.predicted.iter().zip(exported).zip(&readings) {
+            for (index, tree) in trial.trees.iter().enumerate() {
+                let name = format!("y{index}");
+                let (ours, theirs) = (
+                    ours[&name].predicted.get().parse::<f64>().ok().filter(|own| own.is_finite()),
+                    theirs[&name].as_f64(),
+                );
+                // The report has 17 digits of a fraction, which may round to the next double.
+                let is_same = ours.zip(theirs).map_or(ours == theirs, |(a, b)| {
+                    (a - b).abs() <= a.abs() * if model == "exact" { 5e-16 } else { 2.3e-16 }
+                });
+                assert!(is_same, "{model}, seed {seed}: {tree} at {reading} gives {theirs:?}, not {ours:?}");
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn every_bundled_formula_agrees() {
+    let results = run_in(root(), "check --all --format json").results();
+    assert_eq!(results.len(), 11);
+    for result in results.iter().filter(|result| result["version"] != "client") {
+        let module = run_in(
+            root(),
+            &format!(
+                "export --to js -s {} -f {}",
+                result["suite"].as_str().unwrap(),
+                result["version"].as_str().unwrap()
+            ),
+        )
+        .exits(0)
+        .out;
+        let readings = result["readings"].as_array().unwrap();
+        for (reading, exported) in readings
+            .iter()
+            .zip(predictions(&module, &readings.iter().map(|own| own["inputs"].clone()).collect::<Vec<_>>()))
+        {
+            for (name, value) in reading["outputs"].as_object().unwrap() {
+                let possible = as_floats(&exported[name]);
+                assert!(
+                    possible.contains(&value["predicted"].as_f64().unwrap()),
+                    "{reading} against {exported}"
+                );
+                assert_eq!(possible.len() as u64, value["outcomes"].as_u64().unwrap_or(1));
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn draws_replaced_inputs_and_awkward_names_agree() {
+    for formula in [
+        "new = any(1..x); class(input) = input * any([1, 1.5]); y = class(new) + class(1)",
+        "hit = x * any(1..2); y = hit(x = 10) + hit + sum(any(0..1) for i in 1..2)",
+        "param cut = ceil in [floor, ceil]; y = cut(x / 7, 2) + sqrt(x) + u8(x * 100) + count(i > 1 for i in 1..x)",
+        "y = match x { 1..2 => 1; 3, 4 => if 1 < x <= 3 and x not in [5] then -2 ^ -x else 0 }",
+    ] {
+        let folder = Folder::with(&[("f.formula", formula)]);
+        let exported = predictions(
+            &folder.run("export --to js -f f.formula").exits(0).out,
+            &[json!({"x": 3, "unknown": 1})],
+        );
+        assert_eq!(
+            as_floats(&exported[0]["y"]),
+            as_floats(&folder.run("calc -f f.formula x=3 --format json").results()[0]["outputs"]["y"]),
+            "{formula}"
+        );
+    }
+}
+
+#[test]
+fn a_lua_version_cannot_be_exported() {
+    run_in(root(), "export --to js -s dragon-shield -f client").refuses("needs a .formula version");
+}

@@ -1,0 +1,123 @@
+//! Tests on data that is not ours to ship. `THEORYCHECK_REFERENCE_DATA` names its folder; see CONTRIBUTING.md.
+
+use crate::helpers::*;
+
+fn data(name: &str) -> String {
+    format!(
+        "{}/{name}",
+        std::env::var("THEORYCHECK_REFERENCE_DATA").expect("THEORYCHECK_REFERENCE_DATA is not set")
+    )
+}
+
+fn on_readings(command: &str) -> Run {
+    run_in(root(), &format!("{command} -s capsule-monsters '{}'", data("capsule-monsters/test-set-v2.json")))
+        .exits(0)
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn all_855_predictions_are_right() {
+    let run = on_readings("check --all --format json");
+    assert_eq!(run.scores(), [[135, 74, 76], [262, 23, 0], [282, 3, 0]]);
+    let (results, mut compared) = (run.results(), 0);
+    for (index, row) in
+        csv::Reader::from_path(data("capsule-monsters/predictions.csv")).unwrap().records().enumerate()
+    {
+        for (column, expected) in row.unwrap().iter().skip(1).enumerate() {
+            assert_eq!(results[column / 3]["readings"][index]["outputs"][["pp", "at", "df"][column % 3]]["predicted"].to_string(), expected);
+            compared += 1;
+        }
+    }
+    assert_eq!(compared, 855);
+    on_readings("compare -f v2 -f v3").says("v3 fixes 20 values, breaks none");
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn the_base_turns_red_every_divisor_change_that_worsens_a_reading() {
+    let base = Folder::copy_of(root());
+    let bundled: Vec<usize> = base
+        .read("fixtures/capsule-monsters/readings.csv")
+        .lines()
+        .filter_map(|line| line.strip_prefix("reading-")?.split(',').next()?.parse().ok())
+        .collect();
+    let all: Vec<serde_json::Value> =
+        serde_json::from_slice(&std::fs::read(data("capsule-monsters/test-set-v2.json")).unwrap()).unwrap();
+    let added: Vec<_> =
+        (1..).zip(all).filter(|(number, _)| !bundled.contains(number)).map(|(_, reading)| reading).collect();
+    assert_eq!(added.len(), 72);
+    base.write("fixtures/capsule-monsters/more.json", serde_json::to_string_pretty(&added).unwrap());
+    let (branch, rules) = (Folder::copy_of(&base.path("")), "formulas/capsule-monsters/rules.csv");
+    let gate = format!(
+        "-s capsule-monsters -f v3 --fail-on regression --format json --base '{}'",
+        base.path("").display()
+    );
+    let (exact, mut worsening) = (branch.run(&gate).exits(0).scores()[0][0], 0);
+    for line in base.read(rules).lines().skip(1) {
+        branch.write(
+            rules,
+            base.read(rules)
+                .replace(&format!("\n{line}\n"), &format!("\n{},3.7\n", line.rsplit_once(',').unwrap().0)),
+        );
+        let run = branch.run(&gate);
+        if run.scores()[0][0] < exact {
+            worsening += 1;
+            run.exits(1);
+        }
+    }
+    assert!(worsening > 40, "{worsening}");
+    branch.write(rules, base.read(rules));
+    branch.edit("validate.toml", "current = \"v3\"", "current = \"v2\"");
+    branch.run(&gate.replace("-f v3", "")).exits(1);
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn flight_rising_is_exact_and_ffxiv_scores_as_published() {
+    assert_eq!(
+        run_in(
+            root(),
+            &format!("-s flight-rising-damage -f guide --format json '{}'", data("flight-rising/damage.csv"))
+        )
+        .scores(),
+        [[8000, 0, 0]]
+    );
+    let common = "power = 100 + 195 * (mind - 390) // 390; focus = 1000 + 140 * (determination - 390) // 1900
+        weapon = 390 * 115 // 1000 + weapon_damage; critical = 1400 + 200 * (crit - 400) // 1900
+        middle = base * any([1000, critical]) // 1000 * any([100, 125]) // 100
+        observed_damage = any((middle * 95 // 100)..(middle * 105 // 100))";
+    for (base, expected) in [
+        ("(power * focus // 1000) * (weapon * potency // 100) // 100 * 130 // 100", [1862, 0, 0]),
+        ("potency * power // 100 * focus // 1000 * weapon // 100 * 130 // 100", [1847, 5, 10]),
+        ("potency * power * focus * weapon * 130 // 1000000000", [1841, 6, 15]),
+    ] {
+        assert_eq!(
+            run_in(
+                root(),
+                &format!("'{}' -e '{common}; base = {base}' --format json", data("ffxiv/hits.csv"))
+            )
+            .scores(),
+            [expected]
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn research_leads_from_v2_to_v3() {
+    let folder = Folder::with(&[]);
+    let saved = format!("'{}'", folder.path("found.formula").display());
+    assert!(
+        on_readings(&format!("fit -f v2 --rounding --format json --save {saved}")).json()["after"]["exact"]
+            .as_u64()
+            >= Some(280)
+    );
+    on_readings(&format!("diagnose -f {saved}")).says(r#"uses rules["Dark", "land", "Wood"]"#);
+    on_readings("diagnose -f v3")
+        .says("map Light 5 in place of Light 9")
+        .says("symbol_rate 186 in place of 187")
+        .says("No reading exercises 31 table rows");
+    let varied = on_readings("fit -f v3 --vary 'rules.divisor in 1..8 step 0.01'")
+        .says(r#"rules["Water", "map", "Wind"].divisor = 2.65: 2.52 to 2.67"#);
+    varied.says(r#"rules["Light", "symbol", "Earth"].divisor = 1: no reading constrains this"#);
+}
