@@ -18,6 +18,8 @@ const PATIENCE: usize = 20;
 const LANES: usize = 1024;
 /// The most candidates in one neighbourhood.
 const NEIGHBOURS: usize = 4096;
+/// The most steps each way along a valley.
+const STRIDES: i64 = 128;
 
 #[derive(Clone)]
 struct Point {
@@ -315,6 +317,51 @@ impl Chain<'_> {
         population.into_iter().min_by(|a, b| a.loss.total_cmp(&b.loss))
     }
 
+    /// Where constants trade off, the answer is one narrow dip in a long valley. This walks one constant
+    /// away from the best so far, with the others following, and looks closely at the lowest place passed.
+    fn walk_valleys(&mut self) {
+        let (numeric, others): (Vec<usize>, Vec<usize>) =
+            self.region.axes.iter().partition(|axis| self.axis(**axis).is_numeric());
+        let Some(best) = self.leaders.best().cloned().filter(|_| (2..=5).contains(&numeric.len())) else {
+            return;
+        };
+        for (&led, direction) in numeric.iter().flat_map(|axis| [(axis, 1), (axis, -1)]) {
+            let (mut candidate, mut lowest) = (best.clone(), None::<Point>);
+            for stride in 1..=STRIDES {
+                let setting = self.axis(led).shifted(best[led], direction * stride);
+                if setting == candidate[led] || self.leaders.cost == 0 || !self.spend(1) {
+                    break;
+                }
+                candidate[led] = setting;
+                let start = self.score(vec![candidate]).remove(0);
+                let point = self.follow(start, numeric.iter().copied().filter(|axis| *axis != led).collect());
+                candidate = point.candidate.clone();
+                let choices = self.together(&point, &others[..others.len().min(2)]);
+                let chosen = (!others.is_empty()).then(|| self.explore(&point, &choices, Goal::SmallErrors));
+                lowest = [lowest, chosen.flatten(), Some(point)]
+                    .into_iter()
+                    .flatten()
+                    .min_by(|a, b| a.loss.total_cmp(&b.loss));
+            }
+            if let Some(lowest) = lowest {
+                self.polish(lowest, Goal::SmallErrors, 1);
+            }
+        }
+    }
+
+    /// Small steps of these axes together, for as long as the errors shrink.
+    fn follow(&mut self, mut point: Point, axes: Vec<usize>) -> Point {
+        let most = if axes.len() > 3 { 3 } else { 5 };
+        loop {
+            let near =
+                axes.iter().map(|axis| (*axis, self.around(*axis, point.candidate[*axis], most))).collect();
+            match self.explore(&point, &near, Goal::SmallErrors) {
+                Some(better) => point = better,
+                None => return point,
+            }
+        }
+    }
+
     fn finish(&mut self, widest: usize) {
         if let Some(best) = self.leaders.best().cloned() {
             let best = self.score(vec![best]).remove(0);
@@ -389,7 +436,10 @@ pub(super) fn search(region: &Region, budget: u64, seed: u64, progress: &Progres
             break;
         }
     }
-    let mut last = Chain { leaders, ..chain(region, progress, seed, left + budget / 8) };
+    let mut last = Chain { leaders, ..chain(region, progress, seed, (left + budget / 16).min(budget / 8)) };
+    let held_back = left + budget / 8 - last.left;
+    last.walk_valleys();
+    last.left += held_back;
     last.finish(2);
     (last.leaders, budget - last.left)
 }
