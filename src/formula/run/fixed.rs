@@ -22,33 +22,21 @@ const FLOAT_SAFE: u64 = 1 << 49;
 const MAGIC: f64 = (3_u64 << 51) as f64;
 
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
-pub(super) fn map<A: Copy, R: Copy + Default>(values: &[A], each: impl Fn(A) -> R) -> Vec<R> {
-    let mut results = vec![R::default(); values.len()];
-    for (result, value) in results.iter_mut().zip(values) {
-        *result = each(*value);
-    }
+pub(super) fn map<A: Copy, R>(values: &[A], each: impl Fn(A) -> R) -> Vec<R> {
+    let mut results = Vec::with_capacity(values.len());
+    results.extend(values.iter().map(|value| each(*value)));
     results
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
-fn zip_columns<A: Copy, B: Copy, R: Copy + Default>(
-    left: &[A],
-    right: &[B],
-    each: impl Fn(A, B) -> R,
-) -> Vec<R> {
-    let mut results = vec![R::default(); left.len()];
-    for ((result, left), right) in results.iter_mut().zip(left).zip(right) {
-        *result = each(*left, *right);
-    }
+fn zip_columns<A: Copy, B: Copy, R>(left: &[A], right: &[B], each: impl Fn(A, B) -> R) -> Vec<R> {
+    let mut results = Vec::with_capacity(left.len());
+    results.extend(left.iter().zip(right).map(|(left, right)| each(*left, *right)));
     results
 }
 
 /// Either side may be one value for all lanes.
-pub(super) fn zip<A: Copy, B: Copy, R: Copy + Default>(
-    left: &[A],
-    right: &[B],
-    each: impl Fn(A, B) -> R,
-) -> Vec<R> {
+pub(super) fn zip<A: Copy, B: Copy, R>(left: &[A], right: &[B], each: impl Fn(A, B) -> R) -> Vec<R> {
     match (left, right) {
         (_, &[right]) => map(left, move |left| each(left, right)),
         (&[left], _) => map(right, move |right| each(left, right)),
@@ -65,7 +53,7 @@ fn choose_columns<T: Copy>(conditions: &[i64], yes: &[T], no: &[T]) -> Vec<T> {
     results
 }
 
-pub(super) fn choose<T: Copy + Default>(conditions: &[i64], yes: &[T], no: &[T]) -> Vec<T> {
+pub(super) fn choose<T: Copy>(conditions: &[i64], yes: &[T], no: &[T]) -> Vec<T> {
     let pick = |condition: i64, yes, no| std::hint::select_unpredictable(condition != 0, yes, no);
     match (yes, no) {
         (&[yes], _) => zip(conditions, no, move |condition, no| pick(condition, yes, no)),
