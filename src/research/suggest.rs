@@ -310,6 +310,10 @@ fn predict(
         .collect()
 }
 
+fn pairs(versions: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..versions).flat_map(|second| (0..second).map(move |first| (first, second)))
+}
+
 fn separating(
     subject: &Subject,
     versions: &[&Contender],
@@ -323,8 +327,7 @@ fn separating(
         ))
     };
     let oracles: Vec<_> = versions.iter().copied().map(oracle).collect::<Result<_, Problem>>()?;
-    let pairs: Vec<(usize, usize)> =
-        (0..versions.len()).flat_map(|second| (0..second).map(move |first| (first, second))).collect();
+    let pairs: Vec<_> = pairs(versions.len()).collect();
     let of_batch = |number| {
         let (columns, count) = space.batch(number);
         let predictions = predict(&oracles, number, &columns, count)?;
@@ -429,11 +432,9 @@ pub(crate) fn suggest(
         let candidates = separating(subject, versions, &space)?;
         let met: BTreeSet<(usize, usize)> =
             candidates.iter().flat_map(|candidate| &candidate.goals).map(|(pair, _)| *pair).collect();
-        let pairs = (0..versions.len())
-            .flat_map(|second| (0..second).map(move |first| (first, second)))
-            .filter(|pair| !met.contains(pair));
+        let unmet = pairs(versions.len()).filter(|pair| !met.contains(pair));
         found.inseparable =
-            pairs.map(|(a, b)| (found.versions[a].clone(), found.versions[b].clone())).collect();
+            unmet.map(|(a, b)| (found.versions[a].clone(), found.versions[b].clone())).collect();
         found.readings = choose(candidates, 3, limit)
             .into_iter()
             .map(|chosen| suggestion(chosen.inputs, Vec::new()))

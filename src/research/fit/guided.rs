@@ -76,6 +76,10 @@ impl Chain<'_> {
             .collect()
     }
 
+    fn score_one(&mut self, candidate: Candidate) -> Point {
+        self.score(vec![candidate]).remove(0)
+    }
+
     fn is_better(
         &self,
         goal: Goal,
@@ -333,7 +337,7 @@ impl Chain<'_> {
                     break;
                 }
                 candidate[led] = setting;
-                let start = self.score(vec![candidate]).remove(0);
+                let start = self.score_one(candidate);
                 let point = self.follow(start, numeric.iter().copied().filter(|axis| *axis != led).collect());
                 candidate = point.candidate.clone();
                 let choices = self.together(&point, &others[..others.len().min(2)]);
@@ -364,7 +368,7 @@ impl Chain<'_> {
 
     fn finish(&mut self, widest: usize) {
         if let Some(best) = self.leaders.best().cloned() {
-            let best = self.score(vec![best]).remove(0);
+            let best = self.score_one(best);
             self.polish(best, Goal::Score, widest);
         }
     }
@@ -373,14 +377,14 @@ impl Chain<'_> {
         let start = self.region.land.start();
         let end = match (number, number % CHAINS) {
             (0, _) => None,
-            (1, _) => self.score(vec![start.clone()]).pop(),
+            (1, _) => Some(self.score_one(start.clone())),
             (_, 0) => self.evolve(incumbent, 0.7, true),
             (_, 1) => self.evolve(&start, 0.5, false),
             (_, kind) => self.evolve(&start, 0.0, kind == 2),
         };
         match end {
             Some(end) => drop(self.polish(end, Goal::SmallErrors, 1)),
-            None => drop(self.score(vec![start])),
+            None => drop(self.score_one(start)),
         }
         self.finish(if number == 0 { 2 } else { 1 });
         (self.leaders, self.left)
@@ -394,7 +398,7 @@ fn chain<'a>(region: &'a Region, progress: &'a Progress, seed: u64, left: u64) -
 /// A good candidate, cheaply, so that a complete search can drop most others at once.
 pub(super) fn scout(region: &Region, budget: u64, progress: &Progress) -> Leaders {
     let mut chain = chain(region, progress, 0, budget);
-    let start = chain.score(vec![region.land.start()]).remove(0);
+    let start = chain.score_one(region.land.start());
     let end = chain.polish(start, Goal::SmallErrors, 0);
     let values: usize = region.units.iter().map(|unit| region.land.units[*unit].readings.len()).sum();
     if end.cost / super::landscape::MISS > values as u64 / 10

@@ -24,6 +24,13 @@ pub(super) struct Found {
     pub is_complete: bool,
 }
 
+struct Searched<'a> {
+    region: &'a Region<'a>,
+    leaders: Leaders,
+    tried: u64,
+    is_complete: bool,
+}
+
 /// Worked out from the formula and not from a clock, so that results repeat.
 fn default_budget(regions: &[Vec<Region>], readings: usize) -> u64 {
     let effort =
@@ -52,7 +59,7 @@ pub(super) fn search(
     let total = order.iter().fold(0_u64, |total, (_, region)| total.saturating_add(region.size()));
     progress.expect(total.min(budget));
 
-    let mut results: Vec<Vec<(&Region, Leaders, u64, bool)>> = lands.iter().map(|_| Vec::new()).collect();
+    let mut results: Vec<Vec<Searched>> = lands.iter().map(|_| Vec::new()).collect();
     let mut left = budget;
     for (position, (land, region)) in order.iter().enumerate() {
         let weight: usize = order[position..].iter().map(|(_, region)| region.axes.len()).sum();
@@ -70,37 +77,37 @@ pub(super) fn search(
             guided::search(region, share, settings.seed, progress)
         };
         left = left.saturating_sub(tried);
-        results[*land].push((region, leaders, tried, is_complete));
+        results[*land].push(Searched { region, leaders, tried, is_complete });
     }
     (lands.iter().zip(results).map(|(land, results)| join(land, &results)).collect(), budget)
 }
 
-fn join(land: &Landscape, results: &[(&Region, Leaders, u64, bool)]) -> Found {
+fn join(land: &Landscape, results: &[Searched]) -> Found {
     let with = |mut whole: Candidate, region: &Region, part: &Candidate| {
         region.axes.iter().for_each(|axis| whole[*axis] = part[*axis]);
         whole
     };
-    let best = results.iter().fold(land.start(), |best, (region, leaders, ..)| {
+    let best = results.iter().fold(land.start(), |best, Searched { region, leaders, .. }| {
         leaders.best().into_iter().fold(best, |best, part| with(best, region, part))
     });
     let mut ties: Vec<Candidate> = results
         .iter()
-        .flat_map(|(region, leaders, ..)| {
+        .flat_map(|Searched { region, leaders, .. }| {
             leaders.candidates().skip(1).map(|part| with(best.clone(), region, part))
         })
         .collect();
     ties.sort_by_key(|tie| changes(land, tie));
     let counts =
         results.iter().map(
-            |(_, leaders, _, is_complete)| {
+            |Searched { leaders, is_complete, .. }| {
                 if *is_complete { leaders.ties } else { leaders.candidates().count() as u64 }
             },
         );
     Found {
         cost: land.unit_costs(&best, &(0..land.units.len()).collect::<Vec<_>>()).into_iter().sum(),
         tie_count: counts.fold(1, |product, count| product.saturating_mul(count.max(1))),
-        tried: results.iter().map(|(_, _, tried, _)| tried).sum(),
-        is_complete: results.iter().all(|(.., is_complete)| *is_complete),
+        tried: results.iter().map(|searched| searched.tried).sum(),
+        is_complete: results.iter().all(|searched| searched.is_complete),
         best,
         ties,
     }
