@@ -13,26 +13,38 @@
 //! # Ok::<(), theorycheck::Problems>(())
 //! ```
 
-// In the order in which data flows: a module uses only those above it.
+// A module uses only those above it. As far as `gate`, none touches a file, thread, clock or process.
 mod base;
 
 mod number;
 
 mod schema;
 
-mod config;
+mod columns;
 
-mod readings;
+mod tables;
 
 mod formula;
-
-mod versions;
 
 mod grade;
 
 mod snapshot;
 
+mod gate;
+
+mod system;
+
+mod config;
+
+mod readings;
+
+mod versions;
+
+mod plan;
+
 mod check;
+
+mod calculator;
 
 mod research;
 
@@ -49,6 +61,6 @@ pub use check::{Check, Report, VersionReport};
 #[doc(hidden)]
 pub use cli::main;
 pub use config::Project;
+pub use gate::Changes;
 pub use grade::Counts;
-pub use snapshot::Changes;
 pub use versions::{Answers, Inputs, Version};

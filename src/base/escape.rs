@@ -1,7 +1,7 @@
 //! Keeping users' text as text. Anything printed may land in a terminal or in a CI log, where control
 //! codes, a line that starts with `::`, and `##[` anywhere are commands.
 
-use std::fmt::Write;
+use std::borrow::Cow;
 
 /// Control codes, and the marks that reorder or break a line.
 fn is_unsafe(c: char) -> bool {
@@ -40,33 +40,63 @@ pub(crate) fn plain_lines(text: &str) -> String {
     without_commands(visible(text, true))
 }
 
-/// For a paragraph or a table's cell. `@` and `#` would also notify people and link issues.
+/// For a paragraph or a table's cell.
 pub(crate) fn markdown(text: &str) -> String {
     let text = plain(text);
     let mut escaped = String::with_capacity(text.len());
-    let mut previous = ' ';
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        let is_inside_word =
-            previous.is_alphanumeric() && chars.peek().is_some_and(|next| next.is_alphanumeric());
+    for (at, c) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
         match c {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
-            '@' | '#' => write!(escaped, "{c}&#8288;").unwrap_or_default(),
-            '_' if is_inside_word => escaped.push(c),
+            '_' if before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric) => {
+                escaped.push(c)
+            }
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '!' | '$' => escaped.extend(['\\', c]),
             _ => escaped.push(c),
         }
-        previous = c;
+        if starts_something_live(before, c, after) {
+            escaped.push_str("&#8288;");
+        }
     }
     escaped
+}
+
+/// Whether GitHub would make a mention, a link or an emoji here, unless an invisible joiner came after `c`.
+fn starts_something_live(before: &str, c: char, after: &str) -> bool {
+    let follows = |word: &str| {
+        before
+            .get(before.len().saturating_sub(word.len())..)
+            .is_some_and(|end| end.eq_ignore_ascii_case(word))
+    };
+    match c {
+        '@' | '#' => true,
+        ':' => {
+            let rest =
+                after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '+' | '-'));
+            after.starts_with("//") || (rest.len() < after.len() && rest.starts_with(':'))
+        }
+        'w' | 'W' => follows("ww") && after.starts_with('.'),
+        '-' => follows("gh") && after.starts_with(|c: char| c.is_ascii_digit()),
+        _ => false,
+    }
 }
 
 /// For a CSV cell that holds text, which a spreadsheet must not take for a formula.
 pub(crate) fn csv_text(text: &str) -> String {
     let text = plain_lines(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// A cell of delimited text. A spreadsheet may split at `;` or a tab whatever the file's own separator is,
+/// and would take what follows for a formula.
+pub(crate) fn csv_cell(text: &str, separator: u8) -> Cow<'_, str> {
+    if text.contains([char::from(separator), ';', '\t', '"', '\n', '\r']) {
+        format!("\"{}\"", text.replace('"', "\"\"")).into()
+    } else {
+        text.into()
+    }
 }
 
 /// For the message of a workflow command, or with `is_property` for one of its properties.

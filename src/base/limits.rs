@@ -25,8 +25,12 @@ pub(crate) const SILENCE: Duration = Duration::from_secs(10);
 pub(crate) const PROBLEMS_LISTED: usize = 100;
 
 pub(crate) const TOO_LARGE: &str = "the number is past the limit of 4,096 bits";
+pub(crate) const USE_FLOATS: &str = "if the game uses floating point, start the formula with `numbers f64`";
 pub(crate) const TOO_MANY_OPERATIONS: &str = "past the limit of 1,000,000 operations for one reading";
+pub(crate) const TOO_LARGE_EXPANDED: &str =
+    "with its functions expanded, this formula is past the limit of 1,000,000 operations for one reading";
 pub(crate) const TOO_MANY_DRAWS: &str = "past the limit of 1,000,000 draws for one reading";
+pub(crate) const TOO_MANY_COMBINATIONS: &str = "these ranges are past the limit of 10,000,000 combinations";
 pub(crate) const TOO_MUCH_DRAWING: &str =
     "past the limit of 100,000,000 operations over all the draws of one reading";
 pub(crate) const RECORD_TOO_LONG: &str = "this record is past the limit of 1 MiB";

@@ -1,11 +1,11 @@
-//! What every stage shares: limits, messages, names and files.
+//! What every stage shares: limits, messages and names.
 
 pub(crate) mod escape;
-pub(crate) mod files;
 pub(crate) mod json;
 pub(crate) mod limits;
 pub(crate) mod names;
+pub(crate) mod no_answer;
 pub(crate) mod problem;
-pub(crate) mod progress;
 pub(crate) mod source;
+pub(crate) mod stack;
 pub(crate) mod wording;

@@ -2,6 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+/// The words of the formula language that are never names.
+pub(crate) const RESERVED: [&str; 11] =
+    ["if", "then", "else", "match", "for", "in", "and", "or", "not", "true", "false"];
+
 /// Characters that take no room, and so cannot be seen or meant.
 fn is_invisible(c: char) -> bool {
     matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}')
@@ -25,20 +29,55 @@ pub(crate) fn narrow(c: char) -> char {
     if ('！'..='～').contains(&c) { char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c) } else { c }
 }
 
-/// The form in which two names are equal: no case, spaces, `_` or `-`.
-pub(crate) fn fold(text: &str) -> String {
-    let counts = |c: &char| !(c.is_whitespace() || is_invisible(*c) || matches!(c, '_' | '-'));
+/// Without case, invisible marks, full-width forms, or differences in how accents are composed.
+fn caseless(text: &str) -> String {
     if text.is_ascii() {
-        return text.chars().filter(counts).map(|c| c.to_ascii_lowercase()).collect();
+        return text.to_ascii_lowercase();
     }
+    let visible = text.chars().map(narrow).filter(|c| !is_invisible(*c));
     // Through upper case, so that `ß` meets `SS` and `ς` meets `Σ`.
-    text.chars()
-        .map(narrow)
-        .filter(counts)
-        .flat_map(char::to_uppercase)
-        .flat_map(char::to_lowercase)
-        .nfc()
-        .collect()
+    visible.flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '_' | '-')
+}
+
+/// The form in which the names of two columns are equal: no case, spaces, `_` or `-`.
+pub(crate) fn fold(name: &str) -> String {
+    let mut folded = caseless(name);
+    folded.retain(|c| !is_separator(c));
+    folded
+}
+
+/// The form in which two values are equal. Separators that only join words are dropped, so that
+/// `Fire-Ball` is `fire ball`; but `A-` is not `A`, `-1` is not `1`, and `1-11` is not `11-1`.
+pub(crate) fn fold_text(text: &str) -> String {
+    let text = caseless(text);
+    let (mut folded, mut rest) = (String::with_capacity(text.len()), text.as_str());
+    while let Some(start) = rest.find(is_separator) {
+        folded.push_str(&rest[..start]);
+        let after = rest[start..].trim_start_matches(is_separator);
+        let gap = &rest[start..rest.len() - after.len()];
+        let hyphens = meaningful_hyphens(folded.chars().next_back(), gap, after.chars().next());
+        folded.extend(std::iter::repeat_n('-', hyphens));
+        rest = after;
+    }
+    folded + rest
+}
+
+/// How many `-` stand for a run of separators between these two characters.
+fn meaningful_hyphens(before: Option<char>, gap: &str, after: Option<char>) -> usize {
+    let written = gap.matches('-').count();
+    let (Some(before), Some(after)) = (before, after) else { return written };
+    if before.is_ascii_digit() && after.is_ascii_digit() {
+        return written.max(1);
+    }
+    let has_space = written < gap.chars().count();
+    let starts_number = after.is_ascii_digit() || after == '.';
+    let is_sign = gap.ends_with('-') && starts_number && (has_space || !continues_identifier(before));
+    let is_suffix = gap.starts_with('-') && (has_space || !continues_identifier(after));
+    if is_sign || is_suffix { written } else { 0 }
 }
 
 pub(crate) fn is_identifier(name: &str) -> bool {
@@ -95,6 +134,32 @@ mod tests {
         assert_eq!(fold("De\u{301}fense"), fold("DÉFENSE"));
         assert_eq!(fold("Straße"), fold("STRASSE"));
         assert_ne!(fold("5.1"), fold("51"));
+    }
+
+    #[test]
+    fn a_hyphen_counts_unless_it_only_joins_words() {
+        for (a, b) in [
+            ("Fire-Ball", "fire ball"),
+            ("Fire - Ball", "FIRE_BALL"),
+            ("AK-47", "ak 47"),
+            ("1-2", "1_2"),
+            (" a- ", "A-"),
+        ] {
+            assert_eq!(fold_text(a), fold_text(b));
+        }
+        for (a, b) in [
+            ("A-", "A"),
+            ("A--", "A-"),
+            ("-1", "1"),
+            ("1-11", "11-1"),
+            ("1-2", "12"),
+            ("Sword -1", "Sword 1"),
+            ("A- tier", "A tier"),
+            ("(A-)", "(A)"),
+            ("-", ""),
+        ] {
+            assert_ne!(fold_text(a), fold_text(b));
+        }
     }
 
     #[test]

@@ -184,9 +184,15 @@ impl Problems {
         }
     }
 
+    pub(crate) fn extend(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        for problem in problems {
+            self.push(problem);
+        }
+    }
+
     pub(crate) fn absorb(&mut self, other: impl Into<Problems>) {
         let other = other.into();
-        other.errors.listed.into_iter().chain(other.warnings.listed).for_each(|problem| self.push(problem));
+        self.extend(other.errors.listed.into_iter().chain(other.warnings.listed));
         self.errors.unlisted += other.errors.unlisted;
         self.warnings.unlisted += other.warnings.unlisted;
     }

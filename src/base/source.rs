@@ -1,47 +1,22 @@
 //! A whole text file in memory, able to point at its own lines.
 
-use super::files::{self, BAD_TEXT, BAD_TEXT_HELP};
-use super::limits::MIB;
 use super::problem::{Place, Problem};
-use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 #[derive(Debug)]
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
+    /// Where it was read from, with links followed; none for text from elsewhere.
+    pub path: Option<PathBuf>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() }
-    }
-
-    pub fn check_size(path: &Path, name: &str, limit: usize) -> Result<(), Problem> {
-        if path.metadata().is_ok_and(|metadata| metadata.len() > limit as u64) {
-            Err(too_large(name, limit))
-        } else {
-            Ok(())
-        }
-    }
-
-    pub fn read(path: &Path, name: &str, limit: usize) -> Result<Self, Problem> {
-        Self::check_size(path, name, limit)?;
-        let mut bytes = Vec::new();
-        files::open_text(path, None)
-            .and_then(|reader| reader.take(limit as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| files::cannot("read", name, &error))?;
-        if bytes.len() > limit {
-            return Err(too_large(name, limit));
-        }
-        let source = Self::new(name, String::from_utf8_lossy(&bytes));
-        match files::find_bad_text(&source.text) {
-            Some(at) => Err(source.problem(at..at + 3, BAD_TEXT).help(BAD_TEXT_HELP)),
-            None => Ok(source),
-        }
+        Self { name: name.into(), text: text.into(), path: None, line_starts: OnceLock::new() }
     }
 
     pub fn place(&self, offset: usize) -> Place {
@@ -62,6 +37,12 @@ impl Source {
     }
 }
 
-fn too_large(name: &str, limit: usize) -> Problem {
-    Problem::new(format!("this file is past the limit of {} MiB", limit / MIB)).in_file(name)
+pub(crate) const BAD_TEXT: &str = "this line has bytes that are not text in the file's encoding";
+
+pub(crate) const BAD_TEXT_HELP: &str = "save the file as UTF-8";
+
+/// Where lossily decoded text first shows damage. NUL is what UTF-16 without its mark looks like.
+pub(crate) fn find_bad_text(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(0, 0xef, bytes).find(|&at| bytes[at] == 0 || text[at..].starts_with('\u{fffd}'))
 }

@@ -1,14 +1,15 @@
 //! `--base`: a checkout of the base branch stands in for the snapshot lines that nobody has accepted.
 
-use super::gate::{load, located, merged};
-use super::record::{Recorded, Recorder};
-use super::{Plan, Request, Subject, Wanted};
-use crate::base::files::slashed;
-use crate::base::problem::{Place, Problem, Problems};
-use crate::base::progress::Progress;
-use crate::config::{FILE_NAME, Project};
-use crate::snapshot::{Located, Store, pair};
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use super::record::{GradedSet, Scribe};
+use super::store::Store;
+use crate::base::problem::{Problem, Problems};
+use crate::config::{FILE_NAME, Project, Suite};
+use crate::gate::{Base, Docket, Ledgers};
+use crate::plan::{Purpose, Request, Subject, Wanted};
+use crate::snapshot::Basis;
+use crate::system::files::slashed;
+use crate::system::progress::Progress;
+use crate::versions::Permits;
 use std::path::Path;
 
 /// A base that is broken must not block the pull request that mends it, so that is only a warning.
@@ -30,150 +31,66 @@ pub(super) fn open(folder: &Path, problems: &mut Problems) -> Option<Project> {
     Project::open(folder).map_err(|failure| warn(&failure, "the config cannot be read", problems)).ok()
 }
 
-/// The lines that are none of the others.
-fn without(lines: Vec<Located>, others: &[Located]) -> Vec<Located> {
-    let partners = pair(others, &lines);
-    lines.into_iter().zip(partners).filter(|(_, partner)| partner.is_none()).map(|(line, _)| line).collect()
+fn ledgers(sets: Vec<GradedSet>) -> Ledgers {
+    let mut ledgers = Ledgers::default();
+    for ledger in sets.into_iter().flat_map(|set| set.ledgers) {
+        ledgers.insert(ledger);
+    }
+    ledgers
 }
 
-pub(super) struct StandIns {
-    suite: String,
-    store: Store,
-    /// The base's versions that were run.
-    names: Vec<String>,
-    /// For each of today's versions, the base's that it is compared with, and whether they are others.
-    counterparts: Vec<(Vec<String>, bool)>,
-    base_readings: Vec<Recorded>,
-    todays_readings: Vec<Recorded>,
+/// One suite of the base branch.
+#[derive(Clone, Copy)]
+pub(super) struct BaseSuite<'a> {
+    pub project: &'a Project,
+    pub suite: &'a Suite,
+    pub permits: &'a Permits,
+    pub progress: &'a Progress,
 }
 
-impl StandIns {
-    pub fn gather(
-        base: &Project,
-        plan: &Plan,
-        today: &Subject,
-        progress: &Progress,
-        problems: &mut Problems,
-    ) -> Option<Self> {
-        let suite = base.suite(&today.suite.name).ok()?;
-        let is_current = |suite: &crate::config::Suite, name: &str| {
-            suite.versions.iter().any(|version| version.current && version.name == name)
-        };
-        let retired: Vec<String> = suite
-            .versions
-            .iter()
-            .filter(|old| old.current && !is_current(&today.suite, &old.name))
-            .map(|old| old.name.clone())
-            .collect();
-        let counterpart = |version: &crate::versions::Contender| match version.current
-            && !is_current(suite, &version.name)
-            && !retired.is_empty()
-        {
-            true => (retired.clone(), true),
-            false => (
-                suite
-                    .versions
-                    .iter()
-                    .map(|old| old.name.clone())
-                    .filter(|name| version.declared && *name == version.name)
-                    .collect(),
-                false,
-            ),
-        };
-        let counterparts: Vec<(Vec<String>, bool)> = today.versions.iter().map(counterpart).collect();
-        let wanted: BTreeSet<&String> = counterparts.iter().flat_map(|(names, _)| names).collect();
-        wanted.first()?;
-
+impl BaseSuite<'_> {
+    /// Grades the base's readings, and today's if the suite is still there, under the versions that the docket needs.
+    pub fn gather(self, docket: &Docket, today: Option<&Subject>, problems: &mut Problems) -> Option<Base> {
+        let needs_current = today.is_none() || docket.judged.iter().any(|name| docket.current.contains(name));
+        let needed =
+            self.suite.versions.iter().filter(|version| {
+                docket.judged.contains(&version.name) || (version.current && needs_current)
+            });
+        let wanted: Vec<Wanted> = needed.map(|version| Wanted::Version(version.name.clone())).collect();
+        if wanted.is_empty() {
+            return None;
+        }
         let request = Request {
-            wanted: wanted.into_iter().cloned().map(Wanted::Version).collect(),
-            permits: plan.permits.clone(),
+            wanted,
+            permits: self.permits.clone(),
+            purpose: Purpose::StandingIn,
             ..Request::default()
         };
         let mut failure = Problems::default();
-        let subject = Subject::of_suite(base, suite, &request, &mut failure);
-        let store = failure.keep(Store::open(&base.fence, &suite.name));
-        let stand_ins = subject.zip(store).map(|(mut subject, store)| {
-            let base_readings = Recorder::run(&subject, progress, &mut failure);
-            subject.sets = today.sets.clone();
-            // A new reading may need today's config; it then has no stand-in, and is simply added.
-            let todays_readings = Recorder::run(&subject, progress, &mut Problems::default());
-            let names = subject.versions.iter().map(|version| version.name.clone()).collect();
-            Self { suite: suite.name.clone(), store, names, counterparts, base_readings, todays_readings }
-        });
-        failure.errors.listed.retain(|problem| !problem.message().contains("--allow-commands"));
-        warn(&failure, &format!("`{}` has a problem", suite.name), problems);
-        stand_ins
-    }
-
-    pub fn predecessors(&self, version: usize) -> &[String] {
-        if let (names, true) = &self.counterparts[version] { names } else { &[] }
-    }
-
-    fn lines(&self, version: usize, recorded: &[Recorded]) -> Vec<Located> {
-        let indexes = self.counterparts[version]
-            .0
-            .iter()
-            .filter_map(|name| self.names.iter().position(|own| own == name));
-        let lines = merged(indexes.map(|index| recorded.iter().flat_map(|set| set.located(index)).collect()));
-        lines.into_iter().map(|line| Located { stands_in: true, ..line }).collect()
-    }
-
-    /// The base's readings that today's snapshots neither hold nor have been accepted without.
-    pub fn unaccepted(
-        &self,
-        version: usize,
-        accepted: &[Located],
-        today: &Store,
-        name: &str,
-        exists: &dyn Fn(&str) -> bool,
-    ) -> Vec<Located> {
-        let names = &self.counterparts[version].0;
-        let snapshot = |set: &String, name: &String| {
-            Some(located(&self.suite, set, load(&self.store, set, name).ok()??))
-        };
-        let at_base =
-            merged(names.iter().map(|name| {
-                self.store.sets.keys().filter_map(|set| snapshot(set, name)).flatten().collect()
-            }));
-        let lines = self.lines(version, &self.base_readings);
-
-        // Deleting a snapshot whose set is still there accepts nothing.
-        let speaks =
-            |set: &str| !exists(set) || names.iter().any(|name| today.has(set, name)) || today.has(set, name);
-        let (kept, deleted): (Vec<_>, Vec<_>) = lines.into_iter().partition(|line| speaks(&line.set));
-        let lines = [without(kept, &at_base), deleted].concat();
-
-        let sets: BTreeSet<&str> = lines.iter().map(|line| &*line.set).collect();
-        let is_rewritten = |set: &&str| {
-            today.has(set, name) && today.read(set, name).ok() != self.store.read(set, name).ok()
-        };
-        let rewritten: BTreeSet<String> = sets.into_iter().filter(is_rewritten).map(Into::into).collect();
-        let mut lines = without(lines, &without(accepted.to_vec(), &at_base));
-        lines.retain(|line| !rewritten.contains(&*line.set));
-        lines.into_iter().map(|line| Located { place: Place { line: None, ..line.place }, ..line }).collect()
-    }
-
-    /// Each of today's readings as the base's formula grades it, where that can read it.
-    pub fn under_base(&self, version: usize, new: &[Located]) -> Vec<Option<Located>> {
-        let mut by_place: HashMap<Place, VecDeque<Located>> = HashMap::new();
-        self.lines(version, &self.todays_readings)
-            .into_iter()
-            .for_each(|line| by_place.entry(line.place.clone()).or_default().push_back(line));
-        let stand_in = |one: &Located| {
-            let before = by_place.get_mut(&one.place)?.pop_front()?;
-            // The base's config may spell the reading otherwise, so only the outcomes are taken from it.
-            let mut entry = one.entry.clone();
-            for (name, observed, outcome) in &mut entry.values {
-                *outcome = before
-                    .entry
-                    .values
-                    .iter()
-                    .find(|(own, seen, _)| own == name && seen == observed)?
-                    .2
-                    .clone();
+        let subject = Subject::of_suite(self.project, self.suite, &request, &mut failure);
+        let store = failure.keep(Store::open(&self.project.fence, &self.suite.name));
+        let base = subject.zip(store).map(|(mut subject, store)| {
+            let graded = ledgers(Scribe::run(&subject, Basis::BaseReading, self.progress, &mut failure));
+            let mut base = Base { graded, ..Base::default() };
+            for (set, version) in store.all() {
+                let like = docket.accepted.get(version, set).or(base.graded.get(version, set));
+                if let Some(ledger) = store.load(set, version, like.map(|like| &**like)).ledger() {
+                    base.accepted.insert(ledger.clone());
+                }
             }
-            Some(Located { entry, ..before })
-        };
-        new.iter().map(stand_in).collect()
+            if let Some(today) = today {
+                subject.sets = today.sets.clone();
+                // A new reading may need today's config; it then has no stand-in, and is simply added.
+                base.regraded = ledgers(Scribe::run(
+                    &subject,
+                    Basis::BaseFormula,
+                    self.progress,
+                    &mut Problems::default(),
+                ));
+            }
+            base
+        });
+        warn(&failure, &format!("`{}` has a problem", self.suite.name), problems);
+        base
     }
 }

@@ -1,10 +1,12 @@
 //! Checking a project from Rust.
 
-use super::{Plan, Report, Request, Settings, Wanted, check};
+use super::results::Report;
+use super::run::{Settings, check};
 use crate::base::problem::{Place, Problem};
-use crate::base::progress::Progress;
 use crate::config::Project;
-use crate::versions::{Contender, Engine, Version};
+use crate::plan::{Plan, Request, Wanted};
+use crate::system::progress::Progress;
+use crate::versions::{Engine, ReadyVersion, Version};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -13,7 +15,7 @@ use std::sync::Arc;
 pub struct Check {
     project: Arc<Project>,
     request: Request,
-    guests: Vec<(String, Contender)>,
+    guests: Vec<(String, ReadyVersion)>,
 }
 
 impl Project {
@@ -47,7 +49,7 @@ impl Check {
     pub fn with_version(mut self, suite: &str, name: &str, version: impl Version + 'static) -> Self {
         self.guests.push((
             suite.to_owned(),
-            Contender::guest(name.to_owned(), Engine::outside(Place::file(name), version)),
+            ReadyVersion::guest(name.to_owned(), Engine::outside(Place::file(name), version)),
         ));
         self
     }

@@ -1,16 +1,18 @@
 //! The readings that a report lists. A long list goes to a temporary file.
 
-use super::Judged;
 use crate::base::limits::MIB;
 use crate::base::problem::{Place, Problem};
+use crate::columns::{Batch, Remarks};
 use crate::config::Evidence;
-use crate::grade::{Grade, Graded, Spread, Standing, Target};
+use crate::grade::{Aside, Grade, Graded, Spread, Target};
 use crate::number::Number;
-use crate::readings::Remarks;
-use crate::schema::Cell;
+use crate::plan::Judged;
+use crate::readings::Set;
+use crate::schema::{Cell, Schema};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, BufReader, Seek, Write};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 use tempfile::SpooledTempFile;
 
@@ -47,7 +49,18 @@ pub(crate) struct ListedValue {
 
 impl Listed {
     pub fn new(judged: &Judged, version: usize, graded: &Graded, row: usize) -> Self {
-        let (schema, batch) = (judged.subject.schema(), judged.batch);
+        let (schema, formula) = (judged.subject.schema(), judged.subject.versions[version].compiled());
+        let hidden = graded.hidden_values(formula, schema, judged.batch, row);
+        Self { hidden, ..Self::without_hidden_values(schema, judged.set, judged.batch, graded, row) }
+    }
+
+    pub fn without_hidden_values(
+        schema: &Schema,
+        set: &Set,
+        batch: &Batch,
+        graded: &Graded,
+        row: usize,
+    ) -> Self {
         let value = |(output, name): (usize, &str)| {
             let observed = batch.observed()[output].get(row);
             let target = Target::new(&observed, graded.model)?;
@@ -69,13 +82,13 @@ impl Listed {
             })
         };
         let inputs = || schema.inputs.iter().zip(batch.inputs());
-        let is_defaulted = |(field, column): &(&crate::schema::Field, &crate::readings::Column)| {
+        let is_defaulted = |(field, column): &(&crate::schema::Field, &crate::columns::Column)| {
             column.recorded(row).is_none() && field.when_blank() == Some(column.get(row))
         };
         Self {
-            place: judged.set.place().at(batch.lines[row]),
+            place: set.place().at(batch.lines[row]),
             remarks: batch.remarks(row).clone(),
-            evidence: judged.set.facts.evidence.unwrap_or_default(),
+            evidence: set.facts.evidence.unwrap_or_default(),
             grade: graded.worst(row),
             inputs: inputs()
                 .map(|(field, column)| (field.name.clone(), column.get(row)))
@@ -83,7 +96,7 @@ impl Listed {
                 .collect(),
             defaulted: inputs().filter(is_defaulted).map(|(field, _)| field.name.clone()).collect(),
             values: schema.output_names().enumerate().filter_map(value).collect(),
-            hidden: graded.hidden_values(&judged.subject.versions[version], schema, batch, row),
+            hidden: Vec::new(),
             is_tracked: false,
         }
     }
@@ -112,7 +125,7 @@ impl Wants {
         let mut room = self.0.each_ref().map(|room| room.load(Relaxed));
         let worst = graded.worst_grades();
         let least = if all { Grade::Skipped } else { Grade::Lenient };
-        let is_disputed = |row: &usize| !all && graded.aside.0.get(row) == Some(&Standing::Disputed);
+        let is_disputed = |row: &usize| !all && graded.aside.0.get(row) == Some(&Aside::Disputed);
         let disputed = graded.aside.0.keys().filter(|row| is_disputed(row)).count();
         entries.count = (worst.iter().filter(|grade| **grade >= least).count() + disputed) as u64;
         let present = crate::grade::Counts::of(&worst);

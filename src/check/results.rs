@@ -1,12 +1,14 @@
 //! What a run found. Every format of report is drawn from this.
 
-use super::{Listed, Listing, Sample, Subject, Tally};
+use super::listing::Listing;
+use super::sample::Sample;
+use super::store::Update;
 use crate::base::problem::{Problem, Problems};
-use crate::config::FailOn;
-use crate::grade::{Counts, Grade, Graded};
+use crate::gate::{Bar, Changes, FailOn, Ruling};
+use crate::grade::{Counts, Graded};
+use crate::plan::{Subject, Tally};
 use crate::schema::Schema;
-use crate::snapshot::{Change, ChangeKind, Changes, Update};
-use crate::versions::{Contender, Engine};
+use crate::versions::{NotRun, ReadyVersion};
 use std::sync::Arc;
 
 /// The results of a check.
@@ -16,6 +18,8 @@ pub struct Report {
     pub(crate) results: Vec<VersionReport>,
     pub(crate) suites: Vec<SuiteReport>,
     pub(crate) fail_on: FailOn,
+    /// The config's level, where the base branch's holds in its place.
+    pub(crate) overruled_level: Option<FailOn>,
     /// What `accept` would write.
     pub(crate) updates: Vec<SetUpdates>,
 }
@@ -29,6 +33,7 @@ pub(crate) struct SuiteReport {
     pub sample: Sample,
     /// Readings that nobody has accepted were guarded by `--base`.
     pub has_base: bool,
+    pub has_snapshots: bool,
 }
 
 #[derive(Debug)]
@@ -77,18 +82,14 @@ pub struct VersionReport {
     pub(crate) current: bool,
     /// Current, or asked for.
     pub(crate) matters: bool,
-    pub(crate) not_run: Option<String>,
+    pub(crate) not_run: Option<NotRun>,
     /// Only its snapshots are left.
     pub(crate) is_gone: bool,
     pub(crate) counts: Counts,
     pub(crate) by_evidence: [Counts; 3],
     pub(crate) spreads: Spreads,
     pub(crate) listing: Listing,
-    pub(crate) changes: Changes,
-    /// Every change but good readings that were added, regressions first.
-    pub(crate) changed: Vec<Change>,
-    /// How `current` changed, in words.
-    pub(crate) switch: Option<String>,
+    pub(crate) ruling: Ruling,
     /// Failed and error values that no snapshot could speak for.
     pub(crate) untracked_failures: u64,
 }
@@ -116,68 +117,39 @@ impl VersionReport {
 
     /// How many readings differ from the snapshots.
     pub fn changes(&self) -> Changes {
-        self.changes
+        self.ruling.counts
     }
 
-    pub(super) fn gone(suite: Option<String>, version: &str) -> Self {
-        let (counts, by_evidence, spreads, changes, changed, switch, not_run) = Default::default();
-        let (version, listing) = (version.to_owned(), Listing::new(Some(0)));
+    fn gone(suite: Option<String>, version: &str) -> Self {
         Self {
             suite,
-            version,
+            version: version.to_owned(),
             current: false,
             matters: false,
-            not_run,
+            not_run: None,
             is_gone: true,
-            counts,
-            by_evidence,
-            spreads,
-            listing,
-            changes,
-            changed,
-            switch,
+            counts: Counts::default(),
+            by_evidence: Default::default(),
+            spreads: Spreads::default(),
+            listing: Listing::new(Some(0)),
+            ruling: Ruling::default(),
             untracked_failures: 0,
         }
     }
 
-    pub(super) fn new(subject: &Subject, version: &Contender, keep: Option<usize>) -> Self {
+    pub(super) fn new(subject: &Subject, version: &ReadyVersion, keep: Option<usize>) -> Self {
         Self {
             current: version.current,
             matters: version.matters(),
-            not_run: if let Engine::NotRun(reason) = &version.engine { Some(reason.clone()) } else { None },
+            not_run: version.not_run(),
             is_gone: false,
             listing: Listing::new(keep),
             ..Self::gone(subject.name(), &version.name)
         }
     }
 
-    pub(super) fn record(&mut self, changes: Vec<Change>) {
-        changes.iter().for_each(|change| *self.changes.of(change.kind) += 1);
-        self.changed.extend(
-            changes
-                .into_iter()
-                .filter(|change| change.kind != ChangeKind::Added || change.grade >= Grade::Failed),
-        );
-        self.changed.sort_by_key(|change| change.kind);
-    }
-
-    pub(crate) fn change_fails(&self, change: &Change, fail_on: FailOn) -> bool {
-        match (change.kind, fail_on) {
-            (_, FailOn::Failed | FailOn::Lenient | FailOn::Never) | (ChangeKind::Moved, _) => false,
-            (ChangeKind::Added, _) => self.matters && change.grade >= Grade::Failed && !change.excused,
-            (ChangeKind::Improved | ChangeKind::Shifted, _) => fail_on == FailOn::Change,
-            (ChangeKind::Regressed | ChangeKind::Edited | ChangeKind::Removed, _) => true,
-        }
-    }
-
-    pub(crate) fn reading_fails(&self, listed: &Listed, fail_on: FailOn) -> bool {
-        self.matters
-            && match fail_on {
-                FailOn::Change | FailOn::Regression => !listed.is_tracked && listed.grade >= Grade::Failed,
-                FailOn::Failed => listed.grade >= Grade::Failed,
-                FailOn::Lenient => listed.grade.is_miss(),
-                FailOn::Never => false,
-            }
+    pub(crate) fn bar(&self, level: FailOn) -> Bar {
+        Bar { level, grades_count: self.matters }
     }
 
     /// The values that fail the gate by their grade alone.
@@ -191,14 +163,8 @@ impl VersionReport {
         }
     }
 
-    pub(crate) fn switch_fails(&self, fail_on: FailOn) -> bool {
-        self.switch.is_some() && fail_on == FailOn::Change
-    }
-
     pub(crate) fn fails(&self, fail_on: FailOn) -> bool {
-        self.failing_values(fail_on) > 0
-            || self.switch_fails(fail_on)
-            || self.changed.iter().any(|change| self.change_fails(change, fail_on))
+        self.failing_values(fail_on) > 0 || self.bar(fail_on).fails_ruling(&self.ruling)
     }
 
     /// `suite version`, or the version alone.
@@ -235,10 +201,21 @@ impl Report {
         let added = |matters| {
             self.results_of(suite.name.as_deref())
                 .filter(|result| result.matters == matters)
-                .map(|result| result.changes.added)
+                .map(|result| result.ruling.counts.added)
                 .max()
         };
         added(true).or(added(false)).unwrap_or(0)
+    }
+
+    /// The results of one of a suite's own versions, which are made if only its past is left.
+    pub(super) fn result_for(&mut self, suite: &str, version: &str) -> &mut VersionReport {
+        let known =
+            self.results.iter().position(|result| result.suite() == Some(suite) && result.version == version);
+        let index = known.unwrap_or_else(|| {
+            self.results.push(VersionReport::gone(Some(suite.to_owned()), version));
+            self.results.len() - 1
+        });
+        &mut self.results[index]
     }
 
     pub(super) fn absorb(&mut self, other: Self) {

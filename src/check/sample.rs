@@ -1,10 +1,12 @@
 //! Readings with every version's grades, for the page: all of a small suite, and a fair sample of a huge one.
 
-use super::{Judged, Listed};
+use super::listing::Listed;
+use crate::plan::Judged;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Of the readings that some version misses, and again of the others.
 const KEPT: usize = 5000;

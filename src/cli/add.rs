@@ -1,11 +1,11 @@
 //! `theorycheck add`
 
 use super::options::{Formulas, Readings, Scope, TextOptions, split_files};
-use super::{Console, Ending, Exit};
+use super::output::{Console, Ending, Exit};
 use crate::base::problem::{Problem, Problems};
 use crate::base::wording::joined;
-use crate::check::Purpose;
 use crate::contribute::Draft;
+use crate::plan::Purpose;
 use crate::report::table::{VALUE_HEADERS, reading_card};
 use crate::report::terminal::{Card, PLAIN};
 use crate::schema::{Field, Kind};
@@ -55,12 +55,9 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     let readings = Readings { text: args.text.clone(), ..Readings::default() };
     let scope = Scope { files: Vec::new(), formulas: args.formulas.clone(), readings };
     let mut request = scope.request(console, Purpose::Studying);
-    request.suites.extend(
-        files
-            .first()
-            .filter(|_| request.suites.is_empty())
-            .and_then(|file| crate::contribute::suite_holding(file)),
-    );
+    if request.suites.is_empty() {
+        request.suites.extend(files.first().and_then(|file| crate::contribute::suite_holding(file)));
+    }
     let mut plan = super::options::plan(&request, console);
     // A reading is evidence whatever state the formulas are in.
     let formula_problems =
@@ -72,9 +69,10 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     if console.is_interactive() {
         ask_for_missing(&mut draft, console)?;
     }
+    project.clear_leftovers();
     let added = draft.append()?;
     let mut warnings = added.warnings;
-    formula_problems.errors.listed.into_iter().for_each(|problem| warnings.push(problem.warning()));
+    warnings.extend(formula_problems.errors.listed.into_iter().map(Problem::warning));
     console.tell(&warnings);
     console.show(None, |screen| {
         screen.line(PLAIN, &format!("Added at {}", added.place))?;

@@ -1,17 +1,17 @@
 //! `theorycheck calc`
 
-use super::options::{Destination, Formulas, Readings, Scope};
+use super::options::{Formulas, Readings, Scope};
+use super::output::{Console, Destination, Ending, Exit};
 use super::watch::watched;
-use super::{Console, Ending, Exit};
 use crate::base::problem::{Problem, Problems};
-use crate::base::progress::Progress;
 use crate::base::wording::counted;
-use crate::check::{Plan, Purpose, Subject};
+use crate::calculator::{Answer, Assignments, Calculator, PassedOver};
+use crate::plan::{Plan, Purpose, Subject};
 use crate::report::json::Node;
 use crate::report::{Format, answers, explanation};
-use crate::research::Assignments;
-use crate::research::calculator::{Answer, Calculator, Unanswered};
-use crate::research::explain::{Explanation, events, mark_partings, traced};
+use crate::research::Traced;
+use crate::research::explain::{Explanation, mark_partings};
+use crate::system::progress::Progress;
 
 /// Work out a formula's outputs; a range makes a table
 #[derive(clap::Args)]
@@ -31,8 +31,8 @@ pub(super) struct Args {
 
 /// What `calc` and `solve` share.
 #[derive(clap::Args)]
-pub(super) struct Question {
-    /// A value, a range such as 100..130 or '1..2 step 0.1', or ? for all that are declared
+pub(crate) struct Question {
+    /// A value, a range such as 100..130 or '1..2 step 0.1', several such as [10,20], or ? for all that are declared
     #[arg(value_name = "INPUT=VALUE")]
     values: Vec<String>,
     #[command(flatten)]
@@ -48,8 +48,11 @@ impl Question {
             .plan(console, Purpose::Calculating)
     }
 
-    pub fn assignments(&self, subject: &Subject) -> Result<Assignments, Problems> {
-        Assignments::parse(&self.values, subject.schema())
+    pub fn assignments(&self, plan: &Plan, console: &Console) -> Result<Assignments, Problems> {
+        let assignments = Assignments::parse(&self.values, plan.single()?.schema())?;
+        console.tell(&plan.problems);
+        console.tell(&assignments.warnings);
+        Ok(assignments)
     }
 
     /// Writes every answer as it is found.
@@ -77,20 +80,24 @@ impl Question {
                 };
                 let mut run = || calculator.run(true, &progress, &mut write);
                 // A bar would be drawn through results that go to the same terminal.
-                let unanswered = if self.destination.output.is_some() {
+                let passed_over = if self.destination.output.is_some() {
                     watched("calculating", &progress, run)
                 } else {
                     run()
                 };
-                problems
-                    .keep(unanswered)
-                    .into_iter()
-                    .for_each(|unanswered| note_unanswered(calculator, unanswered, &mut problems));
                 written?;
+                if let Some(passed_over) = problems.keep(passed_over) {
+                    note_unanswered(calculator, &passed_over, &mut problems);
+                    writer.end(calculator, passed_over.not_applicable)?;
+                }
             }
-            writer.finish()
+            problems.absorb(writer.finish()?);
+            Ok(())
         })?;
-        if let Some(cause) = error.filter(|_| !has_value && !first.has_condition()) {
+        if let Some(cause) = error
+            && !has_value
+            && !first.has_condition()
+        {
             problems.push(Problem::new(format!("no output has an answer: {cause}")));
         }
         console.conclude(&problems)
@@ -111,20 +118,24 @@ pub(super) fn calculators<'a>(
         .collect()
 }
 
-pub(super) fn note_unanswered(calculator: &Calculator, unanswered: Unanswered, problems: &mut Problems) {
-    if let Some((count, cause)) = unanswered {
+pub(super) fn note_unanswered(calculator: &Calculator, passed_over: &PassedOver, problems: &mut Problems) {
+    if let Some((count, cause)) = &passed_over.unanswered {
         let problem = Problem::new(format!(
             "the condition has no answer for {}: {cause}",
             counted(count, "combination")
         ));
-        problems.push(if count < calculator.count { problem.warning() } else { problem });
+        problems.push(if *count < calculator.count - passed_over.not_applicable {
+            problem.warning()
+        } else {
+            problem
+        });
     }
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Ending {
     let plan = args.question.plan(args.condition.as_ref(), console);
     let subject = plan.single()?;
-    let assignments = args.question.assignments(subject)?;
+    let assignments = args.question.assignments(&plan, console)?;
     let calculators = calculators(subject, &assignments, args.condition.as_ref(), false)?;
     calculators.iter().try_for_each(|calculator| calculator.require_inputs(true))?;
     if args.explain {
@@ -141,14 +152,15 @@ fn explain(args: &Args, calculators: &[Calculator], console: &Console) -> Ending
             .help("give each input a single value")
             .into());
     }
-    let (mut explanations, mut results) = (Vec::new(), Vec::new());
+    let (mut explanations, mut results, mut not_applied) = (Vec::new(), Vec::new(), Vec::new());
     for calculator in calculators {
         let mut found = None;
-        calculator.run(true, &Progress::default(), &mut |answer| found.replace(answer).is_none())?;
+        let passed_over =
+            calculator.run(true, &Progress::default(), &mut |answer| found.replace(answer).is_none())?;
+        not_applied.extend(answers::not_applicable(calculator, passed_over.not_applicable));
         let Some(answer) = found else { continue };
-        let traced = traced(calculator.version)?;
-        let events =
-            traced.as_ref().map(|traced| events(traced, &answer.inputs, &[], |_| true)).unwrap_or_default();
+        let traced = Traced::new(calculator.version)?;
+        let events = traced.as_ref().map(|traced| traced.first_events(&answer.inputs)).unwrap_or_default();
         explanations.push(Explanation {
             version: calculator.version.name.clone(),
             traced,
@@ -173,6 +185,7 @@ fn explain(args: &Args, calculators: &[Calculator], console: &Console) -> Ending
             explanation::steps(screen, own).and_then(|()| screen.gap())?;
             answers::one_reading(screen, schema, &answer.outputs)?;
         }
+        not_applied.iter().try_for_each(|sentence| screen.heading(sentence))?;
         explanation::partings(screen, &explanations)
     })?;
     Ok(Exit::Passed)

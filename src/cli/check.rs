@@ -1,14 +1,15 @@
 //! `theorycheck check`
 
 use super::options::Scope;
+use super::output::{Console, Ending, Exit};
 use super::watch::watched;
-use super::{Console, Ending, Exit};
-use crate::base::files::{real_path, slashed};
 use crate::base::problem::Problem;
-use crate::base::progress::Progress;
-use crate::check::{Plan, Purpose, Settings, check};
-use crate::config::FailOn;
+use crate::check::{Settings, check};
+use crate::gate::FailOn;
+use crate::plan::{Plan, Purpose};
 use crate::report::{self, Format, View};
+use crate::system::files::{real_path, slashed};
+use crate::system::progress::Progress;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::{Path, PathBuf};

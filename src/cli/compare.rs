@@ -1,13 +1,14 @@
 //! `theorycheck compare`
 
-use super::options::{Scope, formats};
+use super::options::Scope;
+use super::output::{Console, Ending, Exit, formats};
 use super::watch::watched;
-use super::{Console, Ending, Exit};
-use crate::base::progress::Progress;
-use crate::check::compare::{Comparison, compare};
-use crate::check::{Purpose, Settings, check, no_readings};
-use crate::config::FailOn;
+use crate::check::{Settings, check};
+use crate::gate::FailOn;
+use crate::plan::{Purpose, no_readings};
 use crate::report::{Format, View, comparison, page};
+use crate::research::compare::{Comparison, compare};
+use crate::system::progress::Progress;
 use std::path::PathBuf;
 
 /// Rank versions, and show what each fixes and breaks against the first

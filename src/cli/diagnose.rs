@@ -1,10 +1,12 @@
 //! `theorycheck diagnose`
 
-use super::options::{Destination, Scope};
-use super::{Console, Ending};
-use crate::check::Purpose;
+use super::options::Scope;
+use super::output::{Console, Destination, Ending};
+use super::watch::watched;
+use crate::plan::Purpose;
 use crate::report::{Format, SCREENFUL, diagnosis};
 use crate::research::diagnose::diagnose;
+use crate::system::progress::Progress;
 
 const MISSES_IN_JSON: usize = 1000;
 
@@ -29,7 +31,8 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     } else {
         SCREENFUL
     });
-    let found = diagnose(plan.single()?, limit, &mut problems)?;
+    let (subject, progress) = (plan.single()?, Progress::default());
+    let found = watched("diagnosing", &progress, || diagnose(subject, limit, &progress, &mut problems))?;
     console.deliver(
         &args.destination,
         || diagnosis::to_json(&found, &problems),

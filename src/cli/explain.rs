@@ -1,14 +1,15 @@
 //! `theorycheck explain`
 
-use super::options::{Destination, Scope};
-use super::{Console, Ending, Exit};
+use super::options::Scope;
+use super::output::{Console, Destination, Ending, Exit};
 use crate::base::problem::Problem;
 use crate::base::wording::joined;
-use crate::check::Purpose;
 use crate::config::Project;
+use crate::plan::Purpose;
 use crate::report::explanation;
 use crate::report::json::Node;
-use crate::research::explain::{Sought, explain, find};
+use crate::research::explain::explain;
+use crate::research::{Sought, find};
 use std::path::Path;
 
 /// One line of minified JSON may hold any number of readings.

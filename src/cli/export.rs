@@ -1,8 +1,8 @@
 //! `theorycheck export`
 
 use super::options::{Formulas, Scope};
-use super::{Console, Ending, Exit};
-use crate::check::Purpose;
+use super::output::{Console, Ending, Exit};
+use crate::plan::Purpose;
 use crate::research::only_version;
 use std::path::PathBuf;
 

@@ -1,17 +1,19 @@
 //! `theorycheck fit`
 
-use super::options::{Destination, Scope};
+use super::options::Scope;
+use super::output::{Console, Destination, Ending};
 use super::watch::{on_interrupt, watched};
-use super::{Console, Ending};
-use crate::base::files::{cannot, slashed, write_atomically};
 use crate::base::problem::Problems;
-use crate::base::progress::Progress;
-use crate::check::{Purpose, Subject};
 use crate::number::Number;
-use crate::report;
-use crate::research::fit::{Fit, Settings, fit};
+use crate::plan::{Purpose, Subject};
+use crate::report::{self, Format};
+use crate::research::fit::{Fit, FitSettings, fit};
+use crate::system::files::{cannot, refuse_read_only, slashed, write_atomically};
+use crate::system::progress::Progress;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+const USUAL_TIES: usize = 8;
 
 /// Search a formula's constants, roundings and order for the best score
 #[derive(clap::Args)]
@@ -52,7 +54,7 @@ pub(super) struct Search {
     /// Vary only these params, steps, functions and tables
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     only: Vec<String>,
-    /// The most candidates to try [default: some seconds' worth]
+    /// The most candidates to try; one with many draws counts for several [default: some seconds' worth]
     #[arg(long, value_name = "N", value_parser = budget)]
     budget: Option<u64>,
     /// Seeds the search of a large space, and the holdout
@@ -86,10 +88,17 @@ impl Search {
         self.rounding || self.order || self.numbers || !self.vary.is_empty() || !self.only.is_empty()
     }
 
-    pub fn run(&self, subject: &Subject, problems: &mut Problems) -> Result<Fit, Problems> {
+    /// Keeps at least `ties` ties, and the readings for `listed` values fixed and as many broken.
+    pub fn run(
+        &self,
+        subject: &Subject,
+        ties: usize,
+        listed: usize,
+        problems: &mut Problems,
+    ) -> Result<Fit, Problems> {
         let &Self { rounding, order, numbers, budget, seed, .. } = self;
         let only = self.only.iter().map(|name| name.trim().to_owned()).collect();
-        let settings = Settings {
+        let settings = FitSettings {
             rounding,
             order,
             numbers,
@@ -98,6 +107,8 @@ impl Search {
             budget,
             seed,
             holdout: self.holdout.unwrap_or(0.0),
+            ties: ties.max(USUAL_TIES),
+            listed,
         };
         let progress = Arc::new(Progress::default());
         on_interrupt(Some(progress.clone()));
@@ -112,12 +123,15 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     let subject = plan.single()?;
     args.save.iter().chain(&args.destination.output).try_for_each(|path| console.may_write(path))?;
     let mut problems = plan.problems.clone();
-    let fit = args.search.run(subject, &mut problems)?;
+    let listed = if args.destination.format == Format::Json { usize::MAX } else { args.limit };
+    let fit = args.search.run(subject, args.limit, listed, &mut problems)?;
     let files = args.save.as_ref().map(|path| fit.files(path)).unwrap_or_default();
     // The search's result is shown even where it cannot be saved.
     let saving = files.iter().try_for_each(|(path, _)| console.may_write(path)).and_then(|()| {
         files.iter().try_for_each(|(path, text)| {
-            write_atomically(path, text.as_bytes()).map_err(|error| cannot("write", &slashed(path), &error))
+            refuse_read_only(path)
+                .and_then(|()| write_atomically(path, text.as_bytes()))
+                .map_err(|error| cannot("write", &slashed(path), &error))
         })
     });
     let saved: Vec<String> =

@@ -1,7 +1,7 @@
 //! `theorycheck init`
 
 use super::options::TextOptions;
-use super::{Console, Ending, Exit};
+use super::output::{Console, Ending, Exit};
 use crate::base::problem::Problem;
 use crate::base::wording::joined;
 use crate::contribute::Starter;

@@ -2,13 +2,12 @@
 
 use super::output::Console;
 use crate::base::wording::shell_word;
-use crate::check::{Plan, Purpose, Request, Wanted};
 use crate::config::Facts;
-use crate::report::{Format, View};
+use crate::plan::{Plan, Purpose, Request, Wanted};
+use crate::report::View;
 use crate::schema::{Decimal, Tolerance};
 use crate::versions::{Engine, Permits};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, ValueEnum};
+use clap::{Args, ColorChoice};
 use encoding_rs::Encoding;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -59,12 +58,6 @@ pub(super) fn with_command_first(mut arguments: Vec<OsString>, cli: &clap::Comma
     arguments
 }
 
-/// A `--format` that takes only these.
-pub(super) fn formats(allowed: &'static [Format]) -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(allowed.iter().filter_map(Format::to_possible_value))
-        .try_map(|name| Format::from_str(&name, false))
-}
-
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Formulas")]
 pub(super) struct Formulas {
@@ -98,7 +91,7 @@ pub(super) struct Readings {
 #[derive(Args, Clone, Default)]
 pub(super) struct TextOptions {
     /// The files' encoding, where it is not UTF-8
-    #[arg(long, value_name = "NAME", value_parser = crate::base::files::encoding_named)]
+    #[arg(long, value_name = "NAME", value_parser = crate::system::files::encoding_named)]
     encoding: Option<&'static Encoding>,
     /// The files' decimal mark, "." or ",", which settles 1,234
     #[arg(long, value_name = "MARK")]
@@ -113,7 +106,7 @@ impl TextOptions {
 
 /// What a command grades.
 #[derive(Args, Clone, Default)]
-pub(super) struct Scope {
+pub(crate) struct Scope {
     /// Files of readings, in place of the suite's sets
     #[arg(value_name = "FILE", help_heading = None)]
     pub files: Vec<PathBuf>,
@@ -196,17 +189,6 @@ pub(super) fn plan(request: &Request, console: &Console) -> Plan {
         super::watch::on_interrupt(None);
     }
     plan
-}
-
-/// The form of a command's results, and where they go.
-#[derive(Args)]
-pub(super) struct Destination<const WITH_CSV: bool> {
-    /// The form of the results
-    #[arg(long, default_value = "table", value_parser = formats(if WITH_CSV { &[Format::Table, Format::Json, Format::Csv] } else { &[Format::Table, Format::Json] }))]
-    pub format: Format,
-    /// Write the results to a file
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
 }
 
 /// Tells `name=value` words from the files among them.

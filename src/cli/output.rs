@@ -1,18 +1,43 @@
 //! Where results and problems go.
 
-use super::options::{Destination, Global};
-use super::{Ending, Exit};
-use crate::base::files::{cannot, real_path, slashed};
 use crate::base::problem::{Problem, Problems};
-use crate::check::{Plan, Request, Wanted};
 use crate::config::{FILE_NAME, Project};
+use crate::plan::{Plan, Request, Wanted};
 use crate::report::Format;
 use crate::report::json::Node;
 use crate::report::terminal::Screen;
-use clap::ColorChoice;
+use crate::system::files::{cannot, real_path, slashed};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, ValueEnum};
 use std::cell::RefCell;
 use std::io::{self, BufRead, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Exit {
+    Passed = 0,
+    GateFailed = 1,
+    Problem = 2,
+}
+
+pub(super) type Ending = Result<Exit, Problems>;
+
+/// A `--format` that takes only these.
+pub(super) fn formats(allowed: &'static [Format]) -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(allowed.iter().filter_map(Format::to_possible_value))
+        .try_map(|name| Format::from_str(&name, false))
+}
+
+/// The form of a command's results, and where they go.
+#[derive(Args)]
+pub(super) struct Destination<const WITH_CSV: bool> {
+    /// The form of the results
+    #[arg(long, default_value = "table", value_parser = formats(if WITH_CSV { &[Format::Table, Format::Json, Format::Csv] } else { &[Format::Table, Format::Json] }))]
+    pub format: Format,
+    /// Write the results to a file
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
 
 pub(super) struct Console {
     pub matches: clap::ArgMatches,
@@ -22,8 +47,8 @@ pub(super) struct Console {
 }
 
 impl Console {
-    pub fn new(global: &Global, matches: clap::ArgMatches) -> Self {
-        Self { matches, color: global.color, protected: RefCell::default() }
+    pub fn new(color: ColorChoice, matches: clap::ArgMatches) -> Self {
+        Self { matches, color, protected: RefCell::default() }
     }
 
     fn uses_color(&self, stream: &impl anstream::stream::RawStream) -> bool {

@@ -1,13 +1,13 @@
 //! `theorycheck solve`
 
 use super::calc::{Question, calculators, note_unanswered};
+use super::output::{Console, Ending};
 use super::watch::watched;
-use super::{Console, Ending};
 use crate::base::problem::{Problem, Problems};
-use crate::base::progress::Progress;
-use crate::report::Format;
-use crate::report::answers::{self, Solution};
-use crate::research::calculator::regions;
+use crate::calculator::regions;
+use crate::report::solutions::{self, Solution};
+use crate::report::{Format, answers};
+use crate::system::progress::Progress;
 
 const LINES: usize = 50;
 
@@ -30,7 +30,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, console: &Console) -> Ending {
     let plan = args.question.plan(Some(&args.condition), console);
     let subject = plan.single()?;
-    let assignments = args.question.assignments(subject)?;
+    let assignments = args.question.assignments(&plan, console)?;
     if assignments.ranged.is_empty() {
         return Err(Problem::new("there is nothing to solve for")
             .help("give an input a range, as in STR=1..200")
@@ -46,17 +46,19 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     let (mut solutions, mut problems) = (Vec::new(), Problems::default());
     for calculator in &calculators {
         let mut numbers = Vec::new();
-        let mut note = |answer: crate::research::calculator::Answer| {
+        let mut note = |answer: crate::calculator::Answer| {
             numbers.push(answer.number);
             true
         };
-        let unanswered = watched("solving", &progress, || calculator.run(false, &progress, &mut note))?;
-        note_unanswered(calculator, unanswered, &mut problems);
+        let passed_over = watched("solving", &progress, || calculator.run(false, &progress, &mut note))?;
+        note_unanswered(calculator, &passed_over, &mut problems);
         solutions.push(Solution {
             version: calculator.version.name.clone(),
             regions: regions(&numbers, &choices),
             found: numbers.len() as u64,
             tried: calculator.count,
+            not_applicable: passed_over.not_applicable,
+            why_not: answers::not_applicable(calculator, passed_over.not_applicable),
         });
     }
     problems.clone().or(())?;
@@ -68,9 +70,9 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
         .collect();
     console.deliver(
         destination,
-        || answers::solutions_json(&solutions, &ranges),
+        || solutions::to_json(&solutions, &ranges),
         |screen| {
-            answers::solutions(
+            solutions::table(
                 screen,
                 &solutions,
                 &ranges,

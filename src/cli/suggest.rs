@@ -1,11 +1,11 @@
 //! `theorycheck suggest`
 
 use super::fit::Search;
-use super::options::{Destination, Formulas, Readings, Scope, split_files};
-use super::{Console, Ending};
-use crate::check::Purpose;
+use super::options::{Formulas, Readings, Scope, split_files};
+use super::output::{Console, Destination, Ending};
+use crate::calculator::Assignments;
+use crate::plan::Purpose;
 use crate::report::{Format, SCREENFUL, suggestions};
-use crate::research::Assignments;
 use crate::research::suggest::suggest;
 
 /// Say which reading to record next
@@ -40,10 +40,11 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
         .plan(console, Purpose::Suggesting);
     let (subject, mut problems) = (plan.single()?, plan.problems.clone());
     let (schema, assignments) = (subject.schema(), Assignments::parse(&values, subject.schema())?);
+    problems.absorb(assignments.warnings.clone());
     let fit = (args.ties || args.search.is_set())
-        .then(|| args.search.run(subject, &mut Default::default()))
+        .then(|| args.search.run(subject, 0, 0, &mut Default::default()))
         .transpose()?;
-    let ties = fit.as_ref().map(|fit| fit.contenders()).transpose()?;
+    let ties = fit.as_ref().map(|fit| fit.versions()).transpose()?;
     let found = suggest(
         subject,
         &ties.as_ref().unwrap_or(&subject.versions).iter().collect::<Vec<_>>(),

@@ -1,6 +1,6 @@
 //! The progress bar, and what Ctrl-C does.
 
-use crate::base::progress::Progress;
+use crate::system::progress::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::IsTerminal;
 use std::sync::Arc;

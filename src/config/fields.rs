@@ -1,16 +1,13 @@
 //! A suite's inputs and outputs.
 
 use super::section::Entry;
-use crate::base::names::{fold, is_identifier, tidy};
+use crate::base::names::{RESERVED, fold, fold_text, is_identifier, suggestion, tidy};
 use crate::base::problem::Problem;
-use crate::schema::{Cell, Field, Kind, Lookup, Output, REMARK_COLUMNS, Schema, Tolerance};
+use crate::schema::{Cell, Field, Kind, Lookup, Output, REMARK_COLUMNS, Raw, Schema, Tolerance};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 const SCALARS: [&str; 5] = ["int", "number", "bool", "text", "choice"];
-/// The words of the formula language that are never names.
-pub(crate) const RESERVED: [&str; 11] =
-    ["if", "then", "else", "match", "for", "in", "and", "or", "not", "true", "false"];
 
 pub(super) fn read(suite: &Entry, tolerance: &Tolerance) -> Schema {
     let (input_entries, output_entries) = (suite.children("inputs"), suite.children("outputs"));
@@ -194,9 +191,9 @@ fn choices(entry: &Entry) -> Arc<[Arc<str>]> {
     let mut values = Vec::new();
     for item in list.items() {
         let Some(value) = item.text().map(|value| tidy(&value)) else { continue };
-        match seen.insert(fold(&value), value.clone()) {
+        match seen.insert(fold_text(&value), value.clone()) {
             Some(other) => item.complain(format!(
-                "`{value}` and `{other}` are one choice, since case, spaces, `_` and `-` are ignored"
+                "`{value}` and `{other}` are one choice, since case and the marks between words are ignored"
             )),
             None if value.is_empty() => item.complain("a choice cannot be empty; use `optional = true`"),
             None => values.push(value.into()),
@@ -206,4 +203,20 @@ fn choices(entry: &Entry) -> Arc<[Arc<str>]> {
         list.complain("a choice needs at least one value");
     }
     values.into()
+}
+
+/// `name = value` entries, each checked against the input that it names.
+pub(super) fn input_values(entries: &[Entry], schema: &Schema) -> Vec<(String, Raw<'static>)> {
+    let value = |entry: &Entry| {
+        let Some(input) = schema.input_called(entry.key).map(|index| &schema.inputs[index]) else {
+            let problem = Problem::new(format!("`{}` is not an input", entry.key));
+            entry.complain_of_key(problem.maybe_help(suggestion(entry.key, schema.input_names())));
+            return None;
+        };
+        match input.read_input(&entry.raw(), crate::schema::Style::AUTHORED) {
+            Ok(_) => Some((input.name.clone(), entry.raw())),
+            Err(problem) => entry.reject(problem),
+        }
+    };
+    entries.iter().filter_map(value).collect()
 }

@@ -1,7 +1,7 @@
 //! The patterns that turn a battle log's lines into readings.
 
+use super::fields::input_values;
 use super::section::Entry;
-use super::suite::input_values;
 use crate::base::names::{fold, suggestion};
 use crate::base::problem::Problem;
 use crate::schema::{REMARK_COLUMNS, Raw, Schema};

@@ -1,10 +1,10 @@
 //! Typed access to TOML that notes each mistake, with its place, and goes on.
 
-use crate::base::files::Fence;
 use crate::base::names::suggestion;
 use crate::base::problem::{Problem, Problems};
 use crate::base::source::Source;
 use crate::schema::{Field, Kind, Raw, Style};
+use crate::system::files::Fence;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::path::PathBuf;

@@ -1,11 +1,12 @@
 //! One `[suites.NAME]` table.
 
+use super::fields::{self, input_values};
+use super::model::{Evidence, Facts, SetRule, Suite, is_plain_name};
 use super::section::Entry;
-use super::{Evidence, Facts, SetRule, Suite, fields, is_plain_name, patterns, versions};
-use crate::base::files::encoding_named;
-use crate::base::names::suggestion;
+use super::{patterns, versions};
 use crate::base::problem::Problem;
-use crate::schema::{Raw, Schema, Tolerance};
+use crate::schema::{Schema, Tolerance};
+use crate::system::files::encoding_named;
 use globset::{GlobBuilder, GlobSetBuilder};
 use std::sync::Arc;
 
@@ -77,20 +78,4 @@ fn set_rule(entry: &Entry, schema: &Schema) -> Option<SetRule> {
         facts,
         unused: unused.help("write the path from the folder of this config"),
     })
-}
-
-/// `name = value` entries, each checked against the input that it names.
-pub(super) fn input_values(entries: &[Entry], schema: &Schema) -> Vec<(String, Raw<'static>)> {
-    let value = |entry: &Entry| {
-        let Some(input) = schema.input_called(entry.key).map(|index| &schema.inputs[index]) else {
-            let problem = Problem::new(format!("`{}` is not an input", entry.key));
-            entry.complain_of_key(problem.maybe_help(suggestion(entry.key, schema.input_names())));
-            return None;
-        };
-        match input.read_input(&entry.raw(), crate::schema::Style::AUTHORED) {
-            Ok(_) => Some((input.name.clone(), entry.raw())),
-            Err(problem) => entry.reject(problem),
-        }
-    };
-    entries.iter().filter_map(value).collect()
 }

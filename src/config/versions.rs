@@ -1,11 +1,11 @@
 //! A suite's versions: its `.formula` files, and those that the config declares.
 
+use super::model::{FILE_NAME, VersionConfig, VersionKind, is_plain_name};
 use super::section::Entry;
-use super::{FILE_NAME, VersionConfig, VersionKind, is_plain_name};
-use crate::base::files::{cannot, extension};
 use crate::base::names::suggestion;
 use crate::base::problem::Problem;
 use crate::base::source::Source;
+use crate::system::files::{cannot, extension};
 use std::sync::Arc;
 
 pub(super) fn read(suite: &Entry) -> Vec<VersionConfig> {

@@ -1,15 +1,20 @@
 //! One more reading for a set.
 
-use crate::base::files::{cannot, lock_folder, real_path, slashed, write_durably};
-use crate::base::names::suggestion;
+use crate::base::names::{suggestion, tidy};
 use crate::base::problem::{Place, Problem, Problems};
-use crate::base::progress::Progress;
 use crate::base::wording::quoted;
-use crate::check::{Judged, Listed, Subject};
+use crate::check::Listed;
+use crate::columns::{Batch, Row};
 use crate::config::{Evidence, Facts, Project};
+use crate::grade::Graded;
+use crate::plan::{Judged, Subject};
 use crate::readings::append::appended;
-use crate::readings::{Batch, Format, Row, RowReader, Set};
+use crate::readings::{Format, RowReader, Set};
 use crate::schema::{Cell, Field, Raw, Style};
+use crate::system::files::{
+    cannot, commit_durably, lock_folder, real_path, refuse_read_only, slashed, staged,
+};
+use crate::system::progress::Progress;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -72,10 +77,12 @@ impl<'a> Draft<'a> {
     ) -> Result<Self, Problems> {
         let set = target(project, subject, files, facts)?;
         let mut reader = subject.reader.rows.for_set(&set);
-        reader.style = Style { fractions: false, ..reader.style };
+        reader.style = Style { is_authored: false, ..reader.style };
         let mut draft = Self { subject, set, typed: vec![None; reader.slot_count()], reader };
         let mut problems = Problems::default();
-        words.iter().for_each(|word| _ = problems.keep(draft.take(word)));
+        for word in words {
+            problems.keep(draft.take(word));
+        }
         problems.or(draft)
     }
 
@@ -115,11 +122,8 @@ impl<'a> Draft<'a> {
         let ask = |slot: usize| {
             let is_needed = self.reader.needs_column(slot) || (outputs.len() == 1 && outputs.contains(&slot));
             let is_asked = is_needed || is_fresh || (outputs.contains(&slot) && !has_output);
-            Some((
-                slot,
-                self.reader.field(slot).filter(|_| is_asked && self.typed[slot].is_none())?.clone(),
-                !is_needed,
-            ))
+            let field = self.reader.field(slot)?;
+            (is_asked && self.typed[slot].is_none()).then(|| (slot, field.clone(), !is_needed))
         };
         (0..outputs.end).filter_map(ask).collect()
     }
@@ -130,7 +134,7 @@ impl<'a> Draft<'a> {
             .read(&|slot| self.typed[slot].as_deref().map_or(Raw::BLANK, Raw::text))
             .map_err(|faults| {
                 let mut problems = Problems::default();
-                faults.into_iter().for_each(|(_, problem)| problems.push(problem));
+                problems.extend(faults.into_iter().map(|(_, problem)| problem));
                 problems
             })?;
         if row.cells[self.reader.output_slots()].iter().all(|(cell, _)| *cell == Cell::Blank) {
@@ -194,63 +198,68 @@ impl<'a> Draft<'a> {
         Ok(warnings)
     }
 
+    /// The typed parts of the id that are no input or output, each with its slot.
+    fn id_parts(&self) -> Vec<(usize, String)> {
+        let slots = self.reader.output_slots().end..self.reader.remark_slots().start;
+        slots.filter_map(|slot| Some((slot, tidy(self.typed[slot].as_ref()?)))).collect()
+    }
+
+    /// The set as it would be, if the new reading comes back from it as typed and nothing else changes.
+    fn read_back(
+        &self,
+        staged: &Path,
+        row: &Row,
+        (readings, problems): (usize, u64),
+    ) -> Option<(Arc<Set>, Batch)> {
+        let mut trial = self.set.clone();
+        trial.path = staged.to_owned();
+        let (batches, problems_now) = self.read(&[Arc::new(trial)]);
+        let (set, batch) = batches.last()?;
+        let last = batch.select(&[batch.len() - 1]);
+        let has_cells = last.columns.iter().zip(&row.cells).all(|(column, (cell, _))| column.get(0) == *cell);
+        let is_same = has_cells && *last.remarks(0) == row.remarks;
+        (is_same && count(&batches) == readings + 1 && problems_now <= problems).then(|| (set.clone(), last))
+    }
+
     pub fn append(&self) -> Result<Added, Problems> {
         let (row, path) = (self.row()?, real_path(&self.set.path));
         let failed = |error| cannot("write", &self.set.name, &error);
-        let _lock = lock_folder(path.parent().unwrap_or(&path)).map_err(failed)?;
-        let own: Vec<Arc<Set>> = path
-            .metadata()
-            .is_ok_and(|metadata| metadata.len() > 0)
-            .then(|| Arc::new(self.set.clone()))
-            .into_iter()
-            .collect();
+        refuse_read_only(&path).map_err(failed)?;
+        let folder = path.parent().unwrap_or(&path);
+        let _lock = lock_folder(folder).map_err(failed)?;
+        let is_new = !path.metadata().is_ok_and(|metadata| metadata.len() > 0);
+        let (before, problems_before) =
+            if is_new { (Vec::new(), 0) } else { self.read(&[Arc::new(self.set.clone())]) };
         let others: Vec<Arc<Set>> =
             self.subject.sets.iter().filter(|set| real_path(&set.path) != path).cloned().collect();
-        let ((before, problems_before), (elsewhere, _)) = (self.read(&own), self.read(&others));
-        let mut warnings = self.repeats(&row, &[before.clone(), elsewhere].concat())?;
+        let mut warnings = self.repeats(&row, &[before.clone(), self.read(&others).0].concat())?;
 
         // Read back before it replaces the set, so that no quirk of the file can change or swallow a reading.
-        let bytes = appended(&self.set, &self.reader, &row)?;
-        let trial = tempfile::NamedTempFile::new()
-            .and_then(|trial| std::fs::write(&trial, &bytes).map(|()| trial))
-            .map_err(failed)?;
-        let mut trial_set = self.set.clone();
-        trial_set.path = trial.path().to_owned();
-        let (after, problems_after) = self.read(&[Arc::new(trial_set)]);
-        let count =
-            |batches: &[(Arc<Set>, Batch)]| batches.iter().map(|(_, batch)| batch.len()).sum::<usize>();
-        let last = after.last().map(|(set, batch)| (set, batch.select(&[batch.len() - 1])));
-        let is_same = |batch: &Batch| {
-            batch.columns.iter().zip(&row.cells).all(|(column, (cell, _))| column.get(0) == *cell)
-        };
-        let Some((set, batch)) = last.filter(|(_, batch)| {
-            is_same(batch) && count(&after) == count(&before) + 1 && problems_after <= problems_before
-        }) else {
+        let trial =
+            staged(&path, &appended(&self.set, &self.reader, &row, self.id_parts())?).map_err(failed)?;
+        let Some((set, batch)) = self.read_back(trial.path(), &row, (count(&before), problems_before)) else {
             let problem = Problem::new(
                 "the reading would not read back from this set as it was typed, so nothing was added",
-            )
-            .in_file(&self.set.name);
-            return Err(problem
-                .help("mend what `theorycheck check` says of the set, or name another file")
-                .into());
+            );
+            let help = "mend what `theorycheck check` says of the set, or name another file";
+            return Err(problem.in_file(&self.set.name).help(help).into());
         };
-        write_durably(&path, &bytes).map_err(failed)?;
+        commit_durably(trial, &path).map_err(failed)?;
 
         let listed = |judged: &Judged| {
-            let ran = judged
-                .graded
-                .iter()
-                .enumerate()
-                .filter_map(|(index, graded)| Some((index, graded.as_ref()?)));
-            ran.map(|(index, graded)| {
+            let under = |(index, graded): (usize, &Graded)| {
                 (self.subject.versions[index].name.clone(), Listed::new(judged, index, graded, 0))
-            })
-            .collect()
+            };
+            judged.ran().map(under).collect()
         };
-        let grades = self.subject.judge_alone(set, &batch, listed).unwrap_or_else(|problems| {
-            problems.errors.listed.into_iter().for_each(|problem| warnings.push(problem.warning()));
+        let grades = self.subject.judge_alone(&set, &batch, listed).unwrap_or_else(|problems| {
+            warnings.extend(problems.errors.listed.into_iter().map(Problem::warning));
             Vec::new()
         });
         Ok(Added { place: set.place().at(batch.lines[0]), grades, warnings })
     }
+}
+
+fn count(batches: &[(Arc<Set>, Batch)]) -> usize {
+    batches.iter().map(|(_, batch)| batch.len()).sum()
 }

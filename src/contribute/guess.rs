@@ -1,11 +1,12 @@
 //! What a column holds, guessed from its cells. The guess is written to the config for a person to check.
 
-use crate::base::names::{continues_identifier, fold, is_identifier, tidy};
+use crate::base::names::{continues_identifier, fold_text, is_identifier, tidy};
 use crate::base::wording::joined;
 use crate::schema::{Cell, Decimal, Field, Kind, Raw, Style, parse_flag};
 
 /// More different texts than this are names, not a choice.
 const CHOICES: usize = 20;
+const INT: &str = "int";
 
 pub(super) fn toml_text(text: &str) -> String {
     // A JSON string is a TOML one too, but for DEL, and always keeps to one line.
@@ -21,7 +22,7 @@ pub(super) fn identifier(column: &str) -> String {
         .collect();
     match words.join("_") {
         name if name.is_empty() => "column".to_owned(),
-        name if crate::config::RESERVED.contains(&name.as_str()) => name + "_",
+        name if crate::base::names::RESERVED.contains(&name.as_str()) => name + "_",
         name if is_identifier(&name) => name,
         name => format!("_{name}"),
     }
@@ -32,6 +33,9 @@ pub(super) struct Guess {
     pub keys: Vec<String>,
     pub is_numeric: bool,
     pub is_flag: bool,
+    pub is_whole: bool,
+    /// Whether the usual tolerance of 3 would be too wide for these numbers.
+    pub is_small: bool,
     pub unit: Option<String>,
 }
 
@@ -50,8 +54,18 @@ fn is_whole(text: &str, style: Style) -> Option<bool> {
 fn number_type(texts: &[&str], style: Style) -> Option<&'static str> {
     let read: Vec<_> = texts.iter().filter_map(|text| is_whole(text, style)).collect();
     // A few slips do not make a column text; they are reported when it is read.
-    (2 * read.len() > texts.len())
-        .then(|| if read.iter().all(|is_whole| *is_whole) { "int" } else { "number" })
+    (2 * read.len() > texts.len()).then(|| if read.iter().all(|is_whole| *is_whole) { INT } else { "number" })
+}
+
+/// Whether most of the numbers are at most 3 or, where they have decimals, below 10.
+fn is_small(texts: &[&str], style: Style, is_whole: bool) -> bool {
+    let field = Field { unit: Some("%".into()), ..Field::new("", Kind::Number) };
+    let sizes: Vec<f64> = texts
+        .iter()
+        .filter_map(|text| Some(field.read_observed(&Raw::text(text), style).ok()?.number()?.to_f64().abs()))
+        .filter(|size| *size > 0.0)
+        .collect();
+    2 * sizes.iter().filter(|size| if is_whole { **size <= 3.0 } else { **size < 10.0 }).count() > sizes.len()
 }
 
 fn list_keys(texts: &[&str], style: Style) -> Option<String> {
@@ -102,15 +116,17 @@ pub(super) fn guess(cells: &[String], style: Style) -> Guess {
     let texts: Vec<&str> = cells.iter().map(String::as_str).filter(|text| !text.is_empty()).collect();
     let optional = (texts.len() < cells.len()).then(|| "optional = true".to_owned());
     let distinct: indexmap::IndexMap<String, &str> =
-        texts.iter().rev().map(|text| (fold(text), *text)).collect();
+        texts.iter().rev().map(|text| (fold_text(text), *text)).collect();
     let (is_flag, number) = (texts.iter().all(|text| parse_flag(text).is_some()), number_type(&texts, style));
     // A column of nothing but 1 is more likely a level than a flag.
     let is_flag =
         is_flag && !texts.is_empty() && (number.is_none() || distinct.len() == 2 && texts.len() > 2);
     let unit =
         (number.is_some() && texts.iter().any(|text| text.ends_with('%'))).then(|| "unit = \"%\"".to_owned());
+    let is_whole = number == Some(INT);
     let typed = |name: &str| Some(format!("type = \"{name}\""));
-    let keys = match (list_keys(&texts, style).filter(|_| !texts.is_empty()), number) {
+    let list = if texts.is_empty() { None } else { list_keys(&texts, style) };
+    let keys = match (list, number) {
         _ if is_flag => [typed("bool"), Some("default = false".to_owned()), None],
         (Some(list), _) => [typed("list"), Some(list), None],
         (None, Some(kind)) => [typed(kind), unit.clone(), optional],
@@ -127,5 +143,12 @@ pub(super) fn guess(cells: &[String], style: Style) -> Guess {
         }
         _ => [typed("text"), optional, None],
     };
-    Guess { keys: keys.into_iter().flatten().collect(), is_numeric: number.is_some(), is_flag, unit }
+    Guess {
+        keys: keys.into_iter().flatten().collect(),
+        is_numeric: number.is_some(),
+        is_flag,
+        is_whole,
+        is_small: is_small(&texts, style, is_whole),
+        unit,
+    }
 }

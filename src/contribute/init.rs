@@ -1,16 +1,18 @@
 //! A project, or one more suite, from a file of readings.
 
 use super::guess::{Guess, guess, identifier, toml_text};
-use crate::base::files::{self, Fence, cannot, create_atomically, real_path, slashed, write_atomically};
 use crate::base::limits::SOURCE_BYTES;
 use crate::base::names::{fold, suggestion, tidy};
 use crate::base::problem::{Problem, Problems};
-use crate::base::progress::Progress;
 use crate::base::source::Source;
 use crate::base::wording::{joined, quoted};
 use crate::config::{FILE_NAME, Facts, Project, is_plain_name};
-use crate::readings::{Reader, Set, sample, sets_named};
+use crate::readings::{Reader, Set, preview, sets_named};
 use crate::schema::{REMARK_COLUMNS, Style};
+use crate::system::files::{
+    self, Fence, cannot, create_atomically, read_source, real_path, slashed, write_atomically,
+};
+use crate::system::progress::Progress;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -63,10 +65,10 @@ impl Starter {
             name.chars().any(char::is_alphabetic) && name.parse::<f64>().is_err()
                 || outputs.iter().any(|output| fold(output) == fold(name))
         };
-        let sample = sample(&set, &is_name)?;
-        let style = Style { decimal: set.facts.decimal, semicolons: sample.semicolons, fractions: false };
+        let preview = preview(&set, &is_name)?;
+        let style = Style { decimal: set.facts.decimal, semicolons: preview.semicolons, is_authored: false };
         let rows: Vec<&Vec<String>> =
-            sample.rows.iter().filter(|row| row.iter().any(|cell| !tidy(cell).is_empty())).collect();
+            preview.rows.iter().filter(|row| row.iter().any(|cell| !tidy(cell).is_empty())).collect();
         let column = |(index, title): (usize, &String)| {
             let cells: Vec<String> =
                 rows.iter().map(|row| row.get(index).map(|cell| tidy(cell)).unwrap_or_default()).collect();
@@ -75,7 +77,7 @@ impl Starter {
                 && named.iter().collect::<std::collections::HashSet<_>>().len() == named.len();
             Column { title: tidy(title), guess: guess(&cells, style), names_readings }
         };
-        let columns = sample.names.iter().enumerate().map(column);
+        let columns = preview.names.iter().enumerate().map(column);
         let columns: Vec<Column> = columns
             .filter(|column| {
                 !column.title.is_empty() && !REMARK_COLUMNS.contains(&fold(&column.title).as_str())
@@ -166,8 +168,11 @@ impl Starter {
             let (column, name) = (&self.columns[index], &names[index]);
             let keys = match (outputs.contains(&index), &column.guess) {
                 (true, Guess { is_numeric: false, .. }) => vec!["type = \"bool\"".to_owned()],
-                (true, Guess { keys, unit, .. }) => {
-                    keys.iter().filter(|key| key.contains("\"int\"")).chain(unit).cloned().collect()
+                (true, Guess { is_whole, is_small, unit, .. }) => {
+                    let kind = is_whole.then(|| "type = \"int\"".to_owned());
+                    let tolerance =
+                        is_small.then(|| format!("tolerance = {}", if *is_whole { "0" } else { "\"1%\"" }));
+                    [kind, unit.clone(), tolerance].into_iter().flatten().collect()
                 }
                 (false, Guess { keys, .. }) => keys.clone(),
             };
@@ -217,7 +222,7 @@ impl Starter {
         let old = if is_new {
             PREAMBLE.to_owned()
         } else {
-            Source::read(&config_path, FILE_NAME, SOURCE_BYTES)?.text
+            read_source(&config_path, FILE_NAME, SOURCE_BYTES)?.text
         };
         if Project::parse(&Source::new(FILE_NAME, &old), fence.clone())?.suite(&self.suite).is_ok() {
             return Err(Problem::new(format!("the project already has a suite `{}`", self.suite))
@@ -248,6 +253,7 @@ impl Starter {
             }
         }
 
+        files::refuse_read_only(&config_path).map_err(|error| cannot("write", FILE_NAME, &error))?;
         let addition = self.config(&outputs, &set_name);
         // Its formula is not written yet, so it is tried without `current`.
         let trial = Project::parse(

@@ -1,47 +1,18 @@
-//! A formula's expressions as calls to the JavaScript runtime.
+//! A checked tree's expressions as calls to the JavaScript runtime.
 
-use crate::base::escape::script_json;
+use super::literals::{identifier, number, text};
+use super::tables::view_name;
+use crate::base::stack::deeper;
 use crate::base::wording::joined;
-use crate::formula::builtins;
-use crate::formula::syntax::{Body, Call, Expr, ExprKind, Operator, Relation};
-use crate::formula::{Program, deeper};
-use crate::number::Number;
+use crate::formula::builtins::{Action, BUILTINS, Unary};
+use crate::formula::syntax::Operator;
+use crate::formula::{Checked, Node, NodeKind, Type};
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 /// A longer chain of operators is written as a list, since a deep nest of calls overflows a JavaScript parser.
 const NESTED_OPERATORS: usize = 20;
 const LINE: usize = 80;
-
-const RESERVED: &str = "arguments await break case catch class const continue debugger default delete do enum eval \
-    export extends finally function implements import input instanceof interface let new null package private \
-    protected public return static steps super switch this throw try typeof undefined var void while with yield";
-
-/// No formula's name has a `$`, so adding one makes no clash.
-pub(super) fn identifier(name: &str) -> String {
-    let is_safe = |c: char| {
-        c.is_ascii_alphanumeric()
-            || c == '_'
-            || matches!(c, 'À'..='ʯ' | 'Α'..='ω' | 'А'..='я' | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | '一'..='鿐' | '가'..='힣')
-    };
-    let name: String = name
-        .chars()
-        .map(|c| if is_safe(c) { c.to_string() } else { format!("${:x}$", u32::from(c)) })
-        .collect();
-    if RESERVED.split_whitespace().any(|word| word == name) { name + "$" } else { name }
-}
-
-pub(super) fn text(text: &str) -> String {
-    script_json(&text)
-}
-
-pub(super) fn number(number: &Number) -> String {
-    let written = number.to_string();
-    // Only these come back unchanged from a JavaScript number.
-    if written.len() <= 15 && !written.contains('/') {
-        format!("$.n({written})")
-    } else {
-        format!("$.n(\"{written}\")")
-    }
-}
 
 /// `head(parts)`, on one line where that fits.
 fn call(head: &str, parts: Vec<String>, depth: usize) -> String {
@@ -60,177 +31,198 @@ fn operator_name(operator: Operator) -> &'static str {
     ["$.add", "$.sub", "$.mul", "$.div", "$.floorDiv", "$.mod", "$.pow", "$.min", "$.max"][operator as usize]
 }
 
-fn relation_name(relation: Relation) -> &'static str {
-    match relation {
-        Relation::In => "$.in",
-        Relation::NotIn => "$.notIn",
-        Relation::Is(comparison) => ["$.eq", "$.ne", "$.lt", "$.le", "$.gt", "$.ge"][comparison as usize],
-    }
-}
-
 pub(super) struct Writer<'a> {
-    program: &'a Program,
-    pub locals: Vec<&'a str>,
+    tree: &'a Checked,
+    /// The name of each instance. Instances that take the same types share one.
+    pub instance_names: Vec<String>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(program: &'a Program) -> Self {
-        Self { program, locals: Vec::new() }
+    pub fn new(tree: &'a Checked) -> Self {
+        let mut signatures: FxHashMap<usize, IndexSet<Vec<&Type>>> = FxHashMap::default();
+        let mut instance_names = Vec::new();
+        for instance in &tree.instances {
+            let types = instance.parameters.iter().map(|(_, ty)| ty).chain([&instance.body.ty]).collect();
+            let name = identifier(tree.definition_name(instance.definition));
+            instance_names.push(
+                match signatures.entry(instance.definition).or_default().insert_full(types).0 {
+                    0 => name,
+                    earlier => format!("{name}$${}", earlier + 1),
+                },
+            );
+        }
+        Self { tree, instance_names }
     }
 
-    fn name(&self, name: &str, may_be_input: bool) -> String {
-        let is_input = may_be_input
-            && self
-                .program
-                .schema
-                .inputs
-                .iter()
-                .chain(&self.program.formula.idle_inputs)
-                .any(|input| input.name == name);
-        match self.program.formula.definitions.get(name).map(|definition| &definition.body) {
-            _ if self.locals.contains(&name) => identifier(name),
-            Some(Body::Step(_) | Body::Param { .. }) => identifier(name) + "()",
-            Some(_) => identifier(name),
-            None if !is_input && builtins::find(name).is_some() => format!("$.{name}"),
-            None if identifier(name) == name => format!("input.{name}"),
-            None => format!("input[{}]", text(name)),
+    /// A variable never hides a definition here, since a call through an argument may need that one.
+    pub fn variable(&self, variable: usize) -> String {
+        match &self.tree.variables[variable] {
+            Some(name) if self.tree.formula.definitions.contains_key(name) => identifier(name) + "$$",
+            Some(name) => identifier(name),
+            None => format!("${variable}"),
         }
     }
 
-    fn all(&mut self, exprs: impl IntoIterator<Item = &'a Expr>, depth: usize) -> Vec<String> {
-        exprs.into_iter().map(|expr| self.expr(expr, depth + 1)).collect()
+    fn all(&self, nodes: &[Node], depth: usize) -> Vec<String> {
+        nodes.iter().map(|node| self.expr(node, depth + 1)).collect()
     }
 
-    fn later(&mut self, expr: &'a Expr, depth: usize) -> String {
-        format!("() => {}", self.expr(expr, depth + 1))
+    fn function(&self, variables: &[usize], body: &Node, depth: usize) -> String {
+        let variables = joined(variables.iter().map(|variable| self.variable(*variable)), ", ");
+        format!("({variables}) => {}", self.expr(body, depth + 1))
     }
 
-    fn call(&mut self, own: &'a Call, piped: Option<&str>, depth: usize) -> String {
-        let (name, callee) = (own.name.text.as_str(), self.name(&own.name.text, false));
-        let arguments = piped.map(String::from).into_iter().chain(self.all(&own.arguments, depth));
-        // A function held in a step or an argument may itself have no answer.
-        if callee.ends_with("()") || self.locals.contains(&name) {
-            return call("$.call", [callee].into_iter().chain(arguments).collect(), depth);
-        }
-        call(&callee, arguments.collect(), depth)
+    /// Operands that are worked out only if they are needed.
+    fn lazy(&self, nodes: &[Node], depth: usize) -> Vec<String> {
+        nodes.iter().map(|node| self.function(&[], node, depth)).collect()
     }
 
-    pub fn expr(&mut self, expr: &'a Expr, depth: usize) -> String {
-        deeper(|| self.write(expr, depth))
+    pub fn expr(&self, node: &Node, depth: usize) -> String {
+        deeper(|| self.write(node, depth))
     }
 
-    fn write(&mut self, expr: &'a Expr, depth: usize) -> String {
-        let plainly = |writer: &mut Self, head: &str| call(head, writer.all(expr.children(), depth), depth);
-        let lazily = |writer: &mut Self, head: &str| {
-            call(head, expr.children().into_iter().map(|child| writer.later(child, depth)).collect(), depth)
+    fn write(&self, node: &Node, depth: usize) -> String {
+        let (tree, operands) = (self.tree, &node.operands[..]);
+        let strictly = |head: &str| call(head, self.all(operands, depth), depth);
+        let lazily = |head: &str| call(head, self.lazy(operands, depth), depth);
+        let first = || self.expr(&operands[0], depth + 1);
+        let first_and = |head: &str, rest: Vec<String>| call(head, [vec![first()], rest].concat(), depth);
+        let built_in = |action: Action| {
+            let builtin = BUILTINS.iter().find(|builtin| builtin.action == action);
+            strictly(&format!("$.{}", builtin.map_or("", |builtin| builtin.name)))
         };
-        match &expr.kind {
-            ExprKind::Number(own) => number(own),
-            ExprKind::Text(own) => text(own),
-            ExprKind::Bool(flag) => flag.to_string(),
-            ExprKind::Name(name) => self.name(name, true),
-            ExprKind::List(items) => format!("[{}]", self.all(items, depth).join(", ")),
-            ExprKind::Range { .. } => plainly(self, "$.range"),
-            ExprKind::Negate(_) => plainly(self, "$.neg"),
-            ExprKind::Not(_) => plainly(self, "$.not"),
-            ExprKind::And(_) => lazily(self, "$.and"),
-            ExprKind::Or(_) => lazily(self, "$.or"),
-            ExprKind::If(..) => lazily(self, "$.if"),
-            ExprKind::Each(each) => {
-                let list = self.expr(&each.list, depth + 1);
-                self.locals.push(&each.variable.text);
-                let bodies = self
-                    .all([&each.item].into_iter().chain(&each.filter), depth)
-                    .into_iter()
-                    .map(|body| format!("({}) => {body}", identifier(&each.variable.text)));
-                self.locals.pop();
-                call("$.each", [list].into_iter().chain(bodies).collect(), depth)
-            }
-            ExprKind::Arithmetic(first, rest) if rest.len() <= NESTED_OPERATORS => {
-                let first = self.expr(first, depth + rest.len());
-                let join = |so_far, (index, (operator, operand)): (usize, &'a (Operator, Expr))| {
-                    let depth = depth + rest.len() - 1 - index;
-                    call(operator_name(*operator), vec![so_far, self.expr(operand, depth + 1)], depth)
-                };
-                rest.iter().enumerate().fold(first, join)
-            }
-            ExprKind::Arithmetic(first, rest) => {
-                let first = self.expr(first, depth + 1);
-                let stages = rest.iter().map(|(operator, operand)| {
-                    format!("($x) => {}($x, {})", operator_name(*operator), self.expr(operand, depth + 1))
-                });
-                format!("$.pipe({first}, ...[{}])", joined(stages, ", "))
-            }
-            ExprKind::Power(base, exponents) => {
-                let signed =
-                    |negated: bool, power: String| if negated { format!("$.neg({power})") } else { power };
-                let terms = [(false, &**base)]
-                    .into_iter()
-                    .chain(exponents.iter().map(|(negated, term)| (*negated, term)));
-                let terms: Vec<(bool, String)> =
-                    terms.map(|(negated, term)| (negated, self.expr(term, depth + 1))).collect();
-                let raise = |exponent: Option<String>, (negated, term): (bool, String)| {
-                    Some(signed(
-                        negated,
-                        exponent.map_or(term.clone(), |exponent| format!("$.pow({term}, {exponent})")),
-                    ))
-                };
-                terms.into_iter().rev().fold(None, raise).unwrap_or_default()
-            }
-            ExprKind::Compare(_, rest) if rest.len() == 1 => plainly(self, relation_name(rest[0].0)),
-            ExprKind::Compare(_, rest) => {
-                let links = rest.iter().enumerate().map(|(at, (relation, _))| {
-                    format!("() => {}($x[{at}], $x[{}])", relation_name(*relation), at + 1)
-                });
+        match &node.kind {
+            NodeKind::Number(own) => number(own),
+            NodeKind::Text(own) => text(own),
+            NodeKind::Bool(flag) => flag.to_string(),
+            NodeKind::Function(function) => text(tree.function_name(*function)),
+            NodeKind::Table | NodeKind::Invalid => text(node.ty.describe()),
+            NodeKind::Input(input) => match tree.input_name(*input) {
+                name if identifier(name) == name => format!("input.{name}"),
+                name => format!("input[{}]", text(name)),
+            },
+            NodeKind::Variable(variable) => self.variable(*variable),
+            NodeKind::Step(step) => identifier(tree.definition_name(*step)) + "()",
+            NodeKind::Replace { step, inputs } => {
+                let values = inputs.iter().zip(self.all(operands, depth));
+                let members =
+                    values.map(|(input, value)| format!("[{}]: {value}", text(tree.input_name(*input))));
                 format!(
-                    "$.pipe([{}], ($x) => {})",
-                    self.all(expr.children(), depth).join(", "),
-                    call("$.and", links.collect(), depth)
+                    "steps({{ ...input, {} }})[{}]()",
+                    joined(members, ", "),
+                    text(tree.definition_name(*step))
                 )
             }
-            ExprKind::Match(subject, arms) => {
-                let subject = self.expr(subject, depth + 1);
-                let arms = arms.iter().map(|arm| {
-                    let patterns =
-                        joined(arm.patterns.iter().map(|pattern| self.later(pattern, depth)), ", ");
-                    format!(
-                        "[{}, {}]",
-                        if patterns.is_empty() { "null".to_owned() } else { format!("[{patterns}]") },
-                        self.later(&arm.value, depth)
-                    )
-                });
-                call("$.match", [subject].into_iter().chain(arms).collect(), depth)
+            NodeKind::Param | NodeKind::Branch(_) | NodeKind::Items => self.expr(&operands[0], depth),
+            NodeKind::Let(variables) => {
+                let mut parts = self.all(&operands[..variables.len()], depth);
+                parts.push(self.function(variables, &operands[variables.len()], depth));
+                call("$.with", parts, depth)
             }
-            ExprKind::Pipeline(first, stages) => {
-                let first = self.expr(first, depth + 1);
-                call(
-                    "$.pipe",
-                    [first]
-                        .into_iter()
-                        .chain(
-                            stages
-                                .iter()
-                                .map(|stage| format!("($x) => {}", self.call(stage, Some("$x"), depth + 1))),
-                        )
+            NodeKind::Unary(Unary::Negate) => strictly("$.neg"),
+            NodeKind::Unary(unary) => built_in(Action::Unary(*unary)),
+            NodeKind::Arithmetic(operators) => self.arithmetic(operands, operators, depth),
+            NodeKind::Power(signs) => self.power(operands, signs, depth),
+            NodeKind::Round { rounding, .. } => built_in(Action::Round(*rounding)),
+            NodeKind::Compare(comparison) => {
+                strictly(["$.eq", "$.ne", "$.lt", "$.le", "$.gt", "$.ge"][*comparison as usize])
+            }
+            NodeKind::Contains => strictly("$.in"),
+            NodeKind::Not => strictly("$.not"),
+            NodeKind::Or if operands.len() == 1 => self.expr(&operands[0], depth),
+            NodeKind::And => lazily("$.and"),
+            NodeKind::Or => lazily("$.or"),
+            NodeKind::If => lazily("$.if"),
+            NodeKind::Match => call("$.match", self.lazy(&operands[1..], depth), depth),
+            NodeKind::Call(instance) => strictly(&self.instance_names[*instance]),
+            NodeKind::Dispatch(functions) => {
+                let calls = functions.iter().zip(self.lazy(&operands[1..], depth));
+                first_and(
+                    "$.call",
+                    calls
+                        .map(|(function, call)| format!("[{}, {call}]", text(tree.function_name(*function))))
                         .collect(),
-                    depth,
                 )
             }
-            ExprKind::Call(own) => self.call(own, None, depth),
-            ExprKind::Replace(step, replaced) => {
-                let replaced = replaced
-                    .iter()
-                    .map(|(name, value)| format!("[{}]: {}", text(&name.text), self.expr(value, depth + 1)));
-                format!("steps({{ ...input, {} }})[{}]()", joined(replaced, ", "), text(&step.text))
+            NodeKind::Pipeline(variables) => {
+                let stages = variables.iter().zip(&operands[1..]);
+                first_and(
+                    "$.pipe",
+                    stages.map(|(variable, stage)| self.function(&[*variable], stage, depth)).collect(),
+                )
             }
-            ExprKind::Row(table, keys) => call(
-                "$.row",
-                [self.name(&table.text, false)].into_iter().chain(self.all(keys, depth)).collect(),
-                depth,
+            NodeKind::List => format!("[{}]", self.all(operands, depth).join(", ")),
+            NodeKind::Range => strictly("$.range"),
+            NodeKind::Each(variable) => first_and(
+                "$.each",
+                operands[1..].iter().map(|body| self.function(&[*variable], body, depth)).collect(),
             ),
-            ExprKind::Field(owner, name) => {
-                format!("$.field({}, {})", self.expr(owner, depth), text(&name.text))
+            NodeKind::Fold { so_far, item } => {
+                let next = self.function(&[*so_far, *item], &operands[2], depth);
+                first_and("$.fold", vec![next, self.expr(&operands[1], depth + 1)])
+            }
+            NodeKind::Reduce(operator) => built_in(Action::Reduce(*operator)),
+            NodeKind::Count => built_in(Action::Count),
+            NodeKind::Any => built_in(Action::Any),
+            NodeKind::Given => built_in(Action::Given),
+            NodeKind::Field(index) => {
+                let Type::Record(fields) = &operands[0].ty else { return first() };
+                first_and("$.field", vec![text(&fields[*index].0)])
+            }
+            NodeKind::Row(table) => self.look_up("$.row", *table, operands, depth),
+            NodeKind::Has(table) => self.look_up("$.has", *table, operands, depth),
+            NodeKind::Cell => first_and("$.cell", vec![self.view(&node.ty, None)]),
+            NodeKind::Read => {
+                let cell = &operands[0];
+                let row = if matches!(cell.kind, NodeKind::Cell) { &cell.operands[0] } else { cell };
+                call("$.read", vec![self.expr(row, depth + 1), self.view(&cell.ty, Some(&node.ty))], depth)
             }
         }
+    }
+
+    /// The name of a cell's column, read as a type or else as written.
+    fn view(&self, cell: &Type, read_as: Option<&Type>) -> String {
+        let Type::Cell { table, column } = *cell else { unreachable!("only a cell is read") };
+        let bound = &self.tree.tables[table];
+        text(&view_name(bound, column, read_as.unwrap_or(&bound.type_as_written(column))))
+    }
+
+    fn look_up(&self, head: &str, table: usize, keys: &[Node], depth: usize) -> String {
+        let bound = &self.tree.tables[table];
+        let views =
+            bound.key_columns.iter().zip(keys).map(|(column, key)| text(&view_name(bound, *column, &key.ty)));
+        call(
+            head,
+            [vec![identifier(&bound.name), format!("[{}]", joined(views, ", "))], self.all(keys, depth)]
+                .concat(),
+            depth,
+        )
+    }
+
+    fn arithmetic(&self, operands: &[Node], operators: &[Operator], depth: usize) -> String {
+        let steps = operators.iter().map(|operator| operator_name(*operator)).zip(&operands[1..]);
+        if operators.len() > NESTED_OPERATORS {
+            let stages =
+                steps.map(|(name, operand)| format!("($x) => {name}($x, {})", self.expr(operand, depth + 1)));
+            return format!("$.pipe({}, ...[{}])", self.expr(&operands[0], depth + 1), joined(stages, ", "));
+        }
+        let mut depth = depth + operators.len();
+        let mut so_far = self.expr(&operands[0], depth);
+        for (name, operand) in steps {
+            so_far = call(name, vec![so_far, self.expr(operand, depth)], depth - 1);
+            depth -= 1;
+        }
+        so_far
+    }
+
+    fn power(&self, operands: &[Node], signs: &[bool], depth: usize) -> String {
+        let mut power = String::new();
+        for (term, is_negated) in self.all(operands, depth).into_iter().zip(signs).rev() {
+            power = if power.is_empty() { term } else { format!("$.pow({term}, {power})") };
+            if *is_negated {
+                power = format!("$.neg({power})");
+            }
+        }
+        power
     }
 }

@@ -1,6 +1,6 @@
 //! A suite's inputs as the JavaScript runtime's `Field`s. Numbers go as text, to keep every digit.
 
-use crate::check::Subject;
+use crate::plan::Subject;
 use crate::schema::{Cell, Field, Kind};
 use serde_json::{Value, json};
 
@@ -33,7 +33,9 @@ pub(crate) fn plain_field_json(field: &Field) -> Value {
         Kind::Record(fields) => all["fields"] = fields.iter().map(plain_field_json).collect(),
         _ => {}
     }
-    all.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !value.is_null()));
+    if let Some(members) = all.as_object_mut() {
+        members.retain(|_, value| !value.is_null());
+    }
     all
 }
 

@@ -19,7 +19,7 @@ pub(crate) enum Unary {
     Scale,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Action {
     Round(Rounding),
     Unary(Unary),
@@ -33,7 +33,7 @@ pub(crate) enum Action {
     Has,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Builtin {
     pub name: &'static str,
     pub parameters: &'static str,

@@ -1,23 +1,36 @@
 //! A formula whole: its own definitions, those of the files it extends, and its tables.
 
-use super::syntax::{Body, Definition, Name, Span, parse_expression, parse_file};
-use crate::base::files::Fence;
-use crate::base::limits::SOURCE_BYTES;
+use super::syntax::{Body, Definition, Expr, Name, Span, parse_expression, parse_file};
+use crate::base::limits::{SOURCE_BYTES, TABLE_BYTES};
 use crate::base::names::fold;
 use crate::base::problem::{Place, Problem, Problems};
 use crate::base::source::Source;
 use crate::number::Model;
-use crate::readings::Table;
 use crate::schema::Field;
+use crate::tables::Table;
 use indexmap::IndexMap;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
+/// Where the files that a formula names come from.
+pub(crate) trait Files {
+    /// The file that `from` calls `written`, of at most `limit` bytes.
+    fn open(&self, from: &Source, written: &str, limit: usize) -> Result<Source, Problem>;
+}
+
+/// Files that are held in memory, each under the name that formulas call it by.
+impl Files for HashMap<String, String> {
+    fn open(&self, _from: &Source, written: &str, _limit: usize) -> Result<Source, Problem> {
+        let text = self.get(written).ok_or_else(|| Problem::new(format!("there is no file `{written}`")))?;
+        Ok(Source::new(written, text))
+    }
+}
+
+/// One of the files of a formula.
 #[derive(Clone, Debug)]
-pub(crate) struct Part {
+pub(crate) struct FormulaFile {
     pub source: Arc<Source>,
-    pub path: Option<PathBuf>,
     /// Its `extends` and `numbers` statements.
     pub extends: Option<Span>,
     pub numbers: Option<Span>,
@@ -28,7 +41,7 @@ pub(crate) struct Part {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Formula {
     /// The file itself, then the one that it extends, and so on.
-    pub parts: Vec<Part>,
+    pub parts: Vec<FormulaFile>,
     pub definitions: IndexMap<String, Arc<Definition>>,
     pub tables: HashMap<String, Arc<Table>>,
     pub model: Model,
@@ -40,40 +53,27 @@ impl Formula {
     /// The name of the step that `with_condition` adds. No formula can spell it.
     pub const CONDITION: &str = "the condition";
 
-    pub fn from_file(path: &Path, name: &str, fence: &Fence) -> Result<Self, Problems> {
-        let source = Source::read(path, name, SOURCE_BYTES)?;
-        Self::from_source(source, Some(crate::base::files::real_path(path)), fence)
-    }
-
-    /// Without a path, the files that it names are found from the working folder.
-    pub fn from_source(
-        mut source: Source,
-        mut path: Option<PathBuf>,
-        fence: &Fence,
-    ) -> Result<Self, Problems> {
+    pub fn load(mut source: Source, files: &dyn Files) -> Result<Self, Problems> {
         let mut formula = Self::default();
         let mut model = None;
         loop {
             let file = parse_file(&source, formula.parts.len())?;
             model = model.or(file.numbers.map(|(model, _)| model));
-            formula.parts.push(Part {
+            formula.parts.push(FormulaFile {
                 source: Arc::new(source),
-                path,
                 extends: file.extends.as_ref().map(|(_, span)| *span),
                 numbers: file.numbers.map(|(_, span)| span),
                 definitions: file.definitions.into_iter().map(Arc::new).collect(),
             });
             let Some((base, _)) = file.extends else { break };
-            let base_path = formula.file_named(&base, fence)?;
-            if formula.parts.iter().any(|part| part.path.as_ref() == Some(&base_path)) {
+            source = formula.open(&base, SOURCE_BYTES, files)?;
+            if formula.parts.iter().any(|part| part.source.path == source.path) {
                 return Err(formula.problem(base.span, "these files extend each other in a circle").into());
             }
-            source = Source::read(&base_path, &fence.name(&base_path), SOURCE_BYTES)?;
-            path = Some(base_path);
         }
         formula.model = model.unwrap_or_default();
         let mut problems = formula.merge_definitions();
-        formula.tables = formula.load_tables(fence, &mut problems);
+        formula.tables = formula.load_tables(files, &mut problems);
         problems.or(formula)
     }
 
@@ -92,12 +92,10 @@ impl Formula {
         problems
     }
 
-    fn load_tables(&self, fence: &Fence, problems: &mut Problems) -> HashMap<String, Arc<Table>> {
+    fn load_tables(&self, files: &dyn Files, problems: &mut Problems) -> HashMap<String, Arc<Table>> {
         let load = |path: &Name, keys: &[Name]| -> Result<Table, Problems> {
-            let file = self.file_named(path, fence)?;
-            let table = Table::load(&file, &fence.name(&file), &|name| {
-                keys.iter().any(|key| fold(&key.text) == fold(name))
-            })?;
+            let is_key = |name: &str| keys.iter().any(|key| fold(&key.text) == fold(name));
+            let table = Table::parse(self.open(path, TABLE_BYTES, files)?, &is_key)?;
             if table.row_count() == 0 {
                 return Err(self.problem(path.span, format!("`{}` has no rows", path.text)).into());
             }
@@ -110,17 +108,13 @@ impl Formula {
         tables.collect()
     }
 
-    fn file_named(&self, name: &Name, fence: &Fence) -> Result<PathBuf, Problem> {
-        let part = &self.parts[name.span.file];
-        let folder = part.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("."));
-        let path = fence
-            .admit(&folder.join(&name.text))
-            .map_err(|problem| part.source.locate(name.span.range(), problem))?;
-        if !path.is_file() {
-            let problem = self.problem(name.span, format!("there is no file `{}`", name.text));
-            return Err(problem.help("the path starts from the folder of this formula"));
-        }
-        Ok(path)
+    /// A problem that is not inside the file is shown where the formula names it.
+    fn open(&self, name: &Name, limit: usize, files: &dyn Files) -> Result<Source, Problem> {
+        let from = &self.parts[name.span.file].source;
+        files.open(from, &name.text, limit).map_err(|problem| match problem.file() {
+            Some(_) => problem,
+            None => from.locate(name.span.range(), problem),
+        })
     }
 
     /// This formula with one more step, which can use all its others.
@@ -129,7 +123,7 @@ impl Formula {
         let name = Name { text: Self::CONDITION.to_owned(), span: value.span };
         let definition = Definition { name, span: value.span, body: Body::Step(value) };
         self.definitions.insert(Self::CONDITION.to_owned(), Arc::new(definition));
-        self.parts.push(Part { source, path: None, extends: None, numbers: None, definitions: Vec::new() });
+        self.parts.push(FormulaFile { source, extends: None, numbers: None, definitions: Vec::new() });
         Ok(self)
     }
 
@@ -154,10 +148,27 @@ impl Formula {
 
     /// Every file that the formula was read from.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.parts
-            .iter()
-            .filter_map(|part| part.path.as_ref())
-            .chain(self.tables.values().map(|table| &table.path))
+        let tables = self.tables.values().map(|table| &table.source);
+        self.parts.iter().map(|part| &*part.source).chain(tables).filter_map(|source| source.path.as_ref())
+    }
+
+    /// The definition that `span` lies in.
+    pub fn owner_of(&self, span: Span) -> Option<&Definition> {
+        let written = &self.parts[span.file].definitions;
+        let owner = written.get(written.partition_point(|definition| definition.span.end < span.end))?;
+        owner.span.contains(span).then_some(owner)
+    }
+
+    /// The expression that is written at exactly `span`.
+    pub fn expression_at(&self, span: Span) -> Option<&Expr> {
+        let mut level = self.owner_of(span)?.body.expressions();
+        loop {
+            let around = level.into_iter().find(|expr| expr.span.contains(span))?;
+            if around.span == span {
+                return Some(around);
+            }
+            level = around.children();
+        }
     }
 
     pub fn text(&self, span: Span) -> &str {

@@ -1,20 +1,33 @@
-//! The formula language: `syntax` parses, `load` joins files, `resolve` checks names, `compile` checks
-//! types and lowers to the operations of `ir`, and `run` carries those out over columns.
+//! The formula language. `syntax` parses, `load` joins files, `resolve` looks names up, and `check` makes
+//! the checked tree. `compile` lowers that to the operations of `ir`, which `run` carries out over `lanes`.
 
+mod bound_table;
 pub(crate) mod builtins;
+mod check;
+mod checked;
 mod compile;
+mod flatten;
 mod ir;
+mod knobs;
+mod lanes;
 mod load;
 mod resolve;
 mod run;
+mod specialize;
 pub(crate) mod syntax;
+mod types;
+mod wholeness;
 
-pub(crate) use compile::{Freedom, Knob, KnobKind, Options, VariedCell, compile, infer_inputs};
-pub(crate) use ir::{Block, BoundTable, Program, specialize};
-pub(crate) use load::Formula;
-pub(crate) use run::{Event, EventKind, Group, Lanes, Loaded, Outcomes, Sink, Values};
-
-/// Runs `work` with room to recurse: a formula may chain thousands of functions.
-pub(crate) fn deeper<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 << 10, 4 << 20, work)
-}
+pub(crate) use bound_table::BoundTable;
+pub(crate) use check::{Goal, check, infer_inputs};
+pub(crate) use checked::{Checked, Instance, Node, NodeKind};
+pub(crate) use compile::{Options, compile};
+pub(crate) use ir::{Block, Program};
+pub(crate) use knobs::{CellAddress, Freedom, Knob, KnobSettings, Site, VariedCell};
+pub(crate) use lanes::Lanes;
+pub(crate) use load::{Files, Formula};
+pub(crate) use resolve::Meaning;
+pub(crate) use run::{Event, EventKind, FormulaPart, Group, Loaded, Outcomes, Sink, Values};
+pub(crate) use specialize::specialize;
+pub(crate) use types::Type;
+pub(crate) use wholeness::{WholeIf, idle_roundings};

@@ -1,86 +1,107 @@
-//! Names: each is defined, nothing depends on itself, and the definitions have an order.
+//! What each name means. This is the only place where a name is looked up.
 
-use super::builtins::{self, BUILTINS};
+use super::builtins::{self, BUILTINS, Builtin};
+use super::load::Formula;
 use super::syntax::{Body, Definition, Expr, ExprKind, Name, Span};
-use super::{Formula, deeper};
 use crate::base::names::closest;
-use crate::base::problem::Problems;
+use crate::base::problem::{Problem, Problems};
+use crate::base::stack::deeper;
 use crate::base::wording::{joined, shortened};
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
-pub(crate) struct Resolved {
-    /// Indexes of definitions, each after those that it uses.
-    pub order: Vec<usize>,
-    /// For each definition, whether it reaches an `any`.
-    pub draws: Vec<bool>,
-    /// For each definition, whether another one uses it.
-    pub used: Vec<bool>,
-    /// Names with no definition, and where each first stands.
-    pub undefined: IndexMap<String, Span>,
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Meaning {
+    /// A parameter or a comprehension's variable, by where it is introduced.
+    Local(Span),
+    Definition(usize),
+    Input(usize),
+    Builtin(&'static Builtin),
 }
 
-struct Walk<'a> {
+#[derive(Debug, Default)]
+pub(crate) struct Resolved {
+    /// For every name, by its span.
+    pub meanings: FxHashMap<Span, Meaning>,
+    /// The inputs that were declared, or else the names left undefined; each with where it first stands.
+    pub inputs: IndexMap<String, Span>,
+    /// Indexes of definitions, each after those that it uses.
+    pub order: Vec<usize>,
+    /// For each definition, whether another one uses it.
+    pub used: Vec<bool>,
+}
+
+/// How a name is used, which decides between an input and a built-in that are spelt alike.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Value,
+    /// Followed by brackets, or as a pipeline's stage.
+    Applied,
+}
+
+struct Resolver<'a> {
     formula: &'a Formula,
     /// None where the inputs are whatever is left undefined.
-    inputs: Option<&'a [&'a str]>,
-    locals: Vec<&'a str>,
+    declared: Option<&'a [&'a str]>,
+    locals: Vec<&'a Name>,
+    /// The definitions that the one being read uses, and where.
     uses: Vec<(usize, Span)>,
-    draws: bool,
-    undefined: IndexMap<String, Span>,
+    resolved: Resolved,
     problems: Problems,
 }
 
-pub(crate) fn resolve(formula: &Formula, inputs: Option<&[&str]>) -> Result<Resolved, Problems> {
-    let (locals, uses, undefined, problems) = Default::default();
-    let mut walk = Walk { formula, inputs, locals, uses, draws: false, undefined, problems };
-    let (mut uses, mut draws) = (Vec::new(), Vec::new());
-    for definition in formula.definitions.values() {
-        walk.definition(definition);
-        uses.push(std::mem::take(&mut walk.uses));
-        draws.push(std::mem::take(&mut walk.draws));
-    }
-    let order = order(formula, &uses, &mut walk.problems);
-    let mut used = vec![false; uses.len()];
-    for &index in &order {
-        draws[index] |= uses[index].iter().any(|(other, _)| draws[*other]);
-        if formula.definitions[index].name.text != Formula::CONDITION {
-            uses[index].iter().for_each(|(other, _)| used[*other] = true);
+pub(crate) fn resolve(formula: &Formula, declared: Option<&[&str]>) -> Result<Resolved, Problems> {
+    let inputs =
+        declared.unwrap_or_default().iter().map(|name| ((*name).to_owned(), Span::default())).collect();
+    let mut resolver = Resolver {
+        formula,
+        declared,
+        locals: Vec::new(),
+        uses: Vec::new(),
+        resolved: Resolved { inputs, used: vec![false; formula.definitions.len()], ..Resolved::default() },
+        problems: Problems::default(),
+    };
+    let mut uses = Vec::new();
+    for (index, definition) in formula.definitions.values().enumerate() {
+        resolver.definition(index, definition);
+        if definition.name.text != Formula::CONDITION {
+            for (other, _) in &resolver.uses {
+                resolver.resolved.used[*other] = true;
+            }
         }
+        uses.push(std::mem::take(&mut resolver.uses));
     }
-    walk.problems.sort();
-    walk.problems.or(Resolved { order, draws, used, undefined: walk.undefined })
+    let Resolver { mut resolved, mut problems, .. } = resolver;
+    resolved.order = dependency_order(formula, &uses, &mut problems);
+    problems.sort();
+    problems.or(resolved)
 }
 
-fn order(formula: &Formula, uses: &[Vec<(usize, Span)>], problems: &mut Problems) -> Vec<usize> {
-    let (mut seen, mut open) = (vec![false; uses.len()], vec![false; uses.len()]);
+/// A depth-first walk with a stack of its own, since steps may chain by the thousand.
+fn dependency_order(formula: &Formula, uses: &[Vec<(usize, Span)>], problems: &mut Problems) -> Vec<usize> {
+    const CIRCLES_LISTED: usize = 20;
+    let (mut is_seen, mut is_on_path) = (vec![false; uses.len()], vec![false; uses.len()]);
     let mut order = Vec::new();
     for root in 0..uses.len() {
-        let mut path = if seen[root] { continue } else { vec![(root, 0)] };
-        while let Some((index, next)) = path.last_mut() {
-            (seen[*index], open[*index]) = (true, true);
-            *next += 1;
-            match uses[*index].get(*next - 1) {
+        if is_seen[root] {
+            continue;
+        }
+        let mut path = vec![(root, uses[root].iter())];
+        while let Some((index, rest)) = path.last_mut() {
+            (is_seen[*index], is_on_path[*index]) = (true, true);
+            match rest.next() {
                 None => {
-                    open[*index] = false;
+                    is_on_path[*index] = false;
                     order.push(*index);
                     path.pop();
                 }
-                Some((other, span)) if open[*other] && problems.errors.listed.len() < 20 => {
-                    let circle = path
-                        .iter()
-                        .map(|(index, _)| index)
-                        .skip_while(|index| *index != other)
-                        .chain([other]);
-                    let circle = joined(circle.map(|index| &formula.definitions[*index].name.text), " -> ");
-                    let message =
-                        format!("`{}` depends on itself: {}", formula.text(*span), shortened(&circle, 200));
-                    problems.push(
-                        formula
-                            .problem(*span, message)
-                            .help("there is no recursion; `fold` repeats a function"),
-                    );
+                Some(&(other, span))
+                    if is_on_path[other] && problems.errors.listed.len() < CIRCLES_LISTED =>
+                {
+                    let circle = path.iter().map(|(index, _)| *index).skip_while(|index| *index != other);
+                    problems.push(circle_problem(formula, circle.chain([other]), span));
                 }
-                Some((other, _)) if !seen[*other] => path.push((*other, 0)),
+                Some(&(other, _)) if !is_seen[other] => path.push((other, uses[other].iter())),
                 Some(_) => {}
             }
         }
@@ -88,102 +109,142 @@ fn order(formula: &Formula, uses: &[Vec<(usize, Span)>], problems: &mut Problems
     order
 }
 
-impl<'a> Walk<'a> {
-    fn definition(&mut self, definition: &'a Definition) {
+fn circle_problem(formula: &Formula, circle: impl Iterator<Item = usize>, span: Span) -> Problem {
+    let circle = joined(circle.map(|index| &formula.definitions[index].name.text), " -> ");
+    let message = format!("`{}` depends on itself: {}", formula.text(span), shortened(&circle, 200));
+    formula.problem(span, message).help("there is no recursion; `fold` repeats a function")
+}
+
+impl<'a> Resolver<'a> {
+    fn is_declared(&self, name: &str) -> bool {
+        self.declared.is_some() && self.resolved.inputs.contains_key(name)
+    }
+
+    fn definition(&mut self, index: usize, definition: &'a Definition) {
         let Name { text, span } = &definition.name;
-        if self.inputs.is_some_and(|inputs| inputs.contains(&text.as_str())) {
+        if self.is_declared(text) {
             let problem =
                 self.formula.problem(*span, format!("`{text}` is an input, so it cannot also be defined"));
             self.problems.push(problem.help("give this another name"));
         }
+        self.resolved.meanings.insert(*span, Meaning::Definition(index));
         self.locals.clear();
-        match &definition.body {
-            Body::Step(value) => self.expr(value),
-            Body::Function(parameters, value) => {
-                for Name { text, span } in parameters {
-                    if self.locals.contains(&text.as_str()) {
-                        self.problems
-                            .push(self.formula.problem(*span, format!("two parameters are called `{text}`")));
-                    }
-                    self.locals.push(text);
+        if let Body::Function(parameters, _) = &definition.body {
+            for parameter in parameters {
+                if self.locals.iter().any(|local| local.text == parameter.text) {
+                    let message = format!("two parameters are called `{}`", parameter.text);
+                    self.problems.push(self.formula.problem(parameter.span, message));
                 }
-                self.expr(value);
+                self.introduce(parameter);
             }
-            Body::Param { value, choices } => {
-                std::iter::once(value).chain(choices).for_each(|expr| self.expr(expr))
-            }
-            Body::Table { .. } => {}
         }
+        for expr in definition.body.expressions() {
+            self.expr(expr);
+        }
+    }
+
+    fn introduce(&mut self, local: &'a Name) {
+        self.resolved.meanings.insert(local.span, Meaning::Local(local.span));
+        self.locals.push(local);
     }
 
     fn expr(&mut self, expr: &'a Expr) {
         match &expr.kind {
-            ExprKind::Name(name) => self.name(name, expr.span, true),
-            ExprKind::Call(call) => self.name(&call.name.text, call.name.span, false),
-            ExprKind::Row(name, _) => self.name(&name.text, name.span, false),
+            ExprKind::Name(name) => self.name(name, Use::Value),
+            ExprKind::Call(call) => self.name(&call.name, Use::Applied),
+            ExprKind::Row(table, _) => self.name(table, Use::Applied),
             ExprKind::Pipeline(_, stages) => {
-                stages.iter().for_each(|stage| self.name(&stage.name.text, stage.name.span, false))
+                stages.iter().for_each(|stage| self.name(&stage.name, Use::Applied))
             }
-            ExprKind::Replace(step, replaced) => {
-                self.name(&step.text, step.span, false);
-                replaced.iter().for_each(|(input, _)| self.replaced_input(input));
+            ExprKind::Replace(step, replacements) => {
+                self.name(step, Use::Applied);
+                replacements.iter().for_each(|(input, _)| self.replaced_input(input));
             }
             ExprKind::Each(each) => {
                 deeper(|| self.expr(&each.list));
-                self.locals.push(&each.variable.text);
-                std::iter::once(&each.item).chain(&each.filter).for_each(|expr| deeper(|| self.expr(expr)));
+                self.introduce(&each.variable);
+                for inner in std::iter::once(&each.item).chain(&each.filter) {
+                    deeper(|| self.expr(inner));
+                }
                 self.locals.pop();
                 return;
             }
             _ => {}
         }
-        expr.children().into_iter().for_each(|child| deeper(|| self.expr(child)));
-    }
-
-    fn replaced_input(&mut self, Name { text, span }: &Name) {
-        let is_input = self
-            .inputs
-            .map_or(!self.formula.definitions.contains_key(text), |inputs| inputs.contains(&text.as_str()));
-        if !is_input {
-            let near = closest(text, self.inputs.unwrap_or_default().iter().copied());
-            let problem = self
-                .formula
-                .problem(*span, format!("`{text}` is not an input, and only inputs can be replaced"));
-            self.problems.push(problem.maybe_help(near.map(|near| format!("did you mean `{near}`?"))));
-        } else if self.inputs.is_none() {
-            self.undefined.entry(text.clone()).or_insert(*span);
+        for child in expr.children() {
+            deeper(|| self.expr(child));
         }
     }
 
-    fn name(&mut self, name: &str, span: Span, may_be_input: bool) {
-        if self.locals.contains(&name)
-            || self.inputs.is_some_and(|inputs| inputs.contains(&name) && may_be_input)
+    /// With no config, a name becomes an input by being used as one.
+    fn input(&mut self, name: &Name) -> Option<Meaning> {
+        if self.declared.is_none() {
+            self.resolved.inputs.entry(name.text.clone()).or_insert(name.span);
+        }
+        self.resolved.inputs.get_index_of(&name.text).map(Meaning::Input)
+    }
+
+    fn replaced_input(&mut self, name: &Name) {
+        if !self.formula.definitions.contains_key(&name.text)
+            && let Some(input) = self.input(name)
         {
+            self.resolved.meanings.insert(name.span, input);
             return;
         }
-        if let Some(index) = self.formula.definitions.get_index_of(name) {
-            return self.uses.push((index, span));
+        let near = closest(&name.text, self.declared.unwrap_or_default().iter().copied());
+        let message = format!("`{}` is not an input, and only inputs can be replaced", name.text);
+        let help = near.map(|near| format!("did you mean `{near}`?"));
+        self.problems.push(self.formula.problem(name.span, message).maybe_help(help));
+    }
+
+    fn name(&mut self, name: &Name, how: Use) {
+        match self.meaning(name, how) {
+            Some(meaning) => _ = self.resolved.meanings.insert(name.span, meaning),
+            None => self.undefined(name, how),
         }
-        let is_builtin = builtins::find(name).is_some();
-        self.draws |= name == "any";
-        if may_be_input && self.inputs.is_none() {
-            // Even a built-in's name: `count` or `exp` may be an input. Its use will tell.
-            self.undefined.entry(name.to_owned()).or_insert(span);
-        } else if !is_builtin && !self.inputs.is_some_and(|inputs| inputs.contains(&name)) {
-            let defined = self.formula.definitions.keys().map(String::as_str).take(2000);
-            let own = self.locals.iter().chain(self.inputs.unwrap_or_default()).copied().chain(defined);
-            let builtins = BUILTINS.iter().map(|builtin| builtin.name).filter(|_| !may_be_input);
-            let is_listed = self.problems.errors.unlisted == 0;
-            let near = is_listed.then(|| closest(name, own.chain(builtins))).flatten();
-            let help = match (near, self.inputs) {
-                (Some(near), _) => Some(format!("did you mean `{near}`?")),
-                (None, Some(inputs @ [_, ..])) if may_be_input => {
-                    Some(format!("the inputs are {}", inputs.join(", ")))
-                }
-                (None, _) => None,
-            };
-            self.problems
-                .push(self.formula.problem(span, format!("`{name}` is not defined")).maybe_help(help));
+    }
+
+    fn meaning(&mut self, name: &Name, how: Use) -> Option<Meaning> {
+        if let Some(local) = self.locals.iter().rfind(|local| local.text == name.text) {
+            return Some(Meaning::Local(local.span));
         }
+        if let Some(index) = self.formula.definitions.get_index_of(&name.text) {
+            // An input that is defined too has been reported, and needs no circle on top of that.
+            if !self.is_declared(&name.text) {
+                self.uses.push((index, name.span));
+            }
+            return Some(Meaning::Definition(index));
+        }
+        let builtin = builtins::find(&name.text).map(Meaning::Builtin);
+        match (how, self.declared) {
+            (Use::Value, Some(_)) => self.input(name).or(builtin),
+            // `count` or `exp` may be either. The checker takes it for the input once it is used as a value.
+            (Use::Value, None) => builtin.or(self.input(name)),
+            (Use::Applied, Some(_)) => builtin.or_else(|| self.input(name)),
+            (Use::Applied, None) => builtin,
+        }
+    }
+
+    fn undefined(&mut self, name: &Name, how: Use) {
+        const COMPARED_DEFINITIONS: usize = 2000;
+        let problem = self.formula.problem(name.span, format!("`{}` is not defined", name.text));
+        if self.problems.errors.unlisted > 0 {
+            return self.problems.push(problem);
+        }
+        let inputs = self.declared.unwrap_or_default();
+        let mut known: Vec<&str> = self.locals.iter().map(|local| local.text.as_str()).collect();
+        known.extend(inputs);
+        known.extend(self.formula.definitions.keys().map(String::as_str).take(COMPARED_DEFINITIONS));
+        if how == Use::Applied {
+            known.extend(BUILTINS.iter().map(|builtin| builtin.name));
+        }
+        let help = match closest(&name.text, known) {
+            Some(near) => Some(format!("did you mean `{near}`?")),
+            None if how == Use::Value && !inputs.is_empty() => {
+                Some(format!("the inputs are {}", inputs.join(", ")))
+            }
+            None => None,
+        };
+        self.problems.push(problem.maybe_help(help));
     }
 }

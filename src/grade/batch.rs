@@ -1,182 +1,71 @@
 //! One batch under one version.
 
-use super::{Counts, Grade, Hidden, Nearest, Target};
+use super::compiled::Compiled;
+use super::condition::Condition;
+use super::graded::Graded;
+use super::grades::Grade;
+use super::hidden::hiding;
+use super::nearest::{Chosen, Nearest};
+use super::questions::{Question, questions};
+use super::selection::{Aside, Selection};
+use super::target::Target;
 use crate::base::limits::TOO_MANY_DRAWS;
-use crate::formula::{Loaded, Values};
+use crate::columns::{Batch, Column};
+use crate::formula::{Sink, Values};
 use crate::number::{Model, Number};
-use crate::readings::{Batch, Column};
-use crate::schema::{Cell, Choices, Output, Schema, Tolerance};
-use crate::versions::{Condition, Contender, Question, Replay, questions};
+use crate::schema::{Output, Schema, Tolerance};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-/// Why a reading is not predicted.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Standing {
-    /// By `--where`.
-    LeftOut,
-    Disputed,
-    NotApplicable,
-    /// `applies` has no answer.
-    Undecided(Arc<str>),
-    /// Past a limit.
-    Refused(Arc<str>),
+/// Answers that something other than a formula gave, to be taken in the order in which they were asked for.
+pub(crate) trait Recorded {
+    fn outcomes(&mut self, rows: &[usize], sink: &mut dyn Sink);
 }
 
-/// The rows of a batch that are set aside; usually none.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Selection(pub BTreeMap<usize, Standing>);
-
-impl Selection {
-    pub fn new(batch: &Batch, condition: Option<&Condition>) -> Self {
-        let disputed = batch.remarked().filter(|(_, remarks)| remarks.disputed.is_some());
-        let mut aside: BTreeMap<_, _> = disputed.map(|(row, _)| (row, Standing::Disputed)).collect();
-        let holds =
-            condition.map(|condition| condition.holds(&batch.columns, batch.len())).unwrap_or_default();
-        aside.extend(
-            holds
-                .iter()
-                .enumerate()
-                .filter(|(_, holds)| **holds != Ok(true))
-                .map(|(row, _)| (row, Standing::LeftOut)),
-        );
-        Self(aside)
-    }
-
-    pub fn under(&self, version: &Contender, batch: &Batch) -> Self {
-        let mut aside = self.0.clone();
-        let holds = version
-            .applies
-            .as_ref()
-            .map(|applies| applies.holds(batch.inputs(), batch.len()))
-            .unwrap_or_default();
-        for (row, holds) in holds.into_iter().enumerate().filter(|(_, holds)| *holds != Ok(true)) {
-            let undecided = |cause| Standing::Undecided(format!("`applies` has no answer: {cause}").into());
-            aside.entry(row).or_insert_with(|| holds.map_or_else(undecided, |_| Standing::NotApplicable));
-        }
-        Self(aside)
-    }
-
-    pub fn rows(&self, count: usize) -> Vec<usize> {
-        (0..count).filter(|row| !self.0.contains_key(row)).collect()
-    }
-
-    pub fn is_left_out(&self, row: usize) -> bool {
-        self.0.get(&row) == Some(&Standing::LeftOut)
-    }
+/// Where a version's predictions come from.
+pub(crate) enum Predictions<'a> {
+    Formula(&'a Compiled),
+    Recorded(&'a mut dyn Recorded),
 }
 
-pub(crate) struct Graded {
-    /// By output, then row.
-    pub grades: Vec<Vec<Grade>>,
-    predicted: Vec<Values>,
-    pub aside: Selection,
-    pub hidden: BTreeMap<usize, Hidden>,
-    pub model: Model,
-}
-
-impl Graded {
-    pub fn counts(&self) -> Counts {
-        let mut counts = Counts::default();
-        self.grades.iter().for_each(|grades| counts.add(Counts::of(grades)));
-        counts
-    }
-
-    pub fn worst(&self, row: usize) -> Grade {
-        self.grades.iter().map(|grades| grades[row]).max().unwrap_or_default()
-    }
-
-    /// `worst` for every row.
-    pub fn worst_grades(&self) -> std::borrow::Cow<'_, [Grade]> {
-        match &self.grades[..] {
-            [only] => only.into(),
-            several => (0..several[0].len()).map(|row| self.worst(row)).collect(),
+impl Predictions<'_> {
+    pub fn outcomes(&mut self, inputs: &[Column], count: usize, rows: &[usize], sink: &mut dyn Sink) {
+        match self {
+            Self::Formula(compiled) => compiled.outcomes(inputs, count, rows, sink),
+            Self::Recorded(answers) => answers.outcomes(rows, sink),
         }
-    }
-
-    /// None where the reading is skipped.
-    pub fn predicted(&self, output: usize, row: usize) -> Option<Result<Number, Arc<str>>> {
-        match self.aside.0.get(&row) {
-            None => Some(self.predicted[output].get(row)),
-            Some(Standing::Undecided(cause) | Standing::Refused(cause)) => Some(Err(cause.clone())),
-            Some(_) => None,
-        }
-    }
-
-    /// The reading's inputs, with each hidden one as the value that matched best.
-    pub fn settled_inputs(&self, schema: &Schema, batch: &Batch, row: usize) -> Vec<Cell> {
-        let choices: Vec<Choices> = schema
-            .inputs
-            .iter()
-            .zip(batch.input_cells(row))
-            .map(|(field, cell)| field.possible(&cell))
-            .collect();
-        Choices::combination(&choices, self.hidden.get(&row).map_or(0, |hidden| hidden.combination))
-    }
-
-    /// The hidden inputs and the formula's draws, as they matched best.
-    pub fn hidden_values(
-        &self,
-        version: &Contender,
-        schema: &Schema,
-        batch: &Batch,
-        row: usize,
-    ) -> Vec<(String, Cell)> {
-        let Some(hidden) = self.hidden.get(&row) else { return Vec::new() };
-        let settled = self.settled_inputs(schema, batch, row);
-        let was_hidden = |index: &usize| batch.inputs()[*index].get(row).is_hidden();
-        let mut values: Vec<_> = (0..settled.len())
-            .filter(was_hidden)
-            .map(|i| (schema.inputs[i].name.clone(), settled[i].clone()))
-            .collect();
-        if let Some(program) =
-            version.compiled().map(|compiled| &compiled.program).filter(|program| program.block.draws)
-        {
-            values.extend(Loaded::new(program, &Column::of_reading(&settled), 1).drawn(0, &hidden.tape));
-        }
-        values
     }
 }
 
 pub(crate) fn grade(
-    version: &Contender,
-    replay: &mut Replay,
+    predictions: Predictions,
+    applies: Option<&Condition>,
     schema: &Schema,
     batch: &Batch,
     selection: &Selection,
 ) -> Graded {
-    let (inputs, model) = (batch.inputs(), version.model());
-    let certain = version
-        .compiled()
-        .filter(|_| !inputs.iter().any(Column::may_hide))
-        .and_then(|compiled| compiled.certain(inputs, batch.len()));
-    let mut graded = Graded {
-        grades: Vec::new(),
-        predicted: Vec::new(),
-        aside: selection.under(version, batch),
-        hidden: BTreeMap::new(),
-        model,
-    };
-    graded.predicted = certain.unwrap_or_else(|| search(version, replay, schema, batch, &mut graded));
-    for (values, observed) in
-        graded.predicted.iter().zip(batch.observed()).filter(|(values, _)| matches!(values, Values::Each(_)))
-    {
-        for row in (0..batch.len()).filter(|row| values.is_refusal(*row) && !observed.is_blank(*row)) {
-            graded
-                .aside
-                .0
-                .entry(row)
-                .or_insert_with(|| Standing::Refused(values.get(row).err().unwrap_or_default()));
+    let (model, certain) = match predictions {
+        Predictions::Formula(compiled) if batch.inputs().iter().any(Column::may_hide) => {
+            (compiled.program.model, None)
         }
-    }
+        Predictions::Formula(compiled) => {
+            (compiled.program.model, compiled.certain(batch.inputs(), batch.len()))
+        }
+        Predictions::Recorded(_) => (Model::Exact, None),
+    };
+    let aside = selection.under(applies, batch);
+    let mut graded =
+        Graded { grades: Vec::new(), predicted: Vec::new(), aside, hidden: BTreeMap::new(), model };
+    graded.predicted =
+        certain.unwrap_or_else(|| nearest_draws(predictions, applies, schema, batch, &mut graded));
+    set_refused_aside(&mut graded, batch);
     for ((output, observed), predicted) in schema.outputs.iter().zip(batch.observed()).zip(&graded.predicted)
     {
-        let mut grades = grade_column(output, observed, predicted, inputs, model);
-        for (row, standing) in graded.aside.0.iter().filter(|(row, _)| !observed.is_blank(**row)) {
-            grades[*row] = match standing {
-                Standing::LeftOut => Grade::Unseen,
-                Standing::Disputed | Standing::NotApplicable => Grade::Skipped,
-                Standing::Undecided(_) | Standing::Refused(_) => Grade::Error,
+        let mut grades = grade_column(output, observed, predicted, batch.inputs(), model);
+        for (row, reason) in graded.aside.0.iter().filter(|(row, _)| !observed.is_blank(**row)) {
+            grades[*row] = match reason {
+                Aside::LeftOut => Grade::Unseen,
+                Aside::Disputed | Aside::NotApplicable => Grade::Skipped,
+                Aside::Undecided(_) | Aside::Refused(_) => Grade::Error,
             };
         }
         graded.grades.push(grades);
@@ -184,10 +73,23 @@ pub(crate) fn grade(
     graded
 }
 
+fn set_refused_aside(graded: &mut Graded, batch: &Batch) {
+    for (values, observed) in graded.predicted.iter().zip(batch.observed()) {
+        if values.refusal_among(0..batch.len()).is_none() {
+            continue;
+        }
+        for row in (0..batch.len()).filter(|row| !observed.is_blank(*row)) {
+            if let Some(limit) = values.refusal_among(row..row + 1) {
+                graded.aside.0.entry(row).or_insert_with(|| Aside::Refused(limit.clone()));
+            }
+        }
+    }
+}
+
 /// Predictions where a reading may have several: each row's nearest draw.
-fn search(
-    version: &Contender,
-    replay: &mut Replay,
+fn nearest_draws(
+    mut predictions: Predictions,
+    applies: Option<&Condition>,
     schema: &Schema,
     batch: &Batch,
     graded: &mut Graded,
@@ -197,40 +99,44 @@ fn search(
     let targets_of =
         |row| batch.observed().iter().map(|column| Target::new(&column.get(row), model)).collect();
     let mut nearest = Nearest::new(&tolerances, &targets_of, true);
-    questions(schema, batch.inputs(), &graded.aside.rows(batch.len()), &mut |question| {
+    questions(schema, applies, batch.inputs(), &graded.aside.rows(batch.len()), &mut |question| {
         let (row, is_last) = match question {
             Question::Plain(rows) => {
-                version.outcomes(replay, batch.inputs(), batch.len(), rows, &mut nearest);
+                predictions.outcomes(batch.inputs(), batch.len(), rows, &mut nearest);
                 return true;
             }
-            Question::Hidden { row, first, is_last, inputs, rows } => {
-                nearest.expanding = Some((row, first));
-                version.outcomes(replay, inputs, rows.len(), rows, &mut nearest);
+            Question::Hidden { row, drawn, is_last } => {
+                let lanes: Vec<usize> = (0..drawn.numbers.len()).collect();
+                nearest.expanding = Some((row, drawn.numbers.to_vec()));
+                predictions.outcomes(&drawn.columns, lanes.len(), &lanes, &mut nearest);
+                nearest.expanding = None;
                 // A recorded version was asked for them all, and its answers must be passed over in turn.
-                (row, is_last || (nearest.is_refused(row) && version.compiled().is_some()))
+                let can_stop = nearest.is_refused(row) && matches!(predictions, Predictions::Formula(_));
+                (row, is_last || can_stop)
             }
-            Question::TooManyCombinations(row) => {
+            Question::TooManyDraws(row) => {
                 nearest.refuse(row, TOO_MANY_DRAWS);
                 (row, true)
             }
         };
-        nearest.expanding = None;
         if is_last {
             nearest.close(row);
         }
         !is_last
     });
+    let hides = hiding(batch.inputs());
     let mut predicted = vec![vec![Ok(Number::ZERO); batch.len()]; schema.outputs.len()];
     for (row, end) in nearest.done {
         match end {
-            Ok(chosen) => {
-                predicted.iter_mut().zip(chosen.values).for_each(|(column, value)| column[row] = value);
-                graded.hidden.extend(
-                    (chosen.hidden.draws > 1 || batch.input_cells(row).iter().any(Cell::is_hidden))
-                        .then_some((row, chosen.hidden)),
-                );
+            Ok(Chosen { values, hidden }) => {
+                for (column, value) in predicted.iter_mut().zip(values) {
+                    column[row] = value;
+                }
+                if hidden.draws > 1 || hides(row) {
+                    graded.hidden.insert(row, hidden);
+                }
             }
-            Err(limit) => drop(graded.aside.0.insert(row, Standing::Refused(limit))),
+            Err(limit) => _ = graded.aside.0.insert(row, Aside::Refused(limit)),
         }
     }
     predicted.into_iter().map(Values::Each).collect()

@@ -1,13 +1,15 @@
 //! Of all a reading's draws, the one that best serves all its outputs at once.
 
-use super::{Grade, OutcomeSet, Spread, Target};
+use super::grades::Grade;
+use super::outcomes::{OutcomeSet, Spread};
+use super::target::Target;
 use crate::base::limits::{DRAWS, OPERATIONS_OVER_DRAWS, TOO_MANY_DRAWS, TOO_MUCH_DRAWING};
+use crate::base::no_answer::NoAnswer;
 use crate::formula::{Outcomes, Sink, Values};
 use crate::number::Number;
 use crate::schema::Tolerance;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 /// The draw that a reading was graded by.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +23,7 @@ pub(crate) struct Hidden {
 }
 
 pub(crate) struct Chosen {
-    pub values: Vec<Result<Number, Arc<str>>>,
+    pub values: Vec<Result<Number, NoAnswer>>,
     pub hidden: Hidden,
 }
 
@@ -36,18 +38,18 @@ struct Search {
     sets: Vec<OutcomeSet>,
     draws: u64,
     work: u64,
-    refusal: Option<Arc<str>>,
+    refusal: Option<NoAnswer>,
 }
 
 pub(crate) struct Nearest<'a> {
     tolerances: &'a [&'a Tolerance],
     targets_of: &'a dyn Fn(usize) -> Vec<Option<Target>>,
     counts_outcomes: bool,
-    /// While hidden inputs are being tried: their reading, and the number of the first combination.
-    pub expanding: Option<(usize, u64)>,
+    /// While hidden inputs are being tried: their reading, and the number of each lane's combination.
+    pub expanding: Option<(usize, Vec<u64>)>,
     open: FxHashMap<usize, Search>,
     /// Each row's draw, or the limit that stopped it.
-    pub done: Vec<(usize, Result<Chosen, Arc<str>>)>,
+    pub done: Vec<(usize, Result<Chosen, NoAnswer>)>,
 }
 
 impl<'a> Nearest<'a> {
@@ -67,7 +69,7 @@ impl<'a> Nearest<'a> {
     }
 
     fn search(&mut self, row: usize) -> &mut Search {
-        self.open.entry(self.expanding.map_or(row, |(own, _)| own)).or_insert_with_key(|row| {
+        self.open.entry(self.expanding.as_ref().map_or(row, |(own, _)| *own)).or_insert_with_key(|row| {
             let targets = (self.targets_of)(*row);
             let seen =
                 targets.iter().enumerate().filter_map(|(output, target)| Some((output, target.as_ref()?)));
@@ -89,7 +91,7 @@ impl<'a> Nearest<'a> {
     }
 
     pub fn refuse(&mut self, row: usize, limit: &str) {
-        self.search(row).refusal.get_or_insert(limit.into());
+        self.search(row).refusal.get_or_insert_with(|| NoAnswer::refusal(limit));
     }
 
     pub fn is_refused(&self, row: usize) -> bool {
@@ -98,12 +100,17 @@ impl<'a> Nearest<'a> {
 
     pub fn close(&mut self, row: usize) {
         let Some(search) = self.open.remove(&row) else { return };
-        let spreads = search.sets.into_iter().map(OutcomeSet::spread).collect();
-        let chosen = search.best.map(|(_, chosen)| Chosen {
-            hidden: Hidden { draws: search.draws, spreads, ..chosen.hidden },
-            ..chosen
-        });
-        self.done.extend(search.refusal.map(Err).or(chosen.map(Ok)).map(|end| (row, end)));
+        if let Some(limit) = search.refusal {
+            return self.done.push((row, Err(limit)));
+        }
+        let Some((_, Chosen { values, hidden })) = search.best else { return };
+        let spread = |(output, set): (usize, OutcomeSet)| {
+            let (target, predicted) = (search.targets[output].as_ref()?, values[output].as_ref().ok()?);
+            set.spread(predicted, target.nearest(predicted))
+        };
+        let spreads = search.sets.into_iter().enumerate().map(spread).collect();
+        self.done
+            .push((row, Ok(Chosen { hidden: Hidden { draws: search.draws, spreads, ..hidden }, values })));
     }
 }
 
@@ -163,11 +170,11 @@ impl Search {
 
 impl Sink for Nearest<'_> {
     fn outcomes(&mut self, Outcomes { groups, values }: &Outcomes) {
-        let (tolerances, counts_outcomes, expanding) =
-            (self.tolerances, self.counts_outcomes, self.expanding);
+        let (tolerances, counts_outcomes) = (self.tolerances, self.counts_outcomes);
         let mut start = 0;
         for group in *groups {
             let lanes = start..start + group.len();
+            let combination = self.expanding.as_ref().map_or(0, |(_, numbers)| numbers[group.row as usize]);
             let search = self.search(group.row as usize);
             search.draws += group.len() as u64;
             for (output, values) in
@@ -176,14 +183,13 @@ impl Sink for Nearest<'_> {
                 if counts_outcomes {
                     search.sets[output].add(values, lanes.clone());
                 }
-                if let Some(lane) = lanes.clone().find(|lane| values.is_refusal(*lane)) {
-                    search.refusal = values.get(lane).err();
+                if let Some(limit) = values.refusal_among(lanes.clone()) {
+                    search.refusal = Some(limit.clone());
                 }
             }
             for lane in search.shortlist(values, lanes.clone()) {
                 let merit = search.merit(values, lane, tolerances);
                 if search.best.as_ref().is_none_or(|(best, _)| merit < *best) {
-                    let combination = expanding.map_or(0, |(_, first)| first + u64::from(group.row));
                     let hidden = Hidden { combination, tape: group.tape(lane - start), ..Hidden::default() };
                     search.best = Some((
                         merit,
@@ -198,12 +204,11 @@ impl Sink for Nearest<'_> {
     fn finished(&mut self, row: usize, end: Result<u64, &'static str>) {
         let search = self.search(row);
         search.work = search.work.saturating_add(end.unwrap_or(0));
-        let passed =
-            [(search.draws > DRAWS, TOO_MANY_DRAWS), (search.work > OPERATIONS_OVER_DRAWS, TOO_MUCH_DRAWING)];
-        if let Some(limit) =
-            end.err().or(passed.into_iter().find(|(passed, _)| *passed).map(|(_, limit)| limit))
-        {
-            self.refuse(row, limit);
+        match end {
+            Err(limit) => self.refuse(row, limit),
+            Ok(_) if search.draws > DRAWS => self.refuse(row, TOO_MANY_DRAWS),
+            Ok(_) if search.work > OPERATIONS_OVER_DRAWS => self.refuse(row, TOO_MUCH_DRAWING),
+            Ok(_) => {}
         }
         if self.expanding.is_none() {
             self.close(row);
@@ -211,6 +216,6 @@ impl Sink for Nearest<'_> {
     }
 
     fn wants_more(&self) -> bool {
-        self.expanding.is_none_or(|(row, _)| !self.is_refused(row))
+        self.expanding.as_ref().is_none_or(|(row, _)| !self.is_refused(*row))
     }
 }

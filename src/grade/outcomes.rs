@@ -1,18 +1,18 @@
 //! The values that one output can take over all its draws.
 
+use crate::base::no_answer::NoAnswer;
 use crate::formula::Values;
 use crate::number::Number;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct OutcomeSet {
     wholes: Vec<i64>,
     others: BTreeSet<Number>,
     /// The first error met.
-    pub error: Option<Arc<str>>,
+    pub error: Option<NoAnswer>,
 }
 
 /// How wide a prediction was: the wider, the less a match proves.
@@ -21,6 +21,8 @@ pub(crate) struct Spread {
     pub count: u64,
     pub least: Number,
     pub most: Number,
+    /// The value seen is missed by as much from above as from below.
+    pub is_midway: bool,
 }
 
 impl OutcomeSet {
@@ -50,8 +52,13 @@ impl OutcomeSet {
         numbers
     }
 
-    pub fn spread(mut self) -> Option<Spread> {
+    pub fn spread(mut self, predicted: &Number, seen: &Number) -> Option<Spread> {
         self.settle();
+        let opposite = &(seen + seen) - predicted;
+        let has_opposite = match opposite.to_i64() {
+            Some(whole) => self.wholes.binary_search(&whole).is_ok(),
+            None => self.others.contains(&opposite),
+        };
         let ends =
             [self.wholes.first(), self.wholes.last()].into_iter().flatten().map(|whole| Number::from(*whole));
         let ends: Vec<Number> =
@@ -60,6 +67,7 @@ impl OutcomeSet {
             count: (self.wholes.len() + self.others.len()) as u64,
             least: ends.iter().min()?.clone(),
             most: ends.iter().max()?.clone(),
+            is_midway: has_opposite && seen != predicted,
         })
     }
 }

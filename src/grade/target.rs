@@ -1,6 +1,6 @@
 //! What was seen of one output, and how far a prediction is from it.
 
-use super::Grade;
+use super::grades::Grade;
 use crate::number::{Model, Number, Rounding};
 use crate::schema::{Cell, Tolerance};
 

@@ -1,6 +1,7 @@
 //! Numbers to and from plain decimal text, never through a float.
 
-use super::{Number, Rounding};
+use super::fraction::Number;
+use super::rounding::Rounding;
 use crate::base::limits::{NUMBER_BITS, NUMBER_DIGITS};
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};

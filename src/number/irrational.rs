@@ -1,32 +1,11 @@
 //! Powers, roots and logarithms: exact where the answer is a fraction, else libm's to 12 digits.
 
-use super::Number;
 use super::decimal::SIGNIFICANT_DIGITS;
-use crate::base::limits::{NUMBER_BITS, TOO_LARGE};
+use super::fraction::Number;
+use super::undefined::Undefined;
+use crate::base::limits::NUMBER_BITS;
 use num_rational::BigRational;
 use num_traits::{Pow, ToPrimitive};
-
-/// Why arithmetic has no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Undefined {
-    DivisionByZero,
-    TooLarge,
-    Overflow,
-    NotReal,
-    NotWhole,
-}
-
-impl Undefined {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::DivisionByZero => "division by zero",
-            Self::TooLarge => TOO_LARGE,
-            Self::Overflow => "the number is outside the range of floating point",
-            Self::NotReal => "the result is not a real number",
-            Self::NotWhole => "a whole number is needed",
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Irrational {

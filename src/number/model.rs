@@ -1,6 +1,7 @@
 //! `numbers exact`, `f64` or `f32`.
 
-use super::{Number, Undefined};
+use super::fraction::Number;
+use super::undefined::Undefined;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Model {
@@ -72,16 +73,37 @@ impl Model {
         if exponent.fract() != 0.0 && base < 0.0 {
             return Err(Undefined::NotReal);
         }
-        // Rounded once from the exact power, since math libraries differ in the last digit.
-        let exact = Number::from_binary(base).filter(|_| exponent.fract() == 0.0 && exponent.abs() <= 64.0);
-        let power = exact.and_then(|base| base.power(&(exponent as i64).into()).ok());
-        Ok(power.map_or_else(|| libm::pow(base, exponent), |power| self.float(&power)))
+        // Correctly rounded, as in C and Lua; libm's is sometimes a last digit off.
+        Ok(match self {
+            Self::F32 => pxfm::f_powf(base as f32, exponent as f32).into(),
+            _ => pxfm::f_pow(base, exponent),
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_power_is_the_float_nearest_to_the_true_one() {
+        assert_eq!(Model::F64.float_power(125.0, 1.0 / 3.0), Ok(4.999999999999999));
+        let mut random = fastrand::Rng::with_seed(1);
+        for model in [Model::F64, Model::F32] {
+            for _ in 0..2000 {
+                // Few digits make results that lie just halfway between two floats.
+                let base = model.narrow(if random.bool() {
+                    random.f64() * 4.0 - 2.0
+                } else {
+                    f64::from(random.i16(1..)) / 64.0
+                });
+                let exponent = random.i64(-12..=12);
+                let exact = Number::from_binary(base).unwrap().power(&exponent.into()).unwrap();
+                let power = model.narrow(model.float_power(base, exponent as f64).unwrap());
+                assert_eq!(power, model.float(&exact), "{base} ^ {exponent}");
+            }
+        }
+    }
 
     #[test]
     fn a_single_is_rounded_once() {

@@ -1,6 +1,7 @@
 //! `low..high step by`, with both ends included.
 
-use super::{Number, Rounding};
+use super::fraction::Number;
+use super::rounding::Rounding;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Steps {

@@ -1,6 +1,6 @@
 //! The ways to make a number whole.
 
-use super::Number;
+use super::fraction::Number;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 use std::cmp::Ordering;
@@ -89,7 +89,41 @@ impl Number {
         (floor + u8::from(up)).into()
     }
 
+    /// The floored remainder, which has the sign of the divisor.
+    pub fn remainder(&self, divisor: &Self) -> Option<Self> {
+        Some(self - &(&self.divided_by(divisor)?.rounded(Rounding::Floor) * divisor))
+    }
+
+    /// The fraction with the smallest denominator from `low` to `high`.
+    pub fn simplest_between(low: &Self, high: &Self) -> Self {
+        if high.is_negative() {
+            return -&Self::simplest_between(&-high, &-low);
+        }
+        let whole = low.rounded(Rounding::Ceil).max(Self::ZERO);
+        if whole <= *high {
+            return whole;
+        }
+        let floor = low.rounded(Rounding::Floor);
+        let inverse = |number: &Self| Self::ONE.divided_by(number).unwrap_or(Self::ZERO);
+        &floor + &inverse(&Self::simplest_between(&inverse(&(high - &floor)), &inverse(&(low - &floor))))
+    }
+
     pub fn rounded_to(&self, rounding: Rounding, places: i64) -> Self {
         &(self * &Self::power_of_ten(places)).rounded(rounding) * &Self::power_of_ten(-places)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::number::Number;
+
+    #[test]
+    fn finds_the_simplest_fraction() {
+        let simplest =
+            |low, high| Number::simplest_between(&Number::ratio(low, 100), &Number::ratio(high, 100));
+        assert_eq!(simplest(252, 267), Number::ratio(8, 3));
+        assert_eq!(simplest(-267, -252), Number::ratio(-8, 3));
+        assert_eq!(simplest(-150, 250), Number::ZERO);
+        assert_eq!(simplest(125, 125), Number::ratio(5, 4));
     }
 }

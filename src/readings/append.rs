@@ -1,16 +1,27 @@
 //! A set with one more reading, written in the set's own style.
 
-use super::delimited::{Heading, Records};
-use super::{Format, Layout, Row, RowReader, Set, json};
-use crate::base::files::{BAD_TEXT, cannot, find_bad_text, open_text};
+use super::json;
+use super::layout::Layout;
+use super::rows::RowReader;
+use super::set::{Format, Set};
+use crate::base::escape::csv_cell;
 use crate::base::problem::{Problem, Problems};
+use crate::base::source::find_bad_text;
 use crate::base::wording::joined;
+use crate::columns::{Remarks, Row};
 use crate::schema::{AsJson, Cell, Decimal, parse_flag};
+use crate::system::files::{cannot, open_text};
+use crate::tables::{Heading, Records};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::io::Read;
 
-/// The whole of the new file.
-pub(crate) fn appended(set: &Set, reader: &RowReader, row: &Row) -> Result<Vec<u8>, Problems> {
+/// The whole of the new file. `id_parts` holds the id's own columns, by slot.
+pub(crate) fn appended(
+    set: &Set,
+    reader: &RowReader,
+    row: &Row,
+    id_parts: Vec<(usize, String)>,
+) -> Result<Vec<u8>, Problems> {
     let old = if set.path.exists() {
         std::fs::read(&set.path).map_err(|error| cannot("read", &set.name, &error))?
     } else {
@@ -21,9 +32,9 @@ pub(crate) fn appended(set: &Set, reader: &RowReader, row: &Row) -> Result<Vec<u
         let read = open_text(&set.path, set.facts.encoding)
             .and_then(|mut decoded| decoded.read_to_string(&mut text));
         if read.is_err() || find_bad_text(&text).is_some() {
-            return Err(Problem::new(BAD_TEXT.replace("line", "file"))
+            return Err(Problem::new("this file has bytes that are not text in its encoding")
                 .in_file(&set.name)
-                .help(super::delimited::ENCODING_HELP)
+                .help(crate::tables::ENCODING_HELP)
                 .into());
         }
     }
@@ -34,7 +45,7 @@ pub(crate) fn appended(set: &Set, reader: &RowReader, row: &Row) -> Result<Vec<u
     } else {
         "\n"
     };
-    let values = values(reader, row);
+    let values = values(reader, row, id_parts);
     let text = match set.format {
         Format::Json => json_array(set, &text, &object(reader, &values), newline)?,
         Format::JsonLines => ended(text, newline) + &object(reader, &values) + newline,
@@ -62,29 +73,17 @@ pub(crate) fn appended(set: &Set, reader: &RowReader, row: &Row) -> Result<Vec<u
 }
 
 /// Each slot that was given a value.
-fn values(reader: &RowReader, row: &Row) -> Vec<(usize, Cell)> {
-    let cells = row
-        .cells
-        .iter()
-        .enumerate()
-        .filter(|(_, (cell, filled))| !filled && !cell.is_empty())
-        .map(|(slot, (cell, _))| (slot, cell.clone()));
-    let id_slots = reader.output_slots().end..reader.remark_slots().start;
-    let id = row
-        .remarks
-        .id
-        .iter()
-        .flat_map(|id| id.splitn(id_slots.len(), " / "))
-        .map(|part| Some(part.to_owned()));
-    let id =
-        id_slots.clone().zip(id).filter(|(slot, _)| reader.slots_called(reader.slot_name(*slot))[0] == *slot);
-    let remarks = reader.remark_slots().zip(
-        [&row.remarks.disputed, &row.remarks.note, &row.remarks.by, &row.remarks.link].map(Clone::clone),
-    );
-    cells
-        .chain(id.chain(remarks).filter_map(|(slot, text)| {
-            Some((slot, Cell::Text(text.filter(|text| !text.is_empty())?.into())))
-        }))
+fn values(reader: &RowReader, row: &Row, id_parts: Vec<(usize, String)>) -> Vec<(usize, Cell)> {
+    let typed = row.cells.iter().enumerate().filter(|(_, (cell, filled))| !filled && !cell.is_empty());
+    let Remarks { disputed, note, by, link, .. } = &row.remarks;
+    let remarks = reader
+        .remark_slots()
+        .zip([disputed, note, by, link])
+        .filter_map(|(slot, text)| Some((slot, text.clone()?)));
+    let texts = id_parts.into_iter().chain(remarks).filter(|(_, text)| !text.is_empty());
+    typed
+        .map(|(slot, (cell, _))| (slot, cell.clone()))
+        .chain(texts.map(|(slot, text)| (slot, Cell::Text(text.into()))))
         .collect()
 }
 
@@ -148,10 +147,7 @@ fn written(cell: &Cell, style: crate::schema::Style, uses_comma: bool, others: &
 }
 
 fn record(cells: &[String], separator: u8) -> String {
-    let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
-    // Writing to memory cannot fail.
-    let bytes = writer.write_record(cells).ok().and_then(|()| writer.into_inner().ok()).unwrap_or_default();
-    String::from_utf8_lossy(bytes.strip_suffix(b"\n").unwrap_or(&bytes)).into_owned()
+    joined(cells.iter().map(|cell| csv_cell(cell, separator)), &char::from(separator).to_string())
 }
 
 fn delimited(
@@ -163,34 +159,27 @@ fn delimited(
 ) -> Result<String, Problems> {
     if text.trim().is_empty() {
         let names: Vec<String> = reader.schema.fields().map(|field| field.name.clone()).collect();
-        text = record(&names, if crate::base::files::extension(&set.path) == "tsv" { b'\t' } else { b',' });
+        text = record(&names, if crate::system::files::extension(&set.path) == "tsv" { b'\t' } else { b',' });
     }
     let text = ended(text, newline);
     let heading = Heading::find(&text, &|name| reader.is_column(name), &set.name)?;
     let (layout, objections) = Layout::of(&heading.names, reader);
     let Some(Layout { mut columns }) = layout else {
         let mut problems = Problems::default();
-        objections
-            .into_iter()
-            .for_each(|(_, problem)| problems.push(problem.at(set.place().at(heading.line))));
+        problems.extend(objections.into_iter().map(|(_, problem)| problem.at(set.place().at(heading.line))));
         return Err(problems);
     };
-    let is_implied = |(slot, cell): &(usize, Cell)| {
-        reader.field(*slot).is_some()
-            && reader.read_cell(*slot, &crate::schema::Raw::BLANK).is_ok_and(|(blank, _)| blank == *cell)
-    };
-    let lacking: Vec<usize> = values
-        .iter()
-        .filter(|value| columns[value.0].is_none() && !is_implied(value))
-        .map(|(slot, _)| *slot)
-        .collect();
-    lacking.iter().enumerate().for_each(|(index, slot)| columns[*slot] = Some(heading.names.len() + index));
+    let lacking: Vec<usize> =
+        values.iter().map(|(slot, _)| *slot).filter(|slot| columns[*slot].is_none()).collect();
+    for (index, slot) in lacking.iter().enumerate() {
+        columns[*slot] = Some(heading.names.len() + index);
+    }
     let (width, separator) = (heading.names.len() + lacking.len(), char::from(heading.separator).to_string());
 
     let (mut widened, mut position, mut rows) = (String::new(), 0, Vec::new());
     let mut records = Records::new(&text, heading.start, heading.line, heading.separator);
     while let Some(own) = records.next() {
-        let Some(cells) = own.cells.ok().filter(|_| !own.text.trim().is_empty()) else { continue };
+        let (Ok(cells), false) = (own.cells, own.text.trim().is_empty()) else { continue };
         widened += &text[position..own.start + own.text.len()];
         position = own.start + own.text.len();
         if own.start == heading.start {

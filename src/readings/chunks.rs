@@ -1,11 +1,11 @@
 //! Cutting a stream of text into pieces that end between records, so that threads can share it.
 
-use super::Set;
-use super::delimited::{Scan, scan_record};
-use crate::base::files::{cannot, open_text};
+use super::set::Set;
 use crate::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
 use crate::base::problem::{Place, Problem};
-use memchr::{memchr, memchr2, memrchr2};
+use crate::system::files::{cannot, open_text};
+use crate::tables::{Scan, count_lines, line_end, scan_record};
+use memchr::{memchr, memrchr2};
 use std::io::Read;
 
 pub(super) const CHUNK_BYTES: usize = 256 << 10;
@@ -30,36 +30,6 @@ pub(super) struct Chunks {
     ended: bool,
     /// Set for delimited text, where quotes can hold line breaks.
     pub separator: Option<u8>,
-}
-
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-pub(super) fn count_lines(bytes: &[u8]) -> u64 {
-    let Some((last, rest)) = bytes.split_last() else { return 0 };
-    let mut count = u64::from(matches!(last, b'\n' | b'\r'));
-    for (here, next) in rest.chunks(128).zip(bytes[1..].chunks(128)) {
-        let mut ends = 0_u8;
-        for (here, next) in here.iter().zip(next) {
-            ends += u8::from((*here == b'\n') | ((*here == b'\r') & (*next != b'\n')));
-        }
-        count += u64::from(ends);
-    }
-    count
-}
-
-/// The end of the line that holds `from`, and the start of the next.
-pub(super) fn line_end(bytes: &[u8], from: usize) -> Option<(usize, usize)> {
-    let end = from + memchr2(b'\n', b'\r', &bytes[from..])?;
-    Some((end, end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }))
-}
-
-/// Each line with its number, whatever ends it.
-pub(super) fn lines(text: &str, first_line: u64) -> impl Iterator<Item = (u64, &str)> {
-    let mut start = 0;
-    (first_line..).map_while(move |line| {
-        let (end, next) = line_end(text.as_bytes(), start).unwrap_or((text.len(), text.len()));
-        let from = std::mem::replace(&mut start, next);
-        (from < text.len()).then(|| (line, &text[from..end]))
-    })
 }
 
 impl Chunks {

@@ -1,16 +1,18 @@
 //! JSON arrays and JSON Lines. Values stay as text, so that no number passes through a float.
 
-use super::chunks::{Chunks, count_lines, lines};
-use super::delimited::ENCODING_HELP;
-use super::scan::{Job, Jobs};
-use super::{BATCH_ROWS, Piece, RowReader, Set};
-use crate::base::files::{BAD_TEXT, cannot, find_bad_text, open_text};
+use super::chunks::Chunks;
+use super::piece::{Job, Jobs, Piece};
+use super::rows::RowReader;
+use super::set::Set;
 use crate::base::json::{Json, JsonError, Value, offset_in};
 use crate::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
 use crate::base::names::{closest, fold};
 use crate::base::problem::{Problem, Problems};
-use crate::base::source::Source;
+use crate::base::source::{BAD_TEXT, Source, find_bad_text};
+use crate::columns::BATCH_ROWS;
 use crate::schema::Raw;
+use crate::system::files::{cannot, open_text};
+use crate::tables::{ENCODING_HELP, count_lines, lines};
 use std::collections::HashSet;
 use std::io::Read;
 use std::ops::Range;

@@ -1,21 +1,9 @@
 //! Matching a file's column names to a suite's fields.
 
-use super::RowReader;
-use crate::base::names::{closest, fold, trim};
+use super::rows::RowReader;
+use crate::base::names::{closest, trim};
 use crate::base::problem::Problem;
 use crate::base::wording::{listed, quoted};
-
-/// How far down a header may be, below title rows.
-pub(super) const HEADER_SEARCH_ROWS: usize = 60;
-
-/// How many different known names a row holds: the header is the first row with the most.
-pub(super) fn header_score<'a>(
-    names: impl Iterator<Item = &'a str>,
-    is_known: &dyn Fn(&str) -> bool,
-) -> usize {
-    let known = names.filter(|name| !trim(name).is_empty() && name.len() < 200 && is_known(name));
-    known.map(fold).collect::<std::collections::HashSet<_>>().len()
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {

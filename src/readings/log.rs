@@ -1,30 +1,21 @@
 //! Battle logs: lines of text read through a suite's patterns.
 
-use super::chunks::{Chunks, lines};
-use super::delimited::ENCODING_HELP;
-use super::scan::{Jobs, ready};
-use super::{Piece, RowReader, Set};
-use crate::base::files::{BAD_TEXT, find_bad_text};
+use super::chunks::Chunks;
+use super::piece::{Jobs, LogCount, Piece, ready};
+use super::rows::RowReader;
+use super::set::Set;
 use crate::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
-use crate::base::names::{fold, tidy};
+use crate::base::names::{fold, fold_text, tidy};
 use crate::base::problem::{Problem, Problems};
+use crate::base::source::{BAD_TEXT, find_bad_text};
 use crate::config::{Pattern, Patterns};
 use crate::schema::{Kind, Raw, parse_flag};
+use crate::tables::{ENCODING_HELP, lines};
 use regex::Captures;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 const DOUBTFUL_LINES_SHOWN: u64 = 10;
-
-/// What became of a log's lines, blank ones aside.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
-pub(crate) struct LogCount {
-    pub lines: u64,
-    pub readings: u64,
-    pub context: u64,
-    /// Matched by nothing, though they look like readings.
-    pub doubtful: u64,
-}
 
 type Values = HashMap<usize, Raw<'static>>;
 
@@ -131,7 +122,8 @@ impl Log {
             let Some(values) = piece.problems.keep(self.values(pattern, &captures, text, &locate)) else {
                 continue;
             };
-            match pattern.by.as_ref().and_then(|by| Some((fold(by), fold(captures.name(by)?.as_str())))) {
+            match pattern.by.as_ref().and_then(|by| Some((fold(by), fold_text(captures.name(by)?.as_str()))))
+            {
                 Some(owner) => self.owned.entry(owner).or_default().extend(values),
                 None => self.carried.extend(values),
             }
@@ -194,7 +186,7 @@ impl Log {
             captured.or_else(|| own.get(slot?).or(self.carried.get(slot?))?.to_text().ok())
         };
         let keys = self.patterns.context.iter().filter_map(|context| context.by.as_deref());
-        keys.filter_map(|by| self.owned.get(&(fold(by), fold(&name_for(by)?)))).collect()
+        keys.filter_map(|by| self.owned.get(&(fold(by), fold_text(&name_for(by)?)))).collect()
     }
 
     fn looks_like_reading(&self, text: &str) -> bool {

@@ -1,9 +1,13 @@
 //! Filling a blank input from a table, such as an enemy's DEF from its name.
 
-use super::Table;
+use crate::base::limits::TABLE_BYTES;
+use crate::base::names::closest;
 use crate::base::problem::{Problem, Problems};
 use crate::base::wording::{joined, quoted};
 use crate::schema::{Cell, Schema};
+use crate::system::files::read_source;
+use crate::tables::Table;
+use indexmap::IndexSet;
 use std::collections::HashMap;
 
 pub(super) struct Roster {
@@ -11,7 +15,8 @@ pub(super) struct Roster {
     pub by: Vec<usize>,
     name: String,
     pub cells: HashMap<Vec<Cell>, Cell>,
-    first_keys: Vec<String>,
+    /// For each key, the different values that the rows have, as they are written.
+    pub keys: Vec<Vec<Cell>>,
 }
 
 impl Roster {
@@ -31,18 +36,20 @@ impl Roster {
         let Some(lookup) = &field.lookup else { return Ok(None) };
         let keys: Vec<_> = lookup.by.iter().map(|key| &schema.inputs[*key]).collect();
         let is_known = |name: &str| field.answers_to(name) || keys.iter().any(|key| key.answers_to(name));
-        let table = Table::load(&lookup.path, &lookup.name, &is_known)?;
+        let table = Table::parse(read_source(&lookup.path, &lookup.name, TABLE_BYTES)?, &is_known)?;
         let key_columns = keys.iter().map(|key| table.column_for(key)).collect::<Result<Vec<_>, _>>()?;
         let rows = table.index(&key_columns, &keys)?;
         let values = table.read_column(table.column_for(field)?, field)?;
+        let mut written = Vec::new();
+        for (column, key) in key_columns.iter().zip(&keys) {
+            written.push(IndexSet::<Cell>::from_iter(table.read_column(*column, key)?).into_iter().collect());
+        }
         Ok(Some(Self {
             input,
             by: lookup.by.clone(),
             name: lookup.name.clone(),
             cells: rows.into_iter().map(|(key, row)| (key, values[row].clone())).collect(),
-            first_keys: (0..table.row_count())
-                .map(|row| table.text(row, key_columns[0]).to_owned())
-                .collect(),
+            keys: written,
         }))
     }
 
@@ -57,8 +64,8 @@ impl Roster {
         let folded: Vec<Cell> = keys.iter().map(|key| key.folded()).collect();
         self.cells.get(&folded).cloned().ok_or_else(|| {
             let typed = joined(keys, ", ");
-            let near =
-                crate::base::names::closest(&typed, self.first_keys.iter().take(5000).map(String::as_str));
+            let known: Vec<String> = self.keys[0].iter().take(5000).map(Cell::to_string).collect();
+            let near = closest(&typed, known.iter().map(String::as_str));
             let help = near.map_or("add the row, or fill the cell in".to_owned(), |near| {
                 format!("did you mean `{near}`?")
             });

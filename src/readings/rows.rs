@@ -1,20 +1,15 @@
 //! One row of any format, made into a reading: parsed, filled in and checked.
 
 use super::lookup::Roster;
-use super::{BATCH_ROWS, Batch, Piece, Remarks, Set};
+use super::set::Set;
 use crate::base::names::{fold, trim};
 use crate::base::problem::{Problem, Problems};
 use crate::base::wording::quoted;
+use crate::columns::{Remarks, Row};
 use crate::schema::{Cell, Field, Kind, REMARK_COLUMNS, Raw, Schema, Style, parse_flag};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
-
-pub(crate) struct Row {
-    /// Inputs, then values seen, each with whether it was filled in.
-    pub cells: Vec<(Cell, bool)>,
-    pub remarks: Remarks,
-}
 
 /// What is wrong with a row, each with the slot at fault.
 pub(crate) type Faults = Vec<(usize, Problem)>;
@@ -54,6 +49,21 @@ impl RowReader {
     /// For each input with a lookup, its keys' inputs and its cells by folded key.
     pub fn lookups(&self) -> impl Iterator<Item = (usize, &[usize], &HashMap<Vec<Cell>, Cell>)> {
         self.rosters.iter().map(|roster| (roster.input, &roster.by[..], &roster.cells))
+    }
+
+    /// What this input's lookup gives for the reading's keys: blank where it has none, or a key is blank.
+    pub fn looked_up(&self, input: usize, reading: &[Cell]) -> Result<Cell, Problem> {
+        let Some(roster) = self.rosters.iter().find(|roster| roster.input == input) else {
+            return Ok(Cell::Blank);
+        };
+        roster.find(&roster.by.iter().map(|key| &reading[*key]).collect::<Vec<_>>())
+    }
+
+    /// The values that the first lookup by this input has rows for; none if it is no key.
+    pub fn keys_of(&self, input: usize) -> Option<Vec<Cell>> {
+        self.rosters
+            .iter()
+            .find_map(|roster| Some(roster.keys[roster.by.iter().position(|key| *key == input)?].clone()))
     }
 
     pub fn for_set(&self, set: &Set) -> Self {
@@ -105,7 +115,7 @@ impl RowReader {
 
     pub fn needs_column(&self, slot: usize) -> bool {
         self.schema.inputs.get(slot).is_some_and(|input| {
-            input.inferred
+            input.needs_column
                 || (input.when_blank().is_none() && input.lookup.is_none() && self.facts[slot].is_none())
         })
     }
@@ -248,25 +258,5 @@ impl RowReader {
             ))
             .help("remove the row")
         })
-    }
-}
-
-impl Piece {
-    pub(super) fn push(&mut self, schema: &Schema, line: u64, row: Row) {
-        if row.cells[schema.inputs.len()..].iter().all(|(cell, _)| *cell == Cell::Blank) {
-            return self.note_unseen(line);
-        }
-        match self.batches.last_mut().filter(|batch| batch.len() < BATCH_ROWS) {
-            Some(batch) => batch.push(line, row),
-            None => {
-                let mut batch = Batch::new(schema);
-                batch.push(line, row);
-                self.batches.push(batch);
-            }
-        }
-    }
-
-    pub(super) fn note_unseen(&mut self, line: u64) {
-        self.unseen.get_or_insert((line, 0)).1 += 1;
     }
 }

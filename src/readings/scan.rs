@@ -1,51 +1,17 @@
 //! Reading many sets on many threads, with the results in order and little in memory.
 
-use super::chunks::{CHUNK_BYTES, Chunks, lines};
-use super::delimited::{self, Heading, Records};
-use super::{Batch, Format, LogCount, RowReader, Set, json, log, workbook};
-use crate::base::json::{Json, Value};
+use super::chunks::CHUNK_BYTES;
+use super::piece::{Job, Jobs, Piece, ready};
+use super::rows::RowReader;
+use super::set::{Format, Set};
+use super::{delimited, json, log, workbook};
 use crate::base::problem::Problems;
-use crate::base::progress::Progress;
+use crate::columns::Batch;
 use crate::config::{Patterns, Suite};
+use crate::system::progress::Progress;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
-
-/// A stretch of one set, with each batch as it was read or as what the work made of it.
-pub(crate) struct Piece<T = Batch> {
-    pub set: Arc<Set>,
-    pub batches: Vec<T>,
-    pub problems: Problems,
-    /// The first line and the count of rows that have no value seen.
-    pub unseen: Option<(u64, u64)>,
-    /// For a log, its lines so far.
-    pub log: Option<LogCount>,
-    pub(super) bytes: u64,
-}
-
-impl Piece {
-    pub(super) fn new(set: &Arc<Set>) -> Self {
-        Self {
-            set: set.clone(),
-            batches: Vec::new(),
-            problems: Problems::default(),
-            unseen: None,
-            log: None,
-            bytes: 0,
-        }
-    }
-
-    pub(super) fn failed(set: &Arc<Set>, problems: impl Into<Problems>) -> Self {
-        Self { problems: problems.into(), ..Self::new(set) }
-    }
-}
-
-pub(super) type Job = Box<dyn FnOnce() -> Vec<Piece> + Send>;
-pub(super) type Jobs = Box<dyn Iterator<Item = Job> + Send>;
-
-pub(super) fn ready(piece: Piece) -> Job {
-    Box::new(|| vec![piece])
-}
 
 /// Names a batch, the same in every scan of the same files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -151,60 +117,4 @@ impl Reader {
             }
         }
     }
-}
-
-/// A file's column names and first rows, as text, read with no schema.
-#[derive(Default)]
-pub(crate) struct Sample {
-    pub names: Vec<String>,
-    pub rows: Vec<Vec<String>>,
-    pub semicolons: bool,
-}
-
-impl Sample {
-    pub(super) const ROWS: usize = 5000;
-
-    fn add_object(&mut self, text: &str) {
-        let Ok(Json { value: Value::Object(members), .. }) = Json::parse(text) else { return };
-        let mut row = vec![String::new(); self.names.len()];
-        for (key, value) in &members {
-            let column = self.names.iter().position(|name| name == key).unwrap_or_else(|| {
-                self.names.push(key.clone());
-                row.push(String::new());
-                row.len() - 1
-            });
-            row[column] = json::to_raw(value).to_text().unwrap_or_else(|_| value.text.to_owned());
-        }
-        self.rows.push(row);
-    }
-}
-
-pub(crate) fn sample(set: &Set, is_known: &dyn Fn(&str) -> bool) -> Result<Sample, Problems> {
-    let mut sample = Sample::default();
-    match set.format {
-        Format::Xlsx | Format::Ods => return workbook::sample(set, is_known),
-        Format::Json => {
-            let (source, spans) = json::array(set)?;
-            spans.into_iter().take(Sample::ROWS).for_each(|span| sample.add_object(&source.text[span]));
-        }
-        Format::JsonLines => {
-            let head = String::from_utf8_lossy(Chunks::open(set)?.head()?).into_owned();
-            lines(&head, 1).for_each(|(_, text)| sample.add_object(text));
-        }
-        Format::Delimited | Format::Log => {
-            let mut chunks = Chunks::open(set)?;
-            let head = String::from_utf8_lossy(chunks.head()?);
-            let heading = Heading::find(&head, is_known, &set.name)?;
-            let mut records = Records::new(&head, heading.end, heading.next_line, heading.separator);
-            // The last record of a full chunk may be cut short.
-            let is_whole = |position: usize| head.len() < CHUNK_BYTES || position < head.len();
-            while let Some(record) =
-                records.next().filter(|_| sample.rows.len() < Sample::ROWS && is_whole(records.position))
-            {
-                sample.rows.extend(record.cells.map(|cells| cells.into_iter().map(String::from).collect()));
-            }
-            (sample.semicolons, sample.names) = (heading.separator == b';', heading.names);
-        }
-    }
-    Ok(sample)
 }

@@ -1,92 +1,12 @@
-//! Which files are a suite's sets, and what is known about each.
+//! Which files are a suite's sets.
 
-use super::scan::sample;
-use crate::base::files::{self, Fence, cannot, extension, slashed};
-use crate::base::problem::{Place, Problem, Problems};
-use crate::config::{Facts, Project, Suite};
+use super::peek::preview;
+use super::set::{Format, Set};
+use crate::base::problem::{Problem, Problems};
+use crate::config::{Project, Suite};
+use crate::system::files::{self, Fence, cannot, extension, slashed};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    Delimited,
-    Json,
-    JsonLines,
-    Xlsx,
-    Ods,
-    Log,
-}
-
-impl Format {
-    fn by_extension(path: &Path) -> Option<Self> {
-        Some(match extension(path).as_str() {
-            "csv" | "tsv" => Self::Delimited,
-            "json" => Self::Json,
-            "jsonl" | "ndjson" => Self::JsonLines,
-            "xlsx" | "xlsm" => Self::Xlsx,
-            "ods" => Self::Ods,
-            _ => return None,
-        })
-    }
-
-    pub fn is_workbook(self) -> bool {
-        matches!(self, Self::Xlsx | Self::Ods)
-    }
-}
-
-/// A file of readings, or one sheet of it.
-#[derive(Clone, Debug)]
-pub(crate) struct Set {
-    pub path: PathBuf,
-    /// The path as reports show it.
-    pub name: String,
-    pub sheet: Option<String>,
-    /// The path under the suite's folder; none for a file from elsewhere.
-    pub key: Option<String>,
-    pub format: Format,
-    pub facts: Facts,
-    pub bytes: u64,
-    /// Holds what came through a pipe, which could otherwise be read only once.
-    copy: Option<std::sync::Arc<tempfile::TempPath>>,
-}
-
-impl Set {
-    pub fn new(path: PathBuf, name: String, suite: Option<&Suite>) -> Self {
-        let has_patterns = suite.is_some_and(|suite| suite.patterns.is_some());
-        let format =
-            Format::by_extension(&path).unwrap_or(if has_patterns { Format::Log } else { Format::Delimited });
-        let mut facts = Facts::default();
-        for rule in suite.iter().flat_map(|suite| &suite.sets).filter(|rule| rule.files.is_match(&name)) {
-            facts.overlay(&rule.facts);
-        }
-        let bytes = path.metadata().map_or(0, |metadata| metadata.len());
-        Self { path, name, sheet: None, key: None, format, facts, bytes, copy: None }
-    }
-
-    pub(super) fn sheet_of(workbook: &Self, sheet: &str) -> Self {
-        Self { sheet: Some(sheet.to_owned()), ..workbook.clone() }
-    }
-
-    /// Whether it has chunks enough for every thread, so that sharing one out would only move it between caches.
-    pub fn is_large(&self) -> bool {
-        self.bytes > 16 * super::chunks::CHUNK_BYTES as u64 && !self.format.is_workbook()
-    }
-
-    pub fn place(&self) -> Place {
-        Place { sheet: self.sheet.clone(), ..Place::file(&self.name) }
-    }
-
-    fn rereadable(mut self) -> std::io::Result<Self> {
-        if self.path.metadata()?.is_file() {
-            return Ok(self);
-        }
-        let mut copy = tempfile::NamedTempFile::new()?;
-        self.bytes = std::io::copy(&mut std::fs::File::open(&self.path)?, &mut copy)?;
-        self.path = copy.path().to_owned();
-        self.copy = Some(copy.into_temp_path().into());
-        Ok(self)
-    }
-}
 
 const UNREADABLE_SPREADSHEETS: [&str; 6] = ["xls", "xlsb", "numbers", "fods", "gsheet", "et"];
 
@@ -160,7 +80,7 @@ fn found_set(path: PathBuf, name: String, suite: Option<&Suite>, problems: &mut 
         problems.push(problem);
     } else if let Some(suite) = suite.filter(|_| is_text) {
         let is_column = |name: &str| suite.schema.fields().any(|field| field.answers_to(name));
-        let names = sample(&set, &is_column).map(|sample| sample.names).unwrap_or_default();
+        let names = preview(&set, &is_column).map(|preview| preview.names).unwrap_or_default();
         if names.iter().filter(|name| is_column(name)).count() >= 2 {
             let problem =
                 Problem::new("this looks like readings, but its extension makes it a note").in_file(set.name);

@@ -1,17 +1,18 @@
-//! What `calc` and `solve` print.
+//! What `calc` prints.
 
 use super::csv::{Sheet, text};
 use super::json::Node;
-use super::terminal::{BAD, DIM, Grid, PLAIN, Screen};
-use crate::base::wording::{counted, grouped, joined, listed};
+use super::terminal::{BAD, DIM, Grid, Screen};
+use crate::base::problem::{Problem, Problems};
+use crate::base::wording::{counted, grouped, joined};
+use crate::calculator::{Answer, Calculator, Possible};
 use crate::number::Number;
-use crate::research::calculator::{Answer, Region};
-use crate::research::{Possible, runs};
-use crate::schema::{Cell, Choices, Kind, Output, Schema};
+use crate::schema::{Cell, Kind, Output, Schema};
 use std::io::{self, Write};
 
 /// A long table is aligned this many rows at a time, so that it need not be held whole.
 const PAGE: usize = 1000;
+const CAUSES_SHOWN: usize = 5;
 
 pub(crate) fn brief(output: &Output, possible: &Possible) -> String {
     match possible {
@@ -43,11 +44,21 @@ pub(crate) fn named_inputs(schema: &Schema, inputs: &[Cell]) -> Vec<(String, Cel
     schema.input_names().map(String::from).zip(inputs.iter().cloned()).collect()
 }
 
+/// Sorted numbers, with three or more in a row as a range: `1, 5..9`.
+fn runs(numbers: &[Number], show: fn(&Number) -> String, separator: &str) -> String {
+    let each = |run: &[Number]| match run {
+        [first, _, .., last] => format!("{}..{}", show(first), show(last)),
+        few => joined(few.iter().map(show), separator),
+    };
+    joined(numbers.chunk_by(|a, b| &(a + &Number::ONE) == b).map(each), separator)
+}
+
 /// `outputs`, and `errors` for those that are null.
 pub(crate) fn with_outputs<'a>(node: Node<'a>, schema: &Schema, outputs: &[Possible]) -> Node<'a> {
     let named = || schema.output_names().map(String::from).zip(outputs);
-    let errors: Vec<_> =
-        named().filter_map(|(name, possible)| Some((name, Node::of(possible.as_ref().err()?)))).collect();
+    let errors: Vec<_> = named()
+        .filter_map(|(name, possible)| Some((name, Node::of(possible.as_ref().err()?.to_string()))))
+        .collect();
     let node = node.node(
         "outputs",
         Node::Object(named().map(|(name, possible)| (name, Node::Cell(cell(possible)))).collect()),
@@ -59,13 +70,10 @@ pub(crate) fn one_reading(screen: &mut Screen, schema: &Schema, outputs: &[Possi
     schema.outputs.iter().zip(outputs).try_for_each(|(output, possible)| match possible {
         Err(cause) => screen.text(BAD, 0, &format!("{} has no answer: {cause}", output.field.name)),
         Ok(numbers) => {
-            let fraction = numbers
-                .first()
-                .filter(|_| numbers.len() == 1)
-                .and_then(Number::to_fraction)
-                .filter(|fraction| fraction.len() < 40);
-            let aside = fraction
-                .or((numbers.len() > 1).then(|| format!("{} possible values", grouped(numbers.len()))));
+            let aside = match &numbers[..] {
+                [only] => only.to_fraction().filter(|fraction| fraction.len() < 40),
+                several => Some(format!("{} possible values", grouped(several.len()))),
+            };
             screen.say(&format!(
                 "{} = {}{}",
                 output.field.name,
@@ -76,6 +84,17 @@ pub(crate) fn one_reading(screen: &mut Screen, schema: &Schema, outputs: &[Possi
     })
 }
 
+/// Says that `applies` left this many of the combinations out, if it left any.
+pub(crate) fn not_applicable(calculator: &Calculator, count: u64) -> Option<String> {
+    let (name, applies) = (&calculator.version.name, calculator.version.applies.as_ref()?.text());
+    let which = match count {
+        0 => return None,
+        _ if count == calculator.count => "these inputs".to_owned(),
+        _ => format!("{} of the {}", grouped(count), counted(calculator.count, "combination")),
+    };
+    Some(format!("{name} does not apply to {which}; it applies where {applies}."))
+}
+
 /// Takes answers as they are found, and writes them in one of the formats.
 pub(crate) struct Writer<'a> {
     schema: &'a Schema,
@@ -84,17 +103,19 @@ pub(crate) struct Writer<'a> {
     names_versions: bool,
     version: String,
     form: Form<'a>,
+    /// What a format for programs has no place for.
+    warnings: Problems,
 }
 
 enum Form<'a> {
     Table { screen: Screen<'a>, rows: Vec<Vec<String>>, errors: Vec<String> },
-    Csv(Box<Sheet<'a>>),
+    Csv(Sheet<'a>),
     Json { out: &'a mut dyn Write, is_first: bool },
 }
 
 impl<'a> Writer<'a> {
     pub fn new(
-        format: super::Format,
+        format: super::view::Format,
         out: &'a mut dyn Write,
         color: bool,
         schema: &'a Schema,
@@ -102,31 +123,44 @@ impl<'a> Writer<'a> {
         names_versions: bool,
     ) -> io::Result<Self> {
         let form = match format {
-            super::Format::Csv => Form::Csv(
-                Sheet::new(
-                    out,
-                    schema
-                        .fields()
-                        .map(|field| field.name.as_str())
-                        .chain(names_versions.then_some("version")),
-                )?
-                .into(),
-            ),
-            super::Format::Json => {
+            super::view::Format::Csv => Form::Csv(Sheet::new(
+                out,
+                schema.fields().map(|field| field.name.as_str()).chain(names_versions.then_some("version")),
+            )?),
+            super::view::Format::Json => {
                 write!(out, "{{\"format\":{},\"results\":[", super::json::FORMAT)?;
                 Form::Json { out, is_first: true }
             }
             _ => Form::Table { screen: Screen::new(out, color), rows: Vec::new(), errors: Vec::new() },
         };
-        Ok(Self { schema, ranged, names_versions, version: String::new(), form })
+        Ok(Self {
+            schema,
+            ranged,
+            names_versions,
+            version: String::new(),
+            form,
+            warnings: Problems::default(),
+        })
     }
 
     pub fn begin(&mut self, version: &str) -> io::Result<()> {
-        self.flush()?;
         self.version = version.to_owned();
         match &mut self.form {
             Form::Table { screen, .. } if self.names_versions => screen.heading(version),
             _ => Ok(()),
+        }
+    }
+
+    /// Ends one version's answers.
+    pub fn end(&mut self, calculator: &Calculator, left_out: u64) -> io::Result<()> {
+        self.flush()?;
+        match (&mut self.form, not_applicable(calculator, left_out)) {
+            (_, None) => Ok(()),
+            (Form::Table { screen, .. }, Some(sentence)) => screen.text(DIM, 0, &sentence),
+            (_, Some(sentence)) => {
+                self.warnings.push(Problem::new(sentence.trim_end_matches('.')).warning());
+                Ok(())
+            }
         }
     }
 
@@ -168,7 +202,9 @@ impl<'a> Writer<'a> {
                     .iter()
                     .filter_map(|possible| Some(format!("error: {}", possible.as_ref().err()?)))
                 {
-                    errors.extend((errors.len() < 5 && !errors.contains(&cause)).then_some(cause));
+                    if errors.len() < CAUSES_SHOWN && !errors.contains(&cause) {
+                        errors.push(cause);
+                    }
                 }
                 if rows.len() == PAGE { self.flush() } else { Ok(()) }
             }
@@ -193,110 +229,14 @@ impl<'a> Writer<'a> {
         errors.drain(..).try_for_each(|error| screen.text(DIM, 0, &error))
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
+    /// Returns the warnings.
+    pub fn finish(mut self) -> io::Result<Problems> {
         self.flush()?;
         match self.form {
-            Form::Table { .. } => Ok(()),
-            Form::Csv(sheet) => sheet.finish(),
-            Form::Json { out, .. } => writeln!(out, "\n]}}"),
+            Form::Table { .. } => {}
+            Form::Csv(sheet) => sheet.finish()?,
+            Form::Json { out, .. } => writeln!(out, "\n]}}")?,
         }
+        Ok(self.warnings)
     }
-}
-
-/// What `solve` found under one version.
-pub(crate) struct Solution {
-    pub version: String,
-    pub regions: Vec<Region>,
-    pub found: u64,
-    pub tried: u64,
-}
-
-/// The ranged inputs, each with its name and choices.
-pub(crate) type Ranges<'a> = &'a [(&'a str, Choices)];
-
-fn stretch(choices: &Choices, (first, last): (u64, u64)) -> String {
-    match choices {
-        Choices::Steps(steps) if first < last => {
-            let step =
-                if steps.step == Number::ONE { String::new() } else { format!(" step {}", steps.step) };
-            format!("{}..{}{step}", steps.nth(first), steps.nth(last))
-        }
-        _ => joined((first..=last).map(|index| choices.nth(index)), ", "),
-    }
-}
-
-pub(crate) fn solutions(
-    screen: &mut Screen,
-    solutions: &[Solution],
-    ranges: Ranges,
-    limit: usize,
-    on_some_draw: bool,
-) -> io::Result<()> {
-    for solution in solutions {
-        if solutions.len() > 1 {
-            screen.heading(&solution.version)?;
-        }
-        for region in solution.regions.iter().take(limit) {
-            let part = |((name, choices), stretches): (&(&str, Choices), &Vec<(u64, u64)>)| {
-                format!("{name} {}", joined(stretches.iter().map(|own| stretch(choices, *own)), ", "))
-            };
-            screen.text(PLAIN, 0, &joined(ranges.iter().zip(region).map(part), "  with  "))?;
-        }
-        if solution.regions.len() > limit {
-            screen.text(
-                DIM,
-                0,
-                &format!(
-                    "… and {}; --format csv lists every combination",
-                    counted(solution.regions.len() - limit, "more line")
-                ),
-            )?;
-        }
-        if solution.found == 0 {
-            let hint = if on_some_draw {
-                ""
-            } else {
-                " Where values are drawn, --possible asks for some draw in place of every one."
-            };
-            let tried = ranges
-                .iter()
-                .map(|(name, choices)| format!("{name} {}", stretch(choices, (0, choices.count() - 1))));
-            screen
-                .say(&format!("No solution: none of {} meets the condition.{hint}", listed(tried, "with")))?;
-        }
-    }
-    Ok(())
-}
-
-pub(crate) fn solutions_json<'a>(solutions: &[Solution], ranges: Ranges) -> Node<'a> {
-    let region = |region: &Region| {
-        let part = |((name, choices), stretches): (&(&str, Choices), &Vec<(u64, u64)>)| {
-            let ends = |(first, last): (u64, u64)| {
-                Node::object()
-                    .node("from", Node::Cell(choices.nth(first)))
-                    .node("to", Node::Cell(choices.nth(last)))
-            };
-            let values = stretches
-                .iter()
-                .flat_map(|(first, last)| *first..=*last)
-                .map(|index| Node::Cell(choices.nth(index)));
-            (
-                (*name).to_owned(),
-                if matches!(choices, Choices::Steps(_)) {
-                    Node::list(stretches.iter().copied(), ends)
-                } else {
-                    Node::List(values.collect())
-                },
-            )
-        };
-        Node::Object(ranges.iter().zip(region).map(part).collect())
-    };
-    let each = |own: &Solution| {
-        Node::object()
-            .with("version", &own.version)
-            .with("tried", own.tried)
-            .with("found", own.found)
-            .node("solutions", Node::list(&own.regions, region))
-    };
-    Node::document().node("results", Node::list(solutions, each))
 }

@@ -3,15 +3,16 @@
 use super::csv::{Sheet, count, text};
 use super::json::{self, Node};
 use super::markdown::Document;
+use super::phrases;
 use super::terminal::{BAD, Card, DIM, DOUBTFUL, GOOD, Grid, Screen};
-use super::{View, phrases};
+use super::view::View;
 use crate::base::problem::Problems;
 use crate::base::wording::{counted, grouped, joined, listed};
-use crate::check::compare::{Comparison, Errors, Fate, Standing};
 use crate::check::{Listed, ListedValue};
 use crate::config::Evidence;
 use crate::grade::Counts;
 use crate::number::Number;
+use crate::research::compare::{Comparison, Errors, Fate, Ranked};
 use crate::schema::Cell;
 use std::io::{self, Write};
 
@@ -27,7 +28,7 @@ fn figures(errors: &Errors, digits: i64) -> [Cell; 2] {
     })
 }
 
-fn ranking(comparison: &Comparison) -> Table {
+fn ranking(comparison: &Comparison, current_mark: &str) -> Table {
     let any = |count: fn(&Counts) -> u64| {
         comparison.versions.iter().any(|standing| count(&standing.score.counts) > 0)
     };
@@ -38,7 +39,7 @@ fn ranking(comparison: &Comparison) -> Table {
             .filter(|(is_shown, _)| *is_shown)
             .map(|(_, cell)| cell)
     };
-    let row = |standing: &&Standing| {
+    let row = |standing: &&Ranked| {
         let (counts, score) = (standing.score.counts, &standing.score);
         let sizes = score.absolute.mean_and_largest().map(|(mean, largest)| [mean, largest]);
         let size = |which: usize| {
@@ -51,8 +52,8 @@ fn ranking(comparison: &Comparison) -> Table {
             })
         };
         let names = [
-            standing.rank.to_string(),
-            format!("{}{}", standing.name, if standing.current { " *" } else { "" }),
+            standing.rank.map_or("-".to_owned(), |rank| rank.to_string()),
+            format!("{}{}", standing.name, if standing.current { current_mark } else { "" }),
         ];
         let counts = [counts.exact, counts.lenient, counts.failed]
             .map(grouped)
@@ -75,7 +76,7 @@ fn breakdown<K>(
     comparison: &Comparison,
     title: &str,
     keys: Vec<(String, K)>,
-    counts: impl Fn(&Standing, &K) -> Counts,
+    counts: impl Fn(&Ranked, &K) -> Counts,
 ) -> Table {
     let share = |counts: Counts| format!("{}/{}", grouped(counts.exact), grouped(counts.graded()));
     let row = |(name, key): &(String, K)| {
@@ -143,7 +144,13 @@ fn remarks(comparison: &Comparison) -> Vec<String> {
     alike.chain(comparison.not_run.iter().map(|name| format!("{name} was not run."))).chain(lonely).collect()
 }
 
-fn against(first: &Standing, other: &Standing) -> String {
+fn against(first: &Ranked, other: &Ranked) -> String {
+    if !other.meets_first {
+        return format!(
+            "{} and {} apply to none of the same readings, so neither ranks above the other.",
+            first.name, other.name
+        );
+    }
     let [broken, fixed, missed] = other.score.fates;
     let or_none = |count: u64, noun| {
         if count == 0 {
@@ -176,7 +183,7 @@ fn values_of(
         .filter(move |(before, after)| Fate::of(before.grade, after.grade) == Some(fate))
 }
 
-fn cards(standing: &Standing) -> Vec<Card> {
+fn cards(standing: &Ranked) -> Vec<Card> {
     let outcome = |value: &ListedValue| {
         format!("{} {}", phrases::predicted(value), value.grade.name()).trim().to_owned()
     };
@@ -201,20 +208,20 @@ fn cards(standing: &Standing) -> Vec<Card> {
     Fate::ALL.into_iter().flat_map(of_fate).collect()
 }
 
-fn unlisted(standing: &Standing, cards: &[Card]) -> Option<String> {
+fn unlisted(standing: &Ranked, cards: &[Card]) -> Option<String> {
     let more = standing.score.fates.iter().sum::<u64>()
         - cards.iter().map(|card| card.rows.len() as u64).sum::<u64>();
     (more > 0).then(|| format!("… and {}; --limit N lists more", counted(more, "more value")))
 }
 
-fn pairs(comparison: &Comparison) -> impl Iterator<Item = (&Standing, &Standing)> {
+fn pairs(comparison: &Comparison) -> impl Iterator<Item = (&Ranked, &Ranked)> {
     comparison.versions.iter().skip(1).map(|other| (&comparison.versions[0], other))
 }
 
 /// The title, the ranking, and what there is to say of it.
 pub(super) fn summary(comparison: &Comparison) -> (String, Table, Vec<String>) {
     let sentences = pairs(comparison).map(|(first, other)| against(first, other)).chain(remarks(comparison));
-    (title(comparison), ranking(comparison), sentences.collect())
+    (title(comparison), ranking(comparison, " (current)"), sentences.collect())
 }
 
 pub(crate) fn table(comparisons: &[Comparison], view: &View, out: &mut dyn Write) -> io::Result<()> {
@@ -225,7 +232,7 @@ pub(crate) fn table(comparisons: &[Comparison], view: &View, out: &mut dyn Write
         screen.heading(title).and_then(|()| screen.grid(grid))
     };
     for comparison in comparisons {
-        show(screen, &title(comparison), ranking(comparison))?;
+        show(screen, &title(comparison), ranking(comparison, " *"))?;
         if comparison.versions.iter().any(|standing| standing.current) {
             screen.line(DIM, "* current")?;
         }
@@ -250,12 +257,8 @@ pub(crate) fn markdown(
     page.problems(problems);
     for comparison in comparisons {
         page.heading(2, &title(comparison));
-        let (headers, rows) = ranking(comparison);
-        page.table(
-            &headers,
-            rows.into_iter()
-                .map(|row| row.into_iter().map(|cell| cell.replace(" *", " (current)")).collect()),
-        );
+        let (headers, rows) = ranking(comparison, " (current)");
+        page.table(&headers, rows);
         remarks(comparison).iter().for_each(|remark| page.paragraph(remark));
         for (title, (headers, rows)) in breakdowns(comparison) {
             page.heading(3, &title);
@@ -289,7 +292,7 @@ pub(crate) fn csv(comparisons: &[Comparison], out: &mut dyn Write) -> io::Result
             let row = |group: Cell, c: &Counts, sizes: Vec<Cell>| {
                 let names = [
                     comparison.suite.as_ref().map_or(Cell::Blank, text),
-                    count(standing.rank as u64),
+                    standing.rank.map_or(Cell::Blank, |rank| count(rank as u64)),
                     text(&standing.name),
                 ];
                 names
@@ -314,7 +317,7 @@ pub(crate) fn csv(comparisons: &[Comparison], out: &mut dyn Write) -> io::Result
     sheet.finish()
 }
 
-fn standing_json<'a>(comparison: &Comparison, standing: &Standing) -> Node<'a> {
+fn standing_json<'a>(comparison: &Comparison, standing: &Ranked) -> Node<'a> {
     let (score, first) = (&standing.score, &comparison.versions[0]);
     let ([mean, largest], [mean_percent, largest_percent]) =
         (figures(&score.absolute, 12).map(Node::Cell), figures(&score.percent, 12).map(Node::Cell));

@@ -1,17 +1,19 @@
 //! The report for a spreadsheet: a row for each value listed.
 
-use super::View;
-use crate::base::escape::csv_text;
+use super::view::View;
+use crate::base::escape::{csv_cell, csv_text};
 use crate::base::problem::Place;
+use crate::base::wording::joined;
 use crate::check::{Report, VersionReport};
+use crate::gate::Change;
 use crate::number::Number;
 use crate::schema::Cell;
-use crate::snapshot::{Change, Outcome};
+use crate::snapshot::Outcome;
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
 /// Writes cells: numbers as numbers, and anything else so that it stays text.
-pub(crate) struct Sheet<'a>(csv::Writer<&'a mut dyn Write>);
+pub(crate) struct Sheet<'a>(&'a mut dyn Write);
 
 pub(crate) fn text(text: impl AsRef<str>) -> Cell {
     Cell::Text(text.as_ref().into())
@@ -26,7 +28,7 @@ impl<'a> Sheet<'a> {
         out: &'a mut dyn Write,
         headers: impl IntoIterator<Item = T>,
     ) -> io::Result<Self> {
-        let mut sheet = Self(csv::Writer::from_writer(out));
+        let mut sheet = Self(out);
         sheet.row(headers.into_iter().map(text))?;
         Ok(sheet)
     }
@@ -38,13 +40,14 @@ impl<'a> Sheet<'a> {
             Cell::Between(..) => cell.to_string(),
             other => csv_text(&other.to_string()),
         };
-        self.0.write_record(cells.into_iter().map(written)).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })
+        match joined(cells.into_iter().map(|cell| csv_cell(&written(cell), b',').into_owned()), ",") {
+            // An empty line would be no row.
+            line if line.is_empty() => writeln!(self.0, "\"\""),
+            line => writeln!(self.0, "{line}"),
+        }
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
+    pub fn finish(self) -> io::Result<()> {
         self.0.flush()
     }
 }
@@ -100,9 +103,9 @@ fn outcome(outcome: Option<&Outcome>) -> [Cell; 2] {
 }
 
 fn history(change: Option<&Change>, output: &str) -> Vec<Cell> {
-    let value = change.and_then(|change| change.values.iter().find(|value| value.name == output));
-    let kind = change.filter(|_| value.is_some()).map_or(Cell::Blank, |change| text(change.kind.name()));
-    [kind].into_iter().chain(outcome(value.and_then(|value| value.old.as_ref()))).collect()
+    let value = change.and_then(|change| change.values().into_iter().find(|value| value.name == output));
+    let kind = value.as_ref().and(change).map_or(Cell::Blank, |change| text(change.kind.name()));
+    [kind].into_iter().chain(outcome(value.and_then(|value| value.old).as_ref())).collect()
 }
 
 pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()> {
@@ -112,13 +115,13 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
         |name: &&str| if COLUMNS.contains(name) { format!("input_{name}") } else { (*name).to_owned() };
     let mut sheet = Sheet::new(out, COLUMNS.map(String::from).into_iter().chain(inputs.iter().map(header)))?;
     for result in &report.results {
-        let changes: BTreeMap<&Place, &Change> =
-            result.changed.iter().map(|change| (&change.place, change)).collect();
+        let changes: BTreeMap<Place, &Change> =
+            result.ruling.changed.iter().map(|change| (change.place(), change)).collect();
         let mut written = HashSet::new();
         result.listing.for_each(view.limit, |listed| {
             let (change, remarks) = (changes.get(&listed.place).copied(), &listed.remarks);
             for value in super::phrases::shown_values(&listed, view.all) {
-                written.extend(change.map(|change| (&change.place, value.name.clone())));
+                written.extend(change.map(|change| (change.place(), value.name.clone())));
                 let mut row = whereabouts(result, &listed.place, &remarks.id);
                 row.extend([
                     text(&value.name),
@@ -145,11 +148,13 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
             }
             Ok(())
         })?;
-        for change in result.changed.iter().take(view.limit.unwrap_or(usize::MAX)) {
-            for value in
-                change.values.iter().filter(|value| !written.contains(&(&change.place, value.name.clone())))
+        for change in result.ruling.changed.iter().take(view.limit.unwrap_or(usize::MAX)) {
+            for value in change
+                .values()
+                .iter()
+                .filter(|value| !written.contains(&(change.place(), value.name.clone())))
             {
-                let mut row = whereabouts(result, &change.place, &change.id);
+                let mut row = whereabouts(result, &change.place(), &change.entry().id);
                 row.extend(
                     [text(&value.name), value.observed.clone()]
                         .into_iter()

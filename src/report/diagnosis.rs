@@ -1,12 +1,13 @@
 //! What `diagnose` prints.
 
 use super::json::{self, Node};
-use super::phrases;
 use super::terminal::{DIM, PLAIN, Screen, style_of};
+use super::{clues, phrases};
 use crate::base::problem::{Place, Problems};
 use crate::base::wording::{counted, grouped, joined};
 use crate::research::Feature;
-use crate::research::diagnose::{Diagnosis, Edit};
+use crate::research::diagnose::{Claim, Diagnosis, Edit, Repeats};
+use crate::schema::Cell;
 use std::io;
 
 const GROUPS_SHOWN: usize = 10;
@@ -19,20 +20,19 @@ fn edit_sentence(edit: &Edit) -> String {
     } else {
         String::new()
     };
-    format!("{} {} in place of {} ({}{others})", edit.name, edit.to.brief(), edit.from.brief(), edit.why)
+    format!(
+        "{} {} in place of {} ({}{others})",
+        edit.name,
+        edit.to.brief(),
+        edit.from.brief(),
+        clues::why(&edit.why)
+    )
 }
 
 pub(crate) fn features(screen: &mut Screen, features: &[Feature]) -> io::Result<()> {
     for feature in features.iter().take(PARTS_SHOWN) {
-        screen.text(
-            PLAIN,
-            2,
-            &if feature.is_row {
-                feature.name.clone()
-            } else {
-                format!("{} ({})", feature.name, feature.place)
-            },
-        )?;
+        let place = feature.owner.as_ref().map(|_| format!(" ({})", feature.place));
+        screen.text(PLAIN, 2, &(clues::feature(feature) + &place.unwrap_or_default()))?;
     }
     match features.len().checked_sub(PARTS_SHOWN) {
         Some(more @ 1..) => {
@@ -44,8 +44,8 @@ pub(crate) fn features(screen: &mut Screen, features: &[Feature]) -> io::Result<
 
 pub(crate) fn feature_json<'a>(feature: &Feature) -> Node<'a> {
     Node::object()
-        .with("kind", if feature.is_row { "row" } else { "branch" })
-        .with("name", &feature.name)
+        .with("kind", if feature.owner.is_none() { "row" } else { "branch" })
+        .with("name", clues::feature(feature))
         .with("file", &feature.place.file)
         .with("line", feature.place.line)
 }
@@ -62,21 +62,23 @@ fn groups(screen: &mut Screen, title: &str, groups: Vec<Vec<String>>) -> io::Res
     Ok(())
 }
 
-pub(crate) fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
-    let Diagnosis { label, counts, .. } = diagnosis;
-    let missed = if diagnosis.miss_count == 0 {
-        "nothing misses".to_owned()
-    } else {
-        format!("{} of {} missed", grouped(diagnosis.miss_count), counted(diagnosis.readings, "reading"))
-    };
-    screen.say(&format!(
-        "{label}: {} of {} exact; {missed}.",
-        grouped(counts.exact),
-        counted(counts.graded(), "value")
-    ))?;
-    if !diagnosis.misses.is_empty() {
-        screen.heading("Is it the reading? Single edits that make it exact, the likeliest first")?;
+fn claimed(values: &[(String, Cell)]) -> String {
+    joined(values.iter().map(|(name, seen)| format!("{name} {}", seen.brief())), ", ")
+}
+
+fn patterns(diagnosis: &Diagnosis) -> Vec<String> {
+    let errors = diagnosis
+        .errors
+        .iter()
+        .map(|(error, count)| format!("No answer for {}: {error}.", counted(count, "value")));
+    diagnosis.trends.iter().map(clues::trend).chain(errors).collect()
+}
+
+fn show_slips(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
+    if diagnosis.misses.is_empty() {
+        return Ok(());
     }
+    screen.heading("Is it the reading? Single edits that make it exact, the likeliest first")?;
     for (listed, edits) in &diagnosis.misses {
         screen.line(PLAIN, &phrases::titled(listed))?;
         phrases::shown_values(listed, false)
@@ -86,55 +88,76 @@ pub(crate) fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()
             screen.text(DIM, 4, "no single edit does")?;
         }
     }
-    if diagnosis.miss_count > diagnosis.misses.len() {
-        screen.line(
-            DIM,
-            &format!(
-                "… and {} more; --limit N looks at more",
-                grouped(diagnosis.miss_count - diagnosis.misses.len())
-            ),
-        )?;
+    match diagnosis.miss_count - diagnosis.misses.len() {
+        0 => Ok(()),
+        more => screen.line(DIM, &format!("… and {} more; --limit N looks at more", grouped(more))),
     }
-    let said = |group: &Vec<(Place, String)>| {
-        group.iter().map(|(place, seen)| format!("{place} ({seen})")).collect()
+}
+
+fn show_repeats(screen: &mut Screen, repeats: &Repeats) -> io::Result<()> {
+    let said = |group: &Vec<Claim>| {
+        group.iter().map(|(place, seen)| format!("{place} ({})", claimed(seen))).collect()
     };
     groups(
         screen,
         "The same inputs with different outputs",
-        diagnosis.contradictions.iter().map(said).collect(),
+        repeats.contradictions.iter().map(said).collect(),
     )?;
     groups(
         screen,
         "Duplicates",
-        diagnosis.duplicates.iter().map(|group| group.iter().map(Place::to_string).collect()).collect(),
-    )?;
-    if diagnosis.miss_count > 0 {
-        screen.heading("Is it the formula? What sets the misses apart")?;
-        diagnosis.patterns.iter().try_for_each(|pattern| screen.text(PLAIN, 2, pattern))?;
-        for own in &diagnosis.separators {
-            let side = |[misses, exact]: [usize; 2]| {
-                format!("{} missed and {} exact", grouped(misses), grouped(exact))
-            };
-            screen.text(PLAIN, 2, &own.condition)?;
-            screen.text(DIM, 4, &format!("{}; elsewhere {}", side(own.inside), side(own.outside)))?;
-        }
-        if diagnosis.separators.is_empty() {
-            screen.text(PLAIN, 2, "No simple condition separates the misses from the exact readings.")?;
-        }
+        repeats.duplicates.iter().map(|group| group.iter().map(Place::to_string).collect()).collect(),
+    )
+}
+
+fn show_separators(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
+    screen.heading("Is it the formula? What sets the misses apart")?;
+    patterns(diagnosis).iter().try_for_each(|pattern| screen.text(PLAIN, 2, pattern))?;
+    if diagnosis.separators.is_empty() {
+        return screen.text(PLAIN, 2, "No simple condition separates the misses from the exact readings.");
     }
-    let Some(unexercised) = &diagnosis.unexercised else { return Ok(()) };
+    for own in &diagnosis.separators {
+        let side =
+            |[misses, exact]: [usize; 2]| format!("{} missed and {} exact", grouped(misses), grouped(exact));
+        screen.text(PLAIN, 2, &clues::predicate(&own.condition))?;
+        screen.text(DIM, 4, &format!("{}; elsewhere {}", side(own.inside), side(own.outside)))?;
+    }
+    Ok(())
+}
+
+fn show_unexercised(screen: &mut Screen, unexercised: &[Feature]) -> io::Result<()> {
     if unexercised.is_empty() {
         return screen.heading("Every table row, arm and branch is exercised by some reading.");
     }
-    let rows = unexercised.iter().filter(|feature| feature.is_row).count();
-    let branches = Some(unexercised.len() - rows).filter(|count| *count > 0).map(|count| {
-        if count == 1 { "1 arm or branch".to_owned() } else { format!("{count} arms and branches") }
-    });
-    screen.heading(&format!(
-        "No reading exercises {}",
-        joined((rows > 0).then(|| counted(rows, "table row")).into_iter().chain(branches), " and ")
-    ))?;
+    let rows = unexercised.iter().filter(|feature| feature.owner.is_none()).count();
+    let mut kinds = Vec::from_iter((rows > 0).then(|| counted(rows, "table row")));
+    match unexercised.len() - rows {
+        0 => {}
+        1 => kinds.push("1 arm or branch".to_owned()),
+        count => kinds.push(format!("{count} arms and branches")),
+    }
+    screen.heading(&format!("No reading exercises {}", kinds.join(" and ")))?;
     features(screen, unexercised)
+}
+
+pub(crate) fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
+    let Diagnosis { suite, version, counts, .. } = diagnosis;
+    let missed = match diagnosis.miss_count {
+        0 => "nothing misses".to_owned(),
+        count => format!("{} of {} missed", grouped(count), counted(diagnosis.readings, "reading")),
+    };
+    let label = joined(suite.iter().chain([version]), " ");
+    screen.say(&format!(
+        "{label}: {} of {} exact; {missed}.",
+        grouped(counts.exact),
+        counted(counts.graded(), "value")
+    ))?;
+    show_slips(screen, diagnosis)?;
+    show_repeats(screen, &diagnosis.repeats)?;
+    if diagnosis.miss_count > 0 {
+        show_separators(screen, diagnosis)?;
+    }
+    diagnosis.unexercised.as_ref().map_or(Ok(()), |unexercised| show_unexercised(screen, unexercised))
 }
 
 pub(crate) fn to_json<'a>(diagnosis: &Diagnosis, problems: &Problems) -> Node<'a> {
@@ -143,7 +166,7 @@ pub(crate) fn to_json<'a>(diagnosis: &Diagnosis, problems: &Problems) -> Node<'a
             .with("name", &own.name)
             .node("from", Node::Cell(own.from.clone()))
             .node("to", Node::Cell(own.to.clone()));
-        node.with("why", &own.why).with("other_values", own.others)
+        node.with("why", clues::why(&own.why)).with("other_values", own.others)
     };
     let place = |place: &Place| {
         Node::object().with("set", &place.file).maybe("sheet", place.sheet.as_ref()).with("line", place.line)
@@ -151,7 +174,7 @@ pub(crate) fn to_json<'a>(diagnosis: &Diagnosis, problems: &Problems) -> Node<'a
     let side = |[missed, exact]: [usize; 2]| Node::object().with("missed", missed).with("exact", exact);
     let conditions = Node::list(&diagnosis.separators, |own| {
         Node::object()
-            .with("condition", &own.condition)
+            .with("condition", clues::predicate(&own.condition))
             .node("inside", side(own.inside))
             .node("outside", side(own.outside))
     });
@@ -165,14 +188,14 @@ pub(crate) fn to_json<'a>(diagnosis: &Diagnosis, problems: &Problems) -> Node<'a
                 json::reading(listed).node("edits", Node::list(edits, edit))
             }),
         )
-        .node("duplicates", Node::list(&diagnosis.duplicates, |group| Node::list(group, place)))
+        .node("duplicates", Node::list(&diagnosis.repeats.duplicates, |group| Node::list(group, place)))
         .node(
             "contradictions",
-            Node::list(&diagnosis.contradictions, |group| {
-                Node::list(group, |(own, seen)| place(own).with("seen", seen))
+            Node::list(&diagnosis.repeats.contradictions, |group| {
+                Node::list(group, |(own, seen)| place(own).with("seen", claimed(seen)))
             }),
         )
-        .with("patterns", &diagnosis.patterns)
+        .with("patterns", patterns(diagnosis))
         .node("conditions", conditions)
         .maybe_node(
             "unexercised",

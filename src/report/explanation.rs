@@ -20,7 +20,7 @@ fn shown(value: &Result<Cell, String>) -> String {
 }
 
 fn row_cells(program: &Program, table: usize, row: usize) -> Vec<(String, Cell)> {
-    let bound = &program.tables[table];
+    let bound = &program.tree.tables[table];
     let columns = bound
         .table
         .heading
@@ -50,17 +50,17 @@ fn sentence(program: &Program, kind: &EventKind) -> Option<String> {
         EventKind::Row { table, row } => {
             let cells =
                 row_cells(program, *table, *row).into_iter().map(|(name, cell)| format!("{name} {cell}"));
-            format!("row {}: {}", program.tables[*table].row_name(*row), joined(cells, ", "))
+            format!("row {}: {}", program.tree.tables[*table].row_name(*row), joined(cells, ", "))
         }
         EventKind::Draw { span, value } => {
-            format!("{} drew {}", program.formula.snippet(*span), shown(value))
+            format!("{} drew {}", program.formula().snippet(*span), shown(value))
         }
         EventKind::Branch(_) => return None,
     })
 }
 
 fn program_of(explanation: &Explanation) -> Option<&Program> {
-    Some(&explanation.traced.as_ref()?.compiled()?.program)
+    Some(explanation.traced.as_ref()?.program())
 }
 
 pub(crate) fn steps(screen: &mut Screen, explanation: &Explanation) -> io::Result<()> {
@@ -162,12 +162,12 @@ pub(crate) fn to_json<'a>(explanation: &Explanation) -> Node<'a> {
             EventKind::Rounding { name, before, after } => {
                 with_value(node("rounding", name).node("before", value(before)), after)
             }
-            EventKind::Row { table, row } => node("row", &program.tables[*table].row_name(*row))
+            EventKind::Row { table, row } => node("row", &program.tree.tables[*table].row_name(*row))
                 .node("cells", Node::cells(&row_cells(program, *table, *row))),
             EventKind::Draw { span, value } => {
-                with_value(node("draw", &program.formula.snippet(*span)), value)
+                with_value(node("draw", &program.formula().snippet(*span)), value)
             }
-            EventKind::Branch(span) => node("branch", &program.formula.snippet(*span)),
+            EventKind::Branch(span) => node("branch", &program.formula().snippet(*span)),
         };
         node.maybe("first_difference", (explanation.parts_at == Some(index)).then_some(true))
     });

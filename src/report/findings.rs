@@ -4,8 +4,8 @@ use super::phrases;
 use crate::base::problem::Place;
 use crate::base::wording::{counted, joined};
 use crate::check::{Report, VersionReport};
+use crate::gate::{Change, ChangeKind};
 use crate::grade::Grade;
-use crate::snapshot::{Change, ChangeKind};
 use std::collections::HashSet;
 use std::io;
 
@@ -49,7 +49,10 @@ pub(super) fn of_problems(report: &Report) -> Vec<Finding> {
             .map(|problem| Finding::general(level, problem.0.place.clone(), title, problem.full_message()))
             .collect::<Vec<_>>()
     };
-    lists.into_iter().flat_map(each).collect()
+    let level = phrases::overruled_level(report).map(|sentence| {
+        Finding::general(Level::Warning, Some(Place::file(crate::config::FILE_NAME)), "fail-on", sentence)
+    });
+    lists.into_iter().flat_map(each).chain(level).collect()
 }
 
 /// Sizes of errors, in a form that can be ordered.
@@ -58,7 +61,8 @@ fn size(distances: impl Iterator<Item = f64>) -> std::cmp::Reverse<u64> {
 }
 
 fn of_change(report: &Report, result: &VersionReport, change: &Change) -> Finding {
-    let values = change.values.iter().map(|value| {
+    let changed = change.values();
+    let values = changed.iter().map(|value| {
         let sides = [("was", &value.old), ("now", &value.new)].into_iter().filter(|(_, side)| side.is_some());
         format!(
             "{}: seen {}, {}",
@@ -68,24 +72,20 @@ fn of_change(report: &Report, result: &VersionReport, change: &Change) -> Findin
         )
     });
     let level = match change.kind {
-        _ if result.change_fails(change, report.fail_on) => Level::Error,
+        _ if result.bar(report.fail_on).fails_change(change) => Level::Error,
         ChangeKind::Improved | ChangeKind::Shifted | ChangeKind::Moved => Level::Notice,
         ChangeKind::Added if !result.matters => Level::Notice,
         _ => Level::Warning,
     };
-    let distances = change
-        .values
-        .iter()
-        .filter_map(|value| Some(value.new.as_ref()?.distance(&value.observed)?.to_f64()));
+    let distances =
+        changed.iter().filter_map(|value| Some(value.new.as_ref()?.distance(&value.observed)?.to_f64()));
     Finding {
         level,
         rank: (1 + change.kind as u8, std::cmp::Reverse(change.grade), size(distances)),
-        place: Some(change.place.clone()),
+        place: Some(change.place()),
         title: format!("{} under {}", change.kind.name(), result.label()),
         message: joined(
-            values
-                .chain(phrases::change_notes(change))
-                .chain([phrases::identity(change.id.as_ref(), &change.inputs)]),
+            values.chain(phrases::change_notes(change)).chain([phrases::change_identity(change, usize::MAX)]),
             "\n",
         ),
     }
@@ -93,38 +93,31 @@ fn of_change(report: &Report, result: &VersionReport, change: &Change) -> Findin
 
 /// A version's changes, and up to `limit` of its other misses.
 pub(super) fn of_result(report: &Report, result: &VersionReport, limit: usize) -> io::Result<Vec<Finding>> {
-    let level = if result.switch_fails(report.fail_on) { Level::Error } else { Level::Notice };
+    let level =
+        if result.bar(report.fail_on).fails_switch(&result.ruling) { Level::Error } else { Level::Notice };
     let config = Place::file(crate::config::FILE_NAME);
-    let switch = result.switch.iter().map(|switch| {
-        Finding::general(
-            level,
-            Some(config.clone()),
-            &format!("current changed: {}", result.label()),
-            switch.clone(),
-        )
+    let switch = phrases::switch(result).into_iter().map(|switch| {
+        Finding::general(level, Some(config.clone()), &format!("current changed: {}", result.label()), switch)
     });
-    let changes = result.changed.iter().filter(|change| result.matters || change.kind != ChangeKind::Added);
+    let changes =
+        result.ruling.changed.iter().filter(|change| result.matters || change.kind != ChangeKind::Added);
     let mut findings: Vec<Finding> =
         switch.chain(changes.map(|change| of_change(report, result, change))).collect();
-    let failing: HashSet<&Place> = result
+    let failing: HashSet<Place> = result
+        .ruling
         .changed
         .iter()
-        .filter(|change| result.change_fails(change, report.fail_on))
-        .map(|change| &change.place)
+        .filter(|change| result.bar(report.fail_on).fails_change(change))
+        .map(Change::place)
         .collect();
-    let changed: HashSet<&Place> = result.changed.iter().map(|change| &change.place).collect();
+    let changed: HashSet<Place> = result.ruling.changed.iter().map(Change::place).collect();
     let misses = if result.matters { result.listing.worst(limit)? } else { Vec::new() };
     for listed in misses.iter().filter(|listed| listed.grade.is_miss() && !failing.contains(&listed.place)) {
         let level = match listed.grade {
-            _ if result.reading_fails(listed, report.fail_on) => Level::Error,
+            _ if result.bar(report.fail_on).fails_grade(listed.grade, listed.is_tracked) => Level::Error,
             _ if changed.contains(&listed.place) => continue,
-            _ => {
-                if listed.grade == Grade::Lenient {
-                    Level::Notice
-                } else {
-                    Level::Warning
-                }
-            }
+            Grade::Lenient => Level::Notice,
+            _ => Level::Warning,
         };
         let values = phrases::shown_values(listed, false).map(phrases::value_sentence);
         let identity =

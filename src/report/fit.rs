@@ -5,12 +5,11 @@ use super::phrases;
 use super::terminal::{BAD, DIM, DOUBTFUL, GOOD, Grid, PLAIN, Screen};
 use crate::base::problem::Problems;
 use crate::base::wording::{counted, grouped, joined};
-use crate::check::compare::Fate;
 use crate::check::{Listed, ListedValue};
 use crate::grade::Counts;
 use crate::number::Number;
-use crate::research::fit::{Alteration, Constant, Fit, Hunk, Outcome};
-use similar::{ChangeTag, TextDiff};
+use crate::research::compare::Fate;
+use crate::research::fit::{Alteration, BeforeAndAfter, Constant, Fit, Hunk, Regraded};
 use std::io;
 
 /// A change that rests on no more readings than this may only be fitting their mistakes.
@@ -25,15 +24,21 @@ fn search_summary(fit: &Fit) -> String {
     } else {
         "over 1e308 candidates".to_owned()
     };
-    match () {
-        () if fit.was_interrupted => format!("Interrupted while searching {space}: this is the best so far."),
-        () if fit.is_complete => format!("Searched all {space}: this is the best there is."),
-        () => format!(
-            "Tried {} of {space}, on a budget of {}. A better one may exist; a larger --budget or another --seed looks further.",
-            grouped(fit.tried),
-            grouped(fit.budget)
-        ),
+    if fit.was_interrupted {
+        return format!("Interrupted while searching {space}: this is the best so far.");
     }
+    if fit.is_complete {
+        return format!("Searched all {space}: this is the best there is.");
+    }
+    let tried = format!("Tried {} of {space}, on a budget of {}.", grouped(fit.tried), grouped(fit.budget));
+    let sample = fit.sample.map(|size| {
+        format!(
+            "The search, its ranges and its ties rest on a sample of {}; the grades are of them all.",
+            counted(size, "reading")
+        )
+    });
+    let further = "A better one may exist; a larger --budget or another --seed looks further.".to_owned();
+    joined([Some(tried), sample, Some(further)].into_iter().flatten(), " ")
 }
 
 fn warning(alteration: &Alteration) -> Option<String> {
@@ -46,20 +51,28 @@ fn warning(alteration: &Alteration) -> Option<String> {
 }
 
 fn values(fit: &Fit, fate: Fate) -> impl Iterator<Item = (&Listed, &ListedValue, &ListedValue)> {
-    let all = fit.moved.iter().flat_map(|(before, after)| {
+    let all = fit.grades.moved.iter().flat_map(|(before, after)| {
         before.values.iter().zip(&after.values).map(move |(old, new)| (after, old, new))
     });
     all.filter(move |(_, old, new)| Fate::of(old.grade, new.grade) == Some(fate))
 }
 
-fn diff_lines(hunk: &Hunk) -> Vec<(ChangeTag, String)> {
-    let (before, after) = (hunk.before.replace('\r', "") + "\n", hunk.after.replace('\r', "") + "\n");
-    let diff = TextDiff::from_lines(&before, &after);
-    diff.iter_all_changes()
-        .map(|change| {
-            (change.tag(), format!("{change_tag} {}", change.value().trim_end(), change_tag = change.tag()))
-        })
-        .collect()
+/// Each line with its mark: `-`, `+` or a space. Lines are paired in order, since edits keep the layout.
+fn diff_lines(hunk: &Hunk) -> Vec<(char, String)> {
+    let (before, after): (Vec<&str>, Vec<&str>) =
+        (hunk.before.lines().collect(), hunk.after.lines().collect());
+    let pairs: Vec<(Option<&&str>, Option<&&str>)> =
+        (0..before.len().max(after.len())).map(|line| (before.get(line), after.get(line))).collect();
+    let mut lines = Vec::new();
+    for run in pairs.chunk_by(|a, b| (a.0 == a.1) == (b.0 == b.1)) {
+        let (old, new) = (run.iter().filter_map(|pair| pair.0), run.iter().filter_map(|pair| pair.1));
+        if run[0].0 == run[0].1 {
+            lines.extend(old.map(|line| (' ', line)));
+        } else {
+            lines.extend(old.map(|line| ('-', line)).chain(new.map(|line| ('+', line))));
+        }
+    }
+    lines.into_iter().map(|(mark, line)| (mark, format!("{mark} {}", line.trim_end()))).collect()
 }
 
 fn range((low, high): &(Number, Number)) -> String {
@@ -67,7 +80,15 @@ fn range((low, high): &(Number, Number)) -> String {
 }
 
 fn allowance(constant: &Constant) -> String {
-    let Some(allowed) = &constant.allowed else { return UNCONSTRAINED.to_owned() };
+    let misses = constant.only_misses.map(|count| match count {
+        1 => "the one reading that uses it misses".to_owned(),
+        _ => format!("all {} readings that use it miss", grouped(count)),
+    });
+    let Some(allowed) = &constant.allowed else {
+        return misses.map_or(UNCONSTRAINED.to_owned(), |misses| {
+            format!("{misses}, whichever of its values is tried")
+        });
+    };
     let simplest = constant
         .simplest()
         .filter(|_| allowed.0 != allowed.1)
@@ -76,12 +97,12 @@ fn allowance(constant: &Constant) -> String {
     let elsewhere =
         (constant.elsewhere > 0).then(|| format!("also {}", counted(constant.elsewhere, "other value")));
     let jointly = constant.jointly.as_ref().map(|joint| format!("{} if others change too", range(joint)));
-    joined([Some(range(allowed)), simplest, end, elsewhere, jointly].into_iter().flatten(), "; ")
+    joined([Some(range(allowed)), simplest, end, elsewhere, jointly, misses].into_iter().flatten(), "; ")
 }
 
 fn scores(fit: &Fit) -> Grid {
     let mut grid = Grid::new(["", ">readings", ">exact", ">lenient", ">failed", ">error"]);
-    let mut add = |outcome: &Outcome, prefix: &str| {
+    let mut add = |outcome: &BeforeAndAfter, prefix: &str| {
         for (name, counts) in [(fit.version.as_str(), outcome.before), ("best", outcome.after)] {
             let Counts { exact, lenient, failed, error, .. } = counts;
             grid.row(
@@ -91,96 +112,95 @@ fn scores(fit: &Fit) -> Grid {
             );
         }
     };
-    add(&fit.seen, "");
-    fit.held_out.iter().for_each(|outcome| add(outcome, "held out, "));
+    add(&fit.grades.searched, "");
+    if fit.grades.held_out.readings > 0 {
+        add(&fit.grades.held_out, "held out, ");
+    }
     grid
+}
+
+fn show_changes(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
+    if fit.hunks.is_empty() {
+        return screen.heading(&format!("No change scores better than {} as it is.", fit.version));
+    }
+    screen.heading("Changes")?;
+    for hunk in &fit.hunks {
+        screen.line(DIM, &hunk.place.to_string())?;
+        for (mark, line) in diff_lines(hunk) {
+            let style = match mark {
+                '+' => GOOD,
+                '-' => BAD,
+                _ => PLAIN,
+            };
+            screen.line(style, &line)?;
+        }
+    }
+    fit.alterations.iter().filter_map(warning).try_for_each(|warning| screen.text(DOUBTFUL, 0, &warning))
+}
+
+fn show_moved(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
+    let Regraded { fixed, broken, .. } = fit.grades;
+    if fixed + broken == 0 {
+        return Ok(());
+    }
+    let breaks = if broken == 0 { "none".to_owned() } else { grouped(broken) };
+    screen.heading(&format!("Fixes {} and breaks {breaks}", counted(fixed, "value")))?;
+    for (fate, count, style) in [(Fate::Broken, broken, BAD), (Fate::Fixed, fixed, PLAIN)] {
+        for (listed, old, new) in values(fit, fate).take(limit) {
+            let what = format!("{} {}  {} {}", fate.name(), listed.place, new.name, new.observed.brief());
+            screen.text(
+                style,
+                0,
+                &format!("{what}: {} -> {}", phrases::predicted(old), phrases::predicted(new)),
+            )?;
+        }
+        if limit > 0 && count > limit as u64 {
+            screen.line(DIM, &format!("… and {} more {}", grouped(count - limit as u64), fate.name()))?;
+        }
+    }
+    Ok(())
+}
+
+fn show_constants(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
+    if !fit.constants.is_empty() {
+        screen.heading("What the readings allow, while the rest stays as it is")?;
+    }
+    for constant in &fit.constants {
+        let style = if constant.allowed.is_some() || constant.only_misses.is_some() { PLAIN } else { DIM };
+        screen.text(style, 2, &format!("{} = {}: {}", constant.name, constant.value, allowance(constant)))?;
+    }
+    Ok(())
+}
+
+fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
+    if fit.ties.is_empty() {
+        return Ok(());
+    }
+    let (count, shown) = (fit.tie_count.min(1_000_000_000), &fit.ties[..limit.min(fit.ties.len())]);
+    let least = if fit.is_complete && count == fit.tie_count { "" } else { "At least " };
+    let verb = if count == 1 { "fits" } else { "fit" };
+    let ending = if shown.is_empty() { "." } else { ", with:" };
+    screen.heading(&format!("{least}{} {verb} as well{ending}", counted(count, "other candidate")))?;
+    shown.iter().try_for_each(|tie| screen.text(PLAIN, 2, &settings(tie)))?;
+    if !shown.is_empty() && count > shown.len() as u64 {
+        screen.text(DIM, 2, "… and more; --limit N lists them")?;
+    }
+    screen.text(DIM, 0, "`theorycheck suggest --ties`, with the same options, finds a reading to settle it.")
 }
 
 pub(crate) fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[String]) -> io::Result<()> {
     screen.say(&search_summary(fit))?;
     screen.gap()?;
     screen.grid(scores(fit))?;
-    if fit.hunks.is_empty() {
-        screen.heading(&format!("No change scores better than {} as it is.", fit.version))?;
-    } else {
-        screen.heading("Changes")?;
+    show_changes(screen, fit)?;
+    show_moved(screen, fit, limit)?;
+    show_constants(screen, fit)?;
+    show_ties(screen, fit, limit)?;
+    screen.gap()?;
+    if saved.is_empty() && !fit.hunks.is_empty() {
+        return screen.say("--save PATH writes the best as a formula file.");
     }
-    for hunk in &fit.hunks {
-        screen.line(DIM, &hunk.place.to_string())?;
-        for (tag, line) in diff_lines(hunk) {
-            screen.line(
-                if tag == ChangeTag::Equal {
-                    PLAIN
-                } else if tag == ChangeTag::Insert {
-                    GOOD
-                } else {
-                    BAD
-                },
-                &line,
-            )?;
-        }
-    }
-    fit.alterations.iter().filter_map(warning).try_for_each(|warning| screen.text(DOUBTFUL, 0, &warning))?;
-    if !fit.moved.is_empty() {
-        let [fixed, broken] = [Fate::Fixed, Fate::Broken].map(|fate| values(fit, fate).count());
-        screen.heading(&format!(
-            "Fixes {} and breaks {}",
-            counted(fixed, "value"),
-            if broken == 0 { "none".to_owned() } else { grouped(broken) }
-        ))?;
-        for (fate, count) in [(Fate::Broken, broken), (Fate::Fixed, fixed)] {
-            for (listed, old, new) in values(fit, fate).take(limit) {
-                let line = format!(
-                    "{} {}  {} {}: {} -> {}",
-                    fate.name(),
-                    listed.place,
-                    new.name,
-                    new.observed.brief(),
-                    phrases::predicted(old),
-                    phrases::predicted(new)
-                );
-                screen.text(if fate == Fate::Broken { BAD } else { PLAIN }, 0, &line)?;
-            }
-            if count > limit {
-                screen.line(DIM, &format!("… and {} more {}", grouped(count - limit), fate.name()))?;
-            }
-        }
-    }
-    if !fit.constants.is_empty() {
-        screen.heading("What the readings allow, while the rest stays as it is")?;
-        for constant in &fit.constants {
-            screen.text(
-                if constant.allowed.is_some() { PLAIN } else { DIM },
-                2,
-                &format!("{} = {}: {}", constant.name, constant.value, allowance(constant)),
-            )?;
-        }
-    }
-    if !fit.ties.is_empty() {
-        let count = fit.tie_count.min(1_000_000_000);
-        let least = if fit.is_complete && count == fit.tie_count { "" } else { "At least " };
-        screen.heading(&format!(
-            "{least}{} fit{} as well, with:",
-            counted(count, "other candidate"),
-            if fit.tie_count == 1 { "s" } else { "" }
-        ))?;
-        fit.ties.iter().take(limit).try_for_each(|tie| screen.text(PLAIN, 2, &settings(tie)))?;
-        screen.text(
-            DIM,
-            0,
-            "`theorycheck suggest --ties`, with the same options, finds a reading to settle it.",
-        )?;
-    }
-    screen
-        .gap()
-        .and_then(|()| saved.iter().try_for_each(|file| screen.line(PLAIN, &format!("Saved {file}"))))
-        .and_then(|()| {
-            if saved.is_empty() && !fit.hunks.is_empty() {
-                screen.say("--save PATH writes the best as a formula file.")
-            } else {
-                Ok(())
-            }
-        })
+    saved.iter().try_for_each(|file| screen.line(PLAIN, &format!("Saved {file}")))
 }
 
 /// Says what each of the versions that `suggest --ties` compares is.
@@ -198,7 +218,7 @@ fn settings(tie: &[(String, String)]) -> String {
 }
 
 pub(crate) fn to_json<'a>(fit: &Fit, saved: &[String], problems: &Problems) -> Node<'a> {
-    let outcome = |node: Node<'a>, own: &Outcome| {
+    let outcome = |node: Node<'a>, own: &BeforeAndAfter| {
         node.with("readings", own.readings).with("before", own.before).with("after", own.after)
     };
     let ends = |ends: &Option<(Number, Number)>| {
@@ -216,6 +236,7 @@ pub(crate) fn to_json<'a>(fit: &Fit, saved: &[String], problems: &Problems) -> N
             .with("simplest", own.simplest().map(|simplest| simplest.big().to_string()));
         node.with("other_values", own.elsewhere)
             .node("jointly", ends(&own.jointly))
+            .maybe("only_misses", own.only_misses)
             .with("summary", allowance(own))
     });
     let changes = Node::list(&fit.alterations, |own| {
@@ -249,8 +270,9 @@ pub(crate) fn to_json<'a>(fit: &Fit, saved: &[String], problems: &Problems) -> N
         .with("budget", fit.budget)
         .with("complete", fit.is_complete)
         .with("interrupted", fit.was_interrupted);
-    outcome(node, &fit.seen)
-        .maybe_node("holdout", fit.held_out.as_ref().map(|own| outcome(Node::object(), own)))
+    let held_out = &fit.grades.held_out;
+    outcome(node.maybe("sample", fit.sample), &fit.grades.searched)
+        .maybe_node("holdout", (held_out.readings > 0).then(|| outcome(Node::object(), held_out)))
         .node("changes", changes)
         .with("diff", joined(diff, "\n"))
         .node("fixed", moved(Fate::Fixed))

@@ -1,7 +1,7 @@
 //! Workflow commands, which GitHub Actions shows on the readings' own lines.
 
-use super::View;
 use super::findings::{self, Finding, Level};
+use super::view::{CONSIDERED, View};
 use crate::base::escape::workflow;
 use crate::base::wording::shortened;
 use crate::check::Report;
@@ -9,8 +9,6 @@ use std::io::{self, Write};
 
 /// GitHub shows no more than this of each level for one step.
 const PER_LEVEL: usize = 10;
-/// How many misses of each grade the worst are picked from.
-pub(super) const CONSIDERED: usize = 1000;
 
 pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()> {
     let mut all = findings::of_problems(report);

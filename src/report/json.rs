@@ -1,14 +1,16 @@
 //! The report for programs. Keys are only ever added.
 
-use super::View;
+use super::view::View;
 use crate::base::escape::SafeJson;
 use crate::base::problem::{Capped, Place, Problems};
 use crate::check::{Listed, ListedValue, Listing, Report, VersionReport};
 use crate::config::Evidence;
+use crate::gate::{Bar, Change, FailOn};
 use crate::grade::{Counts, Grade};
 use crate::number::Number;
 use crate::schema::{AsJson, Cell};
-use crate::snapshot::{Change, Outcome};
+use crate::snapshot::Outcome;
+use crate::versions::NotRun;
 use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::ser::PrettyFormatter;
@@ -23,6 +25,7 @@ pub(crate) enum Node<'a> {
     List(Vec<Node<'a>>),
     Object(Vec<(String, Node<'a>)>),
     Readings(&'a Listing, Option<usize>),
+    Changes(&'a [Change], Bar),
 }
 
 impl Serialize for Node<'_> {
@@ -35,6 +38,9 @@ impl Serialize for Node<'_> {
                 let mut map = serializer.serialize_map(Some(members.len()))?;
                 members.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
                 map.end()
+            }
+            Self::Changes(changes, bar) => {
+                serializer.collect_seq(changes.iter().map(|own| change(own, bar.fails_change(own))))
             }
             Self::Readings(listing, limit) => {
                 let (mut seq, mut failure) = (serializer.serialize_seq(None)?, None);
@@ -194,7 +200,7 @@ fn change<'a>(change: &Change, fails: bool) -> Node<'a> {
             .as_ref()
             .map_or(Node::of(()), |own| Node::object().with_prediction(own.predicted(), own.grade()))
     };
-    let values = change.values.iter().map(|value| {
+    let values = change.values().into_iter().map(|value| {
         (
             value.name.clone(),
             Node::object()
@@ -205,25 +211,26 @@ fn change<'a>(change: &Change, fails: bool) -> Node<'a> {
     });
     Node::object()
         .with("change", change.kind.name())
-        .with_place(&change.place, change.id.as_ref())
+        .with_place(&change.place(), change.entry().id.as_ref())
         .with("fails", fails)
         .node("outputs", Node::Object(values.collect()))
         .with("notes", super::phrases::change_notes(change))
 }
 
 fn result<'a>(report: &Report, result: &'a VersionReport, view: &View) -> Node<'a> {
-    let changed = result.changed.iter().take(view.limit.unwrap_or(usize::MAX));
+    let all = &result.ruling.changed;
+    let changed = &all[..all.len().min(view.limit.unwrap_or(usize::MAX))];
     Node::object()
         .with("suite", &result.suite)
         .with("version", &result.version)
         .with("current", result.current)
-        .maybe("not_run", result.not_run.as_ref())
+        .maybe("not_run", result.not_run.map(NotRun::cause))
         .maybe("gone", result.is_gone.then_some(true))
         .with("counts", result.counts)
         .node("evidence", evidence(&result.by_evidence))
-        .with("changes", result.changes)
-        .maybe("switch", result.switch.as_ref())
-        .node("changed", Node::list(changed, |own| change(own, result.change_fails(own, report.fail_on))))
+        .with("changes", result.ruling.counts)
+        .maybe("switch", super::phrases::switch(result))
+        .node("changed", Node::Changes(changed, result.bar(report.fail_on)))
         .node("readings", Node::Readings(&result.listing, view.limit))
 }
 
@@ -242,6 +249,8 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
     let results = Node::list(&report.results, |own| result(report, own, view));
     Node::document()
         .with("passed", report.passed())
+        .with("fail_on", report.fail_on.name())
+        .maybe("overruled_fail_on", report.overruled_level.map(FailOn::name))
         .with_problems(&report.problems)
         .node("results", results)
         .node("suites", suites)

@@ -1,7 +1,7 @@
 //! JUnit XML: a test suite for each version, and a failing case for each thing that turns the run red.
 
 use super::findings::{self, Finding, Level};
-use super::{Format, View};
+use super::view::{Format, View};
 use crate::base::escape::{plain, plain_lines};
 use crate::check::Report;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
@@ -53,7 +53,7 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
             findings::of_result(report, result, view.limit_for(Format::Junit).unwrap_or(usize::MAX))?;
         if let Some(reason) = &result.not_run {
             let mut status = TestCaseStatus::skipped();
-            status.set_message(plain(reason));
+            status.set_message(reason.cause());
             suite.add_test_case(case(&label, &label, status));
         } else if !result.fails(report.fail_on) {
             suite.add_test_case(case("the gate", &label, TestCaseStatus::success()));

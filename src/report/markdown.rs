@@ -1,9 +1,12 @@
 //! A job summary or a pull request's comment.
 
-use super::{Format, View, phrases};
+use super::phrases;
+use super::verdict::verdict;
+use super::view::{Format, View};
 use crate::base::escape::{markdown, plain};
 use crate::base::wording::{grouped, joined, shortened};
 use crate::check::Report;
+use crate::gate::Change;
 use std::io::{self, Write};
 
 /// Under GitHub's 65,536 characters for a comment, with room for the lines that say what was cut.
@@ -75,57 +78,42 @@ impl Document {
 
 pub(super) const CHANGE_HEADERS: [&str; 7] = ["change", "where", "output", ">seen", "was", "now", "reading"];
 
-pub(super) fn change_rows(result: &crate::check::VersionReport, view: &View) -> Vec<Vec<String>> {
-    let rows = phrases::shown_changes(result, view).into_iter().flat_map(|change| {
-        let values = change.values.iter().map(|value| {
-            [
-                value.name.clone(),
-                value.observed.brief(),
-                phrases::outcome(&value.old),
-                phrases::outcome(&value.new),
-            ]
-        });
-        let about = joined(
-            phrases::change_notes(change)
-                .into_iter()
-                .chain([phrases::identity(change.id.as_ref(), &shortened(&change.inputs, 80))]),
-            "; ",
-        );
-        let values = values.chain(change.values.is_empty().then(Default::default));
-        values.map(move |value| {
-            [
-                &[change.kind.name().to_owned(), change.place.to_string()],
-                &value[..],
-                std::slice::from_ref(&about),
-            ]
-            .concat()
-        })
-    });
-    rows.collect()
+pub(super) fn change_rows(change: &Change) -> Vec<Vec<String>> {
+    let about =
+        joined(phrases::change_notes(change).into_iter().chain([phrases::change_identity(change, 80)]), "; ");
+    let mut values: Vec<[String; 4]> = change.values().iter().map(phrases::value_change).collect();
+    if values.is_empty() {
+        values.push(Default::default());
+    }
+    let row = |value: [String; 4]| {
+        [change.kind.name().to_owned(), change.place().to_string()]
+            .into_iter()
+            .chain(value)
+            .chain([about.clone()])
+            .collect()
+    };
+    values.into_iter().map(row).collect()
 }
 
 pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()> {
-    let (mut page, verdict) = (Document::default(), phrases::verdict(report, view)?);
+    let (mut page, verdict) = (Document::default(), verdict(report, view)?);
     page.heading(
         2,
         &format!("{} theorycheck {}", if report.passed() { "✅" } else { "❌" }, verdict.headline),
     );
     page.problems(&report.problems);
     if !report.results.is_empty() {
-        let (headers, rows) = phrases::scores(report);
-        page.table(
-            &headers,
-            rows.into_iter()
-                .take(200)
-                .map(|row| row.into_iter().map(|cell| cell.replace(" *", " (current)")).collect()),
-        );
+        let (headers, rows) = phrases::scores(report, " (current)");
+        page.table(&headers, rows.into_iter().take(200));
     }
     phrases::caveats(report).iter().take(30).for_each(|caveat| page.paragraph(caveat));
     for result in phrases::changed_results(report) {
         page.heading(3, &format!("Changes under {}: {}", result.label(), phrases::change_summary(result)));
-        result.switch.iter().for_each(|switch| page.paragraph(&format!("{switch}.")));
-        if !result.changed.is_empty() {
-            page.table(&CHANGE_HEADERS, change_rows(result, view));
+        phrases::switch(result).iter().for_each(|switch| page.paragraph(&format!("{switch}.")));
+        if !result.ruling.changed.is_empty() {
+            // A comment has room for more than a terminal, and says so where it is cut.
+            let shown = phrases::shown_changes(result, view, usize::MAX);
+            page.table(&CHANGE_HEADERS, shown.into_iter().flat_map(change_rows));
         }
     }
     let limit = view.limit_for(Format::Markdown).unwrap_or(usize::MAX);

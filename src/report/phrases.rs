@@ -1,13 +1,14 @@
 //! The words that every format for people shares.
 
-use super::View;
-use crate::base::wording::{counted, grouped, joined, listed, shell_word, shortened};
+use super::view::{SCREENFUL, View};
+use crate::base::wording::{counted, grouped, joined, listed, shortened};
 use crate::check::{Listed, ListedValue, Report, SuiteReport, VersionReport};
-use crate::config::{Evidence, FailOn};
+use crate::config::Evidence;
+use crate::gate::{Change, ChangeKind, Edit, Switch, ValueChange};
 use crate::grade::{Counts, Grade};
 use crate::number::Number;
 use crate::schema::Cell;
-use crate::snapshot::{Change, ChangeKind, Outcome};
+use crate::snapshot::Outcome;
 
 pub(crate) fn marked(grade: Grade) -> &'static str {
     match grade {
@@ -132,15 +133,67 @@ pub(crate) fn outcome(outcome: &Option<Outcome>) -> String {
     }
 }
 
+fn edit(edit: Edit) -> String {
+    let shown = |value: Option<String>| value.unwrap_or("blank".to_owned());
+    match edit {
+        Edit::Input { name, old, new } => format!("{name} {} -> {}", shown(old), shown(new)),
+        Edit::Seen { name, old, new } => format!("{name} seen {} -> {}", shown(old), shown(new)),
+        Edit::Disputed => "now disputed".to_owned(),
+        Edit::NoLongerDisputed => "no longer disputed".to_owned(),
+    }
+}
+
 pub(crate) fn change_notes(change: &Change) -> Vec<String> {
-    let excuse = "warning: the base branch's formula fails this new reading just as badly, so it is evidence and no fault";
-    change.notes.iter().cloned().chain(change.excused.then(|| excuse.to_owned())).collect()
+    let mut notes: Vec<String> = change.edits().into_iter().map(edit).collect();
+    if let Some(file) = change.moved_from() {
+        notes.push(format!("from {file}"));
+    }
+    if change.kind == ChangeKind::Shifted
+        && change.values().iter().any(|value| value.old == Some(Outcome::Skipped))
+    {
+        notes.push("another current version gave the same answer before".to_owned());
+    }
+    if change.is_against_base() {
+        notes.push("against the base branch".to_owned());
+    }
+    if change.is_excused {
+        notes.push(match change.grade {
+Grade::Error => format!("warning: the base branch's formula has no answer for this new reading either; check it for a slip{}", change.cause().map(|cause| format!(": {cause}")).unwrap_or_default()),
+_ => "warning: the base branch's formula fails this new reading just as badly, so it is evidence and no fault".to_owned(),
+});
+    }
+    notes
+}
+
+/// The id, then up to this many characters of the inputs.
+pub(crate) fn change_identity(change: &Change, most: usize) -> String {
+    let entry = change.entry();
+    let inputs = joined(entry.inputs.iter().map(|(name, value)| format!("{name}={value}")), " ");
+    identity(entry.id.as_ref(), &shortened(&inputs, most))
+}
+
+pub(crate) fn value_change(value: &ValueChange) -> [String; 4] {
+    [value.name.clone(), value.observed.brief(), outcome(&value.old), outcome(&value.new)]
+}
+
+pub(crate) fn switch(result: &VersionReport) -> Option<String> {
+    let version = &result.version;
+    Some(match result.ruling.switch.as_ref()? {
+        Switch::NoLongerCurrent => format!("{version} is no longer current"),
+        Switch::NowCurrent(before) if before.is_empty() => format!("{version} is now current"),
+        Switch::NowCurrent(before) => format!(
+            "{version} is now current, and is compared with {}, which {}",
+            listed(before, "and"),
+            if before.len() == 1 { "was" } else { "were" }
+        ),
+    })
 }
 
 pub(crate) fn change_summary(result: &VersionReport) -> String {
     joined(
         result
-            .changes
+            .ruling
+            .counts
             .present()
             .into_iter()
             .map(|(kind, count)| format!("{} {}", grouped(count), kind.name())),
@@ -153,25 +206,33 @@ pub(crate) fn changed_results(report: &Report) -> Vec<&VersionReport> {
     let mut changed: Vec<&VersionReport> = report
         .results
         .iter()
-        .filter(|result| !result.changed.is_empty() || result.switch.is_some())
+        .filter(|result| !result.ruling.changed.is_empty() || result.ruling.switch.is_some())
         .collect();
-    changed.sort_by_key(|result| (result.changes.regressed == 0, !result.matters));
+    changed.sort_by_key(|result| (result.ruling.counts.regressed == 0, !result.matters));
     changed
 }
 
-/// Every reading that a formula moved; but of those that only came, went or moved house, a few.
-pub(crate) fn shown_changes<'a>(result: &'a VersionReport, view: &View) -> Vec<&'a Change> {
-    let mut seen = [0; ChangeKind::ALL.len()];
-    let is_shown = |change: &&Change| {
-        seen[change.kind as usize] += 1;
-        let is_bulk = matches!(change.kind, ChangeKind::Added | ChangeKind::Removed | ChangeKind::Moved);
-        view.all || view.limit.is_some() || !is_bulk || seen[change.kind as usize] <= super::SCREENFUL
+/// Up to `of_a_kind` readings that a formula moved each way; of those that only came, went or moved house, a few.
+pub(crate) fn shown_changes<'a>(result: &'a VersionReport, view: &View, of_a_kind: usize) -> Vec<&'a Change> {
+    let changed = &result.ruling.changed;
+    if view.all || view.limit.is_some() {
+        return changed.iter().take(view.limit.unwrap_or(usize::MAX)).collect();
+    }
+    let most = |kind| {
+        if matches!(kind, ChangeKind::Added | ChangeKind::Removed | ChangeKind::Moved) {
+            SCREENFUL
+        } else {
+            of_a_kind
+        }
     };
-    result.changed.iter().filter(is_shown).take(view.limit.unwrap_or(usize::MAX)).collect()
+    changed
+        .chunk_by(|a, b| a.kind == b.kind)
+        .flat_map(|alike| alike.iter().take(most(alike[0].kind)))
+        .collect()
 }
 
 /// The header and rows of the table of scores, without the columns that would say nothing.
-pub(crate) fn scores(report: &Report) -> (Vec<&'static str>, Vec<Vec<String>>) {
+pub(crate) fn scores(report: &Report, current_mark: &str) -> (Vec<&'static str>, Vec<Vec<String>>) {
     type Column = (&'static str, fn(&Counts) -> u64);
     let columns: [Column; 5] = [
         (">exact", |c| c.exact),
@@ -199,12 +260,12 @@ pub(crate) fn scores(report: &Report) -> (Vec<&'static str>, Vec<Vec<String>>) {
             kinds.push((if result.not_run.is_some() { "not run" } else { "none" }, None));
         }
         for (index, (evidence, counts)) in kinds.into_iter().enumerate() {
-            let suite =
-                result.suite.clone().filter(|_| last_suite.replace(&result.suite) != Some(&result.suite));
+            let is_first = last_suite.replace(&result.suite) != Some(&result.suite);
+            let suite = if is_first { result.suite.clone() } else { None };
             let version = if index > 0 {
                 String::new()
             } else {
-                format!("{}{}", result.version, if result.current { " *" } else { "" })
+                format!("{}{}", result.version, if result.current { current_mark } else { "" })
             };
             let names = if has_suites {
                 vec![suite.unwrap_or_default(), version, evidence.to_owned()]
@@ -227,12 +288,22 @@ pub(crate) fn scores(report: &Report) -> (Vec<&'static str>, Vec<Vec<String>>) {
     (names.iter().copied().chain(columns.iter().map(|(header, _)| *header)).collect(), rows)
 }
 
+pub(crate) fn overruled_level(report: &Report) -> Option<String> {
+    Some(format!(
+        "The base branch's fail-on level, {}, holds in place of this branch's {} until that is merged; --fail-on overrides both.",
+        report.fail_on.name(),
+        report.overruled_level?.name()
+    ))
+}
+
 /// What the counts alone would hide.
 pub(crate) fn caveats(report: &Report) -> Vec<String> {
-    let mut caveats = Vec::new();
+    let mut caveats = Vec::from_iter(overruled_level(report));
     for result in &report.results {
         let (label, spreads) = (result.label(), result.spreads);
-        caveats.extend(result.not_run.as_ref().map(|reason| format!("{label} was not run: {reason}.")));
+        caveats.extend(
+            result.not_run.as_ref().map(|reason| format!("{label} was not run: {}.", reason.cause())),
+        );
         if result.matters && result.counts.unchanged > 0 {
             caveats.push(format!(
                 "{label}: {} of the exact values are unchanged, which proves little.",
@@ -246,7 +317,7 @@ pub(crate) fn caveats(report: &Report) -> Vec<String> {
                 .push(format!("{label}: {} had {each} possible outcomes.", counted(spreads.values, "value")));
         }
     }
-    report.suites.iter().for_each(|suite| caveats.extend(suite_caveats(suite)));
+    caveats.extend(report.suites.iter().flat_map(suite_caveats));
     caveats
 }
 
@@ -269,110 +340,4 @@ fn suite_caveats(suite: &SuiteReport) -> Vec<String> {
     let left_out = (suite.tally.left_out > 0)
         .then(|| format!("--where left out {}.", counted(suite.tally.left_out, "reading")));
     logs.chain(left_out).collect()
-}
-
-pub(crate) struct Verdict {
-    pub headline: String,
-    /// Each a sentence, and perhaps a command to follow it.
-    pub advice: Vec<(String, Option<String>)>,
-}
-
-fn reasons(report: &Report) -> Vec<String> {
-    let fail_on = report.fail_on;
-    let mut reasons = Vec::new();
-    for kind in ChangeKind::ALL {
-        // A reading counts once, under however many versions it changed.
-        let mut by_suite = std::collections::BTreeMap::new();
-        for result in &report.results {
-            let count = result
-                .changed
-                .iter()
-                .filter(|change| change.kind == kind && result.change_fails(change, fail_on))
-                .count();
-            let most = by_suite.entry(&result.suite).or_insert(0);
-            *most = count.max(*most);
-        }
-        let count: usize = by_suite.values().sum();
-        let phrase = if kind == ChangeKind::Added {
-            format!("{} failed", counted(count, "new reading"))
-        } else {
-            format!("{} {}", counted(count, "reading"), kind.name())
-        };
-        reasons.extend((count > 0).then_some(phrase));
-    }
-    let values: u64 = report.results.iter().map(|result| result.failing_values(fail_on)).sum();
-    let has_errors = report.results.iter().any(|result| result.matters && result.counts.error > 0);
-    let how = if fail_on == FailOn::Lenient {
-        "missed"
-    } else if has_errors {
-        "failed or had no answer"
-    } else {
-        "failed"
-    };
-    reasons.extend((values > 0).then(|| format!("{} {how}", counted(values, "value"))));
-    reasons.extend(
-        report
-            .results
-            .iter()
-            .any(|result| result.switch_fails(fail_on))
-            .then(|| "`current` changed".to_owned()),
-    );
-    reasons
-}
-
-pub(crate) fn verdict(report: &Report, view: &View) -> std::io::Result<Verdict> {
-    let (reasons, problems) = (reasons(report), report.problems.errors.total());
-    let mut total = Counts::default();
-    report.results.iter().filter(|result| result.matters).for_each(|result| total.add(result.counts));
-    let headline = match () {
-        () if problems > 0 => format!(
-            "FAILED: {}.",
-            listed([format!("{} to mend", counted(problems, "problem"))].into_iter().chain(reasons), "and")
-        ),
-        () if !reasons.is_empty() => format!("FAILED: {}.", listed(reasons, "and")),
-        () if total.misses() == 0 => format!("PASSED: {} exact.", counted(total.exact, "value")),
-        () => {
-            let misses =
-                [(total.lenient, "lenient"), (total.failed, "failed"), (total.error, "with no answer")];
-            let misses = joined(
-                misses
-                    .into_iter()
-                    .filter(|(count, _)| *count > 0)
-                    .map(|(count, grade)| format!("{} {grade}", grouped(count))),
-                ", ",
-            );
-            format!(
-                "PASSED: {} of {} exact, {misses}.",
-                grouped(total.exact),
-                counted(total.graded(), "value")
-            )
-        }
-    };
-    let mut advice = Vec::new();
-    if let Some(result) = report.results.iter().find(|result| result.failing_values(report.fail_on) > 0) {
-        for listed in result.listing.worst(1)? {
-            let command =
-                format!("theorycheck explain {}{}", shell_word(&listed.place.to_string()), view.formulas);
-            advice.push(("To see every step of one:".to_owned(), Some(command)));
-        }
-    }
-    let accept = Some(format!("theorycheck accept{}", view.scope));
-    let unguarded: u64 = report.suites.iter().map(|suite| report.unguarded(suite)).sum();
-    let has_changes = !changed_results(report).is_empty();
-    if unguarded > 0 {
-        let guard = if report.suites.iter().any(|suite| suite.has_base) {
-            "guarded only by --base"
-        } else {
-            "unguarded"
-        };
-        let is = if unguarded == 1 { "is" } else { "are" };
-        advice.push((
-            format!("{} {is} not accepted yet, and so {guard}.", counted(unguarded, "reading")),
-            accept.clone().filter(|_| !has_changes && problems == 0),
-        ));
-    }
-    if has_changes && problems == 0 {
-        advice.push(("If these changes are right, accept them and commit the snapshots:".to_owned(), accept));
-    }
-    Ok(Verdict { headline, advice })
 }

@@ -1,14 +1,16 @@
 //! What `suggest` prints.
 
 use super::answers::{brief, named_inputs, with_outputs};
+use super::clues;
 use super::csv::Sheet;
 use super::diagnosis::{feature_json, features};
 use super::json::Node;
 use super::terminal::{DIM, PLAIN, Screen};
 use crate::base::problem::Problems;
-use crate::base::wording::{counted, grouped, joined};
+use crate::base::wording::{counted, grouped, joined, listed};
 use crate::research::suggest::{Suggestion, Suggestions};
 use crate::schema::{Cell, Schema};
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 fn effort(found: &Suggestions) -> String {
@@ -58,7 +60,10 @@ fn show(
             )?;
         }
     }
-    reading.reaches.iter().try_for_each(|feature| screen.text(DIM, 3, &format!("exercises {}", feature.name)))
+    reading
+        .reaches
+        .iter()
+        .try_for_each(|feature| screen.text(DIM, 3, &format!("exercises {}", clues::feature(feature))))
 }
 
 pub(crate) fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -> io::Result<()> {
@@ -99,10 +104,13 @@ pub(crate) fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -
     if !found.inseparable.is_empty() {
         screen.gap()?;
         let verb = if found.tried_all { "tell apart" } else { "were found that tell apart" };
-        screen.say(&format!(
-            "No inputs {verb} {}.",
-            joined(found.inseparable.iter().map(|(first, second)| format!("{first} and {second}")), ", or ")
-        ))?;
+        for group in &found.inseparable {
+            let names = match group.len() {
+                count @ 3.. if count == found.versions.len() => format!("any of these {count}"),
+                _ => listed(group.iter().map(|version| &found.versions[*version]), "and"),
+            };
+            screen.say(&format!("No inputs {verb} {names}."))?;
+        }
     }
     if found.unreached.is_empty() && found.inseparable.is_empty() {
         Ok(())
@@ -133,5 +141,15 @@ pub(crate) fn to_json<'a>(schema: &Schema, found: &Suggestions, problems: &Probl
         .with("tried", found.tried)
         .with("tried_all", found.tried_all)
         .node("readings", readings);
-    node.with("inseparable", &found.inseparable).node("unreached", Node::list(&found.unreached, feature_json))
+    let mut pairs = BTreeSet::new();
+    for group in &found.inseparable {
+        pairs.extend(group.iter().flat_map(|second| {
+            group.iter().filter(move |first| *first < second).map(move |first| (second, first))
+        }));
+    }
+    let pairs: Vec<[&String; 2]> = pairs
+        .into_iter()
+        .map(|(second, first)| [&found.versions[*first], &found.versions[*second]])
+        .collect();
+    node.with("inseparable", pairs).node("unreached", Node::list(&found.unreached, feature_json))
 }

@@ -1,10 +1,12 @@
 //! The report for a terminal.
 
+use super::phrases;
 use super::terminal::{BAD, Card, DIM, DOUBTFUL, GOOD, Grid, PLAIN, Screen, style_of};
-use super::{Format, View, phrases};
+use super::verdict::verdict;
+use super::view::{CHANGES_OF_A_KIND, Format, View};
 use crate::base::wording::{counted, grouped};
 use crate::check::{Listed, Report, VersionReport};
-use crate::snapshot::{Change, ChangeKind};
+use crate::gate::{Change, ChangeKind};
 use std::io::{self, Write};
 
 /// A long list is aligned this many readings at a time, so that it need not be held whole.
@@ -15,7 +17,7 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
         return Ok(());
     }
     let screen = &mut Screen::new(out, view.color);
-    let (headers, rows) = phrases::scores(report);
+    let (headers, rows) = phrases::scores(report, " *");
     let mut grid = Grid::new(headers);
     rows.iter().for_each(|row| grid.row(row));
     screen.grid(grid)?;
@@ -27,13 +29,17 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
         misses(screen, result, view)?;
     }
     for result in phrases::changed_results(report) {
-        changes(screen, result, &phrases::shown_changes(result, view))?;
-        let more = result.changed.len() - phrases::shown_changes(result, view).len();
+        let shown = phrases::shown_changes(result, view, CHANGES_OF_A_KIND);
+        changes(screen, result, &shown)?;
+        let more = result.ruling.changed.len() - shown.len();
         if more > 0 {
-            screen.line(DIM, &format!("… and {} more; --all lists every one", grouped(more)))?;
+            screen.line(
+                DIM,
+                &format!("… and {} more; --all lists every one, and so does --format csv", grouped(more)),
+            )?;
         }
     }
-    let verdict = phrases::verdict(report, view)?;
+    let verdict = verdict(report, view)?;
     screen.gap()?;
     screen.text(if report.passed() { GOOD } else { BAD }.bold(), 0, &verdict.headline)?;
     for (sentence, command) in &verdict.advice {
@@ -104,28 +110,23 @@ pub(crate) fn changes(screen: &mut Screen, result: &VersionReport, changes: &[&C
         .map(|summary| format!(": {summary}"));
     let gone = if result.is_gone { ", which is gone" } else { "" };
     screen.heading(&format!("Changes under {}{gone}{}", result.label(), summary.unwrap_or_default()))?;
-    result.switch.iter().try_for_each(|switch| screen.say(&format!("{switch}.")))?;
+    phrases::switch(result).iter().try_for_each(|switch| screen.say(&format!("{switch}.")))?;
     let card = |change: &&Change| {
         let style = match change.kind {
             ChangeKind::Improved => GOOD,
             ChangeKind::Regressed => BAD,
-            ChangeKind::Added if !change.excused => style_of(change.grade),
+            ChangeKind::Added if !change.is_excused => style_of(change.grade),
             _ => DOUBTFUL,
         };
-        let values = change.values.iter().map(|value| {
-            vec![
-                value.name.clone(),
-                value.observed.brief(),
-                phrases::outcome(&value.old),
-                phrases::outcome(&value.new),
-            ]
-        });
+        let values = change.values().into_iter().map(|value| Vec::from(phrases::value_change(&value)));
         Card {
-            title: format!("{} {}", change.kind.name(), change.place),
-            detail: phrases::identity(change.id.as_ref(), &change.inputs),
+            title: format!("{} {}", change.kind.name(), change.place()),
+            detail: phrases::change_identity(change, usize::MAX),
             rows: values.map(|row| (style, row)).collect(),
             notes: phrases::change_notes(change),
         }
     };
-    screen.cards(&["output", ">seen", "was", "now"], &changes.iter().map(card).collect::<Vec<_>>())
+    changes.chunks(PAGE).try_for_each(|page| {
+        screen.cards(&["output", ">seen", "was", "now"], &page.iter().map(card).collect::<Vec<_>>())
+    })
 }

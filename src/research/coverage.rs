@@ -1,65 +1,55 @@
 //! The table rows, match arms and branches that readings exercise.
 
-use crate::formula::syntax::Span;
-use crate::formula::{Event, EventKind, Program};
+use crate::base::problem::Place;
+use crate::formula::{Event, EventKind, FormulaPart, Program};
 use std::collections::BTreeSet;
 
-/// A part of a formula that a reading may or may not reach.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Part {
-    Row { table: usize, row: usize },
-    Branch(Span),
-}
-
-/// A part, in words.
-#[derive(Clone, Debug)]
+/// A part of a formula, as a report points at it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Feature {
-    pub is_row: bool,
-    pub name: String,
-    pub place: crate::base::problem::Place,
+    /// A row as a formula would ask for it, or the text of an arm or branch.
+    pub text: String,
+    /// The definition that an arm or branch is in; none for a row.
+    pub owner: Option<String>,
+    pub place: Place,
 }
 
-pub(super) fn reached(events: &[Event]) -> BTreeSet<Part> {
+pub(super) fn reached(events: &[Event]) -> BTreeSet<FormulaPart> {
     let part = |event: &Event| match event.kind {
-        EventKind::Row { table, row } => Some(Part::Row { table, row }),
-        EventKind::Branch(span) => Some(Part::Branch(span)),
+        EventKind::Row { table, row } => Some(FormulaPart::Row { table, row }),
+        EventKind::Branch(span) => Some(FormulaPart::Branch(span)),
         _ => None,
     };
     events.iter().filter_map(part).collect()
 }
 
 /// Every part of a traced program.
-pub(super) fn parts(program: &Program) -> BTreeSet<Part> {
-    let rows = program
-        .tables
-        .iter()
-        .enumerate()
-        .flat_map(|(table, bound)| (0..bound.table.row_count()).map(move |row| Part::Row { table, row }));
-    rows.chain(program.block.branches().into_iter().map(Part::Branch)).collect()
+pub(super) fn all_parts(program: &Program) -> BTreeSet<FormulaPart> {
+    let mut parts: BTreeSet<FormulaPart> =
+        program.block.branches().into_iter().map(FormulaPart::Branch).collect();
+    for (table, bound) in program.tree.tables.iter().enumerate() {
+        parts.extend((0..bound.table.row_count()).map(|row| FormulaPart::Row { table, row }));
+    }
+    parts
 }
 
-impl Part {
-    pub fn describe(self, program: &Program) -> Feature {
-        match self {
-            Self::Row { table, row } => {
-                let bound = &program.tables[table];
-                Feature {
-                    is_row: true,
-                    name: bound.row_name(row),
+impl Feature {
+    pub(super) fn of(part: FormulaPart, program: &Program) -> Self {
+        match part {
+            FormulaPart::Row { table, row } => {
+                let bound = &program.tree.tables[table];
+                Self {
+                    text: bound.row_name(row),
+                    owner: None,
                     place: bound.table.source.place(bound.table.row_span(row).start),
                 }
             }
-            Self::Branch(span) => {
-                let formula = &program.formula;
-                let holds = |own: Span| own.file == span.file && own.range().contains(&span.start);
-                let owner = formula
-                    .definitions
-                    .values()
-                    .find(|definition| holds(definition.span))
-                    .map(|definition| &definition.name.text);
-                Feature {
-                    is_row: false,
-                    name: format!("`{}` in {}", formula.snippet(span), owner.map_or("", String::as_str)),
+            FormulaPart::Branch(span) => {
+                let formula = program.formula();
+                let owner = formula.owner_of(span).map(|definition| definition.name.text.clone());
+                Self {
+                    text: formula.snippet(span),
+                    owner: Some(owner.unwrap_or_default()),
                     place: formula.place(span),
                 }
             }

@@ -1,17 +1,18 @@
-//! Looking into formulas: calculating with them, explaining them, and finding better ones.
+//! Looking into formulas: comparing them, explaining them, and finding better ones.
 
-pub(crate) mod calculator;
+pub(crate) mod compare;
 mod coverage;
 pub(crate) mod diagnose;
 pub(crate) mod explain;
 pub(crate) mod fit;
 mod neighbours;
-mod possible;
-mod ranges;
+mod sought;
 mod study;
 pub(crate) mod suggest;
+mod tracing;
 
 pub(crate) use coverage::Feature;
-pub(crate) use possible::Possible;
-pub(crate) use ranges::{Assignments, runs};
+pub(crate) use neighbours::Slip;
+pub(crate) use sought::{Sought, find};
 pub(crate) use study::only_version;
+pub(crate) use tracing::Traced;

@@ -85,10 +85,9 @@ impl Seen {
         for reading in readings {
             for (spot, cell) in Spot::all(reading).into_iter().map(|spot| (spot, spot.get(reading))) {
                 let values = seen.entry(spot.column()).or_default();
-                values.extend(
-                    (values.len() < Self::EACH && !cell.is_empty() && !cell.is_hidden())
-                        .then(|| cell.clone()),
-                );
+                if values.len() < Self::EACH && !cell.is_empty() && !cell.is_hidden() {
+                    values.insert(cell.clone());
+                }
             }
         }
         Self(seen)
@@ -124,7 +123,7 @@ impl Seen {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Slip {
+pub(crate) enum Slip {
     Swapped,
     Dropped,
     Extra,
@@ -133,11 +132,6 @@ pub(super) enum Slip {
 }
 
 impl Slip {
-    pub fn name(self) -> &'static str {
-        ["swapped digits", "a dropped digit", "an extra digit", "the wrong sign", "one wrong digit"]
-            [self as usize]
-    }
-
     pub fn between(typed: &Number, meant: &Number) -> Option<Self> {
         slips(typed).into_iter().filter(|(number, _)| number == meant).map(|(_, slip)| slip).min()
     }
@@ -147,7 +141,9 @@ impl Slip {
 fn slips(typed: &Number) -> Vec<(Number, Slip)> {
     let text: Vec<char> = typed.to_string().chars().collect();
     let mut texts = vec![((-typed).to_string(), Slip::Sign)];
-    for at in (0..=text.len()).filter(|_| text.len() <= 12) {
+    // A longer number was pasted, not typed.
+    let places = if text.len() <= 12 { text.len() + 1 } else { 0 };
+    for at in 0..places {
         let around = |skipped: usize, middle: &[char]| {
             text.get(at + skipped..)
                 .map(|rest| [&text[..at], middle, rest].concat().into_iter().collect::<String>())

@@ -1,14 +1,15 @@
 //! A suite's readings in memory, for the commands that go over them many times.
 
-use super::explain::{events, traced};
+use super::tracing::Traced;
 use crate::base::problem::{Problem, Problems};
-use crate::base::progress::Progress;
-use crate::check::{Judged, Subject, no_readings};
+use crate::columns::Batch;
 use crate::formula::Event;
-use crate::grade::{Grade, Selection, grade};
-use crate::readings::{Batch, Set};
+use crate::grade::Grade;
+use crate::plan::{Judged, Subject, no_readings};
+use crate::readings::Set;
 use crate::schema::Cell;
-use crate::versions::{Contender, Replay};
+use crate::system::progress::Progress;
+use crate::versions::ReadyVersion;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -72,35 +73,28 @@ impl Study {
         set.place().at(batch.lines[row])
     }
 
-    /// What `digest` makes of each reading's trace, and the traced version; none where it is no formula.
+    /// What `digest` makes of each reading's trace.
     pub fn traces<T: Send>(
         &self,
-        subject: &Subject,
-        version: &Contender,
-        digest: impl Fn(&Contender, Vec<Event>) -> T + Sync,
-    ) -> Result<Option<(Contender, Vec<T>)>, Problems> {
-        let Some(traced) = traced(version)? else { return Ok(None) };
+        traced: &Traced,
+        progress: &Progress,
+        digest: impl Fn(Vec<Event>) -> T + Sync,
+    ) -> Vec<T> {
         let of_batch = |(_, batch): &(Arc<Set>, Batch)| {
-            let graded =
-                grade(&traced, &mut Replay::default(), subject.schema(), batch, &Selection::default());
-            let of_row = |row| {
-                let tape = graded.hidden.get(&row).map_or(&[][..], |hidden| &hidden.tape);
-                digest(
-                    &traced,
-                    events(&traced, &graded.settled_inputs(subject.schema(), batch, row), tape, |output| {
-                        !batch.observed()[output].is_blank(row)
-                    }),
-                )
-            };
-            (0..batch.len()).into_par_iter().map(of_row).collect::<Vec<T>>()
+            let graded = traced.grade(batch);
+            let digests: Vec<T> = (0..batch.len())
+                .into_par_iter()
+                .map(|row| digest(traced.events_of(&graded, batch, row)))
+                .collect();
+            progress.advance(batch.len() as u64);
+            digests
         };
-        let digests = self.batches.iter().flat_map(of_batch).collect();
-        Ok(Some((traced, digests)))
+        self.batches.iter().flat_map(of_batch).collect()
     }
 }
 
 /// For the commands that look into one version.
-pub(crate) fn only_version<'a>(subject: &'a Subject, command: &str) -> Result<&'a Contender, Problem> {
+pub(crate) fn only_version<'a>(subject: &'a Subject, command: &str) -> Result<&'a ReadyVersion, Problem> {
     match &subject.versions[..] {
         [only] => Ok(only),
         several => {

@@ -1,9 +1,8 @@
 //! One value of a reading, after it has been read.
 
-use super::{Field, Kind};
-use crate::base::names::fold;
+use crate::base::names::fold_text;
 use crate::base::wording::joined;
-use crate::number::{Number, Steps};
+use crate::number::Number;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
@@ -48,7 +47,7 @@ impl Cell {
     /// The form in which equal values are identical, whatever their spelling.
     pub fn folded(&self) -> Self {
         match self {
-            Self::Text(text) => Self::Text(fold(text).into()),
+            Self::Text(text) => Self::Text(fold_text(text).into()),
             Self::List(items) => Self::List(items.iter().map(Self::folded).collect()),
             Self::Record(fields) => {
                 Self::Record(fields.iter().map(|(name, cell)| (name.clone(), cell.folded())).collect())
@@ -85,73 +84,5 @@ impl fmt::Display for Cell {
             Self::Between(None, Some(high)) => write!(f, "<={high}"),
             Self::Between(None, None) | Self::Unknown => f.write_str("?"),
         }
-    }
-}
-
-/// The values that something may take, without listing a long range.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Choices {
-    Steps(Steps),
-    Listed(Vec<Cell>),
-}
-
-impl Choices {
-    pub fn count(&self) -> u64 {
-        match self {
-            Self::Steps(steps) => steps.count,
-            Self::Listed(cells) => cells.len() as u64,
-        }
-    }
-
-    pub fn nth(&self, index: u64) -> Cell {
-        match self {
-            Self::Steps(steps) => Cell::Number(steps.nth(index)),
-            Self::Listed(cells) => cells[index as usize].clone(),
-        }
-    }
-
-    pub fn position(&self, cell: &Cell) -> Option<u64> {
-        match (self, cell) {
-            (Self::Steps(steps), Cell::Number(number)) => steps.position(number),
-            (Self::Steps(_), _) => None,
-            (Self::Listed(cells), _) => cells.iter().position(|own| own == cell).map(|index| index as u64),
-        }
-    }
-
-    /// How many combinations these make, saturating.
-    pub fn combinations(all: &[Self]) -> u64 {
-        all.iter().fold(1, |count, choices| count.saturating_mul(choices.count()))
-    }
-
-    /// The combination with this number, counting with the last varying fastest.
-    pub fn combination(all: &[Self], mut index: u64) -> Vec<Cell> {
-        let mut cells = vec![Cell::Blank; all.len()];
-        for (cell, choices) in cells.iter_mut().zip(all).rev() {
-            *cell = choices.nth(index % choices.count());
-            index /= choices.count();
-        }
-        cells
-    }
-}
-
-impl Field {
-    /// Every value that the config allows, where they can be counted.
-    pub fn declared(&self) -> Option<Choices> {
-        match &self.kind {
-            Kind::Bool => Some(Choices::Listed(vec![Cell::Bool(false), Cell::Bool(true)])),
-            Kind::Choice(values) => Some(Choices::Listed(values.iter().cloned().map(Cell::Text).collect())),
-            Kind::Int => Steps::new(self.min.as_ref()?, self.max.as_ref()?, &Number::ONE).map(Choices::Steps),
-            _ => None,
-        }
-    }
-
-    /// The values that a cell of this input may stand for: one, unless it is hidden.
-    pub fn possible(&self, cell: &Cell) -> Choices {
-        let hidden = match cell {
-            Cell::Unknown => self.declared(),
-            Cell::Between(Some(low), Some(high)) => Steps::new(low, high, &Number::ONE).map(Choices::Steps),
-            _ => None,
-        };
-        hidden.unwrap_or_else(|| Choices::Listed(vec![cell.clone()]))
     }
 }

@@ -1,6 +1,6 @@
 //! Values as other programs get them: plain JSON, with every digit kept.
 
-use super::Cell;
+use super::cell::Cell;
 use crate::number::Number;
 use serde::ser::{Error, Serialize, Serializer};
 use serde_json::value::RawValue;

@@ -1,6 +1,9 @@
 //! Lists and their records: `Light 10; Dark 26` in a cell, or arrays and objects in JSON.
 
-use super::{Cell, Field, Kind, Raw, Style};
+use super::cell::Cell;
+use super::field::{Field, Kind};
+use super::numerals::Style;
+use super::raw::Raw;
 use crate::base::names::trim;
 use crate::base::problem::Problem;
 use crate::base::wording::{joined, quoted};

@@ -1,6 +1,6 @@
 //! Numbers as people and spreadsheets write them.
 
-use super::{Field, Kind};
+use super::field::{Field, Kind};
 use crate::base::limits::TOO_LARGE;
 use crate::base::names::{narrow, trim};
 use crate::base::problem::Problem;
@@ -37,13 +37,13 @@ pub(crate) struct Style {
     pub decimal: Option<Decimal>,
     /// Semicolons between cells are a sign of a decimal comma, which puts `1.234` in doubt.
     pub semicolons: bool,
-    /// In a set, `4/3` is more likely a date or "4 out of 3".
-    pub fractions: bool,
+    /// Written by a researcher, and no set. In a set, `4/3` is more likely a date or "4 out of 3".
+    pub is_authored: bool,
 }
 
 impl Style {
     /// Text that a researcher wrote: a table, the config or the command line.
-    pub const AUTHORED: Self = Self { decimal: None, semicolons: false, fractions: true };
+    pub const AUTHORED: Self = Self { decimal: None, semicolons: false, is_authored: true };
 }
 
 pub(crate) fn read_number(text: &str, field: &Field, style: Style) -> Result<Number, Problem> {
@@ -65,7 +65,7 @@ pub(crate) fn read_number(text: &str, field: &Field, style: Style) -> Result<Num
         None => Number::ONE,
     };
     let read = |point, group| {
-        let plain = ungrouped(&bare, point, group).filter(|plain| style.fractions || !plain.contains('/'));
+        let plain = ungrouped(&bare, point, group).filter(|plain| style.is_authored || !plain.contains('/'));
         plain.ok_or(NumberError::Malformed)?.parse::<Number>().map(|number| &number * &scale)
     };
     let number = match (read('.', ','), read(',', '.')) {
@@ -88,9 +88,15 @@ fn settle(text: &str, point: Number, comma: Number, field: &Field, style: Style)
         None if field.kind == Kind::Int && point.is_whole() != comma.is_whole() => {
             Ok(if point.is_whole() { point } else { comma })
         }
-        None => Err(Problem::new(format!("{} could be {point} or {comma}", quoted(text))).help(
-            "say which mark is the decimal one: `decimal = \".\"` or `\",\"` for this set, or --decimal",
-        )),
+        None => {
+            let help = match style.is_authored {
+                true => "write it without a thousands separator, or with one more decimal 0",
+                false => {
+                    "say which mark is the decimal one: `decimal = \".\"` or `\",\"` for this set, or --decimal"
+                }
+            };
+            Err(Problem::new(format!("{} could be {point} or {comma}", quoted(text))).help(help))
+        }
     }
 }
 

@@ -1,49 +1,14 @@
 //! From what a file holds to a typed cell. Every reader comes through here.
 
+use super::cell::Cell;
+use super::field::{Field, Kind};
+use super::lists;
 use super::numerals::{Decimal, Style, read_number};
-use super::{Cell, Field, Kind, lists};
-use crate::base::names::{fold, suggestion, tidy, trim};
+use super::raw::Raw;
+use crate::base::names::{fold_text, suggestion, trim};
 use crate::base::problem::Problem;
 use crate::base::wording::quoted;
 use crate::number::Number;
-use std::borrow::Cow;
-
-/// A cell as its file has it.
-#[derive(Clone, Debug)]
-pub(crate) enum Raw<'a> {
-    Text(Cow<'a, str>),
-    /// Stored as a number, so that its point is surely a decimal point. It may end in `%`.
-    Number(Cow<'a, str>),
-    Bool(bool),
-    List(Vec<Raw<'a>>),
-    Object(Vec<(String, Raw<'a>)>),
-    /// Why the cell has no value to read.
-    Unusable(String),
-}
-
-impl<'a> Raw<'a> {
-    pub const BLANK: Raw<'static> = Raw::Text(Cow::Borrowed(""));
-
-    pub fn text(text: &'a str) -> Self {
-        Self::Text(Cow::Borrowed(text))
-    }
-
-    pub fn is_blank(&self) -> bool {
-        matches!(self, Self::Text(text) if trim(text).is_empty())
-    }
-
-    /// The cell as a name or a remark.
-    pub fn to_text(&self) -> Result<String, Problem> {
-        match self {
-            Self::Text(text) | Self::Number(text) => Ok(tidy(text)),
-            Self::Bool(flag) => Ok(flag.to_string()),
-            Self::List(_) | Self::Object(_) => {
-                Err(Problem::new("one value is needed here, not a list or an object"))
-            }
-            Self::Unusable(reason) => Err(Problem::new(reason)),
-        }
-    }
-}
 
 const SPREADSHEET_ERRORS: [&str; 11] = [
     "#REF!", "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#VALUE!", "#SPILL!", "#CALC!", "#ERROR!",
@@ -175,8 +140,8 @@ impl Field {
 }
 
 fn choose(text: &str, values: &[std::sync::Arc<str>], stored_as_number: bool) -> Result<Cell, Problem> {
-    let folded = fold(text);
-    let mut found = values.iter().find(|value| fold(value) == folded);
+    let folded = fold_text(text);
+    let mut found = values.iter().find(|value| fold_text(value) == folded);
     if found.is_none() && stored_as_number {
         // A spreadsheet keeps the patch "5.0" as the number 5.
         let mut equal =

@@ -1,87 +1,92 @@
 //! A whole `.snap` file. insta's reader takes a truncated file without complaint, so the shape is checked here.
 
-use super::{Entry, Outcome};
+use super::entry::{Entry, Outcome};
+use super::ledger::{Ledger, Texts};
 use crate::base::problem::{Place, Problem};
 
 const FORMAT: u64 = 1;
 const LEGEND: &str = "# id | inputs | output seen -> predicted grade";
 const END: &str = "end";
 
-/// Sorts the lines. There is no count of them, so that git can merge two additions to one set.
-pub(crate) fn render(set: &str, version: &str, current: bool, mut lines: Vec<&str>) -> String {
-    lines.sort_unstable();
+/// The lines are sorted. There is no count of them, so that git can merge two additions to one set.
+pub(crate) fn render(ledger: &Ledger) -> String {
     // The header must not start with `source:`, or `cargo insta test --unreferenced` would delete the file.
-    let description = serde_json::Value::from(format!("theorycheck grades of {set} under {version}"));
-    let mut text =
-        format!("---\ndescription: {description}\n---\nformat: {FORMAT}\ncurrent: {current}\n{LEGEND}\n");
-    text.reserve(lines.iter().map(|line| line.len() + 1).sum::<usize>() + END.len() + 1);
-    text.extend(lines.into_iter().chain([END]).flat_map(|line| [line, "\n"]));
+    let description =
+        serde_json::Value::from(format!("theorycheck grades of {} under {}", ledger.set, ledger.version));
+    let mut text = format!(
+        "---\ndescription: {description}\n---\nformat: {FORMAT}\ncurrent: {}\n{LEGEND}\n",
+        ledger.is_current
+    );
+    let lines = ledger.sorted();
+    text.reserve(
+        lines.iter().map(|[reading, values]| reading.len() + values.len() + " | \n".len()).sum::<usize>()
+            + END.len()
+            + 1,
+    );
+    text.extend(lines.into_iter().flat_map(|[reading, values]| [reading, " | ", values, "\n"]));
+    text.extend([END, "\n"]);
     text
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Snapshot {
-    pub current: bool,
-    pub entries: Vec<Entry>,
+/// Whether a newer theorycheck wrote the text, which must then not be overwritten.
+pub(crate) fn is_newer(text: &str) -> bool {
+    text.lines()
+        .take(10)
+        .filter_map(|line| line.strip_prefix("format: ")?.parse::<u64>().ok())
+        .any(|format| format > FORMAT)
 }
 
-impl Snapshot {
-    /// Whether a newer theorycheck wrote the text, which must then not be overwritten.
-    pub fn is_newer(text: &str) -> bool {
-        text.lines()
-            .take(10)
-            .filter_map(|line| line.strip_prefix("format: ")?.parse::<u64>().ok())
-            .any(|format| format > FORMAT)
+/// Fills an empty ledger from the text of its snapshot.
+pub(crate) fn parse(text: &str, file: &str, empty: Ledger) -> Result<Ledger, Problem> {
+    if is_newer(text) {
+        return Err(Problem::new("this snapshot is in a later format")
+            .in_file(file)
+            .help("it needs a newer theorycheck"));
+    }
+    let lines: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();
+    let damaged = |index: usize, cause: &str, help: &str| {
+        let line = lines.get(index).copied().unwrap_or_default();
+        let problem =
+            Problem::new(format!("this snapshot {cause}")).at(Place::file(file).at(index as u64 + 1));
+        problem.quoting(line, 0..line.len()).help(help)
+    };
+    if let Some(index) = lines
+        .iter()
+        .position(|line| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.starts_with(mark)))
+    {
+        let help = "finish merging the sets and formulas, then run `theorycheck accept` to write it afresh";
+        return Err(damaged(index, "has merge-conflict markers", help));
+    }
+    let damaged = |index, cause: &str| {
+        damaged(
+            index,
+            &format!("is damaged: {cause}"),
+            "restore it from git, or run `theorycheck accept` to write it afresh",
+        )
+    };
+    let header_end =
+        lines.strip_prefix(&["---"]).and_then(|rest| rest.iter().position(|line| *line == "---"));
+    let start = header_end.ok_or_else(|| damaged(0, "it has no header"))? + 2;
+    if lines.get(start) != Some(&format!("format: {FORMAT}").as_str()) {
+        return Err(damaged(start, "it has no format number"));
+    }
+    let current = lines.get(start + 1).and_then(|line| line.strip_prefix("current: ")?.parse().ok());
+    let current =
+        current.ok_or_else(|| damaged(start + 1, "it does not say whether its version is current"))?;
+    if lines.last() != Some(&END) {
+        return Err(damaged(lines.len() - 1, "it is cut short"));
     }
 
-    pub fn parse(text: &str, file: &str) -> Result<Self, Problem> {
-        if Self::is_newer(text) {
-            return Err(Problem::new("this snapshot is in a later format")
-                .in_file(file)
-                .help("it needs a newer theorycheck"));
-        }
-        let lines: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();
-        let damaged = |index: usize, cause: &str, help: &str| {
-            let line = lines.get(index).copied().unwrap_or_default();
-            let problem =
-                Problem::new(format!("this snapshot {cause}")).at(Place::file(file).at(index as u64 + 1));
-            problem.quoting(line, 0..line.len()).help(help)
-        };
-        if let Some(index) = lines
-            .iter()
-            .position(|line| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.starts_with(mark)))
-        {
-            let help =
-                "finish merging the sets and formulas, then run `theorycheck accept` to write it afresh";
-            return Err(damaged(index, "has merge-conflict markers", help));
-        }
-        let damaged = |index, cause: &str| {
-            damaged(
-                index,
-                &format!("is damaged: {cause}"),
-                "restore it from git, or run `theorycheck accept` to write it afresh",
-            )
-        };
-        let header_end = lines.iter().skip(1).position(|line| *line == "---").filter(|_| lines[0] == "---");
-        let start = header_end.ok_or_else(|| damaged(0, "it has no header"))? + 2;
-        if lines.get(start) != Some(&format!("format: {FORMAT}").as_str()) {
-            return Err(damaged(start, "it has no format number"));
-        }
-        let current = lines.get(start + 1).and_then(|line| line.strip_prefix("current: ")?.parse().ok());
-        let current =
-            current.ok_or_else(|| damaged(start + 1, "it does not say whether its version is current"))?;
-        if lines.last() != Some(&END) {
-            return Err(damaged(lines.len() - 1, "it is cut short"));
-        }
-        let entry = |index: usize| {
-            Entry::parse(lines[index])
-                .filter(|entry| !entry.is(&Outcome::Uncovered))
-                .ok_or_else(|| damaged(index, "this line is not a reading"))
-        };
-        let entries = (start + 2..lines.len() - 1)
-            .filter(|index| lines[*index] != LEGEND)
-            .map(entry)
-            .collect::<Result<_, _>>()?;
-        Ok(Self { current, entries })
+    let is_reading = |(reading, values): &(&str, &str)| {
+        Entry::parse(reading, values)
+            .is_some_and(|entry| entry.values.iter().all(|value| value.outcome != Outcome::Uncovered))
+    };
+    let (mut readings, mut values) = (Texts::default(), Texts::default());
+    for index in (start + 2..lines.len() - 1).filter(|index| lines[*index] != LEGEND) {
+        let parts = lines[index].rsplit_once(" | ").filter(is_reading);
+        let (reading, own_values) = parts.ok_or_else(|| damaged(index, "this line is not a reading"))?;
+        readings.push(reading);
+        values.push(own_values);
     }
+    Ok(Ledger { is_current: current, readings: readings.into(), values: values.into(), ..empty })
 }

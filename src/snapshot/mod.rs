@@ -1,12 +1,11 @@
-//! Accepted grades on disk, and how today's differ from them.
+//! Grades as text: the lines of a snapshot, and the file that holds them.
 
-mod diff;
+mod entry;
 mod file;
+mod ledger;
 mod line;
-mod store;
 
-pub use diff::Changes;
-pub(crate) use diff::{Change, ChangeKind, Located, classify, pair};
-pub(crate) use file::{Snapshot, render};
-pub(crate) use line::{Entry, LineWriter, Outcome};
-pub(crate) use store::{Store, Update, key_of};
+pub(crate) use entry::{Entry, Outcome};
+pub(crate) use file::{is_newer, parse, render};
+pub(crate) use ledger::{Basis, Ledger, Line, Texts};
+pub(crate) use line::LineWriter;

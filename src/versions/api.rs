@@ -1,6 +1,6 @@
 //! The trait that Lua, commands and library users' own Rust all implement.
 
-use super::recording::Spool;
+use super::spool::Spool;
 use crate::schema::Cell;
 use std::fmt::Display;
 

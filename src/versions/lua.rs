@@ -8,7 +8,8 @@ use mlua::chunk::ChunkMode;
 use mlua::prelude::*;
 use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 pub(crate) const WORKER_COMMAND: &str = "lua-worker";
@@ -108,7 +109,7 @@ fn prepare(lua: &Lua) -> LuaResult<LuaFunction> {
 fn load(lua: &Lua, file: &Path) -> Result<LuaValue, String> {
     // As bytes: game dumps have comments in every encoding, and Lua does not mind.
     let mut source = Vec::new();
-    let read = crate::base::files::open_text(file, None)
+    let read = crate::system::files::open_text(file, None)
         .and_then(|mut reader| std::io::Read::read_to_end(&mut reader, &mut source));
     read.map_err(|error| format!("cannot read {}: {error}", file.display()))?;
     lua.load(source)

@@ -1,9 +1,9 @@
 //! A version that is another program. Each of its three pipes has a thread, so that none can block
 //! another, and this thread only waits for news, with a deadline.
 
-use super::protocol::write_question;
-use super::{Answers, Inputs, Version};
+use super::api::{Answers, Inputs, Version};
 use crate::base::limits::{RECORD_BYTES, SILENCE};
+use crate::schema::AsJson;
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -254,7 +254,10 @@ impl Version for Process {
         readings.iter().for_each(|reading| write_question(reading, &mut bytes));
         self.attend(|running| {
             running.unwritten += bytes.len();
-            running.input.iter().for_each(|input| drop(input.send(std::mem::take(&mut bytes))));
+            if let Some(input) = &running.input {
+                // If the program has closed its input, that comes as news.
+                let _ = input.send(bytes);
+            }
             running.wait_until(answers, |running| running.unwritten == 0 || running.output_ended)?;
             if running.output_ended { running.outcome(answers) } else { Ok(()) }
         })
@@ -271,4 +274,10 @@ impl Version for Process {
         self.running = None;
         Ok(())
     }
+}
+
+fn write_question(inputs: &Inputs, line: &mut Vec<u8>) {
+    // Writing to memory cannot fail.
+    let _ = serde_json::to_writer(&mut *line, &AsJson(&inputs.0[..]));
+    line.push(b'\n');
 }

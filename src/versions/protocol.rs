@@ -1,23 +1,17 @@
 //! One JSON object of inputs a line, and one of outputs a line.
 
-use super::Inputs;
 use crate::base::json::{Json, Value};
 use crate::base::limits::TOO_LARGE;
+use crate::base::no_answer::NoAnswer;
 use crate::base::wording::quoted;
 use crate::number::{Number, NumberError};
-use crate::schema::{AsJson, Schema};
-use std::sync::Arc;
+use crate::schema::Schema;
 
-pub(super) type Possible = Vec<Result<Number, Arc<str>>>;
-
-pub(super) fn write_question(inputs: &Inputs, line: &mut Vec<u8>) {
-    // Writing to memory cannot fail.
-    let _ = serde_json::to_writer(&mut *line, &AsJson(&inputs.0[..]));
-    line.push(b'\n');
-}
+/// The values that one output may take.
+pub(super) type OutputValues = Vec<Result<Number, NoAnswer>>;
 
 /// For each output, the values that it may take: one, unless the answer lists several.
-pub(super) fn read_answer(line: &str, schema: &Schema) -> Result<Vec<Possible>, String> {
+pub(super) fn read_answer(line: &str, schema: &Schema) -> Result<Vec<OutputValues>, String> {
     let json = Json::parse(line).ok();
     let Some(Value::Object(members)) = json.as_ref().map(|json| &json.value) else {
         return Err(format!("it wrote {}, which is not a JSON object of outputs", quoted(line)));
@@ -46,7 +40,7 @@ pub(super) fn read_answer(line: &str, schema: &Schema) -> Result<Vec<Possible>, 
     Ok(schema.output_names().map(output).collect())
 }
 
-fn number(name: &str, json: &Json) -> Result<Number, Arc<str>> {
+fn number(name: &str, json: &Json) -> Result<Number, NoAnswer> {
     let text = if let Value::String(text) = &json.value { text } else { json.text };
     match (text, text.parse()) {
         ("true" | "false", _) => Ok(i64::from(text == "true").into()),

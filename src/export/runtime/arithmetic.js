@@ -1,5 +1,5 @@
 // The three number models. An operation with no answer throws a Fault.
-import { ROUNDINGS, bitLength, compareRatios, exactRoot, exactly, fromBinary, fromFloat, parseRatio, ratio, ratioAbs, roundRatio, toFloat } from "./ratio.js";
+import { ROUNDINGS, bitLength, closePower, compareRatios, exactRoot, exactly, fromBinary, fromFloat, parseRatio, ratio, ratioAbs, roundRatio, toFloat } from "./ratio.js";
 
 /** @typedef {import("./ratio.js").Ratio} Ratio */
 /** @typedef {import("./ratio.js").Rounding} Rounding */
@@ -123,8 +123,10 @@ function floating(single) {
       pow(a, b) {
         demand(a !== 0 || b >= 0, "division by zero");
         demand(a >= 0 || Number.isInteger(b), NOT_REAL);
-        if (!Number.isInteger(b) || Math.abs(b) > 64) return narrow(a ** b);
-        // Rounded once from the exact power, since math libraries differ in the last digit.
+        const rough = a ** b;
+        if (rough === 0 || Math.abs(a) === 1 || !Number.isFinite(rough)) return narrow(rough);
+        // Rounded once from the true power, since JavaScript's own is sometimes a last digit off.
+        if (!Number.isInteger(b) || Math.abs(b) > 64) return finite(Math.sign(rough) * toFloat(closePower(fromBinary(Math.abs(a)), fromBinary(b)), single));
         const [{ n, d }, times] = [fromBinary(a), BigInt(Math.abs(b))];
         return finite(toFloat(b < 0 ? ratio(d ** times, n ** times) : { n: n ** times, d: d ** times }, single));
       },

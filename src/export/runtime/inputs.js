@@ -1,5 +1,5 @@
 // Checks a reading's inputs, and fills in defaults and lookups.
-import { foldText } from "./language.js";
+import { foldName, foldText } from "./language.js";
 import { compareRatios, exactly, parseRatio, ratio } from "./ratio.js";
 
 /** @typedef {import("./ratio.js").Ratio} Ratio */
@@ -43,9 +43,9 @@ export function readNumber(field, raw) {
 
 /** @param {Field} field @param {object} object @returns {unknown} */
 function member(field, object) {
-  const names = [field.name, ...(field.aliases ?? [])].map(foldText);
+  const names = [field.name, ...(field.aliases ?? [])].map(foldName);
   const entries = Object.entries(object);
-  return (entries.find(([key]) => key === field.name) ?? entries.find(([key]) => names.includes(foldText(key))))?.[1];
+  return (entries.find(([key]) => key === field.name) ?? entries.find(([key]) => names.includes(foldName(key))))?.[1];
 }
 
 /** `Light 10` as its fields; spare words belong to the one text. @param {Field} record @param {string} text @returns {object} */

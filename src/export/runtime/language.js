@@ -10,9 +10,26 @@ import { ROUNDINGS, exactly, fromBinary, parseRatio, powerOf, ratio, roundRatio,
 
 const ITEM_LIMIT = 1e6;
 
-/** The form in which two texts are equal. @param {string} text @returns {string} */
+/** @param {string} text @returns {string} */
+const caseless = (text) =>
+  [...text.replace(/[\uff01-\uff5e]/g, (c) => c.normalize("NFKC")).replace(/[\u200b\u200e\u200f\u2060\ufeff\u00ad]/g, "").toUpperCase()].map((c) => c.toLowerCase()).join("").normalize("NFC");
+
+const SEPARATORS = /[\s\u0085_-]+/g;
+
+/** The form in which the names of two inputs are equal. @param {string} name @returns {string} */
+export const foldName = (name) => caseless(name).replace(SEPARATORS, "");
+
+/** The form in which two texts are equal: `Fire-Ball` is `fire ball`, but `A-` is not `A`, nor `-1` `1`. @param {string} text @returns {string} */
 export const foldText = (text) =>
-  [...text.replace(/[\uff01-\uff5e]/g, (c) => c.normalize("NFKC")).replace(/[\s\u0085\u200b\u200e\u200f\u2060\u00ad_-]/g, "").toUpperCase()].map((c) => c.toLowerCase()).join("").normalize("NFC");
+  caseless(text).replace(SEPARATORS, (gap, at, whole) => {
+    const [before, after, hyphens] = [whole.slice(0, at), whole.slice(at + gap.length), gap.replace(/[^-]/g, "")];
+    if (before === "" || after === "") return hyphens;
+    if (/\d$/.test(before) && /^\d/.test(after)) return hyphens || "-";
+    const hasSpace = hyphens !== gap;
+    const isSign = gap.endsWith("-") && /^[\d.]/.test(after) && (hasSpace || !/[\p{Alphabetic}\p{N}\p{M}]$/u.test(before));
+    const isSuffix = gap.startsWith("-") && (hasSpace || !/^[\p{Alphabetic}\p{N}\p{M}]/u.test(after));
+    return isSign || isSuffix ? hyphens : "";
+  });
 
 /** Passes on the first fault among its arguments, or its own. @param {(...args: Value[]) => Value} work @returns {(...args: Value[]) => Value} */
 const strict = (work) => (...args) => {
@@ -47,8 +64,14 @@ export function language(math, run) {
     if (list.length > ITEM_LIMIT) throw new RangeError("past the limit of 1,000,000 operations for one reading");
     return Array.from({ length: list.length }, (_, index) => nth(list, index));
   };
-  const when = (/** @type {Value} */ condition, /** @type {Thunk} */ yes, /** @type {Thunk} */ no) =>
-    condition instanceof Fault ? condition : condition ? yes() : no();
+  /** Conditions and values by turns; `otherwise` is for when none holds. */
+  const firstOf = (/** @type {Thunk[]} */ parts, /** @type {Thunk} */ otherwise) => {
+    for (let at = 0; at + 1 < parts.length; at += 2) {
+      const condition = parts[at]();
+      if (condition !== false) return condition instanceof Fault ? condition : parts[at + 1]();
+    }
+    return otherwise();
+  };
   /** Stops at the first operand that is not `goesOn`. */
   const chain = (/** @type {boolean} */ goesOn) => (/** @type {Thunk[]} */ ...operands) =>
     operands.reduce((/** @type {Value} */ soFar, operand) => (soFar === goesOn ? operand() : soFar), goesOn);
@@ -83,7 +106,14 @@ export function language(math, run) {
   const nearest = (/** @type {boolean} */ single) => strict((value) => math.from(fromBinary(finite(toFloat(math.exact(value), single)))));
   const keyOf = (/** @type {Value} */ key) =>
     typeof key === "string" ? foldText(key) : typeof key === "boolean" ? String(key) : Object.values(math.decimal(key)).join("/");
-  const findRow = (/** @type {Value} */ table, /** @type {Value[]} */ keys) => table.rows.get(JSON.stringify(keys.map(keyOf)));
+  /** A table is indexed by its key columns when it is first searched by them. */
+  const findRow = (/** @type {Value} */ table, /** @type {string[]} */ columns, /** @type {Value[]} */ keys) => {
+    const [name, code] = [columns.join("\n"), (/** @type {Value[]} */ values) => JSON.stringify(values.map(keyOf))];
+    const entry = (/** @type {Value} */ row) => [code(columns.map((column) => row.cells.get(column))), row];
+    if (!table.indexes.has(name)) table.indexes.set(name, new Map(table.rows.map(entry)));
+    return table.indexes.get(name).get(code(keys));
+  };
+  const labelOf = (/** @type {Value} */ cell) => (cell instanceof Fault ? "blank" : typeof cell === "string" ? cell : String(toFloat(math.decimal(cell))));
   const unlessBlank = (/** @type {Value} */ value) => (value instanceof Fault && value.isBlank ? false : value);
   const contains = strict((wanted, list) => {
     if (!(list instanceof Steps)) return chain(false)(...list.map((/** @type {Value} */ item) => () => strict(same)(wanted, item)));
@@ -108,52 +138,45 @@ export function language(math, run) {
     gt: ordered((order) => order > 0),
     ge: ordered((order) => order >= 0),
     in: contains,
-    notIn: strict((wanted, list) => strict((found) => !found)(contains(wanted, list))),
     not: strict((condition) => !condition),
     and: chain(true),
     or: chain(false),
-    /** Conditions and values by turns, and last the value where none holds. */
-    if(...parts) {
-      for (let at = 0; at + 1 < parts.length; at += 2) {
-        const condition = parts[at]();
-        if (condition !== false) return when(condition, parts[at + 1], parts[at + 1]);
-      }
-      return parts[parts.length - 1]();
-    },
-    match(subject, ...arms) {
-      const fits = (/** @type {Value} */ pattern) => (Array.isArray(pattern) || pattern instanceof Steps ? contains : strict(same))(subject, pattern);
-      for (const [patterns, value] of arms) {
-        const fit = patterns === null || chain(false)(...patterns.map((/** @type {Thunk} */ pattern) => () => fits(pattern())));
-        if (fit !== false) return when(fit, value, value);
-      }
-      return new Fault("the match has no arm for this value");
-    },
+    if: (...parts) => firstOf(parts, parts[parts.length - 1]),
+    match: (...parts) => firstOf(parts, () => new Fault("the match has no arm for this value")),
+    /** Values, and last the function that uses them. */
+    with: (...parts) => parts.pop()(...parts),
     /** A value, and then what is done to it in turn. */
     pipe: (first, ...stages) => stages.reduce((value, stage) => stage(value), first),
-    call: (callee, ...args) => (callee instanceof Fault ? callee : callee(...args)),
+    /** The name of a function, and each name that it may be with the call of it. */
+    call: strict((name, ...calls) => calls.find(([own]) => own === name)[1]()),
     range: strict((low, high, by = whole(1)) => new Steps(math.decimal(low), math.decimal(high), math.decimal(by))),
     each: strict((list, item, filter) => {
       const all = items(list);
       const flags = all.map((own) => (filter ? filter(own) : true));
       return flags.find((flag) => flag instanceof Fault) ?? all.filter((_, index) => flags[index]).map((own) => item(own));
     }),
-    fold: (start, next, list) => strict((sound) => items(sound).reduce((soFar, item) => (next instanceof Fault ? next : next(soFar, item)), start))(list),
+    fold: (start, next, list) => strict((sound) => items(sound).reduce((soFar, item) => next(soFar, item), start))(list),
     any: strict((list) => {
       demand(list.length > 0, "the list is empty");
       const choice = run.tape[run.counts.length] ?? 0;
       run.counts.push(list.length);
       return nth(list, choice);
     }),
+    /** The first `keyCount` columns name a row. */
     table: (name, columns, keyCount, rows) => ({
       name,
-      rows: new Map(rows.map((/** @type {Value[]} */ row) => {
-        const cells = columns.map((/** @type {string} */ column, /** @type {number} */ at) => [foldText(column), row[keyCount + at] ?? new Fault(`\`${column}\` is blank`, true)]);
-        return [JSON.stringify(row.slice(0, keyCount).map(keyOf)), { label: `${name}[${row.slice(0, keyCount).map(keyOf).join(", ")}]`, cells: new Map(cells) }];
+      indexes: new Map(),
+      rows: rows.map((/** @type {Value[]} */ row) => ({
+        label: `${name}[${row.slice(0, keyCount).map(labelOf).join(", ")}]`,
+        cells: new Map(columns.map((/** @type {string} */ column, /** @type {number} */ at) => [column, row[at] ?? new Fault(`\`${column}\` is blank`, true)])),
       })),
     }),
-    row: strict((table, ...keys) => findRow(table, keys) ?? new Fault(`\`${table.name}\` has no such row`)),
-    has: (table, ...keys) => unlessBlank(strict((...sound) => findRow(table, sound) !== undefined)(...keys)),
-    field: strict((owner, name) => (owner.cells ?? owner).get(owner.cells ? foldText(name) : name)),
+    row: strict((table, columns, ...keys) => findRow(table, columns, keys) ?? new Fault(`\`${table.name}\` has no such row`)),
+    has: (table, columns, ...keys) => unlessBlank(strict((...sound) => findRow(table, columns, sound) !== undefined)(...keys)),
+    /** A cell that is not read yet is its row, shown by that cell. */
+    cell: strict((row, column) => ({ cells: row.cells, label: labelOf(row.cells.get(column)) })),
+    read: strict((row, column) => row.cells.get(column)),
+    field: strict((record, name) => record.get(name)),
     given: (value) => (Array.isArray(value) ? value.find((item) => item instanceof Fault) ?? value.length > 0 : unlessBlank(strict((sound) => !(sound instanceof Steps) || sound.length > 0)(value))),
     /** A step is worked out when it is first needed, and only once. */
     step(name, work) {
@@ -172,7 +195,6 @@ export function language(math, run) {
     },
     function: (name, body) => (/** @type {Value[]} */ ...args) => noted({ name, args }, () => body(...args)),
     ...Object.fromEntries(Object.keys(ROUNDINGS).map((name) => [name, rounding(name)])),
-    ceiling: rounding("ceil"),
     keep: (value) => value,
     min: reducing(min, undefined),
     max: reducing(max, undefined),
@@ -180,7 +202,6 @@ export function language(math, run) {
     product: reducing(mul, 1),
     count: strict((list) =>
       list instanceof Steps ? whole(list.length) : list.find((/** @type {Value} */ item) => item instanceof Fault) ?? whole(list.filter((/** @type {Value} */ item) => item !== false).length)),
-    clamp: strict((value, low, high) => min(max(value, low), high)),
     abs: strict((value) => max(value, sub(whole(0), value))),
     sign: strict((value) => whole(math.compare(value, whole(0)))),
     sqrt: strict((value) => math.irrational("sqrt", value)),

@@ -112,3 +112,28 @@ export function exactRoot(a, degree) {
   });
   return n ** degree === a.n && d ** degree === a.d ? { n, d } : undefined;
 }
+
+/** The binary places to which logarithms are worked out. */
+const LOG_PLACES = 320n;
+
+/** The natural logarithm of `(1 + z) / (1 - z)`, for a small z in fixed point. @param {bigint} z at least 0 @returns {bigint} */
+function logSeries(z) {
+  let sum = 0n;
+  for (let [power, k] = [z, 1n]; power > 0n; [power, k] = [(power * z * z) >> (2n * LOG_PLACES), k + 2n]) sum += power / k;
+  return 2n * sum;
+}
+
+/** A power to 200 bits, which is enough to round it as the true one would be. @param {Ratio} base above 0 @param {Ratio} exponent @returns {Ratio} */
+export function closePower(base, exponent) {
+  const one = 1n << LOG_PLACES;
+  const logOfTwo = logSeries(one / 3n);
+  const twos = bitLength(base.n) - bitLength(base.d) - 1;
+  const { n, d } = exactly.div(base, powerOf(2n, twos));
+  const log = ((logSeries(((n - d) * one) / (n + d)) + BigInt(twos) * logOfTwo) * exponent.n) / exponent.d;
+  const doublings = roundRatio({ n: log, d: logOfTwo }, ROUNDINGS.floor).n;
+  const rest = log - doublings * logOfTwo;
+  let sum = 0n;
+  for (let [term, k] = [one, 1n]; term > 0n; [term, k] = [(term * rest) / (k * one), k + 1n]) sum += term;
+  const spare = LOG_PLACES - 200n;
+  return exactly.mul(ratio((sum + (1n << (spare - 1n))) >> spare), powerOf(2n, Number(doublings) - 200));
+}

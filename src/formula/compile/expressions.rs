@@ -1,117 +1,203 @@
 //! Lowering of operators and branches.
 
-use super::{Compiler, Value};
-use crate::base::limits::{OPERATIONS, TOO_LARGE, TOO_MANY_OPERATIONS};
-use crate::formula::builtins::Unary;
-use crate::formula::deeper;
-use crate::formula::ir::{Id, Kind, MarkKind, Shape, Texts};
-use crate::formula::run::Cause;
-use crate::formula::syntax::{Arm, Comparison, Expr, ExprKind, Name, Operator, Relation, Span};
-use crate::number::{Number, Undefined};
+use super::lowering::{Lowering, Value};
+use crate::base::limits::{OPERATIONS, TOO_LARGE, TOO_LARGE_EXPANDED, USE_FLOATS};
+use crate::base::stack::deeper;
+use crate::formula::builtins::{Builtin, Unary};
+use crate::formula::checked::{Node, NodeKind};
+use crate::formula::ir::{Id, Kind, MarkKind, Shared};
+use crate::formula::lanes::Cause;
+use crate::formula::syntax::{Operator, Span};
+use crate::formula::types::Type;
+use crate::number::{Number, Rounding, Undefined};
+use std::sync::Arc;
 
 /// Expanding a function may cost no operation and still take time.
-const VISITS: u64 = 8 * OPERATIONS;
+const VISITS: u64 = 12 * OPERATIONS;
 
-impl<'a> Compiler<'a> {
-    pub(super) fn expr(&mut self, expr: &'a Expr) -> Value {
-        if self.is_exhausted(expr.span) {
-            return self.unknown();
-        }
-        deeper(|| self.lower(expr))
-    }
-
-    pub(super) fn is_exhausted(&mut self, span: Span) -> bool {
+impl Lowering<'_> {
+    pub(super) fn value(&mut self, node: &Node) -> Value {
         self.visits += 1;
-        let allowed =
-            if self.options.traced || self.options.freedom.is_some() { 4 * OPERATIONS } else { OPERATIONS };
-        if !self.gave_up && (self.graph.asked > allowed || self.visits > VISITS) {
-            self.complain(
-                span,
-                format!("with its functions expanded, this formula is {TOO_MANY_OPERATIONS}"),
-                None,
-            );
+        let is_instrumented = self.options.traced || self.options.freedom.is_some();
+        if self.graph.asked > OPERATIONS * if is_instrumented { 4 } else { 1 } || self.visits > VISITS {
+            self.complain(node.span, TOO_LARGE_EXPANDED, None);
             self.gave_up = true;
         }
-        self.gave_up
-    }
-
-    pub(super) fn typed(&mut self, expr: &'a Expr, shape: &Shape) -> Id {
-        let value = self.expr(expr);
-        self.coerce(value, shape, expr.span)
-    }
-
-    pub(super) fn spanned(&mut self, expr: &'a Expr) -> (Value, Span) {
-        (self.expr(expr), expr.span)
-    }
-
-    fn lower(&mut self, expr: &'a Expr) -> Value {
-        let span = expr.span;
-        match &expr.kind {
-            ExprKind::Number(number) => {
-                self.locate(span, false);
-                Value::Node(self.graph.number(number), Shape::Number)
-            }
-            ExprKind::Text(text) => Value::Node(
-                self.graph.code(self.symbols.intern(text)),
-                Shape::Text(Texts::Written([span].into())),
-            ),
-            ExprKind::Bool(flag) => Value::Node(self.graph.code(i64::from(*flag)), Shape::Bool),
-            ExprKind::Name(name) => self.name(name, span),
-            ExprKind::List(items) => {
-                let items = items.iter().map(|item| self.spanned(item)).collect();
-                self.list(items, span)
-            }
-            ExprKind::Each(each) => self.each(each, span),
-            ExprKind::Range { low, high, step } => {
-                let [low, high] = [low, high].map(|end| self.typed(end, &Shape::Number));
-                let step = step.as_ref().map(|step| self.typed(step, &Shape::Number));
-                Value::Range([low, high, step.unwrap_or_else(|| self.graph.number(&Number::ONE))])
-            }
-            ExprKind::Negate(inner) => {
-                let inner = self.typed(inner, &Shape::Number);
-                Value::Node(self.emit(Kind::Unary(Unary::Negate), &[inner], span), Shape::Number)
-            }
-            ExprKind::Not(inner) => {
-                let inner = self.typed(inner, &Shape::Bool);
-                Value::Node(self.not(inner), Shape::Bool)
-            }
-            ExprKind::Arithmetic(first, rest) => {
-                let mut so_far = self.typed(first, &Shape::Number);
-                for (operator, operand) in rest {
-                    let right = self.typed(operand, &Shape::Number);
-                    so_far = self.emit(Kind::Binary(*operator), &[so_far, right], operand.span);
-                }
-                Value::Node(so_far, Shape::Number)
-            }
-            ExprKind::Power(base, exponents) => Value::Node(self.power(base, exponents, span), Shape::Number),
-            ExprKind::Compare(first, rest) => Value::Node(self.comparisons(first, rest), Shape::Bool),
-            ExprKind::And(all) | ExprKind::Or(all) => {
-                let all = all.iter().map(|operand| self.typed(operand, &Shape::Bool)).collect();
-                Value::Node(self.connect(matches!(expr.kind, ExprKind::And(_)), all), Shape::Bool)
-            }
-            ExprKind::If(branches, otherwise) => {
-                let each = |(condition, value): &'a (Expr, Expr)| {
-                    (self.typed(condition, &Shape::Bool), self.branch(value, value.span))
-                };
-                let branches = branches.iter().map(each).collect();
-                let otherwise = self.branch(otherwise, otherwise.span);
-                self.first_of(branches, otherwise)
-            }
-            ExprKind::Match(subject, arms) => self.matching(subject, arms, span),
-            ExprKind::Pipeline(first, stages) => self.pipeline(first, stages, span),
-            ExprKind::Call(call) => {
-                let arguments = call.arguments.iter().map(|argument| self.spanned(argument)).collect();
-                self.call_named(&call.name, arguments, span)
-            }
-            ExprKind::Replace(step, replacements) => self.replace(step, replacements, span),
-            ExprKind::Row(table, keys) => self.row(table, keys, span),
-            ExprKind::Field(owner, name) => self.field(owner, name),
+        if self.gave_up {
+            let nothing = self.graph.code(0);
+            return if node.ty == Type::Range {
+                Value::Range([nothing; 3])
+            } else {
+                Value::Register(nothing)
+            };
         }
+        deeper(|| self.by_kind(node))
     }
 
-    fn not(&mut self, condition: Id) -> Id {
-        let no = self.graph.code(0);
-        self.graph.emit(Kind::Compare(Comparison::Equal), &[condition, no])
+    /// For a node that is no range.
+    pub(super) fn register(&mut self, node: &Node) -> Id {
+        self.value(node).registers()[0]
+    }
+
+    pub(super) fn operands(&mut self, node: &Node) -> Vec<Id> {
+        node.operands.iter().map(|operand| self.register(operand)).collect()
+    }
+
+    /// One operation on the node's operands.
+    fn operation(&mut self, kind: Kind, node: &Node) -> Id {
+        let operands = self.operands(node);
+        self.emit(kind, &operands, node.span)
+    }
+
+    fn by_kind(&mut self, node: &Node) -> Value {
+        Value::Register(match &node.kind {
+            NodeKind::Number(number) => {
+                self.locate(node.span);
+                self.graph.number(number)
+            }
+            NodeKind::Text(text) => self.graph.code(self.symbols.intern(text)),
+            NodeKind::Bool(flag) => self.graph.code(i64::from(*flag)),
+            NodeKind::Function(function) => self.function_code(*function),
+            NodeKind::Table | NodeKind::Invalid => self.graph.code(0),
+            NodeKind::Input(input) => return self.input(*input, node.span),
+            NodeKind::Variable(variable) => return self.variables[*variable],
+            NodeKind::Step(step) => return self.step(*step),
+            NodeKind::Replace { step, inputs } => return self.replace(node, *step, inputs),
+            NodeKind::Param => return self.param(node),
+            NodeKind::Let(variables) => {
+                for (variable, value) in variables.iter().zip(&node.operands) {
+                    self.variables[*variable] = self.value(value);
+                }
+                return self.value(&node.operands[variables.len()]);
+            }
+            NodeKind::Unary(unary) => self.operation(Kind::Unary(*unary), node),
+            NodeKind::Arithmetic(operators) => self.arithmetic(node, operators),
+            NodeKind::Power(signs) => self.power(node, signs),
+            NodeKind::Round { function, rounding, name } => {
+                return self.round(node, function, *rounding, *name);
+            }
+            NodeKind::Compare(comparison) => self.operation(Kind::Compare(*comparison), node),
+            NodeKind::Contains => self.contains(node),
+            NodeKind::Not => {
+                let (condition, no) = (self.register(&node.operands[0]), self.graph.code(0));
+                self.graph.equal(condition, no)
+            }
+            NodeKind::And | NodeKind::Or => {
+                let operands = self.operands(node);
+                self.connect(matches!(node.kind, NodeKind::And), operands)
+            }
+            NodeKind::If => {
+                let branches = self.branches(&node.operands);
+                let otherwise = self.value(&node.operands[node.operands.len() - 1]);
+                return self.first_of(branches, otherwise);
+            }
+            NodeKind::Match => return self.matching(node),
+            NodeKind::Branch(span) => {
+                let value = self.value(&node.operands[0]);
+                return self.marked((value, &node.ty), &[], *span, || MarkKind::Branch(*span));
+            }
+            NodeKind::Call(instance) => return self.call(node, *instance),
+            NodeKind::Dispatch(functions) => return self.dispatch(node, functions),
+            NodeKind::Pipeline(variables) => return self.pipeline(node, variables),
+            NodeKind::List => self.operation(Kind::List, node),
+            NodeKind::Range => {
+                return Value::Range([0, 1, 2].map(|part| self.register(&node.operands[part])));
+            }
+            NodeKind::Items => self.guarded(Kind::Range, node),
+            NodeKind::Each(variable) => self.each(node, *variable),
+            NodeKind::Fold { so_far, item } => self.fold(node, *so_far, *item),
+            NodeKind::Reduce(operator) => self.operation(Kind::Reduce(*operator), node),
+            NodeKind::Count => self.count(node),
+            NodeKind::Any => self.guarded(Kind::Draw(Shared::new(node.ty.clone())), node),
+            NodeKind::Field(index) => self.operation(Kind::Field(*index), node),
+            NodeKind::Given => self.given(node),
+            NodeKind::Row(table) => self.look_up(node, *table, Kind::Lookup),
+            NodeKind::Has(table) => self.look_up(node, *table, Kind::Has),
+            NodeKind::Cell => self.register(&node.operands[0]),
+            NodeKind::Read => self.read(node),
+        })
+    }
+
+    fn arithmetic(&mut self, node: &Node, operators: &[Operator]) -> Id {
+        let mut so_far = self.register(&node.operands[0]);
+        for (operator, operand) in operators.iter().zip(&node.operands[1..]) {
+            let right = self.register(operand);
+            so_far = self.emit(Kind::Binary(*operator), &[so_far, right], operand.span);
+        }
+        so_far
+    }
+
+    fn power(&mut self, node: &Node, signs: &[bool]) -> Id {
+        let mut power = None;
+        for (term, is_negated) in self.operands(node).into_iter().zip(signs).rev() {
+            let raised = match power {
+                Some(exponent) => self.emit(Kind::Binary(Operator::Power), &[term, exponent], node.span),
+                None => term,
+            };
+            power = Some(if *is_negated {
+                self.emit(Kind::Unary(Unary::Negate), &[raised], node.span)
+            } else {
+                raised
+            });
+        }
+        self.refuse_huge(power.unwrap_or_default(), node.span, Some(USE_FLOATS))
+    }
+
+    /// A constant that cannot be held is the formula's mistake, and no one reading's.
+    fn refuse_huge(&mut self, id: Id, span: Span, help: Option<&str>) -> Id {
+        let fault = self.graph.value_of(id).and_then(|lanes| lanes.fault(0));
+        if fault.is_some_and(|fault| fault.cause == Cause::Undefined(Undefined::TooLarge)) {
+            self.complain(span, TOO_LARGE, help.map(Into::into));
+            return self.graph.number(&Number::ONE);
+        }
+        id
+    }
+
+    fn round(&mut self, node: &Node, function: &Builtin, rounding: Rounding, name: Option<Span>) -> Value {
+        let operands = self.operands(node);
+        let value = operands[0];
+        let scales = node.operands.get(1).map(|places| self.scales(operands[1], places.span));
+        let scaled = self.rescaled(value, scales, node.span);
+        let scales_back = scales.map(|[up, down]| [down, up]);
+        let knob = match name {
+            Some(name) if !self.graph.is_whole(scaled) => self.rounding_knob(name, rounding),
+            _ => None,
+        };
+        let result = match knob {
+            Some(way) => {
+                let rounded = self.graph.emit(Kind::RoundBy, &[scaled, way]);
+                let (rounded, keep) =
+                    (self.rescaled(rounded, scales_back, node.span), self.graph.code(Rounding::Keep as i64));
+                let keeps = self.graph.equal(way, keep);
+                if scaled == value { rounded } else { self.graph.select(keeps, value, rounded) }
+            }
+            None if rounding == Rounding::Keep => value,
+            None => {
+                let rounded = self.graph.emit(Kind::Round(rounding), &[scaled]);
+                self.rescaled(rounded, scales_back, node.span)
+            }
+        };
+        let before = [(Value::Register(value), &Type::Number)];
+        self.marked((Value::Register(result), &Type::Number), &before, node.span, || {
+            MarkKind::Rounding(function.name.to_owned())
+        })
+    }
+
+    /// The powers of ten to multiply and to divide by, one of which is 1. A game has both, since 0.01 is no float.
+    fn scales(&mut self, places: Id, span: Span) -> [Id; 2] {
+        let (negated, zero) =
+            (self.graph.emit(Kind::Unary(Unary::Negate), &[places]), self.graph.number(&Number::ZERO));
+        [places, negated].map(|places| {
+            let places = self.graph.binary(Operator::Max, places, zero);
+            let scale = self.emit(Kind::Unary(Unary::Scale), &[places], span);
+            self.refuse_huge(scale, span, None)
+        })
+    }
+
+    fn rescaled(&mut self, value: Id, scales: Option<[Id; 2]>, span: Span) -> Id {
+        let Some([times, over]) = scales else { return value };
+        let product = self.emit(Kind::Binary(Operator::Multiply), &[value, times], span);
+        self.emit(Kind::Binary(Operator::Divide), &[product, over], span)
     }
 
     /// `and` or `or`, each operand counting only if those before it have not settled the answer.
@@ -128,169 +214,46 @@ impl<'a> Compiler<'a> {
         joined.unwrap_or_else(|| self.graph.code(i64::from(is_and)))
     }
 
-    fn power(&mut self, base: &'a Expr, exponents: &'a [(bool, Expr)], span: Span) -> Id {
-        let mut terms = vec![(false, self.typed(base, &Shape::Number))];
-        terms.extend(
-            exponents
-                .iter()
-                .map(|(negated, exponent)| (*negated, self.typed(exponent, &Shape::Number)))
-                .collect::<Vec<_>>(),
-        );
-        let mut power = None;
-        for (negated, term) in terms.into_iter().rev() {
-            let raised = power
-                .map_or(term, |exponent| self.emit(Kind::Binary(Operator::Power), &[term, exponent], span));
-            power =
-                Some(if negated { self.emit(Kind::Unary(Unary::Negate), &[raised], span) } else { raised });
-        }
-        self.refuse_huge(power.unwrap_or_default(), span)
-    }
-
-    /// A constant that cannot be held is the formula's mistake, and no one reading's.
-    pub(super) fn refuse_huge(&mut self, id: Id, span: Span) -> Id {
-        let fault = self.graph.value_of(id).and_then(|lanes| lanes.fault(0));
-        if fault.is_some_and(|fault| fault.cause == Cause::Undefined(Undefined::TooLarge)) {
-            self.complain(span, TOO_LARGE, None);
-            return self.graph.number(&Number::ONE);
-        }
-        id
-    }
-
-    fn comparisons(&mut self, first: &'a Expr, rest: &'a [(Relation, Expr)]) -> Id {
-        let mut left = self.spanned(first);
-        let mut links = Vec::new();
-        for (relation, operand) in rest {
-            let right = self.spanned(operand);
-            let left = std::mem::replace(&mut left, right.clone());
-            links.push(match relation {
-                Relation::Is(comparison) => self.compare(*comparison, left, right),
-                Relation::In => self.contains(right, left),
-                Relation::NotIn => {
-                    let contains = self.contains(right, left);
-                    self.not(contains)
-                }
-            });
-        }
-        self.connect(true, links)
-    }
-
-    pub(super) fn compare(
-        &mut self,
-        comparison: Comparison,
-        left: (Value, Span),
-        right: (Value, Span),
-    ) -> Id {
-        let span = left.1;
-        let operands = if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
-            let (left, right, shape) = self.agree(left, right);
-            if matches!(shape, Shape::List(_) | Shape::Record(_)) {
-                self.complain(
-                    span,
-                    format!("{} cannot be compared", self.types.describe(&shape)),
-                    Some("to look for an item, use `in`".into()),
-                );
-            }
-            [left, right]
-        } else {
-            [left, right].map(|(value, span)| self.coerce(value, &Shape::Number, span))
-        };
-        self.emit(Kind::Compare(comparison), &operands, span)
-    }
-
-    fn branch(&mut self, value: &'a Expr, span: Span) -> (Value, Span) {
-        let lowered = self.expr(value);
-        (self.marked(lowered, &[], span, || MarkKind::Branch(span)), value.span)
+    /// From conditions and values by turns.
+    fn branches(&mut self, operands: &[Node]) -> Vec<(Id, Value)> {
+        operands.chunks_exact(2).map(|pair| (self.register(&pair[0]), self.value(&pair[1]))).collect()
     }
 
     /// The value of the first branch whose condition holds.
-    pub(super) fn first_of(
-        &mut self,
-        mut branches: Vec<(Id, (Value, Span))>,
-        mut otherwise: (Value, Span),
-    ) -> Value {
-        // The first branch sets the type, so that a mistake is reported at the one that differs.
-        if let Some((_, (Value::Node(_, shape), _))) = branches.first() {
-            let shape = super::types::general(shape);
-            for (value, span) in branches.iter_mut().map(|(_, branch)| branch).chain([&mut otherwise]) {
-                *value =
-                    Value::Node(self.coerce(Self::loosened(value.clone()), &shape, *span), shape.clone());
+    pub(super) fn first_of(&mut self, branches: Vec<(Id, Value)>, otherwise: Value) -> Value {
+        branches.into_iter().rfold(otherwise, |rest, (condition, value)| match (value, rest) {
+            (Value::Range(yes), Value::Range(no)) => {
+                Value::Range([0, 1, 2].map(|part| self.graph.select(condition, yes[part], no[part])))
             }
-        }
-        branches
-            .into_iter()
-            .rev()
-            .fold(otherwise, |rest, (condition, value)| {
-                (self.select(condition, value.clone(), rest), value.1)
-            })
-            .0
+            _ => Value::Register(self.graph.select(condition, value.registers()[0], rest.registers()[0])),
+        })
     }
 
-    fn matching(&mut self, subject: &'a Expr, arms: &'a [Arm], span: Span) -> Value {
-        let subject = self.spanned(subject);
-        let mut branches = Vec::new();
-        for arm in arms {
-            let mut fits = |pattern: &'a Expr| match self.spanned(pattern) {
-                list @ (Value::Range(_) | Value::Node(_, Shape::List(_)), _) => {
-                    self.contains(list, subject.clone())
-                }
-                value => self.compare(Comparison::Equal, subject.clone(), value),
-            };
-            let fits: Vec<Id> = arm.patterns.iter().map(&mut fits).collect();
-            branches.push((self.connect(fits.is_empty(), fits), self.branch(&arm.value, arm.span)));
-        }
+    fn matching(&mut self, node: &Node) -> Value {
+        let subject = self.register(&node.operands[0]);
+        let mut branches = self.branches(&node.operands[1..]);
         let fits = self.connect(false, branches.iter().map(|(fits, _)| *fits).collect());
-        let Some((_, last)) = branches.pop() else { return self.unknown() };
+        let (_, last) = branches.remove(branches.len() - 1);
         let value = self.first_of(branches, last);
-        if arms.last().is_some_and(|arm| arm.patterns.is_empty()) {
-            return value;
-        }
-        let (subject, shape) = self.settle(subject.0, subject.1);
-        let require = |compiler: &mut Self, id| {
-            compiler.locate(span, matches!(shape, Shape::Text(_)));
-            compiler.graph.emit(Kind::Matched, &[fits, id, subject])
-        };
+        let is_text = matches!(node.operands[0].ty, Type::Text(_));
+        self.locate_search(node.span, [is_text.then(|| texts_of_arms(node))].into());
+        let mut require = |id| self.graph.emit(Kind::Matched, &[fits, id, subject]);
         match value {
-            Value::Cell { table, column, row } => Value::Cell { table, column, row: require(self, row) },
-            Value::Range(range) => Value::Range(range.map(|part| require(self, part))),
-            Value::Function(callee)
-                if self.inferred.is_none() || !matches!(*callee, super::Callee::Builtin(_)) =>
-            {
-                let yes = self.graph.code(1);
-                // A choice between it and itself, which fails wherever no arm fits.
-                Value::Function(super::Callee::Either(require(self, yes), callee.clone(), callee).into())
-            }
-            Value::Function(callee) => Value::Function(callee),
-            other => {
-                let (id, shape) = self.settle(other, span);
-                Value::Node(require(self, id), shape)
-            }
+            Value::Register(id) => Value::Register(require(id)),
+            Value::Range(parts) => Value::Range(parts.map(require)),
         }
     }
+}
 
-    fn field(&mut self, owner: &'a Expr, name: &Name) -> Value {
-        let value = self.expr(owner);
-        match self.settle(value, owner.span) {
-            (row, Shape::Row(table)) => self.column(table, row, name),
-            (id, Shape::Open(record)) => Value::Node(id, self.types.field(record, &name.text)),
-            (id, Shape::Record(fields)) => match fields.iter().position(|(own, _)| *own == name.text) {
-                Some(index) => {
-                    Value::Node(self.emit(Kind::Field(index), &[id], name.span), fields[index].1.clone())
-                }
-                None => self.field_missing(
-                    name,
-                    "this item",
-                    &fields.iter().map(|(own, _)| own.as_str()).collect::<Vec<_>>(),
-                ),
-            },
-            (_, shape) => {
-                let help = matches!(shape, Shape::List(_))
-                    .then(|| format!("go through its items: sum(e.{} for e in ...)", name.text));
-                self.complain(
-                    name.span,
-                    format!("{} has no `{}`", self.types.describe(&shape), name.text),
-                    help,
-                )
-            }
+/// The texts that stand in the patterns of a `match`.
+fn texts_of_arms(node: &Node) -> Arc<[Arc<str>]> {
+    let (mut waiting, mut texts): (Vec<&Node>, _) =
+        (node.operands[1..].iter().step_by(2).collect(), Vec::new());
+    while let Some(node) = waiting.pop() {
+        if let NodeKind::Text(text) = &node.kind {
+            texts.push(text.as_str().into());
         }
+        waiting.extend(&node.operands);
     }
+    texts.into()
 }

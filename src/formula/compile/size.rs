@@ -2,11 +2,11 @@
 
 use crate::base::limits::{DRAWS, OPERATIONS, TOO_MANY_DRAWS, TOO_MANY_OPERATIONS};
 use crate::base::problem::Problem;
-use crate::formula::deeper;
+use crate::base::stack::deeper;
 use crate::formula::ir::{Block, Id, Kind, Op, Program};
 use crate::number::{Model, Steps};
 
-pub(super) fn check(program: &Program) -> Result<(), Problem> {
+pub(super) fn check_limits(program: &Program) -> Result<(), Problem> {
     measure(program, &program.block).map(drop)
 }
 
@@ -14,21 +14,22 @@ pub(super) fn check(program: &Program) -> Result<(), Problem> {
 fn measure(program: &Program, block: &Block) -> Result<(u64, u64), Problem> {
     let (mut operations, mut draws) = (block.cost, 1_u64);
     for op in &block.ops {
-        let is_certain = || matches!(block.ops[op.arguments[0]].kind, Kind::Constant(_));
+        // What stands in a branch costs nothing where that is not taken, so only a reading can tell.
+        if !op.kind.is_guarded() || !matches!(block.ops[op.arguments[0]].kind, Kind::Constant(_)) {
+            continue;
+        }
         match &op.kind {
             Kind::Range => {
-                operations = operations.saturating_add(range_length(block, &op.arguments, program.model))
+                operations = operations.saturating_add(range_length(block, &op.arguments[1..], program.model))
             }
-            Kind::Draw(_) if is_certain() => {
+            Kind::Draw(_) => {
                 draws = draws.saturating_mul(length(block, &op.arguments[1..], program.model).max(1))
             }
             Kind::Map(body) | Kind::Fold(body) => {
                 let (cost, inner_draws) = deeper(|| measure(program, &body.0))?;
                 let times = length(block, &op.arguments[1..2], program.model);
                 operations = operations.saturating_add(times.saturating_mul(cost.max(1)));
-                if is_certain() {
-                    draws = draws.saturating_mul(inner_draws.saturating_pow(times.min(64) as u32));
-                }
+                draws = draws.saturating_mul(inner_draws.saturating_pow(times.min(64) as u32));
             }
             _ => continue,
         }
@@ -45,7 +46,7 @@ fn measure(program: &Program, block: &Block) -> Result<(u64, u64), Problem> {
 
 fn refusal(program: &Program, op: &Op, limit: &str) -> Problem {
     program
-        .formula
+        .formula()
         .problem(program.origins[op.origin as usize].span, format!("this takes the formula {limit}"))
 }
 
@@ -56,7 +57,7 @@ fn length(block: &Block, source: &[Id], model: Model) -> u64 {
     match &op.kind {
         Kind::Constant(lanes) => lanes.0.span(0).len() as u64,
         Kind::List => op.arguments.len() as u64,
-        Kind::Range => range_length(block, &op.arguments, model),
+        Kind::Range => range_length(block, &op.arguments[1..], model),
         _ => 0,
     }
 }

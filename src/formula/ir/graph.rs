@@ -1,28 +1,28 @@
 //! Builds operations: computes constants at once, shares what repeats, and keeps each operation in
 //! the outermost loop that it can be in.
 
-use super::{Id, Kind, Shared};
+use super::apply::apply;
+use super::ops::{Id, Kind, Shared};
 use crate::formula::builtins::Unary;
-use crate::formula::run::{Lanes, apply};
-use crate::formula::syntax::Operator;
+use crate::formula::lanes::Lanes;
+use crate::formula::syntax::{Comparison, Operator};
 use crate::number::{Model, Number, Rounding};
 use rustc_hash::FxHashMap;
 
-pub(super) struct Node {
+pub(super) struct Vertex {
     pub kind: Kind,
     pub arguments: Vec<Id>,
     pub origin: u32,
     /// How many loops it lies in.
     pub depth: usize,
-    /// The newest draw that it depends on.
-    pub last_draw: Option<Id>,
+
     /// Known to be a whole number, whatever the reading and the knobs.
     pub whole: bool,
 }
 
 pub(crate) struct Graph {
     pub model: Model,
-    pub(super) nodes: Vec<Node>,
+    pub(super) vertices: Vec<Vertex>,
     known: FxHashMap<(Kind, Vec<Id>), Id>,
     scalars: FxHashMap<Result<Number, u64>, Id>,
     /// Given to each new operation.
@@ -36,19 +36,15 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub fn new(model: Model) -> Self {
-        let (nodes, known, scalars) = Default::default();
-        Self { model, nodes, known, scalars, origin: 0, open_loops: 0, draw_depth: 0, asked: 0 }
+        let (vertices, known, scalars) = Default::default();
+        Self { model, vertices, known, scalars, origin: 0, open_loops: 0, draw_depth: 0, asked: 0 }
     }
 
     fn push(&mut self, kind: Kind, arguments: Vec<Id>, least_depth: usize, whole: bool) -> Id {
-        let id = self.nodes.len();
-        let depth = arguments.iter().map(|id| self.nodes[*id].depth).fold(least_depth, usize::max);
-        let last_draw = arguments
-            .iter()
-            .filter_map(|id| self.nodes[*id].last_draw)
-            .chain(kind.draws().then_some(id))
-            .max();
-        self.nodes.push(Node { kind, arguments, origin: self.origin, depth, last_draw, whole });
+        let id = self.vertices.len();
+        let depth = arguments.iter().map(|id| self.vertices[*id].depth).fold(least_depth, usize::max);
+
+        self.vertices.push(Vertex { kind, arguments, origin: self.origin, depth, whole });
         id
     }
 
@@ -74,7 +70,7 @@ impl Graph {
 
     pub fn input(&mut self, index: usize, whole: bool) -> Id {
         let id = self.emit(Kind::Argument(index), &[]);
-        self.nodes[id].whole = whole;
+        self.vertices[id].whole = whole;
         id
     }
 
@@ -84,7 +80,7 @@ impl Graph {
     }
 
     pub fn value_of(&self, id: Id) -> Option<&Lanes> {
-        if let Kind::Constant(lanes) = &self.nodes[id].kind { Some(&lanes.0) } else { None }
+        if let Kind::Constant(lanes) = &self.vertices[id].kind { Some(&lanes.0) } else { None }
     }
 
     pub fn number_of(&self, id: Id) -> Option<Number> {
@@ -94,14 +90,14 @@ impl Graph {
     }
 
     pub fn is_whole(&self, id: Id) -> bool {
-        self.nodes[id].whole
+        self.vertices[id].whole
     }
 
     /// The items of a list that is written out or constant, if it has at most `most`.
     pub fn items_of(&mut self, id: Id, most: usize) -> Option<Vec<Id>> {
-        let node = &self.nodes[id];
-        if node.kind == Kind::List {
-            return Some(node.arguments.clone());
+        let vertex = &self.vertices[id];
+        if vertex.kind == Kind::List {
+            return Some(vertex.arguments.clone());
         }
         let lanes = self.value_of(id).filter(|lanes| lanes.faults.is_none())?;
         let (span, items) = (lanes.span(0), lanes.items());
@@ -112,6 +108,10 @@ impl Graph {
 
     pub fn select(&mut self, condition: Id, yes: Id, no: Id) -> Id {
         self.emit(Kind::Select, &[condition, yes, no])
+    }
+
+    pub fn equal(&mut self, left: Id, right: Id) -> Id {
+        self.emit(Kind::Compare(Comparison::Equal), &[left, right])
     }
 
     pub fn binary(&mut self, operator: Operator, left: Id, right: Id) -> Id {
@@ -169,8 +169,10 @@ impl Graph {
             (Kind::Binary(Operator::FloorDivide), _) => {
                 Some(self.emit(Kind::Quotient(Rounding::Floor), arguments))
             }
-            (Kind::Round(rounding), &[value]) if self.nodes[value].kind == Kind::Binary(Operator::Divide) => {
-                let (division, outer) = (&self.nodes[value], self.origin);
+            (Kind::Round(rounding), &[value])
+                if self.vertices[value].kind == Kind::Binary(Operator::Divide) =>
+            {
+                let (division, outer) = (&self.vertices[value], self.origin);
                 let operands = division.arguments.clone();
                 self.origin = division.origin;
                 let quotient = self.emit(Kind::Quotient(*rounding), &operands);

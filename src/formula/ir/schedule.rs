@@ -1,12 +1,13 @@
-//! From the graph to flat blocks: only what is needed, in order, with each draw guarded.
+//! From the graph to flat blocks: only what is needed, in order, with each draw and loop guarded.
 
-use super::{Block, Graph, Id, Kind, Op, Shared};
+use super::graph::Graph;
+use super::ops::{Block, Id, Kind, Op, Shared};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Past this much work a draw goes unguarded, which repeats outcomes but changes none.
+/// Past this much work, operations go unguarded. That wastes work and repeats outcomes, but changes none.
 const GUARD_EFFORT: usize = 4_000_000;
 
-/// When a value uses a draw.
+/// When a value uses a guarded operation.
 #[derive(Clone, Copy, PartialEq)]
 enum Need {
     Never,
@@ -35,7 +36,7 @@ impl Graph {
     }
 
     fn is_captured(&self, id: Id) -> bool {
-        self.nodes[id].depth < self.open_loops && self.value_of(id).is_none()
+        self.vertices[id].depth < self.open_loops && self.value_of(id).is_none()
     }
 
     /// What `results` need, each after its arguments. Captures are listed but not entered.
@@ -47,55 +48,51 @@ impl Graph {
                 order.push(id);
             } else if seen.insert(id) {
                 stack.push((id, true));
-                stack.extend(
-                    self.nodes[id]
-                        .arguments
-                        .iter()
-                        .rev()
-                        .filter(|_| !self.is_captured(id))
-                        .map(|id| (*id, false)),
-                );
+                if !self.is_captured(id) {
+                    stack.extend(self.vertices[id].arguments.iter().rev().map(|id| (*id, false)));
+                }
+            }
+        }
+        order
+    }
+
+    /// Fills in the guards, and returns what the results then need.
+    fn guarded_order(&mut self, results: &[Id]) -> Vec<Id> {
+        let mut order = self.needed(results);
+        let mut guarded: Vec<Id> = order
+            .iter()
+            .copied()
+            .filter(|id| self.vertices[*id].kind.is_guarded() && !self.is_captured(*id))
+            .collect();
+        guarded.sort_by_key(|id| !self.vertices[*id].kind.draws());
+        guarded.truncate(GUARD_EFFORT / order.len().max(1));
+        for id in guarded {
+            if let Need::When(guard) = self.need_of(id, &order, results) {
+                self.vertices[id].arguments[0] = guard;
+                order = self.needed(results);
             }
         }
         order
     }
 
     fn extract(&mut self, results: &[Id], variables: usize) -> (Block, Vec<Id>) {
-        let mut order = self.needed(results);
-        let draws: Vec<Id> = order
-            .iter()
-            .copied()
-            .filter(|id| self.nodes[*id].kind.draws() && !self.is_captured(*id))
-            .collect();
-        if !draws.is_empty() {
-            let affordable = draws.iter().take(GUARD_EFFORT / order.len());
-            let guards: Vec<(Id, Need)> =
-                affordable.map(|draw| (*draw, self.need_of(*draw, &order, results))).collect();
-            for (draw, need) in guards {
-                if let Need::When(guard) = need {
-                    self.nodes[draw].arguments[0] = guard;
-                }
-            }
-            order = self.needed(results);
-        }
+        let order = self.guarded_order(results);
         let registers: FxHashMap<Id, Id> =
             order.iter().enumerate().map(|(register, id)| (*id, register)).collect();
         let mut captures = Vec::new();
-        let mut block = Block {
-            draws: !draws.is_empty(),
-            results: results.iter().map(|id| registers[id]).collect(),
-            ..Block::default()
-        };
+        let mut block =
+            Block { results: results.iter().map(|id| registers[id]).collect(), ..Block::default() };
         for id in order {
-            let node = &self.nodes[id];
+            let vertex = &self.vertices[id];
             let (kind, arguments) = if self.is_captured(id) {
                 captures.push(id);
                 (Kind::Argument(variables + captures.len() - 1), Vec::new())
             } else {
-                (node.kind.clone(), node.arguments.iter().map(|id| registers[id]).collect())
+                (vertex.kind.clone(), vertex.arguments.iter().map(|id| registers[id]).collect())
             };
+            block.draws |= kind.draws();
             block.cost += u64::from(!matches!(kind, Kind::Argument(_) | Kind::Constant(_) | Kind::Mark(_)));
-            block.ops.push(Op { kind, arguments, origin: node.origin, frees: Vec::new() });
+            block.ops.push(Op { kind, arguments, origin: vertex.origin, frees: Vec::new() });
         }
         let mut live: FxHashSet<Id> = block.results.iter().copied().collect();
         for op in block.ops.iter_mut().rev() {
@@ -104,18 +101,20 @@ impl Graph {
         (block, captures)
     }
 
-    /// The condition under which some result takes a path through `draw`.
-    fn need_of(&mut self, draw: Id, order: &[Id], results: &[Id]) -> Need {
-        let mut needs = FxHashMap::from_iter([(draw, Need::Always)]);
+    /// The condition under which some result takes a path through `guarded`.
+    fn need_of(&mut self, guarded: Id, order: &[Id], results: &[Id]) -> Need {
+        let mut needs = FxHashMap::from_iter([(guarded, Need::Always)]);
         let of = |needs: &FxHashMap<Id, Need>, id: &Id| needs.get(id).copied().unwrap_or(Need::Never);
-        for &id in order.iter().skip_while(|id| **id != draw).skip(1) {
-            let (kind, arguments) = (self.nodes[id].kind.clone(), self.nodes[id].arguments.clone());
+        for &id in order.iter().skip_while(|id| **id != guarded).skip(1) {
+            if !self.vertices[id].arguments.iter().any(|argument| needs.contains_key(argument)) {
+                continue;
+            }
+            let (kind, arguments) = (self.vertices[id].kind.clone(), self.vertices[id].arguments.clone());
             let need = match (kind, &arguments[..]) {
-                // A condition can guard a draw only if it is settled before that draw is made.
-                (kind @ (Kind::Select | Kind::Matched), &[condition, yes, no])
-                    if self.nodes[condition].last_draw < Some(draw) =>
-                {
-                    let otherwise = if kind == Kind::Select { of(&needs, &no) } else { Need::Never };
+                // A condition cannot guard what it needs itself.
+                (Kind::Select | Kind::Matched, &[condition, yes, no]) if !needs.contains_key(&condition) => {
+                    // Where no arm fits, the subject is needed for the error.
+                    let otherwise = of(&needs, &no);
                     self.need_if(condition, of(&needs, &yes), otherwise)
                 }
                 _ => arguments

@@ -1,12 +1,15 @@
 //! Every outcome of a batch of readings, a run of lanes at a time.
 
-use super::lanes::Lanes;
-use super::machine::{Machine, Roots, TooWide};
+use super::inputs::{Extra, Loaded};
+use super::machine::Machine;
+use super::reach::{FormulaPart, parts_reached};
+use super::roots::Roots;
 use super::tapes::{Group, Tapes};
-use super::{Loaded, Values};
+use super::values::Values;
 use crate::base::limits::{DRAWS, OPERATIONS_OVER_DRAWS, TOO_MANY_DRAWS, TOO_MUCH_DRAWING};
+use crate::columns::BATCH_ROWS;
 use crate::formula::ir::Block;
-use crate::readings::BATCH_ROWS;
+use crate::formula::lanes::Lanes;
 use crate::schema::Cell;
 use std::sync::Arc;
 
@@ -25,6 +28,14 @@ pub(crate) trait Sink {
     fn wants_more(&self) -> bool {
         true
     }
+
+    /// Whether `part_reached` is to be called, which takes a traced program.
+    fn wants_parts(&self) -> bool {
+        false
+    }
+
+    /// Some draw of this row reaches this part of the formula.
+    fn part_reached(&mut self, _row: usize, _part: FormulaPart) {}
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,6 +44,55 @@ struct Account {
     waiting: u64,
     work: u64,
     refused: bool,
+}
+
+impl Account {
+    /// Notes that a group has run, and says how its row ended if it has.
+    fn settle(&mut self, group: &Group, block: &Block) -> Option<Result<u64, &'static str>> {
+        self.waiting -= group.len() as u64;
+        let work = self.draws.saturating_mul(block.cost).saturating_add(self.work);
+        let end = if self.refused {
+            return None;
+        } else if self.draws > DRAWS {
+            Err(TOO_MANY_DRAWS)
+        } else if work > OPERATIONS_OVER_DRAWS {
+            Err(TOO_MUCH_DRAWING)
+        } else if self.waiting == 0 {
+            Ok(work)
+        } else {
+            return None;
+        };
+        self.refused = end.is_err();
+        Some(end)
+    }
+}
+
+/// Each draw that a lane met past the end of its tape took its first choice. This queues the others.
+fn queue_other_choices(
+    mut tapes: Tapes,
+    groups: &[Group],
+    accounts: &mut [Account],
+    waiting: &mut Vec<Group>,
+) {
+    tapes.fresh.sort_by_key(|(lane, _)| *lane);
+    for draws in tapes.fresh.chunk_by(|a, b| a.0 == b.0).rev() {
+        let cursor = tapes.cursors[draws[0].0 as usize];
+        let group = &groups[cursor.group as usize];
+        let account = &mut accounts[group.row as usize];
+        let prefix = Arc::<[u32]>::from(group.tape(cursor.offset as usize));
+        for (zeros, (_, count)) in draws.iter().enumerate() {
+            account.draws = account.draws.saturating_add(count - 1);
+            if account.draws <= DRAWS {
+                account.waiting += count - 1;
+                waiting.push(Group {
+                    row: group.row,
+                    prefix: Some(prefix.clone()),
+                    zeros: zeros as u32,
+                    choices: 1..*count as u32,
+                });
+            }
+        }
+    }
 }
 
 impl Loaded<'_> {
@@ -52,9 +112,9 @@ impl Loaded<'_> {
     fn run_rows(&self, block: &Block, rows: std::ops::Range<u32>) -> Vec<Arc<Lanes>> {
         let part = (rows.len() < self.rows).then(|| self.arguments_for(&rows.clone().collect::<Vec<_>>()));
         let mut machine = Machine::new(self.program.model, block, rows.len(), Tapes::default());
-        if let Ok((results, _)) =
-            machine.run(block, part.as_ref().unwrap_or(&self.columns), Roots::Themselves(rows.len()))
-        {
+        let run = machine.run(block, part.as_ref().unwrap_or(&self.columns), Roots::Themselves(rows.len()));
+        self.note_extra(&machine, 0);
+        if let Ok((results, _)) = run {
             return results;
         }
         let middle = rows.start.midpoint(rows.end);
@@ -63,6 +123,12 @@ impl Loaded<'_> {
             results.into_iter().map(move |lanes| Arc::unwrap_or_clone(lanes).widened(half.len()))
         });
         first.zip(second).map(|(first, second)| Arc::new(Lanes::concat(&[&first, &second]))).collect()
+    }
+
+    fn note_extra(&self, machine: &Machine, draws: usize) {
+        const PER_LOOP_OPERATION: u64 = 20;
+        let effort = machine.big_effort + PER_LOOP_OPERATION * machine.work.iter().sum::<u64>();
+        self.extra.update(|extra| Extra { draws: extra.draws + draws as u64, effort: extra.effort + effort });
     }
 
     /// Gives the sink every outcome of these rows. A row's draws come together, so that few rows are
@@ -79,54 +145,28 @@ impl Loaded<'_> {
                 return;
             }
             let mut machine = Machine::new(self.program.model, block, lanes.len(), Tapes::new(&groups));
-            let results =
-                match machine.run(block, &self.arguments_for(&lanes), Roots::Themselves(lanes.len())) {
-                    Ok((results, _)) => results,
-                    Err(TooWide) => {
-                        width = lanes.len() / 2;
-                        waiting.extend(groups.into_iter().rev());
-                        continue;
-                    }
-                };
+            machine.keeps_frames = sink.wants_parts();
+            let Ok((results, frame)) =
+                machine.run(block, &self.arguments_for(&lanes), Roots::Themselves(lanes.len()))
+            else {
+                width = lanes.len() / 2;
+                waiting.extend(groups.into_iter().rev());
+                continue;
+            };
+            self.note_extra(&machine, lanes.len());
             let values: Vec<Values> = results.iter().map(|result| self.values(result, lanes.len())).collect();
             sink.outcomes(&Outcomes { groups: &groups, values: &values });
-
-            let mut fresh = std::mem::take(&mut machine.tapes.fresh);
-            fresh.sort_by_key(|(lane, _)| *lane);
-            for draws in fresh.chunk_by(|a, b| a.0 == b.0).rev() {
-                let cursor = machine.tapes.cursors[draws[0].0 as usize];
-                let group = &groups[cursor.group as usize];
-                let (account, prefix) = (
-                    &mut accounts[group.row as usize],
-                    Arc::<[u32]>::from(group.tape(cursor.offset as usize)),
-                );
-                for (zeros, (_, count)) in draws.iter().enumerate() {
-                    account.draws = account.draws.saturating_add(count - 1);
-                    if account.draws <= DRAWS {
-                        account.waiting += count - 1;
-                        waiting.push(Group {
-                            row: group.row,
-                            prefix: Some(prefix.clone()),
-                            zeros: zeros as u32,
-                            choices: 1..*count as u32,
-                        });
-                    }
-                }
+            if sink.wants_parts() {
+                parts_reached(block, &frame, &lanes, &mut |row, part| sink.part_reached(row, part));
             }
-            machine.work.iter().zip(&lanes).for_each(|(work, row)| accounts[*row as usize].work += work);
+            for (work, row) in machine.work.iter().zip(&lanes) {
+                accounts[*row as usize].work += work;
+            }
+            queue_other_choices(machine.tapes, &groups, &mut accounts, &mut waiting);
             for group in &groups {
-                let account = &mut accounts[group.row as usize];
-                account.waiting -= group.len() as u64;
-                let work = account.draws.saturating_mul(block.cost).saturating_add(account.work);
-                let end = match () {
-                    () if account.refused => continue,
-                    () if account.draws > DRAWS => Err(TOO_MANY_DRAWS),
-                    () if work > OPERATIONS_OVER_DRAWS => Err(TOO_MUCH_DRAWING),
-                    () if account.waiting == 0 => Ok(work),
-                    () => continue,
-                };
-                account.refused = end.is_err();
-                sink.finished(group.row as usize, end);
+                if let Some(end) = accounts[group.row as usize].settle(group, block) {
+                    sink.finished(group.row as usize, end);
+                }
             }
         }
     }
@@ -148,11 +188,11 @@ impl Loaded<'_> {
     /// The hidden values of one draw, each named after the definition that it is in.
     pub fn drawn(&self, row: usize, tape: &[u32]) -> Vec<(String, Cell)> {
         let group = [Group::replaying(row, tape)];
-        let named = |(origin, shape, value): (u32, _, Lanes)| {
+        let named = |(origin, ty, value): (u32, _, Lanes)| {
             let within = self.program.origins[origin as usize].within?;
             Some((
-                self.program.formula.definitions[within].name.text.clone(),
-                self.cell(&value, 0, &shape).ok()?,
+                self.program.formula().definitions[within].name.text.clone(),
+                self.cell(&value, 0, &ty).ok()?,
             ))
         };
         self.replay(&group, false).0.tapes.drawn.into_iter().flatten().filter_map(named).collect()

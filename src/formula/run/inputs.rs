@@ -1,79 +1,18 @@
-//! Readings into registers. Texts become symbols, so that comparing them is comparing numbers.
+//! A program with the readings that it is to run on.
 
-use super::fault::{Cause, Fault};
-use super::fixed::map;
-use super::lanes::{Data, Lanes};
-use crate::base::names::fold;
+use crate::columns::Column;
 use crate::formula::ir::Program;
-use crate::number::{Model, Number};
-use crate::readings::Column;
-use crate::schema::{Cell, Field, Kind};
-use rustc_hash::FxHashMap;
+use crate::formula::lanes::fixed::map;
+use crate::formula::lanes::{Lanes, Symbols, encode};
+use crate::schema::{Cell, Field};
 use std::sync::Arc;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Symbols {
-    codes: FxHashMap<String, i64>,
-    /// Each as it was first spelt.
-    texts: Vec<Arc<str>>,
-}
-
-impl Symbols {
-    pub fn intern(&mut self, text: &str) -> i64 {
-        *self.codes.entry(fold(text)).or_insert_with(|| {
-            self.texts.push(text.into());
-            self.texts.len() as i64 - 1
-        })
-    }
-}
-
-/// Cells of one field as a register.
-pub(crate) fn encode(
-    field: &Field,
-    cells: &[&Cell],
-    model: Model,
-    symbol: &mut dyn FnMut(&str) -> i64,
-) -> Lanes {
-    let lanes = match &field.kind {
-        Kind::Int | Kind::Number => Lanes::from_numbers(
-            cells.iter().map(|cell| cell.number().unwrap_or(Number::ZERO)).collect(),
-            model,
-            0,
-        ),
-        Kind::Bool => Lanes::codes(cells.iter().map(|cell| i64::from(**cell == Cell::Bool(true))).collect()),
-        Kind::Text | Kind::Choice(_) => Lanes::codes(
-            cells.iter().map(|cell| if let Cell::Text(text) = cell { symbol(text) } else { 0 }).collect(),
-        ),
-        Kind::List(element) => {
-            let lists: Vec<&[Cell]> =
-                cells.iter().map(|cell| if let Cell::List(items) = cell { items } else { &[][..] }).collect();
-            let items: Vec<&Cell> = lists.iter().copied().flatten().collect();
-            return Lanes::lists(
-                lists.iter().map(|items| items.len()),
-                encode(element, &items, model, symbol),
-            );
-        }
-        Kind::Record(fields) => {
-            let mut column = |(index, field)| {
-                let part = |cell: &&'_ Cell| -> Cell {
-                    if let Cell::Record(parts) = cell {
-                        parts.get::<usize>(index).map_or(Cell::Blank, |(_, part)| part.clone())
-                    } else {
-                        Cell::Blank
-                    }
-                };
-                let parts: Vec<Cell> = cells.iter().map(part).collect();
-                encode(field, &parts.iter().collect::<Vec<_>>(), model, symbol)
-            };
-            return Data::Records(fields.iter().enumerate().map(&mut column).collect()).into();
-        }
-    };
-    let is_missing = |cell: &Cell| *cell == Cell::Blank || cell.is_hidden();
-    if !cells.iter().any(|cell| is_missing(cell)) {
-        return lanes;
-    }
-    let blank = Fault::new(Cause::Blank(symbol(&field.name) as u32), 0);
-    lanes.failing(|lane| is_missing(cells[lane]).then_some(blank))
+/// Work that cannot be told from a block alone.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extra {
+    pub draws: u64,
+    /// For big numbers and long loops, in the units of `Block::effort`.
+    pub effort: u64,
 }
 
 /// A program with the columns that it is to run on.
@@ -84,6 +23,8 @@ pub(crate) struct Loaded<'a> {
     pub(super) rows: usize,
     /// Texts of these readings that the formula never names.
     others: Symbols,
+    /// What the runs so far took beyond `Block::effort` for each row.
+    pub(super) extra: std::cell::Cell<Extra>,
 }
 
 impl<'a> Loaded<'a> {
@@ -92,16 +33,20 @@ impl<'a> Loaded<'a> {
     }
 
     pub fn of_lanes(program: &'a Program, columns: Vec<Option<Arc<Lanes>>>, rows: usize) -> Self {
-        Self { program, columns, rows, others: Symbols::default() }
+        Self { program, columns, rows, others: Symbols::default(), extra: Default::default() }
     }
 
     pub fn new(program: &'a Program, columns: &[Column], rows: usize) -> Self {
         let mut loaded = Self::of_lanes(program, vec![None; columns.len()], rows);
         for index in program.block.arguments() {
             loaded.columns[index] =
-                Some(Arc::new(loaded.load(&program.schema.inputs[index], &columns[index])));
+                Some(Arc::new(loaded.load(&program.schema().inputs[index], &columns[index])));
         }
         loaded
+    }
+
+    pub fn take_extra(&self) -> Extra {
+        self.extra.take()
     }
 
     fn load(&mut self, field: &Field, column: &Column) -> Lanes {
@@ -119,23 +64,13 @@ impl<'a> Loaded<'a> {
     pub fn encode(&mut self, field: &Field, cells: &[&Cell]) -> Lanes {
         let known = &self.program.symbols;
         let mut symbol = |text: &str| {
-            known
-                .codes
-                .get(&fold(text))
-                .copied()
-                .unwrap_or_else(|| known.texts.len() as i64 + self.others.intern(text))
+            known.code_of(text).unwrap_or_else(|| known.texts().len() as i64 + self.others.intern(text))
         };
         encode(field, cells, self.program.model, &mut symbol)
     }
 
     pub(super) fn text(&self, symbol: i64) -> Arc<str> {
-        self.program
-            .symbols
-            .texts
-            .iter()
-            .chain(&self.others.texts)
-            .nth(symbol as usize)
-            .cloned()
-            .unwrap_or_default()
+        let mut texts = self.program.symbols.texts().iter().chain(self.others.texts());
+        texts.nth(symbol as usize).cloned().unwrap_or_default()
     }
 }

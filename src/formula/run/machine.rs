@@ -1,13 +1,12 @@
 //! Steps through a block, and runs loop bodies over all their items at once.
 
-use super::fault::{Cause, Fault};
-use super::lanes::{Lanes, width};
+use super::roots::Roots;
 use super::tapes::Tapes;
-use super::{apply, lists};
 use crate::base::limits::OPERATIONS;
-use crate::formula::deeper;
-use crate::formula::ir::{Block, Id, Kind, Op};
-use crate::number::Model;
+use crate::base::stack::deeper;
+use crate::formula::ir::{Block, Id, Kind, Op, apply};
+use crate::formula::lanes::{Cause, Fault, Lanes, lists, width};
+use crate::number::{Model, Steps};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -34,29 +33,8 @@ pub(super) struct Machine<'a> {
     lanes: usize,
     allowance: u64,
     pub keeps_frames: bool,
-}
-
-/// For each lane of a block, the outermost lane that it belongs to.
-#[derive(Clone, Copy)]
-pub(super) enum Roots<'a> {
-    Themselves(usize),
-    Of(&'a [u32]),
-}
-
-impl Roots<'_> {
-    pub fn len(self) -> usize {
-        match self {
-            Self::Themselves(count) => count,
-            Self::Of(roots) => roots.len(),
-        }
-    }
-
-    pub fn get(self, lane: usize) -> usize {
-        match self {
-            Self::Themselves(_) => lane,
-            Self::Of(roots) => roots[lane] as usize,
-        }
-    }
+    /// What numbers past machine integers have cost, in the units of `Block::effort`.
+    pub big_effort: u64,
 }
 
 impl<'a> Machine<'a> {
@@ -68,6 +46,7 @@ impl<'a> Machine<'a> {
             lanes,
             allowance: OPERATIONS.saturating_sub(block.cost),
             keeps_frames: false,
+            big_effort: 0,
         }
     }
 
@@ -104,12 +83,16 @@ impl<'a> Machine<'a> {
                     if self.keeps_frames {
                         frame.loops.insert(id, runs);
                     }
-                    Arc::new(result?)
+                    let result = result?;
+                    self.big_effort += result.big_effort();
+                    Arc::new(result)
                 }
             };
             registers.push(Some(result));
             if !self.keeps_frames {
-                op.frees.iter().for_each(|id| registers[*id] = None);
+                for id in &op.frees {
+                    registers[*id] = None;
+                }
             }
         }
         let results = block.results.iter().filter_map(|id| registers[*id].clone()).collect();
@@ -131,7 +114,7 @@ impl<'a> Machine<'a> {
             Kind::Map(body) | Kind::Fold(body) => {
                 deeper(|| self.repeat(op, &body.0, arguments, roots, runs))?
             }
-            Kind::Draw(shape) => self.tapes.draw(arguments, roots, (op.origin, &shape.0), self.model),
+            Kind::Draw(ty) => self.tapes.draw(arguments, roots, (op.origin, &ty.0), self.model),
             kind => apply(kind, arguments, self.model, op.origin)
                 .unwrap_or_else(|| unreachable!("{kind:?} has a rule")),
         })
@@ -152,14 +135,18 @@ impl<'a> Machine<'a> {
         if items > ITEMS && self.lanes > 1 { Err(TooWide) } else { Ok(()) }
     }
 
-    fn range(&mut self, range: &[&Lanes], roots: Roots, origin: u32) -> Result<Lanes, TooWide> {
+    fn range(&mut self, arguments: &[&Lanes], roots: Roots, origin: u32) -> Result<Lanes, TooWide> {
+        let (guard, range) = (arguments[0], &arguments[1..]);
         let each = |lane| {
             let steps = lists::steps(range, lane, self.model, origin)?;
-            self.spend(roots, lane, steps.count, origin).map(|()| steps)
+            let count = if is_skipped(guard, lane) { 0 } else { steps.count };
+            self.spend(roots, lane, count, origin).map(|()| Steps { count, ..steps })
         };
         let mut ranges: Vec<_> = (0..roots.len()).map(each).collect();
+        // One range serves all lanes where it is the same for all that need it.
         if width(range) == 1 && ranges.iter().all(Result::is_ok) {
-            ranges.truncate(1);
+            ranges =
+                ranges.into_iter().flatten().max_by_key(|steps| steps.count).map(Ok).into_iter().collect();
         }
         self.make_room(ranges.iter().flatten().map(|steps| steps.count as usize).sum())?;
         Ok(lists::ranges(&ranges, self.model, origin))
@@ -176,8 +163,7 @@ impl<'a> Machine<'a> {
         let (guard, list) = (arguments[0], arguments[1]);
         let mut faults = Vec::new();
         let span = |lane| {
-            let span =
-                if guard.code(lane) == 0 && guard.fault(lane).is_none() { 0..0 } else { list.span(lane) };
+            let span = if is_skipped(guard, lane) { 0..0 } else { list.span(lane) };
             let cost = span.len() as u64 * body.cost.max(1);
             let fault = list.fault(lane).or_else(|| self.spend(roots, lane, cost, op.origin).err());
             faults.push(fault);
@@ -205,7 +191,9 @@ impl<'a> Machine<'a> {
                 parents.iter().map(|parent| roots.get(*parent as usize) as u32).collect();
             let (mut results, frame) = self.run(body, &inner, Roots::Of(&inner_roots))?;
             let result = Arc::unwrap_or_clone(results.swap_remove(0)).widened(parents.len());
-            runs.extend(self.keeps_frames.then_some((parents, frame)));
+            if self.keeps_frames {
+                runs.push((parents, frame));
+            }
             Ok(result)
         };
         let result = if is_fold {
@@ -223,6 +211,11 @@ impl<'a> Machine<'a> {
         };
         Ok(result.failing(|lane| faults[lane]))
     }
+}
+
+/// A guard with no answer may hide one that is true.
+fn is_skipped(guard: &Lanes, lane: usize) -> bool {
+    guard.code(lane) == 0 && guard.fault(lane).is_none()
 }
 
 type RunBody<'a> = &'a mut dyn FnMut(Vec<u32>, &[u32], Option<Lanes>) -> Result<Lanes, TooWide>;

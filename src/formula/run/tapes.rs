@@ -1,11 +1,9 @@
 //! Hidden values. Each lane is one whole draw of a reading: it follows a tape of choices, takes the
 //! first choice once the tape runs out, and notes what else it could have taken.
 
-use super::fault::{Cause, Fault};
-use super::lanes::{Lanes, at};
-use super::lists;
-use super::machine::Roots;
-use crate::formula::ir::Shape;
+use super::roots::Roots;
+use crate::formula::lanes::{Cause, Fault, Lanes, at, lists};
+use crate::formula::types::Type;
 use crate::number::{Model, Number};
 use std::ops::Range;
 use std::sync::Arc;
@@ -70,7 +68,7 @@ pub(super) struct Tapes<'a> {
     /// Draws met past the end of a tape: the lane, and how many choices there were.
     pub fresh: Vec<(u32, u64)>,
     /// Where wanted, each value drawn, with its origin.
-    pub drawn: Option<Vec<(u32, Shape, Lanes)>>,
+    pub drawn: Option<Vec<(u32, Type, Lanes)>>,
 }
 
 impl<'a> Tapes<'a> {
@@ -102,7 +100,7 @@ impl<'a> Tapes<'a> {
         &mut self,
         arguments: &[&Lanes],
         roots: Roots,
-        (origin, shape): (u32, &Shape),
+        (origin, ty): (u32, &Type),
         model: Model,
     ) -> Lanes {
         let (guard, source) = (arguments[0], &arguments[1..]);
@@ -113,9 +111,9 @@ impl<'a> Tapes<'a> {
         let steps = (wholes.is_none() && source.len() == 3)
             .then(|| lanes.clone().map(|lane| lists::steps(source, lane, model, origin)).collect::<Vec<_>>());
         let counts: Vec<u64> = match (&wholes, &steps) {
-            (Some(parts), _) => {
-                super::fixed::zip(parts[0], parts[1], |low, high| (high - low + 1).max(0) as u64)
-            }
+            (Some(parts), _) => crate::formula::lanes::fixed::zip(parts[0], parts[1], |low, high| {
+                (high - low + 1).max(0) as u64
+            }),
             (_, Some(steps)) => {
                 steps.iter().map(|steps| steps.as_ref().map_or(0, |steps| steps.count)).collect()
             }
@@ -137,7 +135,9 @@ impl<'a> Tapes<'a> {
         let choices: Vec<u32> = lanes.clone().map(choose).collect();
         let mut values = match (&wholes, &steps) {
             (Some(parts), _) => {
-                Lanes::codes(super::fixed::zip(parts[0], &choices, |low, choice| low + i64::from(choice)))
+                Lanes::codes(crate::formula::lanes::fixed::zip(parts[0], &choices, |low, choice| {
+                    low + i64::from(choice)
+                }))
             }
             (_, Some(steps)) => {
                 let each = steps.iter().zip(&choices).map(|(steps, choice)| {
@@ -163,7 +163,7 @@ impl<'a> Tapes<'a> {
             drawn.extend(
                 lanes
                     .filter(|lane| is_drawn(*lane))
-                    .map(|lane| (origin, shape.clone(), values.gather(&[lane as u32]))),
+                    .map(|lane| (origin, ty.clone(), values.gather(&[lane as u32]))),
             );
         }
         values

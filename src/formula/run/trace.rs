@@ -1,10 +1,10 @@
 //! What a formula did for one reading. It is read from the registers of a real run, along the path
 //! that was taken, so it cannot disagree with the grade.
 
-use super::Loaded;
+use super::inputs::Loaded;
 use super::machine::Frame;
 use super::tapes::Group;
-use crate::formula::deeper;
+use crate::base::stack::deeper;
 use crate::formula::ir::{Block, Id, Kind, Mark, MarkKind};
 use crate::formula::syntax::Span;
 use crate::schema::Cell;
@@ -112,7 +112,7 @@ impl Tracer<'_> {
             (Kind::Select | Kind::Matched, &[condition, _, no]) => &[condition, no],
             (Kind::Map(_), arguments) => &arguments[1..2],
             (Kind::Fold(_), arguments) => &arguments[1..3],
-            (Kind::Draw(_), arguments) => &arguments[1..],
+            (Kind::Draw(_) | Kind::Range, arguments) => &arguments[1..],
             (_, arguments) => arguments,
         };
         followed.iter().for_each(|argument| self.visit(at, *argument, depth, events));
@@ -121,9 +121,9 @@ impl Tracer<'_> {
             Kind::Lookup(index) if is_sound(id) => {
                 note(EventKind::Row { table: index.0.table, row: registers[id].code(at.lane) as usize })
             }
-            Kind::Draw(shape) => {
+            Kind::Draw(ty) => {
                 let span = self.loaded.program.origins[op.origin as usize].span;
-                note(EventKind::Draw { span, value: self.loaded.cell(&registers[id], at.lane, &shape.0) });
+                note(EventKind::Draw { span, value: self.loaded.cell(&registers[id], at.lane, &ty.0) });
             }
             Kind::Map(body) | Kind::Fold(body) => {
                 let outside = Some((&at, followed.len(), &op.arguments[1 + followed.len()..]));
@@ -144,8 +144,8 @@ impl Tracer<'_> {
     }
 
     fn mark(&mut self, at: Position, mark: &Mark, arguments: &[Id], depth: usize, events: &mut Vec<Event>) {
-        let shown = |(id, shape): (&Id, _)| self.loaded.cell(&at.frame.registers[*id], at.lane, shape);
-        let mut shown = arguments[1..].iter().zip(&mark.shapes).map(shown).collect::<Vec<_>>().into_iter();
+        let shown = |(id, ty): (&Id, _)| self.loaded.cell(&at.frame.registers[*id], at.lane, ty);
+        let mut shown = arguments[1..].iter().zip(&mark.types).map(shown).collect::<Vec<_>>().into_iter();
         let mut next = || shown.next().unwrap_or(Ok(Cell::Blank));
         arguments.iter().skip(2).for_each(|argument| self.visit(at, *argument, depth, events));
         let kind = match &mark.kind {

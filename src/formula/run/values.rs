@@ -1,30 +1,33 @@
 //! Registers back into values.
 
-use super::Loaded;
-use super::lanes::{Data, Lanes};
-use crate::formula::ir::Shape;
-use crate::number::Number;
+use super::inputs::Loaded;
+use crate::base::limits::{TOO_LARGE, TOO_MANY_OPERATIONS, USE_FLOATS};
+use crate::base::no_answer::NoAnswer;
+use crate::formula::lanes::{Cause, Culprit, Data, Fault, Lanes};
+use crate::formula::types::Type;
+use crate::number::{Model, Number, Undefined};
 use crate::schema::Cell;
-use std::sync::Arc;
+use std::ops::Range;
 
 /// One output of a version for many readings or draws: numbers, or why there is none.
 #[derive(Clone, Debug)]
 pub(crate) enum Values {
     Whole(Vec<i64>),
-    Each(Vec<Result<Number, Arc<str>>>),
+    Each(Vec<Result<Number, NoAnswer>>),
 }
 
 impl Values {
-    pub fn get(&self, lane: usize) -> Result<Number, Arc<str>> {
+    pub fn get(&self, lane: usize) -> Result<Number, NoAnswer> {
         match self {
             Self::Whole(wholes) => Ok(wholes[lane].into()),
             Self::Each(each) => each[lane].clone(),
         }
     }
 
-    /// Whether the lane has no value because it would take too many operations.
-    pub fn is_refusal(&self, lane: usize) -> bool {
-        matches!(self, Self::Each(each) if each[lane].as_ref().is_err_and(|cause| cause.starts_with(crate::base::limits::TOO_MANY_OPERATIONS)))
+    /// Where one of these lanes has no value because it would pass a limit, why.
+    pub fn refusal_among(&self, lanes: Range<usize>) -> Option<&NoAnswer> {
+        let Self::Each(each) = self else { return None };
+        each[lanes].iter().filter_map(|value| value.as_ref().err()).find(|cause| cause.is_refusal())
     }
 }
 
@@ -39,39 +42,75 @@ impl Loaded<'_> {
         {
             return Values::Whole(floats.iter().map(|float| *float as i64).collect());
         }
-        let mut last: Option<(_, Arc<str>)> = None;
+        let mut last: Option<(_, NoAnswer)> = None;
         let each = |lane| match lanes.fault(lane) {
             None => Ok(lanes.number(lane, self.program.model)),
             Some(fault) => {
                 last.take_if(|(known, _)| *known != fault);
-                Err(last.get_or_insert_with(|| (fault, self.describe(fault).into())).1.clone())
+                Err(last.get_or_insert_with(|| (fault, self.explain(fault))).1.clone())
             }
         };
         Values::Each((0..count).map(each).collect())
     }
 
-    pub(super) fn cell(&self, lanes: &Lanes, lane: usize, shape: &Shape) -> Result<Cell, String> {
+    pub(super) fn cell(&self, lanes: &Lanes, lane: usize, ty: &Type) -> Result<Cell, String> {
         if let Some(fault) = lanes.fault(lane) {
-            return Err(self.describe(fault));
+            return Err(self.explain(fault).to_string());
         }
-        Ok(match shape {
-            Shape::Number | Shape::Open(_) => Cell::Number(lanes.number(lane, self.program.model)),
-            Shape::Bool => Cell::Bool(lanes.code(lane) != 0),
-            Shape::Text(_) => Cell::Text(self.text(lanes.code(lane))),
-            Shape::Row(table) => {
-                Cell::Text(self.program.tables[*table].row_name(lanes.code(lane) as usize).into())
+        Ok(match ty {
+            Type::Bool => Cell::Bool(lanes.code(lane) != 0),
+            Type::Text(_) => Cell::Text(self.text(lanes.code(lane))),
+            Type::Row(table) => {
+                Cell::Text(self.program.tree.tables[*table].row_name(lanes.code(lane) as usize).into())
             }
-            Shape::List(element) => {
+            Type::List(element) => {
                 let items = lanes.span(lane).take(100).map(|item| self.cell(lanes.items(), item, element));
                 Cell::List(items.collect::<Result<_, _>>()?)
             }
-            Shape::Record(fields) => {
+            Type::Record(fields) => {
                 let record = lanes.gather(&[lane as u32]);
-                let part = |(index, (name, shape)): (usize, &(String, Shape))| {
-                    (name.clone(), self.cell(&record.field(index), 0, shape).unwrap_or(Cell::Blank))
+                let part = |(index, (name, ty)): (usize, &(String, Type))| {
+                    (name.clone(), self.cell(&record.field(index), 0, ty).unwrap_or(Cell::Blank))
                 };
                 Cell::Record(fields.iter().enumerate().map(part).collect())
             }
+            _ => Cell::Number(lanes.number(lane, self.program.model)),
         })
+    }
+}
+
+impl Loaded<'_> {
+    fn explain(&self, fault: Fault) -> NoAnswer {
+        let (formula, origin) = (self.program.formula(), &self.program.origins[fault.origin as usize]);
+        let located = |cause: &str| match origin.within {
+            Some(within) => format!(
+                "{cause}, in `{}` ({})",
+                self.program.tree.definition_name(within),
+                formula.place(origin.span)
+            ),
+            None => cause.to_owned(),
+        };
+        let not_found = |cause: &str, culprit: Option<Culprit>| {
+            let Some(Culprit { position, code }) = culprit else { return located(cause).into() };
+            let Some(Some(known)) = origin.known_texts.get(usize::from(position)) else {
+                return located(&format!("{cause} for {code}")).into();
+            };
+            let text = self.text(code.into());
+            NoAnswer::unknown_text(located(&format!("{cause} for \"{text}\"")), text, known.clone())
+        };
+        match fault.cause {
+            Cause::Blank(name) => format!("`{}` is blank", self.text(name.into())).into(),
+            Cause::Undefined(Undefined::TooLarge) if self.program.model == Model::Exact => {
+                format!("{}; {USE_FLOATS}", located(TOO_LARGE)).into()
+            }
+            Cause::Undefined(undefined) => located(undefined.describe()).into(),
+            Cause::NoRow(key) => not_found(&format!("`{}` has no row", formula.snippet(origin.span)), key),
+            Cause::NoArm(subject) => not_found("the match has no arm", subject),
+            Cause::EmptyList => {
+                located(&format!("the list is empty in `{}`", formula.snippet(origin.span))).into()
+            }
+            Cause::ZeroStep => located("a range has a step of 0").into(),
+            Cause::TooMuchWork => NoAnswer::refusal(located(TOO_MANY_OPERATIONS)),
+        }
     }
 }

@@ -19,31 +19,13 @@
 
 use super::lexer::Kind;
 use super::parser::{Parsed, Parser};
-use super::{Arm, Call, Comparison, Each, Expr, ExprKind, Name, Operator, Relation, Span};
+use super::tree::{Arm, Call, Each, Expr, ExprKind, Layout, Name, PRODUCTS, RELATIONS, SUMS, Span};
 use crate::base::limits::NESTING;
-use crate::formula::deeper;
-
-const SUMS: [(&str, Operator); 2] = [("+", Operator::Add), ("-", Operator::Subtract)];
-const PRODUCTS: [(&str, Operator); 4] = [
-    ("*", Operator::Multiply),
-    ("/", Operator::Divide),
-    ("//", Operator::FloorDivide),
-    ("%", Operator::Remainder),
-];
-const RELATIONS: [(&str, Relation); 8] = [
-    ("==", Relation::Is(Comparison::Equal)),
-    ("!=", Relation::Is(Comparison::NotEqual)),
-    ("<", Relation::Is(Comparison::Less)),
-    ("<=", Relation::Is(Comparison::LessOrEqual)),
-    (">", Relation::Is(Comparison::Greater)),
-    (">=", Relation::Is(Comparison::GreaterOrEqual)),
-    ("in", Relation::In),
-    ("not", Relation::NotIn),
-];
+use crate::base::stack::deeper;
 
 impl Parser<'_> {
     fn node(&self, start: Span, kind: ExprKind) -> Expr {
-        Expr { kind, span: self.since(start) }
+        Expr { kind, span: self.since(start), layout: Layout::Written }
     }
 
     fn enter(&mut self) -> Parsed<()> {
@@ -174,8 +156,9 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Parsed<Expr> {
         let (start, nesting) = (self.peek().span, self.nesting);
+        let layout = if self.is("(") || self.is("[") { Layout::Bracketed } else { Layout::Written };
         let kind = self.bare_atom()?;
-        let mut atom = self.node(start, kind);
+        let mut atom = Expr { layout, ..self.node(start, kind) };
         while self.take_infix(".") {
             self.enter()?;
             let field = self.name()?;
@@ -214,7 +197,7 @@ impl Parser<'_> {
             return Ok(ExprKind::Row(name, self.bracketed("]", Self::items)?));
         }
         if !(self.on_same_line() && self.is("(")) {
-            return Ok(ExprKind::Name(name.text));
+            return Ok(ExprKind::Name(name));
         }
         if self.ahead(2).kind == Kind::Symbol("=") {
             return Ok(ExprKind::Replace(

@@ -1,6 +1,6 @@
 //! Text to tokens. A mistake becomes a token too, so that parsing can go on past it.
 
-use super::Span;
+use super::tree::Span;
 use crate::base::limits::TOO_LARGE;
 use crate::base::names::{continues_identifier, starts_identifier};
 use crate::base::problem::Problem;
@@ -15,7 +15,7 @@ use winnow::token::{any, none_of, one_of, take_till, take_while};
 type Lexed<T> = Result<T, EmptyError>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Number(Number),
     Text(String),
     Name(String),
@@ -102,7 +102,7 @@ fn text(input: &mut &str) -> Lexed<Kind> {
 
 fn word(input: &mut &str) -> Lexed<Kind> {
     let word = (one_of(starts_identifier), take_while(0.., continues_identifier)).take().parse_next(input)?;
-    Ok(crate::config::RESERVED
+    Ok(crate::base::names::RESERVED
         .into_iter()
         .find(|keyword| *keyword == word)
         .map_or_else(|| Kind::Name(word.nfc().collect()), Kind::Symbol))

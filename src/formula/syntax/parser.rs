@@ -9,7 +9,7 @@
 //! ```
 
 use super::lexer::{Kind, Token, tokens};
-use super::{Body, Definition, Expr, File, Name, Span};
+use super::tree::{Body, Definition, Expr, File, Name, Span};
 use crate::base::names::suggestion;
 use crate::base::problem::{Problem, Problems};
 use crate::base::source::Source;

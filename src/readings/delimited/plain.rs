@@ -1,11 +1,12 @@
 //! The fast way through a chunk with no quotes: find every separator at once, then fill a column at
 //! a time. It decides nothing itself: any row that is out of the ordinary goes to `Sheet::row`.
 
-use super::{Records, Sheet};
+use super::sheet::Sheet;
 use crate::base::limits::RECORD_BYTES;
-use crate::readings::batch::Tag;
-use crate::readings::{BATCH_ROWS, Batch, Column, Piece};
+use crate::columns::{BATCH_ROWS, Batch, Column, Tag};
+use crate::readings::piece::Piece;
 use crate::schema::{Cell, Field, Kind, Raw};
+use crate::tables::Records;
 use wide::u8x16;
 
 const BLOCK: usize = 64;

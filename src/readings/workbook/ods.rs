@@ -1,10 +1,11 @@
 //! ods. calamine expands repeated cells without asking and does not say which show a percentage, so
 //! the sheet's XML is surveyed first.
 
-use super::{Archive, Merge, SheetRows, Shown, damaged, into_rows, never_calculated, to_raw, too_large};
+use super::archive::{Archive, damaged, too_large};
+use super::cells::{Merge, SheetRows, Shown, into_rows, never_calculated, to_raw};
 use crate::base::limits::{ODS_CELLS, WORKBOOK_BYTES};
 use crate::base::problem::Problem;
-use crate::readings::Set;
+use crate::readings::set::Set;
 use calamine::{Data, Ods, Reader};
 use quick_xml::events::{BytesStart, Event};
 use std::collections::HashMap;

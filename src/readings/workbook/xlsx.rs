@@ -1,8 +1,9 @@
 //! xlsx, a cell at a time: calamine's whole-sheet range takes gigabytes for two distant cells.
 
-use super::{Archive, Merge, SheetRows, Shown, damaged, into_rows, never_calculated, to_raw};
+use super::archive::{Archive, damaged};
+use super::cells::{Merge, SheetRows, Shown, into_rows, never_calculated, to_raw};
 use crate::base::problem::Problem;
-use crate::readings::Set;
+use crate::readings::set::Set;
 use crate::schema::Raw;
 use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxError};
 use std::collections::HashSet;

@@ -1,15 +1,18 @@
 //! The report as one web page that works offline: scores, readings, plots and a calculator.
 
-use super::{View, comparison, phrases};
+use super::verdict::verdict;
+use super::view::View;
+use super::{comparison, phrases};
 use crate::base::escape::script_json;
 use crate::base::wording::{counted, grouped, joined, shortened};
-use crate::check::compare::Comparison;
-use crate::check::{Listed, Plan, Report, Subject, SuiteReport};
+use crate::check::{Listed, Report, SuiteReport};
 use crate::export::{bundled, field_json, formula_function, plain_field_json, runtime};
 use crate::formula::Program;
 use crate::grade::Grade;
+use crate::plan::{Plan, Subject};
+use crate::research::compare::Comparison;
 use crate::schema::Cell;
-use crate::versions::{Contender, Engine};
+use crate::versions::{Engine, ReadyVersion};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -31,9 +34,10 @@ const TEXT: usize = 300;
 
 fn table(headers: &[impl AsRef<str>], rows: Vec<Vec<String>>) -> Value {
     let columns = headers.iter().map(|header| json!({ "name": header.as_ref().trim_start_matches('>'), "numeric": header.as_ref().starts_with('>') }));
-    let rows = rows.into_iter().take(300).map(|row| {
-        row.iter().map(|cell| shortened(&cell.replace(" *", " (current)"), TEXT)).collect::<Vec<_>>()
-    });
+    let rows = rows
+        .into_iter()
+        .take(300)
+        .map(|row| row.iter().map(|cell| shortened(cell, TEXT)).collect::<Vec<_>>());
     json!({ "columns": columns.collect::<Vec<_>>(), "rows": rows.collect::<Vec<_>>() })
 }
 
@@ -44,18 +48,18 @@ fn changes(report: &Report) -> Vec<Value> {
             room = room.saturating_sub(row.iter().map(|cell| cell.len() + 30).sum());
             room > 0
         };
-        let all = super::markdown::change_rows(result, &view);
+        let shown = phrases::shown_changes(result, &view, 300);
+        let all: Vec<_> = shown.iter().copied().flat_map(super::markdown::change_rows).collect();
         let rows: Vec<Vec<String>> = all.iter().take(300).take_while(|row| fits(row)).cloned().collect();
-        let is_cut =
-            rows.len() < all.len() || phrases::shown_changes(result, &view).len() < result.changed.len();
-        json!({ "title": format!("{}: {}", result.label(), phrases::change_summary(result)), "switch": result.switch, "is_cut": is_cut, "table": table(&super::markdown::CHANGE_HEADERS, rows) })
+        let is_cut = rows.len() < all.len() || shown.len() < result.ruling.changed.len();
+        json!({ "title": format!("{}: {}", result.label(), phrases::change_summary(result)), "switch": phrases::switch(result), "is_cut": is_cut, "table": table(&super::markdown::CHANGE_HEADERS, rows) })
     };
     phrases::changed_results(report).into_iter().take(100).map(section).collect()
 }
 
 /// The runtime's `Version`, but for its inputs, which the suite has.
 fn version_code(program: &Program, outputs: Vec<&str>) -> Result<String, String> {
-    let formula = formula_function(program, false).map_err(|problem| problem.full_message())?;
+    let formula = formula_function(&program.tree, false).map_err(|problems| problems.to_string())?;
     Ok(format!(
         "{{ numbers: \"{}\", outputs: {}, formula: {formula} }}",
         program.model.name(),
@@ -63,7 +67,7 @@ fn version_code(program: &Program, outputs: Vec<&str>) -> Result<String, String>
     ))
 }
 
-fn calculator(subject: &Subject, version: &Contender) -> Result<String, String> {
+fn calculator(subject: &Subject, version: &ReadyVersion) -> Result<String, String> {
     let Engine::Formula(compiled) = &version.engine else {
         return Err("it is written in Lua or is another program, which a web page cannot run".to_owned());
     };
@@ -162,7 +166,7 @@ impl Suites {
             inputs = schema.inputs.iter().map(plain_field_json).collect();
         }
         self.code_bytes += script_json(&inputs).len();
-        let version = |version: &Contender| {
+        let version = |version: &ReadyVersion| {
             let code = calculator(subject, version).and_then(|code| {
                 if has_room && self.code_bytes + code.len() <= CALCULATOR_BYTES {
                     Ok(code)
@@ -228,7 +232,7 @@ pub(crate) fn write(
     for (index, (subject, suite)) in plan.subjects.iter().zip(&report.suites).enumerate() {
         suites.add(subject, suite, report.suites.len() - index);
     }
-    let (headers, rows) = phrases::scores(report);
+    let (headers, rows) = phrases::scores(report, " (current)");
     let compared = comparisons.unwrap_or_default().iter().map(|own| {
         let (title, (headers, rows), sentences) = comparison::summary(own);
         json!({ "title": title, "table": table(&headers, rows), "sentences": sentences })
@@ -239,7 +243,7 @@ pub(crate) fn write(
         .chain(&report.problems.warnings.listed)
         .map(|problem| shortened(&problem.to_string(), TEXT));
     let context = json!({
-        "verdict": comparisons.is_none().then_some(phrases::verdict(report, &View::default())?.headline),
+        "verdict": comparisons.is_none().then_some(verdict(report, &View::default())?.headline),
         "passed": report.passed(),
         "problems": problems.collect::<Vec<_>>(),
         "scores": table(&headers, rows),

@@ -3,58 +3,42 @@
 //! A condition scores by how much better it explains the misses than one rate for all readings (the
 //! log of the likelihood ratio), less a price for how many like it were tried.
 
-use crate::formula::{Event, EventKind};
+use super::observations::{Observation, Topic};
 use crate::number::Number;
-use crate::research::coverage::reached;
-use crate::research::neighbours::Spot;
-use crate::schema::{Cell, Schema};
-use crate::versions::Contender;
+use crate::schema::Cell;
 use indexmap::IndexMap;
 use std::collections::{BTreeMap, HashSet};
 
 const SHOWN: usize = 6;
 /// The best single conditions, which are also tried in pairs.
 const PAIRED: usize = 60;
+/// A condition that scores no better than this is no use even in a pair.
+const HOPELESS: f64 = -10.0;
 const THRESHOLDS: usize = 200;
 /// A name with more different values than this is not tested for each.
 const CATEGORIES: usize = 40;
 
 pub(crate) struct Separator {
-    pub condition: String,
+    pub condition: Predicate,
     /// Misses and exact readings where it holds, and where it does not.
     pub inside: [usize; 2],
     pub outside: [usize; 2],
 }
 
-/// Something true of a reading: a name and its value, or with a blank a plain statement.
-pub(super) type Observation = (String, Cell);
+#[derive(Clone)]
+pub(crate) enum Predicate {
+    Simple(Topic, Test),
+    And(Box<[Predicate; 2]>),
+    Or(Box<[Predicate; 2]>),
+}
 
-pub(super) fn observations(traced: &Contender, events: &[Event]) -> Vec<Observation> {
-    let Some(compiled) = traced.compiled() else { return Vec::new() };
-    let parts = reached(events).into_iter().map(|part| part.describe(&compiled.program));
-    let mut all: Vec<Observation> = parts
-        .map(|part| (format!("{} {}", if part.is_row { "uses" } else { "takes" }, part.name), Cell::Blank))
-        .collect();
-    for event in events {
-        match &event.kind {
-            EventKind::Step { name, value: Ok(value) } if event.depth == 0 => {
-                all.push((name.clone(), value.clone()))
-            }
-            EventKind::Call { name, arguments, replaces: false, .. } => {
-                all.extend(arguments.iter().filter_map(|(parameter, value)| {
-                    Some((format!("{parameter} in {name}()"), value.clone().ok()?))
-                }));
-            }
-            EventKind::Rounding { name, before: Ok(Cell::Number(before)), .. }
-                if before.parts().is_some_and(|(_, bottom)| bottom == 2) =>
-            {
-                all.push((format!("{name}() meets a tie"), Cell::Blank));
-            }
-            _ => {}
-        }
-    }
-    all.retain(|(_, value)| !matches!(value, Cell::List(_) | Cell::Record(_)));
-    all
+#[derive(Clone)]
+pub(crate) enum Test {
+    Is(Cell),
+    AtMost(Number),
+    AtLeast(Number),
+    HasFraction,
+    Remainder { modulus: i64, rest: i64, is_equal: bool },
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -63,7 +47,9 @@ struct Bits(Vec<u64>);
 impl Bits {
     fn of(size: usize, members: impl IntoIterator<Item = usize>) -> Self {
         let mut words = vec![0; size.div_ceil(64)];
-        members.into_iter().for_each(|member| words[member / 64] |= 1 << (member % 64));
+        for member in members {
+            words[member / 64] |= 1 << (member % 64);
+        }
         Self(words)
     }
 
@@ -76,43 +62,63 @@ impl Bits {
     }
 }
 
+/// A condition, with the readings that it holds for.
 #[derive(Clone)]
-struct Condition {
-    text: String,
+struct Hypothesis {
+    predicate: Predicate,
     holds: Bits,
     price: f64,
 }
 
-/// The conditions on one name. `values` holds each value with the readings that have it.
-fn conditions_on(name: &str, values: &BTreeMap<Cell, Vec<usize>>, size: usize, price: f64) -> Vec<Condition> {
-    let mut all = Vec::new();
-    let mut add =
-        |text: String, holds: Bits, extra: f64| all.push(Condition { text, holds, price: price + extra });
+/// Each value of a topic, with the readings that have it.
+type ByValue = BTreeMap<Cell, Vec<usize>>;
+
+fn hypotheses_on(topic: &Topic, values: &ByValue, size: usize) -> Vec<Hypothesis> {
     let numbers: Vec<(&Number, &Vec<usize>)> = values
         .iter()
-        .filter_map(|(cell, readings)| if let Cell::Number(n) = cell { Some((n, readings)) } else { None })
+        .filter_map(
+            |(cell, readings)| if let Cell::Number(number) = cell { Some((number, readings)) } else { None },
+        )
         .collect();
-    for (value, readings) in values.iter().filter(|_| values.len() <= CATEGORIES || numbers.is_empty()) {
-        let (text, extra) = match value {
-            Cell::Blank => (name.to_owned(), 0.0),
-            Cell::Bool(flag) => (format!("{}{name}", if *flag { "" } else { "not " }), 0.0),
-            Cell::Text(text) => (format!("{name} == \"{text}\""), 0.1),
-            other => (format!("{name} == {}", other.brief()), 1.0 + (values.len() as f64).ln()),
-        };
-        add(text, Bits::of(size, readings.iter().copied()), extra);
-    }
-    let extra = 0.5 + (numbers.len() as f64).ln();
-    let stride = numbers.len().div_ceil(THRESHOLDS).max(1);
-    for (relation, ordered) in [("<=", numbers.clone()), (">=", numbers.iter().rev().copied().collect())] {
-        let mut holds = Bits::of(size, []);
-        for chunk in ordered.chunks(stride) {
-            holds = holds
-                .with(&Bits::of(size, chunk.iter().flat_map(|(_, readings)| *readings).copied()), |a, b| {
-                    a | b
-                });
-            add(format!("{name} {relation} {}", chunk[chunk.len() - 1].0.brief()), holds.clone(), extra);
+    let mut tests = Vec::new();
+    if values.len() <= CATEGORIES || numbers.is_empty() {
+        for (value, readings) in values {
+            let price = match value {
+                Cell::Blank | Cell::Bool(_) => 0.0,
+                Cell::Text(_) => 0.1,
+                _ => 1.0 + (values.len() as f64).ln(),
+            };
+            tests.push((Test::Is(value.clone()), Bits::of(size, readings.iter().copied()), price));
         }
     }
+    tests.extend(thresholds(numbers.clone(), Test::AtMost, size));
+    tests.extend(thresholds(numbers.iter().rev().copied().collect(), Test::AtLeast, size));
+    tests.extend(divisibility(&numbers, size));
+    let hypothesis = |(test, holds, price): (Test, Bits, f64)| Hypothesis {
+        predicate: Predicate::Simple(topic.clone(), test),
+        holds,
+        price: topic.price() + price,
+    };
+    tests.into_iter().map(hypothesis).collect()
+}
+
+/// Tests that take in ever more of the numbers, in the order given.
+fn thresholds(
+    numbers: Vec<(&Number, &Vec<usize>)>,
+    test: fn(Number) -> Test,
+    size: usize,
+) -> Vec<(Test, Bits, f64)> {
+    let price = 0.5 + (numbers.len() as f64).ln();
+    let (mut holds, mut tests) = (Bits::of(size, []), Vec::new());
+    for chunk in numbers.chunks(numbers.len().div_ceil(THRESHOLDS).max(1)) {
+        holds = holds
+            .with(&Bits::of(size, chunk.iter().flat_map(|(_, readings)| *readings).copied()), |a, b| a | b);
+        tests.push((test(chunk[chunk.len() - 1].0.clone()), holds.clone(), price));
+    }
+    tests
+}
+
+fn divisibility(numbers: &[(&Number, &Vec<usize>)], size: usize) -> Vec<(Test, Bits, f64)> {
     let among = |test: &dyn Fn(&Number) -> bool| {
         Bits::of(
             size,
@@ -120,15 +126,19 @@ fn conditions_on(name: &str, values: &BTreeMap<Cell, Vec<usize>>, size: usize, p
         )
     };
     if numbers.iter().any(|(number, _)| !number.is_whole()) {
-        add(format!("{name} has a fraction"), among(&|number| !number.is_whole()), 1.0);
-    } else if numbers.len() > 5 {
+        return vec![(Test::HasFraction, among(&|number| !number.is_whole()), 1.0)];
+    }
+    let mut tests = Vec::new();
+    if numbers.len() > 5 {
         for (modulus, rest) in (2..=5).flat_map(|modulus| (0..modulus).map(move |rest| (modulus, rest))) {
-            let has_rest = |number: &Number| number.remainder(&modulus.into()) == Some(rest.into());
-            add(format!("{name} % {modulus} == {rest}"), among(&has_rest), 3.0);
-            add(format!("{name} % {modulus} != {rest}"), among(&|number| !has_rest(number)), 3.2);
+            for (is_equal, price) in [(true, 3.0), (false, 3.2)] {
+                let holds =
+                    among(&|number| (number.remainder(&modulus.into()) == Some(rest.into())) == is_equal);
+                tests.push((Test::Remainder { modulus, rest, is_equal }, holds, price));
+            }
         }
     }
-    all
+    tests
 }
 
 fn log_likelihood([misses, exact]: [usize; 2]) -> f64 {
@@ -139,112 +149,106 @@ fn log_likelihood([misses, exact]: [usize; 2]) -> f64 {
 }
 
 /// The readings that are being explained.
-struct Field {
+struct Population {
     misses: Bits,
     exact: Bits,
 }
 
-impl Field {
+type Scored = (f64, Hypothesis);
+
+impl Population {
     fn split(&self, holds: &Bits) -> ([usize; 2], [usize; 2]) {
         let inside = [&self.misses, &self.exact].map(|side| side.with(holds, |a, b| a & b).count());
         (inside, [self.misses.count() - inside[0], self.exact.count() - inside[1]])
     }
 
-    fn score(&self, condition: &Condition) -> f64 {
-        let (inside, outside) = self.split(&condition.holds);
+    fn score(&self, hypothesis: &Hypothesis) -> f64 {
+        let (inside, outside) = self.split(&hypothesis.holds);
         let gain = log_likelihood(inside) + log_likelihood(outside)
             - log_likelihood([inside[0] + outside[0], inside[1] + outside[1]]);
         // One miss alone can be singled out in a hundred ways, and says nothing of the formula.
         if inside[0] >= 2 && inside[0] * outside[1] > outside[0] * inside[1] {
-            gain - condition.price
+            gain - hypothesis.price
         } else {
             f64::MIN
         }
     }
 
-    fn ranked(&self, conditions: impl Iterator<Item = Condition>, least: f64) -> Vec<(f64, Condition)> {
-        let mut ranked: Vec<(f64, Condition)> =
-            conditions.map(|own| (self.score(&own), own)).filter(|(score, _)| *score > least).collect();
+    /// Those that score above `least`, best first, without any that holds for the same readings as a better one.
+    fn ranked(&self, hypotheses: impl IntoIterator<Item = Hypothesis>, least: f64) -> Vec<Scored> {
+        let mut ranked: Vec<Scored> = hypotheses
+            .into_iter()
+            .map(|own| (self.score(&own), own))
+            .filter(|(score, _)| *score > least)
+            .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut known = HashSet::new();
         ranked.retain(|(_, own)| known.insert(own.holds.clone()));
         ranked
     }
+
+    /// Of one topic's many thresholds, the best in each direction are enough.
+    fn best_on(&self, topic: &Topic, values: &ByValue, size: usize) -> Vec<Hypothesis> {
+        let (mut best, mut directions) = (Vec::new(), HashSet::new());
+        for (_, own) in self.ranked(hypotheses_on(topic, values, size), HOPELESS) {
+            match &own.predicate {
+                Predicate::Simple(_, test @ (Test::AtMost(_) | Test::AtLeast(_)))
+                    if !directions.insert(std::mem::discriminant(test)) => {}
+                _ => best.push(own),
+            }
+        }
+        best
+    }
+
+    /// The pairs that are clearly better than their better half.
+    fn pairs(&self, singles: &[Scored]) -> Vec<Hypothesis> {
+        let mut pairs = Vec::new();
+        for (index, (score, a)) in singles.iter().enumerate() {
+            for (_, b) in &singles[index + 1..] {
+                let (both, price) = (
+                    Box::new([a.predicate.clone(), b.predicate.clone()]),
+                    a.price + b.price + (PAIRED as f64).ln(),
+                );
+                let and = Hypothesis {
+                    predicate: Predicate::And(both.clone()),
+                    holds: a.holds.with(&b.holds, |a, b| a & b),
+                    price,
+                };
+                let or = Hypothesis {
+                    predicate: Predicate::Or(both),
+                    holds: a.holds.with(&b.holds, |a, b| a | b),
+                    price,
+                };
+                pairs.extend([and, or].into_iter().filter(|pair| self.score(pair) > score + 1.0));
+            }
+        }
+        pairs
+    }
 }
 
+/// `observations` has each reading's index with something that is true of it.
 pub(super) fn separators(
-    schema: &Schema,
-    inputs: &[Vec<Cell>],
-    traced: Vec<Vec<Observation>>,
+    observations: impl Iterator<Item = (usize, Observation)>,
     is_miss: &[bool],
 ) -> Vec<Separator> {
-    let size = inputs.len();
-    let mut named: IndexMap<String, (f64, BTreeMap<Cell, Vec<usize>>)> = IndexMap::new();
-    let mut note = |name: String, value: Cell, reading, price| {
-        named.entry(name).or_insert((price, BTreeMap::new())).1.entry(value).or_default().push(reading)
-    };
-    for (reading, cells) in inputs.iter().enumerate() {
-        for spot in Spot::all(cells).into_iter().filter(|spot| !spot.get(cells).is_empty()) {
-            let input = &schema.inputs[spot.input].name;
-            let name = spot.item.map_or(input.clone(), |(_, field)| {
-                field.map_or(format!("an item of {input}"), |_| {
-                    format!("some {input}.{}", spot.field(schema).name)
-                })
-            });
-            note(name, spot.get(cells).clone(), reading, 0.0);
-        }
+    let size = is_miss.len();
+    let mut topics: IndexMap<Topic, ByValue> = IndexMap::new();
+    for (reading, (topic, value)) in observations {
+        topics.entry(topic).or_default().entry(value).or_default().push(reading);
     }
-    for (reading, observations) in traced.into_iter().enumerate() {
-        for (name, value) in observations {
-            let price =
-                if value == Cell::Blank { 0.05 + 0.1 * f64::from(name.starts_with("takes")) } else { 0.4 };
-            note(name, value, reading, price);
-        }
-    }
-    let field = Field {
-        misses: Bits::of(size, (0..size).filter(|own| is_miss[*own])),
-        exact: Bits::of(size, (0..size).filter(|own| !is_miss[*own])),
+    let [misses, exact] =
+        [true, false].map(|wanted| Bits::of(size, (0..size).filter(|own| is_miss[*own] == wanted)));
+    let population = Population { misses, exact };
+    let singles = population
+        .ranked(topics.iter().flat_map(|(topic, values)| population.best_on(topic, values, size)), HOPELESS);
+    let best_single = singles.first().map_or(0.0, |(score, _)| score.max(0.0));
+    let mut all = population.ranked(population.pairs(&singles[..singles.len().min(PAIRED)]), best_single);
+    all.truncate(2);
+    all.extend(singles.into_iter().filter(|(score, _)| *score > 1.0));
+    let least = all.first().map_or(0.0, |(best, _)| best / 3.0);
+    let separator = |(_, own): Scored| {
+        let (inside, outside) = population.split(&own.holds);
+        Separator { condition: own.predicate, inside, outside }
     };
-    // Of one name's many thresholds, the best in each direction are enough.
-    let best_of = |(name, (price, values)): (&String, &(f64, BTreeMap<Cell, Vec<usize>>))| {
-        let mut directions = HashSet::new();
-        let ranked = field
-            .ranked(conditions_on(name, values, size, *price).into_iter(), -10.0)
-            .into_iter()
-            .map(|(_, own)| own);
-        ranked
-            .filter(|own| {
-                [" <= ", " >= "]
-                    .into_iter()
-                    .find(|mark| own.text.contains(mark))
-                    .is_none_or(|mark| directions.insert(mark))
-            })
-            .collect::<Vec<_>>()
-    };
-    let singles = field.ranked(named.iter().flat_map(best_of), -10.0);
-    let top = &singles[..singles.len().min(PAIRED)];
-    let pairs = top
-        .iter()
-        .enumerate()
-        .flat_map(|(index, first)| top[index + 1..].iter().map(move |second| (first, second)));
-    type Join = fn(u64, u64) -> u64;
-    let joins: [(&str, Join); 2] = [("and", |a, b| a & b), ("or", |a, b| a | b)];
-    let pairs = pairs.flat_map(|((score, a), (_, b))| {
-        let joined = move |(word, join)| Condition {
-            text: format!("{} {word} {}", a.text, b.text),
-            holds: a.holds.with(&b.holds, join),
-            price: a.price + b.price + (PAIRED as f64).ln(),
-        };
-        joins.map(joined).into_iter().filter(|pair| field.score(pair) > *score + 1.0)
-    });
-    let pairs =
-        field.ranked(pairs, singles.first().map_or(0.0, |(score, _)| score.max(0.0))).into_iter().take(2);
-    let all = pairs.chain(singles.iter().filter(|(score, _)| *score > 1.0).cloned());
-    let mut best = None;
-    let worth_showing = all.filter(|(score, _)| *score >= *best.get_or_insert(*score) / 3.0).take(SHOWN);
-    let separator = |(_, own): (f64, Condition)| {
-        let (inside, outside) = field.split(&own.holds);
-        Separator { condition: own.text, inside, outside }
-    };
-    worth_showing.map(separator).collect()
+    all.into_iter().filter(|(score, _)| *score >= least).take(SHOWN).map(separator).collect()
 }

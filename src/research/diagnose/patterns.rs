@@ -1,9 +1,31 @@
 //! What the misses of an output have in common: an offset, a ratio, or an error of 1.
 
-use crate::base::wording::counted;
-use crate::check::Listed;
+use crate::check::{Listed, ListedValue};
 use crate::number::Number;
 use crate::schema::Schema;
+use indexmap::IndexMap;
+use std::collections::BTreeMap;
+
+/// What most of the misses of one output have in common.
+pub(crate) struct Trend {
+    pub output: String,
+    pub kind: TrendKind,
+    /// How many misses follow it, of how many.
+    pub count: usize,
+    pub misses: usize,
+}
+
+pub(crate) enum TrendKind {
+    /// Predicted less seen.
+    Offset(Number),
+    OneEachWay,
+    /// Seen over predicted.
+    Ratio(Number),
+    /// Halfway between two values that are possible.
+    Midway,
+}
+
+const CAUSES_SHOWN: usize = 5;
 
 /// Seen and predicted.
 type Miss = (Number, Number);
@@ -11,10 +33,6 @@ type Miss = (Number, Number);
 /// Enough to be no accident, with room for a few wrong readings.
 fn is_most(count: usize, of: usize) -> bool {
     count >= 2 && 4 * count >= 3 * of
-}
-
-fn share(count: usize, of: usize) -> String {
-    if count == of { format!("All {of} misses") } else { format!("{count} of the {of} misses") }
 }
 
 /// The ratio that the most misses agree on, give or take a rounding of 1, and how many do.
@@ -36,58 +54,53 @@ fn common_ratio(misses: &[Miss]) -> Option<(Number, usize)> {
     (ratio != Number::ONE).then_some((ratio, count))
 }
 
-fn pattern(output: &str, misses: &[Miss]) -> Option<String> {
-    let mut offsets: std::collections::BTreeMap<Number, usize> = std::collections::BTreeMap::new();
-    misses.iter().for_each(|(seen, predicted)| *offsets.entry(predicted - seen).or_default() += 1);
+fn trend(values: &[&ListedValue]) -> Option<(TrendKind, usize)> {
+    // A value that is as near to one draw as to another is neither too high nor too low.
+    let (midway, one_sided): (Vec<&ListedValue>, Vec<&ListedValue>) =
+        values.iter().partition(|value| value.spread.as_ref().is_some_and(|spread| spread.is_midway));
+    if is_most(midway.len(), values.len()) {
+        return Some((TrendKind::Midway, midway.len()));
+    }
+    let miss = |value: &ListedValue| {
+        Some((value.predicted.as_ref()? - value.difference.as_ref()?, value.predicted.clone()?))
+    };
+    let misses: Vec<Miss> = one_sided.into_iter().filter_map(miss).collect();
+    let mut offsets: BTreeMap<Number, usize> = BTreeMap::new();
+    for (seen, predicted) in &misses {
+        *offsets.entry(predicted - seen).or_default() += 1;
+    }
     let (offset, count) = offsets.iter().max_by_key(|(_, count)| **count)?;
-    let side = if offset.is_negative() { "low" } else { "high" };
+    if is_most(*count, values.len()) {
+        return Some((TrendKind::Offset(offset.clone()), *count));
+    }
     let by_one: usize =
         offsets.iter().filter(|(offset, _)| offset.abs() == Number::ONE).map(|(_, count)| count).sum();
-    let total = misses.len();
-    if is_most(*count, total) && offset.abs() == Number::ONE {
-        return Some(format!(
-            "{} of {output} are 1 too {side}. A one-sided error of 1 points to a rounding: try `theorycheck fit --rounding`.",
-            share(*count, total)
-        ));
+    if is_most(by_one, values.len()) && by_one >= 3 {
+        return Some((TrendKind::OneEachWay, by_one));
     }
-    if is_most(*count, total) {
-        return Some(format!(
-            "{} of {output} are {} too {side}: a constant offset.",
-            share(*count, total),
-            offset.abs().brief()
-        ));
-    }
-    if is_most(by_one, total) && by_one >= 3 {
-        return Some(format!(
-            "{} of {output} are off by 1, some each way: try `theorycheck fit --rounding --order`.",
-            share(by_one, total)
-        ));
-    }
-    let (ratio, count) = common_ratio(misses).filter(|(_, count)| is_most(*count, total) && *count >= 3)?;
-    Some(format!(
-        "In {} of {output}, what was seen is {ratio} times the prediction: a constant ratio.",
-        share(count, total).to_lowercase()
-    ))
+    let (ratio, count) = common_ratio(&misses)?;
+    (is_most(count, values.len()) && count >= 3).then_some((TrendKind::Ratio(ratio), count))
 }
 
-pub(super) fn find(schema: &Schema, misses: &[&Listed]) -> Vec<String> {
-    let values = || misses.iter().flat_map(|listed| &listed.values).filter(|value| value.grade.is_miss());
+fn missed_values<'a>(misses: &'a [&Listed]) -> impl Iterator<Item = &'a ListedValue> {
+    misses.iter().flat_map(|listed| &listed.values).filter(|value| value.grade.is_miss())
+}
+
+pub(super) fn trends(schema: &Schema, misses: &[&Listed]) -> Vec<Trend> {
     let of_output = |output: &str| {
-        let each = |value: &crate::check::ListedValue| {
-            Some((value.predicted.as_ref()? - value.difference.as_ref()?, value.predicted.clone()?))
-        };
-        pattern(
-            output,
-            &values().filter(|value| value.name == output).filter_map(each).collect::<Vec<Miss>>(),
-        )
+        let values: Vec<&ListedValue> =
+            missed_values(misses).filter(|value| value.name == output && value.predicted.is_some()).collect();
+        let (kind, count) = trend(&values)?;
+        Some(Trend { output: output.to_owned(), kind, count, misses: values.len() })
     };
-    let mut errors: indexmap::IndexMap<&str, usize> = indexmap::IndexMap::new();
-    values()
-        .filter_map(|value| value.error.as_deref())
-        .for_each(|error| *errors.entry(error).or_default() += 1);
-    let errors = errors
-        .into_iter()
-        .take(5)
-        .map(|(error, count)| format!("No answer for {}: {error}.", counted(count, "value")));
-    schema.output_names().filter_map(of_output).chain(errors).collect()
+    schema.output_names().filter_map(of_output).collect()
+}
+
+/// The first few reasons for having no answer, each with how many values it holds for.
+pub(super) fn error_causes(misses: &[&Listed]) -> Vec<(String, usize)> {
+    let mut errors: IndexMap<&String, usize> = IndexMap::new();
+    for error in missed_values(misses).filter_map(|value| value.error.as_ref()) {
+        *errors.entry(error).or_default() += 1;
+    }
+    errors.into_iter().take(CAUSES_SHOWN).map(|(error, count)| (error.clone(), count)).collect()
 }

@@ -1,16 +1,24 @@
 //! The single edits that would make a missed reading exact, the likeliest first.
 
-use crate::base::problem::Problems;
-use crate::check::{Listed, Subject};
-use crate::readings::{Batch, Remarks, Row};
+use crate::base::problem::{Place, Problem, Problems};
+use crate::check::{Listed, ListedValue};
+use crate::columns::{Batch, Remarks, Row};
+use crate::grade::Grade;
+use crate::plan::Subject;
 use crate::research::neighbours::{Seen, Slip, Spot, reading_distance};
 use crate::research::study::Study;
 use crate::schema::Cell;
+use crate::system::progress::Progress;
+use rayon::prelude::*;
 
 /// How far to either side of a number to look.
 const REACH: i64 = 250;
 const EDITS_SHOWN: usize = 5;
 const COMPARED_READINGS: usize = 5000;
+/// Edited readings are graded this many at a time, so that progress can be shown.
+const GRADED_TOGETHER: usize = 32;
+/// How far looking at one miss moves the progress bar, where tracing a reading moves it by 1.
+pub(super) const PROGRESS_PER_MISS: u64 = 500;
 
 pub(crate) struct Edit {
     /// An input, or an output where the slip may be in the value seen.
@@ -18,11 +26,23 @@ pub(crate) struct Edit {
     /// For a list, the one item.
     pub from: Cell,
     pub to: Cell,
-    pub why: String,
+    pub why: Why,
     /// How many other values here would do as well.
     pub others: usize,
     /// Lower is likelier.
     cost: f64,
+}
+
+/// Why the recorder might have typed one value for another.
+#[derive(Clone)]
+pub(crate) enum Why {
+    FlippedFlag,
+    NearValue,
+    AnotherValue,
+    Slip(Slip),
+    SlipInValueSeen(Slip),
+    /// A similar reading that is exact has the other value.
+    Twin(Place),
 }
 
 pub(super) struct Suspects<'a> {
@@ -33,17 +53,30 @@ pub(super) struct Suspects<'a> {
     seen: Seen,
 }
 
-/// Why the recorder might have written `typed` for `meant`, and how unlikely that is.
-fn likelihood(typed: &Cell, meant: &Cell) -> (f64, &'static str) {
+/// How unlikely it is that `typed` was written for `meant`, and why it might have been.
+fn likelihood(typed: &Cell, meant: &Cell) -> (f64, Why) {
     let (Cell::Number(typed), Cell::Number(meant)) = (typed, meant) else {
-        return if matches!(meant, Cell::Bool(_)) { (1.2, "a flipped flag") } else { (3.0, "another value") };
+        return if matches!(meant, Cell::Bool(_)) {
+            (1.2, Why::FlippedFlag)
+        } else {
+            (3.0, Why::AnotherValue)
+        };
     };
     let steps = (typed - meant).abs().to_f64() * 10_f64.powi(typed.decimal_places().unwrap_or(0) as i32);
     let near =
-        (1.0 + steps.max(1.0).ln() * 0.9, if steps <= 10.0 { "a near value" } else { "another value" });
-    let slip =
-        Slip::between(typed, meant).map(|slip| ([1.1, 1.5, 1.6, 1.8, 2.4][slip as usize], slip.name()));
+        (1.0 + steps.max(1.0).ln() * 0.9, if steps <= 10.0 { Why::NearValue } else { Why::AnotherValue });
+    let slip = Slip::between(typed, meant).map(|slip| (slip_cost(slip), Why::Slip(slip)));
     slip.filter(|slip| slip.0 < near.0).unwrap_or(near)
+}
+
+fn slip_cost(slip: Slip) -> f64 {
+    match slip {
+        Slip::Swapped => 1.1,
+        Slip::Dropped => 1.5,
+        Slip::Extra => 1.6,
+        Slip::Sign => 1.8,
+        Slip::Mistyped => 2.4,
+    }
 }
 
 impl<'a> Suspects<'a> {
@@ -60,72 +93,82 @@ impl<'a> Suspects<'a> {
         similar.iter().find(has_it).copied()
     }
 
-    pub fn edits(&self, reading: usize, listed: &Listed) -> Result<Vec<Edit>, Problems> {
+    /// Whether each of these inputs would make the reading exact.
+    fn are_exact(&self, reading: usize, edited: &[(Spot, Vec<Cell>)]) -> Result<Vec<bool>, Problem> {
+        let (observed, mut batch) = (self.study.observed(reading), Batch::new(self.subject.schema()));
+        for (_, cells) in edited {
+            let cells = cells.iter().chain(&observed).map(|cell| (cell.clone(), false)).collect();
+            batch.push(0, Row { cells, remarks: Remarks::default() });
+        }
+        let graded = self.subject.grade_alone(&self.subject.versions[0], &batch)?;
+        Ok((0..edited.len())
+            .map(|row| graded.as_ref().is_some_and(|graded| graded.worst(row).is_exact()))
+            .collect())
+    }
+
+    /// The reading's inputs after each single edit that makes it exact.
+    fn mending_edits(&self, reading: usize, progress: &Progress) -> Result<Vec<(Spot, Vec<Cell>)>, Problem> {
         let (schema, own) = (self.subject.schema(), &self.inputs[reading]);
-        let mut candidates: Vec<(Spot, Vec<Cell>)> = Vec::new();
+        let mut edited: Vec<(Spot, Vec<Cell>)> = Vec::new();
         for spot in Spot::all(own).into_iter().filter(|spot| !spot.get(own).is_hidden()) {
             let values = self.seen.alternatives(spot, spot.field(schema), spot.get(own), REACH);
-            candidates.extend(
+            edited.extend(
                 values.into_iter().map(|value| (spot, self.with_lookups(reading, spot.with(own, value)))),
             );
         }
-        let observed = self.study.observed(reading);
-        let mut batch = Batch::new(schema);
-        for (_, cells) in &candidates {
-            batch.push(
-                0,
-                Row {
-                    cells: cells.iter().chain(&observed).map(|cell| (cell.clone(), false)).collect(),
-                    remarks: Remarks::default(),
-                },
+        // Any other version is a program, which is started for each batch.
+        let size =
+            if self.subject.versions[0].compiled().is_some() { GRADED_TOGETHER } else { edited.len().max(1) };
+        let share = PROGRESS_PER_MISS / edited.len().div_ceil(size).max(1) as u64;
+        let chunks = edited
+            .par_chunks(size)
+            .map(|chunk| self.are_exact(reading, chunk).inspect(|_| progress.advance(share)));
+        let mut are_exact = chunks.collect::<Result<Vec<_>, _>>()?.into_iter().flatten();
+        edited.retain(|_| are_exact.next() == Some(true));
+        Ok(edited)
+    }
+
+    /// Exact readings that are much like this one, the nearest first.
+    fn similar(&self, own: &[Cell]) -> Vec<usize> {
+        let nearness = |other: &usize| reading_distance(own, &self.inputs[*other]);
+        let furthest = (own.iter().filter(|cell| !cell.is_empty()).count() as f64 / 4.0).min(3.0);
+        let exact = (0..self.inputs.len()).filter(|other| !self.is_miss[*other]).take(COMPARED_READINGS);
+        let mut similar: Vec<usize> = exact.filter(|other| nearness(other) <= furthest).collect();
+        similar.sort_by(|a, b| nearness(a).total_cmp(&nearness(b)));
+        similar
+    }
+
+    fn edit(
+        &self,
+        own: &[Cell],
+        (spot, edited): &(Spot, Vec<Cell>),
+        similar: &[usize],
+        others: usize,
+    ) -> Edit {
+        let (mut cost, mut why) = likelihood(spot.get(own), spot.get(edited));
+        if let (Cell::Number(_), Some(twin)) = (spot.get(edited), self.twin(similar, *spot, edited)) {
+            (cost, why) = (cost.min(2.0) - 0.7, Why::Twin(self.study.place(twin)));
+        }
+        let name = self.subject.schema().inputs[spot.input].name.clone();
+        Edit { name, from: spot.holder(own).clone(), to: spot.holder(edited).clone(), why, others, cost }
+    }
+
+    pub fn edits(&self, reading: usize, listed: &Listed, progress: &Progress) -> Result<Vec<Edit>, Problems> {
+        let (own, likeliest) = (&self.inputs[reading], |a: &Edit, b: &Edit| a.cost.total_cmp(&b.cost));
+        let (similar, mut edits) = (self.similar(own), Vec::new());
+        for at_spot in self.mending_edits(reading, progress)?.chunk_by(|a, b| a.0 == b.0) {
+            edits.extend(
+                at_spot
+                    .iter()
+                    .map(|edited| self.edit(own, edited, &similar, at_spot.len() - 1))
+                    .min_by(likeliest),
             );
         }
-        let graded = if candidates.is_empty() {
-            None
-        } else {
-            self.subject.grade_alone(&self.subject.versions[0], &batch)?
-        };
-        let is_exact = |row: &usize| graded.as_ref().is_some_and(|graded| graded.worst(*row).is_exact());
-        let exact: Vec<&(Spot, Vec<Cell>)> =
-            (0..candidates.len()).filter(is_exact).map(|row| &candidates[row]).collect();
-
-        let nearness = |other: usize| reading_distance(own, &self.inputs[other]);
-        let others = (0..self.inputs.len()).filter(|other| !self.is_miss[*other]).take(COMPARED_READINGS);
-        let mut similar: Vec<usize> = others
-            .filter(|other| {
-                nearness(*other) <= (own.iter().filter(|cell| !cell.is_empty()).count() as f64 / 4.0).min(3.0)
-            })
-            .collect();
-        similar.sort_by(|a, b| nearness(*a).total_cmp(&nearness(*b)));
-
-        let mut edits = Vec::new();
-        for at_spot in exact.chunk_by(|a, b| a.0 == b.0) {
-            let edit = |(spot, edited): &&(Spot, Vec<Cell>)| {
-                let (mut cost, why) = likelihood(spot.get(own), spot.get(edited));
-                let mut why = why.to_owned();
-                if let Some(twin) =
-                    self.twin(&similar, *spot, edited).filter(|_| matches!(spot.get(edited), Cell::Number(_)))
-                {
-                    (cost, why) = (
-                        cost.min(2.0) - 0.7,
-                        format!("as in the similar reading at {}", self.study.place(twin)),
-                    );
-                }
-                let (from, to) = (spot.holder(own).clone(), spot.holder(edited).clone());
-                Edit {
-                    name: schema.inputs[spot.input].name.clone(),
-                    from,
-                    to,
-                    why,
-                    others: at_spot.len() - 1,
-                    cost,
-                }
-            };
-            edits.extend(at_spot.iter().map(edit).min_by(|a, b| a.cost.total_cmp(&b.cost)));
-        }
-        edits.extend(slip_in_value_seen(listed));
-        edits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        edits.truncate(EDITS_SHOWN);
+        let in_value_seen = slip_in_value_seen(listed);
+        edits.sort_by(likeliest);
+        edits.truncate(EDITS_SHOWN - usize::from(in_value_seen.is_some()));
+        edits.extend(in_value_seen);
+        edits.sort_by(likeliest);
         Ok(edits)
     }
 
@@ -147,24 +190,25 @@ impl<'a> Suspects<'a> {
         if stale.is_empty() {
             return edited;
         }
-        stale.into_iter().for_each(|input| edited[input] = Cell::Blank);
+        for input in stale {
+            edited[input] = Cell::Blank;
+        }
         self.subject.reader.rows.complete(edited.clone()).unwrap_or(edited)
     }
 }
 
 fn slip_in_value_seen(listed: &Listed) -> Option<Edit> {
-    let [value] = &listed.values.iter().filter(|value| value.grade.is_miss()).collect::<Vec<_>>()[..] else {
+    let misses: Vec<&ListedValue> = listed.values.iter().filter(|value| value.grade.is_miss()).collect();
+    let [value @ ListedValue { predicted: Some(predicted), spread: None, .. }] = misses[..] else {
         return None;
     };
-    let predicted = value.predicted.clone().filter(|_| value.spread.is_none())?;
-    let slip = Slip::between(&value.observed.number()?, &predicted).filter(|slip| *slip != Slip::Mistyped)?;
-    let why = format!("{} in the value seen", slip.name());
-    Some(Edit {
-        name: value.name.clone(),
-        from: value.observed.clone(),
-        to: Cell::Number(predicted),
-        why,
-        others: 0,
-        cost: 1.3,
-    })
+    let slip = Slip::between(&value.observed.number()?, predicted)?;
+    // A last digit that is a little off is what a wrong formula gives too.
+    let cost = match (slip, value.grade) {
+        (Slip::Mistyped, Grade::Lenient) => 2.4,
+        (Slip::Mistyped, _) => 1.7,
+        _ => 1.3,
+    };
+    let (from, to) = (value.observed.clone(), Cell::Number(predicted.clone()));
+    Some(Edit { name: value.name.clone(), from, to, why: Why::SlipInValueSeen(slip), others: 0, cost })
 }

@@ -1,6 +1,7 @@
 //! A knob as one direction of the search: its settings are numbered, and become columns on demand.
 
-use crate::formula::{Knob, KnobKind, Lanes};
+use crate::base::wording::joined;
+use crate::formula::{Formula, Knob, KnobSettings, Lanes, Site};
 use crate::number::{Model, Number, Rounding};
 use crate::schema::{Cell, Choices};
 use num_integer::Integer;
@@ -10,8 +11,8 @@ pub(super) struct Axis {
     /// Settings on the grid. A start that lies off it is one more, with this number.
     pub grid: u64,
     pub start: u64,
-    /// For a constant: its values, and its value as written.
-    numbers: Option<(Choices, Number)>,
+    /// For a rounding: the one that each setting stands for.
+    roundings: Vec<Rounding>,
     /// Evenly spaced values as machine integers: first numerator, step, the start's numerator, denominator.
     fixed: Option<[i64; 4]>,
 }
@@ -46,35 +47,29 @@ fn permutation_number(order: &[usize]) -> u64 {
 }
 
 impl Axis {
-    pub fn new(knob: Knob) -> Self {
-        let numbers = match &knob.kind {
-            KnobKind::Param { start, choices } => Some((choices.clone(), start.clone())),
-            KnobKind::Cell(cell) => Some((cell.choices.clone(), cell.start.clone())),
-            _ => None,
-        };
-        let (grid, start) = match (&knob.kind, &numbers) {
-            (_, Some((choices, start))) => {
+    /// `writable` are the roundings that the formula can be made to call.
+    pub fn new(knob: Knob, writable: &[Rounding]) -> Self {
+        let (mut roundings, mut fixed) = (Vec::new(), None);
+        let (grid, start) = match &knob.settings {
+            KnobSettings::Numbers { start, choices } => {
+                fixed = as_fixed(choices, start);
                 let grid = choices.count().min(1 << 62);
                 (
                     grid,
                     choices
                         .position(&Cell::Number(start.clone()))
-                        .filter(|position| *position < grid)
-                        .unwrap_or(grid),
+                        .map_or(grid, |position| position.min(grid)),
                 )
             }
-            (KnobKind::Pick { start, options }, _) => (options.len() as u64, *start as u64),
-            (KnobKind::Order(stages), _) => ((1..=stages.len() as u64).product(), 0),
-            (KnobKind::Rounding(start), _) => (Rounding::ALL.len() as u64, *start as u64),
-            _ => (Rounding::ALL.len() as u64, Rounding::Keep as u64),
+            KnobSettings::Options { start, options } => (options.len() as u64, *start as u64),
+            KnobSettings::Orders { stages } => ((1..=stages.len() as u64).product(), 0),
+            KnobSettings::Roundings { start } => {
+                roundings
+                    .extend(Rounding::ALL.into_iter().filter(|own| own == start || writable.contains(own)));
+                (roundings.len() as u64, roundings.iter().take_while(|own| *own != start).count() as u64)
+            }
         };
-        Self {
-            fixed: numbers.as_ref().and_then(|(choices, start)| as_fixed(choices, start)),
-            knob,
-            grid,
-            start,
-            numbers,
-        }
+        Self { knob, grid, start, roundings, fixed }
     }
 
     pub fn count(&self) -> u64 {
@@ -82,25 +77,28 @@ impl Axis {
     }
 
     pub fn is_numeric(&self) -> bool {
-        self.numbers.is_some()
+        matches!(self.knob.settings, KnobSettings::Numbers { .. })
     }
 
     pub fn stages(&self) -> Option<usize> {
-        if let KnobKind::Order(stages) = &self.knob.kind { Some(stages.len()) } else { None }
+        if let KnobSettings::Orders { stages } = &self.knob.settings { Some(stages.len()) } else { None }
     }
 
-    pub fn width(&self) -> usize {
-        self.stages().unwrap_or(1)
+    pub fn rounding(&self, setting: u64) -> Option<Rounding> {
+        self.roundings.get(setting as usize).copied()
     }
 
     pub fn number(&self, setting: u64) -> Option<Number> {
-        let (choices, start) = self.numbers.as_ref()?;
+        let KnobSettings::Numbers { start, choices } = &self.knob.settings else { return None };
         if setting < self.grid { choices.nth(setting).number() } else { Some(start.clone()) }
     }
 
     /// The setting itself, or for a start off the grid the first one above it.
     pub fn on_grid(&self, setting: u64) -> u64 {
-        let (mut low, mut high) = if setting < self.grid { return setting } else { (0, self.grid - 1) };
+        if setting < self.grid {
+            return setting;
+        }
+        let (mut low, mut high) = (0, self.grid - 1);
         while low < high {
             let middle = low.midpoint(high);
             if self.number(middle) < self.number(setting) { low = middle + 1 } else { high = middle }
@@ -114,7 +112,7 @@ impl Axis {
 
     /// The orders that one stage's move, or a swap of two, leads to.
     pub fn reorderings(&self, setting: u64) -> Vec<u64> {
-        let length = self.width();
+        let length = self.knob.width();
         let order = permutation(setting, length);
         let changes = |(from, to): (usize, usize)| {
             let (mut moved, mut swapped) = (order.clone(), order.clone());
@@ -140,7 +138,22 @@ impl Axis {
                 .enumerate()
                 .map(|(place, stage)| place.abs_diff(*stage) as f64)
                 .sum(),
-            _ => setting as f64 / self.grid as f64 + f64::from(self.knob.kind == KnobKind::Result),
+            _ => setting as f64 / self.grid as f64 + f64::from(matches!(self.knob.site, Site::Result(_))),
+        }
+    }
+
+    /// A setting as the formula would spell it.
+    pub fn spelling(&self, setting: u64, formula: &Formula) -> String {
+        match &self.knob.settings {
+            KnobSettings::Numbers { .. } => joined(self.number(setting), ""),
+            KnobSettings::Options { options, .. } => {
+                joined(formula.expression_at(options[setting as usize]), "")
+            }
+            KnobSettings::Roundings { .. } => self.roundings[setting as usize].name().to_owned(),
+            KnobSettings::Orders { stages } => joined(
+                permutation(setting, stages.len()).iter().map(|stage| formula.snippet(stages[*stage])),
+                " |> ",
+            ),
         }
     }
 
@@ -168,7 +181,12 @@ impl Axis {
                 model,
                 0,
             ),
-            None => Lanes::codes(settings.iter().map(|setting| *setting as i64).collect()),
+            None => {
+                let code = |setting: &u64| {
+                    self.rounding(*setting).map_or(*setting as i64, |rounding| rounding as i64)
+                };
+                Lanes::codes(settings.iter().map(code).collect())
+            }
         }]
     }
 }

@@ -1,11 +1,22 @@
 //! How firmly the readings hold each part of the best candidate.
 
-use super::landscape::{Candidate, Cost, Flock, Landscape};
+use super::axis::Axis;
+use super::candidates::{Candidate, Candidates, Cost};
+use super::landscape::Landscape;
+use super::leaders::Leaders;
+use super::search::{Searched, SpaceResult};
+use super::unit::Unit;
 use crate::number::Number;
-use std::collections::BTreeSet;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
-/// A longer grid is searched by halving, on the assumption that the values allowed lie together.
-const SWEPT: u64 = 50_000;
+/// A grid that is longer than this, or that takes more simple operations, is searched by halving, on the
+/// assumption that the values allowed lie together.
+const SWEPT_VALUES: u64 = 50_000;
+const SWEEP_EFFORT: u64 = 2_000_000_000;
+const LANES: u64 = 1024;
 
 pub(crate) struct Constant {
     pub name: String,
@@ -18,85 +29,152 @@ pub(crate) struct Constant {
     pub elsewhere: usize,
     /// The range among equally good candidates in which other things change too, where that is wider.
     pub jointly: Option<(Number, Number)>,
+    /// How many readings use it, where every one of them misses.
+    pub only_misses: Option<u64>,
 }
 
 impl Constant {
+    fn unused(axis: &Axis, setting: u64) -> Option<Self> {
+        Some(Self {
+            name: axis.knob.name.clone(),
+            value: axis.number(setting)?,
+            allowed: None,
+            meets_an_end: false,
+            elsewhere: 0,
+            jointly: None,
+            only_misses: None,
+        })
+    }
+
     pub fn simplest(&self) -> Option<Number> {
         self.allowed.as_ref().map(|(low, high)| Number::simplest_between(low, high))
     }
 }
 
-pub(super) fn constant(
-    land: &Landscape,
-    best: &Candidate,
+/// One axis of the best candidate, moved while the rest stays.
+struct Sweep<'a> {
+    land: &'a Landscape<'a>,
+    best: &'a Candidate,
     index: usize,
-    ties: &[&Candidate],
-) -> Option<Constant> {
-    let (axis, units) = (&land.axes[index], land.units_reading(&[index]));
-    let value = axis.number(best[index])?;
-    let costs = |settings: Vec<u64>| -> Vec<Cost> {
-        let mut flock =
-            Flock { size: settings.len(), ..Flock::of(best, &(0..best.len()).collect::<Vec<_>>()) };
-        flock.settings[index] = settings;
-        land.score(&flock, &units, false).costs
-    };
-    let own = costs(vec![best[index]])[0];
-    let swept: Vec<bool> = (0..axis.grid)
-        .step_by(1024)
-        .filter(|_| axis.grid <= SWEPT)
-        .flat_map(|first| costs((first..axis.grid.min(first + 1024)).collect()))
-        .map(|cost| cost <= own)
-        .collect();
-    let is_allowed =
-        |setting: u64| swept.get(setting as usize).copied().unwrap_or_else(|| costs(vec![setting])[0] <= own);
-    // How many settings in a row are allowed, of the `room` that `nth` counts through.
-    let reach = |room: u64, nth: &dyn Fn(u64) -> u64| {
-        if !swept.is_empty() {
-            return (0..room).take_while(|step| is_allowed(nth(*step))).count() as u64;
-        }
+    units: Vec<&'a Unit>,
+    /// Of each of those units, under the best candidate.
+    costs: Vec<Cost>,
+}
+
+impl<'a> Sweep<'a> {
+    fn new(searched: &'a Searched, index: usize) -> Option<Self> {
+        let (land, best) = (&searched.component.land, searched.leaders.best()?);
+        let units = land.units_reading(&[index]);
+        Some(Self { costs: land.unit_costs(best, &units)?, land, best, index, units })
+    }
+
+    fn allowed(&self, settings: Range<u64>) -> Option<Vec<bool>> {
+        let mut candidates = Candidates { size: settings.clone().count(), ..Candidates::one(self.best) };
+        candidates.settings[self.index] = settings.collect();
+        let own: Cost = self.costs.iter().sum();
+        Some(
+            self.land
+                .score(&candidates, &self.units, false)?
+                .costs
+                .into_iter()
+                .map(|cost| cost <= own)
+                .collect(),
+        )
+    }
+
+    /// How many settings in a row are allowed, of the `room` that `nth` counts through.
+    fn reach_by_halving(&self, room: u64, nth: impl Fn(u64) -> u64) -> Option<u64> {
         let (mut low, mut high) = (0, room);
         while low < high {
             let middle = low.midpoint(high);
-            if is_allowed(nth(middle)) { low = middle + 1 } else { high = middle }
+            if self.allowed(nth(middle)..nth(middle) + 1)?[0] { low = middle + 1 } else { high = middle }
         }
-        low
-    };
-    let middle = axis.on_grid(best[index]) + u64::from(axis.number(axis.grid - 1)? < value);
-    let (first, end) = (
-        middle - reach(middle, &|step| middle - 1 - step),
-        middle + reach(axis.grid - middle, &|step| middle + step),
-    );
-    let ends = [first, end.saturating_sub(1)]
-        .into_iter()
-        .filter(|_| first < end)
-        .filter_map(|setting| axis.number(setting));
-    let ends: BTreeSet<Number> = ends.chain([value.clone()]).collect();
-    let allowed = (!units.is_empty() && (end - first < axis.grid || axis.grid == 1))
-        .then(|| ends.first().cloned().zip(ends.last().cloned()))
-        .flatten();
-    let joint: BTreeSet<Number> = ties.iter().filter_map(|tie| axis.number(tie[index])).chain(ends).collect();
-    let elsewhere =
-        swept.iter().filter(|is_allowed| **is_allowed).count().saturating_sub((end - first) as usize);
-    let jointly = joint
-        .first()
-        .cloned()
-        .zip(joint.last().cloned())
-        .filter(|joint| elsewhere == 0 && allowed.as_ref().is_some_and(|allowed| allowed != joint));
-    Some(Constant {
-        name: axis.knob.name.clone(),
-        value,
-        meets_an_end: first < end && (first == 0 || end == axis.grid),
-        allowed,
-        elsewhere,
-        jointly,
-    })
+        Some(low)
+    }
+
+    /// The allowed settings on both sides of `middle`, and how many others are allowed.
+    fn stretch(&self, middle: u64) -> Option<(Range<u64>, usize)> {
+        let grid = self.land.axes[self.index].grid;
+        let effort = self.land.price.effort / self.land.units.len() as u64 * self.units.len() as u64;
+        if grid > SWEPT_VALUES || grid.saturating_mul(effort) > SWEEP_EFFORT {
+            let below = self.reach_by_halving(middle, |step| middle - 1 - step)?;
+            return Some((
+                middle - below..middle + self.reach_by_halving(grid - middle, |step| middle + step)?,
+                0,
+            ));
+        }
+        let mut allowed = Vec::new();
+        for first in (0..grid).step_by(LANES as usize) {
+            allowed.extend(self.allowed(first..grid.min(first + LANES))?);
+        }
+        let (before, after) = allowed.split_at(middle as usize);
+        let below = before.iter().rev().take_while(|is_allowed| **is_allowed).count();
+        let above = after.iter().take_while(|is_allowed| **is_allowed).count();
+        let all = allowed.iter().filter(|is_allowed| **is_allowed).count();
+        Some((middle - below as u64..middle + above as u64, all - below - above))
+    }
+
+    fn readings(units: impl Iterator<Item = &'a Unit>) -> BTreeMap<usize, u64> {
+        units.map(|unit| (unit.source.reading, unit.source.weight)).collect()
+    }
+
+    fn constant(&self, leaders: &Leaders) -> Option<Constant> {
+        let (axis, setting) = (self.land.axes[self.index], self.best[self.index]);
+        let unused = Constant::unused(axis, setting)?;
+        let middle = axis.on_grid(setting) + u64::from(axis.number(axis.grid - 1)? < unused.value);
+        let (stretch, elsewhere) = self.stretch(middle)?;
+        let ends = [stretch.clone().next(), stretch.clone().next_back(), Some(setting)];
+        let ends: Vec<Number> =
+            ends.into_iter().flatten().filter_map(|setting| axis.number(setting)).collect();
+        let allowed = if stretch == (0..axis.grid) && axis.grid > 1 { None } else { extremes(&ends) };
+        let tied = leaders.candidates().filter_map(|tie| axis.number(tie[self.index]));
+        let joint = extremes(&tied.chain(ends).collect::<Vec<_>>());
+        let all_miss = self.costs.iter().all(|cost| *cost > 0);
+        Some(Constant {
+            meets_an_end: !stretch.is_empty() && (stretch.start == 0 || stretch.end == axis.grid),
+            jointly: if elsewhere == 0 && allowed.is_some() && joint != allowed { joint } else { None },
+            only_misses: all_miss.then(|| Self::readings(self.units.iter().copied()).values().sum()),
+            allowed,
+            elsewhere,
+            ..unused
+        })
+    }
+
+    /// How many different readings would score worse if this one change were undone.
+    fn support(&self) -> Option<usize> {
+        let mut undone = self.best.clone();
+        undone[self.index] = self.land.axes[self.index].start;
+        let costs = self.costs.iter().zip(self.land.unit_costs(&undone, &self.units)?);
+        let worse = self.units.iter().zip(costs).filter(|(_, (with, without))| without > *with);
+        Some(Self::readings(worse.map(|(unit, _)| *unit)).len())
+    }
 }
 
-/// How many readings would score worse if this one change were undone.
-pub(super) fn support(land: &Landscape, best: &Candidate, index: usize) -> usize {
-    let (units, mut undone) = (land.units_reading(&[index]), best.clone());
-    undone[index] = land.axes[index].start;
-    let costs = land.unit_costs(best, &units).into_iter().zip(land.unit_costs(&undone, &units));
-    let worse = units.iter().zip(costs).filter(|(_, (with, without))| without > with);
-    worse.map(|(unit, _)| land.units[*unit].readings[0]).collect::<BTreeSet<_>>().len()
+fn extremes(numbers: &[Number]) -> Option<(Number, Number)> {
+    Some((numbers.iter().min()?.clone(), numbers.iter().max()?.clone()))
+}
+
+/// Each axis that some reading uses, with its component and its place there.
+fn used_axes<'a>(result: &'a SpaceResult) -> FxHashMap<usize, (&'a Searched<'a>, usize)> {
+    let places = |own: &'a Searched<'a>| {
+        own.component.axes.iter().enumerate().map(move |(index, axis)| (*axis, (own, index)))
+    };
+    result.components.iter().flat_map(places).collect()
+}
+
+/// After Ctrl-C, those that would take more work are left out.
+pub(super) fn constants(result: &SpaceResult) -> Vec<Constant> {
+    let used = used_axes(result);
+    let constant = |(position, axis): (usize, &Axis)| match used.get(&position) {
+        _ if !axis.is_numeric() => None,
+        Some((searched, index)) => Sweep::new(searched, *index)?.constant(&searched.leaders),
+        None => Constant::unused(axis, axis.start),
+    };
+    result.space.axes.par_iter().enumerate().filter_map(constant).collect()
+}
+
+/// For each of these changed axes, how many readings support the change; none after Ctrl-C.
+pub(super) fn supports(result: &SpaceResult, changed: &[usize]) -> Vec<Option<usize>> {
+    let used = used_axes(result);
+    changed.par_iter().map(|axis| Sweep::new(used[axis].0, used[axis].1)?.support()).collect()
 }

@@ -1,22 +1,17 @@
 //! A candidate as text: the formula with its changes made, in one file that stands by itself.
 
-use super::axis::permutation;
-use super::landscape::{Candidate, Landscape};
-use crate::base::files::{real_path, slashed};
-use crate::base::problem::Place;
-use crate::formula::syntax::{Body, Definition, Span};
-use crate::formula::{Formula, KnobKind};
-use crate::number::{Model, Rounding};
-use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
-
-/// In the order in which they nest, where they cover the same text.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Edit {
-    Wrap(&'static str),
-    MoveHere(Span),
-    Replace(String),
-}
+use super::axis::{Axis, permutation};
+use super::candidates::Candidate;
+use super::space::Space;
+use crate::base::problem::{Place, Problems};
+use crate::base::source::Source;
+use crate::formula::syntax::{Body, Edits, Expr, ExprKind, Span, quoted_literal};
+use crate::formula::{CellAddress, Checked, Formula, KnobSettings, Meaning, Site};
+use crate::grade::Compiled;
+use crate::number::{Model, Number};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::Arc;
 
 /// Some lines as they were, and as they would be.
 pub(crate) struct Hunk {
@@ -25,213 +20,155 @@ pub(crate) struct Hunk {
     pub after: String,
 }
 
-pub(super) struct Rewrite<'a> {
-    formula: &'a Formula,
+#[derive(Clone)]
+pub(super) struct Rewrite {
+    tree: Arc<Checked>,
     model: Model,
-    /// Outermost first.
-    edits: Vec<(Span, Edit)>,
-    /// By table, the new text of each changed cell, by row and column.
-    cells: BTreeMap<String, BTreeMap<(usize, usize), String>>,
+    edits: Edits,
+    /// By table, the new number in each changed cell, by row and column.
+    cells: BTreeMap<usize, BTreeMap<(usize, usize), Number>>,
 }
 
-/// A setting as the formula would spell it.
-pub(super) fn spelling(land: &Landscape, axis: usize, setting: u64) -> String {
-    let axis = &land.axes[axis];
-    match &axis.knob.kind {
-        KnobKind::Pick { options, .. } => options[setting as usize].clone(),
-        KnobKind::Rounding(_) | KnobKind::Result => Rounding::ALL[setting as usize].name().to_owned(),
-        KnobKind::Order(stages) => crate::base::wording::joined(
-            permutation(setting, stages.len())
-                .iter()
-                .map(|stage| land.program.formula.snippet(stages[*stage])),
-            " |> ",
-        ),
-        KnobKind::Param { .. } | KnobKind::Cell(_) => {
-            axis.number(setting).map(|number| number.to_string()).unwrap_or_default()
-        }
-    }
-}
-
-impl<'a> Rewrite<'a> {
-    pub fn new(land: &'a Landscape, candidate: &Candidate) -> Self {
+impl Rewrite {
+    pub fn new(space: &Space, candidate: &Candidate) -> Self {
+        let program = &space.compiled.program;
         let mut rewrite = Self {
-            formula: &land.program.formula,
-            model: land.program.model,
-            edits: Vec::new(),
+            tree: program.tree.clone(),
+            model: program.model,
+            edits: Edits::default(),
             cells: BTreeMap::new(),
         };
-        for (index, (axis, &setting)) in
-            land.axes.iter().zip(candidate).enumerate().filter(|(_, (axis, setting))| axis.start != **setting)
+        let mut roundings: BTreeMap<&str, Vec<Span>> = BTreeMap::new();
+        for (axis, &setting) in
+            space.axes.iter().zip(candidate).filter(|(axis, setting)| axis.start != **setting)
         {
-            let (span, text) = (axis.knob.span, spelling(land, index, setting));
-            match &axis.knob.kind {
-                KnobKind::Cell(cell) => drop(
-                    rewrite
-                        .cells
-                        .entry(cell.table.clone())
-                        .or_default()
-                        .insert((cell.row, cell.column), text),
-                ),
-                KnobKind::Result => {
-                    rewrite.edits.push((span, Edit::Wrap(Rounding::ALL[setting as usize].name())))
-                }
-                KnobKind::Order(stages) => {
-                    rewrite.edits.extend(
-                        stages
-                            .iter()
-                            .zip(permutation(setting, stages.len()))
-                            .map(|(place, stage)| (*place, Edit::MoveHere(stages[stage]))),
-                    );
-                }
-                _ => rewrite.edits.push((span, Edit::Replace(text))),
-            }
-        }
-        rewrite
-            .edits
-            .sort_by_key(|(span, edit)| (span.file, span.start, std::cmp::Reverse(span.end), edit.clone()));
-        rewrite
-    }
-
-    /// The text at `span` with its edits made, but for those on the whole span that nest outside `inside`.
-    fn render(&self, span: Span, inside: Option<&Edit>) -> String {
-        let source = &self.formula.parts[span.file].source.text;
-        let (mut text, mut position) = (String::new(), span.start);
-        for (at, edit) in &self.edits {
-            let is_done = *at == span
-                && inside.is_some_and(|done| {
-                    edit <= done || std::mem::discriminant(edit) == std::mem::discriminant(done)
-                });
-            if at.file == span.file && at.start >= position && at.end <= span.end && !is_done {
-                text += &source[position..at.start];
-                text += &match edit {
-                    Edit::Wrap(rounding) => format!("{rounding}({})", self.render(*at, Some(edit))),
-                    Edit::MoveHere(from) => self.render(*from, Some(edit)),
-                    Edit::Replace(new) => new.clone(),
-                };
-                position = at.end;
-            }
-        }
-        text + &source[position..span.end]
-    }
-
-    fn table_text(&self, name: &str, span: std::ops::Range<usize>) -> String {
-        let table = &self.formula.tables[name];
-        let mut text = table.source.text[span.clone()].to_owned();
-        for ((row, column), new) in self.cells.get(name).into_iter().flatten().rev() {
-            let cell = table.cell_span(*row, *column);
-            // Three decimals would read two ways in a file with semicolons.
-            let padding = if table.heading.separator == b';'
-                && new.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3)
+            rewrite.set(axis, setting);
+            if let (Some(rounding), Site::Rounding(span) | Site::Result(span)) =
+                (axis.rounding(setting), axis.knob.site)
             {
-                "0"
-            } else {
-                ""
-            };
-            if span.start <= cell.start && cell.end <= span.end {
-                text.replace_range(
-                    cell.start - span.start..cell.end - span.start,
-                    &format!("{new}{padding}"),
+                roundings.entry(rounding.name()).or_default().push(span);
+            }
+        }
+        for (name, calls) in roundings {
+            rewrite.unhide(name, &calls);
+        }
+        rewrite
+    }
+
+    fn set(&mut self, axis: &Axis, setting: u64) -> Option<()> {
+        let formula = &self.tree.formula;
+        match (axis.knob.site, &axis.knob.settings) {
+            (Site::Cell(CellAddress { table, column, row }), _) => {
+                self.cells.entry(table).or_default().insert((row, column), axis.number(setting)?);
+            }
+            (Site::Param(span), KnobSettings::Options { options, .. }) => {
+                let option = formula.expression_at(options[setting as usize])?;
+                self.edits.replace(formula.expression_at(span)?, option.clone());
+            }
+            (Site::Param(span), _) => {
+                self.edits.replace(
+                    formula.expression_at(span)?,
+                    Expr::made(ExprKind::Number(axis.number(setting)?)),
                 );
             }
+            (Site::Rounding(name), _) => self.edits.rename(name, axis.rounding(setting)?.name()),
+            (Site::Result(span), _) => {
+                self.edits.wrap(formula.expression_at(span)?, axis.rounding(setting)?.name())
+            }
+            (Site::Pipeline(span), _) => self.edits.reorder(span, permutation(setting, axis.knob.width())),
         }
-        text
+        Some(())
+    }
+
+    /// Gives another name to whatever of the author's would hide this built-in at these new calls of it.
+    fn unhide(&mut self, builtin: &str, calls: &[Span]) {
+        let (tree, formula) = (&self.tree, &self.tree.formula);
+        let is_taken = |name: &String| {
+            tree.names.inputs.contains_key(name)
+                || formula.parts.iter().any(|file| file.source.text.contains(name))
+        };
+        let mut new_name = format!("my_{builtin}");
+        while is_taken(&new_name) {
+            new_name.push('_');
+        }
+        for (span, meaning) in tree.names.meanings.iter().filter(|(span, _)| formula.text(**span) == builtin)
+        {
+            let hides = match meaning {
+                Meaning::Definition(_) => true,
+                Meaning::Local(_) => formula
+                    .owner_of(*span)
+                    .is_some_and(|owner| calls.iter().any(|call| owner.span.contains(*call))),
+                Meaning::Input(_) | Meaning::Builtin(_) => false,
+            };
+            if hides {
+                self.edits.rename(*span, &new_name);
+            }
+        }
     }
 
     pub fn hunks(&self) -> Vec<Hunk> {
-        let formula = self.formula;
-        let statement = |model: Model| format!("numbers {}", model.name());
-        let numbers = (self.model != formula.model).then(|| Hunk {
-            place: Place::file(&formula.parts[0].source.name),
-            before: statement(formula.model),
-            after: statement(self.model),
-        });
-        let definitions = formula.definitions.values().map(|own| Hunk {
-            place: formula.place(own.span),
-            before: formula.text(own.span).to_owned(),
-            after: self.render(own.span, None),
-        });
-        let rows = self.cells.iter().flat_map(|(name, cells)| {
-            let (table, rows) = (
-                &formula.tables[name],
-                cells.keys().map(|(row, _)| *row).collect::<std::collections::BTreeSet<_>>(),
-            );
-            let hunk = move |span: std::ops::Range<usize>| Hunk {
-                place: table.source.place(span.start),
-                before: table.source.text[span.clone()].to_owned(),
-                after: self.table_text(name, span),
-            };
-            rows.into_iter().map(move |row| hunk(table.row_span(row)))
-        });
-        numbers.into_iter().chain(definitions.filter(|hunk| hunk.before != hunk.after)).chain(rows).collect()
-    }
-
-    /// The definition with the comment lines directly above it, unless those open the file.
-    fn with_comment(&self, definition: &Definition) -> Span {
-        let before = &self.formula.parts[definition.span.file].source.text[..definition.span.start];
-        let comment: usize =
-            before.split_inclusive('\n').rev().take_while(|line| line.starts_with('#')).map(str::len).sum();
-        Span {
-            start: definition.span.start - if comment < before.len() { comment } else { 0 },
-            ..definition.span
+        let (formula, mut hunks) = (&self.tree.formula, Vec::new());
+        if self.model != formula.model {
+            let [before, after] =
+                [formula.model, self.model].map(|model| format!("numbers {}", model.name()));
+            hunks.push(Hunk { place: Place::file(&formula.parts[0].source.name), before, after });
         }
-    }
-
-    /// Each file to write, the formula last. A table is copied unless it is unchanged and lies beside it.
-    pub fn files(&self, path: &Path, heading: &str) -> Vec<(PathBuf, String)> {
-        let (formula, folder) = (self.formula, real_path(path.parent().unwrap_or(path).join(".").as_path()));
-        let mut files = Vec::new();
-        let mut definition_text = |definition: &Definition| {
-            let whole = self.with_comment(definition);
-            let Body::Table { path: written, .. } = &definition.body else { return self.render(whole, None) };
-            let (name, table) = (&definition.name.text, &formula.tables[&definition.name.text]);
-            let beside =
-                table.path.strip_prefix(&folder).ok().filter(|_| !self.cells.contains_key(name)).map(slashed);
-            let file = beside.unwrap_or_else(|| {
-                let file = format!("{}-{name}.csv", path.file_stem().unwrap_or_default().to_string_lossy());
-                files.push((path.with_file_name(&file), self.table_text(name, 0..table.source.text.len())));
-                file
-            });
-            let quoted = file.replace('\\', "\\\\").replace('"', "\\\"");
-            format!(
-                "{}\"{quoted}\"{}",
-                formula.text(Span { end: written.span.start, ..whole }),
-                formula.text(Span { start: written.span.end, ..whole })
-            )
-        };
-        let mut text = format!("# {heading}\n");
-        let (mut written, mut bodies) = (HashSet::new(), Vec::new());
-        for part in formula.parts.iter().rev() {
-            let statements = part.extends.iter().chain(&part.numbers).map(|span| (*span, None));
-            let mut pieces: Vec<(Span, Option<&String>)> = statements
-                .chain(part.definitions.iter().map(|own| (self.with_comment(own), Some(&own.name.text))))
-                .collect();
-            pieces.sort();
-            let (mut body, mut position) = (String::new(), 0);
-            for (span, name) in pieces {
-                body += &part.source.text[position..span.start];
-                // Each definition stands where the first file had it, as the last file has it.
-                body += &name
-                    .filter(|name| written.insert(*name))
-                    .map(|name| definition_text(&formula.definitions[name]))
-                    .unwrap_or_default();
-                position = span.end;
+        for definition in formula.definitions.values() {
+            let (before, after) = (formula.text(definition.span), formula.edited(definition, &self.edits));
+            if before != after {
+                hunks.push(Hunk { place: formula.place(definition.span), before: before.to_owned(), after });
             }
-            bodies.push(body + &part.source.text[position..]);
         }
-        if self.model != Model::Exact {
-            text += &format!("numbers {}\n", self.model.name());
+        for (table, cells) in &self.cells {
+            let table = &self.tree.tables[*table].table;
+            for row in cells.keys().map(|(row, _)| *row).collect::<BTreeSet<_>>() {
+                let span = table.row_span(row);
+                hunks.push(Hunk {
+                    place: table.source.place(span.start),
+                    before: table.source.text[span.clone()].to_owned(),
+                    after: table.with_numbers(span, cells.range((row, 0)..(row + 1, 0))),
+                });
+            }
         }
-        let lines: Vec<&str> = bodies
-            .iter()
-            .flat_map(|body| {
-                [""].into_iter().chain(body.lines().map(|line| line.trim_end().trim_start_matches("; ")))
-            })
-            .collect();
-        let lines = lines.iter().enumerate().filter(|(index, line)| {
-            !line.is_empty() || lines.get(index + 1).is_some_and(|next| !next.is_empty())
-        });
-        text.extend(lines.flat_map(|(_, line)| [*line, "\n"]));
-        files.push((path.to_owned(), text));
-        files
+        hunks
+    }
+
+    /// The formula's text, and the name and text of each table that is copied. `beside` gives the path of
+    /// a table that can stay where it is if it is unchanged.
+    pub fn texts(
+        &self,
+        stem: &str,
+        beside: impl Fn(&Path) -> Option<String>,
+    ) -> (String, Vec<(String, String)>) {
+        let (formula, mut edits, mut copies) = (&self.tree.formula, self.edits.clone(), Vec::new());
+        for (index, bound) in self.tree.tables.iter().enumerate() {
+            let (name, table) = (&bound.name, &bound.table);
+            let Body::Table { path: written, .. } = &formula.definitions[name].body else { continue };
+            let cells = self.cells.get(&index);
+            let path = match (cells, table.source.path.as_deref().and_then(&beside)) {
+                (None, Some(path)) => path,
+                _ => {
+                    let path = format!("{stem}-{name}.csv");
+                    copies.push((
+                        path.clone(),
+                        table.with_numbers(0..table.source.text.len(), cells.into_iter().flatten()),
+                    ));
+                    path
+                }
+            };
+            edits.rename(written.span, &quoted_literal(&path));
+        }
+        (formula.flattened(&edits, self.model), copies)
+    }
+
+    /// The text read back, just as `check` would read what `--save` writes.
+    pub fn compiled(&self) -> Result<Compiled, Problems> {
+        let (text, tables) = self.texts("fitted", |_| None);
+        let mut formula = Formula::load(
+            Source::new("the fitted formula", text),
+            &tables.into_iter().collect::<HashMap<_, _>>(),
+        )?;
+        formula.idle_inputs = self.tree.formula.idle_inputs.clone();
+        Compiled::new(&Arc::new(formula), &self.tree.schema, false)
     }
 }

@@ -1,16 +1,19 @@
 //! `--vary 'rules.divisor in 1..8 step 0.01'`
 
-use crate::base::names::{fold, suggestion};
+use crate::base::names::{fold_text, suggestion};
 use crate::base::problem::{Problem, Problems};
 use crate::base::source::Source;
-use crate::formula::syntax::{Body, Expr, ExprKind, Relation, parse_expression};
-use crate::formula::{Formula, VariedCell};
+use crate::base::wording::joined;
+use crate::formula::syntax::{Expr, ExprKind, Relation, parse_expression};
+use crate::formula::{BoundTable, CellAddress, Checked, VariedCell};
 use crate::number::{Number, Steps};
-use crate::schema::{Cell, Choices, Field, Kind};
+use crate::schema::{Cell, Choices, Field, Kind, parse_flag};
+use std::collections::BTreeSet;
 
 const EXAMPLE: &str = "write it as in 'rules.divisor in 1..8 step 0.01', or for one cell 'rules[\"Water\"].divisor in [2, 3, 4]'";
 
-pub(super) fn cells(text: &str, formula: &Formula) -> Result<Vec<VariedCell>, Problems> {
+/// The cells that one `--vary` names.
+pub(super) fn varied_cells(text: &str, tree: &Checked) -> Result<Vec<VariedCell>, Problems> {
     let source = Source::new("--vary", text);
     let expr = parse_expression(&source, 0)?;
     let refuse = |at: &Expr, message: &str| source.problem(at.span.range(), message);
@@ -19,7 +22,9 @@ pub(super) fn cells(text: &str, formula: &Formula) -> Result<Vec<VariedCell>, Pr
         _ => return Err(refuse(&expr, "this does not say what values to try").help(EXAMPLE).into()),
     };
     let (name, keys, column) = match &cell.kind {
-        ExprKind::Field(owner, column) if let ExprKind::Name(table) = &owner.kind => (table, None, column),
+        ExprKind::Field(owner, column) if let ExprKind::Name(table) = &owner.kind => {
+            (&table.text, None, column)
+        }
         ExprKind::Field(owner, column) if let ExprKind::Row(table, keys) = &owner.kind => {
             (&table.text, Some(keys), column)
         }
@@ -29,76 +34,63 @@ pub(super) fn cells(text: &str, formula: &Formula) -> Result<Vec<VariedCell>, Pr
                 .into());
         }
     };
-    let (Some(table), Some(Body::Table { keys: key_names, .. })) =
-        (formula.tables.get(name), formula.definitions.get(name).map(|own| &own.body))
-    else {
-        let tables =
-            formula.definitions.keys().filter(|own| formula.tables.contains_key(*own)).map(String::as_str);
-        return Err(refuse(cell, &format!("the formula has no table `{name}`"))
-            .maybe_help(suggestion(name, tables))
-            .into());
+    let Some(table) = tree.tables.iter().position(|table| table.name == *name) else {
+        let help = suggestion(name, tree.tables.iter().map(|table| table.name.as_str()));
+        return Err(refuse(cell, &format!("the formula has no table `{name}`")).maybe_help(help).into());
     };
-    let number = |at: &Expr| {
-        source.text[at.span.range()]
-            .replace([' ', '(', ')'], "")
-            .parse::<Number>()
-            .map_err(|_| refuse(at, "a plain number is needed here"))
-    };
-    let numbers = range.children().into_iter().map(number).collect::<Result<Vec<_>, _>>()?;
-    let choices = match (&range.kind, &numbers[..]) {
-        (ExprKind::Range { .. }, [low, high, step @ ..]) => {
-            Steps::new(low, high, step.first().unwrap_or(&Number::ONE))
-                .filter(|steps| !steps.step.is_negative())
-                .map(Choices::Steps)
-        }
-        (ExprKind::List(_), _) => Some(Choices::Listed(
-            numbers
-                .into_iter()
-                .map(Cell::Number)
-                .collect::<std::collections::BTreeSet<_>>()
-                .into_iter()
-                .collect(),
-        )),
-        _ => None,
-    };
-    let choices = choices
-        .filter(|choices| choices.count() > 0)
-        .ok_or_else(|| refuse(range, "a range or a list with some values is needed here").help(EXAMPLE))?;
-
+    let (bound, choices) = (&tree.tables[table], choices(range, &source)?);
     let field = Field::new(&column.text, Kind::Number);
-    let index = table.column_for(&field).map_err(|problem| source.locate(column.span.range(), problem))?;
-    let key_columns = key_names
-        .iter()
-        .map(|key| table.column_for(&Field::new(&key.text, Kind::Text)))
-        .collect::<Result<Vec<_>, Problem>>()?;
-    let fits = |row: usize, key: &Expr, column: usize| match &key.kind {
-        ExprKind::Text(text) => fold(text) == fold(table.text(row, column)),
-        ExprKind::Bool(flag) => crate::schema::parse_flag(table.text(row, column)) == Some(*flag),
-        _ => number(key).is_ok_and(|number| table.text(row, column).parse() == Ok(number)),
-    };
-    let is_meant = |row: usize| {
-        keys.is_none_or(|keys| {
-            keys.len() == key_columns.len()
-                && keys.iter().zip(&key_columns).all(|(key, column)| fits(row, key, *column))
-        })
-    };
-    let starts = table.read_column(index, &field)?.into_iter().enumerate().filter(|(row, _)| is_meant(*row));
-    let cells: Vec<VariedCell> = starts
-        .filter_map(|(row, start)| {
-            Some(VariedCell {
-                table: name.clone(),
-                row,
-                column: index,
-                start: start.number()?,
+    let column =
+        bound.table.column_for(&field).map_err(|problem| source.locate(column.span.range(), problem))?;
+    let mut cells = Vec::new();
+    for (row, start) in bound.table.read_column(column, &field)?.iter().enumerate() {
+        if let Some(start) = start.number()
+            && keys.is_none_or(|keys| has_keys(bound, row, keys))
+        {
+            cells.push(VariedCell {
+                address: CellAddress { table, column, row },
+                start,
                 choices: choices.clone(),
-            })
-        })
-        .collect();
+            });
+        }
+    }
     if cells.is_empty() {
-        let keys = crate::base::wording::joined(key_names.iter().map(|key| &key.text), ", ");
+        let keys = joined(bound.key_columns.iter().map(|column| bound.column_name(*column)), ", ");
         return Err(refuse(cell, &format!("`{name}` has no such cell"))
             .help(format!("its keys are {keys}"))
             .into());
     }
     Ok(cells)
+}
+
+fn choices(range: &Expr, source: &Source) -> Result<Choices, Problem> {
+    let number = |at: &Expr| {
+        at.literal_number().ok_or_else(|| source.problem(at.span.range(), "a plain number is needed here"))
+    };
+    let numbers = range.children().into_iter().map(number).collect::<Result<Vec<_>, _>>()?;
+    let choices = match (&range.kind, &numbers[..]) {
+        (ExprKind::Range { .. }, [low, high]) => Steps::new(low, high, &Number::ONE).map(Choices::Steps),
+        (ExprKind::Range { .. }, [low, high, step]) if !step.is_negative() => {
+            Steps::new(low, high, step).map(Choices::Steps)
+        }
+        (ExprKind::List(_), _) => {
+            Some(Choices::Listed(BTreeSet::from_iter(numbers).into_iter().map(Cell::Number).collect()))
+        }
+        _ => None,
+    };
+    choices.filter(|choices| choices.count() > 0).ok_or_else(|| {
+        source.problem(range.span.range(), "a range or a list with some values is needed here").help(EXAMPLE)
+    })
+}
+
+fn has_keys(bound: &BoundTable, row: usize, keys: &[Expr]) -> bool {
+    let fits = |(key, column): (&Expr, &usize)| {
+        let text = bound.table.text(row, *column);
+        match &key.kind {
+            ExprKind::Text(own) => fold_text(own) == fold_text(text),
+            ExprKind::Bool(flag) => parse_flag(text) == Some(*flag),
+            _ => key.literal_number().is_some_and(|number| text.parse() == Ok(number)),
+        }
+    };
+    keys.len() == bound.key_columns.len() && keys.iter().zip(&bound.key_columns).all(fits)
 }

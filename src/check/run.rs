@@ -1,0 +1,269 @@
+//! Grading each suite, and gathering its results.
+
+use super::base::{self, BaseSuite};
+use super::guard::{Guard, judge_gone_suite};
+use super::listing::Entries;
+use super::looseness::Looseness;
+use super::record::{Lines, Scribe, with_lines};
+use super::results::{Report, Spreads, SuiteReport, VersionReport};
+use super::sample::{Picked, Sample};
+use super::store::Store;
+use crate::base::limits::PROBLEMS_LISTED;
+use crate::base::problem::Problem;
+use crate::config::Project;
+use crate::gate::{Change, FailOn};
+use crate::grade::{Counts, Graded};
+use crate::plan::{Judged, Plan, Subject, no_readings};
+use crate::readings::Set;
+use crate::snapshot::Basis;
+use crate::system::progress::Progress;
+use crate::versions::{NotRun, ReadyVersion};
+use rayon::prelude::*;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub fail_on: Option<FailOn>,
+    pub base: Option<PathBuf>,
+    /// List exact readings too.
+    pub all: bool,
+    /// How many readings of each grade to keep for the report; none for all of them.
+    pub keep: Option<usize>,
+    /// The same, for versions that are neither current nor asked for.
+    pub keep_for_others: Option<usize>,
+    /// Work out the snapshots to write.
+    pub accepting: bool,
+    /// Keep readings with every version's grades, for the page.
+    pub sample: bool,
+}
+
+pub(crate) fn check(plan: &Plan, settings: &Settings, progress: &Progress) -> Report {
+    let mut report = Report { problems: plan.problems.clone(), ..Report::default() };
+    let base = settings.base.as_deref().and_then(|folder| base::open(folder, &mut report.problems));
+    let own_level = plan.project.as_ref().map(|project| project.fail_on).unwrap_or_default();
+    // A pull request must not choose the level that it is held to.
+    report.fail_on = settings.fail_on.or(base.as_ref().map(|base| base.fail_on)).unwrap_or(own_level);
+    if settings.fail_on.is_none() && report.fail_on != own_level {
+        report.overruled_level = Some(own_level);
+    }
+    let run = Run { plan, base: base.as_ref(), settings, progress };
+    let suites: Vec<Report> = plan.subjects.par_iter().map(|subject| run.check_suite(subject)).collect();
+    for suite in suites {
+        report.absorb(suite);
+    }
+    if let Some(project) = &plan.project
+        && plan.is_whole
+    {
+        run.check_gone_suites(project, &mut report);
+    }
+    let is_tidying = settings.accepting && !report.updates.is_empty();
+    if report.suites.iter().all(|suite| suite.tally.readings == 0) && !report.problems.any() && !is_tidying {
+        report.problems.push(no_readings(report.suites.iter().map(|suite| &suite.tally)));
+    }
+    report
+}
+
+/// What a suite's grades are compared with.
+#[derive(Clone, Copy, PartialEq)]
+enum Tracking {
+    /// Nothing: every failure counts.
+    Off,
+    /// It may have snapshots and has none, so every reading is simply added.
+    AllAdded,
+    /// Its snapshots, and the base branch if there is one.
+    On,
+    /// Only the base branch, where snapshots were still on. Every failure counts too.
+    BaseOnly,
+}
+
+/// What one batch adds to one version's results.
+struct VersionYield {
+    counts: Counts,
+    spreads: Spreads,
+    entries: Entries,
+}
+
+/// What one batch adds to its suite's results.
+struct BatchYield {
+    versions: Vec<Option<VersionYield>>,
+    readings: u64,
+    lines: Option<Lines>,
+    picked: Option<Picked>,
+    looseness: Looseness,
+}
+
+struct Run<'a> {
+    plan: &'a Plan,
+    base: Option<&'a Project>,
+    settings: &'a Settings,
+    progress: &'a Progress,
+}
+
+impl Run<'_> {
+    fn base_suite(&self, name: &str) -> Option<BaseSuite<'_>> {
+        let project = self.base?;
+        Some(BaseSuite {
+            project,
+            suite: project.suite(name).ok()?,
+            permits: &self.plan.permits,
+            progress: self.progress,
+        })
+    }
+
+    fn check_gone_suites(&self, project: &Project, report: &mut Report) {
+        let mut names = Store::suites(&project.fence);
+        names.extend(self.base.iter().flat_map(|base| &base.suites).map(|suite| suite.name.clone()));
+        for name in names.iter().filter(|name| project.suite(name).is_err()) {
+            if let Some(store) = report.problems.keep(Store::open(&project.fence, name)) {
+                // Snapshots that are left make the run red by themselves.
+                let base = self.base_suite(name).filter(|base| base.suite.snapshots && store.sets.is_empty());
+                judge_gone_suite(name, &store, base, report);
+            }
+        }
+    }
+
+    fn tracking(&self, subject: &Subject, store: Option<&Store>) -> Tracking {
+        let Some(store) = store else { return Tracking::Off };
+        if !subject.suite.snapshots {
+            let was_guarded = self.base_suite(&subject.suite.name).is_some_and(|base| base.suite.snapshots);
+            return if was_guarded { Tracking::BaseOnly } else { Tracking::Off };
+        }
+        if self.settings.accepting || self.base.is_some() || !store.sets.is_empty() {
+            Tracking::On
+        } else {
+            Tracking::AllAdded
+        }
+    }
+
+    fn check_suite(&self, subject: &Subject) -> Report {
+        let mut report = Report::default();
+        let has_own = subject.versions.iter().any(|version| version.declared) && subject.may_have_snapshots();
+        let store = match &self.plan.project {
+            Some(project) if has_own => {
+                report.problems.keep(Store::open(&project.fence, &subject.suite.name))
+            }
+            _ => None,
+        };
+        let tracking = self.tracking(subject, store.as_ref());
+        let (suite, scribe) = self.grade(subject, tracking, &mut report);
+        if let Some(store) = &store {
+            let mut guard = Guard {
+                subject,
+                store,
+                judged: Vec::new(),
+                sets: Default::default(),
+                base: self.base_suite(&subject.suite.name),
+                is_accepting: self.settings.accepting,
+            };
+            if matches!(tracking, Tracking::On | Tracking::BaseOnly) {
+                guard.judged =
+                    with_lines(subject, &suite.tally).map(|(_, version)| version.name.clone()).collect();
+                guard.sets = scribe
+                    .finish(subject, &suite.tally, Basis::Today)
+                    .into_iter()
+                    .map(|set| (set.key.clone(), set))
+                    .collect();
+            }
+            guard.judge(&mut report);
+            warn_of_excused_errors(&mut report);
+        }
+        report.suites.push(suite);
+        report
+    }
+
+    fn grade(&self, subject: &Subject, tracking: Tracking, report: &mut Report) -> (SuiteReport, Scribe) {
+        let settings = self.settings;
+        let result = |version: &ReadyVersion| {
+            VersionReport::new(
+                subject,
+                version,
+                if version.matters() { settings.keep } else { settings.keep_for_others },
+            )
+        };
+        let mut results: Vec<VersionReport> = subject.versions.iter().map(result).collect();
+        let wants: Vec<_> = results.iter().map(|result| result.listing.wants()).collect();
+        let (mut scribe, mut sample, mut looseness) =
+            (Scribe::default(), Sample::default(), Looseness::default());
+        let sampler = settings.sample.then(|| sample.sampler());
+        // A file or formula from outside the suite has no snapshots, whatever the suite has.
+        let tracking_of = |set: &Set, version: usize| {
+            if set.key.is_some() && subject.versions[version].declared { tracking } else { Tracking::Off }
+        };
+        let work = |judged: &Judged| {
+            let under = |(index, graded): (usize, &Option<Graded>)| {
+                graded.as_ref().map(|graded| VersionYield {
+                    counts: graded.counts(),
+                    spreads: Spreads::of(graded),
+                    entries: wants[index].entries(
+                        judged,
+                        index,
+                        settings.all,
+                        tracking_of(judged.set, index) == Tracking::On,
+                    ),
+                })
+            };
+            let needs_lines =
+                matches!(tracking, Tracking::On | Tracking::BaseOnly) && judged.set.key.is_some();
+            BatchYield {
+                versions: judged.graded.iter().enumerate().map(under).collect(),
+                readings: judged.readings(),
+                lines: needs_lines.then(|| {
+                    if self.base.is_some() { Lines::with_causes(judged) } else { Lines::of(judged) }
+                }),
+                picked: sampler.as_ref().map(|sampler| sampler.pick(judged)),
+                looseness: Looseness::of(judged),
+            }
+        };
+        let tally = subject.grade(self.progress, &mut report.problems, work, |set, batch| {
+            for (index, (result, own)) in results.iter_mut().zip(batch.versions).enumerate() {
+                let Some(own) = own else { continue };
+                result.counts.add(own.counts);
+                result.by_evidence[set.facts.evidence.unwrap_or_default() as usize].add(own.counts);
+                result.spreads.add(own.spreads);
+                result.listing.append(own.entries);
+                if tracking_of(set, index) != Tracking::On {
+                    result.untracked_failures += own.counts.failures();
+                }
+                if tracking_of(set, index) == Tracking::AllAdded {
+                    result.ruling.counts.added += batch.readings;
+                }
+            }
+            if let Some(lines) = batch.lines {
+                scribe.add(set, lines);
+            }
+            if let Some(picked) = batch.picked {
+                sample.add(picked);
+            }
+            looseness.add(batch.looseness);
+        });
+        for (result, has_stopped) in results.iter_mut().zip(&tally.stopped) {
+            if *has_stopped {
+                result.not_run.get_or_insert(NotRun::Stopped);
+            }
+            report.problems.keep(result.listing.close());
+        }
+        report.results = results;
+        report.problems.extend(looseness.warnings(subject));
+        let suite = SuiteReport {
+            name: subject.name(),
+            title: subject.suite.title.clone(),
+            schema: subject.suite.schema.clone(),
+            tally,
+            sample,
+            has_base: self.base.is_some(),
+            has_snapshots: subject.suite.snapshots,
+        };
+        (suite, scribe)
+    }
+}
+
+/// A new reading that no formula can answer is more often a slip than evidence.
+fn warn_of_excused_errors(report: &mut Report) {
+    let changes =
+        report.results.iter().flat_map(|result| &result.ruling.changed).filter(|change| change.is_excused);
+    let warning = |change: &Change| {
+        let message = format!("this new reading cannot be graded: {}", change.cause()?);
+        Some(Problem::new(message).at(change.place()).warning())
+    };
+    report.problems.extend(changes.filter_map(warning).take(PROBLEMS_LISTED));
+}

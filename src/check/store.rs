@@ -1,0 +1,181 @@
+//! The `snapshots` folder: `<suite>/<set>@<version>.snap`.
+
+use crate::base::problem::{Place, Problem};
+use crate::readings::Set;
+use crate::snapshot::{self, Basis, Ledger};
+use crate::system::files::{Fence, cannot, slashed, write_atomically};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// A set's part of its snapshots' names; none for a file from outside the suite.
+pub(super) fn key_of(set: &Set) -> Option<String> {
+    let key = set.key.clone()?;
+    let Some(sheet) = &set.sheet else { return Some(key) };
+    let safe = |c: char| {
+        if c.is_ascii_control() || r#"%/\:*?"<>|#"#.contains(c) {
+            format!("%{:02X}", u32::from(c))
+        } else {
+            c.into()
+        }
+    };
+    Some(format!("{key}#{}", sheet.chars().map(safe).collect::<String>()))
+}
+
+/// What there is of one snapshot.
+pub(super) enum Stored {
+    Absent,
+    /// Byte for byte what the lines that it was compared with would be.
+    Same(Arc<Ledger>),
+    Other(Arc<Ledger>),
+    /// Writing it afresh would mend it.
+    Damaged(Problem),
+    /// It cannot be opened, or is a later theorycheck's, and so must be left alone.
+    Unreadable(Problem),
+}
+
+impl Stored {
+    pub fn ledger(&self) -> Option<&Arc<Ledger>> {
+        match self {
+            Self::Same(ledger) | Self::Other(ledger) => Some(ledger),
+            _ => None,
+        }
+    }
+}
+
+/// One suite's snapshots.
+pub(super) struct Store {
+    fence: Fence,
+    suite: String,
+    folder: PathBuf,
+    /// The versions that each set has a snapshot for.
+    pub sets: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Store {
+    pub fn open(fence: &Fence, suite: &str) -> Result<Self, Problem> {
+        let folder = fence.root().join("snapshots").join(suite);
+        let mut store = Self { fence: fence.clone(), suite: suite.to_owned(), folder, sets: BTreeMap::new() };
+        if !store.folder.exists() {
+            return Ok(store);
+        }
+        for entry in walkdir::WalkDir::new(&store.folder) {
+            let entry = entry.map_err(|error| cannot("list", &fence.name(&store.folder), &error.into()))?;
+            if entry.path_is_symlink() || entry.depth() == 0 {
+                fence.admit(entry.path())?;
+            }
+            let name = entry.path().strip_prefix(&store.folder).map(slashed).unwrap_or_default();
+            if let Some((set, version)) = name.strip_suffix(".snap").and_then(|name| name.rsplit_once('@'))
+                && !entry.file_name().as_encoded_bytes().starts_with(b".")
+                && !entry.file_type().is_dir()
+            {
+                store.sets.entry(set.to_owned()).or_default().insert(version.to_owned());
+            }
+        }
+        Ok(store)
+    }
+
+    /// The names of the folders under `snapshots`.
+    pub fn suites(fence: &Fence) -> BTreeSet<String> {
+        let entries = fence.root().join("snapshots").read_dir().into_iter().flatten().flatten();
+        entries
+            .filter(|entry| entry.path().is_dir())
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .collect()
+    }
+
+    fn has(&self, set: &str, version: &str) -> bool {
+        self.sets.get(set).is_some_and(|versions| versions.contains(version))
+    }
+
+    fn path(&self, set: &str, version: &str) -> PathBuf {
+        self.folder.join(format!("{set}@{version}.snap"))
+    }
+
+    fn name(&self, set: &str, version: &str) -> String {
+        self.fence.name(&self.path(set, version))
+    }
+
+    /// With the line ends of a Windows checkout undone.
+    fn read(&self, set: &str, version: &str) -> Result<Option<String>, Problem> {
+        if !self.has(set, version) {
+            return Ok(None);
+        }
+        let mut bytes = Vec::with_capacity(8 << 10);
+        let read = crate::system::files::open_text(&self.path(set, version), None)
+            .and_then(|mut reader| reader.read_to_end(&mut bytes));
+        read.map_err(|error| cannot("read", &self.name(set, version), &error))?;
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        Ok(Some(if text.contains('\r') { text.replace("\r\n", "\n") } else { text }))
+    }
+
+    /// The snapshot's lines. Where it is just as `like` would be written, the two share their memory.
+    pub fn load(&self, set: &str, version: &str, like: Option<&Ledger>) -> Stored {
+        let text = match self.read(set, version) {
+            Ok(Some(text)) => text,
+            Ok(None) => return Stored::Absent,
+            Err(problem) => return Stored::Unreadable(problem),
+        };
+        let place = Place::file(format!("fixtures/{}/{set}", self.suite));
+        if let Some(like) = like.filter(|like| snapshot::render(like) == text) {
+            return Stored::Same(Arc::new(Ledger { place, basis: Basis::Accepted, ..like.clone() }));
+        }
+        let empty = Ledger {
+            set: set.into(),
+            place,
+            version: version.to_owned(),
+            basis: Basis::Accepted,
+            ..Ledger::default()
+        };
+        match snapshot::parse(&text, &self.name(set, version), empty) {
+            Ok(ledger) => Stored::Other(Arc::new(ledger)),
+            Err(problem) if snapshot::is_newer(&text) => Stored::Unreadable(problem),
+            Err(problem) => Stored::Damaged(problem),
+        }
+    }
+
+    /// The set and version of every snapshot.
+    pub fn all(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.sets
+            .iter()
+            .flat_map(|(set, versions)| versions.iter().map(move |version| (set.as_str(), version.as_str())))
+    }
+
+    pub fn update(&self, set: &str, version: &str, lines: Option<Arc<Ledger>>) -> Update {
+        Update {
+            path: self.path(set, version),
+            name: self.name(set, version),
+            top: self.fence.root().join("snapshots"),
+            lines,
+        }
+    }
+}
+
+/// A snapshot to write, or with no lines to remove.
+#[derive(Clone, Debug)]
+pub(crate) struct Update {
+    path: PathBuf,
+    top: PathBuf,
+    pub name: String,
+    pub lines: Option<Arc<Ledger>>,
+}
+
+impl Update {
+    pub fn apply(&self) -> Result<(), Problem> {
+        let Some(lines) = &self.lines else {
+            std::fs::remove_file(&self.path).map_err(|error| cannot("remove", &self.name, &error))?;
+            // Stops at the first folder that still holds something.
+            let _ = self
+                .path
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != self.top)
+                .try_for_each(std::fs::remove_dir);
+            return Ok(());
+        };
+        write_atomically(&self.path, snapshot::render(lines).as_bytes())
+            .map_err(|error| cannot("write", &self.name, &error))
+    }
+}

@@ -1,0 +1,45 @@
+//! A block of operations, with what is needed to speak of its results.
+
+use super::ops::Block;
+use crate::formula::checked::Checked;
+use crate::formula::lanes::Symbols;
+use crate::formula::load::Formula;
+use crate::formula::syntax::Span;
+use crate::number::Model;
+use crate::schema::Schema;
+use std::sync::Arc;
+
+/// For each key of a lookup, or the subject of a match: the texts that it knows, if it is a text.
+pub(crate) type KnownTexts = Arc<[Option<Arc<[Arc<str>]>>]>;
+
+/// Where an operation was written, and in which definition.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin {
+    pub span: Span,
+    pub within: Option<usize>,
+    pub known_texts: KnownTexts,
+}
+
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub tree: Arc<Checked>,
+    pub model: Model,
+    pub block: Block,
+    pub symbols: Symbols,
+    pub origins: Vec<Origin>,
+}
+
+impl Program {
+    pub fn formula(&self) -> &Arc<Formula> {
+        &self.tree.formula
+    }
+
+    pub fn schema(&self) -> &Arc<Schema> {
+        &self.tree.schema
+    }
+
+    /// Whether the results depend on this input.
+    pub fn reads(&self, input: usize) -> bool {
+        self.block.arguments().any(|own| own == input)
+    }
+}

@@ -1,0 +1,218 @@
+//! What became of one reading.
+
+use super::kinds::ChangeKind;
+use crate::base::no_answer::NoAnswer;
+use crate::base::problem::Place;
+use crate::grade::Grade;
+use crate::schema::Cell;
+use crate::snapshot::{Basis, Entry, Line, Outcome};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Debug)]
+enum Sides {
+    New(Line),
+    Old(Line),
+    Both { old: Line, new: Line },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Change {
+    pub kind: ChangeKind,
+    pub grade: Grade,
+    /// An added reading that the base's formula grades just the same.
+    pub is_excused: bool,
+    sides: Sides,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ValueChange {
+    pub name: String,
+    pub observed: Cell,
+    pub old: Option<Outcome>,
+    pub new: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Edit {
+    Input { name: String, old: Option<String>, new: Option<String> },
+    Seen { name: String, old: Option<String>, new: Option<String> },
+    Disputed,
+    NoLongerDisputed,
+}
+
+impl Change {
+    pub fn added(new: &Line) -> Self {
+        Self {
+            kind: ChangeKind::Added,
+            grade: new.entry().grade(),
+            is_excused: false,
+            sides: Sides::New(new.clone()),
+        }
+    }
+
+    pub fn removed(old: &Line) -> Self {
+        Self {
+            kind: ChangeKind::Removed,
+            grade: old.entry().grade(),
+            is_excused: false,
+            sides: Sides::Old(old.clone()),
+        }
+    }
+
+    pub(super) fn of_kind(kind: ChangeKind, old: &Line, new: &Line) -> Self {
+        Self {
+            kind,
+            grade: new.entry().grade(),
+            is_excused: false,
+            sides: Sides::Both { old: old.clone(), new: new.clone() },
+        }
+    }
+
+    /// None where nothing changed.
+    pub(super) fn between(old: &Line, new: &Line) -> Option<Self> {
+        let kind = if is_edited(old, new) {
+            Some(ChangeKind::Edited)
+        } else if old.values() == new.values() {
+            None
+        } else {
+            let kinds: Vec<_> =
+                value_changes(Some(old), Some(new)).iter().filter_map(ValueChange::kind).collect();
+            [ChangeKind::Regressed, ChangeKind::Improved, ChangeKind::Shifted]
+                .into_iter()
+                .find(|kind| kinds.contains(kind))
+        };
+        let moved = (old.set() != new.set()).then_some(ChangeKind::Moved);
+        Some(Self::of_kind(kind.or(moved)?, old, new))
+    }
+
+    fn old(&self) -> Option<&Line> {
+        match &self.sides {
+            Sides::Old(old) | Sides::Both { old, .. } => Some(old),
+            Sides::New(_) => None,
+        }
+    }
+
+    fn new_line(&self) -> Option<&Line> {
+        match &self.sides {
+            Sides::New(new) | Sides::Both { new, .. } => Some(new),
+            Sides::Old(_) => None,
+        }
+    }
+
+    /// Today's line, or the old one of a reading that is gone.
+    fn latest(&self) -> &Line {
+        match &self.sides {
+            Sides::New(line) | Sides::Old(line) | Sides::Both { new: line, .. } => line,
+        }
+    }
+
+    pub fn set(&self) -> &str {
+        self.latest().set()
+    }
+
+    pub fn place(&self) -> Place {
+        self.latest().place()
+    }
+
+    pub fn entry(&self) -> Entry {
+        self.latest().entry()
+    }
+
+    /// Why the reading has no answer, if that was kept.
+    pub fn cause(&self) -> Option<&NoAnswer> {
+        self.latest().cause()
+    }
+
+    pub fn is_against_base(&self) -> bool {
+        self.old().is_some_and(|old| old.basis() != Basis::Accepted)
+    }
+
+    /// The file that the reading was in, if that was another set.
+    pub fn moved_from(&self) -> Option<&str> {
+        self.old().filter(|old| old.set() != self.set()).map(|old| old.ledger.place.file.as_str())
+    }
+
+    /// Those that changed; all of them for a reading that came or went.
+    pub fn values(&self) -> Vec<ValueChange> {
+        let mut values = value_changes(self.old(), self.new_line());
+        values.retain(|value| match self.kind {
+            ChangeKind::Added | ChangeKind::Removed | ChangeKind::Edited => value.old != value.new,
+            _ => value.kind().is_some(),
+        });
+        values
+    }
+
+    pub fn edits(&self) -> Vec<Edit> {
+        let (Sides::Both { old, new }, ChangeKind::Edited) = (&self.sides, self.kind) else {
+            return Vec::new();
+        };
+        let mut edits = Vec::new();
+        if old.content() != new.content() {
+            let entries = [old.entry(), new.entry()];
+            let inputs = entries.each_ref().map(|entry| entry.inputs.iter().cloned().collect());
+            let seen = entries.each_ref().map(|entry| {
+                entry.values.iter().map(|value| (value.name.clone(), value.observed.to_string())).collect()
+            });
+            edits.extend(differences(inputs).into_iter().map(|(name, old, new)| Edit::Input {
+                name,
+                old,
+                new,
+            }));
+            edits.extend(differences(seen).into_iter().map(|(name, old, new)| Edit::Seen { name, old, new }));
+        }
+        match (old.is_disputed(), new.is_disputed()) {
+            (false, true) => edits.push(Edit::Disputed),
+            (true, false) => edits.push(Edit::NoLongerDisputed),
+            _ => {}
+        }
+        edits
+    }
+}
+
+fn is_edited(old: &Line, new: &Line) -> bool {
+    // That is today's very row, however the base's config spells it.
+    if old.basis() == Basis::BaseFormula {
+        return false;
+    }
+    let is_written_alike = old.reading() == new.reading() && old.seen().eq(new.seen());
+    old.is_disputed() != new.is_disputed() || (!is_written_alike && old.content() != new.content())
+}
+
+fn differences([old, new]: [BTreeMap<String, String>; 2]) -> Vec<(String, Option<String>, Option<String>)> {
+    let names: BTreeSet<&String> =
+        old.keys().chain(new.keys()).filter(|name| old.get(*name) != new.get(*name)).collect();
+    names.into_iter().map(|name| (name.clone(), old.get(name).cloned(), new.get(name).cloned())).collect()
+}
+
+fn value_changes(old: Option<&Line>, new: Option<&Line>) -> Vec<ValueChange> {
+    let (old, new) = (old.map(Line::entry), new.map(Line::entry));
+    let outcome = |side: &Option<Entry>, name: &str| Some(side.as_ref()?.value(name)?.outcome.clone());
+    let latest = new.as_ref().or(old.as_ref()).into_iter().flat_map(|entry| &entry.values);
+    latest
+        .map(|value| ValueChange {
+            name: value.name.clone(),
+            observed: value.observed.clone(),
+            old: outcome(&old, &value.name),
+            new: outcome(&new, &value.name),
+        })
+        .collect()
+}
+
+impl ValueChange {
+    fn kind(&self) -> Option<ChangeKind> {
+        movement(&self.observed, self.old.as_ref()?, self.new.as_ref()?)
+    }
+}
+
+fn movement(observed: &Cell, old: &Outcome, new: &Outcome) -> Option<ChangeKind> {
+    Some(match (old.distance(observed), new.distance(observed)) {
+        (Some(before), Some(after)) if after > before => ChangeKind::Regressed,
+        (Some(before), Some(after)) if after < before => ChangeKind::Improved,
+        (Some(_), Some(_)) => (old.predicted() != new.predicted()).then_some(ChangeKind::Shifted)?,
+        _ if old == new => return None,
+        // No longer skipped, and wrong: that must not pass for an improvement.
+        (None, Some(_)) if *old == Outcome::Skipped && new.grade() == Grade::Failed => ChangeKind::Regressed,
+        (None, Some(_)) => ChangeKind::Improved,
+        (_, None) => ChangeKind::Regressed,
+    })
+}

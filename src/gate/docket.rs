@@ -1,0 +1,81 @@
+//! All that the gate is told of one suite.
+
+use crate::snapshot::{Ledger, Line};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// By version, then by set.
+#[derive(Debug, Default)]
+pub(crate) struct Ledgers(BTreeMap<String, BTreeMap<Arc<str>, Arc<Ledger>>>);
+
+impl Ledgers {
+    pub fn insert(&mut self, ledger: Arc<Ledger>) {
+        self.0.entry(ledger.version.clone()).or_default().insert(ledger.set.clone(), ledger);
+    }
+
+    pub fn get(&self, version: &str, set: &str) -> Option<&Arc<Ledger>> {
+        self.0.get(version)?.get(set)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Arc<Ledger>> {
+        self.0.values().flat_map(BTreeMap::values)
+    }
+
+    pub(super) fn versions(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    pub(super) fn under(&self, version: &str) -> impl Iterator<Item = &Arc<Ledger>> {
+        self.0.get(version).into_iter().flat_map(BTreeMap::values)
+    }
+
+    pub(super) fn lines(&self, version: &str) -> Vec<Line> {
+        self.under(version).flat_map(Ledger::lines).collect()
+    }
+}
+
+/// How much of a set the run saw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Coverage {
+    /// All there is, so that a reading which it did not see is gone.
+    Whole,
+    Part,
+    /// The command line left the set out.
+    Outside,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Base {
+    /// Its readings under its versions.
+    pub graded: Ledgers,
+    pub accepted: Ledgers,
+    /// Today's readings under its versions.
+    pub regraded: Ledgers,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Docket {
+    /// The versions that were graded today. Each has a line for every reading, in the same order.
+    pub judged: Vec<String>,
+    /// Every version that today's config calls current, graded or not.
+    pub current: BTreeSet<String>,
+    pub today: Ledgers,
+    pub accepted: Ledgers,
+    /// The version and set of each snapshot that could not be read.
+    pub damaged: BTreeSet<(String, Arc<str>)>,
+    pub base: Option<Base>,
+    /// For each set that was not seen whole.
+    pub coverage: BTreeMap<Arc<str>, Coverage>,
+}
+
+impl Docket {
+    pub(super) fn coverage(&self, set: &str) -> Coverage {
+        self.coverage.get(set).copied().unwrap_or(Coverage::Whole)
+    }
+
+    pub(super) fn has_readings(&self, set: &str) -> bool {
+        self.judged
+            .iter()
+            .any(|version| self.today.get(version, set).is_some_and(|ledger| !ledger.is_empty()))
+    }
+}

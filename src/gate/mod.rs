@@ -1,0 +1,23 @@
+//! What changed since the grades were accepted, and whether that turns a run red.
+//!
+//! A [`Docket`] holds what was accepted, what the base branch had and what was graded today. [`judge`]
+//! makes a [`Ruling`] of it for each version, and a [`Bar`] says whether that fails.
+
+mod change;
+mod docket;
+mod judge;
+mod kinds;
+mod level;
+mod pairing;
+mod partial;
+mod past;
+mod ruling;
+
+pub(crate) use change::{Change, Edit, ValueChange};
+pub(crate) use docket::{Base, Coverage, Docket, Ledgers};
+pub(crate) use judge::judge;
+pub(crate) use kinds::ChangeKind;
+pub use kinds::Changes;
+pub(crate) use level::FailOn;
+pub(crate) use partial::partly_accepted;
+pub(crate) use ruling::{Bar, Ruling, Switch};

@@ -1,0 +1,138 @@
+//! A yes-or-no question about a reading: `applies`, or `--where`.
+
+use super::hidden::{DrawnInputs, InputDraws, hiding};
+use crate::base::limits::TOO_MANY_DRAWS;
+use crate::base::no_answer::NoAnswer;
+use crate::base::problem::Problems;
+use crate::base::source::Source;
+use crate::columns::Column;
+use crate::formula::{Formula, Loaded, NodeKind, Options, Program, Type, Values, check, compile};
+use crate::number::Number;
+use crate::schema::{Cell, Choices, Field, Schema};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// How many whole steps past its end a bound is tried at.
+const STEPS_INTO_BOUND: i64 = 100;
+
+pub(crate) struct Condition {
+    program: Program,
+    /// The columns from here on are values seen.
+    first_seen: usize,
+}
+
+pub(crate) type Truth = Result<bool, NoAnswer>;
+
+impl Condition {
+    pub fn on_inputs(source: Arc<Source>, schema: &Arc<Schema>) -> Result<Self, Problems> {
+        let formula = Arc::new(Formula::default().with_condition(source)?);
+        let tree = check(&formula, schema, &[(Formula::CONDITION, Some(Type::Bool))])?;
+        let (program, _) = compile(&Arc::new(tree), Options::default())?;
+        if program.block.draws {
+            return Err(formula
+                .problem(formula.definitions[0].span, "a condition on readings cannot use `any`")
+                .into());
+        }
+        Ok(Self { program, first_seen: schema.inputs.len() })
+    }
+
+    /// Over a batch's whole columns: an output's name stands for the value seen.
+    pub fn on_readings(source: Arc<Source>, schema: &Schema) -> Result<Self, Problems> {
+        let seen = schema.outputs.iter().map(|output| Field { optional: true, ..output.field.clone() });
+        let columns =
+            Schema { inputs: schema.inputs.iter().cloned().chain(seen).collect(), ..Schema::default() };
+        Ok(Self { first_seen: schema.inputs.len(), ..Self::on_inputs(source, &Arc::new(columns))? })
+    }
+
+    pub fn text(&self) -> &str {
+        self.program.formula().parts[0].source.text.trim()
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// For rows that hide nothing.
+    fn truths(&self, columns: &[Column], count: usize) -> Vec<Truth> {
+        let loaded = Loaded::new(&self.program, columns, count);
+        let values: Values = loaded.values(&loaded.run(&self.program.block)[0], count);
+        (0..count).map(|row| Ok(!values.get(row)?.is_zero())).collect()
+    }
+
+    fn truths_of(&self, drawn: &DrawnInputs) -> Vec<Truth> {
+        self.truths(&drawn.columns, drawn.numbers.len())
+    }
+
+    /// For each row. With a hidden input or a bound, the condition holds if it does for some value.
+    pub fn holds(&self, columns: &[Column], count: usize) -> Vec<Truth> {
+        let hides = hiding(self.program.block.arguments().map(|index| &columns[index]));
+        let mut truths = self.truths(columns, count);
+        for row in (0..count).filter(|row| hides(*row)) {
+            truths[row] =
+                self.holds_for_some(&columns.iter().map(|column| column.get(row)).collect::<Vec<_>>());
+        }
+        truths
+    }
+
+    fn holds_for_some(&self, reading: &[Cell]) -> Truth {
+        let mut choices = vec![Choices::Listed(vec![Cell::Blank]); reading.len()];
+        for index in self.program.block.arguments() {
+            let field = &self.program.schema().inputs[index];
+            choices[index] = match &reading[index] {
+                Cell::Between(low, high) if index >= self.first_seen => {
+                    self.values_within([low, high], field, reading)
+                }
+                cell => field.possible(cell),
+            };
+        }
+        let draws = InputDraws::among(choices).ok_or_else(|| NoAnswer::refusal(TOO_MANY_DRAWS))?;
+        let mut so_far: Option<Truth> = None;
+        for truth in draws.batches().flat_map(|drawn| self.truths_of(&drawn)) {
+            match truth {
+                Ok(true) => return truth,
+                Ok(false) => so_far = Some(truth),
+                Err(_) => so_far = so_far.or(Some(truth)),
+            }
+        }
+        so_far.unwrap_or(Ok(false))
+    }
+
+    /// A value seen as `>=900` stands for endlessly many. These are the ones at which the answer is
+    /// likely to turn: those near its ends, near each number of the condition and the reading, and far out.
+    fn values_within(&self, [low, high]: [&Option<Number>; 2], field: &Field, reading: &[Cell]) -> Choices {
+        let (tree, far) = (&self.program.tree, Number::power_of_ten(15));
+        let written = tree.reached(&tree.results).into_iter().filter_map(|node| match &node.kind {
+            NodeKind::Number(number) => Some(number.clone()),
+            _ => None,
+        });
+        let mut values = BTreeSet::new();
+        for landmark in written.chain(reading.iter().filter_map(Cell::number)).chain([far]) {
+            for nudge in [Number::ZERO, Number::ONE, Number::power_of_ten(-9)] {
+                let near = [&landmark + &nudge, &landmark - &nudge];
+                values.extend(near.iter().flat_map(|value| [value.clone(), -value]));
+            }
+        }
+        for end in low.iter().chain(high) {
+            values.extend((-STEPS_INTO_BOUND..=STEPS_INTO_BOUND).map(|steps| end + &steps.into()));
+        }
+        values.retain(|value| {
+            low.as_ref().is_none_or(|low| low <= value)
+                && high.as_ref().is_none_or(|high| value <= high)
+                && field.admit(value).is_ok()
+        });
+        Choices::Listed(values.into_iter().map(Cell::Number).collect())
+    }
+}
+
+/// The draws of a reading's hidden inputs that a version's `applies` lets in; none past the limit.
+pub(crate) fn input_draws(
+    schema: &Schema,
+    reading: &[Cell],
+    applies: Option<&Condition>,
+) -> Option<InputDraws> {
+    let mut draws = InputDraws::of(&schema.inputs, reading)?;
+    if let Some(applies) = applies {
+        draws.retain(|drawn| applies.truths_of(drawn).into_iter().map(|truth| truth == Ok(true)).collect());
+    }
+    Some(draws)
+}

@@ -1,0 +1,120 @@
+//! What a run was asked for.
+
+use crate::base::limits::SOURCE_BYTES;
+use crate::base::problem::{Problem, Problems};
+use crate::base::source::Source;
+use crate::config::{Facts, Project, Suite};
+use crate::formula::Formula;
+use crate::schema::Tolerance;
+use crate::system::files::{Fence, extension, read_source, real_path, slashed};
+use crate::versions::Permits;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Wanted {
+    Version(String),
+    Path(PathBuf),
+    Text(String),
+}
+
+impl Wanted {
+    /// What `-f` names.
+    pub fn from_word(word: &str) -> Self {
+        let is_path =
+            word.contains(['/', '\\']) || matches!(extension(Path::new(word)).as_str(), "formula" | "lua");
+        if is_path { Self::Path(word.into()) } else { Self::Version(word.to_owned()) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Purpose {
+    /// Every version, or those asked for, over the readings.
+    #[default]
+    Grading,
+    /// As `Grading`, but only the current versions unless others are asked for.
+    Studying,
+    /// As `Studying`, with readings if there are any.
+    Suggesting,
+    /// As `Grading`, for the base branch, whose commands need not be allowed to run.
+    StandingIn,
+    /// No readings; the condition is the command's own business.
+    Calculating,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    pub suites: Vec<String>,
+    pub wanted: Vec<Wanted>,
+    pub files: Vec<PathBuf>,
+    pub condition: Option<String>,
+    pub tolerance: Option<Tolerance>,
+    /// Laid over what the config says of each set.
+    pub facts: Facts,
+    pub permits: Permits,
+    pub purpose: Purpose,
+}
+
+impl Request {
+    pub fn is_standalone(&self) -> bool {
+        self.suites.is_empty() && !self.wanted.is_empty() && self.version_names().next().is_none()
+    }
+
+    pub fn condition_source(&self) -> Option<Arc<Source>> {
+        self.condition.as_ref().map(|text| Arc::new(Source::new("--where", text)))
+    }
+
+    pub(super) fn version_names(&self) -> impl Iterator<Item = &str> {
+        self.wanted
+            .iter()
+            .filter_map(|wanted| if let Wanted::Version(name) = wanted { Some(name.as_str()) } else { None })
+    }
+
+    /// The name for the formula at this position of `wanted`.
+    pub(super) fn guest_name(&self, position: usize, suite: Option<&Suite>) -> String {
+        let stem = |wanted: &Wanted| {
+            if let Wanted::Path(path) = wanted {
+                Some(path.file_stem()?.to_string_lossy().into_owned())
+            } else {
+                None
+            }
+        };
+        match (&self.wanted[position], stem(&self.wanted[position])) {
+            (Wanted::Path(path), Some(name)) => {
+                let twins = self.wanted.iter().filter(|other| stem(other).as_ref() == Some(&name)).count();
+                let is_taken = twins > 1 || (suite.is_some() && self.version_names().any(|own| own == name));
+                if is_taken { slashed(path) } else { name }
+            }
+            _ => format!(
+                "e{}",
+                self.wanted[..=position].iter().filter(|wanted| matches!(wanted, Wanted::Text(_))).count()
+            ),
+        }
+    }
+
+    /// A formula from the command line may use files of the project, the working folder and its own.
+    pub(super) fn guest_formula(
+        &self,
+        position: usize,
+        project: Option<&Project>,
+    ) -> Result<Formula, Problems> {
+        let here = Fence::around(Path::new("."));
+        let fence = project.map_or(here.clone(), |project| here.and(project.root()));
+        match &self.wanted[position] {
+            Wanted::Path(path) => {
+                let real = real_path(path);
+                Formula::load(
+                    read_source(path, &slashed(path), SOURCE_BYTES)?,
+                    &fence.and(real.parent().unwrap_or(&real)),
+                )
+            }
+            Wanted::Text(text) if text.len() > SOURCE_BYTES => {
+                Err(Problem::new("-e is past the limit of 1 MiB").into())
+            }
+            Wanted::Text(text) => Formula::load(Source::new(self.guest_name(position, None), text), &fence),
+            Wanted::Version(name) => Err(Problem::new(format!("`{name}` is a version of a suite"))
+                .help("name the suite with -s")
+                .into()),
+        }
+    }
+}

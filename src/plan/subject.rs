@@ -1,0 +1,187 @@
+//! One suite with its versions loaded and its sets found.
+
+use super::request::{Purpose, Request, Wanted};
+use crate::base::problem::{Problem, Problems};
+use crate::config::{FILE_NAME, Project, Suite};
+use crate::grade::{Compiled, Condition};
+use crate::readings::{Reader, Set, sets_named, sets_of};
+use crate::schema::{Output, Schema};
+use crate::system::files::{Fence, extension};
+use crate::versions::{Engine, ReadyVersion};
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// One suite, ready to grade.
+pub(crate) struct Subject {
+    pub suite: Suite,
+    /// False with no config.
+    pub in_project: bool,
+    pub versions: Vec<ReadyVersion>,
+    pub sets: Vec<Arc<Set>>,
+    /// The suite's own sets that the command line left out.
+    pub other_sets: Vec<Arc<Set>>,
+    pub reader: Reader,
+    pub condition: Option<Condition>,
+    pub has_all_versions: bool,
+    /// Whether a set that is not here is gone.
+    pub has_all_sets: bool,
+}
+
+impl Subject {
+    pub fn name(&self) -> Option<String> {
+        self.in_project.then(|| self.suite.name.clone())
+    }
+
+    pub fn schema(&self) -> &Arc<Schema> {
+        &self.suite.schema
+    }
+
+    pub fn may_have_snapshots(&self) -> bool {
+        self.has_all_sets || self.sets.iter().any(|set| set.key.is_some())
+    }
+
+    pub(super) fn new(suite: Suite, sets: Vec<Set>, request: &Request) -> Result<Self, Problems> {
+        let source = if request.purpose == Purpose::Calculating { None } else { request.condition_source() };
+        let condition = source.map(|source| Condition::on_readings(source, &suite.schema)).transpose()?;
+        let with_facts = |mut set: Set| {
+            set.facts.overlay(&request.facts);
+            Arc::new(set)
+        };
+        let (sets, reader) = (sets.into_iter().map(with_facts).collect(), Reader::new(&suite)?);
+        let (versions, other_sets) = (Vec::new(), Vec::new());
+        Ok(Self {
+            suite,
+            in_project: false,
+            versions,
+            sets,
+            other_sets,
+            reader,
+            condition,
+            has_all_versions: false,
+            has_all_sets: false,
+        })
+    }
+
+    pub fn of_suite(
+        project: &Project,
+        suite: &Suite,
+        request: &Request,
+        problems: &mut Problems,
+    ) -> Option<Self> {
+        let mut suite = suite.clone();
+        if let Some(tolerance) = &request.tolerance {
+            for output in &mut Arc::make_mut(&mut suite.schema).outputs {
+                output.tolerance = Output::new(output.field.clone(), tolerance.clone()).tolerance;
+            }
+        }
+        let mut listing = Problems::default();
+        let (sets, others) = match (request.purpose, &request.files[..]) {
+            (Purpose::Calculating, _) => (Vec::new(), Vec::new()),
+            (_, []) => (sets_of(project, &suite, &mut listing), Vec::new()),
+            (_, files) => (
+                sets_named(files, Some((project, &suite)), &mut listing),
+                sets_of(project, &suite, &mut Problems::default()),
+            ),
+        };
+        let has_all_sets = request.files.is_empty() && !listing.any();
+        problems.absorb(listing);
+        let other_sets = others
+            .into_iter()
+            .filter(|other| !sets.iter().any(|set| set.key == other.key))
+            .map(Arc::new)
+            .collect();
+        let subject = problems.keep(Self::new(suite, sets, request))?;
+        let versions = ready_versions(project, &subject.suite, request, problems);
+        Some(Self {
+            in_project: true,
+            versions,
+            other_sets,
+            has_all_versions: request.wanted.is_empty(),
+            has_all_sets,
+            ..subject
+        })
+    }
+
+    /// What the checker had to say of formulas that it accepted.
+    pub fn warnings(&self) -> impl Iterator<Item = &Problem> {
+        self.versions
+            .iter()
+            .filter_map(ReadyVersion::compiled)
+            .flat_map(|compiled| &compiled.program.tree.warnings)
+    }
+
+    /// Every file that the run reads, and so must not write.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let lookups = self.schema().inputs.iter().filter_map(|input| Some(&input.lookup.as_ref()?.path));
+        let sets = self.sets.iter().chain(&self.other_sets).map(|set| &set.path);
+        sets.chain(self.versions.iter().flat_map(|version| &version.files)).chain(lookups)
+    }
+}
+
+fn own_version(
+    project: &Project,
+    suite: &Suite,
+    name: &str,
+    request: &Request,
+) -> Option<Result<ReadyVersion, Problems>> {
+    let config = suite.versions.iter().find(|version| version.name == name)?;
+    let loaded = ReadyVersion::from_config(config, &suite.schema, &project.fence, &request.permits);
+    Some(loaded.map(|version| ReadyVersion { asked: !request.wanted.is_empty(), ..version }))
+}
+
+/// The formula or Lua file at this position of what the request wants.
+fn guest_version(
+    project: &Project,
+    suite: &Suite,
+    position: usize,
+    request: &Request,
+) -> Result<ReadyVersion, Problems> {
+    let name = request.guest_name(position, Some(suite));
+    if let Wanted::Path(path) = &request.wanted[position]
+        && extension(path) == "lua"
+    {
+        let files = vec![path.clone()];
+        let engine = Engine::lua(&files, false, &Fence::around(Path::new(".")), &request.permits)?;
+        return Ok(ReadyVersion { files, ..ReadyVersion::guest(name, engine) });
+    }
+    let formula = Arc::new(request.guest_formula(position, Some(project))?);
+    Ok(ReadyVersion::guest(name, Engine::Formula(Compiled::new(&formula, &suite.schema, false)?)))
+}
+
+fn ready_versions(
+    project: &Project,
+    suite: &Suite,
+    request: &Request,
+    problems: &mut Problems,
+) -> Vec<ReadyVersion> {
+    let asked = |(position, wanted): (usize, &Wanted)| match wanted {
+        _ if request.wanted[..position].contains(wanted) && !matches!(wanted, Wanted::Text(_)) => None,
+        Wanted::Version(name) => own_version(project, suite, name, request),
+        _ => Some(guest_version(project, suite, position, request)),
+    };
+    let loaded: Vec<Result<ReadyVersion, Problems>> = if request.wanted.is_empty() {
+        let chosen = suite
+            .versions
+            .par_iter()
+            .filter(|version| version.current || request.purpose == Purpose::Grading);
+        chosen.filter_map(|version| own_version(project, suite, &version.name, request)).collect()
+    } else {
+        request.wanted.par_iter().enumerate().filter_map(asked).collect()
+    };
+    if suite.versions.is_empty() && request.wanted.is_empty() {
+        let problem = Problem::new(format!("the suite `{}` has no formula", suite.name)).in_file(FILE_NAME);
+        problems.push(problem.help(format!("write formulas/{}/v1.formula", suite.name)));
+    }
+    let versions: Vec<ReadyVersion> =
+        loaded.into_iter().filter_map(|version| problems.keep(version)).collect();
+    for version in
+        versions.iter().filter(|version| version.matters() && request.purpose != Purpose::StandingIn)
+    {
+        if let Some(reason) = version.not_run() {
+            let message = format!("the version `{}` was not run: {}", version.name, reason.cause());
+            problems.push(Problem::new(message).in_file(FILE_NAME));
+        }
+    }
+    versions
+}

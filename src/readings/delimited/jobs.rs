@@ -1,0 +1,64 @@
+//! Opening a delimited file, and sharing its chunks out.
+
+use super::plain;
+use super::sheet::Sheet;
+use crate::base::problem::Problems;
+use crate::readings::chunks::{Chunk, Chunks};
+use crate::readings::layout::Layout;
+use crate::readings::piece::{Job, Jobs, Piece, ready};
+use crate::readings::rows::RowReader;
+use crate::readings::set::Set;
+use crate::tables::{Heading, Record, Records, cell_span};
+use std::sync::Arc;
+
+pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problems> {
+    let mut chunks = Chunks::open(&set)?;
+    let head = String::from_utf8_lossy(chunks.head()?);
+    let heading = Heading::find(&head, &|name| reader.is_column(name), &set.name)?;
+    reader.style.semicolons = heading.separator == b';';
+
+    let mut opening = Piece::new(&set);
+    let (layout, objections) = Layout::of(&heading.names, &reader);
+    let header = head[heading.start..heading.end].trim_end_matches(['\n', '\r']);
+    for (column, problem) in objections {
+        let span = column.map_or(0..header.len(), |column| cell_span(header, heading.separator, column));
+        opening.problems.push(problem.at(set.place().at(heading.line)).quoting(header, span));
+    }
+    let Some(layout) = layout else { return Err(opening.problems) };
+    let sheet = Arc::new(Sheet { set, reader, heading, layout });
+    sheet.refuse_readings_above(&head, &mut opening.problems);
+
+    chunks.skip_to_line(sheet.heading.next_line);
+    chunks.separator = Some(sheet.heading.separator);
+    let rest = chunks.map(move |chunk| {
+        let sheet = sheet.clone();
+        Box::new(move || {
+            vec![chunk.map_or_else(|problem| Piece::failed(&sheet.set, problem), |chunk| sheet.read(&chunk))]
+        }) as Job
+    });
+    Ok(Box::new(std::iter::once(ready(opening)).chain(rest)))
+}
+
+impl Sheet {
+    fn read(&self, chunk: &Chunk) -> Piece {
+        let mut piece = Piece::new(&self.set);
+        piece.bytes = chunk.bytes.len() as u64;
+        let text = chunk.text();
+        if plain::read(self, &text, chunk.first_line, &mut piece) {
+            return piece;
+        }
+        let mut records = Records::new(&text, 0, chunk.first_line, self.heading.separator);
+        while let Some(mut record) = records.next() {
+            let (separator, width) = (self.heading.separator, self.heading.names.len());
+            if record.cells.as_ref().is_ok_and(|cells| record.swallows_rows(cells, separator, width)) {
+                let quote = record.text.lines().next().and_then(|line| line.rfind('"')).unwrap_or(0);
+                record.cells = Err((Record::swallowed_rows(), quote..quote + 1));
+                records.resume_inside(&record);
+            }
+            if let Some(row) = self.row(&record, &mut piece.problems) {
+                piece.push(&self.reader.schema, record.line, row);
+            }
+        }
+        piece
+    }
+}

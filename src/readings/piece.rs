@@ -1,0 +1,72 @@
+//! What reading a stretch of a set gives, and the work of reading it.
+
+use super::set::Set;
+use crate::base::problem::Problems;
+use crate::columns::{BATCH_ROWS, Batch, Row};
+use crate::schema::{Cell, Schema};
+use std::sync::Arc;
+
+/// A stretch of one set, with each batch as it was read or as what the work made of it.
+pub(crate) struct Piece<T = Batch> {
+    pub set: Arc<Set>,
+    pub batches: Vec<T>,
+    pub problems: Problems,
+    /// The first line and the count of rows that have no value seen.
+    pub unseen: Option<(u64, u64)>,
+    /// For a log, its lines so far.
+    pub log: Option<LogCount>,
+    pub(super) bytes: u64,
+}
+
+impl Piece {
+    pub(super) fn new(set: &Arc<Set>) -> Self {
+        Self {
+            set: set.clone(),
+            batches: Vec::new(),
+            problems: Problems::default(),
+            unseen: None,
+            log: None,
+            bytes: 0,
+        }
+    }
+
+    pub(super) fn push(&mut self, schema: &Schema, line: u64, row: Row) {
+        if row.cells[schema.inputs.len()..].iter().all(|(cell, _)| *cell == Cell::Blank) {
+            return self.note_unseen(line);
+        }
+        match self.batches.last_mut().filter(|batch| batch.len() < BATCH_ROWS) {
+            Some(batch) => batch.push(line, row),
+            None => {
+                let mut batch = Batch::new(schema);
+                batch.push(line, row);
+                self.batches.push(batch);
+            }
+        }
+    }
+
+    pub(super) fn note_unseen(&mut self, line: u64) {
+        self.unseen.get_or_insert((line, 0)).1 += 1;
+    }
+
+    pub(super) fn failed(set: &Arc<Set>, problems: impl Into<Problems>) -> Self {
+        Self { problems: problems.into(), ..Self::new(set) }
+    }
+}
+
+pub(super) type Job = Box<dyn FnOnce() -> Vec<Piece> + Send>;
+
+pub(super) type Jobs = Box<dyn Iterator<Item = Job> + Send>;
+
+pub(super) fn ready(piece: Piece) -> Job {
+    Box::new(|| vec![piece])
+}
+
+/// What became of a log's lines, blank ones aside.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub(crate) struct LogCount {
+    pub lines: u64,
+    pub readings: u64,
+    pub context: u64,
+    /// Matched by nothing, though they look like readings.
+    pub doubtful: u64,
+}

@@ -1,0 +1,39 @@
+//! Opening a workbook within the limit on its size.
+
+use crate::base::limits::{MIB, WORKBOOK_BYTES};
+use crate::base::problem::Problem;
+use crate::readings::set::Set;
+use crate::system::files::cannot;
+use std::fs::File;
+use std::io::{BufReader, Read};
+
+pub(super) type Archive = zip::ZipArchive<BufReader<File>>;
+
+pub(super) fn damaged(set: &Set, cause: impl std::fmt::Display) -> Problem {
+    Problem::new(format!("this workbook cannot be read: {cause}"))
+        .in_file(&set.name)
+        .help("save it again, or as .csv")
+}
+
+pub(super) fn too_large(set: &Set) -> Problem {
+    Problem::new(format!("this workbook is past the limit of {} MiB unpacked", WORKBOOK_BYTES / MIB))
+        .in_file(&set.name)
+        .help("save it as .csv")
+}
+
+/// Unpacks to nowhere, since the sizes that an archive states may be false.
+pub(super) fn open_within_limit(set: &Set) -> Result<Archive, Problem> {
+    let file = File::open(&set.path).map_err(|error| cannot("read", &set.name, &error))?;
+    let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(set, error))?;
+    let mut room = WORKBOOK_BYTES as u64;
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index).map_err(|error| damaged(set, error))?;
+        if entry.size() > room {
+            return Err(too_large(set));
+        }
+        let size = std::io::copy(&mut entry.take(room + 1), &mut std::io::sink())
+            .map_err(|error| damaged(set, error))?;
+        room = room.checked_sub(size).ok_or_else(|| too_large(set))?;
+    }
+    Ok(archive)
+}

@@ -1,0 +1,32 @@
+//! Writing the report of `check` in the format asked for.
+
+use super::view::{Format, View};
+use super::{csv, github, json, junit, markdown, page, table};
+use crate::check::Report;
+use crate::plan::Plan;
+use std::io::{self, Write};
+
+pub(crate) fn write(
+    format: Format,
+    plan: &Plan,
+    report: &Report,
+    view: &View,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    match format {
+        Format::Table => table::write(report, view, out),
+        Format::Json => json::write(report, view, out),
+        Format::Markdown => markdown::write(report, view, out),
+        Format::Junit => junit::write(report, view, out),
+        Format::Github => github::write(report, view, out),
+        Format::Csv => csv::write(report, view, out),
+        Format::Html => page::write(plan, report, None, out),
+    }
+}
+
+impl Report {
+    /// Writes what `theorycheck check --format json` prints.
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        json::write(self, &View::default(), &mut out)
+    }
+}

@@ -1,0 +1,143 @@
+//! A report's last words: whether it passed, why, and what to do next.
+
+use super::phrases::changed_results;
+use super::view::View;
+use crate::base::wording::{counted, grouped, joined, listed, shell_word};
+use crate::check::{Report, VersionReport};
+use crate::gate::{ChangeKind, FailOn};
+use crate::grade::Counts;
+
+pub(crate) struct Verdict {
+    pub headline: String,
+    /// Each a sentence, and perhaps a command to follow it.
+    pub advice: Vec<(String, Option<String>)>,
+}
+
+fn reasons(report: &Report) -> Vec<String> {
+    let fail_on = report.fail_on;
+    let mut reasons = Vec::new();
+    for kind in ChangeKind::ALL {
+        // A reading counts once, under however many versions it changed.
+        let mut by_suite = std::collections::BTreeMap::new();
+        for result in &report.results {
+            let count = result
+                .ruling
+                .changed
+                .iter()
+                .filter(|change| change.kind == kind && result.bar(fail_on).fails_change(change))
+                .count();
+            let most = by_suite.entry(&result.suite).or_insert(0);
+            *most = count.max(*most);
+        }
+        let count: usize = by_suite.values().sum();
+        let phrase = if kind == ChangeKind::Added {
+            format!("{} failed", counted(count, "new reading"))
+        } else {
+            format!("{} {}", counted(count, "reading"), kind.name())
+        };
+        reasons.extend((count > 0).then_some(phrase));
+    }
+    let values: u64 = report.results.iter().map(|result| result.failing_values(fail_on)).sum();
+    let has_errors = report.results.iter().any(|result| result.matters && result.counts.error > 0);
+    let how = if fail_on == FailOn::Lenient {
+        "missed"
+    } else if has_errors {
+        "failed or had no answer"
+    } else {
+        "failed"
+    };
+    reasons.extend((values > 0).then(|| format!("{} {how}", counted(values, "value"))));
+    reasons.extend(
+        report
+            .results
+            .iter()
+            .any(|result| result.bar(fail_on).fails_switch(&result.ruling))
+            .then(|| "`current` changed".to_owned()),
+    );
+    reasons
+}
+
+fn headline(report: &Report) -> String {
+    let (mut reasons, problems) = (reasons(report), report.problems.errors.total());
+    if problems > 0 {
+        reasons.insert(0, format!("{} to mend", counted(problems, "problem")));
+    }
+    if !reasons.is_empty() {
+        return format!("FAILED: {}.", listed(reasons, "and"));
+    }
+    let mut total = Counts::default();
+    for result in report.results.iter().filter(|result| result.matters) {
+        total.add(result.counts);
+    }
+    if total.misses() == 0 {
+        return format!("PASSED: {} exact.", counted(total.exact, "value"));
+    }
+    let misses = [(total.lenient, "lenient"), (total.failed, "failed"), (total.error, "with no answer")];
+    let misses = misses
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, grade)| format!("{} {grade}", grouped(count)));
+    format!(
+        "PASSED: {} of {} exact, {}.",
+        grouped(total.exact),
+        counted(total.graded(), "value"),
+        joined(misses, ", ")
+    )
+}
+
+/// Whether the result's suite has just had its snapshots turned off, and is held against the base alone.
+fn is_turned_off(report: &Report, result: &VersionReport) -> bool {
+    result.ruling.changed.iter().any(|change| change.is_against_base())
+        && report.suites.iter().any(|suite| suite.name == result.suite && !suite.has_snapshots)
+}
+
+fn advice_on_changes(report: &Report, accept: &str) -> Vec<(String, Option<String>)> {
+    let (turned_off, guarded): (Vec<_>, Vec<_>) =
+        changed_results(report).into_iter().partition(|result| is_turned_off(report, result));
+    let mut advice = Vec::new();
+    if !turned_off.is_empty() {
+        advice.push(("The base branch guards a suite that has `snapshots = false` here. Turn its snapshots off in a change of its own.".to_owned(), None));
+    }
+    if guarded.iter().any(|result| result.ruling.beyond_accepting > 0) {
+        advice.push(("A reading that was never accepted has no snapshot line to remove. Put it back and give it a `disputed` remark, or accept it on the base branch first and remove it afterwards.".to_owned(), None));
+    }
+    if guarded.iter().any(|result| {
+        result.ruling.switch.is_some() || result.ruling.changed.len() > result.ruling.beyond_accepting
+    }) {
+        advice.push((
+            "If these changes are right, accept them and commit the snapshots:".to_owned(),
+            Some(accept.to_owned()),
+        ));
+    }
+    advice
+}
+
+pub(crate) fn verdict(report: &Report, view: &View) -> std::io::Result<Verdict> {
+    let mut advice = Vec::new();
+    if let Some(result) = report.results.iter().find(|result| result.failing_values(report.fail_on) > 0) {
+        for listed in result.listing.worst(1)? {
+            let command =
+                format!("theorycheck explain {}{}", shell_word(&listed.place.to_string()), view.formulas);
+            advice.push(("To see every step of one:".to_owned(), Some(command)));
+        }
+    }
+    let accept = format!("theorycheck accept{}", view.scope);
+    let unguarded: u64 = report.suites.iter().map(|suite| report.unguarded(suite)).sum();
+    if unguarded > 0 {
+        let guard = if report.suites.iter().any(|suite| suite.has_base) {
+            "guarded only by --base"
+        } else {
+            "unguarded"
+        };
+        let is = if unguarded == 1 { "is" } else { "are" };
+        let is_all_there_is = changed_results(report).is_empty() && !report.problems.any();
+        advice.push((
+            format!("{} {is} not accepted yet, and so {guard}.", counted(unguarded, "reading")),
+            is_all_there_is.then(|| accept.clone()),
+        ));
+    }
+    if !report.problems.any() {
+        advice.extend(advice_on_changes(report, &accept));
+    }
+    Ok(Verdict { headline: headline(report), advice })
+}

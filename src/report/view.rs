@@ -1,0 +1,60 @@
+//! How a report was asked to look.
+
+/// How many misses of each grade the worst are picked from, for annotations.
+pub(super) const CONSIDERED: usize = 1000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Table,
+    Json,
+    Markdown,
+    Junit,
+    Github,
+    Csv,
+    Html,
+}
+
+/// Readings that a table lists for each version, unless told otherwise.
+pub(crate) const SCREENFUL: usize = 10;
+
+/// Readings that a formula moved one way, which a table lists unless told otherwise.
+pub(crate) const CHANGES_OF_A_KIND: usize = 100;
+
+impl Format {
+    /// How many readings of a version this format lists where `--limit` is not given; none for all.
+    pub fn default_limit(self, all: bool) -> Option<usize> {
+        match self {
+            Self::Table => (!all).then_some(SCREENFUL),
+            Self::Markdown => Some(if all { 1000 } else { 50 }),
+            Self::Github => Some(CONSIDERED),
+            Self::Junit => Some(1000),
+            Self::Html => Some(0),
+            Self::Json | Self::Csv => None,
+        }
+    }
+
+    /// Whether it lists the misses of versions that are neither current nor asked for.
+    pub fn lists_every_version(self) -> bool {
+        matches!(self, Self::Json | Self::Csv)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct View {
+    pub color: bool,
+    pub all: bool,
+    pub limit: Option<usize>,
+    /// The arguments that narrowed the run, for the commands that a report suggests.
+    pub scope: String,
+    /// The same without files or a condition, for `explain`.
+    pub formulas: String,
+    /// The project's folder within its repository, for annotations.
+    pub folder: String,
+}
+
+impl View {
+    pub(super) fn limit_for(&self, format: Format) -> Option<usize> {
+        self.limit.or(format.default_limit(self.all))
+    }
+}

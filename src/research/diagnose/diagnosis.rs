@@ -1,0 +1,111 @@
+//! A whole run of `diagnose`.
+
+use super::conditions::{Separator, separators};
+use super::observations::{self, Observation};
+use super::patterns::{Trend, error_causes, trends};
+use super::repeats::Repeats;
+use super::slips::{Edit, PROGRESS_PER_MISS, Suspects};
+use crate::base::problem::Problems;
+use crate::check::Listed;
+use crate::grade::Counts;
+use crate::plan::Subject;
+use crate::research::coverage::{Feature, all_parts, reached};
+use crate::research::study::{Study, only_version};
+use crate::research::tracing::Traced;
+use crate::schema::Cell;
+use crate::system::progress::Progress;
+
+pub(crate) struct Diagnosis {
+    pub suite: Option<String>,
+    pub version: String,
+    pub counts: Counts,
+    pub readings: usize,
+    pub miss_count: usize,
+    /// The first misses, each with the edits that would make it exact.
+    pub misses: Vec<(Listed, Vec<Edit>)>,
+    pub repeats: Repeats,
+    pub separators: Vec<Separator>,
+    pub trends: Vec<Trend>,
+    /// Why values have no answer, each cause with how many.
+    pub errors: Vec<(String, usize)>,
+    /// None for a version that is no formula.
+    pub unexercised: Option<Vec<Feature>>,
+}
+
+/// The counts, and each reading of the study if it is a miss.
+fn grade_all(
+    subject: &Subject,
+    study: &Study,
+    progress: &Progress,
+) -> Result<(Counts, Vec<Option<Listed>>), Problems> {
+    let (mut counts, mut listed) = (Counts::default(), Vec::new());
+    for (set, batch) in &study.batches {
+        subject.judge_alone(set, batch, |judged| {
+            for (version, graded) in judged.ran() {
+                counts.add(graded.counts());
+                listed.extend((0..batch.len()).map(|row| {
+                    graded.worst(row).is_miss().then(|| Listed::new(judged, version, graded, row))
+                }));
+            }
+        })?;
+        progress.advance(batch.len() as u64);
+    }
+    Ok((counts, listed))
+}
+
+/// What the formula did for each reading, and the parts of it that none reached.
+fn trace_all(study: &Study, traced: &Traced, progress: &Progress) -> (Vec<Vec<Observation>>, Vec<Feature>) {
+    let (program, mut observed) = (traced.program(), Vec::new());
+    let mut unreached = all_parts(program);
+    for (parts, own) in
+        study.traces(traced, progress, |events| (reached(&events), observations::of_events(program, &events)))
+    {
+        for part in parts {
+            unreached.remove(&part);
+        }
+        observed.push(own);
+    }
+    (observed, unreached.into_iter().map(|part| Feature::of(part, program)).collect())
+}
+
+/// Looks for slips in the first `limit` misses.
+pub(crate) fn diagnose(
+    subject: &Subject,
+    limit: usize,
+    progress: &Progress,
+    problems: &mut Problems,
+) -> Result<Diagnosis, Problems> {
+    let (version, schema) = (only_version(subject, "diagnose")?, subject.schema());
+    let study = Study::load(subject, true, problems)?;
+    progress.expect(2 * study.readings.len() as u64);
+    let (counts, listed) = grade_all(subject, &study, progress)?;
+    let is_miss: Vec<bool> = listed.iter().map(Option::is_some).collect();
+    let misses: Vec<&Listed> = listed.iter().flatten().collect();
+    progress.expect(misses.len().min(limit) as u64 * PROGRESS_PER_MISS);
+
+    let inputs: Vec<Vec<Cell>> = (0..study.readings.len()).map(|reading| study.inputs(reading)).collect();
+    let (traces, unexercised) =
+        Traced::new(version)?.map(|traced| trace_all(&study, &traced, progress)).unzip();
+    let of_inputs = inputs.iter().map(|cells| observations::of_inputs(schema, cells)).enumerate();
+    let observed = of_inputs.chain(traces.into_iter().flatten().enumerate());
+    let observed = observed.flat_map(|(reading, all)| all.into_iter().map(move |own| (reading, own)));
+
+    let (suspects, mut examined) = (Suspects::new(subject, &study, &inputs, &is_miss), Vec::new());
+    for (reading, listed) in (0..is_miss.len()).filter(|reading| is_miss[*reading]).zip(&misses).take(limit) {
+        examined.push(((*listed).clone(), suspects.edits(reading, listed, progress)?));
+    }
+    let has_draws = version.compiled().is_some_and(|compiled| compiled.program.block.draws);
+    Ok(Diagnosis {
+        suite: subject.name(),
+        version: version.name.clone(),
+        counts,
+        readings: inputs.len(),
+        miss_count: misses.len(),
+        misses: examined,
+        repeats: Repeats::find(schema, &study, &inputs, has_draws),
+        separators: separators(observed, &is_miss),
+        trends: trends(schema, &misses),
+        errors: error_causes(&misses),
+        unexercised,
+    })
+}

@@ -1,0 +1,302 @@
+//! A whole run of `fit`: choosing the readings, searching, and gathering what there is to report.
+
+use super::candidates::Candidate;
+use super::constants::{Constant, constants, supports};
+use super::readings::{Division, divide, sample_of};
+use super::regrade::{BeforeAndAfter, Regraded, grades, misses};
+use super::rewrite::{Hunk, Rewrite};
+use super::search::{Budget, DEFAULT_EFFORT, SpaceResult, search};
+use super::settings::FitSettings;
+use super::space::Space;
+use super::unit::{Unit, Weighted};
+use crate::base::problem::{Problem, Problems};
+use crate::grade::{Condition, Graded};
+use crate::number::Model;
+use crate::plan::Subject;
+use crate::research::study::{Study, only_version};
+use crate::system::files::{real_path, slashed};
+use crate::system::progress::Progress;
+use crate::versions::{Engine, ReadyVersion};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// With more different readings than this, or more operations between them, a search is run on a sample.
+const MOST_READINGS: usize = 2000;
+const MOST_OPERATIONS: usize = 400_000;
+/// Unless every candidate can be tried on all of them, in no more than this many operations.
+const MOST_OPERATIONS_IF_COMPLETE: usize = 1_200_000;
+const SAMPLE_SIZES: std::ops::RangeInclusive<usize> = 50..=500;
+const SAMPLES: u64 = 3;
+/// The default budget is set for this many readings, and shrinks only beyond five times as many.
+const USUAL_READINGS: u64 = 200;
+
+pub(crate) struct Alteration {
+    pub name: String,
+    pub from: String,
+    pub to: String,
+    /// How many different readings would score worse without it.
+    pub support: Option<usize>,
+}
+
+pub(crate) struct Fit {
+    pub suite: Option<String>,
+    pub version: String,
+    /// How many candidates there are.
+    pub space: f64,
+    pub tried: u64,
+    pub budget: u64,
+    pub is_complete: bool,
+    pub was_interrupted: bool,
+    /// How many readings the search saw, where that was not all.
+    pub sample: Option<usize>,
+    pub grades: Regraded,
+    pub alterations: Vec<Alteration>,
+    pub hunks: Vec<Hunk>,
+    pub constants: Vec<Constant>,
+    /// Other candidates that score the same, each as what it has otherwise than the best.
+    pub ties: Vec<Vec<(String, String)>>,
+    /// How many there are at least.
+    pub tie_count: u64,
+    /// The best, and then the ties.
+    finalists: Vec<Rewrite>,
+    applies: Option<Arc<Condition>>,
+}
+
+struct Fitting<'a> {
+    subject: &'a Subject,
+    version: &'a ReadyVersion,
+    settings: &'a FitSettings,
+    progress: &'a Progress,
+    study: &'a Study,
+    division: Division,
+    /// One for each number model, the formula's own first.
+    spaces: &'a [Space],
+    /// The grades under the formula as it is.
+    before: Vec<Graded>,
+}
+
+/// One search, and the grades of its best candidate.
+struct Attempt<'a> {
+    results: Vec<SpaceResult<'a>>,
+    winner: usize,
+    budget: u64,
+    sample: Option<usize>,
+    grades: Regraded,
+    misses: Vec<bool>,
+}
+
+pub(crate) fn fit(
+    subject: &Subject,
+    settings: &FitSettings,
+    progress: &Progress,
+    problems: &mut Problems,
+) -> Result<Fit, Problems> {
+    let version = only_version(subject, "fit")?;
+    let compiled = version.formula_for("fit")?;
+    let (freedom, own_model) = (settings.freedom(&compiled.program.tree)?, compiled.program.model);
+    let study = &Study::load(subject, true, problems)?;
+    let mut models = vec![own_model];
+    if settings.numbers {
+        models.extend(Model::ALL.into_iter().filter(|model| *model != own_model));
+    }
+    let spaces: Vec<Space> =
+        models.into_iter().map(|model| Space::new(compiled, &freedom, model)).collect::<Result<_, _>>()?;
+    if spaces[0].axes.is_empty() && !settings.numbers {
+        let help = "give the formula a constant such as `param bonus = 12 in 0..40`, or add --rounding, --order, --numbers or --vary";
+        return Err(Problem::new("there is nothing to search").help(help).into());
+    }
+    let (division, before) =
+        (divide(study, settings.holdout, settings.seed), grades(study, version, subject.schema()));
+    let fitting = Fitting { subject, version, settings, progress, study, division, spaces: &spaces, before };
+    // Each cell of a table has readings of its own, which a sample would lose.
+    let sample_size = if freedom.cells.is_empty() { fitting.sample_size() } else { None };
+    let attempt = match sample_size {
+        Some(size) => fitting.attempt_on_samples(size)?,
+        None => fitting.attempt(&fitting.division.searched, fitting.budget_for_all())?,
+    };
+    Ok(fitting.conclude(attempt))
+}
+
+impl<'a> Fitting<'a> {
+    fn units(&self, space: &Space, readings: &[Weighted]) -> Vec<Unit> {
+        space.units(self.study, self.version.applies.as_deref(), readings)
+    }
+
+    fn budget(&self, effort: u64) -> Budget {
+        self.settings.budget.map_or(Budget::Effort(effort), Budget::Candidates)
+    }
+
+    fn budget_for_all(&self) -> Budget {
+        let readings = (self.division.searched.len() as u64).clamp(USUAL_READINGS, 5 * USUAL_READINGS);
+        let has_draws = self.spaces[0].compiled.program.block.draws;
+        self.budget(if has_draws { DEFAULT_EFFORT } else { DEFAULT_EFFORT / USUAL_READINGS * readings })
+    }
+
+    /// None where the search can afford every reading.
+    fn sample_size(&self) -> Option<usize> {
+        let (all, space) = (&self.division.searched, &self.spaces[0]);
+        let few: Vec<Weighted> = all.iter().step_by(all.len().div_ceil(8)).copied().collect();
+        let units = self.units(space, &few);
+        let operations =
+            units.iter().map(|unit| unit.block.ops.len() + 2).sum::<usize>().div_ceil(few.len()).max(1);
+        let effort = units.iter().map(|unit| unit.effort).sum::<u64>() * all.len() as u64 / few.len() as u64;
+        let is_small = all.len() <= MOST_READINGS && all.len() * operations <= MOST_OPERATIONS;
+        let can_be_complete = all.len() * operations <= MOST_OPERATIONS_IF_COMPLETE
+            && space.size() <= self.budget_for_all().candidates(effort) as f64;
+        let size = (MOST_OPERATIONS / operations).clamp(*SAMPLE_SIZES.start(), *SAMPLE_SIZES.end());
+        (!is_small && !can_be_complete && size < all.len()).then_some(size)
+    }
+
+    /// Each sample takes in misses that the search of the one before it left.
+    fn attempt_on_samples(&self, size: usize) -> Result<Attempt<'a>, Problems> {
+        let on_sample = |is_miss: &[bool], round: u64| {
+            let sample =
+                sample_of(&self.division.searched, is_miss, size, self.settings.seed.wrapping_add(round));
+            let attempt = self.attempt(&sample, self.budget(DEFAULT_EFFORT / 2))?;
+            Ok::<_, Problems>(Attempt { sample: Some(sample.len()), ..attempt })
+        };
+        let mut best = on_sample(&misses(self.study, &self.before), 0)?;
+        for round in 1..SAMPLES {
+            let BeforeAndAfter { before, after, .. } = best.grades.searched;
+            if after.misses() == 0 || after == before || self.progress.is_interrupted() {
+                break;
+            }
+            let next = on_sample(&best.misses, round)?;
+            if next.grades.searched.after.rank() >= after.rank() {
+                break;
+            }
+            best = next;
+        }
+        Ok(best)
+    }
+
+    fn attempt(&self, readings: &[Weighted], budget: Budget) -> Result<Attempt<'a>, Problems> {
+        let spaces = self.spaces.iter().map(|space| (space, self.units(space, readings))).collect();
+        let (mut results, budget) = search(spaces, budget, self.settings, self.progress);
+        let rank =
+            |index: &usize| (results[*index].cost(), results[*index].changes() + usize::from(*index > 0));
+        let mut winner = (0..results.len()).min_by_key(rank).unwrap_or(0);
+        let (mut regraded, mut is_miss) = self.regrade(&results[winner])?;
+        // What is best on a sample, or after Ctrl-C, may be worse than the formula as it is.
+        if regraded.searched.after.rank() > regraded.searched.before.rank() {
+            results.truncate(1);
+            results[0].forget();
+            winner = 0;
+            (regraded, is_miss) = self.regrade(&results[0])?;
+        }
+        Ok(Attempt { results, winner, budget, sample: None, grades: regraded, misses: is_miss })
+    }
+
+    fn regrade(&self, result: &SpaceResult) -> Result<(Regraded, Vec<bool>), Problems> {
+        let best =
+            as_version("fitted".into(), &Rewrite::new(result.space, &result.best()), &self.version.applies)?;
+        let after = grades(self.study, &best, self.subject.schema());
+        let regraded = Regraded::new(
+            self.subject,
+            self.study,
+            [&self.before, &after],
+            &self.division.is_held_out,
+            self.settings.listed,
+        );
+        Ok((regraded, misses(self.study, &after)))
+    }
+
+    fn conclude(&self, Attempt { results, winner, budget, sample, grades, .. }: Attempt) -> Fit {
+        let (won, searched) = (&results[winner], || results.iter().flat_map(|result| &result.components));
+        let was_interrupted = self.progress.is_interrupted();
+        let tied: Vec<&SpaceResult> = results.iter().filter(|result| result.cost() == won.cost()).collect();
+        // Those in other number models are the most worth telling apart from the best.
+        let others = || tied.iter().filter(|result| !std::ptr::eq(**result, won));
+        let mut finalists: Vec<(&Space, Candidate)> =
+            [&won].into_iter().chain(others()).map(|result| (result.space, result.best())).collect();
+        for result in [&won].into_iter().chain(others()) {
+            finalists.extend(result.ties(self.settings.ties).into_iter().map(|tie| (result.space, tie)));
+        }
+        finalists.truncate(self.settings.ties.saturating_add(1));
+        let best: HashSet<(String, String)> = spelt_out(won.space, &finalists[0].1).collect();
+        let differences = |(space, tie): &(&Space, Candidate)| {
+            spelt_out(space, tie).filter(|own| !best.contains(own)).collect()
+        };
+        let rewrites: Vec<Rewrite> =
+            finalists.iter().map(|(space, candidate)| Rewrite::new(space, candidate)).collect();
+        Fit {
+            suite: self.subject.name(),
+            version: self.version.name.clone(),
+            space: self.spaces.iter().map(Space::size).sum(),
+            tried: searched().map(|own| own.tried).sum(),
+            budget,
+            is_complete: searched().all(|own| own.is_complete) && sample.is_none() && !was_interrupted,
+            was_interrupted,
+            sample,
+            grades,
+            alterations: self.alterations(won, &finalists[0].1),
+            hunks: rewrites[0].hunks(),
+            constants: constants(won),
+            ties: finalists[1..].iter().map(differences).collect(),
+            tie_count: tied.iter().fold(0_u64, |count, result| count.saturating_add(result.tie_count())) - 1,
+            finalists: rewrites,
+            applies: self.version.applies.clone(),
+        }
+    }
+
+    fn alterations(&self, result: &SpaceResult, best: &Candidate) -> Vec<Alteration> {
+        let (axes, program) = (&result.space.axes, &result.space.compiled.program);
+        let (own_model, mut alterations) = (program.formula().model, Vec::new());
+        if program.model != own_model {
+            let [from, to] = [own_model, program.model].map(|model| model.name().to_owned());
+            alterations.push(Alteration { name: "numbers".into(), from, to, support: None });
+        }
+        let changed: Vec<usize> = (0..best.len()).filter(|axis| best[*axis] != axes[*axis].start).collect();
+        for (index, support) in changed.iter().zip(supports(result, &changed)) {
+            let axis = &axes[*index];
+            let [from, to] =
+                [axis.start, best[*index]].map(|setting| axis.spelling(setting, program.formula()));
+            alterations.push(Alteration { name: axis.knob.name.clone(), from, to, support });
+        }
+        alterations
+    }
+}
+
+/// The name and the setting of the number model, and of every axis.
+fn spelt_out<'a>(space: &'a Space, candidate: &'a Candidate) -> impl Iterator<Item = (String, String)> + 'a {
+    let program = &space.compiled.program;
+    let axes = space.axes.iter().zip(candidate);
+    let axes =
+        axes.map(|(axis, setting)| (axis.knob.name.clone(), axis.spelling(*setting, program.formula())));
+    [("numbers".to_owned(), program.model.name().to_owned())].into_iter().chain(axes)
+}
+
+fn as_version(
+    name: String,
+    rewrite: &Rewrite,
+    applies: &Option<Arc<Condition>>,
+) -> Result<ReadyVersion, Problems> {
+    Ok(ReadyVersion {
+        applies: applies.clone(),
+        ..ReadyVersion::guest(name, Engine::Formula(rewrite.compiled()?))
+    })
+}
+
+impl Fit {
+    /// The files that `--save` writes, the formula last. A table is copied unless it is unchanged and
+    /// lies beside the formula.
+    pub fn files(&self, path: &Path) -> Vec<(PathBuf, String)> {
+        let folder = real_path(&path.parent().unwrap_or(path).join("."));
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let (text, tables) =
+            self.finalists[0].texts(&stem, |table| table.strip_prefix(&folder).ok().map(slashed));
+        let heading = format!(
+            "# Found by `theorycheck fit`, starting from {}.\n",
+            self.version.replace(['\n', '\r'], " ")
+        );
+        let tables = tables.into_iter().map(|(name, text)| (path.with_file_name(name), text));
+        tables.chain([(path.to_owned(), heading + &text)]).collect()
+    }
+
+    /// The best and its ties, as versions.
+    pub fn versions(&self) -> Result<Vec<ReadyVersion>, Problems> {
+        let names = std::iter::once("best".to_owned()).chain((1..).map(|number| format!("tie {number}")));
+        names.zip(&self.finalists).map(|(name, rewrite)| as_version(name, rewrite, &self.applies)).collect()
+    }
+}

@@ -1,0 +1,78 @@
+//! Every figure that `fit` reports comes from grading the formula that it wrote, not from the search.
+
+use crate::check::Listed;
+use crate::columns::Batch;
+use crate::grade::{Counts, Graded, Selection};
+use crate::plan::Subject;
+use crate::research::compare::Fate;
+use crate::research::study::Study;
+use crate::schema::Schema;
+use crate::versions::{ReadyVersion, Replay};
+use rayon::prelude::*;
+
+/// The grades of some readings under the formula as it was, and under the best one.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct BeforeAndAfter {
+    pub readings: usize,
+    pub before: Counts,
+    pub after: Counts,
+}
+
+#[derive(Default)]
+pub(crate) struct Regraded {
+    pub searched: BeforeAndAfter,
+    pub held_out: BeforeAndAfter,
+    /// How many values were fixed and broken.
+    pub fixed: u64,
+    pub broken: u64,
+    /// The first readings with such a value, before and after.
+    pub moved: Vec<(Listed, Listed)>,
+}
+
+/// For each batch of the study.
+pub(super) fn grades(study: &Study, version: &ReadyVersion, schema: &Schema) -> Vec<Graded> {
+    let grade =
+        |(_, batch): &(_, Batch)| version.grade(&mut Replay::default(), schema, batch, &Selection::default());
+    study.batches.par_iter().map(grade).collect()
+}
+
+/// For each reading of the study.
+pub(super) fn misses(study: &Study, grades: &[Graded]) -> Vec<bool> {
+    study.readings.iter().map(|(batch, row)| grades[*batch].worst(*row).is_miss()).collect()
+}
+
+impl Regraded {
+    /// Lists readings until `listed` values have been fixed, and as many broken.
+    pub(super) fn new(
+        subject: &Subject,
+        study: &Study,
+        [before, after]: [&[Graded]; 2],
+        is_held_out: &[bool],
+        listed: usize,
+    ) -> Self {
+        let mut regraded = Self::default();
+        for (&(index, row), is_held_out) in study.readings.iter().zip(is_held_out) {
+            let (before, after, mut is_listed) = (&before[index], &after[index], false);
+            let side = if *is_held_out { &mut regraded.held_out } else { &mut regraded.searched };
+            side.readings += 1;
+            for (old, new) in before.grades.iter().zip(&after.grades).map(|(old, new)| (old[row], new[row])) {
+                side.before.add(Counts::of(&[old]));
+                side.after.add(Counts::of(&[new]));
+                let count = match Fate::of(old, new) {
+                    Some(Fate::Fixed) => &mut regraded.fixed,
+                    Some(Fate::Broken) => &mut regraded.broken,
+                    _ => continue,
+                };
+                is_listed |= *count < listed as u64;
+                *count += 1;
+            }
+            if is_listed {
+                let (set, batch) = &study.batches[index];
+                let listed =
+                    |graded| Listed::without_hidden_values(subject.schema(), set, batch, graded, row);
+                regraded.moved.push((listed(before), listed(after)));
+            }
+        }
+        regraded
+    }
+}

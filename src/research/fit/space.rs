@@ -1,0 +1,161 @@
+//! Every candidate under one number model, and its division into parts that can be searched apart.
+
+use super::axis::Axis;
+use super::candidates::{Candidate, Candidates, Cost};
+use super::landscape::{Landscape, Price};
+use super::unit::{Unit, Weighted};
+use crate::base::problem::Problems;
+use crate::formula::{Freedom, Options, WholeIf, idle_roundings};
+use crate::grade::{Compiled, Condition, input_draws};
+use crate::number::{Model, Rounding};
+use crate::research::study::Study;
+use crate::system::progress::Progress;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(super) struct Space {
+    pub compiled: Compiled,
+    pub axes: Vec<Axis>,
+    /// The axis that each knob column belongs to, and the first column of each axis.
+    axis_of_column: Vec<usize>,
+    first_columns: Vec<usize>,
+    /// By column.
+    idle: FxHashMap<usize, WholeIf>,
+}
+
+/// Axes that no value seen ties to any others.
+pub(super) struct Component<'a> {
+    /// For each axis of the landscape, which of the space's it is.
+    pub axes: Vec<usize>,
+    pub land: Landscape<'a>,
+}
+
+impl Space {
+    pub fn new(formula: &Compiled, freedom: &Freedom, model: Model) -> Result<Self, Problems> {
+        let (compiled, knobs) =
+            formula.again(Options { freedom: Some(freedom), model: Some(model), traced: false })?;
+        let program = &compiled.program;
+        let idle = if freedom.rounding { idle_roundings(program, &knobs) } else { FxHashMap::default() };
+        // Any other name that hides a rounding can be changed.
+        let mut writable = Rounding::ALL.to_vec();
+        writable.retain(|rounding| !program.schema().output_names().any(|output| output == rounding.name()));
+        let (mut axis_of_column, mut first_columns) = (Vec::new(), Vec::new());
+        for (axis, knob) in knobs.iter().enumerate() {
+            first_columns.push(axis_of_column.len());
+            axis_of_column.extend(std::iter::repeat_n(axis, knob.width()));
+        }
+        let axes = knobs.into_iter().map(|knob| Axis::new(knob, &writable)).collect();
+        Ok(Self { compiled, axes, axis_of_column, first_columns, idle })
+    }
+
+    pub fn start(&self) -> Candidate {
+        self.axes.iter().map(|axis| axis.start).collect()
+    }
+
+    pub fn size(&self) -> f64 {
+        self.axes.iter().map(|axis| axis.count() as f64).product()
+    }
+
+    pub fn units(&self, study: &Study, applies: Option<&Condition>, readings: &[Weighted]) -> Vec<Unit> {
+        let of_reading = |source: &Weighted| {
+            let draws = input_draws(self.compiled.program.schema(), &study.inputs(source.reading), applies);
+            // A reading with too many draws has been reported, and no candidate changes its grade.
+            let Some(draws) = draws.filter(|draws| draws.len() > 0) else { return Vec::new() };
+            let mut units =
+                Unit::all(&self.compiled, &draws.cells(), &study.observed(source.reading), *source);
+            for unit in &mut units {
+                let axes: BTreeSet<usize> =
+                    unit.block.arguments().map(|column| self.axis_of_column[column]).collect();
+                unit.axes = axes.into_iter().collect();
+            }
+            units
+        };
+        readings.par_iter().flat_map_iter(of_reading).collect()
+    }
+
+    /// The components, and the cost of the units that no candidate changes.
+    pub fn divide<'a>(&'a self, units: Vec<Unit>, progress: &'a Progress) -> (Vec<Component<'a>>, Cost) {
+        let mut groups = Groups((0..self.axes.len()).collect());
+        for pair in units.iter().flat_map(|unit| unit.axes.windows(2)) {
+            groups.join(pair[0], pair[1]);
+        }
+        let (mut by_group, mut fixed) = (BTreeMap::<usize, Vec<Unit>>::new(), Vec::new());
+        for unit in units {
+            match unit.axes.first() {
+                Some(axis) => by_group.entry(groups.leader(*axis)).or_default().push(unit),
+                None => fixed.push(unit),
+            }
+        }
+        let fixed = self.component(fixed, progress).land;
+        let scores = fixed.score(&Candidates::one(&Vec::new()), &fixed.all_units(), false);
+        let components = by_group.into_values().collect::<Vec<_>>().into_par_iter().map(|units| {
+            let mut component = self.component(units, progress);
+            component.land.price = component.land.probe();
+            component
+        });
+        (components.collect(), scores.map_or(0, |scores| scores.costs[0]))
+    }
+
+    /// Numbers the axes and their columns from 0, so that the work depends on this component's size alone.
+    fn component<'a>(&'a self, mut units: Vec<Unit>, progress: &'a Progress) -> Component<'a> {
+        let axes: BTreeSet<usize> = units.iter().flat_map(|unit| &unit.axes).copied().collect();
+        let axes: Vec<usize> = axes.into_iter().collect();
+        let local = |axis: usize| axes.partition_point(|own| *own < axis);
+        let (mut first_columns, mut width) = (Vec::new(), 0);
+        for axis in &axes {
+            first_columns.push(width);
+            width += self.axes[*axis].knob.width();
+        }
+        for unit in &mut units {
+            unit.block.renumber_arguments(|column| {
+                let axis = self.axis_of_column[column];
+                first_columns[local(axis)] + column - self.first_columns[axis]
+            });
+            unit.axes = unit.axes.iter().map(|axis| local(*axis)).collect();
+        }
+        let land = Landscape {
+            program: &self.compiled.program,
+            axes: axes.iter().map(|axis| &self.axes[*axis]).collect(),
+            units,
+            idle: (0..axes.len()).filter_map(|own| Some((own, self.idle_if(axes[own], &axes)?))).collect(),
+            price: Price::default(),
+            progress,
+        };
+        Component { axes, land }
+    }
+
+    /// Which of `axes` must give whole numbers for this rounding to be idle. The others stay as written.
+    fn idle_if(&self, axis: usize, axes: &[usize]) -> Option<Vec<usize>> {
+        let mut needed = Vec::new();
+        for column in self.idle.get(&self.first_columns[axis])?.as_ref()? {
+            let other = self.axis_of_column[*column];
+            match axes.binary_search(&other) {
+                Ok(position) => needed.push(position),
+                Err(_) if self.axes[other].rounding(self.axes[other].start) == Some(Rounding::Keep) => {
+                    return None;
+                }
+                Err(_) => {}
+            }
+        }
+        Some(needed)
+    }
+}
+
+/// Union-find: each axis points toward the first axis of its group.
+struct Groups(Vec<usize>);
+
+impl Groups {
+    fn leader(&mut self, mut axis: usize) -> usize {
+        while self.0[axis] != axis {
+            self.0[axis] = self.0[self.0[axis]];
+            axis = self.0[axis];
+        }
+        axis
+    }
+
+    fn join(&mut self, first: usize, second: usize) {
+        let (first, second) = (self.leader(first), self.leader(second));
+        self.0[first.max(second)] = first.min(second);
+    }
+}

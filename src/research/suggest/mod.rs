@@ -1,0 +1,10 @@
+//! Which reading to record next: one that tells versions apart, or reaches what none has reached.
+
+mod domains;
+mod reaching;
+mod sampling;
+mod separating;
+mod suggestions;
+mod trials;
+
+pub(crate) use suggestions::{Suggestion, Suggestions, suggest};

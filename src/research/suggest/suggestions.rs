@@ -1,0 +1,140 @@
+//! A whole run of `suggest`.
+
+use super::domains::Domains;
+use super::reaching::reaching;
+use super::separating::{inseparable_groups, separating};
+use super::trials::{Prospect, Trials, choose};
+use crate::base::problem::{Problem, Problems};
+use crate::calculator::{Assignments, Possible, Predictor};
+use crate::columns::Column;
+use crate::plan::Subject;
+use crate::research::coverage::{Feature, all_parts, reached};
+use crate::research::study::Study;
+use crate::research::tracing::Traced;
+use crate::schema::{Cell, Schema};
+use crate::system::progress::Progress;
+use crate::versions::ReadyVersion;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// A space up to this size is tried whole, and a larger one by a sample of this size.
+const WHOLE_SPACE: u64 = 1_000_000;
+const SAMPLED: usize = 60_000;
+/// Both, where each reading is slow: it is traced, or has draws.
+const SLOW_TRIALS: usize = 12_000;
+/// The most recorded readings that a sample starts from.
+const SEEDS: usize = 200;
+
+pub(crate) struct Suggestion {
+    pub inputs: Vec<Cell>,
+    /// By version, then output.
+    pub predictions: Vec<Vec<Possible>>,
+    /// What it would exercise for the first time.
+    pub reaches: Vec<Feature>,
+}
+
+#[derive(Default)]
+pub(crate) struct Suggestions {
+    pub versions: Vec<String>,
+    pub readings: Vec<Suggestion>,
+    pub tried: u64,
+    pub tried_all: bool,
+    /// Groups of versions, by index, that nothing tried tells apart.
+    pub inseparable: Vec<Vec<usize>>,
+    /// With one version: how many parts are unexercised, and those that nothing tried reaches.
+    pub unexercised: usize,
+    pub unreached: Vec<Feature>,
+}
+
+pub(crate) fn suggest(
+    subject: &Subject,
+    versions: &[&ReadyVersion],
+    assignments: &Assignments,
+    limit: usize,
+    problems: &mut Problems,
+) -> Result<Suggestions, Problems> {
+    let (schema, study) = (subject.schema(), Study::load(subject, false, problems)?);
+    let seeds = (0..study.readings.len()).step_by(study.readings.len().div_ceil(SEEDS).max(1));
+    let recorded: Vec<Vec<Cell>> = seeds.map(|reading| study.inputs(reading)).collect();
+    let has_draws =
+        versions.iter().filter_map(|version| version.compiled()).any(|compiled| compiled.program.block.draws);
+    let (most, sampled) = if versions.len() == 1 || has_draws {
+        (SLOW_TRIALS as u64, SLOW_TRIALS)
+    } else {
+        (WHOLE_SPACE, SAMPLED)
+    };
+    let trials =
+        Trials::new(&Domains::new(schema, assignments, versions, recorded.first())?, recorded, most, sampled);
+    let mut found = match versions {
+        [only] => for_unexercised_parts(only, &study, &trials, limit)?,
+        _ => for_telling_apart(schema, versions, &trials, limit)?,
+    };
+    if !found.readings.is_empty() {
+        add_predictions(&mut found.readings, schema, versions)?;
+    }
+    let names = versions.iter().map(|version| version.name.clone()).collect();
+    Ok(Suggestions { versions: names, tried: trials.count() as u64, tried_all: trials.are_all, ..found })
+}
+
+fn goals_met<Goal: Ord + Copy>(prospects: &[Prospect<Goal>]) -> BTreeSet<Goal> {
+    prospects.iter().flat_map(|prospect| &prospect.goals).map(|(goal, _)| *goal).collect()
+}
+
+fn for_unexercised_parts(
+    version: &ReadyVersion,
+    study: &Study,
+    trials: &Trials,
+    limit: usize,
+) -> Result<Suggestions, Problems> {
+    version.formula_for("suggest")?;
+    let Some(traced) = Traced::new(version)? else { return Ok(Suggestions::default()) };
+    let program = traced.program();
+    let exercised = study
+        .traces(&traced, &Progress::default(), |events| reached(&events))
+        .into_iter()
+        .flatten()
+        .collect();
+    let wanted = &all_parts(program) - &exercised;
+    let prospects = reaching(version, program, &wanted, trials);
+    let unreached =
+        wanted.difference(&goals_met(&prospects)).map(|part| Feature::of(*part, program)).collect();
+    let suggestion = |Prospect { inputs, goals, .. }| {
+        let reaches = goals.into_iter().map(|(part, _)| Feature::of(part, program)).collect();
+        Suggestion { inputs, predictions: Vec::new(), reaches }
+    };
+    let readings = choose(prospects, 0, limit).into_iter().map(suggestion).collect();
+    Ok(Suggestions { readings, unexercised: wanted.len(), unreached, ..Suggestions::default() })
+}
+
+fn for_telling_apart(
+    schema: &Arc<Schema>,
+    versions: &[&ReadyVersion],
+    trials: &Trials,
+    limit: usize,
+) -> Result<Suggestions, Problem> {
+    let prospects = separating(schema, versions, trials)?;
+    let inseparable = inseparable_groups(versions.len(), &goals_met(&prospects));
+    let suggestion = |chosen: Prospect<_>| Suggestion {
+        inputs: chosen.inputs,
+        predictions: Vec::new(),
+        reaches: Vec::new(),
+    };
+    let readings = choose(prospects, 3, limit).into_iter().map(suggestion).collect();
+    Ok(Suggestions { readings, inseparable, ..Suggestions::default() })
+}
+
+fn add_predictions(
+    readings: &mut [Suggestion],
+    schema: &Arc<Schema>,
+    versions: &[&ReadyVersion],
+) -> Result<(), Problem> {
+    let inputs: Vec<Vec<Cell>> = readings.iter().map(|reading| reading.inputs.clone()).collect();
+    let (columns, count) = (Column::of_readings(&inputs, schema.inputs.len()), inputs.len());
+    for version in versions {
+        let predictor = Predictor::new(version, schema, [Ok((columns.clone(), count))].into_iter())?;
+        for (reading, predictions) in readings.iter_mut().zip(predictor.all_possible(0, &columns, count)?) {
+            reading.predictions.push(predictions);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,106 @@
+//! One input or output: its type, its limits, and what a blank means.
+
+use super::cell::Cell;
+use crate::base::names::fold;
+use crate::number::Number;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Int,
+    Number,
+    Bool,
+    Text,
+    Choice(Arc<[Arc<str>]>),
+    List(Box<Field>),
+    /// Only as the element of a list.
+    Record(Vec<Field>),
+}
+
+impl Kind {
+    pub fn is_numeric(&self) -> bool {
+        matches!(self, Self::Int | Self::Number)
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Int => "int",
+            Self::Number => "number",
+            Self::Bool => "bool",
+            Self::Text => "text",
+            Self::Choice(_) => "choice",
+            Self::List(_) => "list",
+            Self::Record(_) => "record",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Field {
+    pub name: String,
+    pub kind: Kind,
+    pub aliases: Vec<String>,
+    pub min: Option<Number>,
+    pub max: Option<Number>,
+    pub unit: Option<String>,
+    pub default: Option<Cell>,
+    pub optional: bool,
+    /// Typed by a formula's use of it, with no config.
+    pub inferred: bool,
+    /// Even if its cells may be blank: with no config, a missing column is more likely a misspelt one.
+    pub needs_column: bool,
+    /// A JSON pointer, in its parts.
+    pub from: Option<Vec<String>>,
+    pub lookup: Option<Lookup>,
+}
+
+impl Field {
+    pub fn new(name: impl Into<String>, kind: Kind) -> Self {
+        Self {
+            name: name.into(),
+            kind,
+            aliases: Vec::new(),
+            min: None,
+            max: None,
+            unit: None,
+            default: None,
+            optional: false,
+            inferred: false,
+            needs_column: false,
+            from: None,
+            lookup: None,
+        }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
+    }
+
+    pub fn answers_to(&self, name: &str) -> bool {
+        let name = fold(name);
+        self.names().any(|own| fold(own) == name)
+    }
+
+    pub fn is_percent(&self) -> bool {
+        self.unit.as_deref() == Some("%")
+    }
+
+    /// What a blank cell becomes; none where the field must be given.
+    pub fn when_blank(&self) -> Option<Cell> {
+        match (&self.default, &self.kind) {
+            (Some(default), _) => Some(default.clone()),
+            (None, Kind::List(_)) => Some(Cell::List([].into())),
+            (None, _) => self.optional.then_some(Cell::Blank),
+        }
+    }
+}
+
+/// Fills a blank input from the table's column of the same name.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Lookup {
+    pub path: PathBuf,
+    pub name: String,
+    /// The inputs that are the table's keys.
+    pub by: Vec<usize>,
+}

@@ -1,0 +1,70 @@
+//! The columns of a suite's readings.
+
+use super::field::{Field, Kind};
+use super::tolerance::Tolerance;
+use crate::number::Number;
+
+/// Columns that every suite has, beside its own.
+pub(crate) const REMARK_COLUMNS: [&str; 4] = ["disputed", "note", "by", "link"];
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Schema {
+    pub inputs: Vec<Field>,
+    pub outputs: Vec<Output>,
+    /// The columns that together name a reading.
+    pub id: Vec<String>,
+}
+
+impl Schema {
+    pub fn input(&self, name: &str) -> Option<usize> {
+        self.inputs.iter().position(|input| input.name == name)
+    }
+
+    /// The input that a typed column name stands for.
+    pub fn input_called(&self, name: &str) -> Option<usize> {
+        self.inputs.iter().position(|input| input.answers_to(name))
+    }
+
+    pub fn input_names(&self) -> impl Iterator<Item = &str> {
+        self.inputs.iter().map(|input| input.name.as_str())
+    }
+
+    pub fn output_names(&self) -> impl Iterator<Item = &str> {
+        self.outputs.iter().map(|output| output.field.name.as_str())
+    }
+
+    /// The inputs that have a lookup, each after any that it takes as a key; or one in a circle.
+    pub fn lookup_order(&self) -> Result<Vec<usize>, usize> {
+        let mut waiting: Vec<usize> =
+            (0..self.inputs.len()).filter(|i| self.inputs[*i].lookup.is_some()).collect();
+        let mut order = Vec::new();
+        while let Some(first) = waiting.first() {
+            let keys = |input: usize| self.inputs[input].lookup.iter().flat_map(|lookup| &lookup.by);
+            let ready = waiting.iter().position(|input| keys(*input).all(|key| !waiting.contains(key)));
+            let ready = ready.ok_or(*first)?;
+            order.push(waiting.remove(ready));
+        }
+        Ok(order)
+    }
+
+    /// Inputs, then outputs: the order of a batch's columns.
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.inputs.iter().chain(self.outputs.iter().map(|output| &output.field))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Output {
+    pub field: Field,
+    pub tolerance: Tolerance,
+    /// The input that this output equals when nothing happened.
+    pub baseline: Option<usize>,
+}
+
+impl Output {
+    pub fn new(field: Field, tolerance: Tolerance) -> Self {
+        // Yes and no count as 1 and 0, and one is never nearly the other.
+        let tolerance = if field.kind == Kind::Bool { Tolerance::Absolute(Number::ZERO) } else { tolerance };
+        Self { field, tolerance, baseline: None }
+    }
+}

@@ -1,0 +1,113 @@
+//! A snapshot line, taken apart.
+
+use super::line::{NO_ID, NO_INPUTS, UNCOVERED, unescaped};
+use crate::grade::{Grade, Target};
+use crate::number::{Model, Number};
+use crate::schema::{Cell, Decimal, Field, Kind, Raw, Style};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    Predicted(Number, Grade),
+    Error,
+    Skipped,
+    Disputed,
+    Uncovered,
+}
+
+impl Outcome {
+    pub fn grade(&self) -> Grade {
+        match self {
+            Self::Predicted(_, grade) => *grade,
+            Self::Error => Grade::Error,
+            Self::Skipped | Self::Disputed => Grade::Skipped,
+            Self::Uncovered => Grade::Unseen,
+        }
+    }
+
+    pub fn predicted(&self) -> Option<&Number> {
+        if let Self::Predicted(number, _) = self { Some(number) } else { None }
+    }
+
+    /// The grade decides what is exact, since a float model may not tell the two numbers apart.
+    pub fn distance(&self, observed: &Cell) -> Option<Number> {
+        let predicted = self.predicted()?;
+        Some(if self.grade().is_exact() {
+            Number::ZERO
+        } else {
+            Target::new(observed, Model::Exact)?.difference(predicted).abs()
+        })
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        Some(match text.split_once(' ') {
+            Some((number, grade)) => Self::Predicted(
+                number.parse().ok()?,
+                [Grade::Exact, Grade::Lenient, Grade::Failed].into_iter().find(|own| own.name() == grade)?,
+            ),
+            None => {
+                [
+                    ("error", Self::Error),
+                    ("skipped", Self::Skipped),
+                    ("disputed", Self::Disputed),
+                    (UNCOVERED, Self::Uncovered),
+                ]
+                .into_iter()
+                .find(|(word, _)| *word == text)?
+                .1
+            }
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Value {
+    pub name: String,
+    pub observed: Cell,
+    pub outcome: Outcome,
+}
+
+impl Value {
+    fn parse(text: &str) -> Option<Self> {
+        let (seen, outcome) = text.split_once(" -> ")?;
+        let (name, observed) = seen.split_once(' ')?;
+        let observed = match observed.parse() {
+            Ok(number) => Cell::Number(number),
+            Err(_) => {
+                let style = Style { decimal: Some(Decimal::Point), ..Style::AUTHORED };
+                Field::new("", Kind::Number).read_observed(&Raw::text(observed), style).ok()?
+            }
+        };
+        if observed == Cell::Blank {
+            return None;
+        }
+        Some(Self { name: name.to_owned(), observed, outcome: Outcome::parse(outcome)? })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Entry {
+    pub id: Option<String>,
+    /// Name and value, as written.
+    pub inputs: Vec<(String, String)>,
+    pub values: Vec<Value>,
+}
+
+impl Entry {
+    pub(super) fn parse(reading: &str, values: &str) -> Option<Self> {
+        let [id, inputs] = reading.split(" | ").collect::<Vec<_>>()[..] else { return None };
+        let id = if id == NO_ID { None } else { Some(unescaped(id)?) };
+        let input =
+            |input: &str| input.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
+        let inputs =
+            inputs.split("; ").filter(|input| *input != NO_INPUTS).map(input).collect::<Option<_>>()?;
+        Some(Self { id, inputs, values: values.split("; ").map(Value::parse).collect::<Option<_>>()? })
+    }
+
+    pub fn grade(&self) -> Grade {
+        self.values.iter().map(|value| value.outcome.grade()).max().unwrap_or_default()
+    }
+
+    pub fn value(&self, name: &str) -> Option<&Value> {
+        self.values.iter().find(|value| value.name == name)
+    }
+}

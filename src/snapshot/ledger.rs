@@ -1,0 +1,208 @@
+//! The lines of one set under one version. They are kept as text, since a set may have millions.
+
+use super::entry::Entry;
+use super::line::{NO_ID, UNCOVERED};
+use crate::base::names::fold_text;
+use crate::base::no_answer::NoAnswer;
+use crate::base::problem::Place;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Many short texts in one allocation.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Texts {
+    joined: String,
+    ends: Vec<usize>,
+}
+
+impl Texts {
+    pub fn push(&mut self, text: &str) {
+        self.joined.push_str(text);
+        self.ends.push(self.joined.len());
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        let before = self.joined.len();
+        self.joined.push_str(&other.joined);
+        self.ends.extend(other.ends.iter().map(|end| before + end));
+    }
+
+    fn get(&self, index: usize) -> &str {
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        &self.joined[start..self.ends[index]]
+    }
+}
+
+/// Where lines come from, the weightiest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Basis {
+    #[default]
+    Today,
+    Accepted,
+    /// The base branch's readings under its own formula.
+    BaseReading,
+    /// Today's readings under the base branch's formula.
+    BaseFormula,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ledger {
+    /// The set's part of its snapshots' names.
+    pub set: Arc<str>,
+    pub place: Place,
+    pub version: String,
+    pub is_current: bool,
+    pub basis: Basis,
+    /// Each line's id and inputs, which are the same under every version.
+    pub readings: Arc<Texts>,
+    /// Each line's values seen, with their outcomes.
+    pub values: Arc<Texts>,
+    /// Each reading's line in its set. A snapshot has none.
+    pub line_numbers: Arc<Vec<u64>>,
+    /// Why some of the readings have no answer, by their index.
+    pub causes: Arc<BTreeMap<usize, NoAnswer>>,
+}
+
+impl Ledger {
+    pub fn len(&self) -> usize {
+        self.values.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn lines(self: &Arc<Self>) -> impl Iterator<Item = Line> {
+        (0..self.len()).map(|index| Line { ledger: self.clone(), index })
+    }
+
+    /// The two parts of each line, in an order that does not depend on the set's.
+    pub(super) fn sorted(&self) -> Vec<[&str; 2]> {
+        let mut lines: Vec<_> =
+            (0..self.len()).map(|index| [self.readings.get(index), self.values.get(index)]).collect();
+        // As the whole lines would sort: one reading may be the start of another.
+        lines.sort_unstable_by(|a, b| {
+            let shared = a[0].len().min(b[0].len());
+            let [a_start, b_start] = [a, b].map(|line| &line[0].as_bytes()[..shared]);
+            let [a_rest, b_rest] = [a, b]
+                .map(|line| line[0].as_bytes()[shared..].iter().chain(b" | ").chain(line[1].as_bytes()));
+            a_start.cmp(b_start).then_with(|| a_rest.cmp(b_rest))
+        });
+        lines
+    }
+
+    /// Whether the two would be written as the same snapshot.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.is_current == other.is_current
+            && self.len() == other.len()
+            && (Arc::ptr_eq(&self.values, &other.values) || self.sorted() == other.sorted())
+    }
+
+    /// The same set and version, with other lines.
+    pub fn with_lines<'a>(&self, lines: impl IntoIterator<Item = &'a Line>) -> Self {
+        let (mut readings, mut values) = (Texts::default(), Texts::default());
+        for line in lines {
+            readings.push(line.reading());
+            values.push(line.values());
+        }
+        Self {
+            readings: readings.into(),
+            values: values.into(),
+            line_numbers: Arc::default(),
+            causes: Arc::default(),
+            ..self.clone()
+        }
+    }
+}
+
+/// One reading in a ledger.
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    pub ledger: Arc<Ledger>,
+    index: usize,
+}
+
+impl Line {
+    pub fn set(&self) -> &str {
+        &self.ledger.set
+    }
+
+    pub fn basis(&self) -> Basis {
+        self.ledger.basis
+    }
+
+    pub fn number(&self) -> Option<u64> {
+        self.ledger.line_numbers.get(self.index).copied()
+    }
+
+    /// With a line only if that is a line of today's file.
+    pub fn place(&self) -> Place {
+        let line = if self.basis() == Basis::Today { self.number() } else { None };
+        Place { line, ..self.ledger.place.clone() }
+    }
+
+    pub fn reading(&self) -> &str {
+        self.ledger.readings.get(self.index)
+    }
+
+    pub fn values(&self) -> &str {
+        self.ledger.values.get(self.index)
+    }
+
+    pub fn cause(&self) -> Option<&NoAnswer> {
+        self.ledger.causes.get(&self.index)
+    }
+
+    pub fn entry(&self) -> Entry {
+        // A ledger holds only lines that were just written, or that parsed when they were read.
+        Entry::parse(self.reading(), self.values()).unwrap_or_default()
+    }
+
+    fn id_and_inputs(&self) -> (&str, &str) {
+        self.reading().split_once(" | ").unwrap_or_default()
+    }
+
+    /// As written, in quotes.
+    pub fn id(&self) -> Option<&str> {
+        Some(self.id_and_inputs().0).filter(|id| *id != NO_ID)
+    }
+
+    /// Each output's name with the value seen.
+    pub fn seen(&self) -> impl Iterator<Item = &str> {
+        self.values().split("; ").filter_map(|value| Some(value.split_once(" -> ")?.0))
+    }
+
+    /// The inputs and the values seen, with texts folded.
+    pub fn content(&self) -> String {
+        let mut content = String::with_capacity(self.reading().len() + self.values().len());
+        for (index, part) in self.id_and_inputs().1.split('"').enumerate() {
+            let is_quoted = index % 2 == 1;
+            if is_quoted {
+                content.extend(["\"", &fold_text(part), "\""]);
+            } else {
+                content.push_str(part);
+            }
+        }
+        content.extend(self.seen().flat_map(|seen| ["|", seen]));
+        content
+    }
+
+    /// A reading is set aside whole, so its last value speaks for all.
+    fn last_outcome(&self) -> &str {
+        self.values().rsplit(' ').next().unwrap_or_default()
+    }
+
+    /// Whether the version does not apply to the reading.
+    pub fn is_skipped(&self) -> bool {
+        self.last_outcome() == "skipped"
+    }
+
+    pub fn is_disputed(&self) -> bool {
+        self.last_outcome() == "disputed"
+    }
+
+    /// False for a reading that the run left out.
+    pub fn is_covered(&self) -> bool {
+        self.last_outcome() != UNCOVERED
+    }
+}

@@ -1,0 +1,4 @@
+//! What the machine gives a run: its files, and a way to watch and interrupt it.
+
+pub(crate) mod files;
+pub(crate) mod progress;

@@ -1,0 +1,182 @@
+//! A version, loaded and ready to predict.
+
+use super::api::Version;
+use super::lua::WORKER_COMMAND;
+use super::process;
+use super::replay::Replay;
+use crate::base::limits::SOURCE_BYTES;
+use crate::base::problem::{Place, Problem, Problems};
+use crate::columns::Batch;
+use crate::config::{FILE_NAME, VersionConfig, VersionKind};
+use crate::formula::Formula;
+use crate::grade::{Compiled, Condition, Graded, Predictions, Selection, grade};
+use crate::schema::Schema;
+use crate::system::files::{Fence, check_size, read_source};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+/// What may be started to run versions that are not formulas.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Permits {
+    pub commands: bool,
+    /// The theorycheck binary that runs Lua.
+    pub lua_runner: Option<PathBuf>,
+}
+
+/// A version, ready to predict.
+pub(crate) struct ReadyVersion {
+    pub name: String,
+    pub current: bool,
+    /// Named on the command line.
+    pub asked: bool,
+    /// One of the suite's own, and so kept in snapshots.
+    pub declared: bool,
+    pub applies: Option<Arc<Condition>>,
+    pub engine: Engine,
+    /// The files that it is made of.
+    pub files: Vec<PathBuf>,
+}
+
+pub(crate) enum Engine {
+    Formula(Compiled),
+    Outside { place: Place, version: Mutex<Box<dyn Version>> },
+    NotRun(NotRun),
+}
+
+/// Why a version has no grades.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum NotRun {
+    CommandsNotAllowed,
+    NoLuaRunner,
+    Stopped,
+}
+
+impl NotRun {
+    pub fn cause(self) -> &'static str {
+        match self {
+            Self::CommandsNotAllowed => "it is a command, and --allow-commands was not given",
+            Self::NoLuaRunner => "it is in Lua, and no Lua runner was named",
+            Self::Stopped => "it stopped with a problem",
+        }
+    }
+}
+
+impl ReadyVersion {
+    /// One that is no part of the suite: from `-e`, `-f PATH` or a library user.
+    pub fn guest(name: String, engine: Engine) -> Self {
+        let files = if let Engine::Formula(compiled) = &engine {
+            compiled.program.formula().files().cloned().collect()
+        } else {
+            Vec::new()
+        };
+        Self { name, current: false, asked: true, declared: false, applies: None, engine, files }
+    }
+
+    pub fn from_config(
+        config: &VersionConfig,
+        schema: &Arc<Schema>,
+        fence: &Fence,
+        permits: &Permits,
+    ) -> Result<Self, Problems> {
+        let mut problems = Problems::default();
+        let applies = config
+            .applies
+            .as_ref()
+            .and_then(|source| problems.keep(Condition::on_inputs(source.clone(), schema)))
+            .map(Arc::new);
+        let engine = match &config.kind {
+            VersionKind::Formula(path) => fence.admit(path).map_err(Problems::from).and_then(|real| {
+                let formula =
+                    Arc::new(Formula::load(read_source(&real, &fence.name(path), SOURCE_BYTES)?, fence)?);
+                Ok(Engine::Formula(Compiled::new(&formula, schema, true)?))
+            }),
+            VersionKind::Lua { files, integers } => {
+                Engine::lua(files, *integers, fence, permits).map_err(Problems::from)
+            }
+            VersionKind::Command(_) if !permits.commands => Ok(Engine::NotRun(NotRun::CommandsNotAllowed)),
+            VersionKind::Command(words) => Ok(Engine::outside(
+                Place::file(FILE_NAME),
+                process::Process::new(words.iter().map(Into::into).collect(), fence.root()),
+            )),
+        };
+        let Some(engine) = problems.keep(engine) else { return Err(problems) };
+        let mut version = Self {
+            current: config.current,
+            asked: false,
+            declared: true,
+            applies,
+            ..Self::guest(config.name.clone(), engine)
+        };
+        if let VersionKind::Lua { files, .. } = &config.kind {
+            version.files = files.clone();
+        }
+        problems.or(version)
+    }
+
+    /// Whether a failure under this version is the run's business.
+    pub fn matters(&self) -> bool {
+        self.current || self.asked
+    }
+
+    pub fn compiled(&self) -> Option<&Compiled> {
+        if let Engine::Formula(compiled) = &self.engine { Some(compiled) } else { None }
+    }
+
+    /// For the commands that look inside a formula.
+    pub fn formula_for(&self, command: &str) -> Result<&Compiled, Problem> {
+        self.compiled().ok_or_else(|| {
+            Problem::new(format!("`{command}` needs a .formula version, and `{}` is not one", self.name))
+        })
+    }
+
+    /// Whether this input may make a difference to it.
+    pub fn reads(&self, input: usize) -> bool {
+        let is_in_applies = self.applies.as_ref().is_some_and(|applies| applies.program().reads(input));
+        is_in_applies || self.compiled().is_none_or(|compiled| compiled.program.reads(input))
+    }
+
+    pub fn not_run(&self) -> Option<NotRun> {
+        if let Engine::NotRun(reason) = self.engine { Some(reason) } else { None }
+    }
+
+    /// `replay` holds the answers of a version that is no formula.
+    pub fn predictions<'a>(&'a self, replay: &'a mut Replay) -> Predictions<'a> {
+        match &self.engine {
+            Engine::Formula(compiled) => Predictions::Formula(compiled),
+            _ => Predictions::Recorded(replay),
+        }
+    }
+
+    pub fn grade(
+        &self,
+        replay: &mut Replay,
+        schema: &Schema,
+        batch: &Batch,
+        selection: &Selection,
+    ) -> Graded {
+        grade(self.predictions(replay), self.applies.as_deref(), schema, batch, selection)
+    }
+}
+
+impl Engine {
+    pub fn outside(place: Place, version: impl Version + 'static) -> Self {
+        Self::Outside { place, version: Mutex::new(Box::new(version)) }
+    }
+
+    pub fn lua(files: &[PathBuf], integers: bool, fence: &Fence, permits: &Permits) -> Result<Self, Problem> {
+        let Some(runner) = &permits.lua_runner else {
+            return Ok(Self::NotRun(NotRun::NoLuaRunner));
+        };
+        let mut words = vec![runner.into(), WORKER_COMMAND.into()];
+        if integers {
+            words.push("--integers".into());
+        }
+        words.push("--".into());
+        for file in files {
+            check_size(file, &fence.name(file), crate::base::limits::LUA_SOURCE_BYTES)?;
+            words.push(fence.name(file).into());
+        }
+        let place = Place::file(files.last().map(|file| fence.name(file)).unwrap_or_default());
+        Ok(Self::outside(place, process::Process::new(words, fence.root()).running_lua()))
+    }
+}
