@@ -24,7 +24,7 @@ fn output(folder: &Folder, command: &str, shown: &str) -> String {
         folder.write(file, text);
         return String::new();
     }
-    let arguments = ["theorycheck ", "cargo run --release -- "]
+    let arguments = ["theorycheck ", "cargo run -- "]
         .into_iter()
         .find_map(|program| command.strip_prefix(program));
     let run = folder.run(arguments.unwrap_or_else(|| panic!("cannot run `{command}`")));
