@@ -114,11 +114,12 @@ def medians(*commands: Command) -> list[float]:
     return [statistics.median(own[1:]) for own in times]
 
 
-def peak_mib(command: Command) -> float:
+def peak_mib(command: Command, runs: int = 3) -> float:
     """From a fresh interpreter, since a child starts out as large as its parent."""
     probe = "import os,sys;print(os.wait4(os.posix_spawn(sys.argv[1],sys.argv[1:],{}),0)[2].ru_maxrss)"
     unit = 2**20 if sys.platform == "darwin" else 2**10
-    return statistics.median(int(output([sys.executable, "-S", "-c", probe, *command]).split()[-1]) / unit for _ in range(3))
+    peaks = [int(output([sys.executable, "-S", "-c", probe, *command]).split()[-1]) for _ in range(runs)]
+    return statistics.median(peaks) / unit
 
 
 @dataclass
@@ -138,6 +139,17 @@ def agree(ours: object, peer: Command) -> None:
     theirs = [int(word) for word in output(peer).split()]
     if ours != theirs:
         sys.exit(f"theorycheck gives {ours}, and {peer} gives {theirs}")
+
+
+def gate_memory(lines: Sequence[str]) -> list[Row]:
+    """The dearest cases: a pull request that moves every reading under every version, and accepting it."""
+    base, head = project("base", 3, [lines]), project("head", 3, [lines])
+    for formula in (head / "formulas/hits").iterdir():
+        formula.write_text(formula.read_text().replace("4 * STR", "5 * STR"))
+    check = peak_mib([BINARY, "-C", head, "check", "--base", base, "--fail-on", "never"])
+    accept = peak_mib([BINARY, "-C", head, "accept"], runs=1)
+    peaks = {"`check --base`": check, "`accept`": accept}
+    return [Row(f"peak memory of {name} on 100,000 readings", peak, 150, "at most 1", "MiB") for name, peak in peaks.items()]
 
 
 def main() -> None:
@@ -179,6 +191,7 @@ def main() -> None:
     print(Row("five versions against one", several, ours, "at most 2"))
     print(Row("50,000,000 rows against 5,000,000", long, ours, "at most 11"))
     print(Row("their peak memory", peak_mib(check(one, "50m.csv")), peak_mib(check(one)), "at most 1.1, and 64 MiB", "MiB"))
+    print(*gate_memory(lines), sep="\n")
 
 
 if __name__ == "__main__":

@@ -116,7 +116,9 @@ impl Column {
 impl FromIterator<Cell> for Column {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
         let mut column = Self::default();
-        cells.into_iter().for_each(|cell| column.push(cell, false));
+        for cell in cells {
+            column.push(cell, false);
+        }
         column
     }
 }

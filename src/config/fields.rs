@@ -112,7 +112,7 @@ fn typed(entry: &Entry, name: &str, may_be_list: bool, other_keys: &[&str]) -> F
     let kind = entry.require("type", "\"int\"").and_then(|kind| kind.position_in(&types, "a type here"));
     let Some(kind) = kind.map(|index| types[index]) else { return Field::new(name, Kind::Number) };
 
-    let records = entry.get("fields").filter(|_| kind == "list");
+    let records = if kind == "list" { entry.get("fields") } else { None };
     let item_kind = match (kind, entry.get("of")) {
         ("list", Some(of)) => {
             of.position_in(&SCALARS, "a type of item").map_or("number", |index| SCALARS[index])

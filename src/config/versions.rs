@@ -27,7 +27,9 @@ pub(super) fn read(suite: &Entry) -> Vec<VersionConfig> {
         ),
         _ => {}
     }
-    current.into_iter().for_each(|index| versions[index].current = true);
+    for index in current {
+        versions[index].current = true;
+    }
     versions
 }
 

@@ -132,10 +132,12 @@ impl Number {
                 (if rest.is_empty() { "" } else { "." }, if digits.len() > 6 { "…" } else { "" });
             format!("{sign}{}{point}{rest}{cut}e{exponent}", &digits[..1])
         };
-        match () {
-            () if whole.len() > 20 => scientific(&[whole, fraction].concat(), whole.len() as i64 - 1),
-            () if zeros > 8 => scientific(&fraction[zeros..], -(zeros as i64) - 1),
-            () => format!("{sign}{whole}.{}…", &fraction[..fraction.len().min(zeros + 4)]),
+        if whole.len() > 20 {
+            scientific(&[whole, fraction].concat(), whole.len() as i64 - 1)
+        } else if zeros > 8 {
+            scientific(&fraction[zeros..], -(zeros as i64) - 1)
+        } else {
+            format!("{sign}{whole}.{}…", &fraction[..fraction.len().min(zeros + 4)])
         }
     }
 

@@ -54,7 +54,7 @@ impl Layout {
             if reader.needs_column(slot) {
                 let problem = Problem::new(format!("there is no column `{name}`")).maybe_help(help);
                 objections.push((near(slot).map(|(column, _)| column), problem));
-            } else if let Some((column, typed)) = near(slot).filter(|_| has_output) {
+            } else if has_output && let Some((column, typed)) = near(slot) {
                 objections.extend(reader.near_miss(slot, typed).map(|warning| (Some(column), warning)));
             }
         }

@@ -110,9 +110,11 @@ impl Log {
             let raw = |slot| sources().find_map(|values| values.get(&slot)).cloned().unwrap_or(Raw::BLANK);
             match self.reader.read(&raw) {
                 Ok(row) => piece.push(&self.reader.schema, line, row),
-                Err(faults) => faults.into_iter().for_each(|(_, problem)| {
-                    piece.problems.push(locate(problem, captures.get_match().range()))
-                }),
+                Err(faults) => {
+                    for (_, problem) in faults {
+                        piece.problems.push(locate(problem, captures.get_match().range()));
+                    }
+                }
             }
         }
         let mut is_context = false;

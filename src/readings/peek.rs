@@ -43,8 +43,9 @@ pub(crate) fn preview(set: &Set, is_known: &dyn Fn(&str) -> bool) -> Result<Prev
             let mut records = Records::new(&head, heading.end, heading.next_line, heading.separator);
             // The last record of a full chunk may be cut short.
             let is_whole = |position: usize| head.len() < CHUNK_BYTES || position < head.len();
-            while let Some(record) =
-                records.next().filter(|_| preview.rows.len() < Preview::ROWS && is_whole(records.position))
+            while let Some(record) = records.next()
+                && preview.rows.len() < Preview::ROWS
+                && is_whole(records.position)
             {
                 preview.rows.extend(record.cells.map(|cells| cells.into_iter().map(String::from).collect()));
             }

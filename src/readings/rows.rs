@@ -146,7 +146,7 @@ impl RowReader {
         if !cell.is_empty() {
             return Ok((cell, false));
         }
-        let fallback = || input.when_blank().filter(|_| input.lookup.is_none());
+        let fallback = || if input.lookup.is_none() { input.when_blank() } else { None };
         Ok(self.facts[slot].clone().or_else(fallback).map_or((Cell::Blank, false), |cell| (cell, true)))
     }
 

@@ -96,7 +96,9 @@ impl Reader {
             let (next, waiting, gather) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
             waiting.insert(number, pieces);
             while let Some(pieces) = waiting.remove(next) {
-                pieces.into_iter().for_each(&mut *gather);
+                for piece in pieces {
+                    gather(piece);
+                }
                 *next += 1;
             }
         });

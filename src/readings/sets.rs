@@ -50,7 +50,7 @@ fn files_under(folder: &Path, fence: Option<&Fence>, problems: &mut Problems) ->
                 continue;
             }
         };
-        let fence = fence.filter(|_| entry.path_is_symlink() || entry.depth() == 0);
+        let fence = if entry.path_is_symlink() || entry.depth() == 0 { fence } else { None };
         let admitted =
             |fence: &Fence| fence.admit(entry.path()).map_err(|problem| problem.in_file(name(entry.path())));
         if is_clutter(&entry) || fence.is_some_and(|fence| problems.keep(admitted(fence)).is_none()) {
@@ -78,7 +78,7 @@ fn found_set(path: PathBuf, name: String, suite: Option<&Suite>, problems: &mut 
     }
     if let Some(problem) = unreadable_spreadsheet(&set.path, &set.name) {
         problems.push(problem);
-    } else if let Some(suite) = suite.filter(|_| is_text) {
+    } else if is_text && let Some(suite) = suite {
         let is_column = |name: &str| suite.schema.fields().any(|field| field.answers_to(name));
         let names = preview(&set, &is_column).map(|preview| preview.names).unwrap_or_default();
         if names.iter().filter(|name| is_column(name)).count() >= 2 {

@@ -136,9 +136,9 @@ impl<'a> Screen<'a> {
                 self.line(PLAIN, &format!("{}  {detail}", card.title))?;
             }
             for (style, row) in &card.rows {
-                match lines.next().filter(|_| is_aligned) {
-                    Some(line) => self.line(*style, &format!("{INDENT}{line}"))?,
-                    None => {
+                match lines.next() {
+                    Some(line) if is_aligned => self.line(*style, &format!("{INDENT}{line}"))?,
+                    _ => {
                         let cells = headers.iter().zip(row).filter(|(_, cell)| !cell.is_empty());
                         let cells = cells.map(|(header, cell)| {
                             format!("{} {cell}", header.as_ref().trim_start_matches('>'))

@@ -114,7 +114,7 @@ fn from_words(fields: &[Field], text: &str, style: Style) -> Result<Vec<Cell>, P
     in_order(fields, &parts, style).or_else(|problem| {
         // `Holy Light`, where the strength after it may be left out.
         let alone = is_text(&fields[0]) && !has_numeral(&words);
-        in_order(fields, &[Raw::text(text)], style).ok().filter(|_| alone).ok_or(problem)
+        if alone { in_order(fields, &[Raw::text(text)], style).or(Err(problem)) } else { Err(problem) }
     })
 }
 
@@ -130,7 +130,7 @@ fn with_gaps(fields: &[Field], words: &[&str], style: Style) -> Option<Vec<Cell>
     let mut rest = words;
     for (index, field) in fields.iter().enumerate() {
         let required_later = fields[index + 1..].iter().filter(|field| field.when_blank().is_none()).count();
-        let word = rest.first().filter(|_| rest.len() > required_later);
+        let word = if rest.len() > required_later { rest.first() } else { None };
         match word.and_then(|word| field.read(&Raw::text(word), style).ok()) {
             Some(cell) => {
                 cells.push(cell);

@@ -73,7 +73,7 @@ impl Field {
                     .help("it needs choices, or to be an int with `min` and `max`; or write a range such as 30..33")
             });
         }
-        let Some(ends) = range_ends(text).filter(|_| self.kind.is_numeric()) else {
+        let (true, Some(ends)) = (self.kind.is_numeric(), range_ends(text)) else {
             return self.read(raw, style);
         };
         let (low, high) = self.read_range(ends, style)?;
@@ -146,7 +146,10 @@ fn choose(text: &str, values: &[std::sync::Arc<str>], stored_as_number: bool) ->
         // A spreadsheet keeps the patch "5.0" as the number 5.
         let mut equal =
             values.iter().filter(|value| value.parse::<Number>().is_ok_and(|own| text.parse() == Ok(own)));
-        found = equal.next().filter(|_| equal.next().is_none());
+        found = match (equal.next(), equal.next()) {
+            (only, None) => only,
+            _ => None,
+        };
     }
     found.cloned().map(Cell::Text).ok_or_else(|| {
         Problem::new(format!("{} is not one of the choices", quoted(text)))

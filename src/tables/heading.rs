@@ -35,8 +35,9 @@ pub(crate) struct Heading {
 fn declared_separator(text: &str) -> Option<u8> {
     let (_, first) = lines(text, 1).next()?;
     let first = first.trim_start_matches('"').as_bytes();
-    let separator = *first.get(4).filter(|_| first[..4].eq_ignore_ascii_case(b"sep="))?;
-    (separator.is_ascii() && separator != b'"').then_some(separator)
+    let separator = *first.get(4)?;
+    (first[..4].eq_ignore_ascii_case(b"sep=") && separator.is_ascii() && separator != b'"')
+        .then_some(separator)
 }
 
 impl Heading {
@@ -53,7 +54,9 @@ impl Heading {
             let mut records = Records::new(text, from, first_line, separator);
             let mut searched = 0;
             let mut has_header = false;
-            while let Some(record) = records.next().filter(|_| searched < HEADER_SEARCH_ROWS) {
+            while let Some(record) = records.next()
+                && searched < HEADER_SEARCH_ROWS
+            {
                 let cells = match record.cells {
                     Ok(cells) => cells,
                     Err((problem, span)) => {

@@ -140,9 +140,9 @@ fn describe(error: LuaError) -> String {
                 .lines()
                 .filter_map(|line| line.trim().split_once(": in "))
                 .find(|(place, _)| place.contains(".lua:"));
-            match place.filter(|_| !cause.contains(".lua:")) {
-                Some((place, _)) => format!("{place}: {cause}"),
-                None => cause.to_owned(),
+            match place {
+                Some((place, _)) if !cause.contains(".lua:") => format!("{place}: {cause}"),
+                _ => cause.to_owned(),
             }
         }
         other => other.to_string(),

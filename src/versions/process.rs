@@ -165,13 +165,13 @@ fn keep_tail(errors: impl Read, tail: &Mutex<VecDeque<u8>>, is_lua: bool) {
     let mut reader = BufReader::new(errors);
     let mut line = Vec::new();
     while reader.by_ref().take(RECORD_BYTES as u64).read_until(b'\n', &mut line).unwrap_or(0) > 0 {
-        match line.strip_prefix(super::lua::PRINTED.as_bytes()).filter(|_| is_lua) {
-            Some(printed) => drop(writeln!(
+        match line.strip_prefix(super::lua::PRINTED.as_bytes()) {
+            Some(printed) if is_lua => drop(writeln!(
                 std::io::stderr(),
                 "{}",
                 crate::base::escape::plain(String::from_utf8_lossy(printed).trim_end())
             )),
-            None => {
+            _ => {
                 let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
                 tail.extend(&line);
                 let excess = tail.len().saturating_sub(STDERR_BYTES);

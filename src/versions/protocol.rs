@@ -20,7 +20,8 @@ pub(super) fn read_answer(line: &str, schema: &Schema) -> Result<Vec<OutputValue
     let error = member("error").and_then(|error| match &error.value {
         Value::Null | Value::Bool(false) => None,
         Value::String(text) => Some(text.as_str()),
-        _ => Some(error.text).filter(|_| !schema.output_names().any(|name| name == "error")),
+        _ if schema.output_names().any(|name| name == "error") => None,
+        _ => Some(error.text),
     });
     let output = |name: &str| match (member(name), error) {
         (Some(Json { value: Value::Array(items), .. }), _) if !items.is_empty() => {

@@ -7,7 +7,8 @@ use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::{BTreeSet, HashMap};
 
 pub const MODELS: [&str; 3] = ["exact", "f64", "f32"];
 pub const OUTPUTS: usize = 24;
@@ -23,6 +24,19 @@ const LARGE: [&str; 6] = [
     "16777217",
 ];
 
+/// As a reading spells each, and its rate in the table if it has a row.
+const RANKS: [(&str, Option<&str>); 5] = [
+    ("A", Some("1.5")),
+    ("A-", Some("0.1")),
+    ("fire ball", Some("3")),
+    ("FIRE_BALL", Some("3")),
+    ("Z", None),
+];
+const TABLE: &str = "rank,rate\nA,1.5\nA-,0.1\nFire-Ball,3\n";
+const PRELUDE: &str = "table rates = \"rates.csv\" by rank\nparam k = 2.5 in 0..5 step 0.5\nhit = a * b + a\ndecay(so_far, item) = floor(so_far * 0.9) + item";
+/// A list has at most three items, and so one `any` draws at most three times.
+const MOST_DRAWS: u32 = 3;
+
 pub enum Tree {
     Literal(String),
     Input(usize),
@@ -34,6 +48,17 @@ pub enum Tree {
     Sum(Box<[Tree; 2]>),
     /// `floor(so_far * 0.9) + item` over the list.
     Fold(Box<Tree>),
+    /// `any` of two literals.
+    Draw([String; 2]),
+    /// The table's rate for the reading's rank.
+    Rate,
+    Param,
+    /// A `match` on the reading's rank, with no arm for some ranks.
+    ByRank(Box<[Tree; 2]>),
+    /// A `match` on the first, with a range, a list of values and a default.
+    ByNumber(Box<[Tree; 4]>),
+    /// The step `hit = a * b + a`, with `a` replaced.
+    Hit(Box<Tree>),
 }
 
 fn literal(random: &mut Rng, has_large: bool) -> String {
@@ -41,8 +66,12 @@ fn literal(random: &mut Rng, has_large: bool) -> String {
         .to_owned()
 }
 
-fn tree(random: &mut Rng, depth: u32, has_large: bool) -> Tree {
-    let kind = if depth == 0 { random.u8(..3) } else { random.u8(1..14) };
+/// `may_draw` allows one `any`.
+fn tree(random: &mut Rng, depth: u32, has_large: bool, may_draw: &mut bool) -> Tree {
+    if depth == 1 && random.bool() && std::mem::take(may_draw) {
+        return Tree::Draw([(); 2].map(|()| literal(random, has_large)));
+    }
+    let kind = if depth == 0 { random.choice([0, 0, 1, 1, 2, 2, 14, 15]).unwrap() } else { random.u8(1..19) };
     let (operator, rounding) = (
         random.choice(["+", "-", "*", "/", "//", "%", "min", "max"]).unwrap(),
         random.choice(ROUNDINGS).unwrap(),
@@ -53,7 +82,7 @@ fn tree(random: &mut Rng, depth: u32, has_large: bool) -> Tree {
         random.usize(..3),
         literal(random, has_large),
     );
-    let mut child = || tree(random, depth - 1, has_large);
+    let mut child = || tree(random, depth - 1, has_large, may_draw);
     match kind {
         0 => Tree::Literal(text),
         1 | 2 => Tree::Input(input),
@@ -62,7 +91,12 @@ fn tree(random: &mut Rng, depth: u32, has_large: bool) -> Tree {
         10 => Tree::Power(child().into(), power),
         11 => Tree::If(relation, [(); 4].map(|()| child()).into()),
         12 => Tree::Sum([(); 2].map(|()| child()).into()),
-        _ => Tree::Fold(child().into()),
+        13 => Tree::Fold(child().into()),
+        14 => Tree::Rate,
+        15 => Tree::Param,
+        16 => Tree::ByRank([(); 2].map(|()| child()).into()),
+        17 => Tree::ByNumber([(); 4].map(|()| child()).into()),
+        _ => Tree::Hit(child().into()),
     }
 }
 
@@ -80,6 +114,18 @@ impl std::fmt::Display for Tree {
             }
             Self::Sum(parts) => write!(f, "sum(item * {} for item in list if item > {})", parts[0], parts[1]),
             Self::Fold(start) => write!(f, "fold({start}, decay, list)"),
+            Self::Draw([a, b]) => write!(f, "any([{a}, {b}])"),
+            Self::Rate => write!(f, "rates[rank].rate"),
+            Self::Param => write!(f, "k"),
+            Self::ByRank(arms) => {
+                write!(f, "(match rank {{ \"A-\" => {}; \"a\", \"Fire Ball\" => {} }})", arms[0], arms[1])
+            }
+            Self::ByNumber(parts) => write!(
+                f,
+                "(match {} {{ 0..3 => {}; 0.5, 7 => {}; _ => {} }})",
+                parts[0], parts[1], parts[2], parts[3]
+            ),
+            Self::Hit(a) => write!(f, "hit(a = {a})"),
         }
     }
 }
@@ -98,11 +144,14 @@ fn parse(text: &str) -> BigRational {
 struct Reference<'a> {
     model: &'a str,
     row: &'a Row,
+    /// A bit for each draw to come.
+    tape: Cell<u32>,
 }
 
 pub struct Row {
     pub inputs: [String; 3],
     pub list: Vec<String>,
+    pub rank: &'static str,
 }
 
 impl Reference<'_> {
@@ -142,6 +191,30 @@ impl Reference<'_> {
         let mut items = self.row.list.iter().map(|item| self.number(item).unwrap());
         match tree {
             Tree::Literal(text) => self.number(text),
+            Tree::Draw(choices) => {
+                self.number(&choices[self.tape.replace(self.tape.get() >> 1) as usize & 1])
+            }
+            Tree::Rate => self.number(RANKS.iter().find(|(rank, _)| *rank == self.row.rank)?.1?),
+            Tree::Param => self.number("2.5"),
+            Tree::ByRank(_) if self.row.rank == "Z" => None,
+            Tree::ByRank(arms) => self.eval(&arms[usize::from(self.row.rank != "A-")]),
+            Tree::ByNumber(parts) => {
+                let subject = self.eval(&parts[0])?;
+                let is_among = |texts: &[&str]| texts.iter().any(|text| parse(text) == subject);
+                self.eval(
+                    &parts[if is_among(&["0", "1", "2", "3"]) {
+                        1
+                    } else if is_among(&["0.5", "7"]) {
+                        2
+                    } else {
+                        3
+                    }],
+                )
+            }
+            Tree::Hit(a) => {
+                let a = self.eval(a)?;
+                self.binary("+", self.binary("*", a.clone(), self.number(&self.row.inputs[1])?)?, a)
+            }
             Tree::Input(index) => self.number(&self.row.inputs[*index]),
             Tree::Binary(operator, a, b) => self.binary(operator, self.eval(a)?, self.eval(b)?),
             Tree::Round(name, a) => Some(round(name, &self.eval(a)?)),
@@ -192,6 +265,7 @@ fn round(name: &str, value: &BigRational) -> BigRational {
 pub struct Predicted {
     pub predicted: Box<RawValue>,
     fraction: Option<String>,
+    pub outcomes: Option<usize>,
 }
 
 pub struct Trial {
@@ -203,12 +277,15 @@ pub struct Trial {
 }
 
 /// Random formulas and readings, and what the engine makes of them. Seeds differ in whether there are
-/// fractions and huge values, since each takes the engine down another path.
+/// fractions, huge values and draws, since each takes the engine down another path.
 pub fn trial(seed: u64, model: &str) -> Trial {
     let (mut random, has_large, has_fractions) =
         (Rng::with_seed(seed), seed.is_multiple_of(3), seed.is_multiple_of(2));
-    let trees: Vec<Tree> =
-        (0..OUTPUTS).map(|index| tree(&mut random, 1 + index as u32 % 4, has_large)).collect();
+    let trees: Vec<Tree> = (0..OUTPUTS as u32)
+        .map(|index| {
+            tree(&mut random, 1 + index % 4, has_large, &mut (seed % 4 == 1 && [1, 5, 9].contains(&index)))
+        })
+        .collect();
     let input = |random: &mut Rng| {
         let size = if has_fractions || has_large {
             literal(random, has_large)
@@ -221,6 +298,7 @@ pub fn trial(seed: u64, model: &str) -> Trial {
         .map(|_| Row {
             inputs: [(); 3].map(|()| input(&mut random)),
             list: (0..random.u8(..4)).map(|_| input(&mut random)).collect(),
+            rank: random.choice(RANKS).unwrap().0,
         })
         .collect();
     let steps: String =
@@ -228,10 +306,16 @@ pub fn trial(seed: u64, model: &str) -> Trial {
     let header: String = (0..OUTPUTS).map(|index| format!(",y{index}")).collect();
     let lines: String = rows
         .iter()
-        .map(|row| format!("{},{}{}\n", row.inputs.join(","), row.list.join("; "), ",0".repeat(OUTPUTS)))
+        .map(|row| {
+            format!("{},{},{}{}\n", row.inputs.join(","), row.rank, row.list.join("; "), ",0".repeat(OUTPUTS))
+        })
         .collect();
-    let formula = format!("numbers {model}\ndecay(so_far, item) = floor(so_far * 0.9) + item\n{steps}");
-    let folder = Folder::with(&[("f.formula", &formula), ("a.csv", &format!("a,b,c,list{header}\n{lines}"))]);
+    let formula = format!("numbers {model}\n{PRELUDE}\n{steps}");
+    let folder = Folder::with(&[
+        ("f.formula", &formula),
+        ("rates.csv", TABLE),
+        ("a.csv", &format!("a,b,c,rank,list{header}\n{lines}")),
+    ]);
 
     #[derive(Deserialize)]
     struct Level<T> {
@@ -249,25 +333,31 @@ pub fn trial(seed: u64, model: &str) -> Trial {
 }
 
 fn agrees_in(model: &str) {
+    let (mut answered, mut all, mut drawn) = (0, 0, 0);
     for seed in 0..18 {
         let trial = trial(seed, model);
         assert_eq!(trial.predicted.len(), trial.rows.len());
         for (row, predicted) in trial.rows.iter().zip(&trial.predicted) {
-            let reference = Reference { model, row };
+            let reference = |tape| Reference { model, row, tape: Cell::new(tape) };
             for (index, tree) in trial.trees.iter().enumerate() {
+                let tapes = if tree.to_string().contains("any(") { 1 << MOST_DRAWS } else { 1 };
+                let possible: BTreeSet<_> = (0..tapes).map(|tape| reference(tape).eval(tree)).collect();
                 let own = &predicted[&format!("y{index}")];
                 let text = Some(own.fraction.as_deref().unwrap_or(own.predicted.get()))
                     .filter(|text| *text != "null");
-                assert_eq!(
-                    text.and_then(|text| reference.number(text)),
-                    reference.eval(tree),
-                    "seed {seed}: {tree} at {:?} {:?}",
-                    row.inputs,
-                    row.list
-                );
+                let ours = text.and_then(|text| reference(0).number(text));
+                let context = format!("seed {seed}: {tree} at {:?} {:?} {}", row.inputs, row.list, row.rank);
+                assert!(possible.contains(&ours), "{context}: {ours:?} is not among {possible:?}");
+                if ours.is_some() {
+                    assert_eq!(own.outcomes.unwrap_or(1), possible.iter().flatten().count(), "{context}");
+                }
+                answered += usize::from(ours.is_some());
+                drawn += usize::from(possible.len() > 1);
+                all += 1;
             }
         }
     }
+    assert!(2 * answered > all && drawn > 50, "{answered} of {all} had an answer, and {drawn} several");
 }
 
 #[test]

@@ -28,12 +28,13 @@ fn as_floats(value: &Value) -> Vec<f64> {
 #[test]
 #[ignore = "needs Node"]
 fn random_formulas_agree_in_every_number_model() {
+    let (mut answered, mut all) = (0, 0);
     for (seed, model) in (100..112).flat_map(|seed| MODELS.map(|model| (seed, model))) {
         let trial = trial(seed, model);
         let readings: Vec<Value> = trial
             .rows
             .iter()
-            .map(|row| json!({"a": row.inputs[0], "b": row.inputs[1], "c": row.inputs[2], "list": row.list}))
+            .map(|row| json!({"a": row.inputs[0], "b": row.inputs[1], "c": row.inputs[2], "list": row.list, "rank": row.rank}))
             .collect();
         let exported = predictions(&trial.folder.run("export --to js -f f.formula").exits(0).out, &readings);
         for ((ours, theirs), reading) in trial.predicted.iter().zip(exported).zip(&readings) {
@@ -41,16 +42,24 @@ fn random_formulas_agree_in_every_number_model() {
                 let name = format!("y{index}");
                 let (ours, theirs) = (
                     ours[&name].predicted.get().parse::<f64>().ok().filter(|own| own.is_finite()),
-                    theirs[&name].as_f64(),
+                    as_floats(&theirs[&name]),
                 );
                 // The report has 17 digits of a fraction, which may round to the next double.
-                let is_same = ours.zip(theirs).map_or(ours == theirs, |(a, b)| {
+                let is_near = |a: f64, b: f64| {
                     (a - b).abs() <= a.abs() * if model == "exact" { 5e-16 } else { 2.3e-16 }
-                });
+                };
+                let is_same = match ours {
+                    Some(ours) => theirs.iter().any(|theirs| is_near(ours, *theirs)),
+                    // With draws, the one that suits the other outputs may be one that errs.
+                    None => theirs.is_empty() || tree.to_string().contains("any("),
+                };
                 assert!(is_same, "{model}, seed {seed}: {tree} at {reading} gives {theirs:?}, not {ours:?}");
+                answered += usize::from(ours.is_some());
+                all += 1;
             }
         }
     }
+    assert!(2 * answered > all, "only {answered} of {all} had an answer");
 }
 
 #[test]
@@ -94,17 +103,19 @@ fn draws_replaced_inputs_and_awkward_names_agree() {
         "hit = x * any(1..2); y = hit(x = 10) + hit + sum(any(0..1) for i in 1..2)",
         "param cut = ceil in [floor, ceil]; y = cut(x / 7, 2) + sqrt(x) + u8(x * 100) + count(i > 1 for i in 1..x)",
         "y = match x { 1..2 => 1; 3, 4 => if 1 < x <= 3 and x not in [5] then -2 ^ -x else 0 }",
+        "f(v) = v + x; g = f; h = g(x = 100); y = h(1) + x",
+        "numbers f64; y = floor(125 ^ (1 / x))",
+        "table t = \"t.csv\" by k; y = if given(t[x].flag) then (if t[x].flag then 1 else 2) else 3",
+        "y = match (if x == 3 then \"A-\" else \"A\") { \"A\" => 1; \"a-\" => 2 }",
     ] {
-        let folder = Folder::with(&[("f.formula", formula)]);
+        let folder = Folder::with(&[("f.formula", formula), ("t.csv", "k,flag\n1,yes\n3,\n")]);
         let exported = predictions(
             &folder.run("export --to js -f f.formula").exits(0).out,
             &[json!({"x": 3, "unknown": 1})],
         );
-        assert_eq!(
-            as_floats(&exported[0]["y"]),
-            as_floats(&folder.run("calc -f f.formula x=3 --format json").results()[0]["outputs"]["y"]),
-            "{formula}"
-        );
+        let ours = as_floats(&folder.run("calc -f f.formula x=3 --format json").results()[0]["outputs"]["y"]);
+        assert!(!ours.is_empty(), "{formula}");
+        assert_eq!(as_floats(&exported[0]["y"]), ours, "{formula}");
     }
 }
 

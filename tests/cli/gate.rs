@@ -16,7 +16,7 @@ fn append(folder: &Folder, row: &str) {
 }
 
 /// The changes that are not zero, as `kind count`.
-fn changes(run: &Run) -> String {
+pub fn changes(run: &Run) -> String {
     let results = run.results();
     let counts = results
         .iter()
@@ -192,21 +192,24 @@ fn a_killed_accept_leaves_each_snapshot_old_or_new() {
         || (0..600).map(|set| folder.read(&format!("snapshots/hits/{set}.csv@v1.snap"))).collect::<Vec<_>>();
     folder.run("accept -j 1").exits(0);
     let old = all();
-    folder.edit(V1, "+ 12", "+ 13");
-    let mut child = crate::support::command(&folder.path(""), "accept -j 1")
-        .stdout(std::process::Stdio::null())
-        .spawn()
-        .unwrap();
-    while folder.read("snapshots/hits/0.csv@v1.snap") == old[0] && child.try_wait().unwrap().is_none() {}
-    child.kill().and_then(|()| child.wait()).unwrap();
-    let halfway = all();
-    folder.run("accept -j 8").exits(0);
-    assert!(
-        halfway
-            .iter()
-            .zip(old.iter().zip(all()))
-            .all(|(own, (old, new))| *old != new && (own == old || *own == new))
-    );
+    // A kill can come too late, so it is tried until one lands among the writes.
+    let lands_midway = |bonus: u32| {
+        folder.write(V1, FORMULA);
+        folder.run("accept").exits(0);
+        folder.edit(V1, "+ 12", &format!("+ {bonus}"));
+        let mut child = crate::support::command(&folder.path(""), "accept -j 1")
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        while folder.read("snapshots/hits/0.csv@v1.snap") == old[0] && child.try_wait().unwrap().is_none() {}
+        child.kill().and_then(|()| child.wait()).unwrap();
+        let halfway = all();
+        folder.run("accept -j 8").exits(0);
+        let new = all();
+        assert!((0..600).all(|set| old[set] != new[set] && [&old[set], &new[set]].contains(&&halfway[set])));
+        halfway != old && halfway != new
+    };
+    assert!((13..23).any(lands_midway));
 }
 
 #[test]

@@ -39,6 +39,29 @@ const PIECES: [&str; 32] = [
     "fold(",
 ];
 
+const COMMANDS: [&str; 20] = [
+    "check --all",
+    "check --format json",
+    "check --format html",
+    "check --format markdown",
+    "check --format csv",
+    "check --base . --format github",
+    "check --format junit --where damage>9",
+    "accept",
+    "review",
+    "compare -f v1 -e damage=STR -s hits",
+    "explain a",
+    "calc STR=1..3",
+    "solve STR=1..9 --where damage>9 --possible",
+    "fit --rounding --order --budget 20",
+    "diagnose",
+    "suggest",
+    "export --to js",
+    "add -s hits fixtures/hits/a.csv STR=2 damage=20",
+    "init fixtures/hits/b.csv --outputs damage -s other",
+    "completions bash",
+];
+
 fn config(cases: u32) -> Config {
     Config {
         cases,
@@ -59,7 +82,7 @@ proptest! {
     #![proptest_config(config(1500))]
 
     #[test]
-    fn no_bytes_cause_a_panic(which in 0..6_usize, damage in damage()) {
+    fn no_bytes_cause_a_panic(which in 0..6_usize, command in proptest::sample::select(&COMMANDS[..]), damage in damage()) {
         let formula = "param k = 1 in 0..3\nf(a, b) = a + b * k\nbase = match skill { \"Scratch\" => fold(0, f, 1..3); _ => any([1, 2]) }\n\
             damage = sum(x ^ 2 for x in [base, STR] if x in 1..9) |> round(1) |> max(base(STR = 2))";
         let snapshot = "---\ndescription: x\n---\nformat: 1\ncurrent: true\n\"a\" | STR=1; skill=\"Scratch\" | damage >=16 -> 16 exact\nend\n";
@@ -74,7 +97,7 @@ proptest! {
             bytes.splice(at..bytes.len().min(at + length), piece);
         }
         folder.write(files[which].0, bytes);
-        let run = folder.run("check --all");
+        let run = folder.run(command);
         prop_assert!(matches!(run.code, 0..=2) && (run.code != 2 || run.err.contains("error")), "{run:?}");
     }
 }

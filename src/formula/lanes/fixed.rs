@@ -222,7 +222,10 @@ impl Fixed {
         if bottom == 1 || rounding == Rounding::Keep {
             return Some(self.clone());
         }
-        let bound = self.bound_times(1, FLOAT_SAFE).filter(|_| bottom as u64 <= FLOAT_SAFE)?;
+        if bottom as u64 > FLOAT_SAFE {
+            return None;
+        }
+        let bound = self.bound_times(1, FLOAT_SAFE)?;
         let inverse = 1.0 / bottom as f64;
         let values = for_rounding!(rounding, WAY => map(&self.values, move |top| settle(top, bottom, to_float(top) * inverse, WAY)));
         Some(Self { values, denominator: 1, bound: bound / bottom as u64 + 1 })

@@ -50,7 +50,9 @@ impl<'a> Loaded<'a> {
     }
 
     fn load(&mut self, field: &Field, column: &Column) -> Lanes {
-        if let Some(wholes) = column.wholes().filter(|_| field.kind.is_numeric()) {
+        if field.kind.is_numeric()
+            && let Some(wholes) = column.wholes()
+        {
             return Lanes::from_fixed(wholes.to_vec(), 1, self.program.model);
         }
         if let Some((pool, codes)) = column.dictionary().filter(|(pool, _)| pool.len() <= column.len()) {

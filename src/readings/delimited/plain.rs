@@ -77,7 +77,10 @@ fn is_plain(text: &str) -> bool {
 /// One to eight digits, read all at once.
 #[inline(always)]
 fn digits(bytes: &[u8], start: usize, length: usize) -> Option<i64> {
-    let word = u64::from_le_bytes(*bytes.get(start..)?.first_chunk().filter(|_| (1..=8).contains(&length))?);
+    if !(1..=8).contains(&length) {
+        return None;
+    }
+    let word = u64::from_le_bytes(*bytes.get(start..)?.first_chunk()?);
     let value = (word ^ 0x3030_3030_3030_3030) << (64 - 8 * length);
     if (value.wrapping_add(0x7676_7676_7676_7676) | value) & 0x8080_8080_8080_8080 != 0 {
         return None;
@@ -178,7 +181,9 @@ impl<'a> Rows<'a> {
             match entry.or_else(|| self.parse(slot, &self.text[start..start + length], &mut column)) {
                 Some((tag, code)) => {
                     (tags[row], codes[row]) = (tag, code);
-                    key.into_iter().for_each(|key| memo.entries[Memo::place(key)] = (key, tag, code));
+                    if let Some(key) = key {
+                        memo.entries[Memo::place(key)] = (key, tag, code);
+                    }
                 }
                 None => self.odd[row] = true,
             }
@@ -253,7 +258,8 @@ impl<'a> Rows<'a> {
         let sources: Vec<usize> =
             layout.columns[reader.output_slots().end..].iter().flatten().copied().collect();
         let id_has_input = reader.schema.id.iter().any(|name| reader.slots_called(name).len() > 1);
-        for row in (0..self.firsts.len()).filter(|_| id_has_input || !sources.is_empty()) {
+        let rows = if id_has_input || !sources.is_empty() { self.firsts.len() } else { 0 };
+        for row in 0..rows {
             if self.odd[row]
                 || !id_has_input && sources.iter().all(|column| self.cell(row, *column).is_empty())
             {
@@ -302,7 +308,9 @@ pub(super) fn read(sheet: &Sheet, text: &str, first_line: u64, piece: &mut Piece
         };
         let Some(sound) = sound else {
             for row in 0..ends.len() {
-                by_itself(row, piece).into_iter().for_each(|(line, read)| piece.push(schema, line, read));
+                if let Some((line, read)) = by_itself(row, piece) {
+                    piece.push(schema, line, read);
+                }
             }
             continue;
         };

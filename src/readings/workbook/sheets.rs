@@ -48,10 +48,10 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Vec<Piece> {
     });
     whole.problems.keep(outcome);
     if !pieces.is_empty() {
-        passed_over.errors.listed.into_iter().for_each(|mut problem| {
+        for mut problem in passed_over.errors.listed {
             problem.0.message = format!("this sheet is passed over, since {}", problem.0.message);
             whole.problems.push(problem.warning());
-        });
+        }
     } else if passed_over.any() {
         whole.problems.absorb(passed_over);
     } else if !whole.problems.any() {
@@ -90,11 +90,10 @@ fn read_sheet(set: &Arc<Set>, reader: &RowReader, rows: SheetRows) -> Result<Pie
             .flat_map(|name| reader.slots_called(name))
             .any(|slot| reader.output_slots().contains(slot));
         let missing = piece.problems.errors.listed.len();
-        return match () {
-            () if score >= 2 * missing && (has_output || has_slip) => Ok(piece),
-            () if has_output || has_slip => Err(piece.problems),
-            () => Err(Problems::default()),
-        };
+        if !has_output && !has_slip {
+            return Err(Problems::default());
+        }
+        return if score >= 2 * missing { Ok(piece) } else { Err(piece.problems) };
     };
     let read_row = |row: &SheetRow, problems: &mut Problems| -> Option<Row> {
         let (first, label) =

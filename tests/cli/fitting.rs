@@ -1,0 +1,100 @@
+//! Awkward cases for `fit`, `suggest` and `diagnose`.
+
+use crate::helpers::*;
+
+fn with_rows(header: &str, row: impl Fn(i64) -> String) -> Folder {
+    Folder::with(&[("a.csv", &(1..=20).fold(format!("{header}\n"), |rows, x| rows + &row(x) + "\n"))])
+}
+
+#[test]
+fn an_input_that_only_another_value_of_a_param_reaches_is_an_input() {
+    let folder = with_rows("STR,INT,y", |x| format!("{x},{},{}", 30 + x, 60 + 2 * x));
+    let formula = "-e 'param m = 0 in 0..1; y = 2 * (if m == 1 then INT else STR)'";
+    assert_eq!(
+        folder.run(&format!("fit a.csv {formula} --format json")).exits(0).json()["after"]["exact"],
+        20
+    );
+    folder.run(&format!("calc {formula} STR=1 INT=5")).exits(0).says("y = 2");
+}
+
+#[test]
+fn a_rounding_of_ones_own_hides_none_from_the_search() {
+    let folder = with_rows("x,y", |x| format!("{x},{}", (2 * 7 * x + 4) / 8 + 1));
+    folder.run("fit a.csv -e 'round(v) = v + 1; part = x * 1.75; y = round(part)' --rounding --save best.formula").exits(0);
+    assert_eq!(folder.run("a.csv -f best.formula --format json").scores(), [[20, 0, 0]]);
+}
+
+#[test]
+fn the_budget_counts_draws() {
+    let folder = with_rows("x,y", |x| format!("{x},{}", 1_000_003 * x * x));
+    let tried = |draw: &str| {
+        let formula = format!(
+            "param a = 1 in 1..999; param b = 1 in 1..999; y = floor(floor(a * x * {draw} / 7) * b / 3)"
+        );
+        folder.run(&format!("fit a.csv -e '{formula}' --budget 600 --format json")).exits(0).json()["tried"]
+            .as_u64()
+            .unwrap()
+    };
+    assert!(tried("any(1..640)") * 4 < tried("640"));
+}
+
+#[test]
+fn ties_are_listed_up_to_the_limit() {
+    let folder = with_rows("x,y", |x| format!("{x},{x}"));
+    let fit = |limit| {
+        folder
+            .run(&format!("fit a.csv -e 'param k = 20 in 20..29; y = min(x, k)' --limit {limit}"))
+            .exits(0)
+            .says("9 other candidates")
+            .out
+    };
+    assert!(!fit(0).contains("with:"));
+    assert!((21..=29).all(|k| fit(30).contains(&format!("  k = {k}\n"))));
+    let run = folder.run("suggest --ties a.csv -e 'param k = 1 in 1..9; y = x + 0 * k' x=1..20").exits(0);
+    assert!(run.out.lines().count() < 5, "{run:?}");
+}
+
+#[test]
+fn a_constant_that_only_misses_use_says_so() {
+    let folder = with_rows("x,y", |x| format!("{x},{}", if x > 18 { 999 } else { x }));
+    let run = folder
+        .run("fit a.csv -e 'param k = 1 in 1..5; y = if x > 18 then k * x else x' --format json")
+        .exits(0);
+    assert_eq!(run.json()["constants"][0]["only_misses"], true);
+}
+
+#[test]
+fn suggestions_keep_to_lookups_and_count_every_draw() {
+    let config = "[suites.s]\ncurrent = 'a'\noutputs.y = {}\n[suites.s.inputs]\ntarget.type = 'text'\nDEF = { type = 'int', lookup = { table = 'foes.csv', by = 'target' } }";
+    let folder = Folder::with(&[
+        ("validate.toml", config),
+        ("foes.csv", "target,DEF\nRat,1\nOgre,40\n"),
+        ("formulas/s/a.formula", "y = DEF"),
+        ("formulas/s/b.formula", "y = 2 * DEF"),
+        ("fixtures/s/a.csv", "target,y\nOgre,40\n"),
+    ]);
+    let readings =
+        folder.run("suggest -f a -f b target=Rat --format json").exits(0).json()["readings"].clone();
+    assert_eq!(readings.as_array().unwrap().len(), 1);
+    assert!(matches!(readings[0]["inputs"]["DEF"].as_i64(), None | Some(1)));
+    let run = Folder::with(&[])
+        .run("suggest -e 'y = if any([false, true]) then 2 * x else x' x=1..5 --format json")
+        .exits(0);
+    assert_eq!(run.json()["unreached"], serde_json::json!([]));
+}
+
+#[test]
+fn misses_midway_between_two_draws_point_neither_way() {
+    let folder = with_rows("x,damage", |x| format!("{x},{}", 100 * x + 1 + 2 * (x % 9)));
+    let run = folder
+        .run("diagnose a.csv -e 'damage = 100 * x + any(0..20 step 2)'")
+        .exits(0)
+        .says("20 of 20 readings missed");
+    assert!(!run.out.contains("too low") && !run.out.contains("--rounding"), "{run:?}");
+}
+
+#[test]
+fn a_slip_may_be_in_the_value_seen() {
+    let folder = with_rows("x,y", |x| format!("{x},{}", if x == 18 { 92 } else { 4 * x }));
+    folder.run("diagnose a.csv -e 'y = 4 * x'").exits(0).says("y 72 in place of 92 (one wrong digit");
+}

@@ -1,0 +1,156 @@
+//! The gate across a change of `current`, and against a base branch.
+
+use crate::gate::changes;
+use crate::helpers::*;
+
+const SUITE: &str = "inputs = { x = { type = \"int\" } }\noutputs = { y = {} }\n";
+const A: &str = "fixtures/s/a.csv";
+
+fn configure(folder: &Folder, top: &str, suite: &str) {
+    folder.write("validate.toml", format!("{top}\n[suites.s]\n{SUITE}{suite}\n"));
+}
+
+fn formula(folder: &Folder, version: &str, text: &str) {
+    folder.write(&format!("formulas/s/{version}.formula"), text);
+}
+
+fn project() -> Folder {
+    let folder = Folder::with(&[(A, "x,y\n10,20\n60,120\n")]);
+    configure(&folder, "", "current = \"v1\"");
+    formula(&folder, "v1", "y = 2 * x");
+    folder
+}
+
+fn against(base: &Folder, head: &Folder, options: &str) -> Run {
+    head.run(&format!("--base '{}' {options}", base.path("").display()))
+}
+
+fn branch(base: &Folder) -> Folder {
+    Folder::copy_of(&base.path(""))
+}
+
+#[test]
+fn a_deleted_suite_that_was_never_accepted_is_removed() {
+    let base = project();
+    let head = branch(&base);
+    base.write("validate.toml", base.read("validate.toml") + "[suites.t]\n" + SUITE);
+    base.write("formulas/t/v1.formula", "y = x");
+    base.write("fixtures/t/a.csv", "x,y\n1,1\n");
+    against(&base, &head, "").exits(1).says("1 reading removed").says("accept it on the base branch first");
+    base.run("accept -s t").exits(0);
+    against(&base, &head, "").exits(0);
+}
+
+#[test]
+fn a_branch_cannot_loosen_its_own_gate() {
+    let base = project();
+    for (top, suite, note) in [
+        ("", "snapshots = false", "in a change of its own"),
+        ("fail-on = \"never\"", "", "fail-on level, change, holds"),
+    ] {
+        let head = branch(&base);
+        configure(&head, top, suite);
+        against(&base, &head, "").exits(0);
+        formula(&head, "v1", "y = 2 * x + 1");
+        against(&base, &head, "").exits(1).says("2 readings regressed").says(note);
+        against(&base, &head, "--fail-on never").exits(0);
+    }
+}
+
+#[test]
+fn a_reading_is_held_against_whichever_version_answered_for_it() {
+    let folder = project();
+    formula(&folder, "v2", "y = 2 * x + (if x < 50 then 1 else 0)");
+    let split = |at| {
+        format!(
+            "current = [\"v1\", \"v2\"]\nversions = {{ v1 = {{ applies = \"x < {at}\" }}, v2 = {{ applies = \"x >= {at}\" }} }}"
+        )
+    };
+    configure(&folder, "", &split(50));
+    folder.run("accept").exits(0);
+    configure(&folder, "", "current = \"v2\"\nversions = { v1 = { applies = \"x < 50\" } }");
+    assert_eq!(changes(&folder.run("--fail-on regression --format json").exits(1)), "regressed 1");
+    configure(&folder, "", &split(70));
+    assert_eq!(changes(&folder.run("--fail-on regression --format json").exits(0)), "shifted 1");
+}
+
+#[test]
+fn a_second_current_version_is_held_against_the_first() {
+    for accept in ["accept", "accept -f v1", "check"] {
+        let base = project();
+        formula(&base, "v2", "y = 3 * x");
+        base.run(accept).exits(0);
+        let head = branch(&base);
+        configure(&head, "", "current = [\"v1\", \"v2\"]");
+        head.run("--fail-on regression").exits(1);
+        against(&base, &head, "--fail-on regression")
+            .exits(1)
+            .says("v2 is now current, and is compared with v1");
+        head.run("accept").exits(0);
+        against(&base, &head, "").exits(0);
+    }
+}
+
+#[test]
+fn equal_readings_keep_their_disputes_when_their_set_is_renamed() {
+    let folder = project();
+    folder.write(A, "x,y,disputed\n10,20,\n10,20,lag\n");
+    folder.run("accept").exits(0);
+    folder.remove(A);
+    folder.write("fixtures/s/b.csv", "x,y,disputed\n10,20,lag\n10,20,\n");
+    assert_eq!(changes(&folder.run("--format json").exits(0)), "moved 2");
+}
+
+#[test]
+fn a_renamed_version_and_an_emptied_set_can_be_accepted() {
+    let base = project();
+    base.write("fixtures/s/b.csv", "x,y\n5,10\n");
+    base.run("accept").exits(0);
+    let head = branch(&base);
+    head.remove("formulas/s/v1.formula");
+    formula(&head, "v2", "y = 2 * x");
+    configure(&head, "", "current = \"v2\"");
+    head.write("fixtures/s/b.csv", "x,y\n");
+    head.write(A, head.read(A) + "5,10\n");
+    against(&base, &head, "").exits(1);
+    head.run("accept").exits(0);
+    against(&base, &head, "").exits(0);
+}
+
+#[test]
+fn the_advice_on_removing_an_unaccepted_reading_works() {
+    let base = project();
+    base.run("accept").exits(0);
+    let (head, accepted) = (branch(&base), base.read(A));
+    base.write(A, accepted + "7,99\n");
+    let run = against(&base, &head, "").exits(1).says("give it a `disputed` remark");
+    assert!(!run.out.contains("theorycheck accept"), "{run:?}");
+    head.write(A, "x,y,disputed\n10,20,\n60,120,\n7,99,a slip\n");
+    against(&base, &head, "").exits(1).says("theorycheck accept");
+    head.run("accept").exits(0);
+    against(&base, &head, "").exits(0);
+}
+
+#[test]
+fn a_new_reading_with_a_misspelt_key_gets_the_nearest() {
+    let base = project();
+    base.edit("validate.toml", "x = { type = \"int\" }", "x = { type = \"text\" }");
+    formula(&base, "v1", "table t = \"t.csv\" by x; y = t[x].y");
+    base.write("formulas/s/t.csv", "x,y\nMetagross,80\nMew,100\n");
+    base.write(A, "x,y\nMew,100\n");
+    let head = branch(&base);
+    head.write(A, "x,y\nMew,100\nMetagros,80\n");
+    let run = against(&base, &head, "").exits(0);
+    assert!(run.err.contains("Metagross") && !run.out.contains("no fault"), "{run:?}");
+}
+
+#[test]
+fn many_moved_readings_are_summed_up() {
+    let folder = project();
+    folder.write(A, (0..1000).fold("x,y\n".to_owned(), |rows, x| rows + &format!("{x},{}\n", 2 * x)));
+    folder.run("accept").exits(0);
+    formula(&folder, "v1", "y = 2 * x + 1");
+    let run = folder.run("").exits(1).says("1,000 regressed").says("900 more; --all lists every one");
+    assert!(run.out.lines().count() < 300);
+    assert_eq!(folder.run("--all").out.matches("regressed fixtures").count(), 1000);
+}
