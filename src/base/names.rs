@@ -29,12 +29,13 @@ pub(crate) fn narrow(c: char) -> char {
     if ('！'..='～').contains(&c) { char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c) } else { c }
 }
 
-/// Without case, invisible marks, full-width forms, or differences in how accents are composed.
+/// Without case, invisible marks, full-width forms, kinds of dash, or differences in how accents are composed.
 fn caseless(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let visible = text.chars().map(narrow).filter(|c| !is_invisible(*c));
+    let plain_dash = |c| if matches!(c, '\u{2010}'..='\u{2014}' | '\u{2212}') { '-' } else { c };
+    let visible = text.chars().map(narrow).map(plain_dash).filter(|c| !is_invisible(*c));
     // Through upper case, so that `ß` meets `SS` and `ς` meets `Σ`.
     visible.flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
 }

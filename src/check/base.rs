@@ -1,15 +1,16 @@
 //! `--base`: a checkout of the base branch stands in for the snapshot lines that nobody has accepted.
 
-use super::record::{GradedSet, Scribe};
+use super::record::{GradedSet, LineCollector};
 use super::store::Store;
 use crate::base::problem::{Problem, Problems};
 use crate::config::{FILE_NAME, Project, Suite};
-use crate::gate::{Base, Docket, Ledgers};
+use crate::gate::{BaseLines, GateInput, SuiteLines};
 use crate::plan::{Purpose, Request, Subject, Wanted};
 use crate::snapshot::Basis;
 use crate::system::files::slashed;
 use crate::system::progress::Progress;
 use crate::versions::Permits;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// A base that is broken must not block the pull request that mends it, so that is only a warning.
@@ -31,12 +32,24 @@ pub(super) fn open(folder: &Path, problems: &mut Problems) -> Option<Project> {
     Project::open(folder).map_err(|failure| warn(&failure, "the config cannot be read", problems)).ok()
 }
 
-fn ledgers(sets: Vec<GradedSet>) -> Ledgers {
-    let mut ledgers = Ledgers::default();
-    for ledger in sets.into_iter().flat_map(|set| set.ledgers) {
-        ledgers.insert(ledger);
+/// The base's suite that is gone today and has this new suite's columns, if each has just one such match.
+pub(super) fn renamed_from<'a>(base: &'a Project, today: &Project, name: &str) -> Option<&'a Suite> {
+    let columns =
+        |suite: &Suite| suite.schema.fields().map(|field| field.name.clone()).collect::<BTreeSet<_>>();
+    let own = columns(today.suite(name).ok()?);
+    let is_alike =
+        |suite: &Suite, others: &Project| others.suite(&suite.name).is_err() && columns(suite) == own;
+    let gone: Vec<&Suite> = base.suites.iter().filter(|suite| is_alike(suite, today)).collect();
+    let new = today.suites.iter().filter(|suite| is_alike(suite, base)).count();
+    (gone.len() == 1 && new == 1).then(|| gone[0])
+}
+
+fn suite_lines(sets: Vec<GradedSet>) -> SuiteLines {
+    let mut by_version = SuiteLines::default();
+    for set_lines in sets.into_iter().flat_map(|set| set.by_version) {
+        by_version.insert(set_lines);
     }
-    ledgers
+    by_version
 }
 
 /// One suite of the base branch.
@@ -49,13 +62,19 @@ pub(super) struct BaseSuite<'a> {
 }
 
 impl BaseSuite<'_> {
-    /// Grades the base's readings, and today's if the suite is still there, under the versions that the docket needs.
-    pub fn gather(self, docket: &Docket, today: Option<&Subject>, problems: &mut Problems) -> Option<Base> {
-        let needs_current = today.is_none() || docket.judged.iter().any(|name| docket.current.contains(name));
-        let needed =
-            self.suite.versions.iter().filter(|version| {
-                docket.judged.contains(&version.name) || (version.current && needs_current)
-            });
+    /// Grades the base's readings, and today's if the suite is still there, under the versions that the gate needs.
+    pub fn gather(
+        self,
+        input: &GateInput,
+        today: Option<&Subject>,
+        problems: &mut Problems,
+    ) -> Option<BaseLines> {
+        let needs_current = today.is_none() || input.judged.iter().any(|name| input.current.contains(name));
+        let needed = self
+            .suite
+            .versions
+            .iter()
+            .filter(|version| input.judged.contains(&version.name) || (version.current && needs_current));
         let wanted: Vec<Wanted> = needed.map(|version| Wanted::Version(version.name.clone())).collect();
         if wanted.is_empty() {
             return None;
@@ -70,18 +89,19 @@ impl BaseSuite<'_> {
         let subject = Subject::of_suite(self.project, self.suite, &request, &mut failure);
         let store = failure.keep(Store::open(&self.project.fence, &self.suite.name));
         let base = subject.zip(store).map(|(mut subject, store)| {
-            let graded = ledgers(Scribe::run(&subject, Basis::BaseReading, self.progress, &mut failure));
-            let mut base = Base { graded, ..Base::default() };
+            let graded =
+                suite_lines(LineCollector::run(&subject, Basis::BaseReading, self.progress, &mut failure));
+            let mut base = BaseLines { graded, ..BaseLines::default() };
             for (set, version) in store.all() {
-                let like = docket.accepted.get(version, set).or(base.graded.get(version, set));
-                if let Some(ledger) = store.load(set, version, like.map(|like| &**like)).ledger() {
-                    base.accepted.insert(ledger.clone());
+                let like = input.accepted.get(version, set).or(base.graded.get(version, set));
+                if let Some(set_lines) = store.load(set, version, like.map(|like| &**like)).set_lines() {
+                    base.accepted.insert(set_lines.clone());
                 }
             }
             if let Some(today) = today {
                 subject.sets = today.sets.clone();
                 // A new reading may need today's config; it then has no stand-in, and is simply added.
-                base.regraded = ledgers(Scribe::run(
+                base.regraded = suite_lines(LineCollector::run(
                     &subject,
                     Basis::BaseFormula,
                     self.progress,

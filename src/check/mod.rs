@@ -1,6 +1,7 @@
 //! `check` and `accept`: a plan graded, and put before the gate.
 
 mod base;
+mod compared_set;
 mod guard;
 mod library;
 mod listing;
@@ -10,6 +11,7 @@ mod results;
 mod run;
 mod sample;
 mod store;
+mod updates;
 
 pub use library::Check;
 pub(crate) use listing::{Listed, ListedValue, Listing};

@@ -8,10 +8,10 @@ use crate::gate::Coverage;
 use crate::grade::{Grade, Graded};
 use crate::plan::{Judged, Subject, Tally};
 use crate::readings::Set;
-use crate::snapshot::{Basis, Ledger, LineWriter, Texts};
+use crate::snapshot::{Basis, LineWriter, SetLines, Texts};
 use crate::system::progress::Progress;
 use crate::versions::ReadyVersion;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 /// Some readings of a set under every version.
@@ -19,9 +19,25 @@ use std::sync::Arc;
 pub(super) struct Lines {
     numbers: Vec<u64>,
     readings: Texts,
-    /// By version; empty for one that has no snapshots or did not run.
-    values: Vec<Texts>,
-    causes: Vec<BTreeMap<usize, NoAnswer>>,
+    /// Empty for a version that has no snapshots or did not run.
+    versions: Vec<UnderVersion>,
+}
+
+#[derive(Clone, Default)]
+struct UnderVersion {
+    values: Texts,
+    causes: BTreeMap<usize, NoAnswer>,
+    straddling: BTreeSet<usize>,
+}
+
+impl UnderVersion {
+    fn new(writer: &LineWriter, batch: &Batch, graded: Option<&Graded>) -> Self {
+        let mut values = Texts::default();
+        for row in 0..batch.len() {
+            values.push(&writer.values(batch, row, graded));
+        }
+        Self { values, ..Self::default() }
+    }
 }
 
 impl Lines {
@@ -33,22 +49,20 @@ impl Lines {
         lines
     }
 
-    fn values(writer: &LineWriter, batch: &Batch, graded: Option<&Graded>) -> Texts {
-        let mut values = Texts::default();
-        for row in 0..batch.len() {
-            values.push(&writer.values(batch, row, graded));
-        }
-        values
-    }
-
     pub fn of(judged: &Judged) -> Self {
         let writer = LineWriter::new(judged.subject.schema());
         let mut lines = Self::readings(&writer, judged.batch);
         for (version, graded) in judged.subject.versions.iter().zip(judged.graded) {
-            lines.values.push(match graded {
-                Some(graded) if version.declared => Self::values(&writer, judged.batch, Some(graded)),
-                _ => Texts::default(),
-            });
+            let mut own = match graded {
+                Some(graded) if version.declared => UnderVersion::new(&writer, judged.batch, Some(graded)),
+                _ => UnderVersion::default(),
+            };
+            if version.current
+                && let Some(applies) = &version.applies
+            {
+                own.straddling = applies.fails_for_some_draw(judged.batch.inputs(), judged.batch.len());
+            }
+            lines.versions.push(own);
         }
         lines
     }
@@ -56,13 +70,13 @@ impl Lines {
     /// The same, with the cause of each error under the versions that matter.
     pub fn with_causes(judged: &Judged) -> Self {
         let mut lines = Self::of(judged);
-        lines.causes.resize(lines.values.len(), BTreeMap::new());
+
         for (version, graded) in
             judged.ran().filter(|(version, _)| judged.subject.versions[*version].matters())
         {
             for row in (0..judged.batch.len()).filter(|row| graded.worst(*row) == Grade::Error) {
                 let cause = (0..graded.grades.len()).find_map(|output| graded.predicted(output, row)?.err());
-                lines.causes[version].extend(cause.map(|cause| (row, cause)));
+                lines.versions[version].causes.extend(cause.map(|cause| (row, cause)));
             }
         }
         lines
@@ -71,7 +85,7 @@ impl Lines {
     fn uncovered(subject: &Subject, batch: &Batch) -> Self {
         let writer = LineWriter::new(subject.schema());
         Self {
-            values: vec![Self::values(&writer, batch, None); subject.versions.len()],
+            versions: vec![UnderVersion::new(&writer, batch, None); subject.versions.len()],
             ..Self::readings(&writer, batch)
         }
     }
@@ -80,13 +94,11 @@ impl Lines {
         let before = self.numbers.len();
         self.numbers.extend(other.numbers);
         self.readings.append(&other.readings);
-        self.values.resize(other.values.len(), Texts::default());
-        for (all, values) in self.values.iter_mut().zip(&other.values) {
-            all.append(values);
-        }
-        self.causes.resize(other.causes.len(), BTreeMap::new());
-        for (all, causes) in self.causes.iter_mut().zip(other.causes) {
-            all.extend(causes.into_iter().map(|(row, cause)| (before + row, cause)));
+        self.versions.resize(other.versions.len(), UnderVersion::default());
+        for (all, own) in self.versions.iter_mut().zip(other.versions) {
+            all.values.append(&own.values);
+            all.causes.extend(own.causes.into_iter().map(|(row, cause)| (before + row, cause)));
+            all.straddling.extend(own.straddling.into_iter().map(|row| before + row));
         }
     }
 }
@@ -107,7 +119,7 @@ pub(super) struct GradedSet {
     /// A workbook itself, which has no readings but through its sheets.
     pub is_workbook: bool,
     /// For each version that ran and has snapshots.
-    pub ledgers: Vec<Arc<Ledger>>,
+    pub by_version: Vec<Arc<SetLines>>,
 }
 
 impl GradedSet {
@@ -134,9 +146,9 @@ pub(super) fn with_lines<'a>(
 
 /// Gathers lines as their batches are graded.
 #[derive(Default)]
-pub(super) struct Scribe(HashMap<Place, Lines>);
+pub(super) struct LineCollector(HashMap<Place, Lines>);
 
-impl Scribe {
+impl LineCollector {
     pub fn add(&mut self, set: &Set, lines: Lines) {
         self.0.entry(set.place()).or_default().append(lines);
     }
@@ -155,11 +167,11 @@ impl Scribe {
         sets.dedup_by(|a, b| Arc::ptr_eq(&a.0, &b.0));
         let graded = |(set, state): (Arc<Set>, SetState)| {
             let (key, place): (Arc<str>, _) = (key_of(&set)?.into(), set.place());
-            let Lines { numbers, readings, mut values, mut causes } =
-                self.0.remove(&place).unwrap_or_default();
+            let Lines { numbers, readings, mut versions } = self.0.remove(&place).unwrap_or_default();
             let (readings, line_numbers) = (Arc::new(readings), Arc::new(numbers));
-            let ledger = |(index, version): (usize, &ReadyVersion)| {
-                Arc::new(Ledger {
+            let set_lines = |(index, version): (usize, &ReadyVersion)| {
+                let own = versions.get_mut(index).map(std::mem::take).unwrap_or_default();
+                Arc::new(SetLines {
                     set: key.clone(),
                     place: place.clone(),
                     version: version.name.clone(),
@@ -167,16 +179,17 @@ impl Scribe {
                     basis,
                     readings: readings.clone(),
                     line_numbers: line_numbers.clone(),
-                    values: values.get_mut(index).map(std::mem::take).unwrap_or_default().into(),
-                    causes: causes.get_mut(index).map(std::mem::take).unwrap_or_default().into(),
+                    values: own.values.into(),
+                    causes: own.causes.into(),
+                    straddling: own.straddling.into(),
                 })
             };
-            let ledgers = with_lines(subject, tally).map(ledger).collect();
+            let by_version = with_lines(subject, tally).map(set_lines).collect();
             Some(GradedSet {
                 key,
                 state,
                 is_workbook: set.format.is_workbook() && set.sheet.is_none(),
-                ledgers,
+                by_version,
             })
         };
         sets.into_iter().filter_map(graded).collect()
@@ -189,8 +202,8 @@ impl Scribe {
         progress: &Progress,
         problems: &mut Problems,
     ) -> Vec<GradedSet> {
-        let mut scribe = Self::default();
-        let tally = subject.grade(progress, problems, Lines::of, |set, lines| scribe.add(set, lines));
-        scribe.finish(subject, &tally, basis)
+        let mut collector = Self::default();
+        let tally = subject.grade(progress, problems, Lines::of, |set, lines| collector.add(set, lines));
+        collector.finish(subject, &tally, basis)
     }
 }

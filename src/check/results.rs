@@ -4,7 +4,7 @@ use super::listing::Listing;
 use super::sample::Sample;
 use super::store::Update;
 use crate::base::problem::{Problem, Problems};
-use crate::gate::{Bar, Changes, FailOn, Ruling};
+use crate::gate::{Changes, FailOn, Ruling, Threshold};
 use crate::grade::{Counts, Graded};
 use crate::plan::{Subject, Tally};
 use crate::schema::Schema;
@@ -148,23 +148,17 @@ impl VersionReport {
         }
     }
 
-    pub(crate) fn bar(&self, level: FailOn) -> Bar {
-        Bar { level, grades_count: self.matters }
+    pub(crate) fn threshold(&self, level: FailOn) -> Threshold {
+        Threshold { level, grades_count: self.matters }
     }
 
     /// The values that fail the gate by their grade alone.
     pub(crate) fn failing_values(&self, fail_on: FailOn) -> u64 {
-        match fail_on {
-            _ if !self.matters => 0,
-            FailOn::Change | FailOn::Regression => self.untracked_failures,
-            FailOn::Failed => self.counts.failures(),
-            FailOn::Lenient => self.counts.misses(),
-            FailOn::Never => 0,
-        }
+        self.threshold(fail_on).failing_values(self.counts, self.untracked_failures)
     }
 
     pub(crate) fn fails(&self, fail_on: FailOn) -> bool {
-        self.failing_values(fail_on) > 0 || self.bar(fail_on).fails_ruling(&self.ruling)
+        self.failing_values(fail_on) > 0 || self.threshold(fail_on).fails_ruling(&self.ruling)
     }
 
     /// `suite version`, or the version alone.

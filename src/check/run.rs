@@ -4,7 +4,7 @@ use super::base::{self, BaseSuite};
 use super::guard::{Guard, judge_gone_suite};
 use super::listing::Entries;
 use super::looseness::Looseness;
-use super::record::{Lines, Scribe, with_lines};
+use super::record::{LineCollector, Lines, with_lines};
 use super::results::{Report, Spreads, SuiteReport, VersionReport};
 use super::sample::{Picked, Sample};
 use super::store::Store;
@@ -100,24 +100,36 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
+    /// The suite as the base has it: under its name, or under one that is gone if it has the same columns.
     fn base_suite(&self, name: &str) -> Option<BaseSuite<'_>> {
         let project = self.base?;
-        Some(BaseSuite {
-            project,
-            suite: project.suite(name).ok()?,
-            permits: &self.plan.permits,
-            progress: self.progress,
-        })
+        let suite = project
+            .suite(name)
+            .ok()
+            .or_else(|| base::renamed_from(project, self.plan.project.as_ref()?, name))?;
+        Some(BaseSuite { project, suite, permits: &self.plan.permits, progress: self.progress })
     }
 
     fn check_gone_suites(&self, project: &Project, report: &mut Report) {
         let mut names = Store::suites(&project.fence);
+        let at_base: Vec<Option<&str>> = project
+            .suites
+            .iter()
+            .map(|suite| Some(self.base_suite(&suite.name)?.suite.name.as_str()))
+            .collect();
+        let is_accept_pending = project
+            .suites
+            .iter()
+            .zip(&at_base)
+            .any(|(suite, old)| old.is_none() && suite.snapshots && !names.contains(&suite.name));
         names.extend(self.base.iter().flat_map(|base| &base.suites).map(|suite| suite.name.clone()));
         for name in names.iter().filter(|name| project.suite(name).is_err()) {
             if let Some(store) = report.problems.keep(Store::open(&project.fence, name)) {
                 // Snapshots that are left make the run red by themselves.
-                let base = self.base_suite(name).filter(|base| base.suite.snapshots && store.sets.is_empty());
-                judge_gone_suite(name, &store, base, report);
+                let base = self.base_suite(name).filter(|base| {
+                    base.suite.snapshots && store.sets.is_empty() && !at_base.contains(&Some(name))
+                });
+                judge_gone_suite(name, &store, base, is_accept_pending, report);
             }
         }
     }
@@ -128,7 +140,11 @@ impl Run<'_> {
             let was_guarded = self.base_suite(&subject.suite.name).is_some_and(|base| base.suite.snapshots);
             return if was_guarded { Tracking::BaseOnly } else { Tracking::Off };
         }
-        if self.settings.accepting || self.base.is_some() || !store.sets.is_empty() {
+        // Only the gate can tell which of several current versions a reading with a hidden input belongs to.
+        let shares_readings =
+            subject.versions.iter().filter(|version| version.current && version.applies.is_some()).count()
+                > 1;
+        if self.settings.accepting || self.base.is_some() || !store.sets.is_empty() || shares_readings {
             Tracking::On
         } else {
             Tracking::AllAdded
@@ -145,7 +161,7 @@ impl Run<'_> {
             _ => None,
         };
         let tracking = self.tracking(subject, store.as_ref());
-        let (suite, scribe) = self.grade(subject, tracking, &mut report);
+        let (suite, collector) = self.grade(subject, tracking, &mut report);
         if let Some(store) = &store {
             let mut guard = Guard {
                 subject,
@@ -158,7 +174,7 @@ impl Run<'_> {
             if matches!(tracking, Tracking::On | Tracking::BaseOnly) {
                 guard.judged =
                     with_lines(subject, &suite.tally).map(|(_, version)| version.name.clone()).collect();
-                guard.sets = scribe
+                guard.sets = collector
                     .finish(subject, &suite.tally, Basis::Today)
                     .into_iter()
                     .map(|set| (set.key.clone(), set))
@@ -171,7 +187,12 @@ impl Run<'_> {
         report
     }
 
-    fn grade(&self, subject: &Subject, tracking: Tracking, report: &mut Report) -> (SuiteReport, Scribe) {
+    fn grade(
+        &self,
+        subject: &Subject,
+        tracking: Tracking,
+        report: &mut Report,
+    ) -> (SuiteReport, LineCollector) {
         let settings = self.settings;
         let result = |version: &ReadyVersion| {
             VersionReport::new(
@@ -182,8 +203,8 @@ impl Run<'_> {
         };
         let mut results: Vec<VersionReport> = subject.versions.iter().map(result).collect();
         let wants: Vec<_> = results.iter().map(|result| result.listing.wants()).collect();
-        let (mut scribe, mut sample, mut looseness) =
-            (Scribe::default(), Sample::default(), Looseness::default());
+        let (mut collector, mut sample, mut looseness) =
+            (LineCollector::default(), Sample::default(), Looseness::default());
         let sampler = settings.sample.then(|| sample.sampler());
         // A file or formula from outside the suite has no snapshots, whatever the suite has.
         let tracking_of = |set: &Set, version: usize| {
@@ -229,7 +250,7 @@ impl Run<'_> {
                 }
             }
             if let Some(lines) = batch.lines {
-                scribe.add(set, lines);
+                collector.add(set, lines);
             }
             if let Some(picked) = batch.picked {
                 sample.add(picked);
@@ -253,7 +274,7 @@ impl Run<'_> {
             has_base: self.base.is_some(),
             has_snapshots: subject.suite.snapshots,
         };
-        (suite, scribe)
+        (suite, collector)
     }
 }
 

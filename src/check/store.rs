@@ -2,7 +2,7 @@
 
 use crate::base::problem::{Place, Problem};
 use crate::readings::Set;
-use crate::snapshot::{self, Basis, Ledger};
+use crate::snapshot::{self, Basis, SetLines};
 use crate::system::files::{Fence, cannot, slashed, write_atomically};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
@@ -27,8 +27,8 @@ pub(super) fn key_of(set: &Set) -> Option<String> {
 pub(super) enum Stored {
     Absent,
     /// Byte for byte what the lines that it was compared with would be.
-    Same(Arc<Ledger>),
-    Other(Arc<Ledger>),
+    Same(Arc<SetLines>),
+    Other(Arc<SetLines>),
     /// Writing it afresh would mend it.
     Damaged(Problem),
     /// It cannot be opened, or is a later theorycheck's, and so must be left alone.
@@ -36,9 +36,9 @@ pub(super) enum Stored {
 }
 
 impl Stored {
-    pub fn ledger(&self) -> Option<&Arc<Ledger>> {
+    pub fn set_lines(&self) -> Option<&Arc<SetLines>> {
         match self {
-            Self::Same(ledger) | Self::Other(ledger) => Some(ledger),
+            Self::Same(set_lines) | Self::Other(set_lines) => Some(set_lines),
             _ => None,
         }
     }
@@ -112,7 +112,7 @@ impl Store {
     }
 
     /// The snapshot's lines. Where it is just as `like` would be written, the two share their memory.
-    pub fn load(&self, set: &str, version: &str, like: Option<&Ledger>) -> Stored {
+    pub fn load(&self, set: &str, version: &str, like: Option<&SetLines>) -> Stored {
         let text = match self.read(set, version) {
             Ok(Some(text)) => text,
             Ok(None) => return Stored::Absent,
@@ -120,17 +120,17 @@ impl Store {
         };
         let place = Place::file(format!("fixtures/{}/{set}", self.suite));
         if let Some(like) = like.filter(|like| snapshot::render(like) == text) {
-            return Stored::Same(Arc::new(Ledger { place, basis: Basis::Accepted, ..like.clone() }));
+            return Stored::Same(Arc::new(SetLines { place, basis: Basis::Accepted, ..like.clone() }));
         }
-        let empty = Ledger {
+        let empty = SetLines {
             set: set.into(),
             place,
             version: version.to_owned(),
             basis: Basis::Accepted,
-            ..Ledger::default()
+            ..SetLines::default()
         };
         match snapshot::parse(&text, &self.name(set, version), empty) {
-            Ok(ledger) => Stored::Other(Arc::new(ledger)),
+            Ok(set_lines) => Stored::Other(Arc::new(set_lines)),
             Err(problem) if snapshot::is_newer(&text) => Stored::Unreadable(problem),
             Err(problem) => Stored::Damaged(problem),
         }
@@ -143,7 +143,7 @@ impl Store {
             .flat_map(|(set, versions)| versions.iter().map(move |version| (set.as_str(), version.as_str())))
     }
 
-    pub fn update(&self, set: &str, version: &str, lines: Option<Arc<Ledger>>) -> Update {
+    pub fn update(&self, set: &str, version: &str, lines: Option<Arc<SetLines>>) -> Update {
         Update {
             path: self.path(set, version),
             name: self.name(set, version),
@@ -159,7 +159,7 @@ pub(crate) struct Update {
     path: PathBuf,
     top: PathBuf,
     pub name: String,
-    pub lines: Option<Arc<Ledger>>,
+    pub lines: Option<Arc<SetLines>>,
 }
 
 impl Update {

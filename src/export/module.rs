@@ -7,7 +7,7 @@ use super::tables::table_statements;
 use crate::base::escape::script_json;
 use crate::base::problem::Problems;
 use crate::base::wording::joined;
-use crate::formula::{Checked, Instance, NodeKind};
+use crate::formula::{Checked, Instance, Node, NodeKind};
 use crate::plan::Subject;
 use crate::versions::ReadyVersion;
 use std::collections::{BTreeMap, BTreeSet};
@@ -113,5 +113,12 @@ pub(crate) fn formula_function(tree: &Checked, with_comments: bool) -> Result<St
         name if identifier(name) == name => name.to_owned(),
         name => format!("[{}]: {}", text(name), identifier(name)),
     };
-    Ok(code + &format!("    return {{ {} }};\n  }};\n}}", joined(steps.into_iter().map(member), ", ")))
+    // A step that is a table's cell has no type until it is used, here as an output.
+    let output = |result: &Node| {
+        let NodeKind::Step(step) = result.operands.first()?.kind else { return None };
+        let key = text(&format!("output {}", tree.definition_name(step)));
+        Some(format!("{key}: () => {}", writer.expr(result, 2)))
+    };
+    let members = steps.into_iter().map(member).chain(tree.results.iter().filter_map(output));
+    Ok(code + &format!("    return {{ {} }};\n  }};\n}}", joined(members, ", ")))
 }

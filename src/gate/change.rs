@@ -129,7 +129,7 @@ impl Change {
 
     /// The file that the reading was in, if that was another set.
     pub fn moved_from(&self) -> Option<&str> {
-        self.old().filter(|old| old.set() != self.set()).map(|old| old.ledger.place.file.as_str())
+        self.old().filter(|old| old.set() != self.set()).map(|old| old.set_lines.place.file.as_str())
     }
 
     /// Those that changed; all of them for a reading that came or went.

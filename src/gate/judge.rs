@@ -1,35 +1,35 @@
 //! The rule: for each reading, what answers for it now is held against what answered for it then.
 
 use super::change::Change;
-use super::docket::{Coverage, Docket};
+use super::input::{Coverage, GateInput};
 use super::kinds::ChangeKind;
 use super::past::Past;
 use super::ruling::{Ruling, Switch};
 use crate::snapshot::{Basis, Line};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A ruling for each version that was judged. For a suite that is gone, one for each that was current.
-pub(crate) fn judge(docket: &Docket) -> BTreeMap<String, Ruling> {
+/// A ruling for each version that was judged. For a suite that is gone, one for each version of its past.
+pub(crate) fn judge(input: &GateInput) -> BTreeMap<String, Ruling> {
     let today: BTreeMap<&str, Vec<Line>> =
-        docket.judged.iter().map(|version| (version.as_str(), docket.today.lines(version))).collect();
+        input.judged.iter().map(|version| (version.as_str(), input.today.lines(version))).collect();
     let any_lines = today.values().next().map_or(&[][..], Vec::as_slice);
-    let at_base = docket.base.iter().flat_map(|base| base.graded.versions().chain(base.regraded.versions()));
+    let at_base = input.base.iter().flat_map(|base| base.graded.versions().chain(base.regraded.versions()));
     let known: BTreeSet<&str> =
-        today.keys().copied().chain(docket.accepted.versions()).chain(at_base).collect();
+        today.keys().copied().chain(input.accepted.versions()).chain(at_base).collect();
     let past =
-        |version| (version, Past::of(docket, version, today.get(version).map_or(any_lines, Vec::as_slice)));
+        |version| (version, Past::of(input, version, today.get(version).map_or(any_lines, Vec::as_slice)));
     let pasts = known.into_iter().map(past).collect();
-    let hearing = Hearing { docket, today: &today, pasts };
-    if docket.judged.is_empty() {
-        return hearing
+    let both = ThenAndNow { input, today: &today, pasts };
+    if input.judged.is_empty() {
+        return both
             .pasts
             .iter()
             .map(|(version, past)| {
-                ((*version).to_owned(), hearing.removals(version, &past.left_over, Ruling::default()))
+                ((*version).to_owned(), both.removals(version, &past.left_over, Ruling::default()))
             })
             .collect();
     }
-    docket.judged.iter().map(|version| (version.clone(), hearing.rule(version))).collect()
+    input.judged.iter().map(|version| (version.clone(), both.rule(version))).collect()
 }
 
 /// What a version's line for a reading is held against.
@@ -43,17 +43,13 @@ enum Against<'a> {
     Predecessors(Vec<&'a Line>),
 }
 
-struct Hearing<'a> {
-    docket: &'a Docket,
+struct ThenAndNow<'a> {
+    input: &'a GateInput,
     today: &'a BTreeMap<&'a str, Vec<Line>>,
     pasts: BTreeMap<&'a str, Past>,
 }
 
-fn answered(line: &Line) -> bool {
-    line.ledger.is_current && !line.is_skipped()
-}
-
-impl Hearing<'_> {
+impl ThenAndNow<'_> {
     fn own(&self, version: &str, reading: usize) -> Option<&Line> {
         self.pasts[version].answers[reading].as_ref()
     }
@@ -64,7 +60,7 @@ impl Hearing<'_> {
             .pasts
             .values()
             .filter_map(|past| past.answers[reading].as_ref())
-            .filter(|line| answered(line))
+            .filter(|line| line.answers())
             .collect();
         let weightiest = lines.iter().map(|line| line.basis()).min();
         lines.retain(|line| Some(line.basis()) == weightiest);
@@ -74,39 +70,76 @@ impl Hearing<'_> {
     /// Whether some current version answers for the reading that did not then.
     fn is_taken_over(&self, reading: usize) -> bool {
         self.today.iter().any(|(version, lines)| {
-            answered(&lines[reading]) && !self.own(version, reading).is_some_and(answered)
+            lines[reading].answers() && !self.own(version, reading).is_some_and(Line::answers)
         })
     }
 
+    /// Whether a hidden input lets another current version explain the reading better than this one.
+    fn is_explained_elsewhere(&self, reading: usize, now: &Line) -> bool {
+        let grade = |line: &Line| line.entry().grade();
+        now.straddles_applies()
+            && self
+                .today
+                .values()
+                .map(|lines| &lines[reading])
+                .any(|other| other.answers() && grade(other) < grade(now))
+    }
+
+    /// Whether a current version, which skips the reading, leaves it to another and so loses nothing.
+    fn leaves_to_another(&self, version: &str, reading: usize) -> bool {
+        match self.own(version, reading) {
+            Some(own) if own.answers() => self.is_taken_over(reading),
+            Some(own) if own.set_lines.is_current => false,
+            _ => !self.answers_then(reading).is_empty(),
+        }
+    }
+
+    /// Whether the version only lacks a line for a reading that the others answer for as they did.
+    fn is_catching_up(&self, version: &str, reading: usize, now: &Line, then: &[&Line]) -> bool {
+        let still_answers = |line: &&Line| {
+            self.today
+                .get(line.set_lines.version.as_str())
+                .map_or(self.input.current.contains(&line.set_lines.version), |lines| {
+                    lines[reading].answers()
+                })
+        };
+        self.was_current(version, reading, now)
+            && !self.own(version, reading).is_some_and(Line::is_skipped)
+            && then.iter().all(still_answers)
+    }
+
+    /// A version is held against its own past. A current one that did not answer for the reading then
+    /// is also held against those that did.
     fn against(&self, version: &str, reading: usize, now: &Line) -> Against<'_> {
         let own = self.own(version, reading);
-        let own_or_nothing = own.map_or(Against::Nothing, Against::Own);
-        if !now.ledger.is_current {
-            return own_or_nothing;
+        let against_itself = own.map_or(Against::Nothing, Against::Own);
+        if !now.set_lines.is_current {
+            return against_itself;
+        }
+        if now.is_skipped() && self.input.current.len() > 1 {
+            return if self.leaves_to_another(version, reading) {
+                Against::AnotherAnswers
+            } else {
+                against_itself
+            };
+        }
+        if own.is_none() && self.is_explained_elsewhere(reading, now) {
+            return Against::AnotherAnswers;
         }
         let mut then = self.answers_then(reading);
-        let own_answer = own.filter(|own| answered(own));
-        if now.is_skipped() && self.docket.current.len() > 1 {
-            let is_newcomer = !own.is_some_and(|own| own.ledger.is_current);
-            let is_anothers = if own_answer.is_some() {
-                self.is_taken_over(reading)
-            } else {
-                is_newcomer && !then.is_empty()
-            };
-            return if is_anothers { Against::AnotherAnswers } else { own_or_nothing };
+        let answered_itself = then.iter().any(|line| line.set_lines.version == version);
+        if then.is_empty() || answered_itself || self.is_catching_up(version, reading, now, &then) {
+            return against_itself;
         }
-        if then.is_empty() || then.iter().any(|line| line.ledger.version == version) {
-            return own_or_nothing;
-        }
-        then.extend(own_answer);
+        then.extend(own.filter(|own| !own.is_skipped()));
         Against::Predecessors(then)
     }
 
     /// Whether the version was current already, as far as this reading's set knows.
     fn was_current(&self, version: &str, reading: usize, now: &Line) -> bool {
-        match self.docket.accepted.get(version, now.set()) {
+        match self.input.accepted.get(version, now.set()) {
             Some(snapshot) => snapshot.is_current,
-            None => self.own(version, reading).is_some_and(|own| own.ledger.is_current),
+            None => self.own(version, reading).is_some_and(|own| own.set_lines.is_current),
         }
     }
 
@@ -149,7 +182,7 @@ impl Hearing<'_> {
                 let then =
                     self.answers_then(reading).into_iter().filter(|line| line.basis() != Basis::BaseFormula);
                 predecessors
-                    .extend(then.map(|line| line.ledger.version.as_str()).filter(|name| *name != version));
+                    .extend(then.map(|line| line.set_lines.version.as_str()).filter(|name| *name != version));
             }
         }
         let mut ruling = Ruling { switch: self.switch(version, predecessors), ..Ruling::default() };
@@ -158,16 +191,16 @@ impl Hearing<'_> {
     }
 
     fn is_damaged(&self, version: &str, set: &str) -> bool {
-        self.docket.damaged.iter().any(|damaged| damaged.0 == version && *damaged.1 == *set)
+        self.input.damaged.iter().any(|damaged| damaged.0 == version && *damaged.1 == *set)
     }
 
     fn switch(&self, version: &str, predecessors: BTreeSet<&str>) -> Option<Switch> {
-        let is_current = self.docket.current.contains(version);
+        let is_current = self.input.current.contains(version);
         let mut snapshots = self
-            .docket
+            .input
             .accepted
             .under(version)
-            .filter(|snapshot| self.docket.coverage(&snapshot.set) != Coverage::Outside);
+            .filter(|snapshot| self.input.coverage(&snapshot.set) != Coverage::Outside);
         if predecessors.is_empty() && snapshots.all(|snapshot| snapshot.is_current == is_current) {
             None
         } else if is_current {
@@ -181,13 +214,13 @@ impl Hearing<'_> {
     /// and that is not judged itself, for each set where it has none of its own.
     fn left_over(&self, version: &str) -> Vec<Line> {
         let mut lines = self.pasts[version].left_over.clone();
-        if !self.docket.current.contains(version) {
+        if !self.input.current.contains(version) {
             return lines;
         }
-        let is_replaced = |name: &str| !self.today.contains_key(name) && !self.docket.current.contains(name);
+        let is_replaced = |name: &str| !self.today.contains_key(name) && !self.input.current.contains(name);
         for (_, past) in self.pasts.iter().filter(|(name, _)| is_replaced(name)) {
             let known: BTreeSet<&str> = lines.iter().map(Line::set).collect();
-            let is_inherited = |line: &&Line| line.ledger.is_current && !known.contains(line.set());
+            let is_inherited = |line: &&Line| line.set_lines.is_current && !known.contains(line.set());
             let inherited: Vec<Line> = past.left_over.iter().filter(is_inherited).cloned().collect();
             lines.extend(inherited);
         }
@@ -196,11 +229,11 @@ impl Hearing<'_> {
 
     fn removals(&self, version: &str, left_over: &[Line], mut ruling: Ruling) -> Ruling {
         let is_gone = |line: &&Line| {
-            self.docket.coverage(line.set()) == Coverage::Whole && !self.is_damaged(version, line.set())
+            self.input.coverage(line.set()) == Coverage::Whole && !self.is_damaged(version, line.set())
         };
         let gone: Vec<&Line> = left_over.iter().filter(is_gone).collect();
         for lines in gone.chunk_by(|a, b| a.set() == b.set()) {
-            if !self.would_rewrite(version, lines[0].set()) {
+            if !self.input.is_accept_pending && !self.would_rewrite(version, lines[0].set()) {
                 ruling.beyond_accepting +=
                     lines.iter().filter(|line| line.basis() == Basis::BaseReading).count();
             }
@@ -211,7 +244,7 @@ impl Hearing<'_> {
 
     /// Whether `accept` would write a snapshot of the set, which then has the last word.
     fn would_rewrite(&self, version: &str, set: &str) -> bool {
-        match (self.docket.today.get(version, set), self.docket.accepted.get(version, set)) {
+        match (self.input.today.get(version, set), self.input.accepted.get(version, set)) {
             (Some(today), Some(accepted)) => !today.is_same_as(accepted),
             (Some(today), None) => !today.is_empty(),
             (None, _) => false,

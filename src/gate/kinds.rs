@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-/// In the order in which they are shown.
+/// The worst first: in this order they are shown, and the first is chosen where several apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ChangeKind {
     Regressed,

@@ -1,10 +1,10 @@
 //! What changed since the grades were accepted, and whether that turns a run red.
 //!
-//! A [`Docket`] holds what was accepted, what the base branch had and what was graded today. [`judge`]
-//! makes a [`Ruling`] of it for each version, and a [`Bar`] says whether that fails.
+//! A [`GateInput`] holds what was accepted, what the base branch had and what was graded today. [`judge`]
+//! makes a [`Ruling`] of it for each version, and a [`Threshold`] says whether that fails.
 
 mod change;
-mod docket;
+mod input;
 mod judge;
 mod kinds;
 mod level;
@@ -14,10 +14,10 @@ mod past;
 mod ruling;
 
 pub(crate) use change::{Change, Edit, ValueChange};
-pub(crate) use docket::{Base, Coverage, Docket, Ledgers};
+pub(crate) use input::{BaseLines, Coverage, GateInput, SuiteLines};
 pub(crate) use judge::judge;
 pub(crate) use kinds::ChangeKind;
 pub use kinds::Changes;
 pub(crate) use level::FailOn;
-pub(crate) use partial::partly_accepted;
-pub(crate) use ruling::{Bar, Ruling, Switch};
+pub(crate) use partial::{partly_accepted, would_orphan};
+pub(crate) use ruling::{Ruling, Switch, Threshold};

@@ -3,7 +3,7 @@
 use super::change::Change;
 use super::kinds::{ChangeKind, Changes};
 use super::level::FailOn;
-use crate::grade::Grade;
+use crate::grade::{Counts, Grade};
 use std::collections::BTreeSet;
 
 /// How `current` changed for a version.
@@ -38,13 +38,13 @@ impl Ruling {
 
 /// What a version is held to.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Bar {
+pub(crate) struct Threshold {
     pub level: FailOn,
     /// Whether the version's grades count, and not only its changes: it is current, or was asked for.
     pub grades_count: bool,
 }
 
-impl Bar {
+impl Threshold {
     pub fn fails_change(self, change: &Change) -> bool {
         match (change.kind, self.level) {
             (_, FailOn::Failed | FailOn::Lenient | FailOn::Never) | (ChangeKind::Moved, _) => false,
@@ -64,14 +64,20 @@ impl Bar {
         self.fails_switch(ruling) || ruling.changed.iter().any(|change| self.fails_change(change))
     }
 
-    /// Whether a value fails by its grade alone. One that is tracked has a snapshot line, or could have.
+    /// How many values fail by their grade alone, given how many failures are not tracked.
+    pub fn failing_values(self, counts: Counts, untracked_failures: u64) -> u64 {
+        match self.level {
+            _ if !self.grades_count => 0,
+            FailOn::Change | FailOn::Regression => untracked_failures,
+            FailOn::Failed => counts.failures(),
+            FailOn::Lenient => counts.misses(),
+            FailOn::Never => 0,
+        }
+    }
+
+    /// The same for one value. One that is tracked has a snapshot line, or could have.
     pub fn fails_grade(self, grade: Grade, is_tracked: bool) -> bool {
-        self.grades_count
-            && match self.level {
-                FailOn::Change | FailOn::Regression => !is_tracked && grade >= Grade::Failed,
-                FailOn::Failed => grade >= Grade::Failed,
-                FailOn::Lenient => grade.is_miss(),
-                FailOn::Never => false,
-            }
+        let counts = Counts::of(&[grade]);
+        self.failing_values(counts, if is_tracked { 0 } else { counts.failures() }) > 0
     }
 }

@@ -74,7 +74,19 @@ impl Condition {
         truths
     }
 
-    fn holds_for_some(&self, reading: &[Cell]) -> Truth {
+    /// The rows with a hidden input that has some value for which the condition does not hold.
+    pub fn fails_for_some_draw(&self, columns: &[Column], count: usize) -> BTreeSet<usize> {
+        let hides = hiding(self.program.block.arguments().map(|index| &columns[index]));
+        let fails = |row: &usize| {
+            let draws = self.draws_of(&columns.iter().map(|column| column.get(*row)).collect::<Vec<_>>());
+            draws
+                .is_some_and(|draws| draws.batches().any(|drawn| self.truths_of(&drawn).contains(&Ok(false))))
+        };
+        (0..count).filter(|row| hides(*row)).filter(fails).collect()
+    }
+
+    /// Of the columns that the condition reads; none past the limit.
+    fn draws_of(&self, reading: &[Cell]) -> Option<InputDraws> {
         let mut choices = vec![Choices::Listed(vec![Cell::Blank]); reading.len()];
         for index in self.program.block.arguments() {
             let field = &self.program.schema().inputs[index];
@@ -85,7 +97,11 @@ impl Condition {
                 cell => field.possible(cell),
             };
         }
-        let draws = InputDraws::among(choices).ok_or_else(|| NoAnswer::refusal(TOO_MANY_DRAWS))?;
+        InputDraws::among(choices)
+    }
+
+    fn holds_for_some(&self, reading: &[Cell]) -> Truth {
+        let draws = self.draws_of(reading).ok_or_else(|| NoAnswer::refusal(TOO_MANY_DRAWS))?;
         let mut so_far: Option<Truth> = None;
         for truth in draws.batches().flat_map(|drawn| self.truths_of(&drawn)) {
             match truth {
@@ -97,16 +113,30 @@ impl Condition {
         so_far.unwrap_or(Ok(false))
     }
 
-    /// A value seen as `>=900` stands for endlessly many. These are the ones at which the answer is
-    /// likely to turn: those near its ends, near each number of the condition and the reading, and far out.
-    fn values_within(&self, [low, high]: [&Option<Number>; 2], field: &Field, reading: &[Cell]) -> Choices {
-        let (tree, far) = (&self.program.tree, Number::power_of_ten(15));
-        let written = tree.reached(&tree.results).into_iter().filter_map(|node| match &node.kind {
+    /// The numbers in the condition and in the columns it reads, and what one step of its arithmetic makes of them.
+    fn landmarks(&self, reading: &[Cell]) -> BTreeSet<Number> {
+        let nodes = self.program.tree.reached(&self.program.tree.results);
+        let written = nodes.iter().filter_map(|node| match &node.kind {
             NodeKind::Number(number) => Some(number.clone()),
             _ => None,
         });
+        let numbers: BTreeSet<Number> = written
+            .chain(self.program.block.arguments().filter_map(|index| reading[index].number()))
+            .collect();
+        let mut landmarks = numbers.clone();
+        if nodes.iter().any(|node| matches!(node.kind, NodeKind::Arithmetic(_))) {
+            for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
+                landmarks.extend([a + b, a - b, a * b].into_iter().chain(a.divided_by(b)));
+            }
+        }
+        landmarks
+    }
+
+    /// A value seen as `>=900` stands for endlessly many. These are the ones at which the answer is
+    /// likely to turn: those near its ends, near each landmark, and far out.
+    fn values_within(&self, [low, high]: [&Option<Number>; 2], field: &Field, reading: &[Cell]) -> Choices {
         let mut values = BTreeSet::new();
-        for landmark in written.chain(reading.iter().filter_map(Cell::number)).chain([far]) {
+        for landmark in self.landmarks(reading).into_iter().chain([Number::power_of_ten(15)]) {
             for nudge in [Number::ZERO, Number::ONE, Number::power_of_ten(-9)] {
                 let near = [&landmark + &nudge, &landmark - &nudge];
                 values.extend(near.iter().flat_map(|value| [value.clone(), -value]));

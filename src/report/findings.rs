@@ -72,7 +72,7 @@ fn of_change(report: &Report, result: &VersionReport, change: &Change) -> Findin
         )
     });
     let level = match change.kind {
-        _ if result.bar(report.fail_on).fails_change(change) => Level::Error,
+        _ if result.threshold(report.fail_on).fails_change(change) => Level::Error,
         ChangeKind::Improved | ChangeKind::Shifted | ChangeKind::Moved => Level::Notice,
         ChangeKind::Added if !result.matters => Level::Notice,
         _ => Level::Warning,
@@ -93,8 +93,11 @@ fn of_change(report: &Report, result: &VersionReport, change: &Change) -> Findin
 
 /// A version's changes, and up to `limit` of its other misses.
 pub(super) fn of_result(report: &Report, result: &VersionReport, limit: usize) -> io::Result<Vec<Finding>> {
-    let level =
-        if result.bar(report.fail_on).fails_switch(&result.ruling) { Level::Error } else { Level::Notice };
+    let level = if result.threshold(report.fail_on).fails_switch(&result.ruling) {
+        Level::Error
+    } else {
+        Level::Notice
+    };
     let config = Place::file(crate::config::FILE_NAME);
     let switch = phrases::switch(result).into_iter().map(|switch| {
         Finding::general(level, Some(config.clone()), &format!("current changed: {}", result.label()), switch)
@@ -107,14 +110,16 @@ pub(super) fn of_result(report: &Report, result: &VersionReport, limit: usize) -
         .ruling
         .changed
         .iter()
-        .filter(|change| result.bar(report.fail_on).fails_change(change))
+        .filter(|change| result.threshold(report.fail_on).fails_change(change))
         .map(Change::place)
         .collect();
     let changed: HashSet<Place> = result.ruling.changed.iter().map(Change::place).collect();
     let misses = if result.matters { result.listing.worst(limit)? } else { Vec::new() };
     for listed in misses.iter().filter(|listed| listed.grade.is_miss() && !failing.contains(&listed.place)) {
         let level = match listed.grade {
-            _ if result.bar(report.fail_on).fails_grade(listed.grade, listed.is_tracked) => Level::Error,
+            _ if result.threshold(report.fail_on).fails_grade(listed.grade, listed.is_tracked) => {
+                Level::Error
+            }
             _ if changed.contains(&listed.place) => continue,
             Grade::Lenient => Level::Notice,
             _ => Level::Warning,

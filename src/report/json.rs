@@ -5,7 +5,7 @@ use crate::base::escape::SafeJson;
 use crate::base::problem::{Capped, Place, Problems};
 use crate::check::{Listed, ListedValue, Listing, Report, VersionReport};
 use crate::config::Evidence;
-use crate::gate::{Bar, Change, FailOn};
+use crate::gate::{Change, FailOn, Threshold};
 use crate::grade::{Counts, Grade};
 use crate::number::Number;
 use crate::schema::{AsJson, Cell};
@@ -25,7 +25,7 @@ pub(crate) enum Node<'a> {
     List(Vec<Node<'a>>),
     Object(Vec<(String, Node<'a>)>),
     Readings(&'a Listing, Option<usize>),
-    Changes(&'a [Change], Bar),
+    Changes(&'a [Change], Threshold),
 }
 
 impl Serialize for Node<'_> {
@@ -39,8 +39,8 @@ impl Serialize for Node<'_> {
                 members.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
                 map.end()
             }
-            Self::Changes(changes, bar) => {
-                serializer.collect_seq(changes.iter().map(|own| change(own, bar.fails_change(own))))
+            Self::Changes(changes, threshold) => {
+                serializer.collect_seq(changes.iter().map(|own| change(own, threshold.fails_change(own))))
             }
             Self::Readings(listing, limit) => {
                 let (mut seq, mut failure) = (serializer.serialize_seq(None)?, None);
@@ -230,7 +230,7 @@ fn result<'a>(report: &Report, result: &'a VersionReport, view: &View) -> Node<'
         .node("evidence", evidence(&result.by_evidence))
         .with("changes", result.ruling.counts)
         .maybe("switch", super::phrases::switch(result))
-        .node("changed", Node::Changes(changed, result.bar(report.fail_on)))
+        .node("changed", Node::Changes(changed, result.threshold(report.fail_on)))
         .node("readings", Node::Readings(&result.listing, view.limit))
 }
 

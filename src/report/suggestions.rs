@@ -109,7 +109,9 @@ pub(crate) fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -
                 count @ 3.. if count == found.versions.len() => format!("any of these {count}"),
                 _ => listed(group.iter().map(|version| &found.versions[*version]), "and"),
             };
-            screen.say(&format!("No inputs {verb} {names}."))?;
+            let is_limited = group.iter().any(|version| found.is_limited[*version]);
+            let scope = if is_limited { " where they all apply, which may be nowhere" } else { "" };
+            screen.say(&format!("No inputs {verb} {names}{scope}."))?;
         }
     }
     if found.unreached.is_empty() && found.inseparable.is_empty() {

@@ -24,7 +24,7 @@ fn reasons(report: &Report) -> Vec<String> {
                 .ruling
                 .changed
                 .iter()
-                .filter(|change| change.kind == kind && result.bar(fail_on).fails_change(change))
+                .filter(|change| change.kind == kind && result.threshold(fail_on).fails_change(change))
                 .count();
             let most = by_suite.entry(&result.suite).or_insert(0);
             *most = count.max(*most);
@@ -51,7 +51,7 @@ fn reasons(report: &Report) -> Vec<String> {
         report
             .results
             .iter()
-            .any(|result| result.bar(fail_on).fails_switch(&result.ruling))
+            .any(|result| result.threshold(fail_on).fails_switch(&result.ruling))
             .then(|| "`current` changed".to_owned()),
     );
     reasons

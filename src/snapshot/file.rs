@@ -1,7 +1,7 @@
 //! A whole `.snap` file. insta's reader takes a truncated file without complaint, so the shape is checked here.
 
 use super::entry::{Entry, Outcome};
-use super::ledger::{Ledger, Texts};
+use super::set_lines::{SetLines, Texts};
 use crate::base::problem::{Place, Problem};
 
 const FORMAT: u64 = 1;
@@ -9,15 +9,17 @@ const LEGEND: &str = "# id | inputs | output seen -> predicted grade";
 const END: &str = "end";
 
 /// The lines are sorted. There is no count of them, so that git can merge two additions to one set.
-pub(crate) fn render(ledger: &Ledger) -> String {
+pub(crate) fn render(set_lines: &SetLines) -> String {
     // The header must not start with `source:`, or `cargo insta test --unreferenced` would delete the file.
-    let description =
-        serde_json::Value::from(format!("theorycheck grades of {} under {}", ledger.set, ledger.version));
+    let description = serde_json::Value::from(format!(
+        "theorycheck grades of {} under {}",
+        set_lines.set, set_lines.version
+    ));
     let mut text = format!(
         "---\ndescription: {description}\n---\nformat: {FORMAT}\ncurrent: {}\n{LEGEND}\n",
-        ledger.is_current
+        set_lines.is_current
     );
-    let lines = ledger.sorted();
+    let lines = set_lines.sorted();
     text.reserve(
         lines.iter().map(|[reading, values]| reading.len() + values.len() + " | \n".len()).sum::<usize>()
             + END.len()
@@ -36,8 +38,8 @@ pub(crate) fn is_newer(text: &str) -> bool {
         .any(|format| format > FORMAT)
 }
 
-/// Fills an empty ledger from the text of its snapshot.
-pub(crate) fn parse(text: &str, file: &str, empty: Ledger) -> Result<Ledger, Problem> {
+/// Fills empty lines from the text of its snapshot.
+pub(crate) fn parse(text: &str, file: &str, empty: SetLines) -> Result<SetLines, Problem> {
     if is_newer(text) {
         return Err(Problem::new("this snapshot is in a later format")
             .in_file(file)
@@ -88,5 +90,5 @@ pub(crate) fn parse(text: &str, file: &str, empty: Ledger) -> Result<Ledger, Pro
         readings.push(reading);
         values.push(own_values);
     }
-    Ok(Ledger { is_current: current, readings: readings.into(), values: values.into(), ..empty })
+    Ok(SetLines { is_current: current, readings: readings.into(), values: values.into(), ..empty })
 }

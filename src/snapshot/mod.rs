@@ -2,10 +2,10 @@
 
 mod entry;
 mod file;
-mod ledger;
 mod line;
+mod set_lines;
 
 pub(crate) use entry::{Entry, Outcome};
 pub(crate) use file::{is_newer, parse, render};
-pub(crate) use ledger::{Basis, Ledger, Line, Texts};
 pub(crate) use line::LineWriter;
+pub(crate) use set_lines::{Basis, Line, SetLines, Texts};

@@ -154,3 +154,87 @@ fn many_moved_readings_are_summed_up() {
     assert!(run.out.lines().count() < 300);
     assert_eq!(folder.run("--all").out.matches("regressed fixtures").count(), 1000);
 }
+
+fn rename(folder: &Folder, from: &str, to: &str) {
+    std::fs::rename(folder.path(from), folder.path(to)).unwrap();
+}
+
+#[test]
+fn a_renamed_suite_is_held_against_its_old_self() {
+    for command in ["accept", "check"] {
+        let base = project();
+        base.run(command).exits(0);
+        let head = project();
+        rename(&head, "fixtures/s", "fixtures/t");
+        rename(&head, "formulas/s", "formulas/t");
+        head.edit("validate.toml", "suites.s", "suites.t");
+        against(&base, &head, "").exits(0);
+        head.write("formulas/t/v1.formula", "y = 2 * x + 1");
+        against(&base, &head, "").exits(1).says("2 readings regressed");
+        head.run("accept").exits(0);
+        against(&base, &head, "").exits(0);
+    }
+}
+
+#[test]
+fn a_new_name_and_a_deleted_snapshot_hide_nothing() {
+    let base = project();
+    base.run("accept").exits(0);
+    let head = project();
+    head.remove(A);
+    head.write("fixtures/s/b.csv", "x,y\n10,20\n");
+    against(&base, &head, "").exits(1).says("1 reading removed").says("theorycheck accept");
+    head.run("accept").exits(0);
+    against(&base, &head, "").exits(0);
+
+    let head =
+        Folder::with(&[("formulas/t/v1.formula", "z = 2 * x + 1"), ("fixtures/t/a.csv", "x,z\n10,20\n")]);
+    head.write("validate.toml", "[suites.t]\ninputs.x.type = 'int'\noutputs.z = {}");
+    against(&base, &head, "").exits(1).says("2 readings removed");
+    head.run("accept").exits(0);
+    against(&base, &head, "").exits(0);
+}
+
+#[test]
+fn an_outgoing_version_is_not_accepted_without_its_successor() {
+    let folder = project();
+    formula(&folder, "v2", "y = 2 * x + 1");
+    folder.run("accept").exits(0);
+    configure(&folder, "", "current = \"v2\"");
+    folder.run("accept -f v1").refuses("accept them together");
+    folder.run("--fail-on regression").exits(1);
+    folder.run("accept -f v2").exits(0);
+    folder.run("accept -f v1").exits(0);
+    folder.run("").exits(0);
+}
+
+#[test]
+fn a_reading_accepted_under_one_current_version_is_new_to_the_other() {
+    let folder = project();
+    formula(&folder, "v2", "y = 2 * x + 1");
+    configure(&folder, "", "current = [\"v1\", \"v2\"]");
+    folder.run("accept").exits(0);
+    folder.write(A, folder.read(A) + "7,14\n");
+    folder.run("accept -f v1").exits(0);
+    assert_eq!(changes(&folder.run("--format json").exits(0)), "added 1");
+}
+
+#[test]
+fn a_hidden_input_may_belong_to_either_current_version() {
+    let folder = project();
+    formula(&folder, "v2", "y = 3 * x");
+    configure(
+        &folder,
+        "",
+        "current = [\"v1\", \"v2\"]\nversions.v1.applies = 'x < 70'\nversions.v2.applies = 'x >= 70'",
+    );
+    let readings = folder.read(A);
+    for command in ["check", "accept"] {
+        folder.write(A, &readings);
+        folder.run(command).exits(0);
+        for (seen, code) in [(134, 0), (216, 0), (170, 1)] {
+            folder.write(A, format!("{readings}65..75,{seen}\n"));
+            folder.run("").exits(code);
+        }
+    }
+}

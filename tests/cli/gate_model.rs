@@ -91,7 +91,9 @@ impl World {
         let (other, was) = (1 - version, then.answer(version, x));
         let takes_over = |version| self.answers_for(version, x) && !then.answers_for(version, x);
         match self.answer(version, x) {
-            Some(now) if takes_over(version) => now > then.off_by[other][usize::from(x)],
+            Some(now) if takes_over(version) => {
+                now > then.off_by[other][usize::from(x)] || was.is_some_and(|was| now > was)
+            }
             Some(now) => was.map_or(now > 3, |was| now > was),
             None => then.answers_for(version, x) && !takes_over(other),
         }

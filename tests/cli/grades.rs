@@ -11,9 +11,14 @@ fn scores(set: &str, formula: &str, options: &str) -> [u64; 3] {
 #[test]
 fn a_hyphen_counts_unless_it_only_joins_words() {
     assert_eq!(scores("rank,y\nA,10\nA-,8\n", "y = match rank { \"A\" => 10; \"A-\" => 8 }", ""), [2, 0, 0]);
-    for (a, b, is_equal) in
-        [("-1", "1", "0"), ("A+", "A", "0"), ("1-11", "11-1", "0"), ("Fire-Ball", "fire ball", "1")]
-    {
+    for (a, b, is_equal) in [
+        ("-1", "1", "0"),
+        ("A+", "A", "0"),
+        ("1-11", "11-1", "0"),
+        ("Fire-Ball", "fire ball", "1"),
+        ("A−", "a-", "1"),
+        ("Fire–Ball", "fireball", "1"),
+    ] {
         assert_eq!(value(&format!("y = if \"{a}\" == \"{b}\" then 1 else 0"), ""), is_equal, "{a}, {b}");
     }
     let folder = Folder::with(&[("a.csv", "rank,y\nA-,10\nA,20\nA+,30\nA,20\n")]);
@@ -39,6 +44,9 @@ fn a_range_or_bound_is_given() {
     assert_eq!(scores(set, "y = 2 * x", "--where 'given(x) and given(y)'"), [1, 0, 2]);
     assert_eq!(scores(set, "y = 2 * x", "--where 'y > 5'"), [1, 0, 2]);
     assert_eq!(scores(set, "y = 2 * x", "--where 'y < 100'"), [1, 0, 0]);
+    for condition in ["y / 2 == 750", "y > 1.2 * 1000 and y < 1.3 * 1000"] {
+        assert_eq!(scores(set, "y = 2 * x", &format!("--where '{condition}'")), [0, 0, 1], "{condition}");
+    }
 }
 
 #[test]

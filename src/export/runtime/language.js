@@ -12,7 +12,7 @@ const ITEM_LIMIT = 1e6;
 
 /** @param {string} text @returns {string} */
 const caseless = (text) =>
-  [...text.replace(/[\uff01-\uff5e]/g, (c) => c.normalize("NFKC")).replace(/[\u200b\u200e\u200f\u2060\ufeff\u00ad]/g, "").toUpperCase()].map((c) => c.toLowerCase()).join("").normalize("NFC");
+  [...text.replace(/[\uff01-\uff5e]/g, (c) => c.normalize("NFKC")).replace(/[\u2010-\u2014\u2212]/g, "-").replace(/[\u200b\u200e\u200f\u2060\ufeff\u00ad]/g, "").toUpperCase()].map((c) => c.toLowerCase()).join("").normalize("NFC");
 
 const SEPARATORS = /[\s\u0085_-]+/g;
 

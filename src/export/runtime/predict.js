@@ -36,7 +36,11 @@ export function prepare(version, inputs) {
   return (outputs, tape, traced = false) => {
     Object.assign(run, { tape, counts: [], depth: 0, steps: [], trace: traced ? [] : undefined });
     const steps = formula(input);
-    const values = outputs.map((name) => toRatio(Object.hasOwn(steps, name) ? steps[name]() : new Fault(`this formula does not define \`${name}\``)));
+    const values = outputs.map((name) => {
+      // An output that is a bare table cell has an entry of its own, which reads the cell.
+      const key = [`output ${name}`, name].find((own) => Object.hasOwn(steps, own));
+      return toRatio(key === undefined ? new Fault(`this formula does not define \`${name}\``) : steps[key]());
+    });
     return { values, tape, counts: run.counts, hasDrawn: run.counts.length > 0, steps: run.steps };
   };
 }

@@ -41,6 +41,8 @@ pub(crate) struct Suggestions {
     pub tried_all: bool,
     /// Groups of versions, by index, that nothing tried tells apart.
     pub inseparable: Vec<Vec<usize>>,
+    /// For each version, whether it has an `applies`.
+    pub is_limited: Vec<bool>,
     /// With one version: how many parts are unexercised, and those that nothing tried reaches.
     pub unexercised: usize,
     pub unreached: Vec<Feature>,
@@ -120,7 +122,8 @@ fn for_telling_apart(
         reaches: Vec::new(),
     };
     let readings = choose(prospects, 3, limit).into_iter().map(suggestion).collect();
-    Ok(Suggestions { readings, inseparable, ..Suggestions::default() })
+    let is_limited = versions.iter().map(|version| version.applies.is_some()).collect();
+    Ok(Suggestions { readings, inseparable, is_limited, ..Suggestions::default() })
 }
 
 fn add_predictions(

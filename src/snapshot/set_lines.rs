@@ -5,7 +5,7 @@ use super::line::{NO_ID, UNCOVERED};
 use crate::base::names::fold_text;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Place;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Many short texts in one allocation.
@@ -46,7 +46,7 @@ pub(crate) enum Basis {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Ledger {
+pub(crate) struct SetLines {
     /// The set's part of its snapshots' names.
     pub set: Arc<str>,
     pub place: Place,
@@ -61,9 +61,11 @@ pub(crate) struct Ledger {
     pub line_numbers: Arc<Vec<u64>>,
     /// Why some of the readings have no answer, by their index.
     pub causes: Arc<BTreeMap<usize, NoAnswer>>,
+    /// The readings whose hidden inputs lie partly outside the version's `applies`, by their index.
+    pub straddling: Arc<BTreeSet<usize>>,
 }
 
-impl Ledger {
+impl SetLines {
     pub fn len(&self) -> usize {
         self.values.ends.len()
     }
@@ -73,7 +75,7 @@ impl Ledger {
     }
 
     pub fn lines(self: &Arc<Self>) -> impl Iterator<Item = Line> {
-        (0..self.len()).map(|index| Line { ledger: self.clone(), index })
+        (0..self.len()).map(|index| Line { set_lines: self.clone(), index })
     }
 
     /// The two parts of each line, in an order that does not depend on the set's.
@@ -110,51 +112,52 @@ impl Ledger {
             values: values.into(),
             line_numbers: Arc::default(),
             causes: Arc::default(),
+            straddling: Arc::default(),
             ..self.clone()
         }
     }
 }
 
-/// One reading in a ledger.
+/// One reading in a set's lines.
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
-    pub ledger: Arc<Ledger>,
+    pub set_lines: Arc<SetLines>,
     index: usize,
 }
 
 impl Line {
     pub fn set(&self) -> &str {
-        &self.ledger.set
+        &self.set_lines.set
     }
 
     pub fn basis(&self) -> Basis {
-        self.ledger.basis
+        self.set_lines.basis
     }
 
     pub fn number(&self) -> Option<u64> {
-        self.ledger.line_numbers.get(self.index).copied()
+        self.set_lines.line_numbers.get(self.index).copied()
     }
 
     /// With a line only if that is a line of today's file.
     pub fn place(&self) -> Place {
         let line = if self.basis() == Basis::Today { self.number() } else { None };
-        Place { line, ..self.ledger.place.clone() }
+        Place { line, ..self.set_lines.place.clone() }
     }
 
     pub fn reading(&self) -> &str {
-        self.ledger.readings.get(self.index)
+        self.set_lines.readings.get(self.index)
     }
 
     pub fn values(&self) -> &str {
-        self.ledger.values.get(self.index)
+        self.set_lines.values.get(self.index)
     }
 
     pub fn cause(&self) -> Option<&NoAnswer> {
-        self.ledger.causes.get(&self.index)
+        self.set_lines.causes.get(&self.index)
     }
 
     pub fn entry(&self) -> Entry {
-        // A ledger holds only lines that were just written, or that parsed when they were read.
+        // There are only lines that were just written, or that parsed when they were read.
         Entry::parse(self.reading(), self.values()).unwrap_or_default()
     }
 
@@ -195,6 +198,15 @@ impl Line {
     /// Whether the version does not apply to the reading.
     pub fn is_skipped(&self) -> bool {
         self.last_outcome() == "skipped"
+    }
+
+    /// Whether the version is current and applies to the reading.
+    pub fn answers(&self) -> bool {
+        self.set_lines.is_current && !self.is_skipped()
+    }
+
+    pub fn straddles_applies(&self) -> bool {
+        self.set_lines.straddling.contains(&self.index)
     }
 
     pub fn is_disputed(&self) -> bool {

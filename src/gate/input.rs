@@ -1,23 +1,23 @@
 //! All that the gate is told of one suite.
 
-use crate::snapshot::{Ledger, Line};
+use crate::snapshot::{Line, SetLines};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// By version, then by set.
 #[derive(Debug, Default)]
-pub(crate) struct Ledgers(BTreeMap<String, BTreeMap<Arc<str>, Arc<Ledger>>>);
+pub(crate) struct SuiteLines(BTreeMap<String, BTreeMap<Arc<str>, Arc<SetLines>>>);
 
-impl Ledgers {
-    pub fn insert(&mut self, ledger: Arc<Ledger>) {
-        self.0.entry(ledger.version.clone()).or_default().insert(ledger.set.clone(), ledger);
+impl SuiteLines {
+    pub fn insert(&mut self, set_lines: Arc<SetLines>) {
+        self.0.entry(set_lines.version.clone()).or_default().insert(set_lines.set.clone(), set_lines);
     }
 
-    pub fn get(&self, version: &str, set: &str) -> Option<&Arc<Ledger>> {
+    pub fn get(&self, version: &str, set: &str) -> Option<&Arc<SetLines>> {
         self.0.get(version)?.get(set)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Arc<Ledger>> {
+    pub fn all(&self) -> impl Iterator<Item = &Arc<SetLines>> {
         self.0.values().flat_map(BTreeMap::values)
     }
 
@@ -25,12 +25,12 @@ impl Ledgers {
         self.0.keys().map(String::as_str)
     }
 
-    pub(super) fn under(&self, version: &str) -> impl Iterator<Item = &Arc<Ledger>> {
+    pub(super) fn under(&self, version: &str) -> impl Iterator<Item = &Arc<SetLines>> {
         self.0.get(version).into_iter().flat_map(BTreeMap::values)
     }
 
     pub(super) fn lines(&self, version: &str) -> Vec<Line> {
-        self.under(version).flat_map(Ledger::lines).collect()
+        self.under(version).flat_map(SetLines::lines).collect()
     }
 }
 
@@ -45,30 +45,33 @@ pub(crate) enum Coverage {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Base {
+pub(crate) struct BaseLines {
     /// Its readings under its versions.
-    pub graded: Ledgers,
-    pub accepted: Ledgers,
+    pub graded: SuiteLines,
+    pub accepted: SuiteLines,
     /// Today's readings under its versions.
-    pub regraded: Ledgers,
+    pub regraded: SuiteLines,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Docket {
+pub(crate) struct GateInput {
     /// The versions that were graded today. Each has a line for every reading, in the same order.
     pub judged: Vec<String>,
     /// Every version that today's config calls current, graded or not.
     pub current: BTreeSet<String>,
-    pub today: Ledgers,
-    pub accepted: Ledgers,
+    pub today: SuiteLines,
+    pub accepted: SuiteLines,
     /// The version and set of each snapshot that could not be read.
     pub damaged: BTreeSet<(String, Arc<str>)>,
-    pub base: Option<Base>,
+    pub base: Option<BaseLines>,
+    /// Some set or suite that the base lacks has no snapshot. It may be an old one under a new name, so
+    /// a snapshot that is missing was not necessarily removed by `accept`.
+    pub is_accept_pending: bool,
     /// For each set that was not seen whole.
     pub coverage: BTreeMap<Arc<str>, Coverage>,
 }
 
-impl Docket {
+impl GateInput {
     pub(super) fn coverage(&self, set: &str) -> Coverage {
         self.coverage.get(set).copied().unwrap_or(Coverage::Whole)
     }
@@ -76,6 +79,6 @@ impl Docket {
     pub(super) fn has_readings(&self, set: &str) -> bool {
         self.judged
             .iter()
-            .any(|version| self.today.get(version, set).is_some_and(|ledger| !ledger.is_empty()))
+            .any(|version| self.today.get(version, set).is_some_and(|set_lines| !set_lines.is_empty()))
     }
 }

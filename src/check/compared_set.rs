@@ -1,0 +1,23 @@
+//! One set as it was graded today, beside its snapshots.
+
+use super::record::GradedSet;
+use super::store::Stored;
+use crate::gate::Coverage;
+use crate::snapshot::SetLines;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(super) struct ComparedSet<'a> {
+    pub key: &'a str,
+    pub coverage: Coverage,
+    /// None for a set that is gone.
+    pub graded: Option<&'a GradedSet>,
+    /// By version.
+    pub stored: BTreeMap<&'a str, Stored>,
+}
+
+impl ComparedSet<'_> {
+    pub fn today(&self, version: &str) -> Option<&Arc<SetLines>> {
+        self.graded?.by_version.iter().find(|set_lines| set_lines.version == version)
+    }
+}
