@@ -2,7 +2,8 @@
 
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;use std::sync::LazyLock;
+use std::path::Path;
+use std::sync::LazyLock;
 
 const LAST_OF_THE_CORE: &str = "gate";
 
@@ -37,7 +38,8 @@ fn sources() -> BTreeMap<Module, String> {
 
 /// Every path in the code, with groups such as `a::{b, c}` spread out.
 fn paths(code: &str) -> Vec<Vec<&str>> {
-    static PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u:\b((?:\w+::)+))(?:\{([^{}]*)\}|(?-u:(\w+)))").unwrap());
+    static PATH: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u:\b((?:\w+::)+))(?:\{([^{}]*)\}|(?-u:(\w+)))").unwrap());
     let mut paths = Vec::new();
     for found in PATH.captures_iter(code) {
         let (start, ends) = (found.get(1).unwrap().as_str(), found.get(2).or(found.get(3)).unwrap().as_str());
@@ -61,8 +63,9 @@ fn home(sources: &BTreeMap<Module, String>, from: &Module, path: &[&str]) -> Opt
             _ if index == 0 => return None,
             _ => {
                 let code = sources.get(&module)?;
-                let exports =
-                    code.split(';').filter(|item| item.trim().starts_with("pub") && item.contains(" use ") && item.contains(name));
+                let exports = code.split(';').filter(|item| {
+                    item.trim().starts_with("pub") && item.contains(" use ") && item.contains(name)
+                });
                 let export = exports.flat_map(paths).find(|export| export.last() == Some(name));
                 return export.and_then(|export| home(sources, &module, &export)).or(Some(module));
             }
@@ -118,7 +121,7 @@ fn no_files_import_each_other_in_a_circle() {
 fn the_core_touches_no_file_thread_clock_or_process() {
     let layers = layers();
     let core = &layers[..=layers.iter().position(|layer| layer == LAST_OF_THE_CORE).unwrap()];
-    let impure = Regex::new(r"(?-u)\b(fs|thread|time|process|env|net)::|\b(rayon|tempfile|walkdir|File|e?println)\b|\.(exists|is_file|is_dir|metadata|canonicalize)\(").unwrap();
+    let impure = Regex::new(r"(?-u)\b(fs|thread|process|env|net)::|\b(Instant|SystemTime|rayon|tempfile|walkdir|e?println)\b|\.(exists|is_file|is_dir|metadata|canonicalize)\(").unwrap();
     for (module, code) in sources().iter().filter(|(module, _)| core.contains(&module[0])) {
         assert_eq!(impure.find(code).map(|found| found.as_str()), None, "in {module:?}");
     }

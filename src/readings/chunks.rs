@@ -1,14 +1,12 @@
 //! Cutting a stream of text into pieces that end between records, so that threads can share it.
 
-use super::set::Set;
+use super::set::{CHUNK_BYTES, Set};
 use crate::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
 use crate::base::problem::{Place, Problem};
 use crate::system::files::{cannot, open_text};
 use crate::tables::{Scan, count_lines, line_end, scan_record};
 use memchr::{memchr, memrchr2};
 use std::io::Read;
-
-pub(super) const CHUNK_BYTES: usize = 256 << 10;
 
 pub(super) struct Chunk {
     pub bytes: Vec<u8>,

@@ -1,7 +1,8 @@
 //! Looking at a file's first rows, with no schema.
 
-use super::chunks::{CHUNK_BYTES, Chunks};
+use super::chunks::Chunks;
 use super::preview::Preview;
+use super::set::CHUNK_BYTES;
 use super::set::{Format, Set};
 use super::{json, workbook};
 use crate::base::json::{Json, Value};

@@ -1,8 +1,8 @@
 //! Reading many sets on many threads, with the results in order and little in memory.
 
-use super::chunks::CHUNK_BYTES;
 use super::piece::{Job, Jobs, Piece, ready};
 use super::rows::RowReader;
+use super::set::CHUNK_BYTES;
 use super::set::{Format, Set};
 use super::{delimited, json, log, workbook};
 use crate::base::problem::Problems;

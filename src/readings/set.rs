@@ -5,6 +5,8 @@ use crate::config::{Facts, Suite};
 use crate::system::files::extension;
 use std::path::{Path, PathBuf};
 
+pub(super) const CHUNK_BYTES: usize = 256 << 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Delimited,
@@ -67,7 +69,7 @@ impl Set {
 
     /// Whether it has chunks enough for every thread, so that sharing one out would only move it between caches.
     pub fn is_large(&self) -> bool {
-        self.bytes > 16 * super::chunks::CHUNK_BYTES as u64 && !self.format.is_workbook()
+        self.bytes > 16 * CHUNK_BYTES as u64 && !self.format.is_workbook()
     }
 
     pub fn place(&self) -> Place {

@@ -28,7 +28,8 @@ fn search_summary(fit: &Fit) -> String {
         return format!("Interrupted while searching {space}: this is the best so far.");
     }
     if fit.is_complete {
-        return format!("Searched all {space}: this is the best there is.");
+        let all = if fit.space < 1e15 { "all" } else { "every one of" };
+        return format!("Searched {all} {space}: this is the best there is.");
     }
     let tried = format!("Tried {} of {space}, on a budget of {}.", grouped(fit.tried), grouped(fit.budget));
     let sample = fit.sample.map(|size| {

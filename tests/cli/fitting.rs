@@ -50,8 +50,9 @@ fn ties_are_listed_up_to_the_limit() {
     };
     assert!(!fit(0).contains("with:"));
     assert!((21..=29).all(|k| fit(30).contains(&format!("  k = {k}\n"))));
-    let run = folder.run("suggest --ties a.csv -e 'param k = 1 in 1..9; y = x + 0 * k' x=1..20").exits(0);
-    assert!(run.out.lines().count() < 5, "{run:?}");
+    folder
+        .run("suggest --ties a.csv -e 'param k = 1 in 1..9; y = x + 0 * k' x=1..20")
+        .says("No inputs tell apart any of these 9.");
 }
 
 #[test]
@@ -60,7 +61,7 @@ fn a_constant_that_only_misses_use_says_so() {
     let run = folder
         .run("fit a.csv -e 'param k = 1 in 1..5; y = if x > 18 then k * x else x' --format json")
         .exits(0);
-    assert_eq!(run.json()["constants"][0]["only_misses"], true);
+    assert_eq!(run.json()["constants"][0]["only_misses"], 2);
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_hyphen_counts_unless_it_only_joins_words() {
         assert_eq!(value(&format!("y = if \"{a}\" == \"{b}\" then 1 else 0"), ""), is_equal, "{a}, {b}");
     }
     let folder = Folder::with(&[("a.csv", "rank,y\nA-,10\nA,20\nA+,30\nA,20\n")]);
-    folder.run(r#"a.csv -e 'y = match rank { "A" => 1; "a" => 2; _ => 3 }'"#).says("never be reached");
+    folder.run(r#"a.csv -e 'y = match rank { "A" => 1; "a" => 2; _ => 3 }'"#).says("never reached");
     folder.run("init a.csv --outputs y").exits(0);
     assert!(folder.read("validate.toml").contains(r#"["A", "A+", "A-"]"#));
 }

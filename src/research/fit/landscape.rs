@@ -14,6 +14,10 @@ const DRAWS_PER_CANDIDATE: u64 = 32;
 const SLACK: u64 = 4;
 /// What an operation costs however few candidates it runs on.
 const EFFORT_PER_CALL: u64 = 150;
+/// Past this many axes, a search moves one at a time for most of its budget. Its columns are then so
+/// short that each operation costs a candidate about this much more.
+const MANY_AXES: usize = 200;
+const EFFORT_IN_SHORT_COLUMNS: u64 = 150;
 const PROBED_UNITS: usize = 8;
 /// A probe ends early once it has taken this much.
 const PROBE_EFFORT: u64 = 500_000_000;
@@ -112,7 +116,15 @@ impl Landscape<'_> {
         }
         let effort = self.units.iter().map(|unit| unit.effort).sum::<u64>() as f64 * scores.effort as f64
             / foreseen as f64;
-        Price { effort: (effort as u64).max(1), weight: (draws / (runs * DRAWS_PER_CANDIDATE).max(1)).max(1) }
+        let overhead = if self.axes.len() > MANY_AXES {
+            self.units.iter().map(|unit| unit.block.cost * EFFORT_IN_SHORT_COLUMNS).sum()
+        } else {
+            0
+        };
+        Price {
+            effort: (effort as u64).saturating_add(overhead).max(1),
+            weight: (draws / (runs * DRAWS_PER_CANDIDATE).max(1)).max(1),
+        }
     }
 
     /// How much of the budget these scores took.

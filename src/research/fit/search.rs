@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 /// Simple operations that the default budget may take: some seconds on two cores.
 pub(super) const DEFAULT_EFFORT: u64 = 30_000_000_000;
-const FEWEST_CANDIDATES: u64 = 100;
+const FEWEST_CANDIDATES: u64 = 10;
 const MOST_CANDIDATES: u64 = 10_000_000;
 /// A smaller landscape is over before a scout would be.
 const SCOUTED: u64 = 20_000;
