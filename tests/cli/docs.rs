@@ -24,8 +24,9 @@ fn output(folder: &Folder, command: &str, shown: &str) -> String {
         folder.write(file, text);
         return String::new();
     }
-    let arguments =
-        ["theorycheck ", "cargo run -- "].into_iter().find_map(|program| command.strip_prefix(program));
+    let arguments = ["theorycheck ", "cargo run --profile quick -- "]
+        .into_iter()
+        .find_map(|program| command.strip_prefix(program));
     let run = folder.run(arguments.unwrap_or_else(|| panic!("cannot run `{command}`")));
     (run.err + &run.out).trim_end().to_owned() + "\n"
 }

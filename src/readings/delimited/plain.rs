@@ -53,8 +53,8 @@ fn find_marks(bytes: &[u8], separator: u8) -> Marks {
         let (mut cells, mut lines) = (0, 0);
         for (part, sixteen) in block.as_chunks::<16>().0.iter().enumerate() {
             let sixteen = u8x16::from(*sixteen);
-            cells |= u64::from(sixteen.simd_eq(u8x16::splat(separator)).to_bitmask()) << (16 * part);
-            lines |= u64::from(sixteen.simd_eq(u8x16::splat(b'\n')).to_bitmask()) << (16 * part);
+            cells |= (sixteen.cmp_eq(u8x16::splat(separator)).move_mask() as u64) << (16 * part);
+            lines |= (sixteen.cmp_eq(u8x16::splat(b'\n')).move_mask() as u64) << (16 * part);
         }
         push_bits::<16>(cells | lines, (index * BLOCK) as u32, &mut marks.cells);
         push_bits::<4>(lines, (index * BLOCK) as u32, &mut marks.lines);
