@@ -12,6 +12,7 @@ use crate::system::progress::Progress;
 use crate::versions::Permits;
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 /// A base that is broken must not block the pull request that mends it, so that is only a warning.
 fn warn(failure: &Problems, what: &str, problems: &mut Problems) {
@@ -44,12 +45,16 @@ pub(super) fn renamed_from<'a>(base: &'a Project, today: &Project, name: &str) -
     (gone.len() == 1 && new == 1).then(|| gone[0])
 }
 
-fn suite_lines(sets: Vec<GradedSet>) -> SuiteLines {
-    let mut by_version = SuiteLines::default();
-    for set_lines in sets.into_iter().flat_map(|set| set.by_version) {
-        by_version.insert(set_lines);
+/// Most sets are the same on both branches, so their texts are shared with those already `known`.
+fn suite_lines(sets: Vec<GradedSet>, known: &[&SuiteLines]) -> SuiteLines {
+    let mut all = SuiteLines::default();
+    for mut own in sets.into_iter().flat_map(|set| set.by_version) {
+        for other in known.iter().filter_map(|known| known.get(&own.version, &own.set)).collect::<Vec<_>>() {
+            Arc::make_mut(&mut own).share_with(other);
+        }
+        all.insert(own);
     }
-    by_version
+    all
 }
 
 /// One suite of the base branch.
@@ -89,8 +94,10 @@ impl BaseSuite<'_> {
         let subject = Subject::of_suite(self.project, self.suite, &request, &mut failure);
         let store = failure.keep(Store::open(&self.project.fence, &self.suite.name));
         let base = subject.zip(store).map(|(mut subject, store)| {
-            let graded =
-                suite_lines(LineCollector::run(&subject, Basis::BaseReading, self.progress, &mut failure));
+            let graded = suite_lines(
+                LineCollector::run(&subject, Basis::BaseReading, self.progress, &mut failure),
+                &[&input.today],
+            );
             let mut base = BaseLines { graded, ..BaseLines::default() };
             for (set, version) in store.all() {
                 let like = input.accepted.get(version, set).or(base.graded.get(version, set));
@@ -101,12 +108,10 @@ impl BaseSuite<'_> {
             if let Some(today) = today {
                 subject.sets = today.sets.clone();
                 // A new reading may need today's config; it then has no stand-in, and is simply added.
-                base.regraded = suite_lines(LineCollector::run(
-                    &subject,
-                    Basis::BaseFormula,
-                    self.progress,
-                    &mut Problems::default(),
-                ));
+                base.regraded = suite_lines(
+                    LineCollector::run(&subject, Basis::BaseFormula, self.progress, &mut Problems::default()),
+                    &[&input.today, &base.graded],
+                );
             }
             base
         });

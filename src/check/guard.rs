@@ -80,7 +80,7 @@ impl Guard<'_> {
         for version in &self.judged {
             let like = if set.coverage == Coverage::Whole { set.today(version) } else { None };
             let stored = self.store.load(key, version, like.map(|like| &**like));
-            set.stored.insert(version, stored);
+            set.add(version, stored);
         }
         if self.base.is_none() && set.stored.values().all(|stored| matches!(stored, Stored::Same(_))) {
             return None;
@@ -89,7 +89,7 @@ impl Guard<'_> {
         for version in
             self.store.sets.get(key).into_iter().flatten().filter(|version| !self.judged.contains(version))
         {
-            set.stored.insert(version, self.store.load(key, version, None));
+            set.add(version, self.store.load(key, version, None));
         }
         Some(set)
     }

@@ -6,7 +6,7 @@ use crate::plan::{Judged, Subject};
 use crate::schema::{Output, Tolerance};
 
 /// Of each batch, so that a huge set is not slowed down.
-const ROWS_SAMPLED: usize = 100;
+const ROWS_SAMPLED: usize = 20;
 
 /// For each output, how many values were sampled and how many of those the tolerance swallows.
 #[derive(Default)]

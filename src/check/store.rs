@@ -102,8 +102,9 @@ impl Store {
         if !self.has(set, version) {
             return Ok(None);
         }
-        let mut bytes = Vec::with_capacity(8 << 10);
-        let read = crate::system::files::open_text(&self.path(set, version), None)
+        let path = self.path(set, version);
+        let mut bytes = Vec::with_capacity(path.metadata().map_or(0, |file| file.len() as usize) + 64);
+        let read = crate::system::files::open_text(&path, None)
             .and_then(|mut reader| reader.read_to_end(&mut bytes));
         read.map_err(|error| cannot("read", &self.name(set, version), &error))?;
         let text = String::from_utf8(bytes)
@@ -119,7 +120,7 @@ impl Store {
             Err(problem) => return Stored::Unreadable(problem),
         };
         let place = Place::file(format!("fixtures/{}/{set}", self.suite));
-        if let Some(like) = like.filter(|like| snapshot::render(like) == text) {
+        if let Some(like) = like.filter(|like| snapshot::renders_as(like, &text)) {
             return Stored::Same(Arc::new(SetLines { place, basis: Basis::Accepted, ..like.clone() }));
         }
         let empty = SetLines {

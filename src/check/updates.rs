@@ -23,7 +23,7 @@ impl Updates {
     pub fn retire(&mut self, suite: &str, store: &Store, (set, version): (&str, &str), report: &mut Report) {
         let stored = store.load(set, version, None);
         let lines = stored.set_lines().into_iter().flat_map(SetLines::lines);
-        report.result_for(suite, version).ruling.record(lines.map(|line| Change::removed(&line)));
+        report.result_for(suite, version).ruling.record(lines.map(|line| Change::removed(&line)).collect());
         self.add(set, store.update(set, version, None));
     }
 

@@ -186,7 +186,8 @@ impl ThenAndNow<'_> {
             }
         }
         let mut ruling = Ruling { switch: self.switch(version, predecessors), ..Ruling::default() };
-        ruling.record(changes.into_iter().filter(|change| !self.is_damaged(version, change.set())));
+        changes.retain(|change| !self.is_damaged(version, change.set()));
+        ruling.record(changes);
         self.removals(version, &self.left_over(version), ruling)
     }
 
@@ -238,7 +239,7 @@ impl ThenAndNow<'_> {
                     lines.iter().filter(|line| line.basis() == Basis::BaseReading).count();
             }
         }
-        ruling.record(gone.into_iter().map(Change::removed));
+        ruling.record(gone.into_iter().map(Change::removed).collect());
         ruling
     }
 

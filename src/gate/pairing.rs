@@ -1,8 +1,8 @@
 //! Which old line is which new one.
 
 use crate::snapshot::Line;
-use rustc_hash::FxHashMap;
-use std::hash::Hash;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::{BuildHasher, Hash};
 
 /// For each new line, the old one that it is. Equal readings pair off one for one, the likest first.
 pub(super) fn pair(old: &[Line], new: &[Line]) -> Vec<Option<usize>> {
@@ -42,24 +42,27 @@ impl<'a> Pairing<'a> {
         if !self.is_taken.contains(&false) || !self.partners.contains(&None) {
             return;
         }
-        // A chain through `next`, since a list for each key would take as much memory as the lines.
-        let mut first: FxHashMap<K, Option<usize>> = FxHashMap::default();
+        // Only hashes are kept, each with a chain through `next`: keys would take more memory than the lines.
+        let mut first: FxHashMap<u64, Option<usize>> = FxHashMap::default();
         let mut next = vec![None; self.old.len()];
         for (index, line) in self.old.iter().enumerate().rev() {
             if !self.is_taken[index]
                 && let Some(key) = key(line)
             {
-                next[index] = first.insert(key, Some(index)).flatten();
+                next[index] = first.insert(FxBuildHasher.hash_one(key), Some(index)).flatten();
             }
         }
-        for (partner, line) in self.partners.iter_mut().zip(self.new) {
-            if partner.is_none()
-                && let Some(waiting) = key(line).and_then(|key| first.get_mut(&key))
-                && let Some(index) = *waiting
-            {
-                *waiting = next[index];
-                *partner = Some(index);
-                self.is_taken[index] = true;
+        for (partner, line) in self.partners.iter_mut().zip(self.new).filter(|(partner, _)| partner.is_none())
+        {
+            let Some(own) = key(line) else { continue };
+            let Some(head) = first.get_mut(&FxBuildHasher.hash_one(&own)) else { continue };
+            let mut chain = std::iter::successors(*head, |index| next[*index]);
+            *partner =
+                chain.find(|index| !self.is_taken[*index] && key(&self.old[*index]).as_ref() == Some(&own));
+            let Some(index) = *partner else { continue };
+            self.is_taken[index] = true;
+            if *head == Some(index) {
+                *head = next[index];
             }
         }
     }

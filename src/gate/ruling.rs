@@ -25,14 +25,19 @@ pub(crate) struct Ruling {
 }
 
 impl Ruling {
-    pub fn record(&mut self, changes: impl IntoIterator<Item = Change>) {
-        for change in changes {
+    pub fn record(&mut self, mut changes: Vec<Change>) {
+        for change in &changes {
             *self.counts.of(change.kind) += 1;
-            if change.kind != ChangeKind::Added || change.grade >= Grade::Failed {
-                self.changed.push(change);
-            }
         }
-        self.changed.sort_by_key(|change| change.kind);
+        changes.retain(|change| change.kind != ChangeKind::Added || change.grade >= Grade::Failed);
+        if self.changed.is_empty() {
+            self.changed = changes;
+        } else {
+            self.changed.append(&mut changes);
+        }
+        if !self.changed.is_sorted_by_key(|change| change.kind) {
+            self.changed.sort_by_key(|change| change.kind);
+        }
     }
 }
 

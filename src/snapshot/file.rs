@@ -8,26 +8,35 @@ const FORMAT: u64 = 1;
 const LEGEND: &str = "# id | inputs | output seen -> predicted grade";
 const END: &str = "end";
 
-/// The lines are sorted. There is no count of them, so that git can merge two additions to one set.
-pub(crate) fn render(set_lines: &SetLines) -> String {
-    // The header must not start with `source:`, or `cargo insta test --unreferenced` would delete the file.
+fn heading(set_lines: &SetLines) -> String {
+    // It must not start with `source:`, or `cargo insta test --unreferenced` would delete the file.
     let description = serde_json::Value::from(format!(
         "theorycheck grades of {} under {}",
         set_lines.set, set_lines.version
     ));
-    let mut text = format!(
+    format!(
         "---\ndescription: {description}\n---\nformat: {FORMAT}\ncurrent: {}\n{LEGEND}\n",
         set_lines.is_current
-    );
-    let lines = set_lines.sorted();
-    text.reserve(
-        lines.iter().map(|[reading, values]| reading.len() + values.len() + " | \n".len()).sum::<usize>()
-            + END.len()
-            + 1,
-    );
-    text.extend(lines.into_iter().flat_map(|[reading, values]| [reading, " | ", values, "\n"]));
-    text.extend([END, "\n"]);
+    )
+}
+
+/// The lines are sorted. There is no count of them, so that git can merge two additions to one set.
+fn pieces<'a>(heading: &'a str, sorted: &'a [[&'a str; 2]]) -> impl Iterator<Item = &'a str> {
+    let lines = sorted.iter().flat_map(|[reading, values]| [*reading, " | ", *values, "\n"]);
+    [heading].into_iter().chain(lines).chain([END, "\n"])
+}
+
+pub(crate) fn render(set_lines: &SetLines) -> String {
+    let (heading, sorted) = (heading(set_lines), set_lines.sorted());
+    let mut text = String::with_capacity(pieces(&heading, &sorted).map(str::len).sum());
+    text.extend(pieces(&heading, &sorted));
     text
+}
+
+/// Whether `render` would give this text, without the memory that it takes.
+pub(crate) fn renders_as(set_lines: &SetLines, text: &str) -> bool {
+    pieces(&heading(set_lines), &set_lines.sorted()).try_fold(text, |rest, piece| rest.strip_prefix(piece))
+        == Some("")
 }
 
 /// Whether a newer theorycheck wrote the text, which must then not be overwritten.
@@ -83,7 +92,7 @@ pub(crate) fn parse(text: &str, file: &str, empty: SetLines) -> Result<SetLines,
         Entry::parse(reading, values)
             .is_some_and(|entry| entry.values.iter().all(|value| value.outcome != Outcome::Uncovered))
     };
-    let (mut readings, mut values) = (Texts::default(), Texts::default());
+    let (mut readings, mut values) = (Texts::with_capacity(text.len()), Texts::default());
     for index in (start + 2..lines.len() - 1).filter(|index| lines[*index] != LEGEND) {
         let parts = lines[index].rsplit_once(" | ").filter(is_reading);
         let (reading, own_values) = parts.ok_or_else(|| damaged(index, "this line is not a reading"))?;

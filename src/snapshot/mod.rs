@@ -6,6 +6,6 @@ mod line;
 mod set_lines;
 
 pub(crate) use entry::{Entry, Outcome};
-pub(crate) use file::{is_newer, parse, render};
+pub(crate) use file::{is_newer, parse, render, renders_as};
 pub(crate) use line::LineWriter;
 pub(crate) use set_lines::{Basis, Line, SetLines, Texts};

@@ -9,13 +9,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Many short texts in one allocation.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Texts {
     joined: String,
     ends: Vec<usize>,
 }
 
 impl Texts {
+    pub(super) fn with_capacity(bytes: usize) -> Self {
+        Self { joined: String::with_capacity(bytes), ends: Vec::new() }
+    }
+
     pub fn push(&mut self, text: &str) {
         self.joined.push_str(text);
         self.ends.push(self.joined.len());
@@ -98,6 +102,16 @@ impl SetLines {
         self.is_current == other.is_current
             && self.len() == other.len()
             && (Arc::ptr_eq(&self.values, &other.values) || self.sorted() == other.sorted())
+    }
+
+    /// Keeps only one copy of the texts that the two have alike.
+    pub fn share_with(&mut self, other: &Self) {
+        if self.readings == other.readings {
+            self.readings = other.readings.clone();
+        }
+        if self.values == other.values {
+            self.values = other.values.clone();
+        }
     }
 
     /// The same set and version, with other lines.

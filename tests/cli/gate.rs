@@ -185,6 +185,19 @@ fn the_base_guards_readings_that_nobody_accepted() {
 }
 
 #[test]
+fn accept_and_add_clear_what_a_killed_run_left() {
+    for command in ["accept", "add -s hits name=c STR=1 damage=16"] {
+        let folder = accepted();
+        let left = ["snapshots/hits/.theorycheck-aaaaaa", "fixtures/hits/.theorycheck-aaaaaa"];
+        for file in left {
+            folder.write(file, "half a file");
+        }
+        folder.run(command).exits(0);
+        assert!(left.iter().all(|file| !folder.path(file).exists()), "{command}");
+    }
+}
+
+#[test]
 fn a_killed_accept_leaves_each_snapshot_old_or_new() {
     let folder = hits(READINGS);
     (0..600).for_each(|set| folder.write(&format!("fixtures/hits/{set}.csv"), "STR,damage\n1,16\n2,20\n"));

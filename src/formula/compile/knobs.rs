@@ -94,9 +94,9 @@ impl<'a> Lowering<'a> {
             !matches!(node.kind, NodeKind::Pipeline(_))
                 || node.operands.iter().all(|own| own.ty == Type::Number)
         };
-        if !self.knobs.contains_key(&site)
-            && !(pipes_numbers(pipeline) && self.is_always_numeric(pipeline.span, pipes_numbers))
-        {
+        let may_reorder = self.knobs.contains_key(&site)
+            || (pipes_numbers(pipeline) && self.is_always_numeric(pipeline.span, pipes_numbers));
+        if !may_reorder {
             return None;
         }
         let settings = KnobSettings::Orders { stages: stages.iter().map(|stage| stage.span).collect() };

@@ -111,10 +111,16 @@ impl<'a> Parser<'a> {
     }
 
     pub fn unexpected(&self, wanted: &str) -> Problem {
+        let is_equals = &self.source.text[self.peek().span.range()] == "=" && self.position > 0;
+        let problem = self.missing(wanted);
+        if is_equals { problem.help("to compare, write ==") } else { problem }
+    }
+
+    /// The same, where `==` would be no better than `=`.
+    fn missing(&self, wanted: &str) -> Problem {
         let token = self.peek();
         let found = &self.source.text[token.span.range()];
         let help = match found {
-            "=" if self.position > 0 && !wanted.contains("name") => Some("to compare, write =="),
             "+" | "-" | "*" | "/" | "and" | "or" if token.starts_line && self.position > 0 => {
                 Some("to continue a line, put the operator at the end of the line before")
             }
@@ -131,13 +137,13 @@ impl<'a> Parser<'a> {
     }
 
     pub fn name(&mut self) -> Parsed<Name> {
-        let Kind::Name(text) = self.peek().kind.clone() else { return Err(self.unexpected("a name")) };
+        let Kind::Name(text) = self.peek().kind.clone() else { return Err(self.missing("a name")) };
         Ok(Name { text, span: self.advance() })
     }
 
     fn path(&mut self) -> Parsed<Name> {
         let Kind::Text(text) = self.peek().kind.clone() else {
-            return Err(self.unexpected("a file name in quotes"));
+            return Err(self.missing("a file name in quotes"));
         };
         Ok(Name { text, span: self.advance() })
     }
