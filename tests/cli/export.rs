@@ -105,7 +105,7 @@ fn draws_replaced_inputs_and_awkward_names_agree() {
         "y = match x { 1..2 => 1; 3, 4 => if 1 < x <= 3 and x not in [5] then -2 ^ -x else 0 }",
         "f(v) = v + x; g = f; h = g(x = 100); y = h(1) + x",
         "table t = \"t.csv\" by k; y = t[x].k",
-        "table t = \"t.csv\" by k; cell = t[x].k; same(v) = v; y = same(cell(x = 1))",
+        "table t = \"t.csv\" by k; cell = t[x].k; same(v) = v; y = same(cell(x = x - 2))",
         "y = if (if x == 3 then \"A−\" else \"b\") == \"a-\" then 1 else 2",
         "numbers f64; y = floor(125 ^ (1 / x))",
         "table t = \"t.csv\" by k; y = if given(t[x].flag) then (if t[x].flag then 1 else 2) else 3",

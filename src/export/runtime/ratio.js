@@ -95,8 +95,11 @@ export function fromBinary(value) {
 export function fromFloat(value, single) {
   if (Number.isInteger(value) && Math.abs(value) < 9.2e18) return ratio(BigInt(value));
   for (let digits = 1; single && digits <= 9; digits++) {
-    const decimal = /** @type {Ratio} */ (parseRatio(value.toPrecision(digits)));
-    if (toFloat(decimal, true) === value) return decimal;
+    // A power of two has more room away from zero, so there the nearest decimal may miss where the next one fits.
+    for (const near of [value, value * (1 + 2 ** -25)]) {
+      const decimal = /** @type {Ratio} */ (parseRatio(near.toPrecision(digits)));
+      if (toFloat(decimal, true) === value) return decimal;
+    }
   }
   return /** @type {Ratio} */ (parseRatio(String(value)));
 }
