@@ -49,8 +49,10 @@ pub(super) fn renamed_from<'a>(base: &'a Project, today: &Project, name: &str) -
 fn suite_lines(sets: Vec<GradedSet>, known: &[&SuiteLines]) -> SuiteLines {
     let mut all = SuiteLines::default();
     for mut own in sets.into_iter().flat_map(|set| set.by_version) {
-        for other in known.iter().filter_map(|known| known.get(&own.version, &own.set)).collect::<Vec<_>>() {
-            Arc::make_mut(&mut own).share_with(other);
+        for known in known {
+            if let Some(other) = known.get(&own.version, &own.set) {
+                Arc::make_mut(&mut own).share_with(other);
+            }
         }
         all.insert(own);
     }

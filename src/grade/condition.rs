@@ -63,26 +63,29 @@ impl Condition {
         self.truths(&drawn.columns, drawn.numbers.len())
     }
 
+    /// The rows that hide a value which the condition reads, each with its cells.
+    fn hiding_rows(&self, columns: &[Column], count: usize) -> impl Iterator<Item = (usize, Vec<Cell>)> {
+        let hides = hiding(self.program.block.arguments().map(|index| &columns[index]));
+        let with_cells = |row| (row, columns.iter().map(|column| column.get(row)).collect());
+        (0..count).filter(move |row| hides(*row)).map(with_cells)
+    }
+
     /// For each row. With a hidden input or a bound, the condition holds if it does for some value.
     pub fn holds(&self, columns: &[Column], count: usize) -> Vec<Truth> {
-        let hides = hiding(self.program.block.arguments().map(|index| &columns[index]));
         let mut truths = self.truths(columns, count);
-        for row in (0..count).filter(|row| hides(*row)) {
-            truths[row] =
-                self.holds_for_some(&columns.iter().map(|column| column.get(row)).collect::<Vec<_>>());
+        for (row, reading) in self.hiding_rows(columns, count) {
+            truths[row] = self.holds_for_some(&reading);
         }
         truths
     }
 
     /// The rows with a hidden input that has some value for which the condition does not hold.
     pub fn fails_for_some_draw(&self, columns: &[Column], count: usize) -> BTreeSet<usize> {
-        let hides = hiding(self.program.block.arguments().map(|index| &columns[index]));
-        let fails = |row: &usize| {
-            let draws = self.draws_of(&columns.iter().map(|column| column.get(*row)).collect::<Vec<_>>());
-            draws
-                .is_some_and(|draws| draws.batches().any(|drawn| self.truths_of(&drawn).contains(&Ok(false))))
-        };
-        (0..count).filter(|row| hides(*row)).filter(fails).collect()
+        let fails =
+            |draws: InputDraws| draws.batches().any(|drawn| self.truths_of(&drawn).contains(&Ok(false)));
+        let failing =
+            self.hiding_rows(columns, count).filter(|(_, reading)| self.draws_of(reading).is_some_and(fails));
+        failing.map(|(row, _)| row).collect()
     }
 
     /// Of the columns that the condition reads; none past the limit.
