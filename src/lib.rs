@@ -26,6 +26,8 @@ mod tables;
 
 mod formula;
 
+mod odds;
+
 mod grade;
 
 mod snapshot;

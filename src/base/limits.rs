@@ -16,6 +16,7 @@ pub(crate) const NESTING: usize = 200;
 pub(crate) const OPERATIONS: u64 = 1_000_000;
 pub(crate) const OPERATIONS_OVER_DRAWS: u64 = 100_000_000;
 pub(crate) const DRAWS: u64 = 1_000_000;
+pub(crate) const STATES: u64 = 1_000_000;
 pub(crate) const COMBINATIONS: u64 = 10_000_000;
 pub(crate) const NUMBER_BITS: u64 = 4096;
 /// The largest power of ten that fits in `NUMBER_BITS`.
@@ -30,6 +31,10 @@ pub(crate) const TOO_MANY_OPERATIONS: &str = "past the limit of 1,000,000 operat
 pub(crate) const TOO_LARGE_EXPANDED: &str =
     "with its functions expanded, this formula is past the limit of 1,000,000 operations for one reading";
 pub(crate) const TOO_MANY_DRAWS: &str = "past the limit of 1,000,000 draws for one reading";
+pub(crate) const TOO_MANY_STATES: &str =
+    "past the limit of 1,000,000 different running states for one reading";
+pub(crate) const TOO_UNLIKELY: &str = "past the limit of 1,000,000 draws for one reading: it needs values of `successes` that are too unlikely to be tried";
+pub(crate) const NOT_TRIED: &str = "not tried, since those before it are all past a limit";
 pub(crate) const TOO_MANY_COMBINATIONS: &str = "these ranges are past the limit of 10,000,000 combinations";
 pub(crate) const TOO_MUCH_DRAWING: &str =
     "past the limit of 100,000,000 operations over all the draws of one reading";

@@ -54,3 +54,21 @@ pub(crate) fn shell_word(word: &str) -> String {
         format!("'{}'", word.replace('\'', r"'\''"))
     }
 }
+
+/// With this many significant digits at most, but with every digit before the point.
+pub(crate) fn rough(value: f64, digits: usize) -> String {
+    let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    if value.abs() >= 1e15 || (value != 0.0 && value.abs() < 1e-6) {
+        format!("{rounded:e}")
+    } else if value.abs() >= 10_f64.powi(digits as i32) {
+        format!("{value:.0}")
+    } else {
+        rounded.to_string()
+    }
+}
+
+/// A share as a percentage, which says 100% only if it is.
+pub(crate) fn percent(share: f64) -> String {
+    let digits = (3..12).find(|digits| rough(100.0 * share, *digits) != "100").unwrap_or(3);
+    format!("{}%", rough(100.0 * share, digits))
+}

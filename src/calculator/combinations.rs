@@ -1,17 +1,16 @@
 //! A version over every combination of some inputs.
 
-use super::possible::{Gather, Possible, Predictor, applicable};
+use super::conditions::{Demand, Holds, Test};
+use super::possible::{Possible, Predictor, applicable};
+use super::questions::Question;
 use super::ranges::Assignments;
-use crate::base::limits::{COMBINATIONS, DRAWS, TOO_MANY_COMBINATIONS, TOO_MANY_DRAWS};
+use crate::base::limits::{COMBINATIONS, TOO_MANY_COMBINATIONS};
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::{Problem, Problems};
 use crate::base::source::Source;
 use crate::base::wording::{joined, listed};
 use crate::columns::{BATCH_ROWS, Column};
-use crate::formula::{Formula, Loaded, Options, Program, Type, check, compile};
-use crate::grade::Condition;
-use crate::number::Number;
-use crate::schema::{Cell, Choices, Kind, Schema};
+use crate::schema::{Cell, Choices, Field, Schema};
 use crate::system::progress::Progress;
 use crate::versions::ReadyVersion;
 use std::sync::Arc;
@@ -20,33 +19,16 @@ use std::sync::Arc;
 pub(crate) struct Answer {
     pub number: u64,
     pub inputs: Vec<Cell>,
+    /// For each of `Calculator::results`.
     pub outputs: Vec<Possible>,
-}
-
-enum Test {
-    /// Compiled with the formula, so that it can use any step.
-    Inside(Program),
-    /// On the inputs and outputs of a version that cannot be looked into.
-    Outside(Condition),
-}
-
-impl Test {
-    fn new(source: Arc<Source>, version: &ReadyVersion, schema: &Arc<Schema>) -> Result<Self, Problems> {
-        let Some(compiled) = version.compiled() else {
-            return Condition::on_readings(source, schema).map(Self::Outside);
-        };
-        let formula = Arc::new(Formula::clone(compiled.program.formula()).with_condition(source)?);
-        let tree = check(&formula, schema, &[(Formula::CONDITION, Some(Type::Bool))])?;
-        Ok(Self::Inside(compile(&Arc::new(tree), Options::default())?.0))
-    }
 }
 
 pub(crate) struct Calculator<'a> {
     pub version: &'a ReadyVersion,
     pub schema: &'a Arc<Schema>,
     pub assignments: &'a Assignments,
-    test: Option<Test>,
-    on_some_draw: bool,
+    tests: Vec<Test>,
+    shown: Vec<Question>,
     pub count: u64,
 }
 
@@ -59,20 +41,50 @@ pub(crate) struct PassedOver {
     pub not_applicable: u64,
 }
 
+impl PassedOver {
+    fn admits(&mut self, verdict: Result<bool, NoAnswer>) -> bool {
+        verdict.unwrap_or_else(|cause| {
+            self.unanswered.get_or_insert((0, cause)).0 += 1;
+            false
+        })
+    }
+}
+
 impl<'a> Calculator<'a> {
     pub fn new(
         version: &'a ReadyVersion,
         schema: &'a Arc<Schema>,
         assignments: &'a Assignments,
-        condition: Option<Arc<Source>>,
-        on_some_draw: bool,
+        demands: &[Demand],
+        shown: &[Arc<Source>],
     ) -> Result<Self, Problems> {
         let count = Choices::combinations(&assignments.range_choices());
         if count > COMBINATIONS {
             return Err(Problem::new(TOO_MANY_COMBINATIONS).help("narrow one, or give it a step").into());
         }
-        let test = condition.map(|source| Test::new(source, version, schema)).transpose()?;
-        Ok(Self { version, schema, assignments, test, on_some_draw, count })
+        let tests =
+            demands.iter().map(|demand| Test::new(demand, version, schema)).collect::<Result<_, _>>()?;
+        let mut calculator = Self { version, schema, assignments, tests, shown: Vec::new(), count };
+        for source in shown {
+            if calculator.results().iter().all(|field| field.name != source.text.trim()) {
+                calculator.shown.push(Question::new(version.formula_for("--show")?, source.clone(), None)?);
+            }
+        }
+        Ok(calculator)
+    }
+
+    /// The outputs, and then what else is shown.
+    pub fn results(&self) -> Vec<&Field> {
+        let outputs = self.schema.outputs.iter().map(|output| &output.field);
+        outputs.chain(self.shown.iter().map(|shown| &shown.field)).collect()
+    }
+
+    /// Whether some result may come from `chance` or `mean`.
+    pub fn works_out_chances(&self) -> bool {
+        let programs = self.version.compiled().map(|compiled| &compiled.program).into_iter();
+        programs
+            .chain(self.shown.iter().map(|shown| &shown.program))
+            .any(|program| program.tree.draws_afresh())
     }
 
     /// Refuses to go on without a required input that the condition, or also the outputs, would read.
@@ -83,8 +95,12 @@ impl<'a> Calculator<'a> {
             return Ok(());
         }
         let is_read = |input: usize| {
-            let is_tested = matches!(&self.test, Some(Test::Inside(program)) if program.reads(input));
-            is_tested
+            let mut questions = self
+                .tests
+                .iter()
+                .filter_map(Test::program)
+                .chain(self.shown.iter().map(|shown| &shown.program));
+            questions.any(|program| program.reads(input))
                 || self.version.compiled().is_none_or(|compiled| for_outputs && compiled.program.reads(input))
         };
         let inputs = self.schema.inputs.iter().enumerate();
@@ -103,43 +119,19 @@ impl<'a> Calculator<'a> {
     }
 
     pub fn has_condition(&self) -> bool {
-        self.test.is_some()
+        !self.tests.is_empty()
     }
 
-    /// Whether the condition may hold on some draws and not on others.
-    pub fn draws(&self) -> bool {
-        matches!(&self.test, Some(Test::Inside(program)) if program.block.draws)
+    /// Whether a condition that must hold on every draw has several to hold on.
+    pub fn demands_every_draw(&self) -> bool {
+        let strict = self.tests.iter().filter(|test| test.holds == Holds::OnEveryDraw);
+        strict.filter_map(Test::program).any(|program| program.block.draws())
     }
 
     fn batches(&self) -> impl Iterator<Item = Result<(Vec<Column>, usize), Problem>> {
         (0..self.count).step_by(BATCH_ROWS).map(|first| {
             let numbers = first..self.count.min(first + BATCH_ROWS as u64);
             Ok((self.assignments.columns(numbers.clone())?, numbers.count()))
-        })
-    }
-
-    /// For each row, the condition's value on each draw, as 0 or 1. `outputs` are needed by an outside test.
-    fn verdicts(
-        &self,
-        columns: &[Column],
-        count: usize,
-        rows: &[usize],
-        outputs: &[Vec<Possible>],
-    ) -> Result<Vec<Possible>, Problem> {
-        Ok(match &self.test {
-            None => vec![Ok(vec![Number::ONE]); count],
-            Some(Test::Inside(program)) => {
-                let mut gather = Gather::new(count);
-                Loaded::new(program, columns, count).enumerate(&program.block, rows, &mut gather);
-                gather
-                    .finish()?
-                    .into_iter()
-                    .map(|mut results| results.pop().unwrap_or(Ok(Vec::new())))
-                    .collect()
-            }
-            Some(Test::Outside(condition)) => {
-                (0..count).map(|row| judge_outside(condition, columns, row, &outputs[row])).collect()
-            }
         })
     }
 
@@ -153,7 +145,7 @@ impl<'a> Calculator<'a> {
     ) -> Result<PassedOver, Problem> {
         let predictor = Predictor::new(self.version, self.schema, self.batches())?;
         let (mut passed_over, tests_outputs) =
-            (PassedOver::default(), matches!(self.test, Some(Test::Outside(_))));
+            (PassedOver::default(), self.tests.iter().any(|test| test.program().is_none()));
         progress.expect(self.count);
         for (number, batch) in self.batches().enumerate() {
             let (columns, count) = batch?;
@@ -161,17 +153,17 @@ impl<'a> Calculator<'a> {
             passed_over.not_applicable += (count - rows.len()) as u64;
             let mut outputs =
                 if tests_outputs { predictor.possible(number, &columns, count, &rows)? } else { Vec::new() };
-            let verdicts = self.verdicts(&columns, count, &rows, &outputs)?;
-            rows.retain(|row| match &verdicts[*row] {
-                Ok(flags) if self.on_some_draw => flags.iter().any(|flag| !flag.is_zero()),
-                Ok(flags) => flags.iter().all(|flag| !flag.is_zero()),
-                Err(cause) => {
-                    passed_over.unanswered.get_or_insert((0, cause.clone())).0 += 1;
-                    false
-                }
-            });
+            for test in &self.tests {
+                let mut verdicts = test.verdicts((&columns, count), &rows, &outputs)?.into_iter();
+                rows.retain(|_| verdicts.next().is_some_and(|verdict| passed_over.admits(verdict)));
+            }
             if with_values && !tests_outputs {
                 outputs = predictor.possible(number, &columns, count, &rows)?;
+            }
+            for shown in self.shown.iter().filter(|_| with_values) {
+                for (own, answer) in outputs.iter_mut().zip(shown.answers(&columns, count, &rows)?) {
+                    own.extend(answer);
+                }
             }
             for row in rows {
                 let mut answer = Answer {
@@ -191,24 +183,4 @@ impl<'a> Calculator<'a> {
         }
         Ok(passed_over)
     }
-}
-
-fn judge_outside(condition: &Condition, columns: &[Column], row: usize, outputs: &[Possible]) -> Possible {
-    let inputs = columns.iter().map(|column| vec![column.get(row)]);
-    let fields = &condition.program().schema().inputs[columns.len()..];
-    let outputs = fields.iter().enumerate().map(|(index, field)| match outputs.get(index) {
-        Some(Ok(numbers)) => numbers
-            .iter()
-            .map(
-                |n| if field.kind == Kind::Bool { Cell::Bool(!n.is_zero()) } else { Cell::Number(n.clone()) },
-            )
-            .collect(),
-        _ => vec![Cell::Blank],
-    });
-    let choices: Vec<Choices> = inputs.chain(outputs).map(Choices::Listed).collect();
-    let count =
-        Some(Choices::combinations(&choices)).filter(|count| *count <= DRAWS).ok_or(TOO_MANY_DRAWS)?;
-    let holds = condition.holds(&Column::combinations(&choices, 0..count), count as usize);
-    let flags: Vec<_> = holds.iter().flatten().map(|flag| i64::from(*flag).into()).collect();
-    if flags.is_empty() { holds[0].clone().map(|_| flags) } else { Ok(flags) }
 }

@@ -3,71 +3,106 @@
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problem;
 use crate::columns::Column;
-use crate::formula::{Outcomes, Sink};
-use crate::grade::OutcomeSet;
+use crate::formula::{Drawing, Outcomes, Runs, locate};
 use crate::number::Number;
+use crate::odds::Distribution;
 use crate::readings::BatchKey;
 use crate::schema::Schema;
 use crate::versions::{ReadyVersion, Recorder, Recording, Replay};
 use std::sync::Arc;
 
-/// An output's values in order, or why it has none. A draw that errs counts only if all do.
-pub(crate) type Possible = Result<Vec<Number>, NoAnswer>;
+/// What one output can be.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Prediction {
+    /// In rising order.
+    pub values: Vec<Number>,
+    /// For each value; none unless it is random and owes nothing to an `any`.
+    pub chances: Option<Vec<f64>>,
+    /// Where the output is text, what each value stands for.
+    pub texts: Vec<Arc<str>>,
+    /// Whether absurdly unlikely numbers of `successes` were left out.
+    pub is_cut: bool,
+}
 
-/// Gathers each row's values for each result.
+impl Prediction {
+    pub fn of(values: Vec<Number>) -> Self {
+        Self { values, ..Self::default() }
+    }
+
+    /// The chances, which for a lone value go without saying.
+    pub fn odds(&self) -> Option<&[f64]> {
+        if self.values.len() == 1 { Some(&[1.0]) } else { self.chances.as_deref() }
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        let chances = self.chances.as_ref().filter(|_| self.texts.is_empty())?;
+        Some(self.values.iter().zip(chances).map(|(value, chance)| value.to_f64() * chance).sum())
+    }
+}
+
+/// A draw that errs counts only if all do.
+pub(crate) type Possible = Result<Prediction, NoAnswer>;
+
+/// Gathers each row's predictions.
 pub(super) struct Gather {
-    sets: Vec<Vec<OutcomeSet>>,
+    /// For each result.
+    drawing: Vec<Drawing>,
+    /// By row, then result; a row that was not asked for has none.
+    rows: Vec<Vec<Possible>>,
     refusal: Option<NoAnswer>,
 }
 
 impl Gather {
-    pub fn new(rows: usize) -> Self {
-        Self { sets: vec![Vec::new(); rows], refusal: None }
+    pub fn new(rows: usize, drawing: Vec<Drawing>) -> Self {
+        Self { drawing, rows: vec![Vec::new(); rows], refusal: None }
     }
 
-    /// By row, then result; a row that was not asked for has none.
-    pub fn finish(self) -> Result<Vec<Vec<Possible>>, Problem> {
-        let possible = |mut set: OutcomeSet| match (set.error.take(), set.sorted()) {
-            (Some(error), none) if none.is_empty() => Err(error),
-            (_, numbers) => Ok(numbers),
+    /// Returns whether more are wanted.
+    pub fn take(&mut self, outcomes: Outcomes) -> bool {
+        let parts = match &outcomes.parts {
+            Ok(parts) => parts,
+            Err(limit) => {
+                self.refusal = Some(NoAnswer::refusal(*limit));
+                return false;
+            }
         };
+        let mut distribution = Distribution::default();
+        for (result, drawing) in self.drawing.iter().enumerate() {
+            let Some((part, column)) = locate(parts, result) else { continue };
+            if let Some(limit) = part.columns[column].refusal_among(0..part.weights.len()) {
+                self.refusal = Some(limit.clone());
+                return false;
+            }
+            for (reading, row) in outcomes.rows.iter().enumerate() {
+                distribution.fill(&[(parts, reading)], result);
+                let ((values, chances), caveats): ((Vec<_>, _), _) =
+                    (distribution.values().unzip(), part.caveats[reading]);
+                let has_odds = drawing.random && !(drawing.any && caveats.has_any);
+                self.rows[*row].push(match distribution.error.take() {
+                    Some(error) if values.is_empty() => Err(error),
+                    _ => Ok(Prediction {
+                        chances: has_odds.then_some(chances),
+                        is_cut: caveats.is_cut,
+                        ..Prediction::of(values)
+                    }),
+                });
+            }
+        }
+        true
+    }
+
+    pub fn finish(self) -> Result<Vec<Vec<Possible>>, Problem> {
         match self.refusal {
             Some(limit) => Err(Problem::new(format!("these inputs take the formula {limit}"))),
-            None => Ok(self.sets.into_iter().map(|sets| sets.into_iter().map(possible).collect()).collect()),
+            None => Ok(self.rows),
         }
-    }
-}
-
-impl Sink for Gather {
-    fn outcomes(&mut self, Outcomes { groups, values }: &Outcomes) {
-        let mut start = 0;
-        for group in *groups {
-            let (lanes, sets) = (start..start + group.len(), &mut self.sets[group.row as usize]);
-            sets.resize(values.len(), OutcomeSet::default());
-            for (set, values) in sets.iter_mut().zip(*values) {
-                set.add(values, lanes.clone());
-                if let Some(limit) = values.refusal_among(lanes.clone()) {
-                    self.refusal.get_or_insert_with(|| limit.clone());
-                }
-            }
-            start = lanes.end;
-        }
-    }
-
-    fn finished(&mut self, _row: usize, end: Result<u64, &'static str>) {
-        if let Err(limit) = end {
-            self.refusal.get_or_insert_with(|| NoAnswer::refusal(limit));
-        }
-    }
-
-    fn wants_more(&self) -> bool {
-        self.refusal.is_none()
     }
 }
 
 /// A version that has been asked about numbered batches of inputs.
 pub(crate) struct Predictor<'a> {
     version: &'a ReadyVersion,
+    outputs: usize,
     recording: Option<Recording>,
 }
 
@@ -86,7 +121,7 @@ impl<'a> Predictor<'a> {
         batches: impl Iterator<Item = Result<(Vec<Column>, usize), Problem>>,
     ) -> Result<Self, Problem> {
         let Some(mut recorder) = Recorder::start(version, schema) else {
-            return Ok(Self { version, recording: None });
+            return Ok(Self { version, outputs: schema.outputs.len(), recording: None });
         };
         for (number, batch) in batches.enumerate() {
             let (columns, count) = batch?;
@@ -94,7 +129,7 @@ impl<'a> Predictor<'a> {
                 break;
             }
         }
-        Ok(Self { version, recording: Some(recorder.finish()?) })
+        Ok(Self { version, outputs: schema.outputs.len(), recording: Some(recorder.finish()?) })
     }
 
     /// A formula is run only on `rows`; an outside version answers for all that it applies to.
@@ -111,8 +146,11 @@ impl<'a> Predictor<'a> {
             }
             None => (Replay::default(), rows.to_vec()),
         };
-        let mut gather = Gather::new(count);
-        self.version.predictions(&mut replay).outcomes(columns, count, &rows, &mut gather);
+        let drawing =
+            |output| self.version.compiled().map(|compiled| compiled.drawing(output)).unwrap_or_default();
+        let mut gather = Gather::new(count, (0..self.outputs).map(drawing).collect());
+        let mut predictions = self.version.predictions(&mut replay);
+        predictions.outcomes(columns, count, &rows, Runs::WrittenOut, &mut |outcomes| gather.take(outcomes));
         gather.finish()
     }
 

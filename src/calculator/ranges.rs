@@ -87,7 +87,7 @@ fn is_grouped_number(field: &Field, text: &str) -> bool {
 
 impl Assignments {
     pub fn parse(words: &[String], schema: &Schema) -> Result<Self, Problems> {
-        let mut relaxed = Schema { outputs: Vec::new(), id: Vec::new(), ..schema.clone() };
+        let mut relaxed = Schema { outputs: Vec::new(), id: Vec::new(), times: None, ..schema.clone() };
         for input in &mut relaxed.inputs {
             input.optional = true;
         }

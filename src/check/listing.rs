@@ -4,8 +4,9 @@ use crate::base::limits::MIB;
 use crate::base::problem::{Place, Problem};
 use crate::columns::{Batch, Remarks};
 use crate::config::Evidence;
-use crate::grade::{Aside, Grade, Graded, Spread, Target};
+use crate::grade::{Aside, Grade, Graded, Target};
 use crate::number::Number;
+use crate::odds::Spread;
 use crate::plan::Judged;
 use crate::readings::Set;
 use crate::schema::{Cell, Schema};
@@ -75,7 +76,7 @@ impl Listed {
                 percent: predicted
                     .as_ref()
                     .and_then(|predicted| Some(target.percent(predicted)?.significant(6))),
-                spread: graded.hidden.get(&row).and_then(|hidden| hidden.spreads[output].clone()),
+                spread: graded.spread(output, row).cloned(),
                 observed,
                 predicted,
                 error,

@@ -54,11 +54,7 @@ pub(crate) struct Spreads {
 impl Spreads {
     pub(super) fn of(graded: &Graded) -> Self {
         let mut spreads = Self::default();
-        let counts = graded
-            .hidden
-            .values()
-            .flat_map(|hidden| hidden.spreads.iter().flatten())
-            .map(|spread| spread.count);
+        let counts = graded.spreads().map(|spread| spread.count);
         counts
             .filter(|count| *count > 1)
             .for_each(|count| spreads.add(Self { values: 1, outcomes: count, most: count }));

@@ -1,14 +1,14 @@
 //! `theorycheck calc`
 
-use super::options::{Formulas, Readings, Scope};
+use super::options::{Formulas, Readings, Scope, plan};
 use super::output::{Console, Destination, Ending, Exit};
 use super::watch::watched;
 use crate::base::problem::{Problem, Problems};
 use crate::base::wording::counted;
-use crate::calculator::{Answer, Assignments, Calculator, PassedOver};
-use crate::plan::{Plan, Purpose, Subject};
+use crate::calculator::{Answer, Assignments, Calculator, Demand, Holds, PassedOver};
+use crate::plan::{Plan, Purpose, Request, Subject};
 use crate::report::json::Node;
-use crate::report::{Format, answers, explanation};
+use crate::report::{Format, answers, explanation, predictions};
 use crate::research::Traced;
 use crate::research::explain::{Explanation, mark_partings};
 use crate::system::progress::Progress;
@@ -17,7 +17,8 @@ use crate::system::progress::Progress;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   theorycheck calc -s hits skill=Scratch STR=120 DEF=30
-  theorycheck calc -e 'damage = 4 * STR + 12' STR=100..130")]
+  theorycheck calc -e 'damage = 4 * STR + 12' STR=100..130
+  theorycheck calc -s hits STR=120 DEF=30 --show 'chance(damage >= 500)'")]
 pub(super) struct Args {
     /// Show every step
     #[arg(long)]
@@ -32,9 +33,12 @@ pub(super) struct Args {
 /// What `calc` and `solve` share.
 #[derive(clap::Args)]
 pub(crate) struct Question {
-    /// A value, a range such as 100..130 or '1..2 step 0.1', several such as [10,20], or ? for all that are declared
+    /// For an input or a step: a value, a range such as 100..130 or '1..2 step 0.1', several such as [10,20], or ? for all that are declared
     #[arg(value_name = "INPUT=VALUE")]
     values: Vec<String>,
+    /// A step or an expression to show as a further column; repeatable
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    pub show: Vec<String>,
     #[command(flatten)]
     pub destination: Destination<true>,
     #[command(flatten)]
@@ -44,8 +48,26 @@ pub(crate) struct Question {
 impl Question {
     pub fn plan(&self, condition: Option<&String>, console: &Console) -> Plan {
         let readings = Readings { condition: condition.cloned(), ..Readings::default() };
-        Scope { files: Vec::new(), formulas: self.formulas.clone(), readings }
-            .plan(console, Purpose::Calculating)
+        let scope = Scope { files: Vec::new(), formulas: self.formulas.clone(), readings };
+        let given = self.values.iter().filter_map(|word| Some(word.split_once('=')?.0.to_owned())).collect();
+        plan(
+            &Request { given, shown: self.show.clone(), ..scope.request(console, Purpose::Calculating) },
+            console,
+        )
+    }
+
+    pub fn calculators<'a>(
+        &self,
+        subject: &'a Subject,
+        assignments: &'a Assignments,
+        demands: &[Demand],
+    ) -> Result<Vec<Calculator<'a>>, Problems> {
+        let shown = Request { shown: self.show.clone(), ..Request::default() }.shown_sources();
+        subject
+            .versions
+            .iter()
+            .map(|version| Calculator::new(version, subject.schema(), assignments, demands, &shown))
+            .collect()
     }
 
     pub fn assignments(&self, plan: &Plan, console: &Console) -> Result<Assignments, Problems> {
@@ -60,16 +82,9 @@ impl Question {
         let (first, progress) = (&calculators[0], Progress::default());
         let (mut problems, mut has_value, mut error) = (Problems::default(), false, None);
         console.write(self.destination.output.as_deref(), |out, color| {
-            let mut writer = answers::Writer::new(
-                self.destination.format,
-                out,
-                color,
-                first.schema,
-                &first.assignments.ranged,
-                calculators.len() > 1,
-            )?;
+            let mut writer = answers::Writer::new(self.destination.format, out, color, calculators)?;
             for calculator in calculators {
-                let mut written = writer.begin(&calculator.version.name);
+                let mut written = writer.begin(calculator);
                 let mut write = |answer: Answer| {
                     has_value |= answer.outputs.iter().any(Result::is_ok);
                     error = error
@@ -104,20 +119,6 @@ impl Question {
     }
 }
 
-pub(super) fn calculators<'a>(
-    subject: &'a Subject,
-    assignments: &'a Assignments,
-    condition: Option<&String>,
-    on_some_draw: bool,
-) -> Result<Vec<Calculator<'a>>, Problems> {
-    let source = condition.map(|text| std::sync::Arc::new(crate::base::source::Source::new("--where", text)));
-    subject
-        .versions
-        .iter()
-        .map(|version| Calculator::new(version, subject.schema(), assignments, source.clone(), on_some_draw))
-        .collect()
-}
-
 pub(super) fn note_unanswered(calculator: &Calculator, passed_over: &PassedOver, problems: &mut Problems) {
     if let Some((count, cause)) = &passed_over.unanswered {
         let problem = Problem::new(format!(
@@ -136,7 +137,8 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     let plan = args.question.plan(args.condition.as_ref(), console);
     let subject = plan.single()?;
     let assignments = args.question.assignments(&plan, console)?;
-    let calculators = calculators(subject, &assignments, args.condition.as_ref(), false)?;
+    let demand = args.condition.as_ref().map(|condition| Demand::new(condition, Holds::OnEveryDraw));
+    let calculators = args.question.calculators(subject, &assignments, demand.as_slice())?;
     calculators.iter().try_for_each(|calculator| calculator.require_inputs(true))?;
     if args.explain {
         explain(args, &calculators, console)
@@ -146,7 +148,7 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
 }
 
 fn explain(args: &Args, calculators: &[Calculator], console: &Console) -> Ending {
-    let (schema, Destination { format, output }) = (calculators[0].schema, &args.question.destination);
+    let Destination { format, output } = &args.question.destination;
     if calculators[0].count > 1 || *format == Format::Csv {
         return Err(Problem::new("--explain shows one calculation, as a table or as JSON")
             .help("give each input a single value")
@@ -168,12 +170,12 @@ fn explain(args: &Args, calculators: &[Calculator], console: &Console) -> Ending
             listed: None,
             parts_at: None,
         });
-        results.push(answer);
+        results.push((calculator, answer));
     }
     mark_partings(&mut explanations);
     if *format == Format::Json {
-        let each = |(own, answer): (&Explanation, &Answer)| {
-            answers::with_outputs(explanation::to_json(own), schema, &answer.outputs)
+        let each = |(own, (calculator, answer)): (&Explanation, &(&Calculator, Answer))| {
+            predictions::with_outputs(explanation::to_json(own), &calculator.results(), &answer.outputs)
         };
         console.write(output.as_deref(), |out, _| {
             Node::document().node("results", Node::list(explanations.iter().zip(&results), each)).write(out)
@@ -181,9 +183,9 @@ fn explain(args: &Args, calculators: &[Calculator], console: &Console) -> Ending
         return Ok(Exit::Passed);
     }
     console.show(output.as_deref(), |screen| {
-        for (own, answer) in explanations.iter().zip(&results) {
+        for (own, (calculator, answer)) in explanations.iter().zip(&results) {
             explanation::steps(screen, own).and_then(|()| screen.gap())?;
-            answers::one_reading(screen, schema, &answer.outputs)?;
+            answers::one_reading(screen, calculator, &answer.outputs)?;
         }
         not_applied.iter().try_for_each(|sentence| screen.heading(sentence))?;
         explanation::partings(screen, &explanations)

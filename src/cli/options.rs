@@ -84,6 +84,9 @@ pub(super) struct Readings {
     /// How far off is still lenient, such as 0, 0.5 or 1%
     #[arg(long, value_name = "N|N%")]
     pub tolerance: Option<Tolerance>,
+    /// The column that says how many like readings each row stands for
+    #[arg(long, value_name = "COLUMN")]
+    pub times: Option<String>,
     #[command(flatten)]
     pub text: TextOptions,
 }
@@ -142,12 +145,14 @@ impl Scope {
             files: self.files.clone(),
             condition: self.readings.condition.clone(),
             tolerance: self.readings.tolerance.clone(),
+            times: self.readings.times.clone(),
             facts: self.readings.text.facts(),
             permits: Permits {
                 commands: self.formulas.allow_commands,
                 lua_runner: std::env::current_exe().ok(),
             },
             purpose,
+            ..Request::default()
         }
     }
 
@@ -167,6 +172,7 @@ impl Scope {
             flagged("-f", formulas),
             flagged("-e", expressions),
             flagged("--encoding", encoding.map(|encoding| encoding.name().to_lowercase()).as_slice()),
+            flagged("--times", self.readings.times.as_slice()),
             flagged("--decimal", decimal.map(|decimal| decimal.mark().to_owned()).as_slice()),
             if *allow_commands { " --allow-commands" } else { "" }.to_owned(),
         ]

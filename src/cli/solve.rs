@@ -1,12 +1,12 @@
 //! `theorycheck solve`
 
-use super::calc::{Question, calculators, note_unanswered};
+use super::calc::{Question, note_unanswered};
 use super::output::{Console, Ending};
 use super::watch::watched;
 use crate::base::problem::{Problem, Problems};
-use crate::calculator::regions;
+use crate::calculator::{Answer, Demand, Holds, regions};
+use crate::report::Format;
 use crate::report::solutions::{self, Solution};
-use crate::report::{Format, answers};
 use crate::system::progress::Progress;
 
 const LINES: usize = 50;
@@ -15,11 +15,20 @@ const LINES: usize = 50;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   theorycheck solve -s hits STR=1..200 DEF=30 --where 'damage >= 500'
-  theorycheck solve -s hits STR=120 DEF=0..99 --where 'damage == 452' --possible")]
+  theorycheck solve -s hits STR=120 DEF=0..99 --where 'damage == 452' --possible
+  theorycheck solve -s hits STR=120 DEF=0..99 --seen damage=134 --seen damage=144")]
 pub(super) struct Args {
     /// What must hold; it may use inputs, outputs and any step
-    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
-    condition: String,
+    #[arg(
+        long = "where",
+        value_name = "CONDITION",
+        allow_hyphen_values = true,
+        required_unless_present = "seen"
+    )]
+    condition: Option<String>,
+    /// A value that must be possible, such as damage=134; repeat it for each separate try
+    #[arg(long, value_name = "OUTPUT=VALUE")]
+    seen: Vec<String>,
     /// Ask that it hold on some draw, and not on every one
     #[arg(long)]
     possible: bool,
@@ -28,7 +37,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Ending {
-    let plan = args.question.plan(Some(&args.condition), console);
+    let plan = args.question.plan(args.condition.as_ref(), console);
     let subject = plan.single()?;
     let assignments = args.question.assignments(&plan, console)?;
     if assignments.ranged.is_empty() {
@@ -36,8 +45,13 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
             .help("give an input a range, as in STR=1..200")
             .into());
     }
-    let calculators = calculators(subject, &assignments, Some(&args.condition), args.possible)?;
-    calculators.iter().try_for_each(|calculator| calculator.require_inputs(false))?;
+    let holds = if args.possible { Holds::OnSomeDraw } else { Holds::OnEveryDraw };
+    let condition = args.condition.iter().map(|condition| Ok(Demand::new(condition, holds)));
+    let seen = args.seen.iter().map(|word| Demand::seen(word, subject.schema()));
+    let demands: Vec<Demand> = condition.chain(seen).collect::<Result<_, _>>()?;
+    let calculators = args.question.calculators(subject, &assignments, &demands)?;
+    let shows = !args.question.show.is_empty();
+    calculators.iter().try_for_each(|calculator| calculator.require_inputs(shows))?;
     let destination = &args.question.destination;
     if destination.format == Format::Csv {
         return args.question.write_answers(&calculators, console);
@@ -45,20 +59,23 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     let (choices, progress) = (assignments.range_choices(), Progress::default());
     let (mut solutions, mut problems) = (Vec::new(), Problems::default());
     for calculator in &calculators {
-        let mut numbers = Vec::new();
-        let mut note = |answer: crate::calculator::Answer| {
+        let (mut numbers, mut shown) = (Vec::new(), Vec::new());
+        let mut note = |answer: Answer| {
             numbers.push(answer.number);
+            if shows && (shown.len() < LINES || destination.format == Format::Json) {
+                shown.push(answer);
+            }
             true
         };
-        let passed_over = watched("solving", &progress, || calculator.run(false, &progress, &mut note))?;
+        let passed_over = watched("solving", &progress, || calculator.run(shows, &progress, &mut note))?;
         note_unanswered(calculator, &passed_over, &mut problems);
         solutions.push(Solution {
-            version: calculator.version.name.clone(),
+            calculator,
+            shown,
             regions: regions(&numbers, &choices),
             found: numbers.len() as u64,
-            tried: calculator.count,
+
             not_applicable: passed_over.not_applicable,
-            why_not: answers::not_applicable(calculator, passed_over.not_applicable),
         });
     }
     problems.clone().or(())?;
@@ -71,15 +88,7 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     console.deliver(
         destination,
         || solutions::to_json(&solutions, &ranges),
-        |screen| {
-            solutions::table(
-                screen,
-                &solutions,
-                &ranges,
-                LINES,
-                args.possible || !calculators.iter().any(|own| own.draws()),
-            )
-        },
+        |screen| solutions::table(screen, &solutions, &ranges, LINES),
     )?;
     console.conclude(&problems)
 }

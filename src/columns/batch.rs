@@ -21,9 +21,12 @@ pub(crate) struct Remarks {
     pub note: Option<String>,
     pub by: Option<String>,
     pub link: Option<String>,
+    /// How many like readings the row stands for, if it is in a tally.
+    pub times: Option<u64>,
 }
 
-static NO_REMARKS: Remarks = Remarks { id: None, disputed: None, note: None, by: None, link: None };
+static NO_REMARKS: Remarks =
+    Remarks { id: None, disputed: None, note: None, by: None, link: None, times: None };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Batch {
@@ -59,6 +62,14 @@ impl Batch {
 
     pub fn remarks(&self, row: usize) -> &Remarks {
         self.remarks.get(row).unwrap_or(&NO_REMARKS)
+    }
+
+    pub fn times(&self, row: usize) -> u64 {
+        self.remarks(row).times.unwrap_or(1)
+    }
+
+    pub fn has_tallies(&self) -> bool {
+        self.remarks.iter().any(|remarks| remarks.times.is_some())
     }
 
     /// The rows that may have remarks, with them.

@@ -3,7 +3,7 @@
 use super::section::Entry;
 use crate::base::names::{RESERVED, fold, fold_text, is_identifier, suggestion, tidy};
 use crate::base::problem::Problem;
-use crate::schema::{Cell, Field, Kind, Lookup, Output, REMARK_COLUMNS, Raw, Schema, Tolerance};
+use crate::schema::{Cell, Field, Kind, Lookup, Output, REMARK_COLUMNS, Raw, Schema, Times, Tolerance};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -14,7 +14,13 @@ pub(super) fn read(suite: &Entry, tolerance: &Tolerance) -> Schema {
     let names: Vec<&str> = input_entries.iter().map(|entry| entry.key).collect();
     let inputs: Vec<Field> = input_entries.iter().map(|entry| input(entry, &names)).collect();
     let outputs = output_entries.iter().map(|entry| output(entry, tolerance, &inputs)).collect();
-    let schema = Schema { inputs, outputs, id: suite.strings_of("id") };
+    let times = suite.string_of("times").map(|column| Times { column, is_required: false });
+    let schema = Schema { inputs, outputs, id: suite.strings_of("id"), times };
+    if let (Some(times), Some(entry)) = (&schema.times, suite.get("times"))
+        && let Some(objection) = schema.objection_to_times(&times.column)
+    {
+        entry.complain(objection);
+    }
 
     if output_entries.is_empty() {
         let help = format!("add [suites.{}.outputs] with a line such as damage = {{}}", suite.key);

@@ -53,7 +53,13 @@ fn pattern(entry: &Entry, schema: &Schema, keys: &[String], is_context: bool) ->
         Some,
     )?;
     let groups: Vec<&str> = regex.capture_names().flatten().collect();
-    let others = schema.id.iter().chain(keys).map(String::as_str).chain(REMARK_COLUMNS);
+    let others = schema
+        .id
+        .iter()
+        .chain(keys)
+        .chain(schema.times.iter().map(|times| &times.column))
+        .map(String::as_str)
+        .chain(REMARK_COLUMNS);
     let known: Vec<&str> = schema.fields().flat_map(|field| field.names()).chain(others).collect();
     for group in groups.iter().filter(|group| !known.iter().any(|name| fold(name) == fold(group))) {
         let problem = Problem::new(format!("the group `{group}` is no column of this suite"));

@@ -10,10 +10,11 @@ use crate::system::files::encoding_named;
 use globset::{GlobBuilder, GlobSetBuilder};
 use std::sync::Arc;
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "title",
     "current",
     "id",
+    "times",
     "snapshots",
     "tolerance",
     "inputs",

@@ -4,7 +4,7 @@ use crate::base::names::{suggestion, tidy};
 use crate::base::problem::{Place, Problem, Problems};
 use crate::base::wording::quoted;
 use crate::check::Listed;
-use crate::columns::{Batch, Row};
+use crate::columns::{Batch, Remarks, Row};
 use crate::config::{Evidence, Facts, Project};
 use crate::grade::Graded;
 use crate::plan::{Judged, Subject};
@@ -217,7 +217,8 @@ impl<'a> Draft<'a> {
         let (set, batch) = batches.last()?;
         let last = batch.select(&[batch.len() - 1]);
         let has_cells = last.columns.iter().zip(&row.cells).all(|(column, (cell, _))| column.get(0) == *cell);
-        let is_same = has_cells && *last.remarks(0) == row.remarks;
+        let counted = |remarks: &Remarks| Remarks { times: remarks.times.or(Some(1)), ..remarks.clone() };
+        let is_same = has_cells && counted(last.remarks(0)) == counted(&row.remarks);
         (is_same && count(&batches) == readings + 1 && problems_now <= problems).then(|| (set.clone(), last))
     }
 

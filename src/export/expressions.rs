@@ -103,10 +103,10 @@ impl<'a> Writer<'a> {
             },
             NodeKind::Variable(variable) => self.variable(*variable),
             NodeKind::Step(step) => identifier(tree.definition_name(*step)) + "()",
-            NodeKind::Replace { step, inputs } => {
-                let values = inputs.iter().zip(self.all(operands, depth));
+            NodeKind::Replace { step, replaced } => {
+                let values = replaced.iter().zip(self.all(operands, depth));
                 let members =
-                    values.map(|(input, value)| format!("[{}]: {value}", text(tree.input_name(*input))));
+                    values.map(|(own, value)| format!("[{}]: {value}", text(tree.replaced_name(*own))));
                 format!(
                     "steps({{ ...input, {} }})[{}]()",
                     joined(members, ", "),
@@ -163,7 +163,8 @@ impl<'a> Writer<'a> {
             }
             NodeKind::Reduce(operator) => built_in(Action::Reduce(*operator)),
             NodeKind::Count => built_in(Action::Count),
-            NodeKind::Any => built_in(Action::Any),
+            NodeKind::Draw(law) => built_in(Action::Draw(*law)),
+            NodeKind::Afresh(afresh) => built_in(Action::Afresh(*afresh)),
             NodeKind::Given => built_in(Action::Given),
             NodeKind::Field(index) => {
                 let Type::Record(fields) = &operands[0].ty else { return first() };

@@ -19,6 +19,27 @@ pub(crate) enum Unary {
     Scale,
 }
 
+/// How a value is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Law {
+    /// From a list or a range, with no claim about how often.
+    Any,
+    /// From a list or a range, or from a list and its weights.
+    Random,
+    /// From a chance.
+    Happens,
+    /// From a number of tries and a chance.
+    Successes,
+}
+
+/// What is wanted of an expression whose random draws are made afresh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Afresh {
+    Again,
+    Chance,
+    Mean,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Action {
     Round(Rounding),
@@ -28,7 +49,8 @@ pub(crate) enum Action {
     Count,
     Clamp,
     Fold,
-    Any,
+    Draw(Law),
+    Afresh(Afresh),
     Given,
     Has,
 }
@@ -58,7 +80,7 @@ const fn unary(name: &'static str, unary: Unary, summary: &'static str) -> Built
     entry(name, "x", Action::Unary(unary), summary)
 }
 
-pub(crate) static BUILTINS: [Builtin; 33] = [
+pub(crate) static BUILTINS: [Builtin; 39] = [
     rounding(Rounding::Floor, "down"),
     rounding(Rounding::Ceil, "up"),
     entry("ceiling", "x, places?", Action::Round(Rounding::Ceil), "the same as `ceil`"),
@@ -80,7 +102,23 @@ pub(crate) static BUILTINS: [Builtin; 33] = [
         Action::Fold,
         "calls `function(so_far, item)` for each item in turn",
     ),
-    entry("any", "list", Action::Any, "a hidden value: one of the items"),
+    entry("any", "list", Action::Draw(Law::Any), "a hidden value: one of the items"),
+    entry(
+        "random",
+        "list, weights?",
+        Action::Draw(Law::Random),
+        "one of the items, evenly or in proportion to the weights",
+    ),
+    entry("happens", "p", Action::Draw(Law::Happens), "true with chance `p`, from 0 to 1"),
+    entry(
+        "successes",
+        "n, p",
+        Action::Draw(Law::Successes),
+        "how many of `n` tries succeed, each with chance `p`",
+    ),
+    entry("again", "x", Action::Afresh(Afresh::Again), "`x` with its random draws made afresh"),
+    entry("chance", "condition", Action::Afresh(Afresh::Chance), "how likely the condition is"),
+    entry("mean", "x", Action::Afresh(Afresh::Mean), "the expected value"),
     entry(
         "given",
         "input",

@@ -2,7 +2,7 @@
 //! draw spelt out. The compiler, the export, the inference of inputs and `fit` all start from it.
 
 use super::bound_table::BoundTable;
-use super::builtins::{Builtin, Unary};
+use super::builtins::{Afresh, Builtin, Law, Unary};
 use super::load::Formula;
 use super::resolve::Resolved;
 use super::syntax::{Comparison, Operator, Span};
@@ -62,10 +62,10 @@ pub(crate) enum NodeKind {
     Variable(usize),
     /// A step or a param, by the index of its definition.
     Step(usize),
-    /// A value for each of these inputs, under which the step is worked out afresh.
+    /// A value for each of these, under which the step is worked out afresh.
     Replace {
         step: usize,
-        inputs: Vec<usize>,
+        replaced: Vec<Replaced>,
     },
     /// The value as written, then the values and ranges that `fit` may try.
     Param,
@@ -118,8 +118,10 @@ pub(crate) enum NodeKind {
     Reduce(Operator),
     /// A list; of a list of conditions, those that hold are counted.
     Count,
-    /// A draw from a list or a range.
-    Any,
+    /// What the law draws from.
+    Draw(Law),
+    /// The expression whose random draws are made afresh.
+    Afresh(Afresh),
     /// The record.
     Field(usize),
     Given,
@@ -134,6 +136,13 @@ pub(crate) enum NodeKind {
 
     /// Stands for a mistake. A formula that has one is never run.
     Invalid,
+}
+
+/// What is given another value, as in `damage(roll = 100)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Replaced {
+    Input(usize),
+    Step(usize),
 }
 
 impl Node {
@@ -161,6 +170,26 @@ impl Checked {
         self.names.inputs.get_index(input).map_or("", |(name, _)| name)
     }
 
+    pub fn replaced_name(&self, replaced: Replaced) -> &str {
+        match replaced {
+            Replaced::Input(input) => self.input_name(input),
+            Replaced::Step(step) => self.definition_name(step),
+        }
+    }
+
+    /// Whether `again`, `chance` or `mean` is written anywhere.
+    pub fn draws_afresh(&self) -> bool {
+        let nodes = self.reached(self.steps.iter().flatten());
+        nodes.iter().any(|node| matches!(node.kind, NodeKind::Afresh(_)))
+    }
+
+    /// The laws of the draws that the value may take part in. Those inside `chance` and `mean` are over by then.
+    pub fn laws_within(&self, node: &Node) -> FxHashSet<Law> {
+        let is_settled = |node: &Node| matches!(node.kind, NodeKind::Afresh(Afresh::Chance | Afresh::Mean));
+        let law = |node: &Node| if let NodeKind::Draw(law) = node.kind { Some(law) } else { None };
+        self.reached_until([node], is_settled).into_iter().filter_map(law).collect()
+    }
+
     pub fn function_name(&self, function: Function) -> &str {
         match function {
             Function::Defined(definition) => self.definition_name(definition),
@@ -171,13 +200,23 @@ impl Checked {
     /// Every node that these may need, through steps and calls, whichever branches are taken and
     /// whatever the params are set to.
     pub fn reached<'a>(&'a self, roots: impl IntoIterator<Item = &'a Node>) -> Vec<&'a Node> {
+        self.reached_until(roots, |_| false)
+    }
+
+    fn reached_until<'a>(
+        &'a self,
+        roots: impl IntoIterator<Item = &'a Node>,
+        stops: impl Fn(&Node) -> bool,
+    ) -> Vec<&'a Node> {
         let mut unvisited_steps: Vec<Option<&Node>> = self.steps.iter().map(Option::as_ref).collect();
         let mut unvisited_bodies: Vec<Option<&Node>> =
             self.instances.iter().map(|own| Some(&own.body)).collect();
         let mut nodes: Vec<&Node> = roots.into_iter().collect();
         let mut next = 0;
         while let Some(&node) = nodes.get(next) {
-            nodes.extend(&node.operands);
+            if !stops(node) {
+                nodes.extend(&node.operands);
+            }
             match node.kind {
                 NodeKind::Step(step) | NodeKind::Replace { step, .. } => {
                     nodes.extend(unvisited_steps[step].take())
@@ -195,12 +234,12 @@ impl Checked {
     pub fn columns_used(&self) -> impl Iterator<Item = usize> {
         let (nodes, mut replaced) = (self.reached(&self.results), FxHashSet::default());
         for node in &nodes {
-            if let NodeKind::Replace { inputs, .. } = &node.kind {
-                replaced.extend(inputs.iter().copied());
+            if let NodeKind::Replace { replaced: own, .. } = &node.kind {
+                replaced.extend(own.iter().copied());
             }
         }
         nodes.into_iter().filter_map(move |node| match node.kind {
-            NodeKind::Input(input) if !replaced.contains(&input) => self.columns[input],
+            NodeKind::Input(input) if !replaced.contains(&Replaced::Input(input)) => self.columns[input],
             _ => None,
         })
     }

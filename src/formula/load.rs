@@ -50,8 +50,13 @@ pub(crate) struct Formula {
 }
 
 impl Formula {
-    /// The name of the step that `with_condition` adds. No formula can spell it.
+    /// The name of a step that holds a condition from outside the formula.
     pub const CONDITION: &str = "the condition";
+
+    /// Whether the step was added by `with_question`. Its name has a space, so that no formula can spell it.
+    pub fn is_question(name: &str) -> bool {
+        name.contains(' ')
+    }
 
     pub fn load(mut source: Source, files: &dyn Files) -> Result<Self, Problems> {
         let mut formula = Self::default();
@@ -118,26 +123,33 @@ impl Formula {
     }
 
     /// This formula with one more step, which can use all its others.
-    pub fn with_condition(mut self, source: Arc<Source>) -> Result<Self, Problem> {
+    pub fn with_question(mut self, step: &str, source: Arc<Source>) -> Result<Self, Problem> {
         let value = parse_expression(&source, self.parts.len())?;
-        let name = Name { text: Self::CONDITION.to_owned(), span: value.span };
+        let name = Name { text: step.to_owned(), span: value.span };
         let definition = Definition { name, span: value.span, body: Body::Step(value) };
-        self.definitions.insert(Self::CONDITION.to_owned(), Arc::new(definition));
+        self.definitions.insert(step.to_owned(), Arc::new(definition));
         self.parts.push(FormulaFile { source, extends: None, numbers: None, definitions: Vec::new() });
         Ok(self)
     }
 
-    pub fn without_condition(&self, idle_inputs: Vec<Field>) -> Self {
+    pub fn with_condition(self, source: Arc<Source>) -> Result<Self, Problem> {
+        self.with_question(Self::CONDITION, source)
+    }
+
+    pub fn questions(&self) -> impl Iterator<Item = &str> {
+        self.definitions.keys().map(String::as_str).filter(|name| Self::is_question(name))
+    }
+
+    pub fn without_questions(&self, idle_inputs: Vec<Field>) -> Self {
         let mut formula = Self { idle_inputs, ..self.clone() };
-        if formula.definitions.shift_remove(Self::CONDITION).is_some() {
-            formula.parts.pop();
-        }
+        formula.definitions.retain(|name, _| !Self::is_question(name));
+        formula.parts.truncate(self.parts.len() - self.questions().count());
         formula
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &str> {
         let steps = self.definitions.values().filter(|definition| matches!(definition.body, Body::Step(_)));
-        steps.map(|step| step.name.text.as_str()).filter(|name| *name != Self::CONDITION)
+        steps.map(|step| step.name.text.as_str()).filter(|name| !Self::is_question(name))
     }
 
     pub fn has_value(&self, name: &str) -> bool {

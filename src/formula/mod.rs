@@ -20,14 +20,17 @@ mod wholeness;
 
 pub(crate) use bound_table::BoundTable;
 pub(crate) use check::{Goal, check, infer_inputs};
-pub(crate) use checked::{Checked, Instance, Node, NodeKind};
+pub(crate) use checked::{Checked, Instance, Node, NodeKind, Replaced};
 pub(crate) use compile::{Options, compile};
-pub(crate) use ir::{Block, Program};
+pub(crate) use ir::{Block, Drawing, Program};
 pub(crate) use knobs::{CellAddress, Freedom, Knob, KnobSettings, Site, VariedCell};
 pub(crate) use lanes::Lanes;
 pub(crate) use load::{Files, Formula};
 pub(crate) use resolve::Meaning;
-pub(crate) use run::{Event, EventKind, FormulaPart, Group, Loaded, Outcomes, Sink, Values};
+pub(crate) use run::{
+    Event, EventKind, FormulaPart, Loaded, Outcomes, Part, Runs, Sink, Staged, Swept, Tape, Throw, Values,
+    World, locate,
+};
 pub(crate) use specialize::specialize;
 pub(crate) use types::Type;
 pub(crate) use wholeness::{WholeIf, idle_roundings};

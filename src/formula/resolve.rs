@@ -64,7 +64,7 @@ pub(crate) fn resolve(formula: &Formula, declared: Option<&[&str]>) -> Result<Re
     let mut uses = Vec::new();
     for (index, definition) in formula.definitions.values().enumerate() {
         resolver.definition(index, definition);
-        if definition.name.text != Formula::CONDITION {
+        if !Formula::is_question(&definition.name.text) {
             for (other, _) in &resolver.uses {
                 resolver.resolved.used[*other] = true;
             }
@@ -158,7 +158,7 @@ impl<'a> Resolver<'a> {
             }
             ExprKind::Replace(step, replacements) => {
                 self.name(step, Use::Applied);
-                replacements.iter().for_each(|(input, _)| self.replaced_input(input));
+                replacements.iter().for_each(|(name, _)| self.replaced(name));
             }
             ExprKind::Each(each) => {
                 deeper(|| self.expr(&each.list));
@@ -184,15 +184,24 @@ impl<'a> Resolver<'a> {
         self.resolved.inputs.get_index_of(&name.text).map(Meaning::Input)
     }
 
-    fn replaced_input(&mut self, name: &Name) {
+    fn replaced(&mut self, name: &Name) {
+        if self.formula.has_value(&name.text) {
+            let index = self.formula.definitions.get_index_of(&name.text).unwrap_or_default();
+            self.uses.push((index, name.span));
+            self.resolved.meanings.insert(name.span, Meaning::Definition(index));
+            return;
+        }
         if !self.formula.definitions.contains_key(&name.text)
             && let Some(input) = self.input(name)
         {
             self.resolved.meanings.insert(name.span, input);
             return;
         }
-        let near = closest(&name.text, self.declared.unwrap_or_default().iter().copied());
-        let message = format!("`{}` is not an input, and only inputs can be replaced", name.text);
+        let near = closest(
+            &name.text,
+            self.declared.unwrap_or_default().iter().copied().chain(self.formula.steps()),
+        );
+        let message = format!("`{}` is not an input or a step, and only those can be replaced", name.text);
         let help = near.map(|near| format!("did you mean `{near}`?"));
         self.problems.push(self.formula.problem(name.span, message).maybe_help(help));
     }

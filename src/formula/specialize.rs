@@ -1,7 +1,8 @@
 //! A program for one reading: all that the reading settles is computed now, and only what depends on
 //! the knobs is left. This is what lets `fit` run over columns of candidates.
 
-use super::ir::{Block, Graph, Id, Kind, Program, Shared};
+use super::builtins::Law;
+use super::ir::{Block, Draw, Graph, Id, Kind, Program, Shared};
 use super::run::Loaded;
 use super::syntax::Operator;
 use super::types::Type;
@@ -114,7 +115,8 @@ impl<'a> Specializer<'a> {
         }
         let draw = *self.input_draw.get_or_insert_with(|| {
             let guard_and_range = [1, 0, cells.len() as i64 - 1, 1].map(|code| self.graph.code(code));
-            self.graph.emit(Kind::Draw(Shared::new(Type::Number)), &guard_and_range)
+            self.graph
+                .emit(Kind::Draw(Shared::new(Draw { law: Law::Any, ty: Type::Number })), &guard_and_range)
         });
         self.graph.emit(Kind::Cell(Shared::new(lanes)), &[draw])
     }
@@ -136,7 +138,8 @@ impl<'a> Specializer<'a> {
         captures: &'a [Id],
     ) -> Id {
         let (list, start) = (self.copy(scope, list), start.map(|start| self.copy(scope, start)));
-        let items = if self.graph.asked < UNROLLED_OPERATIONS {
+        // A body that draws stays one, since its outcomes are merged as a whole.
+        let items = if self.graph.asked < UNROLLED_OPERATIONS && !body.draws() {
             self.graph.items_of(list, UNROLLED_ITEMS)
         } else {
             None

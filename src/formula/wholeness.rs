@@ -1,6 +1,6 @@
 //! Which roundings can only ever meet whole numbers, and so change nothing.
 
-use super::builtins::Unary;
+use super::builtins::{Law, Unary};
 use super::ir::{Block, Kind, Op, Program};
 use super::knobs::{Knob, KnobSettings};
 use super::syntax::Operator;
@@ -77,6 +77,12 @@ impl Analysis {
                     let columns: Vec<Option<usize>> = (1..own.len()).map(column_of).collect();
                     deeper(|| self.repeat(op, &own, &columns))
                 }
+                Kind::Mean(body) => {
+                    let arguments: Vec<Fields> = own[1..].iter().map(|fields| (*fields).clone()).collect();
+                    let columns: Vec<Option<usize>> = (1..own.len()).map(column_of).collect();
+                    deeper(|| self.block(&body.0, &arguments, &columns));
+                    vec![None]
+                }
                 kind => self.operation(kind, &own),
             };
             registers.push(fields);
@@ -122,9 +128,12 @@ impl Analysis {
             Kind::Binary(_) | Kind::Unary(Unary::Negate | Unary::Abs) | Kind::List | Kind::Reduce(_) => {
                 all(own)
             }
+            Kind::Draw(draw) if draw.0.law == Law::Successes => vec![always_if(true)],
+            // The second is a list's weights.
+            Kind::Draw(_) if own.len() == 3 => own[1].clone(),
             Kind::Select | Kind::Range | Kind::Draw(_) => all(&own[1..]),
             Kind::Matched => own[1].clone(),
-            Kind::Keep | Kind::Mark(_) => own[0].clone(),
+            Kind::Keep | Kind::Mark(_) | Kind::Held => own[0].clone(),
             Kind::Field(index) => vec![own[0].get(*index).cloned().flatten()],
             _ => vec![None],
         }

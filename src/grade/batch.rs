@@ -1,40 +1,18 @@
 //! One batch under one version.
 
-use super::compiled::Compiled;
+use super::compiled::Predictions;
 use super::condition::Condition;
+use super::drawing::grade_draws;
 use super::graded::Graded;
 use super::grades::Grade;
-use super::hidden::hiding;
-use super::nearest::{Chosen, Nearest};
-use super::questions::{Question, questions};
+use super::likelihood::Likelihood;
 use super::selection::{Aside, Selection};
+use super::surprise::misses_bits;
 use super::target::Target;
-use crate::base::limits::TOO_MANY_DRAWS;
 use crate::columns::{Batch, Column};
-use crate::formula::{Sink, Values};
-use crate::number::{Model, Number};
+use crate::formula::Values;
+use crate::number::Model;
 use crate::schema::{Output, Schema, Tolerance};
-use std::collections::BTreeMap;
-
-/// Answers that something other than a formula gave, to be taken in the order in which they were asked for.
-pub(crate) trait Recorded {
-    fn outcomes(&mut self, rows: &[usize], sink: &mut dyn Sink);
-}
-
-/// Where a version's predictions come from.
-pub(crate) enum Predictions<'a> {
-    Formula(&'a Compiled),
-    Recorded(&'a mut dyn Recorded),
-}
-
-impl Predictions<'_> {
-    pub fn outcomes(&mut self, inputs: &[Column], count: usize, rows: &[usize], sink: &mut dyn Sink) {
-        match self {
-            Self::Formula(compiled) => compiled.outcomes(inputs, count, rows, sink),
-            Self::Recorded(answers) => answers.outcomes(rows, sink),
-        }
-    }
-}
 
 pub(crate) fn grade(
     predictions: Predictions,
@@ -53,10 +31,13 @@ pub(crate) fn grade(
         Predictions::Recorded(_) => (Model::Exact, None),
     };
     let aside = selection.under(applies, batch);
+    let likelihood = Likelihood::default();
     let mut graded =
-        Graded { grades: Vec::new(), predicted: Vec::new(), aside, hidden: BTreeMap::new(), model };
-    graded.predicted =
-        certain.unwrap_or_else(|| nearest_draws(predictions, applies, schema, batch, &mut graded));
+        Graded { grades: Vec::new(), predicted: Vec::new(), aside, drawn: None, likelihood, model };
+    match certain {
+        Some(predicted) => graded.predicted = predicted,
+        None => grade_draws(predictions, applies, schema, batch, &mut graded),
+    }
     set_refused_aside(&mut graded, batch);
     for ((output, observed), predicted) in schema.outputs.iter().zip(batch.observed()).zip(&graded.predicted)
     {
@@ -64,11 +45,17 @@ pub(crate) fn grade(
         for (row, reason) in graded.aside.0.iter().filter(|(row, _)| !observed.is_blank(**row)) {
             grades[*row] = match reason {
                 Aside::LeftOut => Grade::Unseen,
-                Aside::Disputed | Aside::NotApplicable => Grade::Skipped,
+                Aside::Disputed | Aside::NotApplicable | Aside::NeverSeen => Grade::Skipped,
                 Aside::Undecided(_) | Aside::Refused(_) => Grade::Error,
             };
         }
         graded.grades.push(grades);
+    }
+    if graded.drawn.is_none() {
+        graded.likelihood.surprise = surprise_of_misses(&graded, batch);
+    } else {
+        graded.likelihood.surprise +=
+            graded.aside.0.keys().map(|row| graded.surprise(batch, *row)).sum::<f64>();
     }
     graded
 }
@@ -86,60 +73,15 @@ fn set_refused_aside(graded: &mut Graded, batch: &Batch) {
     }
 }
 
-/// Predictions where a reading may have several: each row's nearest draw.
-fn nearest_draws(
-    mut predictions: Predictions,
-    applies: Option<&Condition>,
-    schema: &Schema,
-    batch: &Batch,
-    graded: &mut Graded,
-) -> Vec<Values> {
-    let tolerances: Vec<&Tolerance> = schema.outputs.iter().map(|output| &output.tolerance).collect();
-    let model = graded.model;
-    let targets_of =
-        |row| batch.observed().iter().map(|column| Target::new(&column.get(row), model)).collect();
-    let mut nearest = Nearest::new(&tolerances, &targets_of, true);
-    questions(schema, applies, batch.inputs(), &graded.aside.rows(batch.len()), &mut |question| {
-        let (row, is_last) = match question {
-            Question::Plain(rows) => {
-                predictions.outcomes(batch.inputs(), batch.len(), rows, &mut nearest);
-                return true;
-            }
-            Question::Hidden { row, drawn, is_last } => {
-                let lanes: Vec<usize> = (0..drawn.numbers.len()).collect();
-                nearest.expanding = Some((row, drawn.numbers.to_vec()));
-                predictions.outcomes(&drawn.columns, lanes.len(), &lanes, &mut nearest);
-                nearest.expanding = None;
-                // A recorded version was asked for them all, and its answers must be passed over in turn.
-                let can_stop = nearest.is_refused(row) && matches!(predictions, Predictions::Formula(_));
-                (row, is_last || can_stop)
-            }
-            Question::TooManyDraws(row) => {
-                nearest.refuse(row, TOO_MANY_DRAWS);
-                (row, true)
-            }
+/// Of a version that drew nothing.
+fn surprise_of_misses(graded: &Graded, batch: &Batch) -> f64 {
+    let is_plain = graded.aside.0.is_empty() && !batch.has_tallies() && graded.model == Model::Exact;
+    let of_output =
+        |(output, observed): (usize, &Column)| match (observed.wholes(), &graded.predicted[output]) {
+            (Some(observed), Values::Whole(predicted)) if is_plain => misses_bits(observed, predicted),
+            _ => (0..batch.len()).map(|row| batch.times(row) as f64 * graded.bits(batch, output, row)).sum(),
         };
-        if is_last {
-            nearest.close(row);
-        }
-        !is_last
-    });
-    let hides = hiding(batch.inputs());
-    let mut predicted = vec![vec![Ok(Number::ZERO); batch.len()]; schema.outputs.len()];
-    for (row, end) in nearest.done {
-        match end {
-            Ok(Chosen { values, hidden }) => {
-                for (column, value) in predicted.iter_mut().zip(values) {
-                    column[row] = value;
-                }
-                if hidden.draws > 1 || hides(row) {
-                    graded.hidden.insert(row, hidden);
-                }
-            }
-            Err(limit) => _ = graded.aside.0.insert(row, Aside::Refused(limit)),
-        }
-    }
-    predicted.into_iter().map(Values::Each).collect()
+    batch.observed().iter().enumerate().map(of_output).sum()
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]

@@ -1,17 +1,47 @@
 //! A formula compiled for a suite's outputs.
 
+use super::nearest::Predicted;
+use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problems;
 use crate::columns::Column;
 use crate::formula::{
-    Formula, Group, Knob, Loaded, Options, Outcomes, Program, Sink, Type, Values, check, compile,
+    Drawing, Formula, Knob, Loaded, Options, Part, Program, Runs, Sink, Staged, Tape, Throw, Type, Values,
+    check, compile,
 };
+use crate::schema::Cell;
 use crate::schema::Schema;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+/// Answers that something other than a formula gave, to be taken in the order in which they were asked for.
+pub(crate) trait Recorded {
+    fn outcomes(&mut self, rows: &[usize], sink: Sink);
+}
+
+/// Where a version's predictions come from.
+pub(crate) enum Predictions<'a> {
+    Formula(&'a Compiled),
+    Recorded(&'a mut dyn Recorded),
+}
+
+impl<'a> Predictions<'a> {
+    /// The parts' results are the suite's outputs.
+    pub fn outcomes(&mut self, inputs: &[Column], count: usize, rows: &[usize], runs: Runs, sink: Sink) {
+        match self {
+            Self::Formula(compiled) => compiled.outcomes(inputs, count, rows, runs, sink),
+            Self::Recorded(answers) => answers.outcomes(rows, sink),
+        }
+    }
+
+    pub fn formula(&self) -> Option<&'a Compiled> {
+        if let Self::Formula(compiled) = self { Some(compiled) } else { None }
+    }
+}
 
 pub(crate) struct Compiled {
     pub program: Program,
     /// For each of the suite's outputs, which result it is. A formula being tried out may lack some.
     pub results: Vec<Option<usize>>,
+    staged: OnceLock<Staged>,
 }
 
 impl Compiled {
@@ -28,13 +58,13 @@ impl Compiled {
             }
         }
         let (program, _) = compile(&Arc::new(check(formula, schema, &goals)?), Options::default())?;
-        Ok(Self { program, results })
+        Ok(Self { program, results, staged: OnceLock::new() })
     }
 
     /// The same formula, compiled another way.
     pub fn again(&self, options: Options) -> Result<(Self, Vec<Knob>), Problems> {
         let (program, knobs) = compile(&self.program.tree, options)?;
-        Ok((Self { program, results: self.results.clone() }, knobs))
+        Ok((Self { program, results: self.results.clone(), staged: OnceLock::new() }, knobs))
     }
 
     /// The same formula, with every step, call and rounding visible to a trace.
@@ -42,61 +72,67 @@ impl Compiled {
         Ok(self.again(Options { traced: true, ..Options::default() })?.0)
     }
 
-    fn by_output(&self, values: Vec<Values>, lanes: usize) -> Vec<Values> {
-        let mut values = values.into_iter();
-        let undefined =
-            |name| Values::Each(vec![Err(format!("this formula does not define `{name}`").into()); lanes]);
-        let outputs = self.program.schema().output_names().zip(&self.results);
-        outputs
-            .map(|(name, result)| result.and_then(|_| values.next()).unwrap_or_else(|| undefined(name)))
-            .collect()
+    fn staged(&self) -> &Staged {
+        self.staged.get_or_init(|| Staged::new(&self.program.block))
     }
 
-    pub fn outcomes(&self, inputs: &[Column], count: usize, rows: &[usize], sink: &mut dyn Sink) {
-        if rows.len() == count
-            && let Some(values) = self.certain(inputs, count)
-        {
-            let groups: Vec<Group> = (0..count).map(Group::first).collect();
-            sink.outcomes(&Outcomes { groups: &groups, values: &values });
-            return rows.iter().for_each(|row| sink.finished(*row, Ok(self.program.block.cost)));
+    /// The outputs that the formula defines, in groups that have no draw in common.
+    pub fn outputs_sharing_draws(&self) -> Vec<Vec<usize>> {
+        let output = |result: &usize| self.results.iter().position(|own| *own == Some(*result));
+        self.staged().result_groups().map(|results| results.iter().filter_map(output).collect()).collect()
+    }
+
+    /// The kinds of draw that an output depends on.
+    pub fn drawing(&self, output: usize) -> Drawing {
+        self.results[output].map(|result| self.staged().drawing[result]).unwrap_or_default()
+    }
+
+    fn undefined(&self, output: usize, lanes: usize) -> Values {
+        let name = &self.program.schema().outputs[output].field.name;
+        Values::Each(vec![Err(NoAnswer::from(format!("this formula does not define `{name}`"))); lanes])
+    }
+
+    fn name_outputs<W>(&self, parts: &mut [Part<W>]) {
+        for result in parts.iter_mut().flat_map(|part| &mut part.results) {
+            *result = self.results.iter().position(|own| *own == Some(*result)).unwrap_or_default();
         }
-        Loaded::new(&self.program, inputs, count).enumerate(
-            &self.program.block,
-            rows,
-            &mut ByOutput { compiled: self, sink },
-        );
+    }
+
+    pub fn outcomes(&self, inputs: &[Column], count: usize, rows: &[usize], runs: Runs, sink: Sink) {
+        Loaded::new(&self.program, inputs, count).outcomes(self.staged(), rows, runs, &mut |mut outcomes| {
+            if let Ok(parts) = &mut outcomes.parts {
+                self.name_outputs(parts);
+                let rows = outcomes.rows.len();
+                for output in (0..self.results.len()).filter(|output| self.results[*output].is_none()) {
+                    parts.push(Part::even(output, self.undefined(output, rows), &vec![1; rows]));
+                }
+            }
+            sink(outcomes)
+        });
+    }
+
+    /// None where they are too many.
+    pub(super) fn throws(&self, inputs: &[Column], count: usize, rows: &[usize]) -> Option<Vec<Part<Throw>>> {
+        let mut parts = Loaded::new(&self.program, inputs, count).throws(self.staged(), rows)?;
+        self.name_outputs(&mut parts);
+        Some(parts)
+    }
+
+    /// A draw under which these inputs give these predictions; none stands for any.
+    pub(super) fn tape_to(&self, inputs: &[Cell], predicted: &[Option<Predicted>]) -> Tape {
+        let defined = predicted.iter().zip(&self.results).filter(|(_, result)| result.is_some());
+        let results: Vec<_> = defined.map(|(predicted, _)| predicted.clone()).collect();
+        Loaded::new(&self.program, &Column::of_reading(inputs), 1).tape_to(self.staged(), 0, &results)
     }
 
     /// A value for each output and row, from a formula that draws nothing.
     pub fn certain(&self, inputs: &[Column], count: usize) -> Option<Vec<Values>> {
-        let loaded = (!self.program.block.draws).then(|| Loaded::new(&self.program, inputs, count))?;
-        Some(self.by_output(
-            loaded.run(&self.program.block).iter().map(|lanes| loaded.values(lanes, count)).collect(),
-            count,
-        ))
-    }
-}
-
-struct ByOutput<'a> {
-    compiled: &'a Compiled,
-    sink: &'a mut dyn Sink,
-}
-
-impl Sink for ByOutput<'_> {
-    fn outcomes(&mut self, outcomes: &Outcomes) {
-        if outcomes.values.len() == self.compiled.results.len() {
-            return self.sink.outcomes(outcomes);
-        }
-        let values =
-            self.compiled.by_output(outcomes.values.to_vec(), outcomes.groups.iter().map(Group::len).sum());
-        self.sink.outcomes(&Outcomes { groups: outcomes.groups, values: &values });
-    }
-
-    fn finished(&mut self, row: usize, end: Result<u64, &'static str>) {
-        self.sink.finished(row, end);
-    }
-
-    fn wants_more(&self) -> bool {
-        self.sink.wants_more()
+        let loaded = (!self.program.block.draws()).then(|| Loaded::new(&self.program, inputs, count))?;
+        let results = loaded.run(&self.program.block);
+        let values = |(output, result): (usize, &Option<usize>)| match result {
+            Some(result) => loaded.values(&results[*result], count),
+            None => self.undefined(output, count),
+        };
+        Some(self.results.iter().enumerate().map(values).collect())
     }
 }

@@ -28,9 +28,12 @@ impl Condition {
         let formula = Arc::new(Formula::default().with_condition(source)?);
         let tree = check(&formula, schema, &[(Formula::CONDITION, Some(Type::Bool))])?;
         let (program, _) = compile(&Arc::new(tree), Options::default())?;
-        if program.block.draws {
+        if program.block.draws() {
             return Err(formula
-                .problem(formula.definitions[0].span, "a condition on readings cannot use `any`")
+                .problem(
+                    formula.definitions[0].span,
+                    "a condition on readings cannot use `any` or a random draw",
+                )
                 .into());
         }
         Ok(Self { program, first_seen: schema.inputs.len() })
@@ -50,6 +53,10 @@ impl Condition {
 
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    pub fn reads_values_seen(&self) -> bool {
+        self.program.block.arguments().any(|column| column >= self.first_seen)
     }
 
     /// For rows that hide nothing.

@@ -3,12 +3,15 @@
 use super::compiled::Compiled;
 use super::grades::{Counts, Grade};
 use super::hidden::InputDraws;
-use super::nearest::Hidden;
+use super::likelihood::Likelihood;
 use super::selection::{Aside, Selection};
+use super::surprise::{ERROR_BITS, miss_bits};
+use super::target::Target;
 use crate::base::no_answer::NoAnswer;
 use crate::columns::{Batch, Column};
-use crate::formula::{Loaded, Values};
+use crate::formula::{Loaded, Tape, Values};
 use crate::number::{Model, Number};
+use crate::odds::Spread;
 use crate::schema::{Cell, Schema};
 use std::collections::BTreeMap;
 
@@ -17,8 +20,32 @@ pub(crate) struct Graded {
     pub grades: Vec<Vec<Grade>>,
     pub(super) predicted: Vec<Values>,
     pub aside: Selection,
-    pub hidden: BTreeMap<usize, Hidden>,
+    /// None where nothing could be drawn.
+    pub(super) drawn: Option<Drawn>,
+    pub likelihood: Likelihood,
     pub model: Model,
+}
+
+/// What there is to say of a batch's draws.
+pub(super) struct Drawn {
+    /// For each row, whether it had several draws or a hidden input.
+    pub rows: Vec<bool>,
+    /// For each row with hidden inputs, the number of the combination that matched best.
+    pub combinations: BTreeMap<usize, u64>,
+    /// By output, then row.
+    pub spreads: Vec<Vec<Option<Spread>>>,
+    pub bits: Vec<Vec<f64>>,
+}
+
+impl Drawn {
+    pub fn new(outputs: usize, rows: usize) -> Self {
+        Self {
+            rows: vec![false; rows],
+            combinations: BTreeMap::new(),
+            spreads: vec![vec![None; rows]; outputs],
+            bits: vec![vec![0.0; rows]; outputs],
+        }
+    }
 }
 
 impl Graded {
@@ -49,9 +76,51 @@ impl Graded {
         }
     }
 
+    /// What else was possible; none where nothing was drawn.
+    pub fn spread(&self, output: usize, row: usize) -> Option<&Spread> {
+        self.drawn.as_ref()?.spreads[output][row].as_ref()
+    }
+
+    pub fn spreads(&self) -> impl Iterator<Item = &Spread> {
+        self.drawn.iter().flat_map(|drawn| drawn.spreads.iter().flatten().flatten())
+    }
+
+    /// The surprise of one value, seen once.
+    pub fn bits(&self, batch: &Batch, output: usize, row: usize) -> f64 {
+        match (self.grades[output][row], &self.drawn) {
+            (Grade::Unseen | Grade::Skipped, _) => 0.0,
+            (Grade::Error, _) => ERROR_BITS,
+            (_, Some(drawn)) => drawn.bits[output][row],
+            (Grade::Exact | Grade::Unchanged, None) => 0.0,
+            (Grade::Lenient | Grade::Failed, None) => {
+                let target = Target::new(&batch.observed()[output].get(row), self.model);
+                target.map_or(0.0, |target| miss_bits(&target, self.predicted[output].get(row).ok().as_ref()))
+            }
+        }
+    }
+
+    /// Of all a row's values, as many times as it stands for.
+    pub fn surprise(&self, batch: &Batch, row: usize) -> f64 {
+        batch.times(row) as f64
+            * (0..self.grades.len()).map(|output| self.bits(batch, output, row)).sum::<f64>()
+    }
+
+    /// The choices under which the formula, or a traced copy of it, gives the row's predictions.
+    pub fn tape(&self, formula: &Compiled, batch: &Batch, row: usize) -> Tape {
+        if !formula.program.block.draws() {
+            return Tape::default();
+        }
+        let predicted = |(output, observed): (usize, &Column)| {
+            self.predicted(output, row).filter(|_| !observed.is_blank(row))
+        };
+        let predicted: Vec<_> = batch.observed().iter().enumerate().map(predicted).collect();
+        formula.tape_to(&self.settled_inputs(formula.program.schema(), batch, row), &predicted)
+    }
+
     /// The reading's inputs, with each hidden one as the value that matched best.
     pub fn settled_inputs(&self, schema: &Schema, batch: &Batch, row: usize) -> Vec<Cell> {
-        let combination = self.hidden.get(&row).map_or(0, |hidden| hidden.combination);
+        let combination =
+            self.drawn.as_ref().and_then(|drawn| drawn.combinations.get(&row).copied()).unwrap_or(0);
         InputDraws::settled(&schema.inputs, &batch.input_cells(row), combination)
     }
 
@@ -63,16 +132,18 @@ impl Graded {
         batch: &Batch,
         row: usize,
     ) -> Vec<(String, Cell)> {
-        let Some(hidden) = self.hidden.get(&row) else { return Vec::new() };
+        if self.drawn.as_ref().is_none_or(|drawn| !drawn.rows[row]) {
+            return Vec::new();
+        }
         let settled = self.settled_inputs(schema, batch, row);
         let was_hidden = |index: &usize| batch.inputs()[*index].get(row).is_hidden();
         let mut values: Vec<_> = (0..settled.len())
             .filter(was_hidden)
             .map(|i| (schema.inputs[i].name.clone(), settled[i].clone()))
             .collect();
-        if let Some(program) = formula.map(|compiled| &compiled.program).filter(|program| program.block.draws)
-        {
-            values.extend(Loaded::new(program, &Column::of_reading(&settled), 1).drawn(0, &hidden.tape));
+        if let Some(formula) = formula.filter(|formula| formula.program.block.draws()) {
+            let tape = self.tape(formula, batch, row);
+            values.extend(Loaded::new(&formula.program, &Column::of_reading(&settled), 1).drawn(0, &tape));
         }
         values
     }

@@ -1,129 +1,81 @@
 //! Of all a reading's draws, the one that best serves all its outputs at once.
 
 use super::grades::Grade;
-use super::outcomes::{OutcomeSet, Spread};
 use super::target::Target;
-use crate::base::limits::{DRAWS, OPERATIONS_OVER_DRAWS, TOO_MANY_DRAWS, TOO_MUCH_DRAWING};
 use crate::base::no_answer::NoAnswer;
-use crate::formula::{Outcomes, Sink, Values};
+use crate::formula::{Part, Values, World};
 use crate::number::Number;
 use crate::schema::Tolerance;
-use rustc_hash::FxHashMap;
-use std::ops::Range;
 
-/// The draw that a reading was graded by.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Hidden {
-    /// Which combination of the hidden inputs, and which choices of the formula's `any`s.
-    pub combination: u64,
-    pub tape: Vec<u32>,
-    pub draws: u64,
-    /// For each output.
-    pub spreads: Vec<Option<Spread>>,
-}
-
-pub(crate) struct Chosen {
-    pub values: Vec<Result<Number, NoAnswer>>,
-    pub hidden: Hidden,
-}
+pub(crate) type Predicted = Result<Number, NoAnswer>;
 
 /// Lower is better: errors, failed, lenient, total error, and then the predictions themselves.
 type Merit = ([u32; 3], Number, Vec<Number>);
 
-struct Search {
-    targets: Vec<Option<Target>>,
-    /// For each output seen, where all are whole numbers.
-    windows: Option<Vec<(usize, [[i64; 2]; 2])>>,
-    best: Option<(Merit, Chosen)>,
-    sets: Vec<OutcomeSet>,
-    draws: u64,
-    work: u64,
-    refusal: Option<NoAnswer>,
+/// What one reading saw, for each output.
+#[derive(Clone, Copy)]
+pub(crate) struct Seen<'a> {
+    pub targets: &'a [Option<Target>],
+    pub tolerances: &'a [&'a Tolerance],
 }
 
-pub(crate) struct Nearest<'a> {
-    tolerances: &'a [&'a Tolerance],
-    targets_of: &'a dyn Fn(usize) -> Vec<Option<Target>>,
-    counts_outcomes: bool,
-    /// While hidden inputs are being tried: their reading, and the number of each lane's combination.
-    pub expanding: Option<(usize, Vec<u64>)>,
-    open: FxHashMap<usize, Search>,
-    /// Each row's draw, or the limit that stopped it.
-    pub done: Vec<(usize, Result<Chosen, NoAnswer>)>,
-}
-
-impl<'a> Nearest<'a> {
-    pub fn new(
-        tolerances: &'a [&'a Tolerance],
-        targets_of: &'a dyn Fn(usize) -> Vec<Option<Target>>,
-        counts_outcomes: bool,
-    ) -> Self {
-        Self {
-            tolerances,
-            targets_of,
-            counts_outcomes,
-            expanding: None,
-            open: FxHashMap::default(),
-            done: Vec::new(),
-        }
+impl<'a> Seen<'a> {
+    /// The part's columns that were seen, each with its output and target.
+    pub(super) fn columns(self, part: &'a Part) -> impl Iterator<Item = (usize, usize, &'a Target)> + Clone {
+        let seen =
+            move |(column, output): (usize, &usize)| Some((column, *output, self.targets[*output].as_ref()?));
+        part.results.iter().enumerate().filter_map(seen)
     }
 
-    fn search(&mut self, row: usize) -> &mut Search {
-        self.open.entry(self.expanding.as_ref().map_or(row, |(own, _)| *own)).or_insert_with_key(|row| {
-            let targets = (self.targets_of)(*row);
-            let seen =
-                targets.iter().enumerate().filter_map(|(output, target)| Some((output, target.as_ref()?)));
-            let windows = seen
-                .map(|(output, target)| {
-                    target.is_whole().then(|| (output, target.windows(self.tolerances[output], 1)))
-                })
-                .collect();
-            Search {
-                sets: vec![OutcomeSet::default(); targets.len()],
-                targets,
-                windows,
-                best: None,
-                draws: 0,
-                work: 0,
-                refusal: None,
-            }
+    /// A limit that some draw of a value seen has passed.
+    pub fn refusal(self, worlds: &[World<'a>]) -> Option<NoAnswer> {
+        let mut parts =
+            worlds.iter().flat_map(|(parts, reading)| parts.iter().map(move |part| (part, *reading)));
+        parts.find_map(|(part, reading)| {
+            self.columns(part)
+                .find_map(|(column, ..)| part.columns[column].refusal_among(part.lanes(reading)).cloned())
         })
     }
 
-    pub fn refuse(&mut self, row: usize, limit: &str) {
-        self.search(row).refusal.get_or_insert_with(|| NoAnswer::refusal(limit));
-    }
-
-    pub fn is_refused(&self, row: usize) -> bool {
-        self.open.get(&row).is_some_and(|search| search.refusal.is_some())
-    }
-
-    pub fn close(&mut self, row: usize) {
-        let Some(search) = self.open.remove(&row) else { return };
-        if let Some(limit) = search.refusal {
-            return self.done.push((row, Err(limit)));
+    /// Sets each output's prediction, and returns the index of the world that they come from.
+    pub fn predict(self, worlds: &[World], predicted: &mut [Predicted]) -> usize {
+        let mut best = 0;
+        if worlds.len() > 1 {
+            let merits = worlds.iter().map(|world| {
+                self.predict_in(*world, predicted);
+                self.merit(predicted.iter().cloned().enumerate())
+            });
+            best = merits.zip(0..).min().map_or(0, |(_, index)| index);
         }
-        let Some((_, Chosen { values, hidden })) = search.best else { return };
-        let spread = |(output, set): (usize, OutcomeSet)| {
-            let (target, predicted) = (search.targets[output].as_ref()?, values[output].as_ref().ok()?);
-            set.spread(predicted, target.nearest(predicted))
-        };
-        let spreads = search.sets.into_iter().enumerate().map(spread).collect();
-        self.done
-            .push((row, Ok(Chosen { hidden: Hidden { draws: search.draws, spreads, ..hidden }, values })));
+        self.predict_in(worlds[best], predicted);
+        best
     }
-}
 
-impl Search {
-    fn merit(&self, values: &[Values], lane: usize, tolerances: &[&Tolerance]) -> Merit {
+    fn predict_in(self, (parts, reading): World, predicted: &mut [Predicted]) {
+        for part in parts {
+            let lane = self.best_lane(part, reading);
+            for (column, output) in part.results.iter().enumerate() {
+                predicted[*output] = self.nearest_in_lane(part, column, lane);
+            }
+        }
+    }
+
+    fn nearest_in_lane(self, part: &Part, column: usize, lane: usize) -> Predicted {
+        match (part.run(column, lane), &self.targets[part.results[column]]) {
+            (Some(run), Some(target)) => Ok(target.nearest_within(run)),
+            _ => part.columns[column].get(lane),
+        }
+    }
+
+    fn merit(self, predictions: impl Iterator<Item = (usize, Predicted)>) -> Merit {
         let mut merit: Merit = ([0; 3], Number::ZERO, Vec::new());
-        for (output, target) in self.targets.iter().enumerate() {
-            let Some(target) = target else { continue };
-            let Ok(predicted) = values[output].get(lane) else {
+        for (output, predicted) in predictions {
+            let Some(target) = &self.targets[output] else { continue };
+            let Ok(predicted) = predicted else {
                 merit.0[0] += 1;
                 continue;
             };
-            let grade = target.grade(&predicted, tolerances[output]);
+            let grade = target.grade(&predicted, self.tolerances[output]);
             if grade.is_miss() {
                 merit.0[if grade == Grade::Failed { 1 } else { 2 }] += 1;
                 merit.1 = &merit.1 + &target.difference(&predicted).abs();
@@ -133,18 +85,34 @@ impl Search {
         merit
     }
 
-    /// The only lane here that could be the best, found in machine integers where that is possible.
-    fn shortlist(&self, values: &[Values], lanes: Range<usize>) -> Range<usize> {
-        let column = |(output, windows): &(usize, [[i64; 2]; 2])| match &values[*output] {
-            Values::Whole(wholes) => Some((&wholes[..], *windows)),
-            Values::Each(_) => None,
+    fn best_lane(self, part: &Part, reading: usize) -> usize {
+        let (lanes, mut seen) = (part.lanes(reading), self.columns(part));
+        let best = match (seen.next(), seen.next()) {
+            _ if lanes.len() == 1 => None,
+            (None, _) => None,
+            (Some((column, _, target)), None) if target.value().is_some() => {
+                nearest_lane(part, reading, column, target)
+            }
+            _ => self.best_of_wholes(part, reading).or_else(|| {
+                let in_lane = |lane| {
+                    self.columns(part)
+                        .map(move |(column, output, _)| (output, self.nearest_in_lane(part, column, lane)))
+                };
+                lanes.clone().min_by_key(|lane| self.merit(in_lane(*lane)))
+            }),
         };
-        let columns: Option<Vec<_>> = self
-            .windows
-            .as_ref()
-            .filter(|_| lanes.len() > 1)
-            .and_then(|windows| windows.iter().map(column).collect());
-        let Some(columns) = columns else { return lanes };
+        best.unwrap_or(lanes.start)
+    }
+
+    /// The same as by `merit`, in machine integers; none where those will not do.
+    fn best_of_wholes(self, part: &Part, reading: usize) -> Option<usize> {
+        let in_wholes = |(column, output, target): (usize, usize, &Target)| match &part.columns[column] {
+            Values::Whole(wholes) if target.is_whole() && !part.is_open(column) => {
+                Some((&wholes[..], target.windows(self.tolerances[output], 1)))
+            }
+            _ => None,
+        };
+        let columns: Vec<_> = self.columns(part).map(in_wholes).collect::<Option<_>>()?;
         let score = |lane: usize| {
             columns.iter().fold(0_u128, |score, (wholes, [[low, high], [near_low, near_high]])| {
                 let value = wholes[lane];
@@ -157,65 +125,37 @@ impl Search {
             })
         };
         let predictions = |lane: usize| columns.iter().map(move |(wholes, _)| wholes[lane]);
-        let mut best = (score(lanes.start), lanes.start);
-        for lane in lanes {
-            let own = score(lane);
-            if own < best.0 || (own == best.0 && predictions(lane).lt(predictions(best.1))) {
-                best = (own, lane);
-            }
-        }
-        best.1..best.1 + 1
+        let scored = part.lanes(reading).map(|lane| (score(lane), lane));
+        scored
+            .min_by(|a, b| a.0.cmp(&b.0).then_with(|| predictions(a.1).cmp(predictions(b.1))))
+            .map(|(_, lane)| lane)
     }
 }
 
-impl Sink for Nearest<'_> {
-    fn outcomes(&mut self, Outcomes { groups, values }: &Outcomes) {
-        let (tolerances, counts_outcomes) = (self.tolerances, self.counts_outcomes);
-        let mut start = 0;
-        for group in *groups {
-            let lanes = start..start + group.len();
-            let combination = self.expanding.as_ref().map_or(0, |(_, numbers)| numbers[group.row as usize]);
-            let search = self.search(group.row as usize);
-            search.draws += group.len() as u64;
-            for (output, values) in
-                values.iter().enumerate().filter(|(output, _)| search.targets[*output].is_some())
-            {
-                if counts_outcomes {
-                    search.sets[output].add(values, lanes.clone());
-                }
-                if let Some(limit) = values.refusal_among(lanes.clone()) {
-                    search.refusal = Some(limit.clone());
-                }
+/// For one value seen: the nearest, and of two as near the lesser.
+fn nearest_lane(part: &Part, reading: usize, column: usize, target: &Target) -> Option<usize> {
+    let (lanes, [seen, also_seen]) = (part.lanes(reading), target.wholes);
+    match &part.columns[column] {
+        Values::Whole(wholes) if seen == also_seen && target.is_whole() => {
+            let nearest = |lane: usize| {
+                part.run(column, lane).map_or(wholes[lane], |[first, last]| seen.clamp(first, last))
+            };
+            if part.is_open(column) {
+                return lanes.min_by_key(|lane| (nearest(*lane).abs_diff(seen), nearest(*lane)));
             }
-            for lane in search.shortlist(values, lanes.clone()) {
-                let merit = search.merit(values, lane, tolerances);
-                if search.best.as_ref().is_none_or(|(best, _)| merit < *best) {
-                    let hidden = Hidden { combination, tape: group.tape(lane - start), ..Hidden::default() };
-                    search.best = Some((
-                        merit,
-                        Chosen { values: values.iter().map(|values| values.get(lane)).collect(), hidden },
-                    ));
-                }
-            }
-            start = lanes.end;
+            let exact = wholes[lanes.clone()].iter().position(|value| *value == seen);
+            exact
+                .map(|offset| lanes.start + offset)
+                .or_else(|| lanes.min_by_key(|lane| (wholes[*lane].abs_diff(seen), wholes[*lane])))
         }
-    }
-
-    fn finished(&mut self, row: usize, end: Result<u64, &'static str>) {
-        let search = self.search(row);
-        search.work = search.work.saturating_add(end.unwrap_or(0));
-        match end {
-            Err(limit) => self.refuse(row, limit),
-            Ok(_) if search.draws > DRAWS => self.refuse(row, TOO_MANY_DRAWS),
-            Ok(_) if search.work > OPERATIONS_OVER_DRAWS => self.refuse(row, TOO_MUCH_DRAWING),
-            Ok(_) => {}
+        values => {
+            let nearest = |lane| {
+                part.run(column, lane)
+                    .map_or_else(|| values.get(lane).ok(), |run| Some(target.nearest_within(run)))
+            };
+            let distances = lanes
+                .filter_map(|lane| nearest(lane).map(|value| (target.difference(&value).abs(), value, lane)));
+            distances.min().map(|(.., lane)| lane)
         }
-        if self.expanding.is_none() {
-            self.close(row);
-        }
-    }
-
-    fn wants_more(&self) -> bool {
-        self.expanding.as_ref().is_none_or(|(row, _)| !self.is_refused(*row))
     }
 }

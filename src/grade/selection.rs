@@ -2,7 +2,7 @@
 
 use super::condition::Condition;
 use crate::base::no_answer::NoAnswer;
-use crate::columns::Batch;
+use crate::columns::{Batch, Remarks};
 use std::collections::BTreeMap;
 
 /// Why a reading is not predicted.
@@ -11,6 +11,8 @@ pub(crate) enum Aside {
     /// By `--where`.
     LeftOut,
     Disputed,
+    /// Its tally is 0.
+    NeverSeen,
     NotApplicable,
     /// `applies` has no answer.
     Undecided(NoAnswer),
@@ -24,8 +26,12 @@ pub(crate) struct Selection(pub BTreeMap<usize, Aside>);
 
 impl Selection {
     pub fn new(batch: &Batch, condition: Option<&Condition>) -> Self {
-        let disputed = batch.remarked().filter(|(_, remarks)| remarks.disputed.is_some());
-        let mut aside: BTreeMap<_, _> = disputed.map(|(row, _)| (row, Aside::Disputed)).collect();
+        let reason = |(row, remarks): (usize, &Remarks)| match remarks {
+            Remarks { disputed: Some(_), .. } => Some((row, Aside::Disputed)),
+            Remarks { times: Some(0), .. } => Some((row, Aside::NeverSeen)),
+            _ => None,
+        };
+        let mut aside: BTreeMap<_, _> = batch.remarked().filter_map(reason).collect();
         if let Some(condition) = condition {
             for (row, truth) in condition.holds(&batch.columns, batch.len()).into_iter().enumerate() {
                 match truth {

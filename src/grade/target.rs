@@ -8,6 +8,8 @@ use crate::schema::{Cell, Tolerance};
 pub(crate) struct Target {
     low: Option<Number>,
     high: Option<Number>,
+    /// The least and the most whole number that is exact.
+    pub wholes: [i64; 2],
 }
 
 impl Target {
@@ -17,11 +19,42 @@ impl Target {
         match observed {
             Cell::Number(number) => {
                 let number = model.perceived(number);
-                Some(Self { low: Some(number.clone()), high: Some(number) })
+                Some(Self::between(Some(number.clone()), Some(number)))
             }
-            Cell::Between(low, high) => Some(Self { low: perceived(low), high: perceived(high) }),
+            Cell::Between(low, high) => Some(Self::between(perceived(low), perceived(high))),
             _ => None,
         }
+    }
+
+    fn between(low: Option<Number>, high: Option<Number>) -> Self {
+        let whole = |end: &Option<Number>, rounding, open: i64| match end {
+            None => open,
+            Some(end) => end
+                .to_i64()
+                .or_else(|| end.rounded(rounding).to_i64())
+                .unwrap_or(if end.is_negative() { i64::MIN } else { i64::MAX }),
+        };
+        Self {
+            wholes: [whole(&low, Rounding::Ceil, i64::MIN), whole(&high, Rounding::Floor, i64::MAX)],
+            low,
+            high,
+        }
+    }
+
+    /// None for a bound or a range.
+    pub fn value(&self) -> Option<&Number> {
+        self.low.as_ref().filter(|_| self.low == self.high)
+    }
+
+    pub fn holds(&self, predicted: &Number) -> bool {
+        self.nearest(predicted) == predicted
+    }
+
+    /// Of the whole numbers from `first` to `last`, the nearest; the least of several.
+    pub fn nearest_within(&self, [first, last]: [i64; 2]) -> Number {
+        let [below, above] = [self.wholes[0].saturating_sub(1), self.wholes[0]]
+            .map(|whole| Number::from(whole.clamp(first, last)));
+        if self.difference(&below).abs() <= self.difference(&above).abs() { below } else { above }
     }
 
     /// The value seen that is nearest to the prediction: for a bound or a range, maybe the prediction itself.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 use std::str::FromStr;
 
-pub(super) const SIGNIFICANT_DIGITS: i64 = 12;
+pub(crate) const SIGNIFICANT_DIGITS: i64 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NumberError {

@@ -1,5 +1,7 @@
 //! Exact numbers, and the three ways in which a formula may do arithmetic.
 
+mod binomial;
+mod chance;
 mod decimal;
 mod fraction;
 mod irrational;
@@ -8,7 +10,9 @@ mod range;
 mod rounding;
 mod undefined;
 
-pub(crate) use decimal::NumberError;
+pub(crate) use binomial::Binomial;
+pub(crate) use chance::Chance;
+pub(crate) use decimal::{NumberError, SIGNIFICANT_DIGITS};
 pub(crate) use fraction::Number;
 pub(crate) use irrational::Irrational;
 pub(crate) use model::Model;

@@ -1,5 +1,6 @@
 //! From what was asked for to graded batches: the suites, their versions and their sets.
 
+mod given;
 mod grading;
 mod planning;
 mod request;

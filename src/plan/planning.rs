@@ -1,5 +1,6 @@
 //! Which suites a request is about.
 
+use super::given::give_steps;
 use super::request::{Purpose, Request};
 use super::standalone;
 use super::subject::Subject;
@@ -38,11 +39,14 @@ impl Plan {
     fn standalone(request: &Request) -> Result<Self, Problems> {
         let (subject, problems) = standalone::subject(request)?;
         let mut plan = Self { problems, ..Self::default() };
-        plan.add(subject);
+        plan.add(subject, request);
         Ok(plan)
     }
 
-    fn add(&mut self, subject: Subject) {
+    fn add(&mut self, mut subject: Subject, request: &Request) {
+        let (Ok(problems) | Err(problems)) =
+            give_steps(&request.given, &mut subject.suite.schema, &mut subject.versions);
+        self.problems.absorb(problems);
         self.problems.extend(subject.warnings().cloned());
         self.subjects.push(subject);
     }
@@ -69,7 +73,7 @@ impl Plan {
         for (subject, own) in planned {
             plan.problems.absorb(own);
             if let Some(subject) = subject {
-                plan.add(subject);
+                plan.add(subject, request);
             }
         }
         if is_whole && request.purpose == Purpose::Grading {

@@ -48,6 +48,12 @@ pub(crate) struct Request {
     pub wanted: Vec<Wanted>,
     pub files: Vec<PathBuf>,
     pub condition: Option<String>,
+    /// Expressions to work out beside the outputs.
+    pub shown: Vec<String>,
+    /// The names that the command line gives values to, some of which may be steps.
+    pub given: Vec<String>,
+    /// The column of tallies.
+    pub times: Option<String>,
     pub tolerance: Option<Tolerance>,
     /// Laid over what the config says of each set.
     pub facts: Facts,
@@ -62,6 +68,10 @@ impl Request {
 
     pub fn condition_source(&self) -> Option<Arc<Source>> {
         self.condition.as_ref().map(|text| Arc::new(Source::new("--where", text)))
+    }
+
+    pub fn shown_sources(&self) -> Vec<Arc<Source>> {
+        self.shown.iter().map(|text| Arc::new(Source::new("--show", text))).collect()
     }
 
     pub(super) fn version_names(&self) -> impl Iterator<Item = &str> {

@@ -10,7 +10,7 @@ use crate::formula::syntax::Span;
 use crate::formula::{Formula, Goal, Options, check, compile, infer_inputs};
 use crate::grade::Compiled;
 use crate::readings::{Set, preview, sets_named};
-use crate::schema::{Field, Kind, Output, Schema};
+use crate::schema::{Field, Kind, Output, Role, Schema};
 use crate::versions::{Engine, ReadyVersion};
 use std::sync::Arc;
 
@@ -65,7 +65,7 @@ pub(super) fn subject(request: &Request) -> Result<(Subject, Problems), Problems
         let idle = inferred.inputs.iter().filter(|input| {
             subject.schema().input(&input.name).is_none() && !formula.definitions.contains_key(&input.name)
         });
-        let formula = Arc::new(formula.without_condition(idle.cloned().collect()));
+        let formula = Arc::new(formula.without_questions(idle.cloned().collect()));
         let version = Compiled::new(&formula, subject.schema(), false).map(|compiled| {
             ReadyVersion::guest(request.guest_name(position, None), Engine::Formula(compiled))
         });
@@ -87,6 +87,9 @@ impl Inferred {
             && let Some(source) = request.condition_source()
         {
             formula = formula.with_condition(source)?;
+        }
+        for (number, source) in request.shown_sources().into_iter().enumerate() {
+            formula = formula.with_question(&format!("shown {number}"), source)?;
         }
         let inference = infer_inputs(&formula)?;
         for (field, span) in inference.inputs {
@@ -137,7 +140,7 @@ impl Inferred {
         if outputs.is_empty() {
             return Err(self.no_outputs(sets, &columns).into());
         }
-        let mut schema = Schema { inputs: self.inputs.clone(), outputs, id: Vec::new() };
+        let mut schema = Schema { inputs: self.inputs.clone(), outputs, id: Vec::new(), times: None };
         let needs = self.needs(&Arc::new(schema.clone()))?;
         let mut problems = Problems::default();
         for (index, mut input) in std::mem::take(&mut schema.inputs).into_iter().enumerate() {
@@ -150,6 +153,9 @@ impl Inferred {
                 _ => {}
             }
             schema.inputs.push(input);
+        }
+        if let Some(times) = &request.times {
+            add_headings(&mut schema, &columns, times);
         }
         problems.or(schema)
     }
@@ -168,10 +174,12 @@ impl Inferred {
 
     fn columns(&self, sets: &[Set], request: &Request) -> Result<Vec<String>, Problems> {
         let is_known = |name: &str| {
-            self.inputs
-                .iter()
-                .chain(self.steps.iter().map(|(step, _)| step))
-                .any(|field| field.answers_to(name))
+            request.times.iter().any(|times| fold(times) == fold(name))
+                || self
+                    .inputs
+                    .iter()
+                    .chain(self.steps.iter().map(|(step, _)| step))
+                    .any(|field| field.answers_to(name))
         };
         let (mut columns, mut problems) = (indexmap::IndexSet::new(), Problems::default());
         for mut set in sets.iter().cloned() {
@@ -205,12 +213,11 @@ impl Inferred {
     fn needs(&self, schema: &Arc<Schema>) -> Result<Vec<Need>, Problems> {
         let mut needs = vec![Need::Never; schema.inputs.len()];
         for formula in &self.formulas {
-            let names =
-                schema.output_names().chain([Formula::CONDITION]).filter(|name| formula.has_value(name));
-            let goals: Vec<Goal> = names.map(|name| (name, None)).collect();
+            let names = schema.output_names().filter(|name| formula.has_value(name));
+            let goals: Vec<Goal> = names.chain(formula.questions()).map(|name| (name, None)).collect();
             let tree = Arc::new(check(formula, schema, &goals)?);
             let (program, _) = compile(&tree, Options::default())?;
-            let outputs = goals.len() - usize::from(formula.has_value(Formula::CONDITION));
+            let outputs = goals.len() - formula.questions().count();
             let mut raise = |input: usize, need: Need| needs[input] = needs[input].max(need);
             tree.columns_used().for_each(|input| raise(input, Need::UnderOtherParams));
             program.block.arguments().for_each(|input| raise(input, Need::InSomeBranch));
@@ -219,6 +226,19 @@ impl Inferred {
             }
         }
         Ok(needs)
+    }
+}
+
+/// A tally's other columns say what its rows are, so the odds must hold for each of their values too.
+fn add_headings(schema: &mut Schema, columns: &[String], times: &str) {
+    for column in columns.iter().filter(|column| fold(column) != fold(times)) {
+        if schema.objection_to_times(column).is_none() {
+            schema.inputs.push(Field {
+                optional: true,
+                role: Role::Heading,
+                ..Field::new(column, Kind::Text)
+            });
+        }
     }
 }
 

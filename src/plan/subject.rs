@@ -2,10 +2,10 @@
 
 use super::request::{Purpose, Request, Wanted};
 use crate::base::problem::{Problem, Problems};
-use crate::config::{FILE_NAME, Project, Suite};
+use crate::config::{Evidence, FILE_NAME, Project, Suite};
 use crate::grade::{Compiled, Condition};
 use crate::readings::{Reader, Set, sets_named, sets_of};
-use crate::schema::{Output, Schema};
+use crate::schema::{Output, Schema, Times};
 use crate::system::files::{Fence, extension};
 use crate::versions::{Engine, ReadyVersion};
 use rayon::prelude::*;
@@ -37,11 +37,24 @@ impl Subject {
         &self.suite.schema
     }
 
+    /// Whether the set's values are fair evidence of odds: observed, and not picked by what was seen.
+    pub fn tests_odds(&self, set: &Set) -> bool {
+        set.facts.evidence.unwrap_or_default() == Evidence::Observed
+            && !self.condition.as_ref().is_some_and(Condition::reads_values_seen)
+    }
+
     pub fn may_have_snapshots(&self) -> bool {
         self.has_all_sets || self.sets.iter().any(|set| set.key.is_some())
     }
 
-    pub(super) fn new(suite: Suite, sets: Vec<Set>, request: &Request) -> Result<Self, Problems> {
+    pub(super) fn new(mut suite: Suite, sets: Vec<Set>, request: &Request) -> Result<Self, Problems> {
+        if let Some(column) = &request.times {
+            if let Some(objection) = suite.schema.objection_to_times(column) {
+                return Err(Problem::new(format!("--times: {objection}")).into());
+            }
+            Arc::make_mut(&mut suite.schema).times =
+                Some(Times { column: column.clone(), is_required: true });
+        }
         let source = if request.purpose == Purpose::Calculating { None } else { request.condition_source() };
         let condition = source.map(|source| Condition::on_readings(source, &suite.schema)).transpose()?;
         let with_facts = |mut set: Set| {

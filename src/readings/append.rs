@@ -84,6 +84,7 @@ fn values(reader: &RowReader, row: &Row, id_parts: Vec<(usize, String)>) -> Vec<
     typed
         .map(|(slot, (cell, _))| (slot, cell.clone()))
         .chain(texts.map(|(slot, text)| (slot, Cell::Text(text.into()))))
+        .chain(reader.times_slot().zip(row.remarks.times.map(|times| Cell::Number((times as i64).into()))))
         .collect()
 }
 
@@ -187,7 +188,8 @@ fn delimited(
                 [separator.clone(), record(&[reader.slot_name(*slot).to_owned()], heading.separator)]
             }));
         } else {
-            widened += &separator.repeat(lacking.len());
+            let filler = |slot: &usize| if reader.times_slot() == Some(*slot) { "1" } else { "" };
+            widened.extend(lacking.iter().flat_map(|slot| [separator.as_str(), filler(slot)]));
             rows.push(cells);
         }
     }
@@ -202,6 +204,9 @@ fn delimited(
         |decimal| decimal == Decimal::Comma,
     );
     let mut cells = vec![String::new(); width];
+    if let Some(column) = reader.times_slot().and_then(|slot| columns[slot]) {
+        cells[column] = "1".to_owned();
+    }
     for (column, cell) in values.iter().filter_map(|(slot, cell)| Some((columns[*slot]?, cell))) {
         cells[column] = written(
             cell,

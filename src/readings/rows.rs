@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// What is wrong with a row, each with the slot at fault.
 pub(crate) type Faults = Vec<(usize, Problem)>;
 
-/// Reads rows for one suite. Its slots are the inputs, the outputs, the id's columns and the remarks.
+/// Reads rows for one suite. Its slots are the inputs, the outputs, the id's columns, the remarks and the tally.
 #[derive(Clone)]
 pub(crate) struct RowReader {
     pub schema: Arc<Schema>,
@@ -23,13 +23,17 @@ pub(crate) struct RowReader {
     /// For each input, what the config says of the set being read.
     facts: Vec<Option<Cell>>,
     pub style: Style,
+    /// Whether the set being read has a column for the tally.
+    pub(super) has_tally: bool,
 }
 
 impl RowReader {
     pub fn new(schema: Arc<Schema>) -> Result<Self, Problems> {
         let rosters = Arc::new(Roster::load_all(&schema)?);
         let facts = vec![None; schema.inputs.len()];
-        let mut reader = Self { schema, slots: Arc::default(), rosters, facts, style: Style::default() };
+        let has_tally = schema.times.as_ref().is_some_and(|times| times.is_required);
+        let mut reader =
+            Self { schema, slots: Arc::default(), rosters, facts, style: Style::default(), has_tally };
         let mut slots: HashMap<String, Vec<usize>> = HashMap::new();
         for slot in 0..reader.slot_count() {
             for name in reader.slot_names(slot) {
@@ -75,6 +79,11 @@ impl RowReader {
         Self { facts: self.schema.inputs.iter().map(fact).collect(), style, ..self.clone() }
     }
 
+    /// For a table that has a column for each of these slots.
+    pub fn for_columns(&self, columns: &[Option<usize>]) -> Self {
+        Self { has_tally: self.times_slot().is_some_and(|slot| columns[slot].is_some()), ..self.clone() }
+    }
+
     pub fn output_slots(&self) -> Range<usize> {
         self.schema.inputs.len()..self.schema.inputs.len() + self.schema.outputs.len()
     }
@@ -84,7 +93,14 @@ impl RowReader {
     }
 
     pub fn slot_count(&self) -> usize {
-        self.output_slots().end + self.schema.id.len() + REMARK_COLUMNS.len()
+        self.output_slots().end
+            + self.schema.id.len()
+            + REMARK_COLUMNS.len()
+            + usize::from(self.schema.times.is_some())
+    }
+
+    pub(super) fn times_slot(&self) -> Option<usize> {
+        self.schema.times.as_ref().map(|_| self.slot_count() - 1)
     }
 
     pub fn field(&self, slot: usize) -> Option<&Field> {
@@ -96,7 +112,10 @@ impl RowReader {
         match self.field(slot) {
             Some(field) => &field.name,
             None if slot < self.remark_slots().start => &self.schema.id[slot - self.output_slots().end],
-            None => REMARK_COLUMNS[slot - self.remark_slots().start],
+            None => match &self.schema.times {
+                Some(times) if self.times_slot() == Some(slot) => &times.column,
+                _ => REMARK_COLUMNS[slot - self.remark_slots().start],
+            },
         }
     }
 
@@ -114,6 +133,9 @@ impl RowReader {
     }
 
     pub fn needs_column(&self, slot: usize) -> bool {
+        if self.times_slot() == Some(slot) {
+            return self.schema.times.as_ref().is_some_and(|times| times.is_required);
+        }
         self.schema.inputs.get(slot).is_some_and(|input| {
             input.needs_column
                 || (input.when_blank().is_none() && input.lookup.is_none() && self.facts[slot].is_none())
@@ -127,6 +149,7 @@ impl RowReader {
             Some(Field { default: Some(default), lookup: None, .. }) => {
                 format!("`{name}` is taken as {}", default.brief())
             }
+            _ if self.times_slot() == Some(slot) => "each row is taken as one reading".to_owned(),
             _ if self.field(slot).is_some() || name == REMARK_COLUMNS[0] => {
                 format!("`{name}` is taken as blank")
             }
@@ -227,7 +250,30 @@ impl RowReader {
             note: aside(first + 1),
             by: aside(first + 2),
             link: aside(first + 3),
+            times: self
+                .times_slot()
+                .map_or(Ok(None), |slot| self.tally(&raw(slot)).map_err(|problem| (slot, problem)))?,
         })
+    }
+
+    /// None where the set has no such column.
+    fn tally(&self, raw: &Raw) -> Result<Option<u64>, Problem> {
+        const MOST: i64 = 1_000_000_000_000;
+        let help = "a tally is how many times this was seen: 0, 1, 2 and so on";
+        let Some(number) = Field::new("tally", Kind::Number).read(raw, self.style)?.number() else {
+            return if self.has_tally {
+                Err(Problem::new("the tally is blank").help(help))
+            } else {
+                Ok(None)
+            };
+        };
+        let cause = match number.to_i64() {
+            Some(times @ 0..=MOST) => return Ok(Some(times as u64)),
+            _ if number.is_negative() => "is negative",
+            _ if number.is_whole() => "is above 10^12",
+            _ => "is not a whole number",
+        };
+        Err(Problem::new(format!("the tally {} {cause}", number.brief())).help(help))
     }
 
     /// Whether a row has both an input and a value seen, which a title would not.

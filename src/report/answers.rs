@@ -2,86 +2,113 @@
 
 use super::csv::{Sheet, text};
 use super::json::Node;
+use super::predictions::{self, brief, cell, with_outputs};
 use super::terminal::{BAD, DIM, Grid, Screen};
+use super::view::Format;
 use crate::base::problem::{Problem, Problems};
 use crate::base::wording::{counted, grouped, joined};
-use crate::calculator::{Answer, Calculator, Possible};
-use crate::number::Number;
-use crate::schema::{Cell, Kind, Output, Schema};
+use crate::calculator::{Answer, Calculator, Possible, Prediction};
+use crate::schema::{Cell, Field, Schema};
+use indexmap::IndexSet;
 use std::io::{self, Write};
 
 /// A long table is aligned this many rows at a time, so that it need not be held whole.
 const PAGE: usize = 1000;
 const CAUSES_SHOWN: usize = 5;
 
-pub(crate) fn brief(output: &Output, possible: &Possible) -> String {
-    match possible {
-        Err(_) => "error".to_owned(),
-        Ok(flags) if output.field.kind == Kind::Bool => {
-            joined(flags.iter().map(|flag| !flag.is_zero()), ", ")
-        }
-        Ok(numbers) => {
-            let all = runs(numbers, Number::brief, ", ");
-            match &numbers[..] {
-                [first, .., last] if all.len() > 400 => {
-                    format!("{} values from {} to {}", grouped(numbers.len()), first.brief(), last.brief())
-                }
-                _ => all,
-            }
-        }
-    }
-}
-
-fn cell(possible: &Possible) -> Cell {
-    match possible.as_deref() {
-        Ok([only]) => Cell::Number(only.clone()),
-        Ok(several) => Cell::List(several.iter().cloned().map(Cell::Number).collect()),
-        Err(_) => Cell::Blank,
-    }
-}
-
 pub(crate) fn named_inputs(schema: &Schema, inputs: &[Cell]) -> Vec<(String, Cell)> {
     schema.input_names().map(String::from).zip(inputs.iter().cloned()).collect()
 }
 
-/// Sorted numbers, with three or more in a row as a range: `1, 5..9`.
-fn runs(numbers: &[Number], show: fn(&Number) -> String, separator: &str) -> String {
-    let each = |run: &[Number]| match run {
-        [first, _, .., last] => format!("{}..{}", show(first), show(last)),
-        few => joined(few.iter().map(show), separator),
-    };
-    joined(numbers.chunk_by(|a, b| &(a + &Number::ONE) == b).map(each), separator)
+pub(super) fn to_json<'a>(calculator: &Calculator, answer: &Answer) -> Node<'a> {
+    let node = Node::object()
+        .with("version", &calculator.version.name)
+        .node("inputs", Node::cells(&named_inputs(calculator.schema, &answer.inputs)));
+    with_outputs(node, &calculator.results(), &answer.outputs)
 }
 
-/// `outputs`, and `errors` for those that are null.
-pub(crate) fn with_outputs<'a>(node: Node<'a>, schema: &Schema, outputs: &[Possible]) -> Node<'a> {
-    let named = || schema.output_names().map(String::from).zip(outputs);
-    let errors: Vec<_> = named()
-        .filter_map(|(name, possible)| Some((name, Node::of(possible.as_ref().err()?.to_string()))))
-        .collect();
-    let node = node.node(
-        "outputs",
-        Node::Object(named().map(|(name, possible)| (name, Node::Cell(cell(possible)))).collect()),
-    );
-    node.maybe_node("errors", (!errors.is_empty()).then_some(Node::Object(errors)))
-}
-
-pub(crate) fn one_reading(screen: &mut Screen, schema: &Schema, outputs: &[Possible]) -> io::Result<()> {
-    schema.outputs.iter().zip(outputs).try_for_each(|(output, possible)| match possible {
-        Err(cause) => screen.text(BAD, 0, &format!("{} has no answer: {cause}", output.field.name)),
-        Ok(numbers) => {
-            let aside = match &numbers[..] {
-                [only] => only.to_fraction().filter(|fraction| fraction.len() < 40),
-                several => Some(format!("{} possible values", grouped(several.len()))),
-            };
-            screen.say(&format!(
-                "{} = {}{}",
-                output.field.name,
-                brief(output, possible),
-                aside.map(|aside| format!(" ({aside})")).unwrap_or_default()
-            ))
+fn aside(calculator: &Calculator, field: &Field, prediction: &Prediction) -> Option<String> {
+    match &prediction.values[..] {
+        [_] if calculator.works_out_chances() => {
+            predictions::fraction(prediction).filter(|fraction| fraction.len() < 40)
         }
-    })
+        [only] => only.to_fraction().filter(|fraction| fraction.len() < 40),
+        several => {
+            let count = format!(
+                "{} {} values",
+                grouped(several.len()),
+                if prediction.is_cut { "likely" } else { "possible" }
+            );
+            Some(joined([count].into_iter().chain(predictions::mean(field, prediction)), ", "))
+        }
+    }
+}
+
+pub(crate) fn one_reading(
+    screen: &mut Screen,
+    calculator: &Calculator,
+    outputs: &[Possible],
+) -> io::Result<()> {
+    for (field, possible) in calculator.results().into_iter().zip(outputs) {
+        match possible {
+            Err(cause) => screen.text(BAD, 0, &format!("{} has no answer: {cause}", field.name))?,
+            Ok(prediction) => {
+                let aside = aside(calculator, field, prediction).map(|aside| format!(" ({aside})"));
+                screen.say(&format!(
+                    "{} = {}{}",
+                    field.name,
+                    brief(field, possible),
+                    aside.unwrap_or_default()
+                ))?;
+                predictions::chart(screen, field, prediction)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// One answer as a row of a table, and the causes of its errors.
+struct Row(Vec<String>, Vec<String>);
+
+impl Row {
+    fn new(calculator: &Calculator, answer: &Answer) -> Self {
+        let inputs = calculator.assignments.ranged.iter().map(|input| answer.inputs[*input].brief());
+        let output = |(field, possible): (&Field, &Possible)| {
+            let prediction = possible.as_ref().ok();
+            match prediction
+                .and_then(|prediction| Some((&prediction.values, predictions::mean(field, prediction)?)))
+            {
+                Some((_, share)) if !field.kind.is_numeric() => share,
+                Some((values, mean)) => {
+                    format!("{} to {}, {mean}", values[0].brief(), values[values.len() - 1].brief())
+                }
+                None => brief(field, possible),
+            }
+        };
+        let errors =
+            answer.outputs.iter().filter_map(|possible| Some(format!("error: {}", possible.as_ref().err()?)));
+        Self(
+            inputs.chain(calculator.results().into_iter().zip(&answer.outputs).map(output)).collect(),
+            errors.collect(),
+        )
+    }
+}
+
+fn show_rows(screen: &mut Screen, calculator: &Calculator, rows: Vec<Row>) -> io::Result<()> {
+    let inputs = calculator.assignments.ranged.iter().map(|input| &calculator.schema.inputs[*input]);
+    let heading = |field: &Field| format!("{}{}", if field.kind.is_numeric() { ">" } else { "" }, field.name);
+    let (mut grid, mut errors) =
+        (Grid::new(inputs.chain(calculator.results()).map(heading)), IndexSet::new());
+    for Row(cells, causes) in rows {
+        grid.row(cells);
+        errors.extend(causes);
+    }
+    screen.grid(grid)?;
+    errors.iter().take(CAUSES_SHOWN).try_for_each(|error| screen.text(DIM, 0, error))
+}
+
+pub(super) fn grid(screen: &mut Screen, calculator: &Calculator, answers: &[Answer]) -> io::Result<()> {
+    show_rows(screen, calculator, answers.iter().map(|answer| Row::new(calculator, answer)).collect())
 }
 
 /// Says that `applies` left this many of the combinations out, if it left any.
@@ -97,56 +124,53 @@ pub(crate) fn not_applicable(calculator: &Calculator, count: u64) -> Option<Stri
 
 /// Takes answers as they are found, and writes them in one of the formats.
 pub(crate) struct Writer<'a> {
-    schema: &'a Schema,
-    ranged: &'a [usize],
+    /// The one whose answers are being written.
+    calculator: &'a Calculator<'a>,
     /// Whether there are several versions to tell apart.
     names_versions: bool,
-    version: String,
     form: Form<'a>,
     /// What a format for programs has no place for.
     warnings: Problems,
 }
 
 enum Form<'a> {
-    Table { screen: Screen<'a>, rows: Vec<Vec<String>>, errors: Vec<String> },
+    Table { screen: Screen<'a>, rows: Vec<Row> },
     Csv(Sheet<'a>),
     Json { out: &'a mut dyn Write, is_first: bool },
 }
 
 impl<'a> Writer<'a> {
     pub fn new(
-        format: super::view::Format,
+        format: Format,
         out: &'a mut dyn Write,
         color: bool,
-        schema: &'a Schema,
-        ranged: &'a [usize],
-        names_versions: bool,
+        calculators: &'a [Calculator],
     ) -> io::Result<Self> {
+        let (calculator, names_versions) = (&calculators[0], calculators.len() > 1);
         let form = match format {
-            super::view::Format::Csv => Form::Csv(Sheet::new(
-                out,
-                schema.fields().map(|field| field.name.as_str()).chain(names_versions.then_some("version")),
-            )?),
-            super::view::Format::Json => {
+            Format::Csv => {
+                let names = calculator
+                    .schema
+                    .inputs
+                    .iter()
+                    .chain(calculator.results())
+                    .map(|field| field.name.as_str());
+                Form::Csv(Sheet::new(out, names.chain(names_versions.then_some("version")))?)
+            }
+            Format::Json => {
                 write!(out, "{{\"format\":{},\"results\":[", super::json::FORMAT)?;
                 Form::Json { out, is_first: true }
             }
-            _ => Form::Table { screen: Screen::new(out, color), rows: Vec::new(), errors: Vec::new() },
+            _ => Form::Table { screen: Screen::new(out, color), rows: Vec::new() },
         };
-        Ok(Self {
-            schema,
-            ranged,
-            names_versions,
-            version: String::new(),
-            form,
-            warnings: Problems::default(),
-        })
+        Ok(Self { calculator, names_versions, form, warnings: Problems::default() })
     }
 
-    pub fn begin(&mut self, version: &str) -> io::Result<()> {
-        self.version = version.to_owned();
+    pub fn begin(&mut self, calculator: &'a Calculator) -> io::Result<()> {
+        self.flush()?;
+        self.calculator = calculator;
         match &mut self.form {
-            Form::Table { screen, .. } if self.names_versions => screen.heading(version),
+            Form::Table { screen, .. } if self.names_versions => screen.heading(&calculator.version.name),
             _ => Ok(()),
         }
     }
@@ -172,61 +196,33 @@ impl<'a> Writer<'a> {
                     .iter()
                     .cloned()
                     .chain(answer.outputs.iter().map(cell))
-                    .chain(self.names_versions.then(|| text(&self.version))),
+                    .chain(self.names_versions.then(|| text(&self.calculator.version.name))),
             ),
             Form::Json { out, is_first } => {
-                let node = Node::object()
-                    .with("version", &self.version)
-                    .node("inputs", Node::cells(&named_inputs(self.schema, &answer.inputs)));
+                let comma = if std::mem::take(is_first) { "" } else { "," };
                 write!(
                     out,
-                    "{}\n{}",
-                    if std::mem::take(is_first) { "" } else { "," },
-                    crate::base::escape::script_json(&with_outputs(node, self.schema, &answer.outputs))
+                    "{comma}\n{}",
+                    crate::base::escape::script_json(&to_json(self.calculator, answer))
                 )
             }
-            Form::Table { screen, .. } if self.ranged.is_empty() => {
-                one_reading(screen, self.schema, &answer.outputs)
+            Form::Table { screen, .. } if self.calculator.assignments.ranged.is_empty() => {
+                one_reading(screen, self.calculator, &answer.outputs)
             }
-            Form::Table { rows, errors, .. } => {
-                let outputs = self.schema.outputs.iter().zip(&answer.outputs);
-                rows.push(
-                    self.ranged
-                        .iter()
-                        .map(|input| answer.inputs[*input].brief())
-                        .chain(outputs.map(|(output, possible)| brief(output, possible)))
-                        .collect(),
-                );
-                for cause in answer
-                    .outputs
-                    .iter()
-                    .filter_map(|possible| Some(format!("error: {}", possible.as_ref().err()?)))
-                {
-                    if errors.len() < CAUSES_SHOWN && !errors.contains(&cause) {
-                        errors.push(cause);
-                    }
-                }
+            Form::Table { rows, .. } => {
+                rows.push(Row::new(self.calculator, answer));
                 if rows.len() == PAGE { self.flush() } else { Ok(()) }
             }
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let Form::Table { screen, rows, errors } = &mut self.form else { return Ok(()) };
-        if !rows.is_empty() {
-            let fields = self
-                .ranged
-                .iter()
-                .map(|input| &self.schema.inputs[*input])
-                .chain(self.schema.outputs.iter().map(|output| &output.field));
-            let mut grid =
-                Grid::new(fields.map(|field| {
-                    format!("{}{}", if field.kind.is_numeric() { ">" } else { "" }, field.name)
-                }));
-            rows.drain(..).for_each(|row| grid.row(row));
-            screen.grid(grid)?;
+        match &mut self.form {
+            Form::Table { screen, rows } if !rows.is_empty() => {
+                show_rows(screen, self.calculator, std::mem::take(rows))
+            }
+            _ => Ok(()),
         }
-        errors.drain(..).try_for_each(|error| screen.text(DIM, 0, &error))
     }
 
     /// Returns the warnings.

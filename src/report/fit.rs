@@ -1,6 +1,7 @@
 //! What `fit` prints.
 
 use super::json::{self, Node};
+use super::odds;
 use super::phrases;
 use super::terminal::{BAD, DIM, DOUBTFUL, GOOD, Grid, PLAIN, Screen};
 use crate::base::problem::Problems;
@@ -9,11 +10,11 @@ use crate::check::{Listed, ListedValue};
 use crate::grade::Counts;
 use crate::number::Number;
 use crate::research::compare::Fate;
-use crate::research::fit::{Alteration, BeforeAndAfter, Constant, Fit, Hunk, Regraded};
+use crate::research::fit::{ALLOWED_BITS, Alteration, BeforeAndAfter, Constant, Fit, Hunk, Regraded};
 use std::io;
 
 /// A change that rests on no more readings than this may only be fitting their mistakes.
-const THIN_SUPPORT: usize = 2;
+const THIN_SUPPORT: u64 = 2;
 const UNCONSTRAINED: &str = "no reading constrains this";
 
 fn search_summary(fit: &Fit) -> String {
@@ -43,12 +44,16 @@ fn search_summary(fit: &Fit) -> String {
 }
 
 fn warning(alteration: &Alteration) -> Option<String> {
-    let support = alteration.support.filter(|support| *support <= THIN_SUPPORT)?;
-    let Alteration { name, to, .. } = alteration;
-    Some(format!(
-        "Warning: the change of {name} to {to} rests on only {}, which may be wrong.",
-        counted(support.max(1), "reading")
-    ))
+    let (Alteration { name, from, to, .. }, support) = (alteration, alteration.support?);
+    if support.bits.is_some_and(|bits| bits <= ALLOWED_BITS) {
+        return Some(format!(
+            "Warning: the change of {name} to {to} may be luck, since the readings allow {from} too."
+        ));
+    }
+    let readings = counted(support.readings.max(1), "reading");
+    (support.readings <= THIN_SUPPORT).then(|| {
+        format!("Warning: the change of {name} to {to} rests on only {readings}, which may be wrong.")
+    })
 }
 
 fn values(fit: &Fit, fate: Fate) -> impl Iterator<Item = (&Listed, &ListedValue, &ListedValue)> {
@@ -102,14 +107,19 @@ fn allowance(constant: &Constant) -> String {
 }
 
 fn scores(fit: &Fit) -> Grid {
-    let mut grid = Grid::new(["", ">readings", ">exact", ">lenient", ">failed", ">error"]);
+    let headings = ["", ">readings", ">exact", ">lenient", ">failed", ">error"];
+    let mut grid = Grid::new(headings.into_iter().chain(fit.is_by_surprise.then_some(">surprise")));
     let mut add = |outcome: &BeforeAndAfter, prefix: &str| {
-        for (name, counts) in [(fit.version.as_str(), outcome.before), ("best", outcome.after)] {
+        for ((name, counts), bits) in [(fit.version.as_str(), outcome.before), ("best", outcome.after)]
+            .into_iter()
+            .zip(outcome.surprise)
+        {
             let Counts { exact, lenient, failed, error, .. } = counts;
             grid.row(
                 [format!("{prefix}{name}")]
                     .into_iter()
-                    .chain([outcome.readings as u64, exact, lenient, failed, error].map(grouped)),
+                    .chain([outcome.readings as u64, exact, lenient, failed, error].map(grouped))
+                    .chain(fit.is_by_surprise.then(|| odds::bits(bits))),
             );
         }
     };
@@ -164,7 +174,8 @@ fn show_moved(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
 
 fn show_constants(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
     if !fit.constants.is_empty() {
-        screen.heading("What the readings allow, while the rest stays as it is")?;
+        let sureness = if fit.is_by_surprise { " (95%)" } else { "" };
+        screen.heading(&format!("What the readings allow{sureness}, while the rest stays as it is"))?;
     }
     for constant in &fit.constants {
         let style = if constant.allowed.is_some() || constant.only_misses.is_some() { PLAIN } else { DIM };
@@ -196,6 +207,7 @@ pub(crate) fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[Strin
     show_changes(screen, fit)?;
     show_moved(screen, fit, limit)?;
     show_constants(screen, fit)?;
+    odds::show(screen, "the best", &fit.grades.odds)?;
     show_ties(screen, fit, limit)?;
     screen.gap()?;
     if saved.is_empty() && !fit.hunks.is_empty() {
@@ -220,7 +232,11 @@ fn settings(tie: &[(String, String)]) -> String {
 
 pub(crate) fn to_json<'a>(fit: &Fit, saved: &[String], problems: &Problems) -> Node<'a> {
     let outcome = |node: Node<'a>, own: &BeforeAndAfter| {
-        node.with("readings", own.readings).with("before", own.before).with("after", own.after)
+        node.with("readings", own.readings)
+            .with("before", own.before)
+            .with("after", own.after)
+            .node("surprise_before", Node::float(own.surprise[0]))
+            .node("surprise", Node::float(own.surprise[1]))
     };
     let ends = |ends: &Option<(Number, Number)>| {
         ends.as_ref().map_or(Node::of(()), |(low, high)| {
@@ -245,7 +261,8 @@ pub(crate) fn to_json<'a>(fit: &Fit, saved: &[String], problems: &Problems) -> N
             .with("name", &own.name)
             .with("from", &own.from)
             .with("to", &own.to)
-            .with("readings", own.support)
+            .with("readings", own.support.map(|support| support.readings))
+            .maybe_node("bits", own.support.and_then(|support| support.bits).map(Node::float))
             .maybe("warning", warning(own))
     });
     let moved = |fate| {
@@ -274,6 +291,7 @@ pub(crate) fn to_json<'a>(fit: &Fit, saved: &[String], problems: &Problems) -> N
     let held_out = &fit.grades.held_out;
     outcome(node.maybe("sample", fit.sample), &fit.grades.searched)
         .maybe_node("holdout", (held_out.readings > 0).then(|| outcome(Node::object(), held_out)))
+        .node("odds", odds::to_json(&fit.grades.odds))
         .node("changes", changes)
         .with("diff", joined(diff, "\n"))
         .node("fixed", moved(Fate::Fixed))

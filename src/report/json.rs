@@ -68,6 +68,11 @@ impl<'a> Node<'a> {
         Self::Cell(number.cloned().map_or(Cell::Blank, Cell::Number))
     }
 
+    /// Without the last digits, which only the order of additions decides.
+    pub fn float(value: f64) -> Self {
+        Self::of(format!("{value:.12e}").parse::<f64>().ok())
+    }
+
     pub fn cells(cells: &[(String, Cell)]) -> Self {
         Self::Cell(Cell::Record(cells.into()))
     }
@@ -182,6 +187,7 @@ pub(crate) fn reading<'a>(listed: &Listed) -> Node<'a> {
         .maybe("note", remarks.note.as_ref())
         .maybe("by", remarks.by.as_ref())
         .maybe("link", remarks.link.as_ref())
+        .maybe("times", remarks.times)
 }
 
 pub(crate) fn evidence<'a>(by_evidence: &[Counts; 3]) -> Node<'a> {

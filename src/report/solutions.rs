@@ -1,22 +1,23 @@
 //! What `solve` prints.
 
+use super::answers;
 use super::json::Node;
 use super::terminal::{DIM, PLAIN, Screen};
 use crate::base::wording::{counted, joined, listed};
-use crate::calculator::Region;
+use crate::calculator::{Answer, Calculator, Region};
 use crate::number::Number;
 use crate::schema::Choices;
 use std::io;
 
 /// What `solve` found under one version.
-pub(crate) struct Solution {
-    pub version: String,
+pub(crate) struct Solution<'a> {
+    pub calculator: &'a Calculator<'a>,
     pub regions: Vec<Region>,
     pub found: u64,
-    pub tried: u64,
-    /// How many of those `applies` left out, and that in a sentence.
+    /// How many combinations `applies` left out.
     pub not_applicable: u64,
-    pub why_not: Option<String>,
+    /// With `--show`, the first solutions or all of them.
+    pub shown: Vec<Answer>,
 }
 
 /// The ranged inputs, each with its name and choices.
@@ -38,11 +39,11 @@ pub(crate) fn table(
     solutions: &[Solution],
     ranges: Ranges,
     limit: usize,
-    on_some_draw: bool,
 ) -> io::Result<()> {
     for solution in solutions {
+        let calculator = solution.calculator;
         if solutions.len() > 1 {
-            screen.heading(&solution.version)?;
+            screen.heading(&calculator.version.name)?;
         }
         for region in solution.regions.iter().take(limit) {
             let part = |((name, choices), stretches): (&(&str, Choices), &Vec<(u64, u64)>)| {
@@ -60,14 +61,25 @@ pub(crate) fn table(
                 ),
             )?;
         }
-        if let Some(sentence) = &solution.why_not {
-            screen.text(DIM, 0, sentence)?;
+        if !solution.shown.is_empty() {
+            screen.gap()?;
+            answers::grid(screen, calculator, &solution.shown)?;
+            if let more @ 1.. = solution.found - solution.shown.len() as u64 {
+                screen.text(
+                    DIM,
+                    0,
+                    &format!("… and {}; --format csv lists them all", counted(more, "more solution")),
+                )?;
+            }
         }
-        if solution.found == 0 && solution.not_applicable < solution.tried {
-            let hint = if on_some_draw {
-                ""
-            } else {
+        if let Some(sentence) = answers::not_applicable(calculator, solution.not_applicable) {
+            screen.text(DIM, 0, &sentence)?;
+        }
+        if solution.found == 0 && solution.not_applicable < calculator.count {
+            let hint = if calculator.demands_every_draw() {
                 " Where values are drawn, --possible asks for some draw in place of every one."
+            } else {
+                ""
             };
             let tried = ranges
                 .iter()
@@ -104,11 +116,16 @@ pub(crate) fn to_json<'a>(solutions: &[Solution], ranges: Ranges) -> Node<'a> {
     };
     let each = |own: &Solution| {
         Node::object()
-            .with("version", &own.version)
-            .with("tried", own.tried)
+            .with("version", &own.calculator.version.name)
+            .with("tried", own.calculator.count)
             .with("found", own.found)
             .with("not_applicable", own.not_applicable)
             .node("solutions", Node::list(&own.regions, region))
+            .maybe_node(
+                "shown",
+                (!own.shown.is_empty())
+                    .then(|| Node::list(&own.shown, |answer| answers::to_json(own.calculator, answer))),
+            )
     };
     Node::document().node("results", Node::list(solutions, each))
 }

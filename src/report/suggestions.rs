@@ -1,15 +1,17 @@
 //! What `suggest` prints.
 
-use super::answers::{brief, named_inputs, with_outputs};
+use super::answers::named_inputs;
 use super::clues;
 use super::csv::Sheet;
 use super::diagnosis::{feature_json, features};
 use super::json::Node;
+use super::predictions::{brief, label, with_outputs};
 use super::terminal::{DIM, PLAIN, Screen};
 use crate::base::problem::Problems;
-use crate::base::wording::{counted, grouped, joined, listed};
+use crate::base::wording::{counted, grouped, joined, listed, percent};
+use crate::calculator::Prediction;
 use crate::research::suggest::{Suggestion, Suggestions};
-use crate::schema::{Cell, Schema};
+use crate::schema::{Cell, Field, Schema};
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
@@ -21,6 +23,32 @@ fn effort(found: &Suggestions) -> String {
             counted(found.tried, "combination")
         ),
     }
+}
+
+/// The value whose chance differs most among these versions, with its chance under each.
+fn largest_gap(field: &Field, predictions: &[(&String, &Prediction)]) -> Option<String> {
+    let odds: Vec<&[f64]> = predictions.iter().map(|(_, own)| own.odds()).collect::<Option<_>>()?;
+    let chances_of = |value| -> Vec<f64> {
+        let chance = |((_, own), odds): (&(_, &Prediction), &&[f64])| {
+            own.values.binary_search(value).map_or(0.0, |index| odds[index])
+        };
+        predictions.iter().zip(&odds).map(chance).collect()
+    };
+    let gap = |chances: &[f64]| {
+        chances.iter().copied().fold(0.0, f64::max) - chances.iter().copied().fold(1.0, f64::min)
+    };
+    let values = predictions
+        .iter()
+        .flat_map(|(_, own)| own.values.iter().enumerate().map(move |(index, value)| (*own, index, value)));
+    let (own, index, chances) = values
+        .map(|(own, index, value)| (own, index, chances_of(value)))
+        .max_by(|a, b| (gap(&a.2) as f32).total_cmp(&(gap(&b.2) as f32)))?;
+    let each = predictions
+        .iter()
+        .zip(&chances)
+        .map(|((version, _), chance)| format!("{} under {version}", percent(*chance)));
+    (gap(&chances) > 1e-9)
+        .then(|| format!("{} is {}: {}", field.name, label(field, own, index), joined(each, "; ")))
 }
 
 fn show(
@@ -35,14 +63,15 @@ fn show(
         .zip(&schema.inputs)
         .filter(|((_, cell), field)| field.when_blank().as_ref() != Some(cell));
     screen.gap()?;
-    screen.say(&format!(
-        "{number}. {}",
-        joined(inputs.map(|((name, cell), _)| format!("{name}={}", cell.brief())), " ")
-    ))?;
+    let inputs = joined(inputs.map(|((name, cell), _)| format!("{name}={}", cell.brief())), " ");
+    screen.say(&format!("{number}. {}", if inputs.is_empty() { "(no inputs to set)" } else { &inputs }))?;
     for (index, output) in schema.outputs.iter().enumerate() {
         let each = || {
             found.versions.iter().zip(&reading.predictions).map(|(version, own)| {
-                (version, own.get(index).map_or("skipped".to_owned(), |possible| brief(output, possible)))
+                (
+                    version,
+                    own.get(index).map_or("skipped".to_owned(), |possible| brief(&output.field, possible)),
+                )
             })
         };
         let first = each().next().map(|(_, first)| first).unwrap_or_default();
@@ -59,6 +88,20 @@ fn show(
                 ),
             )?;
         }
+        let predictions = found.versions.iter().zip(&reading.predictions);
+        let answered: Vec<_> = predictions
+            .filter_map(|(version, own)| Some((version, own.get(index)?.as_ref().ok()?)))
+            .collect();
+        if let Some(gap) = largest_gap(&output.field, &answered).filter(|_| reading.tries.is_some()) {
+            screen.text(PLAIN, 3, &gap)?;
+        }
+    }
+    if let Some(tries) = reading.tries {
+        screen.text(
+            PLAIN,
+            3,
+            &format!("it takes about {} tries to tell them apart by their odds", grouped(tries)),
+        )?;
     }
     reading
         .reaches
@@ -131,12 +174,15 @@ pub(crate) fn csv(out: &mut dyn Write, schema: &Schema, found: &Suggestions) -> 
 }
 
 pub(crate) fn to_json<'a>(schema: &Schema, found: &Suggestions, problems: &Problems) -> Node<'a> {
+    let fields: Vec<&Field> = schema.outputs.iter().map(|output| &output.field).collect();
     let readings = Node::list(&found.readings, |reading| {
         let predictions = Node::list(found.versions.iter().zip(&reading.predictions), |(version, own)| {
-            with_outputs(Node::object().with("version", version), schema, own)
+            with_outputs(Node::object().with("version", version), &fields, own)
         });
         let node = Node::object().node("inputs", Node::cells(&named_inputs(schema, &reading.inputs)));
-        node.node("predictions", predictions).node("exercises", Node::list(&reading.reaches, feature_json))
+        node.node("predictions", predictions)
+            .node("exercises", Node::list(&reading.reaches, feature_json))
+            .maybe("tries", reading.tries)
     });
     let node = Node::document()
         .with_problems(problems)

@@ -94,8 +94,20 @@ impl<'a> Screen<'a> {
     }
 
     pub fn text(&mut self, style: Style, indent: usize, text: &str) -> io::Result<()> {
-        let (first, rest) = (" ".repeat(indent), " ".repeat(if indent == 0 { 0 } else { indent + 2 }));
-        let options = textwrap::Options::new(WIDTH).initial_indent(&first).subsequent_indent(&rest);
+        self.wrapped(
+            style,
+            [&" ".repeat(indent), &" ".repeat(if indent == 0 { 0 } else { indent + 2 })],
+            text,
+        )
+    }
+
+    /// Text in a column of its own, after a label.
+    pub fn hanging(&mut self, style: Style, label: &str, text: &str) -> io::Result<()> {
+        self.wrapped(style, [label, &" ".repeat(label.width())], text)
+    }
+
+    fn wrapped(&mut self, style: Style, [first, rest]: [&str; 2], text: &str) -> io::Result<()> {
+        let options = textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(rest);
         let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
         textwrap::wrap(&plain(text), options).iter().try_for_each(|line| self.line(style, line))
     }

@@ -4,7 +4,7 @@ use super::tracing::Traced;
 use crate::base::problem::{Problem, Problems};
 use crate::columns::Batch;
 use crate::formula::Event;
-use crate::grade::Grade;
+use crate::grade::{Grade, Graded, Likelihood};
 use crate::plan::{Judged, Subject, no_readings};
 use crate::readings::Set;
 use crate::schema::Cell;
@@ -66,6 +66,20 @@ impl Study {
     pub fn observed(&self, reading: usize) -> Vec<Cell> {
         let (_, batch, row) = self.batch(reading);
         batch.observed().iter().map(|column| column.get(row)).collect()
+    }
+
+    pub fn times(&self, reading: usize) -> u64 {
+        let (_, batch, row) = self.batch(reading);
+        batch.times(row)
+    }
+
+    /// Of a version, from its grades for each batch.
+    pub fn likelihood(&self, subject: &Subject, grades: &[Graded]) -> Likelihood {
+        let mut likelihood = Likelihood::default();
+        for ((set, _), graded) in self.batches.iter().zip(grades) {
+            likelihood.add(&graded.likelihood, subject.tests_odds(set));
+        }
+        likelihood
     }
 
     pub fn place(&self, reading: usize) -> crate::base::problem::Place {

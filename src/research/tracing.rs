@@ -2,7 +2,7 @@
 
 use crate::base::problem::Problems;
 use crate::columns::{Batch, Column};
-use crate::formula::{Event, Loaded, Program};
+use crate::formula::{Event, Loaded, Program, Tape};
 use crate::grade::{Compiled, Condition, Graded, Predictions, Selection, grade};
 use crate::schema::Cell;
 use crate::versions::ReadyVersion;
@@ -25,7 +25,6 @@ impl Traced {
         &self.compiled.program
     }
 
-    /// A traced program may make its draws in another order, so it finds the nearest one for itself.
     /// Readings that `applies` would skip are traced all the same.
     pub fn grade(&self, batch: &Batch) -> Graded {
         let skips_none = |applies: &&Condition| Selection::default().under(Some(applies), batch).0.is_empty();
@@ -41,7 +40,7 @@ impl Traced {
 
     /// The events behind the values seen of one reading, under its nearest draw.
     pub fn events_of(&self, graded: &Graded, batch: &Batch, row: usize) -> Vec<Event> {
-        let tape = graded.hidden.get(&row).map_or(&[][..], |hidden| &hidden.tape);
+        let tape = &graded.tape(&self.compiled, batch, row);
         let seen =
             self.compiled.results.iter().zip(batch.observed()).filter(|(_, column)| !column.is_blank(row));
         self.events(
@@ -53,13 +52,13 @@ impl Traced {
 
     /// The events behind every output, under the first draw.
     pub fn first_events(&self, inputs: &[Cell]) -> Vec<Event> {
-        self.events(inputs, &[], &self.compiled.results)
+        self.events(inputs, &Tape::default(), &self.compiled.results)
     }
 
     fn events<'a>(
         &self,
         inputs: &[Cell],
-        tape: &[u32],
+        tape: &Tape,
         results: impl IntoIterator<Item = &'a Option<usize>>,
     ) -> Vec<Event> {
         let results: Vec<usize> = results.into_iter().flatten().copied().collect();

@@ -36,6 +36,17 @@ impl Kind {
     }
 }
 
+/// What an input is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Role {
+    #[default]
+    Ordinary,
+    /// It stands in for the formula's step of the same name.
+    Step,
+    /// With no config, a column of a tally that no formula uses. It only tells the tally's rows apart.
+    Heading,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Field {
     pub name: String,
@@ -48,6 +59,7 @@ pub(crate) struct Field {
     pub optional: bool,
     /// Typed by a formula's use of it, with no config.
     pub inferred: bool,
+    pub role: Role,
     /// Even if its cells may be blank: with no config, a missing column is more likely a misspelt one.
     pub needs_column: bool,
     /// A JSON pointer, in its parts.
@@ -67,6 +79,7 @@ impl Field {
             default: None,
             optional: false,
             inferred: false,
+            role: Role::Ordinary,
             needs_column: false,
             from: None,
             lookup: None,

@@ -13,10 +13,10 @@ mod tolerance;
 
 pub(crate) use cell::Cell;
 pub(crate) use choices::Choices;
-pub(crate) use field::{Field, Kind, Lookup};
+pub(crate) use field::{Field, Kind, Lookup, Role};
 pub(crate) use json::AsJson;
 pub(crate) use numerals::{Decimal, Style};
 pub(crate) use parse::parse_flag;
 pub(crate) use raw::Raw;
-pub(crate) use suite::{Output, REMARK_COLUMNS, Schema};
+pub(crate) use suite::{Output, REMARK_COLUMNS, Schema, Times};
 pub(crate) use tolerance::Tolerance;

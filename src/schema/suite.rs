@@ -2,6 +2,7 @@
 
 use super::field::{Field, Kind};
 use super::tolerance::Tolerance;
+use crate::base::names::fold;
 use crate::number::Number;
 
 /// Columns that every suite has, beside its own.
@@ -13,9 +14,25 @@ pub(crate) struct Schema {
     pub outputs: Vec<Output>,
     /// The columns that together name a reading.
     pub id: Vec<String>,
+    pub times: Option<Times>,
+}
+
+/// The column that says how many like readings a row stands for.
+#[derive(Clone, Debug)]
+pub(crate) struct Times {
+    pub column: String,
+    /// Otherwise a set without it has one reading to a row.
+    pub is_required: bool,
 }
 
 impl Schema {
+    /// Why the column cannot hold the tally, if it is also something else.
+    pub fn objection_to_times(&self, column: &str) -> Option<String> {
+        let field = self.fields().find(|field| field.answers_to(column)).map(|field| field.name.as_str());
+        let other = field.or(REMARK_COLUMNS.into_iter().find(|remark| fold(remark) == fold(column)))?;
+        Some(format!("`{column}` cannot be the tally, since it is also read as `{other}`"))
+    }
+
     pub fn input(&self, name: &str) -> Option<usize> {
         self.inputs.iter().position(|input| input.name == name)
     }

@@ -2,7 +2,7 @@
 
 use super::protocol::{OutputValues, read_answer};
 use crate::base::limits::{DRAWS, TOO_MANY_DRAWS};
-use crate::formula::{Group, Outcomes, Sink, Values};
+use crate::formula::{Outcomes, Part, Sink, Values};
 use crate::grade::Recorded;
 use crate::schema::Schema;
 use std::sync::Arc;
@@ -34,26 +34,17 @@ impl Replay {
 }
 
 impl Recorded for Replay {
-    fn outcomes(&mut self, rows: &[usize], sink: &mut dyn Sink) {
+    fn outcomes(&mut self, rows: &[usize], sink: Sink) {
         for &row in rows {
-            let outputs = self.next();
-            let count = outputs.iter().fold(1_usize, |count, possible| count.saturating_mul(possible.len()));
-            if count as u64 > DRAWS {
-                sink.finished(row, Err(TOO_MANY_DRAWS));
-                continue;
-            }
-            // Listed values say nothing of which go together, so every combination counts.
-            let mut stride = 1;
-            let column = |possible: &OutputValues| {
-                let own = stride;
-                stride *= possible.len();
-                Values::Each((0..count).map(|lane| possible[lane / own % possible.len()].clone()).collect())
+            // Listed values say nothing of which go together, so each output stands alone.
+            let part = |(output, possible): (usize, OutputValues)| match possible.len() {
+                count if count as u64 > DRAWS => Err(TOO_MANY_DRAWS),
+                count => Ok(Part::even(output, Values::packed(possible), &[count])),
             };
-            sink.outcomes(&Outcomes {
-                groups: &[Group::listed(row, count)],
-                values: &outputs.iter().map(column).collect::<Vec<_>>(),
-            });
-            sink.finished(row, Ok(0));
+            let parts = self.next().into_iter().enumerate().map(part).collect();
+            if !sink(Outcomes { rows: vec![row], parts, work: 0 }) {
+                return;
+            }
         }
     }
 }

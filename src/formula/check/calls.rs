@@ -3,7 +3,7 @@
 use super::checker::{Bindings, Checker};
 use crate::base::limits::NESTING;
 use crate::base::wording::{counted, joined};
-use crate::formula::builtins::{self, Action, Builtin};
+use crate::formula::builtins::{self, Action, Afresh, Builtin, Law};
 use crate::formula::checked::{Instance, Node, NodeKind};
 use crate::formula::syntax::{Body, Call, Expr, Name, Operator, Span};
 use crate::formula::types::{Function, Type};
@@ -134,17 +134,43 @@ impl Checker<'_> {
             Action::Count => {
                 Node::new(NodeKind::Count, vec![self.items(arguments.remove(0), None).0], Type::Number, span)
             }
-            Action::Any => self.any(arguments.remove(0), span),
+            Action::Draw(law) => self.draw(law, arguments, span),
+            Action::Afresh(afresh) => self.afresh(afresh, arguments.remove(0), span),
             Action::Given => self.given(arguments.remove(0), span),
             Action::Has => self.has(arguments.remove(0), arguments, span),
             Action::Fold => self.fold(arguments, span),
         }
     }
 
-    fn any(&mut self, source: Node, span: Span) -> Node {
-        let (source, item) =
-            if source.ty == Type::Range { (source, Type::Number) } else { self.items(source, None) };
-        Node::new(NodeKind::Any, vec![source], item.general(), span)
+    fn draw(&mut self, law: Law, mut arguments: Vec<Node>, span: Span) -> Node {
+        let kind = NodeKind::Draw(law);
+        match law {
+            Law::Successes => self.on_numbers(kind, arguments, span),
+            Law::Happens => Node { ty: Type::Bool, ..self.on_numbers(kind, arguments, span) },
+            Law::Any | Law::Random if arguments.len() == 1 && arguments[0].ty == Type::Range => {
+                Node::new(kind, arguments, Type::Number, span)
+            }
+            Law::Any | Law::Random => {
+                let (list, item) = self.items(arguments.remove(0), None);
+                let weights =
+                    arguments.pop().map(|weights| self.convert(weights, &Type::list_of(Type::Number)));
+                Node::new(kind, [list].into_iter().chain(weights).collect(), item.general(), span)
+            }
+        }
+    }
+
+    fn afresh(&mut self, afresh: Afresh, value: Node, span: Span) -> Node {
+        let value = match afresh {
+            Afresh::Again => self.plain(value),
+            Afresh::Chance => self.convert(value, &Type::Bool),
+            Afresh::Mean if matches!(self.type_of(&value), Type::List(_) | Type::Range) => {
+                let help = "for the average of a list, write sum(list) / count(list)";
+                self.complain(value.span, "`mean` takes a random number, not a list", Some(help.into()))
+            }
+            Afresh::Mean => self.convert(value, &Type::Number),
+        };
+        let ty = if afresh == Afresh::Again { value.ty.general() } else { Type::Number };
+        Node::new(NodeKind::Afresh(afresh), vec![value], ty, span)
     }
 
     fn given(&mut self, value: Node, span: Span) -> Node {

@@ -39,6 +39,8 @@ pub(super) struct Checker<'a> {
     pub tables: Vec<BoundTable>,
     /// While a function that nothing calls is checked, its parameters may be anything.
     pub is_guessing: bool,
+    /// Those that a column stands in for. One that is a table's cell is read at once, so that it has a type.
+    pub given_steps: Vec<String>,
     pub visits: u64,
     /// A limit was passed, so nothing more is checked.
     pub gave_up: bool,
@@ -82,6 +84,7 @@ impl<'a> Checker<'a> {
             locals: FxHashMap::default(),
             tables: Vec::new(),
             is_guessing: false,
+            given_steps: Vec::new(),
             visits: 0,
             gave_up: false,
             problems: Problems::default(),

@@ -9,7 +9,7 @@ use crate::formula::load::Formula;
 use crate::formula::resolve::resolve;
 use crate::formula::syntax::{Body, Expr, ExprKind, Span};
 use crate::formula::types::Type;
-use crate::schema::{Field, Schema};
+use crate::schema::{Field, Role, Schema};
 use std::sync::Arc;
 
 /// A step that the caller wants, with the type that it must have, if any.
@@ -21,12 +21,20 @@ pub(crate) fn check(
     goals: &[Goal],
 ) -> Result<Checked, Problems> {
     // With no config, what one formula takes as an input another may define.
-    let is_hidden = |input: &Field| input.inferred && formula.definitions.contains_key(&input.name);
+    let is_hidden = |input: &Field| {
+        input.role == Role::Heading || (input.inferred && formula.definitions.contains_key(&input.name))
+    };
     let inputs: Vec<&Field> =
         schema.inputs.iter().chain(&formula.idle_inputs).filter(|input| !is_hidden(input)).collect();
     let names = resolve(formula, Some(&inputs.iter().map(|input| input.name.as_str()).collect::<Vec<_>>()))?;
     let types = inputs.iter().map(|input| Some(Type::of_field(input))).collect();
     let mut checker = Checker::new(formula, &names, types, InputTypes::Declared);
+    checker.given_steps = schema
+        .inputs
+        .iter()
+        .filter(|input| input.role == Role::Step)
+        .map(|input| input.name.clone())
+        .collect();
     let mut results = checker.everything(goals);
 
     let Checker { values, mut instances, variables, tables, open_types, mut problems, .. } = checker;
@@ -72,6 +80,10 @@ impl Checker<'_> {
         for &index in &self.names.order {
             let definition = &self.formula.definitions[index];
             self.values[index] = match &definition.body {
+                Body::Step(value) if self.given_steps.contains(&definition.name.text) => {
+                    let node = self.expr(value);
+                    Some(self.plain(node))
+                }
                 Body::Step(value) => Some(self.expr(value)),
                 Body::Param { value, choices } => Some(self.param(value, choices.as_ref())),
                 Body::Table { keys, .. } => Some(self.table(&definition.name, keys)),

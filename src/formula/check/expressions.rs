@@ -6,7 +6,7 @@ use crate::base::limits::{OPERATIONS, TOO_LARGE_EXPANDED};
 use crate::base::names::suggestion;
 use crate::base::stack::deeper;
 use crate::formula::builtins::Unary;
-use crate::formula::checked::{Node, NodeKind};
+use crate::formula::checked::{Node, NodeKind, Replaced};
 use crate::formula::syntax::{Arm, Comparison, Each, Expr, ExprKind, Name, Relation, Span};
 use crate::formula::types::{Texts, Type};
 use crate::number::Number;
@@ -233,16 +233,41 @@ impl Checker<'_> {
             let help = "a function takes its arguments in order, without names";
             return self.complain(name.span, message, Some(help.into()));
         };
-        let (mut inputs, mut values) = (Vec::new(), Vec::new());
+        let (mut replaced, mut values) = (Vec::new(), Vec::new());
         for (name, value) in replacements {
-            let Node { kind: NodeKind::Input(input), ty, .. } = self.name(name) else { continue };
-            if inputs.contains(&input) {
+            let target = self.name(name);
+            let own = match target.kind {
+                NodeKind::Input(input) => Replaced::Input(input),
+                NodeKind::Step(step) if matches!(target.ty, Type::Cell { .. }) => {
+                    let message = format!("`{}` is a table's cell, which cannot be replaced", name.text);
+                    let help = format!(
+                        "make it a number, as in {} + 0",
+                        self.formula
+                            .snippet(self.values[step].as_ref().map_or(name.span, |value| value.span))
+                    );
+                    self.complain(name.span, message, Some(help));
+                    continue;
+                }
+                NodeKind::Step(step) => Replaced::Step(step),
+                _ => continue,
+            };
+            if replaced.contains(&own) {
                 self.complain(name.span, format!("`{}` is replaced twice", name.text), None);
             }
-            inputs.push(input);
-            values.push(self.typed(value, &ty));
+            replaced.push(own);
+            values.push(self.replacement(value, &target.ty));
         }
-        Node::new(NodeKind::Replace { step, inputs }, values, ty, span)
+        Node::new(NodeKind::Replace { step, replaced }, values, ty, span)
+    }
+
+    fn replacement(&mut self, value: &Expr, ty: &Type) -> Node {
+        let node = self.expr(value);
+        match ty {
+            Type::Range | Type::Function(_) if node.ty == *ty => node,
+            // The texts that a step is written with are not the only ones that it may be given.
+            Type::Text(Texts::Written(_)) => self.convert(node, &Type::TEXT),
+            _ => self.convert(node, ty),
+        }
     }
 
     fn field(&mut self, owner: &Expr, name: &Name) -> Node {

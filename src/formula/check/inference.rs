@@ -21,9 +21,7 @@ pub(crate) fn infer_inputs(formula: &Formula) -> Result<Inference, Problems> {
     let names = resolve(formula, None)?;
     let mut checker = Checker::new(formula, &names, vec![None; names.inputs.len()], InputTypes::Inferred);
     let mut goals: Vec<Goal> = formula.steps().map(|name| (name, None)).collect();
-    if formula.has_value(Formula::CONDITION) {
-        goals.push((Formula::CONDITION, Some(Type::Bool)));
-    }
+    goals.extend(formula.questions().map(|name| (name, (name == Formula::CONDITION).then_some(Type::Bool))));
     let results = checker.everything(&goals);
     let Checker { inputs: types, open_types, mut problems, .. } = checker;
 

@@ -1,10 +1,11 @@
 //! Lowering of what names stand for: inputs, steps, calls and replaced inputs.
 
 use super::lowering::{Context, Lowering, Value};
-use crate::formula::checked::{Instance, Node};
+use crate::formula::checked::{Instance, Node, Replaced};
 use crate::formula::ir::{Id, MarkKind};
 use crate::formula::syntax::Span;
 use crate::formula::types::{Function, Type};
+use crate::schema::Role;
 use rustc_hash::FxHashMap;
 
 impl Lowering<'_> {
@@ -14,7 +15,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn input(&mut self, input: usize, span: Span) -> Value {
-        if let Some(value) = self.context().replaced.get(&input) {
+        if let Some(value) = self.context().replaced.get(&Replaced::Input(input)) {
             return *value;
         }
         let tree = self.tree;
@@ -24,7 +25,8 @@ impl Lowering<'_> {
         };
         let field = &tree.schema.inputs[column];
         for key in field.lookup.iter().flat_map(|lookup| &lookup.by) {
-            if self.context().replaced.keys().any(|replaced| tree.columns[*replaced] == Some(*key)) {
+            let is_key = |replaced: &Replaced| matches!(replaced, Replaced::Input(own) if tree.columns[*own] == Some(*key));
+            if self.context().replaced.keys().any(is_key) {
                 let (name, key) = (&field.name, &tree.schema.inputs[*key].name);
                 let message = format!(
                     "`{name}` was looked up by the reading's own `{key}`, which has been replaced here"
@@ -37,7 +39,8 @@ impl Lowering<'_> {
 
     /// A step is worked out once in each context, and draws once there, wherever it is first needed.
     pub(super) fn step(&mut self, index: usize) -> Value {
-        if let Some(value) = self.context().steps.get(&index) {
+        let context = self.context();
+        if let Some(value) = context.replaced.get(&Replaced::Step(index)).or(context.steps.get(&index)) {
             return *value;
         }
         let tree = self.tree;
@@ -47,7 +50,7 @@ impl Lowering<'_> {
         let draw_depth = self.context().draw_depth;
         let outer_depth = std::mem::replace(&mut self.graph.draw_depth, draw_depth);
         let value = self.inside(index, |lowering| {
-            let value = lowering.value(node);
+            let value = lowering.given_step(index).unwrap_or_else(|| lowering.value(node));
             let value = lowering.with_result_knob(value, node);
             let name = &tree.formula.definitions[index].name;
             let nested = lowering.contexts.len() > 1;
@@ -61,24 +64,31 @@ impl Lowering<'_> {
         value
     }
 
+    /// The column that stands in for the step, where the command line gives it a value.
+    fn given_step(&mut self, index: usize) -> Option<Value> {
+        let schema = &self.tree.schema;
+        let column = schema.input(self.tree.definition_name(index))?;
+        (schema.inputs[column].role == Role::Step).then(|| Value::Register(self.graph.input(column, false)))
+    }
+
     fn arguments<'n>(&mut self, node: &'n Node) -> Vec<(Value, &'n Type)> {
         node.operands.iter().map(|operand| (self.value(operand), &operand.ty)).collect()
     }
 
-    pub(super) fn replace(&mut self, node: &Node, step: usize, inputs: &[usize]) -> Value {
+    pub(super) fn replace(&mut self, node: &Node, step: usize, names: &[Replaced]) -> Value {
         let (tree, arguments) = (self.tree, self.arguments(node));
-        let mut replaced = self.context().replaced.clone();
-        replaced.extend(inputs.iter().zip(&arguments).map(|(input, (value, _))| (*input, *value)));
-        self.contexts.push(Context {
-            replaced,
-            steps: FxHashMap::default(),
-            draw_depth: self.graph.draw_depth,
+        let value = self.holding(&mut values_of(&arguments), |lowering, values| {
+            let mut replaced = lowering.context().replaced.clone();
+            replaced.extend(names.iter().copied().zip(values.iter().copied()));
+            let draw_depth = lowering.graph.draw_depth;
+            lowering.contexts.push(Context { replaced, steps: FxHashMap::default(), draw_depth });
+            let value = lowering.step(step);
+            lowering.contexts.pop();
+            value
         });
-        let value = self.step(step);
-        self.contexts.pop();
         self.marked((value, &node.ty), &arguments, node.span, || MarkKind::Call {
             name: tree.definition_name(step).to_owned(),
-            parameters: inputs.iter().map(|input| tree.input_name(*input).to_owned()).collect(),
+            parameters: names.iter().map(|name| tree.replaced_name(*name).to_owned()).collect(),
             replaces: true,
         })
     }
@@ -86,12 +96,14 @@ impl Lowering<'_> {
     pub(super) fn call(&mut self, node: &Node, instance: usize) -> Value {
         let (tree, arguments) = (self.tree, self.arguments(node));
         let Instance { definition, parameters, body } = &tree.instances[instance];
-        for ((variable, _), (value, _)) in parameters.iter().zip(&arguments) {
-            self.variables[*variable] = *value;
-        }
-        let value = self.inside(*definition, |lowering| {
-            let value = lowering.value(body);
-            lowering.with_result_knob(value, body)
+        let value = self.holding(&mut values_of(&arguments), |lowering, values| {
+            for ((variable, _), value) in parameters.iter().zip(values) {
+                lowering.variables[*variable] = *value;
+            }
+            lowering.inside(*definition, |lowering| {
+                let value = lowering.value(body);
+                lowering.with_result_knob(value, body)
+            })
         });
         self.marked((value, &node.ty), &arguments, node.span, || MarkKind::Call {
             name: tree.definition_name(*definition).to_owned(),
@@ -132,4 +144,8 @@ impl Lowering<'_> {
             self.pick(which, options)
         })
     }
+}
+
+fn values_of(arguments: &[(Value, &Type)]) -> Vec<Value> {
+    arguments.iter().map(|(value, _)| *value).collect()
 }

@@ -5,7 +5,7 @@ use crate::base::limits::{OPERATIONS, TOO_LARGE, TOO_LARGE_EXPANDED, USE_FLOATS}
 use crate::base::stack::deeper;
 use crate::formula::builtins::{Builtin, Unary};
 use crate::formula::checked::{Node, NodeKind};
-use crate::formula::ir::{Id, Kind, MarkKind, Shared};
+use crate::formula::ir::{Draw, Id, Kind, MarkKind, Shared};
 use crate::formula::lanes::Cause;
 use crate::formula::syntax::{Operator, Span};
 use crate::formula::types::Type;
@@ -62,7 +62,7 @@ impl Lowering<'_> {
             NodeKind::Input(input) => return self.input(*input, node.span),
             NodeKind::Variable(variable) => return self.variables[*variable],
             NodeKind::Step(step) => return self.step(*step),
-            NodeKind::Replace { step, inputs } => return self.replace(node, *step, inputs),
+            NodeKind::Replace { step, replaced } => return self.replace(node, *step, replaced),
             NodeKind::Param => return self.param(node),
             NodeKind::Let(variables) => {
                 for (variable, value) in variables.iter().zip(&node.operands) {
@@ -106,9 +106,12 @@ impl Lowering<'_> {
             NodeKind::Items => self.guarded(Kind::Range, node),
             NodeKind::Each(variable) => self.each(node, *variable),
             NodeKind::Fold { so_far, item } => self.fold(node, *so_far, *item),
-            NodeKind::Reduce(operator) => self.operation(Kind::Reduce(*operator), node),
+            NodeKind::Reduce(operator) => self.reduce(node, *operator),
             NodeKind::Count => self.count(node),
-            NodeKind::Any => self.guarded(Kind::Draw(Shared::new(node.ty.clone())), node),
+            NodeKind::Draw(law) => {
+                self.guarded(Kind::Draw(Shared::new(Draw { law: *law, ty: node.ty.clone() })), node)
+            }
+            NodeKind::Afresh(afresh) => self.afresh(node, *afresh),
             NodeKind::Field(index) => self.operation(Kind::Field(*index), node),
             NodeKind::Given => self.given(node),
             NodeKind::Row(table) => self.look_up(node, *table, Kind::Lookup),

@@ -2,7 +2,7 @@
 
 use crate::base::limits::PROBLEMS_LISTED;
 use crate::base::problem::Problems;
-use crate::formula::checked::Checked;
+use crate::formula::checked::{Checked, Replaced};
 use crate::formula::ir::{Graph, Id, Kind, KnownTexts, Origin, Shared};
 use crate::formula::knobs::{Freedom, Knob, Site};
 use crate::formula::lanes::lists::Index;
@@ -38,12 +38,19 @@ impl Value {
             Self::Range(parts) => parts,
         }
     }
+
+    pub fn registers_mut(&mut self) -> &mut [Id] {
+        match self {
+            Self::Register(id) => std::slice::from_mut(id),
+            Self::Range(parts) => parts,
+        }
+    }
 }
 
 /// The inputs as some steps see them, and those steps' values.
 #[derive(Default)]
 pub(super) struct Context {
-    pub replaced: FxHashMap<usize, Value>,
+    pub replaced: FxHashMap<Replaced, Value>,
     pub steps: FxHashMap<usize, Value>,
     pub draw_depth: usize,
 }
@@ -63,6 +70,9 @@ pub(super) struct Lowering<'a> {
     /// The definition being lowered.
     pub definition: usize,
     pub variables: Vec<Value>,
+    /// The random values that the open calls, loops and replacements were given.
+    pub held: Vec<Id>,
+    pub draws_afresh: bool,
     /// A function's code is its position here.
     pub functions: IndexSet<Function>,
     /// By table, column and what it is read as.
@@ -89,6 +99,8 @@ impl<'a> Lowering<'a> {
             contexts: vec![Context::default()],
             definition: 0,
             variables: vec![Value::Register(0); tree.variables.len()],
+            held: Vec::new(),
+            draws_afresh: tree.draws_afresh(),
             functions: IndexSet::new(),
             columns: FxHashMap::default(),
             indexes: FxHashMap::default(),

@@ -1,6 +1,7 @@
 //! From a checked tree to operations. Functions are expanded at their calls, so a constant argument is
 //! known inside them.
 
+mod afresh;
 mod definitions;
 mod expressions;
 mod knobs;

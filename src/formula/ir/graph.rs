@@ -2,7 +2,7 @@
 //! the outermost loop that it can be in.
 
 use super::apply::apply;
-use super::ops::{Id, Kind, Shared};
+use super::ops::{Drawing, Id, Kind, Shared};
 use crate::formula::builtins::Unary;
 use crate::formula::lanes::Lanes;
 use crate::formula::syntax::{Comparison, Operator};
@@ -18,6 +18,8 @@ pub(super) struct Vertex {
 
     /// Known to be a whole number, whatever the reading and the knobs.
     pub whole: bool,
+    /// The kinds of draw that it depends on.
+    pub drawing: Drawing,
 }
 
 pub(crate) struct Graph {
@@ -44,7 +46,8 @@ impl Graph {
         let id = self.vertices.len();
         let depth = arguments.iter().map(|id| self.vertices[*id].depth).fold(least_depth, usize::max);
 
-        self.vertices.push(Vertex { kind, arguments, origin: self.origin, depth, whole });
+        let drawing = arguments.iter().fold(kind.drawing(), |own, id| own.or(self.drawing(*id)));
+        self.vertices.push(Vertex { kind, arguments, origin: self.origin, depth, whole, drawing });
         id
     }
 
@@ -87,6 +90,20 @@ impl Graph {
         self.value_of(id)
             .filter(|lanes| lanes.scalar_key().is_some())
             .map(|lanes| lanes.number(0, self.model))
+    }
+
+    pub fn drawing(&self, id: Id) -> Drawing {
+        self.vertices[id].drawing
+    }
+
+    /// The same value under an id of its own, at which drawing afresh can be told to stop.
+    pub fn held(&mut self, id: Id) -> Id {
+        self.push(Kind::Held, vec![id], 0, self.is_whole(id))
+    }
+
+    /// Whether this is a loop with an `any` in its body.
+    pub fn loops_over_any(&self, id: Id) -> bool {
+        self.vertices[id].kind.body().is_some_and(|body| body.drawing.any)
     }
 
     pub fn is_whole(&self, id: Id) -> bool {
@@ -156,6 +173,7 @@ impl Graph {
         let is = |id: Id, value: i64| self.number_of(id).is_some_and(|number| number.to_i64() == Some(value));
         match (kind, arguments) {
             (Kind::Select | Kind::Matched, &[condition, yes, _]) if is(condition, 1) => Some(yes),
+            (Kind::Held, &[value]) => Some(value),
             (Kind::Select, &[condition, _, no]) if is(condition, 0) => Some(no),
             (Kind::Binary(Operator::Multiply | Operator::Divide), &[left, right]) if is(right, 1) => {
                 Some(left)

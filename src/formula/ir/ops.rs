@@ -1,6 +1,6 @@
 //! The operations, and a block of them.
 
-use crate::formula::builtins::Unary;
+use crate::formula::builtins::{Law, Unary};
 use crate::formula::lanes::Lanes;
 use crate::formula::lanes::lists::Index;
 use crate::formula::syntax::{Comparison, Operator, Span};
@@ -83,13 +83,41 @@ pub(crate) enum Kind {
     Map(Shared<Block>),
     /// A guard, the list, the start, then captures. The body takes the item, the value so far, then the captures.
     Fold(Shared<Block>),
-    /// A guard, then a list or low, high and step.
-    Draw(Shared<Type>),
+    /// A guard, then what its law draws from; a range as low, high and step.
+    Draw(Shared<Draw>),
+    /// A guard, then captures. The mean of the body's result over the draws in the body.
+    Mean(Shared<Block>),
+    /// Gives its argument. `again`, `chance` and `mean` do not draw afresh what lies behind it.
+    Held,
     /// Gives its first argument, and tells a trace about them all.
     Mark(Shared<Mark>),
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct Draw {
+    pub law: Law,
+    pub ty: Type,
+}
+
+/// Which kinds of draw an operation makes, or a value depends on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Drawing {
+    pub any: bool,
+    pub random: bool,
+}
+
+impl Drawing {
+    pub fn draws(self) -> bool {
+        self.any || self.random
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self { any: self.any || other.any, random: self.random || other.random }
+    }
+}
+
 impl Kind {
+    /// Of a loop.
     pub fn body(&self) -> Option<&Block> {
         match self {
             Self::Map(body) | Self::Fold(body) => Some(&body.0),
@@ -99,11 +127,23 @@ impl Kind {
 
     /// Whether its first argument is a guard: where that is false, nothing is drawn and no work is done.
     pub fn is_guarded(&self) -> bool {
-        matches!(self, Self::Draw(_) | Self::Range | Self::Map(_) | Self::Fold(_))
+        matches!(self, Self::Draw(_) | Self::Range | Self::Map(_) | Self::Fold(_) | Self::Mean(_))
+    }
+
+    /// Whether its value is that of its first argument.
+    pub fn is_alias(&self) -> bool {
+        matches!(self, Self::Mark(_) | Self::Held)
+    }
+
+    pub fn drawing(&self) -> Drawing {
+        match self {
+            Self::Draw(draw) => Drawing { any: draw.0.law == Law::Any, random: draw.0.law != Law::Any },
+            _ => self.body().map(|body| body.drawing).unwrap_or_default(),
+        }
     }
 
     pub fn draws(&self) -> bool {
-        matches!(self, Self::Draw(_)) || self.body().is_some_and(|body| body.draws)
+        self.drawing().draws()
     }
 }
 
@@ -117,16 +157,46 @@ pub(crate) struct Op {
     pub frees: Vec<Id>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Block {
     pub ops: Vec<Op>,
     pub results: Vec<Id>,
-    pub draws: bool,
+    pub drawing: Drawing,
     /// The operations that compute something, loop bodies aside.
     pub cost: u64,
 }
 
 impl Block {
+    /// Each operation must come after its arguments.
+    pub fn new(mut ops: Vec<Op>, results: Vec<Id>) -> Self {
+        let mut is_live = vec![false; ops.len()];
+        for result in &results {
+            is_live[*result] = true;
+        }
+        for op in ops.iter_mut().rev() {
+            op.frees = op.arguments.clone();
+            op.frees.retain(|argument| !std::mem::replace(&mut is_live[*argument], true));
+        }
+        let computes =
+            |op: &&Op| !op.kind.is_alias() && !matches!(op.kind, Kind::Argument(_) | Kind::Constant(_));
+        let cost = ops.iter().filter(computes).count() as u64;
+        let drawing = ops.iter().fold(Drawing::default(), |drawing, op| drawing.or(op.kind.drawing()));
+        Self { ops, results, drawing, cost }
+    }
+
+    pub fn draws(&self) -> bool {
+        self.drawing.draws()
+    }
+
+    /// For each register, the kinds of draw that its value depends on.
+    pub fn dependence(&self) -> Vec<Drawing> {
+        let mut all: Vec<Drawing> = Vec::with_capacity(self.ops.len());
+        for op in &self.ops {
+            all.push(op.arguments.iter().fold(op.kind.drawing(), |own, argument| own.or(all[*argument])));
+        }
+        all
+    }
+
     /// The columns that the block reads.
     pub fn arguments(&self) -> impl Iterator<Item = usize> {
         self.ops.iter().filter_map(|op| if let Kind::Argument(index) = op.kind { Some(index) } else { None })
@@ -165,7 +235,7 @@ impl Block {
             effort += match &op.kind {
                 Kind::Constant(_) | Kind::Argument(_) => 0,
                 Kind::Binary(Operator::Power) | Kind::Unary(Unary::Irrational(_) | Unary::Nearest(_)) => 2000,
-                Kind::Map(body) | Kind::Fold(body) => {
+                Kind::Map(body) | Kind::Fold(body) | Kind::Mean(body) => {
                     100 * (10 + crate::base::stack::deeper(|| body.0.effort(model)))
                 }
                 _ if divides || inherits => 150,
@@ -206,6 +276,7 @@ impl Block {
                     0..1
                 }
                 Kind::Map(_) | Kind::Fold(_) => 1..2,
+                Kind::Mean(_) => 0..0,
                 Kind::Draw(_) | Kind::Range => 1..op.arguments.len(),
                 _ => 0..op.arguments.len(),
             };
@@ -217,7 +288,7 @@ impl Block {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Mark {
     pub kind: MarkKind,
     /// One for each argument that is shown.

@@ -31,6 +31,14 @@ impl Graph {
         self.emit(if start.is_some() { Kind::Fold(body) } else { Kind::Map(body) }, &arguments)
     }
 
+    /// Ends a body that has no variables, as the mean of `result`.
+    pub fn close_mean(&mut self, outer: usize, result: Id) -> Id {
+        let (body, captures) = self.extract(&[result], 0);
+        (self.open_loops, self.draw_depth) = (self.open_loops - 1, outer);
+        let arguments = [vec![self.code(1)], captures].concat();
+        self.emit(Kind::Mean(Shared::new(body)), &arguments)
+    }
+
     pub fn finish(&mut self, results: &[Id]) -> Block {
         self.extract(results, 0).0
     }
@@ -79,9 +87,7 @@ impl Graph {
         let order = self.guarded_order(results);
         let registers: FxHashMap<Id, Id> =
             order.iter().enumerate().map(|(register, id)| (*id, register)).collect();
-        let mut captures = Vec::new();
-        let mut block =
-            Block { results: results.iter().map(|id| registers[id]).collect(), ..Block::default() };
+        let (mut captures, mut ops) = (Vec::new(), Vec::new());
         for id in order {
             let vertex = &self.vertices[id];
             let (kind, arguments) = if self.is_captured(id) {
@@ -90,15 +96,9 @@ impl Graph {
             } else {
                 (vertex.kind.clone(), vertex.arguments.iter().map(|id| registers[id]).collect())
             };
-            block.draws |= kind.draws();
-            block.cost += u64::from(!matches!(kind, Kind::Argument(_) | Kind::Constant(_) | Kind::Mark(_)));
-            block.ops.push(Op { kind, arguments, origin: vertex.origin, frees: Vec::new() });
+            ops.push(Op { kind, arguments, origin: vertex.origin, frees: Vec::new() });
         }
-        let mut live: FxHashSet<Id> = block.results.iter().copied().collect();
-        for op in block.ops.iter_mut().rev() {
-            op.frees = op.arguments.iter().copied().filter(|argument| live.insert(*argument)).collect();
-        }
-        (block, captures)
+        (Block::new(ops, results.iter().map(|id| registers[id]).collect()), captures)
     }
 
     /// The condition under which some result takes a path through `guarded`.

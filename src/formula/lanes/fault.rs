@@ -1,8 +1,10 @@
 //! Why a lane has no value. A fault travels with the lane, and so reaches only what needs it.
 
+use crate::base::limits;
+use crate::base::wording::counted;
 use crate::number::Undefined;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Cause {
     Undefined(Undefined),
     /// With the symbol of the input's, field's or column's name.
@@ -11,19 +13,70 @@ pub(crate) enum Cause {
     NoArm(Option<Culprit>),
     EmptyList,
     ZeroStep,
+    BadOdds(BadOdds),
     /// No error of the formula's, but a refusal to go on.
-    TooMuchWork,
+    Past(Limit),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum BadOdds {
+    ChanceBelowZero,
+    ChanceAboveOne,
+    Tries,
+    NegativeWeight,
+    NoWeight,
+    Lengths { items: u32, weights: u32 },
+}
+
+impl BadOdds {
+    pub fn describe(self) -> String {
+        match self {
+            Self::ChanceBelowZero => "a chance is from 0 to 1, and this one is below 0".into(),
+            Self::ChanceAboveOne => "a chance is from 0 to 1 (25% is 0.25), and this one is above 1".into(),
+            Self::Tries => "the number of tries must be a whole number from 0 to 10^12".into(),
+            Self::NegativeWeight => "a weight is negative".into(),
+            Self::NoWeight => "every weight is 0".into(),
+            Self::Lengths { items, weights } => {
+                format!(
+                    "each item needs one weight, and this has {} and {}",
+                    counted(items, "item"),
+                    counted(weights, "weight")
+                )
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Limit {
+    Operations,
+    OperationsOverDraws,
+    Draws,
+    States,
+    Unlikely,
+}
+
+impl Limit {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Operations => limits::TOO_MANY_OPERATIONS,
+            Self::OperationsOverDraws => limits::TOO_MUCH_DRAWING,
+            Self::Draws => limits::TOO_MANY_DRAWS,
+            Self::States => limits::TOO_MANY_STATES,
+            Self::Unlikely => limits::TOO_UNLIKELY,
+        }
+    }
 }
 
 /// The key that no row has, or the subject that no arm takes, where it is a text or a small whole number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Culprit {
     /// Which of the keys it is.
     pub position: u8,
     pub code: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Fault {
     pub cause: Cause,
     /// An index into the origins of the program.

@@ -94,6 +94,15 @@ pub(crate) fn in_range(arguments: &[&Lanes], model: Model, origin: u32) -> Lanes
     by_lane(width(arguments), 0, each, Lanes::codes)
 }
 
+/// Each lane's list with one more item.
+pub(crate) fn appended(list: &Lanes, item: &Lanes) -> Lanes {
+    let (width, before) = (width(&[list, item]), list.items().len());
+    let item = item.clone().widened(width);
+    let order = (0..width).flat_map(|lane| list.span(lane).chain([before + lane])).map(|item| item as u32);
+    let items = Lanes::concat(&[list.items(), &item]).gather(&order.collect::<Vec<_>>());
+    Lanes::lists((0..width).map(|lane| list.span(lane).len() + 1), items).after(&[list])
+}
+
 pub(crate) fn keep(list: &Lanes, flags: &Lanes) -> Lanes {
     let width = width(&[list, flags]);
     let (mut kept, mut lengths) = (Vec::new(), Vec::new());

@@ -214,6 +214,11 @@ impl Lanes {
         if let Data::Lists(_, items) = &self.data { items } else { &NONE }
     }
 
+    /// These lanes; but one value for all stays one.
+    pub fn picked(&self, lanes: &[u32]) -> Self {
+        if self.len() == 1 { self.clone() } else { self.gather(lanes) }
+    }
+
     /// Lists of these lengths, cut from `items` in order.
     pub fn lists(lengths: impl Iterator<Item = usize>, items: Self) -> Self {
         let (mut spans, mut end) = (Vec::new(), 0);

@@ -1,219 +1,167 @@
-//! Every outcome of a batch of readings, a run of lanes at a time.
+//! A program that draws, run for its readings' outcomes.
 
 use super::inputs::{Extra, Loaded};
-use super::machine::Machine;
-use super::reach::{FormulaPart, parts_reached};
-use super::roots::Roots;
-use super::tapes::{Group, Tapes};
-use super::values::Values;
-use crate::base::limits::{DRAWS, OPERATIONS_OVER_DRAWS, TOO_MANY_DRAWS, TOO_MUCH_DRAWING};
-use crate::columns::BATCH_ROWS;
-use crate::formula::ir::Block;
-use crate::formula::lanes::Lanes;
-use crate::schema::Cell;
-use std::sync::Arc;
+use super::machine::Rules;
+use super::machine::picked;
+use super::outcomes::{Outcomes, Part, Sink};
+use super::states::loops::Level;
+use super::states::paths::{Throw, Trail};
+use super::states::runner::Runner;
+use super::states::stages::{Stages, unaliased};
+use super::states::weights::{Stop, Weights};
+use super::tapes::Tape;
+use crate::base::limits::OPERATIONS_OVER_DRAWS;
+use crate::base::no_answer::NoAnswer;
+use crate::formula::builtins::Law;
+use crate::formula::ir::{Block, Drawing, Id};
+use crate::number::Number;
+use std::collections::BTreeMap;
 
-/// The lanes of one run: the groups in order, and a column of values for each result.
-pub(crate) struct Outcomes<'a> {
-    pub groups: &'a [Group],
-    pub values: &'a [Values],
+/// Readings are run together for about this many operations.
+const WORK_AT_ONCE: u64 = 40_000;
+/// Throws are never merged, so they get less.
+const WORK_FOR_THROWS: u64 = 2_000_000;
+
+/// A block made ready for its outcomes to be worked out.
+pub(crate) struct Staged {
+    /// Results that share no draw are apart.
+    parts: Vec<(Vec<usize>, Stages)>,
+    /// For each result.
+    pub drawing: Vec<Drawing>,
 }
 
-pub(crate) trait Sink {
-    fn outcomes(&mut self, outcomes: &Outcomes);
-
-    /// Every outcome of the row has been given, after this many operations; or a limit stopped it.
-    fn finished(&mut self, row: usize, end: Result<u64, &'static str>);
-
-    fn wants_more(&self) -> bool {
-        true
-    }
-
-    /// Whether `part_reached` is to be called, which takes a traced program.
-    fn wants_parts(&self) -> bool {
-        false
-    }
-
-    /// Some draw of this row reaches this part of the formula.
-    fn part_reached(&mut self, _row: usize, _part: FormulaPart) {}
-}
-
-#[derive(Clone, Copy, Default)]
-struct Account {
-    draws: u64,
-    waiting: u64,
-    work: u64,
-    refused: bool,
-}
-
-impl Account {
-    /// Notes that a group has run, and says how its row ended if it has.
-    fn settle(&mut self, group: &Group, block: &Block) -> Option<Result<u64, &'static str>> {
-        self.waiting -= group.len() as u64;
-        let work = self.draws.saturating_mul(block.cost).saturating_add(self.work);
-        let end = if self.refused {
-            return None;
-        } else if self.draws > DRAWS {
-            Err(TOO_MANY_DRAWS)
-        } else if work > OPERATIONS_OVER_DRAWS {
-            Err(TOO_MUCH_DRAWING)
-        } else if self.waiting == 0 {
-            Ok(work)
-        } else {
-            return None;
+impl Staged {
+    pub fn new(block: &Block) -> Self {
+        // Each register points toward the first draw that it is tied to.
+        let mut leaders: Vec<Option<Id>> = Vec::with_capacity(block.ops.len());
+        let leader = |leaders: &[Option<Id>], id: Id| {
+            std::iter::successors(leaders[id], |id| leaders[*id].filter(|next| next != id)).last()
         };
-        self.refused = end.is_err();
-        Some(end)
-    }
-}
-
-/// Each draw that a lane met past the end of its tape took its first choice. This queues the others.
-fn queue_other_choices(
-    mut tapes: Tapes,
-    groups: &[Group],
-    accounts: &mut [Account],
-    waiting: &mut Vec<Group>,
-) {
-    tapes.fresh.sort_by_key(|(lane, _)| *lane);
-    for draws in tapes.fresh.chunk_by(|a, b| a.0 == b.0).rev() {
-        let cursor = tapes.cursors[draws[0].0 as usize];
-        let group = &groups[cursor.group as usize];
-        let account = &mut accounts[group.row as usize];
-        let prefix = Arc::<[u32]>::from(group.tape(cursor.offset as usize));
-        for (zeros, (_, count)) in draws.iter().enumerate() {
-            account.draws = account.draws.saturating_add(count - 1);
-            if account.draws <= DRAWS {
-                account.waiting += count - 1;
-                waiting.push(Group {
-                    row: group.row,
-                    prefix: Some(prefix.clone()),
-                    zeros: zeros as u32,
-                    choices: 1..*count as u32,
-                });
-            }
+        for (id, op) in block.ops.iter().enumerate() {
+            let arguments = op.arguments.iter().take(if op.kind.is_alias() { 1 } else { usize::MAX });
+            let tied: Vec<Id> = arguments.filter_map(|argument| leader(&leaders, *argument)).collect();
+            let first = tied.iter().min().copied().or(op.kind.draws().then_some(id));
+            tied.iter().for_each(|other| leaders[*other] = first);
+            leaders.push(first);
+        }
+        let mut parts: BTreeMap<Option<Id>, Vec<usize>> = BTreeMap::new();
+        for (index, result) in block.results.iter().enumerate() {
+            parts.entry(leader(&leaders, *result)).or_default().push(index);
+        }
+        let staged = |results: Vec<usize>| {
+            let stages =
+                Stages::new(block, &results.iter().map(|index| block.results[*index]).collect::<Vec<_>>());
+            (results, stages)
+        };
+        let dependence = block.dependence();
+        Self {
+            parts: parts.into_values().map(staged).collect(),
+            drawing: block.results.iter().map(|id| dependence[unaliased(block, *id)]).collect(),
         }
     }
+
+    /// The results, in groups that have no draw in common.
+    pub fn result_groups(&self) -> impl Iterator<Item = &[usize]> {
+        let groups = self.parts.iter().map(|(results, _)| &results[..]);
+        groups.flat_map(|results| results.chunk_by(|result, _| self.drawing[*result].draws()))
+    }
+}
+
+/// Which last draws stay open.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Runs {
+    Open,
+    WrittenOut,
 }
 
 impl Loaded<'_> {
-    fn arguments_for(&self, rows: &[u32]) -> Vec<Option<Arc<Lanes>>> {
-        let rows = if rows.iter().all(|row| *row == rows[0]) { &rows[..1] } else { rows };
-        let pick = |column: &Arc<Lanes>| {
-            if column.len() == 1 { column.clone() } else { Arc::new(column.gather(rows)) }
+    fn outcomes_together<W>(
+        &self,
+        staged: &Staged,
+        rows: &[usize],
+        allowance: u64,
+        leaves_open: fn(Law) -> bool,
+    ) -> Outcomes<W>
+    where
+        Vec<W>: Weights,
+    {
+        let arguments = picked(&self.columns, &rows.iter().map(|row| *row as u32).collect::<Vec<_>>());
+        let mut runner = Runner::new(Rules::new(self.program.model), allowance);
+        let part = |(results, stages): &(Vec<usize>, Stages)| {
+            let ended =
+                runner.run::<Vec<W>>(stages, &arguments, rows.len(), Level::Outermost(leaves_open))?;
+            let table = ended.table;
+            Ok(Part {
+                results: results.clone(),
+                columns: table.columns.iter().map(|column| self.values(column, table.len())).collect(),
+                starts: table.starts(rows.len()),
+                weights: table.weights,
+                caveats: ended.caveats,
+                open: ended.open,
+            })
         };
-        self.columns.iter().map(|column| column.as_ref().map(pick)).collect()
-    }
-
-    /// The results of a block that draws nothing. Each has a lane for every row, or one for them all.
-    pub fn run(&self, block: &Block) -> Vec<Arc<Lanes>> {
-        self.run_rows(block, 0..self.rows as u32)
-    }
-
-    fn run_rows(&self, block: &Block, rows: std::ops::Range<u32>) -> Vec<Arc<Lanes>> {
-        let part = (rows.len() < self.rows).then(|| self.arguments_for(&rows.clone().collect::<Vec<_>>()));
-        let mut machine = Machine::new(self.program.model, block, rows.len(), Tapes::default());
-        let run = machine.run(block, part.as_ref().unwrap_or(&self.columns), Roots::Themselves(rows.len()));
-        self.note_extra(&machine, 0);
-        if let Ok((results, _)) = run {
-            return results;
-        }
-        let middle = rows.start.midpoint(rows.end);
-        let [first, second] = [rows.start..middle, middle..rows.end].map(|half| {
-            let results = self.run_rows(block, half.clone());
-            results.into_iter().map(move |lanes| Arc::unwrap_or_clone(lanes).widened(half.len()))
+        let parts = staged.parts.iter().map(part).collect::<Result<_, Stop>>().map_err(|stop| match stop {
+            Stop::Past(limit) => limit.describe(),
+            Stop::Inexact => unreachable!("only `mean` keeps exact chances"),
         });
-        first.zip(second).map(|(first, second)| Arc::new(Lanes::concat(&[&first, &second]))).collect()
+        self.extra.update(|extra| Extra {
+            draws: extra.draws + runner.work,
+            effort: extra.effort + runner.on_big_numbers,
+        });
+        Outcomes { rows: rows.to_vec(), parts, work: runner.work }
     }
 
-    fn note_extra(&self, machine: &Machine, draws: usize) {
-        const PER_LOOP_OPERATION: u64 = 20;
-        let effort = machine.big_effort + PER_LOOP_OPERATION * machine.work.iter().sum::<u64>();
-        self.extra.update(|extra| Extra { draws: extra.draws + draws as u64, effort: extra.effort + effort });
-    }
-
-    /// Gives the sink every outcome of these rows. A row's draws come together, so that few rows are
-    /// unfinished at any time.
-    pub fn enumerate(&self, block: &Block, rows: &[usize], sink: &mut dyn Sink) {
-        let mut accounts = vec![Account { draws: 1, waiting: 1, ..Account::default() }; self.rows];
-        let mut waiting: Vec<Group> = rows.iter().rev().map(|row| Group::first(*row)).collect();
-        let mut width = BATCH_ROWS;
-        loop {
-            let groups = take_lanes(&mut waiting, width, |group| accounts[group.row as usize].refused);
-            let lanes: Vec<u32> =
-                groups.iter().flat_map(|group| std::iter::repeat_n(group.row, group.len())).collect();
-            if lanes.is_empty() || !sink.wants_more() {
+    /// Gives the sink the outcomes of these rows, in order, a few at a time. A limit stops only a row
+    /// that passes it by itself.
+    pub fn outcomes(&self, staged: &Staged, mut rows: &[usize], runs: Runs, sink: Sink) {
+        let leaves_open: fn(Law) -> bool = if runs == Runs::Open { |_| true } else { |_| false };
+        let mut at_once = 8;
+        while !rows.is_empty() {
+            let (some, rest) = rows.split_at(at_once.min(rows.len()));
+            let allowance = if some.len() == 1 { OPERATIONS_OVER_DRAWS } else { 50 * WORK_AT_ONCE };
+            let outcomes = self.outcomes_together(staged, some, allowance, leaves_open);
+            if outcomes.parts.is_err() && some.len() > 1 {
+                at_once = some.len().div_ceil(8);
+                continue;
+            }
+            at_once = if outcomes.parts.is_err() {
+                1
+            } else {
+                (WORK_AT_ONCE * some.len() as u64 / outcomes.work.max(1)).max(1) as usize
+            };
+            rows = rest;
+            if !sink(outcomes) {
                 return;
             }
-            let mut machine = Machine::new(self.program.model, block, lanes.len(), Tapes::new(&groups));
-            machine.keeps_frames = sink.wants_parts();
-            let Ok((results, frame)) =
-                machine.run(block, &self.arguments_for(&lanes), Roots::Themselves(lanes.len()))
-            else {
-                width = lanes.len() / 2;
-                waiting.extend(groups.into_iter().rev());
-                continue;
+        }
+    }
+
+    /// The outcomes of these rows with the throw of the dice behind each; past a small limit, none.
+    pub fn throws(&self, staged: &Staged, rows: &[usize]) -> Option<Vec<Part<Throw>>> {
+        self.outcomes_together(staged, rows, WORK_FOR_THROWS, |law| law == Law::Any).parts.ok()
+    }
+
+    /// A draw under which the row has these results; none stands for any result.
+    pub fn tape_to(&self, staged: &Staged, row: usize, results: &[Option<Result<Number, NoAnswer>>]) -> Tape {
+        let mut tape = Tape::default();
+        let outcomes = self.outcomes_together::<Trail>(staged, &[row], OPERATIONS_OVER_DRAWS, |_| true);
+        for part in outcomes.parts.iter().flatten() {
+            let wanted = || {
+                part.results
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(column, result)| Some((column, results[*result].as_ref()?)))
             };
-            self.note_extra(&machine, lanes.len());
-            let values: Vec<Values> = results.iter().map(|result| self.values(result, lanes.len())).collect();
-            sink.outcomes(&Outcomes { groups: &groups, values: &values });
-            if sink.wants_parts() {
-                parts_reached(block, &frame, &lanes, &mut |row, part| sink.part_reached(row, part));
-            }
-            for (work, row) in machine.work.iter().zip(&lanes) {
-                accounts[*row as usize].work += work;
-            }
-            queue_other_choices(machine.tapes, &groups, &mut accounts, &mut waiting);
-            for group in &groups {
-                if let Some(end) = accounts[group.row as usize].settle(group, block) {
-                    sink.finished(group.row as usize, end);
+            let fits = |lane: &usize| wanted().all(|(column, value)| part.holds(column, *lane, value));
+            let Some(lane) = part.lanes(0).find(fits) else { continue };
+            tape.0.extend(part.weights[lane].iter());
+            for (column, value) in wanted() {
+                if let (Some(open), Some([first, _]), Ok(value)) = (&part.open, part.run(column, lane), value)
+                {
+                    tape.0.push((open.spot, value.to_i64().map_or(0, |whole| whole.abs_diff(first))));
                 }
             }
         }
+        tape
     }
-
-    pub(super) fn replay<'g>(
-        &self,
-        group: &'g [Group; 1],
-        keeps_frames: bool,
-    ) -> (Machine<'g>, super::machine::Frame) {
-        let block = &self.program.block;
-        let mut machine = Machine::new(self.program.model, block, 1, Tapes::new(group));
-        (machine.keeps_frames, machine.tapes.drawn) = (keeps_frames, Some(Vec::new()));
-        let frame = machine
-            .run(block, &self.arguments_for(&[group[0].row]), Roots::Themselves(1))
-            .map(|(_, frame)| frame);
-        (machine, frame.unwrap_or_default())
-    }
-
-    /// The hidden values of one draw, each named after the definition that it is in.
-    pub fn drawn(&self, row: usize, tape: &[u32]) -> Vec<(String, Cell)> {
-        let group = [Group::replaying(row, tape)];
-        let named = |(origin, ty, value): (u32, _, Lanes)| {
-            let within = self.program.origins[origin as usize].within?;
-            Some((
-                self.program.formula().definitions[within].name.text.clone(),
-                self.cell(&value, 0, &ty).ok()?,
-            ))
-        };
-        self.replay(&group, false).0.tapes.drawn.into_iter().flatten().filter_map(named).collect()
-    }
-}
-
-/// Up to `width` lanes from the top of the stack.
-fn take_lanes(waiting: &mut Vec<Group>, mut width: usize, is_dropped: impl Fn(&Group) -> bool) -> Vec<Group> {
-    let mut groups = Vec::new();
-    while width > 0 {
-        let Some(mut group) = waiting.pop() else { break };
-        if is_dropped(&group) {
-            continue;
-        }
-        if group.len() > width {
-            let middle = group.choices.start + width as u32;
-            waiting.push(Group { choices: middle..group.choices.end, ..group.clone() });
-            group.choices.end = middle;
-        }
-        width -= group.len();
-        groups.push(group);
-    }
-    groups
 }

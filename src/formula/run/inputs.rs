@@ -10,6 +10,7 @@ use std::sync::Arc;
 /// Work that cannot be told from a block alone.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Extra {
+    /// Operations on one running state each.
     pub draws: u64,
     /// For big numbers and long loops, in the units of `Block::effort`.
     pub effort: u64,
@@ -71,7 +72,7 @@ impl<'a> Loaded<'a> {
         encode(field, cells, self.program.model, &mut symbol)
     }
 
-    pub(super) fn text(&self, symbol: i64) -> Arc<str> {
+    pub fn text(&self, symbol: i64) -> Arc<str> {
         let mut texts = self.program.symbols.texts().iter().chain(self.others.texts());
         texts.nth(symbol as usize).cloned().unwrap_or_default()
     }

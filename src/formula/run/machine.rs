@@ -1,13 +1,14 @@
 //! Steps through a block, and runs loop bodies over all their items at once.
 
 use super::roots::Roots;
-use super::tapes::Tapes;
-use crate::base::limits::OPERATIONS;
+use super::tapes::{Chooser, Spot};
+use crate::base::limits::{OPERATIONS, OPERATIONS_OVER_DRAWS};
 use crate::base::stack::deeper;
-use crate::formula::ir::{Block, Id, Kind, Op, apply};
-use crate::formula::lanes::{Cause, Fault, Lanes, lists, width};
-use crate::number::{Model, Steps};
+use crate::formula::ir::{Block, Draw, Id, Kind, Op, apply};
+use crate::formula::lanes::{Alike, Cause, Fault, Lanes, Limit, Offers, lists, width};
+use crate::number::{Model, Number, Steps};
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The most items that the lanes of a run may hold between them.
@@ -25,28 +26,84 @@ pub(super) struct Frame {
     pub loops: HashMap<Id, Vec<(Vec<u32>, Frame)>>,
 }
 
-pub(super) struct Machine<'a> {
-    model: Model,
-    pub tapes: Tapes<'a>,
-    /// For each outermost lane, the operations spent in loops; empty until there are any.
-    pub work: Vec<u64>,
-    lanes: usize,
-    allowance: u64,
-    pub keeps_frames: bool,
-    /// What numbers past machine integers have cost, in the units of `Block::effort`.
-    pub big_effort: u64,
+/// The mean of a body's result for one lane's captures, within so many operations; and how many it took.
+pub(super) type Mean<'a> = Box<dyn Fn(&[Lanes], u64) -> (Result<Number, Fault>, u64) + 'a>;
+
+/// How a machine is to work.
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub model: Model,
+    /// Makes a `Mean` of a body at an origin. It is handed in, since that runs machines in its turn.
+    pub mean_of: fn(&Block, Model, u32) -> Mean<'_>,
+    /// The operations that the means of all lanes may take between them.
+    pub for_means: u64,
 }
 
-impl<'a> Machine<'a> {
-    pub fn new(model: Model, block: &Block, lanes: usize, tapes: Tapes<'a>) -> Self {
+/// What a run took beyond its block's own operations.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spent {
+    pub in_loops: u64,
+    pub in_means: u64,
+    /// On numbers past machine integers, in the units of `Block::effort`.
+    pub on_big_numbers: u64,
+}
+
+pub(super) struct Machine {
+    rules: Rules,
+    pub chooser: Chooser,
+    /// For each outermost lane, the operations spent in loops and in means; empty until there are any.
+    work: Vec<[u64; 2]>,
+    lanes: usize,
+    allowance: u64,
+    /// The operation of the outermost block that is being run.
+    outermost: Id,
+    pub keeps_frames: bool,
+    pub spent: Spent,
+}
+
+/// The results of a block that draws nothing, in as many parts as memory asks for. Each has a lane for
+/// every lane of the arguments, or one for them all.
+pub(super) fn run_plainly(
+    rules: Rules,
+    block: &Block,
+    arguments: &[Option<Arc<Lanes>>],
+    lanes: usize,
+    spent: &mut Spent,
+) -> Vec<Arc<Lanes>> {
+    let mut machine = Machine { spent: *spent, ..Machine::new(rules, block, lanes, Chooser::None) };
+    let run = machine.run(block, arguments, Roots::Themselves(lanes));
+    *spent = machine.spent;
+    if let Ok((results, _)) = run {
+        return results;
+    }
+    let mut run_half = |half: Range<u32>| {
+        let own = picked(arguments, &half.clone().collect::<Vec<_>>());
+        let results = run_plainly(rules, block, &own, half.len(), spent);
+        results.into_iter().map(move |lanes| Arc::unwrap_or_clone(lanes).widened(half.len()))
+    };
+    let (first, second) = (run_half(0..lanes as u32 / 2), run_half(lanes as u32 / 2..lanes as u32));
+    first.zip(second).map(|(first, second)| Arc::new(Lanes::concat(&[&first, &second]))).collect()
+}
+
+/// These lanes of each argument.
+pub(super) fn picked(arguments: &[Option<Arc<Lanes>>], lanes: &[u32]) -> Vec<Option<Arc<Lanes>>> {
+    let lanes = if lanes.iter().all(|lane| *lane == lanes[0]) { &lanes[..lanes.len().min(1)] } else { lanes };
+    let pick =
+        |column: &Arc<Lanes>| if column.len() == 1 { column.clone() } else { Arc::new(column.gather(lanes)) };
+    arguments.iter().map(|column| column.as_ref().map(pick)).collect()
+}
+
+impl Machine {
+    pub fn new(rules: Rules, block: &Block, lanes: usize, chooser: Chooser) -> Self {
         Self {
-            model,
-            tapes,
+            rules,
+            chooser,
             work: Vec::new(),
             lanes,
             allowance: OPERATIONS.saturating_sub(block.cost),
+            outermost: 0,
             keeps_frames: false,
-            big_effort: 0,
+            spent: Spent::default(),
         }
     }
 
@@ -60,10 +117,13 @@ impl<'a> Machine<'a> {
         let mut registers: Vec<Option<Arc<Lanes>>> = Vec::with_capacity(block.ops.len());
         let missing = || Arc::new(Lanes::codes(vec![0]));
         for (id, op) in block.ops.iter().enumerate() {
+            if matches!(roots, Roots::Themselves(_)) {
+                self.outermost = id;
+            }
             let result = match &op.kind {
                 Kind::Constant(lanes) => lanes.0.clone(),
                 Kind::Argument(index) => arguments[*index].clone().unwrap_or_else(missing),
-                Kind::Mark(_) => registers[op.arguments[0]].clone().unwrap_or_else(missing),
+                Kind::Mark(_) | Kind::Held => registers[op.arguments[0]].clone().unwrap_or_else(missing),
                 _ => {
                     let read = |id: &Id| registers[*id].as_deref();
                     let mut runs = Vec::new();
@@ -84,7 +144,7 @@ impl<'a> Machine<'a> {
                         frame.loops.insert(id, runs);
                     }
                     let result = result?;
-                    self.big_effort += result.big_effort();
+                    self.spent.on_big_numbers += result.big_effort();
                     Arc::new(result)
                 }
             };
@@ -114,21 +174,67 @@ impl<'a> Machine<'a> {
             Kind::Map(body) | Kind::Fold(body) => {
                 deeper(|| self.repeat(op, &body.0, arguments, roots, runs))?
             }
-            Kind::Draw(ty) => self.tapes.draw(arguments, roots, (op.origin, &ty.0), self.model),
-            kind => apply(kind, arguments, self.model, op.origin)
+            Kind::Draw(draw) => self.draw(&draw.0, arguments, roots, op.origin),
+            Kind::Mean(body) => deeper(|| self.mean(&body.0, arguments, roots, op.origin)),
+            kind => apply(kind, arguments, self.rules.model, op.origin)
                 .unwrap_or_else(|| unreachable!("{kind:?} has a rule")),
         })
     }
 
     /// Spends operations of a lane's reading, unless that would pass the limit.
     fn spend(&mut self, roots: Roots, lane: usize, amount: u64, origin: u32) -> Result<(), Fault> {
-        self.work.resize(self.lanes, 0);
-        let spent = &mut self.work[roots.get(lane)];
+        self.work.resize(self.lanes, [0; 2]);
+        let spent = &mut self.work[roots.get(lane)][0];
         *spent = spent
             .checked_add(amount)
             .filter(|total| *total <= self.allowance)
-            .ok_or(Fault::new(Cause::TooMuchWork, origin))?;
+            .ok_or(Fault::new(Cause::Past(Limit::Operations), origin))?;
+        self.spent.in_loops += amount;
         Ok(())
+    }
+
+    fn draw(&mut self, draw: &Draw, arguments: &[&Lanes], roots: Roots, origin: u32) -> Lanes {
+        let (guard, spot) = (arguments[0], Spot::new(self.outermost, draw));
+        let offers = Offers::new(draw.law, &arguments[1..], self.rules.model, origin);
+        let pick = |lane: usize| {
+            let count = if is_skipped(guard, lane) { 1 } else { offers.get(lane).count() };
+            (lane as u32, self.chooser.choose(spot, roots.get(lane), count))
+        };
+        let values = offers.values(&(0..roots.len()).map(pick).collect::<Vec<_>>());
+        if let Chooser::Replay { drawn, .. } = &mut self.chooser {
+            let lanes = (0..roots.len()).filter(|lane| !is_skipped(guard, *lane));
+            drawn.extend(lanes.map(|lane| (origin, draw.ty.clone(), values.gather(&[lane as u32]))));
+        }
+        values
+    }
+
+    /// Worked out once for each different set of captures.
+    fn mean(&mut self, body: &Block, arguments: &[&Lanes], roots: Roots, origin: u32) -> Lanes {
+        let (guard, captures) = (arguments[0], &arguments[1..]);
+        let mut alike = Alike::new((0..roots.len()).map(|lane| u32::from(is_skipped(guard, lane))).collect());
+        captures.iter().for_each(|capture| alike.split(capture));
+        let mean_of = (self.rules.mean_of)(body, self.rules.model, origin);
+        self.work.resize(self.lanes, [0; 2]);
+        let mut means = Vec::new();
+        for lane in alike.firsts() {
+            if is_skipped(guard, lane as usize) {
+                means.push(Ok(Number::ZERO));
+                continue;
+            }
+            let spent = &mut self.work[roots.get(lane as usize)][1];
+            let allowance = OPERATIONS_OVER_DRAWS
+                .saturating_sub(*spent)
+                .min(self.rules.for_means.saturating_sub(self.spent.in_means));
+            let own: Vec<Lanes> = captures.iter().map(|capture| capture.gather(&[lane])).collect();
+            let (mean, work) = mean_of(&own, allowance);
+            *spent = spent.saturating_add(work);
+            self.spent.in_means = self.spent.in_means.saturating_add(work);
+            means.push(mean);
+        }
+        let numbers = means.iter().map(|mean| mean.clone().unwrap_or(Number::ZERO)).collect();
+        let means = Lanes::from_numbers(numbers, self.rules.model, origin)
+            .failing(|group| means[group].as_ref().err().copied());
+        means.picked(&alike.groups)
     }
 
     fn make_room(&self, items: usize) -> Result<(), TooWide> {
@@ -138,7 +244,7 @@ impl<'a> Machine<'a> {
     fn range(&mut self, arguments: &[&Lanes], roots: Roots, origin: u32) -> Result<Lanes, TooWide> {
         let (guard, range) = (arguments[0], &arguments[1..]);
         let each = |lane| {
-            let steps = lists::steps(range, lane, self.model, origin)?;
+            let steps = lists::steps(range, lane, self.rules.model, origin)?;
             let count = if is_skipped(guard, lane) { 0 } else { steps.count };
             self.spend(roots, lane, count, origin).map(|()| Steps { count, ..steps })
         };
@@ -149,7 +255,7 @@ impl<'a> Machine<'a> {
                 ranges.into_iter().flatten().max_by_key(|steps| steps.count).map(Ok).into_iter().collect();
         }
         self.make_room(ranges.iter().flatten().map(|steps| steps.count as usize).sum())?;
-        Ok(lists::ranges(&ranges, self.model, origin))
+        Ok(lists::ranges(&ranges, self.rules.model, origin))
     }
 
     fn repeat(
@@ -174,12 +280,12 @@ impl<'a> Machine<'a> {
         if !is_fold {
             self.make_room(spans.iter().map(ExactSizeIterator::len).sum())?;
         }
+        // A tape has the draws of one item before those of the next.
+        let at_once =
+            if body.draws() && matches!(self.chooser, Chooser::Replay { .. }) { 1 } else { usize::MAX };
         let mut run_body = |parents: Vec<u32>, items: &[u32], so_far: Option<Lanes>| {
             let captures = arguments[2 + usize::from(is_fold)..].iter();
-            let captures =
-                captures.map(
-                    |capture| if capture.len() == 1 { (*capture).clone() } else { capture.gather(&parents) },
-                );
+            let captures = captures.map(|capture| capture.picked(&parents));
             let inner: Vec<_> = [list.items().gather(items)]
                 .into_iter()
                 .chain(so_far)
@@ -205,8 +311,14 @@ impl<'a> Machine<'a> {
                 .flat_map(|(lane, span)| span.clone().map(move |_| lane as u32))
                 .collect();
             let items: Vec<u32> = spans.iter().cloned().flatten().map(|item| item as u32).collect();
-            let results =
-                if items.is_empty() { Lanes::codes(Vec::new()) } else { run_body(parents, &items, None)? };
+            let parts = parents.chunks(at_once).zip(items.chunks(at_once));
+            let parts = parts.map(|(parents, items)| run_body(parents.to_vec(), items, None));
+            let mut parts = parts.collect::<Result<Vec<Lanes>, TooWide>>()?;
+            let results = if parts.len() == 1 {
+                parts.remove(0)
+            } else {
+                Lanes::concat(&parts.iter().collect::<Vec<_>>())
+            };
             Lanes::lists(spans.iter().map(ExactSizeIterator::len), results)
         };
         Ok(result.failing(|lane| faults[lane]))
@@ -214,14 +326,14 @@ impl<'a> Machine<'a> {
 }
 
 /// A guard with no answer may hide one that is true.
-fn is_skipped(guard: &Lanes, lane: usize) -> bool {
+pub(super) fn is_skipped(guard: &Lanes, lane: usize) -> bool {
     guard.code(lane) == 0 && guard.fault(lane).is_none()
 }
 
 type RunBody<'a> = &'a mut dyn FnMut(Vec<u32>, &[u32], Option<Lanes>) -> Result<Lanes, TooWide>;
 
 /// Goes round once for each position, with the lanes whose lists are that long.
-fn fold(spans: &[std::ops::Range<usize>], start: &Lanes, run_body: RunBody) -> Result<Lanes, TooWide> {
+fn fold(spans: &[Range<usize>], start: &Lanes, run_body: RunBody) -> Result<Lanes, TooWide> {
     let mut active: Vec<u32> = (0..spans.len() as u32).collect();
     let mut so_far = start.clone().widened(spans.len());
     let (mut finished, mut places, mut placed) = (Vec::new(), vec![0; spans.len()], 0);

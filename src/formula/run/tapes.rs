@@ -1,171 +1,85 @@
-//! Hidden values. Each lane is one whole draw of a reading: it follows a tape of choices, takes the
-//! first choice once the tape runs out, and notes what else it could have taken.
+//! Following single draws of a reading, a lane for each: the one that a tape records, or a sweep of many.
 
-use super::roots::Roots;
-use crate::formula::lanes::{Cause, Fault, Lanes, at, lists};
+use crate::formula::ir::{Draw, Id};
+use crate::formula::lanes::Lanes;
 use crate::formula::types::Type;
-use crate::number::{Model, Number};
-use std::ops::Range;
-use std::sync::Arc;
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 
-/// Lanes of one reading whose tapes differ only in their last choice.
-#[derive(Clone, Debug)]
-pub(crate) struct Group {
-    pub row: u32,
-    /// The tape starts with these, and then this many first choices.
-    pub(super) prefix: Option<Arc<[u32]>>,
-    pub(super) zeros: u32,
-    pub(super) choices: Range<u32>,
-}
+/// A draw in a program: the outermost operation that it is or lies in, and its address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Spot(Id, usize);
 
-impl Group {
-    /// One lane, which takes the first choice of every draw.
-    pub fn first(row: usize) -> Self {
-        Self { row: row as u32, prefix: None, zeros: 0, choices: 0..1 }
-    }
-
-    /// Lanes that stand for outcomes listed by something other than a formula.
-    pub fn listed(row: usize, count: usize) -> Self {
-        Self { choices: 0..count as u32, ..Self::first(row) }
-    }
-
-    pub(super) fn replaying(row: usize, tape: &[u32]) -> Self {
-        Self { prefix: Some(tape.into()), ..Self::first(row) }
-    }
-
-    pub fn len(&self) -> usize {
-        self.choices.len()
-    }
-
-    /// The choices of the lane at this offset. After them come first choices.
-    pub fn tape(&self, offset: usize) -> Vec<u32> {
-        let Some(prefix) = &self.prefix else { return Vec::new() };
-        let zeros = std::iter::repeat_n(0, self.zeros as usize);
-        prefix.iter().copied().chain(zeros).chain([self.choices.start + offset as u32]).collect()
-    }
-
-    fn choice(&self, position: usize, offset: u32) -> Option<u32> {
-        let prefix = self.prefix.as_ref()?;
-        match position.checked_sub(prefix.len()) {
-            None => Some(prefix[position]),
-            Some(past) if past < self.zeros as usize => Some(0),
-            Some(past) => (past == self.zeros as usize).then_some(self.choices.start + offset),
-        }
+impl Spot {
+    pub fn new(outermost: Id, draw: &Draw) -> Self {
+        Self(outermost, std::ptr::from_ref(draw).addr())
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Cursor {
-    pub group: u32,
-    pub offset: u32,
-    position: u32,
+/// The choices of one draw of a reading. Any that it lacks is the first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tape(pub(super) Vec<(Spot, u64)>);
+
+/// Lanes that count through a reading's draws like an odometer, for as long as there are enough of them.
+pub(super) struct Sweep {
+    lanes_per_reading: u64,
+    /// For each lane, the digits of its number that are left, and how many draws those taken tell apart.
+    odometers: Vec<(u64, u64)>,
+    random: Rng,
+}
+
+impl Sweep {
+    pub fn new(readings: usize, lanes_per_reading: u64) -> Self {
+        let odometers =
+            (0..readings).flat_map(|_| (0..lanes_per_reading).map(|number| (number, 1))).collect();
+        Self { lanes_per_reading, odometers, random: Rng::with_seed(0) }
+    }
+
+    /// How many lanes it would have taken to make every draw that was met.
+    pub fn lanes_wanted(&self) -> u64 {
+        self.odometers.iter().map(|(_, paths)| *paths).max().unwrap_or(1)
+    }
+
+    fn choose(&mut self, lane: usize, count: u64) -> u64 {
+        let (digits, paths) = &mut self.odometers[lane];
+        let choice = *digits % count;
+        (*digits, *paths) = (*digits / count, paths.saturating_mul(count));
+        if *paths <= self.lanes_per_reading { choice } else { self.random.u64(..count) }
+    }
 }
 
 #[derive(Default)]
-pub(super) struct Tapes<'a> {
-    groups: &'a [Group],
-    pub cursors: Vec<Cursor>,
-    /// Draws met past the end of a tape: the lane, and how many choices there were.
-    pub fresh: Vec<(u32, u64)>,
-    /// Where wanted, each value drawn, with its origin.
-    pub drawn: Option<Vec<(u32, Type, Lanes)>>,
+pub(super) enum Chooser {
+    /// For a block that draws nothing.
+    #[default]
+    None,
+    Replay {
+        choices: FxHashMap<Spot, VecDeque<u64>>,
+        /// Each value drawn, with its origin.
+        drawn: Vec<(u32, Type, Lanes)>,
+    },
+    Sweep(Sweep),
 }
 
-impl<'a> Tapes<'a> {
-    pub fn new(groups: &'a [Group]) -> Self {
-        let mut cursors = Vec::with_capacity(groups.iter().map(Group::len).sum());
-        for (index, group) in groups.iter().enumerate() {
-            cursors.extend((0..group.len() as u32).map(|offset| Cursor {
-                group: index as u32,
-                offset,
-                position: 0,
-            }));
+impl Chooser {
+    pub fn replaying(tape: &Tape) -> Self {
+        let mut choices: FxHashMap<Spot, VecDeque<u64>> = FxHashMap::default();
+        for (spot, choice) in &tape.0 {
+            choices.entry(*spot).or_default().push_back(*choice);
         }
-        Self { groups, cursors, fresh: Vec::new(), drawn: None }
+        Self::Replay { choices, drawn: Vec::new() }
     }
 
-    #[inline]
-    fn next(&mut self, root: usize, count: u64) -> u32 {
-        let cursor = &mut self.cursors[root];
-        cursor.position += 1;
-        self.groups[cursor.group as usize].choice(cursor.position as usize - 1, cursor.offset).unwrap_or_else(
-            || {
-                self.fresh.push((root as u32, count));
-                0
-            },
-        )
-    }
-
-    pub fn draw(
-        &mut self,
-        arguments: &[&Lanes],
-        roots: Roots,
-        (origin, ty): (u32, &Type),
-        model: Model,
-    ) -> Lanes {
-        let (guard, source) = (arguments[0], &arguments[1..]);
-        let lanes = 0..roots.len();
-        let wholes: Option<Vec<&[i64]>> =
-            source.iter().map(|part| Some(part.numerators().filter(|(_, bottom)| *bottom == 1)?.0)).collect();
-        let wholes = wholes.filter(|parts| parts.len() == 3 && parts[2] == [1]);
-        let steps = (wholes.is_none() && source.len() == 3)
-            .then(|| lanes.clone().map(|lane| lists::steps(source, lane, model, origin)).collect::<Vec<_>>());
-        let counts: Vec<u64> = match (&wholes, &steps) {
-            (Some(parts), _) => crate::formula::lanes::fixed::zip(parts[0], parts[1], |low, high| {
-                (high - low + 1).max(0) as u64
-            }),
-            (_, Some(steps)) => {
-                steps.iter().map(|steps| steps.as_ref().map_or(0, |steps| steps.count)).collect()
+    /// `lane` is an outermost one.
+    pub fn choose(&mut self, spot: Spot, lane: usize, count: u64) -> u64 {
+        match self {
+            _ if count < 2 => 0,
+            Self::None => 0,
+            Self::Replay { choices, .. } => {
+                choices.get_mut(&spot).and_then(VecDeque::pop_front).unwrap_or(0).min(count - 1)
             }
-            _ => (0..source[0].len()).map(|lane| source[0].span(lane).len() as u64).collect(),
-        };
-        let is_sound = arguments.iter().all(|argument| argument.faults.is_none());
-        let is_drawn = |lane| match is_sound {
-            true => guard.code(lane) != 0,
-            // A guard that fails to compute may hide one that is true.
-            false => {
-                (guard.code(lane) != 0 || guard.fault(lane).is_some())
-                    && source.iter().all(|part| part.fault(lane).is_none())
-            }
-        };
-        let choose = |lane| match *at(&counts, lane) {
-            count @ 2.. if is_drawn(lane) => self.next(roots.get(lane), count),
-            _ => 0,
-        };
-        let choices: Vec<u32> = lanes.clone().map(choose).collect();
-        let mut values = match (&wholes, &steps) {
-            (Some(parts), _) => {
-                Lanes::codes(crate::formula::lanes::fixed::zip(parts[0], &choices, |low, choice| {
-                    low + i64::from(choice)
-                }))
-            }
-            (_, Some(steps)) => {
-                let each = steps.iter().zip(&choices).map(|(steps, choice)| {
-                    steps.as_ref().map_or(Number::ZERO, |steps| steps.nth((*choice).into()))
-                });
-                Lanes::from_numbers(each.collect(), model, origin)
-            }
-            _ => source[0].items().gather(
-                &lanes
-                    .clone()
-                    .map(|lane| source[0].span(lane).start as u32 + choices[lane])
-                    .collect::<Vec<_>>(),
-            ),
-        };
-        if counts.contains(&0) {
-            let own = |lane: usize| steps.as_ref().and_then(|steps| steps[lane].as_ref().err().copied());
-            values = values.failing(|lane| {
-                (*at(&counts, lane) == 0).then(|| own(lane).unwrap_or(Fault::new(Cause::EmptyList, origin)))
-            });
+            Self::Sweep(sweep) => sweep.choose(lane, count),
         }
-        let values = values.after(source);
-        if let Some(drawn) = &mut self.drawn {
-            drawn.extend(
-                lanes
-                    .filter(|lane| is_drawn(*lane))
-                    .map(|lane| (origin, ty.clone(), values.gather(&[lane as u32]))),
-            );
-        }
-        values
     }
 }

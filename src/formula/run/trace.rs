@@ -3,7 +3,7 @@
 
 use super::inputs::Loaded;
 use super::machine::Frame;
-use super::tapes::Group;
+use super::tapes::Tape;
 use crate::base::stack::deeper;
 use crate::formula::ir::{Block, Id, Kind, Mark, MarkKind};
 use crate::formula::syntax::Span;
@@ -67,8 +67,8 @@ struct Tracer<'a> {
 
 impl Loaded<'_> {
     /// The events behind these results, for a program compiled with `traced`.
-    pub fn trace(&self, row: usize, tape: &[u32], results: &[usize]) -> Vec<Event> {
-        let (_, frame) = self.replay(&[Group::replaying(row, tape)], true);
+    pub fn trace(&self, row: usize, tape: &Tape, results: &[usize]) -> Vec<Event> {
+        let (frame, _) = self.replay(row, tape);
         let block = &self.program.block;
         let mut tracer = Tracer { loaded: self, seen: FxHashSet::default(), finished: Vec::new() };
         for result in results {
@@ -112,7 +112,7 @@ impl Tracer<'_> {
             (Kind::Select | Kind::Matched, &[condition, _, no]) => &[condition, no],
             (Kind::Map(_), arguments) => &arguments[1..2],
             (Kind::Fold(_), arguments) => &arguments[1..3],
-            (Kind::Draw(_) | Kind::Range, arguments) => &arguments[1..],
+            (Kind::Draw(_) | Kind::Range | Kind::Mean(_), arguments) => &arguments[1..],
             (_, arguments) => arguments,
         };
         followed.iter().for_each(|argument| self.visit(at, *argument, depth, events));
@@ -121,9 +121,9 @@ impl Tracer<'_> {
             Kind::Lookup(index) if is_sound(id) => {
                 note(EventKind::Row { table: index.0.table, row: registers[id].code(at.lane) as usize })
             }
-            Kind::Draw(ty) => {
+            Kind::Draw(draw) => {
                 let span = self.loaded.program.origins[op.origin as usize].span;
-                note(EventKind::Draw { span, value: self.loaded.cell(&registers[id], at.lane, &ty.0) });
+                note(EventKind::Draw { span, value: self.loaded.cell(&registers[id], at.lane, &draw.0.ty) });
             }
             Kind::Map(body) | Kind::Fold(body) => {
                 let outside = Some((&at, followed.len(), &op.arguments[1 + followed.len()..]));

@@ -1,7 +1,7 @@
 //! Registers back into values.
 
 use super::inputs::Loaded;
-use crate::base::limits::{TOO_LARGE, TOO_MANY_OPERATIONS, USE_FLOATS};
+use crate::base::limits::{TOO_LARGE, USE_FLOATS};
 use crate::base::no_answer::NoAnswer;
 use crate::formula::lanes::{Cause, Culprit, Data, Fault, Lanes};
 use crate::formula::types::Type;
@@ -17,6 +17,12 @@ pub(crate) enum Values {
 }
 
 impl Values {
+    /// As machine integers, if they all are such.
+    pub fn packed(each: Vec<Result<Number, NoAnswer>>) -> Self {
+        let wholes: Option<Vec<i64>> = each.iter().map(|value| value.as_ref().ok()?.to_i64()).collect();
+        wholes.map_or(Self::Each(each), Self::Whole)
+    }
+
     pub fn get(&self, lane: usize) -> Result<Number, NoAnswer> {
         match self {
             Self::Whole(wholes) => Ok(wholes[lane].into()),
@@ -110,7 +116,10 @@ impl Loaded<'_> {
                 located(&format!("the list is empty in `{}`", formula.snippet(origin.span))).into()
             }
             Cause::ZeroStep => located("a range has a step of 0").into(),
-            Cause::TooMuchWork => NoAnswer::refusal(located(TOO_MANY_OPERATIONS)),
+            Cause::BadOdds(bad) => {
+                located(&format!("`{}`: {}", formula.snippet(origin.span), bad.describe())).into()
+            }
+            Cause::Past(limit) => NoAnswer::refusal(located(limit.describe())),
         }
     }
 }

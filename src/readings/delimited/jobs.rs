@@ -25,7 +25,7 @@ pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problem
         opening.problems.push(problem.at(set.place().at(heading.line)).quoting(header, span));
     }
     let Some(layout) = layout else { return Err(opening.problems) };
-    let sheet = Arc::new(Sheet { set, reader, heading, layout });
+    let sheet = Arc::new(Sheet { set, reader: reader.for_columns(&layout.columns), heading, layout });
     sheet.refuse_readings_above(&head, &mut opening.problems);
 
     chunks.skip_to_line(sheet.heading.next_line);

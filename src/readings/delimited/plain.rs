@@ -261,7 +261,9 @@ impl<'a> Rows<'a> {
         let rows = if id_has_input || !sources.is_empty() { self.firsts.len() } else { 0 };
         for row in 0..rows {
             if self.odd[row]
-                || !id_has_input && sources.iter().all(|column| self.cell(row, *column).is_empty())
+                || !id_has_input
+                    && !reader.has_tally
+                    && sources.iter().all(|column| self.cell(row, *column).is_empty())
             {
                 continue;
             }

@@ -95,6 +95,7 @@ fn read_sheet(set: &Arc<Set>, reader: &RowReader, rows: SheetRows) -> Result<Pie
         }
         return if score >= 2 * missing { Ok(piece) } else { Err(piece.problems) };
     };
+    let reader = &reader.for_columns(&layout.columns);
     let read_row = |row: &SheetRow, problems: &mut Problems| -> Option<Row> {
         let (first, label) =
             row.cells.first().map(|(column, raw)| (*column as usize, raw.to_text().unwrap_or_default()))?;

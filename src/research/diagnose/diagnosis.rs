@@ -94,7 +94,7 @@ pub(crate) fn diagnose(
     for (reading, listed) in (0..is_miss.len()).filter(|reading| is_miss[*reading]).zip(&misses).take(limit) {
         examined.push(((*listed).clone(), suspects.edits(reading, listed, progress)?));
     }
-    let has_draws = version.compiled().is_some_and(|compiled| compiled.program.block.draws);
+    let has_draws = version.compiled().is_some_and(|compiled| compiled.program.block.draws());
     Ok(Diagnosis {
         suite: subject.name(),
         version: version.name.clone(),

@@ -1,8 +1,18 @@
 //! Candidates, and their scores.
 
-/// Misses in the high half and failures in the low, so that lower is better.
+/// Lower is better.
 pub(super) type Cost = u64;
 pub(super) const MISS: Cost = 1 << 32;
+pub(super) const BIT: f64 = 65536.0;
+
+/// What a cost stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Measure {
+    /// `MISS` for each miss, and 1 more for each failure.
+    Misses,
+    /// `BIT` for each bit.
+    Surprise,
+}
 
 /// A setting for every axis.
 pub(super) type Candidate = Vec<u64>;
@@ -40,5 +50,12 @@ pub(super) struct Scores {
 impl Scores {
     pub fn new(size: usize, with_losses: bool) -> Self {
         Self { costs: vec![0; size], losses: vec![0.0; if with_losses { size } else { 0 }], effort: 0 }
+    }
+
+    pub fn add_bits(&mut self, lane: usize, bits: f64) {
+        self.costs[lane] = self.costs[lane].saturating_add((bits * BIT).round() as Cost);
+        if let Some(loss) = self.losses.get_mut(lane) {
+            *loss += bits;
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! How firmly the readings hold each part of the best candidate.
 
 use super::axis::Axis;
-use super::candidates::{Candidate, Candidates, Cost};
+use super::candidates::{BIT, Candidate, Candidates, Cost, Measure};
 use super::landscape::Landscape;
 use super::leaders::Leaders;
+use super::profile::{furthest, most_allowed};
 use super::search::{Searched, SpaceResult};
 use super::unit::Unit;
 use crate::number::Number;
@@ -21,7 +22,7 @@ const LANES: u64 = 1024;
 pub(crate) struct Constant {
     pub name: String,
     pub value: Number,
-    /// The values around it that score the same while all else stays; none if no reading constrains it.
+    /// The values around it that score the same, or by surprise nearly so, while all else stays; none if no reading constrains it.
     pub allowed: Option<(Number, Number)>,
     /// Whether the least or the most of those is an end of what was tried.
     pub meets_an_end: bool,
@@ -31,6 +32,15 @@ pub(crate) struct Constant {
     pub jointly: Option<(Number, Number)>,
     /// How many readings use it, where every one of them misses.
     pub only_misses: Option<u64>,
+}
+
+/// What would be lost if one change were undone.
+#[derive(Clone, Copy)]
+pub(crate) struct Support {
+    /// How many different readings would score worse.
+    pub readings: u64,
+    /// Where the score is the surprise.
+    pub bits: Option<f64>,
 }
 
 impl Constant {
@@ -71,7 +81,11 @@ impl<'a> Sweep<'a> {
     fn allowed(&self, settings: Range<u64>) -> Option<Vec<bool>> {
         let mut candidates = Candidates { size: settings.clone().count(), ..Candidates::one(self.best) };
         candidates.settings[self.index] = settings.collect();
-        let own: Cost = self.costs.iter().sum();
+        let own = if self.land.measure == Measure::Surprise {
+            most_allowed(total(&self.costs))
+        } else {
+            total(&self.costs)
+        };
         Some(
             self.land
                 .score(&candidates, &self.units, false)?
@@ -128,8 +142,9 @@ impl<'a> Sweep<'a> {
             ends.into_iter().flatten().filter_map(|setting| axis.number(setting)).collect();
         let allowed = if stretch == (0..axis.grid) && axis.grid > 1 { None } else { extremes(&ends) };
         let tied = leaders.candidates().filter_map(|tie| axis.number(tie[self.index]));
-        let joint = extremes(&tied.chain(ends).collect::<Vec<_>>());
-        let all_miss = self.costs.iter().all(|cost| *cost > 0);
+        let joint =
+            extremes(&tied.chain(ends).chain(self.joint_ends(&stretch, leaders.cost)).collect::<Vec<_>>());
+        let all_miss = self.land.measure == Measure::Misses && self.costs.iter().all(|cost| *cost > 0);
         Some(Constant {
             meets_an_end: !stretch.is_empty() && (stretch.start == 0 || stretch.end == axis.grid),
             jointly: if elsewhere == 0 && allowed.is_some() && joint != allowed { joint } else { None },
@@ -140,14 +155,38 @@ impl<'a> Sweep<'a> {
         })
     }
 
-    /// How many different readings would score worse if this one change were undone.
-    fn support(&self) -> Option<usize> {
+    /// By surprise: how far past its stretch it can go while the other constants make up for it.
+    fn joint_ends(&self, stretch: &Range<u64>, cost: Cost) -> Vec<Number> {
+        if self.land.measure == Measure::Misses || stretch.is_empty() {
+            return Vec::new();
+        }
+        let ends = [(stretch.start, -1), (stretch.end - 1, 1)]
+            .map(|(from, direction)| furthest(self.land, (self.best, cost), self.index, from, direction));
+        ends.into_iter().filter_map(|setting| self.land.axes[self.index].number(setting)).collect()
+    }
+
+    fn support(&self) -> Option<Support> {
         let mut undone = self.best.clone();
         undone[self.index] = self.land.axes[self.index].start;
-        let costs = self.costs.iter().zip(self.land.unit_costs(&undone, &self.units)?);
-        let worse = self.units.iter().zip(costs).filter(|(_, (with, without))| without > *with);
-        Some(Self::readings(worse.map(|(unit, _)| *unit)).len())
+        let without = self.land.unit_costs(&undone, &self.units)?;
+        let worse = self
+            .units
+            .iter()
+            .zip(self.costs.iter().zip(&without))
+            .filter(|(_, (with, without))| without > with);
+        let readings = Self::readings(worse.map(|(unit, _)| *unit));
+        Some(match self.land.measure {
+            Measure::Misses => Support { readings: readings.len() as u64, bits: None },
+            Measure::Surprise => Support {
+                readings: readings.values().sum(),
+                bits: Some(total(&without).saturating_sub(total(&self.costs)) as f64 / BIT),
+            },
+        })
     }
+}
+
+fn total(costs: &[Cost]) -> Cost {
+    costs.iter().fold(0, |total, cost| total.saturating_add(*cost))
 }
 
 fn extremes(numbers: &[Number]) -> Option<(Number, Number)> {
@@ -174,7 +213,7 @@ pub(super) fn constants(result: &SpaceResult) -> Vec<Constant> {
 }
 
 /// For each of these changed axes, how many readings support the change; none after Ctrl-C.
-pub(super) fn supports(result: &SpaceResult, changed: &[usize]) -> Vec<Option<usize>> {
+pub(super) fn supports(result: &SpaceResult, changed: &[usize]) -> Vec<Option<Support>> {
     let used = used_axes(result);
     changed.par_iter().map(|axis| Sweep::new(used[axis].0, used[axis].1)?.support()).collect()
 }

@@ -2,7 +2,7 @@
 //! together along the valleys where they trade off.
 
 use super::axis::Axis;
-use super::candidates::Candidate;
+use super::candidates::{Candidate, Measure};
 use super::chain::{Chain, Point};
 
 const POPULATION: usize = 192;
@@ -78,7 +78,9 @@ impl Chain<'_> {
             let mut ranked: Vec<usize> = (0..size).collect();
             ranked.sort_by(|a, b| population[*a].loss.total_cmp(&population[*b].loss));
             let level = population[ranked[size / 2]].loss + population[ranked[0]].loss;
-            (best, stale) = if level < best * 0.999 { (level, 0) } else { (best, stale + 1) };
+            // A surprise is large even at its least, so there one bit is a gain.
+            let gain = if self.land.measure == Measure::Surprise { 1.0 } else { best * 0.001 };
+            (best, stale) = if level < best - gain { (level, 0) } else { (best, stale + 1) };
             let elite = &ranked[..size.div_ceil(6)];
             let children =
                 (0..size).map(|parent| self.offspring(&population, parent, elite, breeding)).collect();

@@ -1,11 +1,11 @@
 //! A whole run of `fit`: choosing the readings, searching, and gathering what there is to report.
 
-use super::candidates::Candidate;
-use super::constants::{Constant, constants, supports};
-use super::readings::{Division, divide, sample_of};
-use super::regrade::{BeforeAndAfter, Regraded, grades, misses};
+use super::candidates::{Candidate, Measure};
+use super::constants::{Constant, Support, constants, supports};
+use super::readings::{Division, by_inputs, divide, plain_sample, sample_of};
+use super::regrade::{Regraded, grades, misses};
 use super::rewrite::{Hunk, Rewrite};
-use super::search::{Budget, DEFAULT_EFFORT, SpaceResult, search};
+use super::search::{Budget, DEFAULT_EFFORT, SpaceResult, refine, search};
 use super::settings::FitSettings;
 use super::space::Space;
 use super::unit::{Unit, Weighted};
@@ -28,6 +28,10 @@ const MOST_OPERATIONS: usize = 400_000;
 const MOST_OPERATIONS_IF_COMPLETE: usize = 1_200_000;
 const SAMPLE_SIZES: std::ops::RangeInclusive<usize> = 50..=500;
 const SAMPLES: u64 = 3;
+/// By surprise, the work goes by the different sets of inputs. With more than this many, the search is run on
+/// a sample of that size, and what it finds is refined on a larger one.
+const MOST_INPUTS: usize = 200;
+const MOST_INPUTS_TO_REFINE: usize = 5000;
 /// The default budget is set for this many readings, and shrinks only beyond five times as many.
 const USUAL_READINGS: u64 = 200;
 
@@ -35,8 +39,7 @@ pub(crate) struct Alteration {
     pub name: String,
     pub from: String,
     pub to: String,
-    /// How many different readings would score worse without it.
-    pub support: Option<usize>,
+    pub support: Option<Support>,
 }
 
 pub(crate) struct Fit {
@@ -47,6 +50,7 @@ pub(crate) struct Fit {
     pub tried: u64,
     pub budget: u64,
     pub is_complete: bool,
+    pub is_by_surprise: bool,
     pub was_interrupted: bool,
     /// How many readings the search saw, where that was not all.
     pub sample: Option<usize>,
@@ -100,18 +104,24 @@ pub(crate) fn fit(
     if settings.numbers {
         models.extend(Model::ALL.into_iter().filter(|model| *model != own_model));
     }
-    let spaces: Vec<Space> =
-        models.into_iter().map(|model| Space::new(compiled, &freedom, model)).collect::<Result<_, _>>()?;
+    let before = grades(study, version, subject.schema());
+    let has_draws = before.iter().any(|graded| graded.likelihood.has_draws);
+    let spaces: Vec<Space> = models
+        .into_iter()
+        .map(|model| Space::new(compiled, &freedom, model, has_draws))
+        .collect::<Result<_, _>>()?;
     if spaces[0].axes.is_empty() && !settings.numbers {
         let help = "give the formula a constant such as `param bonus = 12 in 0..40`, or add --rounding, --order, --numbers or --vary";
         return Err(Problem::new("there is nothing to search").help(help).into());
     }
-    let (division, before) =
-        (divide(study, settings.holdout, settings.seed), grades(study, version, subject.schema()));
+    let division = divide(study, settings.holdout, settings.seed, spaces[0].measure);
     let fitting = Fitting { subject, version, settings, progress, study, division, spaces: &spaces, before };
     // Each cell of a table has readings of its own, which a sample would lose.
     let sample_size = if freedom.cells.is_empty() { fitting.sample_size() } else { None };
     let attempt = match sample_size {
+        Some(size) if spaces[0].measure == Measure::Surprise => {
+            fitting.refined(fitting.attempt_on_samples(size)?)?
+        }
         Some(size) => fitting.attempt_on_samples(size)?,
         None => fitting.attempt(&fitting.division.searched, fitting.budget_for_all())?,
     };
@@ -129,13 +139,18 @@ impl<'a> Fitting<'a> {
 
     fn budget_for_all(&self) -> Budget {
         let readings = (self.division.searched.len() as u64).clamp(USUAL_READINGS, 5 * USUAL_READINGS);
-        let has_draws = self.spaces[0].compiled.program.block.draws;
-        self.budget(if has_draws { DEFAULT_EFFORT } else { DEFAULT_EFFORT / USUAL_READINGS * readings })
+        match self.spaces[0].measure {
+            Measure::Surprise => self.budget(DEFAULT_EFFORT),
+            Measure::Misses => self.budget(DEFAULT_EFFORT / USUAL_READINGS * readings),
+        }
     }
 
     /// None where the search can afford every reading.
     fn sample_size(&self) -> Option<usize> {
         let (all, space) = (&self.division.searched, &self.spaces[0]);
+        if space.measure == Measure::Surprise {
+            return (by_inputs(self.study, all).len() > MOST_INPUTS).then_some(MOST_INPUTS);
+        }
         let few: Vec<Weighted> = all.iter().step_by(all.len().div_ceil(8)).copied().collect();
         let units = self.units(space, &few);
         let operations =
@@ -158,17 +173,43 @@ impl<'a> Fitting<'a> {
         };
         let mut best = on_sample(&misses(self.study, &self.before), 0)?;
         for round in 1..SAMPLES {
-            let BeforeAndAfter { before, after, .. } = best.grades.searched;
-            if after.misses() == 0 || after == before || self.progress.is_interrupted() {
+            let [before, after] = self.ranks(&best.grades);
+            if best.grades.searched.after.misses() == 0 || after == before || self.progress.is_interrupted() {
                 break;
             }
             let next = on_sample(&best.misses, round)?;
-            if next.grades.searched.after.rank() >= after.rank() {
+            if self.ranks(&next.grades)[1] >= after {
                 break;
             }
             best = next;
         }
         Ok(best)
+    }
+
+    /// A rate is only as exact as its readings are many, so the best of a small sample is moved to fit more.
+    fn refined(&self, rough: Attempt<'a>) -> Result<Attempt<'a>, Problems> {
+        let all = &self.division.searched;
+        let (readings, found) = (
+            plain_sample(self.study, all, MOST_INPUTS_TO_REFINE, self.settings.seed),
+            &rough.results[rough.winner],
+        );
+        let result = refine(found, self.units(found.space, &readings), self.settings, self.progress);
+        if self.progress.is_interrupted() {
+            return Ok(rough);
+        }
+        let sample = (readings.len() < all.len()).then_some(readings.len());
+        let (grades, misses) = self.regrade(&result)?;
+        let [before, after] = self.ranks(&grades);
+        let is_better = after <= before;
+        Ok(if is_better {
+            Attempt { results: vec![result], winner: 0, budget: rough.budget, sample, grades, misses }
+        } else {
+            rough
+        })
+    }
+
+    fn ranks(&self, grades: &Regraded) -> [impl Ord + use<>; 2] {
+        grades.searched.ranks(self.spaces[0].measure)
     }
 
     fn attempt(&self, readings: &[Weighted], budget: Budget) -> Result<Attempt<'a>, Problems> {
@@ -179,7 +220,8 @@ impl<'a> Fitting<'a> {
         let mut winner = (0..results.len()).min_by_key(rank).unwrap_or(0);
         let (mut regraded, mut is_miss) = self.regrade(&results[winner])?;
         // What is best on a sample, or after Ctrl-C, may be worse than the formula as it is.
-        if regraded.searched.after.rank() > regraded.searched.before.rank() {
+        let [before, after] = self.ranks(&regraded);
+        if after > before {
             results.truncate(1);
             results[0].forget();
             winner = 0;
@@ -228,6 +270,7 @@ impl<'a> Fitting<'a> {
             budget,
             is_complete: searched().all(|own| own.is_complete) && sample.is_none() && !was_interrupted,
             was_interrupted,
+            is_by_surprise: won.space.measure == Measure::Surprise,
             sample,
             grades,
             alterations: self.alterations(won, &finalists[0].1),

@@ -1,7 +1,7 @@
 //! Some axes with all the values seen that they touch: what one search runs over.
 
 use super::axis::Axis;
-use super::candidates::{Candidate, Candidates, Cost, Scores};
+use super::candidates::{Candidate, Candidates, Cost, Measure, Scores};
 use super::unit::Unit;
 use crate::formula::{Loaded, Program};
 use crate::number::Rounding;
@@ -30,6 +30,7 @@ pub(super) struct Landscape<'a> {
     /// whole numbers for that.
     pub idle: Vec<(usize, Vec<usize>)>,
     pub price: Price,
+    pub measure: Measure,
     pub progress: &'a Progress,
 }
 

@@ -75,7 +75,7 @@ impl Chain<'_> {
             candidates.size = numbers.len();
             let mut scores = self.measure(&candidates, &units)?;
             for cost in &mut scores.costs {
-                *cost += from.cost - before.costs[0];
+                *cost = cost.saturating_add(from.cost.saturating_sub(before.costs[0]));
             }
             self.leaders.offer(land, &candidates, &scores.costs);
             for (lane, (cost, loss)) in scores.costs.into_iter().zip(scores.losses).enumerate() {
@@ -249,6 +249,20 @@ impl Chain<'_> {
             passed.push(point);
         }
         passed
+    }
+
+    /// Moves each of these axes in turn, near and far, for as long as the errors shrink.
+    pub fn descend(&mut self, mut point: Point, axes: &[usize]) -> Point {
+        loop {
+            let before = point.loss;
+            for axis in axes {
+                let near = vec![(*axis, self.around(*axis, point.candidate[*axis], 36))];
+                point = self.explore(&point, &near, Objective::SmallErrors).unwrap_or(point);
+            }
+            if point.loss > before - 0.001 {
+                return point;
+            }
+        }
     }
 
     /// Small steps of these axes together, for as long as the errors shrink.

@@ -1,5 +1,6 @@
 //! Which readings the search sees.
 
+use super::candidates::Measure;
 use super::unit::Weighted;
 use crate::research::study::Study;
 use crate::schema::Cell;
@@ -13,7 +14,7 @@ pub(super) struct Division {
 }
 
 /// Identical readings are held out together, or the score on them would flatter.
-pub(super) fn divide(study: &Study, holdout: f64, seed: u64) -> Division {
+pub(super) fn divide(study: &Study, holdout: f64, seed: u64, measure: Measure) -> Division {
     let mut alike: IndexMap<(Vec<Cell>, Vec<Cell>), Vec<usize>> = IndexMap::new();
     for reading in 0..study.readings.len() {
         alike.entry((study.inputs(reading), study.observed(reading))).or_default().push(reading);
@@ -34,9 +35,15 @@ pub(super) fn divide(study: &Study, holdout: f64, seed: u64) -> Division {
             is_held_out[*reading] = true;
         }
     }
+    let weight = |group: &[usize]| match measure {
+        Measure::Misses => group.len() as u64,
+        Measure::Surprise => {
+            group.iter().fold(0_u64, |all, reading| all.saturating_add(study.times(*reading)))
+        }
+    };
     let searched = groups.iter().filter(|group| !is_held_out[group[0]]);
     Division {
-        searched: searched.map(|group| Weighted { reading: group[0], weight: group.len() as u64 }).collect(),
+        searched: searched.map(|group| Weighted { reading: group[0], weight: weight(group) }).collect(),
         is_held_out,
     }
 }
@@ -54,6 +61,24 @@ pub(super) fn sample_of(readings: &[Weighted], is_miss: &[bool], size: usize, se
         sample
             .extend(group.into_iter().take(count).map(|own| Weighted { weight: own.weight * scale, ..own }));
     }
+    sample.sort_by_key(|own| own.reading);
+    sample
+}
+
+/// The readings, with those together whose inputs are the same.
+pub(super) fn by_inputs(study: &Study, readings: &[Weighted]) -> Vec<Vec<Weighted>> {
+    let mut groups: IndexMap<Vec<Cell>, Vec<Weighted>> = IndexMap::new();
+    for own in readings {
+        groups.entry(study.inputs(own.reading)).or_default().push(*own);
+    }
+    groups.into_values().collect()
+}
+
+/// The readings of up to `size` sets of inputs, at their own weights, so that they claim no more than they show.
+pub(super) fn plain_sample(study: &Study, readings: &[Weighted], size: usize, seed: u64) -> Vec<Weighted> {
+    let mut groups = by_inputs(study, readings);
+    fastrand::Rng::with_seed(seed).shuffle(&mut groups);
+    let mut sample: Vec<Weighted> = groups.into_iter().take(size).flatten().collect();
     sample.sort_by_key(|own| own.reading);
     sample
 }

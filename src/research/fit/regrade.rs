@@ -1,14 +1,17 @@
 //! Every figure that `fit` reports comes from grading the formula that it wrote, not from the search.
 
+use super::candidates::Measure;
 use crate::check::Listed;
 use crate::columns::Batch;
 use crate::grade::{Counts, Graded, Selection};
+use crate::odds::Odds;
 use crate::plan::Subject;
 use crate::research::compare::Fate;
 use crate::research::study::Study;
 use crate::schema::Schema;
 use crate::versions::{ReadyVersion, Replay};
 use rayon::prelude::*;
+use std::cmp::Reverse;
 
 /// The grades of some readings under the formula as it was, and under the best one.
 #[derive(Clone, Copy, Default)]
@@ -16,6 +19,18 @@ pub(crate) struct BeforeAndAfter {
     pub readings: usize,
     pub before: Counts,
     pub after: Counts,
+    /// In bits, before and after.
+    pub surprise: [f64; 2],
+}
+
+impl BeforeAndAfter {
+    /// For the formula as it was, and the best one. Lower is better.
+    pub(super) fn ranks(&self, measure: Measure) -> [(u64, Reverse<u64>, u64); 2] {
+        [(self.before, self.surprise[0]), (self.after, self.surprise[1])].map(|(counts, bits)| {
+            let (exact, failures) = counts.rank();
+            (if measure == Measure::Surprise { (bits * 1000.0).round() as u64 } else { 0 }, exact, failures)
+        })
+    }
 }
 
 #[derive(Default)]
@@ -27,6 +42,8 @@ pub(crate) struct Regraded {
     pub broken: u64,
     /// The first readings with such a value, before and after.
     pub moved: Vec<(Listed, Listed)>,
+    /// Of the best formula, on all the readings.
+    pub odds: Vec<Odds>,
 }
 
 /// For each batch of the study.
@@ -50,11 +67,16 @@ impl Regraded {
         is_held_out: &[bool],
         listed: usize,
     ) -> Self {
-        let mut regraded = Self::default();
+        let mut regraded =
+            Self { odds: study.likelihood(subject, after).odds(subject.schema()), ..Self::default() };
         for (&(index, row), is_held_out) in study.readings.iter().zip(is_held_out) {
             let (before, after, mut is_listed) = (&before[index], &after[index], false);
             let side = if *is_held_out { &mut regraded.held_out } else { &mut regraded.searched };
             side.readings += 1;
+            let (set, batch) = &study.batches[index];
+            for (surprise, graded) in side.surprise.iter_mut().zip([before, after]) {
+                *surprise += graded.surprise(batch, row);
+            }
             for (old, new) in before.grades.iter().zip(&after.grades).map(|(old, new)| (old[row], new[row])) {
                 side.before.add(Counts::of(&[old]));
                 side.after.add(Counts::of(&[new]));
@@ -67,7 +89,6 @@ impl Regraded {
                 *count += 1;
             }
             if is_listed {
-                let (set, batch) = &study.batches[index];
                 let listed =
                     |graded| Listed::without_hidden_values(subject.schema(), set, batch, graded, row);
                 regraded.moved.push((listed(before), listed(after)));

@@ -1,6 +1,7 @@
 //! Sharing the budget among independent components, and joining what each found.
 
 use super::candidates::{Candidate, Cost};
+use super::chain::Chain;
 use super::landscape::Landscape;
 use super::leaders::Leaders;
 use super::settings::FitSettings;
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 /// Simple operations that the default budget may take: some seconds on two cores.
 pub(super) const DEFAULT_EFFORT: u64 = 30_000_000_000;
 const FEWEST_CANDIDATES: u64 = 10;
+const FEWEST_TO_REFINE: u64 = 500;
 const MOST_CANDIDATES: u64 = 10_000_000;
 /// A smaller landscape is over before a scout would be.
 const SCOUTED: u64 = 20_000;
@@ -93,6 +95,36 @@ pub(super) fn search<'a>(
         axes_left -= own.component.axes.len();
     }
     (results, budget)
+}
+
+/// The best of an earlier search, moved to fit these units.
+pub(super) fn refine<'a>(
+    earlier: &SpaceResult<'a>,
+    units: Vec<Unit>,
+    settings: &FitSettings,
+    progress: &'a Progress,
+) -> SpaceResult<'a> {
+    let (space, best) = (earlier.space, earlier.best());
+    let (components, fixed_cost) = space.divide(units, progress);
+    let (effort, tried) = (
+        DEFAULT_EFFORT / components.len().max(1) as u64,
+        earlier.components.iter().map(|own| own.tried).sum::<u64>(),
+    );
+    let refined = |component: Component<'a>| {
+        let (land, from) = (&component.land, component.axes.iter().map(|axis| best[*axis]).collect());
+        let budget = (effort / land.price.effort).max(FEWEST_TO_REFINE) * land.price.weight;
+        let mut chain = Chain::new(land, settings.seed, budget, Leaders::new(settings.ties));
+        if let Some(start) = chain.score_one(from) {
+            chain.descend(start, &(0..land.axes.len()).collect::<Vec<_>>());
+        }
+        let (leaders, tried) = (chain.leaders, chain.tried);
+        Searched { component, leaders, tried, is_complete: false }
+    };
+    let mut components: Vec<Searched> = components.into_par_iter().map(refined).collect();
+    if let Some(first) = components.first_mut() {
+        first.tried += tried;
+    }
+    SpaceResult { space, components, fixed_cost }
 }
 
 impl Searched<'_> {

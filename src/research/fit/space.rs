@@ -1,8 +1,9 @@
 //! Every candidate under one number model, and its division into parts that can be searched apart.
 
 use super::axis::Axis;
-use super::candidates::{Candidate, Candidates, Cost};
+use super::candidates::{Candidate, Candidates, Cost, Measure};
 use super::landscape::{Landscape, Price};
+use super::readings::by_inputs;
 use super::unit::{Unit, Weighted};
 use crate::base::problem::Problems;
 use crate::formula::{Freedom, Options, WholeIf, idle_roundings};
@@ -17,6 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(super) struct Space {
     pub compiled: Compiled,
     pub axes: Vec<Axis>,
+    pub measure: Measure,
     /// The axis that each knob column belongs to, and the first column of each axis.
     axis_of_column: Vec<usize>,
     first_columns: Vec<usize>,
@@ -32,7 +34,12 @@ pub(super) struct Component<'a> {
 }
 
 impl Space {
-    pub fn new(formula: &Compiled, freedom: &Freedom, model: Model) -> Result<Self, Problems> {
+    pub fn new(
+        formula: &Compiled,
+        freedom: &Freedom,
+        model: Model,
+        has_draws: bool,
+    ) -> Result<Self, Problems> {
         let (compiled, knobs) =
             formula.again(Options { freedom: Some(freedom), model: Some(model), traced: false })?;
         let program = &compiled.program;
@@ -46,7 +53,8 @@ impl Space {
             axis_of_column.extend(std::iter::repeat_n(axis, knob.width()));
         }
         let axes = knobs.into_iter().map(|knob| Axis::new(knob, &writable)).collect();
-        Ok(Self { compiled, axes, axis_of_column, first_columns, idle })
+        let measure = if has_draws || program.block.draws() { Measure::Surprise } else { Measure::Misses };
+        Ok(Self { compiled, axes, measure, axis_of_column, first_columns, idle })
     }
 
     pub fn start(&self) -> Candidate {
@@ -58,12 +66,15 @@ impl Space {
     }
 
     pub fn units(&self, study: &Study, applies: Option<&Condition>, readings: &[Weighted]) -> Vec<Unit> {
-        let of_reading = |source: &Weighted| {
-            let draws = input_draws(self.compiled.program.schema(), &study.inputs(source.reading), applies);
+        let of_group = |group: &Vec<Weighted>| {
+            let draws = input_draws(self.compiled.program.schema(), &study.inputs(group[0].reading), applies);
             // A reading with too many draws has been reported, and no candidate changes its grade.
             let Some(draws) = draws.filter(|draws| draws.len() > 0) else { return Vec::new() };
-            let mut units =
-                Unit::all(&self.compiled, &draws.cells(), &study.observed(source.reading), *source);
+            let seen: Vec<_> = group.iter().map(|own| (*own, study.observed(own.reading))).collect();
+            let mut units = match self.measure {
+                Measure::Misses => Unit::of_values(&self.compiled, &draws.cells(), &seen[0].1, group[0]),
+                Measure::Surprise => Unit::of_readings(&self.compiled, &draws.cells(), &seen),
+            };
             for unit in &mut units {
                 let axes: BTreeSet<usize> =
                     unit.block.arguments().map(|column| self.axis_of_column[column]).collect();
@@ -71,7 +82,11 @@ impl Space {
             }
             units
         };
-        readings.par_iter().flat_map_iter(of_reading).collect()
+        let groups = match self.measure {
+            Measure::Misses => readings.iter().map(|own| vec![*own]).collect(),
+            Measure::Surprise => by_inputs(study, readings),
+        };
+        groups.par_iter().flat_map_iter(of_group).collect()
     }
 
     /// The components, and the cost of the units that no candidate changes.
@@ -120,6 +135,7 @@ impl Space {
             units,
             idle: (0..axes.len()).filter_map(|own| Some((own, self.idle_if(axes[own], &axes)?))).collect(),
             price: Price::default(),
+            measure: self.measure,
             progress,
         };
         Component { axes, land }

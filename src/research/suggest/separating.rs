@@ -2,8 +2,8 @@
 
 use super::trials::{Prospect, Trials, choose};
 use crate::base::problem::Problem;
-use crate::calculator::{Possible, Predictor};
-use crate::schema::Schema;
+use crate::calculator::{Possible, Prediction, Predictor};
+use crate::schema::{Output, Schema};
 use crate::versions::ReadyVersion;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -14,19 +14,67 @@ const SHORTLIST: usize = 2000;
 /// Two versions, by index, the earlier first.
 pub(super) type Pair = (usize, usize);
 
+/// ln(50). After this many tries over `-ln(overlap)`, the likelier version is the true one 99 times in 100.
+const SURENESS: f64 = 3.912;
+/// Overlaps nearer to 1 than this differ from it only by rounding.
+const LEAST_GAP: f64 = 1e-12;
+
+/// Bhattacharyya's coefficient: 1 for the same odds, 0 where no value is in both. None unless both give odds.
+fn overlap(first: &Prediction, second: &Prediction) -> Option<f64> {
+    let (first_chances, second_chances) = (first.odds()?, second.odds()?);
+    let shared = |(value, chance): (_, &f64)| {
+        Some((chance * second_chances[second.values.binary_search(value).ok()?]).sqrt())
+    };
+    Some(first.values.iter().zip(first_chances).filter_map(shared).sum())
+}
+
 /// How surely one reading would tell these predictions apart: fully where no value is in both and the
 /// gap is past the tolerance.
+fn separation_by(output: &Output, first: &Prediction, second: &Prediction) -> f64 {
+    let (own, others) = (&first.values, &second.values);
+    let shared = || own.iter().filter(|value| others.binary_search(value).is_ok()).count() as f64;
+    let gap =
+        1.0 - overlap(first, second).unwrap_or_else(|| 2.0 * shared() / (own.len() + others.len()) as f64);
+    if gap < LEAST_GAP {
+        return 0.0;
+    }
+    let is_clear = (&own[0] - &others[0]).abs() > output.tolerance.around(&own[0]);
+    if is_clear { gap } else { 0.8 * gap }
+}
+
+fn answered<'a>(
+    first: &'a [Possible],
+    second: &'a [Possible],
+) -> impl Iterator<Item = (usize, &'a Prediction, &'a Prediction)> {
+    let both = |(output, (first, second)): (usize, (&'a Possible, &'a Possible))| {
+        Some((output, first.as_ref().ok()?, second.as_ref().ok()?))
+    };
+    first.iter().zip(second).enumerate().filter_map(both)
+}
+
 fn separation(schema: &Schema, first: &[Possible], second: &[Possible]) -> f64 {
-    let of_output =
-        |(output, (first, second)): (&crate::schema::Output, (&Possible, &Possible))| match (first, second) {
-            (Ok(first), Ok(second)) if first != second => {
-                let shared = first.iter().filter(|value| second.binary_search(value).is_ok()).count() as f64;
-                let is_clear = (&first[0] - &second[0]).abs() > output.tolerance.around(&first[0]);
-                (1.0 - 2.0 * shared / (first.len() + second.len()) as f64) * if is_clear { 1.0 } else { 0.8 }
-            }
-            _ => 0.0,
-        };
-    schema.outputs.iter().zip(first.iter().zip(second)).map(of_output).fold(0.0, f64::max)
+    answered(first, second)
+        .map(|(output, first, second)| separation_by(&schema.outputs[output], first, second))
+        .fold(0.0, f64::max)
+}
+
+/// About how often a reading must be tried to tell apart all the versions whose odds differ on it. None if
+/// once is enough. The predictions are by version, then output.
+pub(super) fn tries_needed(predictions: &[Vec<Possible>]) -> Option<u64> {
+    let of_pair = |first: &[Possible], second: &[Possible]| {
+        let least = answered(first, second)
+            .filter_map(|(_, first, second)| overlap(first, second))
+            .reduce(f64::min)?;
+        (least < 1.0 - LEAST_GAP).then(|| (SURENESS / -libm::log(least)).ceil() as u64)
+    };
+    let pairs = predictions
+        .iter()
+        .enumerate()
+        .flat_map(|(index, second)| predictions[..index].iter().map(move |first| (first, second)));
+    let tries =
+        pairs.filter_map(|(first, second)| of_pair(first, second)).max().filter(|tries| *tries > 1)?;
+    let place = 10_u64.pow(tries.ilog10().saturating_sub(1));
+    Some((tries + place / 2) / place * place)
 }
 
 pub(super) fn separating(

@@ -2,11 +2,12 @@
 
 use super::domains::Domains;
 use super::reaching::reaching;
-use super::separating::{inseparable_groups, separating};
+use super::separating::{inseparable_groups, separating, tries_needed};
 use super::trials::{Prospect, Trials, choose};
 use crate::base::problem::{Problem, Problems};
 use crate::calculator::{Assignments, Possible, Predictor};
 use crate::columns::Column;
+use crate::formula::Runs;
 use crate::plan::Subject;
 use crate::research::coverage::{Feature, all_parts, reached};
 use crate::research::study::Study;
@@ -22,6 +23,9 @@ const WHOLE_SPACE: u64 = 1_000_000;
 const SAMPLED: usize = 60_000;
 /// Both, where each reading is slow: it is traced, or has draws.
 const SLOW_TRIALS: usize = 12_000;
+/// Where draws take many operations, there are only as many as take this many in all, and no fewer than a few.
+const WORK_FOR_DRAWS: u64 = 300_000_000;
+const FEW_TRIALS: usize = 16;
 /// The most recorded readings that a sample starts from.
 const SEEDS: usize = 200;
 
@@ -31,6 +35,8 @@ pub(crate) struct Suggestion {
     pub predictions: Vec<Vec<Possible>>,
     /// What it would exercise for the first time.
     pub reaches: Vec<Feature>,
+    /// Where it tells versions apart only by their odds, about how often it must be tried.
+    pub tries: Option<u64>,
 }
 
 #[derive(Default)]
@@ -58,15 +64,16 @@ pub(crate) fn suggest(
     let (schema, study) = (subject.schema(), Study::load(subject, false, problems)?);
     let seeds = (0..study.readings.len()).step_by(study.readings.len().div_ceil(SEEDS).max(1));
     let recorded: Vec<Vec<Cell>> = seeds.map(|reading| study.inputs(reading)).collect();
-    let has_draws =
-        versions.iter().filter_map(|version| version.compiled()).any(|compiled| compiled.program.block.draws);
-    let (most, sampled) = if versions.len() == 1 || has_draws {
-        (SLOW_TRIALS as u64, SLOW_TRIALS)
-    } else {
-        (WHOLE_SPACE, SAMPLED)
-    };
-    let trials =
-        Trials::new(&Domains::new(schema, assignments, versions, recorded.first())?, recorded, most, sampled);
+    let domains = Domains::new(schema, assignments, versions, recorded.first())?;
+    let (most, sampled) =
+        match work_for_draws(versions, &Trials::new(&domains, recorded.clone(), 0, FEW_TRIALS)) {
+            0 if versions.len() > 1 => (WHOLE_SPACE, SAMPLED),
+            work => {
+                let affordable = (WORK_FOR_DRAWS / work.max(1)).clamp(FEW_TRIALS as u64, SLOW_TRIALS as u64);
+                (affordable, affordable as usize)
+            }
+        };
+    let trials = Trials::new(&domains, recorded, most, sampled);
     let mut found = match versions {
         [only] => for_unexercised_parts(only, &study, &trials, limit)?,
         _ => for_telling_apart(schema, versions, &trials, limit)?,
@@ -76,6 +83,28 @@ pub(crate) fn suggest(
     }
     let names = versions.iter().map(|version| version.name.clone()).collect();
     Ok(Suggestions { versions: names, tried: trials.count() as u64, tried_all: trials.are_all, ..found })
+}
+
+/// The operations that a usual reading takes, under all the versions that draw.
+fn work_for_draws(versions: &[&ReadyVersion], trials: &Trials) -> u64 {
+    let ((columns, count), mut work) = (trials.batch(0), 0_u64);
+    for compiled in versions
+        .iter()
+        .filter_map(|version| version.compiled())
+        .filter(|compiled| compiled.program.block.draws())
+    {
+        compiled.outcomes(
+            &columns,
+            count,
+            &(0..count).collect::<Vec<_>>(),
+            Runs::WrittenOut,
+            &mut |outcomes| {
+                work += outcomes.work.max(1);
+                outcomes.parts.is_ok()
+            },
+        );
+    }
+    work.div_ceil(count.max(1) as u64)
 }
 
 fn goals_met<Goal: Ord + Copy>(prospects: &[Prospect<Goal>]) -> BTreeSet<Goal> {
@@ -102,7 +131,7 @@ fn for_unexercised_parts(
         wanted.difference(&goals_met(&prospects)).map(|part| Feature::of(*part, program)).collect();
     let suggestion = |Prospect { inputs, goals, .. }| {
         let reaches = goals.into_iter().map(|(part, _)| Feature::of(part, program)).collect();
-        Suggestion { inputs, predictions: Vec::new(), reaches }
+        Suggestion { inputs, predictions: Vec::new(), reaches, tries: None }
     };
     let readings = choose(prospects, 0, limit).into_iter().map(suggestion).collect();
     Ok(Suggestions { readings, unexercised: wanted.len(), unreached, ..Suggestions::default() })
@@ -120,6 +149,7 @@ fn for_telling_apart(
         inputs: chosen.inputs,
         predictions: Vec::new(),
         reaches: Vec::new(),
+        tries: None,
     };
     let readings = choose(prospects, 3, limit).into_iter().map(suggestion).collect();
     let is_limited = versions.iter().map(|version| version.applies.is_some()).collect();
@@ -138,6 +168,9 @@ fn add_predictions(
         for (reading, predictions) in readings.iter_mut().zip(predictor.all_possible(0, &columns, count)?) {
             reading.predictions.push(predictions);
         }
+    }
+    for reading in readings {
+        reading.tries = tries_needed(&reading.predictions);
     }
     Ok(())
 }

@@ -1,0 +1,142 @@
+//! What a combination must meet: `--where`, and each `--seen`.
+
+use super::possible::{Possible, Prediction};
+use super::questions::Question;
+use crate::base::limits::{DRAWS, TOO_MANY_DRAWS, TOO_UNLIKELY};
+use crate::base::names::trim;
+use crate::base::no_answer::NoAnswer;
+use crate::base::problem::{Problem, Problems};
+use crate::base::source::Source;
+use crate::base::wording::{joined, quoted};
+use crate::columns::Column;
+use crate::formula::{Program, Type};
+use crate::grade::Condition;
+use crate::number::Number;
+use crate::schema::{Cell, Choices, Decimal, Field, Kind, Raw, Schema, Style};
+use crate::versions::ReadyVersion;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Holds {
+    OnEveryDraw,
+    OnSomeDraw,
+}
+
+#[derive(Clone)]
+pub(crate) struct Demand {
+    source: Arc<Source>,
+    holds: Holds,
+}
+
+impl Demand {
+    pub fn new(condition: &str, holds: Holds) -> Self {
+        Self { source: Arc::new(Source::new("--where", condition)), holds }
+    }
+
+    /// `damage=134`, or `damage>=134`. The value is read as a cell of readings is.
+    pub fn seen(word: &str, schema: &Schema) -> Result<Self, Problem> {
+        let malformed = || {
+            Problem::new(format!("--seen: {} is not name=value", quoted(word)))
+                .help("write it as in damage=134")
+        };
+        let (name, value) = word.split_once('=').ok_or_else(malformed)?;
+        let (name, value) =
+            name.strip_suffix(['>', '<']).map_or((name, value), |bare| (bare, &word[bare.len()..]));
+        let output = schema.outputs.iter().find(|output| output.field.answers_to(name));
+        let field =
+            output.map_or_else(|| Field::new(trim(name), Kind::Number), |output| output.field.clone());
+        let style = Style { decimal: Some(Decimal::Point), ..Style::AUTHORED };
+        let (name, seen) = (&field.name, field.read_observed(&Raw::text(value), style));
+        let condition = match seen.map_err(|problem| problem.about(&format!("--seen {name}")))? {
+            Cell::Number(flag) if field.kind == Kind::Bool => format!("{name} == {}", !flag.is_zero()),
+            Cell::Number(number) => format!("{name} == {}", number.big()),
+            Cell::Between(low, high) => {
+                let ends = [(">=", low), ("<=", high)].into_iter();
+                joined(ends.filter_map(|(sign, end)| Some(format!("{name} {sign} {}", end?.big()))), " and ")
+            }
+            _ => return Err(malformed()),
+        };
+        Ok(Self { source: Arc::new(Source::new("--seen", condition)), holds: Holds::OnSomeDraw })
+    }
+}
+
+enum Means {
+    Inside(Box<Question>),
+    /// On the inputs and outputs of a version that cannot be looked into.
+    Outside(Box<Condition>),
+}
+
+/// A demand, made ready for one version.
+pub(super) struct Test {
+    means: Means,
+    pub holds: Holds,
+}
+
+impl Test {
+    pub fn new(demand: &Demand, version: &ReadyVersion, schema: &Schema) -> Result<Self, Problems> {
+        let source = demand.source.clone();
+        let means = match version.compiled() {
+            Some(compiled) => Means::Inside(Box::new(Question::new(compiled, source, Some(Type::Bool))?)),
+            None => Means::Outside(Box::new(Condition::on_readings(source, schema)?)),
+        };
+        Ok(Self { means, holds: demand.holds })
+    }
+
+    /// None where it needs the version's outputs.
+    pub fn program(&self) -> Option<&Program> {
+        if let Means::Inside(question) = &self.means { Some(&question.program) } else { None }
+    }
+
+    /// Whether each of `rows` passes.
+    pub fn verdicts(
+        &self,
+        (columns, count): (&[Column], usize),
+        rows: &[usize],
+        outputs: &[Vec<Possible>],
+    ) -> Result<Vec<Result<bool, NoAnswer>>, Problem> {
+        let truths: Vec<Possible> = match &self.means {
+            Means::Inside(question) => {
+                question.answers(columns, count, rows)?.into_iter().flatten().collect()
+            }
+            Means::Outside(condition) => {
+                rows.iter().map(|row| judge_outside(condition, columns, *row, &outputs[*row])).collect()
+            }
+        };
+        Ok(truths.into_iter().map(|truths| self.verdict(&truths?)).collect())
+    }
+
+    fn verdict(&self, truths: &Prediction) -> Result<bool, NoAnswer> {
+        // One draw settles it: one that holds where some must, or one that does not where all must.
+        let settling = self.holds == Holds::OnSomeDraw;
+        if truths.values.iter().any(|flag| flag.is_zero() != settling) {
+            Ok(settling)
+        } else if truths.is_cut {
+            Err(NoAnswer::refusal(TOO_UNLIKELY))
+        } else {
+            Ok(!settling)
+        }
+    }
+}
+
+fn judge_outside(condition: &Condition, columns: &[Column], row: usize, outputs: &[Possible]) -> Possible {
+    let inputs = columns.iter().map(|column| vec![column.get(row)]);
+    let fields = &condition.program().schema().inputs[columns.len()..];
+    let outputs = fields.iter().enumerate().map(|(index, field)| {
+        let cell = |value: &Number| {
+            if field.kind == Kind::Bool { Cell::Bool(!value.is_zero()) } else { Cell::Number(value.clone()) }
+        };
+        match outputs.get(index) {
+            Some(Ok(prediction)) => prediction.values.iter().map(cell).collect(),
+            _ => vec![Cell::Blank],
+        }
+    });
+    let choices: Vec<Choices> = inputs.chain(outputs).map(Choices::Listed).collect();
+    let count =
+        Some(Choices::combinations(&choices)).filter(|count| *count <= DRAWS).ok_or(TOO_MANY_DRAWS)?;
+    let holds = condition.holds(&Column::combinations(&choices, 0..count), count as usize);
+    let flags: Vec<Number> = holds.iter().flatten().map(|flag| i64::from(*flag).into()).collect();
+    match &holds[0] {
+        Err(cause) if flags.is_empty() => Err(cause.clone()),
+        _ => Ok(Prediction::of(flags)),
+    }
+}

@@ -1,0 +1,54 @@
+//! Expressions from the command line, compiled with a formula so that they can use any of its steps.
+
+use super::possible::{Gather, Possible};
+use crate::base::problem::{Problem, Problems};
+use crate::base::source::Source;
+use crate::columns::Column;
+use crate::formula::{Formula, Loaded, Options, Program, Runs, Staged, Type, check, compile};
+use crate::grade::Compiled;
+use crate::schema::{Field, Kind};
+use std::sync::Arc;
+
+pub(super) struct Question {
+    pub program: Program,
+    staged: Staged,
+    /// Named by the expression's text.
+    pub field: Field,
+}
+
+impl Question {
+    pub fn new(compiled: &Compiled, source: Arc<Source>, wanted: Option<Type>) -> Result<Self, Problems> {
+        let name = source.text.trim().to_owned();
+        let formula = Arc::new(Formula::clone(compiled.program.formula()).with_condition(source)?);
+        let tree = check(&formula, compiled.program.schema(), &[(Formula::CONDITION, wanted)])?;
+        let ty = &tree.results[0].ty;
+        let Some(kind) = ty.cell_kind().filter(|kind| !matches!(kind, Kind::List(_))) else {
+            let message =
+                format!("this is {}, and a column holds a number, a condition or text", ty.describe());
+            let problem = formula.problem(formula.definitions[Formula::CONDITION].span, message);
+            return Err(problem.help("`calc --explain` shows every step, whatever it is").into());
+        };
+        let (program, _) = compile(&Arc::new(tree), Options::default())?;
+        Ok(Self { staged: Staged::new(&program.block), program, field: Field::new(&name, kind) })
+    }
+
+    /// For each row; none for one that is not among `rows`.
+    pub fn answers(
+        &self,
+        columns: &[Column],
+        count: usize,
+        rows: &[usize],
+    ) -> Result<Vec<Option<Possible>>, Problem> {
+        let (loaded, mut gather) =
+            (Loaded::new(&self.program, columns, count), Gather::new(count, self.staged.drawing.clone()));
+        loaded.outcomes(&self.staged, rows, Runs::WrittenOut, &mut |outcomes| gather.take(outcomes));
+        let mut answers: Vec<_> = gather.finish()?.into_iter().map(|mut results| results.pop()).collect();
+        if self.field.kind == Kind::Text {
+            for prediction in answers.iter_mut().flatten().flatten() {
+                prediction.texts =
+                    prediction.values.iter().map(|code| loaded.text(code.to_i64().unwrap_or(0))).collect();
+            }
+        }
+        Ok(answers)
+    }
+}

@@ -1,0 +1,103 @@
+//! Odds and surprise, in words and as JSON.
+
+use super::json::Node;
+use super::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
+use crate::base::wording::{counted, grouped, percent, rough};
+use crate::odds::{Among, Event, Gap, Odds, Verdict};
+use std::io;
+
+pub(super) fn bits(bits: f64) -> String {
+    let text = format!("{bits:.1}");
+    let (whole, tenths) = text.split_once('.').unwrap_or((&text, "0"));
+    format!("{}.{tenths} bits", grouped(whole))
+}
+
+fn event(output: &str, event: &Event) -> String {
+    let share = |share: f64| rough(100.0 * share, 2);
+    match *event {
+        Event::Yes => output.to_owned(),
+        Event::Value(ref value) => format!("{output} = {}", value.brief()),
+        Event::Lowest => format!("{output} at its lowest"),
+        Event::Highest => format!("{output} at its highest"),
+        Event::Slice(0.0, to) => format!("{output} in its lowest {}%", share(to)),
+        Event::Slice(from, 1.0) => format!("{output} in its highest {}%", share(1.0 - from)),
+        Event::Slice(from, to) => {
+            format!("{output} between {}% and {}% of the way up", share(from), share(to))
+        }
+        Event::Outlier => format!("{output} as far out as the furthest seen"),
+    }
+}
+
+fn among((input, among): &(String, Among)) -> String {
+    let number = |value: &f64| rough(*value, 12);
+    match among {
+        Among::Equal(cell) => format!(" where {input} is {}", cell.brief()),
+        Among::Between(least, most) if least == most => format!(" where {input} is {}", number(least)),
+        Among::Between(least, most) => format!(" where {input} is {} to {}", number(least), number(most)),
+        Among::AtLeast(least) => format!(" where {input} is {} or more", number(least)),
+        Among::AtMost(most) => format!(" where {input} is {} or less", number(most)),
+    }
+}
+
+/// `dodge: seen 5.93%, predicted 6.5%`
+fn gap(output: &str, gap: &Gap) -> String {
+    let [mut seen, mut predicted] = [gap.seen, gap.predicted].map(percent);
+    for digits in 4..8 {
+        if seen == predicted && (gap.seen - gap.predicted).abs() > 1e-9 {
+            [seen, predicted] =
+                [gap.seen, gap.predicted].map(|share| format!("{}%", rough(100.0 * share, digits)));
+        }
+    }
+    let place = gap.among.as_ref().map(among).unwrap_or_default();
+    format!("{}{place}: seen {seen}, predicted {predicted}", event(output, &gap.event))
+}
+
+/// The largest gap, or why there is no test.
+pub(super) fn sentence(odds: &Odds) -> String {
+    let tries = if odds.tries == 1.0 {
+        "1 try".to_owned()
+    } else {
+        format!("{} tries", grouped(format!("{:.0}", odds.tries)))
+    };
+    let main = match (&odds.gap, odds.p) {
+        (Some(own), Some(p)) if p < 1e-300 => format!("{} ({tries}, p < 1e-300)", gap(&odds.output, own)),
+        (Some(own), Some(p)) => format!("{} ({tries}, p = {})", gap(&odds.output, own), rough(p, 2)),
+        _ if odds.tries == 0.0 => format!("{}: no observed value is evidence of its odds", odds.output),
+        _ => format!("{}: too little evidence in {tries}", odds.output),
+    };
+    match odds.left_out {
+        0 => main,
+        rows => format!(
+            "{main}; {} left out, whose chances depend on `any` or a hidden input",
+            counted(rows, "row")
+        ),
+    }
+}
+
+pub(super) fn show(screen: &mut Screen, version: &str, all: &[Odds]) -> io::Result<()> {
+    if !all.is_empty() {
+        screen.heading(&format!("Odds under {version}"))?;
+    }
+    for odds in all {
+        let style = match odds.verdict {
+            Verdict::Fits => PLAIN,
+            Verdict::Doubtful => DOUBTFUL,
+            Verdict::Rejected => BAD,
+            Verdict::Untested => DIM,
+        };
+        screen.hanging(style, &format!("  {:<10}", odds.verdict.name()), &sentence(odds))?;
+    }
+    Ok(())
+}
+
+pub(super) fn to_json<'a>(all: &[Odds]) -> Node<'a> {
+    Node::list(all, |odds| {
+        Node::object()
+            .with("output", &odds.output)
+            .node("p", odds.p.map_or(Node::of(()), Node::float))
+            .with("verdict", odds.verdict.name())
+            .with("tries", odds.tries as u64)
+            .with("left_out", odds.left_out)
+            .with("summary", sentence(odds))
+    })
+}
