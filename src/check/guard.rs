@@ -6,6 +6,7 @@ use super::record::GradedSet;
 use super::results::Report;
 use super::store::{Store, Stored};
 use super::updates::{Acceptance, Updates};
+use crate::base::problem::Problem;
 use crate::gate::{self, ChangeKind, Coverage, GateInput};
 use crate::plan::Subject;
 use crate::snapshot::SetLines;
@@ -116,6 +117,19 @@ impl Guard<'_> {
         }
     }
 
+    fn accepted_rejections(&self, compared: &[ComparedSet]) -> BTreeMap<String, BTreeSet<String>> {
+        let keys: BTreeSet<&str> = compared.iter().map(|set| set.key).collect();
+        let unchanged =
+            self.sets.values().filter(|set| !keys.contains(&*set.key)).flat_map(|set| &set.by_version);
+        let mut rejections: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        for lines in
+            compared.iter().flat_map(|set| set.stored.values().filter_map(Stored::set_lines)).chain(unchanged)
+        {
+            rejections.entry(lines.version.clone()).or_default().extend(lines.rejected.iter().cloned());
+        }
+        rejections
+    }
+
     fn input(&self, updates: &mut Updates, report: &mut Report) -> GateInput {
         let current = self
             .subject
@@ -129,6 +143,7 @@ impl Guard<'_> {
         let present = self.sets.values().filter(|set| !set.is_workbook).map(|set| &*set.key);
         let keys: BTreeSet<&str> = present.chain(self.store.sets.keys().map(String::as_str)).collect();
         let compared: Vec<ComparedSet> = keys.par_iter().filter_map(|key| self.compared(key)).collect();
+        input.accepted_rejections = self.accepted_rejections(&compared);
         for set in compared {
             if self.is_accepting {
                 let acceptance = Acceptance {
@@ -136,6 +151,7 @@ impl Guard<'_> {
                     current: &input.current,
                     versions: &self.judged,
                     is_partial: self.subject.condition.is_some(),
+                    has_all_sets: self.subject.has_all_sets,
                 };
                 for version in &self.judged {
                     if let Some(Some(update)) = report.problems.keep(acceptance.update(&set, version)) {
@@ -162,6 +178,19 @@ impl Guard<'_> {
             .map(|key| (key.into(), self.coverage(key)))
             .filter(|(_, coverage)| *coverage != Coverage::Whole)
             .collect();
+        let outdated = gate::fill_in_draws(&mut input);
+        if let (Some(first), false) = (outdated.first(), self.is_accepting) {
+            let message = format!(
+                "this set has draws that its snapshot under `{}` does not record, so a change in them may go unnoticed",
+                first.version
+            );
+            report.problems.push(
+                Problem::new(message)
+                    .at(first.place.clone())
+                    .help("if the formula is as it should be, run `theorycheck accept`")
+                    .warning(),
+            );
+        }
         input
     }
 

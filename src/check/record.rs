@@ -5,7 +5,8 @@ use crate::base::no_answer::NoAnswer;
 use crate::base::problem::{Place, Problems};
 use crate::columns::Batch;
 use crate::gate::Coverage;
-use crate::grade::{Grade, Graded};
+use crate::grade::{Grade, Graded, Likelihood};
+use crate::odds::Verdict;
 use crate::plan::{Judged, Subject, Tally};
 use crate::readings::Set;
 use crate::snapshot::{Basis, LineWriter, SetLines, Texts};
@@ -28,6 +29,7 @@ struct UnderVersion {
     values: Texts,
     causes: BTreeMap<usize, NoAnswer>,
     straddling: BTreeSet<usize>,
+    likelihood: Likelihood,
 }
 
 impl UnderVersion {
@@ -61,6 +63,9 @@ impl Lines {
                 && let Some(applies) = &version.applies
             {
                 own.straddling = applies.fails_for_some_draw(judged.batch.inputs(), judged.batch.len());
+            }
+            if let Some(graded) = graded {
+                own.likelihood.add(&graded.likelihood, judged.subject.tests_odds(judged.set));
             }
             lines.versions.push(own);
         }
@@ -97,6 +102,7 @@ impl Lines {
         self.versions.resize(other.versions.len(), UnderVersion::default());
         for (all, own) in self.versions.iter_mut().zip(other.versions) {
             all.values.append(&own.values);
+            all.likelihood.add(&own.likelihood, true);
             all.causes.extend(own.causes.into_iter().map(|(row, cause)| (before + row, cause)));
             all.straddling.extend(own.straddling.into_iter().map(|row| before + row));
         }
@@ -165,13 +171,15 @@ impl LineCollector {
             sets.push((piece.set, SetState::LeftOut));
         });
         sets.dedup_by(|a, b| Arc::ptr_eq(&a.0, &b.0));
+        let rejected: Vec<_> =
+            (0..subject.versions.len()).map(|version| self.rejected(subject, &sets, version)).collect();
         let graded = |(set, state): (Arc<Set>, SetState)| {
             let (key, place): (Arc<str>, _) = (key_of(&set)?.into(), set.place());
             let Lines { numbers, readings, mut versions } = self.0.remove(&place).unwrap_or_default();
             let (readings, line_numbers) = (Arc::new(readings), Arc::new(numbers));
             let set_lines = |(index, version): (usize, &ReadyVersion)| {
                 let own = versions.get_mut(index).map(std::mem::take).unwrap_or_default();
-                Arc::new(SetLines {
+                let mut lines = SetLines {
                     set: key.clone(),
                     place: place.clone(),
                     version: version.name.clone(),
@@ -182,7 +190,12 @@ impl LineCollector {
                     values: own.values.into(),
                     causes: own.causes.into(),
                     straddling: own.straddling.into(),
-                })
+                    ..SetLines::default()
+                };
+                if !rejected[index].is_empty() && lines.has_draws() {
+                    lines.rejected = rejected[index].clone();
+                }
+                Arc::new(lines)
             };
             let by_version = with_lines(subject, tally).map(set_lines).collect();
             Some(GradedSet {
@@ -193,6 +206,19 @@ impl LineCollector {
             })
         };
         sets.into_iter().filter_map(graded).collect()
+    }
+
+    /// The outputs whose odds these sets together reject.
+    fn rejected(&self, subject: &Subject, sets: &[(Arc<Set>, SetState)], version: usize) -> BTreeSet<String> {
+        let mut all = Likelihood::default();
+        for own in sets.iter().filter_map(|(set, _)| self.0.get(&set.place())?.versions.get(version)) {
+            all.add(&own.likelihood, true);
+        }
+        all.odds(subject.schema())
+            .into_iter()
+            .filter(|odds| odds.verdict == Verdict::Rejected)
+            .map(|odds| odds.output)
+            .collect()
     }
 
     /// Grades a subject for nothing but its lines.

@@ -6,6 +6,7 @@ use super::store::Update;
 use crate::base::problem::{Problem, Problems};
 use crate::gate::{Changes, FailOn, Ruling, Threshold};
 use crate::grade::{Counts, Graded};
+use crate::odds::Odds;
 use crate::plan::{Subject, Tally};
 use crate::schema::Schema;
 use crate::versions::{NotRun, ReadyVersion};
@@ -84,6 +85,9 @@ pub struct VersionReport {
     pub(crate) counts: Counts,
     pub(crate) by_evidence: [Counts; 3],
     pub(crate) spreads: Spreads,
+    /// In bits.
+    pub(crate) surprise: f64,
+    pub(crate) odds: Vec<Odds>,
     pub(crate) listing: Listing,
     pub(crate) ruling: Ruling,
     /// Failed and error values that no snapshot could speak for.
@@ -127,6 +131,8 @@ impl VersionReport {
             counts: Counts::default(),
             by_evidence: Default::default(),
             spreads: Spreads::default(),
+            surprise: 0.0,
+            odds: Vec::new(),
             listing: Listing::new(Some(0)),
             ruling: Ruling::default(),
             untracked_failures: 0,
@@ -153,8 +159,14 @@ impl VersionReport {
         self.threshold(fail_on).failing_values(self.counts, self.untracked_failures)
     }
 
+    pub(crate) fn failing_odds(&self, fail_on: FailOn) -> impl Iterator<Item = &Odds> {
+        self.odds.iter().filter(move |odds| self.threshold(fail_on).fails_odds(odds, &self.ruling))
+    }
+
     pub(crate) fn fails(&self, fail_on: FailOn) -> bool {
-        self.failing_values(fail_on) > 0 || self.threshold(fail_on).fails_ruling(&self.ruling)
+        self.failing_values(fail_on) > 0
+            || self.failing_odds(fail_on).next().is_some()
+            || self.threshold(fail_on).fails_ruling(&self.ruling)
     }
 
     /// `suite version`, or the version alone.

@@ -12,7 +12,7 @@ use crate::base::limits::PROBLEMS_LISTED;
 use crate::base::problem::Problem;
 use crate::config::Project;
 use crate::gate::{Change, FailOn};
-use crate::grade::{Counts, Graded};
+use crate::grade::{Counts, Graded, Likelihood};
 use crate::plan::{Judged, Plan, Subject, no_readings};
 use crate::readings::Set;
 use crate::snapshot::Basis;
@@ -80,6 +80,7 @@ enum Tracking {
 struct VersionYield {
     counts: Counts,
     spreads: Spreads,
+    likelihood: Likelihood,
     entries: Entries,
 }
 
@@ -205,6 +206,7 @@ impl Run<'_> {
         let wants: Vec<_> = results.iter().map(|result| result.listing.wants()).collect();
         let (mut collector, mut sample, mut looseness) =
             (LineCollector::default(), Sample::default(), Looseness::default());
+        let mut likelihoods = vec![Likelihood::default(); results.len()];
         let sampler = settings.sample.then(|| sample.sampler());
         // A file or formula from outside the suite has no snapshots, whatever the suite has.
         let tracking_of = |set: &Set, version: usize| {
@@ -215,6 +217,7 @@ impl Run<'_> {
                 graded.as_ref().map(|graded| VersionYield {
                     counts: graded.counts(),
                     spreads: Spreads::of(graded),
+                    likelihood: graded.likelihood.clone(),
                     entries: wants[index].entries(
                         judged,
                         index,
@@ -241,6 +244,7 @@ impl Run<'_> {
                 result.counts.add(own.counts);
                 result.by_evidence[set.facts.evidence.unwrap_or_default() as usize].add(own.counts);
                 result.spreads.add(own.spreads);
+                likelihoods[index].add(&own.likelihood, subject.tests_odds(set));
                 result.listing.append(own.entries);
                 if tracking_of(set, index) != Tracking::On {
                     result.untracked_failures += own.counts.failures();
@@ -257,7 +261,8 @@ impl Run<'_> {
             }
             looseness.add(batch.looseness);
         });
-        for (result, has_stopped) in results.iter_mut().zip(&tally.stopped) {
+        for ((result, has_stopped), likelihood) in results.iter_mut().zip(&tally.stopped).zip(likelihoods) {
+            (result.surprise, result.odds) = (likelihood.surprise, likelihood.odds(subject.schema()));
             if *has_stopped {
                 result.not_run.get_or_insert(NotRun::Stopped);
             }

@@ -43,6 +43,7 @@ pub(super) struct Acceptance<'a> {
     pub versions: &'a [String],
     /// Whether `--where` leaves some readings out.
     pub is_partial: bool,
+    pub has_all_sets: bool,
 }
 
 impl Acceptance<'_> {
@@ -63,10 +64,25 @@ impl Acceptance<'_> {
             _ if self.is_partial => self.partial(set, stored.set_lines(), today),
             _ => Some(today.clone()),
         };
+        let lines = lines.and_then(|lines| self.keeping_rejections(stored.set_lines(), lines));
         if let (Some(accepted), Some(lines)) = (stored.set_lines(), &lines) {
             self.refuse_orphans(set, accepted, lines)?;
         }
         Ok(lines.map(|lines| self.store.update(set.key, version, Some(lines))))
+    }
+
+    /// Some of the readings cannot clear odds that all of them rejected. None if that leaves nothing to write.
+    fn keeping_rejections(
+        &self,
+        accepted: Option<&Arc<SetLines>>,
+        mut lines: Arc<SetLines>,
+    ) -> Option<Arc<SetLines>> {
+        let is_narrowed = self.is_partial || !self.has_all_sets;
+        let Some(accepted) = accepted.filter(|accepted| is_narrowed && !accepted.rejected.is_empty()) else {
+            return Some(lines);
+        };
+        Arc::make_mut(&mut lines).rejected.extend(accepted.rejected.iter().cloned());
+        (!accepted.is_same_as(&lines)).then_some(lines)
     }
 
     fn partial(

@@ -142,12 +142,28 @@ impl Change {
         values
     }
 
+    /// How many bits more surprising an old reading has become. None for one that is new, gone or edited.
+    pub(super) fn added_surprise(&self) -> Option<f64> {
+        let Sides::Both { old, new } = &self.sides else { return None };
+        if self.kind == ChangeKind::Edited || old.basis() == Basis::BaseFormula {
+            return None;
+        }
+        let added = |value: ValueChange| {
+            Some(value.new?.surprise(&value.observed)? - value.old?.surprise(&value.observed)?)
+        };
+        Some(new.times() as f64 * self.values().into_iter().filter_map(added).sum::<f64>())
+    }
+
+    pub(super) fn has_draws(&self) -> bool {
+        self.old().into_iter().chain(self.new_line()).any(Line::has_draws)
+    }
+
     pub fn edits(&self) -> Vec<Edit> {
         let (Sides::Both { old, new }, ChangeKind::Edited) = (&self.sides, self.kind) else {
             return Vec::new();
         };
         let mut edits = Vec::new();
-        if old.content() != new.content() {
+        if old.content() != new.content() || old.times() != new.times() {
             let entries = [old.entry(), new.entry()];
             let inputs = entries.each_ref().map(|entry| entry.inputs.iter().cloned().collect());
             let seen = entries.each_ref().map(|entry| {
@@ -175,7 +191,8 @@ fn is_edited(old: &Line, new: &Line) -> bool {
         return false;
     }
     let is_written_alike = old.reading() == new.reading() && old.seen().eq(new.seen());
-    old.is_disputed() != new.is_disputed() || (!is_written_alike && old.content() != new.content())
+    old.is_disputed() != new.is_disputed()
+        || (!is_written_alike && (old.times() != new.times() || old.content() != new.content()))
 }
 
 fn differences([old, new]: [BTreeMap<String, String>; 2]) -> Vec<(String, Option<String>, Option<String>)> {
@@ -185,8 +202,12 @@ fn differences([old, new]: [BTreeMap<String, String>; 2]) -> Vec<(String, Option
 }
 
 fn value_changes(old: Option<&Line>, new: Option<&Line>) -> Vec<ValueChange> {
+    let ignores_draws = old.is_some_and(|old| old.set_lines.is_silent_on_draws);
     let (old, new) = (old.map(Line::entry), new.map(Line::entry));
-    let outcome = |side: &Option<Entry>, name: &str| Some(side.as_ref()?.value(name)?.outcome.clone());
+    let outcome = |side: &Option<Entry>, name: &str| {
+        let outcome = side.as_ref()?.value(name)?.outcome.clone();
+        Some(if ignores_draws { outcome.without_draws() } else { outcome })
+    };
     let latest = new.as_ref().or(old.as_ref()).into_iter().flat_map(|entry| &entry.values);
     latest
         .map(|value| ValueChange {
@@ -208,7 +229,8 @@ fn movement(observed: &Cell, old: &Outcome, new: &Outcome) -> Option<ChangeKind>
     Some(match (old.distance(observed), new.distance(observed)) {
         (Some(before), Some(after)) if after > before => ChangeKind::Regressed,
         (Some(before), Some(after)) if after < before => ChangeKind::Improved,
-        (Some(_), Some(_)) => (old.predicted() != new.predicted()).then_some(ChangeKind::Shifted)?,
+        (Some(_), Some(_)) => (old.predicted() != new.predicted() || old.draws() != new.draws())
+            .then_some(ChangeKind::Shifted)?,
         _ if old == new => return None,
         // No longer skipped, and wrong: that must not pass for an improvement.
         (None, Some(_)) if *old == Outcome::Skipped && new.grade() == Grade::Failed => ChangeKind::Regressed,

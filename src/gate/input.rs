@@ -61,6 +61,8 @@ pub(crate) struct GateInput {
     pub current: BTreeSet<String>,
     pub today: SuiteLines,
     pub accepted: SuiteLines,
+    /// By version: the outputs whose odds some snapshot records as rejected, even one that is not among those.
+    pub accepted_rejections: BTreeMap<String, BTreeSet<String>>,
     /// The version and set of each snapshot that could not be read.
     pub damaged: BTreeSet<(String, Arc<str>)>,
     pub base: Option<BaseLines>,

@@ -5,7 +5,7 @@ use super::input::{Coverage, GateInput};
 use super::kinds::ChangeKind;
 use super::past::Past;
 use super::ruling::{Ruling, Switch};
-use crate::snapshot::{Basis, Line};
+use crate::snapshot::{Basis, Line, SetLines};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A ruling for each version that was judged. For a suite that is gone, one for each version of its past.
@@ -185,10 +185,30 @@ impl ThenAndNow<'_> {
                     .extend(then.map(|line| line.set_lines.version.as_str()).filter(|name| *name != version));
             }
         }
-        let mut ruling = Ruling { switch: self.switch(version, predecessors), ..Ruling::default() };
+        let mut ruling = Ruling {
+            switch: self.switch(version, predecessors),
+            accepted_rejections: self.input.accepted_rejections.get(version).cloned().unwrap_or_default(),
+            base_rejections: self.base_rejections(version),
+            ..Ruling::default()
+        };
         changes.retain(|change| !self.is_damaged(version, change.set()));
         ruling.record(changes);
+        ruling.weigh_surprise();
         self.removals(version, &self.left_over(version), ruling)
+    }
+
+    /// Under what stood in the version's place on the base branch: itself, or a current one that it replaces.
+    fn base_rejections(&self, version: &str) -> BTreeSet<String> {
+        let regraded = self.input.base.iter().flat_map(|base| base.regraded.all());
+        let was_current = |lines: &SetLines| lines.is_current && !self.input.current.contains(&lines.version);
+        let own = regraded.filter(|lines| {
+            if lines.version == version {
+                lines.is_current || !self.input.current.contains(version)
+            } else {
+                was_current(lines)
+            }
+        });
+        own.flat_map(|lines| &lines.rejected).cloned().collect()
     }
 
     fn is_damaged(&self, version: &str, set: &str) -> bool {

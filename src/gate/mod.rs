@@ -12,6 +12,7 @@ mod pairing;
 mod partial;
 mod past;
 mod ruling;
+mod upgrade;
 
 pub(crate) use change::{Change, Edit, ValueChange};
 pub(crate) use input::{BaseLines, Coverage, GateInput, SuiteLines};
@@ -21,3 +22,4 @@ pub use kinds::Changes;
 pub(crate) use level::FailOn;
 pub(crate) use partial::{partly_accepted, would_orphan};
 pub(crate) use ruling::{Ruling, Switch, Threshold};
+pub(crate) use upgrade::fill_in_draws;

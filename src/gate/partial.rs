@@ -15,7 +15,10 @@ pub(crate) fn partly_accepted(accepted: Option<&Arc<SetLines>>, today: &Arc<SetL
         }
         kept.push(Some(line));
     }
-    (kept.len() > old.len()).then(|| today.with_lines(kept.into_iter().flatten()))
+    // A line that is kept must not come to claim that it had no draws.
+    let stays_silent = kept[..old.len()].iter().flatten().any(|line| line.set_lines.is_silent_on_draws);
+    let lines = (kept.len() > old.len()).then(|| today.with_lines(kept.into_iter().flatten()))?;
+    Some(if stays_silent { lines.without_draws() } else { lines })
 }
 
 /// Whether accepting today's lines would leave a reading that the version answered for with no snapshot

@@ -4,7 +4,11 @@ use super::change::Change;
 use super::kinds::{ChangeKind, Changes};
 use super::level::FailOn;
 use crate::grade::{Counts, Grade};
+use crate::odds::{Odds, Verdict};
 use std::collections::BTreeSet;
+
+/// Where gains and losses cancel to less than this share of them, what is left is only the rounding of the bits.
+const LEAST_ADDED_SURPRISE: f64 = 1e-6;
 
 /// How `current` changed for a version.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,9 +26,25 @@ pub(crate) struct Ruling {
     pub switch: Option<Switch>,
     /// How many of the removals `accept` could not record, since no snapshot ever held the reading.
     pub beyond_accepting: usize,
+    /// By how many bits the old readings as a whole have become more surprising, where some have draws.
+    pub added_surprise: Option<f64>,
+    /// The outputs whose odds were rejected when they were accepted.
+    pub accepted_rejections: BTreeSet<String>,
+    /// Those that today's readings reject under the base branch's formula too.
+    pub base_rejections: BTreeSet<String>,
 }
 
 impl Ruling {
+    pub(super) fn weigh_surprise(&mut self) {
+        if self.changed.iter().any(Change::has_draws) {
+            let (added, size) = self
+                .changed
+                .iter()
+                .filter_map(Change::added_surprise)
+                .fold((0.0, 0.0), |(sum, size), bits| (sum + bits, size + bits.abs()));
+            self.added_surprise = (added > LEAST_ADDED_SURPRISE * f64::max(size, 1e-3)).then_some(added);
+        }
+    }
     pub fn record(&mut self, mut changes: Vec<Change>) {
         for change in &changes {
             *self.counts.of(change.kind) += 1;
@@ -65,8 +85,26 @@ impl Threshold {
         ruling.switch.is_some() && self.level == FailOn::Change
     }
 
+    pub fn fails_surprise(self, ruling: &Ruling) -> bool {
+        ruling.added_surprise.is_some() && matches!(self.level, FailOn::Change | FailOn::Regression)
+    }
+
+    pub fn fails_odds(self, odds: &Odds, ruling: &Ruling) -> bool {
+        match self.level {
+            _ if !self.grades_count || odds.verdict != Verdict::Rejected => false,
+            FailOn::Change | FailOn::Regression => {
+                !ruling.accepted_rejections.contains(&odds.output)
+                    && !ruling.base_rejections.contains(&odds.output)
+            }
+            FailOn::Failed | FailOn::Lenient => true,
+            FailOn::Never => false,
+        }
+    }
+
     pub fn fails_ruling(self, ruling: &Ruling) -> bool {
-        self.fails_switch(ruling) || ruling.changed.iter().any(|change| self.fails_change(change))
+        self.fails_switch(ruling)
+            || self.fails_surprise(ruling)
+            || ruling.changed.iter().any(|change| self.fails_change(change))
     }
 
     /// How many values fail by their grade alone, given how many failures are not tracked.

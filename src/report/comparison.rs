@@ -3,6 +3,7 @@
 use super::csv::{Sheet, count, text};
 use super::json::{self, Node};
 use super::markdown::Document;
+use super::odds;
 use super::phrases;
 use super::terminal::{BAD, Card, DIM, DOUBTFUL, GOOD, Grid, Screen};
 use super::view::View;
@@ -59,14 +60,20 @@ fn ranking(comparison: &Comparison, current_mark: &str) -> Table {
             .map(grouped)
             .into_iter()
             .chain(extra(grouped(counts.error), grouped(counts.skipped)));
-        names.into_iter().chain(counts).chain([size(0), size(1)]).collect()
+        let last = if comparison.is_by_surprise { odds::bits(score.likelihood.surprise) } else { size(1) };
+        names.into_iter().chain(counts).chain([size(0), last]).collect()
     };
     let headers = [">rank", "version", ">exact", ">lenient", ">failed"]
         .map(String::from)
         .into_iter()
         .chain(extra(">error".into(), ">skipped".into()));
     (
-        headers.chain([">mean error".into(), ">largest".into()]).collect(),
+        headers
+            .chain([
+                ">mean error".into(),
+                if comparison.is_by_surprise { ">surprise" } else { ">largest" }.into(),
+            ])
+            .collect(),
         comparison.ranked().iter().map(row).collect(),
     )
 }
@@ -141,7 +148,13 @@ fn remarks(comparison: &Comparison) -> Vec<String> {
     });
     let lonely = (comparison.versions.len() == 1)
         .then(|| "There is only one version here; name others with -f or -e.".to_owned());
-    alike.chain(comparison.not_run.iter().map(|name| format!("{name} was not run."))).chain(lonely).collect()
+    let basis = comparison.is_by_surprise.then(|| "Ranked by surprise: the bits that it takes to tell the values seen, given the version. Fewer is better.".to_owned());
+    basis
+        .into_iter()
+        .chain(alike)
+        .chain(comparison.not_run.iter().map(|name| format!("{name} was not run.")))
+        .chain(lonely)
+        .collect()
 }
 
 fn against(first: &Ranked, other: &Ranked) -> String {
@@ -237,6 +250,10 @@ pub(crate) fn table(comparisons: &[Comparison], view: &View, out: &mut dyn Write
             screen.line(DIM, "* current")?;
         }
         remarks(comparison).iter().try_for_each(|remark| screen.say(remark))?;
+        comparison
+            .ranked()
+            .iter()
+            .try_for_each(|own| odds::show(screen, &own.name, &own.odds, odds::sentence))?;
         breakdowns(comparison).into_iter().try_for_each(|(title, table)| show(screen, &title, table))?;
         for (first, other) in pairs(comparison) {
             screen.heading(&against(first, other))?;
@@ -260,6 +277,7 @@ pub(crate) fn markdown(
         let (headers, rows) = ranking(comparison, " (current)");
         page.table(&headers, rows);
         remarks(comparison).iter().for_each(|remark| page.paragraph(remark));
+        comparison.ranked().iter().for_each(|own| page.odds(&own.name, &own.odds, odds::sentence));
         for (title, (headers, rows)) in breakdowns(comparison) {
             page.heading(3, &title);
             page.table(&headers, rows);
@@ -282,8 +300,16 @@ pub(crate) fn markdown(
 pub(crate) fn csv(comparisons: &[Comparison], out: &mut dyn Write) -> io::Result<()> {
     let by = comparisons.iter().find_map(|comparison| comparison.by.as_deref());
     let counts = ["exact", "unchanged", "lenient", "failed", "error", "skipped"];
-    let sizes =
-        ["mean_error", "largest_error", "mean_percent", "largest_percent", "fixed", "broken", "still_missed"];
+    let sizes = [
+        "mean_error",
+        "largest_error",
+        "mean_percent",
+        "largest_percent",
+        "fixed",
+        "broken",
+        "still_missed",
+        "surprise",
+    ];
     let mut sheet =
         Sheet::new(out, ["suite", "rank", "version"].into_iter().chain(by).chain(counts).chain(sizes))?;
     for comparison in comparisons {
@@ -307,7 +333,13 @@ pub(crate) fn csv(comparisons: &[Comparison], out: &mut dyn Write) -> io::Result
             sheet.row(row(
                 text("(all)"),
                 &score.counts,
-                [&figures(&score.absolute, 12)[..], &figures(&score.percent, 12), &fates].concat(),
+                [
+                    &figures(&score.absolute, 12)[..],
+                    &figures(&score.percent, 12),
+                    &fates,
+                    &[figure(score.likelihood.surprise, 12)],
+                ]
+                .concat(),
             ))?;
             score.groups.iter().try_for_each(|(group, counts)| {
                 sheet.row(row(group.clone(), counts, vec![Cell::Blank; sizes.len()]))
@@ -352,6 +384,8 @@ fn standing_json<'a>(comparison: &Comparison, standing: &Ranked) -> Node<'a> {
         .with("rank", standing.rank)
         .with("counts", score.counts)
         .node("evidence", json::evidence(&score.by_evidence))
+        .node("surprise", Node::float(score.likelihood.surprise))
+        .node("odds", json::odds(&standing.odds))
         .node("mean_error", mean)
         .node("largest_error", largest)
         .node("mean_percent", mean_percent)

@@ -6,6 +6,7 @@ use crate::base::wording::{counted, joined};
 use crate::check::{Report, VersionReport};
 use crate::gate::{Change, ChangeKind};
 use crate::grade::Grade;
+use crate::odds::Verdict;
 use std::collections::HashSet;
 use std::io;
 
@@ -91,6 +92,36 @@ fn of_change(report: &Report, result: &VersionReport, change: &Change) -> Findin
     }
 }
 
+/// Odds that are rejected or doubtful, and readings that have become more surprising.
+fn of_odds(report: &Report, result: &VersionReport) -> Vec<Finding> {
+    let threshold = result.threshold(report.fail_on);
+    let level = |fails| if fails { Level::Error } else { Level::Warning };
+    let mut findings = Vec::new();
+    for odds in result
+        .odds
+        .iter()
+        .filter(|odds| result.matters && matches!(odds.verdict, Verdict::Rejected | Verdict::Doubtful))
+    {
+        let title = format!("odds of {} {} under {}", odds.output, odds.verdict.name(), result.label());
+        findings.push(Finding::general(
+            level(threshold.fails_odds(odds, &result.ruling)),
+            None,
+            &title,
+            phrases::odds_sentence(result, odds),
+        ));
+    }
+    if let Some(sentence) = phrases::added_surprise(result) {
+        let title = format!("more surprising under {}", result.label());
+        findings.push(Finding::general(
+            level(threshold.fails_surprise(&result.ruling)),
+            None,
+            &title,
+            sentence,
+        ));
+    }
+    findings
+}
+
 /// A version's changes, and up to `limit` of its other misses.
 pub(super) fn of_result(report: &Report, result: &VersionReport, limit: usize) -> io::Result<Vec<Finding>> {
     let level = if result.threshold(report.fail_on).fails_switch(&result.ruling) {
@@ -104,8 +135,10 @@ pub(super) fn of_result(report: &Report, result: &VersionReport, limit: usize) -
     });
     let changes =
         result.ruling.changed.iter().filter(|change| result.matters || change.kind != ChangeKind::Added);
-    let mut findings: Vec<Finding> =
-        switch.chain(changes.map(|change| of_change(report, result, change))).collect();
+    let mut findings: Vec<Finding> = switch
+        .chain(of_odds(report, result))
+        .chain(changes.map(|change| of_change(report, result, change)))
+        .collect();
     let failing: HashSet<Place> = result
         .ruling
         .changed

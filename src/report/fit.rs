@@ -207,7 +207,7 @@ pub(crate) fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[Strin
     show_changes(screen, fit)?;
     show_moved(screen, fit, limit)?;
     show_constants(screen, fit)?;
-    odds::show(screen, "the best", &fit.grades.odds)?;
+    odds::show(screen, "the best", &fit.grades.odds, odds::sentence)?;
     show_ties(screen, fit, limit)?;
     screen.gap()?;
     if saved.is_empty() && !fit.hunks.is_empty() {
@@ -291,7 +291,7 @@ pub(crate) fn to_json<'a>(fit: &Fit, saved: &[String], problems: &Problems) -> N
     let held_out = &fit.grades.held_out;
     outcome(node.maybe("sample", fit.sample), &fit.grades.searched)
         .maybe_node("holdout", (held_out.readings > 0).then(|| outcome(Node::object(), held_out)))
-        .node("odds", odds::to_json(&fit.grades.odds))
+        .node("odds", json::odds(&fit.grades.odds))
         .node("changes", changes)
         .with("diff", joined(diff, "\n"))
         .node("fixed", moved(Fate::Fixed))

@@ -8,6 +8,7 @@ use crate::config::Evidence;
 use crate::gate::{Change, FailOn, Threshold};
 use crate::grade::{Counts, Grade};
 use crate::number::Number;
+use crate::odds::Odds;
 use crate::schema::{AsJson, Cell};
 use crate::snapshot::Outcome;
 use crate::versions::NotRun;
@@ -146,6 +147,12 @@ impl<'a> Node<'a> {
         self.with("observed", ()).maybe_node("min", end(low)).maybe_node("max", end(high))
     }
 
+    fn with_outcomes(self, count: u64, [least, most]: [&Number; 2]) -> Self {
+        self.with("outcomes", count)
+            .node("least_outcome", Self::number(Some(least)))
+            .node("most_outcome", Self::number(Some(most)))
+    }
+
     fn with_prediction(self, predicted: Option<&Number>, grade: Grade) -> Self {
         self.node("predicted", Self::number(predicted))
             .maybe("fraction", predicted.and_then(Number::to_fraction))
@@ -156,16 +163,17 @@ impl<'a> Node<'a> {
 pub(crate) fn value<'a>(value: &ListedValue) -> Node<'a> {
     let is_miss = |_: &&Number| value.grade.is_miss();
     let some = |number: Option<&Number>| number.map(|number| Node::number(Some(number)));
-    Node::object()
+    let node = Node::object()
         .with_observed(&value.observed)
         .with_prediction(value.predicted.as_ref(), value.grade)
         .maybe("unchanged", (value.grade == Grade::Unchanged).then_some(true))
         .maybe("error", value.error.as_ref())
         .maybe_node("difference", some(value.difference.as_ref().filter(is_miss)))
-        .maybe_node("percent", some(value.percent.as_ref().filter(is_miss)))
-        .maybe("outcomes", value.spread.as_ref().map(|spread| spread.count))
-        .maybe_node("least_outcome", some(value.spread.as_ref().map(|spread| &spread.least)))
-        .maybe_node("most_outcome", some(value.spread.as_ref().map(|spread| &spread.most)))
+        .maybe_node("percent", some(value.percent.as_ref().filter(is_miss)));
+    match &value.spread {
+        Some(spread) => node.with_outcomes(spread.count, [&spread.least, &spread.most]),
+        None => node,
+    }
 }
 
 pub(crate) fn reading<'a>(listed: &Listed) -> Node<'a> {
@@ -190,6 +198,18 @@ pub(crate) fn reading<'a>(listed: &Listed) -> Node<'a> {
         .maybe("times", remarks.times)
 }
 
+pub(super) fn odds<'a>(all: &[Odds]) -> Node<'a> {
+    Node::list(all, |odds| {
+        Node::object()
+            .with("output", &odds.output)
+            .node("p", odds.p.map_or(Node::of(()), Node::float))
+            .with("verdict", odds.verdict.name())
+            .with("tries", odds.tries as u64)
+            .with("left_out", odds.left_out)
+            .with("summary", super::odds::sentence(odds))
+    })
+}
+
 pub(crate) fn evidence<'a>(by_evidence: &[Counts; 3]) -> Node<'a> {
     Node::Object(
         Evidence::ALL
@@ -202,9 +222,10 @@ pub(crate) fn evidence<'a>(by_evidence: &[Counts; 3]) -> Node<'a> {
 
 fn change<'a>(change: &Change, fails: bool) -> Node<'a> {
     let side = |outcome: &Option<Outcome>| {
-        outcome
-            .as_ref()
-            .map_or(Node::of(()), |own| Node::object().with_prediction(own.predicted(), own.grade()))
+        let Some(own) = outcome else { return Node::of(()) };
+        let node = Node::object().with_prediction(own.predicted(), own.grade());
+        let Some(draws) = own.draws() else { return node };
+        node.with_outcomes(draws.count, [&draws.least, &draws.most]).maybe("surprise", draws.bits)
     };
     let values = change.values().into_iter().map(|value| {
         (
@@ -234,7 +255,10 @@ fn result<'a>(report: &Report, result: &'a VersionReport, view: &View) -> Node<'
         .maybe("gone", result.is_gone.then_some(true))
         .with("counts", result.counts)
         .node("evidence", evidence(&result.by_evidence))
+        .node("surprise", Node::float(result.surprise))
+        .node("odds", odds(&result.odds))
         .with("changes", result.ruling.counts)
+        .maybe_node("added_surprise", result.ruling.added_surprise.map(Node::float))
         .maybe("switch", super::phrases::switch(result))
         .node("changed", Node::Changes(changed, result.threshold(report.fail_on)))
         .node("readings", Node::Readings(&result.listing, view.limit))

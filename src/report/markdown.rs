@@ -7,6 +7,7 @@ use crate::base::escape::{markdown, plain};
 use crate::base::wording::{grouped, joined, shortened};
 use crate::check::Report;
 use crate::gate::Change;
+use crate::odds::Odds;
 use std::io::{self, Write};
 
 /// Under GitHub's 65,536 characters for a comment, with room for the lines that say what was cut.
@@ -50,6 +51,16 @@ impl Document {
             rows.into_iter()
                 .all(|row| self.push(&line(&mut row.iter().map(|cell| markdown(&shortened(cell, 400))))));
             self.text.push('\n');
+        }
+    }
+
+    pub fn odds(&mut self, version: &str, all: &[Odds], sentence: impl Fn(&Odds) -> String) {
+        if !all.is_empty() {
+            self.heading(3, &format!("Odds under {version}"));
+            self.table(
+                &["verdict", "largest gap"],
+                all.iter().map(|odds| vec![odds.verdict.name().to_owned(), sentence(odds)]),
+            );
         }
     }
 
@@ -107,9 +118,12 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
         page.table(&headers, rows.into_iter().take(200));
     }
     phrases::caveats(report).iter().take(30).for_each(|caveat| page.paragraph(caveat));
+    for result in report.results.iter().filter(|result| result.matters) {
+        page.odds(&result.label(), &result.odds, |odds| phrases::odds_sentence(result, odds));
+    }
     for result in phrases::changed_results(report) {
         page.heading(3, &format!("Changes under {}: {}", result.label(), phrases::change_summary(result)));
-        phrases::switch(result).iter().for_each(|switch| page.paragraph(&format!("{switch}.")));
+        phrases::overall_changes(result).for_each(|sentence| page.paragraph(&format!("{sentence}.")));
         if !result.ruling.changed.is_empty() {
             // A comment has room for more than a terminal, and says so where it is cut.
             let shown = phrases::shown_changes(result, view, usize::MAX);

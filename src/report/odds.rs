@@ -1,12 +1,14 @@
-//! Odds and surprise, in words and as JSON.
+//! Odds and surprise, in words.
 
-use super::json::Node;
 use super::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
 use crate::base::wording::{counted, grouped, percent, rough};
 use crate::odds::{Among, Event, Gap, Odds, Verdict};
 use std::io;
 
 pub(super) fn bits(bits: f64) -> String {
+    if bits < 1.0 {
+        return format!("{} bits", rough(bits, 2));
+    }
     let text = format!("{bits:.1}");
     let (whole, tenths) = text.split_once('.').unwrap_or((&text, "0"));
     format!("{}.{tenths} bits", grouped(whole))
@@ -39,15 +41,19 @@ fn among((input, among): &(String, Among)) -> String {
     }
 }
 
+/// Two shares as percentages, with more digits if they would otherwise look the same.
+pub(super) fn told_apart(shares: [f64; 2]) -> [String; 2] {
+    let longer = (4..9).map(|digits| shares.map(|share| format!("{}%", rough(100.0 * share, digits))));
+    [shares.map(percent)]
+        .into_iter()
+        .chain(longer)
+        .find(|[first, second]| first != second)
+        .unwrap_or_else(|| shares.map(percent))
+}
+
 /// `dodge: seen 5.93%, predicted 6.5%`
 fn gap(output: &str, gap: &Gap) -> String {
-    let [mut seen, mut predicted] = [gap.seen, gap.predicted].map(percent);
-    for digits in 4..8 {
-        if seen == predicted && (gap.seen - gap.predicted).abs() > 1e-9 {
-            [seen, predicted] =
-                [gap.seen, gap.predicted].map(|share| format!("{}%", rough(100.0 * share, digits)));
-        }
-    }
+    let [seen, predicted] = told_apart([gap.seen, gap.predicted]);
     let place = gap.among.as_ref().map(among).unwrap_or_default();
     format!("{}{place}: seen {seen}, predicted {predicted}", event(output, &gap.event))
 }
@@ -74,7 +80,12 @@ pub(super) fn sentence(odds: &Odds) -> String {
     }
 }
 
-pub(super) fn show(screen: &mut Screen, version: &str, all: &[Odds]) -> io::Result<()> {
+pub(super) fn show(
+    screen: &mut Screen,
+    version: &str,
+    all: &[Odds],
+    sentence: impl Fn(&Odds) -> String,
+) -> io::Result<()> {
     if !all.is_empty() {
         screen.heading(&format!("Odds under {version}"))?;
     }
@@ -88,16 +99,4 @@ pub(super) fn show(screen: &mut Screen, version: &str, all: &[Odds]) -> io::Resu
         screen.hanging(style, &format!("  {:<10}", odds.verdict.name()), &sentence(odds))?;
     }
     Ok(())
-}
-
-pub(super) fn to_json<'a>(all: &[Odds]) -> Node<'a> {
-    Node::list(all, |odds| {
-        Node::object()
-            .with("output", &odds.output)
-            .node("p", odds.p.map_or(Node::of(()), Node::float))
-            .with("verdict", odds.verdict.name())
-            .with("tries", odds.tries as u64)
-            .with("left_out", odds.left_out)
-            .with("summary", sentence(odds))
-    })
 }

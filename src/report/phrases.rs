@@ -1,5 +1,6 @@
 //! The words that every format for people shares.
 
+use super::odds;
 use super::view::{SCREENFUL, View};
 use crate::base::wording::{counted, grouped, joined, listed, shortened};
 use crate::check::{Listed, ListedValue, Report, SuiteReport, VersionReport};
@@ -7,8 +8,9 @@ use crate::config::Evidence;
 use crate::gate::{Change, ChangeKind, Edit, Switch, ValueChange};
 use crate::grade::{Counts, Grade};
 use crate::number::Number;
+use crate::odds::{Odds, Verdict};
 use crate::schema::Cell;
-use crate::snapshot::Outcome;
+use crate::snapshot::{Draws, Outcome, TALLY};
 
 pub(crate) fn marked(grade: Grade) -> &'static str {
     match grade {
@@ -103,6 +105,13 @@ pub(crate) fn notes(listed: &Listed, all: bool) -> Vec<String> {
         ("link", &remarks.link),
     ];
     notes.extend(
+        listed
+            .remarks
+            .times
+            .filter(|times| *times != 1)
+            .map(|times| format!("seen {} times", grouped(times))),
+    );
+    notes.extend(
         remarks
             .into_iter()
             .filter_map(|(name, text)| Some(format!("{name}: {}", shortened(text.as_ref()?, 300)))),
@@ -126,7 +135,7 @@ pub(crate) fn value_sentence(value: &ListedValue) -> String {
 
 pub(crate) fn outcome(outcome: &Option<Outcome>) -> String {
     match outcome {
-        Some(Outcome::Predicted(number, grade)) => format!("{} {}", number.brief(), grade.name()),
+        Some(Outcome::Predicted(number, grade, _)) => format!("{} {}", number.brief(), grade.name()),
         Some(Outcome::Disputed) => "disputed".to_owned(),
         Some(other) => other.grade().name().to_owned(),
         None => String::new(),
@@ -136,6 +145,10 @@ pub(crate) fn outcome(outcome: &Option<Outcome>) -> String {
 fn edit(edit: Edit) -> String {
     let shown = |value: Option<String>| value.unwrap_or("blank".to_owned());
     match edit {
+        Edit::Input { name, old, new } if name == TALLY => {
+            let [old, new] = [old, new].map(|times| times.map_or("1".to_owned(), grouped));
+            format!("tally {old} -> {new}")
+        }
         Edit::Input { name, old, new } => format!("{name} {} -> {}", shown(old), shown(new)),
         Edit::Seen { name, old, new } => format!("{name} seen {} -> {}", shown(old), shown(new)),
         Edit::Disputed => "now disputed".to_owned(),
@@ -143,8 +156,36 @@ fn edit(edit: Edit) -> String {
     }
 }
 
+/// How a value's draws changed, if they did.
+fn draws_note(value: &ValueChange) -> Option<String> {
+    let [old, new] = [value.old.as_ref()?.draws(), value.new.as_ref()?.draws()];
+    let values = |draws: Option<&Draws>| {
+        draws.map_or("1 value".to_owned(), |own| {
+            format!("{} values from {} to {}", grouped(own.count), own.least.brief(), own.most.brief())
+        })
+    };
+    let chance = |outcome: &Outcome| {
+        if outcome.grade().is_exact() {
+            outcome.surprise(&value.observed).map(|bits| (-bits).exp2())
+        } else {
+            Some(0.0)
+        }
+    };
+    let chances = [chance(value.old.as_ref()?)?, chance(value.new.as_ref()?)?];
+    let possible = match (old, new) {
+        _ if old == new => return None,
+        (Some(old), Some(new)) if old.has_same_values(new) => None,
+        _ if values(old) == values(new) => Some("other values are possible".to_owned()),
+        _ => Some(format!("{} -> {}", values(old), values(new))),
+    };
+    let [before, after] = odds::told_apart(chances);
+    let chance = (before != after).then(|| format!("chance {before} -> {after}"));
+    Some(format!("{}: {}", value.name, joined(possible.into_iter().chain(chance), "; ")))
+}
+
 pub(crate) fn change_notes(change: &Change) -> Vec<String> {
     let mut notes: Vec<String> = change.edits().into_iter().map(edit).collect();
+    notes.extend(change.values().iter().filter_map(draws_note));
     if let Some(file) = change.moved_from() {
         notes.push(format!("from {file}"));
     }
@@ -187,6 +228,37 @@ pub(crate) fn switch(result: &VersionReport) -> Option<String> {
             if before.len() == 1 { "was" } else { "were" }
         ),
     })
+}
+
+pub(crate) fn added_surprise(result: &VersionReport) -> Option<String> {
+    let bits = result.ruling.added_surprise?;
+    Some(format!(
+        "As a whole the readings are {} more surprising than they were, which is a regression",
+        odds::bits(bits)
+    ))
+}
+
+/// What there is to say of a version's changes as a whole, in sentences without their full stops.
+pub(crate) fn overall_changes(result: &VersionReport) -> impl Iterator<Item = String> {
+    switch(result).into_iter().chain(added_surprise(result))
+}
+
+/// Why rejected odds do not turn the run red.
+fn odds_excuse(result: &VersionReport, odds: &Odds) -> Option<&'static str> {
+    if odds.verdict != Verdict::Rejected {
+        None
+    } else if result.ruling.accepted_rejections.contains(&odds.output) {
+        Some("they were rejected when the snapshots were accepted")
+    } else {
+        result.ruling.base_rejections.contains(&odds.output).then_some(
+            "these readings reject the base branch's formula too, so they are evidence and no fault",
+        )
+    }
+}
+
+/// The verdict's sentence, with any excuse.
+pub(crate) fn odds_sentence(result: &VersionReport, odds: &Odds) -> String {
+    joined([odds::sentence(odds)].into_iter().chain(odds_excuse(result, odds).map(String::from)), "; ")
 }
 
 pub(crate) fn change_summary(result: &VersionReport) -> String {
@@ -313,8 +385,11 @@ pub(crate) fn caveats(report: &Report) -> Vec<String> {
         if result.matters && spreads.values > 0 {
             let (mean, most) = (grouped(spreads.outcomes.div_ceil(spreads.values)), grouped(spreads.most));
             let each = if mean == most { most } else { format!("about {mean} and at most {most}") };
-            caveats
-                .push(format!("{label}: {} had {each} possible outcomes.", counted(spreads.values, "value")));
+            caveats.push(format!(
+                "{label}: {} had {each} possible outcomes. The surprise is {}.",
+                counted(spreads.values, "value"),
+                odds::bits(result.surprise)
+            ));
         }
     }
     caveats.extend(report.suites.iter().flat_map(suite_caveats));

@@ -28,6 +28,11 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
     for result in report.results.iter().filter(|result| result.matters && result.listing.count > 0) {
         misses(screen, result, view)?;
     }
+    for result in report.results.iter().filter(|result| result.matters) {
+        super::odds::show(screen, &result.label(), &result.odds, |odds| {
+            phrases::odds_sentence(result, odds)
+        })?;
+    }
     for result in phrases::changed_results(report) {
         let shown = phrases::shown_changes(result, view, CHANGES_OF_A_KIND);
         changes(screen, result, &shown)?;
@@ -110,7 +115,7 @@ pub(crate) fn changes(screen: &mut Screen, result: &VersionReport, changes: &[&C
         .map(|summary| format!(": {summary}"));
     let gone = if result.is_gone { ", which is gone" } else { "" };
     screen.heading(&format!("Changes under {}{gone}{}", result.label(), summary.unwrap_or_default()))?;
-    phrases::switch(result).iter().try_for_each(|switch| screen.say(&format!("{switch}.")))?;
+    phrases::overall_changes(result).try_for_each(|sentence| screen.say(&format!("{sentence}.")))?;
     let card = |change: &&Change| {
         let style = match change.kind {
             ChangeKind::Improved => GOOD,

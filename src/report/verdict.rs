@@ -6,11 +6,22 @@ use crate::base::wording::{counted, grouped, joined, listed, shell_word};
 use crate::check::{Report, VersionReport};
 use crate::gate::{ChangeKind, FailOn};
 use crate::grade::Counts;
+use crate::odds::{self, Odds};
+use indexmap::IndexSet;
 
 pub(crate) struct Verdict {
     pub headline: String,
     /// Each a sentence, and perhaps a command to follow it.
     pub advice: Vec<(String, Option<String>)>,
+}
+
+/// The outputs whose odds are like this under some version that matters, in words.
+fn outputs_with(report: &Report, is_wanted: impl Fn(&VersionReport, &Odds) -> bool) -> Option<String> {
+    let mut outputs = IndexSet::new();
+    for result in report.results.iter().filter(|result| result.matters) {
+        outputs.extend(result.odds.iter().filter(|odds| is_wanted(result, odds)).map(|odds| &odds.output));
+    }
+    (!outputs.is_empty()).then(|| listed(outputs, "and"))
 }
 
 fn reasons(report: &Report) -> Vec<String> {
@@ -54,6 +65,12 @@ fn reasons(report: &Report) -> Vec<String> {
             .any(|result| result.threshold(fail_on).fails_switch(&result.ruling))
             .then(|| "`current` changed".to_owned()),
     );
+    if report.results.iter().any(|result| result.threshold(fail_on).fails_surprise(&result.ruling)) {
+        reasons.push("the readings became more surprising".to_owned());
+    }
+    let rejected =
+        outputs_with(report, |result, odds| result.threshold(fail_on).fails_odds(odds, &result.ruling));
+    reasons.extend(rejected.map(|outputs| format!("the odds of {outputs} are rejected")));
     reasons
 }
 
@@ -122,6 +139,27 @@ pub(crate) fn verdict(report: &Report, view: &View) -> std::io::Result<Verdict> 
         }
     }
     let accept = format!("theorycheck accept{}", view.scope);
+    for verdict in [odds::Verdict::Rejected, odds::Verdict::Doubtful] {
+        let outputs = outputs_with(report, |result, odds| {
+            odds.verdict == verdict && !result.threshold(report.fail_on).fails_odds(odds, &result.ruling)
+        });
+        advice.extend(
+            outputs.map(|outputs| (format!("Warning: the odds of {outputs} are {}.", verdict.name()), None)),
+        );
+    }
+    let can_be_accepted = |result: &VersionReport| {
+        result.failing_odds(report.fail_on).next().is_some()
+            && result.current
+            && report.suites.iter().any(|suite| suite.name == result.suite && suite.has_snapshots)
+    };
+    if matches!(report.fail_on, FailOn::Change | FailOn::Regression)
+        && report.results.iter().any(can_be_accepted)
+    {
+        advice.push((
+            "To let rejected odds stand until the formula is mended, accept them:".to_owned(),
+            Some(accept.clone()),
+        ));
+    }
     let unguarded: u64 = report.suites.iter().map(|suite| report.unguarded(suite)).sum();
     if unguarded > 0 {
         let guard = if report.suites.iter().any(|suite| suite.has_base) {

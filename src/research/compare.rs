@@ -3,7 +3,9 @@
 use crate::base::names::suggestion;
 use crate::base::problem::{Problem, Problems};
 use crate::check::Listed;
-use crate::grade::{Counts, Grade, Graded, Target};
+use crate::columns::Batch;
+use crate::grade::{Counts, Grade, Graded, Likelihood, Target};
+use crate::odds::Odds;
 use crate::plan::{Judged, Subject, Tally};
 use crate::schema::Cell;
 use crate::system::progress::Progress;
@@ -77,6 +79,9 @@ pub(crate) struct Score {
     /// For each version, whether some prediction differs from its, and whether both graded some value.
     differs: Vec<bool>,
     meets: Vec<bool>,
+    pub likelihood: Likelihood,
+    /// For each version, this one's surprise over the readings that both grade.
+    shared_surprise: Vec<f64>,
 }
 
 pub(crate) struct Ranked {
@@ -88,6 +93,7 @@ pub(crate) struct Ranked {
     /// Whether some reading is graded under both it and the first version.
     pub meets_first: bool,
     pub score: Score,
+    pub odds: Vec<Odds>,
 }
 
 pub(crate) struct Comparison {
@@ -99,6 +105,8 @@ pub(crate) struct Comparison {
     /// Each group agrees on every reading.
     pub alike: Vec<Vec<String>>,
     pub not_run: Vec<String>,
+    /// Whether some version draws.
+    pub is_by_surprise: bool,
 }
 
 impl Comparison {
@@ -123,10 +131,30 @@ fn values(graded: &Graded) -> impl Iterator<Item = (usize, usize)> {
     all.filter(|(output, row)| graded.grades[*output][*row] != Grade::Unseen)
 }
 
+fn is_less(bits: f64, than: f64) -> bool {
+    bits < than - 1e-9 * (1.0 + than)
+}
+
+/// Whether two versions say the same of one value: the prediction, what else was possible, and how likely it was.
+fn agree(batch: &Batch, both: [&Graded; 2], (output, row): (usize, usize)) -> bool {
+    let [first, second] = both.map(|graded| {
+        (
+            graded.predicted(output, row).map(Result::ok),
+            graded.spread(output, row).filter(|spread| spread.count > 1),
+        )
+    });
+    let is_as_likely = || {
+        let [first, second] = both.map(|graded| graded.bits(batch, output, row));
+        !is_less(first, second) && !is_less(second, first)
+    };
+    first == second && (first.1.is_none() || is_as_likely())
+}
+
 impl Scoring<'_> {
     fn score(&self, judged: &Judged, index: usize, graded: &Graded) -> Score {
         let (batch, mut score) = (judged.batch, Score { counts: graded.counts(), ..Score::default() });
         score.by_evidence[judged.set.facts.evidence.unwrap_or_default() as usize] = score.counts;
+        score.likelihood.add(&graded.likelihood, judged.subject.tests_odds(judged.set));
         for (output, row) in values(graded) {
             let target = Target::new(&batch.observed()[output].get(row), graded.model);
             if let (Some(Ok(predicted)), Some(target)) = (graded.predicted(output, row), target) {
@@ -146,11 +174,9 @@ impl Scoring<'_> {
         if let Some(first) = judged.ran().next().filter(|(first, _)| *first != index) {
             self.note_fates(&mut score, judged, first, (index, graded));
         }
-        let prediction = |graded: &Graded, (output, row)| graded.predicted(output, row).map(Result::ok);
+
         for other in judged.graded {
-            let differs = |other: &Graded| {
-                values(graded).any(|value| prediction(other, value) != prediction(graded, value))
-            };
+            let differs = |other: &Graded| values(graded).any(|value| !agree(batch, [graded, other], value));
             let meets = |other: &Graded| {
                 values(graded).any(|(output, row)| {
                     other.grades[output][row].min(graded.grades[output][row]) > Grade::Skipped
@@ -160,6 +186,13 @@ impl Scoring<'_> {
                 .differs
                 .push(other.as_ref().is_none_or(|other| !std::ptr::eq(other, graded) && differs(other)));
             score.meets.push(other.as_ref().is_some_and(meets));
+            let skipped_there = other
+                .iter()
+                .flat_map(|other| other.aside.0.keys().filter(|row| other.worst(**row) <= Grade::Skipped));
+            score.shared_surprise.push(
+                graded.likelihood.surprise
+                    - skipped_there.map(|row| graded.surprise(batch, *row)).sum::<f64>(),
+            );
         }
         score
     }
@@ -194,6 +227,9 @@ impl Score {
             own.add(other);
         }
         self.absolute.add(other.absolute);
+        self.likelihood.add(&other.likelihood, true);
+        self.shared_surprise.resize(other.shared_surprise.len(), 0.0);
+        self.shared_surprise.iter_mut().zip(other.shared_surprise).for_each(|(own, other)| *own += other);
         self.percent.add(other.percent);
         for (cell, counts) in other.groups {
             if self.groups.len() > GROUPS {
@@ -220,15 +256,21 @@ impl Score {
     }
 }
 
-fn rank_of(version: usize, ran: &[usize], scores: &[Score]) -> Option<usize> {
+fn rank_of(version: usize, ran: &[usize], scores: &[Score], is_by_surprise: bool) -> Option<usize> {
     let own = &scores[version];
-    let rivals: Vec<&Score> = ran
+    let rivals: Vec<usize> = ran
         .iter()
-        .filter(|other| **other != version && own.meets.get(**other) != Some(&false))
-        .map(|other| &scores[*other])
+        .copied()
+        .filter(|other| *other != version && own.meets.get(*other) != Some(&false))
         .collect();
-    (ran.len() == 1 || !rivals.is_empty())
-        .then(|| 1 + rivals.iter().filter(|rival| rival.counts.rank() < own.counts.rank()).count())
+    let is_better = |rival: &&usize| {
+        if is_by_surprise {
+            is_less(scores[**rival].shared_surprise[version], own.shared_surprise[**rival])
+        } else {
+            scores[**rival].counts.rank() < own.counts.rank()
+        }
+    };
+    (ran.len() == 1 || !rivals.is_empty()).then(|| 1 + rivals.iter().filter(is_better).count())
 }
 
 /// Lists up to `limit` readings of each fate for each version.
@@ -285,10 +327,12 @@ pub(crate) fn compare(
     let names = |indexes: &[usize]| {
         indexes.iter().map(|index| subject.versions[*index].name.clone()).collect::<Vec<_>>()
     };
+    let is_by_surprise = ran.iter().any(|index| scores[*index].likelihood.has_draws);
     let standing = |index: &usize| Ranked {
+        odds: scores[*index].likelihood.odds(schema),
         name: subject.versions[*index].name.clone(),
         current: subject.versions[*index].current,
-        rank: rank_of(*index, &ran, &scores),
+        rank: rank_of(*index, &ran, &scores, is_by_surprise),
         meets_first: scores[*index].meets.get(ran[0]) != Some(&false),
         score: scores[*index].clone(),
     };
@@ -298,6 +342,7 @@ pub(crate) fn compare(
         versions: ran.iter().map(standing).collect(),
         alike: alike.iter().filter(|group| group.len() > 1).map(|group| names(group)).collect(),
         not_run: names(&not_run),
+        is_by_surprise,
         tally,
     })
 }

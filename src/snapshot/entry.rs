@@ -1,13 +1,14 @@
 //! A snapshot line, taken apart.
 
+use super::draws::Draws;
 use super::line::{NO_ID, NO_INPUTS, UNCOVERED, unescaped};
-use crate::grade::{Grade, Target};
+use crate::grade::{ERROR_BITS, Grade, Target, miss_bits};
 use crate::number::{Model, Number};
 use crate::schema::{Cell, Decimal, Field, Kind, Raw, Style};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Outcome {
-    Predicted(Number, Grade),
+    Predicted(Number, Grade, Option<Box<Draws>>),
     Error,
     Skipped,
     Disputed,
@@ -17,7 +18,7 @@ pub(crate) enum Outcome {
 impl Outcome {
     pub fn grade(&self) -> Grade {
         match self {
-            Self::Predicted(_, grade) => *grade,
+            Self::Predicted(_, grade, _) => *grade,
             Self::Error => Grade::Error,
             Self::Skipped | Self::Disputed => Grade::Skipped,
             Self::Uncovered => Grade::Unseen,
@@ -25,7 +26,29 @@ impl Outcome {
     }
 
     pub fn predicted(&self) -> Option<&Number> {
-        if let Self::Predicted(number, _) = self { Some(number) } else { None }
+        if let Self::Predicted(number, ..) = self { Some(number) } else { None }
+    }
+
+    pub fn draws(&self) -> Option<&Draws> {
+        if let Self::Predicted(.., draws) = self { draws.as_deref() } else { None }
+    }
+
+    pub fn without_draws(self) -> Self {
+        if let Self::Predicted(number, grade, _) = self { Self::Predicted(number, grade, None) } else { self }
+    }
+
+    /// None where the value was not graded.
+    pub fn surprise(&self, observed: &Cell) -> Option<f64> {
+        match self {
+            Self::Predicted(_, Grade::Exact, draws) => {
+                Some(draws.as_ref().and_then(|draws| draws.bits).unwrap_or(0.0))
+            }
+            Self::Predicted(number, ..) => {
+                Some(miss_bits(&Target::new(observed, Model::Exact)?, Some(number)))
+            }
+            Self::Error => Some(ERROR_BITS),
+            _ => None,
+        }
     }
 
     /// The grade decides what is exact, since a float model may not tell the two numbers apart.
@@ -39,10 +62,12 @@ impl Outcome {
     }
 
     fn parse(text: &str) -> Option<Self> {
+        let (text, draws) = Draws::split(text);
         Some(match text.split_once(' ') {
             Some((number, grade)) => Self::Predicted(
                 number.parse().ok()?,
                 [Grade::Exact, Grade::Lenient, Grade::Failed].into_iter().find(|own| own.name() == grade)?,
+                if draws.is_empty() { None } else { Some(Box::new(Draws::parse(draws)?)) },
             ),
             None => {
                 [

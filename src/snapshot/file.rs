@@ -3,9 +3,16 @@
 use super::entry::{Entry, Outcome};
 use super::set_lines::{SetLines, Texts};
 use crate::base::problem::{Place, Problem};
+use crate::base::wording::joined;
 
-const FORMAT: u64 = 1;
-const LEGEND: &str = "# id | inputs | output seen -> predicted grade";
+/// The latest. Lines that record no draws are written in format 1.
+const FORMAT: u64 = 2;
+/// By format.
+const LEGENDS: [&str; 2] = [
+    "# id | inputs | output seen -> predicted grade",
+    "# id | inputs | output seen -> predicted grade of possible values from least to most #digest at surprise",
+];
+const REJECTED: &str = "rejected: ";
 const END: &str = "end";
 
 fn heading(set_lines: &SetLines) -> String {
@@ -14,9 +21,16 @@ fn heading(set_lines: &SetLines) -> String {
         "theorycheck grades of {} under {}",
         set_lines.set, set_lines.version
     ));
+    let format = if set_lines.has_draws() { FORMAT } else { 1 };
+    let rejected = if format == 1 || set_lines.rejected.is_empty() {
+        String::new()
+    } else {
+        format!("{REJECTED}{}\n", joined(&set_lines.rejected, ", "))
+    };
     format!(
-        "---\ndescription: {description}\n---\nformat: {FORMAT}\ncurrent: {}\n{LEGEND}\n",
-        set_lines.is_current
+        "---\ndescription: {description}\n---\nformat: {format}\ncurrent: {}\n{rejected}{}\n",
+        set_lines.is_current,
+        LEGENDS[format as usize - 1]
     )
 }
 
@@ -78,9 +92,8 @@ pub(crate) fn parse(text: &str, file: &str, empty: SetLines) -> Result<SetLines,
     let header_end =
         lines.strip_prefix(&["---"]).and_then(|rest| rest.iter().position(|line| *line == "---"));
     let start = header_end.ok_or_else(|| damaged(0, "it has no header"))? + 2;
-    if lines.get(start) != Some(&format!("format: {FORMAT}").as_str()) {
-        return Err(damaged(start, "it has no format number"));
-    }
+    let format = (1..=FORMAT).find(|format| lines.get(start) == Some(&format!("format: {format}").as_str()));
+    let format = format.ok_or_else(|| damaged(start, "it has no format number"))?;
     let current = lines.get(start + 1).and_then(|line| line.strip_prefix("current: ")?.parse().ok());
     let current =
         current.ok_or_else(|| damaged(start + 1, "it does not say whether its version is current"))?;
@@ -88,16 +101,26 @@ pub(crate) fn parse(text: &str, file: &str, empty: SetLines) -> Result<SetLines,
         return Err(damaged(lines.len() - 1, "it is cut short"));
     }
 
+    let rejected = lines[start + 2].strip_prefix(REJECTED);
+    let first = start + 2 + usize::from(rejected.is_some());
+    let rejected = rejected.into_iter().flat_map(|outputs| outputs.split(", ")).map(String::from).collect();
     let is_reading = |(reading, values): &(&str, &str)| {
         Entry::parse(reading, values)
             .is_some_and(|entry| entry.values.iter().all(|value| value.outcome != Outcome::Uncovered))
     };
     let (mut readings, mut values) = (Texts::with_capacity(text.len()), Texts::default());
-    for index in (start + 2..lines.len() - 1).filter(|index| lines[*index] != LEGEND) {
+    for index in (first..lines.len() - 1).filter(|index| !LEGENDS.contains(&lines[*index])) {
         let parts = lines[index].rsplit_once(" | ").filter(is_reading);
         let (reading, own_values) = parts.ok_or_else(|| damaged(index, "this line is not a reading"))?;
         readings.push(reading);
         values.push(own_values);
     }
-    Ok(SetLines { is_current: current, readings: readings.into(), values: values.into(), ..empty })
+    Ok(SetLines {
+        is_current: current,
+        rejected,
+        is_silent_on_draws: format == 1,
+        readings: readings.into(),
+        values: values.into(),
+        ..empty
+    })
 }

@@ -2,6 +2,7 @@
 //!
 //! Quoted text never holds a bare `"`, `|` or `;`, so a line can be split without a parser.
 
+use super::draws::Draws;
 use crate::columns::Batch;
 use crate::grade::{Aside, Graded};
 use crate::schema::{Cell, Field, Kind, Schema};
@@ -11,6 +12,8 @@ use std::fmt::Write;
 pub(super) const UNCOVERED: &str = "?";
 pub(super) const NO_ID: &str = "no id";
 pub(super) const NO_INPUTS: &str = "no inputs";
+/// The tally stands last among the inputs, under a name that none of them can have. A tally of 1 is left out.
+pub(crate) const TALLY: &str = "(times)";
 
 fn push_text(line: &mut String, text: &str) {
     line.push('"');
@@ -104,6 +107,9 @@ impl<'a> LineWriter<'a> {
             line.extend([std::mem::replace(&mut separator, "; "), &field.name, "="]);
             push_cell(&mut line, &cell, field);
         }
+        if batch.times(row) != 1 {
+            line.extend([std::mem::replace(&mut separator, "; "), TALLY, "=", &batch.times(row).to_string()]);
+        }
         if separator == "; " { line } else { format!("{line} | {NO_INPUTS}") }
     }
 
@@ -126,7 +132,14 @@ impl<'a> LineWriter<'a> {
             };
             match graded.predicted(output, row) {
                 Some(Ok(number)) => {
-                    write!(line, "{number} {}", graded.grades[output][row].name()).unwrap_or_default()
+                    let grade = graded.grades[output][row];
+                    write!(line, "{number} {}", grade.name()).unwrap_or_default();
+                    let bits = || grade.is_exact().then(|| graded.bits(batch, output, row));
+                    if let Some(draws) =
+                        graded.spread(output, row).and_then(|spread| Draws::new(spread, bits()))
+                    {
+                        write!(line, "{draws}").unwrap_or_default();
+                    }
                 }
                 None if graded.aside.0.get(&row) == Some(&Aside::Disputed) => line.push_str("disputed"),
                 _ => line.push_str(graded.grades[output][row].name()),

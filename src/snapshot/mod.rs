@@ -1,11 +1,13 @@
 //! Grades as text: the lines of a snapshot, and the file that holds them.
 
+mod draws;
 mod entry;
 mod file;
 mod line;
 mod set_lines;
 
+pub(crate) use draws::Draws;
 pub(crate) use entry::{Entry, Outcome};
 pub(crate) use file::{is_newer, parse, render, renders_as};
-pub(crate) use line::LineWriter;
+pub(crate) use line::{LineWriter, TALLY};
 pub(crate) use set_lines::{Basis, Line, SetLines, Texts};

@@ -1,10 +1,12 @@
 //! The lines of one set under one version. They are kept as text, since a set may have millions.
 
+use super::draws::{DIGEST_MARK, Draws};
 use super::entry::Entry;
-use super::line::{NO_ID, UNCOVERED};
+use super::line::{NO_ID, NO_INPUTS, TALLY, UNCOVERED};
 use crate::base::names::fold_text;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Place;
+use crate::base::wording::joined;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -57,6 +59,10 @@ pub(crate) struct SetLines {
     pub version: String,
     pub is_current: bool,
     pub basis: Basis,
+    /// The outputs whose odds were rejected, over the whole suite. Only lines that record draws have any.
+    pub rejected: BTreeSet<String>,
+    /// Read from a snapshot of format 1, which has no place for draws.
+    pub is_silent_on_draws: bool,
     /// Each line's id and inputs, which are the same under every version.
     pub readings: Arc<Texts>,
     /// Each line's values seen, with their outcomes.
@@ -76,6 +82,16 @@ impl SetLines {
 
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    pub fn has_draws(&self) -> bool {
+        self.values.joined.contains(DIGEST_MARK)
+    }
+
+    pub fn without_draws(&self) -> Self {
+        let mut values = Texts::default();
+        (0..self.len()).for_each(|index| values.push(&without_draws(self.values.get(index))));
+        Self { values: values.into(), rejected: BTreeSet::new(), ..self.clone() }
     }
 
     pub fn lines(self: &Arc<Self>) -> impl Iterator<Item = Line> {
@@ -100,6 +116,7 @@ impl SetLines {
     /// Whether the two would be written as the same snapshot.
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.is_current == other.is_current
+            && self.rejected == other.rejected
             && self.len() == other.len()
             && (Arc::ptr_eq(&self.values, &other.values) || self.sorted() == other.sorted())
     }
@@ -130,6 +147,15 @@ impl SetLines {
             ..self.clone()
         }
     }
+}
+
+fn without_draws(values: &str) -> String {
+    joined(
+        values.split("; ").map(|value| {
+            value.find(" -> ").map_or(value, |arrow| &value[..arrow + Draws::split(&value[arrow..]).0.len()])
+        }),
+        "; ",
+    )
 }
 
 /// One reading in a set's lines.
@@ -166,6 +192,14 @@ impl Line {
         self.set_lines.values.get(self.index)
     }
 
+    pub fn has_draws(&self) -> bool {
+        self.values().contains(DIGEST_MARK)
+    }
+
+    pub fn values_without_draws(&self) -> String {
+        without_draws(self.values())
+    }
+
     pub fn cause(&self) -> Option<&NoAnswer> {
         self.set_lines.causes.get(&self.index)
     }
@@ -177,6 +211,18 @@ impl Line {
 
     fn id_and_inputs(&self) -> (&str, &str) {
         self.reading().split_once(" | ").unwrap_or_default()
+    }
+
+    fn inputs_and_times(&self) -> (&str, u64) {
+        let inputs = self.id_and_inputs().1;
+        let tally = inputs
+            .rsplit_once(TALLY)
+            .and_then(|(before, times)| Some((before, times.strip_prefix('=')?.parse().ok()?)));
+        tally.map_or((inputs, 1), |(before, times)| (before.strip_suffix("; ").unwrap_or(NO_INPUTS), times))
+    }
+
+    pub fn times(&self) -> u64 {
+        self.inputs_and_times().1
     }
 
     /// As written, in quotes.
@@ -192,7 +238,7 @@ impl Line {
     /// The inputs and the values seen, with texts folded.
     pub fn content(&self) -> String {
         let mut content = String::with_capacity(self.reading().len() + self.values().len());
-        for (index, part) in self.id_and_inputs().1.split('"').enumerate() {
+        for (index, part) in self.inputs_and_times().0.split('"').enumerate() {
             let is_quoted = index % 2 == 1;
             if is_quoted {
                 content.extend(["\"", &fold_text(part), "\""]);

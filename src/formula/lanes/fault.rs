@@ -53,7 +53,6 @@ pub(crate) enum Limit {
     OperationsOverDraws,
     Draws,
     States,
-    Unlikely,
 }
 
 impl Limit {
@@ -63,7 +62,6 @@ impl Limit {
             Self::OperationsOverDraws => limits::TOO_MUCH_DRAWING,
             Self::Draws => limits::TOO_MANY_DRAWS,
             Self::States => limits::TOO_MANY_STATES,
-            Self::Unlikely => limits::TOO_UNLIKELY,
         }
     }
 }
