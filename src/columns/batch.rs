@@ -68,6 +68,13 @@ impl Batch {
         self.remarks(row).times.unwrap_or(1)
     }
 
+    /// The rows with no hidden input.
+    pub fn rows_hiding_nothing(&self) -> Vec<usize> {
+        let hides =
+            |row: usize| self.inputs().iter().any(|column| column.may_hide() && column.get(row).is_hidden());
+        (0..self.len()).filter(|row| !hides(*row)).collect()
+    }
+
     pub fn has_tallies(&self) -> bool {
         self.remarks.iter().any(|remarks| remarks.times.is_some())
     }

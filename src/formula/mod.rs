@@ -28,8 +28,8 @@ pub(crate) use lanes::Lanes;
 pub(crate) use load::{Files, Formula};
 pub(crate) use resolve::Meaning;
 pub(crate) use run::{
-    Event, EventKind, FormulaPart, Loaded, Outcomes, Part, Runs, Sink, Staged, Swept, Tape, Throw, Values,
-    World, locate,
+    Event, EventKind, ExposedDraw, FormulaPart, Loaded, Outcomes, Part, Runs, Sink, Staged, Swept, Tape,
+    Throw, Values, World, locate,
 };
 pub(crate) use specialize::specialize;
 pub(crate) use types::Type;

@@ -82,6 +82,13 @@ impl Seen<'_> {
         }
     }
 
+    /// The chance that this outcome comes about and gives the values seen.
+    pub fn chance_in_lane(self, part: &Part, lane: usize) -> Chance {
+        self.columns(part).fold(part.weights[lane], |chance, (column, _, target)| {
+            chance * share(part, column, lane, target)
+        })
+    }
+
     /// Draws with no answer do not count, so the chances are taken among the others.
     fn bits_of_answering(self, worlds: &[World], counts: impl Fn(usize) -> bool) -> f64 {
         match worlds {

@@ -1,8 +1,10 @@
 //! The clues of `diagnose`, in words.
 
-use crate::base::wording::joined;
+use crate::base::wording::{counted, grouped, joined, percent, rough};
 use crate::number::Number;
-use crate::research::diagnose::{Predicate, Test, Topic, Trend, TrendKind, Why};
+use crate::research::diagnose::{
+    DrawTally, Predicate, Randomness, Test, Topic, Trend, TrendKind, Unseen, Why,
+};
 use crate::research::{Feature, Slip};
 use crate::schema::Cell;
 
@@ -59,6 +61,46 @@ pub(super) fn trend(Trend { output, kind, count, misses }: &Trend) -> String {
             )
         }
     }
+}
+
+pub(super) fn randomness(Randomness { output, disagreeing, ratios }: &Randomness) -> String {
+    let sign = match disagreeing {
+        Some([some, all]) => format!(
+            "looks random: of {} readings that share their inputs with others, {} differ from the commonest value",
+            grouped(all),
+            grouped(some)
+        ),
+        None => "may be random: its errors follow no input".to_owned(),
+    };
+    let ratios = ratios.map(|[least, most]| {
+        format!(" What was seen is {} to {} times the prediction.", rough(least, 3), rough(most, 3))
+    });
+    format!(
+        "{output} {sign}.{} Give the formula a `random` or a `happens`, unless an input is missing.",
+        ratios.unwrap_or_default()
+    )
+}
+
+pub(super) fn unseen(Unseen { output, span: [from, to], values, example }: &Unseen) -> String {
+    let part = match (*from < 1e-9, *to > 1.0 - 1e-9) {
+        (true, _) => format!("The lowest {} of the predicted span of {output}", percent(*to)),
+        (_, true) => format!("The highest {} of the predicted span of {output}", percent(1.0 - from)),
+        _ => format!(
+            "The part from {} to {} of the way up the predicted span of {output}",
+            percent(*from),
+            percent(*to)
+        ),
+    };
+    let example = example.as_ref().map(|(place, [least, most])| {
+        let values =
+            if least == most { least.brief() } else { format!("{} to {}", least.brief(), most.brief()) };
+        format!(" For {place} that is {values}.")
+    });
+    format!("{part} is never seen, in {}.{}", counted(values, "value"), example.unwrap_or_default())
+}
+
+pub(super) fn draw(DrawTally { text, owner, .. }: &DrawTally) -> String {
+    owner.as_ref().map_or(text.clone(), |owner| format!("`{text}` in {owner}"))
 }
 
 pub(super) fn feature(Feature { text, owner, .. }: &Feature) -> String {

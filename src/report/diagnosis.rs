@@ -1,12 +1,12 @@
 //! What `diagnose` prints.
 
 use super::json::{self, Node};
-use super::terminal::{DIM, PLAIN, Screen, style_of};
-use super::{clues, phrases};
+use super::terminal::{DIM, Grid, PLAIN, Screen, style_of};
+use super::{clues, odds, phrases};
 use crate::base::problem::{Place, Problems};
-use crate::base::wording::{counted, grouped, joined};
+use crate::base::wording::{counted, grouped, joined, percent};
 use crate::research::Feature;
-use crate::research::diagnose::{Claim, Diagnosis, Edit, Repeats};
+use crate::research::diagnose::{Claim, Diagnosis, DrawTally, Edit, Repeats};
 use crate::schema::Cell;
 use std::io;
 
@@ -72,6 +72,27 @@ fn patterns(diagnosis: &Diagnosis) -> Vec<String> {
         .iter()
         .map(|(error, count)| format!("No answer for {}: {error}.", counted(count, "value")));
     diagnosis.trends.iter().map(clues::trend).chain(errors).collect()
+}
+
+fn random_patterns(diagnosis: &Diagnosis) -> Vec<String> {
+    diagnosis
+        .randomness
+        .iter()
+        .map(clues::randomness)
+        .chain(diagnosis.unseen.iter().map(clues::unseen))
+        .collect()
+}
+
+fn show_tally(screen: &mut Screen, tally: &DrawTally) -> io::Result<()> {
+    screen.heading(&format!("How {} fell, as far as the exact values tell", clues::draw(tally)))?;
+    let totals = [0, 1].map(|side| tally.counts.values().map(|counts| counts[side]).sum::<f64>());
+    let mut grid =
+        Grid::new([">value", ">times", ">seen"].into_iter().chain(tally.is_random.then_some(">predicted")));
+    for (value, [seen, expected]) in &tally.counts {
+        let cells = [value.brief(), grouped(format!("{seen:.0}")), percent(seen / totals[0])];
+        grid.row(cells.into_iter().chain(tally.is_random.then(|| percent(expected / totals[1]))));
+    }
+    screen.grid(grid)
 }
 
 fn show_slips(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
@@ -152,12 +173,34 @@ pub(crate) fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()
         grouped(counts.exact),
         counted(counts.graded(), "value")
     ))?;
+    for pattern in random_patterns(diagnosis) {
+        screen.gap()?;
+        screen.say(&pattern)?;
+    }
+    odds::show(screen, &label, &diagnosis.odds, odds::sentence)?;
+    diagnosis.tallies.iter().try_for_each(|tally| show_tally(screen, tally))?;
     show_slips(screen, diagnosis)?;
-    show_repeats(screen, &diagnosis.repeats)?;
+    // Where dice are thrown, readings repeat each other as a matter of course.
+    if !diagnosis.has_draws && diagnosis.randomness.is_empty() {
+        show_repeats(screen, &diagnosis.repeats)?;
+    }
     if diagnosis.miss_count > 0 {
         show_separators(screen, diagnosis)?;
     }
     diagnosis.unexercised.as_ref().map_or(Ok(()), |unexercised| show_unexercised(screen, unexercised))
+}
+
+fn tally_json<'a>(tally: &DrawTally) -> Node<'a> {
+    let count = |(value, [seen, expected]): (&Cell, &[f64; 2])| {
+        Node::object()
+            .node("value", Node::Cell(value.clone()))
+            .node("seen", Node::float(*seen))
+            .maybe_node("expected", tally.is_random.then(|| Node::float(*expected)))
+    };
+    Node::object()
+        .with("draw", &tally.text)
+        .with("in", &tally.owner)
+        .node("counts", Node::list(&tally.counts, count))
 }
 
 pub(crate) fn to_json<'a>(diagnosis: &Diagnosis, problems: &Problems) -> Node<'a> {
@@ -195,7 +238,19 @@ pub(crate) fn to_json<'a>(diagnosis: &Diagnosis, problems: &Problems) -> Node<'a
                 Node::list(group, |(own, seen)| place(own).with("seen", claimed(seen)))
             }),
         )
-        .with("patterns", patterns(diagnosis))
+        .with("patterns", [patterns(diagnosis), random_patterns(diagnosis)].concat())
+        .with("looks_random", diagnosis.randomness.iter().map(|own| &own.output).collect::<Vec<_>>())
+        .node("odds", json::odds(&diagnosis.odds))
+        .node("draws", Node::list(&diagnosis.tallies, tally_json))
+        .node(
+            "unseen",
+            Node::list(&diagnosis.unseen, |own| {
+                Node::object()
+                    .with("output", &own.output)
+                    .node("from", Node::float(own.span[0]))
+                    .node("to", Node::float(own.span[1]))
+            }),
+        )
         .node("conditions", conditions)
         .maybe_node(
             "unexercised",

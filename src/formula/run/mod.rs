@@ -1,6 +1,7 @@
 //! Running a compiled formula over columns.
 
 mod draws;
+mod exposed;
 mod inputs;
 mod machine;
 mod outcomes;
@@ -13,6 +14,7 @@ mod trace;
 mod values;
 
 pub(crate) use draws::{Runs, Staged};
+pub(crate) use exposed::ExposedDraw;
 pub(crate) use inputs::Loaded;
 pub(crate) use outcomes::{Outcomes, Part, Sink, World, locate};
 pub(crate) use reach::FormulaPart;

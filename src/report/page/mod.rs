@@ -9,6 +9,7 @@ use crate::check::{Listed, Report, SuiteReport};
 use crate::export::{bundled, field_json, formula_function, plain_field_json, runtime};
 use crate::formula::Program;
 use crate::grade::Grade;
+use crate::odds::Odds;
 use crate::plan::{Plan, Subject};
 use crate::research::compare::Comparison;
 use crate::schema::Cell;
@@ -52,7 +53,7 @@ fn changes(report: &Report) -> Vec<Value> {
         let all: Vec<_> = shown.iter().copied().flat_map(super::markdown::change_rows).collect();
         let rows: Vec<Vec<String>> = all.iter().take(300).take_while(|row| fits(row)).cloned().collect();
         let is_cut = rows.len() < all.len() || shown.len() < result.ruling.changed.len();
-        json!({ "title": format!("{}: {}", result.label(), phrases::change_summary(result)), "switch": phrases::switch(result), "is_cut": is_cut, "table": table(&super::markdown::CHANGE_HEADERS, rows) })
+        json!({ "title": format!("{}: {}", result.label(), phrases::change_summary(result)), "switch": Some(crate::base::wording::joined(phrases::overall_changes(result), ". ")).filter(|text| !text.is_empty()), "is_cut": is_cut, "table": table(&super::markdown::CHANGE_HEADERS, rows) })
     };
     phrases::changed_results(report).into_iter().take(100).map(section).collect()
 }
@@ -247,7 +248,7 @@ pub(crate) fn write(
         "passed": report.passed(),
         "problems": problems.collect::<Vec<_>>(),
         "scores": table(&headers, rows),
-        "caveats": phrases::caveats(report).into_iter().take(100).collect::<Vec<_>>(),
+        "caveats": phrases::caveats(report).into_iter().chain(odds_sentences(report)).take(100).collect::<Vec<_>>(),
         "evidence": evidence(report),
         "changes": changes(report),
         "comparisons": compared.collect::<Vec<_>>(),
@@ -277,4 +278,18 @@ fn defused(mut context: Value) -> Value {
     }
     walk(&mut context);
     context
+}
+
+fn odds_sentences(report: &Report) -> impl Iterator<Item = String> {
+    report.results.iter().filter(|result| result.matters).flat_map(|result| {
+        let sentence = |odds: &Odds| {
+            format!(
+                "Odds under {}, {}: {}.",
+                result.label(),
+                odds.verdict.name(),
+                phrases::odds_sentence(result, odds)
+            )
+        };
+        result.odds.iter().map(sentence)
+    })
 }

@@ -3,11 +3,15 @@
 use super::conditions::{Separator, separators};
 use super::observations::{self, Observation};
 use super::patterns::{Trend, error_causes, trends};
+use super::randomness::{Randomness, randomness};
 use super::repeats::Repeats;
 use super::slips::{Edit, PROGRESS_PER_MISS, Suspects};
+use super::tallies::{DrawTally, tallies};
+use super::unseen::{Unseen, unseen};
 use crate::base::problem::Problems;
 use crate::check::Listed;
-use crate::grade::Counts;
+use crate::grade::{Counts, Likelihood};
+use crate::odds::Odds;
 use crate::plan::Subject;
 use crate::research::coverage::{Feature, all_parts, reached};
 use crate::research::study::{Study, only_version};
@@ -26,23 +30,29 @@ pub(crate) struct Diagnosis {
     pub repeats: Repeats,
     pub separators: Vec<Separator>,
     pub trends: Vec<Trend>,
+    pub has_draws: bool,
+    pub randomness: Vec<Randomness>,
+    pub odds: Vec<Odds>,
+    pub tallies: Vec<DrawTally>,
+    pub unseen: Vec<Unseen>,
     /// Why values have no answer, each cause with how many.
     pub errors: Vec<(String, usize)>,
     /// None for a version that is no formula.
     pub unexercised: Option<Vec<Feature>>,
 }
 
-/// The counts, and each reading of the study if it is a miss.
+/// The counts, how likely the values are, and each reading of the study if it is a miss.
 fn grade_all(
     subject: &Subject,
     study: &Study,
     progress: &Progress,
-) -> Result<(Counts, Vec<Option<Listed>>), Problems> {
-    let (mut counts, mut listed) = (Counts::default(), Vec::new());
+) -> Result<(Counts, Likelihood, Vec<Option<Listed>>), Problems> {
+    let (mut counts, mut likelihood, mut listed) = (Counts::default(), Likelihood::default(), Vec::new());
     for (set, batch) in &study.batches {
         subject.judge_alone(set, batch, |judged| {
             for (version, graded) in judged.ran() {
                 counts.add(graded.counts());
+                likelihood.add(&graded.likelihood, subject.tests_odds(set));
                 listed.extend((0..batch.len()).map(|row| {
                     graded.worst(row).is_miss().then(|| Listed::new(judged, version, graded, row))
                 }));
@@ -50,7 +60,7 @@ fn grade_all(
         })?;
         progress.advance(batch.len() as u64);
     }
-    Ok((counts, listed))
+    Ok((counts, likelihood, listed))
 }
 
 /// What the formula did for each reading, and the parts of it that none reached.
@@ -78,7 +88,7 @@ pub(crate) fn diagnose(
     let (version, schema) = (only_version(subject, "diagnose")?, subject.schema());
     let study = Study::load(subject, true, problems)?;
     progress.expect(2 * study.readings.len() as u64);
-    let (counts, listed) = grade_all(subject, &study, progress)?;
+    let (counts, likelihood, listed) = grade_all(subject, &study, progress)?;
     let is_miss: Vec<bool> = listed.iter().map(Option::is_some).collect();
     let misses: Vec<&Listed> = listed.iter().flatten().collect();
     progress.expect(misses.len().min(limit) as u64 * PROGRESS_PER_MISS);
@@ -94,7 +104,12 @@ pub(crate) fn diagnose(
     for (reading, listed) in (0..is_miss.len()).filter(|reading| is_miss[*reading]).zip(&misses).take(limit) {
         examined.push(((*listed).clone(), suspects.edits(reading, listed, progress)?));
     }
-    let has_draws = version.compiled().is_some_and(|compiled| compiled.program.block.draws());
+    let drawing = version.compiled().filter(|compiled| compiled.program.block.draws());
+    let has_draws = drawing.is_some();
+    let is_certain = |output: &usize| {
+        version.compiled().map_or(!likelihood.has_draws, |compiled| !compiled.drawing(*output).draws())
+    };
+    let certain = (0..schema.outputs.len()).filter(is_certain);
     Ok(Diagnosis {
         suite: subject.name(),
         version: version.name.clone(),
@@ -106,6 +121,13 @@ pub(crate) fn diagnose(
         separators: separators(observed, &is_miss),
         trends: trends(schema, &misses),
         errors: error_causes(&misses),
+        has_draws,
+        randomness: certain
+            .filter_map(|output| randomness(schema, &study, &inputs, &listed, output))
+            .collect(),
+        odds: likelihood.odds(schema),
+        tallies: drawing.map(|compiled| tallies(compiled, &study)).unwrap_or_default(),
+        unseen: drawing.map(|compiled| unseen(compiled, &study)).unwrap_or_default(),
         unexercised,
     })
 }
