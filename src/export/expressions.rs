@@ -1,17 +1,21 @@
 //! A checked tree's expressions as calls to the JavaScript runtime.
 
+use super::drawing::Drawing;
 use super::literals::{identifier, number, text};
 use super::tables::view_name;
 use crate::base::stack::deeper;
 use crate::base::wording::joined;
-use crate::formula::builtins::{Action, BUILTINS, Unary};
+use crate::formula::builtins::{Action, BUILTINS, Law, Unary};
 use crate::formula::syntax::Operator;
-use crate::formula::{Checked, Node, NodeKind, Type};
+use crate::formula::{Checked, Node, NodeKind, Replaced, Type};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
+use std::cell::Cell;
 
 /// A longer chain of operators is written as a list, since a deep nest of calls overflows a JavaScript parser.
 const NESTED_OPERATORS: usize = 20;
+/// One that draws is nested for longer, since only then are its draws merged.
+const NESTED_DRAWS: usize = 100;
 const LINE: usize = 80;
 
 /// `head(parts)`, on one line where that fits.
@@ -27,6 +31,15 @@ fn call(head: &str, parts: Vec<String>, depth: usize) -> String {
     )
 }
 
+fn builtin_name(action: Action) -> &'static str {
+    BUILTINS.iter().find(|builtin| builtin.action == action).map_or("", |builtin| builtin.name)
+}
+
+/// The member of `input` that gives a step another value.
+pub(super) fn replacement_key(step: &str) -> String {
+    text(&format!("step {step}"))
+}
+
 fn operator_name(operator: Operator) -> &'static str {
     ["$.add", "$.sub", "$.mul", "$.div", "$.floorDiv", "$.mod", "$.pow", "$.min", "$.max"][operator as usize]
 }
@@ -35,6 +48,9 @@ pub(super) struct Writer<'a> {
     tree: &'a Checked,
     /// The name of each instance. Instances that take the same types share one.
     pub instance_names: Vec<String>,
+    pub drawing: Drawing<'a>,
+    /// How many places that draw have been given a number.
+    places: Cell<usize>,
 }
 
 impl<'a> Writer<'a> {
@@ -51,7 +67,7 @@ impl<'a> Writer<'a> {
                 },
             );
         }
-        Self { tree, instance_names }
+        Self { tree, instance_names, drawing: Drawing::new(tree), places: Cell::new(0) }
     }
 
     /// A variable never hides a definition here, since a call through an argument may need that one.
@@ -78,7 +94,45 @@ impl<'a> Writer<'a> {
     }
 
     pub fn expr(&self, node: &Node, depth: usize) -> String {
-        deeper(|| self.write(node, depth))
+        deeper(|| self.write_drawing(node, depth).unwrap_or_else(|| self.write(node, depth)))
+    }
+
+    /// Gives a piece that draws a number of its own, which tells its draws from all others.
+    fn placed(&self, code: &str) -> String {
+        format!("$.at({}, () => {code})", self.places.replace(self.places.get() + 1))
+    }
+
+    /// None for a node that is written as if it drew nothing.
+    fn write_drawing(&self, node: &Node, depth: usize) -> Option<String> {
+        let operands = &node.operands[..];
+        let total = |action| {
+            let Node { kind: NodeKind::Each(variable), operands: parts, .. } = &operands[0] else {
+                return None;
+            };
+            let head = [text(builtin_name(action)), self.expr(&parts[0], depth + 1)];
+            let bodies = parts[1..].iter().map(|body| self.function(&[*variable], body, depth));
+            Some(call("$.total", head.into_iter().chain(bodies).collect(), depth))
+        };
+        let code = match &node.kind {
+            NodeKind::Draw(Law::Any) if self.drawing.keeps_any => {
+                call("$.keptAny", self.all(operands, depth), depth)
+            }
+            NodeKind::Draw(_) | NodeKind::Afresh(_) => self.write(node, depth),
+            NodeKind::Call(_) | NodeKind::Replace { .. } | NodeKind::Each(_) | NodeKind::Fold { .. }
+                if self.drawing.draws(node) =>
+            {
+                self.write(node, depth)
+            }
+            NodeKind::Reduce(operator) if self.drawing.draws(node) => total(Action::Reduce(*operator))?,
+            NodeKind::Count if self.drawing.draws(node) => total(Action::Count)?,
+            _ => return None,
+        };
+        Some(self.placed(&code))
+    }
+
+    /// What a variable is bound to.
+    fn binding(&self, variable: usize, code: String) -> String {
+        if self.drawing.lazy_variables.contains(&variable) { format!("() => {code}") } else { code }
     }
 
     fn write(&self, node: &Node, depth: usize) -> String {
@@ -87,10 +141,7 @@ impl<'a> Writer<'a> {
         let lazily = |head: &str| call(head, self.lazy(operands, depth), depth);
         let first = || self.expr(&operands[0], depth + 1);
         let first_and = |head: &str, rest: Vec<String>| call(head, [vec![first()], rest].concat(), depth);
-        let built_in = |action: Action| {
-            let builtin = BUILTINS.iter().find(|builtin| builtin.action == action);
-            strictly(&format!("$.{}", builtin.map_or("", |builtin| builtin.name)))
-        };
+        let built_in = |action: Action| strictly(&format!("$.{}", builtin_name(action)));
         match &node.kind {
             NodeKind::Number(own) => number(own),
             NodeKind::Text(own) => text(own),
@@ -101,12 +152,17 @@ impl<'a> Writer<'a> {
                 name if identifier(name) == name => format!("input.{name}"),
                 name => format!("input[{}]", text(name)),
             },
+            NodeKind::Variable(variable) if self.drawing.lazy_variables.contains(variable) => {
+                self.variable(*variable) + "()"
+            }
             NodeKind::Variable(variable) => self.variable(*variable),
             NodeKind::Step(step) => identifier(tree.definition_name(*step)) + "()",
             NodeKind::Replace { step, replaced } => {
                 let values = replaced.iter().zip(self.all(operands, depth));
-                let members =
-                    values.map(|(own, value)| format!("[{}]: {value}", text(tree.replaced_name(*own))));
+                let members = values.map(|(own, value)| match own {
+                    Replaced::Input(_) => format!("[{}]: {value}", text(tree.replaced_name(*own))),
+                    Replaced::Step(_) => format!("{}: {value}", replacement_key(tree.replaced_name(*own))),
+                });
                 format!(
                     "steps({{ ...input, {} }})[{}]()",
                     joined(members, ", "),
@@ -115,7 +171,9 @@ impl<'a> Writer<'a> {
             }
             NodeKind::Param | NodeKind::Branch(_) | NodeKind::Items => self.expr(&operands[0], depth),
             NodeKind::Let(variables) => {
-                let mut parts = self.all(&operands[..variables.len()], depth);
+                let values = variables.iter().zip(self.all(&operands[..variables.len()], depth));
+                let mut parts: Vec<String> =
+                    values.map(|(variable, value)| self.binding(*variable, value)).collect();
                 parts.push(self.function(variables, &operands[variables.len()], depth));
                 call("$.with", parts, depth)
             }
@@ -144,6 +202,17 @@ impl<'a> Writer<'a> {
                         .collect(),
                 )
             }
+            NodeKind::Pipeline(variables)
+                if variables.iter().any(|own| self.drawing.lazy_variables.contains(own)) =>
+            {
+                variables.iter().zip(&operands[1..]).fold(first(), |so_far, (variable, stage)| {
+                    call(
+                        "$.with",
+                        vec![self.binding(*variable, so_far), self.function(&[*variable], stage, depth)],
+                        depth,
+                    )
+                })
+            }
             NodeKind::Pipeline(variables) => {
                 let stages = variables.iter().zip(&operands[1..]);
                 first_and(
@@ -159,12 +228,15 @@ impl<'a> Writer<'a> {
             ),
             NodeKind::Fold { so_far, item } => {
                 let next = self.function(&[*so_far, *item], &operands[2], depth);
-                first_and("$.fold", vec![next, self.expr(&operands[1], depth + 1)])
+                first_and(
+                    if self.drawing.draws(&operands[2]) { "$.drawnFold" } else { "$.fold" },
+                    vec![next, self.expr(&operands[1], depth + 1)],
+                )
             }
             NodeKind::Reduce(operator) => built_in(Action::Reduce(*operator)),
             NodeKind::Count => built_in(Action::Count),
             NodeKind::Draw(law) => built_in(Action::Draw(*law)),
-            NodeKind::Afresh(afresh) => built_in(Action::Afresh(*afresh)),
+            NodeKind::Afresh(afresh) => lazily(&format!("$.{}", builtin_name(Action::Afresh(*afresh)))),
             NodeKind::Given => built_in(Action::Given),
             NodeKind::Field(index) => {
                 let Type::Record(fields) = &operands[0].ty else { return first() };
@@ -202,14 +274,24 @@ impl<'a> Writer<'a> {
 
     fn arithmetic(&self, operands: &[Node], operators: &[Operator], depth: usize) -> String {
         let steps = operators.iter().map(|operator| operator_name(*operator)).zip(&operands[1..]);
-        if operators.len() > NESTED_OPERATORS {
+        let is_shallow = operators.len() <= NESTED_OPERATORS
+            || (operators.len() <= NESTED_DRAWS && operands.iter().any(|own| self.drawing.draws(own)));
+        if !is_shallow {
             let stages =
                 steps.map(|(name, operand)| format!("($x) => {name}($x, {})", self.expr(operand, depth + 1)));
             return format!("$.pipe({}, ...[{}])", self.expr(&operands[0], depth + 1), joined(stages, ", "));
         }
         let mut depth = depth + operators.len();
         let mut so_far = self.expr(&operands[0], depth);
+        let mut drawing_terms = usize::from(self.drawing.draws(&operands[0]));
         for (name, operand) in steps {
+            // Merged before each further draw, or a sum of dice would go through every path.
+            if self.drawing.draws(operand) {
+                drawing_terms += 1;
+                if drawing_terms > 2 {
+                    so_far = self.placed(&format!("$.merged(() => {so_far})"));
+                }
+            }
             so_far = call(name, vec![so_far, self.expr(operand, depth)], depth - 1);
             depth -= 1;
         }

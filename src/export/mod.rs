@@ -1,5 +1,6 @@
 //! A formula as JavaScript: for calculator sites, and for the page's own calculator.
 
+mod drawing;
 mod expressions;
 mod fields;
 mod literals;

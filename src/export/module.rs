@@ -1,6 +1,6 @@
 //! A whole formula as a function, and as an ES module around that.
 
-use super::expressions::Writer;
+use super::expressions::{Writer, replacement_key};
 use super::fields::field_json;
 use super::literals::{comment, identifier, text};
 use super::tables::table_statements;
@@ -12,9 +12,11 @@ use crate::plan::Subject;
 use crate::versions::ReadyVersion;
 use std::collections::{BTreeMap, BTreeSet};
 
-const RUNTIME: [&str; 5] = [
+const RUNTIME: [&str; 7] = [
     include_str!("runtime/ratio.js"),
     include_str!("runtime/arithmetic.js"),
+    include_str!("runtime/odds.js"),
+    include_str!("runtime/draws.js"),
     include_str!("runtime/language.js"),
     include_str!("runtime/inputs.js"),
     include_str!("runtime/predict.js"),
@@ -66,6 +68,16 @@ pub(crate) fn module(subject: &Subject, version: &ReadyVersion) -> Result<String
     ))
 }
 
+fn step_code(tree: &Checked, writer: &Writer, step: usize) -> String {
+    let (name, mut value) =
+        (tree.definition_name(step), joined(tree.steps[step].iter().map(|value| writer.expr(value, 2)), ""));
+    if writer.drawing.replaced_steps.contains(&step) {
+        value = format!("input[{}] ?? {value}", replacement_key(name));
+    }
+    let about = writer.drawing.about_step(step).map(|about| format!(", {about}"));
+    format!("$.step({}, () => {value}{})", text(name), about.unwrap_or_default())
+}
+
 /// The function that the runtime's `Version` calls `formula`.
 pub(crate) fn formula_function(tree: &Checked, with_comments: bool) -> Result<String, Problems> {
     let (writer, nodes) = (Writer::new(tree), tree.reached(&tree.results));
@@ -75,10 +87,10 @@ pub(crate) fn formula_function(tree: &Checked, with_comments: bool) -> Result<St
     for node in &nodes {
         match node.kind {
             NodeKind::Step(step) | NodeKind::Replace { step, .. } if steps.insert(step) => {
-                let (name, value) =
-                    (tree.definition_name(step), tree.steps[step].iter().map(|value| writer.expr(value, 2)));
-                let code = format!("$.step({}, () => {})", text(name), value.collect::<String>());
-                needed.entry(step).or_default().insert(identifier(name), code);
+                needed
+                    .entry(step)
+                    .or_default()
+                    .insert(identifier(tree.definition_name(step)), step_code(tree, &writer, step));
             }
             NodeKind::Call(index) => {
                 let Instance { definition, parameters, body } = &tree.instances[index];

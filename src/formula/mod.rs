@@ -20,7 +20,7 @@ mod wholeness;
 
 pub(crate) use bound_table::BoundTable;
 pub(crate) use check::{Goal, check, infer_inputs};
-pub(crate) use checked::{Checked, Instance, Node, NodeKind};
+pub(crate) use checked::{Checked, Instance, Node, NodeKind, Replaced};
 pub(crate) use compile::{Options, compile};
 pub(crate) use ir::{Block, Drawing, Program};
 pub(crate) use knobs::{CellAddress, Freedom, Knob, KnobSettings, Site, VariedCell};

@@ -3,6 +3,7 @@ import { ROUNDINGS, bitLength, closePower, compareRatios, exactRoot, exactly, fr
 
 /** @typedef {import("./ratio.js").Ratio} Ratio */
 /** @typedef {import("./ratio.js").Rounding} Rounding */
+/** A number, condition, text, list, record, function or Fault. @typedef {any} Value */
 /**
  * @template T
  * @typedef {object} Arithmetic
@@ -24,7 +25,7 @@ export class Fault extends Error {
   }
 }
 
-const BIT_LIMIT = 4096;
+export const BIT_LIMIT = 4096;
 const NOT_REAL = "the result is not a real number";
 const OUT_OF_RANGE = "the number is outside the range of floating point";
 export const TOO_LARGE = "the number is past the limit of 4,096 bits";
@@ -54,7 +55,7 @@ function asDouble(a) {
 }
 
 /** @param {number} value @returns {Ratio} */
-const twelveDigits = (value) => /** @type {Ratio} */ (parseRatio(finite(value).toExponential(11)));
+export const twelveDigits = (value) => /** @type {Ratio} */ (parseRatio(finite(value).toExponential(11)));
 
 /** @param {Ratio} base @param {bigint} times @returns {Ratio} */
 function wholePower(base, times) {

@@ -1,12 +1,13 @@
 // The formula language's operators and built-in functions, which a formula reaches as `$`.
-import { Fault, TOO_LARGE, demand, finite } from "./arithmetic.js";
-import { ROUNDINGS, exactly, fromBinary, parseRatio, powerOf, ratio, roundRatio, toFloat } from "./ratio.js";
+import { BIT_LIMIT, Fault, TOO_LARGE, demand, finite, twelveDigits } from "./arithmetic.js";
+import { optionsOf, successesOffer, weightedOffer } from "./odds.js";
+import { ROUNDINGS, bitLength, exactly, fromBinary, parseRatio, powerOf, ratio, roundRatio, toFloat } from "./ratio.js";
 
 /** @typedef {import("./ratio.js").Ratio} Ratio */
-/** A number, condition, text, list, record, function or Fault. @typedef {any} Value */
+/** @typedef {import("./arithmetic.js").Value} Value */
 /** @typedef {() => Value} Thunk */
 /** @typedef {{depth: number, name: string, args?: Value[], before?: Value, value?: Value}} TraceLine */
-/** One draw of a reading: the choices made, how many each had, and a trace. @typedef {{tape: number[], counts: number[], trace?: TraceLine[], depth: number, steps: TraceLine[]}} Run */
+/** One run of a reading, and its trace if that is kept. @typedef {{drawer: import("./draws.js").Drawer, trace?: TraceLine[], depth: number, steps: TraceLine[]}} Run */
 
 const ITEM_LIMIT = 1e6;
 
@@ -115,6 +116,28 @@ export function language(math, run) {
   };
   const labelOf = (/** @type {Value} */ cell) => (cell instanceof Fault ? "blank" : typeof cell === "string" ? cell : String(toFloat(math.decimal(cell))));
   const unlessBlank = (/** @type {Value} */ value) => (value instanceof Fault && value.isBlank ? false : value);
+  const { drawer } = run;
+  /** @param {Value} list @returns {import("./odds.js").Offer} */
+  const evenOffer = (list) => {
+    demand(list.length > 0, "the list is empty");
+    return { count: list.length, at: (index) => ({ value: nth(list, index), weight: 1n }), total: BigInt(list.length) };
+  };
+  const decimals = (/** @type {Value} */ list) => items(list).map((item) => { if (item instanceof Fault) throw item; return math.decimal(item); });
+  const mean = strict((/** @type {Thunk} */ work) => drawer.choose(() => {
+    const [trace, roughBefore] = [run.trace, drawer.roughOffers];
+    run.trace = undefined;
+    const outcomes = drawer.outcomes(drawer.afresh(work), true);
+    run.trace = trace;
+    const value = strict(() => {
+      const values = decimals(optionsOf(outcomes).map(({ value: own }) => (typeof own === "boolean" ? whole(Number(own)) : own)));
+      const sum = values.reduce((all, { n, d }, at) => exactly.add(all, { n: n * outcomes.at(at).weight, d }), ratio(0n));
+      const exact = ratio(sum.n, sum.d * outcomes.total);
+      return math.from(drawer.roughOffers > roughBefore || Math.max(bitLength(exact.n), bitLength(exact.d)) > BIT_LIMIT ? twelveDigits(toFloat(exact)) : exact);
+    })();
+    return { count: 1, at: () => ({ value, weight: 1n }), total: 1n };
+  }));
+  /** How each reduction takes in one more item, and what it is of none. @type {Record<string, [(a: Value, b: Value) => Value, number?]>} */
+  const reductions = { sum: [add, 0], product: [mul, 1], min: [min], max: [max], count: [add, 0] };
   const contains = strict((wanted, list) => {
     if (!(list instanceof Steps)) return chain(false)(...list.map((/** @type {Value} */ item) => () => strict(same)(wanted, item)));
     const { n, d } = exactly.div(exactly.sub(math.decimal(wanted), list.low), list.by);
@@ -152,15 +175,30 @@ export function language(math, run) {
     range: strict((low, high, by = whole(1)) => new Steps(math.decimal(low), math.decimal(high), math.decimal(by))),
     each: strict((list, item, filter) => {
       const all = items(list);
-      const flags = all.map((own) => (filter ? filter(own) : true));
-      return flags.find((flag) => flag instanceof Fault) ?? all.filter((_, index) => flags[index]).map((own) => item(own));
+      const flags = all.map((own, index) => (filter ? drawer.at(`#${index}`, () => filter(own)) : true));
+      return flags.find((flag) => flag instanceof Fault) ?? all.flatMap((own, index) => (flags[index] ? [drawer.at(`#${index}`, () => item(own))] : []));
     }),
     fold: (start, next, list) => strict((sound) => items(sound).reduce((soFar, item) => next(soFar, item), start))(list),
-    any: strict((list) => {
-      demand(list.length > 0, "the list is empty");
-      const choice = run.tape[run.counts.length] ?? 0;
-      run.counts.push(list.length);
-      return nth(list, choice);
+    /** Tells this place in the formula from others that draw. */
+    at: (place, work) => drawer.at(place, work),
+    merged: (work) => drawer.merged(work),
+    any: strict((list) => drawer.draw(() => evenOffer(list), false)),
+    keptAny: strict((list) => drawer.draw(() => evenOffer(list), true)),
+    random: strict((list, weights) => drawer.draw(() => (weights ? weightedOffer(items(list), decimals(weights)) : evenOffer(list)), false)),
+    happens: strict((rate) => drawer.draw(() => successesOffer(ratio(1n), math.decimal(rate), Boolean), false)),
+    successes: strict((tries, rate) => drawer.draw(() => successesOffer(math.decimal(tries), math.decimal(rate), whole), false)),
+    again: (work) => drawer.merged(drawer.afresh(work)),
+    chance: mean,
+    mean,
+    drawnFold: (start, next, list) => strict((sound) => drawer.carried(start, items(sound).length, (soFar, index) => next(soFar, nth(sound, index))))(list),
+    /** A reduction of a comprehension that draws. Null stands for no item. */
+    total: strict((name, list, item, filter = () => true) => {
+      const [join, ofNone] = reductions[name];
+      const counted = (/** @type {Value} */ value) => (name === "count" && !(value instanceof Fault) ? whole(Number(value !== false)) : value);
+      const term = (/** @type {Value} */ own) => firstOf([() => filter(own), () => counted(item(own))], () => null);
+      const joined = (/** @type {Value} */ a, /** @type {Value} */ b) => (a === null || b === null ? a ?? b : strict(join)(a, b));
+      const total = drawer.carried(null, items(list).length, (_, index) => term(nth(list, index)), joined);
+      return total ?? (ofNone === undefined ? new Fault("the list is empty") : whole(ofNone));
     }),
     /** The first `keyCount` columns name a row. */
     table: (name, columns, keyCount, rows) => ({
@@ -178,20 +216,20 @@ export function language(math, run) {
     read: strict((row, column) => row.cells.get(column)),
     field: strict((record, name) => record.get(name)),
     given: (value) => (Array.isArray(value) ? value.find((item) => item instanceof Fault) ?? value.length > 0 : unlessBlank(strict((sound) => !(sound instanceof Steps) || sound.length > 0)(value))),
-    /** A step is worked out when it is first needed, and only once. */
-    step(name, work) {
+    /** A step is worked out when it is first needed, and only once. One that draws says more `about` itself. */
+    step(name, work, about) {
+      const traced = () => {
+        const [trace, depth] = [run.trace, run.depth];
+        if (drawer.frame.afresh) return noted({ name }, work);
+        [run.trace, run.depth] = [trace && [], 0];
+        const own = noted({ name }, work);
+        run.trace?.forEach((line) => run.steps.push(line));
+        [run.trace, run.depth] = [trace, depth];
+        return own;
+      };
       /** @type {Value} */
       let value;
-      return () => {
-        if (value === undefined) {
-          const [trace, depth] = [run.trace, run.depth];
-          [run.trace, run.depth] = [trace && [], 0];
-          value = noted({ name }, work);
-          run.trace?.forEach((line) => run.steps.push(line));
-          [run.trace, run.depth] = [trace, depth];
-        }
-        return value;
-      };
+      return about ? drawer.step(name, about, traced) : () => (value ??= traced());
     },
     function: (name, body) => (/** @type {Value[]} */ ...args) => noted({ name, args }, () => body(...args)),
     ...Object.fromEntries(Object.keys(ROUNDINGS).map((name) => [name, rounding(name)])),

@@ -1,5 +1,6 @@
 // Runs a formula over every draw of a reading.
 import { Fault, arithmeticOf } from "./arithmetic.js";
+import { Drawer, tapeOf } from "./draws.js";
 import { readInputs } from "./inputs.js";
 import { language } from "./language.js";
 import { compareRatios, ratio, toFloat } from "./ratio.js";
@@ -14,15 +15,14 @@ import { compareRatios, ratio, toFloat } from "./ratio.js";
  * @property {string[]} outputs
  * @property {($: ReturnType<typeof language>) => (input: Record<string, Value>) => Record<string, () => Value>} formula
  */
-/** @typedef {{values: (Ratio | Fault)[], tape: number[], hasDrawn: boolean, steps: import("./language.js").TraceLine[]}} Draw */
+/** @typedef {import("./odds.js").Trail} Trail */
+/** @typedef {{values: (Ratio | Fault)[], trail: Trail, hasDrawn: boolean, isCut: boolean, steps: import("./language.js").TraceLine[]}} Draw */
 
-const DRAW_LIMIT = 1e6;
-
-/** @param {Version} version @param {object} inputs @returns {(outputs: string[], tape: number[], traced?: boolean) => Draw & {counts: number[]}} */
+/** Gives some outputs under each draw in turn; or under just the one that has this trail, with its steps. @param {Version} version @param {object} inputs @returns {(outputs: string[], trail?: Trail) => Generator<Draw>} */
 export function prepare(version, inputs) {
   const math = arithmeticOf(version.numbers);
   /** @type {Run} */
-  const run = { tape: [], counts: [], depth: 0, steps: [] };
+  const run = { drawer: new Drawer(), depth: 0, steps: [] };
   const $ = language(math, run);
   /** @param {import("./inputs.js").Input} input @param {string} name @returns {Value} */
   const toValue = (input, name) => {
@@ -33,39 +33,27 @@ export function prepare(version, inputs) {
   };
   const [input, formula] = [Object.fromEntries(toValue(readInputs(version.inputs, inputs), "")), version.formula($)];
   const toRatio = (/** @type {Value} */ value) => (value instanceof Fault ? value : typeof value === "boolean" ? ratio(BigInt(value)) : math.decimal(value));
-  return (outputs, tape, traced = false) => {
-    Object.assign(run, { tape, counts: [], depth: 0, steps: [], trace: traced ? [] : undefined });
+  const valuesOf = (/** @type {string[]} */ outputs) => {
     const steps = formula(input);
-    const values = outputs.map((name) => {
+    return outputs.map((name) => {
       // An output that is a bare table cell has an entry of its own, which reads the cell.
       const key = [`output ${name}`, name].find((own) => Object.hasOwn(steps, own));
       return toRatio(key === undefined ? new Fault(`this formula does not define \`${name}\``) : steps[key]());
     });
-    return { values, tape, counts: run.counts, hasDrawn: run.counts.length > 0, steps: run.steps };
   };
-}
-
-/** Each draw in turn, counting through the choices like an odometer. @param {ReturnType<typeof prepare>} run @param {string[]} outputs @returns {Generator<Draw>} */
-export function* drawsOf(run, outputs) {
-  /** @type {number[]} */
-  let tape = [];
-  for (let count = 1; count <= DRAW_LIMIT; count++) {
-    const draw = run(outputs, tape);
-    yield draw;
-    const made = draw.counts.map((_, at) => tape[at] ?? 0);
-    while (made.length > 0 && made[made.length - 1] + 1 >= draw.counts[made.length - 1]) made.pop();
-    if (made.length === 0) return;
-    made[made.length - 1]++;
-    tape = made;
-  }
-  throw new RangeError("past the limit of 1,000,000 draws for one reading");
+  return function* (outputs, followed) {
+    Object.assign(run, { depth: 0, steps: [], trace: followed && [] });
+    for (const { value, trail } of run.drawer.everyDraw(() => valuesOf(outputs), followed && tapeOf(followed))) {
+      yield { values: value, trail, ...run.drawer.met, steps: run.steps };
+    }
+  };
 }
 
 /** An output's values in order. A draw that errs counts only if all do. @param {ReturnType<typeof prepare>} run @param {string} output @returns {{values: Ratio[], hasDrawn: boolean, error?: string}} */
 export function possibleValues(run, output) {
   const found = new Map();
   let [hasDrawn, error] = [false, ""];
-  for (const draw of drawsOf(run, [output])) {
+  for (const draw of run([output])) {
     const [value] = draw.values;
     hasDrawn ||= draw.hasDrawn;
     if (value instanceof Fault) error ||= value.message;

@@ -84,7 +84,7 @@ export function calculatorSection(suite) {
       const marks = runnable.map(({ code }) => gradeCells(suite, code, cells));
       const at = Number(stepsVersion.value);
       const seen = outputNames.filter((name) => cells[name]);
-      steps.textContent = stepsText(runnable[at].code.version, runs[at]([...seen, ...outputNames], marks[at].tape, true).steps);
+      steps.textContent = stepsText(runnable[at].code.version, [...runs[at]([...seen, ...outputNames], marks[at].trail)][0].steps);
       keep.disabled = seen.length === 0;
       if (seen.length > 0) grades.append(grid(["seen", ...runnable.map(versionLabel)], [[seenLines(cells), ...marks.map(markLines)]]));
     } catch (error) {

@@ -1,7 +1,7 @@
 // Grades a typed reading by the same rules as `theorycheck check`.
 import { Fault, arithmeticOf } from "../../export/runtime/arithmetic.js";
 import { readInputs, readNumber, refuse } from "../../export/runtime/inputs.js";
-import { drawsOf, prepare } from "../../export/runtime/predict.js";
+import { prepare } from "../../export/runtime/predict.js";
 import { compareRatios, exactly, parseRatio, ratio, ratioAbs, toFloat } from "../../export/runtime/ratio.js";
 
 /** @typedef {import("../../export/runtime/ratio.js").Ratio} Ratio */
@@ -46,21 +46,21 @@ function judge(output, [low, high], predicted, baseline) {
   return { mark: [grade, showRatio(predicted), signed(size, 12) + (percent === null ? "" : ` (${signed(percent, 2)}%)`), size, percent], distance };
 }
 
-/** The draw that best serves every value seen. @param {Suite} suite @param {NonNullable<import("./dom.js").PageVersion["code"]>} code @param {Cells} cells @returns {import("./dom.js").Marks & {tape: number[]}} */
+/** The draw that best serves every value seen. @param {Suite} suite @param {NonNullable<import("./dom.js").PageVersion["code"]>} code @param {Cells} cells @returns {import("./dom.js").Marks & {trail: import("../../export/runtime/odds.js").Trail}} */
 export function gradeCells(suite, code, cells) {
   const math = arithmeticOf(code.version.numbers);
   const perceived = (/** @type {Ratio | null | undefined} */ value) => (value ? math.decimal(math.from(value)) : undefined);
   const seen = suite.outputs.map((output) => readSeen(output, cells[output.field.name])?.map(perceived));
   const all = (/** @type {"skipped" | "error"} */ grade, /** @type {string} */ note) =>
-    ({ values: seen.map((own) => (own ? /** @type {Mark} */ ([grade, "", "", null, null]) : null)), notes: [note], tape: [] });
-  const [applies] = code.applies ? prepare({ ...code.applies, inputs: suite.inputs }, cells)(code.applies.outputs, []).values : [ratio(1n)];
+    ({ values: seen.map((own) => (own ? /** @type {Mark} */ ([grade, "", "", null, null]) : null)), notes: [note], trail: [] });
+  const [applies] = code.applies ? [...prepare({ ...code.applies, inputs: suite.inputs }, cells)(code.applies.outputs)][0].values : [ratio(1n)];
   if (applies instanceof Fault) return all("error", applies.message);
   if (applies.n === 0n) return all("skipped", "this version does not apply");
 
   const inputs = readInputs(suite.inputs, cells);
   const indexes = seen.flatMap((own, at) => (own ? [at] : []));
   let best;
-  for (const draw of drawsOf(prepare({ ...code.version, inputs: suite.inputs }, cells), indexes.map((at) => suite.outputs[at].field.name))) {
+  for (const draw of prepare({ ...code.version, inputs: suite.inputs }, cells)(indexes.map((at) => suite.outputs[at].field.name))) {
     const judged = draw.values.map((value, at) => {
       const output = suite.outputs[indexes[at]];
       return value instanceof Fault ? undefined : judge(output, seen[indexes[at]] ?? [], value, perceived(inputs.get(output.baseline ?? "")));
@@ -72,9 +72,10 @@ export function gradeCells(suite, code, cells) {
     if (!rival || (merit.map((own, at) => compareRatios(own, rival[at])).find((order) => order !== 0) ?? 0) < 0) best = { merit, judged, draw };
   }
   const { judged, draw } = /** @type {NonNullable<typeof best>} */ (best);
+  if (draw.isCut && judged.some((own) => own?.distance.n !== 0n)) return all("error", "this needs values of `successes` that are too unlikely to be tried here");
   return {
     values: seen.map((own, at) => (own ? judged[indexes.indexOf(at)]?.mark ?? ["error", "", "", null, null] : null)),
     notes: [...new Set(draw.values.flatMap((value) => (value instanceof Fault ? [value.message] : [])))],
-    tape: draw.tape,
+    trail: draw.trail,
   };
 }

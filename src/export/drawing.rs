@@ -1,0 +1,94 @@
+//! What the JavaScript runtime must be told of a formula's draws.
+
+use super::literals::text;
+use crate::base::wording::joined;
+use crate::formula::builtins::Law;
+use crate::formula::{Checked, Node, NodeKind, Replaced};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(super) struct Drawing<'a> {
+    tree: &'a Checked,
+    has_draws: bool,
+    /// Whether something is drawn afresh, which every `any` must outlast.
+    pub keeps_any: bool,
+    /// For each step that is used, the one step that uses it; none if there are others, or if it is a result.
+    homes: FxHashMap<usize, Option<usize>>,
+    pub replaced_steps: FxHashSet<usize>,
+    /// Unnamed variables that carry a value into `again`, `chance` or `mean`, which must work it out themselves.
+    pub lazy_variables: FxHashSet<usize>,
+}
+
+/// The node and all that is written inside it.
+fn written(node: &Node) -> Vec<&Node> {
+    let (mut nodes, mut next) = (vec![node], 0);
+    while let Some(&own) = nodes.get(next) {
+        nodes.extend(&own.operands);
+        next += 1;
+    }
+    nodes
+}
+
+impl<'a> Drawing<'a> {
+    pub fn new(tree: &'a Checked) -> Self {
+        let (homes, replaced_steps, lazy_variables) = Default::default();
+        let mut drawing =
+            Self { tree, has_draws: false, keeps_any: false, homes, replaced_steps, lazy_variables };
+        let steps =
+            tree.steps.iter().enumerate().filter_map(|(step, node)| Some((Some(step), node.as_ref()?)));
+        let others = tree
+            .instances
+            .iter()
+            .map(|instance| &instance.body)
+            .chain(&tree.results)
+            .map(|node| (None, node));
+        for (user, root) in steps.chain(others) {
+            written(root).into_iter().for_each(|node| drawing.note(user, node));
+        }
+        drawing
+    }
+
+    fn note(&mut self, user: Option<usize>, node: &Node) {
+        match &node.kind {
+            NodeKind::Draw(_) => self.has_draws = true,
+            NodeKind::Step(step) => {
+                _ = self.homes.entry(*step).or_insert(user).take_if(|home| Some(*home) != user)
+            }
+            NodeKind::Replace { replaced, .. } => {
+                self.replaced_steps.extend(
+                    replaced
+                        .iter()
+                        .filter_map(|own| if let Replaced::Step(step) = own { Some(*step) } else { None }),
+                );
+            }
+            NodeKind::Afresh(_) => {
+                self.keeps_any = true;
+                if let NodeKind::Variable(variable) = node.operands[0].kind
+                    && self.tree.variables[variable].is_none()
+                {
+                    self.lazy_variables.insert(variable);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn draws(&self, node: &Node) -> bool {
+        self.has_draws && self.tree.reached([node]).iter().any(|own| matches!(own.kind, NodeKind::Draw(_)))
+    }
+
+    /// The last argument of `$.step`, for one that draws.
+    pub fn about_step(&self, step: usize) -> Option<String> {
+        let value = self.tree.steps[step].as_ref().filter(|value| self.draws(value))?;
+        let home = self
+            .homes
+            .get(&step)
+            .copied()
+            .flatten()
+            .map(|home| format!("home: {}", text(self.tree.definition_name(home))));
+        let is_random = self.tree.laws_within(value).iter().any(|law| *law != Law::Any);
+        Some(format!(
+            "{{{}}}",
+            joined(home.into_iter().chain(is_random.then(|| "isRandom: true".to_owned())), ", ")
+        ))
+    }
+}
