@@ -1,5 +1,6 @@
 //! A formula compiled for a suite's outputs.
 
+use super::memory::Memory;
 use super::nearest::Predicted;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problems;
@@ -10,7 +11,7 @@ use crate::formula::{
 };
 use crate::schema::Cell;
 use crate::schema::Schema;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Answers that something other than a formula gave, to be taken in the order in which they were asked for.
 pub(crate) trait Recorded {
@@ -42,6 +43,8 @@ pub(crate) struct Compiled {
     /// For each of the suite's outputs, which result it is. A formula being tried out may lack some.
     pub results: Vec<Option<usize>>,
     staged: OnceLock<Staged>,
+    /// Those that no batch is using.
+    pub(super) memories: Mutex<Vec<Memory>>,
 }
 
 impl Compiled {
@@ -58,13 +61,21 @@ impl Compiled {
             }
         }
         let (program, _) = compile(&Arc::new(check(formula, schema, &goals)?), Options::default())?;
-        Ok(Self { program, results, staged: OnceLock::new() })
+        Ok(Self { program, results, staged: OnceLock::new(), memories: Mutex::default() })
     }
 
     /// The same formula, compiled another way.
     pub fn again(&self, options: Options) -> Result<(Self, Vec<Knob>), Problems> {
         let (program, knobs) = compile(&self.program.tree, options)?;
-        Ok((Self { program, results: self.results.clone(), staged: OnceLock::new() }, knobs))
+        Ok((
+            Self {
+                program,
+                results: self.results.clone(),
+                staged: OnceLock::new(),
+                memories: Mutex::default(),
+            },
+            knobs,
+        ))
     }
 
     /// The same formula, with every step, call and rounding visible to a trace.
@@ -109,6 +120,10 @@ impl Compiled {
             }
             sink(outcomes)
         });
+    }
+
+    pub(super) fn likeness(&self, inputs: &[Column], count: usize) -> Option<Vec<Vec<i64>>> {
+        Loaded::new(&self.program, inputs, count).likeness(self.staged())
     }
 
     /// None where they are too many.

@@ -4,6 +4,7 @@ use super::nearest::{Predicted, Seen};
 use super::target::Target;
 use crate::formula::{Part, Values, World};
 use crate::number::{Chance, Number};
+use crate::odds::Distribution;
 
 pub(crate) const MISS_BITS: f64 = 20.0;
 /// As much as a miss by a million million.
@@ -23,6 +24,39 @@ pub(crate) fn miss_bits(target: &Target, predicted: Option<&Number>) -> f64 {
     match in_last_digits.to_f64() {
         distance if distance.is_finite() => MISS_BITS + 2.0 * libm::log2(1.0 + distance),
         _ => MISS_BITS + 2.0 * in_last_digits.bits() as f64,
+    }
+}
+
+/// The prediction for a whole number seen, and its bits. None where `Distribution::look_up` cannot tell.
+#[inline]
+pub(crate) fn judge_whole(
+    distribution: &Distribution,
+    seen: i64,
+    logarithms: &mut Logarithms,
+) -> Option<(i64, f64)> {
+    Some(match distribution.look_up(seen)? {
+        Ok(chance) => (seen, Some(-logarithms.of(chance)).filter(|bits| *bits >= NO_BITS).unwrap_or(0.0)),
+        Err(nearest) => (nearest, MISS_BITS + 2.0 * logarithms.of(1.0 + nearest.abs_diff(seen) as f64)),
+    })
+}
+
+/// Remembers recent logarithms to base 2, since the same chances come again and again.
+pub(crate) struct Logarithms([(f64, f64); 64]);
+
+impl Default for Logarithms {
+    fn default() -> Self {
+        Self([(1.0, 0.0); 64])
+    }
+}
+
+impl Logarithms {
+    #[inline]
+    fn of(&mut self, value: f64) -> f64 {
+        let known = &mut self.0[(value.to_bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize];
+        if known.0 != value {
+            *known = (value, libm::log2(value));
+        }
+        known.1
     }
 }
 

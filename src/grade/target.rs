@@ -46,6 +46,12 @@ impl Target {
         self.low.as_ref().filter(|_| self.low == self.high)
     }
 
+    /// The one value seen, if it is whole.
+    #[inline]
+    pub fn whole(&self) -> Option<i64> {
+        (self.wholes[0] == self.wholes[1] && self.is_whole()).then_some(self.wholes[0])
+    }
+
     pub fn holds(&self, predicted: &Number) -> bool {
         self.nearest(predicted) == predicted
     }

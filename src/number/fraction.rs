@@ -53,7 +53,7 @@ impl Number {
 
     fn wide_parts(&self, other: &Self) -> Option<[i128; 4]> {
         let ((a, b), (c, d)) = (self.parts()?, other.parts()?);
-        Some([a, b, c, d].map(i128::from))
+        Some([a.into(), b.into(), c.into(), d.into()])
     }
 
     pub fn big(&self) -> Cow<'_, BigRational> {
@@ -135,6 +135,7 @@ fn narrow(value: i128) -> Option<i64> {
 }
 
 impl From<i64> for Number {
+    #[inline]
     fn from(value: i64) -> Self {
         if value == i64::MIN { BigInt::from(value).into() } else { Self(Form::Small(value, 1)) }
     }

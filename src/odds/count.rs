@@ -13,6 +13,7 @@ pub(super) struct Count {
 }
 
 impl Count {
+    #[inline]
     pub fn add(&mut self, other: Self) {
         self.tries += other.tries;
         self.seen += other.seen;

@@ -2,7 +2,7 @@
 
 use crate::base::no_answer::NoAnswer;
 use crate::formula::{Part, Values, World, locate};
-use crate::number::{Binomial, Number, Rounding};
+use crate::number::{Binomial, Number};
 use serde::{Deserialize, Serialize};
 
 /// Values in a row that are all as likely.
@@ -14,10 +14,12 @@ pub(super) struct Run {
 }
 
 impl Run {
+    #[inline]
     pub fn count(&self) -> u64 {
         self.last.abs_diff(self.first) + 1
     }
 
+    #[inline]
     pub fn chance(&self) -> f64 {
         self.each * self.count() as f64
     }
@@ -60,6 +62,7 @@ impl Distribution {
         self.runs.clear();
         self.table.clear();
         (self.successes, self.error) = (None, None);
+
         let mut others = Vec::new();
         for (parts, reading) in worlds {
             if let Some((part, column)) = locate(parts, output) {
@@ -70,6 +73,10 @@ impl Distribution {
             self.encode(others);
         }
         self.settle();
+        if worlds.len() > 1 || self.error.is_some() {
+            let scale = 1.0 / self.runs.iter().map(Run::chance).sum::<f64>().max(f64::MIN_POSITIVE);
+            self.runs.iter_mut().for_each(|run| run.each *= scale);
+        }
     }
 
     fn add(&mut self, part: &Part, column: usize, reading: usize, others: &mut Vec<(Number, f64)>) {
@@ -128,14 +135,13 @@ impl Distribution {
         if self.runs.windows(2).any(|pair| pair[0].last >= pair[1].first) {
             self.runs = apart(&self.runs);
         }
-        let scale = 1.0 / self.runs.iter().map(Run::chance).sum::<f64>().max(f64::MIN_POSITIVE);
-        self.runs.iter_mut().for_each(|run| run.each *= scale);
     }
 
     pub fn count(&self) -> u64 {
         self.runs.iter().map(Run::count).sum()
     }
 
+    #[inline]
     pub(super) fn value(&self, code: i64) -> Number {
         if self.table.is_empty() { code.into() } else { self.table[code as usize].clone() }
     }
@@ -151,18 +157,25 @@ impl Distribution {
         (run.first <= code).then_some(code)
     }
 
-    /// The chance of this value, or if it is not possible the nearest that is. None where there are no values.
-    pub fn look_up(&self, value: &Number) -> Option<Result<f64, Number>> {
-        let next = self.runs.partition_point(|run| self.value(run.last) < *value);
-        if self.code_of(value).is_some() {
-            return Some(Ok(self.runs[next].each));
+    /// The chance of this whole number, or if it is not possible the nearest that is, and of two the lesser. None
+    /// unless the values are whole and their chances are at hand.
+    #[inline]
+    pub fn look_up(&self, value: i64) -> Option<Result<f64, i64>> {
+        if !self.table.is_empty() || self.is_successes() {
+            return None;
         }
-        let below = next.checked_sub(1).map(|before| self.value(self.runs[before].last));
-        let above = self.runs.get(next).map(|run| match self.value(run.first) {
-            first if first > *value => first,
-            _ => value.rounded(Rounding::HalfDown),
-        });
-        below.into_iter().chain(above).min_by_key(|near| (near - value).abs()).map(Err)
+        let next = self.runs.partition_point(|run| run.last < value);
+        match self.runs.get(next) {
+            Some(run) if run.first <= value => run.each.is_normal().then_some(Ok(run.each)),
+            above => {
+                let below = next.checked_sub(1).map(|before| self.runs[before].last);
+                below
+                    .into_iter()
+                    .chain(above.map(|run| run.first))
+                    .min_by_key(|near| near.abs_diff(value))
+                    .map(Err)
+            }
+        }
     }
 
     /// In rising order, each with its chance.
@@ -183,34 +196,58 @@ impl Distribution {
         })
     }
 
+    /// The chance of this value or of one further out, on the side where that is less.
+    pub(super) fn tail(&self, code: i64) -> f64 {
+        let [below, above] = self.beyond(code);
+        below.min(above) + self.runs[self.runs.partition_point(|run| run.last < code)].each
+    }
+
+    /// The first run and the last; none unless there are several values.
+    #[inline]
+    pub(super) fn ends(&self) -> Option<[&Run; 2]> {
+        Some([self.runs.first()?, self.runs.last()?]).filter(|[lowest, highest]| lowest.first < highest.last)
+    }
+
+    /// A measure of its memory.
+    pub fn size(&self) -> usize {
+        self.runs.len() + self.table.len()
+    }
+
     pub fn is_successes(&self) -> bool {
         self.successes.is_some()
     }
 
-    /// FNV-1a, taking a word at a time, of the ends of each stretch of whole numbers or of the values' text.
+    /// Of the ends of each stretch of whole numbers, or else of the values' text.
     fn digest(&self) -> u32 {
-        let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-        let mut mix = |word: u64| hash = ((hash ^ word).wrapping_mul(0x0100_0000_01b3)).rotate_left(23);
+        let mix = |word: u64| (word ^ (word >> 29)).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(27);
+        let hash = |word: i64| mix(mix(word as u64));
+        let mut sum = 0_u64;
         for value in &self.table {
-            match value.parts() {
-                Some((top, bottom)) => [top, bottom].into_iter().for_each(|part| mix(part as u64)),
-                None => value.to_string().bytes().for_each(|byte| mix(byte.into())),
-            }
+            let own = match value.parts() {
+                Some((top, bottom)) => hash(top ^ hash(bottom) as i64),
+                None => value.to_string().bytes().fold(0, |own, byte| hash(own as i64 ^ i64::from(byte))),
+            };
+            sum = sum.wrapping_add(own);
         }
-        for stretch in self.runs.chunk_by(|a, b| a.last + 1 == b.first) {
-            mix(stretch[0].first as u64);
-            mix(stretch[stretch.len() - 1].last as u64);
+        // Where one run goes on from another, the two hashes between them cancel.
+        for run in &self.runs {
+            sum = sum.wrapping_add(hash(run.first)).wrapping_sub(hash(run.last.wrapping_add(1)));
         }
-        (hash ^ (hash >> 32)) as u32
+        (sum ^ (sum >> 32)) as u32
     }
 
-    pub fn spread(&self, predicted: &Number, seen: &Number) -> Option<Spread> {
+    /// Whether the value seen is missed by as much from the other side.
+    pub fn is_midway(&self, predicted: &Number, seen: &Number) -> bool {
+        seen != predicted && self.code_of(&(&(seen + seen) - predicted)).is_some()
+    }
+
+    pub fn spread(&self, is_midway: bool) -> Option<Spread> {
         Some(Spread {
             count: self.count(),
             least: self.value(self.runs.first()?.first),
             most: self.value(self.runs.last()?.last),
             digest: self.digest(),
-            is_midway: seen != predicted && self.code_of(&(&(seen + seen) - predicted)).is_some(),
+            is_midway,
         })
     }
 }

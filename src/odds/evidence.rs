@@ -4,23 +4,21 @@
 use super::count::Count;
 use super::distribution::Distribution;
 use super::inputs::ByInput;
+use super::slicing::{SLICES, Slicing};
 use crate::columns::Column;
 use crate::number::Number;
 use rustc_hash::FxHashMap;
 
-/// A reading's values are laid out from the least to the greatest, each as wide as it is likely, and that
-/// line is cut into this many slices. A value belongs to the slice that its middle lies in.
-pub(super) const SLICES: usize = 32;
 /// Past this many different values, none is counted by itself.
 const VALUES: usize = 256;
 
 /// One reading's value, which is possible.
 pub(crate) struct Trial<'a> {
     pub distribution: &'a Distribution,
+    pub slicing: &'a Slicing,
     /// Its code there.
     pub seen: i64,
-    /// Whether the codes stand for classes of values.
-    pub is_pooled: bool,
+
     pub times: u64,
     pub inputs: &'a [Column],
     pub row: usize,
@@ -48,92 +46,85 @@ pub(crate) struct Evidence {
     pub left_out: u64,
 }
 
+#[inline]
 fn add(sum: &mut Both, other: Both) {
     *sum = [sum[0] + other[0], sum[1] + other[1]];
 }
 
-fn slice_at(position: f64) -> usize {
-    // Nudged, since the middles of even rolls fall just on the cuts.
-    ((position * SLICES as f64 + 1e-9) as usize).min(SLICES - 1)
-}
-
 impl Evidence {
     pub fn note(&mut self, trial: &Trial) {
+        self.expect(trial.distribution, trial.slicing, trial.times as f64);
+        self.see(trial);
+    }
+
+    /// For a trial whose codes stand for classes of values.
+    pub fn note_pooled(&mut self, trial: &Trial) {
+        self.has_too_many_values = true;
+        self.note(trial);
+    }
+
+    /// The half of `note` that does not depend on what was seen, and so can be done for like readings at once.
+    pub fn expect(&mut self, distribution: &Distribution, slicing: &Slicing, times: f64) {
+        if let Some(binomial) = distribution.successes {
+            self.highest[1] += times * binomial.mean();
+            self.has_successes = true;
+        } else if let Some([lowest, highest]) = distribution.ends() {
+            self.lowest[1] += times * lowest.each;
+            self.highest[1] += times * highest.each;
+            self.slices
+                .iter_mut()
+                .zip(slicing.chances)
+                .for_each(|(slice, chance)| slice[1] += times * chance);
+            self.expect_values(distribution, times);
+        }
+    }
+
+    fn expect_values(&mut self, distribution: &Distribution, times: f64) {
+        if self.has_many && self.has_too_many_values {
+            return;
+        }
+        let count = distribution.count();
+        self.has_many |= count > 2;
+        self.has_too_many_values |= count > VALUES as u64 || self.values.len() > VALUES;
+        if !self.has_too_many_values {
+            distribution
+                .values()
+                .for_each(|(value, chance)| self.values.entry(value).or_default()[1] += times * chance);
+        }
+    }
+
+    /// The other half.
+    #[inline]
+    pub fn see(&mut self, trial: &Trial) {
         let (distribution, times) = (trial.distribution, trial.times as f64);
-        let upper = match (&distribution.runs[..], distribution.successes) {
-            (_, Some(binomial)) => {
-                let upper = Count {
-                    tries: times * binomial.tries as f64,
-                    seen: times * trial.seen as f64,
-                    expected: times * binomial.mean(),
-                };
-                add(&mut self.highest, [upper.seen, upper.expected]);
-                self.has_successes = true;
-                upper
+        let if_so = |has_happened: bool| if has_happened { times } else { 0.0 };
+        let upper = if let Some(binomial) = distribution.successes {
+            self.highest[0] += times * trial.seen as f64;
+            Count {
+                tries: times * binomial.tries as f64,
+                seen: times * trial.seen as f64,
+                expected: times * binomial.mean(),
             }
-            ([lowest, .., highest], None) | ([lowest @ highest], None) if lowest.first < highest.last => {
-                add(
-                    &mut self.lowest,
-                    [if trial.seen == lowest.first { times } else { 0.0 }, times * lowest.each],
-                );
-                add(
-                    &mut self.highest,
-                    [if trial.seen == highest.last { times } else { 0.0 }, times * highest.each],
-                );
-                self.note_values(trial);
-                self.note_slices(trial)
+        } else if let Some([lowest, highest]) = distribution.ends() {
+            let slice = trial.slicing.slice_of(trial.seen);
+            self.lowest[0] += if_so(trial.seen == lowest.first);
+            self.highest[0] += if_so(trial.seen == highest.last);
+            self.slices[slice][0] += times;
+            if !self.has_too_many_values {
+                self.values.entry(distribution.value(trial.seen)).or_default()[0] += times;
             }
-            _ => return,
+            if slice == 0 || slice == SLICES - 1 {
+                self.note_how_far_out(distribution.tail(trial.seen));
+            }
+            Count { tries: times, seen: if_so(slice >= SLICES / 2), expected: times * trial.slicing.upper }
+        } else {
+            return;
         };
         self.tries += upper.tries;
         self.by_input.resize_with(trial.inputs.len(), ByInput::default);
         for (own, column) in self.by_input.iter_mut().zip(trial.inputs) {
             own.note(column, trial.row, upper);
         }
-    }
-
-    fn note_values(&mut self, trial: &Trial) {
-        let (distribution, times, count) =
-            (trial.distribution, trial.times as f64, trial.distribution.count());
-        self.has_many |= count > 2;
-        self.has_too_many_values |= trial.is_pooled || count > VALUES as u64 || self.values.len() > VALUES;
-        if self.has_too_many_values {
-            return;
-        }
-        for (value, chance) in distribution.values() {
-            self.values.entry(value).or_default()[1] += times * chance;
-        }
-        self.values.entry(distribution.value(trial.seen)).or_default()[0] += times;
-    }
-
-    /// Returns the count of the upper half.
-    fn note_slices(&mut self, trial: &Trial) -> Count {
-        let times = trial.times as f64;
-        let (mut upper, mut below) = (Count { tries: times, ..Count::default() }, 0.0);
-        for run in &trial.distribution.runs {
-            let mut first = run.first;
-            while first <= run.last {
-                let slice = slice_at(below + run.each / 2.0);
-                let mut values = 1;
-                if first < run.last {
-                    let fitting = ((slice + 1) as f64 / SLICES as f64 - below) / run.each + 0.5;
-                    values = (fitting as i64).clamp(1, run.last - first + 1);
-                }
-                let chance = run.each * values as f64;
-                let both =
-                    [if (first..first + values).contains(&trial.seen) { times } else { 0.0 }, times * chance];
-                add(&mut self.slices[slice], both);
-                if slice >= SLICES / 2 {
-                    upper.add(Count { tries: 0.0, seen: both[0], expected: both[1] });
-                }
-                if both[0] > 0.0 && (slice == 0 || slice == SLICES - 1) {
-                    let [under, over] = trial.distribution.beyond(trial.seen);
-                    self.note_how_far_out(under.min(over) + run.each);
-                }
-                (first, below) = (first + values, below + chance);
-            }
-        }
-        upper
     }
 
     fn note_how_far_out(&mut self, chance: f64) {

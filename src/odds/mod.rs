@@ -5,10 +5,12 @@ mod distribution;
 mod evidence;
 mod inputs;
 mod pooling;
+mod slicing;
 mod verdict;
 
 pub(crate) use distribution::{Distribution, Spread};
 pub(crate) use evidence::{Evidence, Trial};
 pub(crate) use inputs::Among;
 pub(crate) use pooling::{Pooled, pooled};
+pub(crate) use slicing::Slicing;
 pub(crate) use verdict::{Event, Gap, Odds, Verdict};

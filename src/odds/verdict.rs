@@ -1,8 +1,9 @@
 //! The test: an exact binomial test of each event, with Bonferroni's correction for how many there are.
 
 use super::count::Count;
-use super::evidence::{Evidence, SLICES};
+use super::evidence::Evidence;
 use super::inputs::Among;
+use super::slicing::SLICES;
 use crate::number::Number;
 use crate::schema::{Field, Kind, Role};
 
@@ -43,6 +44,7 @@ pub(crate) struct Gap {
     pub event: Event,
     /// An input, and the readings that this is about; none for all.
     pub among: Option<(String, Among)>,
+    pub tries: f64,
     /// As shares of the tries.
     pub seen: f64,
     pub predicted: f64,
@@ -67,8 +69,13 @@ struct Test {
 
 impl Test {
     fn of(event: Event, among: Option<(String, Among)>, count: Count) -> Self {
-        let gap =
-            Gap { event, among, seen: count.seen / count.tries, predicted: count.expected / count.tries };
+        let gap = Gap {
+            event,
+            among,
+            tries: count.tries,
+            seen: count.seen / count.tries,
+            predicted: count.expected / count.tries,
+        };
         Self { gap, p: count.p(), is_enough: count.is_enough() }
     }
 }
@@ -114,7 +121,13 @@ impl Evidence {
             }
         }
         let chance = self.furthest_out.unwrap_or(1.0);
-        let gap = Gap { event: Event::Outlier, among: None, seen: 1.0 / self.tries, predicted: chance };
+        let gap = Gap {
+            event: Event::Outlier,
+            among: None,
+            tries: self.tries,
+            seen: 1.0 / self.tries,
+            predicted: chance,
+        };
         tests.push(Test { gap, p: (2.0 * self.tries * chance).min(1.0), is_enough: false });
         tests
     }

@@ -60,11 +60,9 @@ fn gap(output: &str, gap: &Gap) -> String {
 
 /// The largest gap, or why there is no test.
 pub(super) fn sentence(odds: &Odds) -> String {
-    let tries = if odds.tries == 1.0 {
-        "1 try".to_owned()
-    } else {
-        format!("{} tries", grouped(format!("{:.0}", odds.tries)))
-    };
+    let tries = odds.gap.as_ref().map_or(odds.tries, |gap| gap.tries);
+    let tries =
+        if tries == 1.0 { "1 try".to_owned() } else { format!("{} tries", grouped(format!("{tries:.0}"))) };
     let main = match (&odds.gap, odds.p) {
         (Some(own), Some(p)) if p < 1e-300 => format!("{} ({tries}, p < 1e-300)", gap(&odds.output, own)),
         (Some(own), Some(p)) => format!("{} ({tries}, p = {})", gap(&odds.output, own), rough(p, 2)),

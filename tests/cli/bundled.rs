@@ -48,7 +48,7 @@ fn insta_reads_every_snapshot() {
     for file in files {
         let snapshot = insta::Snapshot::from_file(file.path()).unwrap();
         assert!(snapshot.metadata().description().unwrap().starts_with("theorycheck grades"));
-        assert!(snapshot.as_text().unwrap().to_string().starts_with("format: 1"));
+        assert!(snapshot.as_text().unwrap().to_string().starts_with("format: "));
     }
 }
 

@@ -66,7 +66,7 @@ fn random_formulas_agree_in_every_number_model() {
 #[ignore = "needs Node"]
 fn every_bundled_formula_agrees() {
     let results = run_in(root(), "check --all --format json").results();
-    assert_eq!(results.len(), 11);
+    assert_eq!(results.len(), 14);
     for result in results.iter().filter(|result| result["version"] != "client") {
         let module = run_in(
             root(),
@@ -110,6 +110,19 @@ fn draws_replaced_inputs_and_awkward_names_agree() {
         "numbers f64; y = floor(125 ^ (1 / x))",
         "table t = \"t.csv\" by k; y = if given(t[x].flag) then (if t[x].flag then 1 else 2) else 3",
         "y = match (if x == 3 then \"A-\" else \"A\") { \"A\" => 1; \"a-\" => 2 }",
+        "roll = random(85..100); hit = floor(34 * x * roll / 100); y = chance(sum(again(hit) for i in 1..5) >= 470)",
+        "hit = floor(x * random(85..100) * (if happens(1/24) then 1.5 else 1)); y = sum(again(hit) for i in 1..5) + hit",
+        "d = random(1..20); y = again(d) + again(d) + again(d) + again(d) + again(d) + again(d) + x",
+        "d = random(1..20); a = x + again(d); b = a + again(d); c = b + again(d); e = c + again(d); y = max(e, 9) + e + again(d)",
+        "turn(hp, t) = if hp <= 0 then 0 else min(30, hp - random(1..9) + x); y = chance(fold(30, turn, 1..12) <= 0)",
+        "d = any([0, 10]) + random(0..x); y = d - again(d) + 100 * chance(d > 2)",
+        "f(k) = any([0, k]); d = sum(f(10 * i) + random(0..1) for i in 1..x); y = d - again(d)",
+        "d = random(1..x); beats(v) = chance(d > v); y = beats(d) + mean(beats(random(1..x)))",
+        "d = random([1, 2, 5], [x, 0.5, 1]); twice = 2 * d; y = twice(d = 10) + twice + (d |> mean) + (d |> again)",
+        "d = random(1..4) * x; y = mean(sum(d + i for i in 1..random(1..3) if happens(1 / x))) + mean(d(x = d))",
+        "y = mean(max(random(1..20) for i in 1..x)) + count(happens(0.5) for i in 1..x)",
+        "y = chance(successes(10 ^ 9, x * 1e-9) >= 2) + successes(x, 0.5)",
+        "numbers f32; y = mean(random([0.1, 0.7]) * x) + random([0.1, 0.2])",
     ] {
         let folder = Folder::with(&[("f.formula", formula), ("t.csv", "k,flag\n1,yes\n3,\n")]);
         let exported = predictions(

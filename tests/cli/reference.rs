@@ -2,6 +2,11 @@
 
 use crate::helpers::*;
 
+const FFXIV: &str =
+    "power = 100 + 195 * (mind - 390) // 390; focus = 1000 + 140 * (determination - 390) // 1900
+    weapon = 390 * 115 // 1000 + weapon_damage; critical = 1400 + 200 * (crit - 400) // 1900";
+const FFXIV_BASE: &str = "(power * focus // 1000) * (weapon * potency // 100) // 100 * 130 // 100";
+
 fn data(name: &str) -> String {
     format!(
         "{}/{name}",
@@ -82,19 +87,17 @@ fn flight_rising_is_exact_and_ffxiv_scores_as_published() {
         .scores(),
         [[8000, 0, 0]]
     );
-    let common = "power = 100 + 195 * (mind - 390) // 390; focus = 1000 + 140 * (determination - 390) // 1900
-        weapon = 390 * 115 // 1000 + weapon_damage; critical = 1400 + 200 * (crit - 400) // 1900
-        middle = base * any([1000, critical]) // 1000 * any([100, 125]) // 100
+    let draws = "middle = base * any([1000, critical]) // 1000 * any([100, 125]) // 100
         observed_damage = any((middle * 95 // 100)..(middle * 105 // 100))";
     for (base, expected) in [
-        ("(power * focus // 1000) * (weapon * potency // 100) // 100 * 130 // 100", [1862, 0, 0]),
+        (FFXIV_BASE, [1862, 0, 0]),
         ("potency * power // 100 * focus // 1000 * weapon // 100 * 130 // 100", [1847, 5, 10]),
         ("potency * power * focus * weapon * 130 // 1000000000", [1841, 6, 15]),
     ] {
         assert_eq!(
             run_in(
                 root(),
-                &format!("'{}' -e '{common}; base = {base}' --format json", data("ffxiv/hits.csv"))
+                &format!("'{}' -e '{FFXIV}; {draws}; base = {base}' --format json", data("ffxiv/hits.csv"))
             )
             .scores(),
             [expected]
@@ -120,4 +123,48 @@ fn research_leads_from_v2_to_v3() {
     let varied = on_readings("fit -f v3 --vary 'rules.divisor in 1..8 step 0.01'")
         .says(r#"rules["Water", "map", "Wind"].divisor = 2.65: 2.52 to 2.67"#);
     varied.says(r#"rules["Light", "symbol", "Earth"].divisor = 1: no reading constrains this"#);
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn fit_finds_the_roll_and_the_rates_of_ffxiv() {
+    let formula = format!(
+        "{FFXIV}; base = {FFXIV_BASE}; param low = 90 in 80..100; param high = 110 in 100..120
+        param crits = 0.5 in 0..1 step 0.005; param directs = 0.5 in 0..1 step 0.005
+        middle = base * (if happens(crits) then critical else 1000) // 1000 * (if happens(directs) then 125 else 100) // 100
+        observed_damage = random((middle * low // 100)..(middle * high // 100))"
+    );
+    let (folder, set) = (Folder::with(&[("f.formula", &formula)]), data("ffxiv/hits.csv"));
+    let fitted = folder.run(&format!("fit '{set}' -f f.formula --save best.formula")).exits(0);
+    fitted
+        .says("low = 95:")
+        .says("high = 105:")
+        .says("crits = 0.265:")
+        .says("directs = 0.09:")
+        .says("fits observed_damage");
+    let vague = "observed_damage = any(potency * 30..potency * 90)";
+    let ranked = folder
+        .run(&format!("compare '{set}' -e '{vague}' -f f.formula -f best.formula --format json"))
+        .results();
+    assert_eq!(
+        ranked.iter().map(|own| own["version"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["best", "f", "e1"]
+    );
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn fit_finds_the_pity_of_genshin_wishes() {
+    let formula = "param base = 0.05 in 0..0.1 step 0.001; param start = 20 in 1..90; param slope = 0.5 in 0..1 step 0.01
+        five_star = happens(min(1, base + slope * max(0, pity - start)))";
+    let run = |command: &str, formula: &str| {
+        run_in(root(), &format!("{command} '{}' --times wishes -e '{formula}'", data("genshin/wishes.csv")))
+    };
+    run("fit", formula)
+        .exits(0)
+        .says("base = 0.006:")
+        .says("start = 73:")
+        .says("slope = 0.06:")
+        .says("fits five_star");
+    run("check", "five_star = happens(0.016)").exits(1).says("rejected five_star where pity is");
 }

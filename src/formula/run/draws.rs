@@ -13,7 +13,7 @@ use super::tapes::Tape;
 use crate::base::limits::OPERATIONS_OVER_DRAWS;
 use crate::base::no_answer::NoAnswer;
 use crate::formula::builtins::Law;
-use crate::formula::ir::{Block, Drawing, Id};
+use crate::formula::ir::{Block, Drawing, Id, Kind};
 use crate::number::Number;
 use std::collections::BTreeMap;
 
@@ -134,6 +134,21 @@ impl Loaded<'_> {
                 return;
             }
         }
+    }
+
+    /// Columns of words, each with one for every row or one for them all. Rows with the same words have the same
+    /// outcomes, whichever batch they are in. None where what the draws work on is not all plain numbers.
+    pub fn likeness(&self, staged: &Staged) -> Option<Vec<Vec<i64>>> {
+        let mut columns = Vec::new();
+        for settled in staged.parts.iter().map(|(_, stages)| &stages.settled) {
+            let is_constant = |id: &Id| matches!(settled.ops[*id].kind, Kind::Constant(_));
+            for (_, lanes) in settled.results.iter().zip(self.run(settled)).filter(|(id, _)| !is_constant(id))
+            {
+                let (numerators, denominator) = lanes.numerators().filter(|_| lanes.faults.is_none())?;
+                columns.extend([numerators.to_vec(), vec![denominator]]);
+            }
+        }
+        Some(columns)
     }
 
     /// The outcomes of these rows with the throw of the dice behind each; past a small limit, none.

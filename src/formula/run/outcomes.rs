@@ -55,6 +55,12 @@ impl<W> Part<W> {
         self.offer(column, lane)?.ends().filter(|[first, last]| first < last)
     }
 
+    /// Whether the reading has several outcomes.
+    pub fn has_choice(&self, reading: usize) -> bool {
+        let lanes = self.lanes(reading);
+        lanes.len() > 1 || (0..self.columns.len()).any(|column| self.run(column, lanes.start).is_some())
+    }
+
     pub fn successes(&self, column: usize, lane: usize) -> Option<Binomial> {
         self.offer(column, lane)?.binomial()
     }

@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 /// A last draw is left open only where a case has no more states than this, since their runs may overlap.
 const STATES_BEFORE_OPEN: usize = 1000;
+const EFFORT_PER_FRACTION: u64 = 2000;
 /// Stands for a draw in a branch that is not taken.
 static NOT_DRAWN: Offer = Offer::Wholes { first: 0, count: 1 };
 
@@ -145,6 +146,13 @@ impl Runner {
             offers: Offers::new(draw.law, &source, self.rules.model, stage.origin),
             guard: &arguments[0],
         };
+        // Weights and rates are fractions, which are slow.
+        let fractions = |offer: &Offer| match offer {
+            Offer::Weighted(items) => items.len() as u64,
+            Offer::Tries { .. } => 1,
+            _ => 0,
+        };
+        self.on_big_numbers += EFFORT_PER_FRACTION * meeting.offers.each.iter().map(fractions).sum::<u64>();
         let (spot, states) = (Spot::new(self.outermost, draw), progress.table.len());
         let open = stage
             .is_result

@@ -86,16 +86,23 @@ fn parts_of(chance: &Number) -> [BigUint; 2] {
     [chance.numer().magnitude().clone(), chance.denom().magnitude().clone()]
 }
 
+/// `sum += long * factor`, over as many limbs as both have. Returns what is carried out of them.
+#[inline]
+fn add_multiple(sum: &mut [u64], long: &[u64], factor: u64) -> u64 {
+    let mut carry = 0;
+    for (limb, digit) in sum.iter_mut().zip(long) {
+        (*limb, carry) = digit.carrying_mul_add(factor, *limb, carry);
+    }
+    carry
+}
+
 /// `sum += long * short`, where that is known to fit.
 #[inline]
 fn add_product(sum: &mut [u64], long: &[u64], short: &[u64]) {
     for (shift, factor) in short.iter().enumerate().filter(|(_, factor)| **factor != 0) {
         let end = sum.len().min(shift + long.len());
         let (low, high) = sum[shift..].split_at_mut(end - shift);
-        let mut carry = 0;
-        for (limb, digit) in low.iter_mut().zip(long) {
-            (*limb, carry) = digit.carrying_mul_add(*factor, *limb, carry);
-        }
+        let mut carry = add_multiple(low, long, *factor);
         for limb in high {
             let overflowed;
             (*limb, overflowed) = limb.overflowing_add(carry);
@@ -131,6 +138,12 @@ impl Weights for Exact {
         let width = sums.width;
         if width == 1 {
             terms.for_each(|(lane, a, b)| sums.limbs[lane] += left.limbs[a] * right.limbs[b]);
+            return Ok(sums);
+        }
+        if right.width == 1 && left.width == width {
+            terms.for_each(|(lane, a, b)| {
+                add_multiple(&mut sums.limbs[lane * width..][..width], left.limbs_of(a), right.limbs[b]);
+            });
             return Ok(sums);
         }
         terms.for_each(|(lane, a, b)| {

@@ -49,7 +49,7 @@ pub(super) struct Stage {
 
 pub(in crate::formula::run) struct Stages {
     /// All that no draw touches.
-    pub(super) settled: Block,
+    pub settled: Block,
     pub(super) stages: Vec<Stage>,
     pub(super) results: Vec<Place>,
 }

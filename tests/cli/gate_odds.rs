@@ -1,0 +1,126 @@
+//! The gate, where readings have draws.
+
+use crate::helpers::*;
+use crate::odds::{ROLLED, fair, rolled};
+
+const SNAPSHOT: &str = "snapshots/hits/a.csv@v1.snap";
+
+fn accepted(formula: &str, set: &str) -> Folder {
+    let config = "[suites.hits]\ncurrent = \"v1\"\ntimes = \"n\"\ninputs = { base = { type = \"int\" } }\noutputs = { damage = {} }\n";
+    let folder = Folder::with(&[("validate.toml", config), (V1, formula), (SET, set)]);
+    folder.run("accept").exits(0);
+    folder
+}
+
+fn against(base: &Folder, branch: &Folder, options: &str) -> Run {
+    branch.run(&format!("check --base '{}' {options}", base.path("").display()))
+}
+
+/// The snapshot as format 1 has it.
+fn make_older(folder: &Folder) {
+    let line = |line: &str| {
+        format!("{}\n", line.split(" of ").next().filter(|_| line.contains(" | ")).unwrap_or(line))
+    };
+    folder.write(
+        SNAPSHOT,
+        folder.read(SNAPSHOT).replace("format: 2", "format: 1").lines().map(line).collect::<String>(),
+    );
+}
+
+#[test]
+fn only_a_set_with_draws_is_in_format_2() {
+    assert!(accepted("damage = base", "base,damage\n100,100\n").read(SNAPSHOT).contains("format: 1\n"));
+    let snapshot = accepted(ROLLED, "base,damage,n\n100,90,3\n100,80,1\n").read(SNAPSHOT);
+    insta::assert_snapshot!(snapshot);
+}
+
+#[test]
+fn widening_a_roll_is_a_regression_and_narrowing_it_is_not() {
+    for draw in ["random", "any"] {
+        let folder = accepted(&ROLLED.replace("random", draw), &rolled(30, 1, |random| random.i64(86..=100)));
+        folder.edit(V1, "85..100", "83..120");
+        let run =
+            folder.run("check --fail-on regression").exits(1).says("30 shifted").says("more surprising");
+        run.says("values from");
+        folder.edit(V1, "83..120", "86..100");
+        folder.run("check --fail-on regression").exits(0);
+        folder.run("check").exits(1).says("shifted");
+    }
+}
+
+#[test]
+fn other_chances_or_other_values_are_a_shift() {
+    let folder = accepted("damage = random([1, 2, 4, 9], [1, 1, 1, 1])", "base,damage\n1,1\n");
+    folder.edit(V1, "2, 4", "3, 4");
+    folder.run("check").exits(1).says("other values are possible");
+    folder.write(V1, "damage = random([1, 2, 4, 9], [3, 1, 1, 1])");
+    folder.run("check").exits(1).says("chance 25% -> 50%");
+    folder.write(V1, "damage = random([9, 4, 2, 1])");
+    folder.run("check").exits(0);
+}
+
+#[test]
+fn a_vague_version_cannot_take_the_place_of_a_sharp_one() {
+    let base = accepted("damage = base", "base,damage\n100,100\n");
+    let branch = Folder::copy_of(&base.path(""));
+    branch.write(V1, "damage = any(0..9999)");
+    against(&base, &branch, "--fail-on regression").exits(1).says("more surprising");
+    branch.write(V1, "damage = base");
+    branch.write("formulas/hits/v2.formula", "damage = any(0..9999)");
+    branch.edit("validate.toml", "\"v1\"", "\"v2\"");
+    branch.run("check --fail-on regression").exits(1).says("more surprising");
+}
+
+#[test]
+fn an_older_snapshot_shows_no_change_until_a_prediction_moves() {
+    let base = accepted(&ROLLED.replace("random", "any"), &rolled(30, 2, fair));
+    let latest = base.read(SNAPSHOT);
+    make_older(&base);
+    base.run("check").exits(0).says("does not record");
+    let branch = Folder::copy_of(&base.path(""));
+    against(&base, &branch, "").exits(0);
+    branch.edit(V1, "85..100", "80..100");
+    branch.run("check").exits(0);
+    against(&base, &branch, "").exits(1).says("30 shifted");
+    branch.edit(V1, "80..100", "95..100");
+    branch.run("check").exits(1).says("regressed");
+    base.run("accept --where 'base > 200'").exits(0);
+    base.run("check").exits(0);
+    base.run("accept").exits(0);
+    assert_eq!(base.read(SNAPSHOT), latest);
+}
+
+#[test]
+fn rejected_odds_are_red_until_they_are_accepted() {
+    let base = accepted("damage = random(1..2)", "base,damage,n\n1,1,50\n1,2,50\n");
+    let branch = Folder::copy_of(&base.path(""));
+    branch.write("fixtures/hits/b.csv", "base,damage,n\n1,1,40\n");
+    branch.run("check --fail-on lenient").exits(0).says("Warning: the odds of damage are doubtful");
+    branch.write("fixtures/hits/b.csv", "base,damage,n\n1,1,400\n");
+    for level in ["change", "regression", "failed", "lenient"] {
+        branch.run(&format!("check --fail-on {level}")).exits(1).says("the odds of damage are rejected");
+    }
+    branch.run("check --format github").says("::error title=odds of damage rejected");
+    branch.run("check --fail-on never").exits(0);
+    against(&base, &branch, "").exits(0).says("evidence and no fault");
+    branch.run("accept").exits(0);
+    branch.run("accept fixtures/hits/a.csv").exits(0).says("up to date");
+    branch.run("check").exits(0).says("rejected when the snapshots were accepted");
+    branch.run("check --fail-on failed").exits(1);
+}
+
+#[test]
+fn a_formula_that_spoils_the_odds_is_red_against_the_base() {
+    let base = accepted("damage = random(1..2)", "base,damage,n\n1,1,5\n1,2,5\n");
+    let branch = Folder::copy_of(&base.path(""));
+    branch.write("fixtures/hits/b.csv", "base,damage,n\n2,1,500\n2,2,500\n");
+    branch.write(V1, "damage = random([1, 2], [1, base])");
+    against(&base, &branch, "--fail-on regression").exits(1).says("the odds of damage are rejected");
+}
+
+#[test]
+fn a_changed_tally_is_an_edit() {
+    let folder = accepted("damage = random(1..2)", "base,damage,n\n1,1,1\n1,2,5\n");
+    folder.write(SET, "base,damage,n\n1,2,5\n1,1,7\n");
+    folder.run("check --fail-on regression").exits(1).says("1 edited").says("tally 1 -> 7");
+}
