@@ -3,6 +3,7 @@
 import csv
 import sys
 from collections.abc import Callable
+from typing import Any
 
 BONUS = {"Scratch": 12, "Shred": 17, "Slash": 75}
 BATCH = 500
@@ -64,7 +65,32 @@ def duckdb_check(path: str) -> list[int]:
     return list(duckdb.execute(query, [path]).fetchall()[0])
 
 
-PEERS: dict[str, Callable[[str], list[int]]] = {"numpy": numpy_fit, "polars": polars_check, "duckdb": duckdb_check}
+def icepool_hit(base: int) -> Any:
+    import icepool
+
+    return icepool.map(lambda roll, crit: base * roll // 100 * (3 if crit else 2) // 2, icepool.d(16) + 84, icepool.coin(1, 24))
+
+
+def icepool_chances(case: str) -> list[int]:
+    """In millionths of a millionth."""
+    import icepool
+
+    if case == "dice":
+        chances = [(300 @ icepool.d(20)).probability(">=", 3200)]
+    elif case == "turns":
+        left = icepool.map(lambda hp, hit: 0 if hp <= hit else min(1000, hp - hit + 50), 1000, icepool_hit(103), repeat=20)
+        chances = [left.probability(0)]
+    else:
+        chances = [(5 @ icepool_hit(base)).probability(">=", 700) for base in range(101, 201)]
+    return [int(chance * 10**12) for chance in chances]
+
+
+PEERS: dict[str, Callable[[str], list[int]]] = {
+    "numpy": numpy_fit,
+    "polars": polars_check,
+    "duckdb": duckdb_check,
+    "icepool": icepool_chances,
+}
 
 if __name__ == "__main__":
     print(*PEERS[sys.argv[1]](sys.argv[2]))

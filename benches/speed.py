@@ -1,7 +1,7 @@
 """Times theorycheck against its peers on the same work, after checking that they agree.
 
 Run `python3 benches/speed.py`. It builds the binary, installs the peers and makes the data under
-target/bench (about 2 GB). It needs Node and a Unix.
+target/bench (about 2 GB). It needs Node and a Unix. With the argument `odds` it stops after the rows on dice.
 """
 
 import json
@@ -13,7 +13,7 @@ import subprocess
 import sys
 import time
 import venv
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,6 +50,15 @@ BY_SKILL = 'match skill { "Scratch" => scratch; "Shred" => shred; "Slash" => sla
 # The same values, written so that every reading depends on all three constants.
 ENTANGLED = f"({BY_SKILL}) + 0 * (scratch + shred + slash)"
 
+HIT = "hit = floor(floor(base * random(85..100) / 100) * (if happens(1/24) then 1.5 else 1))"
+TURN = "heal(hp, h) = if hp <= h then 0 else min(1000, hp - h + 50); turn(hp, number) = heal(hp, again(hit))"
+# For each of the peer's cases: what it is, the formula, the condition and the inputs.
+CHANCES = {
+    "dice": ("the sum of 300 d20", "", "sum(random(1..20) for i in 1..300) >= 3200", []),
+    "turns": ("20 turns against a target that heals", f"{HIT}; {TURN};", "fold(1000, turn, 1..20) == 0", ["base=103"]),
+    "kills": ("a five-hit kill for 100 base values", f"{HIT};", "sum(again(hit) for i in 1..5) >= 700", ["base=101..200"]),
+}
+
 Command = Sequence[object]
 
 
@@ -85,7 +94,7 @@ def prepare() -> None:
         subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
     if not PYTHON.exists():
         venv.create(WORK / "venv", with_pip=True)
-        subprocess.run([PYTHON, "-m", "pip", "install", "-q", "numpy", "polars", "duckdb"], check=True)
+    subprocess.run([PYTHON, "-m", "pip", "install", "-q", "numpy", "polars", "duckdb", "icepool"], check=True)
     if not (WORK / "200.csv").exists():
         body = "".join(hits(5_000_000))
         (WORK / "5m.csv").write_text(HEADER + body)
@@ -152,11 +161,42 @@ def gate_memory(lines: Sequence[str]) -> list[Row]:
     return [Row(f"peak memory of {name} on 100,000 readings", peak, 150, "at most 1", "MiB") for name, peak in peaks.items()]
 
 
+def against_icepool(peer: Command) -> Iterator[Row]:
+    for case, (what, steps, condition, inputs) in CHANCES.items():
+        formula = f"{steps} y = floor(chance({condition}) * 10^12)"
+        calc, icepool = [BINARY, "calc", "-j", 1, "-e", formula, *inputs, "--format", "json"], [*peer, "icepool", case]
+        agree([result["outputs"]["y"] for result in json.loads(output(calc))["results"]], icepool)
+        ours, theirs = medians(calc, icepool)
+        yield Row(f"icepool against `calc`: {what}", theirs, ours, "at least 10")
+
+
+def with_a_roll() -> Iterator[Row]:
+    """The same hits, once as they are and once scaled by a roll."""
+    rng, lines = random.Random(2), hits(1_000_000)
+    parts = (line.rsplit(",", 1) for line in lines)
+    (WORK / "1m.csv").write_text(HEADER + "".join(lines))
+    (WORK / "rolled.csv").write_text(HEADER + "".join(f"{row},{int(hit) * rng.randint(85, 100) // 100}\n" for row, hit in parts))
+    plain = FORMULA.format(12, 17, 75, BY_SKILL)
+    check = [BINARY, "-C", project("one", 1), "check", "-s", "hits", "--fail-on", "never"]
+    rolled = {
+        draw: plain.replace("damage =", "hit =") + f"damage = floor(hit * {draw}(85..100) / 100)" for draw in ("any", "random")
+    }
+    none, *times = medians(
+        [*check, WORK / "1m.csv", "-e", plain], *([*check, WORK / "rolled.csv", "-e", own] for own in rolled.values())
+    )
+    for draw, own in zip(rolled, times, strict=True):
+        yield Row(f"1,000,000 rows with a `{draw}` roll of 16 against none", own, none, "at most 5")
+
+
 def main() -> None:
     prepare()
     one, five, lines = project("one", 1), project("five", 5), hits(100_000)
     peer = [PYTHON, ROOT / "benches" / "peers.py"]
     print("| what | medians | ratio | target |\n| --- | --- | ---: | --- |")
+    for row in [*against_icepool(peer), *with_a_roll()]:
+        print(row)
+    if sys.argv[1:] == ["odds"]:
+        return
 
     fit = [BINARY, "-C", one, "fit", "-s", "hits", "-j", 1, WORK / "200.csv", "-e"]
     fits = [[*fit, FORMULA.format(0, 0, 0, bonus)] for bonus in (BY_SKILL, ENTANGLED)]

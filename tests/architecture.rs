@@ -41,7 +41,9 @@ fn paths(code: &str) -> Vec<Vec<&str>> {
     static PATH: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?-u:\b((?:\w+::)+))(?:\{([^{}]*)\}|(?-u:(\w+)))").unwrap());
     let mut paths = Vec::new();
-    for found in PATH.captures_iter(code) {
+    for found in
+        PATH.captures_iter(code).filter(|found| !code[..found.get_match().start()].ends_with("pub(in "))
+    {
         let (start, ends) = (found.get(1).unwrap().as_str(), found.get(2).or(found.get(3)).unwrap().as_str());
         for end in ends.split(',').filter_map(|end| end.split_whitespace().next()) {
             paths.push(start.split_terminator("::").chain(end.split("::")).collect());

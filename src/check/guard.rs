@@ -6,7 +6,7 @@ use super::record::GradedSet;
 use super::results::Report;
 use super::store::{Store, Stored};
 use super::updates::{Acceptance, Updates};
-use crate::base::problem::Problem;
+
 use crate::gate::{self, ChangeKind, Coverage, GateInput};
 use crate::plan::Subject;
 use crate::snapshot::SetLines;
@@ -178,26 +178,17 @@ impl Guard<'_> {
             .map(|key| (key.into(), self.coverage(key)))
             .filter(|(_, coverage)| *coverage != Coverage::Whole)
             .collect();
-        let outdated = gate::fill_in_draws(&mut input);
-        if let (Some(first), false) = (outdated.first(), self.is_accepting) {
-            let message = format!(
-                "this set has draws that its snapshot under `{}` does not record, so a change in them may go unnoticed",
-                first.version
-            );
-            report.problems.push(
-                Problem::new(message)
-                    .at(first.place.clone())
-                    .help("if the formula is as it should be, run `theorycheck accept`")
-                    .warning(),
-            );
-        }
+
         input
     }
 
     pub fn judge(&self, report: &mut Report) {
         let (suite, mut updates) = (&self.subject.suite, Updates::default());
         if !self.judged.is_empty() {
-            for (version, mut ruling) in gate::judge(&self.input(&mut updates, report)) {
+            let mut input = self.input(&mut updates, report);
+            let outdated = gate::fill_in_draws(&mut input);
+            for (version, mut ruling) in gate::judge(&input) {
+                ruling.lacks_draws = outdated.contains(&version);
                 if !suite.snapshots {
                     // There is nothing to add them to, and their failures count as they are.
                     ruling.counts.added = 0;

@@ -14,7 +14,7 @@ pub(super) struct Drawing<'a> {
     /// For each step that is used, the one step that uses it; none if there are others, or if it is a result.
     homes: FxHashMap<usize, Option<usize>>,
     pub replaced_steps: FxHashSet<usize>,
-    /// Unnamed variables that carry a value into `again`, `chance` or `mean`, which must work it out themselves.
+    /// The variables of pipelines that carry a value into `again`, `chance` or `mean`, which must work it out themselves.
     pub lazy_variables: FxHashSet<usize>,
 }
 

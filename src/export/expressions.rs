@@ -130,11 +130,6 @@ impl<'a> Writer<'a> {
         Some(self.placed(&code))
     }
 
-    /// What a variable is bound to.
-    fn binding(&self, variable: usize, code: String) -> String {
-        if self.drawing.lazy_variables.contains(&variable) { format!("() => {code}") } else { code }
-    }
-
     fn write(&self, node: &Node, depth: usize) -> String {
         let (tree, operands) = (self.tree, &node.operands[..]);
         let strictly = |head: &str| call(head, self.all(operands, depth), depth);
@@ -171,9 +166,7 @@ impl<'a> Writer<'a> {
             }
             NodeKind::Param | NodeKind::Branch(_) | NodeKind::Items => self.expr(&operands[0], depth),
             NodeKind::Let(variables) => {
-                let values = variables.iter().zip(self.all(&operands[..variables.len()], depth));
-                let mut parts: Vec<String> =
-                    values.map(|(variable, value)| self.binding(*variable, value)).collect();
+                let mut parts = self.all(&operands[..variables.len()], depth);
                 parts.push(self.function(variables, &operands[variables.len()], depth));
                 call("$.with", parts, depth)
             }
@@ -206,11 +199,12 @@ impl<'a> Writer<'a> {
                 if variables.iter().any(|own| self.drawing.lazy_variables.contains(own)) =>
             {
                 variables.iter().zip(&operands[1..]).fold(first(), |so_far, (variable, stage)| {
-                    call(
-                        "$.with",
-                        vec![self.binding(*variable, so_far), self.function(&[*variable], stage, depth)],
-                        depth,
-                    )
+                    let piped = if self.drawing.lazy_variables.contains(variable) {
+                        format!("() => {so_far}")
+                    } else {
+                        so_far
+                    };
+                    call("$.with", vec![piped, self.function(&[*variable], stage, depth)], depth)
                 })
             }
             NodeKind::Pipeline(variables) => {

@@ -147,6 +147,12 @@ pub(crate) fn find(name: &str) -> Option<&'static Builtin> {
 }
 
 impl Builtin {
+    /// Whether its bare name may stand for the function. Otherwise that name is free for an input, as it was
+    /// before the function was added.
+    pub fn can_be_passed(&self) -> bool {
+        !matches!(self.action, Action::Afresh(_) | Action::Draw(Law::Random | Law::Happens | Law::Successes))
+    }
+
     pub fn arity(&self) -> RangeInclusive<usize> {
         let count = self.parameters.split(',').count();
         match self.parameters {

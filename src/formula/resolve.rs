@@ -226,6 +226,9 @@ impl<'a> Resolver<'a> {
         }
         let builtin = builtins::find(&name.text).map(Meaning::Builtin);
         match (how, self.declared) {
+            (Use::Value, _) if builtins::find(&name.text).is_some_and(|own| !own.can_be_passed()) => {
+                self.input(name)
+            }
             (Use::Value, Some(_)) => self.input(name).or(builtin),
             // `count` or `exp` may be either. The checker takes it for the input once it is used as a value.
             (Use::Value, None) => builtin.or(self.input(name)),

@@ -26,6 +26,8 @@ pub(crate) struct Ruling {
     pub switch: Option<Switch>,
     /// How many of the removals `accept` could not record, since no snapshot ever held the reading.
     pub beyond_accepting: usize,
+    /// Whether some snapshot is of format 1, though its readings have draws today.
+    pub lacks_draws: bool,
     /// By how many bits the old readings as a whole have become more surprising, where some have draws.
     pub added_surprise: Option<f64>,
     /// The outputs whose odds were rejected when they were accepted.

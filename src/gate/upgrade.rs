@@ -3,20 +3,22 @@
 use super::input::{BaseLines, GateInput};
 use super::pairing::pair;
 use crate::snapshot::{Line, SetLines};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// Fills in the draws where it can. Returns the snapshots of judged versions that lack today's.
-pub(crate) fn fill_in_draws(input: &mut GateInput) -> Vec<Arc<SetLines>> {
-    let (mut outdated, mut filled) = (Vec::new(), Vec::new());
+/// Fills in the draws where it can. Returns the versions that have a snapshot which lacks today's.
+pub(crate) fn fill_in_draws(input: &mut GateInput) -> BTreeSet<String> {
+    let (mut outdated, mut filled) = (BTreeSet::new(), Vec::new());
     for accepted in input.accepted.all().filter(|accepted| accepted.is_silent_on_draws) {
         let has_draws =
-            |version: &String| input.today.get(version, &accepted.set).is_some_and(|today| today.has_draws());
-        // With none today, `accept` would write the same file again, and so could not settle a change.
-        if input.judged.iter().any(has_draws) {
-            filled.extend(input.base.as_ref().and_then(|base| with_draws_of(base, accepted)));
+            |version: &String| input.today.get(version, &accepted.set).map(|today| today.has_draws());
+        match has_draws(&accepted.version) {
+            // The version draws nothing, so the snapshot is just what `accept` would write.
+            Some(false) => filled.push(SetLines { is_silent_on_draws: false, ..SetLines::clone(accepted) }),
+            _ => filled.extend(input.base.as_ref().and_then(|base| with_draws_of(base, accepted))),
         }
-        if has_draws(&accepted.version) {
-            outdated.push(accepted.clone());
+        if has_draws(&accepted.version) == Some(true) {
+            outdated.insert(accepted.version.clone());
         }
     }
     filled.into_iter().for_each(|set_lines| input.accepted.insert(Arc::new(set_lines)));

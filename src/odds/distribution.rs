@@ -146,6 +146,17 @@ impl Distribution {
         if self.table.is_empty() { code.into() } else { self.table[code as usize].clone() }
     }
 
+    /// The index of the first run that does not end before this code.
+    #[inline]
+    fn run_from(&self, code: i64) -> usize {
+        // Halving waits for memory at every step, which among a few runs takes longer than reading them all.
+        if self.runs.len() <= 32 {
+            self.runs.iter().filter(|run| run.last < code).count()
+        } else {
+            self.runs.partition_point(|run| run.last < code)
+        }
+    }
+
     /// None for a value that is not possible.
     pub(crate) fn code_of(&self, value: &Number) -> Option<i64> {
         let code = if self.table.is_empty() {
@@ -153,7 +164,7 @@ impl Distribution {
         } else {
             self.table.binary_search(value).ok()? as i64
         };
-        let run = self.runs.get(self.runs.partition_point(|run| run.last < code))?;
+        let run = self.runs.get(self.run_from(code))?;
         (run.first <= code).then_some(code)
     }
 
@@ -164,7 +175,7 @@ impl Distribution {
         if !self.table.is_empty() || self.is_successes() {
             return None;
         }
-        let next = self.runs.partition_point(|run| run.last < value);
+        let next = self.run_from(value);
         match self.runs.get(next) {
             Some(run) if run.first <= value => run.each.is_normal().then_some(Ok(run.each)),
             above => {
@@ -199,7 +210,7 @@ impl Distribution {
     /// The chance of this value or of one further out, on the side where that is less.
     pub(super) fn tail(&self, code: i64) -> f64 {
         let [below, above] = self.beyond(code);
-        below.min(above) + self.runs[self.runs.partition_point(|run| run.last < code)].each
+        below.min(above) + self.runs[self.run_from(code)].each
     }
 
     /// The first run and the last; none unless there are several values.

@@ -73,7 +73,7 @@ impl Evidence {
             self.highest[1] += times * highest.each;
             self.slices
                 .iter_mut()
-                .zip(slicing.chances)
+                .zip(&slicing.chances)
                 .for_each(|(slice, chance)| slice[1] += times * chance);
             self.expect_values(distribution, times);
         }

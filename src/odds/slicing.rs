@@ -39,6 +39,6 @@ impl Slicing {
 
     #[inline]
     pub(super) fn slice_of(&self, code: i64) -> usize {
-        self.firsts.partition_point(|first| *first <= code).saturating_sub(1)
+        self.firsts[1..].iter().filter(|first| **first <= code).count()
     }
 }

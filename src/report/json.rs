@@ -253,6 +253,7 @@ fn result<'a>(report: &Report, result: &'a VersionReport, view: &View) -> Node<'
         .with("current", result.current)
         .maybe("not_run", result.not_run.map(NotRun::cause))
         .maybe("gone", result.is_gone.then_some(true))
+        .maybe("unrecorded_draws", result.ruling.lacks_draws.then_some(true))
         .with("counts", result.counts)
         .node("evidence", evidence(&result.by_evidence))
         .node("surprise", Node::float(result.surprise))

@@ -160,6 +160,16 @@ pub(crate) fn verdict(report: &Report, view: &View) -> std::io::Result<Verdict> 
             Some(accept.clone()),
         ));
     }
+    let lacking = listed(
+        report.results.iter().filter(|result| result.ruling.lacks_draws).map(VersionReport::label),
+        "and",
+    );
+    if !lacking.is_empty() {
+        let sentence = format!(
+            "Readings have draws that the snapshots of {lacking} do not record, so a wider roll may go unnoticed. If the formula is as it should be:"
+        );
+        advice.push((sentence, Some(accept.clone())));
+    }
     let unguarded: u64 = report.suites.iter().map(|suite| report.unguarded(suite)).sum();
     if unguarded > 0 {
         let guard = if report.suites.iter().any(|suite| suite.has_base) {

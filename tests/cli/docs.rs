@@ -77,3 +77,8 @@ fn the_guide_for_ci_holds() {
 fn the_guide_for_researchers_holds() {
     holds("docs/researchers.md");
 }
+
+#[test]
+fn the_guide_to_odds_holds() {
+    holds("docs/odds.md");
+}

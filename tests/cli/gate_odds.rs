@@ -76,7 +76,7 @@ fn an_older_snapshot_shows_no_change_until_a_prediction_moves() {
     let base = accepted(&ROLLED.replace("random", "any"), &rolled(30, 2, fair));
     let latest = base.read(SNAPSHOT);
     make_older(&base);
-    base.run("check").exits(0).says("does not record");
+    base.run("check").exits(0).says("do not record");
     let branch = Folder::copy_of(&base.path(""));
     against(&base, &branch, "").exits(0);
     branch.edit(V1, "85..100", "80..100");

@@ -222,11 +222,11 @@ fn fit_narrows_a_roll_and_gives_a_rate_with_its_range() {
         .exits(0)
         .says("low = 85: only 85")
         .says("high = 100: only 100");
-    // The likelihood-ratio interval of 200 in 1,000 is 0.1760 to 0.2256.
+    // The likelihood-ratio interval of 200 in 1,000 is 0.17599 to 0.2256.
     let fitted = folder
         .run("fit t.csv --times n -e 'param rate = 0.9 in 0..1 step 0.001; crit = happens(rate)'")
         .exits(0);
-    fitted.says("allow (95%)").says("rate = 0.2: 0.177 to 0.225");
+    fitted.says("allow (95%)").says("rate = 0.2: 0.176 to 0.225");
 }
 
 #[test]

@@ -12,5 +12,7 @@ fn a_project_of_format_1_passes_unchanged() {
         assert_eq!((changes(&run), run.err.as_str()), (String::new(), ""));
         assert_eq!(run.scores(), [[7, 2, 1], [1, 0, 0]]);
     }
-    folder.run("accept").exits(0).says("up to date");
+    folder.run("accept").exits(0).says("wrote snapshots/hits/new.csv@after.snap");
+    assert!(folder.read("snapshots/hits/new.csv@after.snap").contains("format: 2"));
+    assert_eq!(changes(&folder.run("--format json").exits(0)), "");
 }
