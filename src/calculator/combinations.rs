@@ -1,8 +1,8 @@
 //! A version over every combination of some inputs.
 
-use super::conditions::{Demand, Holds, Test};
+use super::conditions::{Demand, Holds, Requirement};
 use super::possible::{Possible, Predictor, applicable};
-use super::questions::Question;
+use super::queries::Query;
 use super::ranges::Assignments;
 use crate::base::limits::{COMBINATIONS, TOO_MANY_COMBINATIONS};
 use crate::base::no_answer::NoAnswer;
@@ -27,8 +27,8 @@ pub(crate) struct Calculator<'a> {
     pub version: &'a ReadyVersion,
     pub schema: &'a Arc<Schema>,
     pub assignments: &'a Assignments,
-    tests: Vec<Test>,
-    shown: Vec<Question>,
+    tests: Vec<Requirement>,
+    shown: Vec<Query>,
     pub count: u64,
 }
 
@@ -62,12 +62,14 @@ impl<'a> Calculator<'a> {
         if count > COMBINATIONS {
             return Err(Problem::new(TOO_MANY_COMBINATIONS).help("narrow one, or give it a step").into());
         }
-        let tests =
-            demands.iter().map(|demand| Test::new(demand, version, schema)).collect::<Result<_, _>>()?;
+        let tests = demands
+            .iter()
+            .map(|demand| Requirement::new(demand, version, schema))
+            .collect::<Result<_, _>>()?;
         let mut calculator = Self { version, schema, assignments, tests, shown: Vec::new(), count };
         for source in shown {
             if calculator.results().iter().all(|field| field.name != source.text.trim()) {
-                calculator.shown.push(Question::new(version.formula_for("--show")?, source.clone(), None)?);
+                calculator.shown.push(Query::new(version.formula_for("--show")?, source.clone(), None)?);
             }
         }
         Ok(calculator)
@@ -98,7 +100,7 @@ impl<'a> Calculator<'a> {
             let mut questions = self
                 .tests
                 .iter()
-                .filter_map(Test::program)
+                .filter_map(Requirement::program)
                 .chain(self.shown.iter().map(|shown| &shown.program));
             questions.any(|program| program.reads(input))
                 || self.version.compiled().is_none_or(|compiled| for_outputs && compiled.program.reads(input))
@@ -125,7 +127,7 @@ impl<'a> Calculator<'a> {
     /// Whether a condition that must hold on every draw has several to hold on.
     pub fn demands_every_draw(&self) -> bool {
         let strict = self.tests.iter().filter(|test| test.holds == Holds::OnEveryDraw);
-        strict.filter_map(Test::program).any(|program| program.block.draws())
+        strict.filter_map(Requirement::program).any(|program| program.block.draws())
     }
 
     fn batches(&self) -> impl Iterator<Item = Result<(Vec<Column>, usize), Problem>> {

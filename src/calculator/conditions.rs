@@ -1,7 +1,7 @@
 //! What a combination must meet: `--where`, and each `--seen`.
 
 use super::possible::{Possible, Prediction};
-use super::questions::Question;
+use super::queries::Query;
 use crate::base::limits::{DRAWS, TOO_MANY_DRAWS, TOO_UNLIKELY};
 use crate::base::names::trim;
 use crate::base::no_answer::NoAnswer;
@@ -12,7 +12,7 @@ use crate::columns::Column;
 use crate::formula::{Program, Type};
 use crate::grade::Condition;
 use crate::number::Number;
-use crate::schema::{Cell, Choices, Decimal, Field, Kind, Raw, Schema, Style};
+use crate::schema::{Cell, Choices, Decimal, Field, Kind, Raw, Schema, Style, parse_flag};
 use crate::versions::ReadyVersion;
 use std::sync::Arc;
 
@@ -43,8 +43,16 @@ impl Demand {
         let (name, value) =
             name.strip_suffix(['>', '<']).map_or((name, value), |bare| (bare, &word[bare.len()..]));
         let output = schema.outputs.iter().find(|output| output.field.answers_to(name));
-        let field =
-            output.map_or_else(|| Field::new(trim(name), Kind::Number), |output| output.field.clone());
+        if value.contains(',') {
+            return Err(Problem::new(format!("--seen: {} has a comma", quoted(word)))
+                .help("write one plain number, and repeat --seen for each try"));
+        }
+        let kind = if parse_flag(value).is_some() && !value.contains(['0', '1']) {
+            Kind::Bool
+        } else {
+            Kind::Number
+        };
+        let field = output.map_or_else(|| Field::new(trim(name), kind), |output| output.field.clone());
         let style = Style { decimal: Some(Decimal::Point), ..Style::AUTHORED };
         let (name, seen) = (&field.name, field.read_observed(&Raw::text(value), style));
         let condition = match seen.map_err(|problem| problem.about(&format!("--seen {name}")))? {
@@ -60,31 +68,31 @@ impl Demand {
     }
 }
 
-enum Means {
-    Inside(Box<Question>),
+enum Judge {
+    Inside(Box<Query>),
     /// On the inputs and outputs of a version that cannot be looked into.
     Outside(Box<Condition>),
 }
 
 /// A demand, made ready for one version.
-pub(super) struct Test {
-    means: Means,
+pub(super) struct Requirement {
+    judge: Judge,
     pub holds: Holds,
 }
 
-impl Test {
+impl Requirement {
     pub fn new(demand: &Demand, version: &ReadyVersion, schema: &Schema) -> Result<Self, Problems> {
         let source = demand.source.clone();
-        let means = match version.compiled() {
-            Some(compiled) => Means::Inside(Box::new(Question::new(compiled, source, Some(Type::Bool))?)),
-            None => Means::Outside(Box::new(Condition::on_readings(source, schema)?)),
+        let judge = match version.compiled() {
+            Some(compiled) => Judge::Inside(Box::new(Query::new(compiled, source, Some(Type::Bool))?)),
+            None => Judge::Outside(Box::new(Condition::on_readings(source, schema)?)),
         };
-        Ok(Self { means, holds: demand.holds })
+        Ok(Self { judge, holds: demand.holds })
     }
 
     /// None where it needs the version's outputs.
     pub fn program(&self) -> Option<&Program> {
-        if let Means::Inside(question) = &self.means { Some(&question.program) } else { None }
+        if let Judge::Inside(question) = &self.judge { Some(&question.program) } else { None }
     }
 
     /// Whether each of `rows` passes.
@@ -94,11 +102,11 @@ impl Test {
         rows: &[usize],
         outputs: &[Vec<Possible>],
     ) -> Result<Vec<Result<bool, NoAnswer>>, Problem> {
-        let truths: Vec<Possible> = match &self.means {
-            Means::Inside(question) => {
+        let truths: Vec<Possible> = match &self.judge {
+            Judge::Inside(question) => {
                 question.answers(columns, count, rows)?.into_iter().flatten().collect()
             }
-            Means::Outside(condition) => {
+            Judge::Outside(condition) => {
                 rows.iter().map(|row| judge_outside(condition, columns, *row, &outputs[*row])).collect()
             }
         };

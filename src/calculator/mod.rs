@@ -3,7 +3,7 @@
 mod combinations;
 mod conditions;
 mod possible;
-mod questions;
+mod queries;
 mod ranges;
 mod regions;
 

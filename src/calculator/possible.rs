@@ -22,6 +22,8 @@ pub(crate) struct Prediction {
     pub texts: Vec<Arc<str>>,
     /// Whether absurdly unlikely numbers of `successes` were left out.
     pub is_cut: bool,
+    /// Where it is random and some draws have no answer: their chance, and the first cause.
+    pub unanswered: Option<(f64, NoAnswer)>,
 }
 
 impl Prediction {
@@ -35,13 +37,31 @@ impl Prediction {
     }
 
     pub fn mean(&self) -> Option<f64> {
-        let chances = self.chances.as_ref().filter(|_| self.texts.is_empty())?;
+        if !self.texts.is_empty() || self.unanswered.is_some() {
+            return None;
+        }
+        let chances = self.chances.as_ref()?;
         Some(self.values.iter().zip(chances).map(|(value, chance)| value.to_f64() * chance).sum())
     }
 }
 
 /// A draw that errs counts only if all do.
 pub(crate) type Possible = Result<Prediction, NoAnswer>;
+
+fn possible(distribution: &mut Distribution, has_odds: bool) -> Possible {
+    let answered = 1.0 - distribution.unanswered;
+    let (values, chances): (Vec<_>, _) =
+        distribution.values().map(|(value, chance)| (value, chance * answered)).unzip();
+    match distribution.error.take() {
+        Some(error) if values.is_empty() => Err(error),
+        _ if !has_odds => Ok(Prediction::of(values)),
+        error => Ok(Prediction {
+            chances: Some(chances),
+            unanswered: error.map(|cause| (distribution.unanswered, cause)),
+            ..Prediction::of(values)
+        }),
+    }
+}
 
 /// Gathers each row's predictions.
 pub(super) struct Gather {
@@ -75,17 +95,11 @@ impl Gather {
             }
             for (reading, row) in outcomes.rows.iter().enumerate() {
                 distribution.fill(&[(parts, reading)], result);
-                let ((values, chances), caveats): ((Vec<_>, _), _) =
-                    (distribution.values().unzip(), part.caveats[reading]);
-                let has_odds = drawing.random && !(drawing.any && caveats.has_any);
-                self.rows[*row].push(match distribution.error.take() {
-                    Some(error) if values.is_empty() => Err(error),
-                    _ => Ok(Prediction {
-                        chances: has_odds.then_some(chances),
-                        is_cut: caveats.is_cut,
-                        ..Prediction::of(values)
-                    }),
-                });
+                let caveats = part.caveats[reading];
+                let possible =
+                    possible(&mut distribution, drawing.random && !(drawing.any && caveats.has_any));
+                self.rows[*row]
+                    .push(possible.map(|prediction| Prediction { is_cut: caveats.is_cut, ..prediction }));
             }
         }
         true

@@ -261,7 +261,15 @@ impl Run<'_> {
             }
             looseness.add(batch.looseness);
         });
-        for ((result, has_stopped), likelihood) in results.iter_mut().zip(&tally.stopped).zip(likelihoods) {
+        for ((result, has_stopped), mut likelihood) in results.iter_mut().zip(&tally.stopped).zip(likelihoods)
+        {
+            // One row of a tally that cannot be read may hold most of the tries.
+            if subject.schema().times.is_some() && tally.sets.iter().any(|set| !set.is_sound) {
+                likelihood.forget_odds();
+            }
+            if result.matters {
+                report.problems.extend(likelihood.warning(&result.label()));
+            }
             (result.surprise, result.odds) = (likelihood.surprise, likelihood.odds(subject.schema()));
             if *has_stopped {
                 result.not_run.get_or_insert(NotRun::Stopped);

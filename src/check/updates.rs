@@ -71,18 +71,19 @@ impl Acceptance<'_> {
         Ok(lines.map(|lines| self.store.update(set.key, version, Some(lines))))
     }
 
-    /// Some of the readings cannot clear odds that all of them rejected. None if that leaves nothing to write.
+    /// Odds are a matter of all the readings, so accepting some of them leaves the record of rejections as it is.
+    /// None if that leaves nothing to write.
     fn keeping_rejections(
         &self,
         accepted: Option<&Arc<SetLines>>,
         mut lines: Arc<SetLines>,
     ) -> Option<Arc<SetLines>> {
-        let is_narrowed = self.is_partial || !self.has_all_sets;
-        let Some(accepted) = accepted.filter(|accepted| is_narrowed && !accepted.rejected.is_empty()) else {
+        let rejected = accepted.map(|accepted| accepted.rejected.clone()).unwrap_or_default();
+        if (self.has_all_sets && !self.is_partial) || lines.rejected == rejected {
             return Some(lines);
-        };
-        Arc::make_mut(&mut lines).rejected.extend(accepted.rejected.iter().cloned());
-        (!accepted.is_same_as(&lines)).then_some(lines)
+        }
+        Arc::make_mut(&mut lines).rejected = rejected;
+        accepted.is_none_or(|accepted| !accepted.is_same_as(&lines)).then_some(lines)
     }
 
     fn partial(

@@ -4,7 +4,7 @@ use super::options::{Formulas, Readings, Scope, plan};
 use super::output::{Console, Destination, Ending, Exit};
 use super::watch::watched;
 use crate::base::problem::{Problem, Problems};
-use crate::base::wording::counted;
+use crate::base::wording::{counted, percent};
 use crate::calculator::{Answer, Assignments, Calculator, Demand, Holds, PassedOver};
 use crate::plan::{Plan, Purpose, Request, Subject};
 use crate::report::json::Node;
@@ -81,6 +81,7 @@ impl Question {
     pub fn write_answers(&self, calculators: &[Calculator], console: &Console) -> Ending {
         let (first, progress) = (&calculators[0], Progress::default());
         let (mut problems, mut has_value, mut error) = (Problems::default(), false, None);
+        let mut partly = None;
         console.write(self.destination.output.as_deref(), |out, color| {
             let mut writer = answers::Writer::new(self.destination.format, out, color, calculators)?;
             for calculator in calculators {
@@ -90,6 +91,9 @@ impl Question {
                     error = error
                         .take()
                         .or_else(|| answer.outputs.iter().find_map(|possible| possible.clone().err()));
+                    partly = partly.take().or_else(|| {
+                        answer.outputs.iter().find_map(|possible| possible.as_ref().ok()?.unanswered.clone())
+                    });
                     written = writer.answer(&answer);
                     written.is_ok()
                 };
@@ -109,6 +113,19 @@ impl Question {
             problems.absorb(writer.finish()?);
             Ok(())
         })?;
+        if let Some((chance, cause)) = partly {
+            problems.push(
+                Problem::new(format!("{} of the draws have no answer: {cause}", percent(chance))).warning(),
+            );
+        }
+        if !has_value
+            && error.is_none()
+            && !problems.any()
+            && calculators.iter().any(Calculator::demands_every_draw)
+        {
+            let help = "to ask how likely it is, use --show 'chance(...)'";
+            problems.push(Problem::new("nothing meets the condition on every draw").help(help).warning());
+        }
         if let Some(cause) = error
             && !has_value
             && !first.has_condition()

@@ -13,6 +13,10 @@ pub(super) struct Drawing<'a> {
     pub keeps_any: bool,
     /// For each step that is used, the one step that uses it; none if there are others, or if it is a result.
     homes: FxHashMap<usize, Option<usize>>,
+    /// How often each step is named.
+    uses: FxHashMap<usize, usize>,
+    /// The steps that are named in a loop or a function.
+    repeated: FxHashSet<usize>,
     pub replaced_steps: FxHashSet<usize>,
     /// The variables of pipelines that carry a value into `again`, `chance` or `mean`, which must work it out themselves.
     pub lazy_variables: FxHashSet<usize>,
@@ -30,9 +34,17 @@ fn written(node: &Node) -> Vec<&Node> {
 
 impl<'a> Drawing<'a> {
     pub fn new(tree: &'a Checked) -> Self {
-        let (homes, replaced_steps, lazy_variables) = Default::default();
-        let mut drawing =
-            Self { tree, has_draws: false, keeps_any: false, homes, replaced_steps, lazy_variables };
+        let (homes, uses, repeated, replaced_steps, lazy_variables) = Default::default();
+        let mut drawing = Self {
+            tree,
+            has_draws: false,
+            keeps_any: false,
+            homes,
+            uses,
+            repeated,
+            replaced_steps,
+            lazy_variables,
+        };
         let steps =
             tree.steps.iter().enumerate().filter_map(|(step, node)| Some((Some(step), node.as_ref()?)));
         let others = tree
@@ -50,8 +62,14 @@ impl<'a> Drawing<'a> {
     fn note(&mut self, user: Option<usize>, node: &Node) {
         match &node.kind {
             NodeKind::Draw(_) => self.has_draws = true,
+            NodeKind::Each(_) | NodeKind::Fold { .. } => {
+                let step = |own: &Node| if let NodeKind::Step(step) = own.kind { Some(step) } else { None };
+                self.repeated.extend(written(node).into_iter().filter_map(step));
+            }
             NodeKind::Step(step) => {
-                _ = self.homes.entry(*step).or_insert(user).take_if(|home| Some(*home) != user)
+                self.homes.entry(*step).or_insert(user).take_if(|home| Some(*home) != user);
+                *self.uses.entry(*step).or_default() += 1;
+                self.repeated.extend(user.is_none().then_some(*step));
             }
             NodeKind::Replace { replaced, .. } => {
                 self.replaced_steps.extend(
@@ -69,6 +87,20 @@ impl<'a> Drawing<'a> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// The value of a step that is named only here, and not in a loop or a function; otherwise the node itself.
+    pub fn inlined<'n>(&'n self, node: &'n Node) -> &'n Node {
+        match node.kind {
+            NodeKind::Step(step)
+                if self.uses[&step] == 1
+                    && !self.replaced_steps.contains(&step)
+                    && !self.repeated.contains(&step) =>
+            {
+                self.tree.steps[step].as_ref().unwrap_or(node)
+            }
+            _ => node,
         }
     }
 

@@ -106,7 +106,9 @@ impl<'a> Writer<'a> {
     fn write_drawing(&self, node: &Node, depth: usize) -> Option<String> {
         let operands = &node.operands[..];
         let total = |action| {
-            let Node { kind: NodeKind::Each(variable), operands: parts, .. } = &operands[0] else {
+            let Node { kind: NodeKind::Each(variable), operands: parts, .. } =
+                self.drawing.inlined(&operands[0])
+            else {
                 return None;
             };
             let head = [text(builtin_name(action)), self.expr(&parts[0], depth + 1)];

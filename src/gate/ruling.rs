@@ -26,7 +26,7 @@ pub(crate) struct Ruling {
     pub switch: Option<Switch>,
     /// How many of the removals `accept` could not record, since no snapshot ever held the reading.
     pub beyond_accepting: usize,
-    /// Whether some snapshot is of format 1, though its readings have draws today.
+    /// Whether some snapshot says nothing of draws, though its readings have draws today.
     pub lacks_draws: bool,
     /// By how many bits the old readings as a whole have become more surprising, where some have draws.
     pub added_surprise: Option<f64>,

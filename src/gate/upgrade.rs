@@ -1,4 +1,4 @@
-//! Snapshots of format 1 say nothing of draws. The base branch's formula can say what they were.
+//! Older snapshots say nothing of draws. The base branch's formula can say what they were.
 
 use super::input::{BaseLines, GateInput};
 use super::pairing::pair;

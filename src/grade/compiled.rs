@@ -65,7 +65,7 @@ impl Compiled {
     }
 
     /// The same formula, compiled another way.
-    pub fn again(&self, options: Options) -> Result<(Self, Vec<Knob>), Problems> {
+    pub fn recompiled(&self, options: Options) -> Result<(Self, Vec<Knob>), Problems> {
         let (program, knobs) = compile(&self.program.tree, options)?;
         Ok((
             Self {
@@ -80,7 +80,7 @@ impl Compiled {
 
     /// The same formula, with every step, call and rounding visible to a trace.
     pub fn traced(&self) -> Result<Self, Problems> {
-        Ok(self.again(Options { traced: true, ..Options::default() })?.0)
+        Ok(self.recompiled(Options { traced: true, ..Options::default() })?.0)
     }
 
     fn staged(&self) -> &Staged {

@@ -103,16 +103,8 @@ impl Grader<'_> {
                     Err(limit) => self.refuse(*row, NoAnswer::refusal(*limit)),
                 }
             }
-            if let (Some(formula), false) = (formula, self.to_pool.is_empty()) {
-                let throws = formula.throws(batch.inputs(), batch.len(), &outcomes.rows);
-                for (row, output) in std::mem::take(&mut self.to_pool) {
-                    let reading = outcomes.rows.partition_point(|own| *own < row);
-                    self.pool(
-                        row,
-                        output,
-                        throws.as_deref().map(|parts| [(parts, reading)]).as_ref().map(|own| &own[..]),
-                    );
-                }
+            if let Some(formula) = formula {
+                self.pool_waiting(formula, &outcomes.rows);
             }
             wasted < WASTED_WORK
         });
@@ -121,12 +113,33 @@ impl Grader<'_> {
         }
     }
 
+    /// The throws of all these rows are followed together if they can be, and otherwise row by row.
+    fn pool_waiting(&mut self, formula: &Compiled, rows: &[usize]) {
+        if self.to_pool.is_empty() {
+            return;
+        }
+        let batch = self.batch;
+        let together = formula.throws(batch.inputs(), batch.len(), rows);
+        for (row, output) in std::mem::take(&mut self.to_pool) {
+            match &together {
+                Some(parts) => {
+                    self.pool(row, output, Some(&[(parts, rows.partition_point(|own| *own < row))]))
+                }
+                None => match formula.throws(batch.inputs(), batch.len(), &[row]) {
+                    Some(parts) => self.pool(row, output, Some(&[(&parts, 0)])),
+                    None => self.pool(row, output, None),
+                },
+            }
+        }
+    }
+
     /// The quick way, for whole numbers seen of one output with one kind of draw. Returns the rows that it leaves.
     fn grade_from_memory(&mut self, formula: &Compiled, rows: &[usize]) -> Option<Vec<usize>> {
         let (batch, [drawing]) = (self.batch, &self.drawing[..]) else { return None };
-        let seen = batch.observed()[0]
-            .wholes()
-            .filter(|_| drawing.any != drawing.random && self.graded.model == Model::Exact)?;
+        if drawing.any == drawing.random || self.graded.model != Model::Exact {
+            return None;
+        }
+        let seen = batch.observed()[0].wholes()?;
         let likeness = formula.likeness(batch.inputs(), batch.len())?;
         let mut memory = formula.memories.lock().ok()?.pop().unwrap_or_default();
         let (places, fresh) = memory.places(&likeness, rows);
@@ -154,7 +167,9 @@ impl Grader<'_> {
                 evidence.expect(&known.distribution, &known.slicing, std::mem::take(&mut known.times));
             }
         }
-        formula.memories.lock().map(|mut unused| unused.push(memory)).ok();
+        if let Ok(mut unused) = formula.memories.lock() {
+            unused.push(memory);
+        }
         Some(left)
     }
 

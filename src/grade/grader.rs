@@ -2,6 +2,7 @@
 
 use super::compiled::Predictions;
 use super::graded::{Drawn, Graded};
+use super::grades::Grade;
 use super::memory::Known;
 use super::nearest::{Predicted, Seen};
 use super::selection::Aside;
@@ -12,7 +13,7 @@ use crate::base::no_answer::NoAnswer;
 use crate::columns::Batch;
 use crate::formula::{Drawing, Throw, World, locate};
 use crate::number::Number;
-use crate::odds::{Distribution, Evidence, Pooled, Slicing, Spread, Trial, pooled};
+use crate::odds::{Distribution, EventCounts, Pooled, Slicing, Spread, Trial, pooled};
 use crate::schema::{Schema, Tolerance};
 
 pub(super) struct Grader<'a> {
@@ -50,7 +51,7 @@ impl<'a> Grader<'a> {
             .map(|output| predictions.formula().map(|formula| formula.drawing(output)).unwrap_or_default())
             .collect();
         graded.likelihood.evidence =
-            drawing.iter().map(|drawing| drawing.random.then(Evidence::default)).collect();
+            drawing.iter().map(|drawing| drawing.random.then(EventCounts::default)).collect();
         graded.likelihood.has_draws = drawing.iter().any(|drawing| drawing.draws());
         Self {
             batch,
@@ -86,9 +87,17 @@ impl<'a> Grader<'a> {
             is_midway: nearest != seen && distribution.is_midway(&nearest.into(), &seen.into()),
             ..spread.clone()
         });
-        if let (Some(evidence), true) = (&mut self.graded.likelihood.evidence[0], nearest == seen) {
-            evidence.see(&Trial { distribution, slicing, seen, times, inputs: self.batch.inputs(), row });
-            known.times += times as f64;
+        match &mut self.graded.likelihood.evidence[0] {
+            Some(evidence) if nearest == seen => {
+                evidence.see(&Trial { distribution, slicing, seen, times, inputs: self.batch.inputs(), row });
+                known.times += times as f64;
+            }
+            Some(evidence)
+                if Number::from(nearest.abs_diff(seen) as i64) <= self.tolerances[0].around(&seen.into()) =>
+            {
+                evidence.unsure += times as f64
+            }
+            _ => {}
         }
         Some(())
     }
@@ -146,7 +155,18 @@ impl<'a> Grader<'a> {
         self.drawn.spreads[output][row] =
             self.distribution.spread(self.distribution.is_midway(predicted, target.nearest(predicted)));
         let Some(evidence) = &mut self.graded.likelihood.evidence[output] else { return };
-        let Some(seen) = target.value().and_then(|value| self.distribution.code_of(value)) else { return };
+        if let Some(cause) = &self.distribution.error
+            && !self.drawing[output].any
+            && worlds.len() == 1
+        {
+            self.graded.likelihood.unanswered.get_or_insert_with(|| cause.clone());
+        }
+        let Some(seen) = target.value().and_then(|value| self.distribution.code_of(value)) else {
+            if target.grade(predicted, self.tolerances[output]) != Grade::Failed {
+                evidence.unsure += self.batch.times(row) as f64;
+            }
+            return;
+        };
         let has_any = locate(worlds[0].0, output).is_some_and(|(part, _)| part.caveats[worlds[0].1].has_any);
         if worlds.len() > 1 || (has_any && self.drawing[output].any) {
             return self.to_pool.push((row, output));
@@ -162,7 +182,7 @@ impl<'a> Grader<'a> {
         });
     }
 
-    /// With no worlds, the throws were too many.
+    /// `worlds` is none where the dice could fall in too many ways to follow. The row is then left out.
     pub fn pool(&mut self, row: usize, output: usize, worlds: Option<&[World<Throw>]>) {
         let (Some(evidence), Ok(seen)) =
             (&mut self.graded.likelihood.evidence[output], &self.predicted[output][row])

@@ -1,6 +1,8 @@
 //! How likely a version makes the values seen: their surprise, and the evidence on its odds.
 
-use crate::odds::{Evidence, Odds};
+use crate::base::no_answer::NoAnswer;
+use crate::base::problem::Problem;
+use crate::odds::{EventCounts, Odds};
 use crate::schema::Schema;
 
 #[derive(Clone, Debug, Default)]
@@ -9,8 +11,10 @@ pub(crate) struct Likelihood {
     pub surprise: f64,
     /// Whether the version draws, or some reading has a hidden input.
     pub has_draws: bool,
+    /// Why some random draw has no answer, though others of its reading have.
+    pub unanswered: Option<NoAnswer>,
     /// For each output; none for one that no random draw touches.
-    pub(super) evidence: Vec<Option<Evidence>>,
+    pub(super) evidence: Vec<Option<EventCounts>>,
 }
 
 impl Likelihood {
@@ -18,6 +22,7 @@ impl Likelihood {
     pub fn add(&mut self, other: &Self, tests_odds: bool) {
         self.surprise += other.surprise;
         self.has_draws |= other.has_draws;
+        self.unanswered = self.unanswered.take().or_else(|| other.unanswered.clone());
         self.evidence.resize(self.evidence.len().max(other.evidence.len()), None);
         for (own, other) in self.evidence.iter_mut().zip(&other.evidence) {
             let Some(other) = other else { continue };
@@ -26,6 +31,17 @@ impl Likelihood {
                 own.add(other);
             }
         }
+    }
+
+    /// Leaves every output untested.
+    pub fn forget_odds(&mut self) {
+        self.evidence.iter_mut().flatten().for_each(|own| *own = EventCounts::default());
+    }
+
+    pub fn warning(&self, version: &str) -> Option<Problem> {
+        let message =
+            format!("under `{version}`, some random draws have no answer: {}", self.unanswered.as_ref()?);
+        Some(Problem::new(message).help("the odds are tested among the other draws").warning())
     }
 
     pub fn odds(&self, schema: &Schema) -> Vec<Odds> {

@@ -4,6 +4,7 @@
 use crate::formula::{Outcomes, Part};
 use crate::odds::{Distribution, Slicing, Spread};
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// In values. Past this, all is forgotten.
 const ROOM: usize = 400_000;
@@ -13,7 +14,7 @@ const LARGEST: usize = 300;
 
 pub(super) struct Known {
     pub distribution: Distribution,
-    pub slicing: Slicing,
+    pub slicing: Arc<Slicing>,
     /// None where there was nothing to choose.
     pub spread: Option<Spread>,
     /// How many times it has been met in the batch in hand.
@@ -26,6 +27,8 @@ pub(super) struct Memory {
     places: FxHashMap<Box<[i64]>, usize>,
     /// None for one that is not kept.
     pub known: Vec<Option<Known>>,
+    /// By shape. Sharing them keeps the memory small enough for the processor's caches.
+    slicings: FxHashMap<Vec<[u64; 2]>, Arc<Slicing>>,
     size: usize,
 }
 
@@ -53,25 +56,22 @@ impl Memory {
     /// Takes the outcomes of the new places from `first` on.
     pub fn learn(&mut self, first: usize, outcomes: &Outcomes) {
         let Ok(parts) = &outcomes.parts else { return };
-        for (reading, place) in self.known[first..][..outcomes.rows.len()].iter_mut().enumerate() {
-            *place = Known::new(parts, reading);
-            self.size += place.as_ref().map_or(0, |known| known.distribution.size());
+        for reading in 0..outcomes.rows.len() {
+            self.known[first + reading] = self.learnt(parts, reading);
         }
     }
-}
-
-impl Known {
-    fn new(parts: &[Part], reading: usize) -> Option<Self> {
+    fn learnt(&mut self, parts: &[Part], reading: usize) -> Option<Known> {
         let mut distribution = Distribution::default();
         distribution.fill(&[(parts, reading)], 0);
-        let is_kept = distribution.error.is_none()
-            && distribution.size() <= LARGEST
-            && !parts[0].caveats[reading].is_cut;
-        is_kept.then(|| Self {
-            slicing: Slicing::of(&distribution),
-            spread: distribution.spread(false).filter(|_| parts[0].has_choice(reading)),
-            times: 0.0,
-            distribution,
-        })
+        if distribution.error.is_some() || distribution.size() > LARGEST || parts[0].caveats[reading].is_cut {
+            return None;
+        }
+        self.size += distribution.size();
+        let slicing = self
+            .slicings
+            .entry(Slicing::shape(&distribution))
+            .or_insert_with(|| Arc::new(Slicing::of(&distribution)));
+        let spread = if parts[0].has_choice(reading) { distribution.spread(false) } else { None };
+        Some(Known { slicing: slicing.clone(), spread, times: 0.0, distribution })
     }
 }

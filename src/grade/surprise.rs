@@ -35,8 +35,10 @@ pub(crate) fn judge_whole(
     logarithms: &mut Logarithms,
 ) -> Option<(i64, f64)> {
     Some(match distribution.look_up(seen)? {
-        Ok(chance) => (seen, Some(-logarithms.of(chance)).filter(|bits| *bits >= NO_BITS).unwrap_or(0.0)),
-        Err(nearest) => (nearest, MISS_BITS + 2.0 * logarithms.of(1.0 + nearest.abs_diff(seen) as f64)),
+        (nearest, chance) if nearest == seen => {
+            (seen, Some(-logarithms.of(chance)).filter(|bits| *bits >= NO_BITS).unwrap_or(0.0))
+        }
+        (nearest, _) => (nearest, MISS_BITS + 2.0 * logarithms.of(1.0 + nearest.abs_diff(seen) as f64)),
     })
 }
 
@@ -95,6 +97,10 @@ fn share(part: &Part, column: usize, lane: usize, target: &Target) -> Chance {
     if is_exact { Chance::CERTAIN } else { Chance::NEVER }
 }
 
+fn answer_share(part: &Part, column: usize, lane: usize) -> Chance {
+    if part.columns[column].get(lane).is_ok() { Chance::CERTAIN } else { Chance::NEVER }
+}
+
 impl Seen<'_> {
     /// Sets each output's bits. Outputs may share draws, so each in `order` is told given those before it.
     pub fn surprise(self, worlds: &[World], predicted: &[Predicted], order: &[usize], bits: &mut [f64]) {
@@ -123,14 +129,11 @@ impl Seen<'_> {
         })
     }
 
-    /// Draws with no answer do not count, so the chances are taken among the others.
+    /// A value of an `any` or a hidden input that has no answer is ruled out, so the chances are taken among the others.
     fn bits_of_answering(self, worlds: &[World], counts: impl Fn(usize) -> bool) -> f64 {
         match worlds {
-            [(parts, _)]
-                if parts
-                    .iter()
-                    .flat_map(|part| &part.columns)
-                    .all(|column| matches!(column, Values::Whole(_))) =>
+            [(parts, reading)]
+                if parts.iter().all(|part| !part.caveats[*reading].has_any || part.has_no_errors()) =>
             {
                 0.0
             }
@@ -147,25 +150,22 @@ impl Seen<'_> {
     ) -> Chance {
         let of_part = |part: &Part, reading: usize| {
             let columns = self.columns(part).filter(|(_, output, _)| counts(*output));
-            let (mut rest, lanes) = (columns.clone(), part.lanes(reading));
-            match (rest.next(), rest.next()) {
-                (None, _) => Chance::CERTAIN,
-                (Some((column, output, target)), None) if is_told(output) => {
-                    let shares = lanes.map(|lane| (lane, share(part, column, lane, target)));
-                    let held = shares.filter(|(_, share)| !share.is_never());
-                    held.fold(Chance::NEVER, |all, (lane, share)| all + part.weights[lane] * share)
-                }
-                _ => lanes.fold(Chance::NEVER, |all, lane| {
-                    all + columns.clone().fold(part.weights[lane], |chance, (column, output, target)| {
-                        if is_told(output) {
-                            chance * share(part, column, lane, target)
-                        } else if part.columns[column].get(lane).is_ok() {
-                            chance
+            let in_lane = |lane: usize| {
+                let mut chance = part.weights[lane];
+                for (column, output, target) in columns.clone() {
+                    chance = chance
+                        * if is_told(output) {
+                            share(part, column, lane, target)
                         } else {
-                            Chance::NEVER
-                        }
-                    })
-                }),
+                            answer_share(part, column, lane)
+                        };
+                }
+                chance
+            };
+            if columns.clone().next().is_none() {
+                Chance::CERTAIN
+            } else {
+                part.lanes(reading).fold(Chance::NEVER, |all, lane| all + in_lane(lane))
             }
         };
         let of_world = |(parts, reading): &World| {

@@ -34,8 +34,9 @@ pub(crate) struct Distribution {
     table: Vec<Number>,
     /// If that is what the output is. The runs then say only what is possible.
     pub(super) successes: Option<Binomial>,
-    /// The first error met.
+    /// The first error met, and the chance of the draws that have one.
     pub error: Option<NoAnswer>,
+    pub unanswered: f64,
 }
 
 /// How wide a prediction was: the wider, the less a match proves.
@@ -61,7 +62,7 @@ impl Distribution {
     pub fn fill(&mut self, worlds: &[World], output: usize) {
         self.runs.clear();
         self.table.clear();
-        (self.successes, self.error) = (None, None);
+        (self.successes, self.error, self.unanswered) = (None, None, 0.0);
 
         let mut others = Vec::new();
         for (parts, reading) in worlds {
@@ -100,7 +101,10 @@ impl Distribution {
                     Some(whole) => self.runs.push(Run { first: whole, last: whole, each: chance }),
                     None => others.push((number, chance)),
                 },
-                (_, Err(cause)) => _ = self.error.get_or_insert(cause),
+                (_, Err(cause)) => {
+                    self.error.get_or_insert(cause);
+                    self.unanswered += chance;
+                }
             }
         }
     }
@@ -168,23 +172,23 @@ impl Distribution {
         (run.first <= code).then_some(code)
     }
 
-    /// The chance of this whole number, or if it is not possible the nearest that is, and of two the lesser. None
-    /// unless the values are whole and their chances are at hand.
+    /// The nearest possible value to this whole number, and of two the lesser; with the number's chance, which is 0 for a
+    /// miss. None unless the values are whole and their chances are at hand.
     #[inline]
-    pub fn look_up(&self, value: i64) -> Option<Result<f64, i64>> {
+    pub fn look_up(&self, value: i64) -> Option<(i64, f64)> {
         if !self.table.is_empty() || self.is_successes() {
             return None;
         }
         let next = self.run_from(value);
         match self.runs.get(next) {
-            Some(run) if run.first <= value => run.each.is_normal().then_some(Ok(run.each)),
+            Some(run) if run.first <= value => run.each.is_normal().then_some((value, run.each)),
             above => {
                 let below = next.checked_sub(1).map(|before| self.runs[before].last);
                 below
                     .into_iter()
                     .chain(above.map(|run| run.first))
                     .min_by_key(|near| near.abs_diff(value))
-                    .map(Err)
+                    .map(|near| (near, 0.0))
             }
         }
     }
@@ -211,6 +215,12 @@ impl Distribution {
     pub(super) fn tail(&self, code: i64) -> f64 {
         let [below, above] = self.beyond(code);
         below.min(above) + self.runs[self.run_from(code)].each
+    }
+
+    /// How many values lie below this one.
+    #[inline]
+    pub(super) fn rank(&self, code: i64) -> u64 {
+        self.runs.iter().map(|run| code.clamp(run.first, run.last + 1).abs_diff(run.first)).sum()
     }
 
     /// The first run and the last; none unless there are several values.

@@ -9,7 +9,7 @@ mod slicing;
 mod verdict;
 
 pub(crate) use distribution::{Distribution, Spread};
-pub(crate) use evidence::{Evidence, Trial};
+pub(crate) use evidence::{EventCounts, Trial};
 pub(crate) use inputs::Among;
 pub(crate) use pooling::{Pooled, pooled};
 pub(crate) use slicing::Slicing;

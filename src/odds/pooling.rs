@@ -16,22 +16,26 @@ pub(crate) enum Pooled {
 }
 
 /// Some values from the first to the last, and a throw that gives them.
-type Span = (Number, Number, usize);
+struct Stretch {
+    first: Number,
+    last: Number,
+    throw: usize,
+}
 
-/// The chance of each throw, and the spans in order; none if some draw has no answer.
-fn spans(worlds: &[World<Throw>], output: usize) -> Option<(Vec<f64>, Vec<Span>)> {
-    let (mut throws, mut spans) = (IndexMap::new(), Vec::new());
+/// The chance of each throw, and the stretches in order; none if some draw has no answer.
+fn stretches(worlds: &[World<Throw>], output: usize) -> Option<(Vec<f64>, Vec<Stretch>)> {
+    let (mut throws, mut stretches) = (IndexMap::new(), Vec::new());
     for (parts, reading) in worlds {
         let (part, column) = locate(parts, output)?;
         for lane in part.lanes(*reading) {
             let throw = throws.insert_full(part.weights[lane].key, part.weights[lane].chance).0;
             let first = part.columns[column].get(lane).ok()?;
             let last = part.run(column, lane).map_or(first.clone(), |[_, last]| last.into());
-            spans.push((first, last, throw));
+            stretches.push(Stretch { first, last, throw });
         }
     }
-    spans.sort_by(|a, b| a.0.cmp(&b.0));
-    Some((throws.into_values().collect(), spans))
+    stretches.sort_by(|a, b| a.first.cmp(&b.first));
+    Some((throws.into_values().collect(), stretches))
 }
 
 /// Union-find: each throw points toward another of its class.
@@ -45,7 +49,7 @@ fn leader(leaders: &mut [usize], mut throw: usize) -> usize {
 
 /// `seen` is a value that is possible.
 pub(crate) fn pooled(worlds: &[World<Throw>], output: usize, seen: &Number) -> Pooled {
-    let Some((chances, spans)) = spans(worlds, output) else { return Pooled::Unknown };
+    let Some((chances, stretches)) = stretches(worlds, output) else { return Pooled::Unknown };
     if chances.len() == 1 {
         return Pooled::NotRandom;
     }
@@ -54,23 +58,23 @@ pub(crate) fn pooled(worlds: &[World<Throw>], output: usize, seen: &Number) -> P
         return Pooled::Unknown;
     }
     let mut leaders: Vec<usize> = (0..chances.len()).collect();
-    let mut furthest = &spans[0];
-    for span in &spans[1..] {
-        if span.0 <= furthest.1 {
-            let own = leader(&mut leaders, span.2);
-            leaders[own] = leader(&mut leaders, furthest.2);
+    let mut furthest = &stretches[0];
+    for stretch in &stretches[1..] {
+        if stretch.first <= furthest.last {
+            let own = leader(&mut leaders, stretch.throw);
+            leaders[own] = leader(&mut leaders, furthest.throw);
         }
-        if span.1 > furthest.1 {
-            furthest = span;
+        if stretch.last > furthest.last {
+            furthest = stretch;
         }
     }
     let mut classes: IndexMap<usize, f64> =
-        spans.iter().map(|span| (leader(&mut leaders, span.2), 0.0)).collect();
+        stretches.iter().map(|stretch| (leader(&mut leaders, stretch.throw), 0.0)).collect();
     for (throw, chance) in chances.iter().enumerate() {
         classes[&leader(&mut leaders, throw)] += chance;
     }
-    let holding = spans.iter().find(|(first, last, _)| first <= seen && seen <= last);
-    match holding.and_then(|span| classes.get_index_of(&leader(&mut leaders, span.2))) {
+    let holding = stretches.iter().find(|stretch| stretch.first <= *seen && *seen <= stretch.last);
+    match holding.and_then(|stretch| classes.get_index_of(&leader(&mut leaders, stretch.throw))) {
         Some(class) if classes.len() > 1 => {
             Pooled::Classes(Distribution::of_classes(classes.into_values()), class as i64)
         }

@@ -1,7 +1,7 @@
 //! A reading's values are laid out from the least to the greatest, each as wide as it is likely, and that line is
 //! cut into equal slices. A value belongs to the slice that its middle lies in.
 
-use super::distribution::Distribution;
+use super::distribution::{Distribution, Run};
 
 pub(super) const SLICES: usize = 32;
 
@@ -11,16 +11,25 @@ pub(crate) struct Slicing {
     pub(super) chances: [f64; SLICES],
     /// The chance of the upper half of the slices.
     pub(super) upper: f64,
-    /// The code of the first value in each slice or beyond it.
-    firsts: [i64; SLICES],
+    /// How many values lie before each slice.
+    before: [u64; SLICES],
+}
+
+/// Successes are counted as so many tries, and never sliced.
+fn sliced_runs(distribution: &Distribution) -> &[Run] {
+    if distribution.is_successes() { &[] } else { &distribution.runs }
 }
 
 impl Slicing {
+    /// The same for distributions that are sliced alike, whatever their values.
+    pub fn shape(distribution: &Distribution) -> Vec<[u64; 2]> {
+        sliced_runs(distribution).iter().map(|run| [run.count(), run.each.to_bits()]).collect()
+    }
     pub fn of(distribution: &Distribution) -> Self {
-        let (mut slicing, mut below, mut reached) =
-            (Self { firsts: [i64::MAX; SLICES], ..Self::default() }, 0.0, 0_usize);
-        // Successes are counted as so many tries, and never sliced.
-        for run in distribution.runs.iter().filter(|_| !distribution.is_successes()) {
+        let mut slicing = Self { before: [u64::MAX; SLICES], ..Self::default() };
+        let (mut below, mut rank, mut reached) = (0.0, 0, 0_usize);
+
+        for run in sliced_runs(distribution) {
             let mut done = 0;
             while done < run.count() {
                 // Nudged, since the middles of even rolls fall just on the cuts.
@@ -28,17 +37,19 @@ impl Slicing {
                     .clamp(reached.max(1) - 1, SLICES - 1);
                 let fitting = ((slice + 1) as f64 / SLICES as f64 - below) / run.each + 0.5;
                 let values = (fitting as u64).clamp(1, run.count() - done);
-                slicing.firsts[reached..slice + 1].fill(run.first + done as i64);
+                slicing.before[reached..slice + 1].fill(rank + done);
                 slicing.chances[slice] += run.each * values as f64;
                 (done, below, reached) = (done + values, below + run.each * values as f64, slice + 1);
             }
+            rank += done;
         }
         slicing.upper = slicing.chances[SLICES / 2..].iter().sum();
         slicing
     }
 
+    /// Of the value that has this many others below it.
     #[inline]
-    pub(super) fn slice_of(&self, code: i64) -> usize {
-        self.firsts[1..].iter().filter(|first| **first <= code).count()
+    pub(super) fn slice_of(&self, rank: u64) -> usize {
+        self.before[1..].partition_point(|before| *before <= rank)
     }
 }

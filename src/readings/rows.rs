@@ -260,7 +260,9 @@ impl RowReader {
     fn tally(&self, raw: &Raw) -> Result<Option<u64>, Problem> {
         const MOST: i64 = 1_000_000_000_000;
         let help = "a tally is how many times this was seen: 0, 1, 2 and so on";
-        let Some(number) = Field::new("tally", Kind::Number).read(raw, self.style)?.number() else {
+        let read = |kind| Field::new("tally", kind).read(raw, self.style);
+        // As a whole number first, which settles `1,080`.
+        let Some(number) = read(Kind::Int).or_else(|_| read(Kind::Number))?.number() else {
             return if self.has_tally {
                 Err(Problem::new("the tally is blank").help(help))
             } else {

@@ -3,7 +3,7 @@
 use crate::base::wording::{counted, grouped, joined, percent, rough};
 use crate::number::Number;
 use crate::research::diagnose::{
-    DrawTally, Predicate, Randomness, Test, Topic, Trend, TrendKind, Unseen, Why,
+    DrawCounts, Predicate, Randomness, Test, Topic, Trend, TrendKind, Unseen, Why,
 };
 use crate::research::{Feature, Slip};
 use crate::schema::Cell;
@@ -99,7 +99,7 @@ pub(super) fn unseen(Unseen { output, span: [from, to], values, example }: &Unse
     format!("{part} is never seen, in {}.{}", counted(values, "value"), example.unwrap_or_default())
 }
 
-pub(super) fn draw(DrawTally { text, owner, .. }: &DrawTally) -> String {
+pub(super) fn draw(DrawCounts { text, owner, .. }: &DrawCounts) -> String {
     owner.as_ref().map_or(text.clone(), |owner| format!("`{text}` in {owner}"))
 }
 

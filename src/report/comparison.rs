@@ -149,8 +149,16 @@ fn remarks(comparison: &Comparison) -> Vec<String> {
     let lonely = (comparison.versions.len() == 1)
         .then(|| "There is only one version here; name others with -f or -e.".to_owned());
     let basis = comparison.is_by_surprise.then(|| "Ranked by surprise: the bits that it takes to tell the values seen, given the version. Fewer is better.".to_owned());
+    let misses = |standing: &Ranked| standing.score.counts.misses();
+    let leader = comparison.ranked().into_iter().next().filter(|first| {
+        comparison.is_by_surprise && comparison.versions.iter().any(|other| misses(other) < misses(first))
+    });
+    let slips = leader.map(|first| {
+        format!("{} leads only if its misses are slips. If they are real, it cannot be right.", first.name)
+    });
     basis
         .into_iter()
+        .chain(slips)
         .chain(alike)
         .chain(comparison.not_run.iter().map(|name| format!("{name} was not run.")))
         .chain(lonely)

@@ -6,7 +6,7 @@ use super::{clues, odds, phrases};
 use crate::base::problem::{Place, Problems};
 use crate::base::wording::{counted, grouped, joined, percent};
 use crate::research::Feature;
-use crate::research::diagnose::{Claim, Diagnosis, DrawTally, Edit, Repeats};
+use crate::research::diagnose::{Claim, Diagnosis, DrawCounts, Edit, Repeats};
 use crate::schema::Cell;
 use std::io;
 
@@ -83,7 +83,7 @@ fn random_patterns(diagnosis: &Diagnosis) -> Vec<String> {
         .collect()
 }
 
-fn show_tally(screen: &mut Screen, tally: &DrawTally) -> io::Result<()> {
+fn show_tally(screen: &mut Screen, tally: &DrawCounts) -> io::Result<()> {
     screen.heading(&format!("How {} fell, as far as the exact values tell", clues::draw(tally)))?;
     let totals = [0, 1].map(|side| tally.counts.values().map(|counts| counts[side]).sum::<f64>());
     let mut grid =
@@ -190,7 +190,7 @@ pub(crate) fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()
     diagnosis.unexercised.as_ref().map_or(Ok(()), |unexercised| show_unexercised(screen, unexercised))
 }
 
-fn tally_json<'a>(tally: &DrawTally) -> Node<'a> {
+fn tally_json<'a>(tally: &DrawCounts) -> Node<'a> {
     let count = |(value, [seen, expected]): (&Cell, &[f64; 2])| {
         Node::object()
             .node("value", Node::Cell(value.clone()))

@@ -15,6 +15,8 @@ use std::io;
 
 /// A change that rests on no more readings than this may only be fitting their mistakes.
 const THIN_SUPPORT: u64 = 2;
+/// About what that many misses cost. One row of `successes` may be worth far more.
+const THIN_BITS: f64 = 60.0;
 const UNCONSTRAINED: &str = "no reading constrains this";
 
 fn search_summary(fit: &Fit) -> String {
@@ -51,7 +53,7 @@ fn warning(alteration: &Alteration) -> Option<String> {
         ));
     }
     let readings = counted(support.readings.max(1), "reading");
-    (support.readings <= THIN_SUPPORT).then(|| {
+    (support.readings <= THIN_SUPPORT && support.bits.is_none_or(|bits| bits < THIN_BITS)).then(|| {
         format!("Warning: the change of {name} to {to} rests on only {readings}, which may be wrong.")
     })
 }
@@ -156,6 +158,9 @@ fn show_moved(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
     }
     let breaks = if broken == 0 { "none".to_owned() } else { grouped(broken) };
     screen.heading(&format!("Fixes {} and breaks {breaks}", counted(fixed, "value")))?;
+    if fit.is_by_surprise && broken > 0 {
+        screen.text(DOUBTFUL, 0, "Warning: the best takes what it breaks for slips, which surprise less than such rare luck. If they are real, narrow a param's range so that they stay possible.")?;
+    }
     for (fate, count, style) in [(Fate::Broken, broken, BAD), (Fate::Fixed, fixed, PLAIN)] {
         for (listed, old, new) in values(fit, fate).take(limit) {
             let what = format!("{} {}  {} {}", fate.name(), listed.place, new.name, new.observed.brief());

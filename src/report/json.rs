@@ -204,7 +204,7 @@ pub(super) fn odds<'a>(all: &[Odds]) -> Node<'a> {
             .with("output", &odds.output)
             .node("p", odds.p.map_or(Node::of(()), Node::float))
             .with("verdict", odds.verdict.name())
-            .with("tries", odds.tries as u64)
+            .node("tries", Node::number(Number::from_binary(odds.tries.round()).as_ref()))
             .with("left_out", odds.left_out)
             .with("summary", super::odds::sentence(odds))
     })

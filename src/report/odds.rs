@@ -1,7 +1,7 @@
 //! Odds and surprise, in words.
 
 use super::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
-use crate::base::wording::{counted, grouped, percent, rough};
+use crate::base::wording::{counted, grouped, joined, percent, rough};
 use crate::odds::{Among, Event, Gap, Odds, Verdict};
 use std::io;
 
@@ -15,17 +15,17 @@ pub(super) fn bits(bits: f64) -> String {
 }
 
 fn event(output: &str, event: &Event) -> String {
-    let share = |share: f64| rough(100.0 * share, 2);
     match *event {
         Event::Yes => output.to_owned(),
         Event::Value(ref value) => format!("{output} = {}", value.brief()),
         Event::Lowest => format!("{output} at its lowest"),
         Event::Highest => format!("{output} at its highest"),
-        Event::Slice(0.0, to) => format!("{output} in its lowest {}%", share(to)),
-        Event::Slice(from, 1.0) => format!("{output} in its highest {}%", share(1.0 - from)),
+        Event::Slice(0.0, _) => format!("{output} among its lowest values"),
+        Event::Slice(_, 1.0) => format!("{output} among its highest values"),
         Event::Slice(from, to) => {
-            format!("{output} between {}% and {}% of the way up", share(from), share(to))
+            format!("{output} about {}% of the way up", rough(100.0 * from.midpoint(to), 2))
         }
+        Event::FarFromMean => format!("{output} more than a standard deviation from its mean"),
         Event::Outlier => format!("{output} as far out as the furthest seen"),
     }
 }
@@ -66,16 +66,26 @@ pub(super) fn sentence(odds: &Odds) -> String {
     let main = match (&odds.gap, odds.p) {
         (Some(own), Some(p)) if p < 1e-300 => format!("{} ({tries}, p < 1e-300)", gap(&odds.output, own)),
         (Some(own), Some(p)) => format!("{} ({tries}, p = {})", gap(&odds.output, own), rough(p, 2)),
-        _ if odds.tries == 0.0 => format!("{}: no observed value is evidence of its odds", odds.output),
-        _ => format!("{}: too little evidence in {tries}", odds.output),
-    };
-    match odds.left_out {
-        0 => main,
-        rows => format!(
-            "{main}; {} left out, whose chances depend on `any` or a hidden input",
-            counted(rows, "row")
+        (Some(own), None) => format!("{} ({tries}, too little evidence)", gap(&odds.output, own)),
+        (None, _) => format!(
+            "{}: nothing to test, since only uncertain values of sound, observed sets count",
+            odds.output
         ),
-    }
+    };
+    let has_only_yes = odds.verdict == Verdict::Rejected
+        && odds.gap.as_ref().is_some_and(|gap| gap.event == Event::Yes && gap.seen == 1.0);
+    let remarks = [
+        has_only_yes.then(|| "a blank counts as not seen, so write no where it means no".to_owned()),
+        (odds.unsure > 0.0)
+            .then(|| format!("{} left out as bounds or near misses", grouped(format!("{:.0}", odds.unsure)))),
+        (odds.left_out > 0).then(|| {
+            format!(
+                "{} left out, whose chances depend on `any` or a hidden input",
+                counted(odds.left_out, "row")
+            )
+        }),
+    ];
+    joined([main].into_iter().chain(remarks.into_iter().flatten()), "; ")
 }
 
 pub(super) fn show(

@@ -4,7 +4,7 @@ use super::json::Node;
 use super::terminal::{PLAIN, Screen, fitted};
 use crate::base::wording::{grouped, joined, percent, rough};
 use crate::calculator::{Possible, Prediction};
-use crate::number::Number;
+use crate::number::{Number, SIGNIFICANT_DIGITS};
 use crate::schema::{Cell, Field, Kind};
 use std::io;
 use unicode_width::UnicodeWidthStr;
@@ -63,7 +63,10 @@ pub(super) fn cell(possible: &Possible) -> Cell {
 /// The one value as a fraction, if it is not whole.
 pub(super) fn fraction(prediction: &Prediction) -> Option<String> {
     let [only] = &prediction.values[..] else { return None };
-    (!only.is_whole()).then(|| only.big().to_string())
+    // A chance that was too long to keep exact has been rounded, and is no true fraction.
+    let is_rounded =
+        only.significant(SIGNIFICANT_DIGITS) == *only && only.significant(SIGNIFICANT_DIGITS - 2) != *only;
+    (!only.is_whole() && !is_rounded).then(|| only.big().to_string())
 }
 
 /// `outputs`, and for those that have them `errors`, `chances`, `means` and `fractions`.

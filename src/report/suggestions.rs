@@ -17,6 +17,7 @@ use std::io::{self, Write};
 
 fn effort(found: &Suggestions) -> String {
     match found.tried_all {
+        true if found.tried == 1 => "There is only one combination of the inputs.".to_owned(),
         true => format!("All {} of the inputs were tried.", counted(found.tried, "combination")),
         false => format!(
             "{} were tried, which is not all; give inputs as ranges, such as STR=1..200, to try them all.",
@@ -154,7 +155,12 @@ pub(crate) fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -
             };
             let is_limited = group.iter().any(|version| found.is_limited[*version]);
             let scope = if is_limited { " where they all apply, which may be nowhere" } else { "" };
-            screen.say(&format!("No inputs {verb} {names}{scope}."))?;
+            let how = if found.has_draws && schema.outputs.len() > 1 {
+                " by any one output; how outputs go together is not looked at"
+            } else {
+                ""
+            };
+            screen.say(&format!("No inputs {verb} {names}{scope}{how}."))?;
         }
     }
     if found.unreached.is_empty() && found.inseparable.is_empty() {

@@ -156,8 +156,8 @@ pub(crate) fn verdict(report: &Report, view: &View) -> std::io::Result<Verdict> 
         && report.results.iter().any(can_be_accepted)
     {
         advice.push((
-            "To let rejected odds stand until the formula is mended, accept them:".to_owned(),
-            Some(accept.clone()),
+            "To let rejected odds stand until the formula is mended, accept the whole suite:".to_owned(),
+            Some(format!("theorycheck accept{}", view.formulas)),
         ));
     }
     let lacking = listed(

@@ -327,6 +327,9 @@ pub(crate) fn compare(
     let names = |indexes: &[usize]| {
         indexes.iter().map(|index| subject.versions[*index].name.clone()).collect::<Vec<_>>()
     };
+    problems.extend(
+        ran.iter().filter_map(|index| scores[*index].likelihood.warning(&subject.versions[*index].name)),
+    );
     let is_by_surprise = ran.iter().any(|index| scores[*index].likelihood.has_draws);
     let standing = |index: &usize| Ranked {
         odds: scores[*index].likelihood.odds(schema),

@@ -4,7 +4,7 @@ use super::tracing::Traced;
 use crate::base::problem::{Problem, Problems};
 use crate::columns::Batch;
 use crate::formula::Event;
-use crate::grade::{Grade, Graded, Likelihood};
+use crate::grade::{Condition, Grade, Graded, Likelihood};
 use crate::plan::{Judged, Subject, no_readings};
 use crate::readings::Set;
 use crate::schema::Cell;
@@ -45,6 +45,19 @@ impl Study {
             return Err(problems);
         }
         warnings.absorb(problems);
+        let draws = subject
+            .versions
+            .iter()
+            .filter_map(ReadyVersion::compiled)
+            .any(|compiled| compiled.program.block.draws());
+        if draws && subject.condition.as_ref().is_some_and(Condition::reads_values_seen) {
+            warnings.push(
+                Problem::new(
+                    "--where picks readings by what was seen, so rates and ranges found from them are skewed",
+                )
+                .warning(),
+            );
+        }
         let readings = batches
             .iter()
             .enumerate()

@@ -12,16 +12,19 @@ const LEGENDS: [&str; 2] = [
     "# id | inputs | output seen -> predicted grade",
     "# id | inputs | output seen -> predicted grade of possible values from least to most #digest at surprise",
 ];
+/// Ends the description in format 1. A snapshot without it is older, and its readings may have had draws.
+const NO_DRAWS: &str = ", with no draws";
 const REJECTED: &str = "rejected: ";
 const END: &str = "end";
 
-fn heading(set_lines: &SetLines) -> String {
+fn heading(set_lines: &SetLines, is_silent_on_draws: bool) -> String {
     // It must not start with `source:`, or `cargo insta test --unreferenced` would delete the file.
+    let format = if set_lines.has_draws() { FORMAT } else { 1 };
+    let draws = if format == 1 && !is_silent_on_draws { NO_DRAWS } else { "" };
     let description = serde_json::Value::from(format!(
-        "theorycheck grades of {} under {}",
+        "theorycheck grades of {} under {}{draws}",
         set_lines.set, set_lines.version
     ));
-    let format = if set_lines.has_draws() { FORMAT } else { 1 };
     let rejected = if format == 1 || set_lines.rejected.is_empty() {
         String::new()
     } else {
@@ -41,15 +44,22 @@ fn pieces<'a>(heading: &'a str, sorted: &'a [[&'a str; 2]]) -> impl Iterator<Ite
 }
 
 pub(crate) fn render(set_lines: &SetLines) -> String {
-    let (heading, sorted) = (heading(set_lines), set_lines.sorted());
+    let (heading, sorted) = (heading(set_lines, set_lines.is_silent_on_draws), set_lines.sorted());
     let mut text = String::with_capacity(pieces(&heading, &sorted).map(str::len).sum());
     text.extend(pieces(&heading, &sorted));
     text
 }
 
-/// Whether `render` would give this text, without the memory that it takes.
+fn says_no_draws(text: &str) -> bool {
+    text.lines()
+        .nth(1)
+        .is_some_and(|description| description.trim_end().trim_end_matches('"').ends_with(NO_DRAWS))
+}
+
+/// Whether `render` would give this text, or its older form, without the memory that it takes.
 pub(crate) fn renders_as(set_lines: &SetLines, text: &str) -> bool {
-    pieces(&heading(set_lines), &set_lines.sorted()).try_fold(text, |rest, piece| rest.strip_prefix(piece))
+    pieces(&heading(set_lines, set_lines.is_silent_on_draws || !says_no_draws(text)), &set_lines.sorted())
+        .try_fold(text, |rest, piece| rest.strip_prefix(piece))
         == Some("")
 }
 
@@ -118,7 +128,7 @@ pub(crate) fn parse(text: &str, file: &str, empty: SetLines) -> Result<SetLines,
     Ok(SetLines {
         is_current: current,
         rejected,
-        is_silent_on_draws: format == 1,
+        is_silent_on_draws: format == 1 && !says_no_draws(text),
         readings: readings.into(),
         values: values.into(),
         ..empty

@@ -61,7 +61,7 @@ pub(crate) struct SetLines {
     pub basis: Basis,
     /// The outputs whose odds were rejected, over the whole suite. Only lines that record draws have any.
     pub rejected: BTreeSet<String>,
-    /// Read from a snapshot of format 1, which has no place for draws.
+    /// Whether its readings may have had draws that it does not record, as in a snapshot of an earlier release.
     pub is_silent_on_draws: bool,
     /// Each line's id and inputs, which are the same under every version.
     pub readings: Arc<Texts>,
@@ -91,7 +91,12 @@ impl SetLines {
     pub fn without_draws(&self) -> Self {
         let mut values = Texts::default();
         (0..self.len()).for_each(|index| values.push(&without_draws(self.values.get(index))));
-        Self { values: values.into(), rejected: BTreeSet::new(), ..self.clone() }
+        Self {
+            values: values.into(),
+            rejected: BTreeSet::new(),
+            is_silent_on_draws: self.has_draws(),
+            ..self.clone()
+        }
     }
 
     pub fn lines(self: &Arc<Self>) -> impl Iterator<Item = Line> {

@@ -184,5 +184,8 @@ fn solve_finds_likely_kills_and_the_inputs_behind_several_hits() {
         .run("solve -f f.formula base=1..200 --seen 'hit>=199' --where 'base < 200'")
         .exits(0)
         .says("base 199");
+    folder
+        .run("solve -e 'crit = happens(x / 2); y = if crit then 2 else 1' x=0..2 --seen crit=yes")
+        .says("x 1..2");
     folder.run("solve -f f.formula base=1..200 --seen hit=lots").refuses("--seen hit");
 }

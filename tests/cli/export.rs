@@ -122,6 +122,7 @@ fn draws_replaced_inputs_and_awkward_names_agree() {
         "d = random(1..4) * x; y = mean(sum(d + i for i in 1..random(1..3) if happens(1 / x))) + mean(d(x = d))",
         "y = mean(max(random(1..20) for i in 1..x)) + count(happens(0.5) for i in 1..x)",
         "y = chance(successes(10 ^ 9, x * 1e-9) >= 2) + successes(x, 0.5)",
+        "l = [random(1..6) for i in 1..4 * x]; y = chance(sum(l) > 40) + chance(sum(random(1..20) for i in 1..100) >= 1100)",
         "numbers f32; y = mean(random([0.1, 0.7]) * x) + random([0.1, 0.2])",
     ] {
         let folder = Folder::with(&[("f.formula", formula), ("t.csv", "k,flag\n1,yes\n3,\n")]);

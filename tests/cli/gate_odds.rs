@@ -64,6 +64,11 @@ fn a_vague_version_cannot_take_the_place_of_a_sharp_one() {
     let base = accepted("damage = base", "base,damage\n100,100\n");
     let branch = Folder::copy_of(&base.path(""));
     branch.write(V1, "damage = any(0..9999)");
+    branch.run("check --fail-on regression").exits(1).says("more surprising");
+    for older in [&base, &branch] {
+        older.edit(SNAPSHOT, ", with no draws", "");
+    }
+    base.run("accept").says("up to date");
     against(&base, &branch, "--fail-on regression").exits(1).says("more surprising");
     branch.write(V1, "damage = base");
     branch.write("formulas/hits/v2.formula", "damage = any(0..9999)");
@@ -123,4 +128,14 @@ fn a_changed_tally_is_an_edit() {
     let folder = accepted("damage = random(1..2)", "base,damage,n\n1,1,1\n1,2,5\n");
     folder.write(SET, "base,damage,n\n1,2,5\n1,1,7\n");
     folder.run("check --fail-on regression").exits(1).says("1 edited").says("tally 1 -> 7");
+}
+
+#[test]
+fn accepting_one_set_cannot_excuse_the_odds_of_all() {
+    let folder = accepted("damage = random(1..2)", "base,damage,n\n1,1,100\n");
+    folder.write("fixtures/hits/b.csv", "base,damage,n\n1,2,100\n");
+    folder.run("accept").exits(0);
+    folder.run("accept fixtures/hits/b.csv").exits(0).says("up to date");
+    folder.write("fixtures/hits/c.csv", "base,damage,n\n1,1,4000\n");
+    folder.run("check --fail-on regression").exits(1).says("are rejected");
 }

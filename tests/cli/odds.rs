@@ -104,7 +104,7 @@ fn only_fair_evidence_tests_odds() {
     let set = rolled(600, 1, fair);
     assert_eq!(verdict(&set, ROLLED, "--where 'base > 100'"), "fits");
     assert_eq!(verdict(&set, ROLLED, "--where 'damage > 0.95 * base'"), "untested");
-    let with_misses = set + &"100,500\n100,>=99\n".repeat(300);
+    let with_misses = set + &"100,500\n100,>=99\n".repeat(30);
     assert_eq!(result(&with_misses, ROLLED, "")["odds"][0]["tries"], 600);
     assert_eq!(result(&with_misses, &ROLLED.replace("random", "any"), "")["odds"], json!([]));
     assert_eq!(
@@ -169,10 +169,10 @@ fn the_quick_way_and_the_general_one_agree() {
 
 #[test]
 fn a_tally_counts_in_the_odds_and_not_in_the_grades() {
-    let tallied = result("y,n\n1,\"1,000\"\n2,3\n9,0\n", "y = random(1..2)", "--times n --decimal .");
+    let tallied = result("y,n\n1,\"1,080\"\n2,3\n9,0\n", "y = random(1..2)", "--times n");
     assert_eq!(
         (&tallied["counts"]["exact"], &tallied["counts"]["skipped"], &tallied["surprise"]),
-        (&json!(2), &json!(1), &json!(1003.0))
+        (&json!(2), &json!(1), &json!(1083.0))
     );
     for (tally, cause) in
         [("-1", "is negative"), ("2.5", "is not a whole number"), ("", "is blank"), ("many", "many")]
@@ -281,4 +281,49 @@ fn suggest_tells_versions_apart_by_their_odds() {
     suggest("min(5, random(2..6))").says("drops is 5: 40% under e1; 25% under e2").says("about 300 tries");
     suggest("1 + random(1..4)").says("No inputs tell apart e1 and e2");
     suggest("any(2..5)").says("No inputs tell apart e1 and e2");
+}
+
+#[test]
+fn bounds_and_near_misses_raise_no_false_alarm() {
+    let die = "y,n\n1,100\n2,100\n3,100\n4,100\n>=5,200\n";
+    assert_eq!(verdict(die, "y = random(1..6)", "--times n"), "untested");
+    assert_eq!(
+        verdict("y,n\n0.33,100\n0.67,100\n1,100\n", "y = random(1..3) / 3", "--times n --tolerance 0.01"),
+        "untested"
+    );
+    assert_eq!(verdict(&die.replace("1,100", "1,900"), "y = random(1..6)", "--times n"), "rejected");
+    assert_eq!(
+        verdict(
+            "parity,y,n\nodd,1,500\neven,2,500\nodd,3,500\neven,4,500\nodd,5,500\neven,6,500\n",
+            "y = random(1..6)",
+            "--times n"
+        ),
+        "fits"
+    );
+}
+
+#[test]
+fn successes_that_come_in_streaks_are_rejected() {
+    assert_eq!(verdict("y,n\n0,100\n10,100\n", "y = successes(10, 0.5)", "--times n"), "rejected");
+    assert_eq!(
+        verdict("y,n\n0,100\n1,400\n2,600\n3,400\n4,100\n", "y = successes(4, 0.5)", "--times n"),
+        "fits"
+    );
+}
+
+#[test]
+fn pooling_does_not_depend_on_the_rows_around() {
+    let formula = "y = 10 * sum(random(1..6) for i in 1..dice) + any(0..1)";
+    for set in ["dice,y,n\n1,10,200\n7,70,1\n", "dice,y,n\n7,70,1\n1,10,200\n"] {
+        assert_eq!(verdict(set, formula, "--times n"), "rejected");
+    }
+}
+
+#[test]
+fn random_draws_with_no_answer_are_told_and_paid_for() {
+    let formula = "y = match random(1..4) { 1 => 10; 2 => 50 }";
+    let folder = Folder::with(&[("a.csv", "y\n10\n"), ("f.formula", formula)]);
+    folder.run("calc -f f.formula").exits(0).says("10 25%").says("50% of the draws have no answer");
+    folder.run("a.csv -f f.formula").exits(0).says("some random draws have no answer").says("2.0 bits");
+    folder.run("calc -e 'y = random(0.85..1)'").says("holds only 0.85");
 }

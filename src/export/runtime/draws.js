@@ -1,6 +1,6 @@
 // Going through a formula's draws. A piece of the formula is run once for each way in which its own draws can fall,
 // and its equal results are merged. To the piece around it, it is then a single draw.
-import { DRAW_LIMIT, Pile, offerOf, optionsOf } from "./odds.js";
+import { DRAW_LIMIT, Pile, offerOf, optionsOf, wholeSums } from "./odds.js";
 
 /** @typedef {import("./arithmetic.js").Value} Value */
 /** @typedef {import("./odds.js").Offer} Offer */
@@ -145,6 +145,7 @@ export class Drawer {
     return () => this.within(this.frame, {}, () => {
       const { frame } = this;
       frame.afresh = { ...frame, path: `${frame.afresh?.path}:${frame.path}` };
+      // Steps that are worked out in that frame lie inside this same `again`.
       frame.afresh.afresh = frame.afresh;
       return work();
     });
@@ -155,9 +156,10 @@ export class Drawer {
    * @param {Value} start @param {number} count
    * @param {(soFar: Value, round: number) => Value} next
    * @param {(soFar: Value, drawn: Value) => Value} [join] If given, `next` ignores the value so far, and this joins the two.
+   * @param {boolean} [adds] Whether `join` is addition.
    * @returns {Value}
    */
-  carried(start, count, next, join) {
+  carried(start, count, next, join, adds) {
     const drawn = (/** @type {Value} */ soFar, /** @type {number} */ round) => this.at(`#${round}`, () => next(soFar, round));
     const joined = join ?? ((_, value) => value);
     if (this.frame.scope.tape) return Array.from({ length: count }).reduce((soFar, _, round) => joined(soFar, drawn(soFar, round)), start);
@@ -165,20 +167,21 @@ export class Drawer {
       let states = offerOf([{ value: start, weight: 1n, trail: [] }], 1n);
       for (let round = 0; round < count; round++) {
         const [pile, shared] = [new Pile(), join && this.outcomes(() => drawn(undefined, round))];
-        for (const state of optionsOf(states)) {
+        const sums = adds && shared && this.frame.scope.weighs && wholeSums(states, shared);
+        for (const state of sums ? [] : optionsOf(states)) {
           const offer = shared ?? this.outcomes(() => drawn(state.value, round));
           const total = states.total * offer.total;
           for (const { value, weight, trail } of optionsOf(offer)) pile.add(joined(state.value, value), state.weight * weight, total, [state.trail ?? [], trail ?? []]);
         }
-        states = pile.finish();
+        states = sums || pile.finish();
       }
       return states;
     });
   }
 
   /**
-   * A step that draws. It is worked out once where it belongs: with the reading, or with its `home`, the one step
-   * that uses it, or if it `isRandom` with whatever draws it afresh.
+   * A step that draws. Its value is kept, and its draws are made, in the latest of three frames: the reading's; that of
+   * its `home`, the only step that uses it; and, if it `isRandom`, that of the `again`, `chance` or `mean` around it.
    * @param {string} name @param {{home?: string, isRandom?: boolean}} about @param {() => Value} work @returns {() => Value}
    */
   step(name, { home = "", isRandom = false }, work) {

@@ -197,7 +197,7 @@ export function language(math, run) {
       const counted = (/** @type {Value} */ value) => (name === "count" && !(value instanceof Fault) ? whole(Number(value !== false)) : value);
       const term = (/** @type {Value} */ own) => firstOf([() => filter(own), () => counted(item(own))], () => null);
       const joined = (/** @type {Value} */ a, /** @type {Value} */ b) => (a === null || b === null ? a ?? b : strict(join)(a, b));
-      const total = drawer.carried(null, items(list).length, (_, index) => term(nth(list, index)), joined);
+      const total = drawer.carried(null, items(list).length, (_, index) => term(nth(list, index)), joined, join === add);
       return total ?? (ofNone === undefined ? new Fault("the list is empty") : whole(ofNone));
     }),
     /** The first `keyCount` columns name a row. */

@@ -58,6 +58,22 @@ export class Pile {
   }
 }
 
+/** The sums of two independent draws of small whole numbers, without their trails; or nothing if they are not such. @param {Offer} first @param {Offer} second @returns {Offer | undefined} */
+export function wholeSums(first, second) {
+  const [left, right] = [first, second].map((offer) => optionsOf(offer).map(({ value, weight }) => ({ whole: value?.d === 1n ? Number(value.n) : NaN, weight })));
+  if (![...left, ...right].every(({ whole }) => Math.abs(whole) < 2 ** 30)) return undefined;
+  /** @type {Map<number, Option>} */
+  const sums = new Map();
+  for (const a of left) {
+    for (const b of right) {
+      const [known, weight] = [sums.get(a.whole + b.whole), b.weight === 1n ? a.weight : a.weight * b.weight];
+      if (known) known.weight += weight;
+      else sums.set(a.whole + b.whole, { value: ratio(BigInt(a.whole + b.whole)), weight });
+    }
+  }
+  return offerOf([...sums.values()], first.total * second.total);
+}
+
 /** @param {Value[]} items @param {Ratio[]} weights @returns {Offer} */
 export function weightedOffer(items, weights) {
   demand(items.length === weights.length, `there are ${items.length} items and ${weights.length} weights`);

@@ -142,9 +142,35 @@ impl Checker<'_> {
         }
     }
 
+    fn warn_of_one_value(&mut self, range: &Node) {
+        let numbers: Vec<_> = range
+            .operands
+            .iter()
+            .filter_map(|part| if let NodeKind::Number(own) = &part.kind { Some(own) } else { None })
+            .collect();
+        if let (NodeKind::Range, [low, high, step]) = (&range.kind, &numbers[..])
+            && low < high
+            && &(*high - *low) < *step
+        {
+            let problem = self.formula.problem(
+                range.span,
+                format!("this range holds only {low}, since it counts in steps of {step}"),
+            );
+            self.problems.push(problem.help("give it a step, as in 0.85..1 step 0.01").warning());
+        }
+    }
+
     fn draw(&mut self, law: Law, mut arguments: Vec<Node>, span: Span) -> Node {
         let kind = NodeKind::Draw(law);
+        if law == Law::Random {
+            self.warn_of_one_value(&arguments[0]);
+        }
         match law {
+            Law::Random if arguments.iter().all(|argument| argument.ty == Type::Number) => self.complain(
+                span,
+                "`random` draws from a range or a list",
+                Some("write random(1..6), or random([1, 1.5])".into()),
+            ),
             Law::Successes => self.on_numbers(kind, arguments, span),
             Law::Happens => Node { ty: Type::Bool, ..self.on_numbers(kind, arguments, span) },
             Law::Any | Law::Random if arguments.len() == 1 && arguments[0].ty == Type::Range => {

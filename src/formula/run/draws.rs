@@ -4,7 +4,7 @@ use super::inputs::{Extra, Loaded};
 use super::machine::Rules;
 use super::machine::picked;
 use super::outcomes::{Outcomes, Part, Sink};
-use super::states::loops::Level;
+use super::states::loops::Nesting;
 use super::states::paths::{Throw, Trail};
 use super::states::runner::Runner;
 use super::states::stages::{Stages, unaliased};
@@ -89,7 +89,7 @@ impl Loaded<'_> {
         let mut runner = Runner::new(Rules::new(self.program.model), allowance);
         let part = |(results, stages): &(Vec<usize>, Stages)| {
             let ended =
-                runner.run::<Vec<W>>(stages, &arguments, rows.len(), Level::Outermost(leaves_open))?;
+                runner.run::<Vec<W>>(stages, &arguments, rows.len(), Nesting::Outermost(leaves_open))?;
             let table = ended.table;
             Ok(Part {
                 results: results.clone(),
@@ -136,8 +136,8 @@ impl Loaded<'_> {
         }
     }
 
-    /// Columns of words, each with one for every row or one for them all. Rows with the same words have the same
-    /// outcomes, whichever batch they are in. None where what the draws work on is not all plain numbers.
+    /// The numbers that the draws work on, as columns of numerators and denominators. Rows that have the same have the
+    /// same outcomes, whichever batch they are in. None where the draws work on anything but such numbers.
     pub fn likeness(&self, staged: &Staged) -> Option<Vec<Vec<i64>>> {
         let mut columns = Vec::new();
         for settled in staged.parts.iter().map(|(_, stages)| &stages.settled) {

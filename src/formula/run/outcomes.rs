@@ -55,6 +55,10 @@ impl<W> Part<W> {
         self.offer(column, lane)?.ends().filter(|[first, last]| first < last)
     }
 
+    pub fn has_no_errors(&self) -> bool {
+        self.columns.iter().all(|column| matches!(column, Values::Whole(_)))
+    }
+
     /// Whether the reading has several outcomes.
     pub fn has_choice(&self, reading: usize) -> bool {
         let lanes = self.lanes(reading);

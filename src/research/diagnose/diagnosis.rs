@@ -6,7 +6,7 @@ use super::patterns::{Trend, error_causes, trends};
 use super::randomness::{Randomness, randomness};
 use super::repeats::Repeats;
 use super::slips::{Edit, PROGRESS_PER_MISS, Suspects};
-use super::tallies::{DrawTally, tallies};
+use super::tallies::{DrawCounts, tallies};
 use super::unseen::{Unseen, unseen};
 use crate::base::problem::Problems;
 use crate::check::Listed;
@@ -33,7 +33,7 @@ pub(crate) struct Diagnosis {
     pub has_draws: bool,
     pub randomness: Vec<Randomness>,
     pub odds: Vec<Odds>,
-    pub tallies: Vec<DrawTally>,
+    pub tallies: Vec<DrawCounts>,
     pub unseen: Vec<Unseen>,
     /// Why values have no answer, each cause with how many.
     pub errors: Vec<(String, usize)>,
@@ -102,7 +102,10 @@ pub(crate) fn diagnose(
 
     let (suspects, mut examined) = (Suspects::new(subject, &study, &inputs, &is_miss), Vec::new());
     for (reading, listed) in (0..is_miss.len()).filter(|reading| is_miss[*reading]).zip(&misses).take(limit) {
-        examined.push(((*listed).clone(), suspects.edits(reading, listed, progress)?));
+        // What was seen many times is no slip.
+        let edits =
+            if study.times(reading) > 2 { Vec::new() } else { suspects.edits(reading, listed, progress)? };
+        examined.push(((*listed).clone(), edits));
     }
     let drawing = version.compiled().filter(|compiled| compiled.program.block.draws());
     let has_draws = drawing.is_some();

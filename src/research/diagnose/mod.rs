@@ -17,5 +17,5 @@ pub(crate) use patterns::{Trend, TrendKind};
 pub(crate) use randomness::Randomness;
 pub(crate) use repeats::{Claim, Repeats};
 pub(crate) use slips::{Edit, Why};
-pub(crate) use tallies::DrawTally;
+pub(crate) use tallies::DrawCounts;
 pub(crate) use unseen::Unseen;

@@ -15,7 +15,7 @@ const VALUES: usize = 40;
 /// The operations after which a draw is given up.
 const WORK: u64 = 1_000_000_000;
 
-pub(crate) struct DrawTally {
+pub(crate) struct DrawCounts {
     pub text: String,
     /// The step or function that it is in.
     pub owner: Option<String>,
@@ -25,7 +25,7 @@ pub(crate) struct DrawTally {
     pub is_random: bool,
 }
 
-pub(super) fn tallies(compiled: &Compiled, study: &Study) -> Vec<DrawTally> {
+pub(super) fn tallies(compiled: &Compiled, study: &Study) -> Vec<DrawCounts> {
     let draws = compiled
         .program
         .exposed_draws()
@@ -33,7 +33,7 @@ pub(super) fn tallies(compiled: &Compiled, study: &Study) -> Vec<DrawTally> {
     draws.take(DRAWS).collect::<Vec<_>>().par_iter().filter_map(|draw| tally(compiled, study, draw)).collect()
 }
 
-fn tally(compiled: &Compiled, study: &Study, draw: &ExposedDraw) -> Option<DrawTally> {
+fn tally(compiled: &Compiled, study: &Study, draw: &ExposedDraw) -> Option<DrawCounts> {
     let (program, mut counts, mut work) = (&compiled.program, BTreeMap::<Cell, [f64; 2]>::new(), 0);
     for (_, batch) in &study.batches {
         let loaded = Loaded::new(program, batch.inputs(), batch.len());
@@ -60,7 +60,7 @@ fn tally(compiled: &Compiled, study: &Study, draw: &ExposedDraw) -> Option<DrawT
             return None;
         }
     }
-    (counts.len() > 1).then(|| DrawTally {
+    (counts.len() > 1).then(|| DrawCounts {
         text: program.formula().snippet(draw.origin.span),
         owner: draw.origin.within.map(|definition| program.tree.definition_name(definition).to_owned()),
         is_random: draw.is_random,

@@ -66,16 +66,8 @@ fn covered(compiled: &Compiled, study: &Study) -> Vec<Vec<Covered>> {
                     for (output, covered) in all.iter_mut().enumerate() {
                         distribution.fill(&[(parts, index)], output);
                         let target = Target::new(&batch.observed()[output].get(*row), compiled.program.model);
-                        if let Some(code) = target.and_then(|target| distribution.code_of(target.value()?))
-                            && distribution.count() > 2
-                            && !distribution.is_successes()
-                        {
-                            let [below, above] = distribution.beyond(code);
-                            covered.push(Covered {
-                                span: [below, 1.0 - above],
-                                times: batch.times(*row),
-                                reading: first + row,
-                            });
+                        if let Some(span) = target.and_then(|target| span_of(&distribution, &target)) {
+                            covered.push(Covered { span, times: batch.times(*row), reading: first + row });
                         }
                     }
                 }
@@ -85,6 +77,25 @@ fn covered(compiled: &Compiled, study: &Study) -> Vec<Vec<Covered>> {
         first += batch.len();
     }
     all
+}
+
+/// The stretch of the values that are exact: one value, or all within a bound.
+fn span_of(distribution: &Distribution, target: &Target) -> Option<[f64; 2]> {
+    if distribution.count() <= 2 || distribution.is_successes() {
+        return None;
+    }
+    let [first, last] = match target.value() {
+        Some(value) => [distribution.code_of(value)?; 2],
+        None => {
+            let mut exact = distribution
+                .values()
+                .filter(|(value, _)| target.holds(value))
+                .filter_map(|(value, _)| distribution.code_of(&value));
+            let first = exact.next()?;
+            [first, exact.last().unwrap_or(first)]
+        }
+    };
+    Some([distribution.beyond(first)[0], 1.0 - distribution.beyond(last)[1]])
 }
 
 /// The widest few, in order.
@@ -112,7 +123,9 @@ fn values_within(
 ) -> Option<[Number; 2]> {
     let mut distribution = Distribution::default();
     compiled.outcomes(&Column::of_reading(&study.inputs(reading)), 1, &[0], Runs::Open, &mut |outcomes| {
-        outcomes.parts.iter().for_each(|parts| distribution.fill(&[(parts, 0)], output));
+        if let Ok(parts) = &outcomes.parts {
+            distribution.fill(&[(parts, 0)], output);
+        }
         true
     });
     let (mut below, mut within) = (0.0, Vec::new());

@@ -1,5 +1,6 @@
 //! A knob as one direction of the search: its settings are numbered, and become columns on demand.
 
+use crate::base::problem::Problem;
 use crate::base::wording::joined;
 use crate::formula::{Formula, Knob, KnobSettings, Lanes, Site};
 use crate::number::{Model, Number, Rounding};
@@ -70,6 +71,16 @@ impl Axis {
             }
         };
         Self { knob, grid, start, roundings, fixed }
+    }
+
+    /// For a range such as `0..1` that starts from a fraction, and was surely meant to have a step.
+    pub fn warning(&self) -> Option<Problem> {
+        let KnobSettings::Numbers { start, choices: Choices::Steps(steps) } = &self.knob.settings else {
+            return None;
+        };
+        let message = format!("`{}` is tried only at whole steps", self.knob.name);
+        (steps.step == Number::ONE && steps.count <= 3 && !start.is_whole())
+            .then(|| Problem::new(message).help("give its range a step, as in 0..1 step 0.01").warning())
     }
 
     pub fn count(&self) -> u64 {

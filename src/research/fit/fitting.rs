@@ -1,5 +1,6 @@
 //! A whole run of `fit`: choosing the readings, searching, and gathering what there is to report.
 
+use super::axis::Axis;
 use super::candidates::{Candidate, Measure};
 use super::constants::{Constant, Support, constants, supports};
 use super::readings::{Division, by_inputs, divide, plain_sample, sample_of};
@@ -114,6 +115,7 @@ pub(crate) fn fit(
         let help = "give the formula a constant such as `param bonus = 12 in 0..40`, or add --rounding, --order, --numbers or --vary";
         return Err(Problem::new("there is nothing to search").help(help).into());
     }
+    problems.extend(spaces[0].axes.iter().filter_map(Axis::warning));
     let division = divide(study, settings.holdout, settings.seed, spaces[0].measure);
     let fitting = Fitting { subject, version, settings, progress, study, division, spaces: &spaces, before };
     // Each cell of a table has readings of its own, which a sample would lose.

@@ -41,7 +41,7 @@ impl Space {
         has_draws: bool,
     ) -> Result<Self, Problems> {
         let (compiled, knobs) =
-            formula.again(Options { freedom: Some(freedom), model: Some(model), traced: false })?;
+            formula.recompiled(Options { freedom: Some(freedom), model: Some(model), traced: false })?;
         let program = &compiled.program;
         let idle = if freedom.rounding { idle_roundings(program, &knobs) } else { FxHashMap::default() };
         // Any other name that hides a rounding can be changed.

@@ -93,6 +93,9 @@ impl Sightings {
     ) -> Option<f64> {
         let wholes = self.wholes.as_ref()?;
         distribution.fill(&[world], 0);
+        if distribution.error.is_some() {
+            return None;
+        }
         wholes.iter().map(|(seen, times)| Some(times * judge_whole(distribution, *seen, logarithms)?.1)).sum()
     }
 

@@ -14,8 +14,11 @@ const SHORTLIST: usize = 2000;
 /// Two versions, by index, the earlier first.
 pub(super) type Pair = (usize, usize);
 
-/// ln(50). After this many tries over `-ln(overlap)`, the likelier version is the true one 99 times in 100.
+/// After n tries, the likelier version is the wrong one with a chance of at most `overlap ^ n / 2`. This is
+/// `n * -ln(overlap)` where that is 1 in 100.
 const SURENESS: f64 = 3.912;
+/// How much less a reading is worth whose predictions differ by no more than the tolerance.
+const WITHIN_TOLERANCE: f64 = 0.8;
 /// Overlaps nearer to 1 than this differ from it only by rounding.
 const LEAST_GAP: f64 = 1e-12;
 
@@ -39,7 +42,7 @@ fn separation_by(output: &Output, first: &Prediction, second: &Prediction) -> f6
         return 0.0;
     }
     let is_clear = (&own[0] - &others[0]).abs() > output.tolerance.around(&own[0]);
-    if is_clear { gap } else { 0.8 * gap }
+    if is_clear { gap } else { WITHIN_TOLERANCE * gap }
 }
 
 fn answered<'a>(

@@ -45,6 +45,7 @@ pub(crate) struct Suggestions {
     pub readings: Vec<Suggestion>,
     pub tried: u64,
     pub tried_all: bool,
+    pub has_draws: bool,
     /// Groups of versions, by index, that nothing tried tells apart.
     pub inseparable: Vec<Vec<usize>>,
     /// For each version, whether it has an `applies`.
@@ -82,7 +83,17 @@ pub(crate) fn suggest(
         add_predictions(&mut found.readings, schema, versions)?;
     }
     let names = versions.iter().map(|version| version.name.clone()).collect();
-    Ok(Suggestions { versions: names, tried: trials.count() as u64, tried_all: trials.are_all, ..found })
+    let has_draws = versions
+        .iter()
+        .filter_map(|version| version.compiled())
+        .any(|compiled| compiled.program.block.draws());
+    Ok(Suggestions {
+        versions: names,
+        has_draws,
+        tried: trials.count() as u64,
+        tried_all: trials.are_all,
+        ..found
+    })
 }
 
 /// The operations that a usual reading takes, under all the versions that draw.

@@ -1,8 +1,8 @@
 //! One stage: every state meets every outcome of the stage's draw.
 
 use super::runner::{Arguments, Runner};
-use super::stages::{Place, Stage};
-use super::table::{Caveats, Pairs, Pile, SLICE, Table};
+use super::stages::{Slot, Stage};
+use super::table::{Caveats, Pairs, Pile, SLICE, States};
 use super::weights::{Stop, Weights};
 use crate::base::limits::DRAWS;
 use crate::formula::builtins::Law;
@@ -20,9 +20,9 @@ const EFFORT_PER_FRACTION: u64 = 2000;
 static NOT_DRAWN: Offer = Offer::Wholes { first: 0, count: 1 };
 
 /// The cases of a block, part of the way through its stages.
-pub(in crate::formula::run) struct Progress<W> {
+pub(in crate::formula::run) struct Partway<W> {
     pub(super) settled: Vec<Arc<Lanes>>,
-    pub table: Table<W>,
+    pub table: States<W>,
     /// For each case.
     pub caveats: Vec<Caveats>,
     pub open: Option<Open>,
@@ -36,12 +36,12 @@ pub(in crate::formula::run) struct Open {
     pub offers: Vec<Offer>,
 }
 
-impl<W: Weights> Progress<W> {
+impl<W: Weights> Partway<W> {
     /// With a lane for each state, or one for them all.
-    pub(super) fn column(&self, place: Place) -> Lanes {
+    pub(super) fn column(&self, place: Slot) -> Lanes {
         match place {
-            Place::Settled(index) => self.settled[index].picked(&self.table.cases),
-            Place::State(index) => self.table.columns[index].clone(),
+            Slot::Settled(index) => self.settled[index].picked(&self.table.cases),
+            Slot::State(index) => self.table.columns[index].clone(),
         }
     }
 
@@ -104,7 +104,7 @@ impl Meeting<'_> {
         &self,
         lanes: Range<usize>,
         spot: Spot,
-    ) -> Result<(Table<W>, Vec<Range<usize>>), Stop> {
+    ) -> Result<(States<W>, Vec<Range<usize>>), Stop> {
         let (mut offers, mut picks, mut stretches) = (Vec::new(), Vec::new(), Vec::new());
         // The last offer made and the last not made, so that lanes with the same one share its outcomes.
         let mut known: [Option<(Option<usize>, Range<usize>)>; 2] = [None, None];
@@ -121,7 +121,22 @@ impl Meeting<'_> {
             stretches.push(stretch.clone());
         }
         let weights = W::of_choices(&offers, self.offers.law, spot)?;
-        Ok((Table { cases: Vec::new(), columns: vec![self.offers.values(&picks)], weights }, stretches))
+        Ok((States { cases: Vec::new(), columns: vec![self.offers.values(&picks)], weights }, stretches))
+    }
+
+    /// How many outcomes all the states have between them. Notes each case's caveats.
+    fn count_pairs<W>(&self, partway: &mut Partway<W>, stays_open: bool) -> Result<u64, Stop> {
+        let (law, mut pairs) = (self.offers.law, 0_u64);
+        for (lane, case) in partway.table.cases.iter().enumerate() {
+            let choices = self.choices(lane);
+            if choices > DRAWS && !(stays_open && law == Law::Successes) {
+                return Err(Stop::Past(Limit::Draws));
+            }
+            let is_cut = !stays_open && choices < self.offer(self.index(lane)).count();
+            partway.caveats[*case as usize].add(Caveats { has_any: law == Law::Any && choices > 1, is_cut });
+            pairs = pairs.saturating_add(choices);
+        }
+        Ok(pairs)
     }
 
     fn can_stay_open(&self, cases: &[u32]) -> bool {
@@ -133,14 +148,33 @@ impl Meeting<'_> {
 }
 
 impl Runner {
+    /// Gives each state only the first value of its run.
+    fn leave_open<W: Weights>(
+        &mut self,
+        partway: &mut Partway<W>,
+        stage: &Stage,
+        meeting: &Meeting,
+        mut open: Open,
+    ) -> Result<(), Stop> {
+        let states = partway.table.len();
+        self.spend(states as u64)?;
+        open.offers.extend((0..states).map(|lane| meeting.offer(meeting.index(lane)).clone()));
+        partway.open = Some(open);
+        let lanes: Vec<u32> = (0..states as u32).collect();
+        let firsts = meeting.offers.values(&lanes.iter().map(|lane| (*lane, 0)).collect::<Vec<_>>());
+        let columns =
+            partway.next_columns(self, stage, &firsts, &Pairs { left: lanes.clone(), right: lanes })?;
+        partway.table.columns = columns.into_iter().map(|column| column.widened(states)).collect();
+        Ok(())
+    }
     pub(super) fn draw<W: Weights>(
         &mut self,
-        progress: &mut Progress<W>,
+        partway: &mut Partway<W>,
         stage: &Stage,
         draw: &Draw,
         finish: Finish,
     ) -> Result<(), Stop> {
-        let arguments: Vec<Lanes> = stage.arguments.iter().map(|place| progress.column(*place)).collect();
+        let arguments: Vec<Lanes> = stage.arguments.iter().map(|place| partway.column(*place)).collect();
         let source: Vec<&Lanes> = arguments[1..].iter().collect();
         let meeting = Meeting {
             offers: Offers::new(draw.law, &source, self.rules.model, stage.origin),
@@ -153,32 +187,13 @@ impl Runner {
             _ => 0,
         };
         self.on_big_numbers += EFFORT_PER_FRACTION * meeting.offers.each.iter().map(fractions).sum::<u64>();
-        let (spot, states) = (Spot::new(self.outermost, draw), progress.table.len());
-        let open = stage
-            .is_result
-            .filter(|_| (finish.leaves_open)(draw.law) && meeting.can_stay_open(&progress.table.cases));
-
-        let mut pairs = 0_u64;
-        for (lane, case) in progress.table.cases.iter().enumerate() {
-            let (offer, choices) = (meeting.offer(meeting.index(lane)), meeting.choices(lane));
-            if choices > DRAWS && (open.is_none() || draw.law != Law::Successes) {
-                return Err(Stop::Past(Limit::Draws));
-            }
-            let (has_any, is_cut) =
-                (draw.law == Law::Any && choices > 1, open.is_none() && choices < offer.count());
-            progress.caveats[*case as usize].add(Caveats { has_any, is_cut });
-            pairs = pairs.saturating_add(choices);
-        }
-        if let Some(result) = open {
-            self.spend(states as u64)?;
-            let offers = (0..states).map(|lane| meeting.offer(meeting.index(lane)).clone()).collect();
-            progress.open = Some(Open { result, spot, offers });
-            let lanes: Vec<u32> = (0..states as u32).collect();
-            let firsts = meeting.offers.values(&lanes.iter().map(|lane| (*lane, 0)).collect::<Vec<_>>());
-            let columns =
-                progress.next_columns(self, stage, &firsts, &Pairs { left: lanes.clone(), right: lanes })?;
-            progress.table.columns = columns.into_iter().map(|column| column.widened(states)).collect();
-            return Ok(());
+        let (spot, states) = (Spot::new(self.outermost, draw), partway.table.len());
+        let stays_open = stage.is_result.is_some()
+            && (finish.leaves_open)(draw.law)
+            && meeting.can_stay_open(&partway.table.cases);
+        let pairs = meeting.count_pairs(partway, stays_open)?;
+        if let (Some(result), true) = (stage.is_result, stays_open) {
+            return self.leave_open(partway, stage, &meeting, Open { result, spot, offers: Vec::new() });
         }
         if draw.law == Law::Any && pairs > DRAWS {
             return Err(Stop::Past(Limit::Draws));
@@ -193,14 +208,14 @@ impl Runner {
             }
             let (outcomes, stretches) = meeting.outcomes(first..end, spot)?;
             self.pair_up(
-                [&progress.table, &outcomes],
+                [&partway.table, &outcomes],
                 (first..end).zip(stretches),
                 &mut pile,
-                |runner, pairs| progress.next_columns(runner, stage, &outcomes.columns[0], pairs),
+                |runner, pairs| partway.next_columns(runner, stage, &outcomes.columns[0], pairs),
             )?;
             first = end;
         }
-        progress.table = pile.finish()?;
+        partway.table = pile.finish()?;
         Ok(())
     }
 }

@@ -1,10 +1,10 @@
 //! Running stages, and the loops among them. A loop's outcomes are worked out once for each different set
 //! of its arguments, with its states merged after every round, and are then met like those of one draw.
 
-use super::draws::{Finish, Progress};
+use super::draws::{Finish, Partway};
 use super::runner::{Arguments, Runner};
-use super::stages::{Loop, LoopKind, Source, Stage, Stages};
-use super::table::{Caveats, Pile, SLICE, Table};
+use super::stages::{DrawSource, Loop, LoopKind, Stage, Stages};
+use super::table::{Caveats, Pile, SLICE, States};
 use super::totals::dense_sums;
 use super::weights::{Stop, Weights};
 use crate::base::stack::deeper;
@@ -20,7 +20,7 @@ const OVERHEAD: u64 = 50;
 
 /// Whose results these are.
 #[derive(Clone, Copy)]
-pub(in crate::formula::run) enum Level {
+pub(in crate::formula::run) enum Nesting {
     /// A reading's. Equal outcomes need not be merged, and a last draw of some laws may be left open.
     Outermost(fn(Law) -> bool),
     Inner,
@@ -48,7 +48,7 @@ impl Cases<'_> {
 
 /// The outcomes of a body for some lanes. Each other lane has one outcome, which is not used.
 struct Round<W> {
-    table: Table<W>,
+    table: States<W>,
     stretches: Vec<Range<usize>>,
     /// For each outcome, whether the body made it.
     is_made: Vec<i64>,
@@ -61,18 +61,18 @@ impl Runner {
         stages: &Stages,
         arguments: &[Option<Arc<Lanes>>],
         cases: usize,
-        level: Level,
-    ) -> Result<Progress<W>, Stop> {
+        level: Nesting,
+    ) -> Result<Partway<W>, Stop> {
         self.spend(cases as u64 * stages.settled.cost + OVERHEAD * (1 + stages.stages.len() as u64))?;
-        let mut progress = Progress {
+        let mut partway = Partway {
             settled: self.compute(&stages.settled, arguments, cases)?,
-            table: Table::certain(cases, Vec::new()),
+            table: States::certain(cases, Vec::new()),
             caveats: vec![Caveats::default(); cases],
             open: None,
         };
         for (number, stage) in stages.stages.iter().enumerate() {
             let mut finish = Finish { merges: stage.forgets, leaves_open: |_| false };
-            if let Level::Outermost(leaves_open) = level {
+            if let Nesting::Outermost(leaves_open) = level {
                 self.outermost = stage.id;
                 if number + 1 == stages.stages.len() {
                     finish = Finish { merges: false, leaves_open };
@@ -80,30 +80,30 @@ impl Runner {
             }
             match &stage.source {
                 // The odds take open successes as so many tries, which holds only if nothing else was drawn.
-                Source::Draw(draw) if draw.0.law == Law::Successes && number > 0 => {
-                    self.draw(&mut progress, stage, &draw.0, Finish { leaves_open: |_| false, ..finish })?;
+                DrawSource::Draw(draw) if draw.0.law == Law::Successes && number > 0 => {
+                    self.draw(&mut partway, stage, &draw.0, Finish { leaves_open: |_| false, ..finish })?;
                 }
-                Source::Draw(draw) => self.draw(&mut progress, stage, &draw.0, finish)?,
-                Source::Loop(looped) => {
-                    deeper(|| self.meet_loop(&mut progress, stage, looped, finish.merges))?
+                DrawSource::Draw(draw) => self.draw(&mut partway, stage, &draw.0, finish)?,
+                DrawSource::Loop(looped) => {
+                    deeper(|| self.meet_loop(&mut partway, stage, looped, finish.merges))?
                 }
             }
         }
-        let states = progress.table.len();
-        progress.table.columns =
-            stages.results.iter().map(|place| progress.column(*place).widened(states)).collect();
-        Ok(progress)
+        let states = partway.table.len();
+        partway.table.columns =
+            stages.results.iter().map(|place| partway.column(*place).widened(states)).collect();
+        Ok(partway)
     }
 
     fn meet_loop<W: Weights>(
         &mut self,
-        progress: &mut Progress<W>,
+        partway: &mut Partway<W>,
         stage: &Stage,
         looped: &Loop,
         merges: bool,
     ) -> Result<(), Stop> {
-        let arguments: Vec<Lanes> = stage.arguments.iter().map(|place| progress.column(*place)).collect();
-        let mut alike = Alike::new(vec![0; progress.table.len()]);
+        let arguments: Vec<Lanes> = stage.arguments.iter().map(|place| partway.column(*place)).collect();
+        let mut alike = Alike::new(vec![0; partway.table.len()]);
         arguments.iter().for_each(|argument| alike.split(argument));
         let firsts = alike.firsts();
         let arguments: Vec<Lanes> = arguments.iter().map(|argument| argument.picked(&firsts)).collect();
@@ -114,13 +114,13 @@ impl Runner {
         let pairs: u64 = stretches.clone().map(|stretch| stretch.len() as u64).sum();
         self.spend(pairs.saturating_mul(1 + stage.then.cost))?;
         let mut pile = Pile::new(merges);
-        self.pair_up([&progress.table, &outcomes], stretches.enumerate(), &mut pile, |runner, pairs| {
-            progress.next_columns(runner, stage, &outcomes.columns[0], pairs)
+        self.pair_up([&partway.table, &outcomes], stretches.enumerate(), &mut pile, |runner, pairs| {
+            partway.next_columns(runner, stage, &outcomes.columns[0], pairs)
         })?;
-        for (case, own) in progress.table.cases.iter().zip(&alike.groups) {
-            progress.caveats[*case as usize].add(caveats[*own as usize]);
+        for (case, own) in partway.table.cases.iter().zip(&alike.groups) {
+            partway.caveats[*case as usize].add(caveats[*own as usize]);
         }
-        progress.table = pile.finish()?;
+        partway.table = pile.finish()?;
         Ok(())
     }
 
@@ -129,7 +129,7 @@ impl Runner {
         looped: &Loop,
         arguments: &[Lanes],
         count: usize,
-    ) -> Result<(Table<W>, Vec<Caveats>), Stop> {
+    ) -> Result<(States<W>, Vec<Caveats>), Stop> {
         let (guard, list) = (&arguments[0], &arguments[1]);
         let span =
             |case| if is_skipped(guard, case) || list.fault(case).is_some() { 0..0 } else { list.span(case) };
@@ -174,7 +174,7 @@ impl Runner {
                 .chain(so_far.map(|so_far| so_far.picked(&lanes)));
             let captures = cases.captures.iter().map(|capture| capture.picked(&own_cases));
             let arguments: Arguments = variables.chain(captures).map(|lanes| Some(Arc::new(lanes))).collect();
-            let ended = self.run::<W>(&cases.looped.body, &arguments, lanes.len(), Level::Inner)?;
+            let ended = self.run::<W>(&cases.looped.body, &arguments, lanes.len(), Nesting::Inner)?;
             for (case, caveats) in own_cases.iter().zip(ended.caveats) {
                 cases.caveats[*case as usize].add(caveats);
             }
@@ -189,14 +189,14 @@ impl Runner {
         let mut is_made = vec![1; made];
         if lanes.len() < of_lanes.len() {
             let filler = parts.first().map_or(Lanes::codes(vec![0]), |part| part.columns[0].gather(&[0]));
-            parts.push(Table::certain(1, vec![filler]));
+            parts.push(States::certain(1, vec![filler]));
             is_made.push(0);
         }
-        Ok(Round { table: Table::concat(parts)?, stretches, is_made })
+        Ok(Round { table: States::concat(parts)?, stretches, is_made })
     }
 
-    fn fold<W: Weights>(&mut self, cases: &mut Cases, start: &Lanes) -> Result<Table<W>, Stop> {
-        let mut states = Table::<W>::certain(cases.spans.len(), vec![start.clone()]);
+    fn fold<W: Weights>(&mut self, cases: &mut Cases, start: &Lanes) -> Result<States<W>, Stop> {
+        let mut states = States::<W>::certain(cases.spans.len(), vec![start.clone()]);
         // How many states make a slice is known only once some have been through the body.
         let mut at_once = 16;
         for round in 0..cases.rounds() {
@@ -220,10 +220,10 @@ impl Runner {
     }
 
     /// A list of the body's values, or their total. `empty` is that of no items.
-    fn gather<W: Weights>(&mut self, cases: &mut Cases, empty: Lanes) -> Result<Table<W>, Stop> {
+    fn gather<W: Weights>(&mut self, cases: &mut Cases, empty: Lanes) -> Result<States<W>, Stop> {
         let (count, kind, model) = (cases.spans.len(), cases.looped.kind, self.rules.model);
         let (all, rounds): (Vec<u32>, _) = ((0..count as u32).collect(), cases.rounds());
-        let mut states = Table::<W>::certain(count, vec![empty]);
+        let mut states = States::<W>::certain(count, vec![empty]);
         let mut known: Option<Round<W>> = None;
         for round in 0..rounds {
             let has_same_terms =

@@ -1,10 +1,10 @@
 //! `mean` and `chance`: exact where the fraction fits a number, and otherwise in floating point.
 
 use super::exact::Exact;
-use super::loops::Level;
+use super::loops::Nesting;
 use super::runner::{Arguments, Runner};
 use super::stages::Stages;
-use super::table::Table;
+use super::table::States;
 use super::weights::Stop;
 use crate::formula::ir::Block;
 use crate::formula::lanes::{Cause, Fault, Lanes, Limit};
@@ -45,7 +45,7 @@ fn mean_of(body: &Block, model: Model, origin: u32) -> Mean<'_> {
 }
 
 /// A mean has no answer if any draw has none.
-fn values<W>(table: &Table<W>, model: Model) -> Result<Vec<Number>, Fault> {
+fn values<W>(table: &States<W>, model: Model) -> Result<Vec<Number>, Fault> {
     let column: &Lanes = &table.columns[0];
     (0..column.len())
         .map(|lane| column.fault(lane).map_or_else(|| Ok(column.number(lane, model)), Err))
@@ -62,7 +62,7 @@ fn exact_mean(
     arguments: &Arguments,
     origin: u32,
 ) -> Result<Result<Number, Fault>, Stop> {
-    let table = runner.run::<Exact>(stages, arguments, 1, Level::Inner)?.table;
+    let table = runner.run::<Exact>(stages, arguments, 1, Nesting::Inner)?.table;
     let values = match values(&table, runner.rules.model) {
         Ok(values) => values,
         Err(fault) => return Ok(Err(fault)),
@@ -89,7 +89,7 @@ fn rough_mean(
     arguments: &Arguments,
     origin: u32,
 ) -> Result<Result<Number, Fault>, Stop> {
-    let ended = runner.run::<Vec<Chance>>(stages, arguments, 1, Level::Inner)?;
+    let ended = runner.run::<Vec<Chance>>(stages, arguments, 1, Nesting::Inner)?;
     let values = match values(&ended.table, runner.rules.model) {
         Ok(values) => values,
         Err(fault) => return Ok(Err(fault)),

@@ -1,6 +1,6 @@
 //! What a run of stages keeps: the rules, and the work that it may still do.
 
-use super::table::{Pairs, Pile, SLICE, Table};
+use super::table::{Pairs, Pile, SLICE, States};
 use super::weights::{Stop, Weights};
 use crate::formula::ir::{Block, Id};
 use crate::formula::lanes::{Lanes, Limit};
@@ -52,7 +52,7 @@ impl Runner {
     /// states that `columns` makes of the pairs.
     pub(super) fn pair_up<W: Weights>(
         &mut self,
-        tables: [&Table<W>; 2],
+        tables: [&States<W>; 2],
         partners: impl Iterator<Item = (usize, Range<usize>)>,
         pile: &mut Pile<W>,
         mut columns: impl FnMut(&mut Self, &Pairs) -> Result<Vec<Lanes>, Stop>,
@@ -62,7 +62,7 @@ impl Runner {
             pairs.left.resize(pairs.left.len() + stretch.len(), lane as u32);
             pairs.right.extend(stretch.start as u32..stretch.end as u32);
             if pairs.left.len() >= SLICE || partners.peek().is_none() {
-                pile.push(Table::of_pairs(tables, &pairs, columns(self, &pairs)?, pile.merges)?)?;
+                pile.push(States::of_pairs(tables, &pairs, columns(self, &pairs)?, pile.merges)?)?;
                 pairs.left.clear();
                 pairs.right.clear();
             }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 /// Where a value is between two stages.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(super) enum Slot {
     /// Among the results of `Stages::settled`.
     Settled(usize),
     /// Among the columns of the running state.
@@ -28,17 +28,17 @@ pub(super) struct Loop {
     pub reads_item: bool,
 }
 
-pub(super) enum Source {
+pub(super) enum DrawSource {
     Draw(Shared<Draw>),
     Loop(Box<Loop>),
 }
 
 pub(super) struct Stage {
-    pub source: Source,
+    pub source: DrawSource,
     /// Of the operation that draws.
     pub id: Id,
     pub origin: u32,
-    pub arguments: Vec<Place>,
+    pub arguments: Vec<Slot>,
     /// From the settled values, the state and the value drawn, in that order, to the next state.
     pub then: Block,
     /// Whether something is forgotten, so that states may become equal.
@@ -51,7 +51,7 @@ pub(in crate::formula::run) struct Stages {
     /// All that no draw touches.
     pub settled: Block,
     pub(super) stages: Vec<Stage>,
-    pub(super) results: Vec<Place>,
+    pub(super) results: Vec<Slot>,
 }
 
 /// The register whose value this one has.
@@ -145,10 +145,10 @@ impl<'a> Needed<'a> {
         Block::new(ops, results)
     }
 
-    fn source(&self, id: Id) -> Source {
+    fn source(&self, id: Id) -> DrawSource {
         let op = &self.block.ops[id];
         let (kind, body) = match (&op.kind, self.totals.get(&id)) {
-            (Kind::Draw(draw), _) => return Source::Draw(draw.clone()),
+            (Kind::Draw(draw), _) => return DrawSource::Draw(draw.clone()),
             (Kind::Reduce(operator), Some(list)) => {
                 (LoopKind::Total(*operator, op.origin), self.block.ops[*list].kind.body())
             }
@@ -157,7 +157,11 @@ impl<'a> Needed<'a> {
         };
         let Some(body) = body else { unreachable!("what draws is a draw or a loop") };
         let reads_item = body.arguments().any(|index| index == 0);
-        Source::Loop(Box::new(Loop { kind, body: deeper(|| Stages::new(body, &body.results)), reads_item }))
+        DrawSource::Loop(Box::new(Loop {
+            kind,
+            body: deeper(|| Stages::new(body, &body.results)),
+            reads_item,
+        }))
     }
 }
 
@@ -177,15 +181,15 @@ impl Stages {
 
         let settled = outlasting(&by_stage[0], 0);
         let place = |id: Id, state: &[Id]| match settled.binary_search(&id) {
-            Ok(index) => Place::Settled(index),
-            Err(_) => Place::State(state.iter().position(|own| *own == id).unwrap_or(state.len())),
+            Ok(index) => Slot::Settled(index),
+            Err(_) => Slot::State(state.iter().position(|own| *own == id).unwrap_or(state.len())),
         };
         let (mut stages, mut state) = (Vec::new(), Vec::new());
         for (number, ids) in by_stage.iter().enumerate().skip(1) {
             let (drawn, next) = (ids[0], outlasting(&[&state[..], ids].concat(), number));
             let index = |id: Id| match place(id, &state) {
-                Place::Settled(index) => index,
-                Place::State(index) => settled.len() + index,
+                Slot::Settled(index) => index,
+                Slot::State(index) => settled.len() + index,
             };
             let id = needed.totals.get(&drawn).copied().unwrap_or(drawn);
             stages.push(Stage {

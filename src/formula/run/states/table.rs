@@ -24,7 +24,7 @@ impl Caveats {
 }
 
 /// The states of several cases, each of which is a reading or the arguments of a loop.
-pub(in crate::formula::run) struct Table<W> {
+pub(in crate::formula::run) struct States<W> {
     /// Each lane's case, in rising order.
     pub cases: Vec<u32>,
     pub columns: Vec<Lanes>,
@@ -38,7 +38,7 @@ pub(super) struct Pairs {
     pub right: Vec<u32>,
 }
 
-impl<W: Weights> Table<W> {
+impl<W: Weights> States<W> {
     /// One state for each case.
     pub(super) fn certain(cases: usize, columns: Vec<Lanes>) -> Self {
         let columns = columns.into_iter().map(|column| column.widened(cases)).collect();
@@ -109,7 +109,7 @@ impl<W: Weights> Table<W> {
 
 /// A table that is made a slice at a time, and merged often enough to stay small.
 pub(super) struct Pile<W> {
-    parts: Vec<Table<W>>,
+    parts: Vec<States<W>>,
     lanes: usize,
     /// Whether each part is merged as it is made, and the whole in the end.
     pub merges: bool,
@@ -120,7 +120,7 @@ impl<W: Weights> Pile<W> {
         Self { parts: Vec::new(), lanes: 0, merges }
     }
 
-    pub fn push(&mut self, part: Table<W>) -> Result<(), Stop> {
+    pub fn push(&mut self, part: States<W>) -> Result<(), Stop> {
         self.lanes += part.len();
         self.parts.push(part);
         if self.lanes > 2 * self.parts[0].len().max(8 * SLICE) {
@@ -130,16 +130,16 @@ impl<W: Weights> Pile<W> {
     }
 
     fn merge(&mut self) -> Result<(), Stop> {
-        let whole = Table::concat(std::mem::take(&mut self.parts))?.merged()?;
+        let whole = States::concat(std::mem::take(&mut self.parts))?.merged()?;
         self.lanes = whole.len();
         self.parts.push(whole);
         if self.lanes as u64 > STATES { Err(Stop::Past(Limit::States)) } else { Ok(()) }
     }
 
-    pub fn finish(mut self) -> Result<Table<W>, Stop> {
+    pub fn finish(mut self) -> Result<States<W>, Stop> {
         if self.lanes as u64 > STATES || (self.merges && self.parts.len() > 1) {
             self.merge()?;
         }
-        Table::concat(self.parts)
+        States::concat(self.parts)
     }
 }

@@ -1,7 +1,7 @@
 //! Adding one more term to running totals that lie close together, which needs no hashing.
 
 use super::runner::Runner;
-use super::table::Table;
+use super::table::States;
 use super::weights::{Stop, Weights};
 use crate::base::limits::STATES;
 use crate::formula::lanes::fixed::Fixed;
@@ -42,11 +42,11 @@ fn numerators(totals: &Lanes, terms: &Lanes, is_made: &[i64]) -> Option<(Vec<i64
 /// Each case's totals plus each of its stretch of the terms. None where the sums are not close together.
 pub(super) fn dense_sums<W: Weights>(
     runner: &mut Runner,
-    totals: &Table<W>,
-    terms: &Table<W>,
+    totals: &States<W>,
+    terms: &States<W>,
     stretches: &[Range<usize>],
     is_made: &[i64],
-) -> Result<Option<Table<W>>, Stop> {
+) -> Result<Option<States<W>>, Stop> {
     let Some((left, right, denominator)) = numerators(&totals.columns[0], &terms.columns[0], is_made) else {
         return Ok(None);
     };
@@ -94,5 +94,5 @@ pub(super) fn dense_sums<W: Weights>(
     }
     let products = all_pairs().map(|(place, a, b)| (lanes[place] as usize, a, b));
     let weights = W::sums_of_products(&totals.weights, &terms.weights, sums.len(), products)?;
-    Ok(Some(Table { cases: own_cases, columns: vec![Fixed::new(sums, denominator).into()], weights }))
+    Ok(Some(States { cases: own_cases, columns: vec![Fixed::new(sums, denominator).into()], weights }))
 }

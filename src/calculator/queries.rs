@@ -9,14 +9,14 @@ use crate::grade::Compiled;
 use crate::schema::{Field, Kind};
 use std::sync::Arc;
 
-pub(super) struct Question {
+pub(super) struct Query {
     pub program: Program,
     staged: Staged,
     /// Named by the expression's text.
     pub field: Field,
 }
 
-impl Question {
+impl Query {
     pub fn new(compiled: &Compiled, source: Arc<Source>, wanted: Option<Type>) -> Result<Self, Problems> {
         let name = source.text.trim().to_owned();
         let formula = Arc::new(Formula::clone(compiled.program.formula()).with_condition(source)?);
