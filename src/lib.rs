@@ -48,6 +48,8 @@ mod check;
 
 mod calculator;
 
+mod discovery;
+
 mod research;
 
 mod contribute;

@@ -2,7 +2,9 @@
 
 use super::options::{self, Global};
 use super::output::{Console, Ending, Exit};
-use super::{accept, add, calc, check, compare, diagnose, explain, export, fit, init, solve, suggest};
+use super::{
+    accept, add, calc, check, compare, diagnose, discover, explain, export, fit, init, solve, suggest,
+};
 use crate::base::problem::{Problem, Problems};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::path::PathBuf;
@@ -40,6 +42,7 @@ enum Command {
     Calc(calc::Args),
     Solve(solve::Args),
     Fit(fit::Args),
+    Discover(discover::Args),
     Diagnose(diagnose::Args),
     Suggest(suggest::Args),
     Init(init::Args),
@@ -105,6 +108,7 @@ fn run(command: Command, console: &Console) -> Ending {
         Command::Calc(args) => calc::run(&args, console),
         Command::Solve(args) => solve::run(&args, console),
         Command::Fit(args) => fit::run(&args, console),
+        Command::Discover(args) => discover::run(&args, console),
         Command::Diagnose(args) => diagnose::run(&args, console),
         Command::Suggest(args) => suggest::run(&args, console),
         Command::Init(args) => init::run(&args, console),

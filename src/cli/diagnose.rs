@@ -3,9 +3,9 @@
 use super::options::Scope;
 use super::output::{Console, Destination, Ending};
 use super::watch::watched;
-use crate::plan::Purpose;
+use crate::plan::{Plan, Purpose, Request};
 use crate::report::{Format, SCREENFUL, diagnosis};
-use crate::research::diagnose::diagnose;
+use crate::research::diagnose::{diagnose, overview};
 use crate::system::progress::Progress;
 
 const MISSES_IN_JSON: usize = 1000;
@@ -32,7 +32,13 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
         SCREENFUL
     });
     let (subject, progress) = (plan.single()?, Progress::default());
-    let found = watched("diagnosing", &progress, || diagnose(subject, limit, &progress, &mut problems))?;
+    let mut found = watched("diagnosing", &progress, || diagnose(subject, limit, &progress, &mut problems))?;
+    if found.is_mostly_missed() && found.randomness.is_empty() {
+        // The other columns are read only now, so that a slip in one of them troubles no ordinary run.
+        let wider =
+            Plan::new(&Request { reads_all_columns: true, ..args.scope.request(console, Purpose::Studying) });
+        found.overview = wider.single().ok().and_then(|subject| overview(subject, &progress));
+    }
     console.deliver(
         &args.destination,
         || diagnosis::to_json(&found, &problems),

@@ -8,7 +8,7 @@ use crate::number::Number;
 use crate::plan::{Purpose, Subject};
 use crate::report::{self, Format};
 use crate::research::fit::{Fit, FitSettings, fit};
-use crate::system::files::{cannot, refuse_read_only, slashed, write_atomically};
+
 use crate::system::progress::Progress;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -65,7 +65,7 @@ pub(super) struct Search {
     holdout: Option<f64>,
 }
 
-fn budget(text: &str) -> Result<u64, &'static str> {
+pub(super) fn budget(text: &str) -> Result<u64, &'static str> {
     let number = text.replace([',', '_'], "").parse::<Number>().ok().and_then(|number| number.to_i64());
     number
         .and_then(|number| u64::try_from(number).ok())
@@ -73,7 +73,7 @@ fn budget(text: &str) -> Result<u64, &'static str> {
         .ok_or("write a count of 1 or more, such as 100000 or 1e7")
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
+pub(super) fn share(text: &str) -> Result<f64, &'static str> {
     let share = text
         .strip_suffix('%')
         .map_or(text.parse(), |percent| percent.parse().map(|percent: f64| percent / 100.0));
@@ -126,16 +126,7 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     let listed = if args.destination.format == Format::Json { usize::MAX } else { args.limit };
     let fit = args.search.run(subject, args.limit, listed, &mut problems)?;
     let files = args.save.as_ref().map(|path| fit.files(path)).unwrap_or_default();
-    // The search's result is shown even where it cannot be saved.
-    let saving = files.iter().try_for_each(|(path, _)| console.may_write(path)).and_then(|()| {
-        files.iter().try_for_each(|(path, text)| {
-            refuse_read_only(path)
-                .and_then(|()| write_atomically(path, text.as_bytes()))
-                .map_err(|error| cannot("write", &slashed(path), &error))
-        })
-    });
-    let saved: Vec<String> =
-        problems.keep(saving).iter().flat_map(|()| &files).map(|(path, _)| slashed(path)).collect();
+    let saved = console.save(&files, &mut problems);
     console.deliver(
         &args.destination,
         || report::fit::to_json(&fit, &saved, &problems),

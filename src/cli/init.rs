@@ -46,7 +46,16 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     console.show(None, |screen| {
         made.files.iter().try_for_each(|line| screen.line(PLAIN, line))?;
         screen.gap()?;
-        screen.say(&format!("Next, write your formula in {}, and run:", made.formula))?;
+        screen.say("Next, let theorycheck look for the formula:")?;
+        screen.line(
+            PLAIN,
+            &format!(
+                "  theorycheck discover -s {} --save {}",
+                starter.suite(),
+                made.formula.replace("v1.", "v2.")
+            ),
+        )?;
+        screen.say(&format!("Or write your own in {}. Then run:", made.formula))?;
         screen.line(PLAIN, "  theorycheck check")?;
         screen.line(PLAIN, "  theorycheck accept")
     })?;

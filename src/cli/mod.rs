@@ -7,6 +7,7 @@ mod check;
 mod commands;
 mod compare;
 mod diagnose;
+mod discover;
 mod explain;
 mod export;
 mod fit;

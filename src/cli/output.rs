@@ -6,7 +6,7 @@ use crate::plan::{Plan, Request, Wanted};
 use crate::report::Format;
 use crate::report::json::Node;
 use crate::report::terminal::Screen;
-use crate::system::files::{cannot, real_path, slashed};
+use crate::system::files::{self, cannot, real_path, slashed};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
 use std::cell::RefCell;
@@ -152,6 +152,20 @@ impl Console {
             self.uses_color(&io::stderr()),
             &mut BufWriter::new(io::stderr().lock()),
         );
+    }
+
+    /// Writes all the files, and returns their names. A failure only goes to `problems`, so that a search's result is still shown.
+    pub fn save(&self, files: &[(PathBuf, String)], problems: &mut Problems) -> Vec<String> {
+        let write = |(path, text): &(PathBuf, String)| {
+            files::refuse_read_only(path)
+                .and_then(|()| files::write_atomically(path, text.as_bytes()))
+                .map_err(|error| cannot("write", &slashed(path), &error))
+        };
+        let saving = files
+            .iter()
+            .try_for_each(|(path, _)| self.may_write(path))
+            .and_then(|()| files.iter().try_for_each(write));
+        problems.keep(saving).iter().flat_map(|()| files).map(|(path, _)| slashed(path)).collect()
     }
 
     pub fn is_interactive(&self) -> bool {

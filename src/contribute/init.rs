@@ -1,12 +1,12 @@
 //! A project, or one more suite, from a file of readings.
 
-use super::guess::{Guess, guess, identifier, toml_text};
 use crate::base::limits::SOURCE_BYTES;
 use crate::base::names::{fold, suggestion, tidy};
 use crate::base::problem::{Problem, Problems};
 use crate::base::source::Source;
 use crate::base::wording::{joined, quoted};
 use crate::config::{FILE_NAME, Facts, Project, is_plain_name};
+use crate::readings::guess::{Guess, guess, identifier, toml_text};
 use crate::readings::{Reader, Set, preview, sets_named};
 use crate::schema::{REMARK_COLUMNS, Style};
 use crate::system::files::{
@@ -100,6 +100,10 @@ impl Starter {
                 .into());
         }
         Ok(Self { set, suite, columns })
+    }
+
+    pub fn suite(&self) -> &str {
+        &self.suite
     }
 
     pub fn columns(&self) -> impl Iterator<Item = &str> {

@@ -1,7 +1,7 @@
 //! Getting readings into a project: `init` and `add`.
 
 mod add;
-mod guess;
+
 mod init;
 
 pub(crate) use add::{Draft, suite_holding};

@@ -55,7 +55,7 @@ impl Formula {
     }
 
     /// The comment lines directly above the definition, unless they open the file.
-    fn comment_above(&self, definition: &Definition) -> Span {
+    pub fn comment_above(&self, definition: &Definition) -> Span {
         let Span { file, start: end, .. } = definition.span;
         let before = &self.parts[file].source.text[..end];
         let length: usize =

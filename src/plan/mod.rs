@@ -2,6 +2,7 @@
 
 mod given;
 mod grading;
+mod other_columns;
 mod planning;
 mod request;
 mod standalone;

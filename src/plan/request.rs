@@ -52,6 +52,8 @@ pub(crate) struct Request {
     pub shown: Vec<String>,
     /// The names that the command line gives values to, some of which may be steps.
     pub given: Vec<String>,
+    /// With no config, whether the columns that no formula uses are read as inputs too.
+    pub reads_all_columns: bool,
     /// The column of tallies.
     pub times: Option<String>,
     pub tolerance: Option<Tolerance>,

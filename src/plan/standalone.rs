@@ -1,5 +1,6 @@
 //! A suite made from formulas and files alone, with no config.
 
+use super::other_columns::add_other_columns;
 use super::request::{Purpose, Request, Wanted};
 use super::subject::Subject;
 use crate::base::names::{closest, fold, trim};
@@ -153,6 +154,9 @@ impl Inferred {
                 _ => {}
             }
             schema.inputs.push(input);
+        }
+        if request.reads_all_columns {
+            add_other_columns(&mut schema, sets, &columns, request);
         }
         if let Some(times) = &request.times {
             add_headings(&mut schema, &columns, times);

@@ -3,6 +3,7 @@
 pub(crate) mod append;
 mod chunks;
 mod delimited;
+pub(crate) mod guess;
 mod json;
 mod layout;
 mod log;

@@ -110,6 +110,7 @@ pub(super) fn feature(Feature { text, owner, .. }: &Feature) -> String {
 fn topic(topic: &Topic) -> String {
     match topic {
         Topic::Input(name) | Topic::Step(name) => name.clone(),
+        Topic::Difference(first, second) => format!("{first} - {second}"),
         Topic::Item { list, field: None } => format!("an item of {list}"),
         Topic::Item { list, field: Some(field) } => format!("some {list}.{field}"),
         Topic::Argument { function, parameter } => format!("{parameter} in {function}()"),

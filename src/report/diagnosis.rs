@@ -2,11 +2,11 @@
 
 use super::json::{self, Node};
 use super::terminal::{DIM, Grid, PLAIN, Screen, style_of};
-use super::{clues, odds, phrases};
+use super::{clues, discovery, odds, phrases};
 use crate::base::problem::{Place, Problems};
-use crate::base::wording::{counted, grouped, joined, percent};
+use crate::base::wording::{counted, grouped, joined, listed, percent, rough};
 use crate::research::Feature;
-use crate::research::diagnose::{Claim, Diagnosis, DrawCounts, Edit, Repeats};
+use crate::research::diagnose::{Claim, Diagnosis, DrawCounts, Edit, Overview, Repeats};
 use crate::schema::Cell;
 use std::io;
 
@@ -81,6 +81,41 @@ fn random_patterns(diagnosis: &Diagnosis) -> Vec<String> {
         .map(clues::randomness)
         .chain(diagnosis.unseen.iter().map(clues::unseen))
         .collect()
+}
+
+fn overview_sentences(overview: &Overview) -> Vec<String> {
+    let ignored = overview.ignored.iter().map(|(output, input, share)| {
+        format!(
+            "The formula ignores {input}, which explains {} of how the errors in {output} vary.",
+            percent(*share)
+        )
+    });
+    let ratios = overview.ratios.iter().map(|own| {
+        let medians = joined(
+            own.medians
+                .iter()
+                .map(|(choice, median)| format!("{} for {}", rough(*median, 3), choice.brief())),
+            ", ",
+        );
+        format!("By {}, the median of {} seen over predicted is {medians}.", own.input, own.output)
+    });
+    let constant = (!overview.constant_inputs.is_empty()).then(|| {
+        format!(
+            "No reading varies {}, so a constant may hide a rule there.",
+            listed(&overview.constant_inputs, "or")
+        )
+    });
+    ignored.chain(ratios).chain(constant).collect()
+}
+
+fn show_overview(screen: &mut Screen, overview: &Overview) -> io::Result<()> {
+    screen.heading("Most readings miss, so look at the formula first")?;
+    overview_sentences(overview).iter().try_for_each(|sentence| screen.text(PLAIN, 2, sentence))?;
+    let Some(mend) = &overview.mend else {
+        return screen.text(PLAIN, 2, "`theorycheck discover`, with the same options, tries to mend it.");
+    };
+    screen.text(PLAIN, 2, &format!("One edit makes {} exact:", counted(mend.exact, "value")))?;
+    discovery::show_diff(screen, &discovery::diff(&mend.before, &mend.after))
 }
 
 fn show_tally(screen: &mut Screen, tally: &DrawCounts) -> io::Result<()> {
@@ -179,12 +214,16 @@ pub(crate) fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()
     }
     odds::show(screen, &label, &diagnosis.odds, odds::sentence)?;
     diagnosis.tallies.iter().try_for_each(|tally| show_tally(screen, tally))?;
+    diagnosis.overview.iter().try_for_each(|overview| show_overview(screen, overview))?;
+    if diagnosis.is_mostly_missed() {
+        show_separators(screen, diagnosis)?;
+    }
     show_slips(screen, diagnosis)?;
     // Where dice are thrown, readings repeat each other as a matter of course.
     if !diagnosis.has_draws && diagnosis.randomness.is_empty() {
         show_repeats(screen, &diagnosis.repeats)?;
     }
-    if diagnosis.miss_count > 0 {
+    if diagnosis.miss_count > 0 && !diagnosis.is_mostly_missed() {
         show_separators(screen, diagnosis)?;
     }
     diagnosis.unexercised.as_ref().map_or(Ok(()), |unexercised| show_unexercised(screen, unexercised))
@@ -252,6 +291,19 @@ pub(crate) fn to_json<'a>(diagnosis: &Diagnosis, problems: &Problems) -> Node<'a
             }),
         )
         .node("conditions", conditions)
+        .maybe_node(
+            "overview",
+            diagnosis.overview.as_ref().map(|own| {
+                Node::object()
+                    .with("patterns", overview_sentences(own))
+                    .with("ignored_inputs", own.ignored.iter().map(|ignored| &ignored.1).collect::<Vec<_>>())
+                    .with("constant_inputs", &own.constant_inputs)
+                    .maybe(
+                        "diff",
+                        own.mend.as_ref().map(|mend| discovery::diff(&mend.before, &mend.after).join("\n")),
+                    )
+            }),
+        )
         .maybe_node(
             "unexercised",
             diagnosis.unexercised.as_ref().map(|features| Node::list(features, feature_json)),

@@ -207,6 +207,9 @@ fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
 
 pub(crate) fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[String]) -> io::Result<()> {
     screen.say(&search_summary(fit))?;
+    if fit.is_by_error_size {
+        screen.text(DOUBTFUL, 0, "No candidate makes many values exact, so the best is the one with the smallest errors. If the ranges are wide enough, the formula has the wrong shape, which `theorycheck discover` can mend.")?;
+    }
     screen.gap()?;
     screen.grid(scores(fit))?;
     show_changes(screen, fit)?;
@@ -292,6 +295,7 @@ pub(crate) fn to_json<'a>(fit: &Fit, saved: &[String], problems: &Problems) -> N
         .with("tried", fit.tried)
         .with("budget", fit.budget)
         .with("complete", fit.is_complete)
+        .with("by_error_size", fit.is_by_error_size)
         .with("interrupted", fit.was_interrupted);
     let held_out = &fit.grades.held_out;
     outcome(node.maybe("sample", fit.sample), &fit.grades.searched)

@@ -6,6 +6,7 @@ mod clues;
 pub(crate) mod comparison;
 pub(crate) mod csv;
 pub(crate) mod diagnosis;
+pub(crate) mod discovery;
 pub(crate) mod explanation;
 mod findings;
 pub(crate) mod fit;

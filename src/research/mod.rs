@@ -1,8 +1,12 @@
 //! Looking into formulas: comparing them, explaining them, and finding better ones.
 
+mod columns;
 pub(crate) mod compare;
 mod coverage;
 pub(crate) mod diagnose;
+pub(crate) mod discover;
+mod draft;
+mod edits;
 pub(crate) mod explain;
 pub(crate) mod fit;
 mod neighbours;
@@ -11,7 +15,9 @@ mod study;
 pub(crate) mod suggest;
 mod tracing;
 
+pub(crate) use columns::Unfit;
 pub(crate) use coverage::Feature;
+
 pub(crate) use neighbours::Slip;
 pub(crate) use sought::{Sought, find};
 pub(crate) use study::only_version;

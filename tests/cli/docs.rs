@@ -79,6 +79,11 @@ fn the_guide_for_researchers_holds() {
 }
 
 #[test]
+fn the_guide_to_discover_holds() {
+    holds("docs/discover.md");
+}
+
+#[test]
 fn the_guide_to_odds_holds() {
     holds("docs/odds.md");
 }

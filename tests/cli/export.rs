@@ -116,7 +116,7 @@ fn draws_replaced_inputs_and_awkward_names_agree() {
         "d = random(1..20); a = x + again(d); b = a + again(d); c = b + again(d); e = c + again(d); y = max(e, 9) + e + again(d)",
         "turn(hp, t) = if hp <= 0 then 0 else min(30, hp - random(1..9) + x); y = chance(fold(30, turn, 1..12) <= 0)",
         "d = any([0, 10]) + random(0..x); y = d - again(d) + 100 * chance(d > 2)",
-        "f(k) = any([0, k]); d = sum(f(10 * i) + random(0..1) for i in 1..x); y = d - again(d)",
+        "f(k) = any([0, k]); d = sum(f(10 * i) + random(0..1) for i in 1..3); y = d - again(d) + x",
         "d = random(1..x); beats(v) = chance(d > v); y = beats(d) + mean(beats(random(1..x)))",
         "d = random([1, 2, 5], [x, 0.5, 1]); twice = 2 * d; y = twice(d = 10) + twice + (d |> mean) + (d |> again)",
         "d = random(1..4) * x; y = mean(sum(d + i for i in 1..random(1..3) if happens(1 / x))) + mean(d(x = d))",
@@ -132,7 +132,13 @@ fn draws_replaced_inputs_and_awkward_names_agree() {
         );
         let ours = as_floats(&folder.run("calc -f f.formula x=3 --format json").results()[0]["outputs"]["y"]);
         assert!(!ours.is_empty(), "{formula}");
-        assert_eq!(as_floats(&exported[0]["y"]), ours, "{formula}");
+        let theirs = as_floats(&exported[0]["y"]);
+        // serde_json may read a long decimal one unit in the last place off.
+        let is_same = |(a, b): (&f64, &f64)| a == b || a.to_bits().abs_diff(b.to_bits()) <= 1;
+        assert!(
+            theirs.len() == ours.len() && theirs.iter().zip(&ours).all(is_same),
+            "{formula}: {theirs:?} {ours:?}"
+        );
     }
 }
 

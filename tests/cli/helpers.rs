@@ -46,7 +46,7 @@ impl Folder {
     /// The project's own files of `source`, in a new folder.
     pub fn copy_of(source: &Path) -> Self {
         let copy = Self::with(&[]);
-        let entries = ["validate.toml", "formulas", "fixtures", "snapshots", "docs"]
+        let entries = ["validate.toml", "formulas", "fixtures", "snapshots", "docs", "examples"]
             .into_iter()
             .flat_map(|part| walkdir::WalkDir::new(source.join(part)));
         for entry in entries.flatten().filter(|entry| entry.file_type().is_file()) {

@@ -2,6 +2,8 @@
 
 #[path = "../support/planted.rs"]
 mod planted;
+#[path = "../support/problems.rs"]
+mod problems;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -10,6 +12,7 @@ mod calculator;
 mod cases;
 mod chances;
 mod contributing;
+mod discovery;
 mod docs;
 mod engine;
 mod export;

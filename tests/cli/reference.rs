@@ -168,3 +168,25 @@ fn fit_finds_the_pity_of_genshin_wishes() {
         .says("fits five_star");
     run("check", "five_star = happens(0.016)").exits(1).says("rejected five_star where pity is");
 }
+
+fn discovered(file: &str, options: &str) -> serde_json::Value {
+    run_in(root(), &format!("discover '{}' {options} --format json", data(file))).exits(0).json()
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn discover_finds_experience_growth_and_crit() {
+    for rate in 1..=4 {
+        let found = discovered("pokemon/experience.csv", &format!("--outputs experience --where 'growth_rate_id == {rate} and level > 1'"));
+        assert_eq!(found["after"]["exact"], 99, "{found}");
+    }
+    assert_eq!(discovered("fire-emblem/growth.csv", "--outputs lv40")["after"]["exact"], 3175);
+    let crit = discovered("blade-and-soul/crit_lv55.csv", "--outputs critRate --tolerance 0.0002");
+    assert_eq!(crit["after"]["failed"], 0, "{crit}");
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn discover_mends_v2() {
+    assert!(on_readings("discover -f v2 --format json").json()["after"]["exact"].as_u64() >= Some(280));
+}

@@ -13,6 +13,16 @@ use std::collections::BTreeSet;
 /// A param's list may hold ranges, as long as they can be written out.
 const LISTED_VALUES: u64 = 1_000_000;
 
+/// For a param that has none: ten times as far as its start, and in hundredths, or finer for a small fraction.
+fn usual_range(start: &Number) -> Option<Steps> {
+    let size = start.to_f64().abs();
+    let reach =
+        Number::from((10.0 * size).max(if start.is_whole() { 1000.0 } else { 10.0 }).min(1e12).ceil() as i64);
+    let places =
+        if size < 1.0 { start.decimal_places().map_or(2, |places| places as u32 + 1).clamp(2, 6) } else { 2 };
+    Steps::new(&-&reach, &reach, &Number::ratio(1, 10_i64.pow(places)))
+}
+
 impl Lowering<'_> {
     pub(super) fn param(&mut self, node: &Node) -> Value {
         if self.options.freedom.is_none() {
@@ -27,8 +37,9 @@ impl Lowering<'_> {
             return values[0];
         }
         let knob = match node.ty {
-            _ if node.operands.len() == 1 || !self.may_vary() => None,
+            _ if !self.may_vary() => None,
             Type::Number => self.number_knob(node),
+            _ if node.operands.len() == 1 => None,
             _ => Some(self.option_knob(node)),
         };
         knob.unwrap_or_else(|| self.value(&node.operands[0]))
@@ -68,6 +79,7 @@ impl Lowering<'_> {
             node.operands.iter().map(|operand| exact.exact_values(operand)).collect::<Option<_>>()?;
         let start = all.remove(0).nth(0).number()?;
         let choices = match &all[..] {
+            [] => Choices::Steps(usual_range(&start)?),
             [range @ Choices::Steps(_)] => range.clone(),
             _ if all.iter().fold(0, |count, own| own.count().saturating_add(count)) > LISTED_VALUES => {
                 self.complain(

@@ -2,6 +2,7 @@
 
 use super::conditions::{Separator, separators};
 use super::observations::{self, Observation};
+use super::overview::Overview;
 use super::patterns::{Trend, error_causes, trends};
 use super::randomness::{Randomness, randomness};
 use super::repeats::Repeats;
@@ -18,6 +19,8 @@ use crate::research::study::{Study, only_version};
 use crate::research::tracing::Traced;
 use crate::schema::Cell;
 use crate::system::progress::Progress;
+
+const FEWEST_FOR_A_PATTERN: usize = 6;
 
 pub(crate) struct Diagnosis {
     pub suite: Option<String>,
@@ -39,6 +42,14 @@ pub(crate) struct Diagnosis {
     pub errors: Vec<(String, usize)>,
     /// None for a version that is no formula.
     pub unexercised: Option<Vec<Feature>>,
+    /// Only where most readings miss.
+    pub overview: Option<Overview>,
+}
+
+impl Diagnosis {
+    pub fn is_mostly_missed(&self) -> bool {
+        self.readings >= FEWEST_FOR_A_PATTERN && 2 * self.miss_count > self.readings
+    }
 }
 
 /// The counts, how likely the values are, and each reading of the study if it is a miss.
@@ -132,5 +143,6 @@ pub(crate) fn diagnose(
         tallies: drawing.map(|compiled| tallies(compiled, &study)).unwrap_or_default(),
         unseen: drawing.map(|compiled| unseen(compiled, &study)).unwrap_or_default(),
         unexercised,
+        overview: None,
     })
 }

@@ -3,6 +3,7 @@
 mod conditions;
 mod diagnosis;
 mod observations;
+mod overview;
 mod patterns;
 mod randomness;
 mod repeats;
@@ -13,6 +14,7 @@ mod unseen;
 pub(crate) use conditions::{Predicate, Test};
 pub(crate) use diagnosis::{Diagnosis, diagnose};
 pub(crate) use observations::Topic;
+pub(crate) use overview::{Overview, overview};
 pub(crate) use patterns::{Trend, TrendKind};
 pub(crate) use randomness::Randomness;
 pub(crate) use repeats::{Claim, Repeats};

@@ -15,6 +15,8 @@ pub(crate) enum Topic {
         field: Option<String>,
     },
     Step(String),
+    /// One input less another.
+    Difference(String, String),
     Argument {
         function: String,
         parameter: String,
@@ -35,6 +37,7 @@ impl Topic {
             Self::Reaches(Feature { owner: None, .. }) | Self::Tie(_) => 0.05,
             Self::Reaches(_) => 0.15,
             Self::Step(_) | Self::Argument { .. } => 0.4,
+            Self::Difference(..) => 0.6,
         }
     }
 }
@@ -50,7 +53,25 @@ pub(super) fn of_inputs(schema: &Schema, cells: &[Cell]) -> Vec<Observation> {
         };
         (topic, spot.get(cells).clone())
     };
-    Spot::all(cells).into_iter().filter(|spot| !spot.get(cells).is_empty()).map(observation).collect()
+    Spot::all(cells)
+        .into_iter()
+        .filter(|spot| !spot.get(cells).is_empty())
+        .map(observation)
+        .chain(differences(schema, cells))
+        .collect()
+}
+
+fn differences(schema: &Schema, cells: &[Cell]) -> Vec<Observation> {
+    /// The pairs of more inputs than this would find conditions by luck.
+    const MOST_INPUTS: usize = 6;
+    let numeric =
+        schema.inputs.iter().zip(cells).filter(|(input, _)| input.kind.is_numeric()).take(MOST_INPUTS);
+    let numbers: Vec<_> = numeric.filter_map(|(input, cell)| Some((&input.name, cell.number()?))).collect();
+    let pairs = numbers
+        .iter()
+        .enumerate()
+        .flat_map(|(index, first)| numbers[index + 1..].iter().map(move |second| (first, second)));
+    pairs.map(|(a, b)| (Topic::Difference(a.0.clone(), b.0.clone()), Cell::Number(&a.1 - &b.1))).collect()
 }
 
 pub(super) fn of_events(program: &Program, events: &[Event]) -> Vec<Observation> {

@@ -10,6 +10,8 @@ pub(super) const BIT: f64 = 65536.0;
 pub(super) enum Measure {
     /// `MISS` for each miss, and 1 more for each failure.
     Misses,
+    /// `BIT` for each doubling of each error.
+    ErrorSize,
     /// `BIT` for each bit.
     Surprise,
 }

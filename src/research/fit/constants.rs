@@ -157,7 +157,7 @@ impl<'a> Sweep<'a> {
 
     /// By surprise: how far past its stretch it can go while the other constants make up for it.
     fn joint_ends(&self, stretch: &Range<u64>, cost: Cost) -> Vec<Number> {
-        if self.land.measure == Measure::Misses || stretch.is_empty() {
+        if self.land.measure != Measure::Surprise || stretch.is_empty() {
             return Vec::new();
         }
         let ends = [(stretch.start, -1), (stretch.end - 1, 1)]
@@ -176,7 +176,7 @@ impl<'a> Sweep<'a> {
             .filter(|(_, (with, without))| without > with);
         let readings = Self::readings(worse.map(|(unit, _)| *unit));
         Some(match self.land.measure {
-            Measure::Misses => Support { readings: readings.len() as u64, bits: None },
+            Measure::Misses | Measure::ErrorSize => Support { readings: readings.len() as u64, bits: None },
             Measure::Surprise => Support {
                 readings: readings.values().sum(),
                 bits: Some(total(&without).saturating_sub(total(&self.costs)) as f64 / BIT),

@@ -35,6 +35,9 @@ const MOST_INPUTS: usize = 200;
 const MOST_INPUTS_TO_REFINE: usize = 5000;
 /// The default budget is set for this many readings, and shrinks only beyond five times as many.
 const USUAL_READINGS: u64 = 200;
+/// Where the best has a smaller share of the values exact, those are chance hits, and the errors' size decides.
+const LUCKY_SHARE: f64 = 0.25;
+const FEWEST_TO_STEER: u64 = 10;
 
 pub(crate) struct Alteration {
     pub name: String,
@@ -52,6 +55,7 @@ pub(crate) struct Fit {
     pub budget: u64,
     pub is_complete: bool,
     pub is_by_surprise: bool,
+    pub is_by_error_size: bool,
     pub was_interrupted: bool,
     /// How many readings the search saw, where that was not all.
     pub sample: Option<usize>,
@@ -78,7 +82,7 @@ struct Fitting<'a> {
     /// One for each number model, the formula's own first.
     spaces: &'a [Space],
     /// The grades under the formula as it is.
-    before: Vec<Graded>,
+    before: &'a [Graded],
 }
 
 /// One search, and the grades of its best candidate.
@@ -107,30 +111,44 @@ pub(crate) fn fit(
     }
     let before = grades(study, version, subject.schema());
     let has_draws = before.iter().any(|graded| graded.likelihood.has_draws);
-    let spaces: Vec<Space> = models
+    let mut spaces: Vec<Space> = models
         .into_iter()
         .map(|model| Space::new(compiled, &freedom, model, has_draws))
         .collect::<Result<_, _>>()?;
     if spaces[0].axes.is_empty() && !settings.numbers {
-        let help = "give the formula a constant such as `param bonus = 12 in 0..40`, or add --rounding, --order, --numbers or --vary";
+        let help = "give the formula a constant such as `param bonus = 12 in 0..40`, or add --rounding, --order, --numbers or --vary; `theorycheck discover` looks for a whole formula";
         return Err(Problem::new("there is nothing to search").help(help).into());
     }
     problems.extend(spaces[0].axes.iter().filter_map(Axis::warning));
-    let division = divide(study, settings.holdout, settings.seed, spaces[0].measure);
-    let fitting = Fitting { subject, version, settings, progress, study, division, spaces: &spaces, before };
-    // Each cell of a table has readings of its own, which a sample would lose.
-    let sample_size = if freedom.cells.is_empty() { fitting.sample_size() } else { None };
-    let attempt = match sample_size {
-        Some(size) if spaces[0].measure == Measure::Surprise => {
-            fitting.refined(fitting.attempt_on_samples(size)?)?
-        }
-        Some(size) => fitting.attempt_on_samples(size)?,
-        None => fitting.attempt(&fitting.division.searched, fitting.budget_for_all())?,
+    let run = |spaces: &[Space]| {
+        let division = divide(study, settings.holdout, settings.seed, spaces[0].measure);
+        // Each cell of a table has readings of its own, which a sample would lose.
+        Fitting { subject, version, settings, progress, study, division, spaces, before: &before }
+            .run(freedom.cells.is_empty())
     };
-    Ok(fitting.conclude(attempt))
+    let best = run(&spaces)?;
+    let counts = best.grades.searched.after;
+    let is_chasing_luck =
+        counts.graded() >= FEWEST_TO_STEER && (counts.exact as f64) < LUCKY_SHARE * counts.graded() as f64;
+    if !is_chasing_luck || best.is_by_surprise || best.was_interrupted {
+        return Ok(best);
+    }
+    spaces.iter_mut().for_each(|space| space.measure = Measure::ErrorSize);
+    run(&spaces)
 }
 
 impl<'a> Fitting<'a> {
+    fn run(&self, may_sample: bool) -> Result<Fit, Problems> {
+        let attempt = match may_sample.then(|| self.sample_size()).flatten() {
+            Some(size) if self.spaces[0].measure == Measure::Surprise => {
+                self.refined(self.attempt_on_samples(size)?)?
+            }
+            Some(size) => self.attempt_on_samples(size)?,
+            None => self.attempt(&self.division.searched, self.budget_for_all())?,
+        };
+        Ok(self.conclude(attempt))
+    }
+
     fn units(&self, space: &Space, readings: &[Weighted]) -> Vec<Unit> {
         space.units(self.study, self.version.applies.as_deref(), readings)
     }
@@ -143,7 +161,7 @@ impl<'a> Fitting<'a> {
         let readings = (self.division.searched.len() as u64).clamp(USUAL_READINGS, 5 * USUAL_READINGS);
         match self.spaces[0].measure {
             Measure::Surprise => self.budget(DEFAULT_EFFORT),
-            Measure::Misses => self.budget(DEFAULT_EFFORT / USUAL_READINGS * readings),
+            Measure::Misses | Measure::ErrorSize => self.budget(DEFAULT_EFFORT / USUAL_READINGS * readings),
         }
     }
 
@@ -173,7 +191,7 @@ impl<'a> Fitting<'a> {
             let attempt = self.attempt(&sample, self.budget(DEFAULT_EFFORT / 2))?;
             Ok::<_, Problems>(Attempt { sample: Some(sample.len()), ..attempt })
         };
-        let mut best = on_sample(&misses(self.study, &self.before), 0)?;
+        let mut best = on_sample(&misses(self.study, self.before), 0)?;
         for round in 1..SAMPLES {
             let [before, after] = self.ranks(&best.grades);
             if best.grades.searched.after.misses() == 0 || after == before || self.progress.is_interrupted() {
@@ -239,7 +257,7 @@ impl<'a> Fitting<'a> {
         let regraded = Regraded::new(
             self.subject,
             self.study,
-            [&self.before, &after],
+            [self.before, &after],
             &self.division.is_held_out,
             self.settings.listed,
         );
@@ -272,6 +290,7 @@ impl<'a> Fitting<'a> {
             budget,
             is_complete: searched().all(|own| own.is_complete) && sample.is_none() && !was_interrupted,
             was_interrupted,
+            is_by_error_size: won.space.measure == Measure::ErrorSize,
             is_by_surprise: won.space.measure == Measure::Surprise,
             sample,
             grades,
@@ -337,6 +356,11 @@ impl Fit {
         );
         let tables = tables.into_iter().map(|(name, text)| (path.with_file_name(name), text));
         tables.chain([(path.to_owned(), heading + &text)]).collect()
+    }
+
+    /// The best formula's text, with its tables named after `stem`.
+    pub fn best_text(&self, stem: &str) -> String {
+        self.finalists[0].texts(stem, |_| None).0
     }
 
     /// The best and its ties, as versions.

@@ -8,6 +8,8 @@ use crate::schema::{Cell, Tolerance};
 
 pub(super) struct SeenValue {
     pub output: usize,
+    /// Whether an error costs by its size, and not by its grade.
+    pub costs_its_loss: bool,
     target: Target,
     /// The exact span, and the lenient one, as floats of the model.
     floats: [[f64; 2]; 2],
@@ -54,6 +56,7 @@ impl SeenValue {
         let places = observed.number().and_then(|number| number.decimal_places()).unwrap_or(0);
         Some(Self {
             output,
+            costs_its_loss: false,
             floats: target.float_windows(tolerance, model),
             wholes: target.windows(tolerance, 1),
             precision: 10_f64.powi(places as i32),
@@ -81,6 +84,22 @@ impl SeenValue {
     }
 
     pub fn add(&self, lanes: &Lanes, tolerance: &Tolerance, model: Model, weight: u64, scores: &mut Scores) {
+        if !self.costs_its_loss {
+            return self.add_grades(lanes, tolerance, model, weight, scores);
+        }
+        let mut own = Scores::new(scores.costs.len(), true);
+        self.add_grades(lanes, tolerance, model, weight, &mut own);
+        own.losses.into_iter().enumerate().for_each(|(lane, loss)| scores.add_bits(lane, loss));
+    }
+
+    fn add_grades(
+        &self,
+        lanes: &Lanes,
+        tolerance: &Tolerance,
+        model: Model,
+        weight: u64,
+        scores: &mut Scores,
+    ) {
         let is_plain = lanes.faults.is_none() && lanes.len() == scores.costs.len();
         match lanes.numerators() {
             Some((numerators, denominator)) if is_plain => {

@@ -26,6 +26,8 @@ mod vary;
 pub(crate) use constants::Constant;
 pub(crate) use fitting::{Alteration, Fit, fit};
 pub(crate) use profile::ALLOWED_BITS;
+pub(super) use regrade::grades;
 pub(crate) use regrade::{BeforeAndAfter, Regraded};
 pub(crate) use rewrite::Hunk;
+pub(super) use rewrite::standing_alone;
 pub(crate) use settings::FitSettings;

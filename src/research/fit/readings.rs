@@ -36,7 +36,7 @@ pub(super) fn divide(study: &Study, holdout: f64, seed: u64, measure: Measure) -
         }
     }
     let weight = |group: &[usize]| match measure {
-        Measure::Misses => group.len() as u64,
+        Measure::Misses | Measure::ErrorSize => group.len() as u64,
         Measure::Surprise => {
             group.iter().fold(0_u64, |all, reading| all.saturating_add(study.times(*reading)))
         }

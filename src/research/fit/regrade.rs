@@ -28,7 +28,12 @@ impl BeforeAndAfter {
     pub(super) fn ranks(&self, measure: Measure) -> [(u64, Reverse<u64>, u64); 2] {
         [(self.before, self.surprise[0]), (self.after, self.surprise[1])].map(|(counts, bits)| {
             let (exact, failures) = counts.rank();
-            (if measure == Measure::Surprise { (bits * 1000.0).round() as u64 } else { 0 }, exact, failures)
+            match measure {
+                Measure::Misses => (0, exact, failures),
+                Measure::Surprise => ((bits * 1000.0).round() as u64, exact, failures),
+                // Grades say nothing of the errors' size, so the search's own word stands.
+                Measure::ErrorSize => (0, Reverse(0), 0),
+            }
         })
     }
 }
@@ -47,7 +52,7 @@ pub(crate) struct Regraded {
 }
 
 /// For each batch of the study.
-pub(super) fn grades(study: &Study, version: &ReadyVersion, schema: &Schema) -> Vec<Graded> {
+pub(in crate::research) fn grades(study: &Study, version: &ReadyVersion, schema: &Schema) -> Vec<Graded> {
     let grade =
         |(_, batch): &(_, Batch)| version.grade(&mut Replay::default(), schema, batch, &Selection::default());
     study.batches.par_iter().map(grade).collect()

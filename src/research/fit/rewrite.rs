@@ -29,6 +29,15 @@ pub(super) struct Rewrite {
     cells: BTreeMap<usize, BTreeMap<(usize, usize), Number>>,
 }
 
+/// The formula as one text, and the name and text of each of its tables.
+pub(in crate::research) fn standing_alone(
+    compiled: &Compiled,
+    stem: &str,
+) -> (String, Vec<(String, String)>) {
+    let (tree, model) = (compiled.program.tree.clone(), compiled.program.model);
+    Rewrite { tree, model, edits: Edits::default(), cells: BTreeMap::new() }.texts(stem, |_| None)
+}
+
 impl Rewrite {
     pub fn new(space: &Space, candidate: &Candidate) -> Self {
         let program = &space.compiled.program;

@@ -72,9 +72,14 @@ impl Space {
             let Some(draws) = draws.filter(|draws| draws.len() > 0) else { return Vec::new() };
             let seen: Vec<_> = group.iter().map(|own| (*own, study.observed(own.reading))).collect();
             let mut units = match self.measure {
-                Measure::Misses => Unit::of_values(&self.compiled, &draws.cells(), &seen[0].1, group[0]),
+                Measure::Misses | Measure::ErrorSize => {
+                    Unit::of_values(&self.compiled, &draws.cells(), &seen[0].1, group[0])
+                }
                 Measure::Surprise => Unit::of_readings(&self.compiled, &draws.cells(), &seen),
             };
+            if self.measure == Measure::ErrorSize {
+                units.iter_mut().for_each(Unit::score_by_error_size);
+            }
             for unit in &mut units {
                 let axes: BTreeSet<usize> =
                     unit.block.arguments().map(|column| self.axis_of_column[column]).collect();
@@ -83,7 +88,7 @@ impl Space {
             units
         };
         let groups = match self.measure {
-            Measure::Misses => readings.iter().map(|own| vec![*own]).collect(),
+            Measure::Misses | Measure::ErrorSize => readings.iter().map(|own| vec![*own]).collect(),
             Measure::Surprise => by_inputs(study, readings),
         };
         groups.par_iter().flat_map_iter(of_group).collect()

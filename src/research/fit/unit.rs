@@ -97,6 +97,12 @@ impl Unit {
         groups.into_iter().filter_map(unit).collect()
     }
 
+    pub fn score_by_error_size(&mut self) {
+        if let Scoring::Misses(seen) = &mut self.scoring {
+            seen.costs_its_loss = true;
+        }
+    }
+
     /// Adds to the scores of the loaded candidates, and returns how many outcomes they had.
     pub fn score(&self, program: &Program, loaded: &Loaded, scores: &mut Scores, progress: &Progress) -> u64 {
         let size = scores.costs.len() as u64;

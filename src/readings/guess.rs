@@ -1,4 +1,4 @@
-//! What a column holds, guessed from its cells. The guess is written to the config for a person to check.
+//! What a column holds, guessed from its cells. `init` writes the guess to the config for a person to check.
 
 use crate::base::names::{continues_identifier, fold_text, is_identifier, tidy};
 use crate::base::wording::joined;
@@ -8,13 +8,13 @@ use crate::schema::{Cell, Decimal, Field, Kind, Raw, Style, parse_flag};
 const CHOICES: usize = 20;
 const INT: &str = "int";
 
-pub(super) fn toml_text(text: &str) -> String {
+pub(crate) fn toml_text(text: &str) -> String {
     // A JSON string is a TOML one too, but for DEL, and always keeps to one line.
     serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }
 
 /// A name that a formula can use for the column.
-pub(super) fn identifier(column: &str) -> String {
+pub(crate) fn identifier(column: &str) -> String {
     let words: Vec<String> = tidy(column)
         .split(|c| !continues_identifier(c))
         .filter(|word| !word.is_empty())
@@ -28,7 +28,7 @@ pub(super) fn identifier(column: &str) -> String {
     }
 }
 
-pub(super) struct Guess {
+pub(crate) struct Guess {
     /// The members of the field's inline table.
     pub keys: Vec<String>,
     pub is_numeric: bool,
@@ -112,7 +112,7 @@ fn list_keys(texts: &[&str], style: Style) -> Option<String> {
     })
 }
 
-pub(super) fn guess(cells: &[String], style: Style) -> Guess {
+pub(crate) fn guess(cells: &[String], style: Style) -> Guess {
     let texts: Vec<&str> = cells.iter().map(String::as_str).filter(|text| !text.is_empty()).collect();
     let optional = (texts.len() < cells.len()).then(|| "optional = true".to_owned());
     let distinct: indexmap::IndexMap<String, &str> =
