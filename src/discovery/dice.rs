@@ -4,6 +4,7 @@ use super::algebra::{scaled, short};
 use super::exactness::Candidate;
 use super::fitting::{Bench, Fitted, Start};
 use super::plain;
+use super::reshaping::rewritten;
 use super::samples::{Samples, quantile};
 use super::style::Style;
 use super::term::{Op, Term, number, product, sum};
@@ -135,16 +136,18 @@ impl Bench<'_> {
                 ..calm.clone()
             };
             let mut bench = Bench::new(&base, self.growths);
-            let Some(fitted) = bench.fit(&Style::Fresh.to_fit(&scaled(&fitted.term, 1.0 / times)), start)
-            else {
-                continue;
-            };
-            for belief in bench.belief(&fitted).map(|belief| belief.snapped(4)).unwrap_or_default() {
-                terms.extend(arrangements(short(&belief.applied(&fitted.term)), &wrap, crit));
+            let shape = scaled(&fitted.term, 1.0 / times);
+            // Constants that are plain in one spelling may not be in another.
+            for spelling in [shape.clone()].into_iter().chain(rewritten(&short(&shape)).into_iter().take(1)) {
+                let Some(fitted) = bench.fit(&Style::Fresh.to_fit(&spelling), start) else { continue };
+                for belief in bench.belief(&fitted).map(|belief| belief.snapped(4)).unwrap_or_default() {
+                    terms.extend(arrangements(short(&belief.applied(&fitted.term)), &wrap, crit));
+                }
             }
         }
-        let mut candidates: Vec<Candidate> =
-            terms.into_iter().filter(Term::draws).map(|term| self.judged(term)).collect();
+        let mut keys = rustc_hash::FxHashSet::default();
+        terms.retain(|term| term.draws() && keys.insert(term.key()));
+        let mut candidates: Vec<Candidate> = terms.into_iter().map(|term| self.judged(term)).collect();
         candidates.sort_by(|a, b| a.bits.total_cmp(&b.bits));
         candidates
     }

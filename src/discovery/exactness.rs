@@ -9,6 +9,7 @@ use super::vectors::{quick_log2, total};
 
 /// Nearer than this share of the grid is the same.
 const SAME: f64 = 1e-5;
+const CHANCE_OF_A_MISS: f64 = 1.0 / 256.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
@@ -87,17 +88,23 @@ pub(super) fn missed(term: &Term, samples: &Samples) -> Vec<(usize, f64)> {
     distances.enumerate().filter(|(_, distance)| *distance > SAME).collect()
 }
 
+/// The mean logarithm of the errors, in steps of the grid.
+pub(super) fn log_error(term: &Term, samples: &Samples) -> f64 {
+    let predicted = outcomes(term, samples, &mut Tape::default()).0;
+    let size = |(own, seen): (&f64, &f64)| libm::log2(1.0 + ((own - seen).abs() / samples.grid).min(1e15));
+    predicted.iter().zip(&samples.seen).map(size).sum::<f64>() / samples.len() as f64
+}
+
 impl Bench<'_> {
     pub fn judged(&mut self, term: Term) -> Candidate {
         let Samples { seen, grid, .. } = self.samples;
         let ([misses, sizes], draws) = if term.draws() {
             let (nearest, chances) = outcomes(&term, self.samples, &mut self.tape);
-            // A miss has to pay for its draw too, or a narrow roll with many misses would look cheap.
-            let least = chances.iter().copied().filter(|chance| *chance > 0.0).fold(1.0, f64::min);
-            (
-                count_and_size(&nearest, seen, *grid),
-                chances.iter().map(|chance| quick_log2(1.0 / chance.max(least))).sum(),
-            )
+            // A miss has to pay for its draw too, or a narrow roll with many misses would look cheap. It pays the same
+            // under any chance of a critical hit, or that chance would be bent to suit the misses.
+            let bits =
+                |chance: &f64| quick_log2(1.0 / if *chance > 0.0 { *chance } else { CHANCE_OF_A_MISS });
+            (count_and_size(&nearest, seen, *grid), chances.iter().map(bits).sum())
         } else {
             (count_and_size(self.tape.evaluate(&term, self.samples), seen, *grid), 0.0)
         };

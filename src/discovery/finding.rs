@@ -2,9 +2,10 @@
 
 use super::algebra::unrounded;
 use super::dice::FEWEST_READINGS;
-use super::exactness::{Candidate, missed, outcomes};
+use super::exactness::{Candidate, log_error, missed, outcomes};
 use super::finishing::on_grid;
 use super::fitting::Bench;
+use super::length::length;
 use super::noise::Growths;
 use super::rivals::{Rivals, rivals};
 use super::samples::{Samples, quantile};
@@ -13,6 +14,7 @@ use super::seeds::seeds;
 use super::slips::{Misses, misses_of};
 use super::style::Style;
 use super::tape::Tape;
+
 use super::term::{Term, number};
 use crate::number::Rounding;
 use crate::system::progress::Progress;
@@ -24,6 +26,7 @@ const USUAL_HOLDOUT: f64 = 0.15;
 /// The most readings that shapes are fitted to, and that a formula is polished on.
 const SEARCHED: usize = 320;
 const POLISHED: usize = 2000;
+const BITS_FOR_A_NEAR_MISS: f64 = 25.0;
 const MENDING_SHARE: f64 = 0.1;
 
 #[derive(Clone, Copy)]
@@ -69,8 +72,11 @@ struct Finder<'a> {
     /// Every reading, and those that the search may see, in a shuffled order.
     all: &'a Samples,
     known: Samples,
+    known_rows: &'a [usize],
     held_out: Samples,
     searched: Samples,
+    /// Only once, and only where the search sees a sample.
+    may_look_again: bool,
     progress: &'a Progress,
 }
 
@@ -96,16 +102,6 @@ fn divide(samples: &Samples, settings: &Settings) -> [Vec<usize>; 2] {
 
 fn first_rows(samples: &Samples, most: usize) -> Samples {
     samples.select(&(0..samples.len().min(most)).collect::<Vec<_>>())
-}
-
-/// The mean logarithm of the errors, in steps of the grid.
-fn log_error(term: &Term, samples: &Samples) -> f64 {
-    let predicted = outcomes(term, samples, &mut Tape::default()).0;
-    let logs = predicted
-        .iter()
-        .zip(&samples.seen)
-        .map(|(own, seen)| libm::log2(1.0 + ((own - seen).abs() / samples.grid).min(1e15)));
-    logs.sum::<f64>() / samples.len() as f64
 }
 
 impl Finder<'_> {
@@ -237,12 +233,48 @@ impl Finder<'_> {
         (is_exact.then(|| self.conclude(&finalists, Style::Mending, search.spent)), search.spent)
     }
 
+    /// A rare kind of reading may be missing from the sample, so the search is run again with the misses in it.
+    fn after_another_look(&self, first: Found, limit: Spent) -> Found {
+        let missed_rows = missed(&first.term, self.all)
+            .into_iter()
+            .map(|(row, _)| row)
+            .take(SEARCHED / 40)
+            .collect::<Vec<_>>();
+        // Common kinds of reading would drown the rare ones, so each different error of the smooth shape comes once.
+        let errors = outcomes(&unrounded(&first.term), self.all, &mut Tape::default())
+            .0
+            .into_iter()
+            .zip(&self.all.seen)
+            .map(|(own, seen)| ((own - seen) / self.all.grid * 1e6).round() as i64);
+        let (errors, mut met) = (errors.collect::<Vec<i64>>(), rustc_hash::FxHashSet::default());
+        let kinds: Vec<usize> = missed_rows
+            .iter()
+            .chain(self.known_rows)
+            .copied()
+            .filter(|row| met.insert(errors[*row]))
+            .collect();
+        let spread: Vec<usize> = kinds.iter().copied().cycle().take(SEARCHED.min(4 * kinds.len())).collect();
+        let known = self.all.select(&[&spread, self.known_rows].concat());
+        let searched = first_rows(&known, spread.len().max(SEARCHED / 2));
+        let finder =
+            Finder { searched, known, held_out: self.held_out.clone(), may_look_again: false, ..*self };
+        let second = finder.search_afresh(Some(&first.term), limit.times(0.65));
+        let cost = |found: &Found| {
+            length(&found.term, self.all) + BITS_FOR_A_NEAR_MISS * missed(&found.term, self.all).len() as f64
+        };
+        let spent = first.spent.plus(second.spent);
+        Found {
+            spent,
+            ..if second.status == Status::Exact && cost(&second) < cost(&first) { second } else { first }
+        }
+    }
+
     fn search_afresh(&self, rough: Option<&Term>, limit: Spent) -> Found {
         let starts: Vec<Term> = seeds(&self.searched).into_iter().chain(rough.map(unrounded)).collect();
         let mut search = Search::new(&self.searched, Style::Fresh, &starts);
         let mut finalists = Vec::new();
         // Dice are tried early too, since no search without them can end while the values scatter.
-        for share in [0.06, 0.3, 1.0] {
+        for share in [0.01, 0.08, 0.3, 1.0] {
             search.run(limit.times(share), self.progress);
             finalists = self.finalists(&search, Style::Fresh);
             let Some(best) = finalists.first() else { continue };
@@ -255,6 +287,10 @@ impl Finder<'_> {
                         without_draws: Some(self.nearest(&search, best)),
                         ..self.conclude(&rolled, Style::Fresh, search.spent)
                     };
+                }
+                Misses::NearSlips if self.may_look_again && share > 0.05 => {
+                    return self
+                        .after_another_look(self.conclude(&finalists, Style::Fresh, search.spent), limit);
                 }
                 _ => search.unsettle(),
             }
@@ -292,10 +328,12 @@ pub(crate) fn discover(
     settings: &Settings,
     progress: &Progress,
 ) -> Option<Found> {
-    let [known, held_out] = divide(samples, settings);
-    let known = samples.select(&known);
+    let [known_rows, held_out] = divide(samples, settings);
+    let known = samples.select(&known_rows);
     let finder = Finder {
         all: samples,
+        known_rows: &known_rows,
+        may_look_again: known.len() > SEARCHED,
         searched: first_rows(&known, SEARCHED),
         known,
         held_out: samples.select(&held_out),

@@ -1,6 +1,7 @@
 //! Formulas of the same size or smaller: with a part left out or swapped, or with the same value written another way.
 
 use super::algebra::{coefficient, is_same, pinned_at, scaled};
+use super::plain;
 use super::samples::Samples;
 use super::term::{Op, Term, free, input, number, product, sum};
 
@@ -177,6 +178,7 @@ pub(super) fn rewritten(node: &Term) -> Vec<Term> {
     let mut all = shifted_limits(node);
     match node.op {
         Op::Sum => all.extend(factored(&node.parts).into_iter().chain(over_one_denominator(&node.parts))),
+        Op::Raise => all.extend(with_plainer_base(node)),
         Op::Product => all.extend(distributed(&node.parts).into_iter().chain(under_one_root(&node.parts))),
         _ => {}
     }
@@ -210,4 +212,24 @@ pub(super) fn repinned(node: &Term) -> Vec<Term> {
         product([free(scale), pinned])
     };
     pivots.take(5).map(at).collect()
+}
+
+/// `0.99 ^ (x / 5)` for `0.997992 ^ x`.
+fn with_plainer_base(power: &Term) -> Vec<Term> {
+    let Some(base) = power.parts[0].constant().filter(|base| *base > 0.0 && power.parts[1].parts.is_empty())
+    else {
+        return Vec::new();
+    };
+    let rebased = |divisor: f64| {
+        let own = libm::pow(base, divisor);
+        let plain = plain::between(own - (own - 1.0).abs() / 500.0, own + (own - 1.0).abs() / 500.0);
+        (
+            plain::bits(plain) + plain::bits(divisor),
+            Term::new(Op::Raise, [number(plain), scaled(&power.parts[1], 1.0 / divisor)]),
+        )
+    };
+    let mut all: Vec<(f64, Term)> =
+        (2..=12).chain((3..=20).map(|fives| 5 * fives)).map(|divisor| rebased(divisor.into())).collect();
+    all.sort_by(|a, b| a.0.total_cmp(&b.0));
+    all.into_iter().take(3).map(|(_, term)| term).collect()
 }

@@ -57,7 +57,10 @@ pub(super) fn rivals(best: &Candidate, others: &[Candidate], samples: &Samples) 
     let (mut all, mut terms) = (vec![predictions(&best.term)], Vec::new());
     for other in others
         .iter()
-        .filter(|other| other.misses <= best.misses && other.bits <= best.bits + LONGER[usize::from(samples.len() < FEW_READINGS)])
+        .filter(|other| {
+            other.misses <= best.misses
+                && other.bits <= best.bits + LONGER[usize::from(samples.len() < FEW_READINGS)]
+        })
         .take(200)
     {
         let own = predictions(&other.term);

@@ -1,7 +1,7 @@
 //! The search. It keeps every smooth shape that it has fitted, and goes on from the most promising ones: those
 //! that explain the most for their length, at several prices of length. Each is also finished and judged exactly.
 
-use super::exactness::Candidate;
+use super::exactness::{Candidate, log_error};
 use super::features::{Feature, features};
 use super::fitting::{Bench, Fitted, Start};
 use super::growing::Proposal;
@@ -257,15 +257,24 @@ impl<'a> Search<'a> {
         self.shapes.retain(|shape| limits.iter().any(|(price, limit)| shape.score(*price) <= *limit));
     }
 
+    /// A shape whose constants the readings hardly pin down can snap to anything, and only seems short.
+    fn best_at(&self, price: f64) -> Option<&Shape> {
+        let mut shapes: Vec<&Shape> = self.shapes.iter().collect();
+        shapes.sort_by(|a, b| a.score(price).total_cmp(&b.score(price)));
+        let holds = |shape: &&Shape| {
+            log_error(&shape.snapped, self.samples) < log_error(&shape.fitted.term, self.samples) + 0.5
+        };
+        shapes.iter().copied().find(holds).or(shapes.first().copied())
+    }
+
     pub fn best_shape(&self) -> Option<&Shape> {
-        self.shapes.iter().min_by(|a, b| a.score(1.5).total_cmp(&b.score(1.5)))
+        self.best_at(1.5)
     }
 
     /// The best at each of some prices of length.
     pub fn leading_shapes(&self) -> Vec<&Shape> {
-        let best_at =
-            |price: f64| self.shapes.iter().min_by(|a, b| a.score(price).total_cmp(&b.score(price)));
-        let mut leaders: Vec<&Shape> = [1.0, 1.5, 3.0, 8.0].into_iter().filter_map(best_at).collect();
+        let mut leaders: Vec<&Shape> =
+            [1.5, 3.0, 8.0].into_iter().filter_map(|price| self.best_at(price)).collect();
         leaders.dedup_by_key(|shape| shape.fitted.term.key());
         leaders
     }

@@ -49,6 +49,9 @@ pub(super) fn positive(term: &Term) -> Term {
 /// With no small fractions in a divisor: `100 * a / (b + 100)` for `a / (b / 100 + 1)`.
 pub(crate) fn with_whole_divisors(term: &Term) -> Term {
     let term = term.map_parts(with_whole_divisors);
+    if term.op == Op::Product && term.parts.iter().any(|part| matches!(part.op, Op::Roll(_, 100..))) {
+        return in_percent(&term);
+    }
     let (Op::Power(-1.0), [divisor @ Term { op: Op::Sum, parts }]) = (term.op, &term.parts[..]) else {
         return short(&term);
     };
@@ -63,4 +66,14 @@ pub(crate) fn with_whole_divisors(term: &Term) -> Term {
         .filter(|all| all.len() <= 3)
         .map_or(1, |all| all.iter().fold(1, |scale, (_, bottom)| scale.lcm(bottom))) as f64;
     short(&product([number(scale), scaled(divisor, scale).power(-1.0)]))
+}
+
+/// `(3 * a + 20) * roll / 100` for `(0.03 * a + 0.2) * roll`.
+fn in_percent(rolled: &Term) -> Term {
+    let is_small =
+        |part: &Term| part.op == Op::Sum && part.parts.iter().any(|own| factor_of(own).abs() < 0.1);
+    let factor = |part: &Term| {
+        if is_small(part) { product([number(0.01), scaled(part, 100.0)]) } else { part.clone() }
+    };
+    short(&rolled.map_parts(factor))
 }

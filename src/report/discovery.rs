@@ -74,8 +74,12 @@ fn remarks(finding: &Finding) -> Vec<String> {
     if finding.status == Status::Exact && finding.is_new && !finding.is_confirmed() {
         remarks.push("This is not certain: too few readings could be kept back to test it on.".to_owned());
     }
-    if finding.has_near_misses { remarks.push("Some misses are off by only 1 in the last place, so a rounding may still be wrong.".to_owned()); }
-remarks.extend(finding.together.as_ref().map(|input| {
+    if finding.has_near_misses {
+        remarks.push(
+            "Some misses are off by only 1 in the last place, so a rounding may still be wrong.".to_owned(),
+        );
+    }
+    remarks.extend(finding.together.as_ref().map(|input| {
         let along = input.as_ref().map(|input| format!(" along {input}")).unwrap_or_default();
         format!("The misses lie together{along}, so they are a rule that it lacks, and no slips.")
     }));

@@ -177,7 +177,10 @@ fn discovered(file: &str, options: &str) -> serde_json::Value {
 #[ignore = "needs the reference data"]
 fn discover_finds_experience_growth_and_crit() {
     for rate in 1..=4 {
-        let found = discovered("pokemon/experience.csv", &format!("--outputs experience --where 'growth_rate_id == {rate} and level > 1'"));
+        let found = discovered(
+            "pokemon/experience.csv",
+            &format!("--outputs experience --where 'growth_rate_id == {rate} and level > 1'"),
+        );
         assert_eq!(found["after"]["exact"], 99, "{found}");
     }
     assert_eq!(discovered("fire-emblem/growth.csv", "--outputs lv40")["after"]["exact"], 3175);

@@ -64,9 +64,11 @@ pub(super) struct Lifter<'a> {
 
 impl Lifter<'_> {
     /// The step's own expression, which a change may also wrap.
-pub fn output(&mut self, name: &str) -> Option<Lifted> { self.step(name, 0)?.parts.pop() }
+    pub fn output(&mut self, name: &str) -> Option<Lifted> {
+        self.step(name, 0)?.parts.pop()
+    }
 
-fn step(&mut self, name: &str, depth: usize) -> Option<Lifted> {
+    fn step(&mut self, name: &str, depth: usize) -> Option<Lifted> {
         let (Body::Step(value) | Body::Param { value, choices: None }) =
             &self.formula.definitions.get(name)?.body
         else {
@@ -239,7 +241,12 @@ impl Lifted {
     /// The edits to this expression, and to every step that `new` still has.
     pub fn edits(&self, new: &Term, writer: &mut Writer) -> Vec<(Span, String)> {
         let new_nodes = new.nodes();
-let steps = self.nodes().into_iter().filter(|own| matches!(own.op, Op::Step(_)));
-let bodies = steps.filter_map(|step| Some((&step.parts[0], &new_nodes.iter().find(|own| own.op == step.op)?.parts[0])));
-let changes = [(self, new)].into_iter().chain(bodies).filter_map(|(old, new)| old.changes(new)).flatten();
-changes.map(|(written, term)| (written.span, writer.text(term).within(written.least))).collect() } }
+        let steps = self.nodes().into_iter().filter(|own| matches!(own.op, Op::Step(_)));
+        let bodies = steps.filter_map(|step| {
+            Some((&step.parts[0], &new_nodes.iter().find(|own| own.op == step.op)?.parts[0]))
+        });
+        let changes =
+            [(self, new)].into_iter().chain(bodies).filter_map(|(old, new)| old.changes(new)).flatten();
+        changes.map(|(written, term)| (written.span, writer.text(term).within(written.least))).collect()
+    }
+}

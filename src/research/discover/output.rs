@@ -42,8 +42,8 @@ pub(crate) struct Finding {
     pub readings: usize,
     pub miss_count: usize,
     pub misses: Vec<Listed>,
-/// Whether many of them are off by only one in the last place.
-pub has_near_misses: bool,
+    /// Whether many of them are off by only one in the last place.
+    pub has_near_misses: bool,
     /// Whether the misses lie together, and the input along which they do, if it is just one.
     pub together: Option<Option<String>>,
     /// How many readings the search did not see, and how many of those are exact.
@@ -230,8 +230,10 @@ impl<'a> OutputSearch<'a> {
             None => graded(self.rewritten(draft, &formula, &found.term))?,
         };
         // A change that copies a step and alters the copy cannot be made in place.
-if found.is_mended && !self.is_exact(&after.marks) { after = graded(self.rewritten(draft, &formula, &found.term))?; }
-if let Some((term, status)) = found.without_draws.take().filter(|_| !self.is_exact(&after.marks)) {
+        if found.is_mended && !self.is_exact(&after.marks) {
+            after = graded(self.rewritten(draft, &formula, &found.term))?;
+        }
+        if let Some((term, status)) = found.without_draws.take().filter(|_| !self.is_exact(&after.marks)) {
             after = graded(self.rewritten(draft, &formula, &term))?;
             (found.term, found.status) = (term, status);
         }
@@ -264,7 +266,9 @@ if let Some((term, status)) = found.without_draws.take().filter(|_| !self.is_exa
             is_new: self.found.is_some(),
             readings: self.sheet.readings.len(),
             miss_count: 0,
-            misses: Vec::new(), has_near_misses: false, together: None,
+            misses: Vec::new(),
+            has_near_misses: false,
+            together: None,
             held_out: [0; 2],
             typical_error: None,
             unused_inputs: Vec::new(),
@@ -281,7 +285,8 @@ if let Some((term, status)) = found.without_draws.take().filter(|_| !self.is_exa
             None if self.tried > 0 && !self.beats_a_constant(&errors) => return finding,
             _ => Status::Approximate,
         };
-        finding.miss_count = errors.len(); finding.has_near_misses = self.misses(marks) == Misses::NearSlips;
+        finding.miss_count = errors.len();
+        finding.has_near_misses = self.misses(marks) == Misses::NearSlips;
         finding.misses = errors.iter().take(listed).map(|(row, _)| self.listed(marks, *row)).collect();
         if let Misses::Together(column) = self.misses(marks) {
             finding.together = Some(column.map(|column| self.sheet.headings[column].text.0.clone()));
