@@ -73,6 +73,7 @@ struct Finder<'a> {
     all: &'a Samples,
     known: Samples,
     known_rows: &'a [usize],
+    held_out_rows: &'a [usize],
     held_out: Samples,
     searched: Samples,
     /// Only once, and only where the search sees a sample.
@@ -218,7 +219,7 @@ impl Finder<'_> {
             term: best.term,
             status: Status::Exact,
             is_mended: style == Style::Mending,
-            held_out: Vec::new(),
+            held_out: self.held_out_rows.to_vec(),
             without_draws: None,
             rivals: own_rivals,
             spent,
@@ -235,11 +236,7 @@ impl Finder<'_> {
 
     /// A rare kind of reading may be missing from the sample, so the search is run again with the misses in it.
     fn after_another_look(&self, first: Found, limit: Spent) -> Found {
-        let missed_rows = missed(&first.term, self.all)
-            .into_iter()
-            .map(|(row, _)| row)
-            .take(SEARCHED / 40)
-            .collect::<Vec<_>>();
+        let missed_rows = missed(&first.term, self.all).into_iter().map(|(row, _)| row).take(SEARCHED / 40);
         // Common kinds of reading would drown the rare ones, so each different error of the smooth shape comes once.
         let errors = outcomes(&unrounded(&first.term), self.all, &mut Tape::default())
             .0
@@ -247,12 +244,8 @@ impl Finder<'_> {
             .zip(&self.all.seen)
             .map(|(own, seen)| ((own - seen) / self.all.grid * 1e6).round() as i64);
         let (errors, mut met) = (errors.collect::<Vec<i64>>(), rustc_hash::FxHashSet::default());
-        let kinds: Vec<usize> = missed_rows
-            .iter()
-            .chain(self.known_rows)
-            .copied()
-            .filter(|row| met.insert(errors[*row]))
-            .collect();
+        let rows = missed_rows.chain(self.known_rows.iter().copied()).chain(0..self.all.len());
+        let kinds: Vec<usize> = rows.filter(|row| met.insert(errors[*row])).take(SEARCHED).collect();
         let spread: Vec<usize> = kinds.iter().copied().cycle().take(SEARCHED.min(4 * kinds.len())).collect();
         let known = self.all.select(&[&spread, self.known_rows].concat());
         let searched = first_rows(&known, spread.len().max(SEARCHED / 2));
@@ -263,9 +256,14 @@ impl Finder<'_> {
             length(&found.term, self.all) + BITS_FOR_A_NEAR_MISS * missed(&found.term, self.all).len() as f64
         };
         let spent = first.spent.plus(second.spent);
-        Found {
-            spent,
-            ..if second.status == Status::Exact && cost(&second) < cost(&first) { second } else { first }
+        if second.status == Status::Exact && cost(&second) < cost(&first) {
+            Found {
+                spent,
+                held_out: second.held_out.iter().copied().filter(|row| !kinds.contains(row)).collect(),
+                ..second
+            }
+        } else {
+            Found { spent, ..first }
         }
     }
 
@@ -313,7 +311,7 @@ impl Finder<'_> {
             term,
             status,
             is_mended: false,
-            held_out: Vec::new(),
+            held_out: self.held_out_rows.to_vec(),
             without_draws: None,
             rivals: Rivals::default(),
             spent: search.spent,
@@ -333,6 +331,7 @@ pub(crate) fn discover(
     let finder = Finder {
         all: samples,
         known_rows: &known_rows,
+        held_out_rows: &held_out,
         may_look_again: known.len() > SEARCHED,
         searched: first_rows(&known, SEARCHED),
         known,
@@ -348,5 +347,5 @@ pub(crate) fn discover(
         );
         Found { spent: found.spent.plus(spent), ..found }
     };
-    mended.or_else(|| settings.may_start_afresh.then(afresh)).map(|found| Found { held_out, ..found })
+    mended.or_else(|| settings.may_start_afresh.then(afresh))
 }
