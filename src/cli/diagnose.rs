@@ -33,11 +33,11 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     });
     let (subject, progress) = (plan.single()?, Progress::default());
     let mut found = watched("diagnosing", &progress, || diagnose(subject, limit, &progress, &mut problems))?;
-    if found.is_mostly_missed() && found.randomness.is_empty() {
+    if found.is_mostly_missed() {
         // The other columns are read only now, so that a slip in one of them troubles no ordinary run.
         let wider =
             Plan::new(&Request { reads_all_columns: true, ..args.scope.request(console, Purpose::Studying) });
-        found.overview = wider.single().ok().and_then(|subject| overview(subject, &progress));
+        found.add_overview(wider.single().ok().and_then(|subject| overview(subject, &progress)));
     }
     console.deliver(
         &args.destination,

@@ -4,7 +4,9 @@ use super::fit::{budget, share};
 use super::options::{self, Scope};
 use super::output::{Console, Destination, Ending};
 use super::watch::{on_interrupt, watched};
+
 use crate::base::problem::Problem;
+
 use crate::config::Project;
 use crate::plan::{Purpose, Request, Wanted};
 use crate::readings::guess::identifier;

@@ -11,7 +11,7 @@ use super::term::{Op, Term, number, product, sum};
 use crate::number::Rounding;
 
 /// With fewer readings, the ends of a roll cannot be told.
-pub(super) const FEWEST_READINGS: usize = 60;
+pub(super) const FEWEST_FOR_DICE: usize = 60;
 /// The most values of a roll, and how far its ends may lie from where they seem to, as a share of its width.
 const WIDEST_ROLL: i32 = 101;
 const SLACK: f64 = 0.2;

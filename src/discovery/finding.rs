@@ -1,7 +1,7 @@
 //! A whole search: which readings it sees, what it tries in turn, and what may be claimed of the result.
 
 use super::algebra::unrounded;
-use super::dice::FEWEST_READINGS;
+use super::dice::FEWEST_FOR_DICE;
 use super::exactness::{Candidate, log_error, missed, outcomes};
 use super::finishing::on_grid;
 use super::fitting::Bench;
@@ -14,8 +14,9 @@ use super::seeds::seeds;
 use super::slips::{Misses, misses_of};
 use super::style::Style;
 use super::tape::Tape;
+use super::wholeness::with_narrow_roundings;
 
-use super::term::{Term, number};
+use super::term::{Op, Term, number};
 use crate::number::Rounding;
 use crate::system::progress::Progress;
 use rayon::prelude::*;
@@ -26,7 +27,11 @@ const USUAL_HOLDOUT: f64 = 0.15;
 /// The most readings that shapes are fitted to, and that a formula is polished on.
 const SEARCHED: usize = 320;
 const POLISHED: usize = 2000;
-const BITS_FOR_A_NEAR_MISS: f64 = 25.0;
+const BITS_FOR_A_MISS: f64 = 25.0;
+/// A mend that adds no more than this is taken at once.
+const SMALL_MEND_BITS: f64 = 16.0;
+/// How much longer than a new formula a mended one may be: where it is one expression, and where it has named steps.
+const LOYALTY_BITS: [f64; 2] = [6.0, 25.0];
 const MENDING_SHARE: f64 = 0.1;
 
 #[derive(Clone, Copy)]
@@ -144,7 +149,7 @@ impl Finder<'_> {
 
     /// The best of the search with draws on top, if some such is exact.
     fn with_dice(&self, search: &Search) -> Option<Vec<Candidate>> {
-        if self.known.len() < FEWEST_READINGS {
+        if self.known.len() < FEWEST_FOR_DICE {
             return None;
         }
         let samples = first_rows(&self.known, POLISHED);
@@ -253,7 +258,7 @@ impl Finder<'_> {
             Finder { searched, known, held_out: self.held_out.clone(), may_look_again: false, ..*self };
         let second = finder.search_afresh(Some(&first.term), limit.times(0.65));
         let cost = |found: &Found| {
-            length(&found.term, self.all) + BITS_FOR_A_NEAR_MISS * missed(&found.term, self.all).len() as f64
+            length(&found.term, self.all) + BITS_FOR_A_MISS * missed(&found.term, self.all).len() as f64
         };
         let spent = first.spent.plus(second.spent);
         if second.status == Status::Exact && cost(&second) < cost(&first) {
@@ -271,7 +276,7 @@ impl Finder<'_> {
         let starts: Vec<Term> = seeds(&self.searched).into_iter().chain(rough.map(unrounded)).collect();
         let mut search = Search::new(&self.searched, Style::Fresh, &starts);
         let mut finalists = Vec::new();
-        // Dice are tried early too, since no search without them can end while the values scatter.
+        // A roll would also cover a term that is not found yet, so dice are tried early only where readings disagree.
         for share in [0.01, 0.08, 0.3, 1.0] {
             search.run(limit.times(share), self.progress);
             finalists = self.finalists(&search, Style::Fresh);
@@ -280,7 +285,10 @@ impl Finder<'_> {
                 Misses::Slips if search.is_settled() => {
                     return self.conclude(&finalists, Style::Fresh, search.spent);
                 }
-                Misses::TooMany if let Some(rolled) = self.with_dice(&search) => {
+                Misses::TooMany
+                    if (share >= 0.3 || self.all.contradict_each_other())
+                        && let Some(rolled) = self.with_dice(&search) =>
+                {
                     return Found {
                         without_draws: Some(self.nearest(&search, best)),
                         ..self.conclude(&rolled, Style::Fresh, search.spent)
@@ -340,12 +348,39 @@ pub(crate) fn discover(
     };
     let (mended, spent) =
         rough.map(|rough| finder.mend(rough, settings.limit.times(MENDING_SHARE))).unwrap_or_default();
-    let afresh = || {
-        let found = finder.search_afresh(
-            rough,
-            settings.limit.times(if rough.is_some() { 1.0 - MENDING_SHARE } else { 1.0 }),
-        );
-        Found { spent: found.spent.plus(spent), ..found }
+    let narrowed = |found: Found| {
+        let kept = rough.filter(|_| found.is_mended).map(Term::nodes).unwrap_or_default();
+        let term = with_narrow_roundings(&found.term, samples, &kept);
+        Found { term: if found.is_mended { term } else { Style::Fresh.tidied(&term) }, ..found }
     };
-    mended.or_else(|| settings.may_start_afresh.then(afresh))
+    let mended = mended.map(narrowed);
+    let added = mended
+        .as_ref()
+        .zip(rough)
+        .map(|(mended, rough)| length(&mended.term, samples) - length(rough, samples));
+    if !settings.may_start_afresh || added.is_some_and(|added| added <= SMALL_MEND_BITS) {
+        return mended;
+    }
+    let share = if mended.is_some() {
+        0.3
+    } else if rough.is_some() {
+        1.0 - MENDING_SHARE
+    } else {
+        1.0
+    };
+    let afresh = narrowed(finder.search_afresh(rough, settings.limit.times(share)));
+    // Many patches can be exact too, and are then seldom the game's own formula.
+    let loyalty = if rough.is_some_and(|rough| rough.has(|op| matches!(op, Op::Step(_)))) {
+        LOYALTY_BITS[1]
+    } else {
+        LOYALTY_BITS[0]
+    };
+    let cost = |found: &Found| {
+        length(&found.term, samples) + BITS_FOR_A_MISS * missed(&found.term, samples).len() as f64
+    };
+    let spent = afresh.spent.plus(spent);
+    let mended = mended.filter(|mended| {
+        afresh.status != Status::Exact || afresh.term.draws() || cost(mended) <= cost(&afresh) + loyalty
+    });
+    Some(Found { spent, ..mended.unwrap_or(afresh) })
 }

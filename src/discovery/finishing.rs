@@ -3,6 +3,7 @@
 use super::exactness::Candidate;
 use super::fitting::{Bench, Fitted, Point};
 use super::plain;
+use super::reshaping::{everywhere, under_one_root};
 use super::snapping::Belief;
 use super::style::Style;
 use super::term::{Op, Term, number, product, sum};
@@ -75,6 +76,12 @@ impl Bench<'_> {
             .collect();
         self.tape.effort += (SNAPPINGS * 3000 * belief.means.len().pow(2)) as u64;
         terms.extend(self.squeezed(fitted, belief).map(|term| style.tidied(&term)));
+        let rooted = terms.first().map(|term| {
+            everywhere(term, |_, node| {
+                Vec::from_iter((node.op == Op::Product).then(|| under_one_root(&node.parts)).flatten())
+            })
+        });
+        terms.extend(rooted.iter().flatten().map(|term| style.tidied(&term.map_free(&mut Op::Number))));
         let mut candidates: Vec<Candidate> =
             terms.iter().flat_map(|term| self.endings(term, style)).collect();
         candidates.sort_by(|a, b| a.bits.total_cmp(&b.bits));

@@ -30,11 +30,12 @@ mod style;
 mod tape;
 mod term;
 mod vectors;
+mod wholeness;
 
 pub(crate) use finding::{Found, Settings, Status, discover};
 pub(crate) use printing::{Binding, Names, Printer, Text};
 pub(crate) use samples::{Column, Samples, distinct, quantile};
 pub(crate) use search::Spent;
 pub(crate) use signs::with_whole_divisors;
-pub(crate) use slips::{Misses, misses_among};
+pub(crate) use slips::{MOST_SLIPS, Misses, misses_among};
 pub(crate) use term::{Op, Term};

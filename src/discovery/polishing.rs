@@ -156,7 +156,10 @@ impl Bench<'_> {
     pub fn next_to(&mut self, candidate: &Candidate, style: Style) -> Vec<Term> {
         let term = &candidate.term;
         let mut all = everywhere(term, |_, node| {
-            let mut nodes = [nudged(node), lessened(node, |_| None)].concat();
+            let mut nodes = nudged(node);
+            if style.may_lessen(node) {
+                nodes.extend(lessened(node, |_| None));
+            }
             if style == Style::Fresh {
                 nodes.extend([rewritten(node), around_roundings(node), rescaled(node)].into_iter().flatten());
             }

@@ -186,14 +186,17 @@ pub(super) fn rewritten(node: &Term) -> Vec<Term> {
 }
 
 /// Factors with the same broken exponent, and the constant, under one.
-fn under_one_root(factors: &[Term]) -> Option<Term> {
+pub(super) fn under_one_root(factors: &[Term]) -> Option<Term> {
     let exponent = factors
         .iter()
         .map(|factor| factor.base_and_exponent().1)
         .find(|exponent| exponent.fract() != 0.0)?
         .abs();
     let inside = |factor: &Term| match (factor.constant(), factor.base_and_exponent()) {
-        (Some(value), _) => (value > 0.0).then(|| free(libm::pow(value, 1.0 / exponent))),
+        (Some(value), _) => {
+            let inner = libm::pow(value, 1.0 / exponent);
+            (value > 0.0).then(|| free(plain::between(inner * 0.999, inner * 1.001)))
+        }
         (None, (base, own)) => (own.abs() == exponent).then(|| base.clone().power(own.signum())),
     };
     let root = product(factors.iter().filter_map(inside)).power(exponent);

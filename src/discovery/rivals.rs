@@ -63,6 +63,14 @@ pub(super) fn rivals(best: &Candidate, others: &[Candidate], samples: &Samples) 
         })
         .take(200)
     {
+        // A part of the author's formula follows from the inputs, and so cannot be probed apart from them.
+        if [best, other]
+            .iter()
+            .flat_map(|own| own.term.columns())
+            .any(|column| !samples.columns[column].is_offered)
+        {
+            continue;
+        }
         let own = predictions(&other.term);
         if terms.len() < RIVALS && all.iter().all(|known| known.iter().zip(&own).any(|(a, b)| differ(*a, *b)))
         {

@@ -71,6 +71,19 @@ impl Samples {
         Self { columns, seen: picked(&self.seen), grid: self.grid }
     }
 
+    /// Whether the same inputs gave different values more often than slips would explain.
+    pub(super) fn contradict_each_other(&self) -> bool {
+        let (mut first_seen, mut repeats, mut differing) = (rustc_hash::FxHashMap::default(), 0, 0);
+        for (row, seen) in self.seen.iter().enumerate() {
+            let inputs: Vec<u64> = self.columns.iter().map(|column| column.values[row].to_bits()).collect();
+            if let Some(earlier) = first_seen.insert(inputs, seen) {
+                repeats += 1;
+                differing += usize::from(earlier != seen);
+            }
+        }
+        differing >= 10 && 4 * differing > repeats
+    }
+
     fn offered(&self) -> impl Iterator<Item = (usize, &Column)> {
         let varies = |column: &Column| column.values.iter().any(|value| *value != column.values[0]);
         self.columns.iter().enumerate().filter(move |(_, column)| column.is_offered && varies(column))

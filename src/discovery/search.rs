@@ -143,7 +143,8 @@ impl<'a> Search<'a> {
         bench.tape.evaluate(term, self.samples);
         terms.extend(everywhere(term, |place, node| {
             let usual = |offset: usize| Some(free(quantile(bench.tape.values(place + offset), 0.5)));
-            let mut nodes = [lessened(node, usual), swapped(node, self.samples)].concat();
+            let mut nodes = if self.style.may_lessen(node) { lessened(node, usual) } else { Vec::new() };
+            nodes.extend(swapped(node, self.samples));
             match self.style {
                 Style::Mending => nodes.extend(freed(node, parents[place])),
                 Style::Fresh if matches!(parents[place], Some(Op::Product | Op::Power(_))) => {

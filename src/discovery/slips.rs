@@ -7,7 +7,7 @@ use super::tape::Tape;
 use super::term::Term;
 
 /// At most this share of the readings may be given up.
-const MOST_SLIPS: f64 = 0.06;
+pub(crate) const MOST_SLIPS: f64 = 0.06;
 /// Misses lie together if luck would put them so close less often than this.
 const LUCK: f64 = 0.002;
 

@@ -2,7 +2,7 @@
 
 use super::algebra::{loose, short, trimmed};
 use super::signs::positive;
-use super::term::Term;
+use super::term::{Op, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Style {
@@ -20,6 +20,11 @@ impl Style {
     /// In bits, what a change must save.
     pub fn least_gain(self) -> f64 {
         if self == Self::Fresh { 0.01 } else { 8.0 }
+    }
+
+    /// An author's cap stays even if no reading reaches it, since it may be known from elsewhere.
+    pub fn may_lessen(self, node: &Term) -> bool {
+        self == Self::Fresh || !matches!(node.op, Op::Min | Op::Max)
     }
 
     pub fn tidied(self, term: &Term) -> Term {

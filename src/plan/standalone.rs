@@ -10,6 +10,7 @@ use crate::config::Suite;
 use crate::formula::syntax::Span;
 use crate::formula::{Formula, Goal, Options, check, compile, infer_inputs};
 use crate::grade::Compiled;
+use crate::readings::guess::identifier;
 use crate::readings::{Set, preview, sets_named};
 use crate::schema::{Field, Kind, Output, Role, Schema};
 use crate::versions::{Engine, ReadyVersion};
@@ -124,8 +125,24 @@ impl Inferred {
         Ok(())
     }
 
-    fn schema(&self, sets: &[Set], request: &Request) -> Result<Schema, Problems> {
+    /// A formula spells a column such as `Crit?` or `Bonus %` without its symbols.
+    fn add_aliases(&mut self, columns: &[String]) {
+        let has_column = |field: &Field| columns.iter().any(|column| field.answers_to(column));
+        let has_output = self.steps.iter().any(|(step, _)| has_column(step));
+        let results =
+            self.steps.iter_mut().filter(|(_, is_result)| *is_result && !has_output).map(|(step, _)| step);
+        for field in self.inputs.iter_mut().chain(results).filter(|field| !has_column(field)) {
+            let spelt: Vec<&String> =
+                columns.iter().filter(|column| field.answers_to(&identifier(column))).collect();
+            if let [only] = spelt[..] {
+                field.aliases.push(only.clone());
+            }
+        }
+    }
+
+    fn schema(&mut self, sets: &[Set], request: &Request) -> Result<Schema, Problems> {
         let columns = self.columns(sets, request)?;
+        self.add_aliases(&columns);
         let has_column = |field: &Field| columns.iter().any(|column| field.answers_to(column));
         // A step that spells an input's column, such as `def = 2 * DEF`, is no output.
         let is_input = |step: &Field| self.inputs.iter().any(|input| input.answers_to(&step.name));
@@ -179,11 +196,9 @@ impl Inferred {
     fn columns(&self, sets: &[Set], request: &Request) -> Result<Vec<String>, Problems> {
         let is_known = |name: &str| {
             request.times.iter().any(|times| fold(times) == fold(name))
-                || self
-                    .inputs
-                    .iter()
-                    .chain(self.steps.iter().map(|(step, _)| step))
-                    .any(|field| field.answers_to(name))
+                || self.inputs.iter().chain(self.steps.iter().map(|(step, _)| step)).any(|field| {
+                    field.answers_to(name) || (!name.trim().is_empty() && field.answers_to(&identifier(name)))
+                })
         };
         let (mut columns, mut problems) = (indexmap::IndexSet::new(), Problems::default());
         for mut set in sets.iter().cloned() {

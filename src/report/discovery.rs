@@ -34,9 +34,9 @@ fn summary(finding: &Finding) -> String {
         (_, Some(Obstacle::TooFewReadings { needed })) => format!(
             "No formula for {output}: too few readings. It takes at least {needed} with every input given, and better 30, but there are {readings}."
         ),
-        (_, Some(Obstacle::NeverVaries)) => format!(
-            "No formula for {output}: it never varies in these {all}, so they say nothing of what it depends on."
-        ),
+        (_, Some(Obstacle::NeverVaries)) => {
+            format!("{output} never varies in these {all}, so they say nothing of what it depends on.")
+        }
         (_, Some(Obstacle::NoInputs)) => {
             format!("No formula for {output}: there is no input that varies and can be searched.")
         }
@@ -50,9 +50,12 @@ fn summary(finding: &Finding) -> String {
             grouped(miss_count)
         ),
         (Status::Approximate, _) => {
-            let error = finding.typical_error.map_or(", but not by its odds".to_owned(), |[size, share]| {
-                format!(", and the others are typically off by {} ({})", rough(size, 3), percent(share))
-            });
+            let error = finding.typical_error.map_or(
+                if *miss_count == 0 { ", but its odds are rejected" } else { "" }.to_owned(),
+                |[size, share]| {
+                    format!(", and the others are typically off by {} ({})", rough(size, 3), percent(share))
+                },
+            );
             format!(
                 "{output} is only approximate: exact on {} of {all}{error}.",
                 grouped(readings - miss_count)
@@ -72,7 +75,9 @@ fn remarks(finding: &Finding) -> Vec<String> {
         ));
     }
     if finding.status == Status::Exact && finding.is_new && !finding.is_confirmed() {
-        remarks.push("This is not certain: too few readings could be kept back to test it on.".to_owned());
+        remarks.push(
+            "This is not certain: it has not been tested on readings that the search did not see.".to_owned(),
+        );
     }
     if finding.has_near_misses {
         remarks.push(
@@ -102,12 +107,11 @@ fn show_finding(screen: &mut Screen, finding: &Finding) -> io::Result<()> {
     screen.gap()?;
     screen.text(if finding.status == Status::Exact { BOLD } else { DOUBTFUL }, 0, &summary(finding))?;
     remarks(finding).iter().try_for_each(|remark| screen.say(remark))?;
-    for own in finding.misses.iter().filter(|_| finding.status == Status::Exact || finding.together.is_some())
-    {
+    for own in finding.misses.iter().filter(|_| 4 * finding.miss_count < finding.readings) {
         let values = joined(own.values.iter().map(phrases::value_sentence), "; ");
         screen.text(PLAIN, 2, &format!("{}  {values}", own.place))?;
     }
-    if finding.status == Status::Exact && finding.miss_count > finding.misses.len() {
+    if 4 * finding.miss_count < finding.readings && finding.miss_count > finding.misses.len() {
         screen.text(
             DIM,
             2,

@@ -87,6 +87,10 @@ impl Marks {
         each.map(|own| own.and_then(Result::ok).map_or(f64::NAN, |number| number.to_f64())).collect()
     }
 
+    pub fn graded_count(&self, output: usize) -> usize {
+        self.grades.iter().map(|graded| Counts::of(&graded.grades[output]).graded() as usize).sum()
+    }
+
     pub fn is_miss(&self, study: &Study, output: usize, reading: usize) -> bool {
         let (batch, row) = study.readings[reading];
         self.grades[batch].grades[output][row].is_miss()

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 /// At most this many values are graded in looking for one edit.
 const MOST_VALUES: usize = 40_000_000;
-const MOST_EDITS: usize = 3000;
+const MOST_TRIED: usize = 3000;
 /// Less than this is too easily luck: one more exact value may be a slip.
 const LEAST_VALUES_GAINED: u64 = 2;
 const LEAST_BITS_GAINED: f64 = 12.0;
@@ -123,7 +123,7 @@ impl Edited {
             }
         }
         let work = study.readings.len() * if self.marks.surprise.is_some() { 50 } else { 1 };
-        edits.truncate((MOST_VALUES / work).min(MOST_EDITS));
+        edits.truncate((MOST_VALUES / work).min(MOST_TRIED));
         let made = |edit: (Span, String)| {
             let draft = self.draft.spliced(vec![edit]);
             Some(Self { marks: draft.marks(subject, study).ok()?, draft })

@@ -102,6 +102,38 @@ fn it_says_when_there_is_nothing_to_find() {
 }
 
 #[test]
+fn readings_that_the_search_cannot_use_still_count_against_its_claim() {
+    let exact: String = (1..=30).map(|x| format!("{x},{},1\n", 3 * x)).collect();
+    let bounds = format!("x,y,n\n{exact}{}", "7,>=5000,1\n".repeat(10));
+    for (set, options) in [(bounds, "--inputs x"), (format!("x,y,n\n{exact}40,7,5000\n"), "--times n")] {
+        let found =
+            discovered(&Folder::with(&[("a.csv", &set)]), &format!("--outputs y --budget 300 {options}"));
+        assert_eq!((&found["status"], &found["after"]["exact"]), (&json!("approximate"), &json!(30)));
+    }
+}
+
+#[test]
+fn only_the_outputs_asked_for_are_changed() {
+    let set: String = (1..=30).map(|a| format!("{a},{},{}\n", 3 * a, 5 * a + 2)).collect();
+    let found = discovered(
+        &Folder::with(&[("a.csv", &format!("a,x,y\n{set}"))]),
+        "-e 'x = 3 * a + 1; y = 5 * a + 3' --outputs x --budget 300",
+    );
+    assert_eq!(found["formula"], "x = 3 * a; y = 5 * a + 3\n");
+}
+
+#[test]
+fn a_saved_formula_finds_columns_with_symbols_in_their_names() {
+    let set: String = (1..=30).map(|level| format!("{level},{}\n", 3 * level + 7)).collect();
+    let folder = Folder::with(&[("a.csv", &format!("Lv.,Dmg (final)\n{set}"))]);
+    assert_eq!(
+        discovered(&folder, "--outputs 'Dmg (final)' --save f.formula")["formula"],
+        "Dmg_final = 3 * Lv + 7\n"
+    );
+    folder.run("check a.csv -f f.formula --fail-on lenient").exits(0);
+}
+
+#[test]
 fn names_that_are_not_there_are_refused() {
     let folder = Folder::with(&[("a.csv", &armoured(10))]);
     folder.run("discover a.csv").refuses("--outputs");

@@ -13,13 +13,12 @@ use std::collections::BTreeSet;
 /// A param's list may hold ranges, as long as they can be written out.
 const LISTED_VALUES: u64 = 1_000_000;
 
-/// For a param that has none: ten times as far as its start, and in hundredths, or finer for a small fraction.
+/// For a param that has none: ten times as far as its start, and in hundredths, or as finely as the start is written.
 fn usual_range(start: &Number) -> Option<Steps> {
     let size = start.to_f64().abs();
     let reach =
         Number::from((10.0 * size).max(if start.is_whole() { 1000.0 } else { 10.0 }).min(1e12).ceil() as i64);
-    let places =
-        if size < 1.0 { start.decimal_places().map_or(2, |places| places as u32 + 1).clamp(2, 6) } else { 2 };
+    let places = start.decimal_places().map_or(2, |places| places as u32 + u32::from(size < 1.0)).clamp(2, 6);
     Steps::new(&-&reach, &reach, &Number::ratio(1, 10_i64.pow(places)))
 }
 

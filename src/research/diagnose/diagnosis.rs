@@ -47,6 +47,13 @@ pub(crate) struct Diagnosis {
 }
 
 impl Diagnosis {
+    /// Values only look random until an ignored column explains them. If none does, their randomness is the pattern.
+    pub fn add_overview(&mut self, overview: Option<Overview>) {
+        let ignored = || overview.iter().flat_map(|own| &own.ignored);
+        self.randomness.retain(|random| ignored().all(|(output, ..)| *output != random.output));
+        self.overview = overview.filter(|_| self.randomness.is_empty());
+    }
+
     pub fn is_mostly_missed(&self) -> bool {
         self.readings >= FEWEST_FOR_A_PATTERN && 2 * self.miss_count > self.readings
     }

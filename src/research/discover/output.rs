@@ -6,7 +6,7 @@ use super::writing::{Glossary, Writer};
 use crate::base::problem::Problems;
 use crate::check::Listed;
 use crate::discovery::{
-    self, Found, Misses, Printer, Settings, Status, Term, distinct, misses_among, quantile,
+    self, Found, MOST_SLIPS, Misses, Printer, Settings, Status, Term, distinct, misses_among, quantile,
     with_whole_divisors,
 };
 use crate::formula::Formula;
@@ -38,7 +38,7 @@ pub(crate) struct Finding {
     pub obstacle: Option<Obstacle>,
     /// Whether a search made or changed its formula.
     pub is_new: bool,
-    /// How many readings have this output and every input, and how many of those it misses.
+    /// How many readings it is graded on, or with no formula could be searched; and how many it misses.
     pub readings: usize,
     pub miss_count: usize,
     pub misses: Vec<Listed>,
@@ -124,7 +124,21 @@ impl<'a> OutputSearch<'a> {
     }
 
     fn is_exact(&self, marks: &Marks) -> bool {
-        self.misses(marks).may_be_slips() && self.has_fitting_odds(marks)
+        self.misses(marks).may_be_slips() && self.has_few_misses(marks) && self.has_fitting_odds(marks)
+    }
+
+    /// Of all the study's readings, those that the search could not use too.
+    fn missed_readings(&self, marks: &Marks) -> Vec<usize> {
+        (0..self.study.readings.len())
+            .filter(|reading| marks.is_miss(self.study, self.output, *reading))
+            .collect()
+    }
+
+    /// A row of a tally counts as often as it was seen.
+    fn has_few_misses(&self, marks: &Marks) -> bool {
+        let times = |reading: usize| self.study.times(reading) as f64;
+        self.missed_readings(marks).into_iter().map(times).sum::<f64>()
+            <= MOST_SLIPS * (0..self.study.readings.len()).map(times).sum::<f64>()
     }
 
     fn writer<'b>(&'b self, formula: &Formula, steps: &'b [String]) -> Writer<'b> {
@@ -150,14 +164,19 @@ impl<'a> OutputSearch<'a> {
         draft.spliced(edits)
     }
 
-    fn rewritten(&self, draft: &Draft, formula: &Formula, term: &Term) -> Draft {
-        let mut writer = self.writer(formula, &[]);
-        let text = writer.text(&with_whole_divisors(term)).0;
-        let text = if self.subject.schema().outputs[self.output].field.kind.is_numeric() {
+    /// The search sees yes and no as 1 and 0.
+    fn as_output(&self, text: String) -> String {
+        if self.subject.schema().outputs[self.output].field.kind.is_numeric() {
             text
         } else {
             format!("({text}) == 1")
-        };
+        }
+    }
+
+    fn rewritten(&self, draft: &Draft, formula: &Formula, term: &Term) -> Draft {
+        let mut writer = self.writer(formula, &[]);
+        let text = writer.text(&with_whole_divisors(term)).0;
+        let text = self.as_output(text);
         match formula.definitions.get(self.name()).map(|own| (&own.body, own.span)) {
             Some((Body::Step(value), _)) => {
                 self.with_steps(draft, formula, writer.lines, vec![(value.span, text)])
@@ -197,7 +216,7 @@ impl<'a> OutputSearch<'a> {
         if self.obstacle().is_some()
             || before
                 .as_ref()
-                .is_some_and(|marks| self.misses(marks) == Misses::Slips && self.has_fitting_odds(marks))
+                .is_some_and(|marks| self.misses(marks) == Misses::Slips && self.is_exact(marks))
         {
             return Ok(None);
         }
@@ -285,9 +304,11 @@ impl<'a> OutputSearch<'a> {
             None if self.tried > 0 && !self.beats_a_constant(&errors) => return finding,
             _ => Status::Approximate,
         };
-        finding.miss_count = errors.len();
+        let missed = self.missed_readings(marks);
+        finding.miss_count = missed.len();
+        finding.readings = marks.graded_count(self.output);
         finding.has_near_misses = self.misses(marks) == Misses::NearSlips;
-        finding.misses = errors.iter().take(listed).map(|(row, _)| self.listed(marks, *row)).collect();
+        finding.misses = missed.iter().take(listed).map(|reading| self.listed(marks, *reading)).collect();
         if let Misses::Together(column) = self.misses(marks) {
             finding.together = Some(column.map(|column| self.sheet.headings[column].text.0.clone()));
         }
@@ -313,7 +334,7 @@ impl<'a> OutputSearch<'a> {
                 finding.rivals = rivals
                     .terms
                     .iter()
-                    .map(|term| Printer(&self.sheet).text(&with_whole_divisors(term)).0)
+                    .map(|term| self.as_output(Printer(&self.sheet).text(&with_whole_divisors(term)).0))
                     .collect();
                 finding.telling_reading = self.sheet.reading(&rivals.reading);
             }
@@ -328,8 +349,7 @@ impl<'a> OutputSearch<'a> {
             < 0.8 * seen.iter().map(|own| (own - middle).abs()).sum::<f64>()
     }
 
-    fn listed(&self, marks: &Marks, row: usize) -> Listed {
-        let reading = self.sheet.readings[row];
+    fn listed(&self, marks: &Marks, reading: usize) -> Listed {
         let (set, batch, row) = self.study.batch(reading);
         let mut listed = Listed::without_hidden_values(
             self.subject.schema(),

@@ -3,13 +3,16 @@
 use super::output::{Finding, OutputSearch};
 use crate::base::names::suggestion;
 use crate::base::problem::{Problem, Problems};
-use crate::base::wording::quoted;
+use crate::base::wording::{listed, quoted};
 use crate::discovery::{Settings, Spent, Status};
+use crate::formula::syntax::{Body, Expr, ExprKind};
+use crate::formula::{Checked, Formula};
 use crate::grade::Counts;
+use crate::number::Number;
 use crate::odds::Odds;
 use crate::plan::Subject;
 use crate::research::columns::{InputColumn, Unfit, input_columns};
-use crate::research::draft::Draft;
+use crate::research::draft::{Draft, Marks};
 use crate::research::edits::Edited;
 use crate::research::fit::{FitSettings, fit};
 use crate::research::study::{Study, only_version};
@@ -19,6 +22,8 @@ use crate::system::progress::Progress;
 /// Simple operations that the search for one output may take by default: some twenty seconds on two cores.
 const DEFAULT_EFFORT: u64 = 22_000_000_000;
 const MOST_EDITS: usize = 6;
+/// About how many of `fit`'s candidates take as long as one formula of the search.
+const CANDIDATES_PER_FORMULA: u64 = 30;
 /// Edits that leave a smaller share exact have only chased chance hits.
 const CONVINCING_SHARE: f64 = 0.9;
 
@@ -71,6 +76,32 @@ fn chosen(flag: &str, names: &[String], fields: &[&Field]) -> Result<Vec<usize>,
     if names.is_empty() { Ok((0..fields.len()).collect()) } else { names.iter().map(find).collect() }
 }
 
+/// As `init` writes one, with nothing in it to mend.
+fn is_placeholder(formula: &Formula) -> bool {
+    let is_blank = |value: &Expr| {
+        matches!(value.kind, ExprKind::Bool(false)) || value.literal_number() == Some(Number::ZERO)
+    };
+    formula.definitions.values().all(|own| matches!(&own.body, Body::Step(value) if is_blank(value)))
+}
+
+fn left_unused(before: &Checked, after: &Checked) -> Option<Problem> {
+    let is_used = |tree: &Checked, name: &str| {
+        tree.formula.definitions.get_index_of(name).is_some_and(|index| tree.names.used[index])
+    };
+    let names: Vec<String> = before
+        .formula
+        .definitions
+        .keys()
+        .filter(|name| is_used(before, name) && !is_used(after, name))
+        .map(|name| quoted(name))
+        .collect();
+    (!names.is_empty()).then(|| {
+        Problem::new(format!("the formula found no longer uses {}", listed(names, "or")))
+            .help("those definitions are left as they were, and may be deleted")
+            .warning()
+    })
+}
+
 /// The formula after what `fit --rounding` and single edits can do for it, if that convinces.
 fn edited(
     subject: &Subject,
@@ -81,7 +112,13 @@ fn edited(
 ) -> Draft {
     let original = start.draft.clone();
     let (fitting, quiet) = (
-        FitSettings { rounding: true, seed: settings.seed, ties: 1, ..FitSettings::default() },
+        FitSettings {
+            rounding: true,
+            seed: settings.seed,
+            ties: 1,
+            budget: settings.budget.map(|budget| budget.saturating_mul(CANDIDATES_PER_FORMULA)),
+            ..FitSettings::default()
+        },
         &mut Problems::default(),
     );
     let climbed = |mut best: Edited| {
@@ -123,17 +160,23 @@ pub(crate) fn discover(
                 .map_err(|problem| problem.help("--fresh starts from the readings alone"))
         })
         .transpose()?;
-    // One that reads no input, as `init` writes it, has nothing to mend.
-    let compiled = compiled.filter(|compiled| {
-        compiled.program.tree.columns_used().next().is_some() || compiled.program.block.draws()
-    });
+    let compiled = compiled.filter(|compiled| !is_placeholder(compiled.program.formula()));
     let study = &Study::load(subject, true, problems)?;
-    let (mut draft, mut start) = (Draft::default(), None);
+    let (mut draft, mut start, mut was_edited) = (Draft::default(), None, false);
     if let Some(compiled) = compiled {
         draft = Draft::of(compiled, &settings.stem);
         let marks = draft.marks(subject, study)?;
         start = Some((version.name.clone(), draft.text.clone(), marks.counts));
-        draft = edited(subject, study, Edited { draft, marks }, settings, progress);
+        let others = |marks: &Marks| -> Vec<Vec<u64>> {
+            let others = (0..schema.outputs.len()).filter(|output| !outputs.contains(output));
+            others
+                .map(|output| marks.predictions(study, output).into_iter().map(f64::to_bits).collect())
+                .collect()
+        };
+        let unasked = others(&marks);
+        let mended = edited(subject, study, Edited { draft: draft.clone(), marks }, settings, progress);
+        was_edited = mended.text != draft.text && others(&mended.marks(subject, study)?) == unasked;
+        draft = if was_edited { mended } else { draft };
     }
 
     let columns = input_columns(schema, study);
@@ -160,6 +203,9 @@ pub(crate) fn discover(
         .transpose()?;
     let used: Vec<usize> =
         result.iter().flat_map(|(_, compiled)| compiled.program.tree.columns_used()).collect();
+    if let (Some(before), Some((_, after))) = (compiled, &result) {
+        problems.extend(left_unused(&before.program.tree, &after.program.tree));
+    }
     let graded = |output: usize| {
         result
             .as_ref()
@@ -179,6 +225,7 @@ pub(crate) fn discover(
             .iter()
             .zip(outputs)
             .map(|(search, output)| search.finding(graded(output), settings.listed))
+            .map(|own| Finding { is_new: own.is_new || was_edited, ..own })
             .collect(),
         unfit_inputs: inputs
             .iter()

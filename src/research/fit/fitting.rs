@@ -134,7 +134,8 @@ pub(crate) fn fit(
         return Ok(best);
     }
     spaces.iter_mut().for_each(|space| space.measure = Measure::ErrorSize);
-    run(&spaces)
+    let nearest = run(&spaces)?;
+    Ok(if nearest.was_interrupted { Fit { was_interrupted: true, ..best } } else { nearest })
 }
 
 impl<'a> Fitting<'a> {
