@@ -7,6 +7,7 @@ use crate::base::stack::deeper;
 use crate::base::wording::joined;
 use crate::formula::builtins::{Action, BUILTINS, Law, Unary};
 use crate::formula::syntax::Operator;
+use crate::formula::{Cases, Side};
 use crate::formula::{Checked, Node, NodeKind, Replaced, Type};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -174,6 +175,8 @@ impl<'a> Writer<'a> {
             }
             NodeKind::Unary(Unary::Negate) => strictly("$.neg"),
             NodeKind::Unary(unary) => built_in(Action::Unary(*unary)),
+            NodeKind::Pair(pair) => built_in(Action::Pair(*pair)),
+            NodeKind::Pi => built_in(Action::Pi),
             NodeKind::Arithmetic(operators) => self.arithmetic(operands, operators, depth),
             NodeKind::Power(signs) => self.power(operands, signs, depth),
             NodeKind::Round { rounding, .. } => built_in(Action::Round(*rounding)),
@@ -186,7 +189,8 @@ impl<'a> Writer<'a> {
             NodeKind::And => lazily("$.and"),
             NodeKind::Or => lazily("$.or"),
             NodeKind::If => lazily("$.if"),
-            NodeKind::Match => call("$.match", self.lazy(&operands[1..], depth), depth),
+            NodeKind::Match(Cases::Arms) => call("$.match", self.lazy(&operands[1..], depth), depth),
+            NodeKind::Match(Cases::Columns) => call("$.column", self.lazy(&operands[1..], depth), depth),
             NodeKind::Call(instance) => strictly(&self.instance_names[*instance]),
             NodeKind::Dispatch(functions) => {
                 let calls = functions.iter().zip(self.lazy(&operands[1..], depth));
@@ -234,10 +238,22 @@ impl<'a> Writer<'a> {
             NodeKind::Draw(law) => built_in(Action::Draw(*law)),
             NodeKind::Afresh(afresh) => lazily(&format!("$.{}", builtin_name(Action::Afresh(*afresh)))),
             NodeKind::Given => built_in(Action::Given),
-            NodeKind::Field(index) => {
-                let Type::Record(fields) = &operands[0].ty else { return first() };
-                first_and("$.field", vec![text(&fields[*index].0)])
+            NodeKind::Item => strictly("$.item"),
+            NodeKind::Sort => built_in(Action::Sort),
+            NodeKind::Reverse => built_in(Action::Reverse),
+            NodeKind::Flatten => strictly("$.flatten"),
+            NodeKind::Record => {
+                let Type::Record(fields) = &node.ty else { unreachable!("a record has the type of one") };
+                let members = fields.iter().zip(self.all(operands, depth));
+                call(
+                    "$.record",
+                    members.map(|((name, _), value)| format!("[{}, {value}]", text(name))).collect(),
+                    depth,
+                )
             }
+            NodeKind::Field(name) => first_and("$.field", vec![text(name)]),
+            NodeKind::NearestRow(table, Side::Below) => self.look_up("$.rowBelow", *table, operands, depth),
+            NodeKind::NearestRow(table, Side::Above) => self.look_up("$.rowAbove", *table, operands, depth),
             NodeKind::Row(table) => self.look_up("$.row", *table, operands, depth),
             NodeKind::Has(table) => self.look_up("$.has", *table, operands, depth),
             NodeKind::Cell => first_and("$.cell", vec![self.view(&node.ty, None)]),

@@ -12,9 +12,10 @@ use crate::plan::Subject;
 use crate::versions::ReadyVersion;
 use std::collections::{BTreeMap, BTreeSet};
 
-const RUNTIME: [&str; 7] = [
+const RUNTIME: [&str; 8] = [
     include_str!("runtime/ratio.js"),
     include_str!("runtime/arithmetic.js"),
+    include_str!("runtime/functions.js"),
     include_str!("runtime/odds.js"),
     include_str!("runtime/draws.js"),
     include_str!("runtime/language.js"),

@@ -23,7 +23,7 @@ fn views(tree: &Checked, nodes: &[&Node]) -> Vec<IndexSet<(usize, Type)>> {
     let mut views: Vec<IndexSet<(usize, Type)>> = tree.tables.iter().enumerate().map(keys).collect();
     for node in nodes {
         match (&node.kind, &node.ty, node.operands.first().map(|first| &first.ty)) {
-            (NodeKind::Row(table) | NodeKind::Has(table), ..) => {
+            (NodeKind::Row(table) | NodeKind::Has(table) | NodeKind::NearestRow(table, _), ..) => {
                 let columns = tree.tables[*table].key_columns.iter().copied();
                 views[*table].extend(columns.zip(node.operands.iter().map(|key| key.ty.clone())));
             }

@@ -1,7 +1,10 @@
 //! A table as a formula sees it: with a name, keys, and a type that each column has by nature.
 
+use rustc_hash::FxHashSet;
+
 use super::syntax::quoted_literal;
 use super::types::Type;
+use crate::base::names::fold_text;
 use crate::base::names::trim;
 use crate::base::problem::Problems;
 use crate::base::wording::joined;
@@ -25,6 +28,13 @@ struct Nature {
     has_lists: bool,
     /// Every cell is blank or a plain number.
     is_plain: bool,
+}
+
+/// The columns of a table among which a value chooses.
+pub(crate) struct Grid {
+    /// Each with its heading.
+    pub columns: Vec<(usize, Cell)>,
+    pub cell_type: Type,
 }
 
 /// Mostly numbers counts as numbers, so that a slip such as `1O` is reported and does not turn the
@@ -95,6 +105,80 @@ impl BoundTable {
             Type::Bool => Type::Bool,
             _ => self.type_as_written(column),
         }
+    }
+
+    fn value_columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.natures.len())
+            .filter(|column| !self.key_columns.contains(column) && !self.column_name(*column).is_empty())
+    }
+
+    /// What the headings of a grid are, where nothing else says.
+    pub fn heading_type(&self) -> Type {
+        match type_of_texts(self.value_columns().map(|column| self.column_name(column))) {
+            Type::Number => Type::Number,
+            _ => Type::TEXT,
+        }
+    }
+
+    /// The columns that a heading of this type may choose. One of another kind than most, such as notes, is left out.
+    pub fn grid(&self, heading_type: &Type) -> Result<Grid, Problems> {
+        let heading_of = |column: usize| match heading_type {
+            Type::Number => self.column_name(column).parse().ok().map(Cell::Number),
+            _ => Some(Cell::Text(self.column_name(column).into())),
+        };
+        let mut columns: Vec<(usize, Cell)> =
+            self.value_columns().filter_map(|column| Some((column, heading_of(column)?))).collect();
+        let item = type_of_texts(
+            columns.iter().flat_map(|(column, _)| self.texts(*column)).flat_map(|text| text.split(';')),
+        );
+        columns.retain(|(column, heading)| {
+            let is_like_a_key = self
+                .key_columns
+                .iter()
+                .any(|key| self.texts(*key).any(|text| fold_text(text) == fold_text(&heading.to_string())));
+            item == Type::TEXT
+                || is_like_a_key
+                || self.natural_item_type(*column) == item
+                || self.texts(*column).all(str::is_empty)
+        });
+        let problem = |message: String| {
+            self.table.source.problem(self.table.heading.start..self.table.heading.end, message)
+        };
+        let mut headings = FxHashSet::default();
+        if let Some((_, twin)) = columns.iter().find(|(_, heading)| !headings.insert(heading.folded())) {
+            return Err(problem(format!("`{}` has two columns `{twin}`", self.name)).into());
+        }
+        if columns.is_empty() {
+            return Err(problem(format!(
+                "no column of `{}` has {} as its heading",
+                self.name,
+                heading_type.describe()
+            ))
+            .into());
+        }
+        let has_lists = columns.iter().any(|(column, _)| self.nature(*column).has_lists);
+        Ok(Grid { columns, cell_type: if has_lists { Type::list_of(item) } else { item } })
+    }
+
+    /// The numbers in the one key column, each of which must be above the last.
+    pub fn rising_keys(&self) -> Result<Vec<Number>, Problems> {
+        let (column, mut keys) = (self.key_columns[0], Vec::new());
+        for (row, cell) in self.read(column, &Type::Number)?.iter().enumerate() {
+            let problem =
+                |message: String| self.table.source.problem(self.table.cell_span(row, column), message);
+            let key = cell.number().ok_or_else(|| problem("this row has a blank key".into()))?;
+            if let Some(before) = keys.last().filter(|before| **before >= key) {
+                let message = format!(
+                    "the keys of `{}` must rise from row to row, but {key} comes after {before}",
+                    self.name
+                );
+                return Err(problem(message)
+                    .help("`bracket` and `interpolate` need the rows in order, the least key first")
+                    .into());
+            }
+            keys.push(key);
+        }
+        Ok(keys)
     }
 
     /// The field that reads a column as this type. Its name is what an error calls a blank cell.

@@ -1,7 +1,7 @@
 //! The built-in functions. This one table feeds the checker, the compiler, the export and the docs.
 
 use super::syntax::Operator;
-use crate::number::{Irrational, Model, Rounding};
+use crate::number::{BitOperation, Irrational, Model, Pair, Rounding};
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +44,8 @@ pub(crate) enum Afresh {
 pub(crate) enum Action {
     Round(Rounding),
     Unary(Unary),
+    Pair(Pair),
+    Pi,
     /// Over a list, or over its arguments.
     Reduce(Operator),
     Count,
@@ -53,6 +55,10 @@ pub(crate) enum Action {
     Afresh(Afresh),
     Given,
     Has,
+    Sort,
+    Reverse,
+    Bracket,
+    Interpolate,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -61,6 +67,9 @@ pub(crate) struct Builtin {
     pub parameters: &'static str,
     pub action: Action,
     pub summary: &'static str,
+    /// Whether its bare name may stand for the function. Otherwise that name is free for an input, as it was
+    /// before the function was added.
+    pub can_be_passed: bool,
 }
 
 const fn entry(
@@ -69,7 +78,34 @@ const fn entry(
     action: Action,
     summary: &'static str,
 ) -> Builtin {
-    Builtin { name, parameters, action, summary }
+    Builtin { name, parameters, action, summary, can_be_passed: true }
+}
+
+/// One that can only be called. Every function added after the first release must be such.
+const fn called(
+    name: &'static str,
+    parameters: &'static str,
+    action: Action,
+    summary: &'static str,
+) -> Builtin {
+    Builtin { name, parameters, action, summary, can_be_passed: false }
+}
+
+const fn irrational(name: &'static str, function: Irrational, summary: &'static str) -> Builtin {
+    called(name, "x", Action::Unary(Unary::Irrational(function)), summary)
+}
+
+const fn wrapping(name: &'static str, bits: u32, signed: bool, summary: &'static str) -> Builtin {
+    called(name, "x", Action::Unary(Unary::Wrap { bits, signed }), summary)
+}
+
+const fn on_bits(
+    name: &'static str,
+    parameters: &'static str,
+    operation: BitOperation,
+    summary: &'static str,
+) -> Builtin {
+    called(name, parameters, Action::Pair(Pair::Bits(operation)), summary)
 }
 
 const fn rounding(rounding: Rounding, summary: &'static str) -> Builtin {
@@ -80,7 +116,7 @@ const fn unary(name: &'static str, unary: Unary, summary: &'static str) -> Built
     entry(name, "x", Action::Unary(unary), summary)
 }
 
-pub(crate) static BUILTINS: [Builtin; 39] = [
+pub(crate) static BUILTINS: &[Builtin] = &[
     rounding(Rounding::Floor, "down"),
     rounding(Rounding::Ceil, "up"),
     entry("ceiling", "x, places?", Action::Round(Rounding::Ceil), "the same as `ceil`"),
@@ -91,6 +127,12 @@ pub(crate) static BUILTINS: [Builtin; 39] = [
     rounding(Rounding::HalfEven, "to the nearest; ties go to the even number"),
     rounding(Rounding::HalfAway, "to the nearest; ties go away from zero"),
     rounding(Rounding::Keep, "no rounding"),
+    called(
+        "significant",
+        "x, digits",
+        Action::Pair(Pair::Significant),
+        "to so many significant digits; ties go up",
+    ),
     entry("min", "...", Action::Reduce(Operator::Min), "the least of a list, or of the arguments"),
     entry("max", "...", Action::Reduce(Operator::Max), "the greatest of a list, or of the arguments"),
     entry("sum", "...", Action::Reduce(Operator::Add), "the total; 0 for an empty list"),
@@ -102,23 +144,25 @@ pub(crate) static BUILTINS: [Builtin; 39] = [
         Action::Fold,
         "calls `function(so_far, item)` for each item in turn",
     ),
+    called("sort", "list", Action::Sort, "the numbers from the least to the greatest"),
+    called("reverse", "list", Action::Reverse, "the items from the last to the first"),
     entry("any", "list", Action::Draw(Law::Any), "a hidden value: one of the items"),
-    entry(
+    called(
         "random",
         "list, weights?",
         Action::Draw(Law::Random),
         "one of the items, evenly or in proportion to the weights",
     ),
-    entry("happens", "p", Action::Draw(Law::Happens), "true with chance `p`, from 0 to 1"),
-    entry(
+    called("happens", "p", Action::Draw(Law::Happens), "true with chance `p`, from 0 to 1"),
+    called(
         "successes",
         "n, p",
         Action::Draw(Law::Successes),
         "how many of `n` tries succeed, each with chance `p`",
     ),
-    entry("again", "x", Action::Afresh(Afresh::Again), "`x` with its random draws made afresh"),
-    entry("chance", "condition", Action::Afresh(Afresh::Chance), "how likely the condition is"),
-    entry("mean", "x", Action::Afresh(Afresh::Mean), "the expected value"),
+    called("again", "x", Action::Afresh(Afresh::Again), "`x` with its random draws made afresh"),
+    called("chance", "condition", Action::Afresh(Afresh::Chance), "how likely the condition is"),
+    called("mean", "x", Action::Afresh(Afresh::Mean), "the expected value"),
     entry(
         "given",
         "input",
@@ -126,6 +170,13 @@ pub(crate) static BUILTINS: [Builtin; 39] = [
         "whether an input, field or cell is not blank, or a list not empty",
     ),
     entry("has", "table, ...", Action::Has, "whether the table has a row for these keys"),
+    called("bracket", "table, x", Action::Bracket, "the row with the greatest key that is not above `x`"),
+    called(
+        "interpolate",
+        "table.column, x",
+        Action::Interpolate,
+        "along straight lines between the rows; level beyond the ends",
+    ),
     entry("clamp", "x, low, high", Action::Clamp, "`min(max(x, low), high)`"),
     unary("abs", Unary::Abs, "the size, without the sign"),
     unary("sign", Unary::Sign, "-1, 0 or 1"),
@@ -133,11 +184,30 @@ pub(crate) static BUILTINS: [Builtin; 39] = [
     unary("exp", Unary::Irrational(Irrational::Exp), "e to the power `x`"),
     unary("ln", Unary::Irrational(Irrational::Ln), "the natural logarithm"),
     unary("log10", Unary::Irrational(Irrational::Log10), "the logarithm to base 10"),
+    irrational("log2", Irrational::Log2, "the logarithm to base 2"),
+    irrational("sin", Irrational::Sin, "the sine of an angle in radians"),
+    irrational("cos", Irrational::Cos, "the cosine"),
+    irrational("tan", Irrational::Tan, "the tangent"),
+    called(
+        "atan2",
+        "y, x",
+        Action::Pair(Pair::Atan2),
+        "the angle of the point, from -π to π; a spreadsheet takes `x` first",
+    ),
+    called("pi", "", Action::Pi, "π"),
+    on_bits("xor", "a, b", BitOperation::Xor, "the bits that are set in just one of two whole numbers"),
+    on_bits("bit_and", "a, b", BitOperation::And, "those that are set in both"),
+    on_bits("bit_or", "a, b", BitOperation::Or, "those that are set in either"),
+    on_bits("shift_left", "a, bits", BitOperation::ShiftLeft, "`a * 2 ^ bits`; nothing falls off the end"),
+    on_bits("shift_right", "a, bits", BitOperation::ShiftRight, "`a // 2 ^ bits`"),
     unary("u8", Unary::Wrap { bits: 8, signed: false }, "drops any fraction, then wraps into 0..255"),
     unary("u16", Unary::Wrap { bits: 16, signed: false }, "likewise, into 0..65535"),
     unary("u32", Unary::Wrap { bits: 32, signed: false }, "likewise, into 0..4294967295"),
+    wrapping("u64", 64, false, "likewise, into 0..2^64-1"),
+    wrapping("i8", 8, true, "likewise, into -128..127"),
     unary("i16", Unary::Wrap { bits: 16, signed: true }, "likewise, into -32768..32767"),
     unary("i32", Unary::Wrap { bits: 32, signed: true }, "likewise, into -2147483648..2147483647"),
+    wrapping("i64", 64, true, "likewise, into -2^63..2^63-1"),
     unary("f32", Unary::Nearest(Model::F32), "the nearest single-precision number"),
     unary("f64", Unary::Nearest(Model::F64), "the nearest double-precision number"),
 ];
@@ -147,15 +217,10 @@ pub(crate) fn find(name: &str) -> Option<&'static Builtin> {
 }
 
 impl Builtin {
-    /// Whether its bare name may stand for the function. Otherwise that name is free for an input, as it was
-    /// before the function was added.
-    pub fn can_be_passed(&self) -> bool {
-        !matches!(self.action, Action::Afresh(_) | Action::Draw(Law::Random | Law::Happens | Law::Successes))
-    }
-
     pub fn arity(&self) -> RangeInclusive<usize> {
         let count = self.parameters.split(',').count();
         match self.parameters {
+            "" => 0..=0,
             open if open.ends_with("...") => count..=usize::MAX,
             optional if optional.ends_with('?') => count - 1..=count,
             _ => count..=count,

@@ -3,11 +3,13 @@
 
 use super::bound_table::BoundTable;
 use super::builtins::{Afresh, Builtin, Law, Unary};
+use super::lanes::lists::Side;
 use super::load::Formula;
 use super::resolve::Resolved;
 use super::syntax::{Comparison, Operator, Span};
 use super::types::{Function, Type};
 use crate::base::problem::Problem;
+use crate::number::Pair;
 use crate::number::{Number, Rounding};
 use crate::schema::Schema;
 use rustc_hash::FxHashSet;
@@ -55,7 +57,7 @@ pub(crate) enum NodeKind {
     Text(String),
     Bool(bool),
     Function(Function),
-    /// Its type says which.
+    /// A table or a column of one; its type says which.
     Table,
     /// An index into the inputs of `Checked::names`.
     Input(usize),
@@ -73,6 +75,8 @@ pub(crate) enum NodeKind {
     Let(Vec<usize>),
 
     Unary(Unary),
+    Pair(Pair),
+    Pi,
     /// The first number, then one for each operator.
     Arithmetic(Vec<Operator>),
     /// The base, then the exponents; each with whether a minus stands before it and all that follows.
@@ -92,7 +96,7 @@ pub(crate) enum NodeKind {
     /// Conditions and values by turns, and last the value where none holds.
     If,
     /// The subject, then conditions and values by turns. Where none holds there is no answer.
-    Match,
+    Match(Cases),
     /// The value of the branch or arm that is written at this span.
     Branch(Span),
 
@@ -116,19 +120,29 @@ pub(crate) enum NodeKind {
         item: usize,
     },
     Reduce(Operator),
+    /// The list, and the position of the item.
+    Item,
+    Sort,
+    Reverse,
+    /// A list of lists.
+    Flatten,
     /// A list; of a list of conditions, those that hold are counted.
     Count,
     /// What the law draws from.
     Draw(Law),
     /// The expression whose random draws are made afresh.
     Afresh(Afresh),
+    /// A value for each field of the node's type.
+    Record,
     /// The record.
-    Field(usize),
+    Field(String),
     Given,
 
     /// The keys into this table.
     Row(usize),
     Has(usize),
+    /// A number. Gives the row of this table whose key is the nearest on that side of it, or equal.
+    NearestRow(usize, Side),
     /// The row; the node's type says which of its cells.
     Cell,
     /// A cell, to be read as the node's type.
@@ -136,6 +150,15 @@ pub(crate) enum NodeKind {
 
     /// Stands for a mistake. A formula that has one is never run.
     Invalid,
+}
+
+/// What the cases of a `Match` were written as.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Cases {
+    #[default]
+    Arms,
+    /// Those of a grid.
+    Columns,
 }
 
 /// What is given another value, as in `damage(roll = 100)`.

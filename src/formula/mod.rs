@@ -20,11 +20,12 @@ mod wholeness;
 
 pub(crate) use bound_table::BoundTable;
 pub(crate) use check::{Goal, check, infer_inputs};
-pub(crate) use checked::{Checked, Instance, Node, NodeKind, Replaced};
+pub(crate) use checked::{Cases, Checked, Instance, Node, NodeKind, Replaced};
 pub(crate) use compile::{Options, compile};
 pub(crate) use ir::{Block, Drawing, Program};
 pub(crate) use knobs::{CellAddress, Freedom, Knob, KnobSettings, Site, VariedCell};
 pub(crate) use lanes::Lanes;
+pub(crate) use lanes::lists::Side;
 pub(crate) use load::{Files, Formula};
 pub(crate) use resolve::Meaning;
 pub(crate) use run::{

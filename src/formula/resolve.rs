@@ -3,6 +3,7 @@
 use super::builtins::{self, BUILTINS, Builtin};
 use super::load::Formula;
 use super::syntax::{Body, Definition, Expr, ExprKind, Name, Span};
+use super::syntax::{Each, Loop};
 use crate::base::names::closest;
 use crate::base::problem::{Problem, Problems};
 use crate::base::stack::deeper;
@@ -152,7 +153,7 @@ impl<'a> Resolver<'a> {
         match &expr.kind {
             ExprKind::Name(name) => self.name(name, Use::Value),
             ExprKind::Call(call) => self.name(&call.name, Use::Applied),
-            ExprKind::Row(table, _) => self.name(table, Use::Applied),
+
             ExprKind::Pipeline(_, stages) => {
                 stages.iter().for_each(|stage| self.name(&stage.name, Use::Applied))
             }
@@ -160,20 +161,25 @@ impl<'a> Resolver<'a> {
                 self.name(step, Use::Applied);
                 replacements.iter().for_each(|(name, _)| self.replaced(name));
             }
-            ExprKind::Each(each) => {
-                deeper(|| self.expr(&each.list));
-                self.introduce(&each.variable);
-                for inner in std::iter::once(&each.item).chain(&each.filter) {
-                    deeper(|| self.expr(inner));
-                }
-                self.locals.pop();
-                return;
-            }
+            ExprKind::Each(each) => return deeper(|| self.each(each)),
             _ => {}
         }
         for child in expr.children() {
             deeper(|| self.expr(child));
         }
+    }
+
+    fn each(&mut self, each: &'a Each) {
+        let outer = self.locals.len();
+        for Loop { variable, list, filter } in &each.loops {
+            self.expr(list);
+            self.introduce(variable);
+            if let Some(filter) = filter {
+                self.expr(filter);
+            }
+        }
+        self.expr(&each.item);
+        self.locals.truncate(outer);
     }
 
     /// With no config, a name becomes an input by being used as one.
@@ -226,7 +232,7 @@ impl<'a> Resolver<'a> {
         }
         let builtin = builtins::find(&name.text).map(Meaning::Builtin);
         match (how, self.declared) {
-            (Use::Value, _) if builtins::find(&name.text).is_some_and(|own| !own.can_be_passed()) => {
+            (Use::Value, _) if builtins::find(&name.text).is_some_and(|own| !own.can_be_passed) => {
                 self.input(name)
             }
             (Use::Value, Some(_)) => self.input(name).or(builtin),

@@ -14,9 +14,14 @@ pub(crate) enum Type {
     Record(Arc<[(String, Type)]>),
     /// Its low end, high end and step, which are written out as a list only where they must be.
     Range,
-    /// These three hold the table's index in the checked tree.
+    /// These four hold the table's index in the checked tree.
     Table(usize),
     Row(usize),
+    /// All of a column, for `interpolate`.
+    Column {
+        table: usize,
+        column: usize,
+    },
     /// Not read yet: each use of a table's cell decides what it is read as.
     Cell {
         table: usize,
@@ -86,6 +91,17 @@ impl Type {
         }
     }
 
+    /// Of one of a record's fields.
+    pub fn position_of(&self, field: &str) -> usize {
+        let Self::Record(fields) = self else { return 0 };
+        fields.iter().position(|(name, _)| name == field).unwrap_or(0)
+    }
+
+    /// Whether it stands for a part of the formula, and not for something that a reading has.
+    pub fn is_reference(&self) -> bool {
+        matches!(self, Self::Function(_) | Self::Table(_) | Self::Column { .. })
+    }
+
     pub fn describe(&self) -> &'static str {
         match self {
             Self::Number | Self::Open(_) => "a number",
@@ -102,6 +118,7 @@ impl Type {
             Self::Range => "a range",
             Self::Table(_) => "a table",
             Self::Row(_) => "a table's row",
+            Self::Column { .. } => "a table's column",
             Self::Cell { .. } => "a table's cell",
             Self::Function(_) => "a function",
         }

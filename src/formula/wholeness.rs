@@ -6,6 +6,7 @@ use super::knobs::{Knob, KnobSettings};
 use super::syntax::Operator;
 use crate::base::stack::deeper;
 use crate::number::Model;
+use crate::number::Pair;
 use crate::schema;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -123,7 +124,9 @@ impl Analysis {
             Kind::Round(_) | Kind::Quotient(_) | Kind::Count | Kind::Binary(Operator::FloorDivide) => {
                 vec![always_if(true)]
             }
-            Kind::Unary(Unary::Sign | Unary::Wrap { .. }) => vec![always_if(true)],
+            Kind::Unary(Unary::Sign | Unary::Wrap { .. }) | Kind::Pair(Pair::Bits(_)) => {
+                vec![always_if(true)]
+            }
             Kind::Binary(Operator::Divide | Operator::Power) => vec![None],
             Kind::Binary(_) | Kind::Unary(Unary::Negate | Unary::Abs) | Kind::List | Kind::Reduce(_) => {
                 all(own)
@@ -133,7 +136,13 @@ impl Analysis {
             Kind::Draw(_) if own.len() == 3 => own[1].clone(),
             Kind::Select | Kind::Range | Kind::Draw(_) => all(&own[1..]),
             Kind::Matched => own[1].clone(),
-            Kind::Keep | Kind::Mark(_) | Kind::Held => own[0].clone(),
+            Kind::Keep
+            | Kind::Item
+            | Kind::Sort
+            | Kind::Reverse
+            | Kind::Flatten
+            | Kind::Mark(_)
+            | Kind::Held => own[0].clone(),
             Kind::Field(index) => vec![own[0].get(*index).cloned().flatten()],
             _ => vec![None],
         }

@@ -85,6 +85,10 @@ impl Number {
     }
 
     pub fn significant(&self, digits: i64) -> Self {
+        self.significant_by(Rounding::HalfEven, digits)
+    }
+
+    pub fn significant_by(&self, rounding: Rounding, digits: i64) -> Self {
         if self.is_zero() {
             return Self::ZERO;
         }
@@ -92,7 +96,7 @@ impl Number {
         let length = |value: &BigInt| value.magnitude().to_string().len() as i64;
         let guess = length(big.numer()) - length(big.denom());
         let before_point = guess + i64::from(self.abs() >= Self::power_of_ten(guess));
-        self.rounded_to(Rounding::HalfEven, digits - before_point)
+        self.rounded_to(rounding, digits - before_point)
     }
 
     /// Decimal text: all of it where it ends, and otherwise 17 digits, which is all that a double holds.

@@ -1,4 +1,4 @@
-//! Powers, roots and logarithms: exact where the answer is a fraction, else libm's to 12 digits.
+//! Powers, roots, logarithms and angles: exact where the answer is a fraction, else libm's to 12 digits.
 
 use super::decimal::SIGNIFICANT_DIGITS;
 use super::fraction::Number;
@@ -13,14 +13,18 @@ pub(crate) enum Irrational {
     Exp,
     Ln,
     Log10,
+    Log2,
+    Sin,
+    Cos,
+    Tan,
 }
 
 impl Irrational {
     pub fn accepts(self, sign: f64) -> bool {
         match self {
             Self::Sqrt => sign >= 0.0,
-            Self::Exp => true,
-            Self::Ln | Self::Log10 => sign > 0.0,
+            Self::Exp | Self::Sin | Self::Cos | Self::Tan => true,
+            Self::Ln | Self::Log10 | Self::Log2 => sign > 0.0,
         }
     }
 
@@ -30,6 +34,10 @@ impl Irrational {
             Self::Exp => libm::exp(value),
             Self::Ln => libm::log(value),
             Self::Log10 => libm::log10(value),
+            Self::Log2 => libm::log2(value),
+            Self::Sin => libm::sin(value),
+            Self::Cos => libm::cos(value),
+            Self::Tan => libm::tan(value),
         }
     }
 
@@ -46,11 +54,11 @@ impl Irrational {
     }
 }
 
-fn as_double(value: &Number) -> Result<f64, Undefined> {
+pub(super) fn as_double(value: &Number) -> Result<f64, Undefined> {
     Some(value.to_f64()).filter(|double| double.is_normal() || value.is_zero()).ok_or(Undefined::Overflow)
 }
 
-fn approximate(value: f64) -> Result<Number, Undefined> {
+pub(super) fn approximate(value: f64) -> Result<Number, Undefined> {
     format!("{value:.*e}", SIGNIFICANT_DIGITS as usize - 1).parse().map_err(|_| Undefined::Overflow)
 }
 

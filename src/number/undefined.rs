@@ -9,6 +9,10 @@ pub(crate) enum Undefined {
     Overflow,
     NotReal,
     NotWhole,
+    BitsOfFraction,
+    BitsLost,
+    NegativeShift,
+    Digits,
 }
 
 impl Undefined {
@@ -19,6 +23,14 @@ impl Undefined {
             Self::Overflow => "the number is outside the range of floating point",
             Self::NotReal => "the result is not a real number",
             Self::NotWhole => "a whole number is needed",
+            Self::BitsOfFraction => {
+                "a bit operation needs whole numbers, and is given a fraction; round it first"
+            }
+            Self::BitsLost => {
+                "a bit operation meets a number too large for floating point to keep every bit; use `numbers exact`"
+            }
+            Self::NegativeShift => "a shift cannot be by a negative number of bits",
+            Self::Digits => "the number of significant digits must be a whole number from 1 to 1233",
         }
     }
 }

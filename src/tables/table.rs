@@ -67,6 +67,14 @@ impl Table {
         self.row_spans[row].clone()
     }
 
+    /// Whether the first heading names no column, as in a grid: it is blank, or reads like `attacker \ defender`.
+    pub fn has_bare_corner(&self) -> bool {
+        self.heading
+            .names
+            .first()
+            .is_some_and(|corner| trim(corner).is_empty() || corner.contains(['\\', '/', '→', '↓']))
+    }
+
     pub fn column_for(&self, field: &Field) -> Result<usize, Problem> {
         let names = &self.heading.names;
         let mut matching = (0..names.len()).filter(|column| field.answers_to(&names[*column]));

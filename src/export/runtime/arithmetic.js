@@ -13,7 +13,9 @@ import { ROUNDINGS, bitLength, closePower, compareRatios, exactRoot, exactly, fr
  * @property {Record<"add" | "sub" | "mul" | "div" | "mod" | "pow", (a: T, b: T) => T>} binary
  * @property {(a: T, b: T) => number} compare
  * @property {(value: T, rounding: Rounding) => T} round
- * @property {(name: "sqrt" | "exp" | "log" | "log10", value: T) => T} irrational
+ * @property {(name: "sqrt" | "exp" | "log" | "log10" | "log2" | "sin" | "cos" | "tan", value: T) => T} irrational
+ * @property {(y: T, x: T) => T} atan2
+ * @property {number} wholeLimit whole numbers below this size keep every bit
  */
 
 /** Why a value has no answer. It is passed along like a value, and so spoils only what needs it. */
@@ -36,7 +38,7 @@ export function demand(condition, message) {
 }
 
 /** @param {Ratio} a @returns {Ratio} */
-function limited(a) {
+export function limited(a) {
   demand(Math.max(bitLength(a.n), bitLength(a.d)) <= BIT_LIMIT, TOO_LARGE);
   return a;
 }
@@ -67,7 +69,7 @@ function wholePower(base, times) {
 }
 
 /** @param {string} name @param {number} sign @returns {void} */
-const demandDomain = (name, sign) => demand(name === "exp" || sign > 0 || (sign === 0 && name === "sqrt"), NOT_REAL);
+const demandDomain = (name, sign) => demand(name === "sqrt" ? sign >= 0 : !name.startsWith("log") || sign > 0, NOT_REAL);
 
 /** @param {Ratio} a @param {Ratio} b @returns {Ratio} */
 function quotient(a, b) {
@@ -96,6 +98,8 @@ const EXACT = {
   },
   compare: compareRatios,
   round: roundRatio,
+  atan2: (y, x) => twelveDigits(Math.atan2(asDouble(y), asDouble(x))),
+  wholeLimit: Infinity,
   irrational(name, value) {
     demandDomain(name, compareRatios(value, ratio(0n)));
     return (name === "sqrt" && exactRoot(value, 2n)) || twelveDigits(Math[name](asDouble(value)));
@@ -137,9 +141,21 @@ function floating(single) {
       const floor = Math.floor(value);
       return floor === value ? value : floor + Number(goesUp(Math.sign(value - (floor + 0.5)), value < 0, floor % 2 !== 0));
     },
+    atan2: (y, x) => narrow(Math.atan2(y + 0, x + 0)),
+    wholeLimit: single ? 2 ** 24 : 2 ** 53,
     irrational: (name, value) => (demandDomain(name, value), narrow(Math[name](value))),
   };
 }
 
 /** @param {string} model exact, f64 or f32 @returns {Arithmetic<any>} */
 export const arithmeticOf = (model) => (model === "exact" ? EXACT : floating(model === "f32"));
+
+/** Passes on the first fault among its arguments, or its own. @param {(...args: Value[]) => Value} work @returns {(...args: Value[]) => Value} */
+export const strict = (work) => (...args) => {
+  try {
+    return args.find((arg) => arg instanceof Fault) ?? work(...args);
+  } catch (error) {
+    if (error instanceof Fault) return error;
+    throw error;
+  }
+};

@@ -1,7 +1,8 @@
 // The formula language's operators and built-in functions, which a formula reaches as `$`.
-import { BIT_LIMIT, Fault, TOO_LARGE, demand, finite, twelveDigits } from "./arithmetic.js";
+import { BIT_LIMIT, Fault, TOO_LARGE, demand, strict, twelveDigits } from "./arithmetic.js";
+import { numberFunctions } from "./functions.js";
 import { optionsOf, successesOffer, weightedOffer } from "./odds.js";
-import { ROUNDINGS, bitLength, exactly, fromBinary, parseRatio, powerOf, ratio, roundRatio, toFloat } from "./ratio.js";
+import { ROUNDINGS, bitLength, exactly, parseRatio, powerOf, ratio, roundRatio, toFloat } from "./ratio.js";
 
 /** @typedef {import("./ratio.js").Ratio} Ratio */
 /** @typedef {import("./arithmetic.js").Value} Value */
@@ -31,16 +32,6 @@ export const foldText = (text) =>
     const isSuffix = gap.startsWith("-") && (hasSpace || !/^[\p{Alphabetic}\p{N}\p{M}]/u.test(after));
     return isSign || isSuffix ? hyphens : "";
   });
-
-/** Passes on the first fault among its arguments, or its own. @param {(...args: Value[]) => Value} work @returns {(...args: Value[]) => Value} */
-const strict = (work) => (...args) => {
-  try {
-    return args.find((arg) => arg instanceof Fault) ?? work(...args);
-  } catch (error) {
-    if (error instanceof Fault) return error;
-    throw error;
-  }
-};
 
 /** `low..high step by`, not written out unless it must be. */
 class Steps {
@@ -102,9 +93,6 @@ export function language(math, run) {
       const [up, down] = [scale(places), scale(sub(whole(0), places))];
       return noted({ name, before: value }, () => div(mul(math.round(div(mul(value, up), down), ROUNDINGS[name]), down), up));
     });
-  const wrap = (/** @type {number} */ bits, /** @type {boolean} */ signed) =>
-    strict((value) => whole((signed ? BigInt.asIntN : BigInt.asUintN)(bits, roundRatio(math.exact(value), ROUNDINGS.trunc).n)));
-  const nearest = (/** @type {boolean} */ single) => strict((value) => math.from(fromBinary(finite(toFloat(math.exact(value), single)))));
   const keyOf = (/** @type {Value} */ key) =>
     typeof key === "string" ? foldText(key) : typeof key === "boolean" ? String(key) : Object.values(math.decimal(key)).join("/");
   /** A table is indexed by its key columns when it is first searched by them. */
@@ -210,10 +198,16 @@ export function language(math, run) {
       })),
     }),
     row: strict((table, columns, ...keys) => findRow(table, columns, keys) ?? new Fault(`\`${table.name}\` has no such row`)),
+    rowBelow: strict((table, [column], sought) =>
+      table.rows.filter((/** @type {Value} */ row) => math.compare(row.cells.get(column), sought) <= 0).pop() ?? new Fault(`the number is below the first key of \`${table.name}\``)),
+    rowAbove: strict((table, [column], sought) => table.rows.find((/** @type {Value} */ row) => math.compare(row.cells.get(column), sought) >= 0)),
+    column: (...parts) => firstOf(parts, () => new Fault("the table has no such column")),
     has: (table, columns, ...keys) => unlessBlank(strict((...sound) => findRow(table, columns, sound) !== undefined)(...keys)),
     /** A cell that is not read yet is its row, shown by that cell. */
     cell: strict((row, column) => ({ cells: row.cells, label: labelOf(row.cells.get(column)) })),
     read: strict((row, column) => row.cells.get(column)),
+    /** Each field as its name and its value. */
+    record: (...fields) => new Map(fields),
     field: strict((record, name) => record.get(name)),
     given: (value) => (Array.isArray(value) ? value.find((item) => item instanceof Fault) ?? value.length > 0 : unlessBlank(strict((sound) => !(sound instanceof Steps) || sound.length > 0)(value))),
     /** A step is worked out when it is first needed, and only once. One that draws says more `about` itself. */
@@ -240,18 +234,16 @@ export function language(math, run) {
     product: reducing(mul, 1),
     count: strict((list) =>
       list instanceof Steps ? whole(list.length) : list.find((/** @type {Value} */ item) => item instanceof Fault) ?? whole(list.filter((/** @type {Value} */ item) => item !== false).length)),
-    abs: strict((value) => max(value, sub(whole(0), value))),
-    sign: strict((value) => whole(math.compare(value, whole(0)))),
-    sqrt: strict((value) => math.irrational("sqrt", value)),
-    exp: strict((value) => math.irrational("exp", value)),
-    ln: strict((value) => math.irrational("log", value)),
-    log10: strict((value) => math.irrational("log10", value)),
-    u8: wrap(8, false),
-    u16: wrap(16, false),
-    u32: wrap(32, false),
-    i16: wrap(16, true),
-    i32: wrap(32, true),
-    f32: nearest(true),
-    f64: nearest(false),
+    item: strict((list, position) => {
+      const { n, d } = math.exact(position);
+      demand(d === 1n, "the position of an item must be a whole number");
+      demand(n >= 1n, "items count from 1");
+      demand(n <= list.length, `there is no item ${n}, since the list has ${list.length}`);
+      return nth(list, Number(n) - 1);
+    }),
+    sort: strict((list) => items(list).find((item) => item instanceof Fault) ?? items(list).sort(math.compare)),
+    reverse: strict((list) => items(list).reverse()),
+    flatten: strict((lists) => lists.find((/** @type {Value} */ list) => list instanceof Fault) ?? lists.flatMap(items)),
+    ...numberFunctions(math),
   };
 }

@@ -29,6 +29,7 @@ function likeness(value) {
   if (value.d !== undefined) return value.d === 1n ? value.n : `${value.n}/${value.d}`;
   if (value instanceof Fault) return `!${value.message}`;
   if (Array.isArray(value)) return JSON.stringify(value.map((item) => String(likeness(item))));
+  if (value instanceof Map) return likeness([...value.values()]);
   if (!identities.has(value)) identities.set(value, identityCount++);
   return `#${identities.get(value)}`;
 }

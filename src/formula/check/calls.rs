@@ -121,6 +121,8 @@ impl Checker<'_> {
                 self.on_numbers(NodeKind::Round { function: builtin, rounding, name: None }, arguments, span)
             }
             Action::Unary(unary) => self.on_numbers(NodeKind::Unary(unary), arguments, span),
+            Action::Pair(pair) => self.on_numbers(NodeKind::Pair(pair), arguments, span),
+            Action::Pi => Node::leaf(NodeKind::Pi, Type::Number, span),
             Action::Clamp => {
                 self.on_numbers(NodeKind::Arithmetic(vec![Operator::Max, Operator::Min]), arguments, span)
             }
@@ -139,6 +141,16 @@ impl Checker<'_> {
             Action::Given => self.given(arguments.remove(0), span),
             Action::Has => self.has(arguments.remove(0), arguments, span),
             Action::Fold => self.fold(arguments, span),
+            Action::Sort => {
+                let ty = Type::list_of(Type::Number);
+                Node::new(NodeKind::Sort, vec![self.convert(arguments.remove(0), &ty)], ty, span)
+            }
+            Action::Reverse => {
+                let (list, item) = self.looped_over(arguments.remove(0));
+                Node::new(NodeKind::Reverse, vec![list], Type::list_of(item), span)
+            }
+            Action::Bracket => self.bracket(arguments.remove(0), arguments.remove(0), span),
+            Action::Interpolate => self.interpolate(arguments.remove(0), arguments.remove(0), span),
         }
     }
 

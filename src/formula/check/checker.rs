@@ -49,7 +49,7 @@ pub(super) struct Checker<'a> {
 
 /// Values that are used more than once, each with the variable that holds it.
 #[derive(Default)]
-pub(super) struct Bindings(Vec<(usize, Node)>);
+pub(super) struct Bindings(pub Vec<(usize, Node)>);
 
 impl Bindings {
     pub fn around(self, body: Node) -> Node {

@@ -21,6 +21,11 @@ impl Checker<'_> {
                 let help = format!("write {name}[key].column");
                 self.complain(node.span, format!("`{name}` is a table, not a value"), Some(help))
             }
+            Type::Column { table, column } => {
+                let (name, column) = (&self.tables[table].name, self.tables[table].column_name(column));
+                let message = format!("`{name}.{column}` is a whole column, which only `interpolate` takes");
+                self.complain(node.span, message, Some(format!("for one row's, write {name}[key].{column}")))
+            }
             Type::Function(functions) => self.input_named_like(&functions, node.span).unwrap_or_else(|| {
                 self.complain(
                     node.span,
@@ -55,6 +60,9 @@ impl Checker<'_> {
             }
         }
         let node = self.plain(node);
+        if let (Type::Record(own), Type::Record(fields)) = (node.ty.clone(), &wanted) {
+            return self.rearranged(node, &own, fields);
+        }
         if self.open_types.unify(&node.ty, &wanted) {
             self.check_choices(&node.ty, &wanted);
             return node;
@@ -63,6 +71,7 @@ impl Checker<'_> {
             (Type::Bool, Type::Number) => Some("write `if condition then 1 else 0`"),
             (Type::Number, Type::Bool) => Some("compare it with something, as in `x > 0`"),
             (Type::Row(_), _) => Some("pick one of its columns, as in `.power`"),
+            (Type::Record(_), _) => Some("pick one of its fields, as in `.health`"),
             _ => None,
         };
         let message = format!("expected {}, found {}", self.describe(&wanted), self.describe(&node.ty));

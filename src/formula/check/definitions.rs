@@ -126,7 +126,7 @@ impl Checker<'_> {
         let node = self.defined(index, definition.name.span);
         match wanted {
             Some(ty) => self.convert(node, ty),
-            None if matches!(node.ty, Type::Function(_) | Type::Table(_)) => node,
+            None if node.ty.is_reference() => node,
             None => self.plain(node),
         }
     }

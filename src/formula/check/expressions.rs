@@ -1,13 +1,14 @@
-//! Checking operators, branches, lists and replaced inputs.
+//! Checking operators, branches and replaced inputs.
 
 use super::arms::unreachable_arms;
 use super::checker::{Bindings, Checker};
 use crate::base::limits::{OPERATIONS, TOO_LARGE_EXPANDED};
-use crate::base::names::suggestion;
+
 use crate::base::stack::deeper;
 use crate::formula::builtins::Unary;
+use crate::formula::checked::Cases;
 use crate::formula::checked::{Node, NodeKind, Replaced};
-use crate::formula::syntax::{Arm, Comparison, Each, Expr, ExprKind, Name, Relation, Span};
+use crate::formula::syntax::{Arm, Comparison, Expr, ExprKind, Name, Relation, Span};
 use crate::formula::types::{Texts, Type};
 use crate::number::Number;
 
@@ -31,7 +32,7 @@ impl Checker<'_> {
         exprs.iter().map(|expr| self.expr(expr)).collect()
     }
 
-    fn typed(&mut self, expr: &Expr, ty: &Type) -> Node {
+    pub(super) fn typed(&mut self, expr: &Expr, ty: &Type) -> Node {
         let node = self.expr(expr);
         self.convert(node, ty)
     }
@@ -82,45 +83,10 @@ impl Checker<'_> {
                 self.call_named(call, arguments)
             }
             ExprKind::Replace(step, replacements) => self.replace(step, replacements, span),
-            ExprKind::Row(table, keys) => self.row(table, keys, span),
+            ExprKind::Index(owner, keys) => self.index(owner, keys, span),
+            ExprKind::Record(fields) => self.record(fields, span),
             ExprKind::Field(owner, name) => self.field(owner, name),
         }
-    }
-
-    fn list(&mut self, items: &[Expr], span: Span) -> Node {
-        let (items, item) = (self.all(items), self.open_types.fresh());
-        let mut written = Vec::new();
-        for node in &items {
-            if let Type::Text(Texts::Written(own)) = &node.ty {
-                written.extend_from_slice(own);
-            }
-        }
-        let items = items.into_iter().map(|node| self.convert(node, &item)).collect();
-        let item = if written.is_empty() {
-            self.open_types.known(&item)
-        } else {
-            Type::Text(Texts::Written(written.into()))
-        };
-        Node::new(NodeKind::List, items, Type::list_of(item), span)
-    }
-
-    /// A list to go through. An item that is one of several written texts is no one of them in particular.
-    pub(super) fn looped_over(&mut self, list: Node) -> (Node, Type) {
-        match self.items(list, None) {
-            (list, Type::Text(Texts::Written(_))) => (list, Type::TEXT),
-            other => other,
-        }
-    }
-
-    fn each(&mut self, each: &Each, span: Span) -> Node {
-        let list = self.expr(&each.list);
-        let (list, item_type) = self.looped_over(list);
-        let variable = self.introduce(&each.variable, item_type);
-        let filter = each.filter.as_ref().map(|filter| self.typed(filter, &Type::Bool));
-        let item = self.expr(&each.item);
-        let item = self.plain(item);
-        let ty = Type::list_of(item.ty.clone());
-        Node::new(NodeKind::Each(variable), [list, item].into_iter().chain(filter).collect(), ty, span)
     }
 
     fn comparisons(&mut self, first: &Expr, rest: &[(Relation, Expr)], span: Span) -> Node {
@@ -215,7 +181,7 @@ impl Checker<'_> {
         }
         let mut operands = vec![self.plain(subject)];
         operands.extend(by_turns(conditions, values));
-        bindings.around(Node::new(NodeKind::Match, operands, ty, span))
+        bindings.around(Node::new(NodeKind::Match(Cases::Arms), operands, ty, span))
     }
 
     fn fits(&mut self, subject: &Node, pattern: &Expr) -> Node {
@@ -267,28 +233,6 @@ impl Checker<'_> {
             // The texts that a step is written with are not the only ones that it may be given.
             Type::Text(Texts::Written(_)) => self.convert(node, &Type::TEXT),
             _ => self.convert(node, ty),
-        }
-    }
-
-    fn field(&mut self, owner: &Expr, name: &Name) -> Node {
-        let owner = self.expr(owner);
-        let owner = self.plain(owner);
-        match owner.ty.clone() {
-            Type::Row(table) => self.cell(table, owner, name),
-            // A record that is known only by its use: an inferred input's item, or that of an empty list.
-            Type::Open(record) => owner.within(NodeKind::Field(0), self.open_types.field(record, &name.text)),
-            Type::Record(fields) => match fields.iter().position(|(own, _)| *own == name.text) {
-                Some(index) => owner.within(NodeKind::Field(index), fields[index].1.clone()),
-                None => {
-                    let help = suggestion(&name.text, fields.iter().map(|(own, _)| own.as_str()));
-                    self.complain(name.span, format!("this item has no `{}`", name.text), help)
-                }
-            },
-            other => {
-                let help = format!("go through its items: sum(e.{} for e in ...)", name.text);
-                let message = format!("{} has no `{}`", self.describe(&other), name.text);
-                self.complain(name.span, message, matches!(other, Type::List(_)).then_some(help))
-            }
         }
     }
 }

@@ -36,20 +36,24 @@ impl OpenTypes {
     pub fn settled(&self, ty: &Type) -> Type {
         deeper(|| match self.known(ty) {
             Type::Open(index) => match &self.0[index] {
-                Knowledge::Fields(fields) => {
-                    Type::Record(fields.iter().map(|(name, own)| (name.clone(), self.settled(own))).collect())
-                }
+                Knowledge::Fields(fields) => self.settled_record(fields),
                 _ => Type::Number,
             },
             Type::List(item) => Type::list_of(self.settled(&item)),
+            Type::Record(fields) => self.settled_record(&fields),
             other => other,
         })
+    }
+
+    fn settled_record(&self, fields: &[(String, Type)]) -> Type {
+        Type::Record(fields.iter().map(|(name, own)| (name.clone(), self.settled(own))).collect())
     }
 
     pub fn is_closed(&self, ty: &Type) -> bool {
         match self.known(ty) {
             Type::Open(_) => false,
             Type::List(item) => deeper(|| self.is_closed(&item)),
+            Type::Record(fields) => fields.iter().all(|(_, own)| deeper(|| self.is_closed(own))),
             _ => true,
         }
     }
@@ -76,6 +80,7 @@ impl OpenTypes {
                 index == open || self.fields_of(index).iter().any(|(_, own)| self.contains(own, open))
             }
             Type::List(item) => self.contains(&item, open),
+            Type::Record(fields) => fields.iter().any(|(_, own)| self.contains(own, open)),
             _ => false,
         })
     }
@@ -101,9 +106,14 @@ impl OpenTypes {
             return false;
         }
         for (name, own) in self.fields_of(open) {
-            let Type::Open(record) = ty else { return false };
-            let theirs = self.field(*record, &name);
-            if !self.unify(&own, &theirs) {
+            let theirs = match ty {
+                Type::Open(record) => Some(self.field(*record, &name)),
+                Type::Record(fields) => {
+                    fields.iter().find(|(other, _)| *other == name).map(|(_, ty)| ty.clone())
+                }
+                _ => None,
+            };
+            if !theirs.is_some_and(|theirs| self.unify(&own, &theirs)) {
                 return false;
             }
         }

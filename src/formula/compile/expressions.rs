@@ -4,11 +4,13 @@ use super::lowering::{Lowering, Value};
 use crate::base::limits::{OPERATIONS, TOO_LARGE, TOO_LARGE_EXPANDED, USE_FLOATS};
 use crate::base::stack::deeper;
 use crate::formula::builtins::{Builtin, Unary};
+use crate::formula::checked::Cases;
 use crate::formula::checked::{Node, NodeKind};
 use crate::formula::ir::{Draw, Id, Kind, MarkKind, Shared};
 use crate::formula::lanes::Cause;
 use crate::formula::syntax::{Operator, Span};
 use crate::formula::types::Type;
+use crate::number::Pair;
 use crate::number::{Number, Rounding, Undefined};
 use std::sync::Arc;
 
@@ -71,6 +73,11 @@ impl Lowering<'_> {
                 return self.value(&node.operands[variables.len()]);
             }
             NodeKind::Unary(unary) => self.operation(Kind::Unary(*unary), node),
+            NodeKind::Pair(pair) => self.operation(Kind::Pair(*pair), node),
+            NodeKind::Pi => {
+                let leftward = [0, -1].map(|whole| self.graph.number(&whole.into()));
+                self.emit(Kind::Pair(Pair::Atan2), &leftward, node.span)
+            }
             NodeKind::Arithmetic(operators) => self.arithmetic(node, operators),
             NodeKind::Power(signs) => self.power(node, signs),
             NodeKind::Round { function, rounding, name } => {
@@ -91,7 +98,7 @@ impl Lowering<'_> {
                 let otherwise = self.value(&node.operands[node.operands.len() - 1]);
                 return self.first_of(branches, otherwise);
             }
-            NodeKind::Match => return self.matching(node),
+            NodeKind::Match(cases) => return self.matching(node, *cases),
             NodeKind::Branch(span) => {
                 let value = self.value(&node.operands[0]);
                 return self.marked((value, &node.ty), &[], *span, || MarkKind::Branch(*span));
@@ -107,15 +114,21 @@ impl Lowering<'_> {
             NodeKind::Each(variable) => self.each(node, *variable),
             NodeKind::Fold { so_far, item } => self.fold(node, *so_far, *item),
             NodeKind::Reduce(operator) => self.reduce(node, *operator),
+            NodeKind::Item => self.operation(Kind::Item, node),
+            NodeKind::Sort => self.operation(Kind::Sort, node),
+            NodeKind::Reverse => self.operation(Kind::Reverse, node),
+            NodeKind::Flatten => self.operation(Kind::Flatten, node),
             NodeKind::Count => self.count(node),
             NodeKind::Draw(law) => {
                 self.guarded(Kind::Draw(Shared::new(Draw { law: *law, ty: node.ty.clone() })), node)
             }
             NodeKind::Afresh(afresh) => self.afresh(node, *afresh),
-            NodeKind::Field(index) => self.operation(Kind::Field(*index), node),
+            NodeKind::Record => self.operation(Kind::Record, node),
+            NodeKind::Field(name) => self.operation(Kind::Field(node.operands[0].ty.position_of(name)), node),
             NodeKind::Given => self.given(node),
             NodeKind::Row(table) => self.look_up(node, *table, Kind::Lookup),
             NodeKind::Has(table) => self.look_up(node, *table, Kind::Has),
+            NodeKind::NearestRow(table, side) => self.nearest_row(node, *table, *side),
             NodeKind::Cell => self.register(&node.operands[0]),
             NodeKind::Read => self.read(node),
         })
@@ -232,7 +245,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn matching(&mut self, node: &Node) -> Value {
+    fn matching(&mut self, node: &Node, cases: Cases) -> Value {
         let subject = self.register(&node.operands[0]);
         let mut branches = self.branches(&node.operands[1..]);
         let fits = self.connect(false, branches.iter().map(|(fits, _)| *fits).collect());
@@ -240,6 +253,7 @@ impl Lowering<'_> {
         let value = self.first_of(branches, last);
         let is_text = matches!(node.operands[0].ty, Type::Text(_));
         self.locate_search(node.span, [is_text.then(|| texts_of_arms(node))].into());
+        self.origins[self.graph.origin as usize].cases = cases;
         let mut require = |id| self.graph.emit(Kind::Matched, &[fits, id, subject]);
         match value {
             Value::Register(id) => Value::Register(require(id)),

@@ -6,6 +6,7 @@ use crate::formula::checked::{Checked, Replaced};
 use crate::formula::ir::{Graph, Id, Kind, KnownTexts, Origin, Shared};
 use crate::formula::knobs::{Freedom, Knob, Site};
 use crate::formula::lanes::lists::Index;
+use crate::formula::lanes::lists::Side;
 use crate::formula::lanes::{Lanes, Symbols};
 use crate::formula::syntax::Span;
 use crate::formula::types::{Function, Type};
@@ -79,6 +80,7 @@ pub(super) struct Lowering<'a> {
     pub columns: FxHashMap<(usize, usize, Type), Shared<Lanes>>,
     /// By table and the keys' types.
     pub indexes: FxHashMap<(usize, Vec<Type>), Keyed>,
+    pub nearest_indexes: FxHashMap<(usize, Side), Shared<Index>>,
     /// Each with its first column.
     pub knobs: IndexMap<Site, (Knob, usize)>,
     pub visits: u64,
@@ -104,6 +106,7 @@ impl<'a> Lowering<'a> {
             functions: IndexSet::new(),
             columns: FxHashMap::default(),
             indexes: FxHashMap::default(),
+            nearest_indexes: FxHashMap::default(),
             knobs: IndexMap::new(),
             visits: 0,
             gave_up: false,
@@ -131,7 +134,7 @@ impl<'a> Lowering<'a> {
     /// The same for a lookup or a match, whose error can suggest one of the texts that it knows.
     pub fn locate_search(&mut self, span: Span, known_texts: KnownTexts) {
         self.graph.origin = self.origins.len() as u32;
-        self.origins.push(Origin { span, within: Some(self.definition), known_texts });
+        self.origins.push(Origin { span, within: Some(self.definition), known_texts, ..Origin::default() });
     }
 
     pub fn emit(&mut self, kind: Kind, arguments: &[Id], span: Span) -> Id {

@@ -14,7 +14,7 @@ impl Lowering<'_> {
         span: Span,
         kind: impl FnOnce() -> MarkKind,
     ) -> Value {
-        if !self.options.traced || matches!(ty, Type::Range | Type::Table(_) | Type::Function(_)) {
+        if !self.options.traced || *ty == Type::Range || ty.is_reference() {
             return value;
         }
         let (mut arguments, mut types) = (value.registers().to_vec(), Vec::new());
@@ -34,6 +34,7 @@ impl Lowering<'_> {
                 return (self.cell(table, column, id, &ty, span), ty);
             }
             Type::Table(table) => &tree.tables[table].name,
+            Type::Column { table, column } => tree.tables[table].column_name(column),
             Type::Function(_) => match self.graph.number_of(id).and_then(|code| code.to_i64()) {
                 Some(code) => tree.function_name(self.functions[code as usize]),
                 None => ty.describe(),

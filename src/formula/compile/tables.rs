@@ -5,6 +5,7 @@ use crate::formula::checked::Node;
 use crate::formula::ir::{Id, Kind, Shared};
 use crate::formula::lanes::encode;
 use crate::formula::lanes::lists::Index;
+use crate::formula::lanes::lists::Side;
 use crate::formula::syntax::Span;
 use crate::formula::types::Type;
 use crate::schema::{Cell, Field};
@@ -41,6 +42,20 @@ impl Lowering<'_> {
         let (index, known_texts) = self.indexes[&key].clone();
         self.locate_search(node.span, known_texts);
         self.graph.emit(kind(index), &keys)
+    }
+
+    pub(super) fn nearest_row(&mut self, node: &Node, table: usize, side: Side) -> Id {
+        let sought = self.operands(node);
+        let index = self.nearest_indexes.entry((table, side)).or_insert_with(|| {
+            let keys = self.tree.tables[table].rising_keys().unwrap_or_default();
+            Shared::new(Index::of_nearest(
+                table,
+                keys.iter().map(|key| self.graph.model.perceived(key)).collect(),
+                side,
+            ))
+        });
+        let kind = Kind::Lookup(index.clone());
+        self.emit(kind, &sought, node.span)
     }
 
     fn index(&mut self, table: usize, types: &[Type]) -> Keyed {

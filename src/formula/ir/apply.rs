@@ -12,6 +12,7 @@ pub(crate) fn apply(kind: &Kind, arguments: &[&Lanes], model: Model, origin: u32
     let result = match (kind, arguments) {
         (Kind::Unary(unary), [value]) => arithmetic::unary(*unary, value, model, origin),
         (Kind::Binary(operator), [left, right]) => arithmetic::binary(*operator, left, right, model, origin),
+        (Kind::Pair(pair), [left, right]) => arithmetic::pair(*pair, left, right, model, origin),
         (Kind::Compare(comparison), [left, right]) => arithmetic::compare(*comparison, left, right),
         (Kind::Round(rounding), [value]) => arithmetic::round(*rounding, value),
         (Kind::RoundBy, [value, ways]) => arithmetic::round_by(value, ways),
@@ -34,6 +35,7 @@ pub(crate) fn apply(kind: &Kind, arguments: &[&Lanes], model: Model, origin: u32
         }
         (Kind::Lookup(index), keys) => lists::lookup(&index.0, keys, model, origin),
         (Kind::Cell(cells), [row]) => cells.0.gather(&fixed::map(row.as_codes(), |row| row as u32)),
+        (Kind::Record, fields) => return Some(Lanes::record(fields)),
         (Kind::Field(index), [record]) => record.field(*index),
         (Kind::List, items) => return Some(lists::list(items)),
         (Kind::Range, [_guard, range @ ..]) => {
@@ -45,6 +47,10 @@ pub(crate) fn apply(kind: &Kind, arguments: &[&Lanes], model: Model, origin: u32
         }
         (Kind::InRange, _) => lists::in_range(arguments, model, origin),
         (Kind::Keep, [list, flags]) => lists::keep(list, flags),
+        (Kind::Item, [list, positions]) => lists::item(list, positions, model, origin),
+        (Kind::Sort, [list]) => lists::sorted(list, model),
+        (Kind::Reverse, [list]) => lists::reversed(list),
+        (Kind::Flatten, [lists]) => lists::flattened(lists),
         (Kind::Count, [list]) => lists::count(list, model),
         (Kind::Reduce(operator), [list]) => lists::reduce(*operator, list, model, origin),
         _ => return None,

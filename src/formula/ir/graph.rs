@@ -6,6 +6,7 @@ use super::ops::{Drawing, Id, Kind, Shared};
 use crate::formula::builtins::Unary;
 use crate::formula::lanes::Lanes;
 use crate::formula::syntax::{Comparison, Operator};
+use crate::number::Pair;
 use crate::number::{Model, Number, Rounding};
 use rustc_hash::FxHashMap;
 
@@ -160,6 +161,7 @@ impl Graph {
         let all = |arguments: &[Id]| arguments.iter().all(|id| self.is_whole(*id));
         match kind {
             Kind::Round(_) | Kind::Quotient(_) | Kind::Count | Kind::Binary(Operator::FloorDivide) => true,
+            Kind::Pair(Pair::Bits(_)) => true,
             Kind::Binary(Operator::Divide | Operator::Power) => false,
             Kind::Binary(_) | Kind::Unary(Unary::Negate | Unary::Abs) | Kind::RoundBy => all(arguments),
             Kind::Select => all(&arguments[1..]),
@@ -174,6 +176,13 @@ impl Graph {
         match (kind, arguments) {
             (Kind::Select | Kind::Matched, &[condition, yes, _]) if is(condition, 1) => Some(yes),
             (Kind::Held, &[value]) => Some(value),
+            (Kind::Field(index), &[record]) if self.vertices[record].kind == Kind::Record => {
+                Some(self.vertices[record].arguments[*index])
+            }
+            (Kind::Item, &[list, position]) if self.vertices[list].kind == Kind::List => {
+                let position = usize::try_from(self.number_of(position)?.to_i64()?).ok()?;
+                self.vertices[list].arguments.get(position.checked_sub(1)?).copied()
+            }
             (Kind::Select, &[condition, _, no]) if is(condition, 0) => Some(no),
             (Kind::Binary(Operator::Multiply | Operator::Divide), &[left, right]) if is(right, 1) => {
                 Some(left)

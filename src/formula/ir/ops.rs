@@ -5,6 +5,7 @@ use crate::formula::lanes::Lanes;
 use crate::formula::lanes::lists::Index;
 use crate::formula::syntax::{Comparison, Operator, Span};
 use crate::formula::types::Type;
+use crate::number::Pair;
 use crate::number::{Model, Rounding};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -50,6 +51,7 @@ pub(crate) enum Kind {
     Argument(usize),
     Unary(Unary),
     Binary(Operator),
+    Pair(Pair),
     Compare(Comparison),
     Round(Rounding),
     /// The number, and an index into `Rounding::ALL`.
@@ -68,6 +70,8 @@ pub(crate) enum Kind {
     Lookup(Shared<Index>),
     /// The row.
     Cell(Shared<Lanes>),
+    /// The fields.
+    Record,
     Field(usize),
     /// The items.
     List,
@@ -77,6 +81,11 @@ pub(crate) enum Kind {
     InRange,
     /// A list, and a list of conditions as long.
     Keep,
+    /// A list, and a position from 1.
+    Item,
+    Sort,
+    Reverse,
+    Flatten,
     Count,
     Reduce(Operator),
     /// A guard, the list, then captures. The body takes the item, then the captures.
@@ -234,7 +243,9 @@ impl Block {
                 && !matches!(op.kind, Kind::Round(_) | Kind::Quotient(_) | Kind::Compare(_));
             effort += match &op.kind {
                 Kind::Constant(_) | Kind::Argument(_) => 0,
-                Kind::Binary(Operator::Power) | Kind::Unary(Unary::Irrational(_) | Unary::Nearest(_)) => 2000,
+                Kind::Binary(Operator::Power)
+                | Kind::Pair(Pair::Atan2 | Pair::Significant)
+                | Kind::Unary(Unary::Irrational(_) | Unary::Nearest(_)) => 2000,
                 Kind::Map(body) | Kind::Fold(body) | Kind::Mean(body) => {
                     100 * (10 + crate::base::stack::deeper(|| body.0.effort(model)))
                 }
@@ -267,7 +278,9 @@ impl Block {
                     found.push(index);
                     0..0
                 }
-                Kind::Given | Kind::Has(_) => 0..0,
+                Kind::Given | Kind::Has(_) | Kind::Record => 0..0,
+                // Only one of the items is needed.
+                Kind::Item => 1..2,
                 Kind::Select | Kind::Matched => {
                     // What both branches are, as in `if crit then x * 2 else x`, is found through either.
                     if let [_, yes, no] = op.arguments[..] {

@@ -1,6 +1,7 @@
 //! A block of operations, with what is needed to speak of its results.
 
 use super::ops::Block;
+use crate::formula::checked::Cases;
 use crate::formula::checked::Checked;
 use crate::formula::lanes::Symbols;
 use crate::formula::load::Formula;
@@ -18,6 +19,8 @@ pub(crate) struct Origin {
     pub span: Span,
     pub within: Option<usize>,
     pub known_texts: KnownTexts,
+    /// For a match.
+    pub cases: Cases,
 }
 
 #[derive(Debug)]

@@ -5,6 +5,7 @@ use super::fixed::{self, Fixed, map, zip};
 use super::register::{Data, Lanes, at, width};
 use crate::formula::builtins::Unary;
 use crate::formula::syntax::{Comparison, Operator};
+use crate::number::Pair;
 use crate::number::{Model, Number, Rounding, Undefined};
 
 pub(crate) fn exact_binary(operator: Operator, a: &Number, b: &Number) -> Result<Number, Undefined> {
@@ -51,8 +52,10 @@ fn exact_unary(unary: Unary, value: &Number) -> Result<Number, Undefined> {
         Unary::Sign => Ok((value.cmp(&Number::ZERO) as i64).into()),
         Unary::Irrational(function) => function.of_exact(value),
         Unary::Wrap { bits, signed } => {
-            let least = Number::from(if signed { -(1 << (bits - 1)) } else { 0 });
-            let above = (&value.rounded(Rounding::Trunc) - &least).remainder(&(1 << bits).into());
+            let half = Number::from(1 << (bits / 2));
+            let size = &half * &half;
+            let least = if signed { &size * &Number::ratio(-1, 2) } else { Number::ZERO };
+            let above = (&value.rounded(Rounding::Trunc) - &least).remainder(&size);
             Ok(&above.ok_or(Undefined::DivisionByZero)? + &least)
         }
         Unary::Nearest(model) => Number::from_binary(model.float(value)).ok_or(Undefined::Overflow),
@@ -143,6 +146,15 @@ pub(crate) fn unary(unary: Unary, value: &Lanes, model: Model, origin: u32) -> L
         (Unary::Abs, Some(fixed)) => Fixed { values: map(&fixed.values, i64::wrapping_abs), ..*fixed }.into(),
         _ => exact_lanes(value.len(), origin, |lane| exact_unary(unary, &exact(value, lane))),
     }
+}
+
+pub(crate) fn pair(pair: Pair, left: &Lanes, right: &Lanes, model: Model, origin: u32) -> Lanes {
+    let width = width(&[left, right]);
+    if model == Model::Exact {
+        return exact_lanes(width, origin, |lane| pair.of_exact(&exact(left, lane), &exact(right, lane)));
+    }
+    let (left, right) = (left.floats(), right.floats());
+    float_lanes(width, origin, |lane| pair.of_floats(model, *at(&left, lane), *at(&right, lane)))
 }
 
 pub(crate) fn round(rounding: Rounding, value: &Lanes) -> Lanes {

@@ -2,6 +2,7 @@
 
 use crate::base::limits;
 use crate::base::wording::counted;
+use crate::number::Number;
 use crate::number::Undefined;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,11 +12,44 @@ pub(crate) enum Cause {
     Blank(u32),
     NoRow(Option<Culprit>),
     NoArm(Option<Culprit>),
+    /// The number is below the first key of a table.
+    BelowKeys(Option<Culprit>),
     EmptyList,
+    BadIndex(BadIndex),
     ZeroStep,
     BadOdds(BadOdds),
     /// No error of the formula's, but a refusal to go on.
     Past(Limit),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum BadIndex {
+    Fraction,
+    BelowOne,
+    PastTheEnd { position: Option<u32>, items: u32 },
+}
+
+impl BadIndex {
+    pub fn whatever_the_list(position: &Number) -> Option<Self> {
+        if position.is_whole() {
+            (*position < Number::ONE).then_some(Self::BelowOne)
+        } else {
+            Some(Self::Fraction)
+        }
+    }
+
+    pub fn describe(self) -> String {
+        match self {
+            Self::Fraction => "the position of an item must be a whole number".into(),
+            Self::BelowOne => {
+                "items count from 1: the first is list[1], and the last list[count(list)]".into()
+            }
+            Self::PastTheEnd { position, items } => {
+                let item = position.map_or("such item".into(), |position| format!("item {position}"));
+                format!("there is no {item}, since the list has {}", counted(items, "item"))
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

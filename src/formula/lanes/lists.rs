@@ -1,6 +1,7 @@
 //! Operations on lists, ranges and tables that need no loop body.
 
 use super::arithmetic::{by_lane, exact_binary, float_binary};
+use super::fault::BadIndex;
 use super::fault::{Cause, Culprit, Fault};
 use super::register::{Lanes, width};
 use crate::formula::syntax::Operator;
@@ -16,12 +17,24 @@ pub(crate) struct Index {
     dense: Option<Vec<Option<u32>>>,
     /// Each key's position, with each value that some row has for it.
     known: FxHashSet<(usize, Number)>,
+    /// Where the nearest key will do: the rows' rising keys, and the side to look on.
+    nearest: Option<(Vec<Number>, Side)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Side {
+    Below,
+    Above,
 }
 
 impl Index {
     pub fn new(table: usize, rows: FxHashMap<Vec<Number>, u32>) -> Self {
         let known = rows.keys().flat_map(|key| key.iter().cloned().enumerate()).collect();
-        Self { table, dense: dense(&rows), rows, known }
+        Self { table, dense: dense(&rows), rows, known, nearest: None }
+    }
+
+    pub fn of_nearest(table: usize, keys: Vec<Number>, side: Side) -> Self {
+        Self { nearest: Some((keys, side)), ..Self::new(table, FxHashMap::default()) }
     }
 }
 
@@ -120,6 +133,50 @@ pub(crate) fn keep(list: &Lanes, flags: &Lanes) -> Lanes {
     }
 }
 
+pub(crate) fn item(list: &Lanes, positions: &Lanes, model: Model, origin: u32) -> Lanes {
+    let place = |lane| {
+        let (span, position) = (list.span(lane), positions.number(lane, model));
+        if let Some(bad) = BadIndex::whatever_the_list(&position) {
+            return Err(bad);
+        }
+        let position = position.to_i64().and_then(|whole| u32::try_from(whole).ok());
+        let item = position.and_then(|position| span.clone().nth(position as usize - 1));
+        item.map(|item| item as u32).ok_or(BadIndex::PastTheEnd { position, items: span.len() as u32 })
+    };
+    let each = |lane| place(lane).map_err(|bad| Fault::new(Cause::BadIndex(bad), origin));
+    by_lane(width(&[list, positions]), 0, each, |places| list.items().gather(&places))
+}
+
+/// Lists of the same items, each lane's in the order that `arrange` puts them in.
+fn rearranged(list: &Lanes, arrange: impl Fn(&mut [u32])) -> Lanes {
+    let mut order: Vec<u32> = Vec::new();
+    for lane in 0..list.len() {
+        let start = order.len();
+        order.extend(list.span(lane).map(|item| item as u32));
+        arrange(&mut order[start..]);
+    }
+    Lanes::lists((0..list.len()).map(|lane| list.span(lane).len()), list.items().gather(&order))
+}
+
+pub(crate) fn reversed(list: &Lanes) -> Lanes {
+    rearranged(list, <[u32]>::reverse)
+}
+
+/// An item with no answer has no place, and so leaves the list without an order.
+pub(crate) fn sorted(list: &Lanes, model: Model) -> Lanes {
+    let items = list.items();
+    rearranged(list, |order| order.sort_by_cached_key(|item| items.number(*item as usize, model)))
+        .failing(|lane| list.span(lane).find_map(|item| items.fault(item)))
+}
+
+pub(crate) fn flattened(lists: &Lanes) -> Lanes {
+    let inner = lists.items();
+    let items_of = |lane| lists.span(lane).flat_map(|list| inner.span(list));
+    let order: Vec<u32> = (0..lists.len()).flat_map(items_of).map(|item| item as u32).collect();
+    Lanes::lists((0..lists.len()).map(|lane| items_of(lane).count()), inner.items().gather(&order))
+        .failing(|lane| lists.span(lane).find_map(|list| inner.fault(list)))
+}
+
 /// An item with no answer leaves the count without one too.
 pub(crate) fn count(list: &Lanes, model: Model) -> Lanes {
     let counts =
@@ -162,7 +219,22 @@ pub(crate) fn culprit(position: usize, value: &Number) -> Option<Culprit> {
     Some(Culprit { position: position.try_into().ok()?, code: value.to_i64()?.try_into().ok()? })
 }
 
+fn nearest_rows(keys: &[Number], side: Side, sought: &Lanes, model: Model, origin: u32) -> Lanes {
+    let each = |lane| {
+        let number = sought.number(lane, model);
+        let row = match side {
+            Side::Below => keys.partition_point(|key| *key <= number).checked_sub(1),
+            Side::Above => Some(keys.partition_point(|key| *key < number).min(keys.len().saturating_sub(1))),
+        };
+        row.map(|row| row as i64).ok_or_else(|| Fault::new(Cause::BelowKeys(culprit(0, &number)), origin))
+    };
+    by_lane(sought.len(), 0, each, Lanes::codes)
+}
+
 pub(crate) fn lookup(index: &Index, keys: &[&Lanes], model: Model, origin: u32) -> Lanes {
+    if let Some((rising, side)) = &index.nearest {
+        return nearest_rows(rising, *side, keys[0], model, origin);
+    }
     let missing = |lane| {
         let mut values = keys.iter().map(|key| key.number(lane, model)).enumerate();
         let unknown = values.find(|key| !index.known.contains(key));

@@ -11,6 +11,6 @@ mod register;
 
 pub(crate) use alike::Alike;
 pub(crate) use encode::{Symbols, encode};
-pub(crate) use fault::{Cause, Culprit, Fault, Limit};
+pub(crate) use fault::{BadIndex, Cause, Culprit, Fault, Limit};
 pub(crate) use offers::{Offer, Offers};
 pub(crate) use register::{Data, Lanes, width};

@@ -115,6 +115,9 @@ impl Lanes {
 
     /// Roughly what making these lanes cost beyond small fractions, in simple operations.
     pub fn big_effort(&self) -> u64 {
+        if let Data::Records(fields) = &self.data {
+            return fields.iter().map(Self::big_effort).sum();
+        }
         let Data::Ratios(numbers) = &self.data else { return 0 };
         let big = numbers.iter().filter(|number| number.parts().is_none());
         big.map(Number::bits).map(|bits| bits * (100 + bits / 30)).sum()
@@ -227,6 +230,11 @@ impl Lanes {
             end += length as u32;
         }
         Data::Lists(spans, Arc::new(items.widened(end as usize))).into()
+    }
+
+    /// A field with no answer spoils only what needs that field.
+    pub fn record(fields: &[&Self]) -> Self {
+        Data::Records(fields.iter().map(|field| (*field).clone().widened(width(fields))).collect()).into()
     }
 
     pub fn gather(&self, lanes: &[u32]) -> Self {

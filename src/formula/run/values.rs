@@ -3,6 +3,7 @@
 use super::inputs::Loaded;
 use crate::base::limits::{TOO_LARGE, USE_FLOATS};
 use crate::base::no_answer::NoAnswer;
+use crate::formula::checked::Cases;
 use crate::formula::lanes::{Cause, Culprit, Data, Fault, Lanes};
 use crate::formula::types::Type;
 use crate::number::{Model, Number, Undefined};
@@ -111,7 +112,23 @@ impl Loaded<'_> {
             }
             Cause::Undefined(undefined) => located(undefined.describe()).into(),
             Cause::NoRow(key) => not_found(&format!("`{}` has no row", formula.snippet(origin.span)), key),
-            Cause::NoArm(subject) => not_found("the match has no arm", subject),
+            Cause::NoArm(subject) => match origin.cases {
+                Cases::Arms => not_found("the match has no arm", subject),
+                Cases::Columns => {
+                    not_found(&format!("`{}` has no column", formula.snippet(origin.span)), subject)
+                }
+            },
+            Cause::BelowKeys(sought) => {
+                let sought = sought.map_or("the number".into(), |own| own.code.to_string());
+                located(&format!(
+                    "`{}` has no row: {sought} is below the first key",
+                    formula.snippet(origin.span)
+                ))
+                .into()
+            }
+            Cause::BadIndex(bad) => {
+                located(&format!("`{}`: {}", formula.snippet(origin.span), bad.describe())).into()
+            }
             Cause::EmptyList => {
                 located(&format!("the list is empty in `{}`", formula.snippet(origin.span))).into()
             }

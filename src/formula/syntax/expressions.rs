@@ -10,15 +10,18 @@
 //! product    = unary { ("*" | "/" | "//" | "%") unary }
 //! unary      = "-" unary | atom { "^" [ "-" ] atom }
 //! atom       = (number | text | "true" | "false" | "(" expression ")" | "[" items "]"
-//!            | name [ "(" items ")" | "(" name "=" expression { "," ... } ")" | "[" items "]" ]
+//!            | name [ "(" items ")" | "(" name "=" expression { "," ... } ")" ]
+//!            | "{" { name "=" expression ("," | newline | ";") } "}"
 //!            | "if" expression "then" expression "else" or
 //!            | "match" or "{" { ("_" | range { "," range }) "=>" expression (newline | ";") } "}"
-//!            ) { "." name }
-//! items      = [ expression { "," expression } ] | expression "for" name "in" or [ "if" expression ]
+//!           ) { "." name | "[" items "]" }
+//! items      = [ expression { "," expression } ] | expression loop { loop }
+//! loop       = "for" name "in" or [ "if" expression ]
 //! ```
 
 use super::lexer::Kind;
 use super::parser::{Parsed, Parser};
+use super::tree::Loop;
 use super::tree::{Arm, Call, Each, Expr, ExprKind, Layout, Name, PRODUCTS, RELATIONS, SUMS, Span};
 use crate::base::limits::NESTING;
 use crate::base::stack::deeper;
@@ -159,10 +162,14 @@ impl Parser<'_> {
         let layout = if self.is("(") || self.is("[") { Layout::Bracketed } else { Layout::Written };
         let kind = self.bare_atom()?;
         let mut atom = Expr { layout, ..self.node(start, kind) };
-        while self.take_infix(".") {
+        while self.on_same_line() && (self.is(".") || self.is("[")) {
             self.enter()?;
-            let field = self.name()?;
-            atom = self.node(start, ExprKind::Field(atom.into(), field));
+            let kind = if self.take(".") {
+                ExprKind::Field(atom.into(), self.name()?)
+            } else {
+                ExprKind::Index(atom.into(), self.bracketed("]", Self::items)?)
+            };
+            atom = self.node(start, kind);
         }
         self.nesting = nesting;
         Ok(atom)
@@ -183,6 +190,7 @@ impl Parser<'_> {
                 let is_each = matches!(&items[..], [Expr { kind: ExprKind::Each(_), .. }]);
                 return Ok(if is_each { items.remove(0).kind } else { ExprKind::List(items) });
             }
+            Kind::Symbol("{") => return Ok(ExprKind::Record(self.bracketed("}", Self::fields)?)),
             Kind::Symbol("if") => return self.nested(Self::conditional),
             Kind::Symbol("match") => return self.matching(),
             _ => return Err(self.unexpected("a value")),
@@ -193,23 +201,36 @@ impl Parser<'_> {
 
     fn named(&mut self) -> Parsed<ExprKind> {
         let name = self.name()?;
-        if self.on_same_line() && self.is("[") {
-            return Ok(ExprKind::Row(name, self.bracketed("]", Self::items)?));
-        }
+
         if !(self.on_same_line() && self.is("(")) {
             return Ok(ExprKind::Name(name));
         }
         if self.ahead(2).kind == Kind::Symbol("=") {
             return Ok(ExprKind::Replace(
                 name,
-                self.bracketed(")", |parser| parser.separated(Self::replacement))?,
+                self.bracketed(")", |parser| parser.separated(Self::named_value))?,
             ));
         }
         let arguments = self.bracketed(")", Self::items)?;
         Ok(ExprKind::Call(Call { span: self.since(name.span), name, arguments }))
     }
 
-    fn replacement(&mut self) -> Parsed<(Name, Expr)> {
+    fn fields(&mut self) -> Parsed<Vec<(Name, Expr)>> {
+        let mut fields: Vec<(Name, Expr)> = Vec::new();
+        while fields.is_empty() || !(self.is("}") || self.peek().kind == Kind::End) {
+            let (name, value) = self.named_value()?;
+            if fields.iter().any(|(earlier, _)| earlier.text == name.text) {
+                return Err(self.problem(name.span, format!("this record already has a `{}`", name.text)));
+            }
+            fields.push((name, value));
+            if !(self.take(",") || self.take(";") || self.is("}") || self.peek().starts_line) {
+                return Err(self.unexpected("`,` or `}`"));
+            }
+        }
+        Ok(fields)
+    }
+
+    fn named_value(&mut self) -> Parsed<(Name, Expr)> {
         let name = self.name()?;
         self.expect("=")?;
         Ok((name, self.expression()?))
@@ -221,14 +242,30 @@ impl Parser<'_> {
 
     fn item(&mut self) -> Parsed<Expr> {
         let item = self.expression()?;
-        if !self.take("for") {
-            return Ok(item);
+        let mut loops: Vec<Loop> = Vec::new();
+        while self.take("for") {
+            let variable = self.name()?;
+            if loops.len() >= NESTING {
+                return Err(self.problem(
+                    variable.span,
+                    format!("this is past the limit of {NESTING} levels of nesting"),
+                ));
+            }
+            if loops.iter().any(|earlier| earlier.variable.text == variable.text) {
+                return Err(
+                    self.problem(variable.span, format!("two loops here are over `{}`", variable.text))
+                );
+            }
+            self.expect("in")?;
+            let list = self.or()?;
+            let filter = self.take("if").then(|| self.expression()).transpose()?;
+            loops.push(Loop { variable, list, filter });
         }
-        let (start, variable) = (item.span, self.name()?);
-        self.expect("in")?;
-        let list = self.or()?;
-        let filter = self.take("if").then(|| self.expression()).transpose()?;
-        Ok(self.node(start, ExprKind::Each(Each { item, variable, list, filter }.into())))
+        Ok(if loops.is_empty() {
+            item
+        } else {
+            self.node(item.span, ExprKind::Each(Each { item, loops }.into()))
+        })
     }
 
     fn conditional(&mut self) -> Parsed<ExprKind> {

@@ -5,6 +5,7 @@ use crate::base::limits::TOO_LARGE;
 use crate::base::names::{continues_identifier, starts_identifier};
 use crate::base::problem::Problem;
 use crate::number::Number;
+use num_bigint::BigInt;
 use unicode_normalization::UnicodeNormalization;
 use winnow::ascii::digit1;
 use winnow::combinator::{alt, delimited, not, opt, preceded, repeat};
@@ -70,6 +71,21 @@ fn blank<'a>(input: &mut &'a str) -> Lexed<&'a str> {
         .parse_next(input)
 }
 
+/// `0x343FD` or `0b101`.
+fn number_in_base(input: &mut &str) -> Lexed<Kind> {
+    let (base, name) = preceded(
+        '0',
+        alt((one_of(['x', 'X']).value((16, "hexadecimal")), one_of(['b', 'B']).value((2, "binary")))),
+    )
+    .parse_next(input)?;
+    let digits = take_while(1.., continues_identifier).parse_next(input)?;
+    Ok(match BigInt::parse_bytes(digits.as_bytes(), base).map(|whole| Number::from(whole).within_limit()) {
+        Some(Ok(number)) => Kind::Number(number),
+        Some(Err(_)) => mistake(TOO_LARGE, None),
+        None => mistake(format!("`{digits}` is not a {name} number"), None),
+    })
+}
+
 fn number(input: &mut &str) -> Lexed<Kind> {
     let mantissa = alt(((digit1, opt(('.', digit1))).void(), ('.', digit1).void()));
     let text =
@@ -132,7 +148,7 @@ pub(super) fn tokens(source: &str, file: usize) -> Vec<Token> {
         let starts_line =
             blank(&mut input).is_ok_and(|blank| blank.contains(['\n', '\r'])) || tokens.is_empty();
         let start = source.len() - input.len();
-        let Ok(kind) = alt((number, text, word, symbol)).parse_next(&mut input) else {
+        let Ok(kind) = alt((number_in_base, number, text, word, symbol)).parse_next(&mut input) else {
             let end = tokens.last().map_or(start, |last| last.span.end);
             tokens.push(Token { kind: Kind::End, span: Span { file, start: end, end }, starts_line: true });
             return tokens;

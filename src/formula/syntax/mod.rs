@@ -11,5 +11,5 @@ pub(crate) use edits::Edits;
 pub(crate) use parser::{parse_expression, parse_file};
 pub(crate) use print::quoted_literal;
 pub(crate) use tree::{
-    Arm, Body, Call, Comparison, Definition, Each, Expr, ExprKind, Name, Operator, Relation, Span,
+    Arm, Body, Call, Comparison, Definition, Each, Expr, ExprKind, Loop, Name, Operator, Relation, Span,
 };

@@ -1,5 +1,6 @@
 //! From a tree to text, by the grammar in `expressions.rs`.
 
+use super::tree::Loop;
 use super::tree::{Call, Each, Expr, ExprKind, Name, Operator, PRODUCTS, RELATIONS, SUMS};
 use crate::base::stack::deeper;
 use std::fmt;
@@ -74,13 +75,23 @@ impl<'a> Pieces<'a> {
         self
     }
 
-    fn each(&mut self, Each { item, variable, list, filter }: &'a Each) -> &mut Self {
-        self.text("[").inner(item, Binding::Pipeline).text(" for ").name(variable);
-        self.text(" in ").inner(list, Binding::Or);
-        if let Some(filter) = filter {
-            self.text(" if ").inner(filter, Binding::Pipeline);
+    fn each(&mut self, each: &'a Each) -> &mut Self {
+        self.text("[").inner(&each.item, Binding::Pipeline);
+        for Loop { variable, list, filter } in &each.loops {
+            self.text(" for ").name(variable).text(" in ").inner(list, Binding::Or);
+            if let Some(filter) = filter {
+                self.text(" if ").inner(filter, Binding::Pipeline);
+            }
         }
         self.text("]")
+    }
+
+    fn named_values(&mut self, open: &str, values: &'a [(Name, Expr)], close: &str) -> &mut Self {
+        for (index, (name, value)) in values.iter().enumerate() {
+            self.text(if index == 0 { open } else { ", " }).name(name);
+            self.text(" = ").inner(value, Binding::Pipeline);
+        }
+        self.text(close)
     }
 
     fn expression(&mut self, expr: &'a Expr) -> &mut Self {
@@ -139,15 +150,9 @@ impl<'a> Pieces<'a> {
                 self
             }
             ExprKind::Call(call) => self.name(&call.name).items("(", &call.arguments, ")"),
-            ExprKind::Replace(step, replacements) => {
-                self.name(step);
-                for (index, (input, value)) in replacements.iter().enumerate() {
-                    self.text(if index == 0 { "(" } else { ", " }).name(input);
-                    self.text(" = ").inner(value, Binding::Pipeline);
-                }
-                self.text(")")
-            }
-            ExprKind::Row(table, keys) => self.name(table).items("[", keys, "]"),
+            ExprKind::Replace(step, replacements) => self.name(step).named_values("(", replacements, ")"),
+            ExprKind::Record(fields) => self.named_values("{ ", fields, " }"),
+            ExprKind::Index(owner, keys) => self.inner(owner, Binding::Atom).items("[", keys, "]"),
             ExprKind::Field(owner, name) => self.inner(owner, Binding::Atom).text(".").name(name),
         }
     }
@@ -242,6 +247,7 @@ mod tests {
             "not (a or b) and (1 < c <= 3) == true or d not in (1..9 step 2).x",
             "if a then b |> f else if c then (if d then 1 else 2) + 1 else (e |> g(1, 2))",
             "match (if a then b else c) { 1, 2..3 => t[k, \"x\"].y; _ => s(a = 1, b = []) }",
+            "[{ a = x[i][j], b = sort(y)[1] }.a for i in 1..3 if i > 1 for j in z]",
             "[e.x * 2 for e in (if a then b else c) if e.y > 0] |> sum |> round(2)",
         ] {
             assert_eq!(printed(text), text);

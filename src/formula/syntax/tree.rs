@@ -99,7 +99,9 @@ pub(crate) enum ExprKind {
     Call(Call),
     /// A step, with some inputs replaced.
     Replace(Name, Vec<(Name, Expr)>),
-    Row(Name, Vec<Expr>),
+    /// A table's row, a row's column or a list's item.
+    Index(Box<Expr>, Vec<Expr>),
+    Record(Vec<(Name, Expr)>),
     Field(Box<Expr>, Name),
 }
 
@@ -110,10 +112,16 @@ pub(crate) struct Call {
     pub span: Span,
 }
 
-/// `item for variable in list if filter`
+/// A comprehension. Each loop after the first goes round inside the one before it.
 #[derive(Clone, Debug)]
 pub(crate) struct Each {
     pub item: Expr,
+    pub loops: Vec<Loop>,
+}
+
+/// `for variable in list if filter`
+#[derive(Clone, Debug)]
+pub(crate) struct Loop {
     pub variable: Name,
     pub list: Expr,
     pub filter: Option<Expr>,
@@ -206,10 +214,12 @@ impl Expr {
         }
         match &self.kind {
             ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Bool(_) | ExprKind::Name(_) => Vec::new(),
-            ExprKind::List(all) | ExprKind::And(all) | ExprKind::Or(all) | ExprKind::Row(_, all) => {
-                all.iter().collect()
+            ExprKind::List(all) | ExprKind::And(all) | ExprKind::Or(all) => all.iter().collect(),
+            ExprKind::Each(each) => {
+                let loops = each.loops.iter().flat_map(|own| std::iter::once(&own.list).chain(&own.filter));
+                std::iter::once(&each.item).chain(loops).collect()
             }
-            ExprKind::Each(each) => [&each.item, &each.list].into_iter().chain(&each.filter).collect(),
+            ExprKind::Index(owner, keys) => std::iter::once(&**owner).chain(keys).collect(),
             ExprKind::Range { low, high, step } => {
                 [&**low, high].into_iter().chain(step.as_deref()).collect()
             }
@@ -227,7 +237,9 @@ impl Expr {
                 std::iter::once(&**first).chain(stages.iter().flat_map(|stage| &stage.arguments)).collect()
             }
             ExprKind::Call(call) => call.arguments.iter().collect(),
-            ExprKind::Replace(_, replaced) => replaced.iter().map(|(_, expr)| expr).collect(),
+            ExprKind::Replace(_, named) | ExprKind::Record(named) => {
+                named.iter().map(|(_, expr)| expr).collect()
+            }
         }
     }
 }

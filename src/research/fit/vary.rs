@@ -25,7 +25,10 @@ pub(super) fn varied_cells(text: &str, tree: &Checked) -> Result<Vec<VariedCell>
         ExprKind::Field(owner, column) if let ExprKind::Name(table) = &owner.kind => {
             (&table.text, None, column)
         }
-        ExprKind::Field(owner, column) if let ExprKind::Row(table, keys) = &owner.kind => {
+        ExprKind::Field(owner, column)
+            if let ExprKind::Index(table, keys) = &owner.kind
+                && let ExprKind::Name(table) = &table.kind =>
+        {
             (&table.text, Some(keys), column)
         }
         _ => {
