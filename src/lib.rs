@@ -40,6 +40,7 @@ mod config;
 
 mod readings;
 
+mod unknowns;
 mod versions;
 
 mod plan;

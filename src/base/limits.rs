@@ -18,6 +18,8 @@ pub(crate) const OPERATIONS_OVER_DRAWS: u64 = 100_000_000;
 pub(crate) const DRAWS: u64 = 1_000_000;
 pub(crate) const STATES: u64 = 1_000_000;
 pub(crate) const COMBINATIONS: u64 = 10_000_000;
+/// In simple operations, for each set of unknowns that readings tie together.
+pub(crate) const SOLVING_EFFORT: u64 = 100_000_000_000;
 pub(crate) const NUMBER_BITS: u64 = 4096;
 /// The largest power of ten that fits in `NUMBER_BITS`.
 pub(crate) const NUMBER_DIGITS: i64 = 1233;
@@ -39,3 +41,4 @@ pub(crate) const TOO_MANY_COMBINATIONS: &str = "these ranges are past the limit 
 pub(crate) const TOO_MUCH_DRAWING: &str =
     "past the limit of 100,000,000 operations over all the draws of one reading";
 pub(crate) const RECORD_TOO_LONG: &str = "this record is past the limit of 1 MiB";
+pub(crate) const TOO_MUCH_SOLVING: &str = "past the limit on work, as there are too many combinations to try";

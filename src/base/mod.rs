@@ -3,6 +3,7 @@
 pub(crate) mod escape;
 pub(crate) mod json;
 pub(crate) mod limits;
+pub(crate) mod linked;
 pub(crate) mod names;
 pub(crate) mod no_answer;
 pub(crate) mod problem;

@@ -67,6 +67,20 @@ pub(crate) fn fold_text(text: &str) -> String {
     folded + rest
 }
 
+/// 60 bits. Snapshots depend on it, so it must never change.
+pub(crate) fn stable_hash(text: &str) -> i64 {
+    let mix = |hash: u64, byte: u8| {
+        let hash = (hash ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        hash ^ (hash >> 32)
+    };
+    (text.bytes().chain([0xff; 2]).fold(0xcbf2_9ce4_8422_2325, mix) >> 4) as i64
+}
+
+/// The number that stands for a text wherever only numbers go.
+pub(crate) fn text_code(text: &str) -> i64 {
+    stable_hash(&fold_text(text))
+}
+
 /// How many `-` stand for a run of separators between these two characters.
 fn meaningful_hyphens(before: Option<char>, gap: &str, after: Option<char>) -> usize {
     let written = gap.matches('-').count();

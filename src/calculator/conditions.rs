@@ -9,6 +9,8 @@ use crate::base::problem::{Problem, Problems};
 use crate::base::source::Source;
 use crate::base::wording::{joined, quoted};
 use crate::columns::Column;
+use crate::formula::Formula;
+use crate::formula::syntax::quoted_literal;
 use crate::formula::{Program, Type};
 use crate::grade::Condition;
 use crate::number::Number;
@@ -43,7 +45,7 @@ impl Demand {
         let (name, value) =
             name.strip_suffix(['>', '<']).map_or((name, value), |bare| (bare, &word[bare.len()..]));
         let output = schema.outputs.iter().find(|output| output.field.answers_to(name));
-        if value.contains(',') {
+        if value.contains(',') && !output.is_some_and(|output| output.field.kind.is_text()) {
             return Err(Problem::new(format!("--seen: {} has a comma", quoted(word)))
                 .help("write one plain number, and repeat --seen for each try"));
         }
@@ -58,6 +60,7 @@ impl Demand {
         let condition = match seen.map_err(|problem| problem.about(&format!("--seen {name}")))? {
             Cell::Number(flag) if field.kind == Kind::Bool => format!("{name} == {}", !flag.is_zero()),
             Cell::Number(number) => format!("{name} == {}", number.big()),
+            Cell::Text(text) => format!("{name} == {}", quoted_literal(&text)),
             Cell::Between(low, high) => {
                 let ends = [(">=", low), ("<=", high)].into_iter();
                 joined(ends.filter_map(|(sign, end)| Some(format!("{name} {sign} {}", end?.big()))), " and ")
@@ -85,7 +88,17 @@ impl Requirement {
         let source = demand.source.clone();
         let judge = match version.compiled() {
             Some(compiled) => Judge::Inside(Box::new(Query::new(compiled, source, Some(Type::Bool))?)),
-            None => Judge::Outside(Box::new(Condition::on_readings(source, schema)?)),
+            None => {
+                let condition = Condition::on_readings(Formula::default().with_condition(source)?, schema)?;
+                if let Some(look_back) = condition.program().tree.look_backs.first() {
+                    return Err(Problem::new(format!(
+                        "`{}` needs a set of readings, and cannot be used here",
+                        look_back.name
+                    ))
+                    .into());
+                }
+                Judge::Outside(Box::new(condition))
+            }
         };
         Ok(Self { judge, holds: demand.holds })
     }
@@ -134,6 +147,9 @@ fn judge_outside(condition: &Condition, columns: &[Column], row: usize, outputs:
             if field.kind == Kind::Bool { Cell::Bool(!value.is_zero()) } else { Cell::Number(value.clone()) }
         };
         match outputs.get(index) {
+            Some(Ok(prediction)) if field.kind.is_text() => {
+                prediction.texts.iter().cloned().map(Cell::Text).collect()
+            }
             Some(Ok(prediction)) => prediction.values.iter().map(cell).collect(),
             _ => vec![Cell::Blank],
         }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// What one output can be.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Prediction {
-    /// In rising order.
+    /// In rising order; texts in the order in which they are written.
     pub values: Vec<Number>,
     /// For each value; none unless it is random and owes nothing to an `any`.
     pub chances: Option<Vec<f64>>,
@@ -29,6 +29,25 @@ pub(crate) struct Prediction {
 impl Prediction {
     pub fn of(values: Vec<Number>) -> Self {
         Self { values, ..Self::default() }
+    }
+
+    pub fn position(&self, value: &Number) -> Option<usize> {
+        if self.texts.is_empty() {
+            self.values.binary_search(value).ok()
+        } else {
+            self.values.iter().position(|own| own == value)
+        }
+    }
+
+    /// Takes the values as the codes of texts. `find` gives each text, with a key to sort it by.
+    pub(super) fn name_values<K: Ord>(&mut self, find: impl Fn(&Number) -> Option<(K, Arc<str>)>) {
+        let mut found: Vec<_> = self.values.iter().map(find).zip(0..).collect();
+        found.sort();
+        self.values = found.iter().map(|(_, index): &(_, usize)| self.values[*index].clone()).collect();
+        self.chances =
+            self.chances.take().map(|chances| found.iter().map(|(_, index)| chances[*index]).collect());
+        self.texts =
+            found.into_iter().map(|(own, _)| own.map(|(_, text)| text).unwrap_or_default()).collect();
     }
 
     /// The chances, which for a lone value go without saying.
@@ -116,7 +135,7 @@ impl Gather {
 /// A version that has been asked about numbered batches of inputs.
 pub(crate) struct Predictor<'a> {
     version: &'a ReadyVersion,
-    outputs: usize,
+    schema: Arc<Schema>,
     recording: Option<Recording>,
 }
 
@@ -135,7 +154,7 @@ impl<'a> Predictor<'a> {
         batches: impl Iterator<Item = Result<(Vec<Column>, usize), Problem>>,
     ) -> Result<Self, Problem> {
         let Some(mut recorder) = Recorder::start(version, schema) else {
-            return Ok(Self { version, outputs: schema.outputs.len(), recording: None });
+            return Ok(Self { version, schema: schema.clone(), recording: None });
         };
         for (number, batch) in batches.enumerate() {
             let (columns, count) = batch?;
@@ -143,7 +162,7 @@ impl<'a> Predictor<'a> {
                 break;
             }
         }
-        Ok(Self { version, outputs: schema.outputs.len(), recording: Some(recorder.finish()?) })
+        Ok(Self { version, schema: schema.clone(), recording: Some(recorder.finish()?) })
     }
 
     /// A formula is run only on `rows`; an outside version answers for all that it applies to.
@@ -162,10 +181,16 @@ impl<'a> Predictor<'a> {
         };
         let drawing =
             |output| self.version.compiled().map(|compiled| compiled.drawing(output)).unwrap_or_default();
-        let mut gather = Gather::new(count, (0..self.outputs).map(drawing).collect());
+        let mut gather = Gather::new(count, (0..self.schema.outputs.len()).map(drawing).collect());
         let mut predictions = self.version.predictions(&mut replay);
         predictions.outcomes(columns, count, &rows, Runs::WrittenOut, &mut |outcomes| gather.take(outcomes));
-        gather.finish()
+        let (mut all, vocabulary) = (gather.finish()?, predictions.vocabulary(&self.schema, columns));
+        for (possible, output) in all.iter_mut().flat_map(|row| row.iter_mut().zip(&self.schema.outputs)) {
+            if let (Ok(prediction), true) = (possible, output.field.kind.is_text()) {
+                prediction.name_values(|code| vocabulary.find(code));
+            }
+        }
+        Ok(all)
     }
 
     /// By row, then output; a row that the version does not apply to has none.

@@ -21,6 +21,7 @@ impl Query {
         let name = source.text.trim().to_owned();
         let formula = Arc::new(Formula::clone(compiled.program.formula()).with_condition(source)?);
         let tree = check(&formula, compiled.program.schema(), &[(Formula::CONDITION, wanted)])?;
+        tree.require_no_more_than(compiled.program.schema())?;
         let ty = &tree.results[0].ty;
         let Some(kind) = ty.cell_kind().filter(|kind| !matches!(kind, Kind::List(_))) else {
             let message =
@@ -45,8 +46,9 @@ impl Query {
         let mut answers: Vec<_> = gather.finish()?.into_iter().map(|mut results| results.pop()).collect();
         if self.field.kind == Kind::Text {
             for prediction in answers.iter_mut().flatten().flatten() {
-                prediction.texts =
-                    prediction.values.iter().map(|code| loaded.text(code.to_i64().unwrap_or(0))).collect();
+                prediction.name_values(|code| {
+                    loaded.symbol(code.to_i64()?).map(|(order, text)| (order, text.clone()))
+                });
             }
         }
         Ok(answers)

@@ -109,7 +109,10 @@ impl Assignments {
     }
 
     fn add(&mut self, word: &str, schema: &Schema) -> Result<(), Problem> {
-        let (name, value) = word.split_once('=').ok_or_else(|| {
+        // The name of a look back may hold `==`.
+        let named =
+            schema.input_names().find_map(|name| Some((name, word.strip_prefix(name)?.strip_prefix('=')?)));
+        let (name, value) = named.or(word.split_once('=')).ok_or_else(|| {
             Problem::new(format!("{} is not name=value", quoted(word))).help("write it as in STR=120")
         })?;
         let index = schema.input(name).or(schema.input_called(name)).ok_or_else(|| {

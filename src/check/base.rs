@@ -5,10 +5,12 @@ use super::store::Store;
 use crate::base::problem::{Problem, Problems};
 use crate::config::{FILE_NAME, Project, Suite};
 use crate::gate::{BaseLines, GateInput, SuiteLines};
+use crate::plan::Grounds;
 use crate::plan::{Purpose, Request, Subject, Wanted};
 use crate::snapshot::Basis;
 use crate::system::files::slashed;
 use crate::system::progress::Progress;
+use crate::unknowns::Seniority;
 use crate::versions::Permits;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -74,6 +76,7 @@ impl BaseSuite<'_> {
         self,
         input: &GateInput,
         today: Option<&Subject>,
+        seniority: &Seniority,
         problems: &mut Problems,
     ) -> Option<BaseLines> {
         let needs_current = today.is_none() || input.judged.iter().any(|name| input.current.contains(name));
@@ -97,7 +100,13 @@ impl BaseSuite<'_> {
         let store = failure.keep(Store::open(&self.project.fence, &self.suite.name));
         let base = subject.zip(store).map(|(mut subject, store)| {
             let graded = suite_lines(
-                LineCollector::run(&subject, Basis::BaseReading, self.progress, &mut failure),
+                LineCollector::run(
+                    &subject,
+                    Grounds::Gate(seniority),
+                    Basis::BaseReading,
+                    self.progress,
+                    &mut failure,
+                ),
                 &[&input.today],
             );
             let mut base = BaseLines { graded, ..BaseLines::default() };
@@ -109,9 +118,18 @@ impl BaseSuite<'_> {
             }
             if let Some(today) = today {
                 subject.sets = today.sets.clone();
+                if subject.has_unknowns() {
+                    subject.other_sets = today.other_sets.clone();
+                }
                 // A new reading may need today's config; it then has no stand-in, and is simply added.
                 base.regraded = suite_lines(
-                    LineCollector::run(&subject, Basis::BaseFormula, self.progress, &mut Problems::default()),
+                    LineCollector::run(
+                        &subject,
+                        Grounds::Gate(seniority),
+                        Basis::BaseFormula,
+                        self.progress,
+                        &mut Problems::default(),
+                    ),
                     &[&input.today, &base.graded],
                 );
             }

@@ -6,6 +6,7 @@ use super::record::GradedSet;
 use super::results::Report;
 use super::store::{Store, Stored};
 use super::updates::{Acceptance, Updates};
+use crate::unknowns::Seniority;
 
 use crate::gate::{self, ChangeKind, Coverage, GateInput};
 use crate::plan::Subject;
@@ -24,7 +25,7 @@ pub(super) fn judge_gone_suite(
 ) {
     if let Some(base) = base {
         let mut input = GateInput { is_accept_pending, ..GateInput::default() };
-        input.base = base.gather(&input, None, &mut report.problems);
+        input.base = base.gather(&input, None, &Seniority::default(), &mut report.problems);
         for (version, ruling) in
             gate::judge(&input).into_iter().filter(|(_, ruling)| !ruling.changed.is_empty())
         {
@@ -46,6 +47,8 @@ pub(super) struct Guard<'a> {
     pub sets: BTreeMap<Arc<str>, GradedSet>,
     pub base: Option<BaseSuite<'a>>,
     pub is_accepting: bool,
+    /// Empty where no version has unknowns.
+    pub seniority: Seniority,
 }
 
 impl Guard<'_> {
@@ -161,7 +164,9 @@ impl Guard<'_> {
             }
             self.enter(set, &mut input, report);
         }
-        input.base = self.base.and_then(|base| base.gather(&input, Some(self.subject), &mut report.problems));
+        input.base = self
+            .base
+            .and_then(|base| base.gather(&input, Some(self.subject), &self.seniority, &mut report.problems));
         if let Some(base) = &input.base {
             let known: BTreeSet<&str> = base.graded.all().map(|set_lines| &*set_lines.set).collect();
             let is_pending = |set_lines: &Arc<SetLines>| {

@@ -40,12 +40,24 @@ pub(crate) struct ListedValue {
     pub name: String,
     pub observed: Cell,
     pub grade: Grade,
-    pub predicted: Option<Number>,
+    pub predicted: Option<Cell>,
     pub error: Option<String>,
-    /// Predicted less observed, and that as a percentage of observed.
+    /// Predicted less observed, and that as a percentage of observed; none for text.
     pub difference: Option<Number>,
     pub percent: Option<Number>,
     pub spread: Option<Spread>,
+}
+
+impl ListedValue {
+    pub fn predicted_number(&self) -> Option<Number> {
+        self.predicted.as_ref()?.number()
+    }
+
+    /// The least and the most that were possible; none for text.
+    pub fn ends(&self) -> Option<[&Number; 2]> {
+        let spread = self.spread.as_ref()?;
+        (!matches!(self.observed, Cell::Text(_))).then_some([&spread.least, &spread.most])
+    }
 }
 
 impl Listed {
@@ -72,13 +84,13 @@ impl Listed {
             Some(ListedValue {
                 name: name.to_owned(),
                 grade: graded.grades[output][row],
-                difference: predicted.as_ref().map(|predicted| target.difference(predicted)),
+                difference: predicted.as_ref().and_then(|predicted| target.error(predicted)),
                 percent: predicted
                     .as_ref()
                     .and_then(|predicted| Some(target.percent(predicted)?.significant(6))),
                 spread: graded.spread(output, row).cloned(),
                 observed,
-                predicted,
+                predicted: graded.predicted_cell(batch, output, row),
                 error,
             })
         };

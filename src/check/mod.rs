@@ -10,6 +10,7 @@ mod record;
 mod results;
 mod run;
 mod sample;
+mod seniority;
 mod store;
 mod updates;
 

@@ -5,8 +5,10 @@ use crate::base::no_answer::NoAnswer;
 use crate::base::problem::{Place, Problems};
 use crate::columns::Batch;
 use crate::gate::Coverage;
+use crate::grade::Compiled;
 use crate::grade::{Grade, Graded, Likelihood};
 use crate::odds::Verdict;
+use crate::plan::Grounds;
 use crate::plan::{Judged, Subject, Tally};
 use crate::readings::Set;
 use crate::snapshot::{Basis, LineWriter, SetLines, Texts};
@@ -26,29 +28,38 @@ pub(super) struct Lines {
 
 #[derive(Clone, Default)]
 struct UnderVersion {
+    /// Where they differ from the shared ones, since the version looks back.
+    readings: Option<Texts>,
     values: Texts,
     causes: BTreeMap<usize, NoAnswer>,
     straddling: BTreeSet<usize>,
     likelihood: Likelihood,
 }
 
+fn readings(writer: &LineWriter, batch: &Batch) -> Texts {
+    let mut readings = Texts::default();
+    for row in 0..batch.len() {
+        readings.push(&writer.reading(batch, row));
+    }
+    readings
+}
+
 impl UnderVersion {
-    fn new(writer: &LineWriter, batch: &Batch, graded: Option<&Graded>) -> Self {
+    fn new(writer: &LineWriter, version: &ReadyVersion, batch: &Batch, graded: Option<&Graded>) -> Self {
         let mut values = Texts::default();
         for row in 0..batch.len() {
             values.push(&writer.values(batch, row, graded));
         }
-        Self { values, ..Self::default() }
+        let own_writer = version.compiled().and_then(|Compiled { program, .. }| {
+            LineWriter::looking_back(program.schema(), |input| program.reads(input))
+        });
+        Self { values, readings: own_writer.map(|writer| readings(&writer, batch)), ..Self::default() }
     }
 }
 
 impl Lines {
     fn readings(writer: &LineWriter, batch: &Batch) -> Self {
-        let mut lines = Self { numbers: batch.lines.clone(), ..Self::default() };
-        for row in 0..batch.len() {
-            lines.readings.push(&writer.reading(batch, row));
-        }
-        lines
+        Self { numbers: batch.lines.clone(), readings: readings(writer, batch), versions: Vec::new() }
     }
 
     pub fn of(judged: &Judged) -> Self {
@@ -56,7 +67,9 @@ impl Lines {
         let mut lines = Self::readings(&writer, judged.batch);
         for (version, graded) in judged.subject.versions.iter().zip(judged.graded) {
             let mut own = match graded {
-                Some(graded) if version.declared => UnderVersion::new(&writer, judged.batch, Some(graded)),
+                Some(graded) if version.declared => {
+                    UnderVersion::new(&writer, version, judged.batch, Some(graded))
+                }
                 _ => UnderVersion::default(),
             };
             if version.current
@@ -90,7 +103,11 @@ impl Lines {
     fn uncovered(subject: &Subject, batch: &Batch) -> Self {
         let writer = LineWriter::new(subject.schema());
         Self {
-            versions: vec![UnderVersion::new(&writer, batch, None); subject.versions.len()],
+            versions: subject
+                .versions
+                .iter()
+                .map(|version| UnderVersion::new(&writer, version, batch, None))
+                .collect(),
             ..Self::readings(&writer, batch)
         }
     }
@@ -102,6 +119,9 @@ impl Lines {
         self.versions.resize(other.versions.len(), UnderVersion::default());
         for (all, own) in self.versions.iter_mut().zip(other.versions) {
             all.values.append(&own.values);
+            if let Some(readings) = &own.readings {
+                all.readings.get_or_insert_default().append(readings);
+            }
             all.likelihood.add(&own.likelihood, true);
             all.causes.extend(own.causes.into_iter().map(|(row, cause)| (before + row, cause)));
             all.straddling.extend(own.straddling.into_iter().map(|row| before + row));
@@ -185,7 +205,7 @@ impl LineCollector {
                     version: version.name.clone(),
                     is_current: version.current,
                     basis,
-                    readings: readings.clone(),
+                    readings: own.readings.map_or_else(|| readings.clone(), Arc::new),
                     line_numbers: line_numbers.clone(),
                     values: own.values.into(),
                     causes: own.causes.into(),
@@ -224,12 +244,16 @@ impl LineCollector {
     /// Grades a subject for nothing but its lines.
     pub fn run(
         subject: &Subject,
+        grounds: Grounds,
         basis: Basis,
         progress: &Progress,
         problems: &mut Problems,
     ) -> Vec<GradedSet> {
         let mut collector = Self::default();
-        let tally = subject.grade(progress, problems, Lines::of, |set, lines| collector.add(set, lines));
+        let lines = if basis == Basis::Today { Lines::with_causes } else { Lines::of };
+        let tally = subject.grade(&subject.solve(grounds), progress, problems, lines, |set, lines| {
+            collector.add(set, lines)
+        });
         collector.finish(subject, &tally, basis)
     }
 }

@@ -9,6 +9,7 @@ use crate::grade::{Counts, Graded};
 use crate::odds::Odds;
 use crate::plan::{Subject, Tally};
 use crate::schema::Schema;
+use crate::unknowns::Group;
 use crate::versions::{NotRun, ReadyVersion};
 use std::sync::Arc;
 
@@ -88,6 +89,7 @@ pub struct VersionReport {
     /// In bits.
     pub(crate) surprise: f64,
     pub(crate) odds: Vec<Odds>,
+    pub(crate) unknowns: Vec<Group>,
     pub(crate) listing: Listing,
     pub(crate) ruling: Ruling,
     /// Failed and error values that no snapshot could speak for.
@@ -133,6 +135,7 @@ impl VersionReport {
             spreads: Spreads::default(),
             surprise: 0.0,
             odds: Vec::new(),
+            unknowns: Vec::new(),
             listing: Listing::new(Some(0)),
             ruling: Ruling::default(),
             untracked_failures: 0,

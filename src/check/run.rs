@@ -4,19 +4,24 @@ use super::base::{self, BaseSuite};
 use super::guard::{Guard, judge_gone_suite};
 use super::listing::Entries;
 use super::looseness::Looseness;
+use super::record::GradedSet;
 use super::record::{LineCollector, Lines, with_lines};
 use super::results::{Report, Spreads, SuiteReport, VersionReport};
 use super::sample::{Picked, Sample};
+use super::seniority::seniority;
 use super::store::Store;
 use crate::base::limits::PROBLEMS_LISTED;
 use crate::base::problem::Problem;
+use crate::base::problem::Problems;
 use crate::config::Project;
 use crate::gate::{Change, FailOn};
 use crate::grade::{Counts, Graded, Likelihood};
+use crate::plan::Grounds;
 use crate::plan::{Judged, Plan, Subject, no_readings};
 use crate::readings::Set;
 use crate::snapshot::Basis;
 use crate::system::progress::Progress;
+use crate::unknowns::Seniority;
 use crate::versions::{NotRun, ReadyVersion};
 use rayon::prelude::*;
 use std::path::PathBuf;
@@ -171,21 +176,43 @@ impl Run<'_> {
                 sets: Default::default(),
                 base: self.base_suite(&subject.suite.name),
                 is_accepting: self.settings.accepting,
+                seniority: Seniority::default(),
             };
             if matches!(tracking, Tracking::On | Tracking::BaseOnly) {
                 guard.judged =
                     with_lines(subject, &suite.tally).map(|(_, version)| version.name.clone()).collect();
-                guard.sets = collector
-                    .finish(subject, &suite.tally, Basis::Today)
-                    .into_iter()
-                    .map(|set| (set.key.clone(), set))
-                    .collect();
+                let sets = if subject.has_unknowns() {
+                    self.solved_for_gate(&mut guard, &mut report.problems)
+                } else {
+                    collector.finish(subject, &suite.tally, Basis::Today)
+                };
+                guard.judged.retain(|name| {
+                    sets.iter().all(|set| set.by_version.iter().any(|lines| lines.version == *name))
+                });
+                guard.sets = sets.into_iter().map(|set| (set.key.clone(), set)).collect();
             }
             guard.judge(&mut report);
             warn_of_excused_errors(&mut report);
         }
         report.suites.push(suite);
         report
+    }
+
+    /// The report has the values that serve all the readings best. The gate needs those of the accepted ones.
+    fn solved_for_gate(&self, guard: &mut Guard, problems: &mut Problems) -> Vec<GradedSet> {
+        guard.seniority = seniority(guard.store, guard.base);
+        let grounds = if guard.is_accepting {
+            Grounds::Accepting(&guard.seniority)
+        } else {
+            Grounds::Gate(&guard.seniority)
+        };
+        let mut own = Problems::default();
+        let sets = LineCollector::run(guard.subject, grounds, Basis::Today, self.progress, &mut own);
+        // The files' problems are known by now, so one that is new comes from solving.
+        if !problems.any() {
+            problems.extend(own.errors.listed);
+        }
+        sets
     }
 
     fn grade(
@@ -226,8 +253,9 @@ impl Run<'_> {
                     ),
                 })
             };
-            let needs_lines =
-                matches!(tracking, Tracking::On | Tracking::BaseOnly) && judged.set.key.is_some();
+            let needs_lines = matches!(tracking, Tracking::On | Tracking::BaseOnly)
+                && !subject.has_unknowns()
+                && judged.set.key.is_some();
             BatchYield {
                 versions: judged.graded.iter().enumerate().map(under).collect(),
                 readings: judged.readings(),
@@ -238,29 +266,30 @@ impl Run<'_> {
                 looseness: Looseness::of(judged),
             }
         };
-        let tally = subject.grade(self.progress, &mut report.problems, work, |set, batch| {
-            for (index, (result, own)) in results.iter_mut().zip(batch.versions).enumerate() {
-                let Some(own) = own else { continue };
-                result.counts.add(own.counts);
-                result.by_evidence[set.facts.evidence.unwrap_or_default() as usize].add(own.counts);
-                result.spreads.add(own.spreads);
-                likelihoods[index].add(&own.likelihood, subject.tests_odds(set));
-                result.listing.append(own.entries);
-                if tracking_of(set, index) != Tracking::On {
-                    result.untracked_failures += own.counts.failures();
+        let tally =
+            subject.grade(subject.solutions(), self.progress, &mut report.problems, work, |set, batch| {
+                for (index, (result, own)) in results.iter_mut().zip(batch.versions).enumerate() {
+                    let Some(own) = own else { continue };
+                    result.counts.add(own.counts);
+                    result.by_evidence[set.facts.evidence.unwrap_or_default() as usize].add(own.counts);
+                    result.spreads.add(own.spreads);
+                    likelihoods[index].add(&own.likelihood, subject.tests_odds(set));
+                    result.listing.append(own.entries);
+                    if tracking_of(set, index) != Tracking::On {
+                        result.untracked_failures += own.counts.failures();
+                    }
+                    if tracking_of(set, index) == Tracking::AllAdded {
+                        result.ruling.counts.added += batch.readings;
+                    }
                 }
-                if tracking_of(set, index) == Tracking::AllAdded {
-                    result.ruling.counts.added += batch.readings;
+                if let Some(lines) = batch.lines {
+                    collector.add(set, lines);
                 }
-            }
-            if let Some(lines) = batch.lines {
-                collector.add(set, lines);
-            }
-            if let Some(picked) = batch.picked {
-                sample.add(picked);
-            }
-            looseness.add(batch.looseness);
-        });
+                if let Some(picked) = batch.picked {
+                    sample.add(picked);
+                }
+                looseness.add(batch.looseness);
+            });
         for ((result, has_stopped), mut likelihood) in results.iter_mut().zip(&tally.stopped).zip(likelihoods)
         {
             // One row of a tally that cannot be read may hold most of the tries.
@@ -275,6 +304,9 @@ impl Run<'_> {
                 result.not_run.get_or_insert(NotRun::Stopped);
             }
             report.problems.keep(result.listing.close());
+        }
+        for (index, result) in results.iter_mut().enumerate() {
+            result.unknowns = subject.solutions().groups(index);
         }
         report.results = results;
         report.problems.extend(looseness.warnings(subject));

@@ -5,6 +5,7 @@ use super::output::{Console, Ending, Exit, formats};
 use super::watch::watched;
 use crate::check::{Settings, check};
 use crate::gate::FailOn;
+use crate::plan::Request;
 use crate::plan::{Purpose, no_readings};
 use crate::report::{Format, View, comparison, page};
 use crate::research::compare::{Comparison, compare};
@@ -17,8 +18,8 @@ use std::path::PathBuf;
     after_help = "Examples:\n  theorycheck compare -s hits -f v2 -f v3\n  theorycheck compare -s hits --by skill"
 )]
 pub(super) struct Args {
-    /// Break the score down by this input
-    #[arg(long, value_name = "INPUT")]
+    /// Break the score down by this input, step or expression
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
     by: Option<String>,
     /// List at most N readings fixed, N broken and N still missed
     #[arg(long, value_name = "N")]
@@ -34,7 +35,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Ending {
-    let (plan, progress) = (args.scope.plan(console, Purpose::Grading), Progress::default());
+    let request = Request { by: args.by.clone(), ..args.scope.request(console, Purpose::Grading) };
+    let (plan, progress) = (super::options::plan(&request, console), Progress::default());
     let limit = args.limit.unwrap_or(match args.format {
         Format::Json => usize::MAX,
         Format::Table => 5,
@@ -46,9 +48,7 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     let has_rivals = plan.subjects.iter().any(|subject| subject.versions.len() > 1);
     let subjects = plan.subjects.iter().filter(|subject| subject.versions.len() > 1 || !has_rivals);
     let comparisons: Vec<Comparison> = watched("grading", &progress, || {
-        subjects
-            .filter_map(|subject| compare(subject, args.by.as_deref(), limit, &progress, &mut problems))
-            .collect()
+        subjects.map(|subject| compare(subject, limit, &progress, &mut problems)).collect()
     });
     if !problems.any() && comparisons.iter().all(|comparison| comparison.tally.readings == 0) {
         problems.push(no_readings(comparisons.iter().map(|comparison| &comparison.tally)));

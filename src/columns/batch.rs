@@ -75,6 +75,10 @@ impl Batch {
         (0..self.len()).filter(|row| !hides(*row)).collect()
     }
 
+    pub fn has_value_seen(&self, row: usize) -> bool {
+        self.observed().iter().any(|column| !column.is_blank(row))
+    }
+
     pub fn has_tallies(&self) -> bool {
         self.remarks.iter().any(|remarks| remarks.times.is_some())
     }

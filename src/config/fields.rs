@@ -76,15 +76,20 @@ fn input(entry: &Entry, inputs: &[&str]) -> Field {
 }
 
 fn output(entry: &Entry, tolerance: &Tolerance, inputs: &[Field]) -> Output {
-    entry.allow(&["type", "unit", "tolerance", "aliases", "from", "baseline"]);
+    let index = entry.get("type").and_then(|kind| kind.position_in(&SCALARS, "a type of output"));
+    let kind = SCALARS[index.unwrap_or(1)];
+    let own_keys: &[&str] = match kind {
+        "text" => &[],
+        "choice" => &["values"],
+        _ => &["unit", "tolerance", "baseline"],
+    };
+    entry.allow(&[&["type", "aliases", "from"], own_keys].concat());
     check_name(entry, entry.key);
-    let kinds = [Kind::Int, Kind::Number, Kind::Bool];
-    let index = entry.get("type").and_then(|kind| kind.position_in(&SCALARS[..3], "a type of output"));
     let field = Field {
         unit: entry.string_of("unit"),
         aliases: entry.strings_of("aliases"),
         from: pointer(entry),
-        ..Field::new(entry.key, kinds[index.unwrap_or(1)].clone())
+        ..Field::new(entry.key, scalar_kind(entry, kind))
     };
     let names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
     let baseline = entry.get("baseline").and_then(|baseline| {
@@ -172,15 +177,18 @@ fn record_fields(records: &Entry) -> Vec<Field> {
     fields
 }
 
-fn scalar(entry: &Entry, name: &str, kind: &str) -> Field {
-    let kind = match kind {
+fn scalar_kind(entry: &Entry, kind: &str) -> Kind {
+    match kind {
         "int" => Kind::Int,
         "number" => Kind::Number,
         "bool" => Kind::Bool,
         "text" => Kind::Text,
         _ => Kind::Choice(choices(entry)),
-    };
-    let mut field = Field { unit: entry.string_of("unit"), ..Field::new(name, kind) };
+    }
+}
+
+fn scalar(entry: &Entry, name: &str, kind: &str) -> Field {
+    let mut field = Field { unit: entry.string_of("unit"), ..Field::new(name, scalar_kind(entry, kind)) };
     if field.kind.is_numeric() {
         let bound = |key| entry.get(key)?.number(field.kind.clone(), field.unit.clone());
         (field.min, field.max) = (bound("min"), bound("max"));

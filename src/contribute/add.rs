@@ -7,6 +7,7 @@ use crate::check::Listed;
 use crate::columns::{Batch, Remarks, Row};
 use crate::config::{Evidence, Facts, Project};
 use crate::grade::Graded;
+use crate::plan::Grounds;
 use crate::plan::{Judged, Subject};
 use crate::readings::append::appended;
 use crate::readings::{Format, RowReader, Set};
@@ -94,7 +95,9 @@ impl<'a> Draft<'a> {
         let (name, value) =
             name.strip_suffix(['>', '<']).map_or((name, value), |bare| (bare, &word[bare.len()..]));
         let Some(&slot) = self.reader.slots_called(name).first() else {
-            let names = (0..self.typed.len()).map(|slot| self.reader.slot_name(slot));
+            let names = (0..self.typed.len())
+                .filter(|slot| !self.reader.is_derived(*slot))
+                .map(|slot| self.reader.slot_name(slot));
             return Err(Problem::new(format!("{} is no column of this suite", quoted(name)))
                 .maybe_help(suggestion(name, names)));
         };
@@ -114,6 +117,11 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// The slots of the inputs and outputs that a file can hold.
+    fn columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.reader.output_slots().end).filter(|slot| !self.reader.is_derived(*slot))
+    }
+
     /// The slots to ask for, each with whether it may stay blank. With nothing typed, that is all of them.
     pub fn missing(&self) -> Vec<(usize, Field, bool)> {
         let outputs = self.reader.output_slots();
@@ -125,7 +133,7 @@ impl<'a> Draft<'a> {
             let field = self.reader.field(slot)?;
             (is_asked && self.typed[slot].is_none()).then(|| (slot, field.clone(), !is_needed))
         };
-        (0..outputs.end).filter_map(ask).collect()
+        self.columns().filter_map(ask).collect()
     }
 
     fn row(&self) -> Result<Row, Problems> {
@@ -182,11 +190,7 @@ impl<'a> Draft<'a> {
                     .help("give this reading another"));
                 }
                 if warnings.warnings.total() == 0
-                    && batch
-                        .columns
-                        .iter()
-                        .zip(&cells)
-                        .all(|(column, cell)| column.get(index).folded() == *cell)
+                    && self.columns().all(|slot| batch.columns[slot].get(index).folded() == cells[slot])
                 {
                     warnings.push(
                         Problem::new(format!("this is a duplicate of {}; it is added all the same", place()))
@@ -216,7 +220,7 @@ impl<'a> Draft<'a> {
         let (batches, problems_now) = self.read(&[Arc::new(trial)]);
         let (set, batch) = batches.last()?;
         let last = batch.select(&[batch.len() - 1]);
-        let has_cells = last.columns.iter().zip(&row.cells).all(|(column, (cell, _))| column.get(0) == *cell);
+        let has_cells = self.columns().all(|slot| last.columns[slot].get(0) == row.cells[slot].0);
         let counted = |remarks: &Remarks| Remarks { times: remarks.times.or(Some(1)), ..remarks.clone() };
         let is_same = has_cells && counted(last.remarks(0)) == counted(&row.remarks);
         (is_same && count(&batches) == readings + 1 && problems_now <= problems).then(|| (set.clone(), last))
@@ -245,6 +249,7 @@ impl<'a> Draft<'a> {
             let help = "mend what `theorycheck check` says of the set, or name another file";
             return Err(problem.in_file(&self.set.name).help(help).into());
         };
+        let solutions = self.subject.solve(Grounds::Newcomer(&batch));
         commit_durably(trial, &path).map_err(failed)?;
 
         let listed = |judged: &Judged| {
@@ -253,7 +258,7 @@ impl<'a> Draft<'a> {
             };
             judged.ran().map(under).collect()
         };
-        let grades = self.subject.judge_alone(&set, &batch, listed).unwrap_or_else(|problems| {
+        let grades = self.subject.judge_alone(&solutions, &set, &batch, listed).unwrap_or_else(|problems| {
             warnings.extend(problems.errors.listed.into_iter().map(Problem::warning));
             Vec::new()
         });

@@ -266,7 +266,7 @@ impl Starter {
         )?;
         let suite = trial.suite(&self.suite)?;
         let mut problems = Problems::default();
-        Reader::new(suite)?.scan(
+        Reader::new(suite, Default::default())?.scan(
             &[Arc::new(self.set.clone())],
             &Progress::default(),
             |_, _, _| (),

@@ -22,16 +22,6 @@ pub(super) struct Drawing<'a> {
     pub lazy_variables: FxHashSet<usize>,
 }
 
-/// The node and all that is written inside it.
-fn written(node: &Node) -> Vec<&Node> {
-    let (mut nodes, mut next) = (vec![node], 0);
-    while let Some(&own) = nodes.get(next) {
-        nodes.extend(&own.operands);
-        next += 1;
-    }
-    nodes
-}
-
 impl<'a> Drawing<'a> {
     pub fn new(tree: &'a Checked) -> Self {
         let (homes, uses, repeated, replaced_steps, lazy_variables) = Default::default();
@@ -54,7 +44,7 @@ impl<'a> Drawing<'a> {
             .chain(&tree.results)
             .map(|node| (None, node));
         for (user, root) in steps.chain(others) {
-            written(root).into_iter().for_each(|node| drawing.note(user, node));
+            root.written().into_iter().for_each(|node| drawing.note(user, node));
         }
         drawing
     }
@@ -64,7 +54,7 @@ impl<'a> Drawing<'a> {
             NodeKind::Draw(_) => self.has_draws = true,
             NodeKind::Each(_) | NodeKind::Fold { .. } => {
                 let step = |own: &Node| if let NodeKind::Step(step) = own.kind { Some(step) } else { None };
-                self.repeated.extend(written(node).into_iter().filter_map(step));
+                self.repeated.extend(node.written().into_iter().filter_map(step));
             }
             NodeKind::Step(step) => {
                 self.homes.entry(*step).or_insert(user).take_if(|home| Some(*home) != user);
@@ -96,7 +86,8 @@ impl<'a> Drawing<'a> {
             NodeKind::Step(step)
                 if self.uses[&step] == 1
                     && !self.replaced_steps.contains(&step)
-                    && !self.repeated.contains(&step) =>
+                    && !self.repeated.contains(&step)
+                    && self.tree.stand_in(step).is_none() =>
             {
                 self.tree.steps[step].as_ref().unwrap_or(node)
             }

@@ -41,6 +41,10 @@ pub(super) fn replacement_key(step: &str) -> String {
     text(&format!("step {step}"))
 }
 
+pub(super) fn input_member(name: &str) -> String {
+    if identifier(name) == name { format!("input.{name}") } else { format!("input[{}]", text(name)) }
+}
+
 fn operator_name(operator: Operator) -> &'static str {
     ["$.add", "$.sub", "$.mul", "$.div", "$.floorDiv", "$.mod", "$.pow", "$.min", "$.max"][operator as usize]
 }
@@ -146,10 +150,9 @@ impl<'a> Writer<'a> {
             NodeKind::Bool(flag) => flag.to_string(),
             NodeKind::Function(function) => text(tree.function_name(*function)),
             NodeKind::Table | NodeKind::Invalid => text(node.ty.describe()),
-            NodeKind::Input(input) => match tree.input_name(*input) {
-                name if identifier(name) == name => format!("input.{name}"),
-                name => format!("input[{}]", text(name)),
-            },
+            NodeKind::Input(input) => input_member(tree.input_name(*input)),
+            NodeKind::History(name) => input_member(name),
+            NodeKind::Unknown => unreachable!("an input stands in for every unknown"),
             NodeKind::Variable(variable) if self.drawing.lazy_variables.contains(variable) => {
                 self.variable(*variable) + "()"
             }

@@ -1,5 +1,6 @@
 //! A whole formula as a function, and as an ES module around that.
 
+use super::expressions::input_member;
 use super::expressions::{Writer, replacement_key};
 use super::fields::field_json;
 use super::literals::{comment, identifier, text};
@@ -46,6 +47,7 @@ pub(crate) fn module(subject: &Subject, version: &ReadyVersion) -> Result<String
         .iter()
         .map(|applies| format!("{}\n", comment(&format!("It applies only where {}.", applies.text()))));
     let inputs: String = (0..schema.inputs.len())
+        .filter(|input| !schema.inputs[*input].role.is_derived() || program.reads(*input))
         .map(|input| format!("  {},\n", script_json(&field_json(subject, input))))
         .collect();
     let outputs = schema
@@ -57,7 +59,7 @@ pub(crate) fn module(subject: &Subject, version: &ReadyVersion) -> Result<String
         "{}\n{}// Written by `theorycheck export`: change the formula, not this file.\n\n\
          /**\n * The outputs for one set of inputs. An output that is drawn at random is the sorted array of its\n \
          * possible values, and one with no answer is null. Throws a RangeError for an input that is wrong.\n \
-         * @param {{Record<string, unknown>}} inputs\n * @returns {{Record<string, number | number[] | null>}}\n */\n\
+         * @param {{Record<string, unknown>}} inputs\n * @returns {{Record<string, number | string | (number | string)[] | null>}}\n */\n\
          export function predict(inputs) {{\n  return predictWith({{ numbers: \"{}\", inputs: INPUTS, outputs: [{}], formula: FORMULA }}, inputs);\n}}\n\n\
          const FORMULA = {};\n\nconst INPUTS = [\n{inputs}];\n\n// What follows is the same for every formula.\n\n{}",
         comment(&title),
@@ -70,8 +72,11 @@ pub(crate) fn module(subject: &Subject, version: &ReadyVersion) -> Result<String
 }
 
 fn step_code(tree: &Checked, writer: &Writer, step: usize) -> String {
-    let (name, mut value) =
-        (tree.definition_name(step), joined(tree.steps[step].iter().map(|value| writer.expr(value, 2)), ""));
+    let name = tree.definition_name(step);
+    let mut value = match tree.stand_in(step) {
+        Some(_) => input_member(name),
+        None => joined(tree.steps[step].iter().map(|value| writer.expr(value, 2)), ""),
+    };
     if writer.drawing.replaced_steps.contains(&step) {
         value = format!("input[{}] ?? {value}", replacement_key(name));
     }

@@ -32,6 +32,13 @@ pub(crate) enum Law {
     Successes,
 }
 
+/// What is looked for in the rows before a reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Looking {
+    Previous,
+    Since,
+}
+
 /// What is wanted of an expression whose random draws are made afresh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Afresh {
@@ -59,6 +66,7 @@ pub(crate) enum Action {
     Reverse,
     Bracket,
     Interpolate,
+    LookBack(Looking),
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -163,6 +171,18 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     called("again", "x", Action::Afresh(Afresh::Again), "`x` with its random draws made afresh"),
     called("chance", "condition", Action::Afresh(Afresh::Chance), "how likely the condition is"),
     called("mean", "x", Action::Afresh(Afresh::Mean), "the expected value"),
+    called(
+        "previous",
+        "column, first",
+        Action::LookBack(Looking::Previous),
+        "what the row before recorded; in a set's first row, `first`",
+    ),
+    called(
+        "since",
+        "condition",
+        Action::LookBack(Looking::Since),
+        "how many rows ago the condition last held; if it never did, the row's position",
+    ),
     entry(
         "given",
         "input",

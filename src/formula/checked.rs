@@ -5,12 +5,14 @@ use super::bound_table::BoundTable;
 use super::builtins::{Afresh, Builtin, Law, Unary};
 use super::lanes::lists::Side;
 use super::load::Formula;
+use super::look_back::LookBack;
 use super::resolve::Resolved;
 use super::syntax::{Comparison, Operator, Span};
 use super::types::{Function, Type};
 use crate::base::problem::Problem;
 use crate::number::Pair;
 use crate::number::{Number, Rounding};
+use crate::schema::Role;
 use crate::schema::Schema;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -18,6 +20,7 @@ use std::sync::Arc;
 #[derive(Debug)]
 pub(crate) struct Checked {
     pub formula: Arc<Formula>,
+    /// The one that was given, with a further input for each unknown and look back that it lacked.
     pub schema: Arc<Schema>,
     pub names: Resolved,
     /// For each of the inputs in `names`, its column in the schema; none if no reading gives it.
@@ -28,6 +31,7 @@ pub(crate) struct Checked {
     /// The name of each variable; none for one that only keeps a value from being worked out twice.
     pub variables: Vec<Option<String>>,
     pub tables: Vec<BoundTable>,
+    pub look_backs: Vec<LookBack>,
     /// The steps that were asked for.
     pub results: Vec<Node>,
     pub warnings: Vec<Problem>,
@@ -71,6 +75,10 @@ pub(crate) enum NodeKind {
     },
     /// The value as written, then the values and ranges that `fit` may try.
     Param,
+    /// The range or list of what it may be. Its value comes from the input of its name.
+    Unknown,
+    /// The input of this name, which holds what `previous` or `since` found.
+    History(String),
     /// A value for each of these variables, then what uses them.
     Let(Vec<usize>),
 
@@ -169,6 +177,16 @@ pub(crate) enum Replaced {
 }
 
 impl Node {
+    /// The node and all that is written inside it.
+    pub fn written(&self) -> Vec<&Self> {
+        let (mut nodes, mut next) = (vec![self], 0);
+        while let Some(&own) = nodes.get(next) {
+            nodes.extend(&own.operands);
+            next += 1;
+        }
+        nodes
+    }
+
     pub fn new(kind: NodeKind, operands: Vec<Self>, ty: Type, span: Span) -> Self {
         Self { kind, operands, ty, span }
     }
@@ -198,6 +216,19 @@ impl Checked {
             Replaced::Input(input) => self.input_name(input),
             Replaced::Step(step) => self.definition_name(step),
         }
+    }
+
+    /// The input that stands in for a step: an unknown, or one that is given a value.
+    pub fn stand_in(&self, step: usize) -> Option<usize> {
+        let column = self.schema.input(self.definition_name(step))?;
+        let is_unknown = matches!(self.steps[step].as_ref()?.kind, NodeKind::Unknown);
+        (is_unknown || self.schema.inputs[column].role == Role::Step).then_some(column)
+    }
+
+    /// For a formula that is to run on the columns of `schema`, and can be given no others.
+    pub fn require_no_more_than(&self, schema: &Schema) -> Result<(), Problem> {
+        let Some(lacking) = self.schema.inputs.get(schema.inputs.len()) else { return Ok(()) };
+        Err(Problem::new(format!("`{}` needs a set of readings, and cannot be used here", lacking.name)))
     }
 
     /// Whether `again`, `chance` or `mean` is written anywhere.
@@ -263,6 +294,7 @@ impl Checked {
         }
         nodes.into_iter().filter_map(move |node| match node.kind {
             NodeKind::Input(input) if !replaced.contains(&Replaced::Input(input)) => self.columns[input],
+            NodeKind::History(ref name) => self.schema.input(name),
             _ => None,
         })
     }

@@ -125,11 +125,16 @@ impl Formula {
     /// This formula with one more step, which can use all its others.
     pub fn with_question(mut self, step: &str, source: Arc<Source>) -> Result<Self, Problem> {
         let value = parse_expression(&source, self.parts.len())?;
+        self.parts.push(FormulaFile { source, extends: None, numbers: None, definitions: Vec::new() });
+        Ok(self.with_step(step, value))
+    }
+
+    /// `value` must be written in one of the formula's files.
+    pub fn with_step(mut self, step: &str, value: Expr) -> Self {
         let name = Name { text: step.to_owned(), span: value.span };
         let definition = Definition { name, span: value.span, body: Body::Step(value) };
         self.definitions.insert(step.to_owned(), Arc::new(definition));
-        self.parts.push(FormulaFile { source, extends: None, numbers: None, definitions: Vec::new() });
-        Ok(self)
+        self
     }
 
     pub fn with_condition(self, source: Arc<Source>) -> Result<Self, Problem> {
@@ -153,9 +158,9 @@ impl Formula {
     }
 
     pub fn has_value(&self, name: &str) -> bool {
-        self.definitions
-            .get(name)
-            .is_some_and(|definition| matches!(definition.body, Body::Step(_) | Body::Param { .. }))
+        self.definitions.get(name).is_some_and(|definition| {
+            matches!(definition.body, Body::Step(_) | Body::Param { .. } | Body::Unknown { .. })
+        })
     }
 
     /// Every file that the formula was read from.

@@ -11,6 +11,7 @@ mod ir;
 mod knobs;
 mod lanes;
 mod load;
+mod look_back;
 mod resolve;
 mod run;
 mod specialize;
@@ -22,11 +23,12 @@ pub(crate) use bound_table::BoundTable;
 pub(crate) use check::{Goal, check, infer_inputs};
 pub(crate) use checked::{Cases, Checked, Instance, Node, NodeKind, Replaced};
 pub(crate) use compile::{Options, compile};
-pub(crate) use ir::{Block, Drawing, Program};
+pub(crate) use ir::{Block, Drawing, Program, Unknown};
 pub(crate) use knobs::{CellAddress, Freedom, Knob, KnobSettings, Site, VariedCell};
-pub(crate) use lanes::Lanes;
 pub(crate) use lanes::lists::Side;
+pub(crate) use lanes::{Lanes, Symbols};
 pub(crate) use load::{Files, Formula};
+pub(crate) use look_back::LookBack;
 pub(crate) use resolve::Meaning;
 pub(crate) use run::{
     Event, EventKind, ExposedDraw, FormulaPart, Loaded, Outcomes, Part, Runs, Sink, Staged, Swept, Tape,

@@ -1,7 +1,9 @@
 //! What each name means. This is the only place where a name is looked up.
 
 use super::builtins::{self, BUILTINS, Builtin};
+use super::builtins::{Action, Looking};
 use super::load::Formula;
+use super::syntax::Call;
 use super::syntax::{Body, Definition, Expr, ExprKind, Name, Span};
 use super::syntax::{Each, Loop};
 use crate::base::names::closest;
@@ -30,6 +32,16 @@ pub(crate) struct Resolved {
     pub order: Vec<usize>,
     /// For each definition, whether another one uses it.
     pub used: Vec<bool>,
+}
+
+impl Resolved {
+    /// Where the call is of `previous` or `since`.
+    pub fn looking(&self, call: &Call) -> Option<Looking> {
+        match self.meanings.get(&call.name.span)? {
+            Meaning::Builtin(Builtin { action: Action::LookBack(looking), .. }) => Some(*looking),
+            _ => None,
+        }
+    }
 }
 
 /// How a name is used, which decides between an input and a built-in that are spelt alike.
@@ -139,6 +151,9 @@ impl<'a> Resolver<'a> {
                 self.introduce(parameter);
             }
         }
+        if let Body::Unknown { by, .. } = &definition.body {
+            by.iter().for_each(|key| self.key(key));
+        }
         for expr in definition.body.expressions() {
             self.expr(expr);
         }
@@ -152,7 +167,12 @@ impl<'a> Resolver<'a> {
     fn expr(&mut self, expr: &'a Expr) {
         match &expr.kind {
             ExprKind::Name(name) => self.name(name, Use::Value),
-            ExprKind::Call(call) => self.name(&call.name, Use::Applied),
+            ExprKind::Call(call) => {
+                self.name(&call.name, Use::Applied);
+                if self.resolved.looking(call).is_some() {
+                    return deeper(|| self.look_back(call));
+                }
+            }
 
             ExprKind::Pipeline(_, stages) => {
                 stages.iter().for_each(|stage| self.name(&stage.name, Use::Applied))
@@ -166,6 +186,39 @@ impl<'a> Resolver<'a> {
         }
         for child in expr.children() {
             deeper(|| self.expr(child));
+        }
+    }
+
+    /// The first argument is worked out apart, on the earlier rows, where an output is the value seen. So it
+    /// makes no circle, and is looked at here only to infer inputs.
+    fn look_back(&mut self, call: &'a Call) {
+        let Some((subject, rest)) = call.arguments.split_first() else { return };
+        if let Some(local) =
+            subject.names().into_iter().find(|name| self.locals.iter().any(|local| local.text == name.text))
+        {
+            let message = format!(
+                "`{}` looks at other rows, so it cannot use the parameter or loop variable `{}`",
+                call.name.text, local.text
+            );
+            self.problems.push(self.formula.problem(local.span, message));
+        }
+        if self.declared.is_none() {
+            let uses = self.uses.len();
+            self.expr(subject);
+            self.uses.truncate(uses);
+        }
+        rest.iter().for_each(|argument| self.expr(argument));
+    }
+
+    /// What tells an unknown's groups apart.
+    fn key(&mut self, name: &Name) {
+        if self.formula.definitions.contains_key(&name.text) {
+            let message = format!("`{}` is defined here, and only an input can tell groups apart", name.text);
+            return self.problems.push(self.formula.problem(name.span, message));
+        }
+        match self.input(name) {
+            Some(input) => _ = self.resolved.meanings.insert(name.span, input),
+            None => self.undefined(name, Use::Value),
         }
     }
 

@@ -163,7 +163,7 @@ impl Change {
             return Vec::new();
         };
         let mut edits = Vec::new();
-        if old.content() != new.content() || old.times() != new.times() {
+        if old.content() != new.content() || old.times() != new.times() || old.has_other_history(new) {
             let entries = [old.entry(), new.entry()];
             let inputs = entries.each_ref().map(|entry| entry.inputs.iter().cloned().collect());
             let seen = entries.each_ref().map(|entry| {
@@ -192,7 +192,8 @@ fn is_edited(old: &Line, new: &Line) -> bool {
     }
     let is_written_alike = old.reading() == new.reading() && old.seen().eq(new.seen());
     old.is_disputed() != new.is_disputed()
-        || (!is_written_alike && (old.times() != new.times() || old.content() != new.content()))
+        || (!is_written_alike
+            && (old.times() != new.times() || old.content() != new.content() || old.has_other_history(new)))
 }
 
 fn differences([old, new]: [BTreeMap<String, String>; 2]) -> Vec<(String, Option<String>, Option<String>)> {
@@ -229,8 +230,9 @@ fn movement(observed: &Cell, old: &Outcome, new: &Outcome) -> Option<ChangeKind>
     Some(match (old.distance(observed), new.distance(observed)) {
         (Some(before), Some(after)) if after > before => ChangeKind::Regressed,
         (Some(before), Some(after)) if after < before => ChangeKind::Improved,
-        (Some(_), Some(_)) => (old.predicted() != new.predicted() || old.draws() != new.draws())
-            .then_some(ChangeKind::Shifted)?,
+        (Some(_), Some(_)) => (old.predicted().map(Cell::code) != new.predicted().map(Cell::code)
+            || old.draws() != new.draws())
+        .then_some(ChangeKind::Shifted)?,
         _ if old == new => return None,
         // No longer skipped, and wrong: that must not pass for an improvement.
         (None, Some(_)) if *old == Outcome::Skipped && new.grade() == Grade::Failed => ChangeKind::Regressed,

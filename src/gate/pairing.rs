@@ -8,6 +8,8 @@ use std::hash::{BuildHasher, Hash};
 pub(super) fn pair(old: &[Line], new: &[Line]) -> Vec<Option<usize>> {
     let mut pairing = Pairing::new(old, new);
     pairing.by(|line| Some((line.set(), line.reading(), line.values())));
+    pairing
+        .by(|line| Some((line.set(), line.reading(), line.seen().collect::<Vec<_>>(), line.is_disputed())));
     pairing.by(|line| Some((line.set(), line.id(), line.content(), line.times(), line.is_disputed())));
     pairing.by(|line| Some((line.set(), line.id(), line.content())));
     pairing.by(|line| Some((line.reading(), line.values())));

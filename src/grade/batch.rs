@@ -4,6 +4,7 @@ use super::compiled::Predictions;
 use super::condition::Condition;
 use super::drawing::grade_draws;
 use super::graded::Graded;
+use super::graded::Solved;
 use super::grades::Grade;
 use super::likelihood::Likelihood;
 use super::selection::{Aside, Selection};
@@ -15,7 +16,7 @@ use crate::number::Model;
 use crate::schema::{Output, Schema, Tolerance};
 
 pub(crate) fn grade(
-    predictions: Predictions,
+    mut predictions: Predictions,
     applies: Option<&Condition>,
     schema: &Schema,
     batch: &Batch,
@@ -32,12 +33,20 @@ pub(crate) fn grade(
     };
     let aside = selection.under(applies, batch);
     let likelihood = Likelihood::default();
-    let mut graded =
-        Graded { grades: Vec::new(), predicted: Vec::new(), aside, drawn: None, likelihood, model };
+    let mut graded = Graded {
+        grades: Vec::new(),
+        predicted: Vec::new(),
+        aside,
+        drawn: None,
+        likelihood,
+        model,
+        solved: Solved::default(),
+    };
     match certain {
         Some(predicted) => graded.predicted = predicted,
-        None => grade_draws(predictions, applies, schema, batch, &mut graded),
+        None => grade_draws(&mut predictions, applies, schema, batch, &mut graded),
     }
+    graded.likelihood.vocabulary = predictions.vocabulary(schema, batch.inputs());
     set_refused_aside(&mut graded, batch);
     for ((output, observed), predicted) in schema.outputs.iter().zip(batch.observed()).zip(&graded.predicted)
     {

@@ -2,9 +2,11 @@
 
 use super::memory::Memory;
 use super::nearest::Predicted;
+use super::vocabulary::Vocabulary;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problems;
 use crate::columns::Column;
+use crate::formula::Symbols;
 use crate::formula::{
     Drawing, Formula, Knob, Loaded, Options, Part, Program, Runs, Sink, Staged, Tape, Throw, Type, Values,
     check, compile,
@@ -16,6 +18,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 /// Answers that something other than a formula gave, to be taken in the order in which they were asked for.
 pub(crate) trait Recorded {
     fn outcomes(&mut self, rows: &[usize], sink: Sink);
+
+    /// The texts among the answers taken so far.
+    fn symbols(&self) -> Arc<Symbols>;
 }
 
 /// Where a version's predictions come from.
@@ -31,6 +36,15 @@ impl<'a> Predictions<'a> {
             Self::Formula(compiled) => compiled.outcomes(inputs, count, rows, runs, sink),
             Self::Recorded(answers) => answers.outcomes(rows, sink),
         }
+    }
+
+    /// For the outcomes that have been asked for with these inputs.
+    pub fn vocabulary(&self, schema: &Schema, inputs: &[Column]) -> Vocabulary {
+        let own = match self {
+            Self::Formula(compiled) => compiled.program.symbols.clone(),
+            Self::Recorded(answers) => answers.symbols(),
+        };
+        Vocabulary::new(schema, own, inputs)
     }
 
     pub fn formula(&self) -> Option<&'a Compiled> {

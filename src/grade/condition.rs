@@ -1,12 +1,13 @@
-//! A yes-or-no question about a reading: `applies`, or `--where`.
+//! A yes-or-no question about a reading: `applies`, `--where`, or what `since` looks for.
 
+use super::expression::{compile_question, with_values_seen};
 use super::hidden::{DrawnInputs, InputDraws, hiding};
 use crate::base::limits::TOO_MANY_DRAWS;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problems;
 use crate::base::source::Source;
 use crate::columns::Column;
-use crate::formula::{Formula, Loaded, NodeKind, Options, Program, Type, Values, check, compile};
+use crate::formula::{Formula, Loaded, NodeKind, Program, Type, Values};
 use crate::number::Number;
 use crate::schema::{Cell, Choices, Field, Schema};
 use std::collections::BTreeSet;
@@ -25,26 +26,22 @@ pub(crate) type Truth = Result<bool, NoAnswer>;
 
 impl Condition {
     pub fn on_inputs(source: Arc<Source>, schema: &Arc<Schema>) -> Result<Self, Problems> {
-        let formula = Arc::new(Formula::default().with_condition(source)?);
-        let tree = check(&formula, schema, &[(Formula::CONDITION, Some(Type::Bool))])?;
-        let (program, _) = compile(&Arc::new(tree), Options::default())?;
-        if program.block.draws() {
-            return Err(formula
-                .problem(
-                    formula.definitions[0].span,
-                    "a condition on readings cannot use `any` or a random draw",
-                )
-                .into());
-        }
+        let program = compile_question(Formula::default().with_condition(source)?, schema, Some(Type::Bool))?;
+        program.tree.require_no_more_than(schema)?;
         Ok(Self { program, first_seen: schema.inputs.len() })
     }
 
-    /// Over a batch's whole columns: an output's name stands for the value seen.
-    pub fn on_readings(source: Arc<Source>, schema: &Schema) -> Result<Self, Problems> {
-        let seen = schema.outputs.iter().map(|output| Field { optional: true, ..output.field.clone() });
-        let columns =
-            Schema { inputs: schema.inputs.iter().cloned().chain(seen).collect(), ..Schema::default() };
-        Ok(Self { first_seen: schema.inputs.len(), ..Self::on_inputs(source, &Arc::new(columns))? })
+    /// Over a batch's whole columns: an output's name stands for the value seen. `formula` has it as its condition.
+    pub fn on_readings(formula: Formula, schema: &Schema) -> Result<Self, Problems> {
+        let program = compile_question(formula, &with_values_seen(schema), Some(Type::Bool))?;
+        if let Some(unknown) = program.unknowns.first() {
+            let message = format!(
+                "this depends on the unknown `{}`, which is only solved once the readings are chosen",
+                unknown.name
+            );
+            return Err(program.formula().problem(program.tree.results[0].span, message).into());
+        }
+        Ok(Self { program, first_seen: schema.inputs.len() })
     }
 
     pub fn text(&self) -> &str {

@@ -30,20 +30,20 @@ struct Hidden {
 }
 
 pub(super) fn grade_draws(
-    mut predictions: Predictions,
+    predictions: &mut Predictions,
     applies: Option<&Condition>,
     schema: &Schema,
     batch: &Batch,
     graded: &mut Graded,
 ) {
     let rows = graded.aside.rows(batch.len());
-    let (mut grader, mut hidden) = (Grader::new(&predictions, schema, batch, graded), Hidden::default());
+    let (mut grader, mut hidden) = (Grader::new(predictions, schema, batch, graded), Hidden::default());
     questions(schema, applies, batch.inputs(), &rows, &mut |question| {
         match question {
-            Question::Plain(rows) => grader.grade_plain(&mut predictions, rows),
+            Question::Plain(rows) => grader.grade_plain(predictions, rows),
             Question::TooManyDraws(row) => grader.refuse(row, NoAnswer::refusal(TOO_MANY_DRAWS)),
             Question::Hidden { row, drawn, is_last } => {
-                hidden.ask(&mut predictions, drawn, grader.drawing.iter().any(|drawing| drawing.random));
+                hidden.ask(predictions, drawn, grader.drawing.iter().any(|drawing| drawing.random));
                 // A recorded version was asked for them all, and its answers must be passed over in turn.
                 if !is_last && (hidden.refusal.is_none() || predictions.formula().is_none()) {
                     return true;

@@ -13,6 +13,7 @@ use crate::formula::{Loaded, Tape, Values};
 use crate::number::{Model, Number};
 use crate::odds::Spread;
 use crate::schema::{Cell, Schema};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 pub(crate) struct Graded {
@@ -24,6 +25,31 @@ pub(crate) struct Graded {
     pub(super) drawn: Option<Drawn>,
     pub likelihood: Likelihood,
     pub model: Model,
+    pub solved: Solved,
+}
+
+/// The values of a version's unknowns in the rows of one batch.
+#[derive(Clone, Default)]
+pub(crate) struct Solved {
+    /// Each with the input that it fills.
+    pub columns: Vec<(usize, Column)>,
+    /// For each row, its share of the bits that it takes to tell its groups' values.
+    pub bits: Vec<f64>,
+}
+
+impl Solved {
+    pub fn fill(&self, columns: &mut [Column]) {
+        for (input, column) in &self.columns {
+            columns[*input] = column.clone();
+        }
+    }
+    pub fn filled<'a>(&self, batch: &'a Batch) -> Cow<'a, Batch> {
+        let mut batch = Cow::Borrowed(batch);
+        if !self.columns.is_empty() {
+            self.fill(&mut batch.to_mut().columns);
+        }
+        batch
+    }
 }
 
 /// What there is to say of a batch's draws.
@@ -49,6 +75,12 @@ impl Drawn {
 }
 
 impl Graded {
+    /// For the grades of a batch that was filled in with these values.
+    pub fn under(mut self, solved: Solved) -> Self {
+        let counted = solved.bits.iter().enumerate().filter(|(row, _)| self.worst(*row) > Grade::Skipped);
+        self.likelihood.surprise += counted.map(|(_, bits)| bits).sum::<f64>();
+        Self { solved, ..self }
+    }
     pub fn counts(&self) -> Counts {
         let mut counts = Counts::default();
         self.grades.iter().for_each(|grades| counts.add(Counts::of(grades)));
@@ -60,7 +92,7 @@ impl Graded {
     }
 
     /// `worst` for every row.
-    pub fn worst_grades(&self) -> std::borrow::Cow<'_, [Grade]> {
+    pub fn worst_grades(&self) -> Cow<'_, [Grade]> {
         match &self.grades[..] {
             [only] => only.into(),
             several => (0..several[0].len()).map(|row| self.worst(row)).collect(),
@@ -74,6 +106,15 @@ impl Graded {
             Some(Aside::Undecided(cause) | Aside::Refused(cause)) => Some(Err(cause.clone())),
             Some(_) => None,
         }
+    }
+
+    /// The prediction as a report shows it, for a value that was seen; none where there is none.
+    pub fn predicted_cell(&self, batch: &Batch, output: usize, row: usize) -> Option<Cell> {
+        Some(
+            self.likelihood
+                .vocabulary
+                .like(&batch.observed()[output].get(row), self.predicted(output, row)?.ok()?),
+        )
     }
 
     /// What else was possible; none where nothing was drawn.
@@ -101,8 +142,11 @@ impl Graded {
 
     /// Of all a row's values, as many times as it stands for.
     pub fn surprise(&self, batch: &Batch, row: usize) -> f64 {
+        let for_unknowns =
+            if self.worst(row) > Grade::Skipped { self.solved.bits.get(row).copied() } else { None };
         batch.times(row) as f64
             * (0..self.grades.len()).map(|output| self.bits(batch, output, row)).sum::<f64>()
+            + for_unknowns.unwrap_or(0.0)
     }
 
     /// The choices under which the formula, or a traced copy of it, gives the row's predictions.
@@ -121,10 +165,14 @@ impl Graded {
     pub fn settled_inputs(&self, schema: &Schema, batch: &Batch, row: usize) -> Vec<Cell> {
         let combination =
             self.drawn.as_ref().and_then(|drawn| drawn.combinations.get(&row).copied()).unwrap_or(0);
-        InputDraws::settled(&schema.inputs, &batch.input_cells(row), combination)
+        let mut cells = batch.input_cells(row);
+        for (input, column) in &self.solved.columns {
+            cells[*input] = column.get(row);
+        }
+        InputDraws::settled(&schema.inputs, &cells, combination)
     }
 
-    /// The hidden inputs and the formula's draws, as they matched best.
+    /// The unknowns, the hidden inputs and the formula's draws, as they matched best.
     pub fn hidden_values(
         &self,
         formula: Option<&Compiled>,
@@ -132,15 +180,24 @@ impl Graded {
         batch: &Batch,
         row: usize,
     ) -> Vec<(String, Cell)> {
+        let named = |(input, column): &(usize, Column)| (schema.inputs[*input].name.clone(), column.get(row));
+        let mut values: Vec<_> = self
+            .solved
+            .columns
+            .iter()
+            .map(named)
+            .filter(|(_, cell)| *cell != Cell::Blank && self.worst(row) > Grade::Skipped)
+            .collect();
         if self.drawn.as_ref().is_none_or(|drawn| !drawn.rows[row]) {
-            return Vec::new();
+            return values;
         }
         let settled = self.settled_inputs(schema, batch, row);
         let was_hidden = |index: &usize| batch.inputs()[*index].get(row).is_hidden();
-        let mut values: Vec<_> = (0..settled.len())
-            .filter(was_hidden)
-            .map(|i| (schema.inputs[i].name.clone(), settled[i].clone()))
-            .collect();
+        values.extend(
+            (0..settled.len())
+                .filter(was_hidden)
+                .map(|i| (schema.inputs[i].name.clone(), settled[i].clone())),
+        );
         if let Some(formula) = formula.filter(|formula| formula.program.block.draws()) {
             let tape = self.tape(formula, batch, row);
             values.extend(Loaded::new(&formula.program, &Column::of_reading(&settled), 1).drawn(0, &tape));

@@ -1,7 +1,9 @@
 //! How likely a version makes the values seen: their surprise, and the evidence on its odds.
 
+use super::vocabulary::Vocabulary;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problem;
+use crate::number::Number;
 use crate::odds::{EventCounts, Odds};
 use crate::schema::Schema;
 
@@ -13,6 +15,8 @@ pub(crate) struct Likelihood {
     pub has_draws: bool,
     /// Why some random draw has no answer, though others of its reading have.
     pub unanswered: Option<NoAnswer>,
+    /// Names the texts that were predicted.
+    pub(super) vocabulary: Vocabulary,
     /// For each output; none for one that no random draw touches.
     pub(super) evidence: Vec<Option<EventCounts>>,
 }
@@ -22,6 +26,9 @@ impl Likelihood {
     pub fn add(&mut self, other: &Self, tests_odds: bool) {
         self.surprise += other.surprise;
         self.has_draws |= other.has_draws;
+        if self.vocabulary.is_empty() {
+            self.vocabulary = other.vocabulary.clone();
+        }
         self.unanswered = self.unanswered.take().or_else(|| other.unanswered.clone());
         self.evidence.resize(self.evidence.len().max(other.evidence.len()), None);
         for (own, other) in self.evidence.iter_mut().zip(&other.evidence) {
@@ -45,9 +52,12 @@ impl Likelihood {
     }
 
     pub fn odds(&self, schema: &Schema) -> Vec<Odds> {
+        let text_of = |code: &Number| self.vocabulary.find(code).map(|(_, text)| text);
         let outputs = schema.outputs.iter().zip(&self.evidence);
         outputs
-            .filter_map(|(output, evidence)| Some(evidence.as_ref()?.odds(&output.field, &schema.inputs)))
+            .filter_map(|(output, evidence)| {
+                Some(evidence.as_ref()?.odds(&output.field, &schema.inputs, &text_of))
+            })
             .collect()
     }
 }

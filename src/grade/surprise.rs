@@ -20,7 +20,7 @@ pub(crate) fn miss_bits(target: &Target, predicted: Option<&Number>) -> f64 {
         return 0.0;
     }
     let in_last_digits =
-        &(predicted - seen).abs() * &Number::power_of_ten(seen.decimal_places().unwrap_or(0));
+        &target.difference(predicted).abs() * &Number::power_of_ten(seen.decimal_places().unwrap_or(0));
     match in_last_digits.to_f64() {
         distance if distance.is_finite() => MISS_BITS + 2.0 * libm::log2(1.0 + distance),
         _ => MISS_BITS + 2.0 * in_last_digits.bits() as f64,

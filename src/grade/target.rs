@@ -10,6 +10,8 @@ pub(crate) struct Target {
     high: Option<Number>,
     /// The least and the most whole number that is exact.
     pub wholes: [i64; 2],
+    /// Its numbers are then the codes of texts, and every miss is as far off as any other.
+    pub is_text: bool,
 }
 
 impl Target {
@@ -21,6 +23,7 @@ impl Target {
                 let number = model.perceived(number);
                 Some(Self::between(Some(number.clone()), Some(number)))
             }
+            Cell::Text(_) => Some(Self { is_text: true, ..Self::between(observed.code(), observed.code()) }),
             Cell::Between(low, high) => Some(Self::between(perceived(low), perceived(high))),
             _ => None,
         }
@@ -38,6 +41,7 @@ impl Target {
             wholes: [whole(&low, Rounding::Ceil, i64::MIN), whole(&high, Rounding::Floor, i64::MAX)],
             low,
             high,
+            is_text: false,
         }
     }
 
@@ -69,14 +73,22 @@ impl Target {
         low.or(self.high.as_ref().filter(|high| predicted > high)).unwrap_or(predicted)
     }
 
-    /// Predicted less observed.
+    /// Predicted less observed; for text, 1 if they differ.
     pub fn difference(&self, predicted: &Number) -> Number {
+        if self.is_text {
+            return i64::from(!self.holds(predicted)).into();
+        }
         predicted - self.nearest(predicted)
+    }
+
+    /// The difference, where it is one of numbers.
+    pub fn error(&self, predicted: &Number) -> Option<Number> {
+        (!self.is_text).then(|| self.difference(predicted))
     }
 
     /// The difference as a percentage of what was seen; none where that is 0.
     pub fn percent(&self, predicted: &Number) -> Option<Number> {
-        (&self.difference(predicted) * &100.into()).divided_by(&self.nearest(predicted).abs())
+        (&self.error(predicted)? * &100.into()).divided_by(&self.nearest(predicted).abs())
     }
 
     pub fn grade(&self, predicted: &Number, tolerance: &Tolerance) -> Grade {
@@ -114,7 +126,7 @@ impl Target {
     }
 
     pub fn is_whole(&self) -> bool {
-        self.low.iter().chain(&self.high).all(|end| end.to_i64().is_some())
+        !self.is_text && self.low.iter().chain(&self.high).all(|end| end.to_i64().is_some())
     }
 
     pub fn as_floats(&self) -> [f64; 2] {

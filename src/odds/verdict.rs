@@ -1,5 +1,7 @@
 //! The test: an exact binomial test of each event, with Bonferroni's correction for how many there are.
 
+use std::sync::Arc;
+
 use super::count::Count;
 use super::evidence::EventCounts;
 use super::inputs::Among;
@@ -30,6 +32,9 @@ pub(crate) enum Event {
     /// A yes, or a success.
     Yes,
     Value(Number),
+    Text(Arc<str>),
+    /// Stands for any of those that follow where the output is text, which has no order to speak of.
+    SomeTexts,
     Lowest,
     Highest,
     /// A value between these shares of the way from the lowest to the highest, by chance.
@@ -149,10 +154,13 @@ impl EventCounts {
         tests
     }
 
-    fn tests_of_values(&self) -> Vec<EventTest> {
+    fn tests_of_values(&self, output: &Field) -> Vec<EventTest> {
         let values = self.sorted_values().into_iter();
         let mut tests: Vec<EventTest> =
             values.map(|(value, both)| self.test_of_all(Event::Value(value.clone()), *both)).collect();
+        if output.kind.is_text() && !tests.is_empty() {
+            return tests;
+        }
         tests.extend([
             self.test_of_all(Event::Highest, self.highest),
             self.test_of_all(Event::Lowest, self.lowest),
@@ -174,7 +182,7 @@ impl EventCounts {
     fn tests_of_all_readings(&self, output: &Field) -> Vec<EventTest> {
         let mut tests = if self.successes.tries > 0.0 { self.tests_of_successes() } else { Vec::new() };
         if self.has_many {
-            tests.extend(self.tests_of_values());
+            tests.extend(self.tests_of_values(output));
         } else if self.tries > self.successes.tries {
             tests.push(self.test_of_all(self.upper_event(output), self.highest));
         }
@@ -211,7 +219,12 @@ impl EventCounts {
         Some((verdict, p.min(1.0), gap.clone()))
     }
 
-    pub fn odds(&self, output: &Field, inputs: &[Field]) -> Odds {
+    pub fn odds(
+        &self,
+        output: &Field,
+        inputs: &[Field],
+        text_of: &dyn Fn(&Number) -> Option<Arc<str>>,
+    ) -> Odds {
         let Self { tries, left_out, unsure, .. } = *self;
         let untested = Odds {
             output: output.name.clone(),
@@ -223,7 +236,11 @@ impl EventCounts {
             unsure,
         };
         match self.verdict(output, inputs) {
-            Some((verdict, p, gap)) => {
+            Some((verdict, p, mut gap)) => {
+                if output.kind.is_text() {
+                    let text = if let Event::Value(code) = &gap.event { text_of(code) } else { None };
+                    gap.event = text.map_or(Event::SomeTexts, Event::Text);
+                }
                 Odds { verdict, p: (verdict != Verdict::Untested).then_some(p), gap: Some(gap), ..untested }
             }
             None => untested,

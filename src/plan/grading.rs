@@ -1,5 +1,6 @@
 //! Every reading of a suite through every version, reading each file once.
 
+use super::Solutions;
 use super::subject::Subject;
 use crate::base::problem::{Problem, Problems};
 use crate::base::wording::{counted, quoted};
@@ -195,19 +196,30 @@ impl Subject {
     /// Grades a batch that need not be as its file has it, whatever `--where` says.
     pub fn judge_alone<T>(
         &self,
+        solutions: &Solutions,
         set: &Arc<Set>,
         batch: &Batch,
         work: impl FnOnce(&Judged) -> T,
     ) -> Result<T, Problems> {
         let selection = Selection::new(batch, None);
-        let graded: Vec<_> =
-            self.versions.iter().map(|version| self.grade_alone(version, batch)).collect::<Result<_, _>>()?;
+        let graded: Vec<_> = (0..self.versions.len())
+            .map(|version| self.grade_alone(solutions, version, batch))
+            .collect::<Result<_, _>>()?;
         let judged = Judged { subject: self, set, batch, selection: &selection, graded: &graded };
         judged.refusals().or(()).map(|()| work(&judged))
     }
 
     /// None for a version that is not run.
-    pub fn grade_alone(&self, version: &ReadyVersion, batch: &Batch) -> Result<Option<Graded>, Problem> {
+    pub fn grade_alone(
+        &self,
+        solutions: &Solutions,
+        version: usize,
+        batch: &Batch,
+    ) -> Result<Option<Graded>, Problem> {
+        if let Some(problem) = solutions.problem(version) {
+            return Err(problem.clone());
+        }
+        let (solved, version) = (solutions.solved(self, version, batch), &self.versions[version]);
         let (key, selection) = (BatchKey::numbered(0), Selection::new(batch, None));
         let mut replay = match (Recorder::start(version, self.schema()), &version.engine) {
             (_, Engine::NotRun(_)) => return Ok(None),
@@ -221,18 +233,22 @@ impl Subject {
                 recorder.finish()?.replay(key)
             }
         };
-        Ok(Some(version.grade(&mut replay, self.schema(), batch, &selection)))
+        Ok(Some(version.grade(&mut replay, solved, self.schema(), batch, &selection)))
     }
 
     /// Calls `work` on each graded batch, in parallel, and `gather` on what it made, in order.
     pub fn grade<T: Send>(
         &self,
+        solutions: &Solutions,
         progress: &Progress,
         problems: &mut Problems,
         work: impl Fn(&Judged) -> T + Sync,
         mut gather: impl FnMut(&Arc<Set>, T) + Send,
     ) -> Tally {
-        let recordings: Vec<_> = self.versions.par_iter().map(|version| self.record(version)).collect();
+        let prepare = |(index, version): (usize, &ReadyVersion)| {
+            solutions.problem(index).cloned().map(Err).or_else(|| self.record(version))
+        };
+        let recordings: Vec<_> = self.versions.par_iter().enumerate().map(prepare).collect();
         let mut tally = Tally {
             stopped: recordings.iter().map(|recording| matches!(recording, Some(Err(_)))).collect(),
             ..Tally::default()
@@ -241,16 +257,23 @@ impl Subject {
             recordings.into_iter().map(|recording| problems.keep(recording?)).collect();
         let judge = |set: &Arc<Set>, key: BatchKey, batch: Batch| {
             let selection = Selection::new(&batch, self.condition.as_ref());
-            let under = |(version, recording): (&ReadyVersion, &Option<Recording>)| {
+            let under = |index: usize| {
+                let version = &self.versions[index];
                 let mut replay = match version.engine {
-                    Engine::Formula(_) => Replay::default(),
-                    _ => recording.as_ref()?.replay(key),
+                    Engine::Formula(_) if solutions.problem(index).is_none() => Replay::default(),
+                    _ => recordings[index].as_ref()?.replay(key),
                 };
-                Some(version.grade(&mut replay, self.schema(), &batch, &selection))
+                Some(version.grade(
+                    &mut replay,
+                    solutions.solved(self, index, &batch),
+                    self.schema(),
+                    &batch,
+                    &selection,
+                ))
             };
             let graded: Vec<Option<Graded>> = match set.is_large() {
-                true => self.versions.iter().zip(&recordings).map(under).collect(),
-                false => self.versions.par_iter().zip(&recordings).map(under).collect(),
+                true => (0..self.versions.len()).map(under).collect(),
+                false => (0..self.versions.len()).into_par_iter().map(under).collect(),
             };
             let judged = Judged { subject: self, set, batch: &batch, selection: &selection, graded: &graded };
             let ids = batch

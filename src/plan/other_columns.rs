@@ -26,6 +26,14 @@ pub(super) fn add_other_columns(schema: &mut Schema, sets: &[Set], columns: &[St
             {
                 continue;
             }
+            if !request.reads_all_columns
+                && request
+                    .by
+                    .as_ref()
+                    .is_none_or(|by| ![&title, &name].map(|own| fold(own)).contains(&fold(by)))
+            {
+                continue;
+            }
             let cells: Vec<String> = preview
                 .rows
                 .iter()

@@ -48,6 +48,8 @@ pub(crate) struct Request {
     pub wanted: Vec<Wanted>,
     pub files: Vec<PathBuf>,
     pub condition: Option<String>,
+    /// An input, step or expression to break scores down by.
+    pub by: Option<String>,
     /// Expressions to work out beside the outputs.
     pub shown: Vec<String>,
     /// The names that the command line gives values to, some of which may be steps.
@@ -70,6 +72,10 @@ impl Request {
 
     pub fn condition_source(&self) -> Option<Arc<Source>> {
         self.condition.as_ref().map(|text| Arc::new(Source::new("--where", text)))
+    }
+
+    pub(super) fn by_source(text: &str) -> Arc<Source> {
+        Arc::new(Source::new("--by", text))
     }
 
     pub fn shown_sources(&self) -> Vec<Arc<Source>> {

@@ -12,6 +12,7 @@ use crate::formula::{Formula, Goal, Options, check, compile, infer_inputs};
 use crate::grade::Compiled;
 use crate::readings::guess::identifier;
 use crate::readings::{Set, preview, sets_named};
+use crate::schema::REMARK_COLUMNS;
 use crate::schema::{Field, Kind, Output, Role, Schema};
 use crate::versions::{Engine, ReadyVersion};
 use std::sync::Arc;
@@ -73,6 +74,7 @@ pub(super) fn subject(request: &Request) -> Result<(Subject, Problems), Problems
         });
         subject.versions.extend(problems.keep(version));
     }
+    subject.complete(request)?;
     Ok((subject, problems))
 }
 
@@ -92,6 +94,11 @@ impl Inferred {
         }
         for (number, source) in request.shown_sources().into_iter().enumerate() {
             formula = formula.with_question(&format!("shown {number}"), source)?;
+        }
+        if position == 0
+            && let Some(text) = &request.by
+        {
+            formula = with_breakdown(formula, text);
         }
         let inference = infer_inputs(&formula)?;
         for (field, span) in inference.inputs {
@@ -148,7 +155,10 @@ impl Inferred {
         let is_input = |step: &Field| self.inputs.iter().any(|input| input.answers_to(&step.name));
         let mut outputs: Vec<Output> = Vec::new();
         for (step, is_result) in &self.steps {
-            let is_output = if sets.is_empty() { *is_result } else { has_column(step) && !is_input(step) };
+            let is_remark =
+                step.kind.is_text() && REMARK_COLUMNS.iter().any(|remark| step.answers_to(remark));
+            let is_output =
+                if sets.is_empty() { *is_result } else { has_column(step) && !is_input(step) && !is_remark };
             if is_output
                 && !outputs.iter().any(|output| !sets.is_empty() && output.field.answers_to(&step.name))
             {
@@ -159,7 +169,7 @@ impl Inferred {
             return Err(self.no_outputs(sets, &columns).into());
         }
         let mut schema = Schema { inputs: self.inputs.clone(), outputs, id: Vec::new(), times: None };
-        let needs = self.needs(&Arc::new(schema.clone()))?;
+        let needs = self.needs(&Arc::new(schema.clone()), !sets.is_empty())?;
         let mut problems = Problems::default();
         for (index, mut input) in std::mem::take(&mut schema.inputs).into_iter().enumerate() {
             input.optional = needs[index] < Need::Always;
@@ -172,7 +182,7 @@ impl Inferred {
             }
             schema.inputs.push(input);
         }
-        if request.reads_all_columns {
+        if request.reads_all_columns || request.by.is_some() {
             add_other_columns(&mut schema, sets, &columns, request);
         }
         if let Some(times) = &request.times {
@@ -217,7 +227,7 @@ impl Inferred {
     fn no_outputs(&self, sets: &[Set], columns: &[String]) -> Problem {
         let steps = || self.steps.iter().map(|(step, _)| step.name.as_str());
         let ([set, ..], [_, ..]) = (sets, &self.steps[..]) else {
-            return Problem::new("the formula has no step that gives a number")
+            return Problem::new("the formula has no step that gives a number or text")
                 .help("write one, as in damage = 4 * STR + 12");
         };
         let slip = steps().find_map(|step| Some((step, closest(step, columns.iter().map(String::as_str))?)));
@@ -229,7 +239,7 @@ impl Inferred {
         Problem::new(format!("there is no column {names} for what was seen")).at(set.place().at(1)).help(help)
     }
 
-    fn needs(&self, schema: &Arc<Schema>) -> Result<Vec<Need>, Problems> {
+    fn needs(&self, schema: &Arc<Schema>, has_sets: bool) -> Result<Vec<Need>, Problems> {
         let mut needs = vec![Need::Never; schema.inputs.len()];
         for formula in &self.formulas {
             let names = schema.output_names().filter(|name| formula.has_value(name));
@@ -237,7 +247,21 @@ impl Inferred {
             let tree = Arc::new(check(formula, schema, &goals)?);
             let (program, _) = compile(&tree, Options::default())?;
             let outputs = goals.len() - formula.questions().count();
-            let mut raise = |input: usize, need: Need| needs[input] = needs[input].max(need);
+            // Unknowns and look backs are inputs past the end.
+            let mut raise = |input: usize, need: Need| {
+                if let Some(known) = needs.get_mut(input) {
+                    *known = need.max(*known);
+                }
+            };
+            for key in program.unknowns.iter().flat_map(|unknown| &unknown.by) {
+                raise(*key, if has_sets { Need::Always } else { Need::UnderOtherParams });
+            }
+            if has_sets {
+                let looked_at = tree.look_backs.iter().flat_map(|look_back| look_back.names(formula, schema));
+                looked_at
+                    .filter_map(|name| schema.input(name))
+                    .for_each(|input| raise(input, Need::InSomeBranch));
+            }
             tree.columns_used().for_each(|input| raise(input, Need::UnderOtherParams));
             program.block.arguments().for_each(|input| raise(input, Need::InSomeBranch));
             for input in program.block.unconditional_arguments(outputs) {
@@ -245,6 +269,15 @@ impl Inferred {
             }
         }
         Ok(needs)
+    }
+}
+
+/// A bare column is left to be typed by its cells, since the formula says nothing of it.
+fn with_breakdown(formula: Formula, text: &str) -> Formula {
+    let is_column = identifier(text) == text.trim() && !formula.has_value(text.trim());
+    match formula.clone().with_question("the breakdown", Request::by_source(text)) {
+        Ok(asked) if !is_column => asked,
+        _ => formula,
     }
 }
 

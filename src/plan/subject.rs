@@ -1,9 +1,11 @@
 //! One suite with its versions loaded and its sets found.
 
 use super::request::{Purpose, Request, Wanted};
+use super::{Breakdown, Solutions};
 use crate::base::problem::{Problem, Problems};
 use crate::config::{Evidence, FILE_NAME, Project, Suite};
 use crate::grade::{Compiled, Condition};
+use crate::readings::History;
 use crate::readings::{Reader, Set, sets_named, sets_of};
 use crate::schema::{Output, Schema, Times};
 use crate::system::files::{Fence, extension};
@@ -11,6 +13,7 @@ use crate::versions::{Engine, ReadyVersion};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::OnceLock;
 
 /// One suite, ready to grade.
 pub(crate) struct Subject {
@@ -23,6 +26,8 @@ pub(crate) struct Subject {
     pub other_sets: Vec<Arc<Set>>,
     pub reader: Reader,
     pub condition: Option<Condition>,
+    pub breakdown: Option<Breakdown>,
+    pub(super) solved: OnceLock<Solutions<'static>>,
     pub has_all_versions: bool,
     /// Whether a set that is not here is gone.
     pub has_all_sets: bool,
@@ -55,13 +60,13 @@ impl Subject {
             Arc::make_mut(&mut suite.schema).times =
                 Some(Times { column: column.clone(), is_required: true });
         }
-        let source = if request.purpose == Purpose::Calculating { None } else { request.condition_source() };
-        let condition = source.map(|source| Condition::on_readings(source, &suite.schema)).transpose()?;
+
         let with_facts = |mut set: Set| {
             set.facts.overlay(&request.facts);
             Arc::new(set)
         };
-        let (sets, reader) = (sets.into_iter().map(with_facts).collect(), Reader::new(&suite)?);
+        let (sets, reader) =
+            (sets.into_iter().map(with_facts).collect(), Reader::new(&suite, History::default())?);
         let (versions, other_sets) = (Vec::new(), Vec::new());
         Ok(Self {
             suite,
@@ -70,7 +75,9 @@ impl Subject {
             sets,
             other_sets,
             reader,
-            condition,
+            condition: None,
+            breakdown: None,
+            solved: OnceLock::new(),
             has_all_versions: false,
             has_all_sets: false,
         })
@@ -106,14 +113,15 @@ impl Subject {
             .collect();
         let subject = problems.keep(Self::new(suite, sets, request))?;
         let versions = ready_versions(project, &subject.suite, request, problems);
-        Some(Self {
+        let mut subject = Self {
             in_project: true,
             versions,
             other_sets,
             has_all_versions: request.wanted.is_empty(),
             has_all_sets,
             ..subject
-        })
+        };
+        problems.keep(subject.complete(request)).map(|()| subject)
     }
 
     /// What the checker had to say of formulas that it accepted.

@@ -159,7 +159,12 @@ fn delimited(
     newline: &str,
 ) -> Result<String, Problems> {
     if text.trim().is_empty() {
-        let names: Vec<String> = reader.schema.fields().map(|field| field.name.clone()).collect();
+        let names: Vec<String> = reader
+            .schema
+            .fields()
+            .filter(|field| !field.role.is_derived())
+            .map(|field| field.name.clone())
+            .collect();
         text = record(&names, if crate::system::files::extension(&set.path) == "tsv" { b'\t' } else { b',' });
     }
     let text = ended(text, newline);

@@ -4,6 +4,7 @@ pub(crate) mod append;
 mod chunks;
 mod delimited;
 pub(crate) mod guess;
+mod history;
 mod json;
 mod layout;
 mod log;
@@ -23,3 +24,5 @@ pub(crate) use rows::RowReader;
 pub(crate) use scan::{BatchKey, Reader};
 pub(crate) use set::{Format, Set};
 pub(crate) use sets::{sets_named, sets_of, stray_files};
+
+pub(crate) use history::{History, Trail};

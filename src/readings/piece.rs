@@ -31,7 +31,9 @@ impl Piece {
     }
 
     pub(super) fn push(&mut self, schema: &Schema, line: u64, row: Row) {
-        if row.cells[schema.inputs.len()..].iter().all(|(cell, _)| *cell == Cell::Blank) {
+        if row.cells[schema.inputs.len()..].iter().all(|(cell, _)| *cell == Cell::Blank)
+            && !schema.looks_back()
+        {
             return self.note_unseen(line);
         }
         match self.batches.last_mut().filter(|batch| batch.len() < BATCH_ROWS) {

@@ -35,7 +35,7 @@ impl RowReader {
         let mut reader =
             Self { schema, slots: Arc::default(), rosters, facts, style: Style::default(), has_tally };
         let mut slots: HashMap<String, Vec<usize>> = HashMap::new();
-        for slot in 0..reader.slot_count() {
+        for slot in (0..reader.slot_count()).filter(|slot| !reader.is_derived(*slot)) {
             for name in reader.slot_names(slot) {
                 let slots = slots.entry(fold(name)).or_default();
                 // With no config, a formula's own `note` or `by` is no remark.
@@ -108,6 +108,11 @@ impl RowReader {
         inputs.get(slot).or_else(|| Some(&outputs.get(slot - inputs.len())?.field))
     }
 
+    /// Whether the slot is filled in later, and is no column of any file.
+    pub fn is_derived(&self, slot: usize) -> bool {
+        self.field(slot).is_some_and(|field| field.role.is_derived())
+    }
+
     pub fn slot_name(&self, slot: usize) -> &str {
         match self.field(slot) {
             Some(field) => &field.name,
@@ -145,6 +150,13 @@ impl RowReader {
     /// A warning that an ignored column may have been meant for this slot, where that changes a grade.
     pub fn near_miss(&self, slot: usize, typed: &str) -> Option<Problem> {
         let name = self.slot_name(slot);
+        if self.is_derived(slot) {
+            let message = format!(
+                "the column {} is ignored, since `{name}` is an unknown, which is solved for",
+                quoted(typed)
+            );
+            return (fold(typed) == fold(name)).then(|| Problem::new(message).warning());
+        }
         let consequence = match self.schema.inputs.get(slot) {
             Some(Field { default: Some(default), lookup: None, .. }) => {
                 format!("`{name}` is taken as {}", default.brief())

@@ -1,5 +1,6 @@
 //! Reading many sets on many threads, with the results in order and little in memory.
 
+use super::history::{History, Recollection};
 use super::piece::{Job, Jobs, Piece, ready};
 use super::rows::RowReader;
 use super::set::CHUNK_BYTES;
@@ -28,14 +29,30 @@ impl BatchKey {
 pub(crate) struct Reader {
     pub rows: RowReader,
     patterns: Option<Arc<Patterns>>,
+    history: Arc<History>,
 }
 
 impl Reader {
-    pub fn new(suite: &Suite) -> Result<Self, Problems> {
-        Ok(Self { rows: RowReader::new(suite.schema.clone())?, patterns: suite.patterns.clone() })
+    pub fn new(suite: &Suite, history: History) -> Result<Self, Problems> {
+        Ok(Self {
+            rows: RowReader::new(suite.schema.clone())?,
+            patterns: suite.patterns.clone(),
+            history: Arc::new(history),
+        })
     }
 
+    /// A set that is looked back in is read in order, as its jobs are handed out. Only its grading is shared.
     fn open(&self, set: &Arc<Set>) -> Jobs {
+        if self.history.0.is_empty() {
+            return self.reading_jobs(set);
+        }
+        let mut recollection = Recollection::new(self.history.clone());
+        Box::new(
+            self.reading_jobs(set).flat_map(|job| job()).map(move |piece| ready(recollection.fill(piece))),
+        )
+    }
+
+    fn reading_jobs(&self, set: &Arc<Set>) -> Jobs {
         let (own, rows) = (set.clone(), self.rows.for_set(set));
         let jobs = match (set.format, &self.patterns) {
             (Format::Log, Some(patterns)) => log::jobs(own, rows, patterns.clone()),

@@ -6,6 +6,7 @@ use super::markdown::Document;
 use super::odds;
 use super::phrases;
 use super::terminal::{BAD, Card, DIM, DOUBTFUL, GOOD, Grid, Screen};
+use super::unknowns;
 use super::view::View;
 use crate::base::problem::Problems;
 use crate::base::wording::{counted, grouped, joined, listed};
@@ -258,10 +259,10 @@ pub(crate) fn table(comparisons: &[Comparison], view: &View, out: &mut dyn Write
             screen.line(DIM, "* current")?;
         }
         remarks(comparison).iter().try_for_each(|remark| screen.say(remark))?;
-        comparison
-            .ranked()
-            .iter()
-            .try_for_each(|own| odds::show(screen, &own.name, &own.odds, odds::sentence))?;
+        for own in comparison.ranked() {
+            odds::show(screen, &own.name, &own.odds, odds::sentence)?;
+            unknowns::show(screen, &own.name, &own.unknowns, 5)?;
+        }
         breakdowns(comparison).into_iter().try_for_each(|(title, table)| show(screen, &title, table))?;
         for (first, other) in pairs(comparison) {
             screen.heading(&against(first, other))?;
@@ -285,7 +286,10 @@ pub(crate) fn markdown(
         let (headers, rows) = ranking(comparison, " (current)");
         page.table(&headers, rows);
         remarks(comparison).iter().for_each(|remark| page.paragraph(remark));
-        comparison.ranked().iter().for_each(|own| page.odds(&own.name, &own.odds, odds::sentence));
+        for own in comparison.ranked() {
+            page.odds(&own.name, &own.odds, odds::sentence);
+            page.unknowns(&own.name, &own.unknowns);
+        }
         for (title, (headers, rows)) in breakdowns(comparison) {
             page.heading(3, &title);
             page.table(&headers, rows);
@@ -394,6 +398,7 @@ fn standing_json<'a>(comparison: &Comparison, standing: &Ranked) -> Node<'a> {
         .node("evidence", json::evidence(&score.by_evidence))
         .node("surprise", Node::float(score.likelihood.surprise))
         .node("odds", json::odds(&standing.odds))
+        .node("unknowns", unknowns::to_json(&standing.unknowns))
         .node("mean_error", mean)
         .node("largest_error", largest)
         .node("mean_percent", mean_percent)

@@ -97,7 +97,7 @@ fn whereabouts(result: &VersionReport, place: &Place, id: &Option<String>) -> Ve
 
 fn outcome(outcome: Option<&Outcome>) -> [Cell; 2] {
     [
-        number(outcome.and_then(Outcome::predicted)),
+        outcome.and_then(Outcome::predicted).cloned().unwrap_or(Cell::Blank),
         outcome.map_or(Cell::Blank, |outcome| text(outcome.grade().name())),
     ]
 }
@@ -126,7 +126,7 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
                 row.extend([
                     text(&value.name),
                     value.observed.clone(),
-                    number(value.predicted.as_ref()),
+                    value.predicted.clone().unwrap_or(Cell::Blank),
                     text(value.grade.name()),
                 ]);
                 row.extend(history(change, &value.name));

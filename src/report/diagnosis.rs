@@ -2,6 +2,7 @@
 
 use super::json::{self, Node};
 use super::terminal::{DIM, Grid, PLAIN, Screen, style_of};
+use super::unknowns;
 use super::{clues, discovery, odds, phrases};
 use crate::base::problem::{Place, Problems};
 use crate::base::wording::{counted, grouped, joined, listed, percent, rough};
@@ -213,6 +214,11 @@ pub(crate) fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()
         screen.say(&pattern)?;
     }
     odds::show(screen, &label, &diagnosis.odds, odds::sentence)?;
+    unknowns::show(screen, &label, &diagnosis.unknowns, GROUPS_SHOWN)?;
+    if !diagnosis.outliers.is_empty() {
+        screen.heading("Readings that contradict their group")?;
+    }
+    diagnosis.outliers.iter().try_for_each(|outlier| screen.text(PLAIN, 2, &unknowns::outlier(outlier)))?;
     diagnosis.tallies.iter().try_for_each(|tally| show_tally(screen, tally))?;
     diagnosis.overview.iter().try_for_each(|overview| show_overview(screen, overview))?;
     if diagnosis.is_mostly_missed() {
@@ -280,6 +286,15 @@ pub(crate) fn to_json<'a>(diagnosis: &Diagnosis, problems: &Problems) -> Node<'a
         .with("patterns", [patterns(diagnosis), random_patterns(diagnosis)].concat())
         .with("looks_random", diagnosis.randomness.iter().map(|own| &own.output).collect::<Vec<_>>())
         .node("odds", json::odds(&diagnosis.odds))
+        .node("unknowns", unknowns::to_json(&diagnosis.unknowns))
+        .node(
+            "outliers",
+            Node::list(&diagnosis.outliers, |own| {
+                place(&own.place)
+                    .node("alone", unknowns::to_json(&own.alone))
+                    .with("summary", unknowns::outlier(own))
+            }),
+        )
         .node("draws", Node::list(&diagnosis.tallies, tally_json))
         .node(
             "unseen",

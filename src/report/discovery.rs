@@ -37,6 +37,9 @@ fn summary(finding: &Finding) -> String {
         (_, Some(Obstacle::NeverVaries)) => {
             format!("{output} never varies in these {all}, so they say nothing of what it depends on.")
         }
+        (_, Some(Obstacle::Text)) => {
+            format!("No formula for {output}: it is text, so write a rough formula for `discover` to mend.")
+        }
         (_, Some(Obstacle::NoInputs)) => {
             format!("No formula for {output}: there is no input that varies and can be searched.")
         }

@@ -147,15 +147,14 @@ impl<'a> Node<'a> {
         self.with("observed", ()).maybe_node("min", end(low)).maybe_node("max", end(high))
     }
 
-    fn with_outcomes(self, count: u64, [least, most]: [&Number; 2]) -> Self {
-        self.with("outcomes", count)
-            .node("least_outcome", Self::number(Some(least)))
-            .node("most_outcome", Self::number(Some(most)))
+    fn with_outcomes(self, count: u64, ends: Option<[&Number; 2]>) -> Self {
+        let end = |side: usize| ends.map(|ends| Self::number(Some(ends[side])));
+        self.with("outcomes", count).maybe_node("least_outcome", end(0)).maybe_node("most_outcome", end(1))
     }
 
-    fn with_prediction(self, predicted: Option<&Number>, grade: Grade) -> Self {
-        self.node("predicted", Self::number(predicted))
-            .maybe("fraction", predicted.and_then(Number::to_fraction))
+    fn with_prediction(self, predicted: Option<&Cell>, grade: Grade) -> Self {
+        self.node("predicted", Self::Cell(predicted.cloned().unwrap_or(Cell::Blank)))
+            .maybe("fraction", predicted.and_then(|own| own.number()?.to_fraction()))
             .with("grade", grade.name())
     }
 }
@@ -171,7 +170,7 @@ pub(crate) fn value<'a>(value: &ListedValue) -> Node<'a> {
         .maybe_node("difference", some(value.difference.as_ref().filter(is_miss)))
         .maybe_node("percent", some(value.percent.as_ref().filter(is_miss)));
     match &value.spread {
-        Some(spread) => node.with_outcomes(spread.count, [&spread.least, &spread.most]),
+        Some(spread) => node.with_outcomes(spread.count, value.ends()),
         None => node,
     }
 }
@@ -225,7 +224,8 @@ fn change<'a>(change: &Change, fails: bool) -> Node<'a> {
         let Some(own) = outcome else { return Node::of(()) };
         let node = Node::object().with_prediction(own.predicted(), own.grade());
         let Some(draws) = own.draws() else { return node };
-        node.with_outcomes(draws.count, [&draws.least, &draws.most]).maybe("surprise", draws.bits)
+        node.with_outcomes(draws.count, draws.ends.as_ref().map(<[Number; 2]>::each_ref))
+            .maybe("surprise", draws.bits)
     };
     let values = change.values().into_iter().map(|value| {
         (
@@ -258,6 +258,7 @@ fn result<'a>(report: &Report, result: &'a VersionReport, view: &View) -> Node<'
         .node("evidence", evidence(&result.by_evidence))
         .node("surprise", Node::float(result.surprise))
         .node("odds", odds(&result.odds))
+        .node("unknowns", super::unknowns::to_json(&result.unknowns))
         .with("changes", result.ruling.counts)
         .maybe_node("added_surprise", result.ruling.added_surprise.map(Node::float))
         .maybe("switch", super::phrases::switch(result))

@@ -1,6 +1,7 @@
 //! A job summary or a pull request's comment.
 
 use super::phrases;
+use super::unknowns;
 use super::verdict::verdict;
 use super::view::{Format, View};
 use crate::base::escape::{markdown, plain};
@@ -8,6 +9,7 @@ use crate::base::wording::{grouped, joined, shortened};
 use crate::check::Report;
 use crate::gate::Change;
 use crate::odds::Odds;
+use crate::unknowns::Group;
 use std::io::{self, Write};
 
 /// Under GitHub's 65,536 characters for a comment, with room for the lines that say what was cut.
@@ -60,6 +62,16 @@ impl Document {
             self.table(
                 &["verdict", "largest gap"],
                 all.iter().map(|odds| vec![odds.verdict.name().to_owned(), sentence(odds)]),
+            );
+        }
+    }
+
+    pub fn unknowns(&mut self, version: &str, groups: &[Group]) {
+        if !groups.is_empty() {
+            self.heading(3, &format!("Unknowns under {version}"));
+            self.table(
+                &["what the readings allow"],
+                unknowns::sentences(groups, 50).into_iter().map(|sentence| vec![sentence]),
             );
         }
     }
@@ -120,6 +132,7 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
     phrases::caveats(report).iter().take(30).for_each(|caveat| page.paragraph(caveat));
     for result in report.results.iter().filter(|result| result.matters) {
         page.odds(&result.label(), &result.odds, |odds| phrases::odds_sentence(result, odds));
+        page.unknowns(&result.label(), &result.unknowns);
     }
     for result in phrases::changed_results(report) {
         page.heading(3, &format!("Changes under {}: {}", result.label(), phrases::change_summary(result)));

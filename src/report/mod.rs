@@ -24,6 +24,7 @@ pub(crate) mod solutions;
 pub(crate) mod suggestions;
 pub(crate) mod table;
 pub(crate) mod terminal;
+mod unknowns;
 mod verdict;
 mod view;
 

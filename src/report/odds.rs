@@ -18,6 +18,8 @@ fn event(output: &str, event: &Event) -> String {
     match *event {
         Event::Yes => output.to_owned(),
         Event::Value(ref value) => format!("{output} = {}", value.brief()),
+        Event::Text(ref text) => format!("{output} = {text}"),
+        Event::SomeTexts => format!("{output} among some of its values"),
         Event::Lowest => format!("{output} at its lowest"),
         Event::Highest => format!("{output} at its highest"),
         Event::Slice(0.0, _) => format!("{output} among its lowest values"),

@@ -44,7 +44,7 @@ pub(crate) fn off_by(value: &ListedValue) -> String {
 }
 
 pub(crate) fn predicted(value: &ListedValue) -> String {
-    value.predicted.as_ref().map(Number::brief).unwrap_or_default()
+    value.predicted.as_ref().map(Cell::brief).unwrap_or_default()
 }
 
 pub(crate) fn assignments<'a>(cells: impl IntoIterator<Item = &'a (String, Cell)>) -> String {
@@ -76,15 +76,12 @@ pub(crate) fn notes(listed: &Listed, all: bool) -> Vec<String> {
     let mut notes: Vec<String> = listed.values.iter().filter_map(|value| value.error.clone()).collect();
     notes.dedup();
     let spreads = shown_values(listed, all).filter_map(|value| Some((value, value.spread.as_ref()?)));
-    let spreads = spreads.map(|(value, spread)| match spread.count {
-        1 => format!("1 possible {}", value.name),
-        count => format!(
-            "{} possible for {}, {} to {}",
-            grouped(count),
-            value.name,
-            spread.least.brief(),
-            spread.most.brief()
-        ),
+    let spreads = spreads.map(|(value, spread)| match (spread.count, value.ends()) {
+        (1, _) => format!("1 possible {}", value.name),
+        (count, None) => format!("{} possible for {}", grouped(count), value.name),
+        (count, Some([least, most])) => {
+            format!("{} possible for {}, {} to {}", grouped(count), value.name, least.brief(), most.brief())
+        }
     });
     let how = if listed.grade.is_exact() { "matched" } else { "nearest" };
     let hidden = (!listed.hidden.is_empty()).then(|| {
@@ -123,6 +120,9 @@ pub(crate) fn value_sentence(value: &ListedValue) -> String {
     let seen = format!("{}: seen {}", value.name, value.observed.brief());
     match (&value.error, &value.predicted) {
         (Some(error), _) => format!("{seen}, error: {error}"),
+        (None, Some(Cell::Text(text))) if value.grade.is_miss() => {
+            format!("{seen}, predicted {text}, {}", value.grade.name())
+        }
         (None, Some(_)) if value.grade.is_miss() => format!(
             "{seen}, predicted {}, off by {}, {}",
             predicted(value),
@@ -135,7 +135,7 @@ pub(crate) fn value_sentence(value: &ListedValue) -> String {
 
 pub(crate) fn outcome(outcome: &Option<Outcome>) -> String {
     match outcome {
-        Some(Outcome::Predicted(number, grade, _)) => format!("{} {}", number.brief(), grade.name()),
+        Some(Outcome::Predicted(value, grade, _)) => format!("{} {}", value.brief(), grade.name()),
         Some(Outcome::Disputed) => "disputed".to_owned(),
         Some(other) => other.grade().name().to_owned(),
         None => String::new(),
@@ -161,7 +161,9 @@ fn draws_note(value: &ValueChange) -> Option<String> {
     let [old, new] = [value.old.as_ref()?.draws(), value.new.as_ref()?.draws()];
     let values = |draws: Option<&Draws>| {
         draws.map_or("1 value".to_owned(), |own| {
-            format!("{} values from {} to {}", grouped(own.count), own.least.brief(), own.most.brief())
+            let ends =
+                own.ends.as_ref().map(|[least, most]| format!(" from {} to {}", least.brief(), most.brief()));
+            format!("{} values{}", grouped(own.count), ends.unwrap_or_default())
         })
     };
     let chance = |outcome: &Outcome| {

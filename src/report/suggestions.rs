@@ -7,9 +7,12 @@ use super::diagnosis::{feature_json, features};
 use super::json::Node;
 use super::predictions::{brief, label, with_outputs};
 use super::terminal::{DIM, PLAIN, Screen};
+use super::unknowns;
 use crate::base::problem::Problems;
+use crate::base::wording::rough;
 use crate::base::wording::{counted, grouped, joined, listed, percent};
 use crate::calculator::Prediction;
+use crate::research::suggest::Narrowing;
 use crate::research::suggest::{Suggestion, Suggestions};
 use crate::schema::{Cell, Field, Schema};
 use std::collections::BTreeSet;
@@ -31,7 +34,7 @@ fn largest_gap(field: &Field, predictions: &[(&String, &Prediction)]) -> Option<
     let odds: Vec<&[f64]> = predictions.iter().map(|(_, own)| own.odds()).collect::<Option<_>>()?;
     let chances_of = |value| -> Vec<f64> {
         let chance = |((_, own), odds): (&(_, &Prediction), &&[f64])| {
-            own.values.binary_search(value).map_or(0.0, |index| odds[index])
+            own.position(value).map_or(0.0, |index| odds[index])
         };
         predictions.iter().zip(&odds).map(chance).collect()
     };
@@ -76,7 +79,20 @@ fn show(
             })
         };
         let first = each().next().map(|(_, first)| first).unwrap_or_default();
-        if found.versions.len() == 1 {
+        if let Some(values) =
+            reading.narrows.as_ref().map(|own| &own.values[index]).filter(|values| values.len() > 1)
+        {
+            let span = if output.field.kind.is_numeric() {
+                format!(", from {} to {}", values[0].brief(), values[values.len() - 1].brief())
+            } else {
+                String::new()
+            };
+            screen.text(
+                PLAIN,
+                3,
+                &format!("{} is one of {}{span}", output.field.name, counted(values.len(), "value")),
+            )?;
+        } else if found.versions.len() == 1 {
             screen.text(PLAIN, 3, &format!("{} = {first}", output.field.name))?;
         } else if each().any(|(_, own)| own != first) {
             screen.text(
@@ -97,6 +113,18 @@ fn show(
             screen.text(PLAIN, 3, &gap)?;
         }
     }
+    if let Some(Narrowing { group, left, .. }) = &reading.narrows {
+        screen.text(
+            PLAIN,
+            3,
+            &format!(
+                "leaves about {} of {} ({})",
+                rough(*left, 2),
+                counted(group.combinations(), "combination"),
+                unknowns::allowed(group)
+            ),
+        )?;
+    }
     if let Some(tries) = reading.tries {
         screen.text(
             PLAIN,
@@ -111,7 +139,13 @@ fn show(
 }
 
 pub(crate) fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -> io::Result<()> {
+    let has_groups =
+        !found.unnarrowed.is_empty() || found.readings.iter().any(|reading| reading.narrows.is_some());
     match (&found.versions[..], found.readings.is_empty()) {
+        ([only], false) if has_groups => {
+            screen.heading(&format!("Readings that would tell more about {only} and its unknowns"))?
+        }
+        (_, true) if has_groups => {}
         ([only], _) if found.unexercised == 0 => screen
             .say(&format!("The readings already exercise every table row, arm and branch of {only}."))?,
         ([only], false) => screen.heading(&format!(
@@ -145,6 +179,10 @@ pub(crate) fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -
         screen.heading("No inputs were found that reach")?;
         features(screen, &found.unreached)?;
     }
+    if !found.unnarrowed.is_empty() {
+        screen.heading("No inputs were found that narrow")?;
+        found.unnarrowed.iter().try_for_each(|group| screen.text(PLAIN, 2, &unknowns::allowed(group)))?;
+    }
     if !found.inseparable.is_empty() {
         screen.gap()?;
         let verb = if found.tried_all { "tell apart" } else { "were found that tell apart" };
@@ -163,7 +201,7 @@ pub(crate) fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -
             screen.say(&format!("No inputs {verb} {names}{scope}{how}."))?;
         }
     }
-    if found.unreached.is_empty() && found.inseparable.is_empty() {
+    if found.unreached.is_empty() && found.inseparable.is_empty() && found.unnarrowed.is_empty() {
         Ok(())
     } else {
         screen.say(&effort(found))
@@ -172,9 +210,12 @@ pub(crate) fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -
 
 /// With the outputs blank, to be filled in and checked.
 pub(crate) fn csv(out: &mut dyn Write, schema: &Schema, found: &Suggestions) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, schema.fields().map(|field| &field.name))?;
+    // Unknowns and look backs are the last inputs, and no columns.
+    let columns = schema.inputs.iter().filter(|input| !input.role.is_derived()).count();
+    let mut sheet =
+        Sheet::new(out, schema.fields().filter(|field| !field.role.is_derived()).map(|field| &field.name))?;
     found.readings.iter().try_for_each(|reading| {
-        sheet.row(reading.inputs.iter().cloned().chain(schema.outputs.iter().map(|_| Cell::Blank)))
+        sheet.row(reading.inputs[..columns].iter().cloned().chain(schema.outputs.iter().map(|_| Cell::Blank)))
     })?;
     sheet.finish()
 }
@@ -189,6 +230,13 @@ pub(crate) fn to_json<'a>(schema: &Schema, found: &Suggestions, problems: &Probl
         node.node("predictions", predictions)
             .node("exercises", Node::list(&reading.reaches, feature_json))
             .maybe("tries", reading.tries)
+            .maybe_node(
+                "narrows",
+                reading
+                    .narrows
+                    .as_ref()
+                    .map(|own| unknowns::group_json(&own.group).node("expected_left", Node::float(own.left))),
+            )
     });
     let node = Node::document()
         .with_problems(problems)

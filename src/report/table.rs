@@ -2,6 +2,7 @@
 
 use super::phrases;
 use super::terminal::{BAD, Card, DIM, DOUBTFUL, GOOD, Grid, PLAIN, Screen, style_of};
+use super::unknowns;
 use super::verdict::verdict;
 use super::view::{CHANGES_OF_A_KIND, Format, View};
 use crate::base::wording::{counted, grouped};
@@ -32,6 +33,8 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
         super::odds::show(screen, &result.label(), &result.odds, |odds| {
             phrases::odds_sentence(result, odds)
         })?;
+        let limit = if view.all { usize::MAX } else { view.limit.unwrap_or(unknowns::GROUPS_SHOWN) };
+        unknowns::show(screen, &result.label(), &result.unknowns, limit)?;
     }
     for result in phrases::changed_results(report) {
         let shown = phrases::shown_changes(result, view, CHANGES_OF_A_KIND);

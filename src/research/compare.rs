@@ -1,6 +1,5 @@
 //! Versions side by side.
 
-use crate::base::names::suggestion;
 use crate::base::problem::{Problem, Problems};
 use crate::check::Listed;
 use crate::columns::Batch;
@@ -9,6 +8,7 @@ use crate::odds::Odds;
 use crate::plan::{Judged, Subject, Tally};
 use crate::schema::Cell;
 use crate::system::progress::Progress;
+use crate::unknowns::Group;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -94,6 +94,7 @@ pub(crate) struct Ranked {
     pub meets_first: bool,
     pub score: Score,
     pub odds: Vec<Odds>,
+    pub unknowns: Vec<Group>,
 }
 
 pub(crate) struct Comparison {
@@ -105,7 +106,7 @@ pub(crate) struct Comparison {
     /// Each group agrees on every reading.
     pub alike: Vec<Vec<String>>,
     pub not_run: Vec<String>,
-    /// Whether some version draws.
+    /// Whether some version draws or has unknowns.
     pub is_by_surprise: bool,
 }
 
@@ -118,7 +119,6 @@ impl Comparison {
 }
 
 struct Scoring<'a> {
-    by: Option<usize>,
     limit: usize,
     /// For each version and fate, whether enough readings are listed.
     full: &'a [[AtomicBool; 3]],
@@ -155,18 +155,21 @@ impl Scoring<'_> {
         let (batch, mut score) = (judged.batch, Score { counts: graded.counts(), ..Score::default() });
         score.by_evidence[judged.set.facts.evidence.unwrap_or_default() as usize] = score.counts;
         score.likelihood.add(&graded.likelihood, judged.subject.tests_odds(judged.set));
+        let keys = judged.subject.breakdown.as_ref().map(|by| by.values(&graded.solved.filled(batch)));
         for (output, row) in values(graded) {
             let target = Target::new(&batch.observed()[output].get(row), graded.model);
             if let (Some(Ok(predicted)), Some(target)) = (graded.predicted(output, row), target) {
-                score.absolute.note(target.difference(&predicted).to_f64());
+                if let Some(error) = target.error(&predicted) {
+                    score.absolute.note(error.to_f64());
+                }
                 if let Some(percent) = target.percent(&predicted) {
                     score.percent.note(percent.to_f64());
                 }
             }
-            if let Some(input) = self.by {
+            if let Some(keys) = &keys {
                 score
                     .groups
-                    .entry(batch.inputs()[input].get(row))
+                    .entry(keys[row].clone())
                     .or_default()
                     .add(Counts::of(&[graded.grades[output][row]]));
             }
@@ -276,20 +279,15 @@ fn rank_of(version: usize, ran: &[usize], scores: &[Score], is_by_surprise: bool
 /// Lists up to `limit` readings of each fate for each version.
 pub(crate) fn compare(
     subject: &Subject,
-    by: Option<&str>,
+
     limit: usize,
     progress: &Progress,
     problems: &mut Problems,
-) -> Option<Comparison> {
+) -> Comparison {
     let schema = subject.schema();
-    let unknown = |name| {
-        Problem::new(format!("--by: `{name}` is not an input"))
-            .maybe_help(suggestion(name, schema.input_names()))
-    };
-    let by =
-        problems.keep(by.map(|name| schema.input_called(name).ok_or_else(|| unknown(name))).transpose())?;
+
     let full: Vec<[AtomicBool; 3]> = subject.versions.iter().map(|_| Default::default()).collect();
-    let scoring = Scoring { by, limit, full: &full };
+    let scoring = Scoring { limit, full: &full };
     let mut scores = vec![Score::default(); subject.versions.len()];
     let work = |judged: &Judged| -> Vec<Option<Score>> {
         judged
@@ -299,7 +297,7 @@ pub(crate) fn compare(
             .map(|(index, graded)| Some(scoring.score(judged, index, graded.as_ref()?)))
             .collect()
     };
-    let tally = subject.grade(progress, problems, work, |_, parts| {
+    let tally = subject.grade(subject.solutions(), progress, problems, work, |_, parts| {
         for ((score, part), full) in scores.iter_mut().zip(parts).zip(&full) {
             if let Some(part) = part {
                 score.add(part, limit, full);
@@ -308,7 +306,7 @@ pub(crate) fn compare(
     });
     if scores.iter().any(|score| score.groups.len() > GROUPS) {
         problems.push(
-            Problem::new("--by: that input has more than 1,000 different values")
+            Problem::new("--by: that has more than 1,000 different values")
                 .help("break the score down by another, or narrow it with --where"),
         );
         for score in &mut scores {
@@ -330,22 +328,25 @@ pub(crate) fn compare(
     problems.extend(
         ran.iter().filter_map(|index| scores[*index].likelihood.warning(&subject.versions[*index].name)),
     );
-    let is_by_surprise = ran.iter().any(|index| scores[*index].likelihood.has_draws);
+    let is_by_surprise = ran
+        .iter()
+        .any(|index| scores[*index].likelihood.has_draws || subject.versions[*index].has_unknowns());
     let standing = |index: &usize| Ranked {
         odds: scores[*index].likelihood.odds(schema),
+        unknowns: subject.solutions().groups(*index),
         name: subject.versions[*index].name.clone(),
         current: subject.versions[*index].current,
         rank: rank_of(*index, &ran, &scores, is_by_surprise),
         meets_first: scores[*index].meets.get(ran[0]) != Some(&false),
         score: scores[*index].clone(),
     };
-    Some(Comparison {
+    Comparison {
         suite: subject.name(),
-        by: by.map(|input| schema.inputs[input].name.clone()),
+        by: subject.breakdown.as_ref().map(|by| by.name(schema)),
         versions: ran.iter().map(standing).collect(),
         alike: alike.iter().filter(|group| group.len() > 1).map(|group| names(group)).collect(),
         not_run: names(&not_run),
         is_by_surprise,
         tally,
-    })
+    }
 }

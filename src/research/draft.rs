@@ -1,6 +1,6 @@
 //! A formula that is being worked on as text, and its grades, which always come from checking that text.
 
-use super::fit::{grades, standing_alone};
+use super::fit::standing_alone;
 use super::study::Study;
 use crate::base::problem::Problems;
 use crate::base::source::Source;
@@ -60,7 +60,9 @@ impl Draft {
     }
 
     pub(super) fn compiled(&self, schema: &Arc<Schema>) -> Result<Compiled, Problems> {
-        Compiled::new(&Arc::new(self.formula()?), schema, false)
+        let compiled = Compiled::new(&Arc::new(self.formula()?), schema, false)?;
+        compiled.program.tree.require_no_more_than(schema)?;
+        Ok(compiled)
     }
 
     pub(super) fn marks(&self, subject: &Subject, study: &Study) -> Result<Marks, Problems> {
@@ -70,7 +72,7 @@ impl Draft {
             applies: subject.versions.first().and_then(|version| version.applies.clone()),
             ..ReadyVersion::guest("found".into(), Engine::Formula(compiled))
         };
-        let grades = grades(study, &version, subject.schema());
+        let grades = study.grades(&version, subject.schema())?;
         grades.iter().for_each(|graded| counts.add(graded.counts()));
         Ok(Marks { surprise: draws.then(|| study.likelihood(subject, &grades).surprise), grades, counts })
     }

@@ -21,19 +21,22 @@ pub(crate) struct Explanation {
 
 pub(crate) fn explain(found: &FoundReading) -> Result<Vec<Explanation>, Problems> {
     let (subject, batch) = (found.subject, &found.batch);
-    let listed = subject.judge_alone(&found.set, batch, |judged| -> Vec<Option<Listed>> {
-        judged
-            .graded
-            .iter()
-            .enumerate()
-            .map(|(version, graded)| Some(Listed::new(judged, version, graded.as_ref()?, 0)))
-            .collect()
-    })?;
+    let listed =
+        subject.judge_alone(subject.solutions(), &found.set, batch, |judged| -> Vec<Option<Listed>> {
+            judged
+                .graded
+                .iter()
+                .enumerate()
+                .map(|(version, graded)| Some(Listed::new(judged, version, graded.as_ref()?, 0)))
+                .collect()
+        })?;
     let mut explanations = Vec::new();
-    for (version, mut listed) in subject.versions.iter().zip(listed) {
+    for (index, (version, mut listed)) in subject.versions.iter().zip(listed).enumerate() {
         let (traced, mut events) = (Traced::new(version)?, Vec::new());
         if let (Some(traced), Some(listed)) = (&traced, &mut listed) {
-            let graded = traced.grade(batch);
+            let solved = subject.solutions().solved(subject, index, batch);
+            let batch = &solved.filled(batch);
+            let graded = traced.grade(batch).under(solved);
             listed.hidden = graded.hidden_values(Some(&traced.compiled), subject.schema(), batch, 0);
             events = traced.events_of(&graded, batch, 0);
         }

@@ -4,17 +4,22 @@ use super::tracing::Traced;
 use crate::base::problem::{Problem, Problems};
 use crate::columns::Batch;
 use crate::formula::Event;
+use crate::grade::Selection;
 use crate::grade::{Condition, Grade, Graded, Likelihood};
 use crate::plan::{Judged, Subject, no_readings};
 use crate::readings::Set;
 use crate::schema::Cell;
+use crate::schema::Schema;
 use crate::system::progress::Progress;
+use crate::unknowns::{Clues, Solution, Tier};
 use crate::versions::ReadyVersion;
+use crate::versions::Replay;
 use rayon::prelude::*;
 use std::sync::Arc;
 
 pub(super) struct Study {
     /// Only readings that the first version grades: not disputed, left out or outside its `applies`.
+    /// They hold its values of the unknowns.
     pub batches: Vec<(Arc<Set>, Batch)>,
     /// Every reading, as its batch and row.
     pub readings: Vec<(usize, usize)>,
@@ -32,11 +37,20 @@ impl Study {
                     .next()
                     .is_some_and(|graded| graded.worst(*row) > Grade::Skipped)
             };
-            judged.batch.select(&(0..judged.batch.len()).filter(is_graded).collect::<Vec<_>>())
+            let solved =
+                judged.graded.iter().flatten().next().map(|graded| graded.solved.filled(judged.batch));
+            solved
+                .as_deref()
+                .unwrap_or(judged.batch)
+                .select(&(0..judged.batch.len()).filter(is_graded).collect::<Vec<_>>())
         };
-        let tally = subject.grade(&Progress::default(), &mut problems, graded_rows, |set, batch| {
-            batches.push((set.clone(), batch))
-        });
+        let tally = subject.grade(
+            subject.solutions(),
+            &Progress::default(),
+            &mut problems,
+            graded_rows,
+            |set, batch| batches.push((set.clone(), batch)),
+        );
         batches.retain(|(_, batch)| batch.len() > 0);
         if needs_readings && batches.is_empty() && !problems.any() {
             problems.push(no_readings([&tally].into_iter()));
@@ -64,6 +78,39 @@ impl Study {
             .flat_map(|(index, (_, batch))| (0..batch.len()).map(move |row| (index, row)))
             .collect();
         Ok(Self { batches, readings })
+    }
+
+    /// The same readings, to solve a version's unknowns from.
+    pub fn clues(&self, version: &ReadyVersion) -> Clues {
+        let (mut clues, matter) = (Clues::default(), version.inputs_that_matter());
+        for (batch, row) in &self.readings {
+            clues.add(&self.batches[*batch].1, *row, Tier::New, &matter);
+        }
+        clues
+    }
+
+    pub fn solution(&self, version: &ReadyVersion) -> Result<Solution, Problem> {
+        match version.compiled() {
+            Some(compiled) if version.has_unknowns() => {
+                Solution::new(compiled, version.applies.as_deref(), &self.clues(version), Tier::New)
+            }
+            _ => Ok(Solution::default()),
+        }
+    }
+
+    /// For each batch, under a formula that need not be the one it was loaded with.
+    pub fn grades(&self, version: &ReadyVersion, schema: &Schema) -> Result<Vec<Graded>, Problem> {
+        let solution = self.solution(version)?;
+        let grade = |(_, batch): &(_, Batch)| {
+            version.grade(
+                &mut Replay::default(),
+                solution.solved(batch.inputs(), batch.len()),
+                schema,
+                batch,
+                &Selection::default(),
+            )
+        };
+        Ok(self.batches.par_iter().map(grade).collect())
     }
 
     pub fn batch(&self, reading: usize) -> (&Arc<Set>, &Batch, usize) {

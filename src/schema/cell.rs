@@ -1,6 +1,7 @@
 //! One value of a reading, after it has been read.
 
 use crate::base::names::fold_text;
+use crate::base::names::text_code;
 use crate::base::wording::joined;
 use crate::number::Number;
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,11 @@ impl Cell {
             Self::Bool(flag) => Some(i64::from(*flag).into()),
             _ => None,
         }
+    }
+
+    /// The number that a prediction is held against: for a text, its code.
+    pub fn code(&self) -> Option<Number> {
+        if let Self::Text(text) = self { Some(text_code(text).into()) } else { self.number() }
     }
 
     /// The form in which equal values are identical, whatever their spelling.

@@ -23,6 +23,10 @@ impl Kind {
         matches!(self, Self::Int | Self::Number)
     }
 
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Text | Self::Choice(_))
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
             Self::Int => "int",
@@ -45,6 +49,17 @@ pub(crate) enum Role {
     Step,
     /// With no config, a column of a tally that no formula uses. It only tells the tally's rows apart.
     Heading,
+    /// What `previous` or `since` finds in the rows before. It is named by the call.
+    History,
+    /// The value of a formula's `unknown`, once that is solved.
+    Unknown,
+}
+
+impl Role {
+    /// Whether a formula asked for the input, and no file has a column for it.
+    pub fn is_derived(self) -> bool {
+        matches!(self, Self::History | Self::Unknown)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

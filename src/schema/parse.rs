@@ -86,8 +86,11 @@ impl Field {
         Ok(Cell::Between(Some(low), Some(high)))
     }
 
-    /// What was seen of an output: a number, a bound, a range, or nothing.
+    /// What was seen of an output: a number, a bound, a range, a text, or nothing.
     pub fn read_observed(&self, raw: &Raw, style: Style) -> Result<Cell, Problem> {
+        if self.kind.is_text() {
+            return self.read(raw, style);
+        }
         if self.kind == Kind::Bool {
             return Ok(self.read(raw, style)?.number().map_or(Cell::Blank, Cell::Number));
         }

@@ -1,6 +1,6 @@
 //! The columns of a suite's readings.
 
-use super::field::{Field, Kind};
+use super::field::{Field, Role};
 use super::tolerance::Tolerance;
 use crate::base::names::fold;
 use crate::number::Number;
@@ -35,6 +35,11 @@ impl Schema {
 
     pub fn input(&self, name: &str) -> Option<usize> {
         self.inputs.iter().position(|input| input.name == name)
+    }
+
+    /// Whether some input is found in the rows before its own.
+    pub fn looks_back(&self) -> bool {
+        self.inputs.iter().any(|input| input.role == Role::History)
     }
 
     /// The input that a typed column name stands for.
@@ -80,8 +85,8 @@ pub(crate) struct Output {
 
 impl Output {
     pub fn new(field: Field, tolerance: Tolerance) -> Self {
-        // Yes and no count as 1 and 0, and one is never nearly the other.
-        let tolerance = if field.kind == Kind::Bool { Tolerance::Absolute(Number::ZERO) } else { tolerance };
+        // A yes is never nearly a no, nor one text another.
+        let tolerance = if field.kind.is_numeric() { tolerance } else { Tolerance::Absolute(Number::ZERO) };
         Self { field, tolerance, baseline: None }
     }
 }

@@ -3,6 +3,7 @@
 use crate::base::wording::rough;
 use crate::number::Number;
 use crate::odds::Spread;
+use crate::schema::Cell;
 use std::fmt;
 
 /// It stands in a line only before a digest, so it tells the lines that record draws.
@@ -13,8 +14,8 @@ const BITS_DIGITS: usize = 9;
 #[derive(Clone, Debug)]
 pub(crate) struct Draws {
     pub count: u64,
-    pub least: Number,
-    pub most: Number,
+    /// The least and the most; none for text.
+    pub ends: Option<[Number; 2]>,
     digest: u32,
     /// The surprise of the value seen, if that was possible.
     pub bits: Option<f64>,
@@ -22,19 +23,27 @@ pub(crate) struct Draws {
 
 impl Draws {
     /// None where only one value was possible.
-    pub(super) fn new(spread: &Spread, bits: Option<f64>) -> Option<Self> {
+    pub(super) fn new(spread: &Spread, observed: &Cell, bits: Option<f64>) -> Option<Self> {
         let Spread { count, least, most, digest, .. } = spread.clone();
-        (count > 1).then_some(Self { count, least, most, digest, bits })
+        let ends = (!matches!(observed, Cell::Text(_))).then_some([least, most]);
+        (count > 1).then_some(Self { count, ends, digest, bits })
     }
 
     /// An outcome's text, cut where its draws start.
     pub(super) fn split(outcome: &str) -> (&str, &str) {
-        outcome.split_at(outcome.find(START).unwrap_or(outcome.len()))
+        let after_text = outcome.rfind('"').unwrap_or(0);
+        outcome.split_at(outcome[after_text..].find(START).map_or(outcome.len(), |start| after_text + start))
     }
 
     pub(super) fn parse(text: &str) -> Option<Self> {
         let words: Vec<&str> = text.strip_prefix(START)?.split(' ').collect();
-        let [count, "from", least, "to", most, digest, rest @ ..] = &words[..] else { return None };
+        let (count, ends, digest, rest) = match &words[..] {
+            [count, "from", least, "to", most, digest, rest @ ..] => {
+                (count, Some([least.parse().ok()?, most.parse().ok()?]), digest, rest)
+            }
+            [count, digest, rest @ ..] => (count, None, digest, rest),
+            _ => return None,
+        };
         let bits = match rest {
             [] => None,
             ["at", bits, "bits"] => {
@@ -43,18 +52,11 @@ impl Draws {
             _ => return None,
         };
         let digest = u32::from_str_radix(digest.strip_prefix('#')?, 16).ok()?;
-        Some(Self {
-            count: count.parse().ok()?,
-            least: least.parse().ok()?,
-            most: most.parse().ok()?,
-            digest,
-            bits,
-        })
+        Some(Self { count: count.parse().ok()?, ends, digest, bits })
     }
 
     pub fn has_same_values(&self, other: &Self) -> bool {
-        (self.count, &self.least, &self.most, self.digest)
-            == (other.count, &other.least, &other.most, other.digest)
+        (self.count, &self.ends, self.digest) == (other.count, &other.ends, other.digest)
     }
 }
 
@@ -68,8 +70,12 @@ impl PartialEq for Draws {
 
 impl fmt::Display for Draws {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { count, least, most, digest, bits } = self;
-        write!(out, "{START}{count} from {least} to {most}{DIGEST_MARK}{digest:08x}")?;
+        let Self { count, ends, digest, bits } = self;
+        write!(out, "{START}{count}")?;
+        if let Some([least, most]) = ends {
+            write!(out, " from {least} to {most}")?;
+        }
+        write!(out, "{DIGEST_MARK}{digest:08x}")?;
         bits.map_or(Ok(()), |bits| write!(out, " at {} bits", rough(bits, BITS_DIGITS)))
     }
 }

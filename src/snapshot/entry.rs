@@ -2,13 +2,14 @@
 
 use super::draws::Draws;
 use super::line::{NO_ID, NO_INPUTS, UNCOVERED, unescaped};
+use super::reading::name_and_value;
 use crate::grade::{ERROR_BITS, Grade, Target, miss_bits};
 use crate::number::{Model, Number};
 use crate::schema::{Cell, Decimal, Field, Kind, Raw, Style};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Outcome {
-    Predicted(Number, Grade, Option<Box<Draws>>),
+    Predicted(Cell, Grade, Option<Box<Draws>>),
     Error,
     Skipped,
     Disputed,
@@ -25,8 +26,8 @@ impl Outcome {
         }
     }
 
-    pub fn predicted(&self) -> Option<&Number> {
-        if let Self::Predicted(number, ..) = self { Some(number) } else { None }
+    pub fn predicted(&self) -> Option<&Cell> {
+        if let Self::Predicted(value, ..) = self { Some(value) } else { None }
     }
 
     pub fn draws(&self) -> Option<&Draws> {
@@ -34,7 +35,7 @@ impl Outcome {
     }
 
     pub fn without_draws(self) -> Self {
-        if let Self::Predicted(number, grade, _) = self { Self::Predicted(number, grade, None) } else { self }
+        if let Self::Predicted(value, grade, _) = self { Self::Predicted(value, grade, None) } else { self }
     }
 
     /// None where the value was not graded.
@@ -43,8 +44,8 @@ impl Outcome {
             Self::Predicted(_, Grade::Exact, draws) => {
                 Some(draws.as_ref().and_then(|draws| draws.bits).unwrap_or(0.0))
             }
-            Self::Predicted(number, ..) => {
-                Some(miss_bits(&Target::new(observed, Model::Exact)?, Some(number)))
+            Self::Predicted(value, ..) => {
+                Some(miss_bits(&Target::new(observed, Model::Exact)?, value.code().as_ref()))
             }
             Self::Error => Some(ERROR_BITS),
             _ => None,
@@ -53,7 +54,7 @@ impl Outcome {
 
     /// The grade decides what is exact, since a float model may not tell the two numbers apart.
     pub fn distance(&self, observed: &Cell) -> Option<Number> {
-        let predicted = self.predicted()?;
+        let predicted = &self.predicted()?.code()?;
         Some(if self.grade().is_exact() {
             Number::ZERO
         } else {
@@ -63,9 +64,9 @@ impl Outcome {
 
     fn parse(text: &str) -> Option<Self> {
         let (text, draws) = Draws::split(text);
-        Some(match text.split_once(' ') {
-            Some((number, grade)) => Self::Predicted(
-                number.parse().ok()?,
+        Some(match text.rsplit_once(' ') {
+            Some((value, grade)) => Self::Predicted(
+                plain_value(value)?,
                 [Grade::Exact, Grade::Lenient, Grade::Failed].into_iter().find(|own| own.name() == grade)?,
                 if draws.is_empty() { None } else { Some(Box::new(Draws::parse(draws)?)) },
             ),
@@ -91,13 +92,18 @@ pub(crate) struct Value {
     pub outcome: Outcome,
 }
 
+/// A number, or a text in quotes.
+fn plain_value(written: &str) -> Option<Cell> {
+    written.parse().ok().map(Cell::Number).or_else(|| Some(Cell::Text(unescaped(written)?.into())))
+}
+
 impl Value {
     fn parse(text: &str) -> Option<Self> {
         let (seen, outcome) = text.split_once(" -> ")?;
         let (name, observed) = seen.split_once(' ')?;
-        let observed = match observed.parse() {
-            Ok(number) => Cell::Number(number),
-            Err(_) => {
+        let observed = match plain_value(observed) {
+            Some(value) => value,
+            None => {
                 let style = Style { decimal: Some(Decimal::Point), ..Style::AUTHORED };
                 Field::new("", Kind::Number).read_observed(&Raw::text(observed), style).ok()?
             }
@@ -122,7 +128,7 @@ impl Entry {
         let [id, inputs] = reading.split(" | ").collect::<Vec<_>>()[..] else { return None };
         let id = if id == NO_ID { None } else { Some(unescaped(id)?) };
         let input =
-            |input: &str| input.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
+            |input: &str| name_and_value(input).map(|(name, value)| (name.to_owned(), value.to_owned()));
         let inputs =
             inputs.split("; ").filter(|input| *input != NO_INPUTS).map(input).collect::<Option<_>>()?;
         Some(Self { id, inputs, values: values.split("; ").map(Value::parse).collect::<Option<_>>()? })

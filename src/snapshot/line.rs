@@ -3,8 +3,10 @@
 //! Quoted text never holds a bare `"`, `|` or `;`, so a line can be split without a parser.
 
 use super::draws::Draws;
+use super::reading::Reading;
 use crate::columns::Batch;
 use crate::grade::{Aside, Graded};
+use crate::schema::Role;
 use crate::schema::{Cell, Field, Kind, Schema};
 use std::fmt::Write;
 
@@ -16,9 +18,14 @@ pub(super) const NO_INPUTS: &str = "no inputs";
 pub(crate) const TALLY: &str = "(times)";
 
 fn push_text(line: &mut String, text: &str) {
+    push_quoted(line, text, &[]);
+}
+
+fn push_quoted(line: &mut String, text: &str, also_escaped: &[char]) {
     line.push('"');
     for c in text.chars() {
         if c.is_control()
+            || also_escaped.contains(&c)
             || matches!(c, '"' | '|' | ';' | '\\' | '\u{2028}' | '\u{2029}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
         {
             line.extend(c.escape_unicode());
@@ -27,6 +34,14 @@ fn push_text(line: &mut String, text: &str) {
         }
     }
     line.push('"');
+}
+
+/// A value seen or predicted. Among those, `->` and `#` are marks too.
+fn push_value(line: &mut String, value: &Cell) {
+    match value {
+        Cell::Text(text) => push_quoted(line, text, &['>', '#']),
+        other => write!(line, "{other}").unwrap_or_default(),
+    }
 }
 
 pub(super) fn unescaped(quoted: &str) -> Option<String> {
@@ -74,6 +89,8 @@ fn push_cell(line: &mut String, cell: &Cell, field: &Field) {
 pub(crate) struct LineWriter<'a> {
     schema: &'a Schema,
     inputs: Vec<usize>,
+    /// What `previous` and `since` found. These follow the other inputs, with their names in quotes.
+    history: Vec<usize>,
     outputs: Vec<usize>,
 }
 
@@ -86,12 +103,30 @@ impl<'a> LineWriter<'a> {
         };
         Self {
             schema,
-            inputs: sorted(schema.input_names().collect()),
+            inputs: sorted(schema.input_names().collect())
+                .into_iter()
+                .filter(|input| !schema.inputs[*input].role.is_derived())
+                .collect(),
+            history: Vec::new(),
             outputs: sorted(schema.output_names().collect()),
         }
     }
 
-    /// The part of the line that is the same under every version.
+    /// For a version that looks back in these inputs; none if it reads no such input.
+    pub fn looking_back(schema: &'a Schema, reads: impl Fn(usize) -> bool) -> Option<Self> {
+        let mut history: Vec<usize> = (0..schema.inputs.len())
+            .filter(|input| schema.inputs[*input].role == Role::History && reads(*input))
+            .collect();
+        history.sort_by_key(|input| &schema.inputs[*input].name);
+        (!history.is_empty()).then(|| Self { history, ..Self::new(schema) })
+    }
+
+    /// What `Line::content` will be for this row.
+    pub fn content(&self, batch: &Batch, row: usize) -> String {
+        Reading::of(&self.reading(batch, row)).content(&self.values(batch, row, None))
+    }
+
+    /// The id and the inputs.
     pub fn reading(&self, batch: &Batch, row: usize) -> String {
         let mut line = String::with_capacity(128);
         match &batch.remarks(row).id {
@@ -107,6 +142,13 @@ impl<'a> LineWriter<'a> {
             line.extend([std::mem::replace(&mut separator, "; "), &field.name, "="]);
             push_cell(&mut line, &cell, field);
         }
+        for input in &self.history {
+            let (field, cell) = (&self.schema.inputs[*input], batch.inputs()[*input].get(row));
+            line.push_str(std::mem::replace(&mut separator, "; "));
+            push_text(&mut line, &field.name);
+            line.push('=');
+            push_cell(&mut line, &cell, field);
+        }
         if batch.times(row) != 1 {
             line.extend([std::mem::replace(&mut separator, "; "), TALLY, "=", &batch.times(row).to_string()]);
         }
@@ -119,30 +161,28 @@ impl<'a> LineWriter<'a> {
         let mut separator = "";
         for &output in self.outputs.iter().filter(|output| !batch.observed()[**output].is_blank(row)) {
             let name = &self.schema.outputs[output].field.name;
-            write!(
-                line,
-                "{}{name} {} -> ",
-                std::mem::replace(&mut separator, "; "),
-                batch.observed()[output].get(row)
-            )
-            .unwrap_or_default();
+            let observed = batch.observed()[output].get(row);
+            line.extend([std::mem::replace(&mut separator, "; "), name, " "]);
+            push_value(&mut line, &observed);
+            line.push_str(" -> ");
             let Some(graded) = graded.filter(|graded| !graded.aside.is_left_out(row)) else {
                 line.push_str(UNCOVERED);
                 continue;
             };
-            match graded.predicted(output, row) {
-                Some(Ok(number)) => {
+            match graded.predicted_cell(batch, output, row) {
+                Some(predicted) => {
                     let grade = graded.grades[output][row];
-                    write!(line, "{number} {}", grade.name()).unwrap_or_default();
+                    push_value(&mut line, &predicted);
+                    line.extend([" ", grade.name()]);
                     let bits = || grade.is_exact().then(|| graded.bits(batch, output, row));
                     if let Some(draws) =
-                        graded.spread(output, row).and_then(|spread| Draws::new(spread, bits()))
+                        graded.spread(output, row).and_then(|spread| Draws::new(spread, &observed, bits()))
                     {
                         write!(line, "{draws}").unwrap_or_default();
                     }
                 }
                 None if graded.aside.0.get(&row) == Some(&Aside::Disputed) => line.push_str("disputed"),
-                _ => line.push_str(graded.grades[output][row].name()),
+                None => line.push_str(graded.grades[output][row].name()),
             }
         }
         line

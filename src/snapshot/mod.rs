@@ -4,6 +4,7 @@ mod draws;
 mod entry;
 mod file;
 mod line;
+mod reading;
 mod set_lines;
 
 pub(crate) use draws::Draws;

@@ -2,8 +2,8 @@
 
 use super::draws::{DIGEST_MARK, Draws};
 use super::entry::Entry;
-use super::line::{NO_ID, NO_INPUTS, TALLY, UNCOVERED};
-use crate::base::names::fold_text;
+use super::line::UNCOVERED;
+use super::reading::{Reading, seen};
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Place;
 use crate::base::wording::joined;
@@ -63,7 +63,7 @@ pub(crate) struct SetLines {
     pub rejected: BTreeSet<String>,
     /// Whether its readings may have had draws that it does not record, as in a snapshot of an earlier release.
     pub is_silent_on_draws: bool,
-    /// Each line's id and inputs, which are the same under every version.
+    /// Each line's id and inputs.
     pub readings: Arc<Texts>,
     /// Each line's values seen, with their outcomes.
     pub values: Arc<Texts>,
@@ -214,45 +214,32 @@ impl Line {
         Entry::parse(self.reading(), self.values()).unwrap_or_default()
     }
 
-    fn id_and_inputs(&self) -> (&str, &str) {
-        self.reading().split_once(" | ").unwrap_or_default()
-    }
-
-    fn inputs_and_times(&self) -> (&str, u64) {
-        let inputs = self.id_and_inputs().1;
-        let tally = inputs
-            .rsplit_once(TALLY)
-            .and_then(|(before, times)| Some((before, times.strip_prefix('=')?.parse().ok()?)));
-        tally.map_or((inputs, 1), |(before, times)| (before.strip_suffix("; ").unwrap_or(NO_INPUTS), times))
+    fn pieces(&self) -> Reading<'_> {
+        Reading::of(self.reading())
     }
 
     pub fn times(&self) -> u64 {
-        self.inputs_and_times().1
+        self.pieces().times
     }
 
     /// As written, in quotes.
     pub fn id(&self) -> Option<&str> {
-        Some(self.id_and_inputs().0).filter(|id| *id != NO_ID)
+        self.pieces().id
     }
 
     /// Each output's name with the value seen.
     pub fn seen(&self) -> impl Iterator<Item = &str> {
-        self.values().split("; ").filter_map(|value| Some(value.split_once(" -> ")?.0))
+        seen(self.values())
     }
 
     /// The inputs and the values seen, with texts folded.
     pub fn content(&self) -> String {
-        let mut content = String::with_capacity(self.reading().len() + self.values().len());
-        for (index, part) in self.inputs_and_times().0.split('"').enumerate() {
-            let is_quoted = index % 2 == 1;
-            if is_quoted {
-                content.extend(["\"", &fold_text(part), "\""]);
-            } else {
-                content.push_str(part);
-            }
-        }
-        content.extend(self.seen().flat_map(|seen| ["|", seen]));
-        content
+        self.pieces().content(self.values())
+    }
+
+    /// Whether the rows before it have changed.
+    pub fn has_other_history(&self, other: &Self) -> bool {
+        self.pieces().has_other_history(&other.pieces())
     }
 
     /// A reading is set aside whole, so its last value speaks for all.

@@ -4,14 +4,20 @@ use crate::base::json::{Json, Value};
 use crate::base::limits::TOO_LARGE;
 use crate::base::no_answer::NoAnswer;
 use crate::base::wording::quoted;
+use crate::formula::Symbols;
 use crate::number::{Number, NumberError};
+use crate::schema::Field;
 use crate::schema::Schema;
 
 /// The values that one output may take.
 pub(super) type OutputValues = Vec<Result<Number, NoAnswer>>;
 
 /// For each output, the values that it may take: one, unless the answer lists several.
-pub(super) fn read_answer(line: &str, schema: &Schema) -> Result<Vec<OutputValues>, String> {
+pub(super) fn read_answer(
+    line: &str,
+    schema: &Schema,
+    symbols: &mut Symbols,
+) -> Result<Vec<OutputValues>, String> {
     let json = Json::parse(line).ok();
     let Some(Value::Object(members)) = json.as_ref().map(|json| &json.value) else {
         return Err(format!("it wrote {}, which is not a JSON object of outputs", quoted(line)));
@@ -23,22 +29,29 @@ pub(super) fn read_answer(line: &str, schema: &Schema) -> Result<Vec<OutputValue
         _ if schema.output_names().any(|name| name == "error") => None,
         _ => Some(error.text),
     });
-    let output = |name: &str| match (member(name), error) {
+    let mut value = |field: &Field, json: &Json| {
+        if field.kind.is_text() { text(&field.name, json, symbols) } else { number(&field.name, json) }
+    };
+    let output = |field: &Field| match (member(&field.name), error) {
         (Some(Json { value: Value::Array(items), .. }), _) if !items.is_empty() => {
-            items.iter().map(|item| number(name, item)).collect()
+            items.iter().map(|item| value(field, item)).collect()
         }
         (None | Some(Json { value: Value::Null, .. }), Some(error)) => vec![Err(error.into())],
-        (Some(value), _) => vec![number(name, value)],
+        (Some(json), _) => vec![value(field, json)],
         (None, None) => {
-            let near = crate::base::names::closest(name, members.iter().map(|(key, _)| key.as_str()));
-            vec![Err(format!(
-                "the answer has no `{name}`{}",
-                near.map(|near| format!(", only `{near}`")).unwrap_or_default()
-            )
-            .into())]
+            let near = crate::base::names::closest(&field.name, members.iter().map(|(key, _)| key.as_str()));
+            let near = near.map(|near| format!(", only `{near}`")).unwrap_or_default();
+            vec![Err(format!("the answer has no `{}`{near}", field.name).into())]
         }
     };
-    Ok(schema.output_names().map(output).collect())
+    Ok(schema.outputs.iter().map(|output| &output.field).map(output).collect())
+}
+
+fn text(name: &str, json: &Json, symbols: &mut Symbols) -> Result<Number, NoAnswer> {
+    match &json.value {
+        Value::String(text) => Ok(symbols.intern(text).into()),
+        _ => Err(format!("`{name}` is {}, which is not text", quoted(json.text)).into()),
+    }
 }
 
 fn number(name: &str, json: &Json) -> Result<Number, NoAnswer> {

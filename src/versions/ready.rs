@@ -9,6 +9,7 @@ use crate::base::problem::{Place, Problem, Problems};
 use crate::columns::Batch;
 use crate::config::{FILE_NAME, VersionConfig, VersionKind};
 use crate::formula::Formula;
+use crate::grade::Solved;
 use crate::grade::{Compiled, Condition, Graded, Predictions, Selection, grade};
 use crate::schema::Schema;
 use crate::system::files::{Fence, check_size, read_source};
@@ -147,14 +148,38 @@ impl ReadyVersion {
         }
     }
 
+    /// For each input, whether it may change a grade: it is read, or tells groups apart. Unknowns are left out.
+    pub fn inputs_that_matter(&self) -> Vec<bool> {
+        let Some(Compiled { program, .. }) = self.compiled() else { return Vec::new() };
+        let matters = |input: usize| {
+            (self.is_key(input) || self.reads(input))
+                && program.unknowns.iter().all(|unknown| unknown.input != input)
+        };
+        (0..program.schema().inputs.len()).map(matters).collect()
+    }
+
+    /// Whether this input tells groups of its unknowns apart.
+    pub fn is_key(&self, input: usize) -> bool {
+        self.compiled()
+            .iter()
+            .flat_map(|own| &own.program.unknowns)
+            .any(|unknown| unknown.by.contains(&input))
+    }
+
+    pub fn has_unknowns(&self) -> bool {
+        self.compiled().is_some_and(|compiled| !compiled.program.unknowns.is_empty())
+    }
+
     pub fn grade(
         &self,
         replay: &mut Replay,
+        solved: Solved,
         schema: &Schema,
         batch: &Batch,
         selection: &Selection,
     ) -> Graded {
-        grade(self.predictions(replay), self.applies.as_deref(), schema, batch, selection)
+        grade(self.predictions(replay), self.applies.as_deref(), schema, &solved.filled(batch), selection)
+            .under(solved)
     }
 }
 

@@ -50,9 +50,10 @@ impl<'a> Recorder<'a> {
         if self.stopped.is_some() {
             return;
         }
-        let columns = || self.answers.0.schema.input_names().zip(inputs);
+        let columns =
+            || self.answers.0.schema.inputs.iter().zip(inputs).filter(|(field, _)| !field.role.is_derived());
         let reading =
-            |row| Inputs(columns().map(|(name, column)| (name.to_owned(), column.get(row))).collect());
+            |row| Inputs(columns().map(|(field, column)| (field.name.clone(), column.get(row))).collect());
         let readings: Vec<Inputs> = rows.map(reading).collect();
         self.answers.0.expect(key, readings.len());
         let outcome = self.version.predict(&readings, &mut self.answers);

@@ -2,6 +2,7 @@
 
 use super::protocol::{OutputValues, read_answer};
 use crate::base::limits::{DRAWS, TOO_MANY_DRAWS};
+use crate::formula::Symbols;
 use crate::formula::{Outcomes, Part, Sink, Values};
 use crate::grade::Recorded;
 use crate::schema::Schema;
@@ -13,11 +14,12 @@ pub(crate) struct Replay {
     schema: Arc<Schema>,
     text: String,
     position: usize,
+    symbols: Symbols,
 }
 
 impl Replay {
     pub(super) fn new(schema: Arc<Schema>, text: String) -> Self {
-        Self { schema, text, position: 0 }
+        Self { schema, text, ..Self::default() }
     }
 
     fn next(&mut self) -> Vec<OutputValues> {
@@ -29,11 +31,14 @@ impl Replay {
                 self.schema.outputs.len()
             ]
         };
-        read_answer(line, &self.schema).unwrap_or_else(lost)
+        read_answer(line, &self.schema, &mut self.symbols).unwrap_or_else(lost)
     }
 }
 
 impl Recorded for Replay {
+    fn symbols(&self) -> Arc<Symbols> {
+        Arc::new(self.symbols.clone())
+    }
     fn outcomes(&mut self, rows: &[usize], sink: Sink) {
         for &row in rows {
             // Listed values say nothing of which go together, so each output stands alone.

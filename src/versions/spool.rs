@@ -3,6 +3,7 @@
 use super::protocol::read_answer;
 use crate::base::limits::MIB;
 use crate::base::wording::counted;
+use crate::formula::Symbols;
 use crate::readings::BatchKey;
 use crate::schema::Schema;
 use std::collections::{HashMap, VecDeque};
@@ -53,7 +54,7 @@ impl Spool {
 
     fn store(&mut self, line: &[u8]) -> Result<(), String> {
         let line = String::from_utf8_lossy(line);
-        read_answer(&line, &self.schema)
+        read_answer(&line, &self.schema, &mut Symbols::default())
             .map_err(|cause| format!("as answer {}, {cause}", self.answered + 1))?;
         self.answered += 1;
         let Some((key, owed)) = self.owed.front_mut() else { return Err(self.miscount("at least ")) };

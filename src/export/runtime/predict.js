@@ -2,7 +2,7 @@
 import { Fault, arithmeticOf } from "./arithmetic.js";
 import { Drawer, tapeOf } from "./draws.js";
 import { readInputs } from "./inputs.js";
-import { language } from "./language.js";
+import { foldText, language } from "./language.js";
 import { compareRatios, ratio, toFloat } from "./ratio.js";
 
 /** @typedef {import("./ratio.js").Ratio} Ratio */
@@ -16,7 +16,7 @@ import { compareRatios, ratio, toFloat } from "./ratio.js";
  * @property {($: ReturnType<typeof language>) => (input: Record<string, Value>) => Record<string, () => Value>} formula
  */
 /** @typedef {import("./odds.js").Trail} Trail */
-/** @typedef {{values: (Ratio | Fault)[], trail: Trail, hasDrawn: boolean, isCut: boolean, steps: import("./language.js").TraceLine[]}} Draw */
+/** @typedef {{values: (Ratio | string | Fault)[], trail: Trail, hasDrawn: boolean, isCut: boolean, steps: import("./language.js").TraceLine[]}} Draw */
 
 /** Gives some outputs under each draw in turn; or under just the one that has this trail, with its steps. @param {Version} version @param {object} inputs @returns {(outputs: string[], trail?: Trail) => Generator<Draw>} */
 export function prepare(version, inputs) {
@@ -32,7 +32,7 @@ export function prepare(version, inputs) {
     return typeof input === "object" ? $.n(`${input.n}/${input.d}`) : input;
   };
   const [input, formula] = [Object.fromEntries(toValue(readInputs(version.inputs, inputs), "")), version.formula($)];
-  const toRatio = (/** @type {Value} */ value) => (value instanceof Fault ? value : typeof value === "boolean" ? ratio(BigInt(value)) : math.decimal(value));
+  const toRatio = (/** @type {Value} */ value) => (value instanceof Fault || typeof value === "string" ? value : typeof value === "boolean" ? ratio(BigInt(value)) : math.decimal(value));
   const valuesOf = (/** @type {string[]} */ outputs) => {
     const steps = formula(input);
     return outputs.map((name) => {
@@ -49,7 +49,7 @@ export function prepare(version, inputs) {
   };
 }
 
-/** An output's values in order. A draw that errs counts only if all do. @param {ReturnType<typeof prepare>} run @param {string} output @returns {{values: Ratio[], hasDrawn: boolean, error?: string}} */
+/** An output's values in order. A draw that errs counts only if all do. @param {ReturnType<typeof prepare>} run @param {string} output @returns {{values: (Ratio | string)[], hasDrawn: boolean, error?: string}} */
 export function possibleValues(run, output) {
   const found = new Map();
   let [hasDrawn, error] = [false, ""];
@@ -57,17 +57,17 @@ export function possibleValues(run, output) {
     const [value] = draw.values;
     hasDrawn ||= draw.hasDrawn;
     if (value instanceof Fault) error ||= value.message;
-    else found.set(`${value.n}/${value.d}`, value);
+    else found.set(typeof value === "string" ? foldText(value) : `${value.n}/${value.d}`, value);
   }
-  return { values: [...found.values()].sort(compareRatios), hasDrawn, error: found.size === 0 ? error : undefined };
+  return { values: [...found.values()].sort((a, b) => (typeof a === "string" ? 0 : compareRatios(a, b))), hasDrawn, error: found.size === 0 ? error : undefined };
 }
 
-/** @param {Version} version @param {object} inputs @returns {Record<string, number | number[] | null>} */
+/** @param {Version} version @param {object} inputs @returns {Record<string, number | string | (number | string)[] | null>} */
 export function predictWith(version, inputs) {
   const run = prepare(version, inputs);
   return Object.fromEntries(version.outputs.map((output) => {
     const { values, hasDrawn } = possibleValues(run, output);
-    const numbers = values.map((value) => toFloat(value));
-    return [output, numbers.length === 0 ? null : hasDrawn ? numbers : numbers[0]];
+    const plain = values.map((value) => (typeof value === "string" ? value : toFloat(value)));
+    return [output, plain.length === 0 ? null : hasDrawn ? plain : plain[0]];
   }));
 }

@@ -141,6 +141,11 @@ impl Checker<'_> {
             Action::Given => self.given(arguments.remove(0), span),
             Action::Has => self.has(arguments.remove(0), arguments, span),
             Action::Fold => self.fold(arguments, span),
+            Action::LookBack(_) => self.complain(
+                span,
+                format!("`{}` cannot be a stage of a pipeline", builtin.name),
+                Some(format!("it is {}", builtin.usage())),
+            ),
             Action::Sort => {
                 let ty = Type::list_of(Type::Number);
                 Node::new(NodeKind::Sort, vec![self.convert(arguments.remove(0), &ty)], ty, span)

@@ -6,9 +6,12 @@ use crate::base::problem::Problems;
 use crate::formula::bound_table::BoundTable;
 use crate::formula::checked::{Instance, Node, NodeKind};
 use crate::formula::load::Formula;
+use crate::formula::look_back::LookBack;
 use crate::formula::resolve::{Meaning, Resolved};
 use crate::formula::syntax::{Body, Name, Span};
 use crate::formula::types::{Function, Type};
+use crate::schema::Schema;
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 /// Where the inputs' types come from.
@@ -21,6 +24,7 @@ pub(super) enum InputTypes {
 
 pub(super) struct Checker<'a> {
     pub formula: &'a Formula,
+    pub schema: &'a Schema,
     pub names: &'a Resolved,
     pub input_types: InputTypes,
     /// The type of each input; none while nothing has used one that is inferred.
@@ -39,8 +43,8 @@ pub(super) struct Checker<'a> {
     pub tables: Vec<BoundTable>,
     /// While a function that nothing calls is checked, its parameters may be anything.
     pub is_guessing: bool,
-    /// Those that a column stands in for. One that is a table's cell is read at once, so that it has a type.
-    pub given_steps: Vec<String>,
+    /// By name, each with the type of its value.
+    pub look_backs: IndexMap<String, (LookBack, Type)>,
     pub visits: u64,
     /// A limit was passed, so nothing more is checked.
     pub gave_up: bool,
@@ -66,12 +70,14 @@ impl Bindings {
 impl<'a> Checker<'a> {
     pub fn new(
         formula: &'a Formula,
+        schema: &'a Schema,
         names: &'a Resolved,
         inputs: Vec<Option<Type>>,
         input_types: InputTypes,
     ) -> Self {
         Self {
             formula,
+            schema,
             names,
             input_types,
             inputs,
@@ -84,7 +90,7 @@ impl<'a> Checker<'a> {
             locals: FxHashMap::default(),
             tables: Vec::new(),
             is_guessing: false,
-            given_steps: Vec::new(),
+            look_backs: IndexMap::new(),
             visits: 0,
             gave_up: false,
             problems: Problems::default(),

@@ -22,22 +22,21 @@ pub(crate) fn check(
 ) -> Result<Checked, Problems> {
     // With no config, what one formula takes as an input another may define.
     let is_hidden = |input: &Field| {
-        input.role == Role::Heading || (input.inferred && formula.definitions.contains_key(&input.name))
+        input.role == Role::Heading
+            || input.role.is_derived()
+            || (input.inferred && formula.definitions.contains_key(&input.name))
     };
     let inputs: Vec<&Field> =
         schema.inputs.iter().chain(&formula.idle_inputs).filter(|input| !is_hidden(input)).collect();
     let names = resolve(formula, Some(&inputs.iter().map(|input| input.name.as_str()).collect::<Vec<_>>()))?;
     let types = inputs.iter().map(|input| Some(Type::of_field(input))).collect();
-    let mut checker = Checker::new(formula, &names, types, InputTypes::Declared);
-    checker.given_steps = schema
-        .inputs
-        .iter()
-        .filter(|input| input.role == Role::Step)
-        .map(|input| input.name.clone())
-        .collect();
+    let mut checker = Checker::new(formula, schema, &names, types, InputTypes::Declared);
+
     let mut results = checker.everything(goals);
 
-    let Checker { values, mut instances, variables, tables, open_types, mut problems, .. } = checker;
+    let derived = checker.derived_inputs();
+    let Checker { look_backs, values, mut instances, variables, tables, open_types, mut problems, .. } =
+        checker;
     problems.sort();
     if problems.any() {
         return Err(problems);
@@ -55,7 +54,8 @@ pub(crate) fn check(
     settle_types(steps.iter_mut().flatten().chain(bodies).chain(&mut results).collect(), &open_types);
     Ok(Checked {
         formula: formula.clone(),
-        schema: schema.clone(),
+        schema: with_inputs(schema, derived),
+        look_backs: look_backs.into_values().map(|(look_back, _)| look_back).collect(),
         columns: inputs.iter().map(|input| schema.input(&input.name)).collect(),
         names,
         steps,
@@ -65,6 +65,16 @@ pub(crate) fn check(
         results,
         warnings: problems.warnings.listed,
     })
+}
+
+fn with_inputs(schema: &Arc<Schema>, inputs: Vec<Field>) -> Arc<Schema> {
+    let mut schema = schema.clone();
+    for input in inputs {
+        if schema.input(&input.name).is_none() {
+            Arc::make_mut(&mut schema).inputs.push(input);
+        }
+    }
+    schema
 }
 
 fn settle_types(mut waiting: Vec<&mut Node>, open_types: &OpenTypes) {
@@ -80,18 +90,28 @@ impl Checker<'_> {
         for &index in &self.names.order {
             let definition = &self.formula.definitions[index];
             self.values[index] = match &definition.body {
-                Body::Step(value) if self.given_steps.contains(&definition.name.text) => {
+                // One that is a table's cell is read at once, so that the column which stands in for it has a type.
+                Body::Step(value)
+                    if self
+                        .schema
+                        .inputs
+                        .iter()
+                        .any(|input| input.role == Role::Step && input.name == definition.name.text) =>
+                {
                     let node = self.expr(value);
                     Some(self.plain(node))
                 }
                 Body::Step(value) => Some(self.expr(value)),
                 Body::Param { value, choices } => Some(self.param(value, choices.as_ref())),
                 Body::Table { keys, .. } => Some(self.table(&definition.name, keys)),
+                Body::Unknown { values, .. } => Some(self.unknown(values)),
                 Body::Function(..) => None,
             };
         }
         let results = goals.iter().map(|goal| self.result(goal)).collect();
         self.uncalled_functions();
+        self.infer_from_look_backs();
+        self.check_keys();
         results
     }
 

@@ -78,6 +78,9 @@ impl Checker<'_> {
             ExprKind::If(branches, otherwise) => self.conditional(branches, otherwise, span),
             ExprKind::Match(subject, arms) => self.matching(subject, arms, span),
             ExprKind::Pipeline(first, stages) => self.pipeline(first, stages, span),
+            ExprKind::Call(call) if let Some(looking) = self.names.looking(call) => {
+                self.look_back(looking, call)
+            }
             ExprKind::Call(call) => {
                 let arguments = self.all(&call.arguments);
                 self.call_named(call, arguments)

@@ -8,6 +8,7 @@ use crate::formula::load::Formula;
 use crate::formula::resolve::resolve;
 use crate::formula::syntax::Span;
 use crate::formula::types::Type;
+use crate::schema::Schema;
 use crate::schema::{Cell, Field, Kind};
 
 pub(crate) struct Inference {
@@ -19,7 +20,9 @@ pub(crate) struct Inference {
 
 pub(crate) fn infer_inputs(formula: &Formula) -> Result<Inference, Problems> {
     let names = resolve(formula, None)?;
-    let mut checker = Checker::new(formula, &names, vec![None; names.inputs.len()], InputTypes::Inferred);
+    let no_columns = Schema::default();
+    let mut checker =
+        Checker::new(formula, &no_columns, &names, vec![None; names.inputs.len()], InputTypes::Inferred);
     let mut goals: Vec<Goal> = formula.steps().map(|name| (name, None)).collect();
     goals.extend(formula.questions().map(|name| (name, (name == Formula::CONDITION).then_some(Type::Bool))));
     let results = checker.everything(&goals);
@@ -39,10 +42,8 @@ pub(crate) fn infer_inputs(formula: &Formula) -> Result<Inference, Problems> {
     }
     inputs.sort_by_key(|(_, span)| *span);
     let step = |(name, result): (&str, Node)| {
-        let kind = open_types
-            .settled(&result.ty)
-            .cell_kind()
-            .filter(|kind| matches!(kind, Kind::Number | Kind::Bool))?;
+        let kind =
+            open_types.settled(&result.ty).cell_kind().filter(|kind| !matches!(kind, Kind::List(_)))?;
         Some((Field::new(name, kind), names.used[formula.definitions.get_index_of(name)?]))
     };
     let steps = formula.steps().zip(results).filter_map(step).collect();

@@ -6,6 +6,7 @@ mod calls;
 mod checker;
 mod conversions;
 mod definitions;
+mod derived;
 mod expressions;
 mod inference;
 mod lists;

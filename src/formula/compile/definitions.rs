@@ -5,7 +5,7 @@ use crate::formula::checked::{Instance, Node, Replaced};
 use crate::formula::ir::{Id, MarkKind};
 use crate::formula::syntax::Span;
 use crate::formula::types::{Function, Type};
-use crate::schema::Role;
+
 use rustc_hash::FxHashMap;
 
 impl Lowering<'_> {
@@ -64,11 +64,15 @@ impl Lowering<'_> {
         value
     }
 
-    /// The column that stands in for the step, where the command line gives it a value.
     fn given_step(&mut self, index: usize) -> Option<Value> {
-        let schema = &self.tree.schema;
-        let column = schema.input(self.tree.definition_name(index))?;
-        (schema.inputs[column].role == Role::Step).then(|| Value::Register(self.graph.input(column, false)))
+        Some(Value::Register(self.graph.input(self.tree.stand_in(index)?, false)))
+    }
+
+    pub(super) fn history(&mut self, name: &str) -> Id {
+        let Some(column) = self.tree.schema.input(name) else {
+            unreachable!("the checker adds an input for each look back")
+        };
+        self.graph.input(column, self.tree.schema.inputs[column].kind == crate::schema::Kind::Int)
     }
 
     fn arguments<'n>(&mut self, node: &'n Node) -> Vec<(Value, &'n Type)> {

@@ -66,6 +66,8 @@ impl Lowering<'_> {
             NodeKind::Step(step) => return self.step(*step),
             NodeKind::Replace { step, replaced } => return self.replace(node, *step, replaced),
             NodeKind::Param => return self.param(node),
+            NodeKind::Unknown => unreachable!("an input stands in for every unknown"),
+            NodeKind::History(name) => self.history(name),
             NodeKind::Let(variables) => {
                 for (variable, value) in variables.iter().zip(&node.operands) {
                     self.variables[*variable] = self.value(value);

@@ -65,8 +65,10 @@ impl<'a> Lowering<'a> {
     /// A step's or a function's value, with a rounding to try where it might have a fraction.
     pub(super) fn with_result_knob(&mut self, value: Value, body: &Node) -> Value {
         let Value::Register(id) = value else { return value };
-        let has_own_knob =
-            matches!((&body.kind, &body.operands[..]), (NodeKind::Round { .. }, [_]) | (NodeKind::Param, _));
+        let has_own_knob = matches!(
+            (&body.kind, &body.operands[..]),
+            (NodeKind::Round { .. }, [_]) | (NodeKind::Param | NodeKind::Unknown, _)
+        );
         if !self.may_vary_roundings() || body.ty != Type::Number || has_own_knob || self.graph.is_whole(id) {
             return value;
         }

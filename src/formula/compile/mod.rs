@@ -12,6 +12,7 @@ mod params;
 mod program;
 mod size;
 mod tables;
+mod unknowns;
 
 pub(crate) use lowering::Options;
 pub(crate) use program::compile;

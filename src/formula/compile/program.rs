@@ -2,6 +2,7 @@
 
 use super::lowering::{Lowering, Options};
 use super::size::check_limits;
+use super::unknowns::unknowns;
 use crate::base::problem::Problems;
 use crate::formula::checked::{Checked, Node, NodeKind};
 use crate::formula::ir::{Id, Program};
@@ -18,8 +19,16 @@ pub(crate) fn compile(tree: &Arc<Checked>, options: Options) -> Result<(Program,
     let Lowering { mut graph, symbols, origins, knobs, mut problems, .. } = lowering;
     problems.sort();
     problems.or(())?;
-    let program =
-        Program { tree: tree.clone(), model: graph.model, block: graph.finish(&results), symbols, origins };
+    let (block, mut unknowns) = (graph.finish(&results), unknowns(tree)?);
+    unknowns.retain(|unknown| block.arguments().any(|input| input == unknown.input));
+    let program = Program {
+        tree: tree.clone(),
+        model: graph.model,
+        block,
+        unknowns,
+        symbols: Arc::new(symbols),
+        origins,
+    };
     check_limits(&program)?;
     Ok((program, knobs.into_values().map(|(knob, _)| knob).collect()))
 }

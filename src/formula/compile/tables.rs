@@ -65,7 +65,7 @@ impl Lowering<'_> {
         let rows = bound.table.index(&bound.key_columns, &fields.iter().collect::<Vec<_>>());
         let mut rows: Vec<(Vec<Cell>, usize)> =
             self.problems.keep(rows).unwrap_or_default().into_iter().collect();
-        // In the file's order, so that symbols get the same numbers in every run.
+        // In the file's order, so that symbols come in the same order in every run.
         rows.sort_by_key(|(_, row)| *row);
         let mut code = |cell: &Cell, text: &str| match cell {
             Cell::Number(number) => self.graph.model.perceived(number),

@@ -11,4 +11,4 @@ pub(crate) use afresh::Obstacle;
 pub(crate) use apply::apply;
 pub(crate) use graph::Graph;
 pub(crate) use ops::{Block, Draw, Drawing, Id, Kind, Mark, MarkKind, Op, Shared};
-pub(crate) use program::{KnownTexts, Origin, Program};
+pub(crate) use program::{KnownTexts, Origin, Program, Unknown};

@@ -197,6 +197,28 @@ impl Block {
         self.drawing.draws()
     }
 
+    /// Only what one of its results needs.
+    pub fn for_result(&self, result: usize) -> Self {
+        let mut is_needed = vec![false; self.ops.len()];
+        is_needed[self.results[result]] = true;
+        for (id, op) in self.ops.iter().enumerate().rev() {
+            if is_needed[id] {
+                op.arguments.iter().for_each(|argument| is_needed[*argument] = true);
+            }
+        }
+        let (mut ops, mut new_ids) = (Vec::new(), Vec::new());
+        for (op, is_needed) in self.ops.iter().zip(is_needed) {
+            new_ids.push(ops.len());
+            if is_needed {
+                ops.push(Op {
+                    arguments: op.arguments.iter().map(|id| new_ids[*id]).collect(),
+                    ..op.clone()
+                });
+            }
+        }
+        Self::new(ops, vec![new_ids[self.results[result]]])
+    }
+
     /// For each register, the kinds of draw that its value depends on.
     pub fn dependence(&self) -> Vec<Drawing> {
         let mut all: Vec<Drawing> = Vec::with_capacity(self.ops.len());

@@ -1,12 +1,14 @@
 //! A block of operations, with what is needed to speak of its results.
 
 use super::ops::Block;
+use crate::base::problem::Place;
 use crate::formula::checked::Cases;
 use crate::formula::checked::Checked;
 use crate::formula::lanes::Symbols;
 use crate::formula::load::Formula;
 use crate::formula::syntax::Span;
 use crate::number::Model;
+use crate::schema::Choices;
 use crate::schema::Schema;
 use std::sync::Arc;
 
@@ -23,12 +25,26 @@ pub(crate) struct Origin {
     pub cases: Cases,
 }
 
+/// A value that is the same in all the readings of a group.
+#[derive(Clone, Debug)]
+pub(crate) struct Unknown {
+    pub name: String,
+    /// The input that holds it.
+    pub input: usize,
+    pub values: Choices,
+    /// The inputs that tell its groups apart.
+    pub by: Vec<usize>,
+    pub place: Place,
+}
+
 #[derive(Debug)]
 pub(crate) struct Program {
     pub tree: Arc<Checked>,
     pub model: Model,
     pub block: Block,
-    pub symbols: Symbols,
+    /// Those that the results depend on.
+    pub unknowns: Vec<Unknown>,
+    pub symbols: Arc<Symbols>,
     pub origins: Vec<Origin>,
 }
 

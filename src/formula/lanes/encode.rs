@@ -2,33 +2,28 @@
 
 use super::fault::{Cause, Fault};
 use super::register::{Data, Lanes};
-use crate::base::names::fold_text;
+use crate::base::names::text_code;
 use crate::number::{Model, Number};
+use crate::schema::Role;
 use crate::schema::{Cell, Field, Kind};
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
 
+/// Texts by their codes, in the order in which they were met, and each as it was first spelt.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Symbols {
-    codes: FxHashMap<String, i64>,
-    /// Each as it was first spelt.
-    texts: Vec<Arc<str>>,
-}
+pub(crate) struct Symbols(IndexMap<i64, Arc<str>, FxBuildHasher>);
 
 impl Symbols {
-    pub fn code_of(&self, text: &str) -> Option<i64> {
-        self.codes.get(&fold_text(text)).copied()
-    }
-
-    pub fn texts(&self) -> &[Arc<str>] {
-        &self.texts
+    /// The text, and its position.
+    pub fn get(&self, code: i64) -> Option<(usize, &Arc<str>)> {
+        self.0.get_full(&code).map(|(position, _, text)| (position, text))
     }
 
     pub fn intern(&mut self, text: &str) -> i64 {
-        *self.codes.entry(fold_text(text)).or_insert_with(|| {
-            self.texts.push(text.into());
-            self.texts.len() as i64 - 1
-        })
+        let code = text_code(text);
+        self.0.entry(code).or_insert_with(|| text.into());
+        code
     }
 }
 
@@ -79,6 +74,13 @@ pub(crate) fn encode(
     if !cells.iter().any(|cell| is_missing(cell)) {
         return lanes;
     }
-    let blank = Fault::new(Cause::Blank(symbol(&field.name) as u32), 0);
-    lanes.failing(|lane| is_missing(cells[lane]).then_some(blank))
+    let name = symbol(&field.name);
+    let cause = |cell: &Cell| {
+        if field.role == Role::History && cell.is_hidden() {
+            Cause::Unrecorded(name)
+        } else {
+            Cause::Blank(name)
+        }
+    };
+    lanes.failing(|lane| is_missing(cells[lane]).then(|| Fault::new(cause(cells[lane]), 0)))
 }

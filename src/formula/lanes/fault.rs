@@ -9,7 +9,9 @@ use crate::number::Undefined;
 pub(crate) enum Cause {
     Undefined(Undefined),
     /// With the symbol of the input's, field's or column's name.
-    Blank(u32),
+    Blank(i64),
+    /// The same for `previous`, where the row before has a blank or a bound.
+    Unrecorded(i64),
     NoRow(Option<Culprit>),
     NoArm(Option<Culprit>),
     /// The number is below the first key of a table.
@@ -100,12 +102,12 @@ impl Limit {
     }
 }
 
-/// The key that no row has, or the subject that no arm takes, where it is a text or a small whole number.
+/// The key that no row has, or the subject that no arm takes, where it is a text or a whole number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Culprit {
     /// Which of the keys it is.
     pub position: u8,
-    pub code: i32,
+    pub code: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -13,8 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) struct Index {
     pub table: usize,
     rows: FxHashMap<Vec<Number>, u32>,
-    /// The same, for one key that is a small whole number, as a text is.
-    dense: Option<Vec<Option<u32>>>,
+    /// The same, for one key that is a whole number, as a text is.
+    by_code: Option<FxHashMap<i64, u32>>,
     /// Each key's position, with each value that some row has for it.
     known: FxHashSet<(usize, Number)>,
     /// Where the nearest key will do: the rows' rising keys, and the side to look on.
@@ -30,7 +30,7 @@ pub(crate) enum Side {
 impl Index {
     pub fn new(table: usize, rows: FxHashMap<Vec<Number>, u32>) -> Self {
         let known = rows.keys().flat_map(|key| key.iter().cloned().enumerate()).collect();
-        Self { table, dense: dense(&rows), rows, known, nearest: None }
+        Self { table, by_code: by_code(&rows), rows, known, nearest: None }
     }
 
     pub fn of_nearest(table: usize, keys: Vec<Number>, side: Side) -> Self {
@@ -38,15 +38,10 @@ impl Index {
     }
 }
 
-fn dense(rows: &FxHashMap<Vec<Number>, u32>) -> Option<Vec<Option<u32>>> {
-    let mut dense = Vec::new();
-    for (key, row) in rows {
-        let [key] = &key[..] else { return None };
-        let code = usize::from(u16::try_from(key.to_i64()?).ok()?);
-        dense.resize(dense.len().max(code + 1), None);
-        dense[code] = Some(*row);
-    }
-    Some(dense)
+fn by_code(rows: &FxHashMap<Vec<Number>, u32>) -> Option<FxHashMap<i64, u32>> {
+    rows.iter()
+        .map(|(key, row)| if let [key] = &key[..] { Some((key.to_i64()?, *row)) } else { None })
+        .collect()
 }
 
 pub(crate) fn list(items: &[&Lanes]) -> Lanes {
@@ -216,7 +211,7 @@ pub(crate) fn reduce(operator: Operator, list: &Lanes, model: Model, origin: u32
 }
 
 pub(crate) fn culprit(position: usize, value: &Number) -> Option<Culprit> {
-    Some(Culprit { position: position.try_into().ok()?, code: value.to_i64()?.try_into().ok()? })
+    Some(Culprit { position: position.try_into().ok()?, code: value.to_i64()? })
 }
 
 fn nearest_rows(keys: &[Number], side: Side, sought: &Lanes, model: Model, origin: u32) -> Lanes {
@@ -240,8 +235,8 @@ pub(crate) fn lookup(index: &Index, keys: &[&Lanes], model: Model, origin: u32) 
         let unknown = values.find(|key| !index.known.contains(key));
         Fault::new(Cause::NoRow(unknown.and_then(|(position, value)| culprit(position, &value))), origin)
     };
-    if let (Some(dense), Some((codes, 1))) = (&index.dense, keys[0].numerators()) {
-        let row = |lane: usize| *dense.get(usize::try_from(codes[lane]).ok()?)?;
+    if let (Some(rows), Some((codes, 1))) = (&index.by_code, keys[0].numerators()) {
+        let row = |lane: usize| rows.get(&codes[lane]).copied();
         return by_lane(
             codes.len(),
             0,

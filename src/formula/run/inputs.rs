@@ -1,6 +1,7 @@
 //! A program with the readings that it is to run on.
 
 use crate::columns::Column;
+use crate::formula::Block;
 use crate::formula::ir::Program;
 use crate::formula::lanes::fixed::map;
 use crate::formula::lanes::{Lanes, Symbols, encode};
@@ -22,7 +23,7 @@ pub(crate) struct Loaded<'a> {
     /// None for those that the program does not read.
     pub(super) columns: Vec<Option<Arc<Lanes>>>,
     pub(super) rows: usize,
-    /// Texts of these readings that the formula never names.
+    /// The texts of these readings.
     others: Symbols,
     /// What the runs so far took beyond `Block::effort` for each row.
     pub(super) extra: std::cell::Cell<Extra>,
@@ -38,8 +39,13 @@ impl<'a> Loaded<'a> {
     }
 
     pub fn new(program: &'a Program, columns: &[Column], rows: usize) -> Self {
+        Self::for_block(program, &program.block, columns, rows)
+    }
+
+    /// With only the columns that this part of the program reads. A column of one cell stands for every row.
+    pub fn for_block(program: &'a Program, block: &Block, columns: &[Column], rows: usize) -> Self {
         let mut loaded = Self::of_lanes(program, vec![None; columns.len()], rows);
-        for index in program.block.arguments() {
+        for index in block.arguments() {
             loaded.columns[index] =
                 Some(Arc::new(loaded.load(&program.schema().inputs[index], &columns[index])));
         }
@@ -65,15 +71,16 @@ impl<'a> Loaded<'a> {
     }
 
     pub fn encode(&mut self, field: &Field, cells: &[&Cell]) -> Lanes {
-        let known = &self.program.symbols;
-        let mut symbol = |text: &str| {
-            known.code_of(text).unwrap_or_else(|| known.texts().len() as i64 + self.others.intern(text))
-        };
-        encode(field, cells, self.program.model, &mut symbol)
+        encode(field, cells, self.program.model, &mut |text| self.others.intern(text))
     }
 
-    pub fn text(&self, symbol: i64) -> Arc<str> {
-        let mut texts = self.program.symbols.texts().iter().chain(self.others.texts());
-        texts.nth(symbol as usize).cloned().unwrap_or_default()
+    /// The text of a code, with a key that puts texts in the order in which they were written.
+    pub fn symbol(&self, code: i64) -> Option<((bool, usize), &Arc<str>)> {
+        let known = self.program.symbols.get(code).map(|(position, text)| ((false, position), text));
+        known.or_else(|| self.others.get(code).map(|(position, text)| ((true, position), text)))
+    }
+
+    pub fn text(&self, code: i64) -> Arc<str> {
+        self.symbol(code).map(|(_, text)| text.clone()).unwrap_or_default()
     }
 }

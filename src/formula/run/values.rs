@@ -60,7 +60,7 @@ impl Loaded<'_> {
         Values::Each((0..count).map(each).collect())
     }
 
-    pub(super) fn cell(&self, lanes: &Lanes, lane: usize, ty: &Type) -> Result<Cell, String> {
+    pub fn cell(&self, lanes: &Lanes, lane: usize, ty: &Type) -> Result<Cell, String> {
         if let Some(fault) = lanes.fault(lane) {
             return Err(self.explain(fault).to_string());
         }
@@ -102,11 +102,16 @@ impl Loaded<'_> {
             let Some(Some(known)) = origin.known_texts.get(usize::from(position)) else {
                 return located(&format!("{cause} for {code}")).into();
             };
-            let text = self.text(code.into());
+            let text = self.text(code);
             NoAnswer::unknown_text(located(&format!("{cause} for \"{text}\"")), text, known.clone())
         };
         match fault.cause {
-            Cause::Blank(name) => format!("`{}` is blank", self.text(name.into())).into(),
+            Cause::Blank(name) => format!("`{}` is blank", self.text(name)).into(),
+            Cause::Unrecorded(name) => format!(
+                "`{}` has no value, since the row before has a blank or only a bound",
+                self.text(name)
+            )
+            .into(),
             Cause::Undefined(Undefined::TooLarge) if self.program.model == Model::Exact => {
                 format!("{}; {USE_FLOATS}", located(TOO_LARGE)).into()
             }

@@ -41,6 +41,7 @@ impl Edits {
         let printer = Printer { edits: self, source };
         let bindings = match definition.body {
             Body::Param { .. } => [Binding::Sum, Binding::Range],
+            Body::Unknown { .. } => [Binding::Range; 2],
             _ => [Binding::Pipeline; 2],
         };
         let slots = definition.body.expressions().into_iter().zip(bindings);

@@ -5,6 +5,7 @@
 //! statement = "extends" text | "numbers" ("exact" | "f64" | "f32")
 //!           | "table" name "=" text "by" name { "," name }
 //!           | "param" name "=" sum [ "in" range ]
+//!           | "unknown" name "in" range [ "by" name { "," name } ]
 //!           | name [ "(" [ name { "," name } ] ")" ] "=" expression
 //! ```
 
@@ -202,8 +203,10 @@ impl<'a> Parser<'a> {
             }
             "table" if is_keyword => (self.name()?, self.table()?),
             "param" if is_keyword => (self.name()?, self.param()?),
+            "unknown" if is_keyword => (self.name()?, self.unknown()?),
             word if is_keyword => {
-                let help = crate::base::names::closest(word, ["table", "param", "numbers", "extends"]);
+                let help =
+                    crate::base::names::closest(word, ["table", "param", "unknown", "numbers", "extends"]);
                 let help = help.map_or("a name has no spaces".to_owned(), |keyword| {
                     format!("did you mean `{keyword}`?")
                 });
@@ -242,6 +245,14 @@ impl<'a> Parser<'a> {
         self.expect("=")?;
         let value = self.sum()?;
         Ok(Body::Param { value, choices: self.take_infix("in").then(|| self.range()).transpose()? })
+    }
+
+    fn unknown(&mut self) -> Parsed<Body> {
+        self.expect("in")
+            .map_err(|problem| problem.help("say what it may be, as in `unknown DEF in 1..200 by target`"))?;
+        let values = self.range()?;
+        let by = if self.take_infix("by") { self.separated(Self::name)? } else { Vec::new() };
+        Ok(Body::Unknown { values, by })
     }
 
     fn step_or_function(&mut self) -> Parsed<Body> {

@@ -52,6 +52,7 @@ pub(crate) enum Body {
     Function(Vec<Name>, Expr),
     Param { value: Expr, choices: Option<Expr> },
     Table { path: Name, keys: Vec<Name> },
+    Unknown { values: Expr, by: Vec<Name> },
 }
 
 #[derive(Clone, Debug)]
@@ -183,7 +184,7 @@ impl Body {
     /// The expressions directly inside the definition, in the order written.
     pub fn expressions(&self) -> Vec<&Expr> {
         match self {
-            Self::Step(value) | Self::Function(_, value) => vec![value],
+            Self::Step(value) | Self::Function(_, value) | Self::Unknown { values: value, .. } => vec![value],
             Self::Param { value, choices } => std::iter::once(value).chain(choices).collect(),
             Self::Table { .. } => Vec::new(),
         }
@@ -205,6 +206,22 @@ impl Expr {
             }
             _ => None,
         }
+    }
+
+    /// Every name that is used or called anywhere inside it.
+    pub fn names(&self) -> Vec<&Name> {
+        let (mut names, mut waiting) = (Vec::new(), vec![self]);
+        while let Some(expr) = waiting.pop() {
+            match &expr.kind {
+                ExprKind::Name(name) | ExprKind::Replace(name, _) | ExprKind::Call(Call { name, .. }) => {
+                    names.push(name)
+                }
+                ExprKind::Pipeline(_, stages) => names.extend(stages.iter().map(|stage| &stage.name)),
+                _ => {}
+            }
+            waiting.extend(expr.children());
+        }
+        names
     }
 
     /// The expressions directly inside this one, in the order written.

@@ -339,7 +339,7 @@ pub(super) fn read(sheet: &Sheet, text: &str, first_line: u64, piece: &mut Piece
                     let Some((_, read)) = by_itself(row, piece) else { continue };
                     batch.overwrite(row, read);
                 }
-                if batch.observed().iter().all(|column| column.is_blank(row)) {
+                if !batch.has_value_seen(row) && !schema.looks_back() {
                     piece.note_unseen(batch.lines[row]);
                 } else {
                     kept.push(row);

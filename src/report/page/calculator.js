@@ -2,7 +2,7 @@
 import { Fault, arithmeticOf } from "../../export/runtime/arithmetic.js";
 import { possibleValues, prepare } from "../../export/runtime/predict.js";
 import { el, grid, group, labelled, markLines, menu, pairsOf, versionLabel, versionMenu } from "./dom.js";
-import { gradeCells, showRatio } from "./grading.js";
+import { gradeCells, showValue } from "./grading.js";
 import { keptAsCsv, keptReadings, replaceKept } from "./kept.js";
 
 /** @typedef {import("./dom.js").Suite} Suite */
@@ -30,18 +30,18 @@ function stepsText(code, lines) {
     if (value instanceof Fault) return `no answer (${value.message})`;
     if (Array.isArray(value)) return `[${value.map(show).join("; ")}]`;
     if (value instanceof Map) return [...value.values()].filter((own) => !(own instanceof Fault)).map(show).join(" ");
-    if (typeof value === "number" || value.d !== undefined) return showRatio(arithmeticOf(code.numbers).decimal(value));
+    if (typeof value === "number" || value.d !== undefined) return showValue(arithmeticOf(code.numbers).decimal(value));
     return typeof value === "object" || typeof value === "function" ? value.label ?? "…" : String(value);
   };
   return lines.slice(0, 2000).map(({ depth, name, args, before, value }) =>
     "  ".repeat(depth) + (before === undefined ? `${name}${args ? `(${args.map(show).join(", ")})` : ""} = ` : `${name}: ${show(before)} → `) + show(value)).join("\n");
 }
 
-/** @param {{values: import("./grading.js").Ratio[], error?: string}} possible @returns {Child} */
+/** @param {{values: (import("./grading.js").Ratio | string)[], error?: string}} possible @returns {Child} */
 function possibleText({ values, error }) {
   if (error !== undefined) return el("span", { class: "quiet" }, error);
-  const texts = values.map(showRatio);
-  return el("b", {}, texts.length > 12 ? `${texts.length} values from ${texts[0]} to ${texts[texts.length - 1]}` : texts.join(", "));
+  const texts = values.map(showValue);
+  return el("b", {}, texts.length > 12 && typeof values[0] !== "string" ? `${texts.length} values from ${texts[0]} to ${texts[texts.length - 1]}` : texts.join(", "));
 }
 
 /** @param {Suite} suite @returns {{section: HTMLElement, load: (reading: import("./dom.js").Reading) => void}} */

@@ -1,6 +1,7 @@
 // Grades a typed reading by the same rules as `theorycheck check`.
 import { Fault, arithmeticOf } from "../../export/runtime/arithmetic.js";
 import { readInputs, readNumber, refuse } from "../../export/runtime/inputs.js";
+import { foldText } from "../../export/runtime/language.js";
 import { prepare } from "../../export/runtime/predict.js";
 import { compareRatios, exactly, parseRatio, ratio, ratioAbs, toFloat } from "../../export/runtime/ratio.js";
 
@@ -9,15 +10,16 @@ import { compareRatios, exactly, parseRatio, ratio, ratioAbs, toFloat } from "..
 /** @typedef {import("./dom.js").Output} Output */
 /** @typedef {import("./dom.js").Mark} Mark */
 /** What was typed for each input, output and `note`. @typedef {Record<string, string>} Cells */
-/** The least and the most that was seen; a bound has only one. @typedef {(Ratio | undefined)[]} Seen */
+/** The least and the most that was seen; a bound has only one. @typedef {(Ratio | undefined)[] | string} Seen */
 
-/** @param {Ratio} value @returns {string} */
-export const showRatio = (value) => (value.d === 1n ? String(value.n) : String(toFloat(value)));
+/** @param {Ratio | string} value @returns {string} */
+export const showValue = (value) => (typeof value === "string" ? value : value.d === 1n ? String(value.n) : String(toFloat(value)));
 
 /** @param {Output} output @param {string} [typed] @returns {Seen | undefined} */
 export function readSeen({ field }, typed = "") {
   const text = typed.trim().replace("≥", ">=").replace("≤", "<=");
   if (text === "") return undefined;
+  if (field.type === "text" || field.type === "choice") return readInputs([field], { [field.name]: typed }).get(field.name);
   if (field.type === "bool") return Array(2).fill(ratio(BigInt(readInputs([field], { [field.name]: text }).get(field.name))));
   if (text.startsWith(">=")) return [readNumber(field, text.slice(2)), undefined];
   if (text.startsWith("<=")) return [undefined, readNumber(field, text.slice(2))];
@@ -32,30 +34,35 @@ export function toleranceAround({ tolerance }, seen) {
   return tolerance.endsWith("%") ? exactly.div(exactly.mul(amount, ratioAbs(seen)), ratio(100n)) : amount;
 }
 
-/** @param {Output} output @param {Seen} seen @param {Ratio} predicted @param {Ratio | undefined} baseline @returns {{mark: Mark, distance: Ratio}} */
-function judge(output, [low, high], predicted, baseline) {
+/** @param {Output} output @param {Seen} seen @param {Ratio | string} predicted @param {Ratio | undefined} baseline @returns {{mark: Mark, distance: Ratio}} */
+function judge(output, seen, predicted, baseline) {
+  if (typeof seen === "string" || typeof predicted === "string") {
+    const isSame = foldText(String(seen)) === foldText(String(predicted));
+    return { mark: [isSame ? "exact" : "failed", String(predicted), "", null, null], distance: ratio(BigInt(!isSame)) };
+  }
+  const [low, high] = seen;
   const nearest = low && compareRatios(predicted, low) < 0 ? low : high && compareRatios(predicted, high) > 0 ? high : predicted;
   const difference = exactly.sub(predicted, nearest);
   const [distance, size] = [ratioAbs(difference), toFloat(difference)];
   if (distance.n === 0n) {
-    return { mark: [baseline && compareRatios(baseline, predicted) === 0 ? "unchanged" : "exact", showRatio(predicted), "", 0, 0], distance };
+    return { mark: [baseline && compareRatios(baseline, predicted) === 0 ? "unchanged" : "exact", showValue(predicted), "", 0, 0], distance };
   }
   const percent = nearest.n === 0n ? null : (100 * size) / Math.abs(toFloat(nearest));
   const signed = (/** @type {number} */ value, /** @type {number} */ digits) => (value > 0 ? "+" : "") + Number(value.toPrecision(digits));
   const grade = compareRatios(distance, toleranceAround(output, nearest)) <= 0 ? "lenient" : "failed";
-  return { mark: [grade, showRatio(predicted), signed(size, 12) + (percent === null ? "" : ` (${signed(percent, 2)}%)`), size, percent], distance };
+  return { mark: [grade, showValue(predicted), signed(size, 12) + (percent === null ? "" : ` (${signed(percent, 2)}%)`), size, percent], distance };
 }
 
 /** The draw that best serves every value seen. @param {Suite} suite @param {NonNullable<import("./dom.js").PageVersion["code"]>} code @param {Cells} cells @returns {import("./dom.js").Marks & {trail: import("../../export/runtime/odds.js").Trail}} */
 export function gradeCells(suite, code, cells) {
   const math = arithmeticOf(code.version.numbers);
   const perceived = (/** @type {Ratio | null | undefined} */ value) => (value ? math.decimal(math.from(value)) : undefined);
-  const seen = suite.outputs.map((output) => readSeen(output, cells[output.field.name])?.map(perceived));
+  const seen = suite.outputs.map((output) => readSeen(output, cells[output.field.name])).map((own) => (Array.isArray(own) ? own.map(perceived) : own));
   const all = (/** @type {"skipped" | "error"} */ grade, /** @type {string} */ note) =>
     ({ values: seen.map((own) => (own ? /** @type {Mark} */ ([grade, "", "", null, null]) : null)), notes: [note], trail: [] });
   const [applies] = code.applies ? [...prepare({ ...code.applies, inputs: suite.inputs }, cells)(code.applies.outputs)][0].values : [ratio(1n)];
   if (applies instanceof Fault) return all("error", applies.message);
-  if (applies.n === 0n) return all("skipped", "this version does not apply");
+  if (typeof applies !== "string" && applies.n === 0n) return all("skipped", "this version does not apply");
 
   const inputs = readInputs(suite.inputs, cells);
   const indexes = seen.flatMap((own, at) => (own ? [at] : []));
@@ -67,7 +74,7 @@ export function gradeCells(suite, code, cells) {
     });
     const counts = [undefined, "failed", "lenient"].map((grade) => ratio(BigInt(judged.filter((own) => own?.mark[0] === grade).length)));
     const total = judged.reduce((sum, own) => exactly.add(sum, own?.distance ?? ratio(0n)), ratio(0n));
-    const merit = [...counts, total, ...draw.values.map((value) => (value instanceof Fault ? ratio(0n) : value))];
+    const merit = [...counts, total, ...draw.values.map((value) => (value instanceof Fault || typeof value === "string" ? ratio(0n) : value))];
     const rival = /** @type {Ratio[] | undefined} */ (best?.merit);
     if (!rival || (merit.map((own, at) => compareRatios(own, rival[at])).find((order) => order !== 0) ?? 0) < 0) best = { merit, judged, draw };
   }

@@ -13,6 +13,7 @@ use crate::odds::Odds;
 use crate::plan::{Plan, Subject};
 use crate::research::compare::Comparison;
 use crate::schema::Cell;
+use crate::schema::Role;
 use crate::versions::{Engine, ReadyVersion};
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -111,6 +112,18 @@ fn reading(subject: &Subject, across: &[Option<Listed>]) -> Option<Value> {
         .hidden
         .iter()
         .filter(|(name, _)| first.inputs.iter().any(|(own, cell)| own == name && cell.is_hidden()));
+    let is_unknown =
+        |name: &str| schema.input(name).is_some_and(|input| schema.inputs[input].role == Role::Unknown);
+    // Last wins, so the current version's values come last.
+    let mut solvers: Vec<_> = subject.versions.iter().zip(across).collect();
+    solvers.sort_by_key(|(version, _)| version.current);
+    let matched = matched.chain(
+        solvers
+            .into_iter()
+            .flat_map(|(_, listed)| listed)
+            .flat_map(|listed| &listed.hidden)
+            .filter(|(name, _)| is_unknown(name)),
+    );
     let remarks = Listed { values: Vec::new(), hidden: Vec::new(), ..first.clone() };
     Some(json!({
         "place": first.place.to_string().trim_start_matches(&format!("fixtures/{}/", subject.suite.name)),
@@ -290,6 +303,11 @@ fn odds_sentences(report: &Report) -> impl Iterator<Item = String> {
                 phrases::odds_sentence(result, odds)
             )
         };
-        result.odds.iter().map(sentence)
+        let groups = super::unknowns::sentences(&result.unknowns, 50).into_iter();
+        result
+            .odds
+            .iter()
+            .map(sentence)
+            .chain(groups.map(|group| format!("Under {}, the readings allow {group}", result.label())))
     })
 }

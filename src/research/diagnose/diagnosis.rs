@@ -2,6 +2,7 @@
 
 use super::conditions::{Separator, separators};
 use super::observations::{self, Observation};
+use super::outliers::{Outlier, outliers};
 use super::overview::Overview;
 use super::patterns::{Trend, error_causes, trends};
 use super::randomness::{Randomness, randomness};
@@ -19,6 +20,7 @@ use crate::research::study::{Study, only_version};
 use crate::research::tracing::Traced;
 use crate::schema::Cell;
 use crate::system::progress::Progress;
+use crate::unknowns::Group;
 
 const FEWEST_FOR_A_PATTERN: usize = 6;
 
@@ -36,6 +38,8 @@ pub(crate) struct Diagnosis {
     pub has_draws: bool,
     pub randomness: Vec<Randomness>,
     pub odds: Vec<Odds>,
+    pub unknowns: Vec<Group>,
+    pub outliers: Vec<Outlier>,
     pub tallies: Vec<DrawCounts>,
     pub unseen: Vec<Unseen>,
     /// Why values have no answer, each cause with how many.
@@ -67,7 +71,7 @@ fn grade_all(
 ) -> Result<(Counts, Likelihood, Vec<Option<Listed>>), Problems> {
     let (mut counts, mut likelihood, mut listed) = (Counts::default(), Likelihood::default(), Vec::new());
     for (set, batch) in &study.batches {
-        subject.judge_alone(set, batch, |judged| {
+        subject.judge_alone(subject.solutions(), set, batch, |judged| {
             for (version, graded) in judged.ran() {
                 counts.add(graded.counts());
                 likelihood.add(&graded.likelihood, subject.tests_odds(set));
@@ -147,6 +151,12 @@ pub(crate) fn diagnose(
             .filter_map(|output| randomness(schema, &study, &inputs, &listed, output))
             .collect(),
         odds: likelihood.odds(schema),
+        unknowns: subject.solutions().groups(0),
+        outliers: outliers(
+            subject,
+            &study,
+            (0..is_miss.len()).filter(|reading| is_miss[*reading]).take(limit),
+        )?,
         tallies: drawing.map(|compiled| tallies(compiled, &study)).unwrap_or_default(),
         unseen: drawing.map(|compiled| unseen(compiled, &study)).unwrap_or_default(),
         unexercised,

@@ -3,6 +3,7 @@
 mod conditions;
 mod diagnosis;
 mod observations;
+mod outliers;
 mod overview;
 mod patterns;
 mod randomness;
@@ -14,6 +15,7 @@ mod unseen;
 pub(crate) use conditions::{Predicate, Test};
 pub(crate) use diagnosis::{Diagnosis, diagnose};
 pub(crate) use observations::Topic;
+pub(crate) use outliers::Outlier;
 pub(crate) use overview::{Overview, overview};
 pub(crate) use patterns::{Trend, TrendKind};
 pub(crate) use randomness::Randomness;

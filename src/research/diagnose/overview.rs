@@ -7,6 +7,7 @@ use crate::research::draft::Draft;
 use crate::research::edits::Edited;
 use crate::research::study::Study;
 use crate::schema::Cell;
+use crate::schema::Role;
 use crate::system::progress::Progress;
 
 /// An edit is told if it leaves at least this share of the values exact.
@@ -94,7 +95,9 @@ pub(crate) fn overview(subject: &Subject, progress: &Progress) -> Option<Overvie
             seen.iter().zip(&predicted).map(|(a, b)| compare(*a, *b)).collect::<Vec<_>>()
         };
         let (differences, ratios) = (against(|a, b| a - b), against(|a, b| a / b));
-        for column in columns.iter().flatten() {
+        for column in
+            columns.iter().flatten().filter(|column| schema.inputs[column.input].role != Role::Unknown)
+        {
             let (output, input) = (output.to_owned(), schema.inputs[column.input].name.clone());
             let share = [&differences, &ratios]
                 .into_iter()
@@ -111,8 +114,11 @@ pub(crate) fn overview(subject: &Subject, progress: &Progress) -> Option<Overvie
             }
         }
     }
-    let constant =
-        schema.inputs.iter().zip(&columns).filter(|(_, column)| matches!(column, Err(Unfit::NeverVaries)));
+    let constant = schema
+        .inputs
+        .iter()
+        .zip(&columns)
+        .filter(|(input, column)| !input.role.is_derived() && matches!(column, Err(Unfit::NeverVaries)));
     overview.constant_inputs = constant.map(|(input, _)| input.name.clone()).collect();
     let mended =
         start.improved(subject, &study, progress).filter(|own| own.marks.exact_share() >= MENDED_SHARE);

@@ -62,7 +62,8 @@ fn trend(values: &[&ListedValue]) -> Option<(TrendKind, usize)> {
         return Some((TrendKind::Midway, midway.len()));
     }
     let miss = |value: &ListedValue| {
-        Some((value.predicted.as_ref()? - value.difference.as_ref()?, value.predicted.clone()?))
+        let predicted = value.predicted_number()?;
+        Some((&predicted - value.difference.as_ref()?, predicted))
     };
     let misses: Vec<Miss> = one_sided.into_iter().filter_map(miss).collect();
     let mut offsets: BTreeMap<Number, usize> = BTreeMap::new();

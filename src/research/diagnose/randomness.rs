@@ -35,7 +35,7 @@ pub(super) fn randomness(
             seen[reading].number()?.to_f64(),
             listed[reading].iter().flat_map(|own| &own.values).find(|own| own.name == field.name),
         );
-        let predicted = missed.map_or(Some(value), |own| Some(own.predicted.as_ref()?.to_f64()))?;
+        let predicted = missed.map_or(Some(value), |own| Some(own.predicted_number()?.to_f64()))?;
         (predicted != 0.0 && field.kind != Kind::Bool).then_some((
             reading,
             value / predicted,
@@ -62,7 +62,7 @@ pub(super) fn randomness(
 fn disagreeing(study: &Study, inputs: &[Vec<Cell>], seen: &[Cell]) -> Option<[u64; 2]> {
     let mut groups: IndexMap<Vec<Cell>, IndexMap<&Cell, u64>> = IndexMap::new();
     for (reading, cells) in inputs.iter().enumerate() {
-        if seen[reading].number().is_some() && !cells.iter().any(Cell::is_hidden) {
+        if seen[reading].code().is_some() && !cells.iter().any(Cell::is_hidden) {
             let counts = groups.entry(cells.iter().map(Cell::folded).collect()).or_default();
             *counts.entry(&seen[reading]).or_default() += study.times(reading);
         }

@@ -100,7 +100,7 @@ impl<'a> Suspects<'a> {
             let cells = cells.iter().chain(&observed).map(|cell| (cell.clone(), false)).collect();
             batch.push(0, Row { cells, remarks: Remarks::default() });
         }
-        let graded = self.subject.grade_alone(&self.subject.versions[0], &batch)?;
+        let graded = self.subject.grade_alone(self.subject.solutions(), 0, &batch)?;
         Ok((0..edited.len())
             .map(|row| graded.as_ref().is_some_and(|graded| graded.worst(row).is_exact()))
             .collect())
@@ -110,7 +110,10 @@ impl<'a> Suspects<'a> {
     fn mending_edits(&self, reading: usize, progress: &Progress) -> Result<Vec<(Spot, Vec<Cell>)>, Problem> {
         let (schema, own) = (self.subject.schema(), &self.inputs[reading]);
         let mut edited: Vec<(Spot, Vec<Cell>)> = Vec::new();
-        for spot in Spot::all(own).into_iter().filter(|spot| !spot.get(own).is_hidden()) {
+        for spot in Spot::all(own)
+            .into_iter()
+            .filter(|spot| !spot.get(own).is_hidden() && !schema.inputs[spot.input].role.is_derived())
+        {
             let values = self.seen.alternatives(spot, spot.field(schema), spot.get(own), REACH);
             edited.extend(
                 values.into_iter().map(|value| (spot, self.with_lookups(reading, spot.with(own, value)))),
@@ -199,7 +202,8 @@ impl<'a> Suspects<'a> {
 
 fn slip_in_value_seen(listed: &Listed) -> Option<Edit> {
     let misses: Vec<&ListedValue> = listed.values.iter().filter(|value| value.grade.is_miss()).collect();
-    let [value @ ListedValue { predicted: Some(predicted), spread: None, .. }] = misses[..] else {
+    let [value @ ListedValue { predicted: Some(Cell::Number(predicted)), spread: None, .. }] = misses[..]
+    else {
         return None;
     };
     let slip = Slip::between(&value.observed.number()?, predicted)?;

@@ -81,7 +81,7 @@ fn covered(compiled: &Compiled, study: &Study) -> Vec<Vec<Covered>> {
 
 /// The stretch of the values that are exact: one value, or all within a bound.
 fn span_of(distribution: &Distribution, target: &Target) -> Option<[f64; 2]> {
-    if distribution.count() <= 2 || distribution.is_successes() {
+    if distribution.count() <= 2 || distribution.is_successes() || target.is_text {
         return None;
     }
     let [first, last] = match target.value() {

@@ -27,9 +27,13 @@ const FEWEST_TO_CONFIRM: usize = 3;
 /// Why no search was run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Obstacle {
-    TooFewReadings { needed: usize },
+    TooFewReadings {
+        needed: usize,
+    },
     NeverVaries,
     NoInputs,
+    /// The output is text, whose formula can be edited but not searched for.
+    Text,
 }
 
 pub(crate) struct Finding {
@@ -84,6 +88,7 @@ impl<'a> OutputSearch<'a> {
 
     fn obstacle(&self) -> Option<Obstacle> {
         match &self.sheet.samples.seen {
+            _ if self.subject.schema().outputs[self.output].field.kind.is_text() => Some(Obstacle::Text),
             seen if seen.len() < FEWEST_READINGS => {
                 Some(Obstacle::TooFewReadings { needed: FEWEST_READINGS })
             }
@@ -295,6 +300,14 @@ impl<'a> OutputSearch<'a> {
             telling_reading: Vec::new(),
             tried: self.tried,
         };
+        if let (Some((marks, _)), Some(Obstacle::Text)) = (graded, finding.obstacle) {
+            let is_exact = self.has_few_misses(marks) && self.has_fitting_odds(marks);
+            return Finding {
+                status: if is_exact { Status::Exact } else { Status::Approximate },
+                obstacle: None,
+                ..self.with_misses(finding, marks, listed)
+            };
+        }
         let Some((marks, used_inputs)) = graded.filter(|_| finding.obstacle.is_none()) else {
             return finding;
         };
@@ -304,11 +317,9 @@ impl<'a> OutputSearch<'a> {
             None if self.tried > 0 && !self.beats_a_constant(&errors) => return finding,
             _ => Status::Approximate,
         };
-        let missed = self.missed_readings(marks);
-        finding.miss_count = missed.len();
-        finding.readings = marks.graded_count(self.output);
+        finding = self.with_misses(finding, marks, listed);
         finding.has_near_misses = self.misses(marks) == Misses::NearSlips;
-        finding.misses = missed.iter().take(listed).map(|reading| self.listed(marks, *reading)).collect();
+
         if let Misses::Together(column) = self.misses(marks) {
             finding.together = Some(column.map(|column| self.sheet.headings[column].text.0.clone()));
         }
@@ -340,6 +351,16 @@ impl<'a> OutputSearch<'a> {
             }
         }
         finding
+    }
+
+    fn with_misses(&self, finding: Finding, marks: &Marks, listed: usize) -> Finding {
+        let missed = self.missed_readings(marks);
+        Finding {
+            miss_count: missed.len(),
+            readings: marks.graded_count(self.output),
+            misses: missed.iter().take(listed).map(|reading| self.listed(marks, *reading)).collect(),
+            ..finding
+        }
     }
 
     fn beats_a_constant(&self, errors: &[(usize, f64)]) -> bool {

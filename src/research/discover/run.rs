@@ -152,7 +152,12 @@ pub(crate) fn discover(
         &settings.outputs,
         &schema.outputs.iter().map(|output| &output.field).collect::<Vec<_>>(),
     )?;
-    let inputs = chosen("input", &settings.inputs, &schema.inputs.iter().collect::<Vec<_>>())?;
+    // Unknowns and look backs come last, and are no columns.
+    let inputs = chosen(
+        "input",
+        &settings.inputs,
+        &schema.inputs.iter().filter(|input| !input.role.is_derived()).collect::<Vec<_>>(),
+    )?;
     let compiled = (!settings.is_fresh)
         .then(|| {
             version

@@ -44,7 +44,7 @@ fn survivors(
     let (mut loaded, mut scores) = (land.load(&candidates), Scores::new(candidates.size, false));
     let mut tried = 0;
     for unit in &land.units {
-        unit.score(land.program, &loaded, &mut scores, land.progress);
+        unit.score(land, (&candidates, &loaded), &mut scores);
         if land.progress.is_interrupted() {
             return None;
         }

@@ -144,7 +144,9 @@ impl<'a> Sweep<'a> {
         let tied = leaders.candidates().filter_map(|tie| axis.number(tie[self.index]));
         let joint =
             extremes(&tied.chain(ends).chain(self.joint_ends(&stretch, leaders.cost)).collect::<Vec<_>>());
-        let all_miss = self.land.measure == Measure::Misses && self.costs.iter().all(|cost| *cost > 0);
+        let all_miss = self.land.measure == Measure::Misses
+            && !self.land.space.has_unknowns()
+            && self.costs.iter().all(|cost| *cost > 0);
         Some(Constant {
             meets_an_end: !stretch.is_empty() && (stretch.start == 0 || stretch.end == axis.grid),
             jointly: if elsewhere == 0 && allowed.is_some() && joint != allowed { joint } else { None },
@@ -166,6 +168,10 @@ impl<'a> Sweep<'a> {
     }
 
     fn support(&self) -> Option<Support> {
+        // Readings that share unknowns are not scored one by one.
+        if self.land.space.has_unknowns() {
+            return None;
+        }
         let mut undone = self.best.clone();
         undone[self.index] = self.land.axes[self.index].start;
         let without = self.land.unit_costs(&undone, &self.units)?;

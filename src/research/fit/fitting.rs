@@ -4,10 +4,11 @@ use super::axis::Axis;
 use super::candidates::{Candidate, Measure};
 use super::constants::{Constant, Support, constants, supports};
 use super::readings::{Division, by_inputs, divide, plain_sample, sample_of};
-use super::regrade::{Regraded, grades, misses};
+use super::regrade::{Regraded, misses};
 use super::rewrite::{Hunk, Rewrite};
 use super::search::{Budget, DEFAULT_EFFORT, SpaceResult, refine, search};
 use super::settings::FitSettings;
+use super::solving::Solving;
 use super::space::Space;
 use super::unit::{Unit, Weighted};
 use crate::base::problem::{Problem, Problems};
@@ -109,7 +110,7 @@ pub(crate) fn fit(
     if settings.numbers {
         models.extend(Model::ALL.into_iter().filter(|model| *model != own_model));
     }
-    let before = grades(study, version, subject.schema());
+    let before = study.grades(version, subject.schema())?;
     let has_draws = before.iter().any(|graded| graded.likelihood.has_draws);
     let mut spaces: Vec<Space> = models
         .into_iter()
@@ -122,15 +123,15 @@ pub(crate) fn fit(
     problems.extend(spaces[0].axes.iter().filter_map(Axis::warning));
     let run = |spaces: &[Space]| {
         let division = divide(study, settings.holdout, settings.seed, spaces[0].measure);
-        // Each cell of a table has readings of its own, which a sample would lose.
+        // Each cell of a table, and each group, has readings of its own, which a sample would lose.
         Fitting { subject, version, settings, progress, study, division, spaces, before: &before }
-            .run(freedom.cells.is_empty())
+            .run(freedom.cells.is_empty() && !version.has_unknowns())
     };
     let best = run(&spaces)?;
     let counts = best.grades.searched.after;
     let is_chasing_luck =
         counts.graded() >= FEWEST_TO_STEER && (counts.exact as f64) < LUCKY_SHARE * counts.graded() as f64;
-    if !is_chasing_luck || best.is_by_surprise || best.was_interrupted {
+    if !is_chasing_luck || version.has_unknowns() || best.is_by_surprise || best.was_interrupted {
         return Ok(best);
     }
     spaces.iter_mut().for_each(|space| space.measure = Measure::ErrorSize);
@@ -151,6 +152,9 @@ impl<'a> Fitting<'a> {
     }
 
     fn units(&self, space: &Space, readings: &[Weighted]) -> Vec<Unit> {
+        if self.version.has_unknowns() {
+            return vec![Unit::of_all(Solving::new(self.study, &self.version.applies, readings), space)];
+        }
         space.units(self.study, self.version.applies.as_deref(), readings)
     }
 
@@ -254,7 +258,7 @@ impl<'a> Fitting<'a> {
     fn regrade(&self, result: &SpaceResult) -> Result<(Regraded, Vec<bool>), Problems> {
         let best =
             as_version("fitted".into(), &Rewrite::new(result.space, &result.best()), &self.version.applies)?;
-        let after = grades(self.study, &best, self.subject.schema());
+        let after = self.study.grades(&best, self.subject.schema())?;
         let regraded = Regraded::new(
             self.subject,
             self.study,

@@ -2,8 +2,9 @@
 
 use super::axis::Axis;
 use super::candidates::{Candidate, Candidates, Cost, Measure, Scores};
+use super::space::Space;
 use super::unit::Unit;
-use crate::formula::{Loaded, Program};
+use crate::formula::Loaded;
 use crate::number::Rounding;
 use crate::system::progress::Progress;
 use std::sync::Arc;
@@ -23,7 +24,7 @@ const PROBED_UNITS: usize = 8;
 const PROBE_EFFORT: u64 = 500_000_000;
 
 pub(super) struct Landscape<'a> {
-    pub program: &'a Program,
+    pub space: &'a Space,
     pub axes: Vec<&'a Axis>,
     pub units: Vec<Unit>,
     /// The roundings that change nothing under some candidates, each with the roundings that must give
@@ -68,15 +69,20 @@ impl Landscape<'_> {
 
     pub fn load(&self, candidates: &Candidates) -> Loaded<'_> {
         let axes = self.axes.iter().zip(&candidates.settings);
-        let columns = axes.flat_map(|(axis, settings)| axis.columns(settings, self.program.model));
-        Loaded::of_lanes(self.program, columns.map(|lanes| Some(Arc::new(lanes))).collect(), candidates.size)
+        let columns =
+            axes.flat_map(|(axis, settings)| axis.columns(settings, self.space.compiled.program.model));
+        Loaded::of_lanes(
+            &self.space.compiled.program,
+            columns.map(|lanes| Some(Arc::new(lanes))).collect(),
+            candidates.size,
+        )
     }
 
     /// None after Ctrl-C.
     pub fn score(&self, candidates: &Candidates, units: &[&Unit], with_losses: bool) -> Option<Scores> {
         let (loaded, mut scores) = (self.load(candidates), Scores::new(candidates.size, with_losses));
         for unit in units {
-            unit.score(self.program, &loaded, &mut scores, self.progress);
+            unit.score(self, (candidates, &loaded), &mut scores);
             scores.effort += EFFORT_PER_CALL * unit.block.cost;
             if self.progress.is_interrupted() {
                 return None;
@@ -87,10 +93,11 @@ impl Landscape<'_> {
 
     /// The cost of each unit under one candidate; none after Ctrl-C.
     pub fn unit_costs(&self, candidate: &Candidate, units: &[&Unit]) -> Option<Vec<Cost>> {
-        let loaded = self.load(&Candidates::one(candidate));
+        let one = Candidates::one(candidate);
+        let loaded = self.load(&one);
         let cost = |unit: &&Unit| {
             let mut scores = Scores::new(1, false);
-            unit.score(self.program, &loaded, &mut scores, self.progress);
+            unit.score(self, (&one, &loaded), &mut scores);
             (!self.progress.is_interrupted()).then_some(scores.costs[0])
         };
         units.iter().map(cost).collect()
@@ -105,10 +112,11 @@ impl Landscape<'_> {
             self.axes.iter().map(|axis| axis.grid - 1).collect(),
         ];
         probes.extend((0..5).map(|_| self.axes.iter().map(|axis| random.u64(..axis.grid)).collect()));
-        let (loaded, mut scores) = (self.load(&Candidates::of(&probes)), Scores::new(probes.len(), false));
+        let candidates = Candidates::of(&probes);
+        let (loaded, mut scores) = (self.load(&candidates), Scores::new(probes.len(), false));
         let (mut runs, mut draws, mut foreseen) = (0, 0, 0);
         for unit in self.units.iter().step_by(self.units.len().div_ceil(PROBED_UNITS).max(1)) {
-            draws += unit.score(self.program, &loaded, &mut scores, self.progress);
+            draws += unit.score(self, (&candidates, &loaded), &mut scores);
             runs += probes.len() as u64;
             foreseen += probes.len() as u64 * unit.effort;
             if scores.effort > PROBE_EFFORT {

@@ -14,7 +14,7 @@ pub(super) struct SeenValue {
     /// The exact span, and the lenient one, as floats of the model.
     floats: [[f64; 2]; 2],
     wholes: [[i64; 2]; 2],
-    /// One over the last decimal place seen.
+    /// One over the last decimal place seen; 0 for text, whose errors have no size.
     precision: f64,
 }
 
@@ -59,7 +59,7 @@ impl SeenValue {
             costs_its_loss: false,
             floats: target.float_windows(tolerance, model),
             wholes: target.windows(tolerance, 1),
-            precision: 10_f64.powi(places as i32),
+            precision: if target.is_text { 0.0 } else { 10_f64.powi(places as i32) },
             target,
         })
     }

@@ -18,6 +18,7 @@ mod regrade;
 mod rewrite;
 mod search;
 mod settings;
+mod solving;
 mod space;
 mod surprises;
 mod unit;
@@ -26,7 +27,7 @@ mod vary;
 pub(crate) use constants::Constant;
 pub(crate) use fitting::{Alteration, Fit, fit};
 pub(crate) use profile::ALLOWED_BITS;
-pub(super) use regrade::grades;
+
 pub(crate) use regrade::{BeforeAndAfter, Regraded};
 pub(crate) use rewrite::Hunk;
 pub(super) use rewrite::standing_alone;

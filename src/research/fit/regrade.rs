@@ -2,14 +2,11 @@
 
 use super::candidates::Measure;
 use crate::check::Listed;
-use crate::columns::Batch;
-use crate::grade::{Counts, Graded, Selection};
+use crate::grade::{Counts, Graded};
 use crate::odds::Odds;
 use crate::plan::Subject;
 use crate::research::compare::Fate;
 use crate::research::study::Study;
-use crate::schema::Schema;
-use crate::versions::{ReadyVersion, Replay};
 use rayon::prelude::*;
 use std::cmp::Reverse;
 
@@ -49,13 +46,6 @@ pub(crate) struct Regraded {
     pub moved: Vec<(Listed, Listed)>,
     /// Of the best formula, on all the readings.
     pub odds: Vec<Odds>,
-}
-
-/// For each batch of the study.
-pub(in crate::research) fn grades(study: &Study, version: &ReadyVersion, schema: &Schema) -> Vec<Graded> {
-    let grade =
-        |(_, batch): &(_, Batch)| version.grade(&mut Replay::default(), schema, batch, &Selection::default());
-    study.batches.par_iter().map(grade).collect()
 }
 
 /// For each reading of the study.

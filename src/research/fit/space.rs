@@ -5,6 +5,7 @@ use super::candidates::{Candidate, Candidates, Cost, Measure};
 use super::landscape::{Landscape, Price};
 use super::readings::by_inputs;
 use super::unit::{Unit, Weighted};
+use crate::base::linked::Linked;
 use crate::base::problem::Problems;
 use crate::formula::{Freedom, Options, WholeIf, idle_roundings};
 use crate::grade::{Compiled, Condition, input_draws};
@@ -57,6 +58,10 @@ impl Space {
         Ok(Self { compiled, axes, measure, axis_of_column, first_columns, idle })
     }
 
+    pub fn has_unknowns(&self) -> bool {
+        !self.compiled.program.unknowns.is_empty()
+    }
+
     pub fn start(&self) -> Candidate {
         self.axes.iter().map(|axis| axis.start).collect()
     }
@@ -96,7 +101,7 @@ impl Space {
 
     /// The components, and the cost of the units that no candidate changes.
     pub fn divide<'a>(&'a self, units: Vec<Unit>, progress: &'a Progress) -> (Vec<Component<'a>>, Cost) {
-        let mut groups = Groups((0..self.axes.len()).collect());
+        let mut groups = Linked::new(self.axes.len());
         for pair in units.iter().flat_map(|unit| unit.axes.windows(2)) {
             groups.join(pair[0], pair[1]);
         }
@@ -135,7 +140,7 @@ impl Space {
             unit.axes = unit.axes.iter().map(|axis| local(*axis)).collect();
         }
         let land = Landscape {
-            program: &self.compiled.program,
+            space: self,
             axes: axes.iter().map(|axis| &self.axes[*axis]).collect(),
             units,
             idle: (0..axes.len()).filter_map(|own| Some((own, self.idle_if(axes[own], &axes)?))).collect(),
@@ -160,23 +165,5 @@ impl Space {
             }
         }
         Some(needed)
-    }
-}
-
-/// Union-find: each axis points toward the first axis of its group.
-struct Groups(Vec<usize>);
-
-impl Groups {
-    fn leader(&mut self, mut axis: usize) -> usize {
-        while self.0[axis] != axis {
-            self.0[axis] = self.0[self.0[axis]];
-            axis = self.0[axis];
-        }
-        axis
-    }
-
-    fn join(&mut self, first: usize, second: usize) {
-        let (first, second) = (self.leader(first), self.leader(second));
-        self.0[first.max(second)] = first.min(second);
     }
 }

@@ -1,13 +1,16 @@
 //! What candidates are scored on. Each unit gets a program of its own, with all that its reading settles
 //! already computed, and that runs over columns of candidates.
 
+use super::candidates::Candidates;
 use super::candidates::Scores;
+use super::landscape::Landscape;
 use super::misses::SeenValue;
+use super::solving::Solving;
+use super::space::Space;
 use super::surprises::Sightings;
-use crate::formula::{Block, Loaded, Program, specialize};
+use crate::formula::{Block, Loaded, specialize};
 use crate::grade::{Compiled, Target};
 use crate::schema::Cell;
-use crate::system::progress::Progress;
 
 /// A reading, and how many it stands for.
 #[derive(Clone, Copy)]
@@ -19,9 +22,10 @@ pub(super) struct Weighted {
 enum Scoring {
     Misses(SeenValue),
     Surprise(Sightings),
+    Solving(Solving),
 }
 
-/// One value seen; or, by surprise, all that were seen with the same inputs.
+/// One value seen; or, by surprise, all that were seen with the same inputs. With unknowns, all the readings.
 pub(super) struct Unit {
     pub block: Block,
     scoring: Scoring,
@@ -97,6 +101,17 @@ impl Unit {
         groups.into_iter().filter_map(unit).collect()
     }
 
+    pub fn of_all(solving: Solving, space: &Space) -> Self {
+        let (source, effort) = (Weighted { reading: 0, weight: solving.readings }, solving.effort(space));
+        Self {
+            block: Block::default(),
+            scoring: Scoring::Solving(solving),
+            source,
+            axes: (0..space.axes.len()).collect(),
+            effort,
+        }
+    }
+
     pub fn score_by_error_size(&mut self) {
         if let Scoring::Misses(seen) = &mut self.scoring {
             seen.costs_its_loss = true;
@@ -104,10 +119,22 @@ impl Unit {
     }
 
     /// Adds to the scores of the loaded candidates, and returns how many outcomes they had.
-    pub fn score(&self, program: &Program, loaded: &Loaded, scores: &mut Scores, progress: &Progress) -> u64 {
-        let size = scores.costs.len() as u64;
-        scores.effort += size * self.effort;
+    pub fn score(
+        &self,
+        land: &Landscape,
+        (candidates, loaded): (&Candidates, &Loaded),
+        scores: &mut Scores,
+    ) -> u64 {
+        let (size, program, progress) =
+            (scores.costs.len() as u64, &land.space.compiled.program, land.progress);
+        if !matches!(self.scoring, Scoring::Solving(_)) {
+            scores.effort += size * self.effort;
+        }
         match &self.scoring {
+            Scoring::Solving(solving) => {
+                solving.score(land.space, candidates, scores, progress);
+                size
+            }
             Scoring::Surprise(sightings) => sightings.score(&self.block, loaded, scores, progress),
             Scoring::Misses(seen) => {
                 let tolerance = &program.schema().outputs[seen.output].tolerance;

@@ -2,6 +2,7 @@
 
 use crate::base::problem::Problem;
 use crate::calculator::Assignments;
+use crate::schema::Role;
 use crate::schema::{Cell, Choices, Field, Schema};
 use crate::versions::ReadyVersion;
 
@@ -25,7 +26,8 @@ impl<'a> Domains<'a> {
     ) -> Result<Self, Problem> {
         let plain = assignments.first_reading()?;
         let is_free = |input: usize| assignments.given[input].is_none();
-        let is_read = |input: usize| versions.iter().any(|version| version.reads(input));
+        let is_read =
+            |input: usize| versions.iter().any(|version| version.reads(input) || version.is_key(input));
         let is_spare: Vec<bool> = (0..plain.len())
             .map(|input| {
                 is_free(input) && !is_read(input) && schema.inputs[input].when_blank() == Some(Cell::Blank)
@@ -36,6 +38,7 @@ impl<'a> Domains<'a> {
                 field.lookup.as_ref().is_some_and(|lookup| !lookup.by.iter().any(|key| is_spare[*key]));
             match (&assignments.given[input], assignments.keys_of(input)) {
                 (Some(given), _) => Some(given.clone()),
+                _ if field.role == Role::Unknown => Some(Choices::Listed(vec![Cell::Blank])),
                 _ if is_looked_up && plain[input] != Cell::Blank => {
                     Some(Choices::Listed(vec![plain[input].clone()]))
                 }

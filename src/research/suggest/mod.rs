@@ -1,10 +1,12 @@
 //! Which reading to record next: one that tells versions apart, or reaches what none has reached.
 
 mod domains;
+mod narrowing;
 mod reaching;
 mod sampling;
 mod separating;
 mod suggestions;
 mod trials;
 
+pub(crate) use narrowing::Narrowing;
 pub(crate) use suggestions::{Suggestion, Suggestions, suggest};

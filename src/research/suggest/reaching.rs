@@ -1,9 +1,9 @@
 //! Readings that reach parts of a formula, under any of their draws.
 
+use super::trials::Theory;
 use super::trials::{Prospect, Trials};
 use crate::calculator::applicable;
 use crate::formula::{FormulaPart, Loaded, Program, Swept};
-use crate::versions::ReadyVersion;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ const WITH_ERROR: f64 = 0.1;
 
 /// `program` is the version's, traced.
 pub(super) fn reaching(
-    version: &ReadyVersion,
+    theory: &Theory,
     program: &Program,
     wanted: &BTreeSet<FormulaPart>,
     trials: &Trials,
@@ -24,8 +24,8 @@ pub(super) fn reaching(
         let (columns, count) = trials.batch(number);
         let mut is_answered = vec![vec![false; program.block.results.len()]; count];
         let mut reached = vec![BTreeSet::new(); count];
-        Loaded::new(program, &columns, count).sweep(
-            &applicable(version, &columns, count),
+        Loaded::new(program, &theory.filled(&columns, count), count).sweep(
+            &applicable(theory.version, &columns, count),
             &mut |row, swept| match swept {
                 Swept::Reaches(part) if wanted.contains(&part) => _ = reached[row].insert(part),
                 Swept::Reaches(_) => {}

@@ -3,6 +3,7 @@
 use super::domains::Domains;
 use crate::number::{Number, Steps};
 use crate::research::neighbours::{Seen, Spot};
+use crate::schema::Role;
 use crate::schema::{Cell, Choices};
 use fastrand::Rng;
 use indexmap::IndexSet;
@@ -76,7 +77,8 @@ impl Sampler<'_> {
                 .as_ref()
                 .is_some_and(|given| given.position(cell).is_none());
             let is_missing = *cell == Cell::Blank && self.domains.schema.inputs[input].when_blank().is_none();
-            if is_outside || is_missing || cell.is_hidden() {
+            let is_solved = self.domains.schema.inputs[input].role == Role::Unknown;
+            if is_outside || is_missing || is_solved || cell.is_hidden() {
                 *cell = self.any_value(input);
             }
         }

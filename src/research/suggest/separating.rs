@@ -1,10 +1,10 @@
 //! Readings that tell versions apart.
 
+use super::trials::Theory;
 use super::trials::{Prospect, Trials, choose};
 use crate::base::problem::Problem;
 use crate::calculator::{Possible, Prediction, Predictor};
 use crate::schema::{Output, Schema};
-use crate::versions::ReadyVersion;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -25,9 +25,7 @@ const LEAST_GAP: f64 = 1e-12;
 /// Bhattacharyya's coefficient: 1 for the same odds, 0 where no value is in both. None unless both give odds.
 fn overlap(first: &Prediction, second: &Prediction) -> Option<f64> {
     let (first_chances, second_chances) = (first.odds()?, second.odds()?);
-    let shared = |(value, chance): (_, &f64)| {
-        Some((chance * second_chances[second.values.binary_search(value).ok()?]).sqrt())
-    };
+    let shared = |(value, chance): (_, &f64)| Some((chance * second_chances[second.position(value)?]).sqrt());
     Some(first.values.iter().zip(first_chances).filter_map(shared).sum())
 }
 
@@ -35,13 +33,14 @@ fn overlap(first: &Prediction, second: &Prediction) -> Option<f64> {
 /// gap is past the tolerance.
 fn separation_by(output: &Output, first: &Prediction, second: &Prediction) -> f64 {
     let (own, others) = (&first.values, &second.values);
-    let shared = || own.iter().filter(|value| others.binary_search(value).is_ok()).count() as f64;
+    let shared = || own.iter().filter(|value| second.position(value).is_some()).count() as f64;
     let gap =
         1.0 - overlap(first, second).unwrap_or_else(|| 2.0 * shared() / (own.len() + others.len()) as f64);
     if gap < LEAST_GAP {
         return 0.0;
     }
-    let is_clear = (&own[0] - &others[0]).abs() > output.tolerance.around(&own[0]);
+    let is_clear =
+        output.field.kind.is_text() || (&own[0] - &others[0]).abs() > output.tolerance.around(&own[0]);
     if is_clear { gap } else { WITHIN_TOLERANCE * gap }
 }
 
@@ -82,13 +81,13 @@ pub(super) fn tries_needed(predictions: &[Vec<Possible>]) -> Option<u64> {
 
 pub(super) fn separating(
     schema: &Arc<Schema>,
-    versions: &[&ReadyVersion],
+    versions: &[Theory],
     trials: &Trials,
 ) -> Result<Vec<Prospect<Pair>>, Problem> {
     let batches = || trials.batch_numbers().map(|number| Ok(trials.batch(number)));
     let predictors: Vec<Predictor> = versions
         .iter()
-        .map(|version| Predictor::new(version, schema, batches()))
+        .map(|own| Predictor::new(own.version, schema, batches()))
         .collect::<Result<_, _>>()?;
     let pairs: Vec<Pair> =
         (0..versions.len()).flat_map(|second| (0..second).map(move |first| (first, second))).collect();
@@ -97,7 +96,8 @@ pub(super) fn separating(
         // By version, then row, then output.
         let predictions = predictors
             .iter()
-            .map(|predictor| predictor.all_possible(number, &columns, count))
+            .zip(versions)
+            .map(|(predictor, own)| predictor.all_possible(number, &own.filled(&columns, count), count))
             .collect::<Result<Vec<_>, _>>()?;
         let prospect = |row: usize| {
             let strengths = pairs

@@ -1,8 +1,10 @@
 //! A whole run of `suggest`.
 
 use super::domains::Domains;
+use super::narrowing::{Narrowing, narrowing};
 use super::reaching::reaching;
 use super::separating::{inseparable_groups, separating, tries_needed};
+use super::trials::Theory;
 use super::trials::{Prospect, Trials, choose};
 use crate::base::problem::{Problem, Problems};
 use crate::calculator::{Assignments, Possible, Predictor};
@@ -14,6 +16,7 @@ use crate::research::study::Study;
 use crate::research::tracing::Traced;
 use crate::schema::{Cell, Schema};
 use crate::system::progress::Progress;
+use crate::unknowns::Group;
 use crate::versions::ReadyVersion;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -29,6 +32,7 @@ const FEW_TRIALS: usize = 16;
 /// The most recorded readings that a sample starts from.
 const SEEDS: usize = 200;
 
+#[derive(Default)]
 pub(crate) struct Suggestion {
     pub inputs: Vec<Cell>,
     /// By version, then output.
@@ -37,6 +41,7 @@ pub(crate) struct Suggestion {
     pub reaches: Vec<Feature>,
     /// Where it tells versions apart only by their odds, about how often it must be tried.
     pub tries: Option<u64>,
+    pub narrows: Option<Narrowing>,
 }
 
 #[derive(Default)]
@@ -53,6 +58,8 @@ pub(crate) struct Suggestions {
     /// With one version: how many parts are unexercised, and those that nothing tried reaches.
     pub unexercised: usize,
     pub unreached: Vec<Feature>,
+    /// The groups that allow several combinations, which nothing tried tells apart.
+    pub unnarrowed: Vec<Group>,
 }
 
 pub(crate) fn suggest(
@@ -66,8 +73,12 @@ pub(crate) fn suggest(
     let seeds = (0..study.readings.len()).step_by(study.readings.len().div_ceil(SEEDS).max(1));
     let recorded: Vec<Vec<Cell>> = seeds.map(|reading| study.inputs(reading)).collect();
     let domains = Domains::new(schema, assignments, versions, recorded.first())?;
+    let theories: Vec<Theory> = versions
+        .iter()
+        .map(|version| Ok(Theory { version, solution: study.solution(version)? }))
+        .collect::<Result<_, Problem>>()?;
     let (most, sampled) =
-        match work_for_draws(versions, &Trials::new(&domains, recorded.clone(), 0, FEW_TRIALS)) {
+        match work_for_draws(&theories, &Trials::new(&domains, recorded.clone(), 0, FEW_TRIALS)) {
             0 if versions.len() > 1 => (WHOLE_SPACE, SAMPLED),
             work => {
                 let affordable = (WORK_FOR_DRAWS / work.max(1)).clamp(FEW_TRIALS as u64, SLOW_TRIALS as u64);
@@ -75,12 +86,21 @@ pub(crate) fn suggest(
             }
         };
     let trials = Trials::new(&domains, recorded, most, sampled);
-    let mut found = match versions {
+    let mut found = match &theories[..] {
         [only] => for_unexercised_parts(only, &study, &trials, limit)?,
-        _ => for_telling_apart(schema, versions, &trials, limit)?,
+        _ => for_telling_apart(schema, &theories, &trials, limit)?,
     };
+    if let [only] = &theories[..] {
+        let (readings, unnarrowed) = narrowing(only, schema, assignments, &trials, limit)?;
+        found.readings.extend(readings.into_iter().map(|(inputs, own)| Suggestion {
+            inputs,
+            narrows: Some(own),
+            ..Suggestion::default()
+        }));
+        found.unnarrowed = unnarrowed;
+    }
     if !found.readings.is_empty() {
-        add_predictions(&mut found.readings, schema, versions)?;
+        add_predictions(&mut found.readings, schema, &theories)?;
     }
     let names = versions.iter().map(|version| version.name.clone()).collect();
     let has_draws = versions
@@ -97,15 +117,15 @@ pub(crate) fn suggest(
 }
 
 /// The operations that a usual reading takes, under all the versions that draw.
-fn work_for_draws(versions: &[&ReadyVersion], trials: &Trials) -> u64 {
+fn work_for_draws(theories: &[Theory], trials: &Trials) -> u64 {
     let ((columns, count), mut work) = (trials.batch(0), 0_u64);
-    for compiled in versions
-        .iter()
-        .filter_map(|version| version.compiled())
-        .filter(|compiled| compiled.program.block.draws())
-    {
+    for theory in theories {
+        let Some(compiled) = theory.version.compiled().filter(|compiled| compiled.program.block.draws())
+        else {
+            continue;
+        };
         compiled.outcomes(
-            &columns,
+            &theory.filled(&columns, count),
             count,
             &(0..count).collect::<Vec<_>>(),
             Runs::WrittenOut,
@@ -123,11 +143,12 @@ fn goals_met<Goal: Ord + Copy>(prospects: &[Prospect<Goal>]) -> BTreeSet<Goal> {
 }
 
 fn for_unexercised_parts(
-    version: &ReadyVersion,
+    theory: &Theory,
     study: &Study,
     trials: &Trials,
     limit: usize,
 ) -> Result<Suggestions, Problems> {
+    let version = theory.version;
     version.formula_for("suggest")?;
     let Some(traced) = Traced::new(version)? else { return Ok(Suggestions::default()) };
     let program = traced.program();
@@ -137,12 +158,12 @@ fn for_unexercised_parts(
         .flatten()
         .collect();
     let wanted = &all_parts(program) - &exercised;
-    let prospects = reaching(version, program, &wanted, trials);
+    let prospects = reaching(theory, program, &wanted, trials);
     let unreached =
         wanted.difference(&goals_met(&prospects)).map(|part| Feature::of(*part, program)).collect();
     let suggestion = |Prospect { inputs, goals, .. }| {
         let reaches = goals.into_iter().map(|(part, _)| Feature::of(part, program)).collect();
-        Suggestion { inputs, predictions: Vec::new(), reaches, tries: None }
+        Suggestion { inputs, reaches, ..Suggestion::default() }
     };
     let readings = choose(prospects, 0, limit).into_iter().map(suggestion).collect();
     Ok(Suggestions { readings, unexercised: wanted.len(), unreached, ..Suggestions::default() })
@@ -150,32 +171,28 @@ fn for_unexercised_parts(
 
 fn for_telling_apart(
     schema: &Arc<Schema>,
-    versions: &[&ReadyVersion],
+    versions: &[Theory],
     trials: &Trials,
     limit: usize,
 ) -> Result<Suggestions, Problem> {
     let prospects = separating(schema, versions, trials)?;
     let inseparable = inseparable_groups(versions.len(), &goals_met(&prospects));
-    let suggestion = |chosen: Prospect<_>| Suggestion {
-        inputs: chosen.inputs,
-        predictions: Vec::new(),
-        reaches: Vec::new(),
-        tries: None,
-    };
+    let suggestion = |chosen: Prospect<_>| Suggestion { inputs: chosen.inputs, ..Suggestion::default() };
     let readings = choose(prospects, 3, limit).into_iter().map(suggestion).collect();
-    let is_limited = versions.iter().map(|version| version.applies.is_some()).collect();
+    let is_limited = versions.iter().map(|own| own.version.applies.is_some()).collect();
     Ok(Suggestions { readings, inseparable, is_limited, ..Suggestions::default() })
 }
 
 fn add_predictions(
     readings: &mut [Suggestion],
     schema: &Arc<Schema>,
-    versions: &[&ReadyVersion],
+    theories: &[Theory],
 ) -> Result<(), Problem> {
     let inputs: Vec<Vec<Cell>> = readings.iter().map(|reading| reading.inputs.clone()).collect();
     let (columns, count) = (Column::of_readings(&inputs, schema.inputs.len()), inputs.len());
-    for version in versions {
-        let predictor = Predictor::new(version, schema, [Ok((columns.clone(), count))].into_iter())?;
+    for theory in theories {
+        let columns = theory.filled(&columns, count);
+        let predictor = Predictor::new(theory.version, schema, [Ok((columns.clone(), count))].into_iter())?;
         for (reading, predictions) in readings.iter_mut().zip(predictor.all_possible(0, &columns, count)?) {
             reading.predictions.push(predictions);
         }

@@ -5,11 +5,14 @@ use super::sampling::sample_readings;
 use crate::columns::{BATCH_ROWS, Column};
 use crate::research::neighbours::reading_distance;
 use crate::schema::{Cell, Choices, Schema};
+use crate::unknowns::Solution;
+use crate::versions::ReadyVersion;
 use indexmap::IndexSet;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 pub(super) struct Trials<'a> {
+    domains: &'a Domains<'a>,
     schema: &'a Schema,
     recorded: Vec<Vec<Cell>>,
     readings: Tried,
@@ -24,7 +27,7 @@ enum Tried {
 
 impl<'a> Trials<'a> {
     /// Every combination if there are no more than `most`, and otherwise a sample of `sampled`.
-    pub fn new(domains: &Domains<'a>, recorded: Vec<Vec<Cell>>, most: u64, sampled: usize) -> Self {
+    pub fn new(domains: &'a Domains<'a>, recorded: Vec<Vec<Cell>>, most: u64, sampled: usize) -> Self {
         let all = domains.all().filter(|all| Choices::combinations(all) <= most);
         let are_all = all.is_some();
         let readings = match all {
@@ -38,7 +41,7 @@ impl<'a> Trials<'a> {
             Some(all) => Tried::Combinations(all),
             None => Tried::Listed(sample_readings(domains, &recorded, sampled)),
         };
-        Self { schema: domains.schema, recorded, readings, are_all }
+        Self { domains, schema: domains.schema, recorded, readings, are_all }
     }
 
     pub fn count(&self) -> usize {
@@ -62,6 +65,32 @@ impl<'a> Trials<'a> {
         (columns, rows.len())
     }
 
+    /// Up to `most` of the readings, evenly picked and given this key; the likest to those recorded first.
+    pub fn with_key(&self, key: &[(usize, Cell)], most: usize) -> Vec<Vec<Cell>> {
+        let keyed = |number: usize| {
+            let mut reading = match &self.readings {
+                Tried::Combinations(all) => Choices::combination(all, number as u64),
+                Tried::Listed(readings) => readings[number].clone(),
+            };
+            key.iter().for_each(|(input, cell)| reading[*input] = cell.clone());
+            self.domains.with_lookups(reading)
+        };
+        let distinct: IndexSet<Vec<Cell>> = (0..self.count()).filter_map(keyed).collect();
+        let stride = distinct.len().div_ceil(most.max(1)).max(1);
+        let mut readings: Vec<Vec<Cell>> = distinct.into_iter().step_by(stride).collect();
+        readings.sort_by_cached_key(|reading| (1e6 * self.strangeness(reading)) as u64);
+        readings
+    }
+
+    fn strangeness(&self, inputs: &[Cell]) -> f64 {
+        let fields = self.schema.inputs.iter().zip(inputs);
+        let unusual =
+            fields.filter(|(field, cell)| field.when_blank().is_some_and(|blank| blank != **cell)).count();
+        let distance =
+            self.recorded.iter().map(|recorded| reading_distance(recorded, inputs)).reduce(f64::min);
+        distance.unwrap_or(0.0) + 0.05 * unusual as f64
+    }
+
     /// None for a row that meets no goal.
     pub fn prospect<Goal>(
         &self,
@@ -73,12 +102,7 @@ impl<'a> Trials<'a> {
             return None;
         }
         let inputs: Vec<Cell> = columns.iter().map(|column| column.get(row)).collect();
-        let fields = self.schema.inputs.iter().zip(&inputs);
-        let unusual =
-            fields.filter(|(field, cell)| field.when_blank().is_some_and(|blank| blank != **cell)).count();
-        let distance =
-            self.recorded.iter().map(|recorded| reading_distance(recorded, &inputs)).reduce(f64::min);
-        Some(Prospect { strangeness: distance.unwrap_or(0.0) + 0.05 * unusual as f64, inputs, goals })
+        Some(Prospect { strangeness: self.strangeness(&inputs), inputs, goals })
     }
 }
 
@@ -124,4 +148,20 @@ pub(super) fn choose<Goal: Ord + Copy>(
         chosen.push(prospect);
     }
     chosen
+}
+
+/// A version, with what the recorded readings say of its unknowns.
+pub(super) struct Theory<'a> {
+    pub version: &'a ReadyVersion,
+    pub solution: Solution,
+}
+
+impl Theory<'_> {
+    /// With its values in the columns of the unknowns, unless the user gave those.
+    pub fn filled(&self, columns: &[Column], count: usize) -> Vec<Column> {
+        let (mut solved, mut columns) = (self.solution.solved(columns, count), columns.to_vec());
+        solved.columns.retain(|(input, _)| columns[*input].is_blank(0));
+        solved.fill(&mut columns);
+        columns
+    }
 }

@@ -1,0 +1,86 @@
+//! A call of `previous` or `since`. To the rest of a formula it is an input, which is filled in as a set is read.
+
+use super::builtins::Looking;
+use super::load::Formula;
+use super::syntax::Expr;
+use crate::base::names::stable_hash;
+use crate::schema::{Field, Kind, Role, Schema};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug)]
+pub(crate) struct LookBack {
+    /// Of its input, as in `since(stars == 5)`.
+    pub name: String,
+    pub looking: Looking,
+    /// The column, or the condition.
+    pub subject: Expr,
+}
+
+impl LookBack {
+    pub(super) fn new(looking: Looking, subject: &Expr, formula: &Formula, schema: &Schema) -> Self {
+        // Single quotes, since a snapshot holds the name between double ones.
+        let written = subject.to_string().replace('"', "'");
+        let name = match looking {
+            Looking::Previous => format!("previous({written})"),
+            Looking::Since => format!("since({written}){}", fingerprint(subject, formula, schema)),
+        };
+        Self { name, looking, subject: subject.clone() }
+    }
+
+    /// The input or output that `previous` takes, with its position among a batch's columns.
+    pub fn column<'a>(&self, schema: &'a Schema) -> Option<(usize, &'a Field)> {
+        let name = self.subject.to_string();
+        schema.fields().enumerate().find(|(_, field)| field.name == name && !field.role.is_derived())
+    }
+
+    /// `kind` is for a column that the schema lacks.
+    pub(super) fn field(&self, schema: &Schema, kind: Kind) -> Field {
+        let own = match (self.looking, self.column(schema)) {
+            (Looking::Since, _) => Field { min: Some(1.into()), ..Field::new(&self.name, Kind::Int) },
+            (Looking::Previous, Some((_, like))) => Field {
+                min: like.min.clone(),
+                max: like.max.clone(),
+                unit: like.unit.clone(),
+                ..Field::new(&self.name, like.kind.clone())
+            },
+            (Looking::Previous, None) => Field::new(&self.name, kind),
+        };
+        Field { role: Role::History, optional: true, inferred: true, ..own }
+    }
+
+    /// The names that it needs of the earlier rows, directly or through definitions.
+    pub fn names<'a>(&'a self, formula: &'a Formula, schema: &Schema) -> BTreeSet<&'a str> {
+        names_behind(&self.subject, formula, schema)
+    }
+}
+
+fn is_seen(name: &str, schema: &Schema) -> bool {
+    schema.output_names().any(|output| output == name)
+}
+
+fn names_behind<'a>(expr: &'a Expr, formula: &'a Formula, schema: &Schema) -> BTreeSet<&'a str> {
+    let (mut found, mut waiting) = (BTreeSet::new(), expr.names());
+    while let Some(name) = waiting.pop() {
+        if found.insert(name.text.as_str())
+            && !is_seen(&name.text, schema)
+            && let Some(definition) = formula.definitions.get(&name.text)
+        {
+            waiting.extend(definition.body.expressions().into_iter().flat_map(Expr::names));
+        }
+    }
+    found
+}
+
+/// Tells apart conditions that read alike but use other definitions, as two versions' may. Empty if it uses none.
+fn fingerprint(condition: &Expr, formula: &Formula, schema: &Schema) -> String {
+    let mut code = None;
+    for name in names_behind(condition, formula, schema).into_iter().filter(|name| !is_seen(name, schema)) {
+        let Some(definition) = formula.definitions.get(name) else { continue };
+        let value = definition.body.expressions().first().map(ToString::to_string);
+        let text = value
+            .or_else(|| Some(formula.tables.get(name)?.source.text.replace('\r', "")))
+            .unwrap_or_default();
+        code = Some(stable_hash(&format!("{}:{name}:{text}", code.unwrap_or(0))));
+    }
+    code.map(|code| format!("@{:06x}", code & 0xff_ffff)).unwrap_or_default()
+}

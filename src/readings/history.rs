@@ -1,0 +1,81 @@
+//! Filling in what `previous` and `since` find, as the rows of a set go by in order.
+
+use super::piece::Piece;
+use super::set::Set;
+use crate::columns::{Batch, Column};
+use crate::grade::Condition;
+use crate::schema::Cell;
+use std::sync::Arc;
+
+pub(crate) enum Trail {
+    /// Of this column of a batch.
+    Previous(usize),
+    Since(Box<Condition>),
+}
+
+/// Each input that looks back, after those that its condition reads.
+#[derive(Default)]
+pub(crate) struct History(pub Vec<(usize, Trail)>);
+
+/// How far one set has been read.
+pub(super) struct Recollection {
+    history: Arc<History>,
+    set: Option<Arc<Set>>,
+    /// For each of the history's inputs, its value in the next row.
+    next: Vec<Cell>,
+}
+
+impl Trail {
+    fn at_start(&self) -> Cell {
+        match self {
+            Self::Previous(_) => Cell::Blank,
+            Self::Since(_) => Cell::Number(1.into()),
+        }
+    }
+
+    fn column(&self, batch: &Batch, next: &mut Cell) -> Column {
+        let rows = 0..batch.len();
+        match self {
+            Self::Previous(column) => {
+                // A blank would pass for the start of the set, so it becomes a range with no ends.
+                let recorded =
+                    |row| Some(batch.columns[*column].get(row)).filter(|cell| *cell != Cell::Blank);
+                rows.map(|row| std::mem::replace(next, recorded(row).unwrap_or(Cell::Between(None, None))))
+                    .collect()
+            }
+            Self::Since(condition) => {
+                let truths = condition.holds(&batch.columns, batch.len());
+                let each = |row: usize| {
+                    let waited = if truths[row] == Ok(true) { None } else { next.number() };
+                    std::mem::replace(next, Cell::Number(waited.map_or(1.into(), |rows| &rows + &1.into())))
+                };
+                rows.map(each).collect()
+            }
+        }
+    }
+}
+
+impl Recollection {
+    pub fn new(history: Arc<History>) -> Self {
+        Self { history, set: None, next: Vec::new() }
+    }
+
+    /// The piece still has its rows with no value seen, which count here and are then dropped.
+    pub fn fill(&mut self, mut piece: Piece) -> Piece {
+        if !self.set.replace(piece.set.clone()).is_some_and(|before| Arc::ptr_eq(&before, &piece.set)) {
+            self.next = self.history.0.iter().map(|(_, trail)| trail.at_start()).collect();
+        }
+        for mut batch in std::mem::take(&mut piece.batches) {
+            for ((input, trail), next) in self.history.0.iter().zip(&mut self.next) {
+                batch.columns[*input] = trail.column(&batch, next);
+            }
+            let (seen, unseen): (Vec<usize>, Vec<usize>) =
+                (0..batch.len()).partition(|row| batch.has_value_seen(*row));
+            unseen.iter().for_each(|row| piece.note_unseen(batch.lines[*row]));
+            if !seen.is_empty() {
+                piece.batches.push(if unseen.is_empty() { batch } else { batch.select(&seen) });
+            }
+        }
+        piece
+    }
+}

@@ -1,0 +1,108 @@
+//! What the readings allow for each unknown, in words and as JSON.
+
+use std::io;
+
+use super::json::Node;
+use super::terminal::{DIM, PLAIN, Screen};
+use crate::base::wording::{counted, grouped, joined, listed};
+use crate::research::diagnose::Outlier;
+use crate::schema::{Cell, Choices};
+use crate::unknowns::{Allowed, Group};
+
+const STRETCHES_SHOWN: usize = 8;
+pub(super) const GROUPS_SHOWN: usize = 20;
+
+/// `30..32`, `10 or 90`.
+fn values(allowed: &Allowed) -> String {
+    let (declared, mut stretches) = (&allowed.unknown.values, Vec::new());
+    let text = |position: &u64| declared.nth(*position).brief();
+    for run in allowed.positions.chunk_by(|before, after| before + 1 == *after) {
+        match (declared, run) {
+            (Choices::Steps(steps), [first, _, .., last]) => {
+                let step =
+                    if steps.step == 1.into() { String::new() } else { format!(" step {}", steps.step) };
+                stretches.push(format!("{}..{}{step}", text(first), text(last)));
+            }
+            _ => stretches.extend(run.iter().map(text)),
+        }
+    }
+    match &allowed.positions[..] {
+        [first, .., last] if stretches.len() > STRETCHES_SHOWN => {
+            format!("{} from {} to {}", counted(allowed.positions.len(), "value"), text(first), text(last))
+        }
+        _ => listed(stretches, "or"),
+    }
+}
+
+fn each_unknown(group: &Group) -> String {
+    joined(group.allowed().iter().map(|own| format!("{} {}", own.unknown.name, values(own))), "; ")
+}
+
+/// `Rat: DEF 30..32`
+pub(super) fn allowed(group: &Group) -> String {
+    let part = |(name, cell): &(String, Cell)| {
+        if matches!(cell, Cell::Text(_)) { cell.brief() } else { format!("{name} {}", cell.brief()) }
+    };
+    match &group.key[..] {
+        [] => each_unknown(group),
+        key => format!("{}: {}", joined(key.iter().map(part), ", "), each_unknown(group)),
+    }
+}
+
+/// As `allowed`, with how far that can be trusted.
+fn sentence(group: &Group) -> String {
+    let has_choices = group.allowed().iter().filter(|own| own.positions.len() > 1).count() > 1;
+    let fit = match group.misses {
+        0 => None,
+        misses if misses == group.values => {
+            Some("the nearest, though no value seen is exact under any".to_owned())
+        }
+        misses => Some(format!("at best, missing {} of {}", grouped(misses), counted(group.values, "value"))),
+    };
+    let remarks: Vec<String> =
+        has_choices.then(|| counted(group.combinations(), "combination")).into_iter().chain(fit).collect();
+    if remarks.is_empty() { allowed(group) } else { format!("{} ({})", allowed(group), remarks.join("; ")) }
+}
+
+/// One for each of the first groups, those with misses first, and one for the rest.
+pub(super) fn sentences(groups: &[Group], limit: usize) -> Vec<String> {
+    let mut shown: Vec<&Group> = groups.iter().collect();
+    shown.sort_by_key(|group| group.misses == 0);
+    let more = (groups.len() > limit).then(|| {
+        format!("… and {}; --format json lists them all", counted(groups.len() - limit, "more group"))
+    });
+    shown.into_iter().take(limit).map(sentence).chain(more).collect()
+}
+
+pub(super) fn show(screen: &mut Screen, version: &str, groups: &[Group], limit: usize) -> io::Result<()> {
+    if !groups.is_empty() {
+        screen.heading(&format!("Unknowns under {version}"))?;
+    }
+    let lines = sentences(groups, limit);
+    lines
+        .iter()
+        .enumerate()
+        .try_for_each(|(index, line)| screen.text(if index < limit { PLAIN } else { DIM }, 2, line))
+}
+
+pub(super) fn outlier(outlier: &Outlier) -> String {
+    let all = joined(outlier.groups.iter().map(allowed), ", and ");
+    let alone = joined(outlier.alone.iter().map(each_unknown), ", and ");
+    format!("{} alone allows {alone}, but is graded with the others under {all}", outlier.place)
+}
+
+pub(super) fn group_json<'a>(group: &Group) -> Node<'a> {
+    let values = group
+        .allowed()
+        .into_iter()
+        .map(|own| (own.unknown.name.clone(), Node::list(own.cells(), Node::Cell)));
+    Node::object()
+        .node("key", Node::cells(&group.key))
+        .with("combinations", group.combinations())
+        .node("values", Node::Object(values.collect()))
+        .maybe("misses", (group.misses > 0).then_some(group.misses))
+}
+
+pub(super) fn to_json<'a>(groups: &[Group]) -> Node<'a> {
+    Node::list(groups, group_json)
+}

@@ -1,0 +1,15 @@
+//! Solving a formula's unknowns from all the readings that share them.
+
+mod clues;
+mod cost;
+mod group;
+mod puzzle;
+mod search;
+mod seniority;
+mod solution;
+mod terms;
+
+pub(crate) use clues::{Clues, Tier};
+pub(crate) use group::{Allowed, Group};
+pub(crate) use seniority::{Contents, Seniority};
+pub(crate) use solution::Solution;
