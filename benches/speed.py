@@ -59,6 +59,11 @@ CHANCES = {
     "kills": ("a five-hit kill for 100 base values", f"{HIT};", "sum(again(hit) for i in 1..5) >= 700", ["base=101..200"]),
 }
 
+MULTIPLIERS = [0.39956728, 0.411193551, 0.42250001, 0.432926419, 0.44310755, 0.4530599578, 0.46279839]
+MONSTER = f"""unknown a in 0..15 by monster; unknown d in 0..15 by monster; unknown s in 0..15 by monster
+unknown start in 1..4 by monster; m = {MULTIPLIERS}[start + boosts]
+cp = floor((118 + a) * sqrt((118 + d) * (90 + s)) * m ^ 2 / 10); hp = floor((90 + s) * m)"""
+
 Command = Sequence[object]
 
 
@@ -188,11 +193,25 @@ def with_a_roll() -> Iterator[Row]:
         yield Row(f"1,000,000 rows with a `{draw}` roll of 16 against none", own, none, "at most 5")
 
 
+def monsters() -> Row:
+    """Four readings each, with three hidden stats and a hidden level: 16,384 combinations."""
+    rng, lines = random.Random(3), ["monster,boosts,cp,hp\n"]
+    for monster in range(1000):
+        attack, defense, stamina = (base + rng.randint(0, 15) for base in (118, 118, 90))
+        start = rng.randint(0, 3)
+        for boosts, m in enumerate(MULTIPLIERS[start : start + 4]):
+            lines.append(f"m{monster},{boosts},{int(attack * (defense * stamina) ** 0.5 * m * m / 10)},{int(stamina * m)}\n")
+    (WORK / "monsters.csv").write_text("".join(lines))
+    (own,) = medians([BINARY, "check", WORK / "monsters.csv", "-e", MONSTER, "--fail-on", "lenient"])
+    return Row("solving 1,000 monsters against 5 s", own, 5, "at most 1")
+
+
 def main() -> None:
     prepare()
     one, five, lines = project("one", 1), project("five", 5), hits(100_000)
     peer = [PYTHON, ROOT / "benches" / "peers.py"]
     print("| what | medians | ratio | target |\n| --- | --- | ---: | --- |")
+    print(monsters())
     for row in [*against_icepool(peer), *with_a_roll()]:
         print(row)
     if sys.argv[1:] == ["odds"]:

@@ -87,3 +87,20 @@ test("markup in a note is text, and Lua has no calculator", async (t) => {
   await page.selectOption("#suite-menu", "dragon-shield");
   assert.match(await page.textContent("#calculator"), /no calculator for client: it is written in Lua/);
 });
+
+test("errors are plotted against a step", async (t) => {
+  const page = await open(t, "pokemon-damage");
+  await page.selectOption("#plot-input", { label: "base" });
+  assert.equal(await page.locator("#plots .point").count(), 400);
+});
+
+test("an unknown is an input, and a text output is graded", async (t) => {
+  writeFileSync(join(folder, "rats.csv"), "target,ATK,result\nRat,31,hit\nRat,30,miss\n");
+  const formula = 'unknown DEF in 1..99 by target; result = if ATK > DEF then "hit" else "miss"';
+  execFileSync(binary, ["rats.csv", "-e", formula, "--format", "html", "-o", "rats.html"], { cwd: folder });
+  const page = await open(t, "clock");
+  await page.goto(pathToFileURL(join(folder, "rats.html")).href);
+  assert.match(await page.textContent("main"), /Rat: DEF 30/);
+  await type(page, { target: "Rat", ATK: "50", DEF: "60", result: "HIT" });
+  assert.match(await page.textContent("#grades"), /❌ miss/);
+});

@@ -87,3 +87,8 @@ fn the_guide_to_discover_holds() {
 fn the_guide_to_odds_holds() {
     holds("docs/odds.md");
 }
+
+#[test]
+fn the_guide_to_unknowns_holds() {
+    holds("docs/unknowns.md");
+}

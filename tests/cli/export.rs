@@ -1,5 +1,6 @@
 //! The exported JavaScript, run in Node, against the engine.
 
+use crate::mechanics::{TABLES, VALUES};
 use crate::engine::{MODELS, trial};
 use crate::helpers::*;
 use serde_json::{Value, json};
@@ -84,7 +85,8 @@ fn every_bundled_formula_agrees() {
             .zip(predictions(&module, &readings.iter().map(|own| own["inputs"].clone()).collect::<Vec<_>>()))
         {
             for (name, value) in reading["outputs"].as_object().unwrap() {
-                let possible = as_floats(&exported[name]);
+                if value["predicted"].is_string() { assert!(exported[name].as_array().unwrap().contains(&value["predicted"])); continue; }
+let possible = as_floats(&exported[name]);
                 assert!(
                     possible.contains(&value["predicted"].as_f64().unwrap()),
                     "{reading} against {exported}"
@@ -145,4 +147,14 @@ fn draws_replaced_inputs_and_awkward_names_agree() {
 #[test]
 fn a_lua_version_cannot_be_exported() {
     run_in(root(), "export --to js -s dragon-shield -f client").refuses("needs a .formula version");
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn bits_lists_records_and_tables_agree() {
+    for (formula, expected) in VALUES {
+        let folder = Folder::with(&[TABLES[0], TABLES[1], ("f.formula", formula)]);
+        let exported = predictions(&folder.run("export --to js -f f.formula").exits(0).out, &[json!({"x": 3})]);
+        assert_eq!(exported[0]["y"].to_string(), expected, "{formula}");
+    }
 }

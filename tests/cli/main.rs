@@ -35,3 +35,6 @@ mod released;
 mod research;
 mod robustness;
 mod workbooks;
+mod unknowns;
+mod history;
+mod mechanics;

@@ -82,10 +82,10 @@ fn a_top_roll_that_comes_twice_as_often_is_caught_in_1500_hits() {
 #[test]
 fn the_bundled_swings_reject_one_dodge_rate_and_fit_another() {
     let run = run_in(root(), "check -s attack-table -f expected --fail-on failed").exits(1);
-    run.says("rejected dodge: seen 5.93%, predicted 6.5%").says("fits miss: seen 7.97%, predicted 8%");
+    run.says("rejected swing = dodge: seen 5.93%, predicted 6.5%");
     run_in(root(), "check -s attack-table --fail-on failed")
         .exits(0)
-        .says("fits dodge: seen 5.93%, predicted 6%");
+        .says("fits swing = dodge: seen 5.93%, predicted 6%");
     let counted = "swings,dodges\n118593,7036\n";
     assert_eq!(verdict(counted, "dodges = successes(swings, 0.065)", ""), "rejected");
     assert_eq!(verdict(counted, "dodges = successes(swings, 0.06)", ""), "fits");

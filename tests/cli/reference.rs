@@ -193,3 +193,16 @@ fn discover_finds_experience_growth_and_crit() {
 fn discover_mends_v2() {
     assert!(on_readings("discover -f v2 --format json").json()["after"]["exact"].as_u64() >= Some(280));
 }
+
+#[test]
+#[ignore = "needs the reference data"]
+fn since_gives_the_pity_of_a_wish_log() {
+    let run = |rate: &str, options: &str| {
+        let formula = format!("pity = since(星级 == 5); 星级 = if happens({rate}) then 5 else any([3, 4])");
+        run_in(root(), &format!("'{}' -e '{formula}' {options} --format json", data("genshin/gacha301.csv")))
+    };
+    let known = "min(1, 0.006 + 0.06 * max(0, pity - 73))";
+    assert_eq!(run(known, "").exits(0).results()[0]["odds"][0]["verdict"], "fits");
+    assert_eq!(run("0.016", "").results()[0]["odds"][0]["verdict"], "rejected");
+    assert_eq!(run(known, "--where 'pity >= 83'").scores(), [[1, 0, 0]]);
+}

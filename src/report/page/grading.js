@@ -86,3 +86,22 @@ export function gradeCells(suite, code, cells) {
     trail: draw.trail,
   };
 }
+
+/** The plain steps of a recorded reading that come before any draw. @param {Suite} suite @param {import("./dom.js").PageVersion} version @param {import("./dom.js").Reading} reading @returns {Map<string, string>} */
+export function stepsOf(suite, { code }, reading) {
+  const steps = new Map();
+  if (!code) return steps;
+  const cells = Object.fromEntries([...suite.inputs.map((field, at) => [field.name, reading.inputs[at]]), ...reading.matched]);
+  try {
+    const run = prepare({ ...code.version, inputs: suite.inputs }, cells);
+    for (const { depth, name, args, before, value: traced } of run(code.version.outputs, []).next().value.steps) {
+      const isPlain = typeof traced !== "object" ? typeof traced !== "function" : "d" in traced;
+      if (!isPlain || depth > 0 || args || before !== undefined || code.version.outputs.includes(name)) continue;
+      const { values: [value], hasDrawn } = run([name]).next().value;
+      if (!hasDrawn && !(value instanceof Fault)) steps.set(name, showValue(value));
+    }
+  } catch {
+    // A reading that the calculator cannot take has no steps to plot.
+  }
+  return steps;
+}

@@ -1,4 +1,5 @@
 // Error against an input, and the spread of errors. Shapes, and not only colours, tell grades apart.
+import { stepsOf } from "./grading.js";
 import { el, labelled, menu, svg, versionMenu } from "./dom.js";
 
 /** @typedef {import("./dom.js").Suite} Suite */
@@ -74,11 +75,17 @@ function histogram(points, unit) {
     ticks(0, most).filter(Number.isInteger).map((tick) => [y(tick), String(tick)]), bars);
 }
 
+/** The steps that the first readings reach, as options. @param {Suite} suite @returns {[string, string][]} */
+function stepNames(suite) {
+  const names = suite.versions.flatMap((version) => suite.readings.slice(0, 20).flatMap((reading) => [...stepsOf(suite, version, reading).keys()]));
+  return [...new Set(names)].map((name) => [`step ${name}`, name]);
+}
+
 /** @param {Suite} suite @returns {HTMLElement} */
 export function plotsSection(suite) {
   const inputs = suite.inputs.flatMap((field, at) => (field.type === "list" ? [] : [/** @type {[string, string]} */ ([String(at), field.name])]));
   const variety = (/** @type {number} */ at) => new Set(suite.readings.map((reading) => reading.inputs[at])).size;
-  const against = menu("plot-input", [...inputs, ["seen", "the value seen"]], inputs.map(([at]) => at).sort((a, b) => variety(Number(b)) - variety(Number(a)))[0]);
+  const against = menu("plot-input", [...inputs, ["seen", "the value seen"], ...stepNames(suite)], inputs.map(([at]) => at).sort((a, b) => variety(Number(b)) - variety(Number(a)))[0]);
   const output = menu("plot-output", [["all", "all"], ...suite.outputs.map(({ field }, at) => /** @type {[string, string]} */ ([String(at), field.name]))], "all");
   const [version, terms, area] = [versionMenu(suite, "plot-version"), menu("plot-terms", [["", "absolute"], ["%", "percent"]], ""), el("div", { class: "halves" })];
   const draw = () => {
@@ -88,12 +95,13 @@ export function plotsSection(suite) {
       const { field, tolerance } = suite.outputs[at];
       const [seen, amount] = [parseFloat(reading.seen[at].replace(/^[<>]=/, "")), parseFloat(tolerance)];
       const absolute = tolerance.endsWith("%") ? (amount * Math.abs(seen)) / 100 : amount;
-      const x = against.value === "seen" ? String(seen) : reading.inputs[Number(against.value)] || String(suite.inputs[Number(against.value)].default ?? "");
+      const step = against.value.startsWith("step ") ? stepsOf(suite, suite.versions[Number(version.value)], reading).get(against.value.slice(5)) ?? "" : undefined;
+      const x = against.value === "seen" ? String(seen) : step ?? reading.inputs[Number(against.value)] || String(suite.inputs[Number(against.value)].default ?? "");
       const title = `${reading.place}: ${field.name} seen ${reading.seen[at]}, predicted ${mark[1]}, ${mark[0]}`;
       return [{ x, y, band: terms.value ? (100 * absolute) / (Math.abs(seen) || 1) : absolute, grade: mark[0] in SHAPES ? mark[0] : "exact", title }];
     }));
     const numeric = points.filter((point) => point.x !== "" && Number.isFinite(Number(point.x)));
-    const placed = ["int", "number"].includes(suite.inputs[Number(against.value)]?.type) && numeric.length > 0 ? numeric : points;
+    const placed = ["int", "number"].includes(suite.inputs[Number(against.value)]?.type ?? "number") && numeric.length > 0 ? numeric : points;
     area.replaceChildren(...(points.length === 0 ? ["Nothing here has a prediction to plot."] : [scatter(placed, against.selectedOptions[0].text, terms.value), histogram(points, terms.value)]));
   };
   draw();
