@@ -2,37 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Purpose, Request, Subject};
+use super::{Breakdown, Purpose, Request, Subject};
 use crate::base::problem::Problems;
 use crate::base::source::Source;
-use crate::columns::Batch;
 use crate::formula::{Formula, Program};
 use crate::grade::{Condition, Expression};
-use crate::schema::{Cell, Schema};
+use crate::schema::Schema;
 use crate::versions::ReadyVersion;
-
-/// What a score is broken down by.
-pub(crate) enum Breakdown {
-    Input(usize),
-    Expression(String, Box<Expression>),
-}
-
-impl Breakdown {
-    pub fn name(&self, schema: &Schema) -> String {
-        match self {
-            Self::Input(input) => schema.inputs[*input].name.clone(),
-            Self::Expression(text, _) => text.clone(),
-        }
-    }
-
-    /// For each row.
-    pub fn values(&self, batch: &Batch) -> Vec<Cell> {
-        match self {
-            Self::Input(input) => (0..batch.len()).map(|row| batch.inputs()[*input].get(row)).collect(),
-            Self::Expression(_, expression) => expression.values(&batch.columns, batch.len()),
-        }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Questions {

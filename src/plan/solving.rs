@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Subject;
-use crate::base::problem::Problem;
+use super::{Solutions, Subject};
 use crate::columns::Batch;
-use crate::grade::{Selection, Solved};
+use crate::grade::Selection;
 use crate::readings::Set;
 use crate::snapshot::LineWriter;
 use crate::system::progress::Progress;
-use crate::unknowns::{Clues, Group, Seniority, Solution, Tier};
+use crate::unknowns::{Clues, Seniority, Solution, Tier};
 use crate::versions::ReadyVersion;
 
 /// Which readings the unknowns are solved from.
@@ -23,41 +22,6 @@ pub(crate) enum Grounds<'a> {
     Gate(&'a Seniority),
     /// Those that the snapshots will hold once the run's are accepted, alike.
     Accepting(&'a Seniority),
-}
-
-/// For each version: a solution for each tier that has readings, and always one for the last.
-pub(crate) struct Solutions<'a> {
-    by_version: Vec<Result<Vec<(Tier, Solution)>, Problem>>,
-    seniority: Option<&'a Seniority>,
-}
-
-impl Solutions<'_> {
-    /// From all its readings. None past a limit, or for a version that was added later.
-    pub fn of(&self, version: usize) -> Option<&Solution> {
-        self.by_version.get(version)?.as_ref().ok()?.last().map(|(_, solution)| solution)
-    }
-
-    pub fn groups(&self, version: usize) -> Vec<Group> {
-        self.of(version).map(|solution| solution.groups.clone()).unwrap_or_default()
-    }
-
-    pub(super) fn problem(&self, version: usize) -> Option<&Problem> {
-        self.by_version.get(version)?.as_ref().err()
-    }
-
-    pub fn solved(&self, subject: &Subject, version: usize, batch: &Batch) -> Solved {
-        let (Some(Ok(by_tier)), Some(whole)) = (self.by_version.get(version), self.of(version)) else {
-            return Solved::default();
-        };
-        let (Some(seniority), [_, _, ..]) = (self.seniority, &by_tier[..]) else {
-            return whole.solved(batch.inputs(), batch.len());
-        };
-        let writer = LineWriter::new(subject.schema());
-        Solution::solved_by_row(batch.inputs(), batch.len(), |row| {
-            let tier = seniority.tier(&subject.versions[version].name, &writer.content(batch, row));
-            by_tier.iter().find(|(own, _)| *own >= tier).map_or(whole, |(_, solution)| solution)
-        })
-    }
 }
 
 /// The rows that the version grades, of those selected.

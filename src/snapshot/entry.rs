@@ -1,8 +1,8 @@
 //! A snapshot line, taken apart.
 
 use super::draws::Draws;
-use super::line::{NO_ID, NO_INPUTS, UNCOVERED, unescaped};
-use super::reading::name_and_value;
+use super::line::{UNCOVERED, unescaped};
+use super::reading::{NO_ID, NO_INPUTS, name_and_value};
 use crate::grade::{ERROR_BITS, Grade, Target, miss_bits};
 use crate::number::{Model, Number};
 use crate::schema::{Cell, Decimal, Field, Kind, Raw, Style};

@@ -3,7 +3,7 @@
 //! Quoted text never holds a bare `"`, `|` or `;`, so a line can be split without a parser.
 
 use super::draws::Draws;
-use super::reading::Reading;
+use super::reading::{NO_ID, NO_INPUTS, Reading, TALLY};
 use crate::columns::Batch;
 use crate::grade::{Aside, Graded};
 use crate::schema::Role;
@@ -12,10 +12,6 @@ use std::fmt::Write;
 
 /// Stands for the outcome of a reading that this run did not cover. Never written to a file.
 pub(super) const UNCOVERED: &str = "?";
-pub(super) const NO_ID: &str = "no id";
-pub(super) const NO_INPUTS: &str = "no inputs";
-/// The tally stands last among the inputs, under a name that none of them can have. A tally of 1 is left out.
-pub(crate) const TALLY: &str = "(times)";
 
 fn push_text(line: &mut String, text: &str) {
     push_quoted(line, text, &[]);

@@ -10,5 +10,6 @@ mod set_lines;
 pub(crate) use draws::Draws;
 pub(crate) use entry::{Entry, Outcome};
 pub(crate) use file::{is_newer, parse, render, renders_as};
-pub(crate) use line::{LineWriter, TALLY};
+pub(crate) use line::LineWriter;
+pub(crate) use reading::TALLY;
 pub(crate) use set_lines::{Basis, Line, SetLines, Texts};

@@ -1,7 +1,11 @@
 //! The first part of a line, cut into its pieces without being parsed.
 
-use super::line::{NO_ID, NO_INPUTS, TALLY};
 use crate::base::names::fold_text;
+
+pub(super) const NO_ID: &str = "no id";
+pub(super) const NO_INPUTS: &str = "no inputs";
+/// The tally stands last among the inputs, under a name that none of them can have. A tally of 1 is left out.
+pub(crate) const TALLY: &str = "(times)";
 
 pub(super) struct Reading<'a> {
     /// As written, in quotes.

@@ -75,7 +75,9 @@ impl Heading {
                     break;
                 }
                 let known = header_score(cells.iter().map(AsRef::as_ref), is_known);
-                let score = (known, if known == 0 { filled } else { 0 });
+                // The corner of a grid may be blank.
+                let has_blank_corner = cells.first().is_some_and(|cell| trim(cell).is_empty());
+                let score = (known, if known == 0 { filled + usize::from(has_blank_corner) } else { 0 });
                 has_header |= known >= 2 && 2 * known > filled;
                 if filled > 0 && best.as_ref().is_none_or(|(best, _)| score > *best) {
                     let names = cells.into_iter().map(Cow::into_owned).collect();

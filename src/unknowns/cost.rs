@@ -46,8 +46,6 @@ impl Cost {
         Self { misses: 0, surprise: u128::from((bits * BIT).round() as u64) * u128::from(times) }
     }
 
-    
-
     /// How many values miss, and how many of those fail.
     pub fn counts(self) -> [u64; 2] {
         let count = |unit: Misses| (self.misses / unit % (1 << COUNT_WIDTH)) as u64;

@@ -158,5 +158,5 @@ fn refusal(puzzle: &Puzzle, limit: &NoAnswer) -> Problem {
     let problem = Problem::new(format!("solving for {names}{} goes {limit}", joined(linked, "")));
     problem
         .at(puzzle.bundles[0].unknowns[0].place.clone())
-        .help("narrow a range, or solve for fewer at once with --where")
+        .help("narrow a range, or add readings that settle some of them")
 }

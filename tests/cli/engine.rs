@@ -63,19 +63,19 @@ pub enum Tree {
     ByNumber(Box<[Tree; 4]>),
     /// The step `hit = a * b + a`, with `a` replaced.
     Hit(Box<Tree>),
-/// On both operands as `i16`; a shift is by 3.
-Bits(&'static str, Box<[Tree; 2]>),
-Byte(Box<Tree>),
-/// Of the list as it is, sorted or reversed.
-Item(&'static str, usize),
-/// The sum of `x * y` over every pair of items.
-Pairs,
-/// A fold over a record of two fields.
-Soak(Box<Tree>),
-/// The grid's cell for the reading's rank against itself.
-Grid,
-Bracket(Box<Tree>),
-Interpolate(Box<Tree>),
+    /// On both operands as `i16`; a shift is by 3.
+    Bits(&'static str, Box<[Tree; 2]>),
+    Byte(Box<Tree>),
+    /// Of the list as it is, sorted or reversed.
+    Item(&'static str, usize),
+    /// The sum of `x * y` over every pair of items.
+    Pairs,
+    /// A fold over a record of two fields.
+    Soak(Box<Tree>),
+    /// The grid's cell for the reading's rank against itself.
+    Grid,
+    Bracket(Box<Tree>),
+    Interpolate(Box<Tree>),
 }
 
 fn literal(random: &mut Rng, has_large: bool) -> String {
@@ -88,7 +88,11 @@ fn tree(random: &mut Rng, depth: u32, has_large: bool, may_draw: &mut bool) -> T
     if depth == 1 && random.bool() && std::mem::take(may_draw) {
         return Tree::Draw([(); 2].map(|()| literal(random, has_large)));
     }
-    let kind = if depth == 0 { random.choice([0, 0, 0, 1, 1, 1, 2, 2, 2, 14, 15, 19, 20, 21]).unwrap() } else { random.u8(1..27) };
+    let kind = if depth == 0 {
+        random.choice([0, 0, 0, 1, 1, 1, 2, 2, 2, 14, 15, 19, 20, 21]).unwrap()
+    } else {
+        random.u8(1..27)
+    };
     let (operator, rounding) = (
         random.choice(["+", "-", "*", "/", "//", "%", "min", "max"]).unwrap(),
         random.choice(ROUNDINGS).unwrap(),
@@ -100,7 +104,7 @@ fn tree(random: &mut Rng, depth: u32, has_large: bool, may_draw: &mut bool) -> T
         literal(random, has_large),
     );
     let bits = random.choice(["xor", "bit_and", "bit_or", "shift_left", "shift_right"]).unwrap();
-let mut child = || tree(random, depth - 1, has_large, may_draw);
+    let mut child = || tree(random, depth - 1, has_large, may_draw);
     match kind {
         0 => Tree::Literal(text),
         1 | 2 => Tree::Input(input),
@@ -114,8 +118,18 @@ let mut child = || tree(random, depth - 1, has_large, may_draw);
         15 => Tree::Param,
         16 => Tree::ByRank([(); 2].map(|()| child()).into()),
         17 => Tree::ByNumber([(); 4].map(|()| child()).into()),
-        18 => Tree::Hit(child().into()), 19 => Tree::Item(["", "sort", "reverse"][input], 1 + power.unsigned_abs() as usize % 2), 20 => Tree::Pairs, 21 => Tree::Grid,
-22 => Tree::Bits(bits, [child(), if bits.starts_with("shift") { Tree::Literal("3".into()) } else { child() }].into()), 23 => Tree::Byte(child().into()), 24 => Tree::Soak(child().into()), 25 => Tree::Bracket(child().into()), _ => Tree::Interpolate(child().into()),
+        18 => Tree::Hit(child().into()),
+        19 => Tree::Item(["", "sort", "reverse"][input], 1 + power.unsigned_abs() as usize % 2),
+        20 => Tree::Pairs,
+        21 => Tree::Grid,
+        22 => Tree::Bits(
+            bits,
+            [child(), if bits.starts_with("shift") { Tree::Literal("3".into()) } else { child() }].into(),
+        ),
+        23 => Tree::Byte(child().into()),
+        24 => Tree::Soak(child().into()),
+        25 => Tree::Bracket(child().into()),
+        _ => Tree::Interpolate(child().into()),
     }
 }
 
@@ -145,14 +159,14 @@ impl std::fmt::Display for Tree {
                 parts[0], parts[1], parts[2], parts[3]
             ),
             Self::Hit(a) => write!(f, "hit(a = {a})"),
-Self::Bits(name, parts) => write!(f, "{name}(i16({}), i16({}))", parts[0], parts[1]),
-Self::Byte(a) => write!(f, "i8({a})"),
-Self::Item(order, position) => write!(f, "{order}(list)[{position}]"),
-Self::Pairs => write!(f, "sum(p * q for p in list for q in list)"),
-Self::Soak(shield) => write!(f, "fold({{ shield = abs({shield}), lost = 0 }}, soak, list).lost"),
-Self::Grid => write!(f, "chart[rank][rank]"),
-Self::Bracket(a) => write!(f, "bracket(curve, {a}).y"),
-Self::Interpolate(a) => write!(f, "interpolate(curve.y, {a})"),
+            Self::Bits(name, parts) => write!(f, "{name}(i16({}), i16({}))", parts[0], parts[1]),
+            Self::Byte(a) => write!(f, "i8({a})"),
+            Self::Item(order, position) => write!(f, "{order}(list)[{position}]"),
+            Self::Pairs => write!(f, "sum(p * q for p in list for q in list)"),
+            Self::Soak(shield) => write!(f, "fold({{ shield = abs({shield}), lost = 0 }}, soak, list).lost"),
+            Self::Grid => write!(f, "chart[rank][rank]"),
+            Self::Bracket(a) => write!(f, "bracket(curve, {a}).y"),
+            Self::Interpolate(a) => write!(f, "interpolate(curve.y, {a})"),
         }
     }
 }
@@ -215,16 +229,19 @@ impl Reference<'_> {
     }
 
     fn interpolated(&self, x: BigRational) -> Option<BigRational> {
-let (rows, x) = (CURVE.map(|row| row.map(|text| self.number(text).unwrap())), x.clamp(parse("0"), parse("100")));
-let below = rows.iter().rposition(|[key, _]| *key <= x)?;
-let [x0, y0] = rows[below].clone();
-if x == x0 { return Some(y0); }
-let [x1, y1] = rows[below + 1].clone();
-let rise = self.binary("*", self.binary("-", y1, y0.clone())?, self.binary("-", x, x0.clone())?)?;
-self.binary("+", y0, self.binary("/", rise, self.binary("-", x1, x0)?)?)
-}
+        let (rows, x) =
+            (CURVE.map(|row| row.map(|text| self.number(text).unwrap())), x.clamp(parse("0"), parse("100")));
+        let below = rows.iter().rposition(|[key, _]| *key <= x)?;
+        let [x0, y0] = rows[below].clone();
+        if x == x0 {
+            return Some(y0);
+        }
+        let [x1, y1] = rows[below + 1].clone();
+        let rise = self.binary("*", self.binary("-", y1, y0.clone())?, self.binary("-", x, x0.clone())?)?;
+        self.binary("+", y0, self.binary("/", rise, self.binary("-", x1, x0)?)?)
+    }
 
-fn eval(&self, tree: &Tree) -> Option<BigRational> {
+    fn eval(&self, tree: &Tree) -> Option<BigRational> {
         let mut items = self.row.list.iter().map(|item| self.number(item).unwrap());
         match tree {
             Tree::Literal(text) => self.number(text),
@@ -233,19 +250,47 @@ fn eval(&self, tree: &Tree) -> Option<BigRational> {
             }
             Tree::Rate | Tree::Grid => self.number(RANKS.iter().find(|(rank, _)| *rank == self.row.rank)?.1?),
             Tree::Param => self.number("2.5"),
-Tree::Bits(name, parts) => {
-let (a, b) = (wrapped(&self.eval(&parts[0])?, 16), wrapped(&self.eval(&parts[1])?, 16));
-Some(BigRational::from_integer(match *name { "xor" => a ^ b, "bit_and" => a & b, "bit_or" => a | b, "shift_left" => a << b, _ => a >> b }.into())) }
-Tree::Byte(a) => Some(BigRational::from_integer(wrapped(&self.eval(a)?, 8).into())),
-Tree::Item(order, position) => { let mut items: Vec<_> = items.collect();
-match *order { "sort" => items.sort(), "reverse" => items.reverse(), _ => {} }
-items.get(position - 1).cloned() }
-Tree::Pairs => items.clone().flat_map(|p| items.clone().map(move |q| (p.clone(), q))).try_fold(BigRational::zero(), |sum, (p, q)| self.binary("+", sum, self.binary("*", p, q)?)),
-Tree::Soak(shield) => { let (mut shield, mut lost) = (self.eval(shield).map(|own| own.abs()), Some(BigRational::zero()));
-for item in items { lost = self.binary("+", lost?, shield.clone()?); shield = self.binary("-", shield?, item).map(|left| left.max(BigRational::zero())); }
-lost }
-Tree::Bracket(a) => { let x = self.eval(a)?; self.number(CURVE.iter().rfind(|[key, _]| parse(key) <= x)?[1]) }
-Tree::Interpolate(a) => self.interpolated(self.eval(a)?),
+            Tree::Bits(name, parts) => {
+                let (a, b) = (wrapped(&self.eval(&parts[0])?, 16), wrapped(&self.eval(&parts[1])?, 16));
+                Some(BigRational::from_integer(
+                    match *name {
+                        "xor" => a ^ b,
+                        "bit_and" => a & b,
+                        "bit_or" => a | b,
+                        "shift_left" => a << b,
+                        _ => a >> b,
+                    }
+                    .into(),
+                ))
+            }
+            Tree::Byte(a) => Some(BigRational::from_integer(wrapped(&self.eval(a)?, 8).into())),
+            Tree::Item(order, position) => {
+                let mut items: Vec<_> = items.collect();
+                match *order {
+                    "sort" => items.sort(),
+                    "reverse" => items.reverse(),
+                    _ => {}
+                }
+                items.get(position - 1).cloned()
+            }
+            Tree::Pairs => items
+                .clone()
+                .flat_map(|p| items.clone().map(move |q| (p.clone(), q)))
+                .try_fold(BigRational::zero(), |sum, (p, q)| self.binary("+", sum, self.binary("*", p, q)?)),
+            Tree::Soak(shield) => {
+                let (mut shield, mut lost) =
+                    (self.eval(shield).map(|own| own.abs()), Some(BigRational::zero()));
+                for item in items {
+                    lost = self.binary("+", lost?, shield.clone()?);
+                    shield = self.binary("-", shield?, item).map(|left| left.max(BigRational::zero()));
+                }
+                lost
+            }
+            Tree::Bracket(a) => {
+                let x = self.eval(a)?;
+                self.number(CURVE.iter().rfind(|[key, _]| parse(key) <= x)?[1])
+            }
+            Tree::Interpolate(a) => self.interpolated(self.eval(a)?),
             Tree::ByRank(_) if self.row.rank == "Z" => None,
             Tree::ByRank(arms) => self.eval(&arms[usize::from(self.row.rank != "A-")]),
             Tree::ByNumber(parts) => {
@@ -292,8 +337,8 @@ Tree::Interpolate(a) => self.interpolated(self.eval(a)?),
 
 /// As a signed integer of this many bits.
 fn wrapped(value: &BigRational, bits: u32) -> i64 {
-let low = (value.to_integer() % BigInt::from(1 << bits)).to_i64().unwrap();
-low << (64 - bits) >> (64 - bits)
+    let low = (value.to_integer() % BigInt::from(1 << bits)).to_i64().unwrap();
+    low << (64 - bits) >> (64 - bits)
 }
 
 fn round(name: &str, value: &BigRational) -> BigRational {
@@ -369,7 +414,9 @@ pub fn trial(seed: u64, model: &str) -> Trial {
     let formula = format!("numbers {model}\n{PRELUDE}\n{steps}");
     let folder = Folder::with(&[
         ("f.formula", &formula),
-        ("rates.csv", TABLE), ("chart.csv", GRID), ("curve.csv", &format!("x,y\n{}\n", CURVE.map(|row| row.join(",")).join("\n"))),
+        ("rates.csv", TABLE),
+        ("chart.csv", GRID),
+        ("curve.csv", &format!("x,y\n{}\n", CURVE.map(|row| row.join(",")).join("\n"))),
         ("a.csv", &format!("a,b,c,rank,list{header}\n{lines}")),
     ]);
 

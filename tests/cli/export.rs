@@ -1,8 +1,8 @@
 //! The exported JavaScript, run in Node, against the engine.
 
-use crate::mechanics::{TABLES, VALUES};
 use crate::engine::{MODELS, trial};
 use crate::helpers::*;
+use crate::mechanics::{TABLES, VALUES};
 use serde_json::{Value, json};
 
 /// What the module predicts for each of the readings.
@@ -85,8 +85,11 @@ fn every_bundled_formula_agrees() {
             .zip(predictions(&module, &readings.iter().map(|own| own["inputs"].clone()).collect::<Vec<_>>()))
         {
             for (name, value) in reading["outputs"].as_object().unwrap() {
-                if value["predicted"].is_string() { assert!(exported[name].as_array().unwrap().contains(&value["predicted"])); continue; }
-let possible = as_floats(&exported[name]);
+                if value["predicted"].is_string() {
+                    assert!(exported[name].as_array().unwrap().contains(&value["predicted"]));
+                    continue;
+                }
+                let possible = as_floats(&exported[name]);
                 assert!(
                     possible.contains(&value["predicted"].as_f64().unwrap()),
                     "{reading} against {exported}"
@@ -154,7 +157,8 @@ fn a_lua_version_cannot_be_exported() {
 fn bits_lists_records_and_tables_agree() {
     for (formula, expected) in VALUES {
         let folder = Folder::with(&[TABLES[0], TABLES[1], ("f.formula", formula)]);
-        let exported = predictions(&folder.run("export --to js -f f.formula").exits(0).out, &[json!({"x": 3})]);
+        let exported =
+            predictions(&folder.run("export --to js -f f.formula").exits(0).out, &[json!({"x": 3})]);
         assert_eq!(exported[0]["y"].to_string(), expected, "{formula}");
     }
 }

@@ -10,12 +10,16 @@ fn both_look_at_every_earlier_row_of_their_own_set() {
     let check = "a.csv b.csv -e 'before = previous(x, 0); wait = since(x == 5)' --format json";
     assert_eq!(folder.run(check).exits(0).scores(), [[12, 0, 0]]);
     assert_eq!(folder.run(&format!("{check} --where 'x == 3'")).exits(0).scores(), [[4, 0, 0]]);
-    assert_eq!(folder.run(&format!("{check} --where 'since(before == 5) == 2'")).exits(0).scores(), [[4, 0, 0]]);
+    assert_eq!(
+        folder.run(&format!("{check} --where 'since(before == 5) == 2'")).exits(0).scores(),
+        [[4, 0, 0]]
+    );
 }
 
 #[test]
 fn grades_are_the_same_across_chunks_and_threads() {
-    let (mut set, mut random, mut total, mut wait) = (String::from("gain,total,wait\n"), fastrand::Rng::with_seed(1), 0, 1);
+    let (mut set, mut random, mut total, mut wait) =
+        (String::from("gain,total,wait\n"), fastrand::Rng::with_seed(1), 0, 1);
     for _ in 0..120_000 {
         let gain = random.u32(..3000);
         total += gain;
@@ -24,7 +28,9 @@ fn grades_are_the_same_across_chunks_and_threads() {
     }
     let folder = Folder::with(&[("a.csv", &set)]);
     for threads in [1, 2, 7] {
-        let run = folder.run(&format!("a.csv -e 'total = previous(total, 0) + gain; wait = since(gain == 7)' -j {threads} --format json"));
+        let run = folder.run(&format!(
+            "a.csv -e 'total = previous(total, 0) + gain; wait = since(gain == 7)' -j {threads} --format json"
+        ));
         assert_eq!(run.scores(), [[240_000, 0, 0]]);
     }
 }
@@ -37,7 +43,11 @@ fn snapshots_hold_what_was_looked_back_at() {
     folder.write(V1, "damage = STR + previous(damage, 0) - 10 * sign(previous(STR, 0))");
     assert_eq!(changes(&folder.run("--format json")), "improved 1");
     folder.run("accept").exits(0);
-    assert!(folder.read("snapshots/hits/a.csv@v1.snap").contains(r#"STR=20; "previous(STR)"=20; "previous(damage)"=20 | damage 30 -> 30 exact"#));
+    assert!(
+        folder
+            .read("snapshots/hits/a.csv@v1.snap")
+            .contains(r#"STR=20; "previous(STR)"=20; "previous(damage)"=20 | damage 30 -> 30 exact"#)
+    );
     folder.run("add -s hits STR=5 damage=25").exits(0).says("exact");
     assert_eq!(changes(&folder.run("--format json").exits(0)), "added 1");
     folder.write(SET, "STR,damage\n10,10\n20,30\n20,20\n");
@@ -46,7 +56,8 @@ fn snapshots_hold_what_was_looked_back_at() {
 
 #[test]
 fn with_no_set_the_step_is_an_input() {
-    let (folder, formula) = (Folder::with(&[("a.csv", "x,y\n1,1\n")]), "-e 'pity = since(stars == 5); y = 2 * pity'");
+    let (folder, formula) =
+        (Folder::with(&[("a.csv", "x,y\n1,1\n")]), "-e 'pity = since(stars == 5); y = 2 * pity'");
     folder.run(&format!("calc {formula} pity=80")).exits(0).says("y = 160");
     folder.run(&format!("calc {formula}")).refuses("a value is needed for `pity`");
     folder.run("a.csv -e 'wait = since(wait > x); y = wait'").refuses("depends on the count that it is for");

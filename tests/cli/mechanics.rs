@@ -33,7 +33,14 @@ pub const VALUES: [(&str, &str); 16] = [
 ];
 
 fn calc(formula: &str) -> Run {
-    Folder::with(&[TABLES[0], TABLES[1], ("down.csv", "k,v\n5,1\n2,2\n"), ("none.csv", "k,v\n"), ("f.formula", formula)]).run("calc -f f.formula x=3")
+    Folder::with(&[
+        TABLES[0],
+        TABLES[1],
+        ("down.csv", "k,v\n5,1\n2,2\n"),
+        ("none.csv", "k,v\n"),
+        ("f.formula", formula),
+    ])
+    .run("calc -f f.formula x=3")
 }
 
 #[test]
@@ -53,7 +60,10 @@ fn misuse_is_named() {
         ("table t = \"down.csv\" by k; y = bracket(t, x).v", "down.csv:3"),
         ("table t = \"none.csv\" by k; y = interpolate(t.v, x)", "has no rows"),
         ("table t = \"curve.csv\" by level; y = bracket(t, x - 3).bonus", "below the first key"),
-        ("table t = \"chart.csv\" by a; y = t[\"Fire\"][if x == 3 then \"Ice\" else \"Fire\"]", "has no column"),
+        (
+            "table t = \"chart.csv\" by a; y = t[\"Fire\"][if x == 3 then \"Ice\" else \"Fire\"]",
+            "has no column",
+        ),
     ] {
         calc(formula).refuses(message);
     }
@@ -62,12 +72,18 @@ fn misuse_is_named() {
 #[test]
 fn a_text_output_is_exact_or_failed() {
     let folder = hits("");
-    folder.edit("validate.toml", "damage = {}", "result = { type = \"choice\", values = [\"Hit\", \"Near miss\"] }");
+    folder.edit(
+        "validate.toml",
+        "damage = {}",
+        "result = { type = \"choice\", values = [\"Hit\", \"Near miss\"] }",
+    );
     folder.write(SET, "STR,result\n5,near-miss\n50,hit\n9,Hit\n");
     folder.write(V1, "result = if STR > 9 then \"Hit\" else \"Near miss\"");
     assert_eq!(folder.run("--format json").exits(1).scores(), [[2, 0, 1]]);
     folder.run("accept").exits(0);
-    assert!(folder.read("snapshots/hits/a.csv@v1.snap").contains(r#"STR=9 | result "Hit" -> "Near miss" failed"#));
+    assert!(
+        folder.read("snapshots/hits/a.csv@v1.snap").contains(r#"STR=9 | result "Hit" -> "Near miss" failed"#)
+    );
     folder.edit(V1, "> 9", "> 8");
     assert_eq!(changes(&folder.run("--format json")), "improved 1");
     folder.write(V1, "param least = 30 in 0..60; result = if STR > least then \"Hit\" else \"Near miss\"");

@@ -23,21 +23,33 @@ fn four_readings_of_a_monster_leave_ten_combinations() {
         unknown start in [9, 9.5, 10, 10.5] by monster
         m = [0.39956728, 0.411193551, 0.42250001, 0.432926419, 0.44310755, 0.4530599578, 0.46279839][2 * (start - 9) + boosts + 1]
         cp = floor((118 + a) * sqrt((118 + d) * (90 + s)) * m ^ 2 / 10); hp = floor((90 + s) * m)";
-    let run = |rows: &str| Folder::with(&[("f.formula", formula), ("a.csv", &format!("monster,boosts,cp,hp\n{rows}"))]).run("a.csv -f f.formula --format json");
+    let run = |rows: &str| {
+        Folder::with(&[("f.formula", formula), ("a.csv", &format!("monster,boosts,cp,hp\n{rows}"))])
+            .run("a.csv -f f.formula --format json")
+    };
     let rising = run("M,0,244,41\nM,1,258,42\nM,2,271,43\nM,3,284,44\n").exits(0);
     let group = &groups(&rising)[0];
-    assert_eq!([&group["combinations"], &group["values"]["start"], &group["values"]["s"]], [&json!(10), &json!([9.5]), &json!([10, 11])]);
+    assert_eq!(
+        [&group["combinations"], &group["values"]["start"], &group["values"]["s"]],
+        [&json!(10), &json!([9.5]), &json!([10, 11])]
+    );
     assert!((rising.results()[0]["surprise"].as_f64().unwrap() - (16384_f64 / 10.0).log2()).abs() < 1e-9);
     assert!(run("M,0,284,44\nM,1,271,43\nM,2,258,42\nM,3,244,41\n").exits(1).scores()[0][2] > 0);
 }
 
 #[test]
-fn a_group_spans_sets_and_spellings_and_takes_the_least_in_a_tie() {
+fn a_group_spans_sets_and_spellings_and_is_graded_under_its_least_surprising_value() {
     let folder = project("Rat,122,30\nBat,100,30\nBat,180,30\n");
     folder.write("fixtures/hits/b.csv", "target,ATK,damage\nRAT,152,40\n");
     let run = folder.run("--format json").exits(1);
-    assert_eq!(groups(&run)[1], json!({"key": {"target": "Rat"}, "combinations": 3, "values": {"DEF": [30, 31, 32]}}));
-    assert_eq!((run.scores(), &run.readings()[0]["hidden"]), (vec![[3, 0, 1]], &json!([{"name": "DEF", "value": 8}])));
+    assert_eq!(
+        groups(&run)[1],
+        json!({"key": {"target": "Rat"}, "combinations": 3, "values": {"DEF": [30, 31, 32]}})
+    );
+    assert_eq!(
+        (run.scores(), &run.readings()[0]["hidden"]),
+        (vec![[3, 0, 1]], &json!([{"name": "DEF", "value": 10}]))
+    );
     folder.run("").says("Rat: DEF 30..32").says("Bat: DEF 8..10 or 88..90 (at best, missing 1 of 2 values)");
     folder.run("explain fixtures/hits/b.csv:2").exits(0).says("DEF = 30");
     folder.run("calc ATK=122 DEF=32").exits(0).says("damage = 30");
@@ -47,21 +59,36 @@ fn a_group_spans_sets_and_spellings_and_takes_the_least_in_a_tie() {
 /// Against every assignment, tried one by one.
 #[test]
 fn groups_that_share_readings_are_solved_together() {
-    let formula = "unknown A in 1..4 by from; unknown D in 1..4 by to; unknown k in 1..2; y = k * (9 * A // (D + 1))";
+    let formula =
+        "unknown A in 1..4 by from; unknown D in 1..4 by to; unknown k in 1..2; y = k * (9 * A // (D + 1))";
     for seed in 0..25 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let values = |number: u32| -> [u32; 6] { std::array::from_fn(|place| 1 + number / 4_u32.pow(place as u32) % 4) };
+        let values = |number: u32| -> [u32; 6] {
+            std::array::from_fn(|place| 1 + number / 4_u32.pow(place as u32) % 4)
+        };
         let predict = |all: [u32; 6], from: usize, to: usize| all[5] * (9 * all[from] / (all[2 + to] + 1));
         let truth = values(random.u32(..2048));
-        let pairs = [(0, 0), (1, 1), (0, 2), (random.usize(..2), random.usize(..3)), (random.usize(..2), random.usize(..3))];
-        let rows = pairs.map(|(from, to)| (from, to, predict(truth, from, to) + u32::from(random.u8(..5) == 0)));
-        let misses = |number: &u32| rows.iter().filter(|(from, to, y)| predict(values(*number), *from, *to) != *y).count();
+        let pairs = [
+            (0, 0),
+            (1, 1),
+            (0, 2),
+            (random.usize(..2), random.usize(..3)),
+            (random.usize(..2), random.usize(..3)),
+        ];
+        let rows =
+            pairs.map(|(from, to)| (from, to, predict(truth, from, to) + u32::from(random.u8(..5) == 0)));
+        let misses = |number: &u32| {
+            rows.iter().filter(|(from, to, y)| predict(values(*number), *from, *to) != *y).count()
+        };
         let fewest = (0..2048).map(|number| misses(&number)).min().unwrap();
         let best: Vec<[u32; 6]> = (0..2048).filter(|number| misses(number) == fewest).map(values).collect();
         let set: String = rows.iter().map(|(from, to, y)| format!("p{from},q{to},{y}\n")).collect();
-        let run = Folder::with(&[("a.csv", &format!("from,to,y\n{set}"))]).run(&format!("a.csv -e '{formula}' --tolerance 0 --format json"));
+        let run = Folder::with(&[("a.csv", &format!("from,to,y\n{set}"))])
+            .run(&format!("a.csv -e '{formula}' --tolerance 0 --format json"));
         assert_eq!(run.scores()[0][2], fewest as u64, "{set}");
-        for (group, (name, place)) in [("k", 5), ("A", 0), ("A", 1), ("D", 2), ("D", 3), ("D", 4)].into_iter().enumerate() {
+        for (group, (name, place)) in
+            [("k", 5), ("A", 0), ("A", 1), ("D", 2), ("D", 3), ("D", 4)].into_iter().enumerate()
+        {
             let allowed: std::collections::BTreeSet<u32> = best.iter().map(|all| all[place]).collect();
             assert_eq!(groups(&run)[group]["values"][name], json!(allowed), "{set}");
         }
@@ -71,8 +98,13 @@ fn groups_that_share_readings_are_solved_together() {
 #[test]
 fn with_draws_a_group_allows_what_is_possible_and_takes_the_likeliest() {
     let folder = Folder::with(&[("a.csv", "y\n3\n7\n5\n")]);
-    let run = folder.run("a.csv -e 'unknown sides in [20, 4, 8, 12]; y = random(1..sides)' --all --format json").exits(0);
-    assert_eq!((&groups(&run)[0]["values"]["sides"], &run.readings()[0]["hidden"][0]["value"]), (&json!([8, 12, 20]), &json!(8)));
+    let run = folder
+        .run("a.csv -e 'unknown sides in [20, 4, 8, 12]; y = random(1..sides)' --all --format json")
+        .exits(0);
+    assert_eq!(
+        (&groups(&run)[0]["values"]["sides"], &run.readings()[0]["hidden"][0]["value"]),
+        (&json!([8, 12, 20]), &json!(8))
+    );
 }
 
 #[test]
@@ -83,7 +115,10 @@ fn new_readings_cannot_move_accepted_ones() {
     folder.run("add -s hits target=Rat ATK=100 damage=30").says("failed");
     folder.write("fixtures/hits/b.csv", "target,ATK,damage\nRat,103,31\n");
     assert_eq!(changes(&folder.run("--format json").exits(1)), "added 2");
-    assert_eq!(changes(&folder.run(&format!("--format json --base '{}'", base.path("").display())).exits(0)), "added 2");
+    assert_eq!(
+        changes(&folder.run(&format!("--format json --base '{}'", base.path("").display())).exits(0)),
+        "added 2"
+    );
     folder.run("accept").exits(0);
     assert_eq!(changes(&folder.run("--format json").exits(0)), "");
     folder.edit(V1, "1..200", "50..200");
@@ -93,24 +128,46 @@ fn new_readings_cannot_move_accepted_ones() {
 #[test]
 fn the_base_holds_its_readings_against_new_ones_with_no_snapshots() {
     let (base, branch) = (project("Rat,180,30\n"), project("Rat,180,30\nRat,100,30\nRat,103,31\n"));
-    assert_eq!(changes(&branch.run(&format!("--format json --base '{}'", base.path("").display())).exits(0)), "added 2");
+    assert_eq!(
+        changes(&branch.run(&format!("--format json --base '{}'", base.path("").display())).exits(0)),
+        "added 2"
+    );
 }
 
 #[test]
 fn research_solves_them_too() {
-    let rows = |target: &str, defence: u32| (100..112).map(|attack| format!("{target},{},{}\n", 3 * attack + 1, (3 * attack + 1 - defence) / 3)).collect::<String>();
+    let rows = |target: &str, defence: u32| {
+        (100..112)
+            .map(|attack| format!("{target},{},{}\n", 3 * attack + 1, (3 * attack + 1 - defence) / 3))
+            .collect::<String>()
+    };
     let folder = project(&(rows("Rat", 31) + &rows("Bat", 70) + "Rat,400,100\n"));
-    folder.run("diagnose").exits(0).says("a.csv:26 alone allows DEF 98..100, but is graded with the others under Rat: DEF 29..31");
-    folder.run("suggest target=Bat ATK=100..110").exits(0).says("target=Bat").says("of 3 combinations (Bat: DEF 68..70)");
+    folder
+        .run("diagnose")
+        .exits(0)
+        .says("a.csv:26 alone allows DEF 98..100, but is graded with the others under Rat: DEF 29..31");
+    folder
+        .run("suggest target=Bat ATK=100..110")
+        .exits(0)
+        .says("target=Bat")
+        .says("of 3 combinations (Bat: DEF 68..70)");
     folder.run("fit -s hits -e 'param k = 2 in 1..9; unknown DEF in 1..200 by target; damage = (ATK - DEF) // k'").exits(0).says("k = 3: only 3");
-    folder.run("discover -s hits -e 'unknown DEF in 1..200 by target; damage = (ATK - DEF) // 4'").exits(0).says("damage = (ATK - DEF) // 3");
+    folder
+        .run("discover -s hits -e 'unknown DEF in 1..200 by target; damage = (ATK - DEF) // 4'")
+        .exits(0)
+        .says("damage = (ATK - DEF) // 3");
     let sharp = "-e 'DEF = if target == \"Rat\" then 31 else 70; damage = (ATK - DEF) // 3'";
-    assert_eq!(folder.run(&format!("compare -f v1 {sharp} --format json")).exits(0).results()[0]["version"], "e1");
+    assert_eq!(
+        folder.run(&format!("compare -f v1 {sharp} --format json")).exits(0).results()[0]["version"],
+        "e1"
+    );
 }
 
 #[test]
 fn too_many_combinations_are_refused() {
     let folder = Folder::with(&[("a.csv", "y\n3\n")]);
-    folder.run("a.csv -e 'unknown a in 1..9999; unknown b in 1..9999; y = a - b'").refuses("the values of `a` and `b` are past the limit of 10,000,000");
+    folder
+        .run("a.csv -e 'unknown a in 1..9999; unknown b in 1..9999; y = a - b'")
+        .refuses("the values of `a` and `b` are past the limit of 10,000,000");
     folder.run("a.csv -e 'unknown a in 9..1; y = a'").refuses("leaves the unknown no value");
 }

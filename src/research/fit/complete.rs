@@ -44,7 +44,7 @@ fn survivors(
     let (mut loaded, mut scores) = (land.load(&candidates), Scores::new(candidates.size, false));
     let mut tried = 0;
     for unit in &land.units {
-        unit.score(land, (&candidates, &loaded), &mut scores);
+        unit.score(land.space, land.progress, (&candidates, &loaded), &mut scores);
         if land.progress.is_interrupted() {
             return None;
         }

@@ -82,7 +82,7 @@ impl Landscape<'_> {
     pub fn score(&self, candidates: &Candidates, units: &[&Unit], with_losses: bool) -> Option<Scores> {
         let (loaded, mut scores) = (self.load(candidates), Scores::new(candidates.size, with_losses));
         for unit in units {
-            unit.score(self, (candidates, &loaded), &mut scores);
+            unit.score(self.space, self.progress, (candidates, &loaded), &mut scores);
             scores.effort += EFFORT_PER_CALL * unit.block.cost;
             if self.progress.is_interrupted() {
                 return None;
@@ -97,7 +97,7 @@ impl Landscape<'_> {
         let loaded = self.load(&one);
         let cost = |unit: &&Unit| {
             let mut scores = Scores::new(1, false);
-            unit.score(self, (&one, &loaded), &mut scores);
+            unit.score(self.space, self.progress, (&one, &loaded), &mut scores);
             (!self.progress.is_interrupted()).then_some(scores.costs[0])
         };
         units.iter().map(cost).collect()
@@ -116,7 +116,7 @@ impl Landscape<'_> {
         let (loaded, mut scores) = (self.load(&candidates), Scores::new(probes.len(), false));
         let (mut runs, mut draws, mut foreseen) = (0, 0, 0);
         for unit in self.units.iter().step_by(self.units.len().div_ceil(PROBED_UNITS).max(1)) {
-            draws += unit.score(self, (&candidates, &loaded), &mut scores);
+            draws += unit.score(self.space, self.progress, (&candidates, &loaded), &mut scores);
             runs += probes.len() as u64;
             foreseen += probes.len() as u64 * unit.effort;
             if scores.effort > PROBE_EFFORT {

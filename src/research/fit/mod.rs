@@ -5,6 +5,7 @@ mod candidates;
 mod chain;
 mod complete;
 mod constants;
+mod division;
 mod evolution;
 mod fitting;
 mod guided;

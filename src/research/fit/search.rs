@@ -2,10 +2,11 @@
 
 use super::candidates::{Candidate, Cost};
 use super::chain::Chain;
+use super::division::Component;
 use super::landscape::Landscape;
 use super::leaders::Leaders;
 use super::settings::FitSettings;
-use super::space::{Component, Space};
+use super::space::Space;
 use super::unit::Unit;
 use super::{complete, guided};
 use crate::system::progress::Progress;

@@ -3,7 +3,6 @@
 
 use super::candidates::Candidates;
 use super::candidates::Scores;
-use super::landscape::Landscape;
 use super::misses::SeenValue;
 use super::solving::Solving;
 use super::space::Space;
@@ -11,6 +10,7 @@ use super::surprises::Sightings;
 use crate::formula::{Block, Loaded, specialize};
 use crate::grade::{Compiled, Target};
 use crate::schema::Cell;
+use crate::system::progress::Progress;
 
 /// A reading, and how many it stands for.
 #[derive(Clone, Copy)]
@@ -121,18 +121,18 @@ impl Unit {
     /// Adds to the scores of the loaded candidates, and returns how many outcomes they had.
     pub fn score(
         &self,
-        land: &Landscape,
+        space: &Space,
+        progress: &Progress,
         (candidates, loaded): (&Candidates, &Loaded),
         scores: &mut Scores,
     ) -> u64 {
-        let (size, program, progress) =
-            (scores.costs.len() as u64, &land.space.compiled.program, land.progress);
+        let (size, program) = (scores.costs.len() as u64, &space.compiled.program);
         if !matches!(self.scoring, Scoring::Solving(_)) {
             scores.effort += size * self.effort;
         }
         match &self.scoring {
             Scoring::Solving(solving) => {
-                solving.score(land.space, candidates, scores, progress);
+                solving.score(space, candidates, scores, progress);
                 size
             }
             Scoring::Surprise(sightings) => sightings.score(&self.block, loaded, scores, progress),

@@ -27,6 +27,9 @@ pub(crate) struct Narrowing {
     pub values: Vec<Vec<Number>>,
 }
 
+/// The inputs of a reading to take, and what it would tell.
+type NarrowingReading = (Vec<Cell>, Narrowing);
+
 /// The share of the combinations that one reading leaves on average. Each has its predictions, by output.
 fn share_left(predictions: &[Vec<Possible>]) -> f64 {
     let values = |possible: &Possible| possible.as_ref().map(|own| own.values.clone()).unwrap_or_default();
@@ -118,7 +121,7 @@ pub(super) fn narrowing(
     assignments: &Assignments,
     trials: &Trials,
     limit: usize,
-) -> Result<(Vec<(Vec<Cell>, Narrowing)>, Vec<Group>), Problem> {
+) -> Result<(Vec<NarrowingReading>, Vec<Group>), Problem> {
     let key_of = |group: &Group| -> Vec<(usize, Cell)> {
         group.key.iter().filter_map(|(name, cell)| Some((schema.input(name)?, cell.clone()))).collect()
     };
