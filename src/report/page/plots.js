@@ -96,7 +96,7 @@ export function plotsSection(suite) {
       const [seen, amount] = [parseFloat(reading.seen[at].replace(/^[<>]=/, "")), parseFloat(tolerance)];
       const absolute = tolerance.endsWith("%") ? (amount * Math.abs(seen)) / 100 : amount;
       const step = against.value.startsWith("step ") ? stepsOf(suite, suite.versions[Number(version.value)], reading).get(against.value.slice(5)) ?? "" : undefined;
-      const x = against.value === "seen" ? String(seen) : step ?? reading.inputs[Number(against.value)] || String(suite.inputs[Number(against.value)].default ?? "");
+      const x = against.value === "seen" ? String(seen) : step ?? (reading.inputs[Number(against.value)] || String(suite.inputs[Number(against.value)].default ?? ""));
       const title = `${reading.place}: ${field.name} seen ${reading.seen[at]}, predicted ${mark[1]}, ${mark[0]}`;
       return [{ x, y, band: terms.value ? (100 * absolute) / (Math.abs(seen) || 1) : absolute, grade: mark[0] in SHAPES ? mark[0] : "exact", title }];
     }));
