@@ -1,6 +1,5 @@
 //! Today's snapshot lines, set by set.
 
-use super::store::key_of;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::{Place, Problems};
 use crate::columns::Batch;
@@ -194,7 +193,7 @@ impl LineCollector {
         let rejected: Vec<_> =
             (0..subject.versions.len()).map(|version| self.rejected(subject, &sets, version)).collect();
         let graded = |(set, state): (Arc<Set>, SetState)| {
-            let (key, place): (Arc<str>, _) = (key_of(&set)?.into(), set.place());
+            let (key, place): (Arc<str>, _) = (set.snapshot_key()?.into(), set.place());
             let Lines { numbers, readings, mut versions } = self.0.remove(&place).unwrap_or_default();
             let (readings, line_numbers) = (Arc::new(readings), Arc::new(numbers));
             let set_lines = |(index, version): (usize, &ReadyVersion)| {

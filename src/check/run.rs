@@ -14,7 +14,9 @@ use crate::base::limits::PROBLEMS_LISTED;
 use crate::base::problem::Problem;
 use crate::base::problem::Problems;
 use crate::config::Project;
+use crate::gate::ChangeKind;
 use crate::gate::{Change, FailOn};
+use crate::grade::Grade;
 use crate::grade::{Counts, Graded, Likelihood};
 use crate::plan::Grounds;
 use crate::plan::{Judged, Plan, Subject, no_readings};
@@ -193,6 +195,9 @@ impl Run<'_> {
             }
             guard.judge(&mut report);
             warn_of_excused_errors(&mut report);
+            if subject.has_unknowns() {
+                explain_unknowns(subject, self.settings.accepting, &mut report);
+            }
         }
         report.suites.push(suite);
         report
@@ -332,4 +337,24 @@ fn warn_of_excused_errors(report: &mut Report) {
         Some(Problem::new(message).at(change.place()).warning())
     };
     report.problems.extend(changes.filter_map(warning).take(PROBLEMS_LISTED));
+}
+
+/// The scores and the gate solve unknowns from different readings, which is puzzling where they disagree.
+fn explain_unknowns(subject: &Subject, is_accepting: bool, report: &mut Report) {
+    let fails_as_new = |change: &Change| change.kind == ChangeKind::Added && change.grade >= Grade::Failed;
+    let disagrees = |result: &VersionReport| {
+        result.counts.failures() == 0 && result.ruling.changed.iter().any(fails_as_new)
+    };
+    let warning = if is_accepting && (!subject.has_all_sets || subject.condition.is_some()) {
+        Problem::new("the unknowns are shared, so accepting some readings may move others")
+            .help("run `theorycheck check` to see")
+    } else if !is_accepting && report.results.iter().any(disagrees) {
+        Problem::new(
+            "a new reading fails under the unknowns that the accepted ones allow, though not in the scores",
+        )
+        .help("the scores solve the unknowns from all readings alike, as `accept` will")
+    } else {
+        return;
+    };
+    report.problems.push(warning.warning());
 }

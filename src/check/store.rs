@@ -1,27 +1,12 @@
 //! The `snapshots` folder: `<suite>/<set>@<version>.snap`.
 
 use crate::base::problem::{Place, Problem};
-use crate::readings::Set;
 use crate::snapshot::{self, Basis, SetLines};
 use crate::system::files::{Fence, cannot, slashed, write_atomically};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
-
-/// A set's part of its snapshots' names; none for a file from outside the suite.
-pub(super) fn key_of(set: &Set) -> Option<String> {
-    let key = set.key.clone()?;
-    let Some(sheet) = &set.sheet else { return Some(key) };
-    let safe = |c: char| {
-        if c.is_ascii_control() || r#"%/\:*?"<>|#"#.contains(c) {
-            format!("%{:02X}", u32::from(c))
-        } else {
-            c.into()
-        }
-    };
-    Some(format!("{key}#{}", sheet.chars().map(safe).collect::<String>()))
-}
 
 /// What there is of one snapshot.
 pub(super) enum Stored {

@@ -3,7 +3,10 @@
 use super::builtins::Looking;
 use super::load::Formula;
 use super::syntax::Expr;
+use super::syntax::{Body, Name};
 use crate::base::names::stable_hash;
+use crate::base::wording::joined;
+use crate::number::Model;
 use crate::schema::{Field, Kind, Role, Schema};
 use std::collections::BTreeSet;
 
@@ -71,15 +74,23 @@ fn names_behind<'a>(expr: &'a Expr, formula: &'a Formula, schema: &Schema) -> BT
     found
 }
 
-/// Tells apart conditions that read alike but use other definitions, as two versions' may. Empty if it uses none.
+/// Tells apart conditions that read alike but use other definitions or numbers, as two versions' may.
+/// Empty for one that uses no definition, with exact numbers.
 fn fingerprint(condition: &Expr, formula: &Formula, schema: &Schema) -> String {
-    let mut code = None;
+    let mut code = (formula.model != Model::Exact).then(|| stable_hash(&format!("{:?}", formula.model)));
     for name in names_behind(condition, formula, schema).into_iter().filter(|name| !is_seen(name, schema)) {
         let Some(definition) = formula.definitions.get(name) else { continue };
-        let value = definition.body.expressions().first().map(ToString::to_string);
-        let text = value
-            .or_else(|| Some(formula.tables.get(name)?.source.text.replace('\r', "")))
-            .unwrap_or_default();
+        let names = |names: &[Name]| joined(names.iter().map(|own| &own.text), ",");
+        let text = match &definition.body {
+            Body::Function(parameters, body) => format!("{}={body}", names(parameters)),
+            Body::Table { keys, .. } => {
+                let rows = formula.tables.get(name).map(|table| table.source.text.replace('\r', ""));
+                format!("{}={}", names(keys), rows.unwrap_or_default())
+            }
+            Body::Step(value) | Body::Param { value, .. } | Body::Unknown { values: value, .. } => {
+                value.to_string()
+            }
+        };
         code = Some(stable_hash(&format!("{}:{name}:{text}", code.unwrap_or(0))));
     }
     code.map(|code| format!("@{:06x}", code & 0xff_ffff)).unwrap_or_default()

@@ -11,6 +11,7 @@ use crate::base::no_answer::NoAnswer;
 use crate::columns::{Batch, Column};
 use crate::formula::{Loaded, Tape, Values};
 use crate::number::{Model, Number};
+use crate::odds::EventCounts;
 use crate::odds::Spread;
 use crate::schema::{Cell, Schema};
 use std::borrow::Cow;
@@ -35,6 +36,8 @@ pub(crate) struct Solved {
     pub columns: Vec<(usize, Column)>,
     /// For each row, its share of the bits that it takes to tell its groups' values.
     pub bits: Vec<f64>,
+    /// The outputs whose odds depend on values that are too loosely known.
+    pub untested_outputs: Vec<usize>,
 }
 
 impl Solved {
@@ -79,6 +82,13 @@ impl Graded {
     pub fn under(mut self, solved: Solved) -> Self {
         let counted = solved.bits.iter().enumerate().filter(|(row, _)| self.worst(*row) > Grade::Skipped);
         self.likelihood.surprise += counted.map(|(_, bits)| bits).sum::<f64>();
+        for output in &solved.untested_outputs {
+            if let Some(Some(evidence)) = self.likelihood.evidence.get_mut(*output) {
+                *evidence = EventCounts::leaving_out(
+                    self.grades[*output].iter().filter(|grade| **grade > Grade::Skipped).count() as u64,
+                );
+            }
+        }
         Self { solved, ..self }
     }
     pub fn counts(&self) -> Counts {

@@ -50,8 +50,36 @@ impl Irrational {
         {
             return Ok(root);
         }
+        if matches!(self, Self::Sin | Self::Cos | Self::Tan)
+            && let Some(degrees) =
+                (value * &180.into()).divided_by(&pi()).and_then(|degrees| degrees.to_i64())
+        {
+            return self.of_degrees(degrees.rem_euclid(360));
+        }
         approximate(self.of_float(as_double(value)?))
     }
+
+    /// For an angle written with `pi()`, whose missing digits would otherwise give `sin(pi())` a sign.
+    fn of_degrees(self, degrees: i64) -> Result<Number, Undefined> {
+        match (self, degrees % 180) {
+            (Self::Sin | Self::Tan, 0) | (Self::Cos, 90) => Ok(Number::ZERO),
+            (Self::Tan, 90) => Err(Undefined::DivisionByZero),
+            _ => approximate(self.of_float((degrees as f64).to_radians())),
+        }
+    }
+}
+
+fn pi() -> Number {
+    Number::ratio(314_159_265_359, 100_000_000_000)
+}
+
+/// On the axes and the diagonals, a multiple of `pi()`.
+pub(super) fn exact_atan2(y: &Number, x: &Number) -> Result<Number, Undefined> {
+    let angle = libm::atan2(as_double(y)?, as_double(x)?);
+    if y.is_zero() || x.is_zero() || y.abs() == x.abs() {
+        return Ok(&pi() * &Number::ratio(angle.to_degrees().round() as i64, 180));
+    }
+    approximate(angle)
 }
 
 pub(super) fn as_double(value: &Number) -> Result<f64, Undefined> {

@@ -1,6 +1,6 @@
 //! Functions of two numbers that are no operators.
 
-use super::irrational::{approximate, as_double};
+use super::irrational::exact_atan2;
 use super::{Model, Number, Rounding, Undefined};
 use crate::base::limits::NUMBER_BITS;
 use num_bigint::BigInt;
@@ -27,7 +27,7 @@ impl Pair {
     pub fn of_exact(self, a: &Number, b: &Number) -> Result<Number, Undefined> {
         match self {
             Self::Bits(operation) => operation.of(a, b),
-            Self::Atan2 => approximate(libm::atan2(as_double(a)?, as_double(b)?)),
+            Self::Atan2 => exact_atan2(a, b),
             Self::Significant => {
                 let digits = b.as_places().filter(|digits| *digits > 0).ok_or(Undefined::Digits)?;
                 a.significant_by(Rounding::HalfUp, digits).within_limit()

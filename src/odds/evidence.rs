@@ -58,6 +58,10 @@ fn add(sum: &mut Both, other: Both) {
 }
 
 impl EventCounts {
+    pub fn leaving_out(rows: u64) -> Self {
+        Self { left_out: rows, ..Self::default() }
+    }
+
     pub fn note(&mut self, trial: &Trial) {
         self.expect(trial.distribution, trial.slicing, trial.times as f64);
         self.see(trial);

@@ -12,7 +12,7 @@ use crate::formula::builtins::Looking;
 use crate::formula::{Checked, Formula, LookBack, NodeKind, Unknown};
 use crate::grade::{Compiled, Condition};
 use crate::number::Number;
-use crate::readings::{History, Reader, Trail};
+use crate::readings::{History, Reader, Recall};
 use crate::schema::{Cell, Choices, Field, Kind, Role, Schema};
 use crate::versions::{Engine, ReadyVersion};
 
@@ -33,9 +33,9 @@ impl Call {
         Condition::on_readings(formula, schema)
     }
 
-    fn trail(&self, schema: &Schema) -> Result<Trail, Problems> {
+    fn recall(&self, schema: &Schema) -> Result<Recall, Problems> {
         if self.look_back.looking == Looking::Since {
-            return Ok(Trail::Since(Box::new(self.condition(schema)?)));
+            return Ok(Recall::Since(Box::new(self.condition(schema)?)));
         }
         let lacking = || {
             self.problem(format!(
@@ -43,7 +43,7 @@ impl Call {
                 self.look_back.subject
             ))
         };
-        Ok(Trail::Previous(self.look_back.column(schema).ok_or_else(lacking)?.0))
+        Ok(Recall::Previous(self.look_back.column(schema).ok_or_else(lacking)?.0))
     }
 }
 
@@ -91,18 +91,18 @@ impl Derived {
     fn history(&self, schema: &Schema) -> Result<History, Problems> {
         let (mut waiting, mut history) = (Vec::new(), History::default());
         for (name, call) in &self.calls {
-            waiting.push((schema.input(name).unwrap_or_default(), call.trail(schema)?, call));
+            waiting.push((schema.input(name).unwrap_or_default(), call.recall(schema)?, call));
         }
         while let Some((.., first)) = waiting.first() {
-            let is_ready = |(_, trail, _): &(usize, Trail, &Call)| match trail {
-                Trail::Previous(_) => true,
-                Trail::Since(condition) => {
+            let is_ready = |(_, recall, _): &(usize, Recall, &Call)| match recall {
+                Recall::Previous(_) => true,
+                Recall::Since(condition) => {
                     !waiting.iter().any(|(input, ..)| condition.program().reads(*input))
                 }
             };
             let in_circle = || first.problem("this condition depends on the count that it is for".to_owned());
-            let (input, trail, _) = waiting.remove(waiting.iter().position(is_ready).ok_or_else(in_circle)?);
-            history.0.push((input, trail));
+            let (input, recall, _) = waiting.remove(waiting.iter().position(is_ready).ok_or_else(in_circle)?);
+            history.0.push((input, recall));
         }
         Ok(history)
     }
@@ -168,6 +168,10 @@ impl Subject {
 
     fn add_inputs(&mut self, inputs: Vec<Field>) -> Result<(), Problems> {
         Arc::make_mut(&mut self.suite.schema).inputs.extend(inputs);
+        self.recompile_versions()
+    }
+
+    fn recompile_versions(&mut self) -> Result<(), Problems> {
         for version in &mut self.versions {
             if let Engine::Formula(compiled) = &mut version.engine {
                 *compiled = Compiled::new(compiled.program.formula(), &self.suite.schema, false)?;
@@ -200,7 +204,7 @@ impl Subject {
         Arc::make_mut(&mut self.suite.schema).inputs[first_step..]
             .iter_mut()
             .for_each(|step| step.optional = false);
-        self.add_inputs(Vec::new())?;
+        self.recompile_versions()?;
         self.reader = Reader::new(&self.suite, History::default())?;
         Ok(())
     }

@@ -219,7 +219,8 @@ impl Subject {
         if let Some(problem) = solutions.problem(version) {
             return Err(problem.clone());
         }
-        let (solved, version) = (solutions.solved(&self.versions, version, batch), &self.versions[version]);
+        let (solved, version) =
+            (solutions.columns_for(&self.versions, version, batch), &self.versions[version]);
         let (key, selection) = (BatchKey::numbered(0), Selection::new(batch, None));
         let mut replay = match (Recorder::start(version, self.schema()), &version.engine) {
             (_, Engine::NotRun(_)) => return Ok(None),
@@ -265,7 +266,7 @@ impl Subject {
                 };
                 Some(version.grade(
                     &mut replay,
-                    solutions.solved(&self.versions, index, &batch),
+                    solutions.columns_for(&self.versions, index, &batch),
                     self.schema(),
                     &batch,
                     &selection,

@@ -3,20 +3,23 @@
 use crate::base::problem::Problem;
 use crate::columns::Batch;
 use crate::grade::Solved;
-use crate::snapshot::LineWriter;
-use crate::unknowns::{Group, Seniority, Solution, Tier};
+use crate::unknowns::{Group, Solution, Tier, Tiers};
 use crate::versions::ReadyVersion;
 
-/// For each version: a solution for each tier that has readings, and always one for the last.
-pub(crate) struct Solutions<'a> {
-    pub(super) by_version: Vec<Result<Vec<(Tier, Solution)>, Problem>>,
-    pub(super) seniority: Option<&'a Seniority>,
+#[derive(Default)]
+pub(super) struct VersionSolutions {
+    /// A solution for each tier that has readings, and always one for the last. Empty with no unknowns.
+    pub by_tier: Vec<(Tier, Solution)>,
+    pub tiers: Tiers,
 }
 
-impl Solutions<'_> {
+/// For each version.
+pub(crate) struct Solutions(pub(super) Vec<Result<VersionSolutions, Problem>>);
+
+impl Solutions {
     /// From all its readings. None past a limit, or for a version that was added later.
     pub fn of(&self, version: usize) -> Option<&Solution> {
-        self.by_version.get(version)?.as_ref().ok()?.last().map(|(_, solution)| solution)
+        self.0.get(version)?.as_ref().ok()?.by_tier.last().map(|(_, solution)| solution)
     }
 
     pub fn groups(&self, version: usize) -> Vec<Group> {
@@ -24,22 +27,19 @@ impl Solutions<'_> {
     }
 
     pub(super) fn problem(&self, version: usize) -> Option<&Problem> {
-        self.by_version.get(version)?.as_ref().err()
+        self.0.get(version)?.as_ref().err()
     }
 
-    pub fn solved(&self, versions: &[ReadyVersion], version: usize, batch: &Batch) -> Solved {
-        let (Some(Ok(by_tier)), Some(whole)) = (self.by_version.get(version), self.of(version)) else {
+    pub fn columns_for(&self, versions: &[ReadyVersion], version: usize, batch: &Batch) -> Solved {
+        let (Some(Ok(own)), Some(whole)) = (self.0.get(version), self.of(version)) else {
             return Solved::default();
         };
-        let (Some(seniority), Some(compiled), [_, _, ..]) =
-            (self.seniority, versions[version].compiled(), &by_tier[..])
-        else {
-            return whole.solved(batch.inputs(), batch.len());
+        let (Some(writer), [_, _, ..]) = (versions[version].line_writer(), &own.by_tier[..]) else {
+            return whole.columns_for(batch.inputs(), batch.len());
         };
-        let writer = LineWriter::new(compiled.program.schema());
-        Solution::solved_by_row(batch.inputs(), batch.len(), |row| {
-            let tier = seniority.tier(&versions[version].name, &writer.content(batch, row));
-            by_tier.iter().find(|(own, _)| *own >= tier).map_or(whole, |(_, solution)| solution)
+        Solution::columns_by_row(batch.inputs(), batch.len(), |row| {
+            let tier = own.tiers.of(&writer, batch, row);
+            own.by_tier.iter().find(|(own, _)| *own >= tier).map_or(whole, |(_, solution)| solution)
         })
     }
 }

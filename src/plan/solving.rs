@@ -1,5 +1,7 @@
 //! The unknowns of a suite's versions, solved over all its sets.
 
+use super::solutions::VersionSolutions;
+use crate::base::problem::Problem;
 use std::sync::Arc;
 
 use super::{Solutions, Subject};
@@ -7,8 +9,7 @@ use crate::columns::Batch;
 use crate::grade::Selection;
 use crate::readings::Set;
 use crate::snapshot::LineWriter;
-use crate::system::progress::Progress;
-use crate::unknowns::{Clues, Seniority, Solution, Tier};
+use crate::unknowns::{Clues, Identity, Seniority, Solution, Tier, Tiers};
 use crate::versions::ReadyVersion;
 
 /// Which readings the unknowns are solved from.
@@ -24,9 +25,26 @@ pub(crate) enum Grounds<'a> {
     Accepting(&'a Seniority),
 }
 
-/// The rows that the version grades, of those selected.
-fn graded_rows(version: &ReadyVersion, batch: &Batch, selection: &Selection) -> Vec<usize> {
-    selection.under(version.applies.as_deref(), batch).rows(batch.len())
+impl<'a> Grounds<'a> {
+    fn seniority(self) -> Option<&'a Seniority> {
+        if let Self::Gate(seniority) | Self::Accepting(seniority) = self { Some(seniority) } else { None }
+    }
+}
+
+type Batches = [(Arc<Set>, Batch)];
+
+fn identities(writer: &LineWriter, batches: &Batches) -> Vec<Identity> {
+    let mut all = Vec::new();
+    for (set, batch) in batches {
+        let key = set.snapshot_key().unwrap_or_default();
+        all.extend((0..batch.len()).map(|row| Identity::of_row(&key, writer, batch, row)));
+    }
+    all
+}
+
+/// The rows that the version grades, whatever `--where` says.
+fn graded_rows(version: &ReadyVersion, batch: &Batch) -> Vec<usize> {
+    Selection::new(batch, None).under(version.applies.as_deref(), batch).rows(batch.len())
 }
 
 impl Subject {
@@ -35,65 +53,76 @@ impl Subject {
     }
 
     /// Those that reports speak of.
-    pub fn solutions(&self) -> &Solutions<'static> {
+    pub fn solutions(&self) -> &Solutions {
         self.solved.get_or_init(|| self.solve(Grounds::Selected))
     }
 
-    pub fn solve<'a>(&self, grounds: Grounds<'a>) -> Solutions<'a> {
-        let of_version = |version: &ReadyVersion| {
-            let (Some(compiled), true) = (version.compiled(), version.has_unknowns()) else {
-                return Ok(Vec::new());
-            };
-            let clues = self.clues(version, grounds);
-            let tiers = Tier::ALL.into_iter().filter(|tier| {
-                *tier == Tier::New || (matches!(grounds, Grounds::Gate(_)) && clues.has(*tier))
-            });
-            tiers
-                .map(|tier| Ok((tier, Solution::new(compiled, version.applies.as_deref(), &clues, tier)?)))
-                .collect()
-        };
-        let seniority = if let Grounds::Gate(seniority) = grounds { Some(seniority) } else { None };
-        Solutions { by_version: self.versions.iter().map(of_version).collect(), seniority }
+    /// Problems with the files are left for grading to report.
+    pub fn solve(&self, grounds: Grounds) -> Solutions {
+        let mut sets: Vec<Arc<Set>> = self.sets.iter().chain(&self.other_sets).cloned().collect();
+        if grounds.seniority().is_some() {
+            sets.retain(|set| set.key.is_some());
+        }
+        let batches = if self.has_unknowns() { self.reader.batches(&sets) } else { Vec::new() };
+        Solutions(
+            self.versions.iter().map(|version| self.solve_version(version, &batches, grounds)).collect(),
+        )
     }
 
-    /// Problems with the files are left for grading to report.
-    fn clues(&self, version: &ReadyVersion, grounds: Grounds) -> Clues {
-        let (mut clues, matter, writer) =
-            (Clues::default(), version.inputs_that_matter(), LineWriter::new(self.schema()));
-        let mut sets: Vec<Arc<Set>> = self.sets.iter().chain(&self.other_sets).cloned().collect();
-        let mut waiting = Seniority::default();
-        if let Grounds::Gate(seniority) | Grounds::Accepting(seniority) = grounds {
-            sets.retain(|set| set.key.is_some());
-            waiting = seniority.clone();
+    fn solve_version(
+        &self,
+        version: &ReadyVersion,
+        batches: &Batches,
+        grounds: Grounds,
+    ) -> Result<VersionSolutions, Problem> {
+        let (Some(compiled), Some(writer), true) =
+            (version.compiled(), version.line_writer(), version.has_unknowns())
+        else {
+            return Ok(VersionSolutions::default());
+        };
+        let (readings, tiers) = match grounds.seniority() {
+            Some(seniority) => {
+                let readings = identities(&writer, batches);
+                let tiers = seniority.tiers(&version.name, &readings);
+                (readings, tiers)
+            }
+            None => Default::default(),
+        };
+        let clues = self.clues(version, batches, grounds, &tiers);
+        let mut by_tier = Vec::new();
+        for tier in Tier::ALL {
+            if tier == Tier::New || (matches!(grounds, Grounds::Gate(_)) && clues.has(tier)) {
+                by_tier.push((tier, Solution::new(compiled, version.applies.as_deref(), &clues, tier)?));
+            }
         }
-        self.reader.scan(
-            &sets,
-            &Progress::default(),
-            |_, _, batch| batch,
-            |piece| {
-                let is_in_run = self.sets.iter().any(|set| Arc::ptr_eq(set, &piece.set));
-                for batch in &piece.batches {
-                    let selected = Selection::new(batch, self.condition.as_ref());
-                    for row in graded_rows(version, batch, &Selection::new(batch, None)) {
-                        let is_selected = !selected.0.contains_key(&row);
-                        let mut tier = || waiting.take(&version.name, &writer.content(batch, row));
-                        let tier = match grounds {
-                            Grounds::Selected => is_selected.then_some(Tier::New),
-                            Grounds::Newcomer(_) => is_selected.then_some(Tier::Known),
-                            Grounds::Gate(_) => Some(tier()),
-                            Grounds::Accepting(_) => {
-                                (is_in_run && is_selected || tier() == Tier::Accepted).then_some(Tier::New)
-                            }
-                        };
-                        if let Some(tier) = tier {
-                            clues.add(batch, row, tier, &matter);
-                        }
+        Ok(VersionSolutions { by_tier, tiers: Tiers::new(readings, &tiers) })
+    }
+
+    /// `tiers` has one for each row of the batches, where the grounds have a seniority.
+    fn clues(&self, version: &ReadyVersion, batches: &Batches, grounds: Grounds, tiers: &[Tier]) -> Clues {
+        let (mut clues, matter, mut first) = (Clues::default(), version.inputs_that_matter(), 0);
+        for (set, batch) in batches {
+            let is_in_run = self.sets.iter().any(|own| own.path == set.path);
+            let selected = Selection::new(batch, self.condition.as_ref());
+            for row in graded_rows(version, batch) {
+                let is_selected = !selected.0.contains_key(&row);
+                let tier = match grounds {
+                    Grounds::Selected if is_selected => Tier::New,
+                    Grounds::Newcomer(_) if is_selected => Tier::Known,
+                    Grounds::Gate(_) => tiers[first + row],
+                    Grounds::Accepting(_)
+                        if (is_in_run && is_selected) || tiers[first + row] == Tier::Accepted =>
+                    {
+                        Tier::New
                     }
-                }
-            },
-        );
+                    _ => continue,
+                };
+                clues.add(batch, row, tier, &matter);
+            }
+            first += batch.len();
+        }
         if let Grounds::Newcomer(batch) = grounds {
-            for row in graded_rows(version, batch, &Selection::new(batch, None)) {
+            for row in graded_rows(version, batch) {
                 clues.add(batch, row, Tier::New, &matter);
             }
         }

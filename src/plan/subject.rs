@@ -27,7 +27,7 @@ pub(crate) struct Subject {
     pub reader: Reader,
     pub condition: Option<Condition>,
     pub breakdown: Option<Breakdown>,
-    pub(super) solved: OnceLock<Solutions<'static>>,
+    pub(super) solved: OnceLock<Solutions>,
     pub has_all_versions: bool,
     /// Whether a set that is not here is gone.
     pub has_all_sets: bool,

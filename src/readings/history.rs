@@ -7,7 +7,11 @@ use crate::grade::Condition;
 use crate::schema::Cell;
 use std::sync::Arc;
 
-pub(crate) enum Trail {
+/// What `previous` finds after a blank, since a blank itself stands for the start of the set.
+const NOT_RECORDED: Cell = Cell::Between(None, None);
+
+/// What one input takes from the rows before.
+pub(crate) enum Recall {
     /// Of this column of a batch.
     Previous(usize),
     Since(Box<Condition>),
@@ -15,17 +19,17 @@ pub(crate) enum Trail {
 
 /// Each input that looks back, after those that its condition reads.
 #[derive(Default)]
-pub(crate) struct History(pub Vec<(usize, Trail)>);
+pub(crate) struct History(pub Vec<(usize, Recall)>);
 
 /// How far one set has been read.
-pub(super) struct Recollection {
+pub(super) struct HistoryFiller {
     history: Arc<History>,
     set: Option<Arc<Set>>,
     /// For each of the history's inputs, its value in the next row.
     next: Vec<Cell>,
 }
 
-impl Trail {
+impl Recall {
     fn at_start(&self) -> Cell {
         match self {
             Self::Previous(_) => Cell::Blank,
@@ -37,11 +41,9 @@ impl Trail {
         let rows = 0..batch.len();
         match self {
             Self::Previous(column) => {
-                // A blank would pass for the start of the set, so it becomes a range with no ends.
                 let recorded =
                     |row| Some(batch.columns[*column].get(row)).filter(|cell| *cell != Cell::Blank);
-                rows.map(|row| std::mem::replace(next, recorded(row).unwrap_or(Cell::Between(None, None))))
-                    .collect()
+                rows.map(|row| std::mem::replace(next, recorded(row).unwrap_or(NOT_RECORDED))).collect()
             }
             Self::Since(condition) => {
                 let truths = condition.holds(&batch.columns, batch.len());
@@ -55,7 +57,7 @@ impl Trail {
     }
 }
 
-impl Recollection {
+impl HistoryFiller {
     pub fn new(history: Arc<History>) -> Self {
         Self { history, set: None, next: Vec::new() }
     }
@@ -63,11 +65,11 @@ impl Recollection {
     /// The piece still has its rows with no value seen, which count here and are then dropped.
     pub fn fill(&mut self, mut piece: Piece) -> Piece {
         if !self.set.replace(piece.set.clone()).is_some_and(|before| Arc::ptr_eq(&before, &piece.set)) {
-            self.next = self.history.0.iter().map(|(_, trail)| trail.at_start()).collect();
+            self.next = self.history.0.iter().map(|(_, recall)| recall.at_start()).collect();
         }
         for mut batch in std::mem::take(&mut piece.batches) {
-            for ((input, trail), next) in self.history.0.iter().zip(&mut self.next) {
-                batch.columns[*input] = trail.column(&batch, next);
+            for ((input, recall), next) in self.history.0.iter().zip(&mut self.next) {
+                batch.columns[*input] = recall.column(&batch, next);
             }
             let (seen, unseen): (Vec<usize>, Vec<usize>) =
                 (0..batch.len()).partition(|row| batch.has_value_seen(*row));

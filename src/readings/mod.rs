@@ -25,4 +25,4 @@ pub(crate) use scan::{BatchKey, Reader};
 pub(crate) use set::{Format, Set};
 pub(crate) use sets::{sets_named, sets_of, stray_files};
 
-pub(crate) use history::{History, Trail};
+pub(crate) use history::{History, Recall};

@@ -1,6 +1,6 @@
 //! Reading many sets on many threads, with the results in order and little in memory.
 
-use super::history::{History, Recollection};
+use super::history::{History, HistoryFiller};
 use super::piece::{Job, Jobs, Piece, ready};
 use super::rows::RowReader;
 use super::set::CHUNK_BYTES;
@@ -46,10 +46,8 @@ impl Reader {
         if self.history.0.is_empty() {
             return self.reading_jobs(set);
         }
-        let mut recollection = Recollection::new(self.history.clone());
-        Box::new(
-            self.reading_jobs(set).flat_map(|job| job()).map(move |piece| ready(recollection.fill(piece))),
-        )
+        let mut filler = HistoryFiller::new(self.history.clone());
+        Box::new(self.reading_jobs(set).flat_map(|job| job()).map(move |piece| ready(filler.fill(piece))))
     }
 
     fn reading_jobs(&self, set: &Arc<Set>) -> Jobs {
@@ -119,6 +117,18 @@ impl Reader {
                 *next += 1;
             }
         });
+    }
+
+    /// Every batch at once, with no word of problems.
+    pub fn batches(&self, sets: &[Arc<Set>]) -> Vec<(Arc<Set>, Batch)> {
+        let mut all = Vec::new();
+        self.scan(
+            sets,
+            &Progress::default(),
+            |set, _, batch| (set.clone(), batch),
+            |piece| all.extend(piece.batches),
+        );
+        all
     }
 
     /// Every batch in order, on this thread, for as long as `visit` says to go on.

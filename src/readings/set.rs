@@ -72,6 +72,20 @@ impl Set {
         self.bytes > 16 * CHUNK_BYTES as u64 && !self.format.is_workbook()
     }
 
+    /// Its part of its snapshots' names; none for a file from outside the suite.
+    pub fn snapshot_key(&self) -> Option<String> {
+        let key = self.key.clone()?;
+        let Some(sheet) = &self.sheet else { return Some(key) };
+        let safe = |c: char| {
+            if c.is_ascii_control() || r#"%/\:*?"<>|#"#.contains(c) {
+                format!("%{:02X}", u32::from(c))
+            } else {
+                c.into()
+            }
+        };
+        Some(format!("{key}#{}", sheet.chars().map(safe).collect::<String>()))
+    }
+
     pub fn place(&self) -> Place {
         Place { sheet: self.sheet.clone(), ..Place::file(&self.name) }
     }

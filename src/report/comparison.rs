@@ -398,7 +398,7 @@ fn standing_json<'a>(comparison: &Comparison, standing: &Ranked) -> Node<'a> {
         .node("evidence", json::evidence(&score.by_evidence))
         .node("surprise", Node::float(score.likelihood.surprise))
         .node("odds", json::odds(&standing.odds))
-        .node("unknowns", unknowns::to_json(&standing.unknowns))
+        .node("unknowns", Node::list(&standing.unknowns, super::json::group))
         .node("mean_error", mean)
         .node("largest_error", largest)
         .node("mean_percent", mean_percent)

@@ -286,12 +286,12 @@ pub(crate) fn to_json<'a>(diagnosis: &Diagnosis, problems: &Problems) -> Node<'a
         .with("patterns", [patterns(diagnosis), random_patterns(diagnosis)].concat())
         .with("looks_random", diagnosis.randomness.iter().map(|own| &own.output).collect::<Vec<_>>())
         .node("odds", json::odds(&diagnosis.odds))
-        .node("unknowns", unknowns::to_json(&diagnosis.unknowns))
+        .node("unknowns", Node::list(&diagnosis.unknowns, super::json::group))
         .node(
             "outliers",
             Node::list(&diagnosis.outliers, |own| {
                 place(&own.place)
-                    .node("alone", unknowns::to_json(&own.alone))
+                    .node("alone", Node::list(&own.alone, super::json::group))
                     .with("summary", unknowns::outlier(own))
             }),
         )

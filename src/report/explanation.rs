@@ -14,9 +14,17 @@ const LINES: usize = 2000;
 const DEEPEST_INDENT: usize = 30;
 
 fn shown(value: &Result<Cell, String>) -> String {
-    value.as_ref().map_or("no answer".to_owned(), |cell| {
-        if let Cell::Text(text) = cell { text.to_string() } else { cell.brief() }
-    })
+    value.as_ref().map_or("no answer".to_owned(), written)
+}
+
+fn written(cell: &Cell) -> String {
+    match cell {
+        Cell::Record(fields) => format!(
+            "{{{}}}",
+            joined(fields.iter().map(|(name, own)| format!("{name} = {}", written(own))), ", ")
+        ),
+        other => other.brief(),
+    }
 }
 
 fn row_cells(program: &Program, table: usize, row: usize) -> Vec<(String, Cell)> {

@@ -11,6 +11,7 @@ use crate::number::Number;
 use crate::odds::Odds;
 use crate::schema::{AsJson, Cell};
 use crate::snapshot::Outcome;
+use crate::unknowns::Group;
 use crate::versions::NotRun;
 use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
@@ -258,7 +259,7 @@ fn result<'a>(report: &Report, result: &'a VersionReport, view: &View) -> Node<'
         .node("evidence", evidence(&result.by_evidence))
         .node("surprise", Node::float(result.surprise))
         .node("odds", odds(&result.odds))
-        .node("unknowns", super::unknowns::to_json(&result.unknowns))
+        .node("unknowns", Node::list(&result.unknowns, group))
         .with("changes", result.ruling.counts)
         .maybe_node("added_surprise", result.ruling.added_surprise.map(Node::float))
         .maybe("switch", super::phrases::switch(result))
@@ -287,4 +288,16 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
         .node("results", results)
         .node("suites", suites)
         .write(out)
+}
+
+pub(super) fn group<'a>(group: &Group) -> Node<'a> {
+    let values = group
+        .allowed()
+        .into_iter()
+        .map(|own| (own.unknown.name.clone(), Node::list(own.cells(), Node::Cell)));
+    Node::object()
+        .node("key", Node::cells(&group.key))
+        .with("combinations", group.combinations())
+        .node("values", Node::Object(values.collect()))
+        .maybe("misses", (group.misses > 0).then_some(group.misses))
 }

@@ -82,7 +82,7 @@ pub(super) fn sentence(odds: &Odds) -> String {
             .then(|| format!("{} left out as bounds or near misses", grouped(format!("{:.0}", odds.unsure)))),
         (odds.left_out > 0).then(|| {
             format!(
-                "{} left out, whose chances depend on `any` or a hidden input",
+                "{} left out, whose chances depend on `any`, a hidden input or an unknown",
                 counted(odds.left_out, "row")
             )
         }),

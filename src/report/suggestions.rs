@@ -235,7 +235,7 @@ pub(crate) fn to_json<'a>(schema: &Schema, found: &Suggestions, problems: &Probl
                 reading
                     .narrows
                     .as_ref()
-                    .map(|own| unknowns::group_json(&own.group).node("expected_left", Node::float(own.left))),
+                    .map(|own| super::json::group(&own.group).node("expected_left", Node::float(own.left))),
             )
     });
     let node = Node::document()

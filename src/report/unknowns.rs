@@ -1,8 +1,8 @@
-//! What the readings allow for each unknown, in words and as JSON.
+//! What the readings allow for each unknown, in words.
 
+use std::collections::HashMap;
 use std::io;
 
-use super::json::Node;
 use super::terminal::{DIM, PLAIN, Screen};
 use crate::base::wording::{counted, grouped, joined, listed};
 use crate::research::diagnose::Outlier;
@@ -10,6 +10,7 @@ use crate::schema::{Cell, Choices};
 use crate::unknowns::{Allowed, Group};
 
 const STRETCHES_SHOWN: usize = 8;
+const COMBINATIONS_SHOWN: u64 = 12;
 pub(super) const GROUPS_SHOWN: usize = 20;
 
 /// `30..32`, `10 or 90`.
@@ -64,6 +65,24 @@ fn sentence(group: &Group) -> String {
     if remarks.is_empty() { allowed(group) } else { format!("{} ({})", allowed(group), remarks.join("; ")) }
 }
 
+/// Where several unknowns are open and the combinations are few, since not every pairing of their values fits.
+fn combinations(group: &Group) -> Vec<String> {
+    let all = group.allowed();
+    let open: Vec<&Allowed> = all.iter().filter(|own| own.positions.len() > 1).collect();
+    let pairings = open.iter().fold(1_u64, |count, own| count.saturating_mul(own.positions.len() as u64));
+    if group.combinations() > COMBINATIONS_SHOWN || group.combinations() == pairings {
+        return Vec::new();
+    }
+    let line = |number: u64| {
+        let cells: HashMap<usize, Cell> = group.combination(number).into_iter().collect();
+        joined(
+            open.iter().map(|own| format!("{} {}", own.unknown.name, cells[&own.unknown.input].brief())),
+            ", ",
+        )
+    };
+    (0..group.combinations()).map(line).collect()
+}
+
 /// One for each of the first groups, those with misses first, and one for the rest.
 pub(super) fn sentences(groups: &[Group], limit: usize) -> Vec<String> {
     let mut shown: Vec<&Group> = groups.iter().collect();
@@ -78,31 +97,19 @@ pub(super) fn show(screen: &mut Screen, version: &str, groups: &[Group], limit: 
     if !groups.is_empty() {
         screen.heading(&format!("Unknowns under {version}"))?;
     }
-    let lines = sentences(groups, limit);
-    lines
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, line)| screen.text(if index < limit { PLAIN } else { DIM }, 2, line))
+    for (index, line) in sentences(groups, limit).iter().enumerate() {
+        screen.text(if index < limit { PLAIN } else { DIM }, 2, line)?;
+    }
+    if let [only] = groups {
+        for line in combinations(only) {
+            screen.text(DIM, 4, &line)?;
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn outlier(outlier: &Outlier) -> String {
     let all = joined(outlier.groups.iter().map(allowed), ", and ");
     let alone = joined(outlier.alone.iter().map(each_unknown), ", and ");
     format!("{} alone allows {alone}, but is graded with the others under {all}", outlier.place)
-}
-
-pub(super) fn group_json<'a>(group: &Group) -> Node<'a> {
-    let values = group
-        .allowed()
-        .into_iter()
-        .map(|own| (own.unknown.name.clone(), Node::list(own.cells(), Node::Cell)));
-    Node::object()
-        .node("key", Node::cells(&group.key))
-        .with("combinations", group.combinations())
-        .node("values", Node::Object(values.collect()))
-        .maybe("misses", (group.misses > 0).then_some(group.misses))
-}
-
-pub(super) fn to_json<'a>(groups: &[Group]) -> Node<'a> {
-    Node::list(groups, group_json)
 }

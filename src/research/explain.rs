@@ -34,7 +34,7 @@ pub(crate) fn explain(found: &FoundReading) -> Result<Vec<Explanation>, Problems
     for (index, (version, mut listed)) in subject.versions.iter().zip(listed).enumerate() {
         let (traced, mut events) = (Traced::new(version)?, Vec::new());
         if let (Some(traced), Some(listed)) = (&traced, &mut listed) {
-            let solved = subject.solutions().solved(&subject.versions, index, batch);
+            let solved = subject.solutions().columns_for(&subject.versions, index, batch);
             let batch = &solved.filled(batch);
             let graded = traced.grade(batch).under(solved);
             listed.hidden = graded.hidden_values(Some(&traced.compiled), subject.schema(), batch, 0);

@@ -104,7 +104,7 @@ impl Study {
         let grade = |(_, batch): &(_, Batch)| {
             version.grade(
                 &mut Replay::default(),
-                solution.solved(batch.inputs(), batch.len()),
+                solution.columns_for(batch.inputs(), batch.len()),
                 schema,
                 batch,
                 &Selection::default(),

@@ -48,6 +48,11 @@ impl Style {
 
 pub(crate) fn read_number(text: &str, field: &Field, style: Style) -> Result<Number, Problem> {
     let text = trim(text);
+    if style.is_authored
+        && let Some(number) = multiplier(text)
+    {
+        return Ok(number);
+    }
     let percent = text.strip_suffix(['%', '％']);
     let without_unit = field.unit.as_ref().and_then(|unit| text.strip_suffix(unit.as_str()));
     let bare: String =
@@ -77,6 +82,18 @@ pub(crate) fn read_number(text: &str, field: &Field, style: Style) -> Result<Num
         _ => return Err(Problem::new(format!("{} is not a number", quoted(text))).maybe_help(advice(&bare))),
     };
     number.within_limit().map_err(|_| Problem::new(TOO_LARGE))
+}
+
+/// `2x`, `×0.5` or `½`, as a type chart has them.
+fn multiplier(text: &str) -> Option<Number> {
+    const TIMES: [char; 2] = ['x', '×'];
+    match trim(text.strip_suffix(TIMES).or(text.strip_prefix('×')).unwrap_or(text)) {
+        "½" => Some(Number::ratio(1, 2)),
+        "¼" => Some(Number::ratio(1, 4)),
+        "¾" => Some(Number::ratio(3, 4)),
+        bare if bare != text => bare.parse().ok(),
+        _ => None,
+    }
 }
 
 /// Chooses between the two readings of `1,234` or `1.234`.

@@ -4,7 +4,9 @@ use super::clues::Tier;
 use crate::grade::Grade;
 
 /// Counts of values, packed so that they compare in this order: for each tier from the earliest, how many
-/// miss, and then how many of those fail.
+/// miss, and then how many of those fail. From the highest bits down, `COUNT_WIDTH` each:
+///
+/// `accepted misses | accepted failures | known misses | known failures | new misses | new failures`
 pub(super) type Misses = u128;
 
 const COUNT_WIDTH: u32 = 21;

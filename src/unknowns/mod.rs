@@ -11,5 +11,5 @@ mod terms;
 
 pub(crate) use clues::{Clues, Tier};
 pub(crate) use group::{Allowed, Group};
-pub(crate) use seniority::{Contents, Seniority};
+pub(crate) use seniority::{Identity, Seniority, Tiers};
 pub(crate) use solution::Solution;

@@ -50,14 +50,14 @@ impl Best {
     }
 
     /// With the best of other variables.
-    fn and(mut self, other: Self) -> Self {
+    fn together_with(mut self, other: Self) -> Self {
         self.chosen.extend(other.chosen);
         self.allowed.extend(other.allowed);
         Self { cost: self.cost + other.cost, tie_bits: self.tie_bits + other.tie_bits, ..self }
     }
 
     /// With another way for the same variables, which misses no more.
-    fn or(mut self, mut other: Self) -> Self {
+    fn tied_with(mut self, mut other: Self) -> Self {
         if other.cost.misses < self.cost.misses {
             return other;
         }
@@ -92,7 +92,8 @@ pub(super) struct Search<'a> {
     pub effort: u64,
 }
 
-type Found = Result<Option<Best>, NoAnswer>;
+/// None where no assignment keeps within the bound.
+type BestWithin = Result<Option<Best>, NoAnswer>;
 
 fn total(misses: impl Iterator<Item = Misses>) -> Misses {
     misses.fold(0, Misses::saturating_add)
@@ -202,7 +203,7 @@ impl<'a> Search<'a> {
     }
 
     /// None if they cannot keep within the bound.
-    fn best(&mut self, mut open: Vec<Open>, bound: Misses) -> Found {
+    fn best(&mut self, mut open: Vec<Open>, bound: Misses) -> BestWithin {
         self.spend(
             EFFORT_OF_CANDIDATE * open.iter().map(|own| 1 + own.candidates.len() as u64).sum::<u64>(),
         )?;
@@ -221,7 +222,7 @@ impl<'a> Search<'a> {
                 if part.len() == 1 { alone(part.remove(0)) } else { deeper(|| self.branch(part, most))? };
             let Some(best) = found else { return Ok(None) };
             slack = most - best.cost.misses;
-            all = all.and(best);
+            all = all.together_with(best);
         }
         Ok(Some(all))
     }
@@ -244,7 +245,8 @@ impl<'a> Search<'a> {
     }
 
     /// Tries each combination of the variable that has the fewest for its number of links.
-    fn branch(&mut self, mut open: Vec<Open>, mut bound: Misses) -> Found {
+    fn branch(&mut self, mut open: Vec<Open>, mut bound: Misses) -> BestWithin {
+        // In thousandths, so that whole numbers can compare the ratios.
         let breadth = |position: &usize| {
             1000 * open[*position].candidates.len() / self.links_of[open[*position].variable].len()
         };
@@ -256,10 +258,10 @@ impl<'a> Search<'a> {
             self.fixed[variable] = Some(number);
             let neighbours = self.with_links_settled(variable, open.clone())?;
             if let Some(rest) = self.best(neighbours, left)? {
-                let own = rest.and(Best::of(variable, (number, cost)));
+                let own = rest.together_with(Best::of(variable, (number, cost)));
                 bound = own.cost.misses;
                 found = Some(match found {
-                    Some(earlier) => earlier.or(own),
+                    Some(earlier) => earlier.tied_with(own),
                     None => own,
                 });
             }

@@ -27,7 +27,12 @@ pub(crate) struct Solution {
     cost: Cost,
     /// In simple operations.
     pub effort: u64,
+    /// The outputs whose odds cannot be tested.
+    untested_outputs: Vec<usize>,
 }
+
+/// With fewer readings, a value that was picked to suit them makes them look likelier than they are.
+const READINGS_TO_TRUST: u64 = 100;
 
 /// A puzzle's best, what each of its terms costs under that, and the effort spent.
 type Answer = (Best, Vec<Cost>, u64);
@@ -68,7 +73,22 @@ impl Solution {
         {
             solution.take(puzzle, answer);
         }
+        if !solution.is_fit_for_odds() {
+            let is_unknown = |input: usize| compiled.program.unknowns.iter().any(|own| own.input == input);
+            solution.untested_outputs = (0..compiled.results.len())
+                .filter(|output| engine.reads(&[*output]).any(is_unknown))
+                .collect();
+        }
         Ok(solution)
+    }
+
+    /// Each group's values lean a little toward its readings, and over many groups that would reject a true formula.
+    fn is_fit_for_odds(&self) -> bool {
+        self.groups.len() == 1
+            || self
+                .groups
+                .iter()
+                .all(|group| group.combinations() == 1 && group.readings >= READINGS_TO_TRUST)
     }
 
     fn take(&mut self, puzzle: &Puzzle, (mut best, costs, effort): Answer) {
@@ -114,12 +134,12 @@ impl Solution {
     }
 
     /// The values for rows with these inputs. A key that no reading has spoken for gets the least.
-    pub fn solved(&self, inputs: &[Column], count: usize) -> Solved {
-        Self::solved_by_row(inputs, count, |_| self)
+    pub fn columns_for(&self, inputs: &[Column], count: usize) -> Solved {
+        Self::columns_by_row(inputs, count, |_| self)
     }
 
-    /// As `solved`, where each row has its own solution of one formula.
-    pub fn solved_by_row<'a>(
+    /// As `columns_for`, where each row has its own solution of one formula.
+    pub fn columns_by_row<'a>(
         inputs: &[Column],
         count: usize,
         solution: impl Fn(usize) -> &'a Self,
@@ -146,6 +166,7 @@ impl Solution {
         Solved {
             columns: cells.into_iter().map(|(input, cells)| (input, Column::from_iter(cells))).collect(),
             bits,
+            untested_outputs: solution(0).untested_outputs.clone(),
         }
     }
 }

@@ -12,6 +12,7 @@ use crate::formula::Formula;
 use crate::grade::Solved;
 use crate::grade::{Compiled, Condition, Graded, Predictions, Selection, grade};
 use crate::schema::Schema;
+use crate::snapshot::LineWriter;
 use crate::system::files::{Fence, check_size, read_source};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -164,6 +165,13 @@ impl ReadyVersion {
             .iter()
             .flat_map(|own| &own.program.unknowns)
             .any(|unknown| unknown.by.contains(&input))
+    }
+
+    /// What writes a formula's readings as its snapshots have them.
+    pub fn line_writer(&self) -> Option<LineWriter<'_>> {
+        let program = &self.compiled()?.program;
+        let looking_back = LineWriter::looking_back(program.schema(), |input| program.reads(input));
+        Some(looking_back.unwrap_or_else(|| LineWriter::new(program.schema())))
     }
 
     pub fn has_unknowns(&self) -> bool {

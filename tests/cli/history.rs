@@ -63,3 +63,19 @@ fn with_no_set_the_step_is_an_input() {
     folder.run("a.csv -e 'wait = since(wait > x); y = wait'").refuses("depends on the count that it is for");
     folder.run("a.csv -e 'z = 2 * x; y = previous(z, 0)'").refuses("`z` is no input or output");
 }
+
+#[test]
+fn what_since_could_not_follow_is_refused() {
+    let folder = Folder::with(&[("a.csv", "x,y\n1,1\n")]);
+    folder.run("a.csv -e 'param k = 1 in 1..5; y = since(x > k)'").refuses("uses the param `k`");
+    folder.run("a.csv -e 'k = 1; wait = since(x > k); y = wait(k = 2)'").refuses("`k` is used by `since`");
+}
+
+#[test]
+fn conditions_that_only_read_alike_are_counted_apart() {
+    let folder = Folder::with(&[("a.csv", "x,y\n1,1\n5,1\n5,2\n")]);
+    let version = |parameters| format!("-e 'f({parameters}) = a < b; y = since(f(x, 3))'");
+    let run =
+        folder.run(&format!("a.csv {} {} --tolerance 0 --format json", version("a, b"), version("b, a")));
+    assert_eq!(run.scores(), [[3, 0, 0], [1, 0, 2]]);
+}

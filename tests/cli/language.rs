@@ -104,3 +104,9 @@ fn unchanged_is_a_kind_of_exact_and_hides_no_miss() {
     assert_eq!(["exact", "unchanged", "lenient", "skipped"].map(|grade| counts[grade].clone()), [1, 1, 1, 1]);
     folder.run("").says("disputed: lag");
 }
+
+#[test]
+fn a_chart_may_write_its_multipliers_as_players_do() {
+    let folder = Folder::with(&[("t.csv", ",Fire,Water\nFire,½,½×\nWater,2x,1\n")]);
+    folder.run("calc -e 'table t = \"t.csv\" by a; y = t[a][b] * t[b][a] * 5' a=Fire b=Water").says("y = 5");
+}

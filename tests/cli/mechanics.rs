@@ -9,12 +9,13 @@ pub const TABLES: [(&str, &str); 2] = [
 ];
 
 /// Each with what `y` is where `x` is 3.
-pub const VALUES: [(&str, &str); 16] = [
+pub const VALUES: [(&str, &str); 17] = [
     ("y = shift_right(xor(38, 7719), x)", "960"),
     ("y = u32(0x343FD * x + 0x269EC3) + 0b101", "3173055"),
     ("y = bit_and(-x, 255) + bit_or(x, 8) + shift_left(x, 70) // 2 ^ 70", "267"),
     ("y = i8(100 * x) + i64(2 ^ 63 + x) + u64(-x) - 2 ^ 63", "44"),
-    ("y = sort([5, x, 4])[1] * 10 + reverse([5, x, 4])[1]", "34"),
+    ("y = floor(9 * sin(x * pi())) + floor(9 * cos(pi() / 2)) + 4 * atan2(x, x) / pi() + sin(750 * pi() / 180)", "1.5"),
+("y = sort([5, x, 4])[1] * 10 + reverse([5, x, 4])[1]", "34"),
     ("y = sum(a * b for a in 1..x for b in a..x if b != 2)", "19"),
     ("y = significant(12345.678 * x, 3) + significant(x / 700, 2)", "37000.0043"),
     ("y = round(sin(pi() / 2 / x) + cos(pi() / x) + tan(pi() / 4) + log2(2 ^ x) + atan2(x, x) / pi(), 6)", "5.25"),

@@ -171,3 +171,41 @@ fn too_many_combinations_are_refused() {
         .refuses("the values of `a` and `b` are past the limit of 10,000,000");
     folder.run("a.csv -e 'unknown a in 9..1; y = a'").refuses("leaves the unknown no value");
 }
+
+#[test]
+fn a_true_formula_is_not_rejected_for_its_many_small_groups() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut rows = String::from("who,y\n");
+    for who in 0..400 {
+        let base = random.u32(1..=30);
+        for _ in 0..3 {
+            rows += &format!("m{who},{}\n", base + random.u32(0..10));
+        }
+    }
+    let run = Folder::with(&[("a.csv", &rows)])
+        .run("a.csv -e 'unknown b in 1..30 by who; y = b + random(0..9)' --format json");
+    assert_eq!(run.exits(0).results()[0]["odds"][0]["verdict"], "untested");
+}
+
+#[test]
+fn a_new_reading_does_not_take_the_place_of_an_accepted_one_like_it() {
+    let folder = project("Rat,180,30\nRat,183,31\nRat,100,30\n");
+    folder.write("validate.toml", CONFIG.replace("inputs =", "times = \"n\"\ninputs ="));
+    folder.run("accept").exits(0);
+    folder.write("fixtures/hits/0.csv", "target,ATK,damage,n\nRat,100,30,5\nRat,180,30,900\n");
+    assert_eq!(changes(&folder.run("--format json")), "added 2");
+
+    let folder = project("Rat,100,30\nRat,100,40\n");
+    folder.write(V1, "unknown DEF in 1..200 by target\ndamage = (ATK - DEF + previous(damage, 0)) // 3");
+    folder.run("accept").exits(0);
+    folder.write("fixtures/hits/0.csv", "target,ATK,damage\nRat,100,30\n");
+    assert_eq!(changes(&folder.run("--format json").exits(0)), "added 1");
+}
+
+#[test]
+fn a_few_combinations_are_listed() {
+    let folder = Folder::with(&[("a.csv", "y\n4\n")]);
+    folder
+        .run("a.csv -e 'unknown a in 1..3; unknown b in 1..3; y = a + b'")
+        .says("a 1, b 3 a 2, b 2 a 3, b 1");
+}

@@ -77,6 +77,14 @@ function quotient(a, b) {
   return exactly.div(a, b);
 }
 
+const PI = ratio(314159265359n, 100000000000n);
+
+/** For an angle written with `pi()`. @param {"sin" | "cos" | "tan"} name @param {number} degrees @returns {Ratio} */
+function ofDegrees(name, degrees) {
+  demand(name !== "tan" || degrees % 180 !== 90, "division by zero");
+  return degrees % 180 === (name === "cos" ? 90 : 0) ? ratio(0n) : twelveDigits(Math[name](degrees * (Math.PI / 180)));
+}
+
 /** @type {Arithmetic<Ratio>} */
 const EXACT = {
   from: (exact) => exact,
@@ -98,10 +106,16 @@ const EXACT = {
   },
   compare: compareRatios,
   round: roundRatio,
-  atan2: (y, x) => twelveDigits(Math.atan2(asDouble(y), asDouble(x))),
+  atan2(y, x) {
+    const angle = Math.atan2(asDouble(y), asDouble(x));
+    const isPlain = y.n === 0n || x.n === 0n || (y.d === x.d && (y.n === x.n || y.n === -x.n));
+    return isPlain ? exactly.mul(PI, ratio(BigInt(Math.round((angle * 180) / Math.PI)), 180n)) : twelveDigits(angle);
+  },
   wholeLimit: Infinity,
   irrational(name, value) {
     demandDomain(name, compareRatios(value, ratio(0n)));
+    const degrees = exactly.div(exactly.mul(value, ratio(180n)), PI);
+    if ((name === "sin" || name === "cos" || name === "tan") && degrees.d === 1n) return ofDegrees(name, Number(((degrees.n % 360n) + 360n) % 360n));
     return (name === "sqrt" && exactRoot(value, 2n)) || twelveDigits(Math[name](asDouble(value)));
   },
 };

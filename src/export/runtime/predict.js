@@ -56,8 +56,12 @@ export function possibleValues(run, output) {
   for (const draw of run([output])) {
     const [value] = draw.values;
     hasDrawn ||= draw.hasDrawn;
-    if (value instanceof Fault) error ||= value.message;
-    else found.set(typeof value === "string" ? foldText(value) : `${value.n}/${value.d}`, value);
+    if (value instanceof Fault) {
+      error ||= value.message;
+      continue;
+    }
+    const key = typeof value === "string" ? foldText(value) : `${value.n}/${value.d}`;
+    if (!found.has(key)) found.set(key, value);
   }
   return { values: [...found.values()].sort((a, b) => (typeof a === "string" ? 0 : compareRatios(a, b))), hasDrawn, error: found.size === 0 ? error : undefined };
 }

@@ -36,9 +36,7 @@ impl Checker<'_> {
 
     pub(super) fn look_back(&mut self, looking: Looking, call: &Call) -> Node {
         match (looking, &call.arguments[..]) {
-            (Looking::Since, [condition]) => {
-                self.history(LookBack::new(looking, condition, self.formula, self.schema), Type::Number, call)
-            }
+            (Looking::Since, [condition]) => self.since(condition, call),
             (Looking::Previous, [column, first]) => self.previous(column, first, call),
             // This reports the wrong number of arguments, without looking at them.
             _ => {
@@ -46,6 +44,26 @@ impl Checker<'_> {
                 self.call_named(call, arguments)
             }
         }
+    }
+
+    fn since(&mut self, condition: &Expr, call: &Call) -> Node {
+        let look_back = LookBack::new(Looking::Since, condition, self.formula, self.schema);
+        let is_param = |name: &&str| {
+            matches!(self.formula.definitions.get(*name).map(|own| &own.body), Some(Body::Param { .. }))
+        };
+        if let Some(param) = look_back.names(self.formula, self.schema).into_iter().find(is_param) {
+            let message =
+                format!("this condition uses the param `{param}`, which `fit` could not vary in it");
+            return self.complain(condition.span, message, Some("make it a plain step".into()));
+        }
+        self.history(look_back, Type::Number, call)
+    }
+
+    /// Whether a `since` that has been checked uses this step.
+    pub(super) fn is_looked_back_at(&self, step: &str) -> bool {
+        self.look_backs.values().any(|(own, _)| {
+            own.looking == Looking::Since && own.names(self.formula, self.schema).contains(step)
+        })
     }
 
     fn history(&mut self, look_back: LookBack, ty: Type, call: &Call) -> Node {
@@ -63,8 +81,8 @@ impl Checker<'_> {
         if !matches!(column.kind, ExprKind::Name(_)) || matches!(ty, Type::List(_)) {
             return self.complain(
                 column.span,
-                "`previous` takes the name of an input or an output, and not of a list",
-                None,
+                "`previous` takes the bare name of an input or an output that is no list",
+                Some("work with its result, as in 2 * previous(health, 0)".into()),
             );
         }
         let recorded = self.history(look_back, ty, call);

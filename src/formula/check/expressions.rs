@@ -217,6 +217,14 @@ impl Checker<'_> {
                     self.complain(name.span, message, Some(help));
                     continue;
                 }
+                NodeKind::Step(_)
+                    if self.is_looked_back_at(&name.text)
+                        && !self.schema.output_names().any(|own| own == name.text) =>
+                {
+                    let message = format!("`{}` is used by `since`, and so cannot be replaced", name.text);
+                    self.complain(name.span, message, None);
+                    continue;
+                }
                 NodeKind::Step(step) => Replaced::Step(step),
                 _ => continue,
             };

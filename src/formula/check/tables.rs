@@ -106,7 +106,11 @@ impl Checker<'_> {
                 keys.len()
             );
             let names = joined(columns.iter().map(|column| bound.column_name(*column)), ", ");
-            return self.complain(lookup.span, message, Some(format!("its keys are {names}")));
+            return self.complain(
+                lookup.span,
+                message,
+                (!names.is_empty()).then(|| format!("its keys are {names}")),
+            );
         }
         for (key, column) in keys.into_iter().zip(columns) {
             let key = self.plain(key);

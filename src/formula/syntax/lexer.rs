@@ -40,11 +40,14 @@ const SYMBOLS: [&str; 26] = [
 ];
 
 /// What people write from habit, and what to write here.
-const HABITS: [(&str, &str); 17] = [
+const HABITS: [(&str, &str); 20] = [
     ("**", "^"),
     ("&&", "and"),
     ("||", "or"),
     ("<>", "!="),
+    ("&", "and, or bit_and(a, b)"),
+    ("<<", "shift_left(a, b)"),
+    (">>", "shift_right(a, b)"),
     ("~=", "!="),
     ("===", "=="),
     ("...", ".."),

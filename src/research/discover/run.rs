@@ -5,6 +5,7 @@ use crate::base::names::suggestion;
 use crate::base::problem::{Problem, Problems};
 use crate::base::wording::{listed, quoted};
 use crate::discovery::{Settings, Spent, Status};
+use crate::formula::Program;
 use crate::formula::syntax::{Body, Expr, ExprKind};
 use crate::formula::{Checked, Formula};
 use crate::grade::Counts;
@@ -82,6 +83,10 @@ fn is_placeholder(formula: &Formula) -> bool {
         matches!(value.kind, ExprKind::Bool(false)) || value.literal_number() == Some(Number::ZERO)
     };
     formula.definitions.values().all(|own| matches!(&own.body, Body::Step(value) if is_blank(value)))
+}
+
+fn inputs_used(program: &Program) -> impl Iterator<Item = usize> {
+    program.tree.columns_used().chain(program.unknowns.iter().flat_map(|unknown| unknown.by.iter().copied()))
 }
 
 fn left_unused(before: &Checked, after: &Checked) -> Option<Problem> {
@@ -206,8 +211,7 @@ pub(crate) fn discover(
     let result = (!draft.text.is_empty())
         .then(|| Ok::<_, Problems>((draft.marks(subject, study)?, draft.compiled(schema)?)))
         .transpose()?;
-    let used: Vec<usize> =
-        result.iter().flat_map(|(_, compiled)| compiled.program.tree.columns_used()).collect();
+    let used: Vec<usize> = result.iter().flat_map(|(_, compiled)| inputs_used(&compiled.program)).collect();
     if let (Some(before), Some((_, after))) = (compiled, &result) {
         problems.extend(left_unused(&before.program.tree, &after.program.tree));
     }

@@ -61,3 +61,10 @@ impl Scores {
         }
     }
 }
+
+/// A reading, and how many it stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Weighted {
+    pub reading: usize,
+    pub weight: u64,
+}

@@ -1,10 +1,10 @@
 //! A space's readings as units, and its division into parts that can be searched apart.
 
-use super::candidates::{Candidates, Cost, Measure};
+use super::candidates::{Candidates, Cost, Measure, Weighted};
 use super::landscape::{Landscape, Price};
 use super::readings::by_inputs;
 use super::space::Space;
-use super::unit::{Unit, Weighted};
+use super::unit::Unit;
 use crate::base::linked::Linked;
 use crate::grade::{Condition, input_draws};
 use crate::number::Rounding;

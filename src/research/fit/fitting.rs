@@ -1,7 +1,7 @@
 //! A whole run of `fit`: choosing the readings, searching, and gathering what there is to report.
 
 use super::axis::Axis;
-use super::candidates::{Candidate, Measure};
+use super::candidates::{Candidate, Measure, Weighted};
 use super::constants::{Constant, Support, constants, supports};
 use super::readings::{Division, by_inputs, divide, plain_sample, sample_of};
 use super::regrade::{Regraded, misses};
@@ -10,7 +10,7 @@ use super::search::{Budget, DEFAULT_EFFORT, SpaceResult, refine, search};
 use super::settings::FitSettings;
 use super::solving::Solving;
 use super::space::Space;
-use super::unit::{Unit, Weighted};
+use super::unit::Unit;
 use crate::base::problem::{Problem, Problems};
 use crate::grade::{Condition, Graded};
 use crate::number::Model;

@@ -1,7 +1,7 @@
 //! Which readings the search sees.
 
 use super::candidates::Measure;
-use super::unit::Weighted;
+use super::candidates::Weighted;
 use crate::research::study::Study;
 use crate::schema::Cell;
 use indexmap::IndexMap;

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::candidates::{BIT, Candidate, Candidates, Cost, MISS, Measure, Scores};
+use super::candidates::{BIT, Candidate, Candidates, Cost, MISS, Measure, Scores, Weighted};
 use super::rewrite::Rewrite;
 use super::space::Space;
-use super::unit::Weighted;
 use crate::columns::Batch;
 use crate::grade::{Condition, Counts, Selection};
 use crate::research::study::Study;
@@ -74,7 +73,7 @@ impl Solving {
             effort: EFFORT_OF_COMPILING + EFFORT_OF_READING * self.readings + solution.effort,
         };
         for batch in &self.batches {
-            let solved = solution.solved(batch.inputs(), batch.len());
+            let solved = solution.columns_for(batch.inputs(), batch.len());
             let graded = version.grade(&mut Replay::default(), solved, &schema, batch, &Selection::default());
             score.counts.add(graded.counts());
             score.bits += graded.likelihood.surprise;

@@ -3,6 +3,7 @@
 
 use super::candidates::Candidates;
 use super::candidates::Scores;
+use super::candidates::Weighted;
 use super::misses::SeenValue;
 use super::solving::Solving;
 use super::space::Space;
@@ -11,13 +12,6 @@ use crate::formula::{Block, Loaded, specialize};
 use crate::grade::{Compiled, Target};
 use crate::schema::Cell;
 use crate::system::progress::Progress;
-
-/// A reading, and how many it stands for.
-#[derive(Clone, Copy)]
-pub(super) struct Weighted {
-    pub reading: usize,
-    pub weight: u64,
-}
 
 enum Scoring {
     Misses(SeenValue),

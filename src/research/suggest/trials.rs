@@ -159,7 +159,7 @@ pub(super) struct Theory<'a> {
 impl Theory<'_> {
     /// With its values in the columns of the unknowns, unless the user gave those.
     pub fn filled(&self, columns: &[Column], count: usize) -> Vec<Column> {
-        let (mut solved, mut columns) = (self.solution.solved(columns, count), columns.to_vec());
+        let (mut solved, mut columns) = (self.solution.columns_for(columns, count), columns.to_vec());
         solved.columns.retain(|(input, _)| columns[*input].is_blank(0));
         solved.fill(&mut columns);
         columns
