@@ -30,7 +30,7 @@ pub(crate) fn narrow(c: char) -> char {
 }
 
 /// Without case, invisible marks, full-width forms, kinds of dash, or differences in how accents are composed.
-fn caseless(text: &str) -> String {
+pub(crate) fn caseless(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }

@@ -13,6 +13,7 @@ use crate::formula::Formula;
 use crate::formula::syntax::quoted_literal;
 use crate::formula::{Program, Type};
 use crate::grade::Condition;
+use crate::grade::displayed_span;
 use crate::number::Number;
 use crate::schema::{Cell, Choices, Decimal, Field, Kind, Raw, Schema, Style, parse_flag};
 use crate::versions::ReadyVersion;
@@ -60,6 +61,10 @@ impl Demand {
         let condition = match seen.map_err(|problem| problem.about(&format!("--seen {name}")))? {
             Cell::Number(flag) if field.kind == Kind::Bool => format!("{name} == {}", !flag.is_zero()),
             Cell::Number(number) => format!("{name} == {}", number.big()),
+            Cell::Shown(both) => {
+                let [low, high] = displayed_span(&both[0], &both[1]);
+                format!("{name} >= {} and {name} <= {}", low.big(), high.big())
+            }
             Cell::Text(text) => format!("{name} == {}", quoted_literal(&text)),
             Cell::Between(low, high) => {
                 let ends = [(">=", low), ("<=", high)].into_iter();

@@ -191,6 +191,12 @@ impl Guard<'_> {
         let (suite, mut updates) = (&self.subject.suite, Updates::default());
         if !self.judged.is_empty() {
             let mut input = self.input(&mut updates, report);
+            input.predates_tries = input
+                .accepted
+                .all()
+                .filter(|lines| lines.is_silent_on_draws)
+                .map(|lines| lines.set.clone())
+                .collect();
             let outdated = gate::fill_in_draws(&mut input);
             for (version, mut ruling) in gate::judge(&input) {
                 ruling.lacks_draws = outdated.contains(&version);

@@ -13,6 +13,7 @@ use super::store::Store;
 use crate::base::limits::PROBLEMS_LISTED;
 use crate::base::problem::Problem;
 use crate::base::problem::Problems;
+use crate::base::wording::counted;
 use crate::config::Project;
 use crate::gate::ChangeKind;
 use crate::gate::{Change, FailOn};
@@ -195,6 +196,7 @@ impl Run<'_> {
             }
             guard.judge(&mut report);
             warn_of_excused_errors(&mut report);
+            warn_of_unread_tries(&mut report);
             if subject.has_unknowns() {
                 explain_unknowns(subject, self.settings.accepting, &mut report);
             }
@@ -337,6 +339,20 @@ fn warn_of_excused_errors(report: &mut Report) {
         Some(Problem::new(message).at(change.place()).warning())
     };
     report.problems.extend(changes.filter_map(warning).take(PROBLEMS_LISTED));
+}
+
+fn warn_of_unread_tries(report: &mut Report) {
+    if let Some(count @ 1..) = report.results.iter().map(|result| result.ruling.unread_tries).max() {
+        let message = format!(
+            "the snapshots hold only the first try of each row, and so lack {}",
+            counted(count, "reading")
+        );
+        report.problems.push(
+            Problem::new(message)
+                .help("those cannot fail the run until you run `theorycheck accept`")
+                .warning(),
+        );
+    }
 }
 
 /// The scores and the gate solve unknowns from different readings, which is puzzling where they disagree.

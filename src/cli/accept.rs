@@ -3,12 +3,14 @@
 use super::options::Scope;
 use super::output::{Console, Ending, Exit};
 use super::watch::watched;
+use crate::base::names::caseless;
 use crate::base::problem::{Problem, Problems};
 use crate::check::{Report, Settings, Update, check};
 use crate::plan::Purpose;
 use crate::report::acceptance;
 use crate::system::progress::Progress;
 use rayon::prelude::*;
+use std::collections::HashSet;
 
 /// Write today's grades as the snapshots, and remove those of sets and versions that are gone
 #[derive(clap::Args)]
@@ -46,12 +48,18 @@ fn pending(scope: &Scope, console: &Console) -> Report {
     report
 }
 
-fn apply(report: &Report, updates: &[&Update], console: &Console) -> Ending {
-    // Removals come last and in turn, since each may take an empty folder with it.
-    let (writes, removals): (Vec<&Update>, Vec<&Update>) =
+fn apply<'a>(report: &Report, updates: &[&'a Update], console: &Console) -> Ending {
+    let (writes, removals): (Vec<&'a Update>, Vec<&'a Update>) =
         updates.iter().partition(|update| update.lines.is_some());
-    let mut outcomes: Vec<_> = writes.par_iter().map(|update| update.apply().map(|()| *update)).collect();
-    outcomes.extend(removals.iter().map(|update| update.apply().map(|()| *update)));
+    // Some systems take names that differ only in case or accents for one file, so such a removal must come first.
+    let written: HashSet<String> = writes.iter().map(|update| caseless(&update.name)).collect();
+    let (renamed, gone): (Vec<_>, Vec<_>) =
+        removals.into_iter().partition(|update| written.contains(&caseless(&update.name)));
+    let applied = |update: &'a Update| update.apply().map(|()| update);
+    // Removals go in turn, since each may take an empty folder with it.
+    let mut outcomes: Vec<_> = renamed.into_iter().map(applied).collect();
+    outcomes.par_extend(writes.into_par_iter().map(applied));
+    outcomes.extend(gone.into_iter().map(applied));
     let mut failures = Problems::default();
     let done: Vec<&Update> = outcomes.into_iter().filter_map(|outcome| failures.keep(outcome)).collect();
     console.show(None, |screen| acceptance::done(screen, report, &done))?;

@@ -60,6 +60,8 @@ enum Command {
     LuaWorker {
         #[arg(long)]
         integers: bool,
+        #[arg(long)]
+        lua51: bool,
         files: Vec<PathBuf>,
     },
 }
@@ -120,13 +122,14 @@ fn run(command: Command, console: &Console) -> Ending {
             console.write(None, |out, _| out.write_all(&script))?;
             Ok(Exit::Passed)
         }
-        Command::LuaWorker { integers, files } => Ok(crate::versions::run_worker(&files, integers)
-            .map_or_else(
+        Command::LuaWorker { integers, lua51, files } => {
+            Ok(crate::versions::run_worker(&files, lua51, integers).map_or_else(
                 |cause| {
                     eprintln!("{cause}");
                     Exit::Problem
                 },
                 |()| Exit::Passed,
-            )),
+            ))
+        }
     }
 }

@@ -31,16 +31,20 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     while outputs.is_empty() {
         let question = format!("The columns are {columns}. Which did the game show as results? [{guess}]");
         let Some(answer) = console.is_interactive().then(|| console.ask(&question)).flatten() else {
-            let help =
-                format!("add --outputs {}, choosing from {columns}", crate::base::wording::shell_word(guess));
+            let help = format!(
+                "add --outputs {}, choosing from {columns}",
+                crate::base::wording::shell_word(&guess)
+            );
             return Err(Problem::new("say which columns the game showed as results").help(help).into());
         };
-        outputs = if answer.is_empty() { guess } else { &answer }.split(',').map(String::from).collect();
+        outputs = if answer.is_empty() { &guess } else { &answer }.split(',').map(String::from).collect();
         if let Err(problem) = starter.find_outputs(&outputs) {
             console.tell(&problem.into());
             outputs.clear();
         }
     }
+    // Which columns are tries, and which rows are readings, depends on the outputs.
+    let starter = Starter::read(&args.file, args.suite.as_deref(), args.text.facts(), &outputs)?;
     let made = starter.write(&outputs)?;
     console.tell(&made.warnings);
     console.show(None, |screen| {

@@ -87,6 +87,9 @@ pub(super) struct Readings {
     /// The column that says how many like readings each row stands for
     #[arg(long, value_name = "COLUMN")]
     pub times: Option<String>,
+    /// The game displayed the values: a prediction that rounds or cuts to a cell's digits is exact
+    #[arg(long)]
+    pub as_shown: bool,
     #[command(flatten)]
     pub text: TextOptions,
 }
@@ -99,11 +102,14 @@ pub(super) struct TextOptions {
     /// The files' decimal mark, "." or ",", which settles 1,234
     #[arg(long, value_name = "MARK")]
     decimal: Option<Decimal>,
+    /// Where a JSON file's readings are, such as /data/heroes
+    #[arg(long, value_name = "POINTER")]
+    rows: Option<String>,
 }
 
 impl TextOptions {
     pub fn facts(&self) -> Facts {
-        Facts { encoding: self.encoding, decimal: self.decimal, ..Facts::default() }
+        Facts { encoding: self.encoding, decimal: self.decimal, rows: self.rows.clone(), ..Facts::default() }
     }
 }
 
@@ -146,6 +152,7 @@ impl Scope {
             condition: self.readings.condition.clone(),
             tolerance: self.readings.tolerance.clone(),
             times: self.readings.times.clone(),
+            as_shown: self.readings.as_shown,
             facts: self.readings.text.facts(),
             permits: Permits {
                 commands: self.formulas.allow_commands,
@@ -166,7 +173,7 @@ impl Scope {
             values.iter().map(|value| format!(" {flag} {}", shell_word(value))).collect::<String>()
         };
         let Formulas { suites, formulas, expressions, allow_commands } = &self.formulas;
-        let TextOptions { encoding, decimal } = &self.readings.text;
+        let TextOptions { encoding, decimal, rows } = &self.readings.text;
         let formulas = [
             flagged("-s", suites),
             flagged("-f", formulas),
@@ -174,6 +181,8 @@ impl Scope {
             flagged("--encoding", encoding.map(|encoding| encoding.name().to_lowercase()).as_slice()),
             flagged("--times", self.readings.times.as_slice()),
             flagged("--decimal", decimal.map(|decimal| decimal.mark().to_owned()).as_slice()),
+            flagged("--rows", rows.as_slice()),
+            if self.readings.as_shown { " --as-shown" } else { "" }.to_owned(),
             if *allow_commands { " --allow-commands" } else { "" }.to_owned(),
         ]
         .concat();

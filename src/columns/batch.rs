@@ -23,10 +23,12 @@ pub(crate) struct Remarks {
     pub link: Option<String>,
     /// How many like readings the row stands for, if it is in a tally.
     pub times: Option<u64>,
+    /// Which of its row's tries it is, from the second on.
+    pub later_try: Option<u32>,
 }
 
 static NO_REMARKS: Remarks =
-    Remarks { id: None, disputed: None, note: None, by: None, link: None, times: None };
+    Remarks { id: None, disputed: None, note: None, by: None, link: None, times: None, later_try: None };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Batch {

@@ -1,11 +1,11 @@
 //! A suite's inputs and outputs.
 
+use super::choices::choices;
 use super::section::Entry;
-use crate::base::names::{RESERVED, fold, fold_text, is_identifier, suggestion, tidy};
+use crate::base::names::{RESERVED, fold, is_identifier, suggestion};
 use crate::base::problem::Problem;
 use crate::schema::{Cell, Field, Kind, Lookup, Output, REMARK_COLUMNS, Raw, Schema, Times, Tolerance};
 use std::collections::HashMap;
-use std::sync::Arc;
 
 const SCALARS: [&str; 5] = ["int", "number", "bool", "text", "choice"];
 
@@ -70,6 +70,7 @@ fn input(entry: &Entry, inputs: &[&str]) -> Field {
         if by.is_empty() {
             keys.complain("`by` names the input, or inputs, that pick the table's row");
         }
+        entry.reader.note_table(path.as_ref());
         path.map(|path| Lookup { name: entry.reader.fence.name(&path), path, by })
     });
     field
@@ -81,7 +82,7 @@ fn output(entry: &Entry, tolerance: &Tolerance, inputs: &[Field]) -> Output {
     let own_keys: &[&str] = match kind {
         "text" => &[],
         "choice" => &["values"],
-        _ => &["unit", "tolerance", "baseline"],
+        _ => &["unit", "tolerance", "baseline", "shown"],
     };
     entry.allow(&[&["type", "aliases", "from"], own_keys].concat());
     check_name(entry, entry.key);
@@ -89,6 +90,7 @@ fn output(entry: &Entry, tolerance: &Tolerance, inputs: &[Field]) -> Output {
         unit: entry.string_of("unit"),
         aliases: entry.strings_of("aliases"),
         from: pointer(entry),
+        is_shown: entry.flag_of("shown").unwrap_or(false),
         ..Field::new(entry.key, scalar_kind(entry, kind))
     };
     let names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
@@ -197,26 +199,6 @@ fn scalar(entry: &Entry, name: &str, kind: &str) -> Field {
         }
     }
     field
-}
-
-fn choices(entry: &Entry) -> Arc<[Arc<str>]> {
-    let Some(list) = entry.require("values", "[\"a\", \"b\"]") else { return [].into() };
-    let mut seen = HashMap::new();
-    let mut values = Vec::new();
-    for item in list.items() {
-        let Some(value) = item.text().map(|value| tidy(&value)) else { continue };
-        match seen.insert(fold_text(&value), value.clone()) {
-            Some(other) => item.complain(format!(
-                "`{value}` and `{other}` are one choice, since case and the marks between words are ignored"
-            )),
-            None if value.is_empty() => item.complain("a choice cannot be empty; use `optional = true`"),
-            None => values.push(value.into()),
-        }
-    }
-    if list.items().is_empty() {
-        list.complain("a choice needs at least one value");
-    }
-    values.into()
 }
 
 /// `name = value` entries, each checked against the input that it names.

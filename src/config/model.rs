@@ -1,6 +1,7 @@
 //! What a config says of a suite, its versions and its sets.
 
 use super::patterns::Patterns;
+use crate::base::names::caseless;
 use crate::base::problem::Problem;
 use crate::base::source::Source;
 use crate::schema::{Decimal, Raw, Schema};
@@ -20,6 +21,8 @@ pub(crate) struct Suite {
     pub versions: Vec<VersionConfig>,
     pub sets: Vec<SetRule>,
     pub patterns: Option<Arc<Patterns>>,
+    /// The files of its lookups and choices.
+    pub tables: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,17 +36,56 @@ pub(crate) struct VersionConfig {
 #[derive(Clone, Debug)]
 pub(crate) enum VersionKind {
     Formula(PathBuf),
-    Lua { files: Vec<PathBuf>, integers: bool },
+    Lua(LuaConfig),
     Command(Vec<String>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LuaConfig {
+    pub files: Vec<PathBuf>,
+    pub integers: bool,
+    /// None where it is left to the code.
+    pub dialect: Option<Dialect>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Lua51,
+    Lua54,
+}
+
+impl Dialect {
+    pub const ALL: [Self; 2] = [Self::Lua51, Self::Lua54];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lua51 => "5.1",
+            Self::Lua54 => "5.4",
+        }
+    }
 }
 
 /// One `[[suites.NAME.sets]]` entry.
 #[derive(Clone, Debug)]
 pub(crate) struct SetRule {
-    pub files: globset::GlobSet,
+    pub(super) files: globset::GlobSet,
+    /// The patterns as they are written, in the form of `caseless`.
+    pub(super) patterns: Vec<String>,
     pub facts: Facts,
     /// Shown when the entry matches no file.
     pub unused: Problem,
+}
+
+impl SetRule {
+    /// Whatever its case and the form of its accents, which some systems change.
+    pub fn matches(&self, file: &str) -> bool {
+        self.files.is_match(caseless(file))
+    }
+
+    /// Whether it names this very file, with no wildcard.
+    pub fn names(&self, file: &str) -> bool {
+        self.patterns.contains(&caseless(file))
+    }
 }
 
 /// What the config says about a file of readings.
@@ -53,6 +95,8 @@ pub(crate) struct Facts {
     pub credit: Option<String>,
     pub encoding: Option<&'static Encoding>,
     pub decimal: Option<Decimal>,
+    /// A JSON pointer to the array of readings.
+    pub rows: Option<String>,
     pub inputs: Vec<(String, Raw<'static>)>,
 }
 
@@ -63,6 +107,7 @@ impl Facts {
         self.credit = later.credit.clone().or(self.credit.take());
         self.encoding = later.encoding.or(self.encoding);
         self.decimal = later.decimal.or(self.decimal);
+        self.rows = later.rows.clone().or(self.rows.take());
         self.inputs.splice(..0, later.inputs.iter().cloned());
     }
 }

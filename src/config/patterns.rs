@@ -5,7 +5,7 @@ use super::section::Entry;
 use crate::base::names::{fold, suggestion};
 use crate::base::problem::Problem;
 use crate::schema::{REMARK_COLUMNS, Raw, Schema};
-use regex::Regex;
+use regex::{Regex, RegexBuilder};
 
 #[derive(Debug)]
 pub(crate) struct Patterns {
@@ -18,10 +18,27 @@ pub(crate) struct Patterns {
 #[derive(Debug)]
 pub(crate) struct Pattern {
     pub regex: Regex,
+    /// For a record of several lines: whether one starts on the first line of a text.
+    pub starts_record: Option<Regex>,
     /// Inputs that a match sets without naming them.
     pub set: Vec<(String, Raw<'static>)>,
     /// For context: the group that says whose values these are.
     pub by: Option<String>,
+}
+
+/// Where a pattern first asks for a new line. `[^\n]` does not, nor does the layout of a verbose pattern.
+pub(crate) fn first_line_break(pattern: &str) -> Option<usize> {
+    let (mut chars, mut is_excluded) = (pattern.char_indices(), false);
+    while let Some((at, c)) = chars.next() {
+        match c {
+            '\\' if chars.next()?.1 == 'n' && !is_excluded => return Some(at),
+            '\n' if !is_excluded && !pattern.contains("(?x") => return Some(at),
+            '[' => is_excluded |= pattern[at..].starts_with("[^"),
+            ']' => is_excluded = false,
+            _ => {}
+        }
+    }
+    None
 }
 
 pub(super) fn read(suite: &Entry, schema: &Schema) -> Option<Patterns> {
@@ -44,7 +61,10 @@ fn pattern(entry: &Entry, schema: &Schema, keys: &[String], is_context: bool) ->
     } else {
         entry.clone()
     };
-    let regex = Regex::new(text.string()?).map_or_else(
+    let source = text.string()?;
+    let spans_lines = first_line_break(source).is_some();
+    let compile = |source: &str| RegexBuilder::new(source).multi_line(spans_lines).build();
+    let regex = compile(source).map_or_else(
         |error| {
             let cause = error.to_string();
             let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
@@ -76,5 +96,9 @@ fn pattern(entry: &Entry, schema: &Schema, keys: &[String], is_context: bool) ->
     }
     let by = entry.get("by").and_then(|by| by.position_in(&groups, "a group of this pattern"));
     let by = by.map(|index| groups[index].to_owned());
-    Some(Pattern { set: input_values(&entry.children("set"), schema), by, regex })
+    // A verbose pattern may end in a comment, which only a new line closes.
+    let end = if source.contains("(?x") { "\n" } else { "" };
+    let starts_record =
+        if spans_lines { compile(&format!(r"\A[^\n]*?(?:{source}{end})")).ok() } else { None };
+    Some(Pattern { starts_record, set: input_values(&entry.children("set"), schema), by, regex })
 }

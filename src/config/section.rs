@@ -15,11 +15,17 @@ pub(super) struct Reader<'a> {
     pub source: &'a Source,
     pub fence: &'a Fence,
     problems: RefCell<Problems>,
+    /// The tables that the suite in hand has named.
+    pub tables: RefCell<Vec<PathBuf>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(source: &'a Source, fence: &'a Fence) -> Self {
-        Self { source, fence, problems: RefCell::default() }
+        Self { source, fence, problems: RefCell::default(), tables: RefCell::default() }
+    }
+
+    pub fn note_table(&self, path: Option<&PathBuf>) {
+        self.tables.borrow_mut().extend(path.cloned());
     }
 
     pub fn root(&'a self, item: &'a Item) -> Entry<'a> {

@@ -4,6 +4,7 @@ use super::fields::{self, input_values};
 use super::model::{Evidence, Facts, SetRule, Suite, is_plain_name};
 use super::section::Entry;
 use super::{patterns, versions};
+use crate::base::names::caseless;
 use crate::base::problem::Problem;
 use crate::schema::{Schema, Tolerance};
 use crate::system::files::encoding_named;
@@ -44,25 +45,28 @@ pub(super) fn read(entry: &Entry, tolerance: &Tolerance) -> Option<Suite> {
         sets: entry.items_of("sets").iter().filter_map(|set| set_rule(set, &schema)).collect(),
         patterns: patterns::read(entry, &schema).map(Arc::new),
         schema: Arc::new(schema),
+        tables: entry.reader.tables.take(),
     })
 }
 
 fn set_rule(entry: &Entry, schema: &Schema) -> Option<SetRule> {
-    entry.allow(&["files", "evidence", "credit", "inputs", "encoding", "decimal"]);
+    entry.allow(&["files", "evidence", "credit", "inputs", "encoding", "decimal", "rows"]);
     let encoding = entry.get("encoding").and_then(|encoding| {
         encoding_named(encoding.string()?).map_or_else(|cause| encoding.reject(Problem::new(cause)), Some)
     });
     let facts = Facts {
         evidence: entry.get("evidence").and_then(|evidence| evidence.one_of(&Evidence::ALL, Evidence::name)),
         credit: entry.string_of("credit"),
+        rows: entry.string_of("rows"),
         decimal: entry.get("decimal").and_then(|decimal| decimal.parsed()),
         inputs: input_values(&entry.children("inputs"), schema),
         encoding,
     };
     let files = entry.require("files", "\"fixtures/SUITE/*.csv\"")?;
-    let mut globs = GlobSetBuilder::new();
+    let (mut globs, mut patterns) = (GlobSetBuilder::new(), Vec::new());
     for pattern in files.items() {
-        let text = pattern.string()?.trim_start_matches("./");
+        let text = &caseless(pattern.string()?.trim_start_matches("./"));
+        patterns.push(text.clone());
         // Also as it stands, for a file with brackets in its name.
         for text in [text, &globset::escape(text)] {
             match GlobBuilder::new(text).literal_separator(true).build() {
@@ -76,6 +80,7 @@ fn set_rule(entry: &Entry, schema: &Schema) -> Option<SetRule> {
     let globs = globs.build().map_or_else(|error| files.reject(Problem::new(error.to_string())), Some)?;
     Some(SetRule {
         files: globs,
+        patterns,
         facts,
         unused: unused.help("write the path from the folder of this config"),
     })

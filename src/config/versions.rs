@@ -1,5 +1,6 @@
 //! A suite's versions: its `.formula` files, and those that the config declares.
 
+use super::model::{Dialect, LuaConfig};
 use super::model::{FILE_NAME, VersionConfig, VersionKind, is_plain_name};
 use super::section::Entry;
 use crate::base::names::suggestion;
@@ -75,7 +76,7 @@ fn formula_files(suite: &Entry) -> Vec<VersionConfig> {
 fn declare(entry: &Entry, suite: &str, versions: &mut Vec<VersionConfig>) {
     let name = entry.key;
     entry.allow(if entry.get("lua").is_some() {
-        &["lua", "integers", "applies"]
+        &["lua", "integers", "dialect", "applies"]
     } else {
         &["lua", "command", "applies"]
     });
@@ -98,7 +99,8 @@ fn declare(entry: &Entry, suite: &str, versions: &mut Vec<VersionConfig>) {
         (Some(list), None) => {
             let kind = if list.key == "lua" {
                 let files = list.items().iter().filter_map(Entry::path).collect();
-                VersionKind::Lua { files, integers: entry.flag_of("integers").unwrap_or(false) }
+                let integers = entry.flag_of("integers").unwrap_or(false);
+                VersionKind::Lua(LuaConfig { files, integers, dialect: dialect(entry, integers) })
             } else {
                 VersionKind::Command(entry.strings_of("command"))
             };
@@ -106,4 +108,14 @@ fn declare(entry: &Entry, suite: &str, versions: &mut Vec<VersionConfig>) {
         }
     };
     entry.complain_of_key(problem);
+}
+
+/// None where it is left to the code.
+fn dialect(entry: &Entry, integers: bool) -> Option<Dialect> {
+    let Some(named) = entry.get("dialect") else { return integers.then_some(Dialect::Lua54) };
+    let dialect = named.one_of(&Dialect::ALL, Dialect::name)?;
+    if integers && dialect == Dialect::Lua51 {
+        named.complain("Lua 5.1 has no integers, and this version sets `integers = true`");
+    }
+    Some(dialect)
 }

@@ -1,14 +1,17 @@
 //! A project, or one more suite, from a file of readings.
 
+use super::columns::{Column, columns, is_called};
 use crate::base::limits::SOURCE_BYTES;
-use crate::base::names::{fold, suggestion, tidy};
+use crate::base::names::{fold, suggestion};
 use crate::base::problem::{Problem, Problems};
 use crate::base::source::Source;
+use crate::base::wording::listed;
 use crate::base::wording::{joined, quoted};
 use crate::config::{FILE_NAME, Facts, Project, is_plain_name};
-use crate::readings::guess::{Guess, guess, identifier, toml_text};
+use crate::readings::Format;
+use crate::readings::guess::{identifier, toml_text};
 use crate::readings::{Reader, Set, preview, sets_named};
-use crate::schema::{REMARK_COLUMNS, Style};
+use crate::schema::REMARK_COLUMNS;
 use crate::system::files::{
     self, Fence, cannot, create_atomically, read_source, real_path, slashed, write_atomically,
 };
@@ -23,16 +26,12 @@ format = 1
 tolerance = 3
 ";
 
-struct Column {
-    title: String,
-    guess: Guess,
-    names_readings: bool,
-}
-
 pub(crate) struct Starter {
     set: Set,
     suite: String,
     columns: Vec<Column>,
+    /// The titles of the columns that tell of people.
+    personal: Vec<String>,
 }
 
 pub(crate) struct Made {
@@ -44,6 +43,19 @@ pub(crate) struct Made {
 
 fn toml_key(name: &str) -> String {
     toml_edit::Key::new(name).to_string()
+}
+
+/// A list of outputs is cut at commas, which a title may have too.
+fn rejoined(names: &[String], titles: &[String]) -> Vec<String> {
+    let (mut whole, mut rest) = (Vec::new(), names);
+    while !rest.is_empty() {
+        let is_title =
+            |count: &usize| titles.iter().any(|title| fold(title) == fold(&rest[..*count].join(",")));
+        let count = (2..=rest.len()).rfind(is_title).unwrap_or(1);
+        whole.push(rest[..count].join(","));
+        rest = &rest[count..];
+    }
+    whole
 }
 
 impl Starter {
@@ -66,24 +78,9 @@ impl Starter {
                 || outputs.iter().any(|output| fold(output) == fold(name))
         };
         let preview = preview(&set, &is_name)?;
-        let style = Style { decimal: set.facts.decimal, semicolons: preview.semicolons, is_authored: false };
-        let rows: Vec<&Vec<String>> =
-            preview.rows.iter().filter(|row| row.iter().any(|cell| !tidy(cell).is_empty())).collect();
-        let column = |(index, title): (usize, &String)| {
-            let cells: Vec<String> =
-                rows.iter().map(|row| row.get(index).map(|cell| tidy(cell)).unwrap_or_default()).collect();
-            let named: Vec<&String> = cells.iter().filter(|cell| !cell.is_empty()).collect();
-            let names_readings = ["id", "name"].contains(&fold(title).as_str())
-                && named.iter().collect::<std::collections::HashSet<_>>().len() == named.len();
-            Column { title: tidy(title), guess: guess(&cells, style), names_readings }
-        };
-        let columns = preview.names.iter().enumerate().map(column);
-        let columns: Vec<Column> = columns
-            .filter(|column| {
-                !column.title.is_empty() && !REMARK_COLUMNS.contains(&fold(&column.title).as_str())
-            })
-            .collect();
-        if rows.is_empty() || columns.is_empty() {
+        let outputs = rejoined(outputs, &preview.names);
+        let (columns, personal) = columns(preview, &outputs, set.facts.decimal);
+        if columns.is_empty() {
             return Err(Problem::new("there are no readings in this file")
                 .in_file(&set.name)
                 .help("it needs a row of column names, then a row for each reading")
@@ -99,7 +96,7 @@ impl Starter {
                 .help("give one of letters, digits and `-` with -s")
                 .into());
         }
-        Ok(Self { set, suite, columns })
+        Ok(Self { set, suite, columns, personal })
     }
 
     pub fn suite(&self) -> &str {
@@ -110,20 +107,16 @@ impl Starter {
         self.columns.iter().map(|column| column.title.as_str())
     }
 
-    pub fn likeliest_output(&self) -> Option<&str> {
-        self.columns
-            .iter()
-            .rfind(|column| column.guess.is_numeric && !column.guess.is_flag)
-            .map(|column| column.title.as_str())
+    /// As `--outputs` takes it.
+    pub fn likeliest_output(&self) -> Option<String> {
+        let title = &self.columns.iter().rfind(|column| column.is_numeric())?.title;
+        Some(if title.contains([',', '\n']) { identifier(title) } else { title.clone() })
     }
 
     pub fn find_outputs(&self, names: &[String]) -> Result<Vec<usize>, Problem> {
-        let find = |name: &String| match self.columns.iter().position(|column| {
-            fold(&column.title) == fold(name) || fold(&identifier(&column.title)) == fold(name)
-        }) {
-            Some(index) if self.columns[index].guess.is_numeric || self.columns[index].guess.is_flag => {
-                Ok(index)
-            }
+        let find = |name: &String| match self.columns.iter().position(|column| is_called(&column.title, name))
+        {
+            Some(index) if self.columns[index].can_be_output() => Ok(index),
             Some(_) => Err(Problem::new(format!(
                 "the column {} does not hold numbers, so it cannot be an output",
                 quoted(name)
@@ -131,7 +124,7 @@ impl Starter {
             None => Err(Problem::new(format!("there is no column {}", quoted(name.trim())))
                 .maybe_help(suggestion(name, self.columns()))),
         };
-        names.iter().map(find).collect()
+        rejoined(names, &self.columns().map(String::from).collect::<Vec<_>>()).iter().map(find).collect()
     }
 
     /// Each column's name in formulas, made different where two would come out the same.
@@ -170,16 +163,7 @@ impl Starter {
             .find(|(index, column)| column.names_readings && !outputs.contains(index));
         let line = |index: usize| {
             let (column, name) = (&self.columns[index], &names[index]);
-            let keys = match (outputs.contains(&index), &column.guess) {
-                (true, Guess { is_numeric: false, .. }) => vec!["type = \"bool\"".to_owned()],
-                (true, Guess { is_whole, is_small, unit, .. }) => {
-                    let kind = is_whole.then(|| "type = \"int\"".to_owned());
-                    let tolerance =
-                        is_small.then(|| format!("tolerance = {}", if *is_whole { "0" } else { "\"1%\"" }));
-                    [kind, unit.clone(), tolerance].into_iter().flatten().collect()
-                }
-                (false, Guess { keys, .. }) => keys.clone(),
-            };
+            let keys = if outputs.contains(&index) { column.output_keys() } else { column.input_keys() };
             let alias = (fold(name) != fold(&column.title))
                 .then(|| format!("aliases = [{}]", toml_text(&column.title)));
             format!("{} = {{ {} }}\n", toml_key(name), joined(keys.into_iter().chain(alias), ", "))
@@ -199,6 +183,13 @@ impl Starter {
             .encoding
             .map(|encoding| format!("encoding = \"{}\"\n", encoding.name().to_lowercase()))
             .unwrap_or_default();
+        let rows = self
+            .set
+            .facts
+            .rows
+            .as_ref()
+            .map(|rows| format!("rows = {}\n", toml_text(rows)))
+            .unwrap_or_default();
         let decimal = self
             .set
             .facts
@@ -211,7 +202,7 @@ impl Starter {
              # `min` and `max` catch slips, and `default` lets a column be left out.\n[suites.{suite}.inputs]\n{inputs}\n\
              # What the game showed.\n[suites.{suite}.outputs]\n{outputs}\n\
              # Every file in fixtures/{0} is a set of readings; this says more of one.\n[[suites.{suite}.sets]]\nfiles = {1}\n\
-             evidence = \"observed\"  # or documented, or synthetic\n# credit = \"who recorded it, and where\"\n{encoding}{decimal}",
+             evidence = \"observed\"  # or documented, or synthetic\n# credit = \"who recorded it, and where\"\n{encoding}{decimal}{rows}",
             self.suite,
             toml_text(set),
         )
@@ -239,8 +230,8 @@ impl Starter {
             .to_string_lossy()
             .trim_start_matches(['.', '~', '$'])
             .to_owned();
-        let is_known = ["csv", "tsv", "json", "jsonl", "ndjson", "xlsx", "xlsm", "ods"]
-            .contains(&files::extension(Path::new(&file_name)).as_str());
+        let is_known = self.set.format != Format::Delimited
+            || ["csv", "tsv"].contains(&files::extension(Path::new(&file_name)).as_str());
         let set_name = format!("fixtures/{}/{file_name}{}", self.suite, if is_known { "" } else { ".csv" });
         let formula_name = format!("formulas/{}/v1.formula", self.suite);
         let (set_path, formula_path) =
@@ -272,6 +263,18 @@ impl Starter {
             |_, _, _| (),
             |piece| problems.absorb(piece.problems),
         );
+        if !self.personal.is_empty() {
+            let message = format!(
+                "{} will not be read, but the project's copy of the file still holds them",
+                listed(self.personal.iter().map(|title| quoted(title)), "and")
+            );
+            problems.push(
+                Problem::new(message)
+                    .in_file(&set_name)
+                    .help("clear what is private before you publish it")
+                    .warning(),
+            );
+        }
         let warnings = problems.clone().or(problems)?;
 
         let inputs = joined(suite.schema.input_names(), ", ");

@@ -2,6 +2,7 @@
 
 mod add;
 
+mod columns;
 mod init;
 
 pub(crate) use add::{Draft, suite_holding};

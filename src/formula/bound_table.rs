@@ -1,5 +1,6 @@
 //! A table as a formula sees it: with a name, keys, and a type that each column has by nature.
 
+use crate::schema::has_magnitude;
 use rustc_hash::FxHashSet;
 
 use super::syntax::quoted_literal;
@@ -43,7 +44,10 @@ fn type_of_texts<'a>(texts: impl Iterator<Item = &'a str>) -> Type {
     let texts: Vec<&str> = texts.map(trim).filter(|text| !text.is_empty()).collect();
     let number = Field::new("", Kind::Number);
     let style = Style { decimal: Some(Decimal::Point), ..Style::AUTHORED };
-    let numbers = texts.iter().filter(|text| number.read(&Raw::text(text), style).is_ok()).count();
+    let numbers = texts
+        .iter()
+        .filter(|text| !has_magnitude(text) && number.read(&Raw::text(text), style).is_ok())
+        .count();
     if 2 * numbers > texts.len() || texts.is_empty() {
         Type::Number
     } else if texts.iter().all(|text| parse_flag(text).is_some()) && texts.iter().any(|text| text.len() > 1) {

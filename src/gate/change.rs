@@ -19,8 +19,9 @@ enum Sides {
 pub(crate) struct Change {
     pub kind: ChangeKind,
     pub grade: Grade,
-    /// An added reading that the base's formula grades just the same.
+    /// An added reading that the base's formula grades just the same, or a try that an older snapshot lacks.
     pub is_excused: bool,
+    pub is_unread_try: bool,
     sides: Sides,
 }
 
@@ -46,6 +47,7 @@ impl Change {
             kind: ChangeKind::Added,
             grade: new.entry().grade(),
             is_excused: false,
+            is_unread_try: false,
             sides: Sides::New(new.clone()),
         }
     }
@@ -55,6 +57,7 @@ impl Change {
             kind: ChangeKind::Removed,
             grade: old.entry().grade(),
             is_excused: false,
+            is_unread_try: false,
             sides: Sides::Old(old.clone()),
         }
     }
@@ -64,6 +67,7 @@ impl Change {
             kind,
             grade: new.entry().grade(),
             is_excused: false,
+            is_unread_try: false,
             sides: Sides::Both { old: old.clone(), new: new.clone() },
         }
     }

@@ -172,9 +172,21 @@ impl ThenAndNow<'_> {
 
     fn rule(&self, version: &str) -> Ruling {
         let (mut changes, mut predecessors) = (Vec::new(), BTreeSet::new());
+        let (mut is_old_row, mut unread_tries) = (false, 0);
         for (reading, now) in self.today[version].iter().enumerate().filter(|(_, now)| now.is_covered()) {
             let against = self.against(version, reading, now);
-            changes.extend(self.change(version, reading, now, &against));
+            let mut change = self.change(version, reading, now, &against);
+            let added = change.as_mut().filter(|change| change.kind == ChangeKind::Added);
+            if !now.is_later_try() {
+                is_old_row = added.is_none();
+            } else if let Some(added) = added
+                && is_old_row
+                && self.input.predates_tries.contains(now.set())
+            {
+                (added.is_excused, added.is_unread_try) = (true, true);
+                unread_tries += 1;
+            }
+            changes.extend(change);
             if matches!(against, Against::Predecessors(_) | Against::AnotherAnswers)
                 && !self.was_current(version, reading, now)
             {
@@ -187,6 +199,7 @@ impl ThenAndNow<'_> {
         }
         let mut ruling = Ruling {
             switch: self.switch(version, predecessors),
+            unread_tries,
             accepted_rejections: self.input.accepted_rejections.get(version).cloned().unwrap_or_default(),
             base_rejections: self.base_rejections(version),
             ..Ruling::default()

@@ -28,6 +28,8 @@ pub(crate) struct Ruling {
     pub beyond_accepting: usize,
     /// Whether some snapshot says nothing of draws, though its readings have draws today.
     pub lacks_draws: bool,
+    /// How many tries of accepted rows the snapshots are too old to hold.
+    pub unread_tries: u64,
     /// By how many bits the old readings as a whole have become more surprising, where some have draws.
     pub added_surprise: Option<f64>,
     /// The outputs whose odds were rejected when they were accepted.

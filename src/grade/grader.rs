@@ -161,7 +161,8 @@ impl<'a> Grader<'a> {
         {
             self.graded.likelihood.unanswered.get_or_insert_with(|| cause.clone());
         }
-        let Some(seen) = target.value().and_then(|value| self.distribution.code_of(value)) else {
+        let value = target.value().or(target.displayed_whole().filter(|_| self.distribution.is_whole()));
+        let Some(seen) = value.and_then(|value| self.distribution.code_of(value)) else {
             if target.grade(predicted, self.tolerances[output]) != Grade::Failed {
                 evidence.unsure += self.batch.times(row) as f64;
             }

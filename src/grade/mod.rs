@@ -31,3 +31,4 @@ pub(crate) use questions::{Question, questions};
 pub(crate) use selection::{Aside, Selection};
 pub(crate) use surprise::{ERROR_BITS, Logarithms, judge_whole, miss_bits};
 pub(crate) use target::Target;
+pub(crate) use target::displayed_span;

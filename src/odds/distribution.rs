@@ -172,6 +172,10 @@ impl Distribution {
         (run.first <= code).then_some(code)
     }
 
+    pub(crate) fn is_whole(&self) -> bool {
+        self.table.is_empty()
+    }
+
     /// The nearest possible value to this whole number, and of two the lesser; with the number's chance, which is 0 for a
     /// miss. None unless the values are whole and their chances are at hand.
     #[inline]

@@ -2,9 +2,10 @@
 
 use super::request::Request;
 use crate::base::names::{fold, tidy};
-use crate::readings::guess::{Guess, guess, identifier};
+use crate::readings::guess::{Guess, Guessed, guess, identifier};
+use crate::readings::personal::is_personal;
 use crate::readings::{Set, preview};
-use crate::schema::{Cell, Field, Kind, REMARK_COLUMNS, Schema, Style};
+use crate::schema::{Cell, Field, Kind, REMARK_COLUMNS, Schema};
 
 /// `columns` are the names that the sets' headers hold.
 pub(super) fn add_other_columns(schema: &mut Schema, sets: &[Set], columns: &[String], request: &Request) {
@@ -12,8 +13,13 @@ pub(super) fn add_other_columns(schema: &mut Schema, sets: &[Set], columns: &[St
     for mut set in sets.iter().cloned() {
         set.facts.overlay(&request.facts);
         // A file that cannot be read has been reported already.
-        let Ok(preview) = preview(&set, &is_column) else { continue };
-        let style = Style { decimal: set.facts.decimal, semicolons: preview.semicolons, is_authored: false };
+        let Ok(mut preview) = preview(&set, &is_column) else { continue };
+        let is_output = |name: &str| schema.outputs.iter().any(|output| output.field.answers_to(name));
+        preview.merge_tries(&is_output, &is_column);
+        preview.keep_readings(
+            &(0..preview.names.len()).filter(|column| is_output(&preview.names[*column])).collect::<Vec<_>>(),
+        );
+        let style = preview.style(set.facts.decimal);
         for (index, title) in preview.names.iter().map(|title| tidy(title)).enumerate() {
             let name = identifier(&title);
             let is_reserved = REMARK_COLUMNS
@@ -34,19 +40,21 @@ pub(super) fn add_other_columns(schema: &mut Schema, sets: &[Set], columns: &[St
             {
                 continue;
             }
-            let cells: Vec<String> = preview
-                .rows
-                .iter()
-                .map(|row| row.get(index).map(|cell| tidy(cell)).unwrap_or_default())
-                .collect();
-            let kind = match guess(&cells, style) {
-                Guess { is_flag: true, .. } => Kind::Bool,
-                Guess { is_numeric: true, .. } => Kind::Number,
-                _ => Kind::Text,
+            let cells = preview.cells(index);
+            if request.reads_all_columns && is_personal(&title, &cells) {
+                continue;
+            }
+            let (kind, unit) = match guess(&cells, style) {
+                Guess { kind: Guessed::Flag, .. } => (Kind::Bool, None),
+                Guess { kind: Guessed::Whole | Guessed::Number, unit, .. } => {
+                    (Kind::Number, unit.filter(|unit| *unit != "%").map(String::from))
+                }
+                _ => (Kind::Text, None),
             };
             let default = (kind == Kind::Bool).then_some(Cell::Bool(false));
             schema.inputs.push(Field {
                 aliases: vec![title],
+                unit,
                 default,
                 optional: true,
                 inferred: true,

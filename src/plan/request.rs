@@ -59,6 +59,8 @@ pub(crate) struct Request {
     /// The column of tallies.
     pub times: Option<String>,
     pub tolerance: Option<Tolerance>,
+    /// Every output is taken as the game displayed it.
+    pub as_shown: bool,
     /// Laid over what the config says of each set.
     pub facts: Facts,
     pub permits: Permits,

@@ -11,6 +11,7 @@ use crate::formula::syntax::Span;
 use crate::formula::{Formula, Goal, Options, check, compile, infer_inputs};
 use crate::grade::Compiled;
 use crate::readings::guess::identifier;
+use crate::readings::split_number;
 use crate::readings::{Set, preview, sets_named};
 use crate::schema::REMARK_COLUMNS;
 use crate::schema::{Field, Kind, Output, Role, Schema};
@@ -62,6 +63,7 @@ pub(super) fn subject(request: &Request) -> Result<(Subject, Problems), Problems
         versions: Vec::new(),
         sets: Vec::new(),
         patterns: None,
+        tables: Vec::new(),
     };
     let mut subject = Subject::new(suite, sets, request)?;
     for (position, formula) in inferred.formulas.iter().enumerate() {
@@ -210,12 +212,17 @@ impl Inferred {
                     field.answers_to(name) || (!name.trim().is_empty() && field.answers_to(&identifier(name)))
                 })
         };
+        let is_step = |name: &str| self.steps.iter().any(|(step, _)| step.answers_to(name));
+        let is_heading =
+            |name: &str| is_known(name) || split_number(name).is_some_and(|(stem, _)| is_step(stem));
         let (mut columns, mut problems) = (indexmap::IndexSet::new(), Problems::default());
         for mut set in sets.iter().cloned() {
             set.facts.overlay(&request.facts);
-            let names =
-                problems.keep(preview(&set, &is_known)).map(|preview| preview.names).unwrap_or_default();
-            columns.extend(names.iter().map(|name| trim(name).to_owned()).filter(|name| !name.is_empty()));
+            let mut preview = problems.keep(preview(&set, &is_heading)).unwrap_or_default();
+            preview.merge_tries(&is_step, &is_known);
+            columns.extend(
+                preview.names.iter().map(|name| trim(name).to_owned()).filter(|name| !name.is_empty()),
+            );
         }
         if !columns.is_empty() || sets.is_empty() {
             return Ok(columns.into_iter().collect());

@@ -3,6 +3,7 @@
 use super::request::{Purpose, Request, Wanted};
 use super::{Breakdown, Solutions};
 use crate::base::problem::{Problem, Problems};
+use crate::config::LuaConfig;
 use crate::config::{Evidence, FILE_NAME, Project, Suite};
 use crate::grade::{Compiled, Condition};
 use crate::readings::History;
@@ -61,6 +62,11 @@ impl Subject {
                 Some(Times { column: column.clone(), is_required: true });
         }
 
+        if request.as_shown {
+            for output in &mut Arc::make_mut(&mut suite.schema).outputs {
+                output.field.is_shown = true;
+            }
+        }
         let with_facts = |mut set: Set| {
             set.facts.overlay(&request.facts);
             Arc::new(set)
@@ -124,19 +130,19 @@ impl Subject {
         problems.keep(subject.complete(request)).map(|()| subject)
     }
 
-    /// What the checker had to say of formulas that it accepted.
+    /// What there is to say of versions that can run.
     pub fn warnings(&self) -> impl Iterator<Item = &Problem> {
         self.versions
             .iter()
             .filter_map(ReadyVersion::compiled)
             .flat_map(|compiled| &compiled.program.tree.warnings)
+            .chain(self.versions.iter().flat_map(|version| &version.warning))
     }
 
     /// Every file that the run reads, and so must not write.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        let lookups = self.schema().inputs.iter().filter_map(|input| Some(&input.lookup.as_ref()?.path));
         let sets = self.sets.iter().chain(&self.other_sets).map(|set| &set.path);
-        sets.chain(self.versions.iter().flat_map(|version| &version.files)).chain(lookups)
+        sets.chain(self.versions.iter().flat_map(|version| &version.files)).chain(&self.suite.tables)
     }
 }
 
@@ -162,9 +168,8 @@ fn guest_version(
     if let Wanted::Path(path) = &request.wanted[position]
         && extension(path) == "lua"
     {
-        let files = vec![path.clone()];
-        let engine = Engine::lua(&files, false, &Fence::around(Path::new(".")), &request.permits)?;
-        return Ok(ReadyVersion { files, ..ReadyVersion::guest(name, engine) });
+        let lua = LuaConfig { files: vec![path.clone()], ..LuaConfig::default() };
+        return Ok(ReadyVersion::lua(name, &lua, &Fence::around(Path::new(".")), &request.permits)?);
     }
     let formula = Arc::new(request.guest_formula(position, Some(project))?);
     Ok(ReadyVersion::guest(name, Engine::Formula(Compiled::new(&formula, &suite.schema, false)?)))

@@ -1,5 +1,6 @@
 //! A set with one more reading, written in the set's own style.
 
+use super::header::find_heading;
 use super::json;
 use super::layout::Layout;
 use super::rows::RowReader;
@@ -9,9 +10,10 @@ use crate::base::problem::{Problem, Problems};
 use crate::base::source::find_bad_text;
 use crate::base::wording::joined;
 use crate::columns::{Remarks, Row};
+use crate::number::Number;
 use crate::schema::{AsJson, Cell, Decimal, parse_flag};
 use crate::system::files::{cannot, open_text};
-use crate::tables::{Heading, Records};
+use crate::tables::Records;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::io::Read;
 
@@ -104,15 +106,21 @@ fn object(reader: &RowReader, values: &[(usize, Cell)]) -> String {
 }
 
 fn json_array(set: &Set, text: &str, object: &str, newline: &str) -> Result<String, Problem> {
-    let last = if text.trim().is_empty() { None } else { json::array(set)?.1.pop() };
-    let Some(last) = last else { return Ok(format!("[{newline}  {object}{newline}]{newline}")) };
-    let before = &text[..last.start];
-    Ok(format!("{},{}{object}{}", &text[..last.end], &before[before.trim_end().len()..], &text[last.end..]))
+    if text.trim().is_empty() {
+        return Ok(format!("[{newline}  {object}{newline}]{newline}"));
+    }
+    let items = json::Items::open(set)?;
+    let start = items.start;
+    let Some(last) = items.last().transpose()? else {
+        return Ok(format!("{}{newline}  {object}{newline}{}", &text[..start], text[start..].trim_start()));
+    };
+    let (before, end) = (&text[..last.offset], last.offset + last.text.len());
+    Ok(format!("{},{}{object}{}", &text[..end], &before[before.trim_end().len()..], &text[end..]))
 }
 
 /// The cell as this file would have it. `others` are the cells above it.
 fn written(cell: &Cell, style: crate::schema::Style, uses_comma: bool, others: &[&str]) -> String {
-    let number = |number: &crate::number::Number| {
+    let number = |number: &Number| {
         // Three decimals would read two ways; a fourth settles it.
         let is_in_doubt =
             number.decimal_places() == Some(3) && style.decimal.is_none() && (uses_comma || style.semicolons);
@@ -121,6 +129,9 @@ fn written(cell: &Cell, style: crate::schema::Style, uses_comma: bool, others: &
     };
     match cell {
         Cell::Number(own) => number(own),
+        Cell::Shown(both) => {
+            as_displayed(&both[0], &both[1]).replace('.', if uses_comma { "," } else { "." })
+        }
         Cell::Between(Some(low), Some(high)) => format!("{}..{}", number(low), number(high)),
         Cell::Between(low, high) => joined(
             low.iter()
@@ -147,6 +158,20 @@ fn written(cell: &Cell, style: crate::schema::Style, uses_comma: bool, others: &
     }
 }
 
+/// With the last digit where it was typed.
+fn as_displayed(value: &Number, step: &Number) -> String {
+    let digits = value.divided_by(step).unwrap_or(Number::ZERO);
+    match step.decimal_places() {
+        Some(0) if *step == Number::ONE => value.to_decimal(),
+        Some(0) => format!("{digits}e{}", step.to_decimal().len() - 1),
+        places => {
+            let (text, places) = (value.to_decimal(), places.unwrap_or(0) as usize);
+            let (whole, decimals) = text.split_once('.').unwrap_or((&text, ""));
+            format!("{whole}.{decimals:0<places$}")
+        }
+    }
+}
+
 fn record(cells: &[String], separator: u8) -> String {
     joined(cells.iter().map(|cell| csv_cell(cell, separator)), &char::from(separator).to_string())
 }
@@ -168,9 +193,9 @@ fn delimited(
         text = record(&names, if crate::system::files::extension(&set.path) == "tsv" { b'\t' } else { b',' });
     }
     let text = ended(text, newline);
-    let heading = Heading::find(&text, &|name| reader.is_column(name), &set.name)?;
+    let heading = find_heading(&text, &|name| reader.is_heading(name), &set.name)?;
     let (layout, objections) = Layout::of(&heading.names, reader);
-    let Some(Layout { mut columns }) = layout else {
+    let Some(mut columns) = layout.map(|layout| layout.columns().to_vec()) else {
         let mut problems = Problems::default();
         problems.extend(objections.into_iter().map(|(_, problem)| problem.at(set.place().at(heading.line))));
         return Err(problems);
@@ -198,7 +223,7 @@ fn delimited(
             rows.push(cells);
         }
     }
-    let style = crate::schema::Style { semicolons: heading.separator == b';', ..reader.style };
+    let style = reader.style.separated_by(heading.separator);
     let has_mark = |mark: char| {
         rows.iter()
             .flatten()

@@ -28,15 +28,23 @@ pub(crate) fn identifier(column: &str) -> String {
     }
 }
 
+#[derive(Clone, PartialEq)]
+pub(crate) enum Guessed {
+    Flag,
+    Whole,
+    Number,
+    Choice(Vec<String>),
+    Text,
+    /// With the config's keys for its items.
+    List(String),
+}
+
 pub(crate) struct Guess {
-    /// The members of the field's inline table.
-    pub keys: Vec<String>,
-    pub is_numeric: bool,
-    pub is_flag: bool,
-    pub is_whole: bool,
+    pub kind: Guessed,
+    pub unit: Option<&'static str>,
+    pub has_blanks: bool,
     /// Whether the usual tolerance of 3 would be too wide for these numbers.
     pub is_small: bool,
-    pub unit: Option<String>,
 }
 
 /// Whether the cell is whole numbers; none if it is not numbers at all. `1,234` is not sure to be whole,
@@ -112,43 +120,53 @@ fn list_keys(texts: &[&str], style: Style) -> Option<String> {
     })
 }
 
-pub(crate) fn guess(cells: &[String], style: Style) -> Guess {
-    let texts: Vec<&str> = cells.iter().map(String::as_str).filter(|text| !text.is_empty()).collect();
-    let optional = (texts.len() < cells.len()).then(|| "optional = true".to_owned());
+/// Whether some cells are times, and most are times or numbers.
+fn are_times(texts: &[&str], style: Style) -> bool {
+    let count = |unit: Option<&str>| {
+        let field = Field { unit: unit.map(String::from), ..Field::new("", Kind::Number) };
+        texts.iter().filter(|text| field.figure(&Raw::text(text), style).is_some()).count()
+    };
+    count(Some("s")) > count(None) && 2 * count(Some("s")) > texts.len()
+}
+
+fn text_kind(texts: &[&str]) -> Guessed {
     let distinct: indexmap::IndexMap<String, &str> =
         texts.iter().rev().map(|text| (fold_text(text), *text)).collect();
-    let (is_flag, number) = (texts.iter().all(|text| parse_flag(text).is_some()), number_type(&texts, style));
+    if !(2..=CHOICES).contains(&distinct.len()) || distinct.len() == texts.len() || distinct.contains_key("")
+    {
+        return Guessed::Text;
+    }
+    let mut values: Vec<String> = distinct.into_values().map(String::from).collect();
+    values.sort();
+    Guessed::Choice(values)
+}
+
+pub(crate) fn guess(cells: &[String], style: Style) -> Guess {
+    let texts: Vec<&str> = cells.iter().map(String::as_str).filter(|text| !text.is_empty()).collect();
+    let flags: Option<Vec<bool>> = texts.iter().map(|text| parse_flag(text)).collect();
+    let (number, is_time) = (number_type(&texts, style), are_times(&texts, style));
     // A column of nothing but 1 is more likely a level than a flag.
-    let is_flag =
-        is_flag && !texts.is_empty() && (number.is_none() || distinct.len() == 2 && texts.len() > 2);
-    let unit =
-        (number.is_some() && texts.iter().any(|text| text.ends_with('%'))).then(|| "unit = \"%\"".to_owned());
-    let is_whole = number == Some(INT);
-    let typed = |name: &str| Some(format!("type = \"{name}\""));
-    let list = if texts.is_empty() { None } else { list_keys(&texts, style) };
-    let keys = match (list, number) {
-        _ if is_flag => [typed("bool"), Some("default = false".to_owned()), None],
-        (Some(list), _) => [typed("list"), Some(list), None],
-        (None, Some(kind)) => [typed(kind), unit.clone(), optional],
-        _ if (2..=CHOICES).contains(&distinct.len())
-            && distinct.len() < texts.len()
-            && !distinct.contains_key("") =>
-        {
-            let values: std::collections::BTreeSet<&str> = distinct.into_values().collect();
-            [
-                typed("choice"),
-                Some(format!("values = [{}]", joined(values.into_iter().map(toml_text), ", "))),
-                optional,
-            ]
-        }
-        _ => [typed("text"), optional, None],
+    let is_flag = |flags: Vec<bool>| {
+        number.is_none() || (flags.contains(&true) && flags.contains(&false) && flags.len() > 2)
+    };
+    let kind = match number {
+        _ if texts.is_empty() => Guessed::Text,
+        _ if flags.is_some_and(is_flag) => Guessed::Flag,
+        _ if let Some(keys) = list_keys(&texts, style) => Guessed::List(keys),
+        _ if is_time => Guessed::Number,
+        Some(INT) => Guessed::Whole,
+        Some(_) => Guessed::Number,
+        None => text_kind(&texts),
+    };
+    let unit = match kind {
+        Guessed::Whole | Guessed::Number if texts.iter().any(|text| text.ends_with('%')) => Some("%"),
+        Guessed::Number if is_time => Some("s"),
+        _ => None,
     };
     Guess {
-        keys: keys.into_iter().flatten().collect(),
-        is_numeric: number.is_some(),
-        is_flag,
-        is_whole,
-        is_small: is_small(&texts, style, is_whole),
+        is_small: is_small(&texts, style, number == Some(INT)),
+        kind,
         unit,
+        has_blanks: texts.len() < cells.len(),
     }
 }

@@ -42,7 +42,7 @@ impl Recall {
         match self {
             Self::Previous(column) => {
                 let recorded =
-                    |row| Some(batch.columns[*column].get(row)).filter(|cell| *cell != Cell::Blank);
+                    |row| Some(batch.columns[*column].get(row).plain()).filter(|cell| *cell != Cell::Blank);
                 rows.map(|row| std::mem::replace(next, recorded(row).unwrap_or(NOT_RECORDED))).collect()
             }
             Self::Since(condition) => {

@@ -1,47 +1,108 @@
 //! Matching a file's column names to a suite's fields.
 
+use super::row_kind::{RowCells, Spot};
 use super::rows::RowReader;
 use crate::base::names::{closest, trim};
 use crate::base::problem::Problem;
 use crate::base::wording::{listed, quoted};
+use crate::schema::Raw;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
-    /// For each of the reader's slots, the file's column.
-    pub columns: Vec<Option<usize>>,
+    /// For each try, and then each of the reader's slots, the file's column.
+    pub tries: Vec<Vec<Option<usize>>>,
+    /// For each of the file's columns, where its cell goes.
+    spots: Vec<Vec<Spot>>,
 }
 
 /// A problem with a header, and the column to point at.
 pub(super) type Objection = (Option<usize>, Problem);
 
 impl Layout {
+    fn new(tries: Vec<Vec<Option<usize>>>, width: usize) -> Self {
+        let mut spots = vec![Vec::new(); width];
+        for (try_index, columns) in tries.iter().enumerate() {
+            for (slot, column) in
+                columns.iter().enumerate().filter_map(|(slot, column)| Some((slot, (*column)?)))
+            {
+                spots[column].push(Spot { try_index, slot });
+            }
+        }
+        Self { tries, spots }
+    }
+
+    /// Those of the first try.
+    pub fn columns(&self) -> &[Option<usize>] {
+        &self.tries[0]
+    }
+
     pub fn slot_of(&self, column: usize) -> Option<usize> {
-        self.columns.iter().position(|own| *own == Some(column))
+        Some(self.spots.get(column)?.first()?.slot)
+    }
+
+    pub(super) fn column_of(&self, spot: Option<Spot>) -> Option<usize> {
+        spot.and_then(|spot| self.tries[spot.try_index][spot.slot])
+    }
+
+    /// `row` has each cell with its column, in order.
+    pub(super) fn sort<'a>(&self, row: impl Iterator<Item = (usize, Raw<'a>)>) -> RowCells<'a> {
+        let tries = vec![vec![Raw::BLANK; self.columns().len()]; self.tries.len()];
+        let mut cells = RowCells { tries, others: Vec::new(), leading: None };
+        for (column, cell) in row.filter(|(_, cell)| !cell.is_blank()) {
+            cells.leading.get_or_insert_with(|| (cell.clone(), self.slot_of(column)));
+            match self.spots.get(column).filter(|spots| !spots.is_empty()) {
+                Some(spots) => {
+                    spots.iter().for_each(|spot| cells.tries[spot.try_index][spot.slot] = cell.clone())
+                }
+                None => cells.others.push(cell),
+            }
+        }
+        cells
+    }
+
+    fn matching(names: &[String], reader: &RowReader, objections: &mut Vec<Objection>) -> Self {
+        let (mut bare, mut numbered) = (vec![None; reader.slot_count()], BTreeMap::new());
+        for (column, name) in names.iter().enumerate().filter(|(_, name)| !trim(name).is_empty()) {
+            let mut refuse_twin = |first: Option<usize>, name: &str| {
+                if let Some(first) = first {
+                    let message = format!("columns {} and {} are both `{name}`", first + 1, column + 1);
+                    objections
+                        .push((Some(column), Problem::new(message).help("rename or remove one of them")));
+                }
+            };
+            for &slot in reader.slots_called(name) {
+                refuse_twin(bare[slot].replace(column), reader.slot_name(slot));
+            }
+            if let Some(key) = reader.numbered(name) {
+                refuse_twin(numbered.insert(key, column), trim(name));
+            }
+        }
+        let layout = Self::new(reader.tries(bare, &numbered), names.len());
+        for ((slot, _), column) in numbered {
+            if reader.output_slots().contains(&slot) && layout.slot_of(column).is_none() {
+                let problem = Problem::new(format!("the column {} is ignored", quoted(trim(&names[column]))));
+                objections.push((
+                    Some(column),
+                    problem.help("if it holds a try, number the tries from 1").warning(),
+                ));
+            }
+        }
+        layout
     }
 
     /// Warnings come with a layout; errors come in its place.
     pub(crate) fn of(names: &[String], reader: &RowReader) -> (Option<Self>, Vec<Objection>) {
-        let mut columns = vec![None; reader.slot_count()];
         let mut objections = Vec::new();
-        let mut unknown = Vec::new();
-        for (column, name) in names.iter().enumerate().filter(|(_, name)| !trim(name).is_empty()) {
-            let slots = reader.slots_called(name);
-            if slots.is_empty() {
-                unknown.push((column, trim(name)));
-            }
-            for &slot in slots {
-                if let Some(first) = columns[slot].replace(column) {
-                    let message = format!(
-                        "columns {} and {} are both `{}`",
-                        first + 1,
-                        column + 1,
-                        reader.slot_name(slot)
-                    );
-                    objections
-                        .push((Some(column), Problem::new(message).help("rename or remove one of them")));
-                }
-            }
-        }
+        let layout = Self::matching(names, reader, &mut objections);
+        let columns: Vec<Option<usize>> =
+            (0..reader.slot_count()).map(|slot| layout.tries.iter().find_map(|own| own[slot])).collect();
+        let unknown: Vec<(usize, &str)> = names
+            .iter()
+            .map(|name| trim(name))
+            .enumerate()
+            .filter(|(column, name)| !name.is_empty() && layout.slot_of(*column).is_none())
+            .collect();
         let near = |slot: usize| {
             let mut unknown = unknown.iter().copied();
             unknown.find(|(_, name)| closest(name, reader.slot_names(slot)).is_some())
@@ -67,7 +128,7 @@ impl Layout {
             objections.push((slip.map(|((column, _), _)| column), problem));
         }
         let usable = objections.iter().all(|(_, problem)| problem.0.is_warning);
-        (usable.then_some(Self { columns }), objections)
+        (usable.then_some(layout), objections)
     }
 }
 

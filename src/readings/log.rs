@@ -1,37 +1,48 @@
 //! Battle logs: lines of text read through a suite's patterns.
 
 use super::chunks::Chunks;
+use super::log_window::{Lines, Window};
 use super::piece::{Jobs, LogCount, Piece, ready};
 use super::rows::RowReader;
 use super::set::Set;
 use crate::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
-use crate::base::names::{fold, fold_text, tidy};
+use crate::base::names::{fold, fold_text};
 use crate::base::problem::{Problem, Problems};
 use crate::base::source::{BAD_TEXT, find_bad_text};
-use crate::config::{Pattern, Patterns};
+use crate::config::{Pattern, Patterns, first_line_break};
 use crate::schema::{Kind, Raw, parse_flag};
-use crate::tables::{ENCODING_HELP, lines};
+use crate::tables::ENCODING_HELP;
 use regex::Captures;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 const DOUBTFUL_LINES_SHOWN: u64 = 10;
+/// The most lines that one record may have.
+const RECORD_LINES: usize = 100;
 
 type Values = HashMap<usize, Raw<'static>>;
 
 struct Log {
     reader: RowReader,
     patterns: Arc<Patterns>,
-    /// For each reading pattern, the words that it spells out.
+    /// For each reading pattern, the words that its first line spells out.
     words: Vec<Vec<String>>,
     carried: Values,
     /// Values that are someone's own, by the group that names them and then by the name.
     owned: HashMap<(String, String), Values>,
+    /// The last line of the latest record.
+    record_end: u64,
     count: LogCount,
 }
 
 pub(super) fn jobs(set: Arc<Set>, reader: RowReader, patterns: Arc<Patterns>) -> Result<Jobs, Problems> {
-    let words = patterns.readings.iter().map(|pattern| literal_words(pattern.regex.as_str())).collect();
+    let first_line =
+        |pattern: &str| literal_words(&pattern[..first_line_break(pattern).unwrap_or(pattern.len())]);
+    let words = patterns.readings.iter().map(|pattern| first_line(pattern.regex.as_str())).collect();
+    let spans_lines =
+        patterns.readings.iter().chain(&patterns.context).any(|pattern| pattern.starts_record.is_some());
+    let mut window = Window::new(if spans_lines { RECORD_LINES } else { 1 });
     let mut log = Log {
         reader,
         patterns,
@@ -39,14 +50,14 @@ pub(super) fn jobs(set: Arc<Set>, reader: RowReader, patterns: Arc<Patterns>) ->
         carried: Values::new(),
         owned: HashMap::new(),
         count: LogCount::default(),
+        record_end: 0,
     };
     // Context runs from line to line, so a log is read here, in order, and only graded in parallel.
     Ok(Box::new(Chunks::open(&set)?.map(move |chunk| {
         let mut piece = Piece::new(&set);
         if let Some(chunk) = piece.problems.keep(chunk) {
             piece.bytes = chunk.bytes.len() as u64;
-            lines(&chunk.text(), chunk.first_line)
-                .for_each(|(line, text)| log.read(&tidy(text), line, &mut piece));
+            window.advance(&chunk, |lines| log.read(&lines, &mut piece));
         }
         ready(Piece { log: Some(log.count), ..piece })
     })))
@@ -84,43 +95,78 @@ fn is_fixed_text(pattern: &Pattern, group: &str, text: &str) -> bool {
 }
 
 impl Log {
-    fn read(&mut self, text: &str, line: u64, piece: &mut Piece) {
-        if text.is_empty() {
+    fn read(&mut self, lines: &Lines, piece: &mut Piece) {
+        if lines.first.is_empty() {
             return;
         }
         self.count.lines += 1;
-        let place = piece.set.place().at(line);
-        let locate = |problem: Problem, span| problem.at(place.clone()).quoting(text, span);
-        if text.len() > RECORD_BYTES {
+        let place = piece.set.place().at(lines.number);
+        let locate = |problem: Problem, span| problem.at(place.clone()).quoting(lines.first, span);
+        if lines.first.len() > RECORD_BYTES {
             return piece.problems.push(locate(Problem::new(RECORD_TOO_LONG), 0..1));
         }
-        if let Some(at) = find_bad_text(text) {
+        if let Some(at) = find_bad_text(lines.first) {
             return piece.problems.push(locate(Problem::new(BAD_TEXT).help(ENCODING_HELP), at..at + 3));
         }
+        let is_reading = lines.number <= self.record_end || self.take_readings(lines, piece);
+        let is_context = self.take_context(lines, piece);
+        if is_reading {
+            self.count.readings += 1;
+        } else if is_context {
+            self.count.context += 1;
+        } else if self.looks_like_reading(lines.first) {
+            self.count.doubtful += 1;
+            if self.count.doubtful <= DOUBTFUL_LINES_SHOWN {
+                let problem =
+                    Problem::new("this line looks like a reading, but no pattern matches it").warning();
+                piece.problems.push(locate(problem, 0..lines.first.len()));
+            }
+        }
+    }
+
+    /// Whether a pattern matches. Only the first that does is used.
+    fn take_readings(&mut self, lines: &Lines, piece: &mut Piece) -> bool {
         let patterns = self.patterns.clone();
-        let matching = patterns.readings.iter().find(|pattern| pattern.regex.is_match(text));
-        for (pattern, captures) in
-            matching.iter().flat_map(|p| p.regex.captures_iter(text).map(move |c| (p, c)))
-        {
+        let Some((pattern, text)) =
+            patterns.readings.iter().find_map(|own| Some((own, lines.matching(own)?)))
+        else {
+            return false;
+        };
+        let place = piece.set.place();
+        let locate = |problem: Problem, span: Range<usize>| {
+            problem.at(place.at(lines.number_at(text, span.start))).quoting(text, span)
+        };
+        let most = if pattern.starts_record.is_some() { 1 } else { usize::MAX };
+        for captures in pattern.regex.captures_iter(text).take(most) {
+            let span = captures.get_match().range();
+            self.record_end = lines.number_at(text, text[..span.end].trim_end().len());
             let Some(own) = piece.problems.keep(self.values(pattern, &captures, text, &locate)) else {
                 continue;
             };
             let owners = self.owners(pattern, &captures, &own);
             let sources = || std::iter::once(&own).chain(owners.iter().copied()).chain([&self.carried]);
-            let raw = |slot| sources().find_map(|values| values.get(&slot)).cloned().unwrap_or(Raw::BLANK);
-            match self.reader.read(&raw) {
-                Ok(row) => piece.push(&self.reader.schema, line, row),
-                Err(faults) => {
-                    for (_, problem) in faults {
-                        piece.problems.push(locate(problem, captures.get_match().range()));
-                    }
-                }
+            match self
+                .reader
+                .read(&|slot| sources().find_map(|values| values.get(&slot)).cloned().unwrap_or(Raw::BLANK))
+            {
+                Ok(row) => piece.push(&self.reader.schema, lines.number, row),
+                Err(faults) => piece
+                    .problems
+                    .extend(faults.into_iter().map(|(_, problem)| locate(problem, span.clone()))),
             }
         }
-        let mut is_context = false;
-        for (pattern, captures) in patterns.context.iter().filter_map(|p| Some((p, p.regex.captures(text)?)))
-        {
+        true
+    }
+
+    /// Whether any pattern matches.
+    fn take_context(&mut self, lines: &Lines, piece: &mut Piece) -> bool {
+        let (patterns, place, mut is_context) = (self.patterns.clone(), piece.set.place(), false);
+        for (pattern, text) in patterns.context.iter().filter_map(|own| Some((own, lines.matching(own)?))) {
+            let Some(captures) = pattern.regex.captures(text) else { continue };
             is_context = true;
+            let locate = |problem: Problem, span: Range<usize>| {
+                problem.at(place.at(lines.number_at(text, span.start))).quoting(text, span)
+            };
             let Some(values) = piece.problems.keep(self.values(pattern, &captures, text, &locate)) else {
                 continue;
             };
@@ -130,18 +176,7 @@ impl Log {
                 None => self.carried.extend(values),
             }
         }
-        if matching.is_some() {
-            self.count.readings += 1;
-        } else if is_context {
-            self.count.context += 1;
-        } else if self.looks_like_reading(text) {
-            self.count.doubtful += 1;
-            if self.count.doubtful <= DOUBTFUL_LINES_SHOWN {
-                let problem =
-                    Problem::new("this line looks like a reading, but no pattern matches it").warning();
-                piece.problems.push(locate(problem, 0..text.len()));
-            }
-        }
+        is_context
     }
 
     fn values(
@@ -149,7 +184,7 @@ impl Log {
         pattern: &Pattern,
         captures: &Captures,
         text: &str,
-        locate: &dyn Fn(Problem, std::ops::Range<usize>) -> Problem,
+        locate: &dyn Fn(Problem, Range<usize>) -> Problem,
     ) -> Result<Values, Problem> {
         let mut values = Values::new();
         for (name, raw) in &pattern.set {
@@ -193,10 +228,16 @@ impl Log {
 
     fn looks_like_reading(&self, text: &str) -> bool {
         let text = text.to_lowercase();
-        let shares_words = |words: &Vec<String>| {
+        let has_digit = text.contains(|c: char| c.is_ascii_digit());
+        self.words.iter().zip(&self.patterns.readings).any(|(words, pattern)| {
             let shared = words.iter().filter(|word| text.contains(word.as_str())).count();
-            shared > 0 && 2 * shared >= words.len()
-        };
-        text.contains(|c: char| c.is_ascii_digit()) && self.words.iter().any(shares_words)
+            // The first line of a longer record need have no number, so it must have every word.
+            shared > 0
+                && if pattern.starts_record.is_some() {
+                    shared == words.len()
+                } else {
+                    has_digit && 2 * shared >= words.len()
+                }
+        })
     }
 }

@@ -1,6 +1,8 @@
 //! What reading a stretch of a set gives, and the work of reading it.
 
+use super::row_kind::{RowKind, Spot};
 use super::set::Set;
+use crate::base::problem::Problem;
 use crate::base::problem::Problems;
 use crate::columns::{BATCH_ROWS, Batch, Row};
 use crate::schema::{Cell, Schema};
@@ -46,8 +48,40 @@ impl Piece {
         }
     }
 
+    /// The row's readings. Whatever else it is, is noted.
+    pub(super) fn settle(
+        &mut self,
+        line: u64,
+        kind: RowKind,
+        locate: impl Fn(Option<Spot>, Problem) -> Problem,
+    ) -> Vec<Row> {
+        match kind {
+            RowKind::Readings(rows) => return rows,
+            RowKind::Template => {}
+            RowKind::Unseen => self.note_unseen(line),
+            RowKind::Summary(statistic) => {
+                let message =
+                    format!("this row is passed over, since it holds {} of the rows above", statistic.name());
+                self.problems.push(locate(None, Problem::new(message).warning()));
+            }
+            RowKind::Faulty(faults) => {
+                self.problems.extend(faults.into_iter().map(|(spot, problem)| locate(spot, problem)))
+            }
+        }
+        Vec::new()
+    }
+
     pub(super) fn note_unseen(&mut self, line: u64) {
         self.unseen.get_or_insert((line, 0)).1 += 1;
+    }
+
+    /// Takes in a later piece of the same set.
+    pub(super) fn append(&mut self, other: Self) {
+        self.batches.extend(other.batches);
+        self.problems.absorb(other.problems);
+        if let Some((line, count)) = other.unseen {
+            self.unseen.get_or_insert((line, 0)).1 += count;
+        }
     }
 
     pub(super) fn failed(set: &Arc<Set>, problems: impl Into<Problems>) -> Self {

@@ -2,7 +2,7 @@
 
 use super::lookup::Roster;
 use super::set::Set;
-use crate::base::names::{fold, trim};
+use crate::base::names::fold;
 use crate::base::problem::{Problem, Problems};
 use crate::base::wording::quoted;
 use crate::columns::{Remarks, Row};
@@ -262,6 +262,7 @@ impl RowReader {
             note: aside(first + 1),
             by: aside(first + 2),
             link: aside(first + 3),
+            later_try: None,
             times: self
                 .times_slot()
                 .map_or(Ok(None), |slot| self.tally(&raw(slot)).map_err(|problem| (slot, problem)))?,
@@ -288,35 +289,5 @@ impl RowReader {
             _ => "is not a whole number",
         };
         Err(Problem::new(format!("the tally {} {cause}", number.brief())).help(help))
-    }
-
-    /// Whether a row has both an input and a value seen, which a title would not.
-    pub(super) fn is_reading(&self, row: &Row) -> bool {
-        let (inputs, seen) = row.cells.split_at(self.schema.inputs.len());
-        inputs.iter().any(|(_, filled)| !filled) && seen.iter().any(|(cell, _)| *cell != Cell::Blank)
-    }
-
-    /// Refuses a row whose first cell, in this slot, labels it as a total.
-    pub(super) fn refuse_total(&self, label: &str, slot: Option<usize>) -> Option<Problem> {
-        let label = trim(label);
-        if !label.starts_with(['t', 'T', 's', 'S', 'a', 'A', 'g', 'G', 'm', 'M']) || label.len() > 12 {
-            return None;
-        }
-        let word = fold(label.trim_end_matches(':'));
-        let is_total = ["total", "totals", "grandtotal", "subtotal"].contains(&word.as_str());
-        let is_summary = ["sum", "average", "avg", "mean", "summe", "gesamt"].contains(&word.as_str());
-        let refused = (is_total || is_summary)
-            && match slot.and_then(|slot| self.field(slot)) {
-                Some(Field { kind: Kind::Text, .. }) => is_total,
-                Some(field) => field.read(&Raw::text(label), self.style).is_err(),
-                None => true,
-            };
-        refused.then(|| {
-            Problem::new(format!(
-                "this row is labelled {}, so it looks like totals and not a reading",
-                quoted(label)
-            ))
-            .help("remove the row")
-        })
     }
 }

@@ -1,6 +1,7 @@
 //! Reading many sets on many threads, with the results in order and little in memory.
 
 use super::history::{History, HistoryFiller};
+use super::pasted;
 use super::piece::{Job, Jobs, Piece, ready};
 use super::rows::RowReader;
 use super::set::CHUNK_BYTES;
@@ -55,8 +56,10 @@ impl Reader {
         let jobs = match (set.format, &self.patterns) {
             (Format::Log, Some(patterns)) => log::jobs(own, rows, patterns.clone()),
             (Format::Delimited | Format::Log, _) => delimited::jobs(own, rows),
-            (Format::Json, _) => json::array_jobs(own, rows),
-            (Format::JsonLines, _) => json::line_jobs(own, rows),
+            (Format::Json | Format::JsonLines, _) => json::jobs(own, rows),
+            (Format::Pasted, _) => {
+                pasted::read(&own, &rows).map(|piece| Box::new(std::iter::once(ready(piece))) as Jobs)
+            }
             (Format::Xlsx | Format::Ods, _) => {
                 return Box::new(std::iter::once(Box::new(move || workbook::read(&own, &rows)) as Job));
             }

@@ -6,6 +6,7 @@ use crate::system::files::extension;
 use std::path::{Path, PathBuf};
 
 pub(super) const CHUNK_BYTES: usize = 256 << 10;
+pub(super) const MARKUP_EXTENSIONS: [&str; 5] = ["md", "markdown", "wiki", "wikitext", "mediawiki"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -15,6 +16,8 @@ pub(crate) enum Format {
     Xlsx,
     Ods,
     Log,
+    /// Markdown or wiki text with tables in it.
+    Pasted,
 }
 
 impl Format {
@@ -53,10 +56,14 @@ pub(crate) struct Set {
 impl Set {
     pub fn new(path: PathBuf, name: String, suite: Option<&Suite>) -> Self {
         let has_patterns = suite.is_some_and(|suite| suite.patterns.is_some());
-        let format =
-            Format::by_extension(&path).unwrap_or(if has_patterns { Format::Log } else { Format::Delimited });
+        let format = match Format::by_extension(&path) {
+            Some(format) => format,
+            None if MARKUP_EXTENSIONS.contains(&extension(&path).as_str()) => Format::Pasted,
+            None if has_patterns => Format::Log,
+            None => Format::Delimited,
+        };
         let mut facts = Facts::default();
-        for rule in suite.iter().flat_map(|suite| &suite.sets).filter(|rule| rule.files.is_match(&name)) {
+        for rule in suite.iter().flat_map(|suite| &suite.sets).filter(|rule| rule.matches(&name)) {
             facts.overlay(&rule.facts);
         }
         let bytes = path.metadata().map_or(0, |metadata| metadata.len());

@@ -1,7 +1,10 @@
 //! Which files are a suite's sets.
 
+use super::guess::toml_text;
+use super::header::score;
 use super::peek::preview;
 use super::set::{Format, Set};
+use super::tries::split_number;
 use crate::base::problem::{Problem, Problems};
 use crate::config::{Project, Suite};
 use crate::system::files::{self, Fence, cannot, extension, slashed};
@@ -66,28 +69,44 @@ fn files_under(folder: &Path, fence: Option<&Fence>, problems: &mut Problems) ->
 
 /// The file as a set, unless it is a note or something else that lies beside sets.
 fn found_set(path: PathBuf, name: String, suite: Option<&Suite>, problems: &mut Problems) -> Option<Set> {
-    let mut lookups =
-        suite.iter().flat_map(|suite| &suite.schema.inputs).filter_map(|input| input.lookup.as_ref());
-    if lookups.any(|lookup| lookup.name == name) {
+    if suite.is_some_and(|suite| suite.tables.iter().any(|table| table.ends_with(&name))) {
         return None;
     }
-    let is_text = matches!(extension(&path).as_str(), "txt" | "log" | "tab" | "dat" | "") && !is_note(&path);
-    let set = Set::new(path, name, suite);
-    if Format::by_extension(&set.path).is_some() || (is_text && set.format == Format::Log) {
+    let is_text = matches!(extension(&path).as_str(), "txt" | "log" | "tab" | "dat" | "");
+    let (is_note, set) = (is_note(&path), Set::new(path, name, suite));
+    if Format::by_extension(&set.path).is_some() || (is_text && !is_note && set.format == Format::Log) {
         return Some(set);
     }
-    if let Some(problem) = unreadable_spreadsheet(&set.path, &set.name) {
-        problems.push(problem);
-    } else if is_text && let Some(suite) = suite {
-        let is_column = |name: &str| suite.schema.fields().any(|field| field.answers_to(name));
-        let names = preview(&set, &is_column).map(|preview| preview.names).unwrap_or_default();
-        if names.iter().filter(|name| is_column(name)).count() >= 2 {
-            let problem =
-                Problem::new("this looks like readings, but its extension makes it a note").in_file(set.name);
-            problems.push(problem.help("rename it to end in .csv or .tsv").warning());
-        }
+    problems.extend(unreadable_spreadsheet(&set.path, &set.name));
+    let (Some(suite), true) = (suite, is_text || set.format == Format::Pasted) else { return None };
+    if suite.sets.iter().any(|rule| rule.names(&set.name)) {
+        return Some(set);
     }
+    if set.format == Format::Log || !looks_like_readings(&set, suite) {
+        return None;
+    }
+    if !is_note && suite.sets.iter().any(|rule| rule.matches(&set.name)) {
+        return Some(set);
+    }
+    let help = format!(
+        "to have it graded, add a [[suites.{}.sets]] entry with files = {}",
+        suite.name,
+        toml_text(&set.name)
+    );
+    problems.push(
+        Problem::new("this looks like readings, but its extension makes it a note")
+            .in_file(set.name)
+            .help(help)
+            .warning(),
+    );
     None
+}
+
+fn looks_like_readings(set: &Set, suite: &Suite) -> bool {
+    let is_field = |name: &str| suite.schema.fields().any(|field| field.answers_to(name));
+    let is_column = |name: &str| is_field(name) || split_number(name).is_some_and(|(stem, _)| is_field(stem));
+    preview(set, &is_column)
+        .is_ok_and(|preview| !preview.rows.is_empty() && score(&preview.names, &is_column) >= 2)
 }
 
 fn folder_of(project: &Project, suite: &Suite) -> PathBuf {
@@ -101,7 +120,7 @@ pub(crate) fn sets_of(project: &Project, suite: &Suite, problems: &mut Problems)
         let (name, key) = (project.fence.name(&path), path.strip_prefix(&folder).ok().map(slashed));
         sets.extend(found_set(path, name, Some(suite), problems).map(|set| Set { key, ..set }));
     }
-    for rule in suite.sets.iter().filter(|rule| !sets.iter().any(|set| rule.files.is_match(&set.name))) {
+    for rule in suite.sets.iter().filter(|rule| !sets.iter().any(|set| rule.matches(&set.name))) {
         problems.push(rule.unused.clone());
     }
     sets.sort_by(|a, b| a.name.cmp(&b.name));
@@ -148,13 +167,10 @@ pub(crate) fn stray_files(project: &Project, problems: &mut Problems) {
     let walk = WalkDir::new(project.root().join("fixtures")).sort_by_file_name().into_iter();
     let is_suite =
         |entry: &walkdir::DirEntry| entry.depth() == 1 && names().any(|name| entry.file_name() == name);
-    let lookups = || {
-        project.suites.iter().flat_map(|suite| &suite.schema.inputs).filter_map(|input| input.lookup.as_ref())
-    };
+    let is_table =
+        |path: &Path| project.suites.iter().flat_map(|suite| &suite.tables).any(|table| table == path);
     for entry in walk.filter_entry(|entry| !is_clutter(entry) && !is_suite(entry)).flatten() {
-        if Format::by_extension(entry.path()).is_some()
-            && !lookups().any(|lookup| lookup.path == entry.path())
-        {
+        if Format::by_extension(entry.path()).is_some() && !is_table(entry.path()) {
             let folders = crate::base::wording::listed(names().map(|name| format!("fixtures/{name}")), "or");
             let problem = Problem::new("this file is in no suite's folder, so it is not graded");
             problems.push(

@@ -34,10 +34,10 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) -> io::Result<()> {
-        let written = |cell: Cell| match cell {
+        let written = |cell: Cell| match cell.plain() {
             Cell::Number(number) => number.to_decimal(),
             // Digits and marks only, which no spreadsheet can run and `check` must read back.
-            Cell::Between(..) => cell.to_string(),
+            bound @ Cell::Between(..) => bound.to_string(),
             other => csv_text(&other.to_string()),
         };
         match joined(cells.into_iter().map(|cell| csv_cell(&written(cell), b',').into_owned()), ",") {

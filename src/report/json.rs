@@ -196,6 +196,7 @@ pub(crate) fn reading<'a>(listed: &Listed) -> Node<'a> {
         .maybe("by", remarks.by.as_ref())
         .maybe("link", remarks.link.as_ref())
         .maybe("times", remarks.times)
+        .maybe("try", remarks.later_try)
 }
 
 pub(super) fn odds<'a>(all: &[Odds]) -> Node<'a> {

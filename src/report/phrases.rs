@@ -63,7 +63,12 @@ pub(crate) fn identity(id: Option<&String>, inputs: &str) -> String {
 
 /// The place, then the id.
 pub(crate) fn titled(listed: &Listed) -> String {
-    format!("{}  {}", listed.place, identity(listed.remarks.id.as_ref(), ""))
+    let id = identity(listed.remarks.id.as_ref(), "");
+    match listed.remarks.later_try {
+        // An id says which try it is.
+        Some(number) if listed.remarks.id.is_none() => format!("{} (try {number})  {id}", listed.place),
+        _ => format!("{}  {id}", listed.place),
+    }
 }
 
 /// The values of a reading that are worth a row.
@@ -200,7 +205,7 @@ pub(crate) fn change_notes(change: &Change) -> Vec<String> {
         notes.push("against the base branch".to_owned());
     }
     if change.is_excused {
-        notes.push(match change.grade {
+        notes.push(match change.grade { _ if change.is_unread_try => "warning: the snapshot is too old to hold this try".to_owned(),
 Grade::Error => format!("warning: the base branch's formula has no answer for this new reading either; check it for a slip{}", change.cause().map(|cause| format!(": {cause}")).unwrap_or_default()),
 _ => "warning: the base branch's formula fails this new reading just as badly, so it is evidence and no fault".to_owned(),
 });

@@ -19,6 +19,8 @@ pub(crate) enum Cell {
     Record(Arc<[(String, Cell)]>),
     /// `210..214`; an observed bound such as `>=212` has one end.
     Between(Option<Number>, Option<Number>),
+    /// A value seen as the game displayed it, and what its last digit stands for.
+    Shown(Box<[Number; 2]>),
     /// `?`: any value that the field declares.
     Unknown,
 }
@@ -40,9 +42,15 @@ impl Cell {
     pub fn number(&self) -> Option<Number> {
         match self {
             Self::Number(number) => Some(number.clone()),
+            Self::Shown(both) => Some(both[0].clone()),
             Self::Bool(flag) => Some(i64::from(*flag).into()),
             _ => None,
         }
+    }
+
+    /// A value that was only displayed, as the number that it reads as.
+    pub fn plain(self) -> Self {
+        if let Self::Shown(both) = &self { Self::Number(both[0].clone()) } else { self }
     }
 
     /// The number that a prediction is held against: for a text, its code.
@@ -66,6 +74,7 @@ impl Cell {
     pub fn brief(&self) -> String {
         match self {
             Self::Number(number) => number.brief(),
+            Self::Shown(both) => both[0].brief(),
             Self::List(items) => format!("[{}]", joined(items.iter().map(Self::brief), "; ")),
             Self::Blank => "blank".to_owned(),
             other => other.to_string(),
@@ -79,6 +88,7 @@ impl fmt::Display for Cell {
         match self {
             Self::Blank => Ok(()),
             Self::Number(number) => number.fmt(f),
+            Self::Shown(both) => both[0].fmt(f),
             Self::Bool(flag) => flag.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::List(items) => f.write_str(&joined(items.iter(), "; ")),

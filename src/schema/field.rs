@@ -72,6 +72,8 @@ pub(crate) struct Field {
     pub unit: Option<String>,
     pub default: Option<Cell>,
     pub optional: bool,
+    /// For an output: the game rounded or cut it for display.
+    pub is_shown: bool,
     /// Typed by a formula's use of it, with no config.
     pub inferred: bool,
     pub role: Role,
@@ -93,6 +95,7 @@ impl Field {
             unit: None,
             default: None,
             optional: false,
+            is_shown: false,
             inferred: false,
             role: Role::Ordinary,
             needs_column: false,

@@ -2,6 +2,7 @@
 
 mod cell;
 mod choices;
+mod durations;
 mod field;
 mod json;
 mod lists;
@@ -15,7 +16,7 @@ pub(crate) use cell::Cell;
 pub(crate) use choices::Choices;
 pub(crate) use field::{Field, Kind, Lookup, Role};
 pub(crate) use json::AsJson;
-pub(crate) use numerals::{Decimal, Style};
+pub(crate) use numerals::{Decimal, Style, has_magnitude};
 pub(crate) use parse::parse_flag;
 pub(crate) use raw::Raw;
 pub(crate) use suite::{Output, REMARK_COLUMNS, Schema, Times};

@@ -1,6 +1,8 @@
 //! Numbers as people and spreadsheets write them.
 
+use super::durations::read_duration;
 use super::field::{Field, Kind};
+use crate::base::limits::NUMBER_DIGITS;
 use crate::base::limits::TOO_LARGE;
 use crate::base::names::{narrow, trim};
 use crate::base::problem::Problem;
@@ -37,22 +39,66 @@ pub(crate) struct Style {
     pub decimal: Option<Decimal>,
     /// Semicolons between cells are a sign of a decimal comma, which puts `1.234` in doubt.
     pub semicolons: bool,
+    /// Tabs and a workbook's text give no sign either way, which puts it in doubt only for a whole number.
+    pub has_no_commas: bool,
     /// Written by a researcher, and no set. In a set, `4/3` is more likely a date or "4 out of 3".
     pub is_authored: bool,
 }
 
 impl Style {
     /// Text that a researcher wrote: a table, the config or the command line.
-    pub const AUTHORED: Self = Self { decimal: None, semicolons: false, is_authored: true };
+    pub const AUTHORED: Self =
+        Self { decimal: None, semicolons: false, has_no_commas: false, is_authored: true };
+
+    /// For cells with this between them.
+    pub fn separated_by(self, separator: u8) -> Self {
+        Self { semicolons: separator == b';', has_no_commas: separator != b',', ..self }
+    }
 }
 
-pub(crate) fn read_number(text: &str, field: &Field, style: Style) -> Result<Number, Problem> {
+const MAGNITUDES: [(char, i64); 5] = [('k', 3), ('K', 3), ('M', 6), ('B', 9), ('T', 12)];
+
+/// Whether it ends as `12k` does. Among names, such as `4K` and `2B`, that need not be a number.
+pub(crate) fn has_magnitude(text: &str) -> bool {
+    text.ends_with(MAGNITUDES.map(|(letter, _)| letter))
+}
+
+/// `8.5M` as `8.5` and 6.
+fn split_magnitude<'a>(text: &'a str, field: &Field) -> (&'a str, i64) {
+    let is_unit =
+        |letter: char| field.unit.as_ref().is_some_and(|unit| unit.eq_ignore_ascii_case(&letter.to_string()));
+    let split = |(letter, power): (char, i64)| {
+        text.strip_suffix(letter).filter(|_| !is_unit(letter)).map(|digits| (trim(digits), power))
+    };
+    MAGNITUDES.into_iter().find_map(split).unwrap_or((text, 0))
+}
+
+/// What the last digit of a number such as `1.25e3` stands for; 0 for a fraction.
+fn last_digit(plain: &str) -> Number {
+    let (mantissa, exponent) = plain.split_once(['e', 'E']).unwrap_or((plain, "0"));
+    let places = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len() as i64);
+    match exponent.parse::<i32>().map(|exponent| i64::from(exponent) - places) {
+        Ok(power) if power.abs() <= NUMBER_DIGITS && !plain.contains('/') => Number::power_of_ten(power),
+        _ => Number::ZERO,
+    }
+}
+
+/// The number, and what its last digit stands for.
+pub(super) fn read_number(text: &str, field: &Field, style: Style) -> Result<(Number, Number), Problem> {
     let text = trim(text);
     if style.is_authored
         && let Some(number) = multiplier(text)
     {
-        return Ok(number);
+        return Ok((number, Number::ZERO));
     }
+    let (number, step) = match read_digits(text, field, style) {
+        Err(problem) if field.unit.as_deref() == Some("s") => read_duration(text).ok_or(problem)?,
+        other => other?,
+    };
+    Ok((number.within_limit().map_err(|_| Problem::new(TOO_LARGE))?, step))
+}
+
+fn read_digits(text: &str, field: &Field, style: Style) -> Result<(Number, Number), Problem> {
     let percent = text.strip_suffix(['%', '％']);
     let without_unit = field.unit.as_ref().and_then(|unit| text.strip_suffix(unit.as_str()));
     let bare: String =
@@ -69,19 +115,25 @@ pub(crate) fn read_number(text: &str, field: &Field, style: Style) -> Result<Num
         Some(_) => Number::ratio(1, 100),
         None => Number::ONE,
     };
+    let (digits, power) = split_magnitude(&bare, field);
+    let scale = &scale * &Number::power_of_ten(power);
     let read = |point, group| {
-        let plain = ungrouped(&bare, point, group).filter(|plain| style.is_authored || !plain.contains('/'));
-        plain.ok_or(NumberError::Malformed)?.parse::<Number>().map(|number| &number * &scale)
+        let plain = ungrouped(digits, point, group).filter(|plain| style.is_authored || !plain.contains('/'));
+        let plain = plain.ok_or(NumberError::Malformed)?;
+        plain.parse::<Number>().map(|number| (&number * &scale, &last_digit(&plain) * &scale))
     };
-    let number = match (read('.', ','), read(',', '.')) {
-        (Ok(point), Ok(comma)) if point != comma => settle(text, point, comma, field, style)?,
-        (Ok(number), _) | (_, Ok(number)) => number,
-        (Err(NumberError::TooLarge), _) | (_, Err(NumberError::TooLarge)) => {
-            return Err(Problem::new(TOO_LARGE));
+    match (read('.', ','), read(',', '.')) {
+        (Ok(point), Ok(comma)) if point.0 != comma.0 => {
+            Ok(if settle(text, [&point.0, &comma.0], field, style)? == Decimal::Point {
+                point
+            } else {
+                comma
+            })
         }
-        _ => return Err(Problem::new(format!("{} is not a number", quoted(text))).maybe_help(advice(&bare))),
-    };
-    number.within_limit().map_err(|_| Problem::new(TOO_LARGE))
+        (Ok(number), _) | (_, Ok(number)) => Ok(number),
+        (Err(NumberError::TooLarge), _) | (_, Err(NumberError::TooLarge)) => Err(Problem::new(TOO_LARGE)),
+        _ => Err(Problem::new(format!("{} is not a number", quoted(text))).maybe_help(advice(&bare))),
+    }
 }
 
 /// `2x`, `×0.5` or `½`, as a type chart has them.
@@ -97,13 +149,14 @@ fn multiplier(text: &str) -> Option<Number> {
 }
 
 /// Chooses between the two readings of `1,234` or `1.234`.
-fn settle(text: &str, point: Number, comma: Number, field: &Field, style: Style) -> Result<Number, Problem> {
+fn settle(text: &str, [point, comma]: [&Number; 2], field: &Field, style: Style) -> Result<Decimal, Problem> {
+    let is_int = field.kind == Kind::Int;
+    let doubts_point = style.semicolons || (style.has_no_commas && is_int && !has_magnitude(text));
     match style.decimal {
-        Some(Decimal::Point) => Ok(point),
-        Some(Decimal::Comma) => Ok(comma),
-        None if text.contains('.') && !style.semicolons => Ok(point),
-        None if field.kind == Kind::Int && point.is_whole() != comma.is_whole() => {
-            Ok(if point.is_whole() { point } else { comma })
+        Some(decimal) => Ok(decimal),
+        None if text.contains('.') && !doubts_point => Ok(Decimal::Point),
+        None if is_int && point.is_whole() != comma.is_whole() => {
+            Ok(if point.is_whole() { Decimal::Point } else { Decimal::Comma })
         }
         None => {
             let help = match style.is_authored {
@@ -143,6 +196,9 @@ fn advice(text: &str) -> Option<String> {
     let halves = |mark| text.split_once(mark).filter(|(left, right)| is_number(left) && is_number(right));
     if let Some((low, high)) = halves('-') {
         return Some(format!("write a range as {}..{}", trim(low), trim(high)));
+    }
+    if read_duration(text).is_some() {
+        return Some("for a time, give the field `unit = \"s\"` in the config".to_owned());
     }
     if text.starts_with(['<', '>']) {
         return Some("only a value seen can be a bound, written with >= or <=".to_owned());

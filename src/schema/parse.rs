@@ -52,6 +52,7 @@ impl Field {
             Kind::Record(fields) => return lists::read_record(fields, raw, style),
             _ => {}
         }
+        let raw = raw.for_kind(&self.kind);
         let Some((text, style)) = scalar_text(raw, style)? else { return Ok(Cell::Blank) };
         match &self.kind {
             Kind::Bool => parse_flag(&text).map(Cell::Bool).ok_or_else(|| {
@@ -94,7 +95,9 @@ impl Field {
         if self.kind == Kind::Bool {
             return Ok(self.read(raw, style)?.number().map_or(Cell::Blank, Cell::Number));
         }
-        let Some((text, style)) = scalar_text(raw, style)? else { return Ok(Cell::Blank) };
+        let Some((text, style)) = scalar_text(raw.for_kind(&self.kind), style)? else {
+            return Ok(Cell::Blank);
+        };
         let after = |marks: [&str; 2]| marks.into_iter().find_map(|mark| text.strip_prefix(mark));
         Ok(if let Some(low) = after([">=", "≥"]) {
             Cell::Between(Some(self.read_amount(low, style)?), None)
@@ -104,8 +107,17 @@ impl Field {
             let (low, high) = self.read_range(ends, style)?;
             Cell::Between(Some(low), Some(high))
         } else {
-            Cell::Number(self.read_amount(&text, style)?)
+            match self.read_with_step(&text, style)? {
+                (value, step) if self.is_shown && !step.is_zero() => Cell::Shown(Box::new([value, step])),
+                (value, _) => Cell::Number(value),
+            }
         })
+    }
+
+    /// The number and what its last digit stands for, even if the field would not allow it.
+    pub fn figure(&self, raw: &Raw, style: Style) -> Option<(Number, Number)> {
+        let (text, style) = scalar_text(raw.for_kind(&Kind::Number), style).ok()??;
+        read_number(&text, self, style).ok()
     }
 
     fn read_range(&self, (low, high): (&str, &str), style: Style) -> Result<(Number, Number), Problem> {
@@ -126,9 +138,13 @@ impl Field {
     }
 
     fn read_amount(&self, text: &str, style: Style) -> Result<Number, Problem> {
-        let number = read_number(text, self, style)?;
+        Ok(self.read_with_step(text, style)?.0)
+    }
+
+    fn read_with_step(&self, text: &str, style: Style) -> Result<(Number, Number), Problem> {
+        let (number, step) = read_number(text, self, style)?;
         self.admit(&number)?;
-        Ok(number)
+        Ok((number, step))
     }
 
     pub fn admit(&self, number: &Number) -> Result<(), Problem> {

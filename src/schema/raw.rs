@@ -1,5 +1,6 @@
 //! A cell before it is read.
 
+use super::field::Kind;
 use crate::base::names::{tidy, trim};
 use crate::base::problem::Problem;
 use std::borrow::Cow;
@@ -15,6 +16,8 @@ pub(crate) enum Raw<'a> {
     Object(Vec<(String, Raw<'a>)>),
     /// Why the cell has no value to read.
     Unusable(String),
+    /// A workbook's cell whose format says more than its value: as a name, and as a quantity.
+    Formatted(Box<[Raw<'a>; 2]>),
 }
 
 impl<'a> Raw<'a> {
@@ -28,6 +31,18 @@ impl<'a> Raw<'a> {
         matches!(self, Self::Text(text) if trim(text).is_empty())
     }
 
+    /// As a quantity, where it is one.
+    pub fn as_displayed(&self) -> &Self {
+        self.for_kind(&Kind::Number)
+    }
+
+    pub(super) fn for_kind(&self, kind: &Kind) -> &Self {
+        match self {
+            Self::Formatted(both) => &both[usize::from(kind.is_numeric())],
+            other => other,
+        }
+    }
+
     /// The cell as a name or a remark.
     pub fn to_text(&self) -> Result<String, Problem> {
         match self {
@@ -37,6 +52,7 @@ impl<'a> Raw<'a> {
                 Err(Problem::new("one value is needed here, not a list or an object"))
             }
             Self::Unusable(reason) => Err(Problem::new(reason)),
+            Self::Formatted(both) => both[0].to_text(),
         }
     }
 }

@@ -16,7 +16,7 @@ pub(crate) fn header_score<'a>(
     names: impl Iterator<Item = &'a str>,
     is_known: &dyn Fn(&str) -> bool,
 ) -> usize {
-    let known = names.filter(|name| !trim(name).is_empty() && name.len() < 200 && is_known(name));
+    let known = names.filter(|name| !trim(name).is_empty() && name.len() < 1000 && is_known(name));
     known.map(fold).collect::<std::collections::HashSet<_>>().len()
 }
 

@@ -2,11 +2,13 @@
 
 use super::api::Version;
 use super::lua::WORKER_COMMAND;
+use super::lua::reason_for_54;
 use super::process;
 use super::replay::Replay;
 use crate::base::limits::SOURCE_BYTES;
 use crate::base::problem::{Place, Problem, Problems};
 use crate::columns::Batch;
+use crate::config::{Dialect, LuaConfig};
 use crate::config::{FILE_NAME, VersionConfig, VersionKind};
 use crate::formula::Formula;
 use crate::grade::Solved;
@@ -37,6 +39,7 @@ pub(crate) struct ReadyVersion {
     pub engine: Engine,
     /// The files that it is made of.
     pub files: Vec<PathBuf>,
+    pub warning: Option<Problem>,
 }
 
 pub(crate) enum Engine {
@@ -71,7 +74,16 @@ impl ReadyVersion {
         } else {
             Vec::new()
         };
-        Self { name, current: false, asked: true, declared: false, applies: None, engine, files }
+        Self {
+            name,
+            current: false,
+            asked: true,
+            declared: false,
+            applies: None,
+            engine,
+            files,
+            warning: None,
+        }
     }
 
     pub fn from_config(
@@ -80,39 +92,51 @@ impl ReadyVersion {
         fence: &Fence,
         permits: &Permits,
     ) -> Result<Self, Problems> {
-        let mut problems = Problems::default();
+        let (mut problems, name) = (Problems::default(), config.name.clone());
         let applies = config
             .applies
             .as_ref()
             .and_then(|source| problems.keep(Condition::on_inputs(source.clone(), schema)))
             .map(Arc::new);
-        let engine = match &config.kind {
+        let version = match &config.kind {
             VersionKind::Formula(path) => fence.admit(path).map_err(Problems::from).and_then(|real| {
                 let formula =
                     Arc::new(Formula::load(read_source(&real, &fence.name(path), SOURCE_BYTES)?, fence)?);
-                Ok(Engine::Formula(Compiled::new(&formula, schema, true)?))
+                Ok(Self::guest(name, Engine::Formula(Compiled::new(&formula, schema, true)?)))
             }),
-            VersionKind::Lua { files, integers } => {
-                Engine::lua(files, *integers, fence, permits).map_err(Problems::from)
+            VersionKind::Lua(lua) => Self::lua(name, lua, fence, permits).map_err(Problems::from),
+            VersionKind::Command(_) if !permits.commands => {
+                Ok(Self::guest(name, Engine::NotRun(NotRun::CommandsNotAllowed)))
             }
-            VersionKind::Command(_) if !permits.commands => Ok(Engine::NotRun(NotRun::CommandsNotAllowed)),
-            VersionKind::Command(words) => Ok(Engine::outside(
-                Place::file(FILE_NAME),
-                process::Process::new(words.iter().map(Into::into).collect(), fence.root()),
-            )),
+            VersionKind::Command(words) => {
+                let process = process::Process::new(words.iter().map(Into::into).collect(), fence.root());
+                Ok(Self::guest(name, Engine::outside(Place::file(FILE_NAME), process)))
+            }
         };
-        let Some(engine) = problems.keep(engine) else { return Err(problems) };
-        let mut version = Self {
-            current: config.current,
-            asked: false,
-            declared: true,
-            applies,
-            ..Self::guest(config.name.clone(), engine)
+        let Some(version) = problems.keep(version) else { return Err(problems) };
+        problems.or(Self { current: config.current, asked: false, declared: true, applies, ..version })
+    }
+
+    pub fn lua(name: String, lua: &LuaConfig, fence: &Fence, permits: &Permits) -> Result<Self, Problem> {
+        let files = lua.files.clone();
+        let Some(runner) = &permits.lua_runner else {
+            return Ok(Self { files, ..Self::guest(name, Engine::NotRun(NotRun::NoLuaRunner)) });
         };
-        if let VersionKind::Lua { files, .. } = &config.kind {
-            version.files = files.clone();
+        for file in &files {
+            check_size(file, &fence.name(file), crate::base::limits::LUA_SOURCE_BYTES)?;
         }
-        problems.or(version)
+        let warning = if lua.dialect.is_none() { reason_for_54(&files, fence) } else { None };
+        let mut words = vec![runner.into(), WORKER_COMMAND.into()];
+        if lua.integers {
+            words.push("--integers".into());
+        } else if lua.dialect != Some(Dialect::Lua54) && warning.is_none() {
+            words.push("--lua51".into());
+        }
+        words.push("--".into());
+        words.extend(files.iter().map(|file| fence.name(file).into()));
+        let place = Place::file(files.last().map(|file| fence.name(file)).unwrap_or_default());
+        let engine = Engine::outside(place, process::Process::new(words, fence.root()).running_lua());
+        Ok(Self { files, warning, ..Self::guest(name, engine) })
     }
 
     /// Whether a failure under this version is the run's business.
@@ -194,22 +218,5 @@ impl ReadyVersion {
 impl Engine {
     pub fn outside(place: Place, version: impl Version + 'static) -> Self {
         Self::Outside { place, version: Mutex::new(Box::new(version)) }
-    }
-
-    pub fn lua(files: &[PathBuf], integers: bool, fence: &Fence, permits: &Permits) -> Result<Self, Problem> {
-        let Some(runner) = &permits.lua_runner else {
-            return Ok(Self::NotRun(NotRun::NoLuaRunner));
-        };
-        let mut words = vec![runner.into(), WORKER_COMMAND.into()];
-        if integers {
-            words.push("--integers".into());
-        }
-        words.push("--".into());
-        for file in files {
-            check_size(file, &fence.name(file), crate::base::limits::LUA_SOURCE_BYTES)?;
-            words.push(fence.name(file).into());
-        }
-        let place = Place::file(files.last().map(|file| fence.name(file)).unwrap_or_default());
-        Ok(Self::outside(place, process::Process::new(words, fence.root()).running_lua()))
     }
 }

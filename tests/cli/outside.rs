@@ -1,72 +1,13 @@
-//! Lua and command versions.
+//! Command versions.
 
 use crate::helpers::*;
 
-fn with_version(declaration: &str, rows: usize) -> Folder {
+pub fn with_version(declaration: &str, rows: usize) -> Folder {
     let folder = hits(&(0..rows).fold("STR,damage\n".to_owned(), |text, n| {
         text + &format!("{},{}\n", n % 99 + 1, 4 * (n % 99) + 16)
     }));
     folder.write("validate.toml", format!("{CONFIG}[suites.hits.versions]\nother = {declaration}\n"));
     folder
-}
-
-fn lua(code: &str) -> Run {
-    let folder = with_version("{ lua = [\"other.lua\"] }", 2);
-    folder.write("other.lua", code);
-    folder.run("-f other")
-}
-
-#[test]
-fn lua_sees_the_old_names_and_nothing_that_varies() {
-    let code = "function predict(r)
-        local keys = ''
-        for key in pairs({c = 1, a = 1, b = 1}) do keys = keys .. key end
-        print(keys, math.type(r.STR), os.time(), math.random(1000000))
-        return { damage = math.pow(2, 2) * r.STR + table.getn({1, 2}) * select(2, unpack({1, 6})) }
-    end";
-    assert_eq!(lua(code).exits(0).says("abc float 1577836800").err, lua(code).err);
-}
-
-#[test]
-fn a_dump_of_a_megabyte_loads() {
-    let function = |n| {
-        format!(
-            "function CommonFun.calc_{n}(x)\n{}  return x\nend\n",
-            "  if x > 1e9 then x = math.floor(x * 0.5) end\n".repeat(28)
-        )
-    };
-    let code = format!(
-        "CommonFun = {{}}\n{}function predict(r) return {{ damage = CommonFun.calc_799(4 * r.STR + 12) }} end",
-        (0..800).map(function).collect::<String>()
-    );
-    assert!(code.len() > 1 << 20);
-    lua(&code).exits(0).says("2 values exact");
-}
-
-#[test]
-fn lua_mistakes_name_their_line() {
-    lua("function predict(r)\n  return { damage = io.open('x') }\nend")
-        .exits(1)
-        .says("other.lua:2: io.open is not available");
-    lua("\nrequire('os')").refuses("other.lua:2: require is not available");
-    lua("x = = 1").refuses("other.lua:1");
-    lua("x = 1").refuses("does not define the function");
-    lua("function predict() local t = {} while true do t[#t + 1] = ('x'):rep(1e7) .. #t end end")
-        .refuses("256 MiB");
-}
-
-#[test]
-fn lua_that_never_ends_is_stopped() {
-    std::thread::scope(|scope| {
-        for body in [
-            "while true do pcall(function() while true do end end) end",
-            "string.find(('a'):rep(9000), ('.-'):rep(9) .. 'b')",
-            "setmetatable({}, { __gc = function() while true do end end }) collectgarbage()",
-            "table.move({}, 1, 1e15, 2)",
-        ] {
-            scope.spawn(move || lua(&format!("function predict() {body} end")).refuses("limit of 10 s"));
-        }
-    });
 }
 
 #[cfg(unix)]

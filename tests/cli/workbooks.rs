@@ -5,7 +5,7 @@ use crate::readers::same_as_clean;
 use rust_xlsxwriter::{Format, Workbook};
 use std::io::Write;
 
-fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in files {
         archive
@@ -16,7 +16,7 @@ fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-fn with_book(name: &str, bytes: Vec<u8>) -> Folder {
+pub fn with_book(name: &str, bytes: Vec<u8>) -> Folder {
     let folder = hits("");
     folder.remove(SET);
     folder.write(&format!("fixtures/hits/{name}"), bytes);
@@ -78,7 +78,7 @@ fn a_formula_with_no_stored_value_is_no_blank() {
     with_book("a.xlsx", stripped).run("").refuses("no stored value").says("Day 1!E6");
 }
 
-fn ods(rows: &str) -> Folder {
+pub fn ods(rows: &str) -> Folder {
     let content = format!(
         r#"<office:document-content><office:body><office:spreadsheet><table:table table:name="S">{rows}</table:table></office:spreadsheet></office:body></office:document-content>"#
     );
@@ -90,7 +90,7 @@ fn ods(rows: &str) -> Folder {
     with_book("a.ods", zipped(&files))
 }
 
-fn ods_row(cells: &[&str], repeats: u64) -> String {
+pub fn ods_row(cells: &[&str], repeats: u64) -> String {
     let cell = |text: &&str| match (text.strip_prefix('%'), text.parse::<f64>()) {
         (Some(share), _) => {
             format!(r#"<table:table-cell office:value-type="percentage" office:value="{share}"/>"#)

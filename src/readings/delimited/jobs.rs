@@ -4,18 +4,23 @@ use super::plain;
 use super::sheet::Sheet;
 use crate::base::problem::Problems;
 use crate::readings::chunks::{Chunk, Chunks};
+use crate::readings::header::find_heading;
 use crate::readings::layout::Layout;
+use crate::readings::pasted;
 use crate::readings::piece::{Job, Jobs, Piece, ready};
 use crate::readings::rows::RowReader;
 use crate::readings::set::Set;
-use crate::tables::{Heading, Record, Records, cell_span};
+use crate::tables::{Record, Records, cell_span};
 use std::sync::Arc;
 
 pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problems> {
     let mut chunks = Chunks::open(&set)?;
     let head = String::from_utf8_lossy(chunks.head()?);
-    let heading = Heading::find(&head, &|name| reader.is_column(name), &set.name)?;
-    reader.style.semicolons = heading.separator == b';';
+    if pasted::is_pasted(&head, &|name| reader.is_heading(name)) {
+        return Ok(Box::new(std::iter::once(ready(pasted::read(&set, &reader)?))));
+    }
+    let heading = find_heading(&head, &|name| reader.is_heading(name), &set.name)?;
+    reader.style = reader.style.separated_by(heading.separator);
 
     let mut opening = Piece::new(&set);
     let (layout, objections) = Layout::of(&heading.names, &reader);
@@ -25,12 +30,10 @@ pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problem
         opening.problems.push(problem.at(set.place().at(heading.line)).quoting(header, span));
     }
     let Some(layout) = layout else { return Err(opening.problems) };
-    let sheet = Arc::new(Sheet { set, reader: reader.for_columns(&layout.columns), heading, layout });
+    let sheet = Arc::new(Sheet { set, reader: reader.for_columns(layout.columns()), heading, layout });
     sheet.refuse_readings_above(&head, &mut opening.problems);
 
-    chunks.skip_to_line(sheet.heading.next_line);
-    chunks.separator = Some(sheet.heading.separator);
-    let rest = chunks.map(move |chunk| {
+    let rest = sheet.body(chunks).map(move |chunk| {
         let sheet = sheet.clone();
         Box::new(move || {
             vec![chunk.map_or_else(|problem| Piece::failed(&sheet.set, problem), |chunk| sheet.read(&chunk))]
@@ -41,12 +44,14 @@ pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problem
 
 impl Sheet {
     fn read(&self, chunk: &Chunk) -> Piece {
-        let mut piece = Piece::new(&self.set);
-        piece.bytes = chunk.bytes.len() as u64;
-        let text = chunk.text();
-        if plain::read(self, &text, chunk.first_line, &mut piece) {
+        let (text, summaries) = (chunk.text(), self.summaries(chunk));
+        let empty = || Piece { bytes: chunk.bytes.len() as u64, ..Piece::new(&self.set) };
+        if summaries.is_empty()
+            && let Some(piece) = plain::read(self, &text, chunk.first_line, empty())
+        {
             return piece;
         }
+        let mut piece = empty();
         let mut records = Records::new(&text, 0, chunk.first_line, self.heading.separator);
         while let Some(mut record) = records.next() {
             let (separator, width) = (self.heading.separator, self.heading.names.len());
@@ -55,7 +60,7 @@ impl Sheet {
                 record.cells = Err((Record::swallowed_rows(), quote..quote + 1));
                 records.resume_inside(&record);
             }
-            if let Some(row) = self.row(&record, &mut piece.problems) {
+            for row in self.rows(&record, summaries.get(&record.line).copied(), &mut piece) {
                 piece.push(&self.reader.schema, record.line, row);
             }
         }

@@ -1,8 +1,9 @@
 //! The fast way through a chunk with no quotes: find every separator at once, then fill a column at
-//! a time. It decides nothing itself: any row that is out of the ordinary goes to `Sheet::row`.
+//! a time. It decides nothing itself: any row that is out of the ordinary goes to `Sheet::rows`.
 
 use super::sheet::Sheet;
 use crate::base::limits::RECORD_BYTES;
+use crate::columns::Row;
 use crate::columns::{BATCH_ROWS, Batch, Column, Tag};
 use crate::readings::piece::Piece;
 use crate::schema::{Cell, Field, Kind, Raw};
@@ -129,7 +130,7 @@ struct Rows<'a> {
     text: &'a str,
     marks: &'a [u32],
     firsts: Vec<u32>,
-    /// Rows to hand to `Sheet::row`.
+    /// Rows to hand to `Sheet::rows`.
     odd: Vec<bool>,
 }
 
@@ -159,7 +160,7 @@ impl<'a> Rows<'a> {
         let count = self.firsts.len();
         let mut column = Column { pool: std::mem::take(&mut memo.pool), ..Column::default() };
         let (mut codes, mut tags) = (vec![0; count], vec![Tag::Whole; count]);
-        let Some(source) = self.sheet.layout.columns[slot] else {
+        let Some(source) = self.sheet.layout.columns()[slot] else {
             match self.parse(slot, "", &mut column) {
                 Some((tag, code)) => (tags, codes) = (vec![tag; count], vec![code; count]),
                 None => self.odd.fill(true),
@@ -168,7 +169,7 @@ impl<'a> Rows<'a> {
         };
         let is_last = source + 1 == self.sheet.heading.names.len();
         let mut rest = Vec::new();
-        if field.kind.is_numeric() {
+        if field.kind.is_numeric() && !field.is_shown {
             self.fill_wholes(source, is_last, field, &mut codes, &mut rest);
         } else {
             self.fill_known(source, is_last, memo, (&mut codes, &mut tags), &mut rest);
@@ -253,10 +254,19 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Marks rows with no value seen.
+    fn flag_empty(&mut self, batch: &Batch) {
+        if batch.observed().iter().all(|column| column.pool.contains(&Cell::Blank)) {
+            for (row, odd) in self.odd.iter_mut().enumerate() {
+                *odd |= !batch.has_value_seen(row);
+            }
+        }
+    }
+
     fn add_remarks(&mut self, batch: &mut Batch) {
         let Sheet { reader, layout, .. } = self.sheet;
         let sources: Vec<usize> =
-            layout.columns[reader.output_slots().end..].iter().flatten().copied().collect();
+            layout.columns()[reader.output_slots().end..].iter().flatten().copied().collect();
         let id_has_input = reader.schema.id.iter().any(|name| reader.slots_called(name).len() > 1);
         let rows = if id_has_input || !sources.is_empty() { self.firsts.len() } else { 0 };
         for row in 0..rows {
@@ -268,7 +278,7 @@ impl<'a> Rows<'a> {
                 continue;
             }
             let raw = |slot: usize| {
-                layout.columns[slot].map_or(Raw::BLANK, |column| Raw::text(self.cell(row, column)))
+                layout.columns()[slot].map_or(Raw::BLANK, |column| Raw::text(self.cell(row, column)))
             };
             match reader.remarks(&raw, &|slot| batch.columns[slot].get(row)) {
                 Ok(remarks) => batch.set_remarks(row, remarks),
@@ -278,10 +288,10 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// Reads the chunk into `piece`, unless it is not plain.
-pub(super) fn read(sheet: &Sheet, text: &str, first_line: u64, piece: &mut Piece) -> bool {
-    if !is_plain(text) {
-        return false;
+/// The piece with the chunk's rows in it. None unless the chunk is plain, and has one reading to a row.
+pub(super) fn read(sheet: &Sheet, text: &str, first_line: u64, mut piece: Piece) -> Option<Piece> {
+    if sheet.layout.tries.len() > 1 || !is_plain(text) {
+        return None;
     }
     let (schema, width) = (&sheet.reader.schema, sheet.heading.names.len());
     let marks = find_marks(text.as_bytes(), sheet.heading.separator);
@@ -305,13 +315,13 @@ pub(super) fn read(sheet: &Sheet, text: &str, first_line: u64, piece: &mut Piece
             let start =
                 (before + row).checked_sub(1).map_or(0, |previous| marks.lines[previous] as usize + 1);
             let line = first_line + (before + row) as u64;
-            let record = Records::new(text, start, line, sheet.heading.separator).next()?;
-            sheet.row(&record, &mut piece.problems).map(|read| (line, read))
+            let record = Records::new(text, start, line, sheet.heading.separator).next();
+            record.map(|record| sheet.rows(&record, None, piece)).unwrap_or_default()
         };
         let Some(sound) = sound else {
             for row in 0..ends.len() {
-                if let Some((line, read)) = by_itself(row, piece) {
-                    piece.push(schema, line, read);
+                for read in by_itself(row, &mut piece) {
+                    piece.push(schema, first_line + (before + row) as u64, read);
                 }
             }
             continue;
@@ -330,20 +340,18 @@ pub(super) fn read(sheet: &Sheet, text: &str, first_line: u64, piece: &mut Piece
             .collect();
         rows.flag_labels();
         rows.add_remarks(&mut batch);
-        if rows.odd.contains(&true)
-            || batch.observed().iter().all(|column| column.pool.contains(&Cell::Blank))
-        {
+        rows.flag_empty(&batch);
+        if rows.odd.contains(&true) {
             let mut kept = Vec::new();
             for row in 0..ends.len() {
                 if rows.odd[row] {
-                    let Some((_, read)) = by_itself(row, piece) else { continue };
-                    batch.overwrite(row, read);
+                    match <[Row; 1]>::try_from(by_itself(row, &mut piece)) {
+                        Ok([read]) => batch.overwrite(row, read),
+                        Err(none) if none.is_empty() => continue,
+                        Err(_) => return None,
+                    }
                 }
-                if !batch.has_value_seen(row) && !schema.looks_back() {
-                    piece.note_unseen(batch.lines[row]);
-                } else {
-                    kept.push(row);
-                }
+                kept.push(row);
             }
             batch = batch.select(&kept);
         }
@@ -351,5 +359,5 @@ pub(super) fn read(sheet: &Sheet, text: &str, first_line: u64, piece: &mut Piece
             piece.batches.push(batch);
         }
     }
-    true
+    Some(piece)
 }

@@ -15,6 +15,12 @@ pub(super) fn damaged(set: &Set, cause: impl std::fmt::Display) -> Problem {
         .help("save it again, or as .csv")
 }
 
+fn locked(set: &Set) -> Problem {
+    Problem::new("this workbook is protected by a password")
+        .in_file(&set.name)
+        .help("save a copy with no password")
+}
+
 pub(super) fn too_large(set: &Set) -> Problem {
     Problem::new(format!("this workbook is past the limit of {} MiB unpacked", WORKBOOK_BYTES / MIB))
         .in_file(&set.name)
@@ -24,7 +30,13 @@ pub(super) fn too_large(set: &Set) -> Problem {
 /// Unpacks to nowhere, since the sizes that an archive states may be false.
 pub(super) fn open_within_limit(set: &Set) -> Result<Archive, Problem> {
     let file = File::open(&set.path).map_err(|error| cannot("read", &set.name, &error))?;
-    let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(set, error))?;
+    let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(|error| {
+        // An xlsx with a password is no zip file.
+        match calamine::open_workbook::<calamine::Xlsx<_>, _>(&set.path) {
+            Err(calamine::XlsxError::Password) => locked(set),
+            _ => damaged(set, error),
+        }
+    })?;
     let mut room = WORKBOOK_BYTES as u64;
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(|error| damaged(set, error))?;
@@ -35,5 +47,11 @@ pub(super) fn open_within_limit(set: &Set) -> Result<Archive, Problem> {
             .map_err(|error| damaged(set, error))?;
         room = room.checked_sub(size).ok_or_else(|| too_large(set))?;
     }
-    Ok(archive)
+    let manifest =
+        archive.by_name("META-INF/manifest.xml").ok().and_then(|entry| std::io::read_to_string(entry).ok());
+    if manifest.is_some_and(|text| text.contains(":encryption-data")) {
+        Err(locked(set))
+    } else {
+        Ok(archive)
+    }
 }

@@ -1,79 +1,128 @@
-//! A sheet's cells and rows, the same for every kind of workbook.
+//! A sheet's cells and rows, the same for every kind of workbook. Rows and columns count from 0.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use calamine::Data;
+use regex::Regex;
 
 use crate::number::Number;
+use crate::readings::grid::{GridRow, GridRows};
 use crate::schema::Raw;
-use calamine::Data;
 
-/// The cells of one row that hold anything, by column. Rows and columns count from 0.
-pub(super) struct SheetRow<'a> {
-    pub number: u32,
-    pub cells: Vec<(u32, Raw<'a>)>,
-}
+const SECONDS_IN_DAY: f64 = 86_400.0;
 
-impl<'a> SheetRow<'a> {
-    pub fn get(&self, column: usize) -> Raw<'a> {
-        self.cells.iter().find(|(own, _)| *own as usize == column).map_or(Raw::BLANK, |(_, raw)| raw.clone())
-    }
-
-    pub fn texts(&self) -> Vec<String> {
-        let width = self.cells.iter().map(|(column, _)| *column as usize + 1).max().unwrap_or(0);
-        let mut texts = vec![String::new(); width.min(1 << 14)];
-        for (column, raw) in &self.cells {
-            texts
-                .get_mut(*column as usize)
-                .into_iter()
-                .for_each(|text| *text = raw.to_text().unwrap_or_default());
-        }
-        texts
-    }
-}
+pub(super) type VisitSheet<'v> = &'v mut dyn FnMut(&calamine::Sheet, GridRows);
 
 /// Cells merged down a column: they show one value beside several rows.
 pub(super) struct Merge {
     pub column: u32,
-    pub rows: std::ops::RangeInclusive<u32>,
+    pub rows: RangeInclusive<u32>,
 }
 
-pub(super) type SheetRows<'r, 'a> = &'r mut dyn Iterator<Item = SheetRow<'a>>;
+/// What a sheet holds besides its values.
+#[derive(Default)]
+pub(super) struct Traits {
+    pub merges: Vec<Merge>,
+    /// In order.
+    pub hidden_rows: Vec<RangeInclusive<u32>>,
+    /// The row and column of each formula that sums up its own column.
+    pub aggregates: HashSet<(u32, u32)>,
+}
 
-/// How a sheet shows a number, as far as that changes what it means.
+/// How a sheet shows a number, as far as that changes what it means. Each count is of the least decimal places.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Shown {
     #[default]
     Plain,
-    Percent,
-    /// With at least this many decimal places, as the patch `5.0` is.
+    Percent(usize),
+    /// As the patch `5.0` is.
     Places(usize),
+    /// As `Places`, with more to the format, such as `#,##0.0`.
+    Amount(usize),
+    Scientific(usize),
+    /// A time with no seconds, which whoever typed it may have meant for minutes and seconds.
+    HoursAndMinutes,
+}
+
+fn with_places(number: &Number, least: usize) -> String {
+    match number.decimal_places().unwrap_or(0) as usize {
+        places if places < least => {
+            format!("{number}{}{}", if places == 0 { "." } else { "" }, "0".repeat(least - places))
+        }
+        _ => number.to_string(),
+    }
+}
+
+fn formatted(name: Raw<'static>, quantity: Raw<'static>) -> Raw<'static> {
+    Raw::Formatted(Box::new([name, quantity]))
+}
+
+fn number(value: f64, shown: Shown) -> Raw<'static> {
+    // A spreadsheet shows 15 digits; the rest is the noise of binary fractions.
+    let digits = format!("{value:.14e}");
+    let (Ok(number), Some((mantissa, exponent))) = (digits.parse::<Number>(), digits.split_once('e')) else {
+        return Raw::Text(value.to_string().into());
+    };
+    let raw = |text: String| Raw::Number(text.into());
+    let scientific =
+        |least| raw(format!("{}e{exponent}", with_places(&mantissa.parse().unwrap_or(Number::ZERO), least)));
+    match shown {
+        Shown::Percent(least) => {
+            let percent = &number * &100.into();
+            formatted(raw(format!("{percent}%")), raw(with_places(&percent, least) + "%"))
+        }
+        Shown::Places(least) => raw(with_places(&number, least)),
+        Shown::Amount(least) => formatted(raw(number.to_string()), raw(with_places(&number, least))),
+        Shown::Scientific(least) => formatted(raw(number.to_string()), scientific(least)),
+        _ if value.abs() >= 1e15 => formatted(raw(number.to_string()), scientific(0)),
+        _ => raw(number.to_string()),
+    }
+}
+
+/// As `1:02:03`, to the millisecond.
+fn time(text: String, seconds: f64, shown: Shown) -> Raw<'static> {
+    let total = (seconds * 1000.0).round() as i64;
+    let (hours, minutes, seconds) =
+        (total / 3_600_000, total / 60_000 % 60, Number::ratio(total % 60_000, 1000));
+    let clock = match shown {
+        Shown::HoursAndMinutes if total > 0 && seconds.is_zero() => Raw::Unusable(format!(
+            "this cell shows {hours}:{minutes:02} and holds hours and minutes; type {hours}:{minutes:02}:00, or 0:{hours:02}:{minutes:02} for minutes and seconds"
+        )),
+        _ => Raw::Text(
+            format!("{hours}:{minutes:02}:{}{seconds}", if seconds < 10.into() { "0" } else { "" }).into(),
+        ),
+    };
+    formatted(Raw::Text(text.into()), clock)
+}
+
+/// `PT01H02M03.5S`
+pub(super) fn iso_seconds(text: &str) -> Option<f64> {
+    let (hours, rest) = text.strip_prefix("PT")?.split_once('H')?;
+    let (minutes, rest) = rest.split_once('M')?;
+    [hours, minutes, rest.strip_suffix('S')?]
+        .into_iter()
+        .try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?))
 }
 
 pub(super) fn to_raw(data: Data, shown: Shown) -> Raw<'static> {
-    let number = |value: f64| {
-        // A spreadsheet shows 15 digits; the rest is the noise of binary fractions.
-        let Ok(number) = format!("{value:.14e}").parse::<Number>() else {
-            return Raw::Text(value.to_string().into());
-        };
-        let places = number.decimal_places().unwrap_or(0) as usize;
-        Raw::Number(match shown {
-            Shown::Percent => format!("{}%", &number * &100.into()).into(),
-            Shown::Places(least) if places < least => {
-                format!("{number}{}{}", if places == 0 { "." } else { "" }, "0".repeat(least - places)).into()
-            }
-            _ => number.to_string().into(),
-        })
-    };
     match data {
-        Data::Int(whole) => number(whole as f64),
-        Data::Float(value) => number(value),
+        Data::Int(whole) => number(whole as f64, shown),
+        Data::Float(value) => number(value, shown),
+        Data::DurationIso(text) if let Some(seconds) = iso_seconds(&text) => time(text, seconds, shown),
         Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => Raw::Text(text.into()),
         Data::Bool(flag) => Raw::Bool(flag),
         Data::DateTime(date) => {
             let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
-            let time = if (hour, minute, second) == (0, 0, 0) {
+            let clock = if (hour, minute, second) == (0, 0, 0) {
                 String::new()
             } else {
                 format!("T{hour:02}:{minute:02}:{second:02}")
             };
-            Raw::Text(format!("{year}-{month:02}-{day:02}{time}").into())
+            let text = format!("{year}-{month:02}-{day:02}{clock}");
+            let is_time = date.as_f64() >= 0.0 && (date.is_duration() || date.as_f64() < 1.0);
+            if is_time { time(text, date.as_f64() * SECONDS_IN_DAY, shown) } else { Raw::Text(text.into()) }
         }
         Data::Error(error) => Raw::Unusable(format!("the spreadsheet left the error `{error}` here")),
         Data::Empty => Raw::BLANK,
@@ -87,25 +136,58 @@ pub(super) fn never_calculated() -> Raw<'static> {
     )
 }
 
+/// Whether the formula is one such as `AVERAGE(B2:B9)`, over the column that it stands in.
+pub(super) fn is_aggregate(formula: &str, column: u32) -> bool {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| {
+        let names = "SUM|AVERAGE|MEDIAN|MIN|MAX|COUNT|STDEV|MODE|SUBTOTAL";
+        Regex::new(&format!(
+            r"\b(?:{names})[\w.]*\((?:[^()!]*[,;])?\s*(?:\[\.)?\$?([A-Z]+)\$?\d+:\.?\$?([A-Z]+)\$?\d+"
+        ))
+        .expect("a valid pattern")
+    });
+    let is_own = |letters: &str| {
+        letters
+            .bytes()
+            .fold(0_u32, |sum, letter| sum.saturating_mul(26).saturating_add(u32::from(letter - b'@')))
+            == column + 1
+    };
+    // The total row of an Excel table names its column, and gives no range.
+    formula.starts_with("SUBTOTAL(") && formula.contains('[')
+        || CALL.captures_iter(formula).any(|call| is_own(&call[1]) && is_own(&call[2]))
+}
+
 /// Groups cells, which come in order, into rows, and repeats merged cells down their rows.
 pub(super) fn into_rows<'a>(
     cells: impl Iterator<Item = (u32, u32, Raw<'a>)>,
-    merges: Vec<Merge>,
-) -> impl Iterator<Item = SheetRow<'a>> {
-    let ends: std::collections::HashMap<_, _> =
-        merges.iter().map(|m| ((*m.rows.start(), m.column), *m.rows.end())).collect();
-    let mut open: Vec<(u32, u32, Raw)> = Vec::new();
-    let mut cells = cells.filter(|(_, _, raw)| !raw.is_blank()).peekable();
+    traits: Traits,
+) -> impl Iterator<Item = GridRow<'a>> {
+    let ends: HashMap<_, _> =
+        traits.merges.iter().map(|merge| ((*merge.rows.start(), merge.column), *merge.rows.end())).collect();
+    let (mut open, mut line_before): (Vec<(u32, u32, Raw)>, _) = (Vec::new(), 0);
+    let mut all = cells.filter(|(_, _, raw)| !raw.is_blank()).peekable();
     std::iter::from_fn(move || {
-        let number = cells.peek()?.0;
+        let number = all.peek()?.0;
         open.retain(|(last, ..)| *last >= number);
-        let mut row =
-            SheetRow { number, cells: open.iter().map(|(_, column, raw)| (*column, raw.clone())).collect() };
-        while let Some((_, column, raw)) = cells.next_if(|(own, ..)| *own == number) {
+        let mut cells: Vec<(u32, Raw)> = open.iter().map(|(_, column, raw)| (*column, raw.clone())).collect();
+        while let Some((_, column, raw)) = all.next_if(|(own, ..)| *own == number) {
             open.extend(ends.get(&(number, column)).map(|last| (*last, column, raw.clone())));
-            row.cells.push((column, raw));
+            cells.push((column, raw));
         }
-        row.cells.sort_by_key(|(column, _)| *column);
-        Some(row)
+        cells.sort_by_key(|(column, _)| *column);
+        let (line, hidden) = (u64::from(number) + 1, &traits.hidden_rows);
+        Some(GridRow {
+            line,
+            aggregates: cells
+                .iter()
+                .map(|(column, _)| *column)
+                .filter(|column| traits.aggregates.contains(&(number, *column)))
+                .collect(),
+            cells,
+            is_hidden: hidden
+                .get(hidden.partition_point(|rows| *rows.end() < number))
+                .is_some_and(|rows| rows.contains(&number)),
+            follows_gap: std::mem::replace(&mut line_before, line) + 1 < line,
+            fault: None,
+        })
     })
 }

@@ -2,6 +2,7 @@
 
 mod archive;
 mod cells;
+mod hidden_rows;
 mod ods;
 mod sheets;
 mod xlsx;

@@ -2,7 +2,9 @@
 //! the sheet's XML is surveyed first.
 
 use super::archive::{Archive, damaged, too_large};
-use super::cells::{Merge, SheetRows, Shown, into_rows, never_calculated, to_raw};
+use super::cells::{
+    Merge, Shown, Traits, VisitSheet, into_rows, is_aggregate, iso_seconds, never_calculated, to_raw,
+};
 use crate::base::limits::{ODS_CELLS, WORKBOOK_BYTES};
 use crate::base::problem::Problem;
 use crate::readings::set::Set;
@@ -14,21 +16,23 @@ use std::io::BufReader;
 #[derive(Default)]
 struct Survey {
     shown: HashMap<(u32, u32), Shown>,
-    merges: Vec<Merge>,
+    traits: Traits,
     rows: u64,
     columns: u64,
 }
 
-pub(super) fn each_sheet(
-    set: &Set,
-    mut archive: Archive,
-    visit: &mut dyn FnMut(&str, SheetRows),
-) -> Result<(), Problem> {
+pub(super) fn each_sheet(set: &Set, mut archive: Archive, visit: VisitSheet) -> Result<(), Problem> {
     let surveys = survey(set, &mut archive)?;
     let mut book = Ods::new(archive.into_inner()).map_err(|error| damaged(set, error))?;
-    for (name, survey) in book.sheet_names().iter().zip(surveys) {
+    for (sheet, mut survey) in book.sheets_metadata().to_vec().iter().zip(surveys) {
+        let name = &sheet.name;
         let values = book.worksheet_range(name).map_err(|error| damaged(set, error))?;
         let formulas = book.worksheet_formula(name).map_err(|error| damaged(set, error))?;
+        let (top, left) = formulas.start().unwrap_or_default();
+        for (row, column, formula) in formulas.used_cells() {
+            let place = (top + row as u32, left + column as u32);
+            survey.traits.aggregates.extend(is_aggregate(formula, place.1).then_some(place));
+        }
         let places = (0..survey.rows as u32)
             .flat_map(|row| (0..survey.columns as u32).map(move |column| (row, column)));
         let cells = places.map(|place| {
@@ -43,7 +47,7 @@ pub(super) fn each_sheet(
             };
             (place.0, place.1, raw)
         });
-        visit(name, &mut into_rows(cells, survey.merges));
+        visit(sheet, &mut into_rows(cells, survey.traits));
     }
     Ok(())
 }
@@ -61,6 +65,7 @@ struct Open {
     column: u64,
     repeats: u64,
     kind: Option<String>,
+    seconds: Option<f64>,
     has_paragraph: bool,
     text: String,
     bytes: u64,
@@ -70,11 +75,23 @@ impl Open {
     /// None for an ordinary cell. A formula with nothing to show is noted as `Plain`.
     fn shown(&self) -> Option<Shown> {
         let decimals = self.text.rsplit_once('.').map(|(_, decimals)| decimals);
+        let digits = |decimals: &str| decimals.bytes().take_while(u8::is_ascii_digit).count();
+        let places = self.text.split_once(['.', ',']).map_or(0, |(_, decimals)| digits(decimals));
+        let in_minutes = || {
+            let (hours, minutes) = self.text.split_once(':')?;
+            Some(3600.0 * hours.parse::<f64>().ok()? + 60.0 * minutes.parse::<f64>().ok()?)
+        };
         match self.kind.as_deref() {
-            Some("percentage") => Some(Shown::Percent),
+            Some("percentage") => Some(Shown::Percent(places)),
+            Some("float") if self.text.contains("E+") || self.text.contains("E-") => {
+                Some(Shown::Scientific(places))
+            }
             Some("float") => decimals
-                .filter(|d| d.ends_with('0') && d.bytes().all(|b| b.is_ascii_digit()))
-                .map(|d| Shown::Places(d.len())),
+                .filter(|own| own.ends_with('0') && digits(own) == own.len())
+                .map(|own| Shown::Places(own.len())),
+            Some("time") if self.seconds.is_some() && in_minutes() == self.seconds => {
+                Some(Shown::HoursAndMinutes)
+            }
             None if !self.has_paragraph => Some(Shown::Plain),
             _ => None,
         }
@@ -95,12 +112,19 @@ fn survey(set: &Set, archive: &mut Archive) -> Result<Vec<Survey>, Problem> {
         match xml.read_event_into(&mut buffer).map_err(|error| damaged(set, error))? {
             Event::Start(element) if element.name().0 == "table:table-row" => {
                 (row_repeats, column) = (count(&element, "table:number-rows-repeated"), 0);
+                if attribute(&element, "table:visibility").is_some_and(|visibility| visibility != "visible") {
+                    sheet
+                        .traits
+                        .hidden_rows
+                        .push(row as u32..=row.saturating_add(row_repeats).saturating_sub(1) as u32);
+                }
             }
             Event::Start(element) if is_cell(element.name().0) => {
                 let repeats = count(&element, "table:number-columns-repeated");
                 let holds = |key: &str| key.starts_with("office:") || key == "table:formula";
                 open = element.attributes().flatten().any(|attribute| holds(attribute.key.0)).then(|| Open {
                     kind: attribute(&element, "office:value-type"),
+                    seconds: attribute(&element, "office:time-value").and_then(|time| iso_seconds(&time)),
                     bytes: element.len() as u64,
                     has_paragraph: false,
                     text: String::new(),
@@ -108,7 +132,7 @@ fn survey(set: &Set, archive: &mut Archive) -> Result<Vec<Survey>, Problem> {
                     repeats,
                 });
                 let last = row.saturating_add(count(&element, "table:number-rows-spanned").saturating_sub(1));
-                sheet.merges.extend(
+                sheet.traits.merges.extend(
                     (last > row).then_some(Merge { column: column as u32, rows: row as u32..=last as u32 }),
                 );
                 column = column.saturating_add(repeats);

@@ -1,42 +1,57 @@
 //! xlsx, a cell at a time: calamine's whole-sheet range takes gigabytes for two distant cells.
 
 use super::archive::{Archive, damaged};
-use super::cells::{Merge, SheetRows, Shown, into_rows, never_calculated, to_raw};
+use super::cells::{Merge, Shown, Traits, VisitSheet, into_rows, is_aggregate, never_calculated, to_raw};
+use super::hidden_rows::hidden_rows;
 use crate::base::problem::Problem;
 use crate::readings::set::Set;
 use crate::schema::Raw;
-use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxError};
+use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxError, XlsxFormulaMetadata};
 use std::collections::HashSet;
 use std::io::{Read, Seek};
 
-pub(super) fn each_sheet(
-    set: &Set,
-    archive: Archive,
-    visit: &mut dyn FnMut(&str, SheetRows),
-) -> Result<(), Problem> {
+pub(super) fn each_sheet(set: &Set, mut archive: Archive, visit: VisitSheet) -> Result<(), Problem> {
+    let mut hidden = hidden_rows(&mut archive).into_iter();
     let mut book = Xlsx::new(archive.into_inner()).map_err(|error| damaged(set, error))?;
-    for sheet in book.sheets_metadata().to_vec().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
-        visit_sheet(&mut book, &sheet.name, visit).map_err(|error| damaged(set, error))?;
+    for sheet in book.sheets_metadata().to_vec() {
+        let traits = Traits { hidden_rows: hidden.next().unwrap_or_default(), ..Traits::default() };
+        if sheet.typ == SheetType::WorkSheet {
+            visit_sheet(&mut book, &sheet, traits, visit).map_err(|error| damaged(set, error))?;
+        }
     }
     Ok(())
 }
 
 fn visit_sheet<R: Read + Seek>(
     book: &mut Xlsx<R>,
-    name: &str,
-    visit: &mut dyn FnMut(&str, SheetRows),
+    sheet: &calamine::Sheet,
+    mut traits: Traits,
+    visit: VisitSheet,
 ) -> Result<(), XlsxError> {
+    let name = &sheet.name;
     let merged = book.merge_cells_by_sheet_name(name)?;
-    let merges =
+    traits.merges =
         merged.iter().map(|area| Merge { column: area.start.1, rows: area.start.0..=area.end.0 }).collect();
 
     // calamine reads a formula with no stored value as blank, and gives formulas and styles in separate passes.
-    let mut uncalculated = HashSet::new();
+    let (mut uncalculated, mut shared_aggregates) = (HashSet::new(), HashSet::new());
     let mut reader = book.worksheet_cells_reader(name)?;
     while let Some(cell) = reader.next_cell_with_formula_metadata()? {
         if cell.formula.is_some() && cell.value == DataRef::Empty {
             uncalculated.insert(cell.pos);
         }
+        let sums_up = match cell.formula {
+            Some(XlsxFormulaMetadata::Normal { formula }) => is_aggregate(&formula, cell.pos.1),
+            Some(XlsxFormulaMetadata::Shared { shared_index, formula, .. }) => {
+                shared_aggregates.extend(is_aggregate(&formula, cell.pos.1).then_some(shared_index));
+                shared_aggregates.contains(&shared_index)
+            }
+            Some(XlsxFormulaMetadata::SharedDerived { shared_index }) => {
+                shared_aggregates.contains(&shared_index)
+            }
+            _ => false,
+        };
+        traits.aggregates.extend(sums_up.then_some(cell.pos));
     }
     drop(reader);
 
@@ -56,16 +71,23 @@ fn visit_sheet<R: Read + Seek>(
         };
         Some((row, column, raw))
     });
-    visit(name, &mut into_rows(cells.fuse(), merges));
+    visit(sheet, &mut into_rows(cells.fuse(), traits));
     failure.map_or(Ok(()), Err)
 }
 
 fn shown(format: &str) -> Shown {
     // A % in quotes, or after a backslash, is only a label.
-    let unquoted: String = format.split('"').step_by(2).collect();
-    if unquoted.replace("\\%", "").replace("_%", "").contains('%') {
-        return Shown::Percent;
+    let unquoted =
+        format.split('"').step_by(2).collect::<String>().replace("\\%", "").replace("_%", "").to_lowercase();
+    let places = unquoted
+        .split_once('.')
+        .map_or(0, |(_, decimals)| decimals.bytes().take_while(|byte| *byte == b'0').count());
+    match format.strip_prefix("0.") {
+        _ if unquoted.contains('%') => Shown::Percent(places),
+        Some(zeros) if zeros.len() == places => Shown::Places(places),
+        _ if unquoted.contains("e+") => Shown::Scientific(places),
+        _ if unquoted.replace(']', "").contains("h:m") && !unquoted.contains('s') => Shown::HoursAndMinutes,
+        _ if places > 0 => Shown::Amount(places),
+        _ => Shown::Plain,
     }
-    let places = format.strip_prefix("0.").filter(|zeros| zeros.bytes().all(|byte| byte == b'0'));
-    places.map_or(Shown::Plain, |zeros| Shown::Places(zeros.len()))
 }

@@ -1,49 +1,9 @@
--- Shapes the globals that a Lua version sees: nothing that reaches outside, nothing that differs from
--- run to run, and the Lua 5.1 names that game dumps use. Returns the function that seeds math.random.
-
----@type fun(line: string)
-local write_line = ...
+-- Makes Lua 5.4 the same from run to run, and adds some names of Lua 5.1. Returns the function that seeds math.random.
 
 ---@type table<string, any>
 local globals = _G
-local error, getmetatable, next, rawget, select, tostring, type = error, getmetatable, next, rawget, select, tostring, type
-local concat, sort = table.concat, table.sort
+local error, getmetatable, next, rawget, type, sort = error, getmetatable, next, rawget, type, table.sort
 local floor, log, random, randomseed = math.floor, math.log, math.random, math.randomseed
-
----@param name string
----@return fun()
-local function refusal(name)
-  return function()
-    error(name .. " is not available: a Lua version cannot use files, programs, the network or other code", 2)
-  end
-end
-
----@param name string
----@param allowed table<string, function>
----@return table
-local function closed_library(name, allowed)
-  return setmetatable(allowed, { __index = function(_, key) return refusal(name .. "." .. tostring(key)) end })
-end
-
-for _, name in ipairs({ "dofile", "load", "loadfile", "loadstring", "require" }) do
-  globals[name] = refusal(name)
-end
-for _, name in ipairs({ "io", "debug", "package" }) do
-  globals[name] = closed_library(name, {})
-end
-globals.string.dump = refusal("string.dump")
-globals.os = closed_library("os", {
-  time = function() return 1577836800 end,
-  clock = function() return 0 end,
-})
-
-globals.print = function(...)
-  local parts = {}
-  for index = 1, select("#", ...) do
-    parts[index] = tostring((select(index, ...)))
-  end
-  write_line(concat(parts, "\t"))
-end
 
 ---@param a any
 ---@param b any

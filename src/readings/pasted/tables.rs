@@ -1,0 +1,92 @@
+//! Finding the tables in a text. All those with the suite's columns make one set.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use super::{aligned, markdown, wiki};
+use crate::base::limits::TABLE_BYTES;
+use crate::base::problem::{Problem, Problems};
+use crate::base::source::{BAD_TEXT, Source, find_bad_text};
+use crate::readings::grid::{self, GridRow, Top};
+use crate::readings::header::{IsKnown, score};
+use crate::readings::piece::Piece;
+use crate::readings::preview::Preview;
+use crate::readings::rows::RowReader;
+use crate::readings::set::Set;
+use crate::system::files::{cannot, check_size, open_text};
+use crate::tables::{ENCODING_HELP, HEADER_SEARCH_ROWS, Heading, count_lines};
+
+const FENCE: &str = "```";
+
+type Table = Vec<GridRow<'static>>;
+
+fn best_score(table: &Table, is_known: IsKnown) -> usize {
+    table.iter().take(HEADER_SEARCH_ROWS).map(|row| score(&row.texts(), is_known)).max().unwrap_or(0)
+}
+
+/// Each with lines that count from the top of the text.
+fn tables(text: &str, is_known: IsKnown) -> Vec<Table> {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // Chat programs let a fence share its line with the table, which Markdown does not.
+    let (mut all, mut lines_before, has_fence) = (Vec::new(), 0, text.contains(FENCE));
+    for (index, part) in text.split(FENCE).enumerate() {
+        let part = part.trim_start_matches('`');
+        let mut found = wiki::tables(part);
+        found.extend(markdown::tables(part));
+        if found.is_empty() && (index % 2 == 1 || !has_fence || all.is_empty()) {
+            found.extend(aligned::table(part, is_known));
+        }
+        for row in found.iter_mut().flatten() {
+            row.line += lines_before;
+        }
+        all.extend(found);
+        lines_before += count_lines(part.as_bytes());
+    }
+    all
+}
+
+/// Whether text that would be taken as delimited is better read as pasted.
+pub(crate) fn is_pasted(head: &str, is_known: IsKnown) -> bool {
+    let Ok(heading) = Heading::find(head, is_known, "") else { return false };
+    let (as_delimited, is_fenced) = (score(&heading.names, is_known), head[..heading.end].contains(FENCE));
+    let has_marks = is_fenced || head.contains("{|") || head.lines().any(aligned::is_rule);
+    if as_delimited >= 2 && !is_fenced && (heading.separator != b'|' || !has_marks) {
+        return false;
+    }
+    let as_pasted = tables(head, is_known).iter().map(|table| best_score(table, is_known)).max().unwrap_or(0);
+    as_pasted > as_delimited || (as_pasted == as_delimited && as_pasted > 0 && has_marks)
+}
+
+fn tables_of(set: &Set, is_known: IsKnown) -> Result<Vec<Table>, Problem> {
+    check_size(&set.path, &set.name, TABLE_BYTES)?;
+    let mut bytes = Vec::new();
+    let read = open_text(&set.path, set.facts.encoding).and_then(|mut reader| reader.read_to_end(&mut bytes));
+    read.map_err(|error| cannot("read", &set.name, &error))?;
+    let source = Source::new(&set.name, String::from_utf8_lossy(&bytes));
+    match find_bad_text(&source.text) {
+        Some(at) => Err(source.problem(at..at + 3, BAD_TEXT).help(ENCODING_HELP)),
+        None => Ok(tables(&source.text, is_known)),
+    }
+}
+
+pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems> {
+    let mut reader = reader.clone();
+    reader.style.has_no_commas = true;
+    let (mut whole, mut reasons, mut has_table) =
+        (Piece { bytes: set.bytes, ..Piece::new(set) }, Problems::default(), false);
+    for table in tables_of(set, &|name| reader.is_heading(name))? {
+        if let Some(piece) = reasons.keep(grid::read(set, &reader, &mut table.into_iter())) {
+            whole.append(piece);
+            has_table = true;
+        }
+    }
+    whole.problems.absorb(grid::passed_over(set, &reader, "table", reasons, has_table));
+    Ok(whole)
+}
+
+/// The first of the tables with the most known names.
+pub(crate) fn preview(set: &Set, is_known: IsKnown) -> Result<Preview, Problem> {
+    let best = tables_of(set, is_known)?.into_iter().rev().max_by_key(|table| best_score(table, is_known));
+    let rows = &mut best.unwrap_or_default().into_iter();
+    Top::find(set, rows, is_known).map_or(Ok(Preview::default()), |top| top.preview(rows))
+}

@@ -1,0 +1,158 @@
+//! What a row is: readings, a template's empty row, or a summary. Every format with rows asks here.
+
+use super::rows::RowReader;
+use super::statistics::Statistic;
+use crate::base::names::{fold, trim};
+use crate::base::problem::Problem;
+use crate::base::wording::quoted;
+use crate::columns::Row;
+use crate::schema::{Field, Kind, Raw};
+
+/// A row's cells, sorted by what they are for.
+pub(super) struct RowCells<'a> {
+    /// For each try, by slot.
+    pub tries: Vec<Vec<Raw<'a>>>,
+    /// Those under no column of the suite, less the blank ones.
+    pub others: Vec<Raw<'a>>,
+    /// The first that holds anything, with its slot if it has one.
+    pub leading: Option<(Raw<'a>, Option<usize>)>,
+}
+
+/// One cell of a `RowCells`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spot {
+    pub try_index: usize,
+    pub slot: usize,
+}
+
+pub(super) enum RowKind {
+    /// One for each try that was made.
+    Readings(Vec<Row>),
+    /// Nobody has typed in it, or it repeats the header.
+    Template,
+    /// It has inputs and no value seen.
+    Unseen,
+    Summary(Statistic),
+    /// Each problem with the cell at fault, unless that is the whole row.
+    Faulty(Vec<(Option<Spot>, Problem)>),
+}
+
+/// An unticked box reads FALSE, though nobody typed that.
+pub(super) fn is_untouched(cell: &Raw) -> bool {
+    match cell {
+        Raw::Text(text) => trim(text).is_empty() || trim(text).eq_ignore_ascii_case("false"),
+        Raw::Bool(flag) => !flag,
+        Raw::List(items) => items.is_empty(),
+        _ => false,
+    }
+}
+
+impl RowReader {
+    /// `summary` is what the rows above it say of the row, if that is known.
+    pub(super) fn kind_of(&self, cells: &RowCells, summary: Option<Statistic>) -> RowKind {
+        if let Some(statistic) = summary {
+            return RowKind::Summary(statistic);
+        }
+        let is_untouched =
+            cells.tries.iter().all(|own| own[..self.output_slots().end].iter().all(is_untouched));
+        let mut made = cells.tries.iter().enumerate().filter(|(_, own)| self.has_value_seen(own)).peekable();
+        if made.peek().is_none() {
+            return match (is_untouched, self.schema.looks_back()) {
+                (true, _) => RowKind::Template,
+                (false, false) => RowKind::Unseen,
+                // It counts for `previous` and `since`.
+                (false, true) => self.readings(cells.tries.iter().enumerate().take(1)),
+            };
+        }
+        if let Some((Raw::Text(label), slot)) = &cells.leading
+            && let Some(problem) = self.refuse_total(label, *slot)
+        {
+            return RowKind::Faulty(vec![(slot.map(|slot| Spot { try_index: 0, slot }), problem)]);
+        }
+        match self.readings(made) {
+            RowKind::Faulty(_) if is_untouched || self.repeats_header(cells) => RowKind::Template,
+            other => other,
+        }
+    }
+
+    pub(super) fn has_value_seen(&self, cells: &[Raw]) -> bool {
+        let is_empty = |cell: &Raw| cell.is_blank() || matches!(cell, Raw::List(items) if items.is_empty());
+        !cells[self.output_slots()].iter().all(is_empty)
+    }
+
+    /// As in files that are pasted end to end, and under cells that are merged down a header of two rows.
+    fn repeats_header(&self, cells: &RowCells) -> bool {
+        let is_name = |cell: &Raw| {
+            cell.is_blank()
+                || matches!(cell, Raw::Text(text) if self.is_column(text) || self.numbered(text).is_some())
+        };
+        cells.tries.iter().all(|own| own[..self.output_slots().end].iter().all(is_name))
+    }
+
+    fn readings<'a>(&self, tries: impl Iterator<Item = (usize, &'a Vec<Raw<'a>>)>) -> RowKind {
+        let (mut rows, mut faults, mut in_cells) = (Vec::new(), Vec::new(), 0);
+        for (try_index, cells) in tries {
+            let mut fault = |(slot, problem)| faults.push((Some(Spot { try_index, slot }), problem));
+            let split = match self.tries_in_cells(cells) {
+                Ok(split) => split,
+                Err((slot, problem)) => {
+                    fault((slot, problem.about(self.slot_name(slot))));
+                    continue;
+                }
+            };
+            let each = split.as_deref().unwrap_or(std::slice::from_ref(cells));
+            for (index, own) in
+                each.iter().enumerate().filter(|(_, own)| split.is_none() || self.has_value_seen(own))
+            {
+                match self.read(&|slot| own[slot].clone()) {
+                    Ok(row) => rows.push(as_try(row, try_index + in_cells + index + 1)),
+                    Err(own) => own.into_iter().for_each(&mut fault),
+                }
+            }
+            in_cells += each.len().saturating_sub(1);
+        }
+        if faults.is_empty() { RowKind::Readings(rows) } else { RowKind::Faulty(faults) }
+    }
+
+    /// Whether a row has both an input and a value seen, which a title would not.
+    pub(super) fn is_reading(&self, kind: &RowKind) -> bool {
+        let RowKind::Readings(rows) = kind else { return false };
+        rows.iter().any(|row| {
+            let (inputs, seen) = row.cells.split_at(self.schema.inputs.len());
+            inputs.iter().any(|(_, filled)| !filled) && seen.iter().any(|(cell, _)| !cell.is_empty())
+        })
+    }
+
+    /// Refuses a row whose first cell, in this slot, labels it as a total that the rows above do not come to.
+    pub(super) fn refuse_total(&self, label: &str, slot: Option<usize>) -> Option<Problem> {
+        let label = trim(label);
+        if !label.starts_with(['t', 'T', 's', 'S', 'a', 'A', 'g', 'G', 'm', 'M']) || label.len() > 12 {
+            return None;
+        }
+        let word = fold(label.trim_end_matches(':'));
+        let is_total = ["total", "totals", "grandtotal", "subtotal"].contains(&word.as_str());
+        let is_summary = ["sum", "average", "avg", "mean", "summe", "gesamt"].contains(&word.as_str());
+        let refused = (is_total || is_summary)
+            && match slot.and_then(|slot| self.field(slot)) {
+                Some(Field { kind: Kind::Text, .. }) => is_total,
+                Some(field) => field.read(&Raw::text(label), self.style).is_err(),
+                None => true,
+            };
+        refused.then(|| {
+            Problem::new(format!(
+                "this row is labelled {}, so it looks like totals and not a reading",
+                quoted(label)
+            ))
+            .help("remove the row")
+        })
+    }
+}
+
+/// Tries count from 1.
+fn as_try(mut row: Row, number: usize) -> Row {
+    if number > 1 {
+        row.remarks.later_try = Some(number as u32);
+        row.remarks.id = row.remarks.id.map(|id| format!("{id} (try {number})"));
+    }
+    row
+}

@@ -1,0 +1,175 @@
+-- Runs a version under Lua 5.1. Returns the one function that the host calls, with a request and two texts.
+
+---@type fun(request: string, a: any, b: any): number
+local host = ...
+
+---@type table<string, any>
+local globals = _G
+local compile, getinfo, loaded = globals.loadstring, debug.getinfo, package.loaded
+local seeall, unpack = globals.package.seeall, globals.unpack
+local error, ipairs, next, rawget, select = error, ipairs, next, rawget, select
+local tonumber, tostring, type, xpcall = tonumber, tostring, type, xpcall
+local byte, find, format, gsub, match, sub = string.byte, string.find, string.format, string.gsub, string.match, string.sub
+local concat, floor, huge = table.concat, math.floor, math.huge
+
+---@param value any
+---@param name string
+---@return number
+local function number_for(value, name)
+  return tonumber(value) or error("bad argument to '" .. name .. "' (number expected, got " .. type(value) .. ")", 3)
+end
+
+-- LuaJIT's library, which many games have.
+---@return table<string, function>
+local function bit_library()
+  local bit = {}
+  for _, name in ipairs({ "tobit", "bnot", "bswap" }) do
+    bit[name] = function(x) return host(name, number_for(x, name), 0) end
+  end
+  for _, name in ipairs({ "lshift", "rshift", "arshift", "rol", "ror" }) do
+    bit[name] = function(x, count) return host(name, number_for(x, name), number_for(count, name)) end
+  end
+  for _, name in ipairs({ "band", "bor", "bxor" }) do
+    bit[name] = function(first, ...)
+      local result = host("tobit", number_for(first, name), 0)
+      for index = 1, select("#", ...) do
+        result = host(name, result, number_for((select(index, ...)), name))
+      end
+      return result
+    end
+  end
+  bit.tohex = function(x, digits)
+    local count, unsigned = digits or 8, host("tobit", number_for(x, "tohex"), 0) % 2 ^ 32
+    return count == 0 and "" or sub(format(count < 0 and "%08X" or "%08x", unsigned), count < 0 and count or -count)
+  end
+  return bit
+end
+
+---@param sandbox string
+local function close_globals(sandbox)
+  compile(sandbox, "=sandbox")(function(line) host("print", line) end)
+  local refuse = globals.require
+  loaded.io, loaded.os, loaded.debug, loaded.package = nil, nil, nil, nil
+  globals.bit = bit_library()
+  loaded.bit, globals.package.loaded, globals.package.seeall = globals.bit, loaded, seeall
+  globals.require = function(name) return loaded[name] or loaded[match(name, "[^./]*$")] or refuse() end
+  globals.math.randomseed = function() end
+  globals.math.random = function(low, high)
+    if low == nil then
+      return host("random fraction")
+    elseif high == nil then
+      low, high = 1, low
+    end
+    low, high = floor(number_for(low, "random")), floor(number_for(high, "random"))
+    return low <= high and host("random whole", low, high) or error("bad argument to 'random' (interval is empty)", 2)
+  end
+  -- Lua's own overflows its count of results.
+  globals.unpack = function(list, first, last)
+    if last and not (last - (first or 1) < 1e6 and last < 2 ^ 31 and (first or 1) > -2 ^ 31) then
+      error("too many results to unpack", 2)
+    end
+    return unpack(list, first, last)
+  end
+end
+
+-- `error("x", 0)` and errors inside the sandbox name no line of the user's.
+---@param cause any
+---@return string
+local function with_place(cause)
+  local text, level = tostring(cause), 2
+  while not find(text, ".lua:", 1, true) do
+    local frame = getinfo(level, "Sl")
+    if frame == nil then
+      break
+    elseif sub(frame.source, 1, 1) == "@" then
+      return sub(frame.source, 2) .. ":" .. frame.currentline .. ": " .. gsub(text, "^sandbox:%d+: ", "")
+    end
+    level = level + 1
+  end
+  return text
+end
+
+---@param text string
+---@return string
+local function quoted(text)
+  return '"' .. gsub(text, '[%c"\\]', function(c) return format("\\u%04x", byte(c)) end) .. '"'
+end
+
+-- With the fewest digits that give the number back.
+---@param number number
+---@return string
+local function numeral(number)
+  if number ~= number or number == huge or number == -huge then
+    return quoted(number ~= number and "NaN" or number > 0 and "inf" or "-inf")
+  end
+  local text
+  for digits = 15, 17 do
+    text = format("%." .. digits .. "g", number)
+    if tonumber(text) == number then
+      break
+    end
+  end
+  return text
+end
+
+-- The table of outputs at depth 0, and an output's list of possible values at depth 1.
+---@param value any
+---@param depth integer
+---@return string
+local function to_json(value, depth)
+  local kind, parts = type(value), {}
+  if kind == "number" then
+    return numeral(value)
+  elseif kind == "boolean" then
+    return tostring(value)
+  elseif kind ~= "table" or depth == 2 then
+    return quoted(kind == "string" and value or "a " .. kind)
+  elseif depth == 1 then
+    for index, item in ipairs(value) do
+      parts[index] = to_json(item, 2)
+    end
+    return "[" .. concat(parts, ",") .. "]"
+  end
+  for key, item in next, value do
+    if type(key) == "string" then
+      parts[#parts + 1] = quoted(key) .. ":" .. to_json(item, 1)
+    end
+  end
+  return "{" .. concat(parts, ",") .. "}"
+end
+
+local returned, predict
+
+---@type table<string, fun(first: string, second: string): string?>
+local requests = { close = close_globals }
+
+function requests.load(file, source)
+  if byte(source) == 27 then
+    error(file .. ":1: this is compiled Lua, and only source can be run", 0)
+  end
+  local chunk, cause = compile(source, "@" .. file)
+  local name = match(file, "([^/\\]-)%.?[^./\\]*$")
+  returned = (chunk or error(cause, 0))(name)
+  -- A later file may `require` this one.
+  loaded[name] = loaded[name] or returned or true
+  returned = returned or loaded[name]
+end
+
+function requests.find()
+  predict = type(returned) == "table" and returned.predict or type(returned) == "function" and returned
+  predict = predict or rawget(globals, "predict")
+  return type(predict)
+end
+
+function requests.predict(reading)
+  return to_json(predict(compile("return " .. reading)()), 0)
+end
+
+---@param request string
+---@param first string
+---@param second string
+---@return string
+return function(request, first, second)
+  local is_done, result = xpcall(function() return requests[request](first, second) end, with_place)
+  return is_done and (result or "") or error(result, 0)
+end

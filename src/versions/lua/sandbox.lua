@@ -1,0 +1,54 @@
+-- Shapes the globals of either dialect: nothing that reaches outside, and no clock.
+
+---@type fun(line: string)
+local write_line = ...
+
+---@type table<string, any>
+local globals = _G
+local error, select, tostring, concat = error, select, tostring, table.concat
+local date, time = os.date, os.time
+
+-- 1 January 2020
+local NOW = 1577836800
+
+---@param name string
+---@return fun()
+local function refusal(name)
+  return function()
+    error(name .. " is not available: a Lua version cannot use files, programs, the network or other code", 2)
+  end
+end
+
+---@param name string
+---@param allowed table<string, function>
+---@return table
+local function closed_library(name, allowed)
+  return setmetatable(allowed, { __index = function(_, key) return refusal(name .. "." .. tostring(key)) end })
+end
+
+for _, name in ipairs({ "dofile", "load", "loadfile", "loadstring", "require" }) do
+  globals[name] = refusal(name)
+end
+for _, name in ipairs({ "io", "debug", "package" }) do
+  globals[name] = closed_library(name, {})
+end
+globals.string.dump = refusal("string.dump")
+globals.os = closed_library("os", {
+  time = function(moment)
+    if moment == nil then
+      return NOW
+    end
+    return time(moment)
+  end,
+  date = function(format, moment) return date(format or "%c", moment or NOW) end,
+  difftime = os.difftime,
+  clock = function() return 0 end,
+})
+
+globals.print = function(...)
+  local parts = {}
+  for index = 1, select("#", ...) do
+    parts[index] = tostring((select(index, ...)))
+  end
+  write_line(concat(parts, "\t"))
+end

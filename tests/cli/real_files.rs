@@ -1,0 +1,449 @@
+//! What players really keep: templates, summaries, tries, pasted tables, forms and displayed numbers.
+
+use rust_xlsxwriter::{Format, Formula, Workbook, Worksheet};
+
+use crate::gate::changes;
+use crate::helpers::*;
+use crate::workbooks::{ods, ods_row, with_book, zipped};
+
+const E: &str = "-e 'damage = 4 * STR + 12' --format json";
+
+fn fill(sheet: &mut Worksheet, table: &str) {
+    for (row, line) in (0..).zip(table.lines()) {
+        for (column, cell) in (0..).zip(line.split(',')).filter(|(_, cell)| !cell.is_empty()) {
+            match cell.parse::<f64>() {
+                Ok(number) => sheet.write(row, column, number),
+                Err(_) if cell == "FALSE" => sheet.write(row, column, false),
+                Err(_) => sheet.write(row, column, cell),
+            }
+            .unwrap();
+        }
+    }
+}
+
+fn book(table: &str, finish: impl FnOnce(&mut Workbook)) -> Folder {
+    let mut book = Workbook::new();
+    fill(book.add_worksheet(), table);
+    finish(&mut book);
+    with_book("a.xlsx", book.save_to_buffer().unwrap())
+}
+
+fn first(book: &mut Workbook) -> &mut Worksheet {
+    book.worksheet_from_index(0).unwrap()
+}
+
+/// The table as CSV, xlsx and ods: in the project, and with no config.
+fn in_every_format(table: &str) -> Vec<Run> {
+    let rows: String = table.lines().map(|line| ods_row(&line.split(',').collect::<Vec<_>>(), 1)).collect();
+    let folders = [(hits(table), "csv"), (book(table, |_| ()), "xlsx"), (ods(&rows), "ods")];
+    folders
+        .iter()
+        .flat_map(|(folder, extension)| {
+            [folder.run("--format json"), folder.run(&format!("fixtures/hits/a.{extension} {E}"))]
+        })
+        .collect()
+}
+
+fn file(name: &str, text: &str, options: &str) -> Run {
+    Folder::with(&[(name, text)]).run(&format!("{name} {E} {options}"))
+}
+
+#[test]
+fn the_empty_rows_of_a_template_are_passed_over() {
+    for table in [
+        "STR,damage,predicted\n10,52,52\n,,12\n,,12\n",
+        "#,STR,damage\n1,10,52\n2,,\n3\n",
+        "name,STR,crit,damage\n1,10,FALSE,52\n2,,FALSE,\n3,,FALSE,\n",
+    ] {
+        for run in in_every_format(table) {
+            assert_eq!((run.scores(), run.err.as_str()), (vec![[1, 0, 0]], ""), "{table}");
+        }
+    }
+}
+
+#[test]
+fn summaries_are_passed_over_with_a_warning() {
+    let readings = "name,STR,damage\nRat,10,52\nBat,30,132\nCat,81,336\n";
+    for summary in [
+        "Median,30,132",
+        "Min,10,52\nMax,81,336",
+        "Average damage,,173.3",
+        ",40.33333,173.33333",
+        ",121,520",
+        ",,520",
+        ",Total,520",
+    ] {
+        for run in in_every_format(&format!("{readings}{summary}\n")) {
+            assert_eq!(run.exits(0).says("passed over").scores(), [[3, 0, 0]], "{summary}");
+        }
+    }
+    for run in in_every_format(&format!(
+        "{readings}Total,121,520\nOwl,1,16\nElk,2,20\nSubtotal,3,36\nGrand total,124,556\n"
+    )) {
+        assert_eq!(run.exits(0).scores(), [[5, 0, 0]]);
+    }
+    let json = r#"[{"STR": 10, "damage": 52}, {"STR": 30, "damage": 132}, {"STR": "Average", "damage": 92}]"#;
+    assert_eq!(file("a.json", json, "").says("the average").scores(), [[2, 0, 0]]);
+}
+
+#[test]
+fn readings_that_only_resemble_summaries_stay() {
+    for last in ["Max,20,92", "Mean Look,20,92", "Elk,20,92"] {
+        for run in in_every_format(&format!("name,STR,damage\nRat,10,52\nBat,30,132\n{last}\n")) {
+            assert_eq!((run.scores(), run.err.as_str()), (vec![[3, 0, 0]], ""), "{last}");
+        }
+    }
+    assert_eq!(file("a.csv", "STR,damage,note\n10,51,\n10,52,\n10,52,max\n", "").scores(), [[2, 1, 0]]);
+}
+
+#[test]
+fn a_formula_over_its_own_column_is_a_summary() {
+    let folder = book("STR,damage\n10,52\n30,132\n20\n", |book| {
+        _ = first(book).write(3, 1, Formula::new("=AVERAGE(B2:B3)").set_result("92")).unwrap()
+    });
+    assert_eq!(folder.run("--format json").says("passed over").scores(), [[2, 0, 0]]);
+}
+
+#[test]
+fn a_large_file_may_end_in_a_summary() {
+    let rows: String = (0..60_000).map(|n| format!("{},{}\n", n % 2 + 1, 4 * (n % 2) + 16)).collect();
+    for summary in ["Average,18", "1.5,18", "90000,1080000"] {
+        assert_eq!(
+            file("a.csv", &format!("STR,damage\n{rows}{summary}\n"), "").says("passed over").scores(),
+            [[60_000, 0, 0]]
+        );
+    }
+}
+
+#[test]
+fn each_try_is_a_reading() {
+    for table in [
+        "STR,damage,damage 2,damage 3\n10,52,60,52\n",
+        "STR,Damage #1,Damage #2,Damage #3,Damage #4\n10,52,60,,52\n",
+        "STR 1,damage 1,STR 2,damage 2\n10,52,11,56\n1,99,,\n",
+        "STR,damage\n10,52; 60; 52\n",
+        "STR,damage,,\n,1,2,3\n10,52,60,52\n",
+    ] {
+        for run in in_every_format(table) {
+            assert_eq!(run.scores(), [[2, 0, 1]], "{table}");
+        }
+    }
+    for object in [
+        r#"{"STR": 10, "damage": [52, 60, 52]}"#,
+        r#"{"STR": 10, "damage": 52, "damage2": 60, "damage3": 52}"#,
+    ] {
+        assert_eq!(file("a.jsonl", object, "").scores(), [[2, 0, 1]]);
+    }
+    assert_eq!(
+        hits("name,STR,damage,damage 2\nx,10,52,60\n").run("--format json").readings()[0]["id"],
+        "x (try 2)"
+    );
+    file("a.csv", "STR,damage,damage 50\n10,52,60\n", "").exits(0).says("`damage 50` is ignored");
+    assert_eq!(
+        file("a.csv", "STR,damage,damage 2\n10,52,60\n", "-e 'damage = 52; damage2 = 60'").scores()[1],
+        [2, 0, 0]
+    );
+}
+
+#[test]
+fn tries_that_an_older_snapshot_lacks_only_warn() {
+    let (folder, snapshot) = (hits("STR,damage\n10,52\n"), "snapshots/hits/a.csv@v1.snap");
+    folder.run("accept").exits(0);
+    folder.write(SET, "STR,damage,damage 2\n10,52,60\n");
+    folder.run("").exits(1);
+    folder.edit(snapshot, ", with no draws", "");
+    folder.run("").exits(0).says("only the first try");
+    folder.write(SET, "STR,damage,damage 2\n10,52,60\n11,56,99\n");
+    folder.run("").exits(1).says("1 new reading failed");
+}
+
+#[test]
+fn a_header_may_have_two_rows() {
+    for run in in_every_format("STR,Buffs,,damage\n,rally,haste,\n10,no,no,52\n") {
+        assert_eq!(run.exits(0).scores(), [[1, 0, 0]]);
+    }
+    let merged = book(",Buffs\n,crit,haste\n10,yes,no,104\n", |book| {
+        first(book)
+            .merge_range(0, 0, 1, 0, "STR", &Format::new())
+            .unwrap()
+            .merge_range(0, 3, 1, 3, "damage", &Format::new())
+            .unwrap();
+    });
+    assert_eq!(merged.run("--format json").exits(0).scores(), [[1, 0, 0]]);
+    assert_eq!(
+        hits("STR,Buffs,,damage\n,crit,haste,\n10,yes,no,104\n").run("--format json").scores(),
+        [[1, 0, 0]]
+    );
+}
+
+#[test]
+fn what_is_skipped_or_hidden_is_named() {
+    let table = "STR,damage\n10,52\n11,56\n";
+    book(table, |book| fill(book.add_worksheet(), "Strength,Dmg\n10,52\n"))
+        .run("")
+        .exits(0)
+        .says("Sheet2")
+        .says("passed over");
+    book(table, |book| fill(book.add_worksheet().set_hidden(true), table))
+        .run("")
+        .exits(0)
+        .says("Sheet2")
+        .says("is hidden");
+    book(table, |book| _ = first(book).set_row_hidden(2).unwrap())
+        .run("")
+        .exits(0)
+        .says("1 hidden row, graded like the rest: 3");
+    let hidden = ods_row(&["10", "52"], 1)
+        .replace("<table:table-row ", "<table:table-row table:visibility=\"filter\" ");
+    ods(&(ods_row(&["STR", "damage"], 1) + &hidden)).run("").exits(0).says("1 hidden row");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_says_why() {
+    for run in in_every_format("STR,10,30\ndamage,52,132\n") {
+        run.refuses("runs sideways");
+    }
+    let locked = zipped(&[("META-INF/manifest.xml", b"<manifest:encryption-data/>")]);
+    with_book("a.ods", locked).run("").refuses("protected by a password");
+    file("a.json", r#"[{"STR": 1, "STR": 2, "damage": 20}]"#, "").refuses("`STR` is here twice");
+}
+
+#[test]
+fn a_point_in_a_whole_number_groups_thousands() {
+    assert_eq!(hits("STR\tdamage\n1.200\t4812\n").run("--format json").scores(), [[1, 0, 0]]);
+    hits("STR\tdamage\n1.000\t4012\n").run("").refuses("could be 1 or 1000");
+    assert_eq!(
+        book("STR,damage\n,4812\n", |book| _ = first(book).write(1, 0, "1.200").unwrap())
+            .run("--format json")
+            .scores(),
+        [[1, 0, 0]]
+    );
+}
+
+#[test]
+fn pasted_tables_are_read() {
+    for (name, text) in [
+        (
+            "a.md",
+            "# Hits\n\nSee below.\n\n| foe | **STR** | damage |\n|---|--:|:-:|\n| [Big Rat](http://x.test) | 10 | *52* |\n| Bat | `30` | 132 |\n\nThanks!\n",
+        ),
+        ("a.txt", "STR | damage\r\n--- | ---\r\n10 | 52\r\n30 | 132\r\n"),
+        (
+            "a.txt",
+            "I got 2 hits:\n```\nfoe      STR  damage\nBig Rat   10      52\n          30     132\n```\nat level 5\n",
+        ),
+        ("a.txt", "```STR damage\n10 52\n30 132```"),
+        ("a.md", "```csv\nSTR,damage\n10,52\n```\n\n```\nSTR\tdamage\n30\t132\n```\n"),
+        (
+            "a.txt",
+            "┌─────┬────────┐\n│ STR │ damage │\n├─────┼────────┤\n│  10 │     52 │\n│  30 │    132 │\n└─────┴────────┘\n",
+        ),
+        (
+            "a.wiki",
+            "== Hits ==\n{| class=\"wikitable\"\n|+ Mine\n! foe !! [[Strength|STR]] !! damage\n|-\n| [[Rat]] || rowspan=\"2\" | 10 || '''52'''<ref>me</ref>\n|-\n| Bat\n| style=\"color:red\" | 52\n|}\n",
+        ),
+    ] {
+        let run = file(name, text, "");
+        assert_eq!((run.scores(), run.err.as_str()), (vec![[2, 0, 0]], ""), "{text}");
+    }
+    file("a.md", "\n| STR | damage |\n|-|-|\n| 10 | 52 | 60 |\n", "").refuses("a.md:4").says("3 cells");
+    file("a.txt", "STR  damage\n10   52\n1 2 3 4 5 6 7\n", "").refuses("a.txt:3");
+}
+
+#[test]
+fn a_pasted_table_is_a_set_only_if_the_config_says_so() {
+    let folder = hits("STR,damage\n10,52\n");
+    folder.write("fixtures/hits/b.md", "| STR | damage |\n|-|-|\n| 1 | 16 |\n");
+    assert_eq!(folder.run("--format json").says("looks like readings").scores(), [[1, 0, 0]]);
+    folder.write("validate.toml", format!("{CONFIG}[[suites.hits.sets]]\nfiles = \"fixtures/hits/*.md\"\n"));
+    assert_eq!(folder.run("--format json").scores(), [[2, 0, 0]]);
+}
+
+#[test]
+fn wrapped_json_is_read_and_added_to() {
+    let hits_json = r#"[{"STR": 10, "damage": 52, "tags": [{"a": 1}]}]"#;
+    assert_eq!(
+        file("a.json", &format!(r#"{{"version": [1], "data": {{"heroes": {hits_json}}}}}"#), "").scores(),
+        [[1, 0, 0]]
+    );
+    let two = format!("{{\"foes\": [{{}}],\n\"pages\": [{{\"heroes\": {hits_json}}}]}}");
+    file("a.json", &two, "").refuses("`/foes` or `/pages`");
+    file("a.json", &two, "--rows /heroes").refuses("no array at `/heroes`");
+    let folder = with_book("a.json", two.into());
+    folder.write(
+        "validate.toml",
+        format!("{CONFIG}[[suites.hits.sets]]\nfiles = \"fixtures/hits/*\"\nrows = \"/pages/0/heroes\"\n"),
+    );
+    folder.run("add STR=1 damage=16").exits(0);
+    assert_eq!(folder.run("--format json").scores(), [[2, 0, 0]]);
+}
+
+#[test]
+fn a_long_json_array_keeps_its_lines() {
+    let items = "{\"STR\": 10, \"damage\": 52},\r\n".repeat(40_000);
+    let run = file("a.json", &format!("{{\"rows\": [\r\n{items}{{\"STR\": 1, \"damage\": 99}}]}}"), "");
+    assert_eq!((run.scores(), &run.readings()[0]["line"]), (vec![[40_000, 0, 1]], &40_002.into()));
+    file("a.json", &format!("[\r\n{items}{{\"STR\" 1}}]"), "").refuses("a.json:40002");
+}
+
+#[test]
+fn a_value_as_shown_is_exact_for_what_rounds_or_cuts_to_it() {
+    let grade = |formula: &str, cell: &str| {
+        let run = Folder::with(&[("a.csv", &format!("n,y\n9139,{cell}\n"))])
+            .run(&format!("a.csv -e '{formula}' --as-shown --tolerance 0 --format json"));
+        run.scores() == [[1, 0, 0]]
+    };
+    // Slimmmo/Slimmmo.github.io, issue 76
+    assert!(grade("numbers f64; y = 4 * 1.07 ^ n * 0.9 / 100000", "1.243e264"));
+    for (cell, exact, missed) in [
+        ("0.1626", ["0.16264", "0.16255", "0.162699"], ["0.1628", "0.1627", "0.162549"]),
+        ("-2.50", ["-2.5", "-2.495", "-2.509"], ["-2.51", "-2.494", "2.5"]),
+        ("8.522M", ["8522000", "8521500", "8522999"], ["8523000", "8521499", "8.522"]),
+        ("12%", ["0.12", "0.115", "0.129"], ["0.13", "0.114", "12"]),
+        ("52", ["52", "51.5", "52.9"], ["53", "51.4", "51"]),
+    ] {
+        for numbers in ["", "numbers f64; "] {
+            assert_eq!(
+                [exact, missed]
+                    .map(|values| values.map(|value| grade(&format!("{numbers}y = {value}"), cell))),
+                [[true; 3], [false; 3]],
+                "{cell}"
+            );
+        }
+    }
+}
+
+#[test]
+fn shown_values_work_in_the_gate_and_in_fit() {
+    let folder = hits("STR,bonus,damage\n10,1,52.5\n900,0,3.6k\n");
+    folder.run("accept").exits(0);
+    folder.edit("validate.toml", "damage = {}", "damage = { shown = true }");
+    assert_eq!(changes(&folder.run("--format json")), "improved 2");
+    folder.run("add STR=20 bonus=0.1 damage=92.0").says("exact");
+    assert!(folder.read(SET).ends_with(",92.0\n"));
+    assert_eq!(folder.run("--where 'damage > 60' --format json").scores(), [[2, 0, 0]]);
+    folder
+        .run("fit -s hits -e 'numbers f64; param k = 1 in 1..30; damage = (4 * STR + k) * (1 + bonus / 100)'")
+        .says("k = 12: only 12");
+}
+
+#[test]
+fn times_and_magnitudes_are_numbers() {
+    let config = "[suites.hits]\ninputs = { x = { type = \"number\" } }\noutputs = { y = { unit = \"s\", tolerance = 0 } }\n";
+    let set =
+        "x,y\n2133,35:33\n3723,1:02:03\n2585,43m 5s\n62.5,1:02.5\n12k,3h 20min\n1.5B,1500000000\n2T,2e12 s\n";
+    let folder = Folder::with(&[("validate.toml", config), (V1, "y = x"), (SET, set)]);
+    assert_eq!(folder.run("--format json").scores(), [[7, 0, 0]]);
+    folder.run(&format!("{SET} -e y=x")).refuses("unit = \"s\"");
+    let with_time = |format: &str| {
+        let own = book("x,y\n3720\n", |book| {
+            _ = first(book)
+                .write_with_format(1, 1, 3720.0 / 86400.0, &Format::new().set_num_format(format))
+                .unwrap()
+        });
+        folder.write("a.xlsx", std::fs::read(own.path("fixtures/hits/a.xlsx")).unwrap());
+        folder.run("a.xlsx --format json")
+    };
+    assert_eq!(
+        ["[h]:mm:ss", "h:mm:ss", "[mm]:ss"].map(|format| with_time(format).scores()),
+        [[[1, 0, 0]]; 3]
+    );
+    with_time("h:mm").refuses("holds hours and minutes");
+    folder.edit("validate.toml", "\"number\" }", "\"number\", unit = \"k\" }");
+    folder.write(SET, "x,y\n12k,12\n");
+    folder.run("").exits(0);
+}
+
+#[test]
+fn a_choice_takes_its_values_from_a_table() {
+    let folder = hits("skill,STR,damage\nbite,10,52\nBight,10,52\n");
+    folder.write("fixtures/hits/moves.csv", "move,power\nScratch,1\nBite,2\nBITE,3\n");
+    folder.edit(
+        "validate.toml",
+        r#"["Scratch", "Éclair"]"#,
+        r#"{ table = "fixtures/hits/moves.csv", column = "move" }"#,
+    );
+    assert_eq!(
+        folder.run("--format json").refuses("`Bight` is not one of the choices").scores(),
+        [[1, 0, 0]]
+    );
+    folder.edit("validate.toml", "\"move\"", "\"moves\"");
+    folder.run("").refuses("no column `moves`");
+}
+
+#[test]
+fn a_record_of_a_log_may_span_lines() {
+    let record = "[event] attack STR 10\r\n  type: damage\r\n  value: 52\r\n  type: threat\r\n  value: 7\r\n";
+    for gap in [r"\n", r"\n\s+"] {
+        let folder = with_book("a.log", record.repeat(9000).into());
+        let pattern =
+            format!(r"patterns = ['attack STR (?<STR>\d+){gap}type: damage{gap}value: (?<damage>\d+)$']");
+        folder.edit("validate.toml", "id = \"name\"", &pattern);
+        let run = folder.run("--format json");
+        assert_eq!((run.scores(), run.err.as_str()), (vec![[9000, 0, 0]], ""));
+    }
+}
+
+#[test]
+fn a_form_takes_new_respondents_and_keeps_their_addresses_out() {
+    let header = "Timestamp,Username,Which skill did you use?,\"Your STR, with gear\",\"How much damage, in total?\",Any comments?\n";
+    let row = |day: u32, skill: &str| {
+        format!(
+            "2024/01/{day:02} 3:04:05 PM GMT+1,p{}@example.com,{skill},{day},{},\n",
+            day % 2,
+            4 * day + 12
+        )
+    };
+    let folder = Folder::with(&[(
+        "form.csv",
+        &[header.to_owned(), row(1, "Bite"), row(2, "Bite"), row(3, "Claw")].concat(),
+    )]);
+    folder.run("init form.csv").refuses("--outputs How_much_damage_in_total");
+    folder
+        .run("init form.csv --outputs How_much_damage_in_total")
+        .exits(0)
+        .says("`Timestamp` and `Username` will not be read");
+    folder.write("formulas/form/v1.formula", "How_much_damage_in_total = 4 * Your_STR_with_gear + 12");
+    let set = "fixtures/form/form.csv";
+    folder.write(
+        set,
+        folder.read(set)
+            + "2024/02/01 1:00:00 PM GMT+1,new@example.com,Peck,1.5,18,write to new@example.com\n",
+    );
+    folder.run("accept").exits(0);
+    let page = folder.run("check --all --format html").exits(0).out;
+    assert!(page.contains("Peck"));
+    for text in [page, folder.read("validate.toml"), folder.read("snapshots/form/form.csv@v1.snap")] {
+        assert!(!text.contains("@example"));
+    }
+}
+
+#[test]
+fn init_knows_tries_templates_and_summaries() {
+    let table =
+        "foe,STR,damage 1,damage 2\nRat,10,52,52\nRat,11,56,\nBat,30,132,132\n,,,\nAverage,17,80,92\n";
+    let folder = Folder::with(&[("hits.csv", table)]);
+    folder.run("init hits.csv").refuses("--outputs damage,");
+    folder.run("init hits.csv --outputs damage").exits(0);
+    folder.write(V1, "damage = 4 * STR + 12");
+    assert_eq!(folder.run("--format json").scores(), [[5, 0, 0]]);
+}
+
+#[test]
+fn a_set_renamed_in_case_or_accents_keeps_its_facts_and_snapshot() {
+    let folder = with_book("Épée.csv", "damage\n52\n".into());
+    folder.write(
+        "validate.toml",
+        format!(
+            "{CONFIG}[[suites.hits.sets]]\nfiles = \"fixtures/hits/Épée.csv\"\ninputs = {{ STR = 10 }}\n"
+        ),
+    );
+    folder.run("accept").exits(0);
+    std::fs::rename(
+        folder.path("fixtures/hits/Épée.csv"),
+        folder.path("fixtures/hits/e\u{301}pe\u{301}e.csv"),
+    )
+    .unwrap();
+    folder.run("accept").exits(0);
+    assert_eq!(changes(&folder.run("--format json").exits(0)), "");
+}
