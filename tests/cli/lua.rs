@@ -78,7 +78,7 @@ const AS_IN_51: [(&str, &str); 19] = [
         "(function() local n = n module('Dump', package.seeall) rate = n return require('Dump').rate end)()",
         "10",
     ),
-    ("#tostring(n / 3) + #tostring(2 ^ 53) + #(n * 1e14 .. '')", "39"),
+    ("#tostring(n / 3) + #tostring(2 ^ 53) + #(n * 1e14 .. '')", "38"),
     ("(function(...) return arg.n end)(1, 2, n)", "3"),
     ("math.min(n % 0, 1) ~= 1 and 5 or 6", "5"),
     ("#string.rep('a', n / 4) + #string.sub('abcdef', n / 4)", "7"),

@@ -7,7 +7,6 @@ use crate::odds::Odds;
 use crate::plan::Subject;
 use crate::research::compare::Fate;
 use crate::research::study::Study;
-use rayon::prelude::*;
 use std::cmp::Reverse;
 
 /// The grades of some readings under the formula as it was, and under the best one.

@@ -6,7 +6,6 @@ use crate::base::problem::Problems;
 use crate::formula::{Freedom, Options, WholeIf, idle_roundings};
 use crate::grade::Compiled;
 use crate::number::{Model, Rounding};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub(super) struct Space {
