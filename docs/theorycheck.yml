@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/theorycheck.yml in your data repository, and set SOURCE.
+# Copy this to .github/workflows/theorycheck.yml in your data repository.
 name: theorycheck
 
 on:
@@ -9,49 +9,22 @@ on:
 permissions:
   contents: read
 
-env:
-  # The git address of theorycheck, and the tag to install from it.
-  SOURCE: https://github.com/OWNER/theorycheck
-  VERSION: v0.1.0
-
 jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
+      # OWNER is the account that hosts theorycheck, and TAG one of its releases.
+      - uses: OWNER/theorycheck@TAG
         with:
-          fetch-depth: 0
-          persist-credentials: false
+          page: ${{ runner.temp }}/page/index.html
 
-      - id: cache
-        uses: actions/cache@v4
-        with:
-          path: ~/.cargo/bin/theorycheck
-          key: theorycheck-${{ runner.os }}-${{ env.VERSION }}
-      - if: steps.cache.outputs.cache-hit != 'true'
-        run: rustup update stable && cargo install --locked --git "$SOURCE" --tag "$VERSION" theorycheck
-
-      - name: Grade the readings
-        env:
-          BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
-        run: |
-          base=()
-          # The commit that first brings in validate.toml has no base to compare with.
-          if git cat-file -e "$BASE:validate.toml" 2>/dev/null; then
-            git worktree add --detach "$RUNNER_TEMP/base" "$BASE"
-            base=(--base "$RUNNER_TEMP/base")
-          fi
-          theorycheck check "${base[@]}" \
-            --report github=- \
-            --report "markdown=$GITHUB_STEP_SUMMARY" \
-            --report "html=$RUNNER_TEMP/page/index.html"
-
+      # The rest only publishes the page. It needs Settings > Pages > Source set to "GitHub Actions".
       - if: github.event_name == 'push'
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/page
 
-  # Needs Settings > Pages > Source set to "GitHub Actions".
   publish:
     if: github.event_name == 'push'
     needs: check
@@ -64,4 +37,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -11,7 +11,7 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: macos-latest, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
@@ -25,14 +25,17 @@ jobs:
       TARGET: ${{ matrix.target }}
       BINARY: theorycheck${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - run: rustup update stable && rustup target add "$TARGET"
       - run: cargo build --release --locked --target "$TARGET"
       - run: tar -czf "theorycheck-$TARGET.tar.gz" -C "target/$TARGET/release" "$BINARY"
-      - uses: actions/upload-artifact@v4
+      - run: pipx run maturin build --release --locked --target "$TARGET" --out .
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
-          path: theorycheck-*.tar.gz
+          path: |
+            theorycheck-*.tar.gz
+            theorycheck-*.whl
 
   publish:
     needs: build
@@ -40,10 +43,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - run: sha256sum ./*.tar.gz > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" ./*.tar.gz SHA256SUMS --repo "$GITHUB_REPOSITORY" --generate-notes
+      - run: sha256sum theorycheck-* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" theorycheck-* SHA256SUMS --repo "$GITHUB_REPOSITORY" --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 /// Control codes, and the marks that reorder or break a line.
-fn is_unsafe(c: char) -> bool {
+pub(crate) fn is_unsafe(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
 }
@@ -81,6 +81,13 @@ fn starts_something_live(before: &str, c: char, after: &str) -> bool {
         '-' => follows("gh") && after.starts_with(|c: char| c.is_ascii_digit()),
         _ => false,
     }
+}
+
+/// For a cell of a MediaWiki table. Whatever could start a link, a template, a tag or emphasis becomes an entity.
+pub(crate) fn wikitext(text: &str) -> String {
+    let one =
+        |c: char| if "&<>[]{}|!'~_:".contains(c) { format!("&#{};", u32::from(c)) } else { c.to_string() };
+    plain(text).chars().map(one).collect()
 }
 
 /// For a CSV cell that holds text, which a spreadsheet must not take for a formula.

@@ -48,6 +48,19 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// One word of a command that the user is told to run.
 pub(crate) fn shell_word(word: &str) -> String {
+    if cfg!(windows) { windows_word(word) } else { posix_word(word) }
+}
+
+/// Double quotes are the only ones that cmd and PowerShell share.
+fn windows_word(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./\\=:+".contains(c)) {
+        word.to_owned()
+    } else {
+        format!("\"{}\"", word.replace('"', "\"\""))
+    }
+}
+
+fn posix_word(word: &str) -> String {
     if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=:@+,".contains(c)) {
         word.to_owned()
     } else {
@@ -71,4 +84,16 @@ pub(crate) fn rough(value: f64, digits: usize) -> String {
 pub(crate) fn percent(share: f64) -> String {
     let digits = (3..12).find(|digits| rough(100.0 * share, *digits) != "100").unwrap_or(3);
     format!("{}%", rough(100.0 * share, digits))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_is_quoted_for_its_own_system() {
+        let words = [r"a\b.csv", "x > 1", "it's", r#"t == "a""#];
+        assert_eq!(words.map(posix_word), [r"'a\b.csv'", "'x > 1'", r"'it'\''s'", r#"'t == "a"'"#]);
+        assert_eq!(words.map(windows_word), [r"a\b.csv", r#""x > 1""#, r#""it's""#, r#""t == ""a""""#]);
+    }
 }

@@ -191,6 +191,7 @@ impl Guard<'_> {
         let (suite, mut updates) = (&self.subject.suite, Updates::default());
         if !self.judged.is_empty() {
             let mut input = self.input(&mut updates, report);
+            // A snapshot has said whether it has draws for as long as later tries have been read.
             input.predates_tries = input
                 .accepted
                 .all()

@@ -1,23 +1,36 @@
 //! `theorycheck calc`
 
-use super::options::{Formulas, Readings, Scope, plan};
-use super::output::{Console, Destination, Ending, Exit};
-use super::watch::watched;
+use super::output::{Console, Ending, Exit};
+use super::question::{Question, note_unanswered, write_answers};
 use crate::base::problem::{Problem, Problems};
-use crate::base::wording::{counted, percent};
-use crate::calculator::{Answer, Assignments, Calculator, Demand, Holds, PassedOver};
-use crate::plan::{Plan, Purpose, Request, Subject};
+use crate::calculator::{Answer, Calculator, Demand, Holds};
 use crate::report::json::Node;
+use crate::report::tabulation::Tabulation;
+use crate::report::terminal::Screen;
 use crate::report::{Format, answers, explanation, predictions};
 use crate::research::Traced;
 use crate::research::explain::{Explanation, mark_partings};
 use crate::system::progress::Progress;
+use std::path::PathBuf;
+
+/// Whole tables are held in memory, and are meant for people.
+const MOST_TABULATED: u64 = 100_000;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Form {
+    Table,
+    Json,
+    Csv,
+    Markdown,
+    Wikitext,
+}
 
 /// Work out a formula's outputs; a range makes a table
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   theorycheck calc -s hits skill=Scratch STR=120 DEF=30
   theorycheck calc -e 'damage = 4 * STR + 12' STR=100..130
+  theorycheck calc -s hits STR=100..105 DEF=30..35 --grid --format wikitext
   theorycheck calc -s hits STR=120 DEF=30 --show 'chance(damage >= 500)'")]
 pub(super) struct Args {
     /// Show every step
@@ -26,128 +39,17 @@ pub(super) struct Args {
     /// Only the combinations that meet this condition on every draw
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     condition: Option<String>,
+    /// Lay two ranged inputs out as rows and columns
+    #[arg(long, conflicts_with = "explain")]
+    grid: bool,
+    /// The form of the results
+    #[arg(long, default_value = "table")]
+    format: Form,
+    /// Write the results to a file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     question: Question,
-}
-
-/// What `calc` and `solve` share.
-#[derive(clap::Args)]
-pub(crate) struct Question {
-    /// For an input or a step: a value, a range such as 100..130 or '1..2 step 0.1', several such as [10,20], or ? for all that are declared
-    #[arg(value_name = "INPUT=VALUE")]
-    values: Vec<String>,
-    /// A step or an expression to show as a further column; repeatable
-    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
-    pub show: Vec<String>,
-    #[command(flatten)]
-    pub destination: Destination<true>,
-    #[command(flatten)]
-    formulas: Formulas,
-}
-
-impl Question {
-    pub fn plan(&self, condition: Option<&String>, console: &Console) -> Plan {
-        let readings = Readings { condition: condition.cloned(), ..Readings::default() };
-        let scope = Scope { files: Vec::new(), formulas: self.formulas.clone(), readings };
-        let given = self.values.iter().filter_map(|word| Some(word.split_once('=')?.0.to_owned())).collect();
-        plan(
-            &Request { given, shown: self.show.clone(), ..scope.request(console, Purpose::Calculating) },
-            console,
-        )
-    }
-
-    pub fn calculators<'a>(
-        &self,
-        subject: &'a Subject,
-        assignments: &'a Assignments,
-        demands: &[Demand],
-    ) -> Result<Vec<Calculator<'a>>, Problems> {
-        let shown = Request { shown: self.show.clone(), ..Request::default() }.shown_sources();
-        subject
-            .versions
-            .iter()
-            .map(|version| Calculator::new(version, subject.schema(), assignments, demands, &shown))
-            .collect()
-    }
-
-    pub fn assignments(&self, plan: &Plan, console: &Console) -> Result<Assignments, Problems> {
-        let assignments = Assignments::parse(&self.values, plan.single()?.schema())?;
-        console.tell(&plan.problems);
-        console.tell(&assignments.warnings);
-        Ok(assignments)
-    }
-
-    /// Writes every answer as it is found.
-    pub fn write_answers(&self, calculators: &[Calculator], console: &Console) -> Ending {
-        let (first, progress) = (&calculators[0], Progress::default());
-        let (mut problems, mut has_value, mut error) = (Problems::default(), false, None);
-        let mut partly = None;
-        console.write(self.destination.output.as_deref(), |out, color| {
-            let mut writer = answers::Writer::new(self.destination.format, out, color, calculators)?;
-            for calculator in calculators {
-                let mut written = writer.begin(calculator);
-                let mut write = |answer: Answer| {
-                    has_value |= answer.outputs.iter().any(Result::is_ok);
-                    error = error
-                        .take()
-                        .or_else(|| answer.outputs.iter().find_map(|possible| possible.clone().err()));
-                    partly = partly.take().or_else(|| {
-                        answer.outputs.iter().find_map(|possible| possible.as_ref().ok()?.unanswered.clone())
-                    });
-                    written = writer.answer(&answer);
-                    written.is_ok()
-                };
-                let mut run = || calculator.run(true, &progress, &mut write);
-                // A bar would be drawn through results that go to the same terminal.
-                let passed_over = if self.destination.output.is_some() {
-                    watched("calculating", &progress, run)
-                } else {
-                    run()
-                };
-                written?;
-                if let Some(passed_over) = problems.keep(passed_over) {
-                    note_unanswered(calculator, &passed_over, &mut problems);
-                    writer.end(calculator, passed_over.not_applicable)?;
-                }
-            }
-            problems.absorb(writer.finish()?);
-            Ok(())
-        })?;
-        if let Some((chance, cause)) = partly {
-            problems.push(
-                Problem::new(format!("{} of the draws have no answer: {cause}", percent(chance))).warning(),
-            );
-        }
-        if !has_value
-            && error.is_none()
-            && !problems.any()
-            && calculators.iter().any(Calculator::demands_every_draw)
-        {
-            let help = "to ask how likely it is, use --show 'chance(...)'";
-            problems.push(Problem::new("nothing meets the condition on every draw").help(help).warning());
-        }
-        if let Some(cause) = error
-            && !has_value
-            && !first.has_condition()
-        {
-            problems.push(Problem::new(format!("no output has an answer: {cause}")));
-        }
-        console.conclude(&problems)
-    }
-}
-
-pub(super) fn note_unanswered(calculator: &Calculator, passed_over: &PassedOver, problems: &mut Problems) {
-    if let Some((count, cause)) = &passed_over.unanswered {
-        let problem = Problem::new(format!(
-            "the condition has no answer for {}: {cause}",
-            counted(count, "combination")
-        ));
-        problems.push(if *count < calculator.count - passed_over.not_applicable {
-            problem.warning()
-        } else {
-            problem
-        });
-    }
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Ending {
@@ -157,16 +59,84 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     let demand = args.condition.as_ref().map(|condition| Demand::new(condition, Holds::OnEveryDraw));
     let calculators = args.question.calculators(subject, &assignments, demand.as_slice())?;
     calculators.iter().try_for_each(|calculator| calculator.require_inputs(true))?;
-    if args.explain {
-        explain(args, &calculators, console)
-    } else {
-        args.question.write_answers(&calculators, console)
+    let stream = |format| write_answers(&calculators, format, args.output.as_deref(), console);
+    match args.format {
+        _ if args.explain => explain(args, &calculators, console),
+        Form::Json if args.grid => Err(Problem::new("--grid is for every format but JSON").into()),
+        Form::Json => stream(Format::Json),
+        Form::Table if !args.grid => stream(Format::Table),
+        Form::Csv if !args.grid => stream(Format::Csv),
+        _ => tabulate(args, &calculators, console),
     }
 }
 
+fn tabulations(
+    args: &Args,
+    calculator: &Calculator,
+    version: Option<&str>,
+    problems: &mut Problems,
+) -> Result<Vec<Tabulation>, Problem> {
+    let mut found = Vec::new();
+    let passed_over = calculator.run(true, &Progress::default(), &mut |answer| {
+        found.push(answer);
+        true
+    })?;
+    note_unanswered(calculator, &passed_over, problems);
+    problems.extend(
+        answers::not_applicable(calculator, passed_over.not_applicable)
+            .map(|sentence| Problem::new(sentence.trim_end_matches('.')).warning()),
+    );
+    let mut outputs = found.iter().flat_map(|answer| &answer.outputs);
+    if let Some(cause) = outputs.clone().find_map(|possible| possible.as_ref().err()) {
+        problems.push(if outputs.any(Result::is_ok) {
+            Problem::new(format!("some results have no answer: {cause}")).warning()
+        } else {
+            Problem::new(format!("no output has an answer: {cause}"))
+        });
+    }
+    Ok(if args.grid {
+        Tabulation::grids(calculator, &found, version)
+    } else {
+        vec![Tabulation::listing(calculator, &found, version.map(String::from))]
+    })
+}
+
+fn tabulate(args: &Args, calculators: &[Calculator], console: &Console) -> Ending {
+    if args.grid && calculators[0].assignments.ranged.len() != 2 {
+        return Err(Problem::new("--grid needs just two ranged inputs")
+            .help("the first runs down and the second across, as in STR=100..105 DEF=30..35")
+            .into());
+    }
+    if calculators[0].count > MOST_TABULATED {
+        return Err(Problem::new("this table is past the limit of 100,000 combinations")
+            .help("narrow a range, or use --format csv with no --grid")
+            .into());
+    }
+    let (mut tables, mut problems) = (Vec::new(), Problems::default());
+    for calculator in calculators {
+        let version = (calculators.len() > 1).then_some(calculator.version.name.as_str());
+        tables.extend(tabulations(args, calculator, version, &mut problems)?);
+    }
+    console.write(args.output.as_deref(), |out, color| {
+        for (index, table) in tables.iter().enumerate() {
+            if index > 0 {
+                writeln!(out)?;
+            }
+            match args.format {
+                Form::Markdown => table.write_markdown(out),
+                Form::Wikitext => table.write_wikitext(out),
+                Form::Csv => table.write_csv(out),
+                Form::Table | Form::Json => table.show(&mut Screen::new(out, color)),
+            }?;
+        }
+        Ok(())
+    })?;
+    console.conclude(&problems)
+}
+
 fn explain(args: &Args, calculators: &[Calculator], console: &Console) -> Ending {
-    let Destination { format, output } = &args.question.destination;
-    if calculators[0].count > 1 || *format == Format::Csv {
+    let Args { format, output, .. } = args;
+    if calculators[0].count > 1 || !matches!(format, Form::Table | Form::Json) {
         return Err(Problem::new("--explain shows one calculation, as a table or as JSON")
             .help("give each input a single value")
             .into());
@@ -190,7 +160,7 @@ fn explain(args: &Args, calculators: &[Calculator], console: &Console) -> Ending
         results.push((calculator, answer));
     }
     mark_partings(&mut explanations);
-    if *format == Format::Json {
+    if *format == Form::Json {
         let each = |(own, (calculator, answer)): (&Explanation, &(&Calculator, Answer))| {
             predictions::with_outputs(explanation::to_json(own), &calculator.results(), &answer.outputs)
         };

@@ -1,25 +1,24 @@
 //! `theorycheck export`
 
-use super::options::{Formulas, Scope};
-use super::output::{Console, Ending, Exit};
-use crate::plan::Purpose;
-use crate::research::only_version;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Language {
-    /// An ES module with no dependencies
-    Js,
-}
+use super::options::{Formulas, Scope};
+use super::output::{Console, Ending, Exit};
+use crate::base::problem::Problem;
+use crate::export::{Target, export};
+use crate::plan::Purpose;
 
-/// Write a formula as code, for a calculator site
+/// Write a formula as code or as a spreadsheet, for a site, a wiki or a bot
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  theorycheck export -s hits --to js -o hits.mjs")]
+#[command(
+    after_help = "Examples:\n  theorycheck export -s hits --to js -o hits.mjs\n  theorycheck export -s hits --to xlsx -o hits.xlsx"
+)]
 pub(super) struct Args {
-    /// The language to write
-    #[arg(long, value_name = "LANGUAGE")]
-    to: Language,
-    /// Write the code to a file
+    /// What to write
+    #[arg(long, value_name = "TARGET")]
+    to: Target,
+    /// Write it to a file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -27,12 +26,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Ending {
+    if args.to == Target::Xlsx && args.output.is_none() && std::io::stdout().is_terminal() {
+        return Err(Problem::new("a sheet cannot be shown in a terminal").help("add -o FILE.xlsx").into());
+    }
     let plan =
         Scope { formulas: args.formulas.clone(), ..Scope::default() }.plan(console, Purpose::Calculating);
-    let subject = plan.single()?;
-    let code = match args.to {
-        Language::Js => crate::export::module(subject, only_version(subject, "export")?)?,
-    };
-    console.write(args.output.as_deref(), |out, _| out.write_all(code.as_bytes()))?;
+    let bytes = export(plan.single()?, args.to)?;
+    console.write(args.output.as_deref(), |out, _| out.write_all(&bytes))?;
     Ok(Exit::Passed)
 }

@@ -7,6 +7,8 @@ use crate::report::Format;
 use crate::report::json::Node;
 use crate::report::terminal::Screen;
 use crate::system::files::{self, cannot, real_path, slashed};
+use anstream::AutoStream;
+use anstream::stream::{AsLockedWrite, RawStream};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
 use std::cell::RefCell;
@@ -46,14 +48,19 @@ pub(super) struct Console {
     protected: RefCell<Vec<PathBuf>>,
 }
 
+/// The classic Windows console needs colour codes turned into its own calls. Without colour, bytes pass as they are.
+fn stream<S: RawStream + AsLockedWrite>(raw: S, color: bool) -> AutoStream<S> {
+    if color { AutoStream::always(raw) } else { AutoStream::always_ansi(raw) }
+}
+
 impl Console {
     pub fn new(color: ColorChoice, matches: clap::ArgMatches) -> Self {
         Self { matches, color, protected: RefCell::default() }
     }
 
-    fn uses_color(&self, stream: &impl anstream::stream::RawStream) -> bool {
+    fn uses_color(&self, stream: &impl RawStream) -> bool {
         match self.color {
-            ColorChoice::Auto => anstream::AutoStream::choice(stream) != anstream::ColorChoice::Never,
+            ColorChoice::Auto => AutoStream::choice(stream) != anstream::ColorChoice::Never,
             other => other == ColorChoice::Always,
         }
     }
@@ -102,7 +109,8 @@ impl Console {
             content(&mut out, color).and_then(|()| out.flush())
         };
         let Some(path) = path.filter(|path| *path != Path::new("-")) else {
-            return match finish(&mut io::stdout().lock(), self.uses_color(&io::stdout())) {
+            let color = self.uses_color(&io::stdout());
+            return match finish(&mut stream(io::stdout().lock(), color), color) {
                 // Whoever was reading has seen enough.
                 Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                     Err(Problem::new(format!("cannot write the results: {error}")))
@@ -146,11 +154,12 @@ impl Console {
     }
 
     pub fn tell(&self, problems: &Problems) {
+        let color = self.uses_color(&io::stderr());
         // With standard error closed there is nobody to tell; the exit code still says it.
         let _ = crate::report::problems::write(
             problems,
-            self.uses_color(&io::stderr()),
-            &mut BufWriter::new(io::stderr().lock()),
+            color,
+            &mut BufWriter::new(stream(io::stderr().lock(), color)),
         );
     }
 

@@ -1,7 +1,8 @@
 //! `theorycheck solve`
 
-use super::calc::{Question, note_unanswered};
+use super::output::Destination;
 use super::output::{Console, Ending};
+use super::question::{Question, note_unanswered, write_answers};
 use super::watch::watched;
 use crate::base::problem::{Problem, Problems};
 use crate::calculator::{Answer, Demand, Holds, regions};
@@ -34,6 +35,8 @@ pub(super) struct Args {
     possible: bool,
     #[command(flatten)]
     question: Question,
+    #[command(flatten)]
+    destination: Destination<true>,
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Ending {
@@ -52,9 +55,9 @@ pub(super) fn run(args: &Args, console: &Console) -> Ending {
     let calculators = args.question.calculators(subject, &assignments, &demands)?;
     let shows = !args.question.show.is_empty();
     calculators.iter().try_for_each(|calculator| calculator.require_inputs(shows))?;
-    let destination = &args.question.destination;
+    let destination = &args.destination;
     if destination.format == Format::Csv {
-        return args.question.write_answers(&calculators, console);
+        return write_answers(&calculators, Format::Csv, destination.output.as_deref(), console);
     }
     let (choices, progress) = (assignments.range_choices(), Progress::default());
     let (mut solutions, mut problems) = (Vec::new(), Problems::default());

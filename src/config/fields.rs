@@ -59,7 +59,8 @@ fn check_name(entry: &Entry, name: &str) {
 }
 
 fn input(entry: &Entry, inputs: &[&str]) -> Field {
-    let mut field = typed(entry, entry.key, true, &["from", "lookup"]);
+    let mut field = typed(entry, entry.key, true, &["from", "lookup", "label", "help"]);
+    (field.label, field.help) = (entry.string_of("label"), entry.string_of("help"));
     field.from = pointer(entry);
     field.lookup = entry.get("lookup").and_then(|lookup| {
         lookup.allow(&["table", "by"]);
@@ -84,10 +85,12 @@ fn output(entry: &Entry, tolerance: &Tolerance, inputs: &[Field]) -> Output {
         "choice" => &["values"],
         _ => &["unit", "tolerance", "baseline", "shown"],
     };
-    entry.allow(&[&["type", "aliases", "from"], own_keys].concat());
+    entry.allow(&[&["type", "aliases", "from", "label", "help"], own_keys].concat());
     check_name(entry, entry.key);
     let field = Field {
         unit: entry.string_of("unit"),
+        label: entry.string_of("label"),
+        help: entry.string_of("help"),
         aliases: entry.strings_of("aliases"),
         from: pointer(entry),
         is_shown: entry.flag_of("shown").unwrap_or(false),

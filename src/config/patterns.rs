@@ -26,15 +26,18 @@ pub(crate) struct Pattern {
     pub by: Option<String>,
 }
 
-/// Where a pattern first asks for a new line. `[^\n]` does not, nor does the layout of a verbose pattern.
+/// Where a pattern first asks for a new line. A class that takes more than line ends does not, nor does the layout of a verbose pattern.
 pub(crate) fn first_line_break(pattern: &str) -> Option<usize> {
-    let (mut chars, mut is_excluded) = (pattern.char_indices(), false);
+    let (mut chars, mut is_in_class) = (pattern.char_indices(), false);
     while let Some((at, c)) = chars.next() {
         match c {
-            '\\' if chars.next()?.1 == 'n' && !is_excluded => return Some(at),
-            '\n' if !is_excluded && !pattern.contains("(?x") => return Some(at),
-            '[' => is_excluded |= pattern[at..].starts_with("[^"),
-            ']' => is_excluded = false,
+            '\\' if chars.next()?.1 == 'n' && !is_in_class => return Some(at),
+            '\n' if !is_in_class && !pattern.contains("(?x") => return Some(at),
+            '[' if [r"[\n]", r"[\r\n]", r"[\n\r]"].iter().any(|class| pattern[at..].starts_with(class)) => {
+                return Some(at);
+            }
+            '[' => is_in_class = true,
+            ']' => is_in_class = false,
             _ => {}
         }
     }

@@ -58,9 +58,12 @@ pub(super) fn columns(
         let cells = if is_output(&title) { each_try(&preview.cells(index)) } else { preview.cells(index) };
         let mut guess = guess(&cells, preview.style(decimal));
         let is_free_text = is_form && is_comment(&title) && !guess.is_numeric();
+        if REMARK_COLUMNS.contains(&fold(&title).as_str()) {
+            continue;
+        }
         if !is_output(&title) && is_personal(&title, &cells) {
             personal.push(title);
-        } else if !title.is_empty() && !is_free_text && !REMARK_COLUMNS.contains(&fold(&title).as_str()) {
+        } else if !title.is_empty() && !is_free_text {
             if is_form || (labelled.contains(&index) && matches!(guess.kind, Guessed::Choice(_))) {
                 guess.loosen();
             }

@@ -1,11 +1,14 @@
-//! A formula as JavaScript: for calculator sites, and for the page's own calculator.
+//! A formula as code or as a spreadsheet.
 
-mod drawing;
-mod expressions;
-mod fields;
-mod literals;
-mod module;
-mod tables;
+mod code;
+mod general;
+mod javascript;
+mod lua;
+mod python;
+mod sheet;
+mod source;
+mod spellings;
+mod target;
 
-pub(crate) use fields::{field_json, plain_field_json};
-pub(crate) use module::{bundled, formula_function, module, runtime};
+pub(crate) use general::{bundled, field_json, plain_field_json, runtime, version_code};
+pub(crate) use target::{Target, export};

@@ -35,5 +35,5 @@ pub(crate) use run::{
     Throw, Values, World, locate,
 };
 pub(crate) use specialize::specialize;
-pub(crate) use types::Type;
+pub(crate) use types::{Function, Type};
 pub(crate) use wholeness::{WholeIf, idle_roundings};

@@ -172,15 +172,16 @@ impl ThenAndNow<'_> {
 
     fn rule(&self, version: &str) -> Ruling {
         let (mut changes, mut predecessors) = (Vec::new(), BTreeSet::new());
-        let (mut is_old_row, mut unread_tries) = (false, 0);
+        let (mut old_row, mut unread_tries) = (None, 0);
         for (reading, now) in self.today[version].iter().enumerate().filter(|(_, now)| now.is_covered()) {
             let against = self.against(version, reading, now);
             let mut change = self.change(version, reading, now, &against);
             let added = change.as_mut().filter(|change| change.kind == ChangeKind::Added);
+            let row = (now.set(), now.number());
             if !now.is_later_try() {
-                is_old_row = added.is_none();
+                old_row = added.is_none().then_some(row);
             } else if let Some(added) = added
-                && is_old_row
+                && old_row == Some(row)
                 && self.input.predates_tries.contains(now.set())
             {
                 (added.is_excused, added.is_unread_try) = (true, true);

@@ -12,6 +12,7 @@ mod solutions;
 mod solving;
 mod standalone;
 mod subject;
+mod unread_cells;
 
 pub(crate) use breakdown::Breakdown;
 pub(crate) use grading::{Judged, Tally, no_readings};

@@ -11,6 +11,7 @@ use crate::base::source::find_bad_text;
 use crate::base::wording::joined;
 use crate::columns::{Remarks, Row};
 use crate::number::Number;
+use crate::schema::as_displayed;
 use crate::schema::{AsJson, Cell, Decimal, parse_flag};
 use crate::system::files::{cannot, open_text};
 use crate::tables::Records;
@@ -155,20 +156,6 @@ fn written(cell: &Cell, style: crate::schema::Style, uses_comma: bool, others: &
         // The space keeps a spreadsheet from taking it for a formula, and is trimmed when it is read.
         Cell::Text(text) if text.starts_with(['=', '+', '-', '@']) => format!(" {text}"),
         other => other.to_string(),
-    }
-}
-
-/// With the last digit where it was typed.
-fn as_displayed(value: &Number, step: &Number) -> String {
-    let digits = value.divided_by(step).unwrap_or(Number::ZERO);
-    match step.decimal_places() {
-        Some(0) if *step == Number::ONE => value.to_decimal(),
-        Some(0) => format!("{digits}e{}", step.to_decimal().len() - 1),
-        places => {
-            let (text, places) = (value.to_decimal(), places.unwrap_or(0) as usize);
-            let (whole, decimals) = text.split_once('.').unwrap_or((&text, ""));
-            format!("{whole}.{decimals:0<places$}")
-        }
     }
 }
 

@@ -220,6 +220,10 @@ pub(super) fn read(set: &Arc<Set>, reader: &RowReader, rows: GridRows) -> Result
             _ => Err(piece.problems),
         };
     };
+    let first_rows: Vec<Vec<String>> = top.below.iter().map(GridRow::texts).collect();
+    if let Some((column, warning)) = layout.unnamed_try(&top.names, &first_rows, reader) {
+        piece.problems.push(warning.at(place(set, header, column)));
+    }
     let mut grid = GridReader {
         set,
         reader: &reader.for_columns(layout.columns()),

@@ -78,17 +78,30 @@ impl Layout {
                 refuse_twin(numbered.insert(key, column), trim(name));
             }
         }
-        let layout = Self::new(reader.tries(bare, &numbered), names.len());
-        for ((slot, _), column) in numbered {
-            if reader.output_slots().contains(&slot) && layout.slot_of(column).is_none() {
-                let problem = Problem::new(format!("the column {} is ignored", quoted(trim(&names[column]))));
-                objections.push((
-                    Some(column),
-                    problem.help("if it holds a try, number the tries from 1").warning(),
-                ));
-            }
+        let layout = Self::new(reader.place_tries(bare, &numbered), names.len());
+        for (column, name) in names.iter().enumerate().filter(|(column, _)| layout.slot_of(*column).is_none())
+        {
+            objections.extend(reader.unread_try(name).map(|warning| (Some(column), warning)));
         }
         layout
+    }
+
+    /// A warning for numbers under no name, just right of an output. `rows` are the first below the header.
+    pub(super) fn unnamed_try(
+        &self,
+        names: &[String],
+        rows: &[Vec<String>],
+        reader: &RowReader,
+    ) -> Option<Objection> {
+        (1..=names.len()).find_map(|column| {
+            let output = self.slot_of(column - 1).filter(|slot| reader.output_slots().contains(slot))?;
+            let is_unnamed = names.get(column).is_none_or(|name| trim(name).is_empty());
+            let has_number =
+                rows.iter().filter_map(|row| row.get(column)).any(|cell| trim(cell).parse::<f64>().is_ok());
+            let problem =
+                Problem::new(format!("column {} has numbers and no name, so it is ignored", column + 1));
+            (is_unnamed && has_number).then(|| (Some(column - 1), reader.naming_tries(problem, output)))
+        })
     }
 
     /// Warnings come with a layout; errors come in its place.

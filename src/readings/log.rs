@@ -78,13 +78,17 @@ fn literal_words(pattern: &str) -> Vec<String> {
     literal.to_lowercase().split_whitespace().filter(|word| word.len() >= 3).map(str::to_owned).collect()
 }
 
-/// Whether a group ends, or starts, inside a number that the pattern does not cover, as `\d+` does in `1,234`.
+/// Whether a group ends, or starts, inside a number that the pattern does not cover, as `\d+` does in `1,234` and `12k`.
 fn splits_number(text: &str, group: regex::Match, whole: regex::Match) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     let (before, after) = (&text[..group.start()], &text[group.end()..]);
     let goes_on = after.strip_prefix(['.', ',']).unwrap_or(after).starts_with(is_digit);
+    let has_magnitude = after
+        .strip_prefix(['k', 'K', 'M', 'B', 'T'])
+        .is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
     let went_before = before.strip_suffix(['.', ',']).unwrap_or(before).ends_with(is_digit);
-    (group.as_str().ends_with(is_digit) && goes_on && whole.end() <= group.end() + 1)
+    (group.as_str().ends_with(is_digit)
+        && ((goes_on && whole.end() <= group.end() + 1) || (has_magnitude && whole.end() == group.end())))
         || (group.as_str().starts_with(is_digit) && went_before && whole.start() + 1 >= group.start())
 }
 
@@ -108,7 +112,21 @@ impl Log {
         if let Some(at) = find_bad_text(lines.first) {
             return piece.problems.push(locate(Problem::new(BAD_TEXT).help(ENCODING_HELP), at..at + 3));
         }
-        let is_reading = lines.number <= self.record_end || self.take_readings(lines, piece);
+        let is_in_record = lines.number <= self.record_end;
+        if is_in_record
+            && self
+                .patterns
+                .readings
+                .iter()
+                .any(|own| own.starts_record.is_some() && lines.matching(own).is_some())
+        {
+            let problem = Problem::new("a record starts on this line, but the one before it has not ended");
+            piece.problems.push(locate(
+                problem.help("let the pattern cross only the lines of one record"),
+                0..lines.first.len(),
+            ));
+        }
+        let is_reading = is_in_record || self.take_readings(lines, piece);
         let is_context = self.take_context(lines, piece);
         if is_reading {
             self.count.readings += 1;
@@ -196,7 +214,7 @@ impl Log {
             if splits_number(text, group, captures.get_match()) {
                 let problem = Problem::new(format!("the group `{name}` matches only part of this number"));
                 return Err(locate(
-                    problem.help(r"let the pattern take all of it, as [\d,.]*\d does"),
+                    problem.help(r"let the pattern take all of it, as [\d,.]*\d[kMBT]? does"),
                     group.range(),
                 ));
             }

@@ -23,9 +23,16 @@ pub(crate) fn is_timestamp(title: &str, cells: &[String]) -> bool {
 }
 
 pub(crate) fn is_personal(title: &str, cells: &[String]) -> bool {
-    static TITLE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i)\b(e-?mail|user ?name|discord|your (\S+ )?(nick)?name)\b"));
-    TITLE.is_match(title) || is_timestamp(title, cells) || cells.iter().any(|cell| ADDRESS.is_match(cell))
+    static TITLE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?i)\b(e-?mail|user ?name|discord|contact info\w*|who are you|your ((in-?game|full|real|reddit|player|character) )?(nick)?name)\b|^contact\b",
+        )
+    });
+    let are_amounts = cells.iter().any(|cell| !cell.is_empty())
+        && cells.iter().all(|cell| cell.is_empty() || (cell.len() < 7 && cell.parse::<f64>().is_ok()));
+    (TITLE.is_match(title) && !are_amounts)
+        || is_timestamp(title, cells)
+        || cells.iter().any(|cell| ADDRESS.is_match(cell))
 }
 
 /// A form's last question, where people write what they like.

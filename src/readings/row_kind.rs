@@ -1,6 +1,7 @@
 //! What a row is: readings, a template's empty row, or a summary. Every format with rows asks here.
 
 use super::rows::RowReader;
+use super::statistics::Label;
 use super::statistics::Statistic;
 use crate::base::names::{fold, trim};
 use crate::base::problem::Problem;
@@ -53,11 +54,10 @@ impl RowReader {
         if let Some(statistic) = summary {
             return RowKind::Summary(statistic);
         }
-        let is_untouched =
-            cells.tries.iter().all(|own| own[..self.output_slots().end].iter().all(is_untouched));
+        let is_empty = cells.tries.iter().all(|own| own[..self.output_slots().end].iter().all(is_untouched));
         let mut made = cells.tries.iter().enumerate().filter(|(_, own)| self.has_value_seen(own)).peekable();
         if made.peek().is_none() {
-            return match (is_untouched, self.schema.looks_back()) {
+            return match (is_empty, self.schema.looks_back()) {
                 (true, _) => RowKind::Template,
                 (false, false) => RowKind::Unseen,
                 // It counts for `previous` and `since`.
@@ -70,7 +70,8 @@ impl RowReader {
             return RowKind::Faulty(vec![(slot.map(|slot| Spot { try_index: 0, slot }), problem)]);
         }
         match self.readings(made) {
-            RowKind::Faulty(_) if is_untouched || self.repeats_header(cells) => RowKind::Template,
+            RowKind::Faulty(_) if is_empty => RowKind::Template,
+            RowKind::Faulty(_) if let Some(header) = self.as_header(cells) => header,
             other => other,
         }
     }
@@ -81,12 +82,26 @@ impl RowReader {
     }
 
     /// As in files that are pasted end to end, and under cells that are merged down a header of two rows.
-    fn repeats_header(&self, cells: &RowCells) -> bool {
-        let is_name = |cell: &Raw| {
-            cell.is_blank()
-                || matches!(cell, Raw::Text(text) if self.is_column(text) || self.numbered(text).is_some())
-        };
-        cells.tries.iter().all(|own| own[..self.output_slots().end].iter().all(is_name))
+    fn as_header(&self, cells: &RowCells) -> Option<RowKind> {
+        let mut is_in_order = true;
+        for own in &cells.tries {
+            for (slot, cell) in
+                own[..self.output_slots().end].iter().enumerate().filter(|(_, cell)| !cell.is_blank())
+            {
+                let Raw::Text(name) = cell else { return None };
+                is_in_order &= match self.numbered(name) {
+                    Some((named, _)) => named == slot,
+                    None if self.is_column(name) => self.slots_called(name).contains(&slot),
+                    None => return None,
+                };
+            }
+        }
+        if is_in_order {
+            return Some(RowKind::Template);
+        }
+        let problem = Problem::new("this row names the columns again, in another order")
+            .help("put the table below it in a file or sheet of its own");
+        Some(RowKind::Faulty(vec![(None, problem)]))
     }
 
     fn readings<'a>(&self, tries: impl Iterator<Item = (usize, &'a Vec<Raw<'a>>)>) -> RowKind {
@@ -126,15 +141,14 @@ impl RowReader {
     /// Refuses a row whose first cell, in this slot, labels it as a total that the rows above do not come to.
     pub(super) fn refuse_total(&self, label: &str, slot: Option<usize>) -> Option<Problem> {
         let label = trim(label);
-        if !label.starts_with(['t', 'T', 's', 'S', 'a', 'A', 'g', 'G', 'm', 'M']) || label.len() > 12 {
+        if !Label::may_start(label) {
             return None;
         }
-        let word = fold(label.trim_end_matches(':'));
-        let is_total = ["total", "totals", "grandtotal", "subtotal"].contains(&word.as_str());
-        let is_summary = ["sum", "average", "avg", "mean", "summe", "gesamt"].contains(&word.as_str());
-        let refused = (is_total || is_summary)
+        let named = Label::of(label, &|name| self.is_column(name))?;
+        let is_summary = named.is_bare && (named.is_telling || named.statistic == Statistic::Mean);
+        let refused = is_summary
             && match slot.and_then(|slot| self.field(slot)) {
-                Some(Field { kind: Kind::Text, .. }) => is_total,
+                Some(Field { kind: Kind::Text, .. }) => fold(label).contains("total"),
                 Some(field) => field.read(&Raw::text(label), self.style).is_err(),
                 None => true,
             };

@@ -59,6 +59,13 @@ pub(super) struct Label {
 }
 
 impl Label {
+    /// A quick test that spares most cells the full one.
+    pub fn may_start(text: &str) -> bool {
+        let length = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let is_first = |word: &str| word.eq_ignore_ascii_case(&text[..length]);
+        length >= 3 && (WORDS.iter().any(|(word, ..)| is_first(word)) || is_first("grand"))
+    }
+
     pub fn of(text: &str, is_column: &dyn Fn(&str) -> bool) -> Option<Self> {
         let words = || text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let meaning = |word: &str| WORDS.into_iter().find(|(own, ..)| own.eq_ignore_ascii_case(word));
@@ -150,7 +157,7 @@ impl Series {
     }
 
     /// Whether a true reading that had this statistic of one column would have it of the other too, as under `y = 2 * x`.
-    pub fn follows(&self, other: &Self, statistic: Statistic) -> bool {
+    pub fn moves_with(&self, other: &Self, statistic: Statistic) -> bool {
         let pairs = || self.values.iter().zip(&other.values);
         if statistic == Statistic::Sum {
             return pairs().all(|(own, others)| (own - others * self.sum / other.sum).abs() <= 1.0);

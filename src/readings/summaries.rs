@@ -78,20 +78,25 @@ impl Scope {
             (figure.value.fract() != 0.0 && !series.has_fractions)
                 || (series.ends[1] > 0.0 && figure.value > 3.0 * series.ends[1])
         };
-        // One coincidence is common, and two are not.
-        let is_twofold = varying().filter(|(figure, _)| figure.is_output).any(|(_, output)| {
-            varying().any(|(figure, input)| {
-                !figure.is_output && (follows_gap || !output.follows(input, statistic))
-            })
+        let inputs: Vec<&Series> =
+            varying().filter(|(figure, _)| !figure.is_output).map(|(_, series)| series).collect();
+        // A true reading has the statistic in its output too, if that moves with its input. So does the centre of a grid of inputs.
+        let may_be_centre = statistic == Statistic::Mean && inputs.len() > 1;
+        let is_apart = |output: &Series| {
+            !may_be_centre && inputs.iter().any(|input| !output.moves_with(input, statistic))
+        };
+        let is_no_coincidence = varying().any(|(figure, output)| {
+            figure.is_output && ((follows_gap && !inputs.is_empty()) || is_apart(output))
         });
-        (lacks_inputs || is_twofold || varying().any(is_unlike)).then_some(statistic)
+        (lacks_inputs || is_no_coincidence || varying().any(is_unlike)).then_some(statistic)
     }
 }
 
 pub(super) struct SummaryFinder<'a> {
     reader: &'a RowReader,
-    /// Every reading so far, those since the last summary, and those since the last empty row.
-    scopes: [Scope; 3],
+    all: Scope,
+    since_summary: Scope,
+    since_gap: Scope,
     follows_summary: bool,
     follows_gap: bool,
     /// Labels that have turned out to be names.
@@ -105,7 +110,9 @@ impl<'a> SummaryFinder<'a> {
     pub fn new(reader: &'a RowReader) -> Self {
         Self {
             reader,
-            scopes: Default::default(),
+            all: Scope::default(),
+            since_summary: Scope::default(),
+            since_gap: Scope::default(),
             follows_summary: false,
             follows_gap: false,
             names: HashSet::new(),
@@ -132,7 +139,8 @@ impl<'a> SummaryFinder<'a> {
         let label = label(self.reader, cells)
             .filter(|(label, text)| label.is_telling || !self.names.contains(&fold_text(text)));
         let statistic = |finder: &Self| {
-            finder.scopes.iter().find_map(|scope| match &label {
+            [&finder.all, &finder.since_summary, &finder.since_gap].into_iter().find_map(|scope| match &label
+            {
                 Some((label, _)) => {
                     scope.comes_to(label.statistic, &row, |figure| figure.step).then_some(label.statistic)
                 }
@@ -165,12 +173,12 @@ impl<'a> SummaryFinder<'a> {
 
     fn push_reading(&mut self, row: &Figures) {
         if std::mem::take(&mut self.follows_summary) {
-            self.scopes[1] = Scope::default();
+            self.since_summary = Scope::default();
         }
         if std::mem::take(&mut self.follows_gap) {
-            self.scopes[2] = Scope::default();
+            self.since_gap = Scope::default();
         }
-        for scope in &mut self.scopes {
+        for scope in [&mut self.all, &mut self.since_summary, &mut self.since_gap] {
             scope.push(row);
         }
     }

@@ -1,5 +1,7 @@
 //! Several tries in one row: in numbered columns, or in one cell.
 
+use crate::base::names::fold;
+use crate::base::wording::quoted;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::rows::RowReader;
@@ -7,13 +9,30 @@ use crate::base::names::trim;
 use crate::base::problem::Problem;
 use crate::schema::{Field, Kind, Raw, Style};
 
-/// `damage 2`, `damage #2` or `damage (2)`, as `damage` and 2.
+const WORDS_FOR_TRY: [&str; 3] = ["try", "attempt", "trial"];
+
+/// `damage 2`, `damage #2`, `damage (2)`, `damage try 2` or `2nd damage`, as `damage` and 2.
 pub(crate) fn split_number(name: &str) -> Option<(&str, u32)> {
-    let name = trim(name);
+    let (stem, number) = with_ordinal(trim(name)).or_else(|| with_last_number(trim(name)))?;
+    match stem.rsplit_once([' ', '_', '(']) {
+        Some((before, word)) if WORDS_FOR_TRY.contains(&fold(word).as_str()) => {
+            Some((before.trim_end_matches([' ', ',', '-']), number))
+        }
+        _ => Some((stem, number)),
+    }
+}
+
+fn with_ordinal(name: &str) -> Option<(&str, u32)> {
+    let (ordinal, stem) = name.split_once(' ')?;
+    let digits = ["st", "nd", "rd", "th"].into_iter().find_map(|ending| ordinal.strip_suffix(ending))?;
+    Some((stem, digits.parse().ok()?))
+}
+
+fn with_last_number(name: &str) -> Option<(&str, u32)> {
     let name = name.strip_suffix(')').unwrap_or(name);
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let number = name[stem.len()..].parse().ok()?;
-    Some((stem.trim_end_matches([' ', '#', '(', '_', '-']), number)).filter(|(stem, _)| !stem.is_empty())
+    Some((stem.trim_end_matches([' ', '#', '(', '_', '-', '.']), number)).filter(|(stem, _)| !stem.is_empty())
 }
 
 /// Whether these numbers count tries. Those of `damage 50` and `damage 100` more likely stand for levels.
@@ -29,6 +48,27 @@ impl RowReader {
         (!self.is_column(name)).then_some((slot, number))
     }
 
+    /// A warning for a column that is not read, if its name is like that of a try.
+    pub(super) fn unread_try(&self, name: &str) -> Option<Problem> {
+        let output = match self.numbered(name) {
+            Some((slot, _)) if self.output_slots().contains(&slot) => slot,
+            None if WORDS_FOR_TRY.contains(&fold(split_number(name)?.0).as_str()) => {
+                self.output_slots().start
+            }
+            _ => return None,
+        };
+        Some(self.naming_tries(Problem::new(format!("the column {} is ignored", quoted(trim(name)))), output))
+    }
+
+    pub(super) fn naming_tries(&self, problem: Problem, output: usize) -> Problem {
+        problem
+            .help(format!(
+                "if it holds a try, call the columns `{0} 1`, `{0} 2` and so on",
+                self.slot_name(output)
+            ))
+            .warning()
+    }
+
     /// Whether a header may hold this name.
     pub fn is_heading(&self, name: &str) -> bool {
         self.is_column(name)
@@ -36,7 +76,7 @@ impl RowReader {
     }
 
     /// For each try, where each slot's value is. `bare` has the unnumbered ones, and `numbered` the others by slot and number.
-    pub(super) fn tries<T: Copy>(
+    pub(super) fn place_tries<T: Copy>(
         &self,
         bare: Vec<Option<T>>,
         numbered: &BTreeMap<(usize, u32), T>,

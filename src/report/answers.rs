@@ -68,11 +68,10 @@ pub(crate) fn one_reading(
 }
 
 /// One answer as a row of a table, and the causes of its errors.
-struct Row(Vec<String>, Vec<String>);
+pub(super) struct Row(Vec<String>, Vec<String>);
 
 impl Row {
-    fn new(calculator: &Calculator, answer: &Answer) -> Self {
-        let inputs = calculator.assignments.ranged.iter().map(|input| answer.inputs[*input].brief());
+    pub fn results(calculator: &Calculator, answer: &Answer) -> Vec<String> {
         let output = |(field, possible): (&Field, &Possible)| {
             let prediction = possible.as_ref().ok();
             match prediction
@@ -85,12 +84,14 @@ impl Row {
                 None => brief(field, possible),
             }
         };
+        calculator.results().into_iter().zip(&answer.outputs).map(output).collect()
+    }
+
+    fn new(calculator: &Calculator, answer: &Answer) -> Self {
+        let inputs = calculator.assignments.ranged.iter().map(|input| answer.inputs[*input].brief());
         let errors =
             answer.outputs.iter().filter_map(|possible| Some(format!("error: {}", possible.as_ref().err()?)));
-        Self(
-            inputs.chain(calculator.results().into_iter().zip(&answer.outputs).map(output)).collect(),
-            errors.collect(),
-        )
+        Self(inputs.chain(Self::results(calculator, answer)).collect(), errors.collect())
     }
 }
 

@@ -3,7 +3,9 @@
 use super::phrases;
 use crate::base::problem::Place;
 use crate::base::wording::{counted, joined};
+use crate::check::Listed;
 use crate::check::{Report, VersionReport};
+use crate::gate::Threshold;
 use crate::gate::{Change, ChangeKind};
 use crate::grade::Grade;
 use crate::odds::Verdict;
@@ -122,8 +124,8 @@ fn of_odds(report: &Report, result: &VersionReport) -> Vec<Finding> {
     findings
 }
 
-/// A version's changes, and up to `limit` of its other misses.
-pub(super) fn of_result(report: &Report, result: &VersionReport, limit: usize) -> io::Result<Vec<Finding>> {
+/// What a version's changes and odds give.
+pub(super) fn of_changes(report: &Report, result: &VersionReport) -> Vec<Finding> {
     let level = if result.threshold(report.fail_on).fails_switch(&result.ruling) {
         Level::Error
     } else {
@@ -135,32 +137,43 @@ pub(super) fn of_result(report: &Report, result: &VersionReport, limit: usize) -
     });
     let changes =
         result.ruling.changed.iter().filter(|change| result.matters || change.kind != ChangeKind::Added);
-    let mut findings: Vec<Finding> = switch
+    switch
         .chain(of_odds(report, result))
         .chain(changes.map(|change| of_change(report, result, change)))
-        .collect();
-    let failing: HashSet<Place> = result
-        .ruling
-        .changed
-        .iter()
-        .filter(|change| result.threshold(report.fail_on).fails_change(change))
-        .map(Change::place)
-        .collect();
-    let changed: HashSet<Place> = result.ruling.changed.iter().map(Change::place).collect();
-    let misses = if result.matters { result.listing.worst(limit)? } else { Vec::new() };
-    for listed in misses.iter().filter(|listed| listed.grade.is_miss() && !failing.contains(&listed.place)) {
+        .collect()
+}
+
+/// Makes findings of a version's misses, but for those that a change speaks for.
+pub(super) struct Misses<'a> {
+    result: &'a VersionReport,
+    threshold: Threshold,
+    changed: HashSet<Place>,
+    /// The changes that turn the run red.
+    failing: HashSet<Place>,
+}
+
+impl<'a> Misses<'a> {
+    pub fn new(report: &Report, result: &'a VersionReport) -> Self {
+        let (threshold, changes) = (result.threshold(report.fail_on), &result.ruling.changed);
+        let failing =
+            changes.iter().filter(|change| threshold.fails_change(change)).map(Change::place).collect();
+        Self { result, threshold, changed: changes.iter().map(Change::place).collect(), failing }
+    }
+
+    pub fn finding(&self, listed: &Listed) -> Option<Finding> {
         let level = match listed.grade {
-            _ if result.threshold(report.fail_on).fails_grade(listed.grade, listed.is_tracked) => {
-                Level::Error
+            _ if !self.result.matters || !listed.grade.is_miss() || self.failing.contains(&listed.place) => {
+                return None;
             }
-            _ if changed.contains(&listed.place) => continue,
+            _ if self.threshold.fails_grade(listed.grade, listed.is_tracked) => Level::Error,
+            _ if self.changed.contains(&listed.place) => return None,
             Grade::Lenient => Level::Notice,
             _ => Level::Warning,
         };
         let values = phrases::shown_values(listed, false).map(phrases::value_sentence);
         let identity =
             phrases::identity(listed.remarks.id.as_ref(), &phrases::assignments(listed.telling_inputs()));
-        findings.push(Finding {
+        Some(Finding {
             level,
             rank: (
                 1 + ChangeKind::ALL.len() as u8,
@@ -168,10 +181,16 @@ pub(super) fn of_result(report: &Report, result: &VersionReport, limit: usize) -
                 size(listed.values.iter().filter_map(|value| Some(value.difference.as_ref()?.to_f64()))),
             ),
             place: Some(listed.place.clone()),
-            title: format!("{} under {}", listed.grade.name(), result.label()),
+            title: format!("{} under {}", listed.grade.name(), self.result.label()),
             message: joined(values.chain([identity]).chain(listed.remarks.note.clone()), "\n"),
-        });
+        })
     }
+}
+
+/// A version's changes, and up to `limit` of its other misses.
+pub(super) fn of_result(report: &Report, result: &VersionReport, limit: usize) -> io::Result<Vec<Finding>> {
+    let (mut findings, misses) = (of_changes(report, result), Misses::new(report, result));
+    findings.extend(result.listing.worst(limit)?.iter().filter_map(|listed| misses.finding(listed)));
     // A red run shows red, even where `--limit` leaves nothing to list.
     if result.fails(report.fail_on) && findings.iter().all(|finding| finding.level != Level::Error) {
         let message = format!("{} did not pass", counted(result.failing_values(report.fail_on), "value"));

@@ -1,10 +1,14 @@
 //! JUnit XML: a test suite for each version, and a failing case for each thing that turns the run red.
 
+use super::findings::Misses;
 use super::findings::{self, Finding, Level};
-use super::view::{Format, View};
+use super::view::View;
 use crate::base::escape::{plain, plain_lines};
+use crate::base::wording::counted;
+use crate::check::Listing;
 use crate::check::{Report, VersionReport};
 use quick_xml::events::{BytesDecl, BytesText, Event};
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 type Xml<'a> = quick_xml::Writer<&'a mut dyn Write>;
@@ -23,11 +27,16 @@ struct TestCase {
     text: String,
 }
 
-struct TestSuite {
+struct TestSuite<'a> {
     name: String,
     properties: Vec<(&'static str, u64)>,
     cases: Vec<TestCase>,
+    /// Further cases, which may be too many to hold.
+    misses: Option<(&'a Listing, Misses<'a>)>,
 }
+
+/// How many cases have each status.
+type Tally = [usize; 4];
 
 /// XML has no way to write these two.
 fn for_xml(text: String) -> String {
@@ -63,15 +72,15 @@ impl TestCase {
 }
 
 /// Writes an element that has a name and counts the cases in it.
-fn counting<'a>(
+fn counting(
     xml: &mut Xml,
     (tag, name): (&str, &str),
-    cases: impl Iterator<Item = &'a TestCase> + Clone,
+    tally: Tally,
     inner: impl FnOnce(&mut Xml) -> io::Result<()>,
 ) -> io::Result<()> {
-    let count = |status| cases.clone().filter(|case| case.status == status).count();
+    let count = |status: Status| tally[status as usize];
     let counts = [
-        ("tests", cases.clone().count()),
+        ("tests", tally.iter().sum()),
         ("skipped", count(Status::Skipped)),
         ("errors", count(Status::Error)),
         ("failures", count(Status::Failure)),
@@ -84,8 +93,8 @@ fn counting<'a>(
         .map(drop)
 }
 
-impl TestSuite {
-    fn of(report: &Report, result: &VersionReport, limit: usize) -> io::Result<Self> {
+impl<'a> TestSuite<'a> {
+    fn of(report: &Report, result: &'a VersionReport, limit: Option<usize>) -> io::Result<Self> {
         let mut cases = Vec::new();
         if let Some(reason) = result.not_run {
             cases.push(TestCase {
@@ -96,11 +105,22 @@ impl TestSuite {
         } else if !result.fails(report.fail_on) {
             cases.push(TestCase { name: "the gate".to_owned(), status: Status::Passed, text: String::new() });
         }
-        cases.extend(
-            findings::of_result(report, result, limit)?
-                .iter()
-                .map(|finding| TestCase::of(finding, Status::Failure)),
-        );
+        let findings = match limit {
+            Some(limit) => findings::of_result(report, result, limit)?,
+            None => findings::of_changes(report, result),
+        };
+        cases.extend(findings.iter().map(|finding| TestCase::of(finding, Status::Failure)));
+        if let Some(limit) = limit
+            && result.matters
+            && result.listing.count > limit as u64
+        {
+            let text = format!(
+                "--limit leaves out {}, which the counts of cases lack",
+                counted(result.listing.count - limit as u64, "reading")
+            );
+            cases.push(TestCase { name: "the rest".to_owned(), status: Status::Skipped, text });
+        }
+        let misses = limit.is_none().then(|| (&result.listing, Misses::new(report, result)));
         let counts = result.counts;
         let properties = vec![
             ("exact", counts.exact),
@@ -109,7 +129,36 @@ impl TestSuite {
             ("error", counts.error),
             ("skipped", counts.skipped),
         ];
-        Ok(Self { name: result.label(), properties, cases })
+        Ok(Self { name: result.label(), properties, cases, misses })
+    }
+
+    /// Each with how many of its name there have been, since GitLab keeps only the first of a name.
+    fn each_case(&self, mut visit: impl FnMut(&TestCase, usize) -> io::Result<()>) -> io::Result<()> {
+        let mut named: HashMap<String, usize> = HashMap::new();
+        let mut repeat = |named: &mut HashMap<String, usize>, case: &TestCase| {
+            visit(case, *named.entry(case.name.clone()).and_modify(|count| *count += 1).or_insert(1))
+        };
+        self.cases.iter().try_for_each(|case| repeat(&mut named, case))?;
+        let Some((listing, misses)) = &self.misses else { return Ok(()) };
+        let mut place = None;
+        listing.for_each(None, |listed| {
+            // Only the tries of one row share a place.
+            if place.replace(listed.place.clone()).as_ref() != Some(&listed.place) {
+                named.clear();
+            }
+            misses
+                .finding(&listed)
+                .map_or(Ok(()), |finding| repeat(&mut named, &TestCase::of(&finding, Status::Failure)))
+        })
+    }
+
+    fn tally(&self) -> io::Result<Tally> {
+        let mut tally = Tally::default();
+        self.each_case(|case, _| {
+            tally[case.status as usize] += 1;
+            Ok(())
+        })?;
+        Ok(tally)
     }
 
     fn write_properties(&self, xml: &mut Xml) -> io::Result<()> {
@@ -121,19 +170,20 @@ impl TestSuite {
         })
     }
 
-    fn write(&self, xml: &mut Xml) -> io::Result<()> {
+    fn write(&self, tally: Tally, xml: &mut Xml) -> io::Result<()> {
         let class = for_xml(plain(&self.name));
-        counting(xml, ("testsuite", &class), self.cases.iter(), |xml| {
+        counting(xml, ("testsuite", &class), tally, |xml| {
             if !self.properties.is_empty() {
                 xml.create_element("properties").write_inner_content(|xml| self.write_properties(xml))?;
             }
-            for case in &self.cases {
-                let name = for_xml(plain(&case.name));
+            self.each_case(|case, count| {
+                let name = for_xml(plain(&case.name))
+                    + &if count > 1 { format!(" ({count})") } else { String::new() };
                 xml.create_element("testcase")
                     .with_attributes([("name", name.as_str()), ("classname", class.as_str())])
-                    .write_inner_content(|xml| case.write_details(xml))?;
-            }
-            Ok(())
+                    .write_inner_content(|xml| case.write_details(xml))
+                    .map(drop)
+            })
         })
     }
 }
@@ -143,16 +193,17 @@ pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Re
     let cases: Vec<_> =
         findings::of_problems(report).iter().map(|finding| TestCase::of(finding, Status::Error)).collect();
     if !cases.is_empty() {
-        suites.push(TestSuite { name: "problems".to_owned(), properties: Vec::new(), cases });
+        suites.push(TestSuite { name: "problems".to_owned(), properties: Vec::new(), cases, misses: None });
     }
     for result in &report.results {
-        suites.push(TestSuite::of(report, result, view.limit_for(Format::Junit).unwrap_or(usize::MAX))?);
+        suites.push(TestSuite::of(report, result, view.limit)?);
     }
     let mut xml = Xml::new_with_indent(out, b' ', 4);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    let cases = suites.iter().flat_map(|suite| &suite.cases);
-    counting(&mut xml, ("testsuites", "theorycheck"), cases, |xml| {
-        suites.iter().try_for_each(|suite| suite.write(xml))
+    let tallies = suites.iter().map(TestSuite::tally).collect::<io::Result<Vec<_>>>()?;
+    let total = std::array::from_fn(|status| tallies.iter().map(|own| own[status]).sum());
+    counting(&mut xml, ("testsuites", "theorycheck"), total, |xml| {
+        suites.iter().zip(tallies).try_for_each(|(suite, tally)| suite.write(tally, xml))
     })?;
     writeln!(xml.into_inner())
 }

@@ -23,6 +23,7 @@ pub(crate) mod problems;
 pub(crate) mod solutions;
 pub(crate) mod suggestions;
 pub(crate) mod table;
+pub(crate) mod tabulation;
 pub(crate) mod terminal;
 mod unknowns;
 mod verdict;

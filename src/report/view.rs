@@ -28,9 +28,9 @@ impl Format {
             Self::Table => (!all).then_some(SCREENFUL),
             Self::Markdown => Some(if all { 1000 } else { 50 }),
             Self::Github => Some(CONSIDERED),
-            Self::Junit => Some(1000),
+
             Self::Html => Some(0),
-            Self::Json | Self::Csv => None,
+            Self::Json | Self::Csv | Self::Junit => None,
         }
     }
 

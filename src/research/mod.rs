@@ -20,5 +20,4 @@ pub(crate) use coverage::Feature;
 
 pub(crate) use neighbours::Slip;
 pub(crate) use sought::{Sought, find};
-pub(crate) use study::only_version;
 pub(crate) use tracing::Traced;

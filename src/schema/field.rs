@@ -67,6 +67,9 @@ pub(crate) struct Field {
     pub name: String,
     pub kind: Kind,
     pub aliases: Vec<String>,
+    /// What players call it, and a sentence about it.
+    pub label: Option<String>,
+    pub help: Option<String>,
     pub min: Option<Number>,
     pub max: Option<Number>,
     pub unit: Option<String>,
@@ -90,6 +93,8 @@ impl Field {
             name: name.into(),
             kind,
             aliases: Vec::new(),
+            label: None,
+            help: None,
             min: None,
             max: None,
             unit: None,

@@ -16,6 +16,7 @@ pub(crate) use cell::Cell;
 pub(crate) use choices::Choices;
 pub(crate) use field::{Field, Kind, Lookup, Role};
 pub(crate) use json::AsJson;
+pub(crate) use numerals::as_displayed;
 pub(crate) use numerals::{Decimal, Style, has_magnitude};
 pub(crate) use parse::parse_flag;
 pub(crate) use raw::Raw;

@@ -40,7 +40,7 @@ pub(crate) struct Style {
     /// Semicolons between cells are a sign of a decimal comma, which puts `1.234` in doubt.
     pub semicolons: bool,
     /// Tabs and a workbook's text give no sign either way, which puts it in doubt only for a whole number.
-    pub has_no_commas: bool,
+    pub commas_are_no_separator: bool,
     /// Written by a researcher, and no set. In a set, `4/3` is more likely a date or "4 out of 3".
     pub is_authored: bool,
 }
@@ -48,11 +48,11 @@ pub(crate) struct Style {
 impl Style {
     /// Text that a researcher wrote: a table, the config or the command line.
     pub const AUTHORED: Self =
-        Self { decimal: None, semicolons: false, has_no_commas: false, is_authored: true };
+        Self { decimal: None, semicolons: false, commas_are_no_separator: false, is_authored: true };
 
     /// For cells with this between them.
     pub fn separated_by(self, separator: u8) -> Self {
-        Self { semicolons: separator == b';', has_no_commas: separator != b',', ..self }
+        Self { semicolons: separator == b';', commas_are_no_separator: separator != b',', ..self }
     }
 }
 
@@ -151,7 +151,7 @@ fn multiplier(text: &str) -> Option<Number> {
 /// Chooses between the two readings of `1,234` or `1.234`.
 fn settle(text: &str, [point, comma]: [&Number; 2], field: &Field, style: Style) -> Result<Decimal, Problem> {
     let is_int = field.kind == Kind::Int;
-    let doubts_point = style.semicolons || (style.has_no_commas && is_int && !has_magnitude(text));
+    let doubts_point = style.semicolons || (style.commas_are_no_separator && is_int && !has_magnitude(text));
     match style.decimal {
         Some(decimal) => Ok(decimal),
         None if text.contains('.') && !doubts_point => Ok(Decimal::Point),
@@ -209,4 +209,18 @@ fn advice(text: &str) -> Option<String> {
     ["-", "—", "n/a", "na", "none", "null", "?"]
         .contains(&text.to_lowercase().as_str())
         .then(|| "leave the cell empty where there is no value".to_owned())
+}
+
+/// With the last digit where it was typed.
+pub(crate) fn as_displayed(value: &Number, step: &Number) -> String {
+    let digits = value.divided_by(step).unwrap_or(Number::ZERO);
+    match step.decimal_places() {
+        Some(0) if *step == Number::ONE => value.to_decimal(),
+        Some(0) => format!("{digits}e{}", step.to_decimal().len() - 1),
+        places => {
+            let (text, places) = (value.to_decimal(), places.unwrap_or(0) as usize);
+            let (whole, decimals) = text.split_once('.').unwrap_or((&text, ""));
+            format!("{whole}.{decimals:0<places$}")
+        }
+    }
 }

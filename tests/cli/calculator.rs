@@ -52,3 +52,30 @@ fn explain_shows_each_step_and_where_versions_part() {
     folder.run("explain frist").refuses("did you mean `first`");
     folder.run("calc STR=10 --explain").exits(0).says("floor: 5.5 -> 5");
 }
+
+#[test]
+fn a_grid_has_the_first_range_down_and_the_second_across() {
+    let calc = |options: &str| Folder::with(&[]).run(&format!("calc -e y=a-b a=1..2 b=[5,7] {options}"));
+    assert_eq!(
+        calc("--grid --format markdown").out,
+        "**y**\n\n| a \\\\ b | 5 | 7 |\n| ---: | ---: | ---: |\n| 1 | -4 | -6 |\n| 2 | -3 | -5 |\n"
+    );
+    assert_eq!(
+        calc("--grid --format wikitext --where y>-6").out,
+        "{| class=\"wikitable\"\n|+ y\n! a \\ b !! 5 !! 7\n|-\n| 1 || -4 || \n|-\n| 2 || -3 || -5\n|}\n"
+    );
+    calc("--grid --format csv").says("a \\ b,5,7 1,-4,-6 2,-3,-5");
+    calc("--grid").says("1 -4 -6 2 -3 -5");
+    calc("--grid --format json").refuses("every format but JSON");
+    Folder::with(&[]).run("calc -e y=a a=1..2 --grid").refuses("two ranged inputs");
+}
+
+#[test]
+fn a_table_for_a_wiki_keeps_text_as_text() {
+    let calc = |format: &str| {
+        Folder::with(&[("f.formula", "y = if t == \"a\" then 1 else 2")])
+            .run(&format!("calc -f f.formula t={{{{x|*y*}}}} --format {format}"))
+    };
+    calc("wikitext").says("| &#123;&#123;x&#124;*y*&#125;&#125; || 2");
+    calc("markdown").says("| {{x\\|\\*y\\*}} | 2 |");
+}

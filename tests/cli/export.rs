@@ -1,29 +1,26 @@
-//! The exported JavaScript, run in Node, against the engine.
+//! What each export makes of the language, and of awkward names and texts.
 
 use crate::engine::{MODELS, trial};
 use crate::helpers::*;
 use crate::mechanics::{TABLES, VALUES};
+use crate::targets::{LANGUAGES, TARGETS, as_floats, exported};
 use serde_json::{Value, json};
 
-/// What the module predicts for each of the readings.
-fn predictions(module: &str, readings: &[Value]) -> Vec<Value> {
-    let script = format!(
-        "import {{ predict }} from './f.mjs';\nconsole.log(JSON.stringify({}.map(predict)));",
-        Value::from(readings)
-    );
-    let folder = Folder::with(&[("f.mjs", module), ("run.mjs", &script)]);
-    let output = std::process::Command::new("node").arg(folder.path("run.mjs")).output().unwrap();
-    serde_json::from_slice(&output.stdout)
-        .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
-}
-
-fn as_floats(value: &Value) -> Vec<f64> {
-    value
-        .as_array()
-        .map_or(vec![value], |items| items.iter().collect())
-        .into_iter()
-        .filter_map(|item| item.to_string().parse().ok())
-        .collect()
+/// What `y` is in each target that takes the formula, which JavaScript always does.
+fn in_each(targets: &[&'static str], folder: &Folder, reading: &Value) -> Vec<(&'static str, Value)> {
+    let one =
+        |target: &&'static str| match exported(folder, "-f f.formula", target, std::slice::from_ref(reading))
+        {
+            Ok(answers) => Some((*target, answers[0]["y"].clone())),
+            Err(reason) => {
+                assert!(
+                    *target != "js" && reason.contains("cannot have") && reason.contains("f.formula:"),
+                    "{reason}"
+                );
+                None
+            }
+        };
+    targets.iter().filter_map(one).collect()
 }
 
 #[test]
@@ -37,7 +34,7 @@ fn random_formulas_agree_in_every_number_model() {
             .iter()
             .map(|row| json!({"a": row.inputs[0], "b": row.inputs[1], "c": row.inputs[2], "list": row.list, "rank": row.rank}))
             .collect();
-        let exported = predictions(&trial.folder.run("export --to js -f f.formula").exits(0).out, &readings);
+        let exported = exported(&trial.folder, "-f f.formula", "js", &readings).unwrap();
         for ((ours, theirs), reading) in trial.predicted.iter().zip(exported).zip(&readings) {
             for (index, tree) in trial.trees.iter().enumerate() {
                 let name = format!("y{index}");
@@ -64,44 +61,7 @@ fn random_formulas_agree_in_every_number_model() {
 }
 
 #[test]
-#[ignore = "needs Node"]
-fn every_bundled_formula_agrees() {
-    let results = run_in(root(), "check --all --format json").results();
-    assert_eq!(results.len(), 14);
-    for result in results.iter().filter(|result| result["version"] != "client") {
-        let module = run_in(
-            root(),
-            &format!(
-                "export --to js -s {} -f {}",
-                result["suite"].as_str().unwrap(),
-                result["version"].as_str().unwrap()
-            ),
-        )
-        .exits(0)
-        .out;
-        let readings = result["readings"].as_array().unwrap();
-        for (reading, exported) in readings
-            .iter()
-            .zip(predictions(&module, &readings.iter().map(|own| own["inputs"].clone()).collect::<Vec<_>>()))
-        {
-            for (name, value) in reading["outputs"].as_object().unwrap() {
-                if value["predicted"].is_string() {
-                    assert!(exported[name].as_array().unwrap().contains(&value["predicted"]));
-                    continue;
-                }
-                let possible = as_floats(&exported[name]);
-                assert!(
-                    possible.contains(&value["predicted"].as_f64().unwrap()),
-                    "{reading} against {exported}"
-                );
-                assert_eq!(possible.len() as u64, value["outcomes"].as_u64().unwrap_or(1));
-            }
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs Node"]
+#[ignore = "needs Node, lua5.1 and Python"]
 fn draws_replaced_inputs_and_awkward_names_agree() {
     for formula in [
         "new = any(1..x); class(input) = input * any([1, 1.5]); y = class(new) + class(1)",
@@ -131,19 +91,19 @@ fn draws_replaced_inputs_and_awkward_names_agree() {
         "numbers f32; y = mean(random([0.1, 0.7]) * x) + random([0.1, 0.2])",
     ] {
         let folder = Folder::with(&[("f.formula", formula), ("t.csv", "k,flag\n1,yes\n3,\n")]);
-        let exported = predictions(
-            &folder.run("export --to js -f f.formula").exits(0).out,
-            &[json!({"x": 3, "unknown": 1})],
-        );
+
         let ours = as_floats(&folder.run("calc -f f.formula x=3 --format json").results()[0]["outputs"]["y"]);
         assert!(!ours.is_empty(), "{formula}");
-        let theirs = as_floats(&exported[0]["y"]);
+
         // serde_json may read a long decimal one unit in the last place off.
         let is_same = |(a, b): (&f64, &f64)| a == b || a.to_bits().abs_diff(b.to_bits()) <= 1;
-        assert!(
-            theirs.len() == ours.len() && theirs.iter().zip(&ours).all(is_same),
-            "{formula}: {theirs:?} {ours:?}"
-        );
+        for (target, theirs) in in_each(&LANGUAGES, &folder, &json!({"x": 3, "unknown": 1})) {
+            let theirs = as_floats(&theirs);
+            assert!(
+                theirs.len() == ours.len() && theirs.iter().zip(&ours).all(is_same),
+                "{target}, {formula}: {theirs:?} {ours:?}"
+            );
+        }
     }
 }
 
@@ -153,12 +113,110 @@ fn a_lua_version_cannot_be_exported() {
 }
 
 #[test]
-#[ignore = "needs Node"]
+#[ignore = "needs Node, lua5.1, Python and LibreOffice"]
 fn bits_lists_records_and_tables_agree() {
     for (formula, expected) in VALUES {
         let folder = Folder::with(&[TABLES[0], TABLES[1], ("f.formula", formula)]);
-        let exported =
-            predictions(&folder.run("export --to js -f f.formula").exits(0).out, &[json!({"x": 3})]);
-        assert_eq!(exported[0]["y"].to_string(), expected, "{formula}");
+        // Where a whole number passes 2^53, Lua and the sheet must give an error.
+        for (target, theirs) in in_each(&TARGETS, &folder, &json!({"x": 3})) {
+            let is_too_large = formula.contains("2 ^ 70") && matches!(target, "lua" | "xlsx");
+            // An irrational result may differ in its twelfth digit.
+            let is_right = |own: f64| (own - expected.parse::<f64>().unwrap()).abs() < 1e-11;
+            assert_eq!(
+                theirs.as_f64().map(is_right),
+                (!is_too_large).then_some(true),
+                "{target}, {formula}: {theirs}"
+            );
+        }
     }
+}
+
+#[test]
+#[ignore = "needs Node, lua5.1, Python and LibreOffice"]
+fn arithmetic_is_exact_or_an_error_in_every_target() {
+    let folder = Folder::with(&[("f.formula", "y = floor(x * 1.15); z = x * x * x + 1")]);
+    for target in TARGETS {
+        let answers =
+            exported(&folder, "-f f.formula", target, &[json!({"x": 100}), json!({"x": 300_000})]).unwrap();
+        assert_eq!(answers[0]["y"].as_f64(), Some(115.0), "{target}");
+        match target {
+            "lua" => assert!(answers[1]["refused"].as_str().unwrap().contains("2^53")),
+            "xlsx" => assert_eq!(answers[1]["z"], Value::Null),
+            "python" => assert_eq!(answers[1]["z"], 27_000_000_000_000_001_u64),
+            _ => assert_eq!(answers[1]["z"].as_f64(), Some(2.7e16)),
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Node, lua5.1, Python and LibreOffice"]
+fn texts_stay_texts() {
+    let texts = ["=1+1", "a\"]] .. os.exit() --", "</script>\\", "\"\"\" + x #", "*", "É${1}`", "@SUM(1)"];
+    let table: String = texts
+        .iter()
+        .zip(1..)
+        .map(|(text, number)| format!("\"{0}\",{number},\"{0}\"\n", text.replace('"', "\"\"")))
+        .collect();
+    let config = format!(
+        "[suites.hits]\ntitle = \"a\\nos.exit() ]] */ \\\"\\\"\\\"\"\n\
+         inputs = {{ end = {{ type = \"choice\", label = \"=2+2\", values = {} }} }}\n\
+         outputs = {{ class = {{}}, echo = {{ type = \"choice\", values = {0} }} }}\n",
+        json!(texts)
+    );
+    let formula = "table t = \"t.csv\" by k\nclass = t[end].n  # ]] */ \\\necho = t[end].same\n";
+    let folder = Folder::with(&[
+        ("validate.toml", &config),
+        (V1, formula),
+        ("formulas/hits/t.csv", &format!("k,n,same\n{table}")),
+    ]);
+    for target in TARGETS {
+        let answers = exported(&folder, "-s hits", target, &texts.map(|text| json!({"end": text}))).unwrap();
+        for ((answer, text), number) in answers.iter().zip(texts).zip(1..) {
+            assert_eq!(
+                (answer["class"].as_f64(), answer["echo"].as_str()),
+                (Some(f64::from(number)), Some(text)),
+                "{target}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Node, lua5.1, Python and LibreOffice"]
+fn versions_that_apply_in_turn_are_one_export() {
+    let folder = hits("STR,damage\n10,52\n");
+    folder.edit("validate.toml", "current = \"v1\"", "current = [\"v1\", \"v2\"]\nversions = { v1 = { applies = \"STR < 50\" }, v2 = { applies = \"STR >= 50 and not crit\" } }");
+    folder.write("formulas/hits/v2.formula", "damage = 5 * STR");
+    let readings =
+        [json!({"STR": 10}), json!({"STR": 50}), json!({"STR": 50, "crit": true}), json!({"STR": 0})];
+    for target in TARGETS {
+        let answers = exported(&folder, "-s hits", target, &readings).unwrap();
+        assert_eq!(
+            answers.iter().map(|own| own["damage"].as_f64()).collect::<Vec<_>>(),
+            [Some(52.0), Some(250.0), None, None],
+            "{target}"
+        );
+    }
+}
+
+#[test]
+fn an_export_holds_only_the_helpers_that_it_uses() {
+    for target in LANGUAGES {
+        let code = Folder::with(&[]).run(&format!("export -e y=floor(x/3) --to {target}")).exits(0).out;
+        assert!(
+            code.contains("y=floor(x/3)")
+                && code.contains("floor")
+                && !code.contains("sqrt")
+                && !code.contains("draws"),
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn what_a_target_lacks_is_refused_with_its_place() {
+    let folder = Folder::with(&[("f.formula", "d = random(1..6)\ny = x + mean(d)\n")]);
+    folder.run("export -f f.formula --to lua").refuses("f.formula:2").says("cannot have `mean`");
+    folder.run("export -f f.formula --to xlsx -o f.xlsx").refuses("cannot have draws");
+    assert!(!folder.path("f.xlsx").exists());
 }

@@ -113,3 +113,17 @@ fn every_command_has_an_example_and_completions() {
     run_in(root(), "completions bash").exits(0).says("--fail-on");
     run_in(root(), "chekc").refuses("check");
 }
+
+#[test]
+fn junit_has_a_case_of_its_own_name_for_every_failure() {
+    let folder = Folder::with(&[("a.csv", &format!("x,y\n{}", "1,50; 60\n".repeat(600)))]);
+    let xml = folder.run("a.csv -e y=x --format junit").exits(1).out;
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
+    assert_eq!(
+        cases.map(|case| case.attribute("name")).collect::<std::collections::HashSet<_>>().len(),
+        1200
+    );
+    assert_eq!(document.root_element().attribute("failures"), Some("1200"));
+    folder.run("a.csv -e y=x --format junit --limit 5").says("leaves out 1,195 readings");
+}

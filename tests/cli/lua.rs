@@ -63,7 +63,9 @@ fn lua_that_never_ends_is_stopped() {
 }
 
 /// Each with what it gives where `n` is 10.
-const AS_IN_51: [(&str, &str); 19] = [
+const AS_IN_51: [(&str, &str); 21] = [
+    ("debug.enabled and 1 or 2", "2"),
+    ("unpack({1, n}, '2', '2')", "10"),
     (r#"({Lv10 = 7})["Lv" .. n] or 0"#, "7"),
     (r#"({Lv10 = 7})["Lv" .. tostring(n)] or 0"#, "7"),
     (r#"tonumber(n .. "01")"#, "1001"),
@@ -165,6 +167,8 @@ fn the_names_of_lua_51_open_no_door() {
         ("(function() module('os', package.seeall) return execute('true') end)()", "execute"),
         ("getfenv(print).io.open('x')", "io.open is not available"),
         ("loadstring('return 1')()", "loadstring is not available"),
+        ("pcall(loadstring, 'return 1') and 1 or 2", "loadstring is not available"),
+        ("require('game.math').pi", "require is not available"),
         ("unpack({}, 0, 2 ^ 31 - 1)", "too many results"),
     ] {
         predicted("", expression).says("no answer").says(cause);

@@ -7,6 +7,7 @@ mod problems;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod action;
 mod bundled;
 mod calculator;
 mod cases;
@@ -16,6 +17,7 @@ mod discovery;
 mod docs;
 mod engine;
 mod export;
+mod export_agreement;
 mod fitting;
 mod formats;
 mod gate;
@@ -38,5 +40,6 @@ mod reference;
 mod released;
 mod research;
 mod robustness;
+mod targets;
 mod unknowns;
 mod workbooks;

@@ -447,3 +447,66 @@ fn a_set_renamed_in_case_or_accents_keeps_its_facts_and_snapshot() {
     folder.run("accept").exits(0);
     assert_eq!(changes(&folder.run("--format json").exits(0)), "");
 }
+
+#[test]
+fn a_header_may_come_again_only_in_the_same_order() {
+    for run in in_every_format("STR,damage\n10,52\nSTR,damage\n11,56\n") {
+        assert_eq!(run.exits(0).scores(), [[2, 0, 0]]);
+    }
+    for run in in_every_format("STR,damage\n10,52\ndamage,STR\n56,11\n") {
+        run.refuses("in another order");
+    }
+}
+
+#[test]
+fn rows_outside_a_pasted_table_are_named() {
+    for text in [
+        "| STR | damage |\n|-|-|\n| 10 | 52 |\n\n| 30 | 132 |\n",
+        "```\nSTR damage\n10 52\n```\n30 132\n",
+        "```STR damage\n10 52\n```\n```\n30 132\n```\n",
+    ] {
+        file("a.md", text, "").says("a.md:5").says("will not be read");
+    }
+    let table = "{|\n! STR !! damage\n|-\n| 10 || 52\n";
+    assert_eq!(file("a.wiki", &format!(":{table}|}}\n{table}"), "").scores(), [[2, 0, 0]]);
+}
+
+#[test]
+fn no_try_is_dropped_in_silence() {
+    for header in ["damage,damage try 2", "damage,damage.1", "1st damage,2nd damage"] {
+        assert_eq!(file("a.csv", &format!("STR,{header}\n10,52,60\n"), "").scores(), [[1, 0, 1]], "{header}");
+    }
+    for header in ["damage,", "damage,Try 2"] {
+        for run in in_every_format(&format!("STR,{header}\n10,52,60\n")) {
+            run.says("call the columns `damage 1`");
+        }
+    }
+    file("a.jsonl", r#"{"STR": 10, "damage": 52, "damage9": 60}"#, "").says("`damage9` is ignored");
+}
+
+#[test]
+fn a_summary_that_is_out_of_date_is_refused_and_a_centre_point_is_not() {
+    for label in ["Median", "Average damage", "Total damage"] {
+        file("a.csv", &format!("foe,STR,damage\nRat,10,52\nBat,30,132\n{label},11,56\n"), "")
+            .refuses("looks like totals");
+    }
+    let grid = Folder::with(&[("a.csv", "a,b,y\n10,10,20\n10,30,40\n30,10,40\n30,30,60\n20,20,40\n")]);
+    assert_eq!(grid.run("a.csv -e y=a+b --format json").scores(), [[5, 0, 0]]);
+    let built_on_rows_above = book("STR,damage\n10,52\n30,132\n40\n", |book| {
+        _ = first(book).write(3, 1, Formula::new("=MAX(B2:B3)+40").set_result("172")).unwrap()
+    });
+    assert_eq!(built_on_rows_above.run("--format json").scores(), [[3, 0, 0]]);
+}
+
+#[test]
+fn a_log_pattern_takes_no_more_and_no_less_than_one_record() {
+    let log = |pattern: &str, text: &str| {
+        let folder = with_book("a.log", text.into());
+        folder.edit("validate.toml", "id = \"name\"", &format!("patterns = ['{pattern}']"));
+        folder.run("--format json")
+    };
+    assert_eq!(log(r"(?<STR>\d+):[ \n]+(?<damage>\d+)", "10: 52, 11: 56\n").scores(), [[2, 0, 0]]);
+    log(r"(?<STR>\d+): (?<damage>\d+)", "997: 4k\n").refuses("only part of this number");
+    log(r"STR (?<STR>\d+)\n(?:.*\n)*?hit (?<damage>\d+)", "STR 10\nmiss\nSTR 11\nhit 56\n")
+        .refuses("a.log:3");
+}

@@ -74,7 +74,7 @@ export class Drawer {
   age = 0;
   roughOffers = 0;
   /** What the draws so far have been like. */
-  met = { hasDrawn: false, isCut: false};
+  met = { hasDrawn: false, hasAny: false, isCut: false };
 
   /** @param {Frame} frame @param {Partial<Frame>} changes @param {() => Value} work @returns {Value} */
   within({ scope, path, afresh }, changes, work) {
@@ -101,11 +101,11 @@ export class Drawer {
     } while (!scope.tape && scope.advance());
   }
 
-  /** A whole reading under each of its draws, or under the one on the tape. @param {() => Value} work @param {Map<string, number>} [tape] @returns {Generator<{value: Value, trail: Trail}>} */
-  *everyDraw(work, tape) {
-    const scope = new Scope(false, tape);
-    [this.outermost, this.met] = [scope, { hasDrawn: false, isCut: false}];
-    for (const value of this.#runs(scope, work)) yield { value, trail: scope.path().trail };
+  /** A whole reading under each of its draws, or under the one on the tape. @param {() => Value} work @param {boolean} weighs @param {Map<string, number>} [tape] @returns {Generator<{value: Value, trail: Trail, weight: bigint, total: bigint}>} */
+  *everyDraw(work, weighs, tape) {
+    const scope = new Scope(weighs, tape);
+    [this.outermost, this.met] = [scope, { hasDrawn: false, hasAny: false, isCut: false }];
+    for (const value of this.#runs(scope, work)) yield { value, ...scope.path() };
   }
 
   /** @param {() => Value} work @param {boolean} [weighs] @returns {Offer} */

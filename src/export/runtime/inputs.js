@@ -7,6 +7,9 @@ import { compareRatios, exactly, parseRatio, ratio } from "./ratio.js";
  * @typedef {object} Field
  * @property {string} name
  * @property {"int" | "number" | "bool" | "text" | "choice" | "list" | "record"} type
+ * @property {string} [label]
+ * @property {string} [help]
+ * @property {boolean} [shown]
  * @property {string[]} [aliases]
  * @property {string[]} [values]
  * @property {string} [min]
@@ -20,16 +23,18 @@ import { compareRatios, exactly, parseRatio, ratio } from "./ratio.js";
  */
 /** A Ratio, condition, text, array, Map of fields, or null for a blank. @typedef {any} Input */
 
+const KEYS_NAMED = 12;
+
 /** @param {unknown} raw @returns {boolean} */
 const isBlank = (raw) => raw === undefined || raw === null || (typeof raw === "string" && raw.trim() === "");
 
 /** @param {Field} field @param {string} cause @returns {never} */
 export function refuse(field, cause) {
-  throw new RangeError(`${field.name}: ${cause}`);
+  throw new RangeError(`${field.name}: ${cause}`, { cause: { field: field.name, text: cause } });
 }
 
 /** @param {Field} field @param {unknown} raw @returns {Ratio} */
-export function readNumber(field, raw) {
+function readNumber(field, raw) {
   const text = String(raw).trim().replaceAll("\u2212", "-");
   const isShare = text.endsWith("%") && field.unit !== "%";
   const written = parseRatio(text.replace(/\s*%$/, "")) ?? refuse(field, `"${text}" is not a number${text.includes(",") ? "; use a decimal point, and no commas" : ""}`);
@@ -93,7 +98,12 @@ export function readInputs(fields, object) {
     const keys = by.map(read);
     if (!field.lookup || keys.includes(null)) return undefined;
     const fits = (/** @type {unknown[]} */ row) => keys.every((key, at) => keyOf(key) === keyOf(typeof key === "object" ? readValue(by[at], row[at]) : row[at]));
-    return (field.lookup.rows.find(fits) ?? refuse(field, `its table has no row for ${by.map((key) => member(key, object)).join(", ")}`))[by.length];
+    const { rows } = field.lookup;
+    const noSuchRow = () => {
+      const known = rows.slice(0, KEYS_NAMED).map((row) => row.slice(0, -1).join(" ")).join(", ") + (rows.length > KEYS_NAMED ? " and more" : "");
+      return refuse(by[0], `no ${field.label ?? field.name} is known for this; it is for ${known}`);
+    };
+    return (rows.find(fits) ?? noSuchRow())[by.length];
   };
   /** @param {Field} field @returns {Input} */
   function read(field) {

@@ -110,6 +110,10 @@ export function language(math, run) {
     demand(list.length > 0, "the list is empty");
     return { count: list.length, at: (index) => ({ value: nth(list, index), weight: 1n }), total: BigInt(list.length) };
   };
+  const anyDraw = (/** @type {boolean} */ isKept) => strict((list) => {
+    drawer.met.hasAny = true;
+    return drawer.draw(() => evenOffer(list), isKept);
+  });
   const decimals = (/** @type {Value} */ list) => items(list).map((item) => { if (item instanceof Fault) throw item; return math.decimal(item); });
   const mean = strict((/** @type {Thunk} */ work) => drawer.choose(() => {
     const [trace, roughBefore] = [run.trace, drawer.roughOffers];
@@ -170,8 +174,8 @@ export function language(math, run) {
     /** Tells this place in the formula from others that draw. */
     at: (place, work) => drawer.at(place, work),
     merged: (work) => drawer.merged(work),
-    any: strict((list) => drawer.draw(() => evenOffer(list), false)),
-    keptAny: strict((list) => drawer.draw(() => evenOffer(list), true)),
+    any: anyDraw(false),
+    keptAny: anyDraw(true),
     random: strict((list, weights) => drawer.draw(() => (weights ? weightedOffer(items(list), decimals(weights)) : evenOffer(list)), false)),
     happens: strict((rate) => drawer.draw(() => successesOffer(ratio(1n), math.decimal(rate), Boolean), false)),
     successes: strict((tries, rate) => drawer.draw(() => successesOffer(math.decimal(tries), math.decimal(rate), whole), false)),

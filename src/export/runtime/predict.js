@@ -16,10 +16,10 @@ import { compareRatios, ratio, toFloat } from "./ratio.js";
  * @property {($: ReturnType<typeof language>) => (input: Record<string, Value>) => Record<string, () => Value>} formula
  */
 /** @typedef {import("./odds.js").Trail} Trail */
-/** @typedef {{values: (Ratio | string | Fault)[], trail: Trail, hasDrawn: boolean, isCut: boolean, steps: import("./language.js").TraceLine[]}} Draw */
+/** @typedef {{values: (Ratio | string | Fault)[], trail: Trail, chance: number, hasDrawn: boolean, hasAny: boolean, isCut: boolean, steps: import("./language.js").TraceLine[]}} Draw */
 
-/** Gives some outputs under each draw in turn; or under just the one that has this trail, with its steps. @param {Version} version @param {object} inputs @returns {(outputs: string[], trail?: Trail) => Generator<Draw>} */
-export function prepare(version, inputs) {
+/** Gives some outputs under each draw in turn; or under just the one that has this trail, with its steps. @param {Version} version @param {object} inputs @param {boolean} [weighs] whether each draw needs its chance @returns {(outputs: string[], trail?: Trail) => Generator<Draw>} */
+export function prepare(version, inputs, weighs = false) {
   const math = arithmeticOf(version.numbers);
   /** @type {Run} */
   const run = { drawer: new Drawer(), depth: 0, steps: [] };
@@ -43,13 +43,13 @@ export function prepare(version, inputs) {
   };
   return function* (outputs, followed) {
     Object.assign(run, { depth: 0, steps: [], trace: followed && [] });
-    for (const { value, trail } of run.drawer.everyDraw(() => valuesOf(outputs), followed && tapeOf(followed))) {
-      yield { values: value, trail, ...run.drawer.met, steps: run.steps };
+    for (const { value, trail, weight, total } of run.drawer.everyDraw(() => valuesOf(outputs), weighs, followed && tapeOf(followed))) {
+      yield { values: value, trail, chance: weighs ? toFloat({ n: weight, d: total }) : 1, ...run.drawer.met, steps: run.steps };
     }
   };
 }
 
-/** An output's values in order. A draw that errs counts only if all do. @param {ReturnType<typeof prepare>} run @param {string} output @returns {{values: (Ratio | string)[], hasDrawn: boolean, error?: string}} */
+/** An output's values in order, and the first cause of a draw that has none. @param {ReturnType<typeof prepare>} run @param {string} output @returns {{values: (Ratio | string)[], hasDrawn: boolean, error?: string}} */
 export function possibleValues(run, output) {
   const found = new Map();
   let [hasDrawn, error] = [false, ""];
@@ -63,7 +63,7 @@ export function possibleValues(run, output) {
     const key = typeof value === "string" ? foldText(value) : `${value.n}/${value.d}`;
     if (!found.has(key)) found.set(key, value);
   }
-  return { values: [...found.values()].sort((a, b) => (typeof a === "string" ? 0 : compareRatios(a, b))), hasDrawn, error: found.size === 0 ? error : undefined };
+  return { values: [...found.values()].sort((a, b) => (typeof a === "string" ? 0 : compareRatios(a, b))), hasDrawn, error: error || undefined };
 }
 
 /** @param {Version} version @param {object} inputs @returns {Record<string, number | string | (number | string)[] | null>} */
@@ -74,4 +74,40 @@ export function predictWith(version, inputs) {
     const plain = values.map((value) => (typeof value === "string" ? value : toFloat(value)));
     return [output, plain.length === 0 ? null : hasDrawn ? plain : plain[0]];
   }));
+}
+
+/** An output's values in order, each with its chance. Nothing where an `any` decides. @param {Version} version @param {object} inputs @param {string} output @returns {{value: Ratio | string, chance: number}[] | undefined} */
+export function chancesOf(version, inputs, output) {
+  const found = new Map();
+  for (const { values: [value], chance, hasAny } of prepare(version, inputs, true)([output])) {
+    if (hasAny) return undefined;
+    if (value instanceof Fault) continue;
+    const key = typeof value === "string" ? foldText(value) : `${value.n}/${value.d}`;
+    found.set(key, { value: found.get(key)?.value ?? value, chance: (found.get(key)?.chance ?? 0) + chance });
+  }
+  const whole = [...found.values()].reduce((sum, own) => sum + own.chance, 0);
+  const shares = [...found.values()].map(({ value, chance }) => ({ value, chance: chance / whole }));
+  return found.size === 0 ? undefined : shares.sort((a, b) => (typeof a.value === "string" ? 0 : compareRatios(a.value, b.value)));
+}
+
+/** @param {Version} version @param {object} inputs @returns {Record<string, {value: number | string, chance: number}[] | null>} */
+export const chancesWith = (version, inputs) =>
+  Object.fromEntries(version.outputs.map((output) => [
+    output,
+    chancesOf(version, inputs, output)?.map(({ value, chance }) => ({ value: typeof value === "string" ? value : toFloat(value), chance })) ?? null,
+  ]));
+
+/** @typedef {{version: Omit<Version, "inputs">, applies?: Omit<Version, "inputs">}} Conditional */
+
+/** @param {Conditional} code @param {Version["inputs"]} fields @param {object} inputs @returns {boolean | Fault} */
+export function appliesTo({ applies }, fields, inputs) {
+  const [truth] = applies ? [...prepare({ ...applies, inputs: fields }, inputs)(applies.outputs)][0].values : [ratio(1n)];
+  return truth instanceof Fault ? truth : typeof truth !== "string" && truth.n !== 0n;
+}
+
+/** The first that applies. @param {Conditional[]} versions @param {Version["inputs"]} fields @param {object} inputs @returns {Version} */
+export function versionFor(versions, fields, inputs) {
+  const found = versions.find((code) => appliesTo(code, fields, inputs) === true);
+  if (!found) throw new RangeError("no version applies to these inputs");
+  return { ...found.version, inputs: fields };
 }

@@ -10,6 +10,7 @@ use crate::readings::pasted;
 use crate::readings::piece::{Job, Jobs, Piece, ready};
 use crate::readings::rows::RowReader;
 use crate::readings::set::Set;
+use crate::tables::{HEADER_SEARCH_ROWS, Heading};
 use crate::tables::{Record, Records, cell_span};
 use std::sync::Arc;
 
@@ -23,7 +24,10 @@ pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problem
     reader.style = reader.style.separated_by(heading.separator);
 
     let mut opening = Piece::new(&set);
-    let (layout, objections) = Layout::of(&heading.names, &reader);
+    let (layout, mut objections) = Layout::of(&heading.names, &reader);
+    if let Some(layout) = &layout {
+        objections.extend(layout.unnamed_try(&heading.names, &first_rows(&head, &heading), &reader));
+    }
     let header = head[heading.start..heading.end].trim_end_matches(['\n', '\r']);
     for (column, problem) in objections {
         let span = column.map_or(0..header.len(), |column| cell_span(header, heading.separator, column));
@@ -40,6 +44,15 @@ pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problem
         }) as Job
     });
     Ok(Box::new(std::iter::once(ready(opening)).chain(rest)))
+}
+
+fn first_rows(head: &str, heading: &Heading) -> Vec<Vec<String>> {
+    let mut records = Records::new(head, heading.end, heading.next_line, heading.separator);
+    let rows =
+        std::iter::from_fn(|| records.next()).take(HEADER_SEARCH_ROWS).filter_map(|record| record.cells.ok());
+    rows.filter(|cells| cells.len() == heading.names.len())
+        .map(|cells| cells.into_iter().map(String::from).collect())
+        .collect()
 }
 
 impl Sheet {

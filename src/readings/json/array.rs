@@ -121,7 +121,7 @@ fn locate(set: &Set, cursor: &mut Cursor) -> Result<usize, Problem> {
         }
         ([], None) => {
             Problem::new("a .json file of readings holds an array of objects, as in [{...}, {...}]")
-                .help("for one object on each line, name the file .jsonl")
+                .help("put the readings in [ ], or one on each line of a file named .jsonl")
         }
         ([], Some(pointer)) => Problem::new(format!("there is no array at {}", quoted(pointer)))
             .maybe_help((!others.is_empty()).then(|| format!("did you mean {others}?"))),

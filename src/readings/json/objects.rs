@@ -96,7 +96,7 @@ impl<'j> Members<'j> {
         if numbered.is_empty() {
             return Ok(Self { tries: vec![found], unknown });
         }
-        let tries = reader.tries(found, &numbered);
+        let tries = reader.place_tries(found, &numbered);
         unknown.retain(|(_, value)| !tries.iter().flatten().flatten().any(|own| std::ptr::eq(*own, value)));
         Ok(Self { tries, unknown })
     }
@@ -150,7 +150,10 @@ impl<'a> Objects<'a> {
             {
                 let slots = (0..reader.slot_count()).filter(|slot| members.is_slip_for(*slot, key, reader));
                 self.piece.problems.extend(
-                    slots.filter_map(|slot| reader.near_miss(slot, key)).map(|warning| about(warning, value)),
+                    slots
+                        .filter_map(|slot| reader.near_miss(slot, key))
+                        .chain(reader.unread_try(key))
+                        .map(|warning| about(warning, value)),
                 );
             }
         }

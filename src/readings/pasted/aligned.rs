@@ -93,7 +93,7 @@ fn spaced(text: &str, is_known: IsKnown) -> Option<(usize, Vec<GridRow<'static>>
             Some(cells) => rows.push(GridRow::of_texts(*number, cells)),
             None => {
                 let fault = Problem::new("this row's cells do not line up with the header")
-                    .help("put each under its name, with two spaces between them");
+                    .help("give it one cell under each name, with two spaces between them");
                 rows.push(GridRow { line: *number, fault: Some(fault), ..GridRow::default() });
             }
         }

@@ -1,5 +1,7 @@
 //! Finding the tables in a text. All those with the suite's columns make one set.
 
+use crate::base::wording::counted;
+use crate::tables::lines;
 use std::io::Read;
 use std::sync::Arc;
 
@@ -57,7 +59,39 @@ pub(crate) fn is_pasted(head: &str, is_known: IsKnown) -> bool {
     as_pasted > as_delimited || (as_pasted == as_delimited && as_pasted > 0 && has_marks)
 }
 
-fn tables_of(set: &Set, is_known: IsKnown) -> Result<Vec<Table>, Problem> {
+/// A warning for each run of lines that look like rows, and are in no table.
+fn stray_rows(set: &Set, text: &str, tables: &[Table]) -> Vec<Problem> {
+    let is_in_table = |line: u64| {
+        tables.iter().any(|table| {
+            table.first().is_some_and(|row| row.line <= line)
+                && table.last().is_some_and(|row| line <= row.line)
+        })
+    };
+    let looks_like_row = |line: &str| {
+        let cells: Vec<&str> = line
+            .split(|c: char| c.is_whitespace() || "|;`*│".contains(c))
+            .flat_map(|cell| cell.split(','))
+            .filter(|cell| !cell.is_empty())
+            .collect();
+        let numbers = cells.iter().filter(|cell| cell.parse::<f64>().is_ok()).count();
+        numbers >= 2 && 2 * numbers >= cells.len()
+    };
+    let strays: Vec<(u64, &str)> =
+        lines(text, 1).filter(|(number, line)| !is_in_table(*number) && looks_like_row(line)).collect();
+    let warning = |run: &[(u64, &str)]| {
+        let problem = Problem::new(format!(
+            "{} of numbers from here on will not be read, for want of a header",
+            counted(run.len(), "line")
+        ));
+        problem
+            .at(set.place().at(run[0].0))
+            .help("join them to the table above, or give them a header and a code fence of their own")
+            .warning()
+    };
+    strays.chunk_by(|above, below| above.0 + 1 == below.0).map(warning).collect()
+}
+
+fn text_of(set: &Set) -> Result<String, Problem> {
     check_size(&set.path, &set.name, TABLE_BYTES)?;
     let mut bytes = Vec::new();
     let read = open_text(&set.path, set.facts.encoding).and_then(|mut reader| reader.read_to_end(&mut bytes));
@@ -65,20 +99,26 @@ fn tables_of(set: &Set, is_known: IsKnown) -> Result<Vec<Table>, Problem> {
     let source = Source::new(&set.name, String::from_utf8_lossy(&bytes));
     match find_bad_text(&source.text) {
         Some(at) => Err(source.problem(at..at + 3, BAD_TEXT).help(ENCODING_HELP)),
-        None => Ok(tables(&source.text, is_known)),
+        None => Ok(source.text),
     }
 }
 
 pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems> {
     let mut reader = reader.clone();
-    reader.style.has_no_commas = true;
+    reader.style.commas_are_no_separator = true;
     let (mut whole, mut reasons, mut has_table) =
         (Piece { bytes: set.bytes, ..Piece::new(set) }, Problems::default(), false);
-    for table in tables_of(set, &|name| reader.is_heading(name))? {
+    let text = text_of(set)?;
+    let tables = tables(&text, &|name| reader.is_heading(name));
+    let strays = stray_rows(set, &text, &tables);
+    for table in tables {
         if let Some(piece) = reasons.keep(grid::read(set, &reader, &mut table.into_iter())) {
             whole.append(piece);
             has_table = true;
         }
+    }
+    if has_table {
+        whole.problems.extend(strays);
     }
     whole.problems.absorb(grid::passed_over(set, &reader, "table", reasons, has_table));
     Ok(whole)
@@ -86,7 +126,8 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems
 
 /// The first of the tables with the most known names.
 pub(crate) fn preview(set: &Set, is_known: IsKnown) -> Result<Preview, Problem> {
-    let best = tables_of(set, is_known)?.into_iter().rev().max_by_key(|table| best_score(table, is_known));
+    let best =
+        tables(&text_of(set)?, is_known).into_iter().rev().max_by_key(|table| best_score(table, is_known));
     let rows = &mut best.unwrap_or_default().into_iter();
     Top::find(set, rows, is_known).map_or(Ok(Preview::default()), |top| top.preview(rows))
 }

@@ -24,7 +24,7 @@ fn text_of(nodes: &[Node], source: &str) -> String {
         Node::Tag { name, nodes, .. } if name != "ref" => text_of(nodes, source),
         Node::Preformatted { nodes, .. } => text_of(nodes, source),
         Node::StartTag { name, .. } if name == "br" => "\n".to_owned(),
-        Node::StartTag { name, .. } if ["s", "del", "strike", "sup"].contains(&&**name) => {
+        Node::StartTag { name, .. } if ["s", "del", "strike", "sup", "sub"].contains(&&**name) => {
             format!("<{name}>")
         }
         Node::Template { .. } | Node::Parameter { .. } => source[node.start()..node.end()].to_owned(),
@@ -87,8 +87,10 @@ pub(super) fn tables(text: &str) -> Vec<Vec<GridRow<'static>>> {
         return Vec::new();
     }
     // The parser drops a table that is never closed, and takes an indented line for code.
-    let lines: String = text.lines().map(|line| format!("{}\n", line.trim_start())).collect();
-    let source = Source::new("", lines + if text.contains("|}") { "" } else { "|}\n" });
+    let lines: String =
+        text.lines().map(|line| format!("{}\n", line.trim_start().trim_start_matches(':'))).collect();
+    let unclosed = text.matches("{|").count().saturating_sub(text.matches("|}").count());
+    let source = Source::new("", lines + &"|}\n".repeat(unclosed));
     let parsed = Configuration::default().parse(&source.text).map(|output| output.nodes).unwrap_or_default();
     parsed
         .iter()

@@ -136,14 +136,15 @@ pub(super) fn never_calculated() -> Raw<'static> {
     )
 }
 
-/// Whether the formula is one such as `AVERAGE(B2:B9)`, over the column that it stands in.
+/// Whether the whole formula is one such as `AVERAGE(B2:B9)`, perhaps rounded, over the column that it stands in.
 pub(super) fn is_aggregate(formula: &str, column: u32) -> bool {
     static CALL: LazyLock<Regex> = LazyLock::new(|| {
         let names = "SUM|AVERAGE|MEDIAN|MIN|MAX|COUNT|STDEV|MODE|SUBTOTAL";
-        Regex::new(&format!(
-            r"\b(?:{names})[\w.]*\((?:[^()!]*[,;])?\s*(?:\[\.)?\$?([A-Z]+)\$?\d+:\.?\$?([A-Z]+)\$?\d+"
-        ))
-        .expect("a valid pattern")
+        let call = format!(
+            r"(?:{names})[\w.]*\((?:\d+[,;])?\s*(?:\[\.)?\$?([A-Z]+)\$?\d+:\.?\$?([A-Z]+)\$?\d+\]?\)"
+        );
+        Regex::new(&format!(r"^(?:of:)?=?\s*(?:(?:ROUND\w*|INT|TRUNC)\()?{call}(?:(?:[,;]\s*-?\d+)?\))?\s*$"))
+            .expect("a valid pattern")
     });
     let is_own = |letters: &str| {
         letters

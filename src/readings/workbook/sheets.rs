@@ -24,7 +24,7 @@ fn each_sheet(set: &Set, visit: VisitSheet) -> Result<(), Problem> {
 
 pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Vec<Piece> {
     let mut reader = reader.clone();
-    reader.style.has_no_commas = true;
+    reader.style.commas_are_no_separator = true;
     let (mut pieces, mut reasons) = (Vec::new(), Problems::default());
     let outcome = each_sheet(set, &mut |sheet, rows| {
         let own = Arc::new(Set::sheet_of(set, &sheet.name));

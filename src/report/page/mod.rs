@@ -1,45 +1,64 @@
 //! The report as one web page that works offline: scores, readings, plots and a calculator.
 
+mod privacy;
+mod readings;
+mod suites;
+
 use super::verdict::verdict;
 use super::view::View;
 use super::{comparison, phrases};
 use crate::base::escape::script_json;
-use crate::base::wording::{counted, grouped, joined, shortened};
-use crate::check::{Listed, Report, SuiteReport};
-use crate::export::{bundled, field_json, formula_function, plain_field_json, runtime};
-use crate::formula::Program;
-use crate::grade::Grade;
-use crate::odds::Odds;
-use crate::plan::{Plan, Subject};
+use crate::base::wording::{grouped, shortened};
+use crate::check::Report;
+use crate::export::{bundled, runtime};
+use crate::plan::Plan;
 use crate::research::compare::Comparison;
-use crate::schema::Cell;
-use crate::schema::Role;
-use crate::versions::{Engine, ReadyVersion};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
-const SCRIPTS: [&str; 7] = [
-    include_str!("dom.js"),
-    include_str!("grading.js"),
-    include_str!("kept.js"),
-    include_str!("plots.js"),
-    include_str!("readings.js"),
-    include_str!("calculator.js"),
-    include_str!("main.js"),
-];
+use privacy::{redact, rewrite_texts};
+use suites::Suites;
 
-/// Together with the scripts these keep the page under 5 MB.
-const READING_BYTES: usize = 3_000_000;
-const CALCULATOR_BYTES: usize = 800_000;
+const VIEW: [&str; 19] = [
+    include_str!("view/model.js"),
+    include_str!("view/dom.js"),
+    include_str!("view/marks.js"),
+    include_str!("view/background.js"),
+    include_str!("view/address.js"),
+    include_str!("view/boxes.js"),
+    include_str!("view/figure.js"),
+    include_str!("view/chances.js"),
+    include_str!("view/results.js"),
+    include_str!("view/storage.js"),
+    include_str!("view/kept.js"),
+    include_str!("view/pasted.js"),
+    include_str!("view/calculator.js"),
+    include_str!("view/formula.js"),
+    include_str!("view/search.js"),
+    include_str!("view/readings.js"),
+    include_str!("view/scatter.js"),
+    include_str!("view/plots.js"),
+    include_str!("view/main.js"),
+];
+const WORKER: [&str; 7] = [
+    include_str!("worker/numerals.js"),
+    include_str!("worker/cells.js"),
+    include_str!("worker/rows.js"),
+    include_str!("worker/grading.js"),
+    include_str!("worker/steps.js"),
+    include_str!("worker/totals.js"),
+    include_str!("worker/jobs.js"),
+];
 const CHANGE_BYTES: usize = 120_000;
 const TEXT: usize = 300;
+const CURRENT_MARK: &str = " (current)";
 
 fn table(headers: &[impl AsRef<str>], rows: Vec<Vec<String>>) -> Value {
     let columns = headers.iter().map(|header| json!({ "name": header.as_ref().trim_start_matches('>'), "numeric": header.as_ref().starts_with('>') }));
     let rows = rows
         .into_iter()
         .take(300)
-        .map(|row| row.iter().map(|cell| shortened(cell, TEXT)).collect::<Vec<_>>());
+        .map(|row| json!({ "cells": row.iter().map(|cell| shortened(cell, TEXT)).collect::<Vec<_>>() }));
     json!({ "columns": columns.collect::<Vec<_>>(), "rows": rows.collect::<Vec<_>>() })
 }
 
@@ -59,160 +78,32 @@ fn changes(report: &Report) -> Vec<Value> {
     phrases::changed_results(report).into_iter().take(100).map(section).collect()
 }
 
-/// The runtime's `Version`, but for its inputs, which the suite has.
-fn version_code(program: &Program, outputs: Vec<&str>) -> Result<String, String> {
-    let formula = formula_function(&program.tree, false).map_err(|problems| problems.to_string())?;
-    Ok(format!(
-        "{{ numbers: \"{}\", outputs: {}, formula: {formula} }}",
-        program.model.name(),
-        script_json(&outputs)
-    ))
-}
-
-fn calculator(subject: &Subject, version: &ReadyVersion) -> Result<String, String> {
-    let Engine::Formula(compiled) = &version.engine else {
-        return Err("it is written in Lua or is another program, which a web page cannot run".to_owned());
-    };
-    let applies = version
-        .applies
-        .as_ref()
-        .map(|applies| version_code(applies.program(), vec![crate::formula::Formula::CONDITION]))
-        .transpose()?;
-    Ok(format!(
-        "{{ version: {}, applies: {} }}",
-        version_code(&compiled.program, subject.schema().output_names().collect())?,
-        applies.as_deref().unwrap_or("undefined")
-    ))
-}
-
-fn reading(subject: &Subject, across: &[Option<Listed>]) -> Option<Value> {
-    let first = across.iter().flatten().next()?;
-    let schema = subject.schema();
-    let value_of =
-        |listed: &Listed, name: &str| listed.values.iter().find(|value| value.name == name).cloned();
-    let under = |listed: &Listed| {
-        let values = schema.output_names().map(|name| {
-            let value = value_of(listed, name)?;
-            let grade = if value.grade == Grade::Unchanged { "unchanged" } else { value.grade.name() };
-            let sizes = [&value.difference, &value.percent]
-                .map(|size| size.as_ref().map(crate::number::Number::to_f64));
-            Some(json!([grade, phrases::predicted(&value), phrases::off_by(&value), sizes[0], sizes[1]]))
-        });
-        let bare = Listed { remarks: Default::default(), ..listed.clone() };
-        json!({ "values": values.collect::<Vec<_>>(), "notes": phrases::notes(&bare, true) })
-    };
-    let input = |name: &str| {
-        first
-            .inputs
-            .iter()
-            .find(|(own, _)| own == name && !first.defaulted.contains(own))
-            .map(|(_, cell)| shortened(&cell.to_string(), 2000))
-    };
-    let matched = first
-        .hidden
-        .iter()
-        .filter(|(name, _)| first.inputs.iter().any(|(own, cell)| own == name && cell.is_hidden()));
-    let is_unknown =
-        |name: &str| schema.input(name).is_some_and(|input| schema.inputs[input].role == Role::Unknown);
-    // Last wins, so the current version's values come last.
-    let mut solvers: Vec<_> = subject.versions.iter().zip(across).collect();
-    solvers.sort_by_key(|(version, _)| version.current);
-    let matched = matched.chain(
-        solvers
-            .into_iter()
-            .flat_map(|(_, listed)| listed)
-            .flat_map(|listed| &listed.hidden)
-            .filter(|(name, _)| is_unknown(name)),
-    );
-    let remarks = Listed { values: Vec::new(), hidden: Vec::new(), ..first.clone() };
-    Some(json!({
-        "place": first.place.to_string().trim_start_matches(&format!("fixtures/{}/", subject.suite.name)),
-        "id": first.remarks.id.as_ref().map(|id| shortened(id, TEXT)),
-        "evidence": first.evidence,
-        "inputs": schema.input_names().map(|name| input(name).unwrap_or_default()).collect::<Vec<_>>(),
-        "matched": matched.map(|(name, cell)| [name.clone(), cell.to_string()]).collect::<Vec<_>>(),
-        "seen": schema.output_names().map(|name| value_of(first, name).map_or(Cell::Blank, |value| value.observed).to_string()).collect::<Vec<_>>(),
-        "notes": phrases::notes(&remarks, true),
-        "versions": across.iter().map(|listed| listed.as_ref().map(under)).collect::<Vec<_>>(),
-    }))
-}
-
-/// As many readings as there is room for, and a sentence on which they are if that is not all.
-fn readings(subject: &Subject, suite: &SuiteReport, room: &mut usize) -> (Vec<Value>, Option<String>) {
-    let (mut kept, mut misses) = (Vec::new(), 0);
-    for (position, is_miss, reading) in suite
-        .sample
-        .by_priority()
-        .filter_map(|(position, is_miss, across)| Some((position, is_miss, reading(subject, across)?)))
-    {
-        let Some(left) = room.checked_sub(script_json(&reading).len() + 1) else { break };
-        (*room, misses) = (left, misses + usize::from(is_miss));
-        kept.push((position, reading));
-    }
-    kept.sort_by_key(|(position, _)| *position);
-    let [all_misses, others] = suite.sample.totals;
-    let note = ((kept.len() as u64) < all_misses + others).then(|| {
-        format!(
-            "The list and plots show a random sample: {} of the {} that some version misses, and {} of the other {}. The scores count every reading.",
-            grouped(misses), counted(all_misses, "reading"), grouped(kept.len() - misses), grouped(others)
-        )
-    });
-    (kept.into_iter().map(|(_, reading)| reading).collect(), note)
-}
-
-/// Builds each suite's data, and the code of its calculators, within the page's room.
-#[derive(Default)]
-struct Suites {
-    data: Vec<Value>,
-    calculators: Vec<String>,
-    code_bytes: usize,
-    reading_bytes: usize,
-}
-
-impl Suites {
-    fn add(&mut self, subject: &Subject, suite: &SuiteReport, suites_left: usize) {
-        let schema = subject.schema();
-        let mut inputs: Vec<Value> =
-            (0..schema.inputs.len()).map(|input| field_json(subject, input)).collect();
-        let too_large = || "its tables are too large for this page".to_owned();
-        let has_room = self.code_bytes + script_json(&inputs).len() <= CALCULATOR_BYTES;
-        if !has_room {
-            inputs = schema.inputs.iter().map(plain_field_json).collect();
+/// Each row's suite and version link to its readings.
+fn scores(report: &Report) -> Value {
+    let (headers, rows) = phrases::scores(report, CURRENT_MARK);
+    let names = headers.iter().take_while(|header| ["suite", "version"].contains(header)).count();
+    let (mut scores, mut suite) = (table(&headers, rows.clone()), "");
+    for (row, cells) in scores["rows"].as_array_mut().into_iter().flatten().zip(&rows) {
+        if names == 2 && !cells[0].is_empty() {
+            suite = &cells[0];
         }
-        self.code_bytes += script_json(&inputs).len();
-        let version = |version: &ReadyVersion| {
-            let code = calculator(subject, version).and_then(|code| {
-                if has_room && self.code_bytes + code.len() <= CALCULATOR_BYTES {
-                    Ok(code)
-                } else {
-                    Err(too_large())
-                }
-            });
-            let index = code.map(|code| {
-                self.code_bytes += code.len();
-                self.calculators.push(code);
-                self.calculators.len() - 1
-            });
-            json!({ "name": version.name, "current": version.current, "calculator": index.as_ref().ok(), "why": index.as_ref().err() })
-        };
-        let versions: Vec<Value> = subject.versions.iter().map(version).collect();
-        let outputs = schema.outputs.iter().map(|output| {
-            json!({ "field": plain_field_json(&output.field), "tolerance": output.tolerance.to_string(), "baseline": output.baseline.map(|input| &schema.inputs[input].name) })
-        });
-        let share = (READING_BYTES - self.reading_bytes) / suites_left;
-        let mut room = share;
-        let (readings, sample) = readings(subject, suite, &mut room);
-        self.reading_bytes += share - room;
-        self.data.push(json!({
-            "name": suite.name.clone().unwrap_or_else(|| joined(schema.output_names(), "-")),
-            "title": suite.title,
-            "inputs": inputs,
-            "outputs": outputs.collect::<Vec<_>>(),
-            "versions": versions,
-            "readings": readings,
-            "sample": sample,
-        }));
+        let version = cells[names - 1].trim_end_matches(CURRENT_MARK);
+        row["link"] = format!("?suite={}&under={}#readings", in_address(suite), in_address(version)).into();
     }
+    scores["linked"] = names.into();
+    scores
+}
+
+fn in_address(text: &str) -> String {
+    text.bytes()
+        .map(|byte| {
+            if byte.is_ascii_alphanumeric() || byte == b'-' {
+                char::from(byte).to_string()
+            } else {
+                format!("%{byte:02X}")
+            }
+        })
+        .collect()
 }
 
 fn evidence(report: &Report) -> Value {
@@ -243,10 +134,9 @@ pub(crate) fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut suites = Suites::default();
-    for (index, (subject, suite)) in plan.subjects.iter().zip(&report.suites).enumerate() {
-        suites.add(subject, suite, report.suites.len() - index);
+    for (subject, suite) in plan.subjects.iter().zip(&report.suites) {
+        suites.add(subject, suite, report);
     }
-    let (headers, rows) = phrases::scores(report, " (current)");
     let compared = comparisons.unwrap_or_default().iter().map(|own| {
         let (title, (headers, rows), sentences) = comparison::summary(own);
         json!({ "title": title, "table": table(&headers, rows), "sentences": sentences })
@@ -256,58 +146,32 @@ pub(crate) fn write(
         .iter()
         .chain(&report.problems.warnings.listed)
         .map(|problem| shortened(&problem.to_string(), TEXT));
-    let context = json!({
-        "verdict": comparisons.is_none().then_some(verdict(report, &View::default())?.headline),
-        "passed": report.passed(),
-        "problems": problems.collect::<Vec<_>>(),
-        "scores": table(&headers, rows),
-        "caveats": phrases::caveats(report).into_iter().chain(odds_sentences(report)).take(100).collect::<Vec<_>>(),
-        "evidence": evidence(report),
-        "changes": changes(report),
-        "comparisons": compared.collect::<Vec<_>>(),
+    let mut context = json!({
+    "verdict": comparisons.is_none().then_some(verdict(report, &View::default())?.headline),
+    "passed": report.passed(),
+    "problems": problems.collect::<Vec<_>>(),
+    "has_snapshots": plan.subjects.iter().any(|subject| subject.in_project && subject.suite.snapshots),
+    "scores": scores(report),
+    "caveats": phrases::caveats(report).into_iter().take(100).collect::<Vec<_>>(),
+    "evidence": evidence(report),
+    "changes": changes(report),
+    "comparisons": compared.collect::<Vec<_>>(),
+    });
+    let mut data = Value::from(suites.data);
+    redact(&mut data, plan);
+    redact(&mut context, plan);
+    // The template escapes markup. This also disarms text for a CI log, since a page may be printed into one.
+    rewrite_texts(&mut context, &crate::base::escape::plain);
+    context["scripts"] = json!({
         "style": include_str!("page.css"),
-        "script": format!("{}{}start({}, [{}]);", runtime(), bundled(&SCRIPTS), script_json(&suites.data), suites.calculators.join(",\n")),
+        "suites": script_json(&data),
+        "worker": format!("{}{}serve([{}]);", runtime(), bundled(&WORKER), suites.calculators.join(",\n")),
+        "view": format!("{}start();", bundled(&VIEW)),
     });
     let page = minijinja::Environment::new().render_named_str(
         "page.html",
         include_str!("page.html"),
-        minijinja::value::Serde(&defused(context)),
+        minijinja::value::Serde(&context),
     );
     writeln!(out, "{}", page.map_err(io::Error::other)?)
-}
-
-/// The template escapes markup; this also disarms text for a CI log, since a page may be printed into one.
-fn defused(mut context: Value) -> Value {
-    fn walk(value: &mut Value) {
-        match value {
-            Value::String(text) => *text = crate::base::escape::plain(text),
-            Value::Array(items) => items.iter_mut().for_each(walk),
-            Value::Object(members) => members
-                .iter_mut()
-                .filter(|(key, _)| !["style", "script"].contains(&key.as_str()))
-                .for_each(|(_, own)| walk(own)),
-            _ => {}
-        }
-    }
-    walk(&mut context);
-    context
-}
-
-fn odds_sentences(report: &Report) -> impl Iterator<Item = String> {
-    report.results.iter().filter(|result| result.matters).flat_map(|result| {
-        let sentence = |odds: &Odds| {
-            format!(
-                "Odds under {}, {}: {}.",
-                result.label(),
-                odds.verdict.name(),
-                phrases::odds_sentence(result, odds)
-            )
-        };
-        let groups = super::unknowns::sentences(&result.unknowns, 50).into_iter();
-        result
-            .odds
-            .iter()
-            .map(sentence)
-            .chain(groups.map(|group| format!("Under {}, the readings allow {group}", result.label())))
-    })
 }

@@ -150,6 +150,7 @@ impl State {
         }
     }
 
+    /// Calls the function that `start` left.
     pub fn call(&mut self, arguments: [&[u8]; 3]) -> Result<String, Failure> {
         // SAFETY: the stack holds five values at most, and Lua copies each text.
         unsafe {

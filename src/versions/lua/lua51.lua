@@ -45,6 +45,11 @@ local function bit_library()
   return bit
 end
 
+-- What the version's own files gave, by name.
+local files = {}
+-- Set where the code asked for what Lua 5.1 would have run, so that `pcall` cannot hide it.
+local refused
+
 ---@param sandbox string
 local function close_globals(sandbox)
   compile(sandbox, "=sandbox")(function(line) host("print", line) end)
@@ -52,7 +57,13 @@ local function close_globals(sandbox)
   loaded.io, loaded.os, loaded.debug, loaded.package = nil, nil, nil, nil
   globals.bit = bit_library()
   loaded.bit, globals.package.loaded, globals.package.seeall = globals.bit, loaded, seeall
-  globals.require = function(name) return loaded[name] or loaded[match(name, "[^./]*$")] or refuse() end
+  globals.require = function(name) return loaded[name] or files[match(name, "[^./]*$")] or refuse() end
+  for _, name in ipairs({ "load", "loadstring" }) do
+    globals[name] = function()
+      refused = name .. " is not available: a Lua version cannot use files, programs, the network or other code"
+      error(refused, 2)
+    end
+  end
   globals.math.randomseed = function() end
   globals.math.random = function(low, high)
     if low == nil then
@@ -65,7 +76,8 @@ local function close_globals(sandbox)
   end
   -- Lua's own overflows its count of results.
   globals.unpack = function(list, first, last)
-    if last and not (last - (first or 1) < 1e6 and last < 2 ^ 31 and (first or 1) > -2 ^ 31) then
+    local low, high = tonumber(first or 1), tonumber(last or 1)
+    if last and low and high and not (high - low < 1e6 and high < 2 ^ 31 and low > -2 ^ 31) then
       error("too many results to unpack", 2)
     end
     return unpack(list, first, last)
@@ -152,6 +164,7 @@ function requests.load(file, source)
   returned = (chunk or error(cause, 0))(name)
   -- A later file may `require` this one.
   loaded[name] = loaded[name] or returned or true
+  files[name] = loaded[name]
   returned = returned or loaded[name]
 end
 
@@ -170,6 +183,10 @@ end
 ---@param second string
 ---@return string
 return function(request, first, second)
+  refused = nil
   local is_done, result = xpcall(function() return requests[request](first, second) end, with_place)
+  if is_done and refused then
+    error(refused, 0)
+  end
   return is_done and (result or "") or error(result, 0)
 end

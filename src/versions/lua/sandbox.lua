@@ -23,7 +23,11 @@ end
 ---@param allowed table<string, function>
 ---@return table
 local function closed_library(name, allowed)
-  return setmetatable(allowed, { __index = function(_, key) return refusal(name .. "." .. tostring(key)) end })
+  local real = globals[name]
+  local function stand_in(_, key)
+    return (real == nil or real[key] ~= nil) and refusal(name .. "." .. tostring(key)) or nil
+  end
+  return setmetatable(allowed, { __index = stand_in })
 end
 
 for _, name in ipairs({ "dofile", "load", "loadfile", "loadstring", "require" }) do

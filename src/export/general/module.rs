@@ -8,20 +8,20 @@ use super::tables::table_statements;
 use crate::base::escape::script_json;
 use crate::base::problem::Problems;
 use crate::base::wording::joined;
+use crate::export::source::ExportSource;
+use crate::formula::Formula;
 use crate::formula::{Checked, Instance, Node, NodeKind};
-use crate::plan::Subject;
-use crate::versions::ReadyVersion;
 use std::collections::{BTreeMap, BTreeSet};
 
 const RUNTIME: [&str; 8] = [
-    include_str!("runtime/ratio.js"),
-    include_str!("runtime/arithmetic.js"),
-    include_str!("runtime/functions.js"),
-    include_str!("runtime/odds.js"),
-    include_str!("runtime/draws.js"),
-    include_str!("runtime/language.js"),
-    include_str!("runtime/inputs.js"),
-    include_str!("runtime/predict.js"),
+    include_str!("../runtime/ratio.js"),
+    include_str!("../runtime/arithmetic.js"),
+    include_str!("../runtime/functions.js"),
+    include_str!("../runtime/odds.js"),
+    include_str!("../runtime/draws.js"),
+    include_str!("../runtime/language.js"),
+    include_str!("../runtime/inputs.js"),
+    include_str!("../runtime/predict.js"),
 ];
 
 /// Modules as one script. They share no top-level name, and each import is on one line.
@@ -37,37 +37,49 @@ pub(crate) fn runtime() -> String {
     bundled(&RUNTIME)
 }
 
-pub(crate) fn module(subject: &Subject, version: &ReadyVersion) -> Result<String, Problems> {
-    let compiled = version.formula_for("export")?;
-    let (schema, program) = (subject.schema(), &compiled.program);
-    let title = joined(subject.name().iter().chain([&version.name]), " ")
-        + &subject.suite.title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
-    let applies = version
-        .applies
-        .iter()
-        .map(|applies| format!("{}\n", comment(&format!("It applies only where {}.", applies.text()))));
-    let inputs: String = (0..schema.inputs.len())
-        .filter(|input| !schema.inputs[*input].role.is_derived() || program.reads(*input))
-        .map(|input| format!("  {},\n", script_json(&field_json(subject, input))))
-        .collect();
-    let outputs = schema
-        .output_names()
-        .zip(&compiled.results)
-        .filter(|(_, result)| result.is_some())
-        .map(|(name, _)| text(name));
+/// The runtime's `Version`, but for its inputs.
+pub(crate) fn version_code(
+    tree: &Checked,
+    outputs: &[&str],
+    with_comments: bool,
+) -> Result<String, Problems> {
+    let formula = formula_function(tree, with_comments)?;
     Ok(format!(
-        "{}\n{}// Written by `theorycheck export`: change the formula, not this file.\n\n\
-         /**\n * The outputs for one set of inputs. An output that is drawn at random is the sorted array of its\n \
-         * possible values, and one with no answer is null. Throws a RangeError for an input that is wrong.\n \
-         * @param {{Record<string, unknown>}} inputs\n * @returns {{Record<string, number | string | (number | string)[] | null>}}\n */\n\
-         export function predict(inputs) {{\n  return predictWith({{ numbers: \"{}\", inputs: INPUTS, outputs: [{}], formula: FORMULA }}, inputs);\n}}\n\n\
-         const FORMULA = {};\n\nconst INPUTS = [\n{inputs}];\n\n// What follows is the same for every formula.\n\n{}",
-        comment(&title),
-        applies.collect::<String>(),
-        program.model.name(),
-        joined(outputs, ", "),
-        formula_function(&program.tree, true)?,
-        runtime().trim_end().to_owned() + "\n",
+        "{{ numbers: \"{}\", outputs: {}, formula: {formula} }}",
+        tree.formula.model.name(),
+        script_json(&outputs)
+    ))
+}
+
+const ENTRIES: &str =
+    "/** The outputs for one set of inputs. Throws a RangeError for an input that is wrong. */
+export const predict = (inputs) => predictWith(versionFor(VERSIONS, INPUTS, inputs), inputs);
+
+/** For each output, its possible values with their chances. */
+export const chances = (inputs) => chancesWith(versionFor(VERSIONS, INPUTS, inputs), inputs);
+";
+
+pub(crate) fn module(source: &ExportSource) -> Result<String, Problems> {
+    let mut versions = String::new();
+    for part in &source.parts {
+        let outputs: Vec<&str> = part.outputs.iter().map(|(name, _)| *name).collect();
+        let applies =
+            part.applies.map(|tree| version_code(tree, &[Formula::CONDITION], false)).transpose()?;
+        versions += &format!(
+            "{{ version: {}, applies: {} }},\n",
+            version_code(part.tree, &outputs, true)?,
+            applies.as_deref().unwrap_or("undefined")
+        );
+    }
+    let inputs: String = source
+        .inputs
+        .iter()
+        .map(|input| format!("  {},\n", script_json(&field_json(source.subject, *input))))
+        .collect();
+    Ok(format!(
+        "{}\n\n{ENTRIES}\nconst VERSIONS = [\n{versions}];\n\nconst INPUTS = [\n{inputs}];\n\n// What follows is the same for every formula.\n\n{}\n",
+        joined(source.heading().iter().map(|line| comment(line)), "\n"),
+        runtime().trim_end(),
     ))
 }
 
@@ -85,7 +97,7 @@ fn step_code(tree: &Checked, writer: &Writer, step: usize) -> String {
 }
 
 /// The function that the runtime's `Version` calls `formula`.
-pub(crate) fn formula_function(tree: &Checked, with_comments: bool) -> Result<String, Problems> {
+fn formula_function(tree: &Checked, with_comments: bool) -> Result<String, Problems> {
     let (writer, nodes) = (Writer::new(tree), tree.reached(&tree.results));
     // For each definition that the results need, the values that stand for it, by name.
     let mut needed: BTreeMap<usize, BTreeMap<String, String>> = BTreeMap::new();

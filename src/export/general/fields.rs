@@ -20,7 +20,10 @@ pub(crate) fn plain_field_json(field: &Field) -> Value {
     let mut all = json!({
         "name": field.name,
         "type": field.kind.name(),
-        "aliases": Some(&field.aliases).filter(|aliases| !aliases.is_empty()),
+        "label": field.label,
+    "help": field.help,
+    "shown": field.is_shown.then_some(true),
+    "aliases": Some(&field.aliases).filter(|aliases| !aliases.is_empty()),
         "min": field.min,
         "max": field.max,
         "unit": field.unit,

@@ -1,7 +1,8 @@
 //! Names and values as JavaScript writes them.
 
-use crate::base::escape::{plain, script_json};
+use crate::base::escape::script_json;
 use crate::base::wording::joined;
+use crate::export::source::comment_text;
 use crate::number::Number;
 use crate::schema::Cell;
 
@@ -38,7 +39,7 @@ pub(super) fn number(number: &Number) -> String {
 }
 
 pub(super) fn comment(text: &str) -> String {
-    format!("// {}", plain(text).replace("</", "< /").replace("<!", "< !")).trim_end().to_owned()
+    format!("// {}", comment_text(text)).trim_end().to_owned()
 }
 
 pub(super) fn literal(cell: &Cell) -> String {

@@ -1,0 +1,1138 @@
+-- What an export to Lua may need; it takes only the blocks that it names. Where a formula's numbers are
+-- floats, a block whose name ends in _float stands in for its namesake.
+
+-- These are names of Lua 5.1.
+---@diagnostic disable: deprecated
+
+-- A fraction, or a plain number where the formula's numbers are floats.
+---@alias Num any
+---@alias Whole any
+
+local NO_ANSWER, BLANK = {}, {}
+
+---@param blank boolean?
+---@return any
+local function fail(blank)
+  error(blank and BLANK or NO_ANSWER)
+end
+
+-- A whole number is a plain one below 2^53, and otherwise a list of seven-digit limbs that all have its sign.
+local LIMIT, BASE = 2 ^ 53, 1e7
+
+---@param whole number|number[]
+---@return number[]
+local function limbs_of(whole)
+  if type(whole) == "table" then
+    return whole
+  end
+  local limbs = {}
+  while whole ~= 0 do
+    limbs[#limbs + 1] = math.fmod(whole, BASE)
+    whole = (whole - limbs[#limbs]) / BASE
+  end
+  return limbs
+end
+
+-- The whole number that limbs of any size and sign come to.
+---@param limbs number[]
+---@param sign number?
+---@return any
+local function carried(limbs, sign)
+  local result, carry, plain = {}, 0, 0
+  while #result < #limbs or carry > 0 do
+    local total = (limbs[#result + 1] or 0) * (sign or 1) + carry
+    carry = math.floor(total / BASE)
+    result[#result + 1] = (total - carry * BASE) * (sign or 1)
+  end
+  if carry < 0 then
+    return carried(limbs, -1)
+  end
+  while result[#result] == 0 do
+    result[#result] = nil
+  end
+  for index = #result, 1, -1 do
+    plain = plain * BASE + result[index]
+  end
+  return math.abs(plain) < LIMIT and plain or result
+end
+
+---@param a Whole
+---@param b Whole
+---@return any
+local function whole_add(a, b)
+  if type(a) == "number" and type(b) == "number" and math.abs(a + b) < LIMIT then
+    return a + b
+  end
+  local x, y, limbs = limbs_of(a), limbs_of(b), {}
+  for index = 1, math.max(#x, #y) do
+    limbs[index] = (x[index] or 0) + (y[index] or 0)
+  end
+  return carried(limbs)
+end
+
+---@param a Whole
+---@param b Whole
+---@return any
+local function whole_times(a, b)
+  if type(a) == "number" and type(b) == "number" and math.abs(a * b) < LIMIT then
+    return a * b
+  end
+  local x, y, limbs = limbs_of(a), limbs_of(b), {}
+  for i = 1, #x do
+    for j = 1, #y do
+      local high = math.floor(x[i] * y[j] / BASE)
+      limbs[i + j - 1] = (limbs[i + j - 1] or 0) + x[i] * y[j] - high * BASE
+      limbs[i + j] = (limbs[i + j] or 0) + high
+    end
+  end
+  return carried(limbs)
+end
+
+---@param a Whole
+---@return number
+local function whole_sign(a)
+  local top = type(a) == "table" and a[#a] or a
+  return top > 0 and 1 or top < 0 and -1 or 0
+end
+
+-- The quotient, rounded down, and the rest. `b` is above 0.
+---@param a Whole
+---@param b Whole
+---@return any, any
+local function whole_divide(a, b)
+  if type(a) == "number" and type(b) == "number" then
+    local rest = math.fmod(a, b)
+    return (a - rest) / b - (rest < 0 and 1 or 0), rest < 0 and rest + b or rest
+  end
+  local function top(limbs)
+    return limbs[#limbs] + ((limbs[#limbs - 1] or 0) + (limbs[#limbs - 2] or 0) / BASE) / BASE
+  end
+  local quotient, minus_b = 0, whole_times(b, -1)
+  while whole_sign(a) < 0 or whole_sign(whole_add(a, minus_b)) >= 0 do
+    local x, y, part = limbs_of(a), limbs_of(b), {}
+    for index = 1, #x - #y - 1 do
+      part[index] = 0
+    end
+    local guess = math.floor(top(x) / top(y) * BASE ^ (#x - #y - #part))
+    part[#part + 1] = guess ~= 0 and guess or whole_sign(a)
+    quotient, a = whole_add(quotient, carried(part)), whole_add(a, whole_times(carried(part), minus_b))
+  end
+  return quotient, a
+end
+
+---@param base Whole
+---@param times number
+---@return any
+local function whole_power(base, times)
+  local result = 1
+  for _ = 1, times do
+    result = whole_times(result, base)
+    if type(result) == "table" and #result > 177 then
+      fail()
+    end
+  end
+  return result
+end
+
+-- Exact fractions, with the usual operators.
+local Fraction = {}
+
+---@param n Whole
+---@param d Whole
+---@return any
+local function fraction(n, d)
+  if d == 0 then
+    fail()
+  elseif whole_sign(d) < 0 then
+    n, d = whole_times(n, -1), whole_times(d, -1)
+  end
+  local common, rest = d, n
+  while rest ~= 0 and common ~= 1 do
+    rest = select(2, whole_divide(rest, common))
+    if rest ~= 0 then
+      common, rest = rest, common
+    end
+  end
+  n, d = whole_divide(n, common), whole_divide(d, common)
+  if d == 1 and type(n) == "table" then
+    error("a whole number passes 2^53, which Lua cannot hold exactly", 0)
+  elseif type(d) == "table" and #d > 177 then
+    fail()
+  end
+  return setmetatable({ n = n == 0 and 0 or n, d = d }, Fraction)
+end
+
+-- A number as it is written, so that 1.15 is 23/20. Nil for a text that is no number.
+---@param value any
+---@return any
+local function exact(value)
+  if type(value) == "table" then
+    return getmetatable(value) == Fraction and value or nil
+  elseif type(value) == "number" and value == math.floor(value) and math.abs(value) < LIMIT then
+    return fraction(value, 1)
+  elseif type(value) == "number" then
+    local digits = 15
+    while digits < 17 and tonumber(("%." .. digits .. "g"):format(value)) ~= value do
+      digits = digits + 1
+    end
+    value = ("%." .. digits .. "g"):format(value)
+  end
+  local sign, whole, decimals, rest = tostring(value):match("^([-+]?)(%d*)%.?(%d*)(.*)$")
+  local power, n = rest == "" and 0 or tonumber(rest:match("^[eE]([-+]?%d%d?%d?)$") or ""), 0
+  for digit in (whole .. decimals):gmatch(".") do
+    n = whole_add(whole_times(n, 10), tonumber(sign .. digit))
+  end
+  if power == nil or whole .. decimals == "" then
+    return nil
+  end
+  power = power - #decimals
+  return fraction(whole_times(n, whole_power(10, power)), whole_power(10, -power))
+end
+---@param a Num
+---@param b Num
+---@return Num
+function Fraction.__add(a, b)
+  a, b = exact(a), exact(b)
+  return fraction(whole_add(whole_times(a.n, b.d), whole_times(b.n, a.d)), whole_times(a.d, b.d))
+end
+---@param a Num
+---@param b Num
+---@return Num
+function Fraction.__mul(a, b)
+  a, b = exact(a), exact(b)
+  return fraction(whole_times(a.n, b.n), whole_times(a.d, b.d))
+end
+---@param a Num
+---@param b Num
+---@return Num
+function Fraction.__div(a, b)
+  a, b = exact(a), exact(b)
+  return fraction(whole_times(a.n, b.d), whole_times(a.d, b.n))
+end
+---@param a Num
+---@param b Num
+---@return Num
+function Fraction.__mod(a, b) return a - fraction(whole_divide((a / b).n, (a / b).d), 1) * b end
+---@param a Num
+---@return Num
+function Fraction.__unm(a) return a * -1 end
+---@param a Num
+---@param b Num
+---@return Num
+function Fraction.__sub(a, b) return a + exact(b) * -1 end
+---@param a Num
+---@param b Num
+---@return boolean
+function Fraction.__lt(a, b) return whole_sign(whole_add(whole_times(a.n, b.d), whole_times(whole_times(b.n, a.d), -1))) < 0 end
+---@param a Num
+---@param b Num
+---@return boolean
+function Fraction.__le(a, b) return not Fraction.__lt(b, a) end
+---@param a Num
+---@param b Num
+---@return boolean
+function Fraction.__eq(a, b) return a <= b and b <= a end
+
+---@param value any
+---@return any
+local function exact_float(value)
+  return tonumber(value)
+end
+
+-- The nearest plain number.
+---@param x Num
+---@return number
+local function plain(x)
+  if type(x.n) == "number" and type(x.d) == "number" then
+    return x.n / x.d
+  end
+  local shift = math.max(0, 5 + #limbs_of(x.d) - #limbs_of(x.n))
+  local limbs, digits = limbs_of((whole_divide(whole_times(x.n, whole_power(BASE, shift)), x.d))), ""
+  for _, limb in ipairs(limbs) do
+    digits = ("%07d"):format(math.abs(limb)) .. digits
+  end
+  return whole_sign(x.n) * tonumber(digits .. "e-" .. 7 * shift)
+end
+
+---@param x Num
+---@return number
+local function plain_float(x)
+  return math.abs(x) < math.huge and x or fail()
+end
+
+-- The nearest single-precision number.
+---@param x number
+---@return number
+local function single(x)
+  local unit = 2 ^ (math.max(select(2, math.frexp(x)), -125) - 24)
+  local rounded = (x / unit + 6755399441055744 - 6755399441055744) * unit
+  return math.abs(rounded) < 2 ^ 128 and rounded or fail()
+end
+
+-- A single-precision number as a game prints it.
+---@param x number
+---@return number
+local function printed_single(x)
+  for digits = 1, 9 do
+    local short = tonumber(("%." .. digits .. "g"):format(x)) or x
+    if x ~= math.floor(x) and single(short) == x then
+      return short
+    end
+  end
+  return x
+end
+
+---@param a Num
+---@param b Num
+---@return Num
+local function divide(a, b)
+  return b ~= 0 and a / b or fail()
+end
+
+---@param a Num
+---@param b Num
+---@return Num
+local function remainder(a, b)
+  local rest = b ~= 0 and math.fmod(a, b) or fail()
+  return rest ~= 0 and (rest < 0) ~= (b < 0) and rest + b or rest
+end
+
+---@param x Num
+---@return Num
+local function floor(x)
+  return fraction(whole_divide(x.n, x.d), 1)
+end
+
+---@param x Num
+---@return Num
+local function floor_float(x)
+  return math.floor(plain_float(x))
+end
+
+---@param x Num
+---@return Num
+local function ceil(x)
+  return -floor(-x)
+end
+
+---@param x Num
+---@return Num
+local function trunc(x)
+  return x < exact(0) and ceil(x) or floor(x)
+end
+
+---@param x Num
+---@return Num
+local function away(x)
+  return x < exact(0) and floor(x) or ceil(x)
+end
+
+-- Ties go up.
+---@param x Num
+---@return Num
+local function round(x)
+  return x < floor(x) + 0.5 and floor(x) or ceil(x)
+end
+
+---@param x Num
+---@return Num
+local function round_half_down(x)
+  return -round(-x)
+end
+
+---@param x Num
+---@return Num
+local function round_half_even(x)
+  return floor(x) % 2 == exact(0) and round_half_down(x) or round(x)
+end
+
+---@param x Num
+---@return Num
+local function round_half_away(x)
+  return x < exact(0) and round_half_down(x) or round(x)
+end
+
+---@param x Num
+---@return Num
+local function abs(x)
+  return x < exact(0) and -x or x
+end
+
+---@param x Num
+---@return Num
+local function sign(x)
+  return exact(x < exact(0) and -1 or x > exact(0) and 1 or 0)
+end
+
+---@param a Num
+---@param b Num
+---@return Num
+local function min(a, b)
+  return exact(b) < exact(a) and exact(b) or exact(a)
+end
+
+---@param a Num
+---@param b Num
+---@return Num
+local function max(a, b)
+  return exact(a) < exact(b) and exact(b) or exact(a)
+end
+
+---@param x Num
+---@return number
+local function whole_of(x)
+  return x == floor(x) and plain(x) or fail()
+end
+
+-- An irrational result is kept to 12 digits.
+---@param x number
+---@return Num
+local function approximate(x)
+  return math.abs(x) < math.huge and exact(("%.11e"):format(x)) or fail()
+end
+
+---@param x number
+---@return Num
+local function approximate_float(x)
+  return plain_float(x)
+end
+
+---@param base Num
+---@param exponent Num
+---@return Num
+local function power(base, exponent)
+  base, exponent = exact(base), exact(exponent)
+  if exponent.d ~= 1 then
+    local degree = plain(fraction(exponent.d, 1))
+    local function root(whole)
+      local guess = type(whole) == "number" and degree <= 53 and math.floor(whole ^ (1 / degree) + 0.5)
+      return guess and guess > 0 and whole_power(guess, degree) == whole and guess
+    end
+    if root(base.n) and root(base.d) then
+      return power(fraction(root(base.n), root(base.d)), exponent.n)
+    end
+    return approximate(plain(base) ^ plain(exponent))
+  end
+  local times = math.abs(exponent.n)
+  if base.d == 1 and math.abs(base.n) <= 1 and times > 2 then
+    times = 2 - times % 2
+  end
+  local n, d = whole_power(base.n, times), whole_power(base.d, times)
+  return exponent.n < 0 and fraction(d, n) or fraction(n, d)
+end
+
+---@param base Num
+---@param exponent Num
+---@return Num
+local function power_float(base, exponent)
+  return plain_float(base ^ exponent)
+end
+
+---@param x Num
+---@return Num
+local function sqrt(x)
+  return power(x, 0.5)
+end
+
+---@param x Num
+---@return Num
+local function sqrt_float(x)
+  return plain_float(math.sqrt(x))
+end
+
+---@param x Num
+---@return Num
+local function exp(x)
+  return approximate(math.exp(plain(x)))
+end
+
+---@param x Num
+---@return Num
+local function ln(x)
+  return approximate(math.log(plain(x)))
+end
+
+---@param x Num
+---@return Num
+local function log10(x)
+  return approximate(math.log10(plain(x)))
+end
+
+---@param x Num
+---@return Num
+local function log2(x)
+  local mantissa, exponent = math.frexp(plain(x))
+  return approximate(mantissa == 0.5 and exponent - 1 or math.log(plain(x)) / math.log(2))
+end
+
+---@return Num
+local function pi()
+  return approximate(math.pi)
+end
+
+-- In radians, and in degrees if `x` is a whole number of those by `pi()`.
+---@param x Num
+---@return number, number?
+local function angle(x)
+  local degrees = x * 180 / pi()
+  if degrees.d == 1 then
+    return math.rad(degrees.n % 360), degrees.n % 180
+  end
+  return plain(x)
+end
+
+---@param x Num
+---@return number
+local function angle_float(x)
+  return x
+end
+
+---@param x Num
+---@return Num
+local function sin(x)
+  local radians, degrees = angle(x)
+  return approximate(degrees == 0 and 0 or math.sin(radians))
+end
+
+---@param x Num
+---@return Num
+local function cos(x)
+  local radians, degrees = angle(x)
+  return approximate(degrees == 90 and 0 or math.cos(radians))
+end
+
+---@param x Num
+---@return Num
+local function tan(x)
+  local radians, degrees = angle(x)
+  return approximate(degrees == 0 and 0 or degrees == 90 and math.huge or math.tan(radians))
+end
+
+---@param y Num
+---@param x Num
+---@return Num
+local function atan2(y, x)
+  local radians = math.atan2(plain(y), plain(x))
+  if y.n == 0 or x.n == 0 or abs(y) == abs(x) then
+    return pi() * math.floor(math.deg(radians) + 0.5) / 180
+  end
+  return approximate(radians)
+end
+
+---@param y Num
+---@param x Num
+---@return Num
+local function atan2_float(y, x)
+  return math.atan2(y + 0, x + 0)
+end
+
+---@param x Num
+---@param bits number
+---@param is_signed boolean
+---@return Num
+local function wrap(x, bits, is_signed)
+  local rest = trunc(x) % 2 ^ bits
+  return is_signed and rest >= exact(2 ^ (bits - 1)) and rest - 2 ^ bits or rest
+end
+
+---@param a Num
+---@param b Num
+---@param keeps fun(ones: number): boolean
+---@return Num
+local function bitwise(a, b, keeps)
+  local x, y, result, bit = whole_of(a), whole_of(b), 0, 1
+  if math.abs(x) >= LIMIT or math.abs(y) >= LIMIT then
+    fail()
+  end
+  while (x ~= 0 and x ~= -1) or (y ~= 0 and y ~= -1) do
+    result = result + (keeps(x % 2 + y % 2) and bit or 0)
+    x, y, bit = math.floor(x / 2), math.floor(y / 2), 2 * bit
+  end
+  return exact(keeps(x % 2 + y % 2) and result - bit or result)
+end
+
+---@param a Num
+---@param b Num
+---@return Num
+local function xor(a, b)
+  return bitwise(a, b, function(ones) return ones == 1 end)
+end
+
+---@param a Num
+---@param b Num
+---@return Num
+local function bit_and(a, b)
+  return bitwise(a, b, function(ones) return ones == 2 end)
+end
+
+---@param a Num
+---@param b Num
+---@return Num
+local function bit_or(a, b)
+  return bitwise(a, b, function(ones) return ones > 0 end)
+end
+
+---@param a Num
+---@param bits Num
+---@return Num
+local function shift_left(a, bits)
+  return whole_of(bits) >= 0 and exact(whole_of(a)) / power(0.5, bits) or fail()
+end
+
+---@param a Num
+---@param bits Num
+---@return Num
+local function shift_right(a, bits)
+  return whole_of(bits) >= 0 and floor(exact(whole_of(a)) * power(0.5, bits)) or fail()
+end
+
+---@param low Num?
+---@param high Num?
+---@param step Num
+---@return any[]
+local function range(low, high, step)
+  local list, last = {}, plain(floor((exact(high) - low) / step))
+  assert(last < 1e6, "a range is past the limit of 1,000,000 items")
+  for index = 0, last do
+    list[index + 1] = exact(low) + exact(step) * index
+  end
+  return list
+end
+
+---@param x Num
+---@param low Num?
+---@param high Num?
+---@param step Num
+---@return boolean
+local function in_range(x, low, high, step)
+  local steps = (exact(x) - low) / step
+  return steps == floor(steps) and steps >= exact(0) and steps <= (exact(high) - low) / step
+end
+
+---@param list any[]
+---@param wanted any
+---@return boolean
+local function contains(list, wanted)
+  for _, own in ipairs(list) do
+    if own == wanted then
+      return true
+    end
+  end
+  return false
+end
+
+---@param list any[]
+---@param becomes function
+---@param is_kept function?
+---@return any[]
+local function each(list, becomes, is_kept)
+  local results = {}
+  for _, own in ipairs(list) do
+    if not is_kept or is_kept(own) then
+      results[#results + 1] = becomes(own)
+    end
+  end
+  return results
+end
+
+---@param so_far any
+---@param step function
+---@param list any[]
+---@return any
+local function fold(so_far, step, list)
+  for _, own in ipairs(list) do
+    so_far = step(so_far, own)
+  end
+  return so_far
+end
+
+---@param list any[]
+---@return Num
+local function sum(list)
+  return fold(exact(0), function(a, b) return a + b end, list)
+end
+
+---@param list any[]
+---@return Num
+local function product(list)
+  return fold(exact(1), function(a, b) return a * b end, list)
+end
+
+---@param list any[]
+---@return Num
+local function least(list)
+  return fold(list[1] or fail(), min, list)
+end
+
+---@param list any[]
+---@return Num
+local function greatest(list)
+  return fold(list[1] or fail(), max, list)
+end
+
+-- Of conditions, those that hold.
+---@param list any[]
+---@return Num
+local function count(list)
+  return exact(fold(0, function(so_far, own) return own and so_far + 1 or so_far end, list))
+end
+
+-- Raises no error for false.
+---@param value any
+---@return any
+local function needed(value)
+  if value == nil then
+    fail(true)
+  end
+  return value
+end
+
+---@param list any[]
+---@param position Num
+---@return any
+local function item(list, position)
+  local found = list[whole_of(position)]
+  if found == nil then
+    fail()
+  end
+  return found
+end
+
+---@param list any[]
+---@return any[]
+local function sort(list)
+  local copy = each(list, needed)
+  table.sort(copy)
+  return copy
+end
+
+---@param list any[]
+---@return any[]
+local function reverse(list)
+  local reversed = {}
+  for index = 1, #list do
+    reversed[index] = list[#list + 1 - index]
+  end
+  return reversed
+end
+
+---@param lists any[][]
+---@return any[]
+local function flatten(lists)
+  local all = {}
+  for _, list in ipairs(lists) do
+    for _, own in ipairs(list) do
+      all[#all + 1] = own
+    end
+  end
+  return all
+end
+
+---@param value any
+---@param use function
+---@return any
+local function bind(value, use)
+  return use(value)
+end
+
+-- A value that is worked out only if it is needed, and only once.
+---@param work function
+---@return function
+local function lazy(work)
+  local value
+  return function()
+    if value == nil then
+      value = work()
+    end
+    return value
+  end
+end
+
+---@param work function
+---@return boolean
+local function unless_blank(work)
+  local is_done, result = pcall(work)
+  if not is_done and result ~= BLANK then
+    error(result, 0)
+  end
+  return is_done and result
+end
+
+---@param work function
+---@return boolean
+local function given(work)
+  return unless_blank(function() return work() ~= nil end)
+end
+
+---@param rows table[]
+---@param keys table
+---@return table?
+local function find_row(rows, keys)
+  for _, own in ipairs(rows) do
+    local fits = true
+    for column, key in pairs(keys) do
+      fits = fits and own[column] == key
+    end
+    if fits then
+      return own
+    end
+  end
+  return nil
+end
+
+---@param rows table[]
+---@param keys table
+---@return table
+local function row(rows, keys)
+  return find_row(rows, keys) or fail()
+end
+
+---@param rows table[]
+---@param keys table
+---@return boolean
+local function has(rows, keys)
+  return find_row(rows, keys) ~= nil
+end
+
+---@param rows table[]
+---@param column string
+---@param x Num
+---@return table
+local function row_below(rows, column, x)
+  local below = each(rows, needed, function(own) return own[column] <= x end)
+  return below[#below] or fail()
+end
+
+---@param rows table[]
+---@param column string
+---@param x Num
+---@return table
+local function row_above(rows, column, x)
+  return each(rows, needed, function(own) return own[column] >= x end)[1] or fail()
+end
+
+-- The draws of the run in hand. They are counted through like an odometer.
+local draws = { made = 0, chance = 1 }
+
+---@param list any[]
+---@param weights number[]?
+---@return any
+local function random(list, weights)
+  local options, total = {}, 0
+  for index, own in ipairs(list) do
+    local weight = weights and plain(weights[index] or fail()) or 1
+    if weight < 0 or (weights and #weights ~= #list) then
+      fail()
+    elseif weight > 0 then
+      options[#options + 1], total = { own, weight }, total + weight
+    end
+  end
+  local draw = draws[draws.made + 1] or { index = 1, count = #options > 0 and #options or fail() }
+  draws.made = draws.made + 1
+  draws[draws.made], draws.chance = draw, draws.chance * options[draw.index][2] / total
+  return options[draw.index][1]
+end
+
+---@param list any[]
+---@return any
+local function any(list)
+  draws.has_no_odds = true
+  return random(list)
+end
+
+---@param chance Num
+---@return boolean
+local function happens(chance)
+  return random({ false, true }, { 1 - chance, chance })
+end
+
+-- Steps are worked out when they are first needed, and only once.
+---@param formula table<string, function>
+---@param values table
+---@return table
+local function evaluate(formula, values)
+  return setmetatable({}, {
+    formula = formula,
+    values = values,
+    __index = function(r, name)
+      local value = values[name]
+      if value == nil then
+        value = (formula[name] or fail(true))(r)
+      end
+      r[name] = value
+      return value
+    end,
+  })
+end
+
+---@param r table
+---@param changes table
+---@return table
+local function replaced(r, changes)
+  return evaluate(getmetatable(r).formula, setmetatable(changes, { __index = getmetatable(r).values }))
+end
+
+-- Nil where there is no answer.
+---@param version table
+---@param values table
+---@param output function
+---@return any
+local function answer(version, values, output)
+  local is_done, result = pcall(function()
+    local value = output(evaluate(version.formula, values))
+    return type(value) == "string" and value or value == true and 1 or value and plain(value) or 0
+  end)
+  if not is_done and result ~= NO_ANSWER and result ~= BLANK then
+    error(result, 0)
+  end
+  return is_done and result or nil
+end
+
+-- Each possible value with its chance, in order.
+---@param version table
+---@param values table
+---@param output function
+---@return table[]
+local function outcomes(version, values, output)
+  local all, by_value = {}, {}
+  draws = {}
+  for _ = 1, 1e6 do
+    draws.made, draws.chance = 0, 1
+    local value = answer(version, values, output)
+    draws.has_drawn = draws.has_drawn or draws.made > 0
+    if value and not by_value[value] then
+      all[#all + 1] = { value = value, chance = 0 }
+      by_value[value] = all[#all]
+    end
+    if value then
+      by_value[value].chance = by_value[value].chance + draws.chance
+    end
+    while #draws > 0 and draws[#draws].index == draws[#draws].count do
+      draws[#draws] = nil
+    end
+    if #draws == 0 then
+      if all[1] and type(all[1].value) == "number" then
+        table.sort(all, function(a, b) return a.value < b.value end)
+      end
+      return all
+    end
+    draws[#draws].index = draws[#draws].index + 1
+  end
+  error("past the limit of 1,000,000 draws for one reading", 0)
+end
+
+---@param version table
+---@param values table
+---@param output function
+---@return any
+local function possible(version, values, output)
+  local all = each(outcomes(version, values, output), function(own) return own.value end)
+  return all[1] and draws.has_drawn and all or all[1]
+end
+
+---@param version table
+---@param values table
+---@param output function
+---@return table[]?
+local function odds(version, values, output)
+  local all = outcomes(version, values, output)
+  local total = fold(0, function(so_far, own) return so_far + own.chance end, all)
+  local shares = each(all, function(own) return { value = own.value, chance = own.chance / total } end)
+  return #all > 0 and not draws.has_no_odds and shares or nil
+end
+
+-- Each capital letter beyond ASCII that the formula's texts have, with its small one.
+local SMALL_LETTERS = {}
+
+---@param text string
+---@return string
+local function caseless(text)
+  return (text:gsub("[A-Z]", string.lower):gsub("[\194-\244][\128-\191]+", SMALL_LETTERS))
+end
+
+-- The form in which two texts are equal: `Fire-Ball` is `fire ball`, but `A-` is not `A`, nor `-1` `1`.
+---@param text string
+---@return string
+local function folded(text)
+  text = caseless(text)
+  return (text:gsub("()([%s_-]+)()", function(from, gap, to)
+    local before, after, hyphens = text:sub(from - 1, from - 1), text:sub(to, to), gap:gsub("[^-]", "")
+    if from == 1 or after == "" or (before .. after):find("^%d%d") then
+      return from > 1 and after ~= "" and hyphens == "" and "-" or hyphens
+    end
+    local is_sign = gap:find("%-$") and after:find("[%d.]") and (hyphens ~= gap or not before:find("[%w\128-\255]"))
+    local is_suffix = gap:find("^%-") and (hyphens ~= gap or not after:find("[%w\128-\255]"))
+    return (is_sign or is_suffix) and hyphens or ""
+  end))
+end
+
+---@param cause string
+local function refuse(cause)
+  error(cause, 0)
+end
+
+---@param low Num?
+---@param high Num?
+---@param is_percent boolean
+---@return fun(raw: any): any
+local function number(low, high, is_percent)
+  return function(raw)
+    local digits, share = tostring(raw):match("^(.-)%s*(%%?)$")
+    local value = exact(type(raw) == "number" and raw or digits) or refuse('"' .. tostring(raw) .. '" is not a number')
+    value = share ~= "" and not is_percent and value / 100 or value
+    if (low and value < exact(low)) or (high and value > exact(high)) then
+      refuse(tostring(raw) .. " is outside what is allowed")
+    end
+    return value
+  end
+end
+
+---@param low Num?
+---@param high Num?
+---@param is_percent boolean
+---@return fun(raw: any): any
+local function whole_number(low, high, is_percent)
+  return function(raw)
+    local value = number(low, high, is_percent)(raw)
+    return value == floor(value) and value or refuse(tostring(raw) .. " is not a whole number")
+  end
+end
+
+---@param read function
+---@return fun(raw: any): number
+local function as_single(read)
+  return function(raw) return single(read(raw)) end
+end
+
+---@param raw any
+---@return boolean
+local function flag(raw)
+  local word = tostring(raw):lower()
+  if not contains({ "true", "yes", "y", "x", "1", "false", "no", "n", "0" }, word) then
+    refuse('"' .. word .. '" is not yes or no')
+  end
+  return contains({ "true", "yes", "y", "x", "1" }, word)
+end
+
+---@param values string[]
+---@return fun(raw: any): string
+local function choice(values)
+  return function(raw)
+    local found = each(values, needed, function(own) return folded(own) == folded(tostring(raw)) end)
+    return found[1] or refuse('"' .. tostring(raw) .. '" is not one of ' .. table.concat(values, ", "))
+  end
+end
+
+-- Gives equal texts one spelling, so that the formula can compare them plainly.
+---@param known string[]
+---@return fun(raw: any): string
+local function spelt_as(known)
+  local spellings = {}
+  local function spell(raw)
+    local key = folded(tostring(raw))
+    spellings[key] = spellings[key] or tostring(raw)
+    return spellings[key]
+  end
+  each(known, spell)
+  return spell
+end
+
+---@param read function
+---@return fun(raw: any): any[]
+local function list_of(read)
+  return function(raw)
+    local items = type(raw) == "table" and raw or {}
+    for part in (type(raw) == "table" and "" or tostring(raw)):gmatch("[^;%s][^;]*") do
+      items[#items + 1] = part:match("^(.-)%s*$")
+    end
+    return each(items[1] == nil and next(items) and { items } or items, read)
+  end
+end
+
+---@param name string
+---@param read function
+---@param options table?
+---@return table
+local function input(name, read, options)
+  return setmetatable({ name = name, read = read }, { __index = options or {} })
+end
+
+-- What an input's lookup gives for the inputs before it; nil where a key is blank.
+---@param field table
+---@param values table
+---@return any
+local function looked_up(field, values)
+  local keys = {}
+  for index, name in ipairs(field.by) do
+    if values[name] == nil then
+      return nil
+    end
+    keys[index] = values[name]
+  end
+  return (find_row(field.rows, keys) or refuse(field.name .. ": its table has no such row"))[#keys + 1]
+end
+
+---@param fields table[]
+---@param reading table
+---@return table
+local function read_inputs(fields, reading)
+  local by_name, values = {}, {}
+  local function key_of(name) return (caseless(tostring(name)):gsub("[%s_-]", "")) end
+  for name, raw in pairs(reading) do
+    raw = type(raw) == "string" and raw:match("^%s*(.-)%s*$") or raw
+    if raw ~= "" and not (type(raw) == "table" and next(raw) == nil) then
+      by_name[key_of(name)] = raw
+    end
+  end
+  for _, field in ipairs(fields) do
+    local raw, is_read, value = by_name[key_of(field.name)], true, nil
+    for _, alias in ipairs(field.aliases or {}) do
+      raw = raw == nil and by_name[key_of(alias)] or raw
+    end
+    if raw ~= nil then
+      is_read, value = pcall(field.read, raw)
+    elseif field.look_up then
+      value = field.look_up(field, values)
+    end
+    if value == nil then
+      value = field.default
+    end
+    if not is_read or (value == nil and not field.optional) then
+      refuse(field.name .. ": " .. (is_read and "a value is needed" or tostring(value)))
+    end
+    values[field.name] = value
+  end
+  return values
+end
+
+-- From a table, or from words in the order of the fields.
+---@param fields table[]
+---@return fun(raw: any): table
+local function record_of(fields)
+  return function(raw)
+    local parts, words = type(raw) == "table" and raw or {}, 0
+    for word in (type(raw) == "table" and "" or tostring(raw)):gmatch("%S+") do
+      words = words + 1
+      parts[(fields[words] or refuse('"' .. raw .. '" has too many parts')).name] = word
+    end
+    return read_inputs(fields, parts)
+  end
+end
+
+-- Under the first version that applies.
+---@param versions table[]
+---@param values table
+---@param ask function
+---@return table
+local function answers(versions, values, ask)
+  for _, version in ipairs(versions) do
+    if not version.applies or answer(version, values, version.applies) == 1 then
+      local all = {}
+      for name, output in pairs(version.outputs) do
+        all[name] = ask(version, values, output)
+      end
+      return all
+    end
+  end
+  error("no version applies to these inputs", 0)
+end

@@ -1,0 +1,17 @@
+//! A formula as plain code. What the languages share is here; each target's own file gives its syntax.
+
+mod expressions;
+mod inputs;
+mod language;
+mod laziness;
+mod library;
+mod module;
+mod numbers;
+mod tables;
+mod writer;
+
+pub(super) use language::{
+    Body, Code, Definition, Language, Module, Rank, VersionCode, Words, call, identifier, quoted,
+};
+pub(super) use laziness::Laziness;
+pub(super) use module::module;

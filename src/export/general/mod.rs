@@ -1,0 +1,12 @@
+//! Any formula as calls to the JavaScript runtime, which merges draws as the engine does. It serves the page, and
+//! the exports that plain code cannot.
+
+mod drawing;
+mod expressions;
+mod fields;
+mod literals;
+mod module;
+mod tables;
+
+pub(crate) use fields::{field_json, plain_field_json};
+pub(crate) use module::{bundled, module, runtime, version_code};

@@ -1,0 +1,147 @@
+//! The calculator's rows: the inputs, the steps, and the outputs.
+
+use std::collections::HashSet;
+
+use rustc_hash::FxHashMap;
+
+use super::book::{Book, Content};
+use super::inputs::Typed;
+use super::scalar::Scalar;
+use super::translator::{Translated, Translator};
+use crate::base::problem::{Problem, Problems};
+use crate::export::source::{ExportSource, Part, condition_of};
+use crate::export::spellings::Spellings;
+use crate::formula::{Checked, NodeKind};
+use crate::number::Model;
+use crate::schema::Kind;
+
+/// Excel's limit.
+const LONGEST_FORMULA: usize = 8192;
+const ADVICE: &str = "Fill in the yellow cells. #N/A means that a value is missing, or is past the 15 digits that a sheet keeps.";
+
+/// The names of the inputs that the formulas read, or that their lookups take as keys.
+fn inputs_read<'a>(source: &ExportSource<'a>) -> HashSet<&'a str> {
+    let name = |(tree, node): (&'a Checked, &'a crate::formula::Node)| match &node.kind {
+        NodeKind::Input(input) => Some(tree.input_name(*input)),
+        NodeKind::History(name) => Some(name.as_str()),
+        NodeKind::Step(step) => tree.stand_in(*step).map(|_| tree.definition_name(*step)),
+        _ => None,
+    };
+    let (mut read, inputs): (HashSet<&str>, _) =
+        (source.nodes().filter_map(name).collect(), &source.subject.schema().inputs);
+    for field in source.inputs.iter().rev().map(|input| &inputs[*input]) {
+        if read.contains(field.name.as_str()) {
+            read.extend(
+                field.lookup.iter().flat_map(|lookup| &lookup.by).map(|key| inputs[*key].name.as_str()),
+            );
+        }
+    }
+    read
+}
+
+struct Layout {
+    book: Book,
+    spellings: Spellings,
+    inputs: FxHashMap<String, Scalar>,
+}
+
+impl Layout {
+    fn translator<'a>(&'a mut self, tree: &'a Checked, prefix: String) -> Translator<'a> {
+        let (variables, steps, replaced) = Default::default();
+        Translator {
+            book: &mut self.book,
+            spellings: &mut self.spellings,
+            tree,
+            inputs: &self.inputs,
+            prefix,
+            variables,
+            steps,
+            replaced,
+        }
+    }
+
+    /// Adds its steps. Returns whether it applies, if that is asked, and the formula of each output.
+    fn version(&mut self, part: &Part) -> Translated<(Option<String>, Vec<(String, String)>)> {
+        let prefix = if part.applies.is_some() { format!("{} ", part.name) } else { String::new() };
+        let applies = part
+            .applies
+            .map(|tree| self.translator(tree, String::new()).scalar(condition_of(tree)))
+            .transpose()?;
+        let applies = applies.map(|own| format!("IFERROR({},FALSE())", self.book.sealed(own).text));
+        let (mut translator, mut outputs) = (self.translator(part.tree, prefix), Vec::new());
+        for (name, node) in &part.outputs {
+            let value = translator.scalar(node)?;
+            outputs.push(((*name).to_owned(), translator.book.sealed(value).text));
+        }
+        Ok((applies, outputs))
+    }
+
+    /// An output that is simply a step is that step's row, set in bold.
+    fn output(&mut self, name: &str, formula: String, note: Option<String>) {
+        for row in &mut self.book.rows {
+            if let Content::Formula(own) = &row.content
+                && row.name == name
+            {
+                row.content = Content::Output(own.clone());
+                row.note = crate::base::wording::joined(note.iter().chain([&row.note]), "; ");
+                return;
+            }
+        }
+        self.book.push(name, Content::Output(formula), note.unwrap_or_default());
+    }
+}
+
+pub(crate) fn workbook(source: &ExportSource) -> Result<Vec<u8>, Problems> {
+    if let Some(part) = source.parts.iter().find(|part| part.tree.formula.model != Model::Exact) {
+        let problem = Problem::new(format!(
+            "an export to a sheet cannot have `numbers {}`",
+            part.tree.formula.model.name()
+        ));
+        return Err(problem
+            .at(part.tree.formula.parts[0].source.place(0))
+            .help("spreadsheets round floats in ways of their own; export to Lua, Python or JavaScript")
+            .into());
+    }
+    let mut layout =
+        Layout { book: Book::default(), spellings: Spellings::of(source), inputs: FxHashMap::default() };
+    for line in source.heading().into_iter().chain([String::new()]) {
+        layout.book.push(&line, Content::Heading, String::new());
+    }
+    layout.book.push("Inputs", Content::Heading, ADVICE.to_owned());
+    let (read, mut typed) = (inputs_read(source), Vec::new());
+    for (input, field) in source
+        .fields()
+        .filter(|(_, field)| read.contains(field.name.as_str()) && !matches!(field.kind, Kind::List(_)))
+    {
+        let (own, scalar) = Typed::new(&mut layout.book, field, source.roster(input));
+        layout.inputs.insert(field.name.clone(), scalar);
+        typed.push(own);
+    }
+    for heading in ["", "Steps and results"] {
+        layout.book.push(heading, Content::Heading, String::new());
+    }
+    let versions = source.parts.iter().map(|part| layout.version(part)).collect::<Translated<Vec<_>>>()?;
+    for field in source.subject.schema().outputs.iter().map(|output| &output.field) {
+        let under = |rest: Option<String>, (applies, outputs): &(Option<String>, Vec<(String, String)>)| {
+            let (_, own) = outputs.iter().find(|(name, _)| *name == field.name)?;
+            Some(applies.as_ref().map_or(own.clone(), |applies| {
+                format!("IF({applies},{own},{})", rest.as_deref().unwrap_or("NA()"))
+            }))
+        };
+        if let Some(formula) = versions.iter().rfold(None, under) {
+            layout.output(&field.name, formula, field.label.clone());
+        }
+    }
+    for own in &typed {
+        own.finish(&mut layout.book, &mut layout.spellings, &layout.inputs);
+    }
+    if layout.book.longest_formula() > LONGEST_FORMULA {
+        return Err(Problem::new("an export to a sheet cannot have a formula of more than 8,192 characters")
+            .help("split the longest step")
+            .into());
+    }
+    Ok(layout
+        .book
+        .to_bytes()
+        .map_err(|error| Problem::new(format!("the sheet cannot be written: {error}")))?)
+}

@@ -1,0 +1,104 @@
+//! The readings that the page lists.
+
+use crate::base::escape::script_json;
+use crate::base::wording::{counted, grouped, shortened};
+use crate::check::{Listed, SuiteReport};
+use crate::grade::Grade;
+use crate::plan::Subject;
+use crate::report::phrases;
+use crate::schema::Cell;
+use crate::schema::Role;
+use serde_json::{Value, json};
+
+use crate::schema::as_displayed;
+
+const LONGEST_TEXT: usize = 300;
+
+/// A value that the game only displayed keeps its last digit, which says how near a prediction must be.
+fn as_typed(seen: &Cell) -> String {
+    match seen {
+        Cell::Shown(both) => as_displayed(&both[0], &both[1]),
+        other => other.to_string(),
+    }
+}
+
+fn reading(subject: &Subject, across: &[Option<Listed>], others: &[(String, String)]) -> Option<Value> {
+    let first = across.iter().flatten().next()?;
+    let schema = subject.schema();
+    let value_of =
+        |listed: &Listed, name: &str| listed.values.iter().find(|value| value.name == name).cloned();
+    let under = |listed: &Listed| {
+        let values = schema.output_names().map(|name| {
+            let value = value_of(listed, name)?;
+            let grade = if value.grade == Grade::Unchanged { "unchanged" } else { value.grade.name() };
+            let sizes = [&value.difference, &value.percent]
+                .map(|size| size.as_ref().map(crate::number::Number::to_f64));
+            Some(json!([grade, phrases::predicted(&value), sizes[0], sizes[1]]))
+        });
+        let bare = Listed { remarks: Default::default(), ..listed.clone() };
+        json!({ "values": values.collect::<Vec<_>>(), "notes": phrases::notes(&bare, true) })
+    };
+    let input = |name: &str| {
+        first
+            .inputs
+            .iter()
+            .find(|(own, _)| own == name && !first.defaulted.contains(own))
+            .map(|(_, cell)| shortened(&cell.to_string(), 2000))
+    };
+    let matched = first
+        .hidden
+        .iter()
+        .filter(|(name, _)| first.inputs.iter().any(|(own, cell)| own == name && cell.is_hidden()));
+    let is_unknown =
+        |name: &str| schema.input(name).is_some_and(|input| schema.inputs[input].role == Role::Unknown);
+    // Last wins, so the current version's values come last.
+    let mut solvers: Vec<_> = subject.versions.iter().zip(across).collect();
+    solvers.sort_by_key(|(version, _)| version.current);
+    let matched = matched.chain(
+        solvers
+            .into_iter()
+            .flat_map(|(_, listed)| listed)
+            .flat_map(|listed| &listed.hidden)
+            .filter(|(name, _)| is_unknown(name)),
+    );
+    let remarks = Listed { values: Vec::new(), hidden: Vec::new(), ..first.clone() };
+    Some(json!({
+        "place": first.place.to_string().trim_start_matches(&format!("fixtures/{}/", subject.suite.name)),
+        "id": first.remarks.id.as_ref().map(|id| shortened(id, LONGEST_TEXT)),
+        "evidence": first.evidence,
+        "inputs": schema.input_names().map(|name| input(name).unwrap_or_default()).collect::<Vec<_>>(),
+        "matched": matched.map(|(name, cell)| [name.clone(), cell.to_string()]).collect::<Vec<_>>(),
+        "others": others.iter().map(|(name, text)| [name, text].map(|own| shortened(own, LONGEST_TEXT))).collect::<Vec<_>>(),
+        "seen": schema.output_names().map(|name| value_of(first, name).map(|value| as_typed(&value.observed)).unwrap_or_default()).collect::<Vec<_>>(),
+        "notes": phrases::notes(&remarks, true),
+        "versions": across.iter().map(|listed| listed.as_ref().map(under)).collect::<Vec<_>>(),
+    }))
+}
+
+/// As many readings as there is room for, and a sentence on which they are if that is not all.
+pub(super) fn readings<'a>(
+    subject: &Subject,
+    suite: &'a SuiteReport,
+    room: &mut usize,
+) -> (Vec<Value>, Option<String>) {
+    let (mut kept, mut misses) = (Vec::new(), 0);
+    let place_of = |across: &'a [Option<Listed>]| across.iter().flatten().map(|listed| &listed.place).next();
+    let unread = subject
+        .unread_cells(&suite.sample.by_priority().filter_map(|(.., across)| place_of(across)).collect());
+    for (position, is_miss, across) in suite.sample.by_priority() {
+        let others = place_of(across).and_then(|place| unread.get(place)).map_or(&[][..], Vec::as_slice);
+        let Some(reading) = reading(subject, across, others) else { continue };
+        let Some(left) = room.checked_sub(script_json(&reading).len() + 1) else { break };
+        (*room, misses) = (left, misses + usize::from(is_miss));
+        kept.push((position, reading));
+    }
+    kept.sort_by_key(|(position, _)| *position);
+    let [all_misses, others] = suite.sample.totals;
+    let note = ((kept.len() as u64) < all_misses + others).then(|| {
+        format!(
+            "The list and plots show a random sample: {} of the {} that some version misses, and {} of the other {}. The scores count every reading.",
+            grouped(misses), counted(all_misses, "reading"), grouped(kept.len() - misses), grouped(others)
+        )
+    });
+    (kept.into_iter().map(|(_, reading)| reading).collect(), note)
+}

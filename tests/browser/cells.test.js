@@ -1,0 +1,45 @@
+// The page's reader and the tool's, on the same cells.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { readInputs } from "../../src/export/runtime/inputs.js";
+import { toFloat } from "../../src/export/runtime/ratio.js";
+import { readRow } from "../../src/report/page/worker/rows.js";
+import { folderWith } from "./folder.js";
+
+const { inputs, outputs, cases } = JSON.parse(readFileSync(new URL("cells.json", import.meta.url), "utf8"));
+const table = (fields) => Object.entries(fields).map(([name, keys]) => `${name} = ${keys}\n`).join("");
+const folder = folderWith({
+  "validate.toml": `[suites.cells.inputs]\n${table(inputs)}[suites.cells.outputs]\n${table(outputs)}`,
+  "formulas/cells/v1.formula": "seen = 1",
+  "fixtures/cells/a.csv": "seen\n1\n",
+});
+const [suite] = JSON.parse(/id="suites">(.*)<\/script>/.exec(folder.run("--format", "html").stdout)[1]);
+
+function plain(value) {
+  if (Array.isArray(value)) return value.map(plain);
+  if (value instanceof Map) return Object.fromEntries([...value].filter(([, own]) => own !== null).map(([name, own]) => [name, plain(own)]));
+  return value?.d ? toFloat(value) : value ?? null;
+}
+
+function onThePage(cells, column, separator) {
+  const row = readRow(suite, cells, separator);
+  if (row.complaints.length > 0) return null;
+  return plain(column === "seen" ? [row.seen[0].low, row.seen[0].high] : readInputs(suite.inputs, row.inputs).get(column));
+}
+
+function inTheTool(cells, column, separator) {
+  const all = { note: "a", ...cells };
+  folder.write("one.csv", [Object.keys(all), Object.values(all).map((text) => `"${text}"`)].map((row) => `${row.join(separator)}\n`).join(""));
+  const [reading] = JSON.parse(folder.run("one.csv", "--all", "--format", "json").stdout, (_, value) => value ?? undefined).results[0].readings;
+  if (!reading) return null;
+  const { observed, min, max } = reading.outputs.seen;
+  return column === "seen" ? [observed ?? min ?? null, observed ?? max ?? null] : reading.inputs[column];
+}
+
+for (const [column, text, expected, separator = ","] of cases) {
+  test(`${column}: ${text}`, () => {
+    const cells = { seen: "1", [column]: text };
+    assert.deepEqual({ page: onThePage(cells, column, separator), tool: inTheTool(cells, column, separator) }, { page: expected, tool: expected });
+  });
+}

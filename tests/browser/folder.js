@@ -1,0 +1,22 @@
+// A temporary folder in which to run the binary that THEORYCHECK names.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+
+const binary = resolve(process.env.THEORYCHECK ?? "target/debug/theorycheck");
+
+export function folderWith(files) {
+  const root = mkdtempSync(join(tmpdir(), "theorycheck-"));
+  process.on("exit", () => rmSync(root, { recursive: true }));
+  const folder = {
+    path: (name) => join(root, name),
+    run: (...words) => spawnSync(binary, words, { cwd: root, encoding: "utf8", maxBuffer: 1 << 26 }),
+    write(name, text) {
+      mkdirSync(dirname(join(root, name)), { recursive: true });
+      writeFileSync(join(root, name), text);
+    },
+  };
+  Object.entries(files).forEach(([name, text]) => folder.write(name, text));
+  return folder;
+}

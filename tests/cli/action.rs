@@ -1,0 +1,68 @@
+//! The GitHub action's script, against a folder of releases and a shallow checkout.
+
+use std::process::Command;
+
+use crate::helpers::{Folder, Run, hits};
+use crate::support::BINARY;
+
+const ARCHIVE: &str = "theorycheck-x86_64-unknown-linux-gnu.tar.gz";
+
+fn shell(folder: &Folder, script: &str) -> Run {
+    let mut command = Command::new("bash");
+    command
+        .args(["-ec", script])
+        .current_dir(folder.path(""))
+        .env("BINARY", BINARY)
+        .env("SOURCE", crate::helpers::root());
+    let output = command.output().unwrap();
+    let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+    Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+/// A release, and a repository whose last commit breaks a reading that nobody has accepted.
+fn prepared() -> Folder {
+    let folder = hits("STR,damage\n10,52\n");
+    let script = format!(
+        "mkdir -p releases/v1 origin/data && mv validate.toml f*s origin/data
+        printf '#!/bin/sh\\nexec \"%s\" \"$@\"\\n' \"$BINARY\" > theorycheck && chmod +x theorycheck
+        tar -czf releases/v1/{ARCHIVE} theorycheck && (cd releases/v1 && sha256sum theorycheck-* > SHA256SUMS)
+        commit() {{ git add -A && git -c user.name=test -c user.email=test@example.com commit -qm change; }}
+        cd origin && git init -q && commit
+        echo 'damage = 4 * STR + 13' > data/formulas/hits/v1.formula && commit
+        git clone -q --depth 1 \"file://$PWD\" ../checkout"
+    );
+    shell(&folder, &script).exits(0);
+    folder
+}
+
+fn action(folder: &Folder, settings: &str) -> Run {
+    let script = format!(
+        "export RUNNER_OS=Linux RUNNER_ARCH=X64 RUNNER_TEMP=$PWD GITHUB_PATH=$PWD/path GITHUB_STEP_SUMMARY=$PWD/summary \
+        GITHUB_EVENT_NAME=pull_request RELEASES=file://$PWD/releases VERSION=v1 DIRECTORY=data FAIL_ON= PAGE=$PWD/page.html \
+        BASE=$(git -C origin rev-parse HEAD~) {settings}
+        cd checkout && bash \"$SOURCE/action/check\""
+    );
+    shell(folder, &script)
+}
+
+#[test]
+#[ignore = "needs bash, git and curl"]
+fn the_action_grades_a_pull_request_against_its_base() {
+    let folder = prepared();
+    action(&folder, "").exits(1).says("::error file=data/fixtures/hits/a.csv,line=2");
+    assert!(folder.read("summary").contains("1 reading regressed") && folder.path("page.html").exists());
+    action(&folder, "FAIL_ON=never").exits(0);
+    action(&folder, "GITHUB_EVENT_NAME=push BASE=0000").exits(0);
+    action(&folder, "BASE=1234").refuses("cannot be fetched");
+}
+
+#[test]
+#[ignore = "needs bash, git and curl"]
+fn the_action_runs_only_a_binary_with_the_published_checksum() {
+    let folder = prepared();
+    action(&folder, "VERSION=v2").refuses("a release called v2");
+    action(&folder, "RUNNER_ARCH=ARM").refuses("no release for Linux on ARM");
+    shell(&folder, &format!("tar -czf releases/v1/{ARCHIVE} theorycheck origin/data")).exits(0);
+    action(&folder, "").refuses("published checksum");
+    assert!(!folder.path("summary").exists());
+}

@@ -1,0 +1,143 @@
+//! Every target against the engine, on random inputs.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+use toml_edit::{DocumentMut, Item};
+
+use crate::helpers::{Folder, root};
+use crate::problems;
+use crate::targets::{TARGETS, as_floats, exported};
+
+const READINGS: usize = 1000;
+const IN_A_SHEET: usize = 50;
+
+fn agrees(ours: &Value, theirs: &Value) -> bool {
+    // A sheet rounds a fraction that is too long for the engine.
+    if ours["error"].as_str().is_some_and(|cause| cause.contains("4,096 bits")) {
+        return true;
+    }
+    let possible = theirs.as_array().map_or(vec![theirs], |items| items.iter().collect());
+    let Some(number) = ours["predicted"].as_f64() else { return possible.contains(&&ours["predicted"]) };
+    let has = |wanted: f64| as_floats(theirs).iter().any(|own| (own - wanted).abs() <= 1e-14 * wanted.abs());
+    let mut ends = ["least_outcome", "most_outcome"].into_iter().filter_map(|end| ours[end].as_f64());
+    has(number) && ends.all(has) && possible.len() as u64 == ours["outcomes"].as_u64().unwrap_or(1)
+}
+
+/// Returns the targets that refuse, with the reason. Each reading has a value for every output, which is not used.
+fn compare(project: &Folder, options: &str, readings: &[Value]) -> Vec<(&'static str, String)> {
+    project.write("random.jsonl", readings.iter().map(|reading| format!("{reading}\n")).collect::<String>());
+    let graded = project
+        .run(&format!("check random.jsonl {options} --all --format json --fail-on never"))
+        .exits(0)
+        .readings();
+    let by_line: BTreeMap<u64, &Value> =
+        graded.iter().map(|reading| (reading["line"].as_u64().unwrap(), &reading["outputs"])).collect();
+    let answered = by_line
+        .values()
+        .filter(|outputs| outputs.as_object().unwrap().values().any(|own| !own["predicted"].is_null()));
+    assert!(2 * answered.count() > readings.len(), "{options}: too few have an answer");
+    let mut refusals = Vec::new();
+    for target in TARGETS {
+        let readings = if target == "xlsx" { &readings[..IN_A_SHEET] } else { readings };
+        let answers = exported(project, options, target, readings).unwrap_or_else(|reason| {
+            refusals.push((target, reason));
+            Vec::new()
+        });
+        for ((line, theirs), reading) in (1..).zip(&answers).zip(readings) {
+            for (name, ours) in by_line[&line].as_object().unwrap() {
+                assert!(
+                    theirs["refused"].is_null() && agrees(ours, &theirs[name]),
+                    "{target}, {options}: {name} at {reading} is {theirs}, not {ours}"
+                );
+            }
+        }
+    }
+    refusals
+}
+
+/// Texts and lists come from the recorded readings, since they must be keys of tables.
+fn random_value(name: &str, field: &Item, recorded: &[Value], random: &mut Rng) -> Value {
+    let end = |key: &str| field.get(key).and_then(Item::as_integer);
+    let low = end("min").unwrap_or(0);
+    let high = end("max").unwrap_or(low + [9, 300, 20_000][random.usize(..3)]);
+    match field.get("type").and_then(Item::as_str).unwrap_or("number") {
+        "int" => random.i64(low..=high).into(),
+        "number" => (random.i64(100 * low..=100 * high) as f64 / 100.0).into(),
+        "bool" => (random.u8(..4) == 0).into(),
+        "choice" => random
+            .choice(field["values"].as_array().unwrap().iter().collect::<Vec<_>>())
+            .unwrap()
+            .as_str()
+            .into(),
+        _ => random.choice(recorded).unwrap()["inputs"][name].clone(),
+    }
+}
+
+fn random_reading(suite: &Item, recorded: &[Value], random: &mut Rng) -> Value {
+    let mut reading = json!({});
+    for (name, field) in ["inputs", "outputs"].into_iter().flat_map(|part| suite[part].as_table().unwrap()) {
+        let value = random_value(name, field, recorded, random);
+        let is_left_blank = field.get("optional").is_some() && random.u8(..10) == 0;
+        if !value.is_null() && !is_left_blank {
+            reading[name] = value;
+        }
+    }
+    reading
+}
+
+#[test]
+#[ignore = "needs Node, lua5.1, Python and LibreOffice"]
+fn every_bundled_formula_agrees() {
+    let (project, mut random) = (Folder::copy_of(root()), Rng::with_seed(1));
+    let config: DocumentMut = project.read("validate.toml").parse().unwrap();
+    let mut refused = Vec::new();
+    for result in project
+        .run("check --all --format json")
+        .results()
+        .iter()
+        .filter(|result| result["version"] != "client")
+    {
+        let [suite, version] = ["suite", "version"].map(|key| result[key].as_str().unwrap());
+        let (fields, recorded) = (&config["suites"][suite], result["readings"].as_array().unwrap());
+        let mut readings: Vec<Value> =
+            (0..READINGS).map(|_| random_reading(fields, recorded, &mut random)).collect();
+        if let Some(times) = fields.get("times").and_then(Item::as_str) {
+            readings.iter_mut().for_each(|reading| reading[times] = 1.into());
+        }
+        for (target, reason) in compare(&project, &format!("-s {suite} -f {version}"), &readings) {
+            assert!(
+                target == "xlsx" && (reason.contains("draws") || reason.contains("an input that is a list")),
+                "{reason}"
+            );
+            refused.push(suite.to_owned());
+        }
+    }
+    refused.dedup();
+    refused.sort();
+    assert_eq!(refused, ["attack-table", "capsule-monsters", "dragon-shield", "pokemon-damage"]);
+}
+
+#[test]
+#[ignore = "needs Node, lua5.1, Python and LibreOffice"]
+fn every_known_formula_agrees_and_none_is_refused() {
+    let problems = problems::load("known");
+    assert_eq!(problems.len(), 24);
+    for problem in problems {
+        let project = problem.readings(1);
+        let table = project.read("fresh.csv");
+        let names: Vec<&str> = table.lines().next().unwrap().split(',').collect();
+        let reading = |line: &str| {
+            Value::from_iter(
+                names
+                    .iter()
+                    .zip(line.split(','))
+                    .map(|(name, cell)| (*name, serde_json::from_str::<Value>(cell).unwrap())),
+            )
+        };
+        let readings: Vec<Value> = table.lines().skip(1).take(READINGS).map(reading).collect();
+        println!("{}", problem.name);
+        assert_eq!(compare(&project, "-f truth.formula", &readings), []);
+    }
+}

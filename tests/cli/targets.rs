@@ -1,0 +1,75 @@
+//! Runs an export in the real program that it is for.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::helpers::{Folder, root};
+
+pub const LANGUAGES: [&str; 3] = ["js", "lua", "python"];
+pub const TARGETS: [&str; 4] = ["js", "lua", "python", "xlsx"];
+
+fn lua_literal(value: &Value) -> String {
+    let text =
+        |text: &str| format!("\"{}\"", text.bytes().map(|byte| format!("\\{byte:03}")).collect::<String>());
+    match value {
+        Value::String(own) => text(own),
+        Value::Array(items) => {
+            format!("{{{}}}", items.iter().map(|item| lua_literal(item) + ",").collect::<String>())
+        }
+        Value::Object(members) => format!(
+            "{{{}}}",
+            members
+                .iter()
+                .map(|(key, own)| format!("[{}]={},", text(key), lua_literal(own)))
+                .collect::<String>()
+        ),
+        Value::Null => "nil".to_owned(),
+        other => other.to_string(),
+    }
+}
+
+/// What the export predicts for each reading, or why it cannot be made. `options` pick the formula in `project`.
+pub fn exported(
+    project: &Folder,
+    options: &str,
+    target: &str,
+    readings: &[Value],
+) -> Result<Vec<Value>, String> {
+    let (file, program, script) = match target {
+        "js" => ("f.mjs", "node", "run.mjs"),
+        "lua" => ("f.lua", "lua5.1", "run.lua"),
+        "python" => ("f.py", "python3", "run.py"),
+        // Only the system's own Python can talk to LibreOffice.
+        _ => ("f.xlsx", "/usr/bin/python3", "sheet.py"),
+    };
+    let run = project.run(&format!("export {options} --to {target} -o {file}"));
+    if run.code != 0 {
+        return Err(run.exits(2).err);
+    }
+    let all = Value::from(readings);
+    let folder = Folder::with(&[
+        ("readings.json", &all.to_string()),
+        ("readings.lua", &format!("return {}", lua_literal(&all))),
+    ]);
+    folder.write(file, std::fs::read(project.path(file)).unwrap());
+    folder.write(script, std::fs::read(root().join("tests/export").join(script)).unwrap());
+    let output = Command::new(program).arg(script).current_dir(folder.path("")).output().unwrap();
+    assert!(output.status.success(), "{target}, {options}: {}", String::from_utf8_lossy(&output.stderr));
+    let answers: Vec<Value> = String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    assert_eq!(answers.len(), readings.len());
+    Ok(answers)
+}
+
+/// An output's possible numbers.
+pub fn as_floats(value: &Value) -> Vec<f64> {
+    value
+        .as_array()
+        .map_or(vec![value], |items| items.iter().collect())
+        .into_iter()
+        .filter_map(|item| item.to_string().parse().ok())
+        .collect()
+}

@@ -1,0 +1,20 @@
+-- Prints what f.lua predicts for each reading of readings.lua, or why it refuses.
+local predict = dofile("f.lua").predict
+
+local function json(value)
+  if type(value) == "number" then
+    return ("%.17g"):format(value)
+  elseif type(value) == "string" then
+    return '"' .. value:gsub('[%c"\\]', function(c) return ("\\u%04x"):format(c:byte()) end) .. '"'
+  end
+  local parts = {}
+  for key, own in pairs(value) do
+    parts[#parts + 1] = (value[1] and "" or json(key) .. ":") .. json(own)
+  end
+  return (value[1] and "[%s]" or "{%s}"):format(table.concat(parts, ","))
+end
+
+for _, reading in ipairs(dofile("readings.lua")) do
+  local is_done, result = pcall(predict, reading)
+  print(json(is_done and result or { refused = tostring(result) }))
+end

@@ -1,0 +1,11 @@
+// Prints what f.mjs predicts for each reading of readings.json, or why it refuses.
+import { readFileSync } from "node:fs";
+import { predict } from "./f.mjs";
+
+for (const reading of JSON.parse(readFileSync("readings.json", "utf8"))) {
+  try {
+    console.log(JSON.stringify(predict(reading)));
+  } catch (error) {
+    console.log(JSON.stringify({ refused: `${error}` }));
+  }
+}

@@ -1,0 +1,57 @@
+"""Types each reading of readings.json into f.xlsx in LibreOffice, and prints every row's value."""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import uno
+from com.sun.star.beans import PropertyValue
+from com.sun.star.connection import NoConnectException
+
+YELLOW = 0xFFF8DC
+
+
+def connect(address):
+    local = uno.getComponentContext()
+    resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
+    for _ in range(1200):
+        try:
+            context = resolver.resolve(f"uno:{address}StarOffice.ComponentContext")
+            return context.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", context)
+        except NoConnectException:
+            time.sleep(0.1)
+    raise TimeoutError("LibreOffice did not start")
+
+
+def enter(cell, value):
+    if isinstance(value, bool):
+        cell.String = "yes" if value else "no"
+    elif isinstance(value, str):
+        cell.String = value
+    else:
+        cell.Value = value
+
+
+def shown(cell):
+    return None if cell.getError() else cell.String if cell.FormulaResultType2 == 2 else cell.Value
+
+
+address = f"pipe,name=sheet{os.getpid()};urp;"
+profile = Path("profile").resolve().as_uri()
+office = subprocess.Popen(["soffice", "--headless", f"-env:UserInstallation={profile}", f"--accept={address}"])
+desktop = connect(address)
+try:
+    book = desktop.loadComponentFromURL(Path("f.xlsx").resolve().as_uri(), "_blank", 0, (PropertyValue("Hidden", 0, True, 0),))
+    sheet = book.Sheets.getByIndex(0)
+    rows = [(sheet.getCellByPosition(0, row).String, sheet.getCellByPosition(1, row)) for row in range(200)]
+    inputs = [(name, cell) for name, cell in rows if cell.CellBackColor == YELLOW]
+    formulas = [(name, cell) for name, cell in rows if cell.Type.value == "FORMULA"]
+    for reading in json.loads(Path("readings.json").read_text(encoding="utf-8")):
+        for name, cell in inputs:
+            enter(cell, reading.get(name, ""))
+        print(json.dumps({name: shown(cell) for name, cell in formulas}))
+finally:
+    desktop.terminate()
+    office.wait()
