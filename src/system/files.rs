@@ -149,7 +149,10 @@ pub(crate) fn clear_leftovers(folder: &Path) {
         let is_staged =
             entry.file_type().is_file() && suffix.is_some_and(|suffix| suffix.len() == STAGED_SUFFIX_LENGTH);
         // An empty one may be so new that its run has not locked it yet.
-if is_staged && entry.metadata().is_ok_and(|own| own.len() > 0) && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+        if is_staged
+            && entry.metadata().is_ok_and(|own| own.len() > 0)
+            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+        {
             let _ = fs::remove_file(entry.path());
         }
     }

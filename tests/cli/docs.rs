@@ -92,3 +92,8 @@ fn the_guide_to_odds_holds() {
 fn the_guide_to_unknowns_holds() {
     holds("docs/unknowns.md");
 }
+
+#[test]
+fn the_guide_to_exports_holds() {
+    holds("docs/exports.md");
+}

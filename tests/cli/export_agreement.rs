@@ -116,7 +116,10 @@ fn every_bundled_formula_agrees() {
     }
     refused.dedup();
     refused.sort();
-    assert_eq!(refused, ["attack-table", "capsule-monsters", "dragon-shield", "pokemon-damage"]);
+    assert_eq!(
+        refused,
+        ["attack-table", "capsule-monsters", "dragon-shield", "flight-rising-stats", "pokemon-damage"]
+    );
 }
 
 #[test]

@@ -316,8 +316,7 @@ def find_row(rows: Iterable[R], keys: Mapping[str, object]) -> R | None:
 
 
 def row(rows: Iterable[R], keys: Mapping[str, object]) -> R:
-    found: R | None = find_row(rows, keys)
-    return fail() if found is None else found
+    return find_row(rows, keys) or fail()
 
 
 def has(rows: Iterable[R], keys: Mapping[str, object]) -> bool:
@@ -325,7 +324,7 @@ def has(rows: Iterable[R], keys: Mapping[str, object]) -> bool:
 
 
 def row_below(rows: Sequence[R], column: str, x: Number) -> R:
-    return next((own for own in reversed(rows) if own[column] <= x), None) or fail()
+    return next((own for own in rows[::-1] if own[column] <= x), None) or fail()
 
 
 def row_above(rows: Sequence[R], column: str, x: Number) -> R:

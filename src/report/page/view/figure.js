@@ -30,7 +30,7 @@ export class Frame {
     this.across = across;
     this.up = up;
     this.isSlanted = widest(across) + 4 > gap * (WIDTH - widest(up) - 40);
-    this.left = Math.max(widest(up) + 10, this.isSlanted ? 0.6 * widest(across) : widest(across) / 2);
+    this.left = Math.max(widest(up) + 16, this.isSlanted ? 0.6 * widest(across) : widest(across) / 2);
     this.right = WIDTH - (this.isSlanted ? 8 : Math.max(8, widest(across) / 2));
     this.bottom = TOP + PLOT_HEIGHT;
     this.height = this.bottom + 44 + (this.isSlanted ? 0.85 * widest(across) : 0);

@@ -19,7 +19,7 @@ export function formulaSection({ versions }) {
 /** @param {import("./model.js").Odds} odds @returns {HTMLElement} */
 function oddsPanel({ verdict, sentence, shares }) {
   const bar = (/** @type {number} */ share, /** @type {number} */ at) =>
-    el("div", { class: "share" }, el("span", {}, ["seen", "predicted"][at]), el("meter", { value: share, max: Math.max(...(shares ?? [])) }), el("span", {}, percentText(share)));
+    el("div", { class: "share" }, el("span", {}, ["seen", "predicted"][at]), el("progress", { value: share, max: Math.max(...(shares ?? [])) }), el("span", {}, percentText(share)));
   return el("div", { class: "odds" }, el("p", {}, el("b", { class: `odds-${verdict}` }, verdict), ` ${sentence}`), ...(shares ?? []).map(bar));
 }
 

@@ -10,7 +10,7 @@ import { outputFields, rounded, runnable, titleOf, versionLabel } from "./model.
 /** @typedef {import("./dom.js").Child} Child */
 
 /** @param {Prediction} prediction @returns {string} */
-const valuesText = ({ texts, numbers }) => (numbers && texts.length > 3 ? `${texts[0]} to ${texts[texts.length - 1]}` : texts.join(" or "));
+const valuesText = ({ texts, numbers }) => (numbers && texts.length > 3 ? `${texts[0]} to ${texts[texts.length - 1]}` : new Intl.ListFormat("en-GB", { type: "disjunction" }).format(texts));
 
 export class Results {
   /** @param {import("./model.js").Suite} suite */
@@ -48,8 +48,9 @@ export class Results {
   /** @param {Prediction} prediction @returns {Child} */
   #inFull(prediction) {
     const cause = prediction.error && inPlayersWords(this.suite, prediction.error);
+    const mean = meanOf(prediction);
     const partly = prediction.texts.length > 0 && "Some draws have no answer, and are left out: ";
-    return group(el("b", {}, valuesText(prediction)), cause && el("div", { class: "quiet" }, partly, cause));
+    return group(el("b", {}, valuesText(prediction)), mean !== undefined && `, mean ${rounded(mean)}`, cause && el("div", { class: "quiet" }, partly, cause));
   }
 
   /** Returns the headline. @param {(Prediction[] | undefined)[]} all @param {Cells} cells @returns {Child[]} */
@@ -66,7 +67,7 @@ export class Results {
     if (version < 0) return [aside(`The formula does not cover these inputs. It applies where ${this.versions[0].applies}.`)];
     const tiles = predictions.map((prediction, at) => {
       const mean = meanOf(prediction);
-      return prediction.texts.length > 0 && el("div", { class: "tile" }, el("span", {}, titleOf(fields[at]), mean !== undefined && `, mean ${rounded(mean, 5)}`),
+      return prediction.texts.length > 0 && el("div", { class: "tile" }, el("span", {}, titleOf(fields[at]), mean !== undefined && `, mean ${rounded(mean)}`),
         el("b", {}, valuesText(prediction), prediction.numbers && fields[at].unit && `\u202f${fields[at].unit}`));
     });
     const source = all.length > 1 && el("span", { class: "quiet source" }, `under ${this.versions[version].name}`);
