@@ -61,8 +61,8 @@ impl Demand {
         let condition = match seen.map_err(|problem| problem.about(&format!("--seen {name}")))? {
             Cell::Number(flag) if field.kind == Kind::Bool => format!("{name} == {}", !flag.is_zero()),
             Cell::Number(number) => format!("{name} == {}", number.big()),
-            Cell::Shown(both) => {
-                let [low, high] = displayed_span(&both[0], &both[1]);
+            Cell::Shown(shown) => {
+                let [low, high] = displayed_span(&shown.value, &shown.step);
                 format!("{name} >= {} and {name} <= {}", low.big(), high.big())
             }
             Cell::Text(text) => format!("{name} == {}", quoted_literal(&text)),

@@ -29,6 +29,8 @@ pub(crate) struct Suite {
 pub(crate) struct VersionConfig {
     pub name: String,
     pub current: bool,
+    /// Its place in the list of current versions. Where several apply, a calculator takes the first.
+    pub precedence: usize,
     pub kind: VersionKind,
     pub applies: Option<Arc<Source>>,
 }

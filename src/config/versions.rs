@@ -28,8 +28,9 @@ pub(super) fn read(suite: &Entry) -> Vec<VersionConfig> {
         ),
         _ => {}
     }
-    for index in current {
+    for (precedence, index) in current.into_iter().enumerate() {
         versions[index].current = true;
+        versions[index].precedence = precedence;
     }
     versions
 }
@@ -61,6 +62,7 @@ fn formula_files(suite: &Entry) -> Vec<VersionConfig> {
             versions.push(VersionConfig {
                 name,
                 current: false,
+                precedence: usize::MAX,
                 kind: VersionKind::Formula(path),
                 applies: None,
             });
@@ -104,7 +106,13 @@ fn declare(entry: &Entry, suite: &str, versions: &mut Vec<VersionConfig>) {
             } else {
                 VersionKind::Command(entry.strings_of("command"))
             };
-            return versions.push(VersionConfig { name: name.to_owned(), current: false, kind, applies });
+            return versions.push(VersionConfig {
+                name: name.to_owned(),
+                current: false,
+                precedence: usize::MAX,
+                kind,
+                applies,
+            });
         }
     };
     entry.complain_of_key(problem);

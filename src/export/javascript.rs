@@ -5,6 +5,7 @@ use super::code::{
 };
 use super::source::ExportSource;
 use crate::base::wording::joined;
+use crate::export::signs::comparison_sign;
 use crate::formula::syntax::{Comparison, Operator};
 use crate::formula::{Checked, Node, NodeKind, Type};
 use crate::number::Model;
@@ -22,10 +23,16 @@ const WORDS: Words = Words {
         super switch this throw true try typeof undefined var void while with yield r text predict chances INPUTS VERSIONS \
         Array BigInt Boolean Error Map Math Number Object Proxy RangeError String Symbol",
     reading: "r",
-    constants: ["false", "true", "null"],
-    logic: ["||", "&&", "!"],
+    no: "false",
+    yes: "true",
+    nothing: "null",
+    or: "||",
+    and: "&&",
+    not: "!",
     list: ["[", "]"],
     mixes_numbers: true,
+    has_64_bits: false,
+    marks_text_fields: true,
 };
 
 pub(super) struct JavaScript;
@@ -37,6 +44,9 @@ pub(super) fn needs_runtime(source: &ExportSource) -> bool {
         let (tree, model): (&Checked, _) = (part.tree, part.tree.formula.model);
         let (nodes, laziness) = (tree.reached(&tree.results), Laziness::of(tree));
         let is_draw = |node: &&Node| matches!(node.kind, NodeKind::Draw(_));
+        let reductions =
+            nodes.iter().filter(|node| matches!(node.kind, NodeKind::Reduce(_) | NodeKind::Count));
+        let consumed: Vec<&Node> = reductions.map(|node| &node.operands[0]).collect();
         let is_beyond = |node: &&Node| match node.kind {
             NodeKind::Each(_) | NodeKind::Fold { .. } | NodeKind::Call(_) | NodeKind::Replace { .. }
                 if tree.reached([*node]).iter().any(is_draw) =>
@@ -45,6 +55,12 @@ pub(super) fn needs_runtime(source: &ExportSource) -> bool {
             }
             NodeKind::List | NodeKind::Record | NodeKind::Replace { .. } => {
                 node.operands.iter().any(|own| laziness.may_fail(own))
+            }
+            NodeKind::Each(_) => {
+                !consumed.iter().any(|own| std::ptr::eq(*own, *node)) && laziness.may_fail(&node.operands[1])
+            }
+            NodeKind::Fold { so_far, .. } => {
+                laziness.may_fail(node) && !laziness.needs(&node.operands[2]).contains(&so_far)
             }
             NodeKind::Power(_) => model != Model::Exact,
             _ => false,
@@ -141,7 +157,14 @@ impl Language for JavaScript {
     }
 
     fn arithmetic(&self, operator: Operator, left: &Code, right: &Code, _: Model) -> Code {
-        method(left, ["plus", "minus", "times", "over"].get(operator as usize).unwrap_or(&"mod"), right)
+        let name = match operator {
+            Operator::Add => "plus",
+            Operator::Subtract => "minus",
+            Operator::Multiply => "times",
+            Operator::Divide => "over",
+            _ => "mod",
+        };
+        method(left, name, right)
     }
 
     fn has_operators(&self) -> bool {
@@ -153,7 +176,7 @@ impl Language for JavaScript {
     }
 
     fn compare(&self, comparison: Comparison, [left, right]: [&Code; 2], ty: &Type, model: Model) -> Code {
-        let sign = ["===", "!==", "<", "<=", ">", ">="][comparison as usize];
+        let sign = comparison_sign(comparison, ["===", "!=="]);
         if *ty != Type::Number {
             return Code::new(
                 Rank::Comparison,

@@ -2,9 +2,11 @@
 
 use super::code::{Body, Code, Definition, Language, Module, Rank, VersionCode, Words, call, quoted};
 use crate::base::wording::joined;
+use crate::export::signs::comparison_sign;
 use crate::formula::Type;
 use crate::formula::syntax::{Comparison, Operator};
 use crate::number::Model;
+use unicode_normalization::UnicodeNormalization;
 
 const KEYWORDS: &str = "and break do else elseif end false for function goto if in local nil not or repeat return then true until while";
 
@@ -16,10 +18,16 @@ const WORDS: Words = Words {
     reserved: "and break do else elseif end false for function goto if in local nil not or repeat return then true until while \
         r p text INPUTS VERSIONS",
     reading: "r",
-    constants: ["false", "true", "nil"],
-    logic: ["or", "and", "not "],
+    no: "false",
+    yes: "true",
+    nothing: "nil",
+    or: "or",
+    and: "and",
+    not: "not ",
     list: ["{", "}"],
     mixes_numbers: true,
+    has_64_bits: false,
+    marks_text_fields: false,
 };
 
 pub(super) struct Lua;
@@ -89,20 +97,16 @@ impl Lua {
 
     /// Lua's own `lower` knows only ASCII.
     fn small_letters(&self, module: &Module) -> Code {
-        let pair = |letter: &char| {
-            (
-                letter.to_uppercase().collect::<String>(),
-                Code::atom(self.text(&letter.to_lowercase().collect::<String>())),
-            )
-        };
-        let mut pairs: Vec<_> = module
-            .letters
-            .iter()
-            .filter(|letter| letter.is_lowercase() || letter.is_uppercase())
-            .map(pair)
-            .collect();
-        pairs.retain(|(capital, _)| !capital.is_ascii());
-        self.mapping(&pairs)
+        let mut pairs = std::collections::BTreeMap::new();
+        for letter in &module.letters {
+            let plain: String = letter.to_lowercase().nfd().collect();
+            for form in [letter.to_uppercase().to_string(), letter.to_lowercase().to_string()] {
+                if !form.is_ascii() && form != plain {
+                    pairs.insert(form, Code::atom(self.text(&plain)));
+                }
+            }
+        }
+        self.mapping(&Vec::from_iter(pairs))
     }
 }
 
@@ -142,10 +146,7 @@ impl Language for Lua {
     fn compare(&self, comparison: Comparison, sides: [&Code; 2], _: &Type, model: Model) -> Code {
         let [left, right] = sides
             .map(|side| if side.is_native { self.fraction(side, model) } else { side.clone() }.at(Rank::Sum));
-        Code::new(
-            Rank::Comparison,
-            format!("{left} {} {right}", ["==", "~=", "<", "<=", ">", ">="][comparison as usize]),
-        )
+        Code::new(Rank::Comparison, format!("{left} {} {right}", comparison_sign(comparison, ["==", "~="])))
     }
 
     fn choose(&self, condition: &Code, [yes, no]: [&Code; 2], ty: &Type) -> Code {

@@ -6,6 +6,7 @@ mod javascript;
 mod lua;
 mod python;
 mod sheet;
+mod signs;
 mod source;
 mod spellings;
 mod target;

@@ -1,5 +1,6 @@
 //! Python 3.10, with types and nothing but the standard library.
 
+use crate::export::signs::comparison_sign;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::code::{
@@ -34,10 +35,16 @@ const WORDS: Words = Words {
         abs all bool cached_property dict enumerate float int isinstance len list map max min next object range reversed round sorted str sum \
         tuple type vars zip TypedDict",
     reading: "self",
-    constants: ["False", "True", "None"],
-    logic: ["or", "and", "not "],
+    no: "False",
+    yes: "True",
+    nothing: "None",
+    or: "or",
+    and: "and",
+    not: "not ",
     list: ["[", "]"],
     mixes_numbers: false,
+    has_64_bits: true,
+    marks_text_fields: false,
 };
 
 pub(super) struct Python;
@@ -193,7 +200,7 @@ impl Language for Python {
             format!(
                 "{} {} {}",
                 left.at(Rank::Sum),
-                ["==", "!=", "<", "<=", ">", ">="][comparison as usize],
+                comparison_sign(comparison, ["==", "!="]),
                 right.at(Rank::Sum)
             ),
         )

@@ -70,7 +70,9 @@ impl<'a> ExportSource<'a> {
             return Err(Problem::new("`export` works on one version at a time, unless each has `applies`")
                 .help(format!("give only {choices}")));
         }
-        for version in versions {
+        let mut in_order: Vec<_> = versions.iter().collect();
+        in_order.sort_by_key(|version| subject.precedence(version));
+        for version in in_order {
             let compiled = version.formula_for("export")?;
             let tree: &Checked = &compiled.program.tree;
             let outputs = schema

@@ -37,9 +37,9 @@ impl Target {
                 let number = model.perceived(number);
                 Some(Self::between(Some(number.clone()), Some(number)))
             }
-            Cell::Shown(both) => {
+            Cell::Shown(shown) => {
                 let ([low, high], value) =
-                    (displayed_span(&both[0], &both[1]), Some(model.perceived(&both[0])));
+                    (displayed_span(&shown.value, &shown.step), Some(model.perceived(&shown.value)));
                 let wholes = Self::between(Some(low.clone()), Some(high.clone())).wholes;
                 Some(Self {
                     displayed: Some(Box::new([low, high])),

@@ -49,6 +49,15 @@ impl Subject {
             && !self.condition.as_ref().is_some_and(Condition::reads_values_seen)
     }
 
+    /// Lower for a version that a calculator prefers. Those that were asked for keep their order.
+    pub fn precedence(&self, version: &ReadyVersion) -> usize {
+        self.suite
+            .versions
+            .iter()
+            .find(|own| own.name == version.name && !version.asked)
+            .map_or(0, |own| own.precedence)
+    }
+
     pub fn may_have_snapshots(&self) -> bool {
         self.has_all_sets || self.sets.iter().any(|set| set.key.is_some())
     }

@@ -130,8 +130,8 @@ fn written(cell: &Cell, style: crate::schema::Style, uses_comma: bool, others: &
     };
     match cell {
         Cell::Number(own) => number(own),
-        Cell::Shown(both) => {
-            as_displayed(&both[0], &both[1]).replace('.', if uses_comma { "," } else { "." })
+        Cell::Shown(shown) => {
+            as_displayed(&shown.value, &shown.step).replace('.', if uses_comma { "," } else { "." })
         }
         Cell::Between(Some(low), Some(high)) => format!("{}..{}", number(low), number(high)),
         Cell::Between(low, high) => joined(

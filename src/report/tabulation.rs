@@ -2,6 +2,7 @@
 
 use super::answers::Row;
 use super::csv::{Sheet, text};
+use super::predictions;
 use super::terminal::{Grid, Screen};
 use crate::base::escape::{markdown, wikitext};
 use crate::base::wording::joined;
@@ -10,15 +11,37 @@ use crate::schema::{Cell, Field};
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+/// One cell, as people read it and as a spreadsheet holds it.
+#[derive(Clone)]
+struct Entry {
+    words: String,
+    cell: Cell,
+}
+
+impl From<Cell> for Entry {
+    fn from(cell: Cell) -> Self {
+        Self { words: if cell == Cell::Blank { String::new() } else { cell.brief() }, cell }
+    }
+}
+
 pub(crate) struct Tabulation {
     caption: Option<String>,
     /// Each with whether its column holds numbers.
-    headers: Vec<(String, bool)>,
-    rows: Vec<Vec<String>>,
+    headers: Vec<(Entry, bool)>,
+    rows: Vec<Vec<Entry>>,
+}
+
+fn results(calculator: &Calculator, answer: &Answer) -> Vec<Entry> {
+    Row::results(calculator, answer)
+        .into_iter()
+        .zip(&answer.outputs)
+        .map(|(words, possible)| Entry { words, cell: predictions::cell(possible) })
+        .collect()
 }
 
 fn title(field: &Field) -> String {
-    field.label.clone().unwrap_or_else(|| field.name.clone())
+    let name = field.label.as_ref().unwrap_or(&field.name);
+    field.unit.as_ref().map_or(name.clone(), |unit| format!("{name} ({unit})"))
 }
 
 impl Tabulation {
@@ -32,13 +55,13 @@ impl Tabulation {
         let row = |answer: &Answer| {
             inputs
                 .iter()
-                .map(|input| answer.inputs[*input].brief())
-                .chain(Row::results(calculator, answer))
+                .map(|input| answer.inputs[*input].clone().into())
+                .chain(results(calculator, answer))
                 .collect()
         };
         Self {
             caption,
-            headers: fields.map(|field| (title(field), field.kind.is_numeric())).collect(),
+            headers: fields.map(|field| (text(title(field)).into(), field.kind.is_numeric())).collect(),
             rows: answers.iter().map(row).collect(),
         }
     }
@@ -47,25 +70,26 @@ impl Tabulation {
     pub fn grids(calculator: &Calculator, answers: &[Answer], version: Option<&str>) -> Vec<Self> {
         let (ranges, ranged) = (calculator.assignments.range_choices(), &calculator.assignments.ranged);
         let [down, across] = [0, 1].map(|side| &calculator.schema.inputs[ranged[side]]);
-        let by_number: HashMap<u64, Vec<String>> =
-            answers.iter().map(|answer| (answer.number, Row::results(calculator, answer))).collect();
+        let by_number: HashMap<u64, Vec<Entry>> =
+            answers.iter().map(|answer| (answer.number, results(calculator, answer))).collect();
         let width = ranges[1].count();
         let grid = |(result, field): (usize, &Field)| {
             let cell = |number: u64| {
-                by_number.get(&number).map(|results| results[result].clone()).unwrap_or_default()
+                by_number.get(&number).map_or(Cell::Blank.into(), |results| results[result].clone())
             };
             let row = |row: u64| {
-                [ranges[0].nth(row).brief()]
+                [ranges[0].nth(row).into()]
                     .into_iter()
                     .chain((row * width..(row + 1) * width).map(cell))
                     .collect()
             };
-            let corner = (format!("{} \\ {}", title(down), title(across)), down.kind.is_numeric());
+            let corner =
+                (text(format!("{} \\ {}", title(down), title(across))).into(), down.kind.is_numeric());
             Self {
                 caption: Some(joined([title(field).as_str()].into_iter().chain(version), " under ")),
                 headers: [corner]
                     .into_iter()
-                    .chain((0..width).map(|column| (ranges[1].nth(column).brief(), field.kind.is_numeric())))
+                    .chain((0..width).map(|column| (ranges[1].nth(column).into(), field.kind.is_numeric())))
                     .collect(),
                 rows: (0..ranges[0].count()).map(row).collect(),
             }
@@ -82,16 +106,16 @@ impl Tabulation {
         let mut grid = Grid::new(
             self.headers
                 .iter()
-                .map(|(name, is_numeric)| format!("{}{name}", if *is_numeric { ">" } else { "" })),
+                .map(|(name, is_numeric)| format!("{}{}", if *is_numeric { ">" } else { "" }, name.words)),
         );
         for row in &self.rows {
-            grid.row(row);
+            grid.row(row.iter().map(|entry| &entry.words));
         }
         screen.grid(grid)
     }
 
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let cell = |own: &String| own.parse().map_or_else(|_| text(own), Cell::Number);
+        let cell = |entry: &Entry| entry.cell.clone();
         let mut sheet = Sheet::new(out, &self.caption)?;
         sheet.row(self.headers.iter().map(|(name, _)| cell(name)))?;
         for row in &self.rows {
@@ -104,7 +128,7 @@ impl Tabulation {
         if let Some(caption) = &self.caption {
             writeln!(out, "**{}**\n", markdown(caption))?;
         }
-        writeln!(out, "| {} |", joined(self.headers.iter().map(|(name, _)| markdown(name)), " | "))?;
+        writeln!(out, "| {} |", joined(self.headers.iter().map(|(name, _)| markdown(&name.words)), " | "))?;
         writeln!(
             out,
             "| {} |",
@@ -114,7 +138,7 @@ impl Tabulation {
             )
         )?;
         for row in &self.rows {
-            writeln!(out, "| {} |", joined(row.iter().map(|cell| markdown(cell)), " | "))?;
+            writeln!(out, "| {} |", joined(row.iter().map(|entry| markdown(&entry.words)), " | "))?;
         }
         Ok(())
     }
@@ -124,9 +148,9 @@ impl Tabulation {
         if let Some(caption) = &self.caption {
             writeln!(out, "|+ {}", wikitext(caption))?;
         }
-        writeln!(out, "! {}", joined(self.headers.iter().map(|(name, _)| wikitext(name)), " !! "))?;
+        writeln!(out, "! {}", joined(self.headers.iter().map(|(name, _)| wikitext(&name.words)), " !! "))?;
         for row in &self.rows {
-            writeln!(out, "|-\n| {}", joined(row.iter().map(|cell| wikitext(cell)), " || "))?;
+            writeln!(out, "|-\n| {}", joined(row.iter().map(|entry| wikitext(&entry.words)), " || "))?;
         }
         writeln!(out, "|}}")
     }

@@ -19,10 +19,17 @@ pub(crate) enum Cell {
     Record(Arc<[(String, Cell)]>),
     /// `210..214`; an observed bound such as `>=212` has one end.
     Between(Option<Number>, Option<Number>),
-    /// A value seen as the game displayed it, and what its last digit stands for.
-    Shown(Box<[Number; 2]>),
+    Shown(Box<Displayed>),
     /// `?`: any value that the field declares.
     Unknown,
+}
+
+/// A value seen as the game displayed it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Displayed {
+    pub value: Number,
+    /// What its last digit stands for.
+    pub step: Number,
 }
 
 impl Cell {
@@ -42,7 +49,7 @@ impl Cell {
     pub fn number(&self) -> Option<Number> {
         match self {
             Self::Number(number) => Some(number.clone()),
-            Self::Shown(both) => Some(both[0].clone()),
+            Self::Shown(shown) => Some(shown.value.clone()),
             Self::Bool(flag) => Some(i64::from(*flag).into()),
             _ => None,
         }
@@ -50,7 +57,7 @@ impl Cell {
 
     /// A value that was only displayed, as the number that it reads as.
     pub fn plain(self) -> Self {
-        if let Self::Shown(both) = &self { Self::Number(both[0].clone()) } else { self }
+        if let Self::Shown(shown) = &self { Self::Number(shown.value.clone()) } else { self }
     }
 
     /// The number that a prediction is held against: for a text, its code.
@@ -74,7 +81,7 @@ impl Cell {
     pub fn brief(&self) -> String {
         match self {
             Self::Number(number) => number.brief(),
-            Self::Shown(both) => both[0].brief(),
+            Self::Shown(shown) => shown.value.brief(),
             Self::List(items) => format!("[{}]", joined(items.iter().map(Self::brief), "; ")),
             Self::Blank => "blank".to_owned(),
             other => other.to_string(),
@@ -88,7 +95,7 @@ impl fmt::Display for Cell {
         match self {
             Self::Blank => Ok(()),
             Self::Number(number) => number.fmt(f),
-            Self::Shown(both) => both[0].fmt(f),
+            Self::Shown(shown) => shown.value.fmt(f),
             Self::Bool(flag) => flag.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::List(items) => f.write_str(&joined(items.iter(), "; ")),

@@ -1,6 +1,7 @@
 //! From what a file holds to a typed cell. Every reader comes through here.
 
 use super::cell::Cell;
+use super::cell::Displayed;
 use super::field::{Field, Kind};
 use super::lists;
 use super::numerals::{Decimal, Style, read_number};
@@ -108,7 +109,9 @@ impl Field {
             Cell::Between(Some(low), Some(high))
         } else {
             match self.read_with_step(&text, style)? {
-                (value, step) if self.is_shown && !step.is_zero() => Cell::Shown(Box::new([value, step])),
+                (value, step) if self.is_shown && !step.is_zero() => {
+                    Cell::Shown(Box::new(Displayed { value, step }))
+                }
                 (value, _) => Cell::Number(value),
             }
         })

@@ -25,6 +25,7 @@ testPage("it opens empty, and the address holds a result that stays in view", DA
 testPage("a typed value never beats a lookup in silence", DAMAGE, async (page) => {
   const target = await page.locator("#keys-target option").first().getAttribute("value");
   await type(page, { ...SCRATCH, DEF: "999", target });
+  assert.match(target, /^[A-Z]\w+ [A-Z]/);
   await shows(page, "#about-DEF", /This is used, and not the \d+ that Target gives/);
   await type(page, { DEF: "", target: "Nobody" });
   await shows(page, "#headline", new RegExp(`Target: .*${target}`));
@@ -139,4 +140,19 @@ testPage("an unknown is an input, and a text output is graded", standalone("targ
   assert.match(await page.textContent("#findings"), /Rat: DEF 30/);
   await type(page, { target: "Rat", ATK: "50", DEF: "60", result: "HIT" });
   await shows(page, "#grades", /❌\smiss/);
+});
+
+testPage("a flag in the address is read or refused, and never dropped", `${DAMAGE}&skill=Scratch&STR=120&DEF=30&crit=1.0`, async (page) => {
+  await shows(page, "#headline", /Damage904/);
+  await page.goto(page.url().replace("1.0", "maybe"));
+  await shows(page, "#headline", /Critical hit: “maybe” is not yes or no/);
+});
+
+testPage("an unknown that the readings settle is filled in", standalone("target,ATK,y\nStone Golem,50,20\nRat,50,45\n", "unknown DEF in 1..99 by target; y = ATK - DEF"), async (page) => {
+  assert.deepEqual(await page.locator("#keys-target option").evaluateAll((all) => all.map(({ value }) => value).sort()), ["Rat", "Stone Golem"]);
+  await page.locator("#list button").first().click();
+  await type(page, { target: "rat", ATK: "60" });
+  await shows(page, "#headline", /y55/);
+  await type(page, { DEF: "150" });
+  await shows(page, "#headline", /above the most allowed, 99/);
 });

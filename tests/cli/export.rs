@@ -186,6 +186,8 @@ fn texts_stay_texts() {
 fn versions_that_apply_in_turn_are_one_export() {
     let folder = hits("STR,damage\n10,52\n");
     folder.edit("validate.toml", "current = \"v1\"", "current = [\"v1\", \"v2\"]\nversions = { v1 = { applies = \"STR < 50\" }, v2 = { applies = \"STR >= 50 and not crit\" } }");
+    folder.edit("validate.toml", "[\"v1\", \"v2\"]", "[\"v2\", \"v1\"]");
+    folder.edit("validate.toml", "STR < 50", "STR < 50 or not crit");
     folder.write("formulas/hits/v2.formula", "damage = 5 * STR");
     let readings =
         [json!({"STR": 10}), json!({"STR": 50}), json!({"STR": 50, "crit": true}), json!({"STR": 0})];
@@ -219,4 +221,122 @@ fn what_a_target_lacks_is_refused_with_its_place() {
     folder.run("export -f f.formula --to lua").refuses("f.formula:2").says("cannot have `mean`");
     folder.run("export -f f.formula --to xlsx -o f.xlsx").refuses("cannot have draws");
     assert!(!folder.path("f.xlsx").exists());
+}
+
+/// `y` for each reading, which must be the same in every target. `versions` are formulas with their `applies`.
+#[track_caller]
+fn all_give(inputs: &str, versions: &[(&str, &str)], cases: &[(Value, Option<f64>)]) {
+    let folder = Folder::with(&[("formulas/s/t.csv", "k,v\n1,5\n")]);
+    let mut config = format!(
+        "[suites.s]\ninputs = {{ {inputs} }}\noutputs = {{ y = {{}} }}\ncurrent = {}\n",
+        json!(["v0", "v1"][..versions.len()])
+    );
+    for (index, (formula, applies)) in versions.iter().enumerate() {
+        folder.write(&format!("formulas/s/v{index}.formula"), formula);
+        config += &format!("versions.v{index}.applies = '{applies}'\n");
+    }
+    folder.write("validate.toml", config);
+    let (readings, expected): (Vec<Value>, Vec<Option<f64>>) = cases.iter().cloned().unzip();
+    for target in TARGETS {
+        let answers = exported(&folder, "-s s", target, &readings).unwrap();
+        assert_eq!(
+            answers.iter().map(|own| own["y"].as_f64()).collect::<Vec<_>>(),
+            expected,
+            "{target}, {versions:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Node, lua5.1, Python and LibreOffice"]
+fn floats_and_their_functions_do_not_show_through() {
+    let formula = "y = match k {
+        1 => floor((a - b) * 100); 2 => floor(a % 1 * 100); 3 => ceil(100000 * sin(a * pi() / 90)); 4 => tan(a * pi() / 180)
+        5 => a ^ (1 / 3); 6 => bit_and(a / 2, 7); 7 => shift_left(b, a); 8 => if a * b > 0 then 1 else 2; 9 => floor(300 * (a / 3 - b / 3))
+    }";
+    let cases = [
+        (70000.01, 70000.0, Some(1.0)),
+        (250_000.11, 0.0, Some(11.0)),
+        (180.0, 0.0, Some(0.0)),
+        (90.0, 0.0, None),
+        (-8.0, 0.0, None),
+        (5.0, 0.0, None),
+        (-8.0, 1024.0, None),
+        (1e-6, 1e-6, Some(1.0)),
+        (700_000.02, 700_000.0, Some(2.0)),
+    ];
+    let cases: Vec<_> = (1..).zip(cases).map(|(k, (a, b, y))| (json!({"k": k, "a": a, "b": b}), y)).collect();
+    all_give(
+        "k = { type = \"int\" }, a = { type = \"number\" }, b = { type = \"number\" }",
+        &[(formula, "true")],
+        &cases,
+    );
+}
+
+#[test]
+#[ignore = "needs Node, lua5.1, Python and LibreOffice"]
+fn an_error_never_becomes_an_answer() {
+    let input = "a = { type = \"int\", max = 10, optional = true }";
+    let cases = |values: [Option<f64>; 4]| -> Vec<_> {
+        [json!({"a": 1}), json!({"a": 0}), json!({}), json!({"a": 11})].into_iter().zip(values).collect()
+    };
+    all_give(input, &[("y = 1", "6 / a > 1"), ("y = 2", "true")], &cases([Some(1.0), None, None, None]));
+    all_give(
+        input,
+        &[("table t = \"t.csv\" by k; y = if has(t, a) then t[a].v else 0", "true")],
+        &cases([Some(5.0), Some(0.0), Some(0.0), None]),
+    );
+    all_give(
+        input,
+        &[("y = if given(a) then 1 else 0", "true")],
+        &cases([Some(1.0), Some(1.0), Some(0.0), None]),
+    );
+}
+
+#[test]
+#[ignore = "needs Node, lua5.1, Python and LibreOffice"]
+fn texts_are_equal_where_the_engine_takes_them_to_be() {
+    let formula = "y = match t { \"Fireball\" => 1; \"Ice-Beam\" => 2; \"Éclair\" => 3; \"A\" => 4; _ => 0 }";
+    let cases = [
+        ("Fire ball", 1.0),
+        ("fire-ball\u{a0}", 1.0),
+        ("Ice - Beam", 2.0),
+        ("Ice–Be\u{200b}am", 2.0),
+        ("ÉCLAIR", 3.0),
+        ("A-", 0.0),
+    ];
+    all_give(
+        "t = { type = \"text\" }",
+        &[(formula, "true")],
+        &cases.map(|(t, y)| (json!({"t": t}), Some(y))),
+    );
+}
+
+#[test]
+#[ignore = "needs Node, lua5.1 and Python"]
+fn code_gives_chances_and_takes_a_no_by_its_alias() {
+    let folder = hits("");
+    folder.edit("validate.toml", "default = false", "default = true, aliases = [\"critical\"]");
+    folder.write(V1, "damage = STR * (if crit then 2 else 1) + random([0, 1], [3, 1])");
+    for target in LANGUAGES {
+        let answers =
+            exported(&folder, "-s hits", target, &[json!({"ask": "chances", "STR": 10, "critical": false})])
+                .unwrap();
+        assert_eq!(
+            answers[0]["damage"],
+            json!([{"value": 10, "chance": 0.75}, {"value": 11, "chance": 0.25}]),
+            "{target}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn javascript_outlives_a_value_with_no_answer() {
+    for formula in [
+        "f(s, i) = if i == 3 then 6 else s / (i - x); y = fold(1, f, 1..3)",
+        "y = [6 / (i - x) for i in 1..3][2]",
+    ] {
+        assert_eq!(in_each(&["js"], &Folder::with(&[("f.formula", formula)]), &json!({"x": 1}))[0].1, 6);
+    }
 }

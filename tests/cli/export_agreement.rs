@@ -14,10 +14,6 @@ const READINGS: usize = 1000;
 const IN_A_SHEET: usize = 50;
 
 fn agrees(ours: &Value, theirs: &Value) -> bool {
-    // A sheet rounds a fraction that is too long for the engine.
-    if ours["error"].as_str().is_some_and(|cause| cause.contains("4,096 bits")) {
-        return true;
-    }
     let possible = theirs.as_array().map_or(vec![theirs], |items| items.iter().collect());
     let Some(number) = ours["predicted"].as_f64() else { return possible.contains(&&ours["predicted"]) };
     let has = |wanted: f64| as_floats(theirs).iter().any(|own| (own - wanted).abs() <= 1e-14 * wanted.abs());
@@ -47,8 +43,12 @@ fn compare(project: &Folder, options: &str, readings: &[Value]) -> Vec<(&'static
         });
         for ((line, theirs), reading) in (1..).zip(&answers).zip(readings) {
             for (name, ours) in by_line[&line].as_object().unwrap() {
+                // A sheet rounds a fraction that is too long for the engine, and Lua has no null.
+                let is_rounded = target == "xlsx"
+                    && ours["error"].as_str().is_some_and(|cause| cause.contains("4,096 bits"));
+                let is_there = theirs["refused"].is_null() && (target == "lua" || theirs.get(name).is_some());
                 assert!(
-                    theirs["refused"].is_null() && agrees(ours, &theirs[name]),
+                    is_there && (is_rounded || agrees(ours, &theirs[name])),
                     "{target}, {options}: {name} at {reading} is {theirs}, not {ours}"
                 );
             }

@@ -30,6 +30,7 @@ fn lua_literal(value: &Value) -> String {
 }
 
 /// What the export predicts for each reading, or why it cannot be made. `options` pick the formula in `project`.
+/// A reading's `ask` names a function to call in place of `predict`.
 pub fn exported(
     project: &Folder,
     options: &str,

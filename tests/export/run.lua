@@ -1,5 +1,5 @@
 -- Prints what f.lua predicts for each reading of readings.lua, or why it refuses.
-local predict = dofile("f.lua").predict
+local exported = dofile("f.lua")
 
 local function json(value)
   if type(value) == "number" then
@@ -15,6 +15,6 @@ local function json(value)
 end
 
 for _, reading in ipairs(dofile("readings.lua")) do
-  local is_done, result = pcall(predict, reading)
+  local is_done, result = pcall(exported[reading.ask or "predict"], reading)
   print(json(is_done and result or { refused = tostring(result) }))
 end

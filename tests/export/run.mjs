@@ -1,10 +1,10 @@
 // Prints what f.mjs predicts for each reading of readings.json, or why it refuses.
 import { readFileSync } from "node:fs";
-import { predict } from "./f.mjs";
+import * as exported from "./f.mjs";
 
 for (const reading of JSON.parse(readFileSync("readings.json", "utf8"))) {
   try {
-    console.log(JSON.stringify(predict(reading)));
+    console.log(JSON.stringify(exported[reading.ask ?? "predict"](reading)));
   } catch (error) {
     console.log(JSON.stringify({ refused: `${error}` }));
   }

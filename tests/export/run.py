@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from f import predict
+import f
 
 for reading in json.loads(Path("readings.json").read_text(encoding="utf-8")):
     try:
-        print(json.dumps(predict(reading)))
+        print(json.dumps(getattr(f, reading.get("ask", "predict"))(reading)))
     except ValueError as error:
         print(json.dumps({"refused": str(error)}))

@@ -11,6 +11,9 @@ from com.sun.star.beans import PropertyValue
 from com.sun.star.connection import NoConnectException
 
 YELLOW = 0xFFF8DC
+TEXT = 2
+# An illegal argument, #NUM!, #VALUE!, #DIV/0! and #N/A. Any other error is a formula that is broken.
+NO_ANSWER = {502, 503, 519, 532, 32767}
 
 
 def connect(address):
@@ -31,11 +34,13 @@ def enter(cell, value):
     elif isinstance(value, str):
         cell.String = value
     else:
-        cell.Value = value
+        cell.Value = float(value)
 
 
 def shown(cell):
-    return None if cell.getError() else cell.String if cell.FormulaResultType2 == 2 else cell.Value
+    if cell.getError():
+        return None if cell.getError() in NO_ANSWER else cell.String
+    return cell.String if cell.FormulaResultType2 == TEXT else cell.Value
 
 
 address = f"pipe,name=sheet{os.getpid()};urp;"

@@ -63,7 +63,7 @@ impl Writer<'_, '_> {
             NodeKind::Contains => self.contains(node),
             NodeKind::Not => Ok(Code::new(
                 Rank::Not,
-                format!("{}{}", language.words().logic[2], self.expr(&operands[0])?.at(Rank::Atom)),
+                format!("{}{}", language.words().not, self.expr(&operands[0])?.at(Rank::Atom)),
             )),
             NodeKind::And => self.connect(operands, Rank::And),
             NodeKind::Or => self.connect(operands, Rank::Or),
@@ -189,7 +189,7 @@ impl Writer<'_, '_> {
         if parts.len() == 1 {
             return Ok(parts.remove(0));
         }
-        let word = self.language.words().logic[usize::from(rank == Rank::And)];
+        let word = if rank == Rank::And { self.language.words().and } else { self.language.words().or };
         Ok(Code::new(rank, joined(parts.iter().map(|part| part.at(Rank::Not)), &format!(" {word} "))))
     }
 

@@ -357,7 +357,8 @@ export const number = (low, high, isPercent) => (/** @type {unknown} */ raw) => 
 /** @param {Parameters<typeof number>} limits */
 export const whole_number = (...limits) => (/** @type {unknown} */ raw) => {
   const value = number(...limits)(raw);
-  return value.versus(value.floor()) === 0 ? value : refuse(`${raw} is not a whole number`);
+  const isShare = String(raw).endsWith("%") && !limits[2];
+  return !isShare && value.versus(value.floor()) === 0 ? value : refuse(`${raw} is not a whole number`);
 };
 
 /** @param {unknown} raw */
@@ -373,14 +374,14 @@ export const spelt_as = (known, spellings = new Map(known.map((own) => [folded(o
 
 /** @param {(raw: any) => unknown} read */
 export const list_of = (read) => (/** @type {unknown} */ raw) =>
-  (typeof raw === "string" ? raw.split(";").map((own) => own.trim()).filter(Boolean) : [raw].flat()).map((own) => read(own));
+  (typeof raw === "string" ? raw.split(/[;\r\n]/).map((own) => own.trim()).filter(Boolean) : [raw].flat()).map((own) => read(own));
 
 /** @param {string} name @param {(raw: any) => unknown} read @param {object} [options] @returns {any} */
 export const input = (name, read, options) => ({ name, read, ...options });
 
 /** What an input's lookup gives for the inputs before it; nothing where a key is blank. @param {{by: string[], rows: any[][]}} field @param {Map<string, unknown>} values */
 export const looked_up = ({ by, rows }, values) =>
-  by.every((name) => values.has(name)) ? (findRow(rows, by.map((name) => values.get(name))) ?? refuse("its table has no such row"))[by.length] : undefined;
+  by.every((name) => values.has(name)) ? (findRow(rows, by.map((name) => values.get(name))) ?? refuse(`its table has no row for this ${by.join(" and ")}`))[by.length] : undefined;
 
 /** @param {any[]} fields @param {object} reading @returns {Map<string, unknown>} */
 export function read_inputs(fields, reading) {
@@ -405,8 +406,10 @@ export function read_inputs(fields, reading) {
 export const record_of = (fields) => (/** @type {any} */ raw) => {
   const [words, texts] = [String(raw).split(/\s+/), fields.filter((own) => own.is_text)];
   if (typeof raw !== "object" && words.length > fields.length) {
-    const at = texts.length === 1 ? fields.indexOf(texts[0]) : refuse(`"${raw}" has too many parts`);
-    words.splice(at, 0, words.splice(at, 1 + words.length - fields.length).join(" "));
+    const at = fields.indexOf(texts[0]);
+    const text = words.splice(at, 1 + words.length - fields.length).join(" ");
+    if (texts.length !== 1 || /(^| )[-+]?\d|,( |$)/.test(text)) refuse(`"${raw}" has too many parts`);
+    words.splice(at, 0, text);
   }
   const named = words.length < fields.length && words.every((word) => /^[-+.\d]/.test(word)) ? fields.filter((own) => !own.is_text) : fields;
   return Object.fromEntries(read_inputs(fields, typeof raw === "object" ? raw : Object.fromEntries(named.map((own, at) => [own.name, words[at]]))));
@@ -414,6 +417,7 @@ export const record_of = (fields) => (/** @type {any} */ raw) => {
 
 /** Under the first version that applies. @template T @param {any[]} versions @param {Map<string, unknown>} values @param {(...question: Parameters<typeof answer>) => T} ask @returns {Record<string, T>} */
 export function answers(versions, values, ask) {
-  const version = versions.find((own) => !own.applies || answer(own, values, own.applies)) ?? refuse("no version applies to these inputs");
+  const applies = (/** @type {any} */ own) => !own.applies || (answer(own, values, own.applies) ?? refuse("whether a version applies has no answer for these inputs"));
+  const version = versions.find(applies) ?? refuse("no version applies to these inputs");
   return Object.fromEntries(Object.entries(version.outputs).map(([name, output]) => [name, ask(version, values, output)]));
 }

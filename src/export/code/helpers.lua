@@ -236,7 +236,8 @@ function Fraction.__eq(a, b) return a <= b and b <= a end
 ---@param value any
 ---@return any
 local function exact_float(value)
-  return tonumber(value)
+  local number = not tostring(value):find("[^-+.%deE]") and tonumber(value)
+  return number and math.abs(number) < math.huge and number or nil
 end
 
 -- The nearest plain number.
@@ -941,12 +942,16 @@ local function odds(version, values, output)
   return #all > 0 and not draws.has_no_odds and shares or nil
 end
 
--- Each capital letter beyond ASCII that the formula's texts have, with its small one.
+-- Each letter beyond ASCII that the formula's texts have, as a small one with its accents apart.
 local SMALL_LETTERS = {}
 
 ---@param text string
 ---@return string
 local function caseless(text)
+  -- No-break spaces, zero-width marks, dashes, and full-width letters.
+  text = text:gsub("\194\160", " "):gsub("\226\128[\139\142\143]", ""):gsub("\226\128[\144-\148]", "-"):gsub("\226\136\146", "-")
+  text = text:gsub("\239\188([\129-\191])", function(last) return string.char(last:byte() - 96) end)
+  text = text:gsub("\239\189([\128-\158])", function(last) return string.char(last:byte() - 32) end)
   return (text:gsub("[A-Z]", string.lower):gsub("[\194-\244][\128-\191]+", SMALL_LETTERS))
 end
 
@@ -994,7 +999,8 @@ end
 local function whole_number(low, high, is_percent)
   return function(raw)
     local value = number(low, high, is_percent)(raw)
-    return value == floor(value) and value or refuse(tostring(raw) .. " is not a whole number")
+    local is_share = not is_percent and tostring(raw):find("%%$")
+    return not is_share and value == floor(value) and value or refuse(tostring(raw) .. " is not a whole number")
   end
 end
 
@@ -1042,7 +1048,7 @@ end
 local function list_of(read)
   return function(raw)
     local items = type(raw) == "table" and raw or {}
-    for part in (type(raw) == "table" and "" or tostring(raw)):gmatch("[^;%s][^;]*") do
+    for part in (type(raw) == "table" and "" or tostring(raw)):gmatch("[^;%s][^;\r\n]*") do
       items[#items + 1] = part:match("^(.-)%s*$")
     end
     return each(items[1] == nil and next(items) and { items } or items, read)
@@ -1069,7 +1075,8 @@ local function looked_up(field, values)
     end
     keys[index] = values[name]
   end
-  return (find_row(field.rows, keys) or refuse(field.name .. ": its table has no such row"))[#keys + 1]
+  local found = find_row(field.rows, keys)
+  return (found or refuse(field.name .. ": its table has no row for this " .. table.concat(field.by, " and ")))[#keys + 1]
 end
 
 ---@param fields table[]
@@ -1087,7 +1094,9 @@ local function read_inputs(fields, reading)
   for _, field in ipairs(fields) do
     local raw, is_read, value = by_name[key_of(field.name)], true, nil
     for _, alias in ipairs(field.aliases or {}) do
-      raw = raw == nil and by_name[key_of(alias)] or raw
+      if raw == nil then
+        raw = by_name[key_of(alias)]
+      end
     end
     if raw ~= nil then
       is_read, value = pcall(field.read, raw)
@@ -1126,7 +1135,8 @@ end
 ---@return table
 local function answers(versions, values, ask)
   for _, version in ipairs(versions) do
-    if not version.applies or answer(version, values, version.applies) == 1 then
+    local applies = not version.applies and 1 or answer(version, values, version.applies)
+    if (applies or refuse("whether a version applies has no answer for these inputs")) == 1 then
       local all = {}
       for name, output in pairs(version.outputs) do
         all[name] = ask(version, values, output)

@@ -430,6 +430,8 @@ def odds(version: Version, values: Mapping[str, object], output: Callable[[Any],
 
 
 def caseless(text: str) -> str:
+    text = re.sub("[\\uff01-\\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    text = re.sub("[\\u200b\\u200e\\u200f\\u2060\\ufeff\\u00ad]", "", text)
     return unicodedata.normalize("NFC", re.sub("[\u2010-\u2014\u2212]", "-", text).casefold())
 
 
@@ -463,7 +465,7 @@ def number(low: Number | None, high: Number | None, is_percent: bool) -> Callabl
 
 def whole_number(low: Number | None, high: Number | None, is_percent: bool) -> Callable[[object], Number]:
     def read(raw: object) -> Number:
-        if (value := number(low, high, is_percent)(raw)) % 1 != 0:
+        if (value := number(low, high, is_percent)(raw)) % 1 != 0 or (str(raw).endswith("%") and not is_percent):
             raise ValueError(f"{raw} is not a whole number")
         return value
 
@@ -500,7 +502,7 @@ def spelt_as(known: Sequence[str]) -> Callable[[object], str]:
 def list_of(read: Callable[[Any], T]) -> Callable[[object], list[T]]:
     def read_all(raw: object) -> list[T]:
         if isinstance(raw, str):
-            return [read(part.strip()) for part in raw.split(";") if part.strip()]
+            return [read(part.strip()) for part in re.split(r"[;\r\n]", raw) if part.strip()]
         return [read(own) for own in (raw if isinstance(raw, list | tuple) else [raw])]
 
     return read_all
@@ -523,7 +525,7 @@ def looked_up(own: Input, values: Mapping[str, object]) -> object:
     keys = [values.get(name) for name in own.by]
     found = [cells[-1] for cells in own.rows if list(cells[:-1]) == keys]
     if not found and None not in keys:
-        raise ValueError("its table has no such row")
+        raise ValueError("its table has no row for this " + " and ".join(own.by))
     return found[0] if found else None
 
 
@@ -562,6 +564,9 @@ def record_of(fields: Sequence[Input]) -> Callable[[object], dict[str, object]]:
 def answers(versions: Iterable[Version], values: Mapping[str, object], ask: Callable[[Version, Any, Any], T]) -> dict[str, T]:
     """Under the first version that applies."""
     for version in versions:
-        if version.applies is None or answer(version, values, version.applies):
+        applies = version.applies is None or answer(version, values, version.applies)
+        if applies is None:
+            raise ValueError("whether a version applies has no answer for these inputs")
+        if applies:
             return {name: ask(version, values, output) for name, output in version.outputs.items()}
     raise ValueError("no version applies to these inputs")

@@ -40,7 +40,7 @@ impl Context<'_> {
             Kind::Record(fields) => {
                 let mut parts = Vec::new();
                 for own in fields {
-                    let options = if own.kind.is_text() && !self.language.has_operators() {
+                    let options = if own.kind.is_text() && self.language.words().marks_text_fields {
                         vec![("is_text".to_owned(), self.flag(true))]
                     } else {
                         Vec::new()

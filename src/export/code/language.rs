@@ -101,13 +101,20 @@ pub(crate) struct Words {
     pub reserved: &'static str,
     /// What holds the inputs and steps.
     pub reading: &'static str,
-    /// No, yes and nothing.
-    pub constants: [&'static str; 3],
-    /// Or, and, not.
-    pub logic: [&'static str; 3],
+    pub no: &'static str,
+    pub yes: &'static str,
+    pub nothing: &'static str,
+    pub or: &'static str,
+    pub and: &'static str,
+    pub not: &'static str,
+
     pub list: [&'static str; 2],
     /// Whether its helpers take native numbers as well as fractions.
     pub mixes_numbers: bool,
+    /// Whether its helpers can wrap a whole number to 64 bits.
+    pub has_64_bits: bool,
+    /// Whether its reader of records needs to be told which field is a text, so as to give it spare words.
+    pub marks_text_fields: bool,
 }
 
 /// Conditions with their values, and the value where none holds.

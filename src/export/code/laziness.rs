@@ -117,7 +117,7 @@ impl<'a> Laziness<'a> {
     }
 
     /// The variables without which the node has no answer, whichever branches are taken.
-    pub(super) fn needs(&self, node: &Node) -> Variables {
+    pub fn needs(&self, node: &Node) -> Variables {
         let needs = |own: &Node| deeper(|| self.needs(own));
         let of_branches = |parts: &[Node], last: Option<Variables>| {
             let taken = |rest: Option<Variables>, pair: &[Node]| {

@@ -115,7 +115,7 @@ impl Writer<'_, '_> {
         let value = self.expr(&node.operands[0])?;
         match unary {
             Unary::Negate => Ok(self.negated(value)),
-            Unary::Wrap { bits: 64, .. } if self.language.words().mixes_numbers => {
+            Unary::Wrap { bits: 64, .. } if !self.language.words().has_64_bits => {
                 Err(self.refusal(node, "whole numbers of 64 bits"))
             }
             Unary::Wrap { bits, signed } => {

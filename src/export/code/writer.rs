@@ -44,11 +44,12 @@ impl Context<'_> {
     }
 
     pub fn flag(&self, flag: bool) -> Code {
-        Code::atom(self.language.words().constants[usize::from(flag)])
+        let words = self.language.words();
+        Code::atom(if flag { words.yes } else { words.no })
     }
 
     pub fn nothing(&self) -> Code {
-        Code::atom(self.language.words().constants[2])
+        Code::atom(self.language.words().nothing)
     }
 
     /// A name, which unlike a value keeps its spelling.

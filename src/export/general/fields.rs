@@ -48,10 +48,13 @@ pub(crate) fn field_json(subject: &Subject, input: usize) -> Value {
     let mut all = plain_field_json(&inputs[input]);
     for (_, by, cells) in subject.reader.rows.lookups().filter(|(own, ..)| *own == input) {
         let sorted: std::collections::BTreeMap<_, _> = cells.iter().collect();
-        let rows: Vec<Value> = sorted
-            .into_iter()
-            .map(|(keys, cell)| keys.iter().chain([cell]).map(cell_json).collect())
-            .collect();
+        let written = by.iter().filter_map(|key| subject.reader.rows.keys_of(*key)).flatten();
+        let spellings: std::collections::HashMap<Cell, Cell> =
+            written.map(|key| (key.folded(), key)).collect();
+        let row = |(keys, cell): (&Vec<Cell>, &Cell)| {
+            keys.iter().map(|key| spellings.get(key).unwrap_or(key)).chain([cell]).map(cell_json).collect()
+        };
+        let rows: Vec<Value> = sorted.into_iter().map(row).collect();
         all["lookup"] =
             json!({ "by": by.iter().map(|key| &inputs[*key].name).collect::<Vec<_>>(), "rows": rows });
     }

@@ -58,8 +58,10 @@ function wordsToRecord(record, text) {
   const [fields, words] = [record.fields ?? [], text.trim().split(/\s+/)];
   const texts = fields.filter((field) => field.type === "text" || field.type === "choice");
   if (words.length > fields.length) {
-    const at = texts.length === 1 ? fields.indexOf(texts[0]) : refuse(record, `the item "${text}" has too many parts`);
-    words.splice(at, 0, words.splice(at, 1 + words.length - fields.length).join(" "));
+    const at = fields.indexOf(texts[0]);
+    const spare = words.splice(at, 1 + words.length - fields.length).join(" ");
+    if (texts.length !== 1 || (texts[0].type === "text" && /(^| )[-+]?\d|,( |$)/.test(spare))) refuse(record, `the item "${text}" has too many parts`);
+    words.splice(at, 0, spare);
   }
   const lacksText = words.length < fields.length && words.every((word) => parseRatio(word));
   return Object.fromEntries(fields.filter((field) => !(lacksText && texts.includes(field))).map((field, at) => [field.name, words[at]]));
@@ -76,7 +78,7 @@ function readValue(field, raw) {
     case "choice":
       return field.values?.find((value) => foldText(value) === foldText(text)) ?? refuse(field, `"${text}" is not one of ${field.values?.join(", ")}`);
     case "list": {
-      const items = typeof raw === "string" ? raw.split(";").filter((item) => !isBlank(item)) : [raw].flat();
+      const items = typeof raw === "string" ? raw.split(/[;\r\n]/).filter((item) => !isBlank(item)) : [raw].flat();
       return items.map((item) => readValue(/** @type {Field} */ (field.item), item));
     }
     case "record":

@@ -107,7 +107,11 @@ export function appliesTo({ applies }, fields, inputs) {
 
 /** The first that applies. @param {Conditional[]} versions @param {Version["inputs"]} fields @param {object} inputs @returns {Version} */
 export function versionFor(versions, fields, inputs) {
-  const found = versions.find((code) => appliesTo(code, fields, inputs) === true);
+  const found = versions.find((code) => {
+    const applies = appliesTo(code, fields, inputs);
+    if (applies instanceof Fault) throw new RangeError(`whether a version applies has no answer: ${applies.message}`);
+    return applies;
+  });
   if (!found) throw new RangeError("no version applies to these inputs");
   return { ...found.version, inputs: fields };
 }

@@ -16,12 +16,11 @@ const MAIN: &str = "Calculator";
 const WORKING: &str = "Working";
 /// A longer formula gets a cell of its own, and is not written twice.
 const LONGEST_REPEATED: usize = 30;
-const FUNCTIONS: &str = "abs and cos exp false if index int ln log lower max min mod na not or pi r c round row sign sin sqrt sum tan trim true";
+const FUNCTIONS: &str = "abs and cos degrees radians exp false if index int ln log lower max min mod na not or pi r c round row sign sin sqrt sum tan trim true";
 
 pub(super) enum Content {
     Heading,
-    /// What it starts with, and the values of its drop-down list.
-    Typed(Cell, Option<DataValidation>),
+    Typed { start: Cell, list: Option<Box<DataValidation>>, is_percent: bool },
     Formula(String),
     Output(String),
 }
@@ -149,6 +148,8 @@ impl Book {
         let bold = Format::new().set_bold();
         let typed =
             Format::new().set_background_color(Color::RGB(0x00FF_F8DC)).set_border(FormatBorder::Thin);
+        // A spreadsheet stores a typed 10% as 0.1. With this format the cell then shows 0.1%, which is what is used.
+        let percent = typed.clone().set_num_format("General\"%\"");
         sheet
             .set_name(MAIN)?
             .set_formula_result_default("")
@@ -168,11 +169,11 @@ impl Book {
                 Content::Output(formula) => {
                     sheet.write_formula_with_format(index, 1, Formula::new(formula), &bold)?
                 }
-                Content::Typed(start, list) => {
+                Content::Typed { start, list, is_percent } => {
                     if let Some(list) = list {
                         sheet.add_data_validation(index, 1, index, 1, list)?;
                     }
-                    write_cell(sheet, (index, 1), start, &typed)?
+                    write_cell(sheet, (index, 1), start, if *is_percent { &percent } else { &typed })?
                 }
             };
         }

@@ -1,5 +1,6 @@
 //! A checked tree's expressions as a sheet's formulas. Functions are written out where they are called.
 
+use super::numbers::PI;
 use super::numbers::{compare, negated};
 use super::scalar::{Grain, Rank, Scalar};
 use super::translator::{Translated, Translator, Value, like_cells};
@@ -107,7 +108,7 @@ impl Translator<'_> {
             NodeKind::Text(text) => Scalar::text(&self.spellings.spell(text)),
             NodeKind::Bool(flag) => Scalar::flag(*flag),
             NodeKind::Table => Scalar::flag(true),
-            NodeKind::Pi => Scalar::atom("3.14159265359").known_as(Grain::Unknown, 4.0),
+            NodeKind::Pi => Scalar::atom(PI).known_as(Grain::Unknown, 4.0),
             NodeKind::Unary(unary) => self.unary(node, *unary)?,
             NodeKind::Pair(pair) => self.pair(node, *pair)?,
             NodeKind::Arithmetic(operators) => {
@@ -141,9 +142,7 @@ impl Translator<'_> {
                 self.connect(matches!(node.kind, NodeKind::And), parts)
             }
             NodeKind::Given => self.given(&operands[0])?,
-            NodeKind::Has(table) => {
-                Scalar::atom(format!("IFERROR({}>0,FALSE())", self.look_up(*table, node)?.text))
-            }
+            NodeKind::Has(table) => self.has(*table, node)?,
             NodeKind::Row(table) => {
                 Scalar::atom(format!("IF({0}>0,{0},NA())", self.look_up(*table, node)?.text))
             }
@@ -183,6 +182,9 @@ impl Translator<'_> {
         let [yes, no] = [yes, no].map(|own| self.book.sealed(own));
         let chosen = Scalar::call("IF", &[condition, &yes, &no])
             .known_as(yes.grain.shared(no.grain), yes.bound.max(no.bound));
+        let has_scale = yes.scale.is_some() || no.scale.is_some();
+        let scale = has_scale.then(|| format!("IF({},{},{})", condition.text, yes.size(), no.size()));
+        let chosen = self.book.with_scale(chosen, scale);
         self.brief(chosen)
     }
 
@@ -236,7 +238,12 @@ impl Translator<'_> {
         let (grain, bound) = (value.grain, value.bound);
         let (name, bound) = match unary {
             Unary::Negate => return Ok(negated(&value)),
-            Unary::Abs => return Ok(Scalar::call("ABS", &[&value]).known_as(grain, bound)),
+            Unary::Abs => {
+                return Ok(Scalar {
+                    scale: value.scale.clone(),
+                    ..Scalar::call("ABS", &[&value]).known_as(grain, bound)
+                });
+            }
             Unary::Sign => {
                 return Ok(Scalar::call("SIGN", &[&self.book.settled(value)]).known_as(Grain::Over(1), 1.0));
             }
@@ -254,9 +261,10 @@ impl Translator<'_> {
             Unary::Irrational(Irrational::Exp) => ("EXP", bound.exp()),
             Unary::Irrational(Irrational::Ln) => ("LN", 710.0),
             Unary::Irrational(Irrational::Log10) => ("LOG10", 710.0),
-            Unary::Irrational(Irrational::Sin) => ("SIN", 1.0),
-            Unary::Irrational(Irrational::Cos) => ("COS", 1.0),
-            Unary::Irrational(Irrational::Tan) => ("TAN", f64::INFINITY),
+            Unary::Irrational(Irrational::Sin) => return Ok(self.book.of_angle("SIN", value)),
+            Unary::Irrational(Irrational::Cos) => return Ok(self.book.of_angle("COS", value)),
+            Unary::Irrational(Irrational::Tan) => return Ok(self.book.of_angle("TAN", value)),
+
             Unary::Irrational(Irrational::Log2) => {
                 return Ok(self.book.twelve_digits(Scalar::call("LOG", &[&value, &Scalar::atom("2")])));
             }
@@ -270,7 +278,7 @@ impl Translator<'_> {
     fn pair(&mut self, node: &Node, pair: Pair) -> Translated {
         let [a, b] = [self.scalar(&node.operands[0])?, self.scalar(&node.operands[1])?];
         let name = match pair {
-            Pair::Atan2 => return Ok(self.book.twelve_digits(Scalar::call("ATAN2", &[&b, &a]))),
+            Pair::Atan2 => return Ok(self.book.angle_of(a, b)),
             Pair::Significant => return Err(self.refusal(node, "`significant`")),
             Pair::Bits(BitOperation::Xor) => "BITXOR",
             Pair::Bits(BitOperation::And) => "BITAND",
@@ -278,6 +286,7 @@ impl Translator<'_> {
             Pair::Bits(BitOperation::ShiftLeft) => "BITLSHIFT",
             Pair::Bits(BitOperation::ShiftRight) => "BITRSHIFT",
         };
+        let [a, b] = [a, b].map(|own| self.book.natural(own));
         Ok(Scalar::call(name, &[&a, &b]).known_as(Grain::Over(1), 2_f64.powi(48)))
     }
 
@@ -292,6 +301,24 @@ impl Translator<'_> {
         Ok((format!("INDEX({range},{})", self.book.shared(row).text), cells))
     }
 
+    /// It is false for a blank key. Any other error in a key stays one.
+    fn has(&mut self, table: usize, node: &Node) -> Translated {
+        let (tree, row) = (self.tree, self.look_up(table, node)?.text);
+        let is_blank = |own: &Node| match own.kind {
+            NodeKind::Input(input) if tree.schema.inputs[tree.columns[input]?].optional => {
+                Some(format!("ISNA({})", self.inputs.get(tree.input_name(input))?.text))
+            }
+            _ => None,
+        };
+        let blanks: Vec<String> = tree.reached([node]).into_iter().filter_map(is_blank).collect();
+        let is_there = Scalar::new(Rank::Comparison, format!("{row}>0"));
+        Ok(if blanks.is_empty() {
+            is_there
+        } else {
+            Scalar::atom(format!("IF(AND(ISNA({row}),OR({})),FALSE(),{})", blanks.join(","), is_there.text))
+        })
+    }
+
     fn given(&mut self, value: &Node) -> Translated {
         if let NodeKind::Read = value.kind {
             return Ok(Scalar::new(Rank::Comparison, format!("{}<>\"\"", self.cell(value)?.0)));
@@ -299,7 +326,7 @@ impl Translator<'_> {
         match self.value(value)? {
             Value::Several(items) => Ok(Scalar::flag(!items.is_empty())),
             Value::One(own) if self.inputs.values().any(|input| input.text == own.text) => {
-                Ok(Scalar::atom(format!("NOT(ISNA({}))", own.text)))
+                Ok(Scalar::atom(format!("IF(ISNA({0}),FALSE(),{0}={0})", own.text)))
             }
             _ => Err(self.refusal(value, "`given` of anything but an input or a table's cell")),
         }

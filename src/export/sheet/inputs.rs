@@ -13,7 +13,11 @@ use crate::export::spellings::Spellings;
 use crate::schema::{Cell, Field, Kind};
 
 /// An error that is not `#N/A`, which stands for a blank.
-const WRONG: &str = "VALUE(\"?\")";
+const WRONG: &str = "\"?\"*1";
+
+/// What pasted text often has in place of a space or a hyphen.
+const PLAIN_FORMS: [(&str, &str); 4] =
+    [("\u{a0}", " "), ("\u{200b}", ""), ("\u{2013}", "-"), ("\u{2212}", "-")];
 
 /// An input whose row is there, and whose formula waits for every text to be known.
 pub(super) struct Typed<'a> {
@@ -56,11 +60,17 @@ fn literal(cell: &Cell, spellings: &mut Spellings) -> String {
 
 /// The ways in which a player may type a text, in small letters.
 fn variants(text: &str) -> Vec<String> {
-    let lower = text.to_lowercase();
+    let lower = PLAIN_FORMS.iter().fold(text.to_lowercase(), |text, (from, to)| text.replace(from, to));
     let others = [" ", "-", "_", ""].map(|mark| lower.replace([' ', '-', '_'], mark));
     let all: indexmap::IndexSet<String> =
         [lower.clone()].into_iter().chain(others).filter(|own| fold_text(own) == fold_text(text)).collect();
     all.into_iter().collect()
+}
+
+fn substituted(formula: &str, pairs: &[(&str, &str)]) -> String {
+    pairs
+        .iter()
+        .fold(formula.to_owned(), |inner, (from, to)| format!("SUBSTITUTE({inner},\"{from}\",\"{to}\")"))
 }
 
 fn texts(values: impl IntoIterator<Item = String>) -> Vec<Cell> {
@@ -88,7 +98,11 @@ impl<'a> Typed<'a> {
             _ if field.kind.is_text() => Cell::Text("".into()),
             _ => Cell::Blank,
         };
-        let address = book.push(&field.name, Content::Typed(start, list), note(field));
+        let address = book.push(
+            &field.name,
+            Content::Typed { start, list: list.map(Box::new), is_percent: field.is_percent() },
+            note(field),
+        );
         let bound = field
             .min
             .as_ref()
@@ -115,7 +129,14 @@ impl<'a> Typed<'a> {
         };
         let typed = book.column(&table, "as typed", texts(pairs.iter().map(|(typed, _)| typed.clone())));
         let meant = book.column(&table, "as meant", texts(pairs.into_iter().map(|(_, meant)| meant)));
-        let row = book.work_out(row_with(&[(typed, Scalar::atom(format!("LOWER(TRIM({}))", self.address)))]));
+        let plain = book.work_out(format!("LOWER(TRIM({}))", substituted(&self.address, &PLAIN_FORMS)));
+        let row = book.work_out(row_with(&[(typed.clone(), Scalar::atom(&plain))]));
+        // Spaces and hyphens only join words, but for a hyphen at an end or beside a digit.
+        let bare = book.work_out(substituted(&plain, &[(" ", ""), ("-", ""), ("_", "")]));
+        let has_digit = joined((0..10).map(|digit| format!("ISNUMBER(FIND(\"{digit}\",{plain}))")), ",");
+        let is_settled = format!("OR({row}>0,LEFT({plain},1)=\"-\",RIGHT({plain},1)=\"-\",{has_digit})");
+        let row =
+            book.work_out(format!("IF({is_settled},{row},{})", row_with(&[(typed, Scalar::atom(bare))])));
         format!("IF({row}>0,INDEX({meant},{row}),{otherwise})")
     }
 

@@ -17,7 +17,7 @@ use crate::schema::Kind;
 
 /// Excel's limit.
 const LONGEST_FORMULA: usize = 8192;
-const ADVICE: &str = "Fill in the yellow cells. #N/A means that a value is missing, or is past the 15 digits that a sheet keeps.";
+const ADVICE: &str = "Fill in the yellow cells. #VALUE! means that one is wrong, and #N/A that one is missing or that there is no answer.";
 
 /// The names of the inputs that the formulas read, or that their lookups take as keys.
 fn inputs_read<'a>(source: &ExportSource<'a>) -> HashSet<&'a str> {
@@ -37,6 +37,14 @@ fn inputs_read<'a>(source: &ExportSource<'a>) -> HashSet<&'a str> {
         }
     }
     read
+}
+
+/// The formulas of one version.
+struct VersionCells {
+    /// Only where there are several versions.
+    applies: Option<String>,
+    /// Each with its name.
+    outputs: Vec<(String, String)>,
 }
 
 struct Layout {
@@ -60,20 +68,20 @@ impl Layout {
         }
     }
 
-    /// Adds its steps. Returns whether it applies, if that is asked, and the formula of each output.
-    fn version(&mut self, part: &Part) -> Translated<(Option<String>, Vec<(String, String)>)> {
+    /// Adds its steps.
+    fn version(&mut self, part: &Part) -> Translated<VersionCells> {
         let prefix = if part.applies.is_some() { format!("{} ", part.name) } else { String::new() };
         let applies = part
             .applies
             .map(|tree| self.translator(tree, String::new()).scalar(condition_of(tree)))
             .transpose()?;
-        let applies = applies.map(|own| format!("IFERROR({},FALSE())", self.book.sealed(own).text));
+        let applies = applies.map(|own| self.book.sealed(own).text);
         let (mut translator, mut outputs) = (self.translator(part.tree, prefix), Vec::new());
         for (name, node) in &part.outputs {
             let value = translator.scalar(node)?;
             outputs.push(((*name).to_owned(), translator.book.sealed(value).text));
         }
-        Ok((applies, outputs))
+        Ok(VersionCells { applies, outputs })
     }
 
     /// An output that is simply a step is that step's row, set in bold.
@@ -122,7 +130,7 @@ pub(crate) fn workbook(source: &ExportSource) -> Result<Vec<u8>, Problems> {
     }
     let versions = source.parts.iter().map(|part| layout.version(part)).collect::<Translated<Vec<_>>>()?;
     for field in source.subject.schema().outputs.iter().map(|output| &output.field) {
-        let under = |rest: Option<String>, (applies, outputs): &(Option<String>, Vec<(String, String)>)| {
+        let under = |rest: Option<String>, VersionCells { applies, outputs }: &VersionCells| {
             let (_, own) = outputs.iter().find(|(name, _)| *name == field.name)?;
             Some(applies.as_ref().map_or(own.clone(), |applies| {
                 format!("IF({applies},{own},{})", rest.as_deref().unwrap_or("NA()"))

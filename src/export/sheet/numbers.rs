@@ -5,11 +5,14 @@
 
 use super::book::Book;
 use super::scalar::{Grain, Rank, Scalar};
+use crate::export::signs::comparison_sign;
 use crate::formula::syntax::{Comparison, Operator};
 use crate::number::{Number, Rounding};
 
 /// Where the denominator is not known, at least three decimal places must be left to tell a fraction by.
 const MARGIN_OF_UNKNOWN: f64 = 1e4;
+const LONGEST_SCALE: usize = 60;
+pub(super) const PI: &str = "3.14159265359";
 
 fn whole(value: i64) -> Scalar {
     Scalar::number(&value.into())
@@ -24,8 +27,11 @@ fn infix(left: &Scalar, sign: &str, right: &Scalar) -> Scalar {
 pub(super) fn negated(value: &Scalar) -> Scalar {
     match &value.constant {
         Some(constant) => Scalar::number(&-constant),
-        None => Scalar::of(Rank::Sum, format!("-{}", value.at(Rank::Atom)), &[value])
-            .known_as(value.grain, value.bound),
+        None => Scalar {
+            scale: value.scale.clone(),
+            ..Scalar::of(Rank::Sum, format!("-{}", value.at(Rank::Atom)), &[value])
+                .known_as(value.grain, value.bound)
+        },
     }
 }
 
@@ -62,8 +68,41 @@ fn power(base: &Scalar, exponent: &Scalar) -> Scalar {
     }
 }
 
+/// Terms that cancel leave their error behind, and later operations carry it on.
+fn scale_of(operator: Operator, left: &Scalar, right: &Scalar) -> Option<String> {
+    let (a, b) = (left.size(), right.size());
+    match operator {
+        Operator::Add | Operator::Subtract => Some(format!("MAX({a},{b})")),
+        _ if left.scale.is_none() && right.scale.is_none() => None,
+        Operator::Min | Operator::Max => Some(format!("MAX({a},{b})")),
+        Operator::Multiply => Some(format!("MAX({a}*ABS({}),{b}*ABS({}))", right.text, left.text)),
+        Operator::Divide => Some(format!(
+            "(MAX({a},{b}*ABS({0}/{1}))/ABS({1}))",
+            left.at(Rank::Product),
+            right.at(Rank::Atom)
+        )),
+        Operator::Power if right.is_whole() => {
+            Some(format!("IFERROR({a}*ABS({})^({}-1),0)", left.text, right.text))
+        }
+        _ => None,
+    }
+}
+
 impl Book {
     pub fn arithmetic(&mut self, operator: Operator, left: Scalar, right: Scalar) -> Scalar {
+        let scale = scale_of(operator, &left, &right);
+        let result = self.operation(operator, left, right);
+        if scale.is_none() || result.is_whole() { result } else { self.with_scale(result, scale) }
+    }
+
+    pub fn with_scale(&mut self, value: Scalar, scale: Option<String>) -> Scalar {
+        Scalar {
+            scale: scale.map(|scale| if scale.len() > LONGEST_SCALE { self.work_out(scale) } else { scale }),
+            ..value
+        }
+    }
+
+    fn operation(&mut self, operator: Operator, left: Scalar, right: Scalar) -> Scalar {
         let (shared, larger) = (left.grain.shared(right.grain), left.bound.max(right.bound));
         match operator {
             Operator::Add => {
@@ -81,7 +120,10 @@ impl Book {
                 infix(&left, "*", &right).known_as(grain, left.bound * right.bound).checked(1.0)
             }
             Operator::Divide => quotient(left, &right),
-            Operator::FloorDivide => self.round(Rounding::Floor, quotient(left, &right)),
+            Operator::FloorDivide => {
+                let quotient = self.arithmetic(Operator::Divide, left, right);
+                self.round(Rounding::Floor, quotient)
+            }
             Operator::Remainder if shared == Grain::Over(1) => {
                 Scalar::call("MOD", &[&left.checked(1e3), &right]).known_as(shared, right.bound)
             }
@@ -100,14 +142,49 @@ impl Book {
 
     /// The exponent may still turn out to be whole.
     fn irrational_power(&mut self, base: Scalar, exponent: Scalar) -> Scalar {
-        let exponent = self.shared(exponent);
+        let (base, exponent) = (self.shared(base), self.shared(exponent));
         let raised = self.shared(power(&base, &exponent).checked(1.0));
-        let rough = self.twelve_digits(raised.clone());
+        // A spreadsheet takes the odd root of a negative number.
+        let rough =
+            self.twelve_digits(raised.called(format!("IF({}<0,NA(),{})", base.at(Rank::Sum), raised.text)));
         if exponent.constant.is_some() {
             rough
         } else {
             Scalar::atom(format!("IF({0}=INT({0}),{1},{2})", exponent.at(Rank::Sum), raised.text, rough.text))
         }
+    }
+
+    /// An angle that is a whole number of degrees by `pi()` is taken as just that, as in the engine.
+    pub fn of_angle(&mut self, function: &str, angle: Scalar) -> Scalar {
+        let angle = self.shared(angle);
+        let degrees = self.work_out(format!("{}*180/{PI}", angle.at(Rank::Product)));
+        let whole = self.work_out(format!(
+            "IF(ABS({degrees}-ROUND({degrees},0))<=ABS({degrees})*1E-14,MOD(ROUND({degrees},0),360),-1)"
+        ));
+        let exact = format!("ROUND({function}(RADIANS({whole})),15)");
+        let exact = if function == "TAN" { format!("IF(MOD({whole},180)=90,NA(),{exact})") } else { exact };
+        let cell = self.work_out(format!("IF({whole}<0,{function}({}),{exact})", angle.text));
+        self.twelve_digits(Scalar::atom(cell))
+    }
+
+    pub fn angle_of(&mut self, y: Scalar, x: Scalar) -> Scalar {
+        let (y, x) = (self.shared(y), self.shared(x));
+        let angle = Scalar::call("ATAN2", &[&x, &y]);
+        let (rough, y, x) = (self.twelve_digits(angle.clone()).text, y.at(Rank::Atom), x.at(Rank::Atom));
+        Scalar::atom(format!(
+            "IF(OR({y}*{x}=0,ABS({y})=ABS({x})),{PI}*ROUND(DEGREES({}),0)/180,{rough})",
+            angle.text
+        ))
+    }
+
+    /// An error unless it is a whole number of at least 0, which is all that a spreadsheet's bit operations take.
+    pub fn natural(&mut self, value: Scalar) -> Scalar {
+        if value.constant.as_ref().is_some_and(|own| own.is_whole() && !own.is_negative()) {
+            return value;
+        }
+        let value = self.settled(value);
+        let value = self.shared(value);
+        value.called(format!("IF({0}=ABS(INT({0})),{0},NA())", value.at(Rank::Sum)))
     }
 
     /// As the engine keeps an irrational result.
@@ -125,11 +202,10 @@ impl Book {
                 let places = (2 * denominator).ilog10() + 1;
                 (places.to_string(), 10_f64.powi(places as i32 + 1))
             }
-            Grain::Unknown if value.bound < 1e5 => ("9".to_owned(), 1.0),
-            Grain::Unknown => (
-                self.work_out(format!("IFERROR(MIN(9,13-INT(LOG10(ABS({})))),9)", value.text)),
-                MARGIN_OF_UNKNOWN,
-            ),
+            Grain::Unknown => {
+                let digits = self.work_out(format!("IFERROR(INT(LOG10({})),0)", value.size()));
+                (self.work_out(format!("MIN(13-{digits},MAX(9,11-{digits}))")), MARGIN_OF_UNKNOWN)
+            }
         };
         let (bound, value) = (value.bound, value.checked(margin));
         Scalar::call("ROUND", &[&value, &Scalar::atom(places)]).known_as(Grain::Typed, bound)
@@ -182,7 +258,7 @@ impl Book {
 }
 
 pub(super) fn compare(comparison: Comparison, left: &Scalar, right: &Scalar) -> Scalar {
-    let sign = ["=", "<>", "<", "<=", ">", ">="][comparison as usize];
+    let sign = comparison_sign(comparison, ["=", "<>"]);
     Scalar::of(
         Rank::Comparison,
         format!("{}{sign}{}", left.at(Rank::Sum), right.at(Rank::Sum)),

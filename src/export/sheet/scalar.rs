@@ -24,7 +24,7 @@ pub(super) enum Grain {
     Over(u64),
     /// One whole number over another, which lands on a whole number or a half just when the true value does.
     Quotient,
-    /// As it was typed.
+    /// As it was typed, or cleared of the error of floats.
     Typed,
     Unknown,
 }
@@ -39,6 +39,8 @@ pub(super) struct Scalar {
     pub constant: Option<Number>,
     /// Formulas of sizes that must stay below the limit for the value to be right.
     pub checks: Vec<String>,
+    /// A formula of the size to which its error is in proportion, if that may be more than its own, as after `70000.01 - 70000`.
+    pub scale: Option<String>,
 }
 
 impl Grain {
@@ -61,6 +63,7 @@ impl Scalar {
             bound: f64::INFINITY,
             constant: None,
             checks: Vec::new(),
+            scale: None,
         }
     }
 
@@ -115,6 +118,10 @@ impl Scalar {
         Self { grain, bound: if bound.is_nan() { f64::INFINITY } else { bound }, ..self }
     }
 
+    pub fn size(&self) -> String {
+        self.scale.clone().unwrap_or_else(|| format!("ABS({})", self.text))
+    }
+
     pub fn is_whole(&self) -> bool {
         self.grain == Grain::Over(1)
     }
@@ -122,11 +129,7 @@ impl Scalar {
     /// Notes that `margin` times its size must stay below the limit, unless its bound shows that it does.
     pub fn checked(mut self, margin: f64) -> Self {
         if self.bound * margin >= LIMIT {
-            self.checks.push(if margin == 1.0 {
-                format!("ABS({})", self.text)
-            } else {
-                format!("ABS({})*{margin}", self.text)
-            });
+            self.checks.push(if margin == 1.0 { self.size() } else { format!("{}*{margin}", self.size()) });
         }
         self
     }

@@ -14,10 +14,20 @@ use crate::schema::as_displayed;
 
 const LONGEST_TEXT: usize = 300;
 
+/// `85e5` as `8.5e6`.
+fn in_scientific_form(text: String) -> String {
+    let Some((digits, exponent)) = text.split_once('e') else { return text };
+    let (first, rest) = digits.split_at(1 + usize::from(digits.starts_with('-')));
+    match exponent.parse::<usize>() {
+        Ok(exponent) if !rest.is_empty() => format!("{first}.{rest}e{}", exponent + rest.len()),
+        _ => text,
+    }
+}
+
 /// A value that the game only displayed keeps its last digit, which says how near a prediction must be.
 fn as_typed(seen: &Cell) -> String {
     match seen {
-        Cell::Shown(both) => as_displayed(&both[0], &both[1]),
+        Cell::Shown(shown) => in_scientific_form(as_displayed(&shown.value, &shown.step)),
         other => other.to_string(),
     }
 }

@@ -8,6 +8,8 @@ use crate::formula::Program;
 use crate::odds::Odds;
 use crate::plan::Subject;
 use crate::report::phrases;
+use crate::schema::Choices;
+use crate::unknowns::Group;
 use crate::versions::{Engine, ReadyVersion};
 use serde_json::{Value, json};
 
@@ -58,6 +60,34 @@ fn odds_of(result: &VersionReport) -> Vec<Value> {
     result.odds.iter().map(one).collect()
 }
 
+/// Makes each unknown a lookup by its keys, which gives a value where the readings allow only one.
+fn add_solutions(inputs: &mut [Value], groups: &[Group], subject: &Subject) {
+    for (group, allowed) in
+        groups.iter().flat_map(|group| group.allowed().into_iter().map(move |allowed| (group, allowed)))
+    {
+        let (unknown, field) = (allowed.unknown, &mut inputs[allowed.unknown.input]);
+        if field["lookup"].is_null() {
+            let by: Vec<&str> =
+                unknown.by.iter().map(|key| subject.schema().inputs[*key].name.as_str()).collect();
+            field["lookup"] = json!({ "by": by, "rows": [] });
+            field["help"] = "An unknown. It is filled in where the readings allow only one value.".into();
+            if let Choices::Steps(steps) = &unknown.values {
+                field["min"] = steps.nth(0).to_string().into();
+                field["max"] = steps.nth(steps.count - 1).to_string().into();
+            }
+        }
+        let only = if allowed.positions.len() == 1 { allowed.cells().next() } else { None };
+        let row = group
+            .key
+            .iter()
+            .map(|(_, cell)| Some(cell.to_string()))
+            .chain([only.map(|cell| cell.to_string())]);
+        if let Some(rows) = field["lookup"]["rows"].as_array_mut() {
+            rows.push(row.collect());
+        }
+    }
+}
+
 /// Filled in a suite at a time, within the page's room.
 #[derive(Default)]
 pub(super) struct Suites {
@@ -99,6 +129,7 @@ impl Suites {
         json!({
              "name": version.name,
              "current": version.current,
+            "precedence": subject.precedence(version).min(subject.versions.len()),
              "calculator": index.as_ref().ok(),
              "why": index.as_ref().err(),
              "applies": version.applies.as_ref().map(|applies| applies.text()),
@@ -112,6 +143,12 @@ impl Suites {
         let schema = subject.schema();
         let mut inputs: Vec<Value> =
             (0..schema.inputs.len()).map(|input| field_json(subject, input)).collect();
+        let results = report.results_of(suite.name.as_deref());
+        if let Some(result) =
+            results.filter(|result| !result.unknowns.is_empty()).min_by_key(|result| !result.current)
+        {
+            add_solutions(&mut inputs, &result.unknowns, subject);
+        }
         let has_lookups = self.take_room(script_json(&inputs).len());
         if !has_lookups {
             inputs = schema.inputs.iter().map(plain_field_json).collect();
@@ -139,7 +176,8 @@ impl Suites {
              "firstSet": subject.sets.first().map_or("", |set| file_name(&set.name)),
              "inputs": inputs,
              "outputs": outputs.collect::<Vec<_>>(),
-             "versions": versions,
+             "times": schema.times.as_ref().map(|times| &times.column),
+            "versions": versions,
              "readings": readings,
              "sample": sample,
         }));

@@ -14,7 +14,7 @@ export class Background {
 
   /** @param {import("./model.js").Suite} suite */
   constructor(suite) {
-    this.subject = { inputs: suite.inputs, outputs: suite.outputs, indexes: runnable(suite).map(({ calculator }) => calculator) };
+    this.subject = { inputs: suite.inputs, outputs: suite.outputs, times: suite.times, indexes: runnable(suite).map(({ calculator }) => calculator) };
   }
 
   /** Drops the question in hand, which is then never answered. */

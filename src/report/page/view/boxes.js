@@ -27,7 +27,7 @@ class Box {
     const [id, keys] = [`field-${field.name}`, keysOf(field, fields)];
     const values = field.type === "bool" ? [["true", "yes"], ["false", "no"]] : field.values?.map((value) => [value, value]);
     this.field = field;
-    this.isTick = field.type === "bool" && field.default === false;
+    this.isTick = field.type === "bool" && field.default === false && !field.lookup;
     this.remark = el("span", { id: `about-${field.name}`, class: "remark" });
     /** @type {HTMLInputElement | HTMLSelectElement} */
     this.control = el("input", { id, type: this.isTick && "checkbox", autocomplete: "off", inputmode: keypadFor(field), list: keys.length > 0 && `keys-${field.name}` });
@@ -42,16 +42,18 @@ class Box {
 
   /** @returns {string} */
   get text() {
-    return this.isTick ? (/** @type {HTMLInputElement} */ (this.control).checked ? "true" : "") : this.control.value.trim();
+    const { checked, indeterminate, value } = /** @type {HTMLInputElement} */ (this.control);
+    if (!this.isTick || indeterminate) return value.trim();
+    return checked ? "true" : "";
   }
 
   /** @param {string} text */
   set text(text) {
     const { control } = this;
-    if (this.isTick) Object.assign(control, { checked: /^(true|yes|y|x|1)$/i.test(text) });
-    // A link or a kept reading may have what the menu lacks, which must be refused and not dropped.
+    // A link or a kept reading may have what a tick or a menu cannot show, which must be read and not dropped.
+    if (this.isTick) Object.assign(control, { checked: text === "true", indeterminate: !["", "true", "false"].includes(text) });
     if (control instanceof HTMLSelectElement && ![...control.options].some(({ value }) => value === text)) control.add(new Option(text));
-    if (!this.isTick) control.value = text;
+    control.value = text;
   }
 
   /** With nothing to say, it shows its help. @param {{fault?: string, warning?: string, lookedUp?: string}} [about] @returns {void} */

@@ -2,7 +2,7 @@
 import { inAddress } from "./address.js";
 import { Background } from "./background.js";
 import { calculatorSection } from "./calculator.js";
-import { group, labelled, menu } from "./dom.js";
+import { el, group, labelled, menu } from "./dom.js";
 import { findingsSection, formulaSection } from "./formula.js";
 import { cellsOf } from "./model.js";
 import { plotsSection } from "./plots.js";
@@ -27,7 +27,11 @@ export function start() {
   const chooser = menu("suite-menu", suites.map((suite) => [suite.name, suite.title ?? suite.name]), "");
   const follow = () => {
     chooser.selectedIndex = Math.max(0, suites.findIndex(({ name }) => name === inAddress("suite")));
+    const isUnknown = !["", chooser.value].includes(inAddress("suite"));
+    // The inputs of another game would give a result that was never shared.
+    if (isUnknown) history.replaceState(null, "", "?");
     showSuite(suites[chooser.selectedIndex]);
+    if (isUnknown) part("suite").prepend(el("p", { class: "verdict lenient" }, "The link was to a game that this page does not have."));
   };
   chooser.addEventListener("change", () => {
     history.pushState(null, "", `?${new URLSearchParams({ suite: chooser.value })}`);

@@ -1,6 +1,6 @@
 // A reading and its grades, as the cells of a table.
 import { el, group } from "./dom.js";
-import { cellIn, outputFields, rounded, titleFor, titleOf } from "./model.js";
+import { briefly, cellIn, outputFields, rounded, titleFor, titleOf } from "./model.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {import("./model.js").Cells} Cells */
@@ -22,7 +22,7 @@ export const inPlayersWords = (columns, message) => message.replace(/`([^`]*)`/g
 export const markLines = (columns, marks) =>
   marks && group(
     ...marks.values.map((mark) => mark && el("div", { class: `mark ${mark[0]}` },
-      el("span", { role: "img", "aria-label": mark[0], title: mark[0] }, MARKS[mark[0]]), `\u00a0${mark[1] || mark[0]}`, offBy(mark) && el("span", { class: "quiet" }, `, ${offBy(mark)}`))),
+      el("span", { role: "img", "aria-label": mark[0], title: mark[0] }, MARKS[mark[0]]), `\u00a0${briefly(mark[1]) || mark[0]}`, offBy(mark) && el("span", { class: "quiet" }, `, ${offBy(mark)}`))),
     ...marks.notes.map((note) => el("div", { class: "quiet" }, inPlayersWords(columns, note))));
 
 /** @param {Columns} columns @param {Cells} cells @returns {Child} */
@@ -33,7 +33,8 @@ export const seenLines = (columns, cells) =>
 export const inputPhrases = ({ inputs }, cells) =>
   inputs.flatMap((field) => {
     const text = cellIn(cells, field.name);
-    return ["", "false"].includes(text) ? [] : [text === "true" ? titleOf(field) : `${titleOf(field)} ${text}`];
+    if (text === "false") return field.default === false && !field.lookup ? [] : [`${titleOf(field)}: no`];
+    return text === "" ? [] : [text === "true" ? titleOf(field) : `${titleOf(field)} ${text}`];
   });
 
 /** @param {Columns} columns @param {import("./model.js").Complaint} complaint @returns {string} */

@@ -9,7 +9,7 @@
 /** With marks for each version that runs here, unless there is a complaint. @typedef {{complaints: Complaint[], marks: Marks[]}} Graded */
 /** An output's possible values. An `error` beside some is that of other draws. @typedef {{texts: string[], numbers?: number[], chances?: number[], error?: string}} Prediction */
 /** @typedef {{field: Field, tolerance: string, baseline: string | null}} Output */
-/** @typedef {{inputs: Field[], outputs: Output[]}} Columns */
+/** `times` is the column of a tally. @typedef {{inputs: Field[], outputs: Output[], times: string | null}} Columns */
 /** @typedef {{verdict: string, sentence: string, shares: [number, number] | null}} Odds */
 /**
  * @typedef {object} Reading
@@ -27,6 +27,7 @@
  * @typedef {object} PageVersion
  * @property {string} name
  * @property {boolean} current
+ * @property {number} precedence lower for one that the calculator prefers
  * @property {number | null} calculator its index among the worker's
  * @property {string | null} why it has no calculator
  * @property {string | null} applies
@@ -49,7 +50,7 @@ export const titleFor = (columns, name) => [...columns.inputs, ...outputFields(c
 export const versionLabel = (version) => version.name + (version.current ? " (current)" : "");
 
 /** Those that have a calculator, the current ones first. @param {Suite} suite @returns {PageVersion[]} */
-export const runnable = (suite) => suite.versions.filter(({ calculator }) => calculator !== null).sort((a, b) => Number(b.current) - Number(a.current));
+export const runnable = (suite) => suite.versions.filter(({ calculator }) => calculator !== null).sort((a, b) => Number(b.current) - Number(a.current) || a.precedence - b.precedence);
 
 /** @param {Suite} suite @param {Reading} reading @returns {Cells} */
 export const cellsOf = (suite, reading) =>
@@ -63,3 +64,6 @@ export const rounded = (value, digits = 6) => String(Number.isInteger(value) ? v
 
 /** Never 0% or 100% for what is only nearly so. @param {number} share @returns {string} */
 export const percentText = (share) => (share > 0.99995 && share < 1 ? "over 99.99%" : `${rounded(100 * share, 4)}%`);
+
+/** Cuts a fraction that fills a double. @param {string} text @returns {string} */
+export const briefly = (text) => (/^-?\d+\.\d+$/.test(text) && text.length > 16 ? `${text.slice(0, Math.max(text.search(/[1-9]/) + 8, text.indexOf(".") + 3))}…` : text);

@@ -2,7 +2,7 @@
 import { Background, fillWhenDone } from "./background.js";
 import { aside, el, grid, labelled } from "./dom.js";
 import { gradeCells, inputPhrases, seenLines } from "./marks.js";
-import { runnable, versionLabel } from "./model.js";
+import { outputFields, runnable, versionLabel } from "./model.js";
 
 /** @typedef {import("./model.js").Suite} Suite */
 
@@ -31,5 +31,5 @@ export function pastedSection(suite) {
     return box.value.trim() === "" ? [] : pastedReport(suite, await background.ask("gradePasted", box.value));
   };
   const box = el("textarea", { id: "paste", rows: 3, wrap: "off", spellcheck: "false", input: () => fillWhenDone(report, grade()) });
-  return el("div", {}, el("h3", {}, "Try many readings"), labelled("Paste rows from a spreadsheet, with the row that names the columns", box), aside("Nothing leaves this page."), report);
+  return el("div", {}, el("h3", {}, "Try many readings"), labelled("Paste rows from a spreadsheet, with the row that names the columns", box), aside(`Their names are ${[...suite.inputs, ...outputFields(suite)].map(({ name }) => name).join(", ")}. Nothing leaves this page.`), report);
 }

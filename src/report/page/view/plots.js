@@ -124,9 +124,10 @@ class Plots {
     const detail = el("p", { id: "point", role: "status", class: "quiet" }, "Tap a point, or go through them with the arrow keys.");
     const choose = (/** @type {import("./scatter.js").Point} */ { about, reading }) => detail.replaceChildren(`${about} `, button("Load it", () => this.load(reading), { class: "link" }));
     const [title, withErrors] = [this.against.selectedOptions[0].text, values.filter(({ error }) => Number.isFinite(error))];
+    const areNames = ["choice", "text"].includes(this.suite.inputs[Number(this.against.value)]?.type);
     const legend = el("p", { class: "legend" }, ...groups.slice(0, COLOURS).map((group, at) => el("span", { class: `colour-${at}` }, `■\u00a0${group}`)), groups.length > COLOURS && el("span", {}, "■\u00a0others"));
     return [
-      el("div", { class: "halves" }, el("div", {}, scatter(points, { caption: `${name} against ${title}`, title, ...measure }, choose), legend, detail), withErrors.length > 0 && errorSpread(withErrors)),
+      el("div", { class: "halves" }, el("div", {}, scatter(points, { caption: `${name} against ${title}`, title, areNames, ...measure }, choose), legend, detail), withErrors.length > 0 && errorSpread(withErrors)),
       aside("○\u00a0exact · △\u00a0lenient · ×\u00a0failed. ", measure.perfect !== undefined && "The shaded band is the tolerance. ",
         plotted.length < values.length && `${values.length - plotted.length} of ${values.length} values have no number to plot.`),
     ];

@@ -70,7 +70,8 @@ export function readingsSection(suite, load) {
       .sort(orders[order.selectedIndex][1]);
     const versions = [...new Set([version.selectedIndex, ...suite.versions.keys()])];
     const row = (/** @type {Reading} */ reading) => [readingCell(suite, reading, load), seenLines(suite, cellsOf(suite, reading)), ...versions.map((at) => markLines(suite, reading.versions[at]))];
-    status.textContent = `${found.length} of ${suite.readings.length} readings. Choose one to load it into the calculator.`;
+    const advice = found.length > 0 ? "Choose one to load it into the calculator." : "The search takes words, or an input or output with a value, perhaps after >, < or !=.";
+    status.textContent = `${found.length} of ${suite.readings.length} readings. ${advice}`;
     list.replaceChildren(grid(["reading", "seen", ...versions.map((at) => versionLabel(suite.versions[at]))], found.slice(0, count).map(row), 3));
     more.hidden = found.length <= count;
   }

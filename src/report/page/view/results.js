@@ -3,14 +3,14 @@ import { Background, fillWhenDone } from "./background.js";
 import { ChancePanel, meanOf } from "./chances.js";
 import { aside, el, grid, group } from "./dom.js";
 import { inPlayersWords } from "./marks.js";
-import { outputFields, rounded, runnable, titleOf, versionLabel } from "./model.js";
+import { briefly, outputFields, rounded, runnable, titleOf, versionLabel } from "./model.js";
 
 /** @typedef {import("./model.js").Prediction} Prediction */
 /** @typedef {import("./model.js").Cells} Cells */
 /** @typedef {import("./dom.js").Child} Child */
 
 /** @param {Prediction} prediction @returns {string} */
-const valuesText = ({ texts, numbers }) => (numbers && texts.length > 3 ? `${texts[0]} to ${texts[texts.length - 1]}` : new Intl.ListFormat("en-GB", { type: "disjunction" }).format(texts));
+const valuesText = ({ texts, numbers }) => (numbers && texts.length > 3 ? `${briefly(texts[0])} to ${briefly(texts[texts.length - 1])}` : new Intl.ListFormat("en-GB", { type: "disjunction" }).format(texts.map(briefly)));
 
 export class Results {
   /** @param {import("./model.js").Suite} suite */
@@ -64,7 +64,8 @@ export class Results {
       this.details.append(grid(["", ...this.versions.map(versionLabel)], fields.map((field, at) => [titleOf(field), ...all.map((own) => cell(own?.[at]))])));
     }
     predictions.forEach((prediction, at) => this.panels[at].show(prediction, { cells, version }));
-    if (version < 0) return [aside(`The formula does not cover these inputs. It applies where ${this.versions[0].applies}.`)];
+    const conditions = this.versions.filter(({ current }) => current || !hasCurrent).map(({ applies }) => applies);
+    if (version < 0) return [aside(`The formula does not cover these inputs. It applies where ${conditions.join(", or where ")}.`)];
     const tiles = predictions.map((prediction, at) => {
       const mean = meanOf(prediction);
       return prediction.texts.length > 0 && el("div", { class: "tile" }, el("span", {}, titleOf(fields[at]), mean !== undefined && `, mean ${rounded(mean)}`),

@@ -15,10 +15,10 @@ const SHAPES = {
 /** @param {number[]} values @returns {[number, number]} */
 const endsOf = (values) => [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
 
-/** Among numbers, whatever is none gets a lane of its own. @param {string[]} texts @returns {{ticks: Tick[], shareOf: (text: string) => number}} */
-function acrossAxis(texts) {
-  const isNumber = (/** @type {string} */ text) => text !== "" && Number.isFinite(Number(text));
-  const names = [...new Set(texts)].sort();
+/** Among numbers, whatever is none gets a lane of its own. @param {string[]} texts @param {boolean} areNames @returns {{ticks: Tick[], shareOf: (text: string) => number}} */
+function acrossAxis(texts, areNames) {
+  const isNumber = (/** @type {string} */ text) => !areNames && text !== "" && Number.isFinite(Number(text));
+  const names = [...new Set(texts)].sort(new Intl.Collator("en", { numeric: true }).compare);
   const [numbers, others] = [names.filter(isNumber).map(Number), names.filter((name) => !isNumber(name))];
   if (numbers.length < others.length) {
     const shareOf = (/** @type {string} */ text) => (names.indexOf(text) + 0.5) / names.length;
@@ -54,9 +54,9 @@ function makeNavigable(figure, marks) {
   });
 }
 
-/** @param {Point[]} points @param {{caption: string, title: string, unit: string, perfect?: number}} about `perfect` is the height of an exact value @param {(point: Point) => void} choose @returns {HTMLElement} */
-export function scatter(points, { caption, title, unit, perfect }, choose) {
-  const { ticks, shareOf } = acrossAxis(points.map(({ x }) => x));
+/** @param {Point[]} points @param {{caption: string, title: string, unit: string, areNames: boolean, perfect?: number}} about `perfect` is the height of an exact value @param {(point: Point) => void} choose @returns {HTMLElement} */
+export function scatter(points, { caption, title, unit, areNames, perfect }, choose) {
+  const { ticks, shareOf } = acrossAxis(points.map(({ x }) => x), areNames);
   const band = points.map((point) => point.band).sort((a, b) => a - b)[points.length >> 1];
   const [least, most] = endsOf([...points.map(({ y }) => y), ...(perfect === undefined ? [] : [perfect - band, perfect + band])]);
   const room = 0.06 * (most - least) || 1;

@@ -12,7 +12,7 @@ const ORDERINGS = { ">": (own, wanted) => own > wanted, ">=": (own, wanted) => o
 
 /** @param {import("./model.js").Suite} suite @returns {Searchable[]} */
 function searchables(suite) {
-  const namesOf = (/** @type {import("./model.js").Field} */ { name, label = name }) => [name, label].map(plainWords);
+  const namesOf = (/** @type {import("./model.js").Field} */ { name, label = name, aliases = [] }) => [name, label, ...aliases].map(plainWords);
   const others = [...new Set(suite.readings.flatMap((reading) => reading.others.map(([name]) => name)))];
   return [
     ...suite.inputs.map((field, at) => ({ names: namesOf(field), type: field.type, textOf: (/** @type {Reading} */ { inputs }) => inputs[at] || String(field.default ?? "") })),
@@ -24,11 +24,13 @@ function searchables(suite) {
 /** @param {Searchable} column @param {string} sign @param {string} wanted @returns {(reading: Reading) => boolean} */
 const cellTest = ({ type, textOf }, sign, wanted) => (reading) => {
   const text = plainWords(textOf(reading));
+  if (sign === "!=") return !cellTest({ type, textOf, names: [] }, "=", wanted)(reading);
   if (text === "") return false;
   if (sign in ORDERINGS) return ORDERINGS[sign](Number(text), Number(wanted));
   if (type === "bool") return ["true", "1"].includes(text) === ["true", "yes"].includes(wanted);
+  if (type === "choice") return Number.isFinite(Number(wanted)) ? text === wanted : text.startsWith(wanted);
   if (Number.isFinite(Number(wanted)) && Number.isFinite(Number(text))) return Number(text) === Number(wanted);
-  return type === "choice" ? text.startsWith(wanted) : text.includes(wanted);
+  return text.includes(wanted);
 };
 
 /** @param {import("./model.js").Suite} suite @param {string} query @returns {(reading: Reading) => boolean} */
@@ -38,8 +40,8 @@ export function searchFor(suite, query) {
   const allText = (/** @type {Reading} */ reading) => plainWords([reading.place, reading.id, ...columns.map(({ textOf }) => textOf(reading)), ...reading.notes].join("\n"));
   const tests = /** @type {((reading: Reading) => boolean)[]} */ ([]);
   for (let rest = plainWords(query); rest !== ""; ) {
-    const { name = "", column } = named.find((own) => rest.startsWith(own.name) && /^($|[\s:=<>])/.test(rest.slice(own.name.length))) ?? {};
-    const pattern = !column ? /^()(?:"([^"]*)"?|(\S+))/ : column.type === "bool" ? /^\s*([:=]?)\s*()(?:(yes|no|true|false)\b)?/ : /^\s*([<>]=?|[:=]?)\s*(?:"([^"]*)"?|(\S*))/;
+    const { name = "", column } = named.find((own) => rest.startsWith(own.name) && /^($|[\s:=<>!])/.test(rest.slice(own.name.length))) ?? {};
+    const pattern = !column ? /^()(?:"([^"]*)"?|(\S+))/ : column.type === "bool" ? /^\s*(!=|==|[:=]?)\s*()(?:(yes|no|true|false)\b)?/ : /^\s*([<>]=?|!=|==|[:=]?)\s*(?:"([^"]*)"?|(\S*))/;
     const [whole, sign, quoted, bare] = /** @type {RegExpExecArray} */ (pattern.exec(rest.slice(name.length)));
     const wanted = quoted || bare || (column?.type === "bool" ? "yes" : "");
     if (!column) tests.push((reading) => allText(reading).includes(wanted));

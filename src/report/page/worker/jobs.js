@@ -43,7 +43,11 @@ export const JOBS = {
   predict(subject, cells) {
     const { inputs } = readRow(subject, cells);
     const outputsOf = (/** @type {Conditional} */ { version }) => subject.outputs.map(({ field }) => predictionOf({ ...version, inputs: subject.inputs }, inputs, field));
-    return subject.codes.map((code) => (appliesTo(code, subject.inputs, inputs) === true ? outputsOf(code) : undefined));
+    return subject.codes.map((code) => {
+      const applies = appliesTo(code, subject.inputs, inputs);
+      if (typeof applies !== "boolean") return subject.outputs.map(() => ({ texts: [], error: applies.message }));
+      return applies ? outputsOf(code) : undefined;
+    });
   },
 
   /** @param {Subject} subject @param {Cells[]} readings */
@@ -76,9 +80,9 @@ export const JOBS = {
 
 /** @param {Conditional[]} calculators @returns {void} */
 export function serve(calculators) {
-  self.onmessage = ({ data: { job, inputs, outputs, indexes, question } }) => {
+  self.onmessage = ({ data: { job, indexes, question, ...columns } }) => {
     try {
-      const subject = { inputs, outputs, codes: indexes.map((/** @type {number} */ index) => calculators[index]) };
+      const subject = { ...columns, codes: indexes.map((/** @type {number} */ index) => calculators[index]) };
       self.postMessage({ answer: JOBS[/** @type {keyof JOBS} */ (job)](subject, question) });
     } catch (error) {
       self.postMessage({ error: /** @type {Error} */ (error).message });

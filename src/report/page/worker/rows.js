@@ -80,7 +80,7 @@ function splitTable(text, separator) {
 function nameFor({ inputs, outputs }, title) {
   const outputFields = outputs.map(({ field }) => field);
   const find = (/** @type {Field[]} */ fields, /** @type {string} */ wanted) =>
-    fields.find(({ name, label, aliases = [] }) => [name, label ?? name, ...aliases].some((own) => foldName(own) === foldName(wanted)))?.name;
+    fields.find(({ name, aliases = [] }) => [name, ...aliases].some((own) => foldName(own) === foldName(wanted)))?.name;
   return find([...inputs, ...outputFields], title) ?? find(outputFields, title.replace(/[ #(]*\d\)?$/, "")) ?? ["note", "disputed"].find((own) => own === foldName(title));
 }
 
@@ -104,10 +104,13 @@ export function readPasted(columns, pasted) {
   if (!outputNames.some((name) => names.includes(name))) {
     throw new Error(`Start with a row that names the columns: ${[...columns.inputs.map(({ name }) => name), ...outputNames].join(", ")}.`);
   }
-  const twin = columns.inputs.find(({ name }) => names.indexOf(name) !== names.lastIndexOf(name));
-  if (twin) throw new Error(`Two columns are both ${twin.name}.`);
+  const keys = header.map((title, at) => (outputNames.includes(names[at] ?? "") ? foldName(title) : names[at]));
+  const twin = header.find((_, at) => keys[at] && keys.indexOf(keys[at]) < at);
+  if (twin) throw new Error(`Two columns are both ${twin}.`);
+  const tally = header.findIndex((title) => columns.times && foldName(title) === foldName(columns.times));
   const problemOf = (/** @type {string[]} */ texts) => {
     if (/^((grand |sub)?totals?|sum|average|avg|mean|median):?$/i.test(texts.find(Boolean) ?? "")) return "this row looks like totals, and is not graded";
+    if (texts[tally] === "0") return "its tally is 0, so it was not seen";
     const isMisfit = texts.slice(header.length).some(Boolean) || (separator !== "\t" && texts.length < header.length);
     return isMisfit ? `this row has ${texts.length} cells, and the header has ${header.length}` : undefined;
   };
@@ -117,5 +120,5 @@ export function readPasted(columns, pasted) {
     return problem || tries.length === 0 ? [{ line: at + 1, cells: {}, problem: problem ?? "this row has no value seen" }] : tries.map((cells) => ({ line: at + 1, cells }));
   });
   if (rows.length > MOST_PASTED) throw new Error(`This page grades up to ${MOST_PASTED} readings at a time; theorycheck itself takes any number.`);
-  return { separator, rows, ignored: header.filter((title, at) => title && !names[at]) };
+  return { separator, rows, ignored: header.filter((title, at) => title && !names[at] && at !== tally) };
 }
