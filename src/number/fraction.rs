@@ -1,5 +1,6 @@
 //! An exact number: in machine integers while it fits, and big beyond.
 
+use super::lowest_terms::{product, wide_divisor};
 use super::undefined::Undefined;
 use crate::base::limits::NUMBER_BITS;
 use num_bigint::BigInt;
@@ -39,7 +40,7 @@ impl Number {
             let common = (top % bottom).gcd(&bottom);
             return Self(Form::Small(top / common, bottom / common));
         }
-        let common = numerator.gcd(&denominator);
+        let common = wide_divisor(numerator.unsigned_abs(), denominator.unsigned_abs()) as i128;
         BigRational::new_raw((numerator / common).into(), (denominator / common).into()).into()
     }
 
@@ -98,7 +99,7 @@ impl Number {
         }
         Some(match self.wide_parts(divisor) {
             Some([a, b, c, d]) => Self::reduced(a * d * c.signum(), b * c.abs()),
-            None => (&*self.big() / &*divisor.big()).into(),
+            None => product(&self.big(), &divisor.big().recip()).into(),
         })
     }
 
@@ -181,7 +182,7 @@ impl Mul for &Number {
     fn mul(self, other: Self) -> Number {
         match self.wide_parts(other) {
             Some([a, b, c, d]) => Number::reduced(a * c, b * d),
-            None => (&*self.big() * &*other.big()).into(),
+            None => product(&self.big(), &other.big()).into(),
         }
     }
 }

@@ -5,6 +5,7 @@ mod chance;
 mod decimal;
 mod fraction;
 mod irrational;
+mod lowest_terms;
 mod model;
 mod pair;
 mod range;

@@ -253,6 +253,7 @@ fn floats_and_their_functions_do_not_show_through() {
     let formula = "y = match k {
         1 => floor((a - b) * 100); 2 => floor(a % 1 * 100); 3 => ceil(100000 * sin(a * pi() / 90)); 4 => tan(a * pi() / 180)
         5 => a ^ (1 / 3); 6 => bit_and(a / 2, 7); 7 => shift_left(b, a); 8 => if a * b > 0 then 1 else 2; 9 => floor(300 * (a / 3 - b / 3))
+        10 => floor(b * sqrt(a * a / (b * b)))
     }";
     let cases = [
         (70000.01, 70000.0, Some(1.0)),
@@ -264,6 +265,7 @@ fn floats_and_their_functions_do_not_show_through() {
         (-8.0, 1024.0, None),
         (1e-6, 1e-6, Some(1.0)),
         (700_000.02, 700_000.0, Some(2.0)),
+        (1000.0, 3.0, Some(1000.0)),
     ];
     let cases: Vec<_> = (1..).zip(cases).map(|(k, (a, b, y))| (json!({"k": k, "a": a, "b": b}), y)).collect();
     all_give(

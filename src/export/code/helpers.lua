@@ -236,8 +236,8 @@ function Fraction.__eq(a, b) return a <= b and b <= a end
 ---@param value any
 ---@return any
 local function exact_float(value)
-  local number = not tostring(value):find("[^-+.%deE]") and tonumber(value)
-  return number and math.abs(number) < math.huge and number or nil
+  local is_numeral = type(value) == "number" or not tostring(value):find("[^-+.%deE]")
+  return is_numeral and tonumber(value) or nil
 end
 
 -- The nearest plain number.

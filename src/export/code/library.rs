@@ -72,7 +72,8 @@ impl Library {
 
     /// The words of some code, less its texts, its comments and the names of members.
     fn mentions<'a>(&self, code: &'a str) -> impl Iterator<Item = &'a str> {
-        static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#""(?:[^"\\\n]|\\.)*"|/\*.*?\*/|\.{3}|[.:]?\w+"#));
+        static WORD: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r#""(?:[^"\\\n]|\\.)*"|/\*.*?\*/|\.{3}|[.:]?\w+"#));
         let lines = code
             .lines()
             .filter(|line| ![self.comment, "/*"].iter().any(|mark| line.trim_start().starts_with(mark)));

@@ -257,7 +257,10 @@ impl Translator<'_> {
                     Scalar::of(Rank::Sum, text, &[&whole]).known_as(Grain::Over(1), 2_f64.powi(bits as i32))
                 );
             }
-            Unary::Irrational(Irrational::Sqrt) => ("SQRT", bound.sqrt()),
+            Unary::Irrational(Irrational::Sqrt) => {
+                let root = Scalar::call("SQRT", &[&value]).known_as(Grain::Unknown, bound.sqrt());
+                return Ok(self.book.root(root.checked(1.0), value.is_whole()));
+            }
             Unary::Irrational(Irrational::Exp) => ("EXP", bound.exp()),
             Unary::Irrational(Irrational::Ln) => ("LN", 710.0),
             Unary::Irrational(Irrational::Log10) => ("LOG10", 710.0),

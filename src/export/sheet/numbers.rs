@@ -145,13 +145,29 @@ impl Book {
         let (base, exponent) = (self.shared(base), self.shared(exponent));
         let raised = self.shared(power(&base, &exponent).checked(1.0));
         // A spreadsheet takes the odd root of a negative number.
-        let rough =
-            self.twelve_digits(raised.called(format!("IF({}<0,NA(),{})", base.at(Rank::Sum), raised.text)));
+        let rough = self.root(
+            raised.called(format!("IF({}<0,NA(),{})", base.at(Rank::Sum), raised.text)),
+            base.is_whole() && exponent.constant.as_ref().is_some_and(|own| !own.is_negative()),
+        );
         if exponent.constant.is_some() {
             rough
         } else {
             Scalar::atom(format!("IF({0}=INT({0}),{1},{2})", exponent.at(Rank::Sum), raised.text, rough.text))
         }
+    }
+
+    /// The engine keeps a root whole where it is a fraction, which a root of a whole number is only if it is whole.
+    pub fn root(&mut self, value: Scalar, is_of_whole: bool) -> Scalar {
+        if is_of_whole {
+            return self.twelve_digits(value);
+        }
+        let value = self.shared(value);
+        let multiples = format!("{}*ROW($A$1:$A$1000)", value.at(Rank::Atom));
+        let is_fraction = self
+            .work_out(format!("SUMPRODUCT(1*(ABS({multiples}-ROUND({multiples},0))<{multiples}*2E-15))>0"));
+        let rough = self.twelve_digits(value.clone());
+        Scalar::atom(format!("IF({is_fraction},{},{})", value.text, rough.text))
+            .known_as(Grain::Unknown, value.bound)
     }
 
     /// An angle that is a whole number of degrees by `pi()` is taken as just that, as in the engine.

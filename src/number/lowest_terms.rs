@@ -1,0 +1,55 @@
+//! Keeping fractions in lowest terms. The libraries' common divisors go a bit at a time, even where one division would
+//! bring both numbers into a machine word.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{ToPrimitive, Zero};
+
+pub(super) fn wide_divisor(mut a: u128, mut b: u128) -> u128 {
+    while b != 0 {
+        if let (Ok(a), Ok(b)) = (u64::try_from(a), u64::try_from(b)) {
+            return (a % b).gcd(&b).into();
+        }
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
+fn big_divisor(a: &BigUint, b: &BigUint) -> BigUint {
+    let (less, more) = (a.min(b), a.max(b));
+    match (less.to_u128(), more.to_u128()) {
+        (Some(less), Some(more)) => wide_divisor(more, less).into(),
+        (Some(small), None) if !less.is_zero() => {
+            wide_divisor(small, (more % less).to_u128().expect("a remainder is less than its divisor")).into()
+        }
+        _ => a.gcd(b),
+    }
+}
+
+/// Both are in lowest terms, so only a numerator and the other's denominator can share a factor.
+pub(super) fn product(left: &BigRational, right: &BigRational) -> BigRational {
+    let cancelled = |top: &BigInt, bottom: &BigInt| {
+        let common = BigInt::from(big_divisor(top.magnitude(), bottom.magnitude()));
+        (top / &common, bottom / &common)
+    };
+    let ((a, d), (c, b)) = (cancelled(left.numer(), right.denom()), cancelled(right.numer(), left.denom()));
+    BigRational::new_raw(a * c, b * d)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_product_is_the_one_that_the_library_gives() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut whole = |least: i64| {
+            (0..random.u8(1..40)).map(|_| BigInt::from(random.i64(least..200))).product::<BigInt>()
+        };
+        for _ in 0..5000 {
+            let [left, right] = [(); 2].map(|()| BigRational::new(whole(-50), whole(1)));
+            assert_eq!(product(&left, &right).into_raw(), (left * right).into_raw());
+        }
+    }
+}
