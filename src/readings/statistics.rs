@@ -69,7 +69,7 @@ impl Label {
     pub fn of(text: &str, is_column: &dyn Fn(&str) -> bool) -> Option<Self> {
         let words = || text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let meaning = |word: &str| WORDS.into_iter().find(|(own, ..)| own.eq_ignore_ascii_case(word));
-        if text.len() > LONGEST_LABEL {
+        if text.len() > LONGEST_LABEL || !text.bytes().any(|byte| byte.is_ascii_alphabetic()) {
             return None;
         }
         let (_, statistic, is_telling) = words().find_map(meaning)?;

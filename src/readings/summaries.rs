@@ -3,6 +3,7 @@
 //! A row with a label such as "Average" is one if its numbers are that statistic. A row with no label may well be a
 //! true reading, so it must be a sum or an average and also look unlike one.
 
+use crate::schema::Field;
 use std::collections::{BTreeMap, HashSet};
 
 use super::row_kind::{RowCells, is_untouched};
@@ -188,20 +189,25 @@ impl<'a> SummaryFinder<'a> {
     }
 }
 
+/// Most cells are plain whole numbers, which need none of the full reading.
+fn value_and_step(field: &Field, cell: &Raw, reader: &RowReader) -> Option<(f64, f64)> {
+    if let Raw::Text(text) = cell
+        && let Ok(whole) = text.parse::<i32>()
+    {
+        return Some((whole.into(), 1.0));
+    }
+    field.figure(cell, reader.style).map(|(value, step)| (value.to_f64(), step.to_f64()))
+}
+
 fn figures(reader: &RowReader, position: u64, cells: &RowCells) -> Figures {
     let mut numbers = Vec::new();
     for (index, own) in cells.tries.iter().enumerate() {
         for (slot, field) in reader.schema.fields().enumerate().filter(|(_, field)| field.kind.is_numeric()) {
             let is_output = reader.output_slots().contains(&slot);
             if (index == 0 || is_output)
-                && let Some((value, step)) = field.figure(&own[slot], reader.style)
+                && let Some((value, step)) = value_and_step(field, &own[slot], reader)
             {
-                numbers.push(Figure {
-                    column: index * own.len() + slot,
-                    value: value.to_f64(),
-                    step: step.to_f64(),
-                    is_output,
-                });
+                numbers.push(Figure { column: index * own.len() + slot, value, step, is_output });
             }
         }
     }
