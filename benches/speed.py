@@ -190,7 +190,7 @@ def with_a_roll() -> Iterator[Row]:
         [*check, WORK / "1m.csv", "-e", plain], *([*check, WORK / "rolled.csv", "-e", own] for own in rolled.values())
     )
     for draw, own in zip(rolled, times, strict=True):
-        yield Row(f"1,000,000 rows with a `{draw}` roll of 16 against none", own, none, "at most 5")
+        yield Row(f"1,000,000 rows with a roll of 16 by `{draw}` against none", own, none, "at most 5")
 
 
 def monsters() -> Row:
