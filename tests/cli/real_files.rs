@@ -314,6 +314,17 @@ fn a_value_as_shown_is_exact_for_what_rounds_or_cuts_to_it() {
 }
 
 #[test]
+fn the_places_of_a_number_shown_in_millions_are_not_its_own() {
+    let grades = |format: &str| {
+        let folder = book("STR,bonus,damage\n1,0\n", |book| {
+            _ = first(book).write_with_format(1, 2, 8_500_000, &Format::new().set_num_format(format)).unwrap()
+        });
+        folder.run("-s hits -e 'damage = 8500000.4' --as-shown --tolerance 0 --format json").scores()
+    };
+    assert_eq!([grades("0.0,,\"M\""), grades("#,##0.0")], [[[1, 0, 0]], [[0, 0, 1]]]);
+}
+
+#[test]
 fn shown_values_work_in_the_gate_and_in_fit() {
     let folder = hits("STR,bonus,damage\n10,1,52.5\n900,0,3.6k\n");
     folder.run("accept").exits(0);

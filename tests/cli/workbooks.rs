@@ -124,3 +124,34 @@ fn workbooks_have_limits() {
     ods(&ods_row(&["1", "2"], 900_000)).run("").refuses("limit of 1,000,000 cells");
     with_book("a.xlsx", zipped(&[("xl/big.xml", &vec![0; 257 << 20])])).run("").refuses("limit of 256 MiB");
 }
+
+#[test]
+fn an_ods_cell_keeps_the_zeros_that_it_shows_in_any_language() {
+    for (kind, value, text, exact, missed) in [
+        ("float", "2.5", "2.50", "2.504", "2.52"),
+        ("float", "2.5", "2,50", "2.504", "2.52"),
+        ("float", "2.5", "2.50x", "2.504", "2.52"),
+        ("float", "-1234.5", "-1.234,50", "-1234.504", "-1234.52"),
+        ("float", "1234.5", "1\u{202f}234,50 s", "1234.504", "1234.52"),
+        ("currency", "2.5", "$2.50", "2.504", "2.52"),
+        ("float", "1200", "1.200", "1200.4", "1201"),
+        ("float", "1200", "1,200", "1200.4", "1201"),
+        ("float", "8500000", "8.5M", "8500000.4", "8500001"),
+        ("percentage", "0.125", "12,50 %", "0.12504", "0.1252"),
+        ("percentage", "12", "1,200%", "12.004", "12.01"),
+    ] {
+        let cell = format!(
+            r#"<table:table-cell office:value-type="{kind}" office:value="{value}"><text:p>{text}</text:p></table:table-cell></table:table-row>"#
+        );
+        let folder =
+            ods(&(ods_row(&["n", "y"], 1) + &ods_row(&["0"], 1).replace("</table:table-row>", &cell)));
+        folder.write("a.ods", std::fs::read(folder.path("fixtures/hits/a.ods")).unwrap());
+        folder.remove("validate.toml");
+        let scores = |predicted: &str| {
+            folder
+                .run(&format!("a.ods -e 'y = n + {predicted}' --as-shown --tolerance 0 --format json"))
+                .scores()
+        };
+        assert_eq!([scores(exact), scores(missed)], [[[1, 0, 0]], [[0, 0, 1]]], "{text}");
+    }
+}

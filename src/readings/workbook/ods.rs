@@ -10,8 +10,10 @@ use crate::base::problem::Problem;
 use crate::readings::set::Set;
 use calamine::{Data, Ods, Reader};
 use quick_xml::events::{BytesStart, Event};
+use regex::Regex;
 use std::collections::HashMap;
 use std::io::BufReader;
+use std::sync::LazyLock;
 
 #[derive(Default)]
 struct Survey {
@@ -65,6 +67,7 @@ struct Open {
     column: u64,
     repeats: u64,
     kind: Option<String>,
+    value: f64,
     seconds: Option<f64>,
     has_paragraph: bool,
     text: String,
@@ -72,23 +75,37 @@ struct Open {
 }
 
 impl Open {
+    /// How many decimal places of `value` the cell's text shows. Only the value can tell whether a comma or a
+    /// point is the decimal mark, since the text is in the language of whoever saved it.
+    fn places_of(&self, value: f64) -> usize {
+        static DECIMAL: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"([\d.,'’\s]*)[.,](\d+)").expect("a valid pattern"));
+        let Some(parts) = DECIMAL.captures(&self.text) else { return 0 };
+        let (whole, decimals) = (parts[1].replace(|own: char| !own.is_ascii_digit(), ""), &parts[2]);
+        let last_place = 0.1_f64.powi(decimals.len() as i32);
+        match format!("0{whole}.{decimals}").parse::<f64>() {
+            Ok(shown) if (shown - value.abs()).abs() <= last_place => decimals.len(),
+            _ => 0,
+        }
+    }
+
     /// None for an ordinary cell. A formula with nothing to show is noted as `Plain`.
     fn shown(&self) -> Option<Shown> {
-        let decimals = self.text.rsplit_once('.').map(|(_, decimals)| decimals);
-        let digits = |decimals: &str| decimals.bytes().take_while(u8::is_ascii_digit).count();
-        let places = self.text.split_once(['.', ',']).map_or(0, |(_, decimals)| digits(decimals));
         let in_minutes = || {
             let (hours, minutes) = self.text.split_once(':')?;
             Some(3600.0 * hours.parse::<f64>().ok()? + 60.0 * minutes.parse::<f64>().ok()?)
         };
         match self.kind.as_deref() {
-            Some("percentage") => Some(Shown::Percent(places)),
+            Some("percentage") => Some(Shown::Percent(self.places_of(100.0 * self.value))),
             Some("float") if self.text.contains("E+") || self.text.contains("E-") => {
-                Some(Shown::Scientific(places))
+                let decimals = self.text.split_once(['.', ',']).map_or("", |(_, decimals)| decimals);
+                Some(Shown::Scientific(decimals.bytes().take_while(u8::is_ascii_digit).count()))
             }
-            Some("float") => decimals
-                .filter(|own| own.ends_with('0') && digits(own) == own.len())
-                .map(|own| Shown::Places(own.len())),
+            Some("float" | "currency") => match self.places_of(self.value) {
+                0 => None,
+                places if self.text.parse::<f64>().is_ok() => Some(Shown::Places(places)),
+                places => Some(Shown::Amount(places)),
+            },
             Some("time") if self.seconds.is_some() && in_minutes() == self.seconds => {
                 Some(Shown::HoursAndMinutes)
             }
@@ -124,6 +141,9 @@ fn survey(set: &Set, archive: &mut Archive) -> Result<Vec<Survey>, Problem> {
                 let holds = |key: &str| key.starts_with("office:") || key == "table:formula";
                 open = element.attributes().flatten().any(|attribute| holds(attribute.key.0)).then(|| Open {
                     kind: attribute(&element, "office:value-type"),
+                    value: attribute(&element, "office:value")
+                        .and_then(|value| value.parse().ok())
+                        .unwrap_or(0.0),
                     seconds: attribute(&element, "office:time-value").and_then(|time| iso_seconds(&time)),
                     bytes: element.len() as u64,
                     has_paragraph: false,

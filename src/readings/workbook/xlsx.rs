@@ -87,7 +87,8 @@ fn shown(format: &str) -> Shown {
         Some(zeros) if zeros.len() == places => Shown::Places(places),
         _ if unquoted.contains("e+") => Shown::Scientific(places),
         _ if unquoted.replace(']', "").contains("h:m") && !unquoted.contains('s') => Shown::HoursAndMinutes,
-        _ if places > 0 => Shown::Amount(places),
+        // A comma after the digits shows thousands or millions, so the places are not the number's own.
+        _ if places > 0 && !unquoted.contains(&format!(".{},", "0".repeat(places))) => Shown::Amount(places),
         _ => Shown::Plain,
     }
 }
