@@ -12,6 +12,7 @@ mod run;
 mod sample;
 mod seniority;
 mod store;
+mod unknowns;
 mod updates;
 
 pub use library::Check;

@@ -10,14 +10,13 @@ use super::results::{Report, Spreads, SuiteReport, VersionReport};
 use super::sample::{Picked, Sample};
 use super::seniority::seniority;
 use super::store::Store;
+use super::unknowns::{explain_unknowns, warn_of_split_keys};
 use crate::base::limits::PROBLEMS_LISTED;
 use crate::base::problem::Problem;
 use crate::base::problem::Problems;
 use crate::base::wording::counted;
 use crate::config::Project;
-use crate::gate::ChangeKind;
 use crate::gate::{Change, FailOn};
-use crate::grade::Grade;
 use crate::grade::{Counts, Graded, Likelihood};
 use crate::plan::Grounds;
 use crate::plan::{Judged, Plan, Subject, no_readings};
@@ -201,6 +200,7 @@ impl Run<'_> {
                 explain_unknowns(subject, self.settings.accepting, &mut report);
             }
         }
+        warn_of_split_keys(subject, &mut report);
         report.suites.push(suite);
         report
     }
@@ -353,24 +353,4 @@ fn warn_of_unread_tries(report: &mut Report) {
                 .warning(),
         );
     }
-}
-
-/// The scores and the gate solve unknowns from different readings, which is puzzling where they disagree.
-fn explain_unknowns(subject: &Subject, is_accepting: bool, report: &mut Report) {
-    let fails_as_new = |change: &Change| change.kind == ChangeKind::Added && change.grade >= Grade::Failed;
-    let disagrees = |result: &VersionReport| {
-        result.counts.failures() == 0 && result.ruling.changed.iter().any(fails_as_new)
-    };
-    let warning = if is_accepting && (!subject.has_all_sets || subject.condition.is_some()) {
-        Problem::new("the unknowns are shared, so accepting some readings may move others")
-            .help("run `theorycheck check` to see")
-    } else if !is_accepting && report.results.iter().any(disagrees) {
-        Problem::new(
-            "a new reading fails under the unknowns that the accepted ones allow, though not in the scores",
-        )
-        .help("the scores solve the unknowns from all readings alike, as `accept` will")
-    } else {
-        return;
-    };
-    report.problems.push(warning.warning());
 }

@@ -123,6 +123,8 @@ fn as_given(field: &mut Field, declarations: &[&Unknown]) {
             [field.min, field.max] = [0, values.count() - 1].map(|end| Cell::number(&values.nth(end)));
             if matches!(values, Choices::Steps(steps) if steps.low.is_whole() && steps.step == Number::ONE) {
                 field.kind = Kind::Int;
+            } else {
+                field.numbers = Some(values.clone());
             }
         }
         _ => {}

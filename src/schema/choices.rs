@@ -70,7 +70,7 @@ impl Field {
             Kind::Bool => Some(Choices::Listed(vec![Cell::Bool(false), Cell::Bool(true)])),
             Kind::Choice(values) => Some(Choices::Listed(values.iter().cloned().map(Cell::Text).collect())),
             Kind::Int => Steps::new(self.min.as_ref()?, self.max.as_ref()?, &Number::ONE).map(Choices::Steps),
-            _ => None,
+            _ => self.numbers.clone(),
         }
     }
 

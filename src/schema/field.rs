@@ -1,6 +1,7 @@
 //! One input or output: its type, its limits, and what a blank means.
 
 use super::cell::Cell;
+use super::choices::Choices;
 use crate::base::names::fold;
 use crate::number::Number;
 use std::path::PathBuf;
@@ -72,6 +73,8 @@ pub(crate) struct Field {
     pub help: Option<String>,
     pub min: Option<Number>,
     pub max: Option<Number>,
+    /// For an unknown that the user gives: the numbers that it is declared with.
+    pub numbers: Option<Choices>,
     pub unit: Option<String>,
     pub default: Option<Cell>,
     pub optional: bool,
@@ -97,6 +100,7 @@ impl Field {
             help: None,
             min: None,
             max: None,
+            numbers: None,
             unit: None,
             default: None,
             optional: false,

@@ -1,12 +1,13 @@
 //! Every group of one version, solved, and its values in a batch of readings.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::clues::{Clues, Tier};
 use super::cost::Cost;
-use super::group::{Bundle, Group};
+use super::group::{Bundle, Group, Variable};
 use super::puzzle::{Key, Puzzle, bundles, groups, key_of, puzzles};
 use super::search::{Best, Search};
 use super::terms::Engine;
@@ -15,7 +16,7 @@ use crate::base::problem::Problem;
 use crate::base::wording::{joined, listed, quoted};
 use crate::columns::Column;
 use crate::grade::{Compiled, Condition, Solved};
-use crate::schema::Cell;
+use crate::schema::{Cell, Schema};
 
 #[derive(Default)]
 pub(crate) struct Solution {
@@ -133,6 +134,26 @@ impl Solution {
         found.into_iter().map(|group| &self.groups[group]).collect()
     }
 
+    /// The groups that a reading with these inputs would be the first of. They allow all that is declared.
+    pub fn groups_begun_by(&self, schema: &Schema, cell: impl Fn(usize) -> Cell) -> Vec<Group> {
+        let mut groups: BTreeMap<Key, Group> = BTreeMap::new();
+        for bundle in &self.bundles {
+            let Some(key) = key_of(bundle.by(), &cell) else { continue };
+            if self.keys.binary_search(&key).is_ok() {
+                continue;
+            }
+            let group = groups.entry(key).or_default();
+            group.key =
+                bundle.by().iter().map(|input| (schema.inputs[*input].name.clone(), cell(*input))).collect();
+            group.variables.push(Variable {
+                bundle: bundle.clone(),
+                chosen: 0,
+                allowed: (0..bundle.size() as u32).collect(),
+            });
+        }
+        groups.into_values().collect()
+    }
+
     /// The values for rows with these inputs. A key that no reading has spoken for gets the least.
     pub fn columns_for(&self, inputs: &[Column], count: usize) -> Solved {
         Self::columns_by_row(inputs, count, |_| self)
@@ -147,7 +168,7 @@ impl Solution {
         if count == 0 || solution(0).bundles.is_empty() {
             return Solved::default();
         }
-        let mut cells: std::collections::BTreeMap<usize, Vec<Cell>> = Default::default();
+        let mut cells: BTreeMap<usize, Vec<Cell>> = Default::default();
         let mut bits = Vec::with_capacity(count);
         for row in 0..count {
             let (own, cell) = (solution(row), |input: usize| inputs[input].get(row));

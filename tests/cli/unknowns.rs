@@ -209,3 +209,32 @@ fn a_few_combinations_are_listed() {
         .run("a.csv -e 'unknown a in 1..3; unknown b in 1..3; y = a + b'")
         .says("a 1, b 3 a 2, b 2 a 3, b 1");
 }
+
+#[test]
+fn one_number_spelt_two_ways_as_a_key_gets_a_warning() {
+    let run = |rows: &str| {
+        Folder::with(&[("f.formula", HITS), ("a.csv", &format!("target,ATK,damage\n{rows}"))])
+            .run("a.csv -f f.formula")
+            .exits(0)
+    };
+    run("1,122,30\n1.0,152,20\n").says("target: `1` and `1.0` are read as names");
+    assert_eq!(run("1,122,30\n1.5,152,20\n").err, "");
+}
+
+#[test]
+fn a_first_reading_is_suggested_for_a_group_that_has_none() {
+    let run = project("Rat,122,30\n").run("suggest -s hits target=Imp ATK=300 --format json").exits(0).json();
+    let narrows = &run["readings"][0]["narrows"];
+    assert_eq!([&narrows["key"], &narrows["combinations"]], [&json!({"target": "Imp"}), &json!(200)]);
+    // Sixty-six values of damage come from three values of DEF each, and one from two.
+    assert!((narrows["expected_left"].as_f64().unwrap() - (66.0 * 9.0 + 4.0) / 200.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_question_mark_stands_for_the_values_that_an_unknown_is_declared_with() {
+    for values in ["[1, 5, 9]", "1..9 step 4"] {
+        let folder = Folder::with(&[("f.formula", &format!("unknown D in {values}\ndamage = 100 - D"))]);
+        let run = folder.run("calc -f f.formula 'D=?' --format csv").exits(0);
+        assert_eq!(run.out.lines().skip(1).collect::<Vec<_>>(), ["1,99", "5,95", "9,91"]);
+    }
+}

@@ -130,10 +130,16 @@ pub(super) fn narrowing(
             .as_ref()
             .is_none_or(|given| given.all().any(|own| own.folded() == cell.folded()))
     };
+    let fixed = |input: usize| match &assignments.given[input] {
+        Some(given) if given.count() == 1 => given.nth(0),
+        _ => Cell::Blank,
+    };
+    let unseen = theory.solution.groups_begun_by(schema, fixed);
     let mut groups: Vec<&Group> = theory
         .solution
         .groups
         .iter()
+        .chain(&unseen)
         .filter(|group| group.combinations() > 1 && key_of(group).iter().all(is_asked_for))
         .collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.combinations()));
