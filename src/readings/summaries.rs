@@ -3,14 +3,13 @@
 //! A row with a label such as "Average" is one if its numbers are that statistic. A row with no label may well be a
 //! true reading, so it must be a sum or an average and also look unlike one.
 
-use crate::schema::Field;
 use std::collections::{BTreeMap, HashSet};
 
 use super::row_kind::{RowCells, is_untouched};
 use super::rows::RowReader;
 use super::statistics::{Label, Series, Statistic};
 use crate::base::names::{fold_text, trim};
-use crate::schema::{Kind, Raw};
+use crate::schema::{Field, Kind, Raw};
 
 /// By a number that rises from row to row, such as the line.
 pub(super) type Summaries = BTreeMap<u64, Statistic>;

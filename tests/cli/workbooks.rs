@@ -133,6 +133,9 @@ fn an_ods_cell_keeps_the_zeros_that_it_shows_in_any_language() {
         ("float", "2.5", "2.50x", "2.504", "2.52"),
         ("float", "-1234.5", "-1.234,50", "-1234.504", "-1234.52"),
         ("float", "1234.5", "1\u{202f}234,50 s", "1234.504", "1234.52"),
+        ("float", "12.5", "T2 12.50", "12.504", "12.52"),
+        ("float", "1000", "1.000", "1000.4", "1001"),
+        ("float", "1234.1", "1234.10000000000000", "1234.1", "1234.11"),
         ("currency", "2.5", "$2.50", "2.504", "2.52"),
         ("float", "1200", "1.200", "1200.4", "1201"),
         ("float", "1200", "1,200", "1200.4", "1201"),
@@ -154,4 +157,18 @@ fn an_ods_cell_keeps_the_zeros_that_it_shows_in_any_language() {
         };
         assert_eq!([scores(exact), scores(missed)], [[[1, 0, 0]], [[0, 0, 1]]], "{text}");
     }
+}
+
+#[test]
+fn a_name_in_an_ods_keeps_its_zeros_after_a_decimal_comma() {
+    let row = |text: &str, y: &str| {
+        let stage = format!(
+            r#"<table:table-cell office:value-type="float" office:value="1.1"><text:p>{text}</text:p></table:table-cell></table:table-row>"#
+        );
+        ods_row(&[y], 1).replace("</table:table-row>", &stage)
+    };
+    let folder = ods(&[ods_row(&["y", "stage"], 1), row("1,1", "10"), row("1,10", "30")].concat());
+    folder.remove("validate.toml");
+    let run = folder.run("fixtures/hits/a.ods -e 'unknown D in 1..50 by stage; y = D' --format json");
+    assert_eq!(run.scores(), [[2, 0, 0]]);
 }

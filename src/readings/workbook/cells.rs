@@ -46,7 +46,7 @@ pub(super) enum Shown {
     HoursAndMinutes,
 }
 
-fn with_places(number: &Number, least: usize) -> String {
+pub(super) fn with_places(number: &Number, least: usize) -> String {
     match number.decimal_places().unwrap_or(0) as usize {
         places if places < least => {
             format!("{number}{}{}", if places == 0 { "." } else { "" }, "0".repeat(least - places))

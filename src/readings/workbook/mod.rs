@@ -3,6 +3,7 @@
 mod archive;
 mod cells;
 mod hidden_rows;
+mod number_format;
 mod ods;
 mod sheets;
 mod xlsx;

@@ -4,9 +4,11 @@
 use super::archive::{Archive, damaged, too_large};
 use super::cells::{
     Merge, Shown, Traits, VisitSheet, into_rows, is_aggregate, iso_seconds, never_calculated, to_raw,
+    with_places,
 };
 use crate::base::limits::{ODS_CELLS, WORKBOOK_BYTES};
 use crate::base::problem::Problem;
+use crate::number::Number;
 use crate::readings::set::Set;
 use calamine::{Data, Ods, Reader};
 use quick_xml::events::{BytesStart, Event};
@@ -75,18 +77,21 @@ struct Open {
 }
 
 impl Open {
-    /// How many decimal places of `value` the cell's text shows. Only the value can tell whether a comma or a
-    /// point is the decimal mark, since the text is in the language of whoever saved it.
+    /// How many decimal places of `value` the cell's text shows. The text is in the language of whoever saved it,
+    /// so only the value can tell that `1.200` has three places for 1.2 and none for 1200.
     fn places_of(&self, value: f64) -> usize {
-        static DECIMAL: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"([\d.,'’\s]*)[.,](\d+)").expect("a valid pattern"));
-        let Some(parts) = DECIMAL.captures(&self.text) else { return 0 };
-        let (whole, decimals) = (parts[1].replace(|own: char| !own.is_ascii_digit(), ""), &parts[2]);
-        let last_place = 0.1_f64.powi(decimals.len() as i32);
-        match format!("0{whole}.{decimals}").parse::<f64>() {
-            Ok(shown) if (shown - value.abs()).abs() <= last_place => decimals.len(),
-            _ => 0,
+        static DECIMALS: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"[.,][0-9]+").expect("a valid pattern"));
+        let digits = |text: &str| text.replace(|own: char| !own.is_ascii_digit(), "");
+        let held: Number = format!("{:.14e}", value.abs()).parse().unwrap_or(Number::ZERO);
+        for decimals in DECIMALS.find_iter(&self.text) {
+            let places = decimals.len() - 1;
+            let expected = digits(with_places(&held, places).trim_start_matches('0'));
+            if digits(&self.text[..decimals.end()]).ends_with(&expected) {
+                return places;
+            }
         }
+        0
     }
 
     /// None for an ordinary cell. A formula with nothing to show is noted as `Plain`.
@@ -103,7 +108,7 @@ impl Open {
             }
             Some("float" | "currency") => match self.places_of(self.value) {
                 0 => None,
-                places if self.text.parse::<f64>().is_ok() => Some(Shown::Places(places)),
+                places if self.text.replace(',', ".").parse::<f64>().is_ok() => Some(Shown::Places(places)),
                 places => Some(Shown::Amount(places)),
             },
             Some("time") if self.seconds.is_some() && in_minutes() == self.seconds => {

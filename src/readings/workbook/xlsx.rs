@@ -1,12 +1,13 @@
 //! xlsx, a cell at a time: calamine's whole-sheet range takes gigabytes for two distant cells.
 
 use super::archive::{Archive, damaged};
-use super::cells::{Merge, Shown, Traits, VisitSheet, into_rows, is_aggregate, never_calculated, to_raw};
+use super::cells::{Merge, Traits, VisitSheet, into_rows, is_aggregate, never_calculated, to_raw};
 use super::hidden_rows::hidden_rows;
+use super::number_format::NumberFormat;
 use crate::base::problem::Problem;
 use crate::readings::set::Set;
 use crate::schema::Raw;
-use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxError, XlsxFormulaMetadata};
+use calamine::{DataRef, DataType, Reader, SheetType, Xlsx, XlsxError, XlsxFormulaMetadata};
 use std::collections::HashSet;
 use std::io::{Read, Seek};
 
@@ -57,8 +58,8 @@ fn visit_sheet<R: Read + Seek>(
 
     let mut reader = book.worksheet_cells_reader(name)?;
     let formats = reader.styles().iter().map(|style| style.number_format.as_ref());
-    let styles: Vec<Shown> =
-        formats.map(|format| format.map_or(Shown::Plain, |format| shown(&format.format_code))).collect();
+    let styles: Vec<NumberFormat> =
+        formats.map(|format| NumberFormat::new(format.map_or("", |own| &own.format_code))).collect();
     let mut failure = None;
     let cells = std::iter::from_fn(|| {
         let (cell, style) =
@@ -67,28 +68,13 @@ fn visit_sheet<R: Read + Seek>(
         let raw = match cell.get_value() {
             _ if uncalculated.contains(&(row, column)) => never_calculated(),
             DataRef::SharedString(text) => Raw::text(text),
-            other => to_raw(other.clone().into(), styles.get(style).copied().unwrap_or_default()),
+            other => {
+                let shown = styles.get(style).map(|format| format.shown(other.as_f64().unwrap_or(0.0)));
+                to_raw(other.clone().into(), shown.unwrap_or_default())
+            }
         };
         Some((row, column, raw))
     });
     visit(sheet, &mut into_rows(cells.fuse(), traits));
     failure.map_or(Ok(()), Err)
-}
-
-fn shown(format: &str) -> Shown {
-    // A % in quotes, or after a backslash, is only a label.
-    let unquoted =
-        format.split('"').step_by(2).collect::<String>().replace("\\%", "").replace("_%", "").to_lowercase();
-    let places = unquoted
-        .split_once('.')
-        .map_or(0, |(_, decimals)| decimals.bytes().take_while(|byte| *byte == b'0').count());
-    match format.strip_prefix("0.") {
-        _ if unquoted.contains('%') => Shown::Percent(places),
-        Some(zeros) if zeros.len() == places => Shown::Places(places),
-        _ if unquoted.contains("e+") => Shown::Scientific(places),
-        _ if unquoted.replace(']', "").contains("h:m") && !unquoted.contains('s') => Shown::HoursAndMinutes,
-        // A comma after the digits shows thousands or millions, so the places are not the number's own.
-        _ if places > 0 && !unquoted.contains(&format!(".{},", "0".repeat(places))) => Shown::Amount(places),
-        _ => Shown::Plain,
-    }
 }
