@@ -156,3 +156,14 @@ testPage("an unknown that the readings settle is filled in", standalone("target,
   await type(page, { DEF: "150" });
   await shows(page, "#headline", /above the most allowed, 99/);
 });
+
+const TWO_SOLUTIONS = standalone("target,ATK,y\nRat,50,40\nBat,50,30\n", "unknown DEF in 1..30 by target; y = ATK - DEF", "-e", "unknown DEF in 1..99 by target; y = ATK - DEF / 2");
+
+testPage("each version fills in an unknown from its own solution", TWO_SOLUTIONS, async (page) => {
+  await page.locator("#list button").first().click();
+  await shows(page, "#grades", /✅.*✅/s);
+  await type(page, { target: "Bat", ATK: "60", y: "40" });
+  await shows(page, "#grades", /✅\s40.*✅\s40/s);
+  await type(page, { DEF: "40" });
+  await shows(page, "#grades", /❌\s20.*✅\s40/s);
+});

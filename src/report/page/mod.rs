@@ -3,6 +3,7 @@
 mod privacy;
 mod readings;
 mod suites;
+mod unknowns;
 
 use super::verdict::verdict;
 use super::view::View;

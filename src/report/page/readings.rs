@@ -6,8 +6,7 @@ use crate::check::{Listed, SuiteReport};
 use crate::grade::Grade;
 use crate::plan::Subject;
 use crate::report::phrases;
-use crate::schema::Cell;
-use crate::schema::Role;
+use crate::schema::{Cell, Role};
 use serde_json::{Value, json};
 
 use crate::schema::as_displayed;
@@ -37,6 +36,11 @@ fn reading(subject: &Subject, across: &[Option<Listed>], others: &[(String, Stri
     let schema = subject.schema();
     let value_of =
         |listed: &Listed, name: &str| listed.values.iter().find(|value| value.name == name).cloned();
+    let unknowns_of = |listed: &Listed| -> Vec<(String, Cell)> {
+        let is_unknown =
+            |name: &str| schema.input(name).is_some_and(|own| schema.inputs[own].role == Role::Unknown);
+        listed.hidden.iter().filter(|(name, _)| is_unknown(name)).cloned().collect()
+    };
     let under = |listed: &Listed| {
         let values = schema.output_names().map(|name| {
             let value = value_of(listed, name)?;
@@ -46,7 +50,11 @@ fn reading(subject: &Subject, across: &[Option<Listed>], others: &[(String, Stri
             Some(json!([grade, phrases::predicted(&value), sizes[0], sizes[1]]))
         });
         let bare = Listed { remarks: Default::default(), ..listed.clone() };
-        json!({ "values": values.collect::<Vec<_>>(), "notes": phrases::notes(&bare, true) })
+        let mut marks = json!({ "values": values.collect::<Vec<_>>(), "notes": phrases::notes(&bare, true) });
+        for (name, cell) in unknowns_of(listed) {
+            marks["unknowns"][name] = cell.to_string().into();
+        }
+        marks
     };
     let input = |name: &str| {
         first
@@ -59,18 +67,11 @@ fn reading(subject: &Subject, across: &[Option<Listed>], others: &[(String, Stri
         .hidden
         .iter()
         .filter(|(name, _)| first.inputs.iter().any(|(own, cell)| own == name && cell.is_hidden()));
-    let is_unknown =
-        |name: &str| schema.input(name).is_some_and(|input| schema.inputs[input].role == Role::Unknown);
-    // Last wins, so the current version's values come last.
-    let mut solvers: Vec<_> = subject.versions.iter().zip(across).collect();
-    solvers.sort_by_key(|(version, _)| version.current);
-    let matched = matched.chain(
-        solvers
-            .into_iter()
-            .flat_map(|(_, listed)| listed)
-            .flat_map(|listed| &listed.hidden)
-            .filter(|(name, _)| is_unknown(name)),
-    );
+    // A value in a box counts for every version, so an unknown goes there only if they all took the same.
+    let solved: Vec<_> = across.iter().flatten().flat_map(unknowns_of).collect();
+    let is_agreed =
+        |(name, cell): &&(String, Cell)| solved.iter().all(|own| own.0 != *name || own.1 == *cell);
+    let matched = matched.chain(solved.iter().filter(is_agreed));
     let remarks = Listed { values: Vec::new(), hidden: Vec::new(), ..first.clone() };
     Some(json!({
         "place": first.place.to_string().trim_start_matches(&format!("fixtures/{}/", subject.suite.name)),

@@ -1,21 +1,17 @@
 //! What the page holds of each suite: its columns, its versions and the code of their calculators.
 
+use super::readings::readings;
+use super::unknowns::{describe_unknowns, solved_lookups};
 use crate::base::escape::script_json;
 use crate::base::wording::joined;
-use crate::check::{Report, SuiteReport};
+use crate::check::{Report, SuiteReport, VersionReport};
 use crate::export::{field_json, plain_field_json, version_code};
 use crate::formula::Program;
 use crate::odds::Odds;
 use crate::plan::Subject;
-use crate::report::phrases;
-use crate::schema::Choices;
-use crate::unknowns::Group;
+use crate::report::{phrases, unknowns};
 use crate::versions::{Engine, ReadyVersion};
 use serde_json::{Value, json};
-
-use super::readings::readings;
-use crate::check::VersionReport;
-use crate::report::unknowns;
 
 /// Together with the scripts these keep the page under 5 MB.
 const READING_BYTES: usize = 3_000_000;
@@ -60,34 +56,6 @@ fn odds_of(result: &VersionReport) -> Vec<Value> {
     result.odds.iter().map(one).collect()
 }
 
-/// Makes each unknown a lookup by its keys, which gives a value where the readings allow only one.
-fn add_solutions(inputs: &mut [Value], groups: &[Group], subject: &Subject) {
-    for (group, allowed) in
-        groups.iter().flat_map(|group| group.allowed().into_iter().map(move |allowed| (group, allowed)))
-    {
-        let (unknown, field) = (allowed.unknown, &mut inputs[allowed.unknown.input]);
-        if field["lookup"].is_null() {
-            let by: Vec<&str> =
-                unknown.by.iter().map(|key| subject.schema().inputs[*key].name.as_str()).collect();
-            field["lookup"] = json!({ "by": by, "rows": [] });
-            field["help"] = "An unknown. It is filled in where the readings allow only one value.".into();
-            if let Choices::Steps(steps) = &unknown.values {
-                field["min"] = steps.nth(0).to_string().into();
-                field["max"] = steps.nth(steps.count - 1).to_string().into();
-            }
-        }
-        let only = if allowed.positions.len() == 1 { allowed.cells().next() } else { None };
-        let row = group
-            .key
-            .iter()
-            .map(|(_, cell)| Some(cell.to_string()))
-            .chain([only.map(|cell| cell.to_string())]);
-        if let Some(rows) = field["lookup"]["rows"].as_array_mut() {
-            rows.push(row.collect());
-        }
-    }
-}
-
 /// Filled in a suite at a time, within the page's room.
 #[derive(Default)]
 pub(super) struct Suites {
@@ -114,9 +82,10 @@ impl Suites {
         result: Option<&VersionReport>,
         has_lookups: bool,
     ) -> Value {
-        let mut files = files_of(version);
+        let (mut files, mut lookups) = (files_of(version), solved_lookups(subject, result));
+        let other_bytes = script_json(&files).len() + script_json(&lookups).len();
         let index = match calculator(subject, version) {
-            Ok(code) if has_lookups && self.take_room(code.len() + script_json(&files).len()) => {
+            Ok(code) if has_lookups && self.take_room(code.len() + other_bytes) => {
                 self.calculators.push(code);
                 Ok(self.calculators.len() - 1)
             }
@@ -125,17 +94,19 @@ impl Suites {
         };
         if index.is_err() {
             files.clear();
+            lookups.clear();
         }
         json!({
-             "name": version.name,
-             "current": version.current,
+            "name": version.name,
+            "current": version.current,
             "precedence": subject.precedence(version).min(subject.versions.len()),
-             "calculator": index.as_ref().ok(),
-             "why": index.as_ref().err(),
-             "applies": version.applies.as_ref().map(|applies| applies.text()),
-             "files": files,
-             "odds": result.map(odds_of).unwrap_or_default(),
-             "unknowns": result.map(|own| unknowns::sentences(&own.unknowns, GROUPS_SHOWN)).unwrap_or_default(),
+            "calculator": index.as_ref().ok(),
+            "why": index.as_ref().err(),
+            "applies": version.applies.as_ref().map(|applies| applies.text()),
+            "files": files,
+            "lookups": lookups,
+            "odds": result.map(odds_of).unwrap_or_default(),
+            "unknowns": result.map(|own| unknowns::sentences(&own.unknowns, GROUPS_SHOWN)).unwrap_or_default(),
         })
     }
 
@@ -144,11 +115,9 @@ impl Suites {
         let mut inputs: Vec<Value> =
             (0..schema.inputs.len()).map(|input| field_json(subject, input)).collect();
         let results = report.results_of(suite.name.as_deref());
-        if let Some(result) =
-            results.filter(|result| !result.unknowns.is_empty()).min_by_key(|result| !result.current)
-        {
-            add_solutions(&mut inputs, &result.unknowns, subject);
-        }
+        let solved =
+            results.filter(|result| !result.unknowns.is_empty()).min_by_key(|result| !result.current);
+        describe_unknowns(&mut inputs, subject, solved);
         let has_lookups = self.take_room(script_json(&inputs).len());
         if !has_lookups {
             inputs = schema.inputs.iter().map(plain_field_json).collect();
@@ -162,24 +131,25 @@ impl Suites {
             .map(|version| self.version(subject, version, result_of(version), has_lookups))
             .collect();
         let outputs = schema.outputs.iter().map(|output| {
-     let baseline = output.baseline.map(|input| &schema.inputs[input].name);
-     json!({ "field": plain_field_json(&output.field), "tolerance": output.tolerance.to_string(), "baseline": baseline })
-   });
+            let baseline = output.baseline.map(|input| &schema.inputs[input].name);
+            let (field, tolerance) = (plain_field_json(&output.field), output.tolerance.to_string());
+            json!({ "field": field, "tolerance": tolerance, "baseline": baseline })
+        });
         let share = (READING_BYTES - self.reading_bytes) / (report.suites.len() - self.data.len());
         let mut room = share;
         let (readings, sample) = readings(subject, suite, &mut room);
         self.reading_bytes += share - room;
         self.data.push(json!({
-             "name": suite.name.clone().unwrap_or_else(|| joined(schema.output_names(), "-")),
-             "title": suite.title,
-             "inProject": subject.in_project,
-             "firstSet": subject.sets.first().map_or("", |set| file_name(&set.name)),
-             "inputs": inputs,
-             "outputs": outputs.collect::<Vec<_>>(),
-             "times": schema.times.as_ref().map(|times| &times.column),
+            "name": suite.name.clone().unwrap_or_else(|| joined(schema.output_names(), "-")),
+            "title": suite.title,
+            "inProject": subject.in_project,
+            "firstSet": subject.sets.first().map_or("", |set| file_name(&set.name)),
+            "inputs": inputs,
+            "outputs": outputs.collect::<Vec<_>>(),
+            "times": schema.times.as_ref().map(|times| &times.column),
             "versions": versions,
-             "readings": readings,
-             "sample": sample,
+            "readings": readings,
+            "sample": sample,
         }));
     }
 }

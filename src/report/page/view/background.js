@@ -14,7 +14,8 @@ export class Background {
 
   /** @param {import("./model.js").Suite} suite */
   constructor(suite) {
-    this.subject = { inputs: suite.inputs, outputs: suite.outputs, times: suite.times, indexes: runnable(suite).map(({ calculator }) => calculator) };
+    const versions = runnable(suite).map(({ calculator, lookups }) => ({ calculator, lookups }));
+    this.subject = { inputs: suite.inputs, outputs: suite.outputs, times: suite.times, versions };
   }
 
   /** Drops the question in hand, which is then never answered. */

@@ -3,7 +3,7 @@
 /** @typedef {import("../../../export/runtime/inputs.js").Field} Field */
 /** @typedef {"exact" | "unchanged" | "lenient" | "failed" | "error" | "skipped"} Grade */
 /** Its grade, the prediction, and predicted less seen as a number and as a percentage. @typedef {[Grade, string, number | null, number | null]} Mark */
-/** @typedef {{values: (Mark | null)[], notes: string[]}} Marks */
+/** @typedef {{values: (Mark | null)[], notes: string[], unknowns?: Cells}} Marks */
 /** What was typed, by column. @typedef {Record<string, string>} Cells */
 /** @typedef {{field: string, text: string}} Complaint */
 /** With marks for each version that runs here, unless there is a complaint. @typedef {{complaints: Complaint[], marks: Marks[]}} Graded */
@@ -17,7 +17,7 @@
  * @property {string | null} id
  * @property {string} evidence
  * @property {string[]} inputs
- * @property {[string, string][]} matched the values that hidden inputs and unknowns were graded with
+ * @property {[string, string][]} matched the values that hidden inputs were graded with, and the unknowns that all versions agree on
  * @property {[string, string][]} others its cells in columns that the suite does not read
  * @property {string[]} seen
  * @property {string[]} notes
@@ -32,6 +32,7 @@
  * @property {string | null} why it has no calculator
  * @property {string | null} applies
  * @property {[string, string][]} files each with its text
+ * @property {Record<string, Field["lookup"] | null>} lookups what it solved for each unknown
  * @property {Odds[]} odds
  * @property {string[]} unknowns
  */

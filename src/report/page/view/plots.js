@@ -86,7 +86,8 @@ class Plots {
     const version = runnable(suite).indexOf(suite.versions[index]);
     this.background.cancel();
     if (this.#steps.has(index) || version < 0) return;
-    const steps = await this.background.ask("plainSteps", { readings: suite.readings.map((reading) => cellsOf(suite, reading)), version });
+    const readings = suite.readings.map((reading) => ({ ...cellsOf(suite, reading), ...reading.versions[index]?.unknowns }));
+    const steps = await this.background.ask("plainSteps", { readings, version });
     this.#steps.set(index, steps);
     const listed = [...this.stepOptions.children].map((option) => option.textContent);
     for (const name of new Set(steps.flatMap((own) => [...own.keys()]))) {

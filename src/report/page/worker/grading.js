@@ -40,9 +40,9 @@ function meritOf(judged, values) {
   return [...counts, total, ...values.map((value) => (value instanceof Fault || typeof value === "string" ? ratio(0n) : value))];
 }
 
-/** Under the draw that best serves every value seen. @param {import("../view/model.js").Columns} columns @param {import("../../../export/runtime/predict.js").Conditional} code @param {import("./rows.js").Row} row @returns {import("../view/model.js").Marks & {trail: import("../../../export/runtime/odds.js").Trail}} */
-export function gradeRow({ inputs: fields, outputs }, code, row) {
-  const math = arithmeticOf(code.version.numbers);
+/** Under the draw that best serves every value seen. @param {import("../view/model.js").Columns} columns @param {import("./jobs.js").Code} code @param {import("./rows.js").Row} row @returns {import("../view/model.js").Marks & {trail: import("../../../export/runtime/odds.js").Trail}} */
+export function gradeRow({ outputs }, code, row) {
+  const [math, fields] = [arithmeticOf(code.version.numbers), code.fields];
   const perceived = (/** @type {Ratio | null | undefined} */ value) => (value ? math.decimal(math.from(value)) : undefined);
   const seen = row.seen.map((own) => (typeof own === "object" ? { ...own, low: perceived(own.low), high: perceived(own.high) } : own));
   const all = (/** @type {"skipped" | "error"} */ grade, /** @type {string} */ note) =>

@@ -11,7 +11,11 @@ import { chanceOfAtLeast } from "./totals.js";
 /** @typedef {import("../view/model.js").Cells} Cells */
 /** @typedef {import("../view/model.js").Prediction} Prediction */
 /** @typedef {import("../../../export/runtime/predict.js").Conditional} Conditional */
-/** A suite's columns, and the code of each version that has any. @typedef {Columns & {codes: Conditional[]}} Subject */
+/** A version's code, and the inputs with its own lookups for the unknowns. @typedef {Conditional & {fields: Columns["inputs"]}} Code */
+/** A suite's columns, and the code of each version that has any. @typedef {Columns & {codes: Code[]}} Subject */
+
+/** @param {Code} code @returns {import("../../../export/runtime/predict.js").Version} */
+const versionOf = ({ version, fields }) => ({ ...version, inputs: fields });
 
 /** @param {import("../../../export/runtime/predict.js").Version} version @param {object} inputs @param {import("../view/model.js").Field} output @returns {Prediction} */
 function predictionOf(version, inputs, { name, type }) {
@@ -42,9 +46,9 @@ export const JOBS = {
   /** For each version that applies, its outputs. @param {Subject} subject @param {Cells} cells @returns {(Prediction[] | undefined)[]} */
   predict(subject, cells) {
     const { inputs } = readRow(subject, cells);
-    const outputsOf = (/** @type {Conditional} */ { version }) => subject.outputs.map(({ field }) => predictionOf({ ...version, inputs: subject.inputs }, inputs, field));
+    const outputsOf = (/** @type {Code} */ code) => subject.outputs.map(({ field }) => predictionOf(versionOf(code), inputs, field));
     return subject.codes.map((code) => {
-      const applies = appliesTo(code, subject.inputs, inputs);
+      const applies = appliesTo(code, code.fields, inputs);
       if (typeof applies !== "boolean") return subject.outputs.map(() => ({ texts: [], error: applies.message }));
       return applies ? outputsOf(code) : undefined;
     });
@@ -64,25 +68,34 @@ export const JOBS = {
   /** Under the draw that suits what was seen. @param {Subject} subject @param {{cells: Cells, version: number}} question */
   steps(subject, { cells, version }) {
     const [row, code] = [readRow(subject, cells), subject.codes[version]];
-    return stepsText({ ...code.version, inputs: subject.inputs }, row.inputs, gradeRow(subject, code, row).trail);
+    return stepsText(versionOf(code), row.inputs, gradeRow(subject, code, row).trail);
   },
 
   /** @param {Subject} subject @param {{readings: Cells[], version: number}} question */
-  plainSteps: (subject, { readings, version }) => readings.map((cells) => plainSteps({ ...subject.codes[version].version, inputs: subject.inputs }, cells)),
+  plainSteps: (subject, { readings, version }) => readings.map((cells) => plainSteps(versionOf(subject.codes[version]), cells)),
 
   /** @param {Subject} subject @param {{cells: Cells, version: number, output: number, least: string, hits: number}} question */
   total(subject, { cells, version, output, least, hits }) {
     const { name, unit } = subject.outputs[output].field;
-    const outcomes = chancesOf({ ...subject.codes[version].version, inputs: subject.inputs }, readRow(subject, cells).inputs, name);
+    const outcomes = chancesOf(versionOf(subject.codes[version]), readRow(subject, cells).inputs, name);
     return chanceOfAtLeast(/** @type {Parameters<typeof chanceOfAtLeast>[0]} */ (outcomes), readFigure({ name: "At least", type: "number", unit }, least, ",").value, hits);
   },
 };
 
+/** One version may have no group for a key that another has. @param {Columns["inputs"]} fields @param {import("../view/model.js").PageVersion["lookups"]} lookups @returns {Columns["inputs"]} */
+const withLookups = (fields, lookups) =>
+  fields.map((field) => {
+    const lookup = lookups[field.name];
+    return Object.hasOwn(lookups, field.name) ? { ...field, lookup: lookup ? { ...lookup, mayLackRow: true } : undefined } : field;
+  });
+
 /** @param {Conditional[]} calculators @returns {void} */
 export function serve(calculators) {
-  self.onmessage = ({ data: { job, indexes, question, ...columns } }) => {
+  self.onmessage = ({ data: { job, versions, question, ...columns } }) => {
     try {
-      const subject = { ...columns, codes: indexes.map((/** @type {number} */ index) => calculators[index]) };
+      const codeOf = (/** @type {import("../view/model.js").PageVersion} */ { calculator, lookups }) =>
+        ({ ...calculators[Number(calculator)], fields: withLookups(columns.inputs, lookups) });
+      const subject = { ...columns, codes: versions.map(codeOf) };
       self.postMessage({ answer: JOBS[/** @type {keyof JOBS} */ (job)](subject, question) });
     } catch (error) {
       self.postMessage({ error: /** @type {Error} */ (error).message });
