@@ -32,7 +32,6 @@ const WORDS: Words = Words {
     list: ["[", "]"],
     mixes_numbers: true,
     has_64_bits: false,
-    marks_text_fields: true,
 };
 
 pub(super) struct JavaScript;

@@ -1,6 +1,7 @@
 //! Lua 5.1, as a module that MediaWiki can load.
 
 use super::code::{Body, Code, Definition, Language, Module, Rank, VersionCode, Words, call, quoted};
+use crate::base::names::caseless;
 use crate::base::wording::joined;
 use crate::export::signs::comparison_sign;
 use crate::formula::Type;
@@ -27,7 +28,6 @@ const WORDS: Words = Words {
     list: ["{", "}"],
     mixes_numbers: true,
     has_64_bits: false,
-    marks_text_fields: false,
 };
 
 pub(super) struct Lua;
@@ -98,8 +98,8 @@ impl Lua {
     /// Lua's own `lower` knows only ASCII.
     fn small_letters(&self, module: &Module) -> Code {
         let mut pairs = std::collections::BTreeMap::new();
-        for letter in &module.letters {
-            let plain: String = letter.to_lowercase().nfd().collect();
+        for letter in module.letters.iter().flat_map(|letter| letter.nfd().chain([*letter])) {
+            let plain: String = caseless(&letter.to_string()).nfd().collect();
             for form in [letter.to_uppercase().to_string(), letter.to_lowercase().to_string()] {
                 if !form.is_ascii() && form != plain {
                     pairs.insert(form, Code::atom(self.text(&plain)));

@@ -1,6 +1,5 @@
 //! Python 3.10, with types and nothing but the standard library.
 
-use crate::export::signs::comparison_sign;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::code::{
@@ -8,6 +7,7 @@ use super::code::{
 };
 use crate::base::names::stable_hash;
 use crate::base::wording::joined;
+use crate::export::signs::comparison_sign;
 use crate::formula::Type;
 use crate::formula::syntax::{Comparison, Operator};
 use crate::number::Model;
@@ -44,7 +44,6 @@ const WORDS: Words = Words {
     list: ["[", "]"],
     mixes_numbers: false,
     has_64_bits: true,
-    marks_text_fields: false,
 };
 
 pub(super) struct Python;

@@ -253,7 +253,9 @@ fn floats_and_their_functions_do_not_show_through() {
     let formula = "y = match k {
         1 => floor((a - b) * 100); 2 => floor(a % 1 * 100); 3 => ceil(100000 * sin(a * pi() / 90)); 4 => tan(a * pi() / 180)
         5 => a ^ (1 / 3); 6 => bit_and(a / 2, 7); 7 => shift_left(b, a); 8 => if a * b > 0 then 1 else 2; 9 => floor(300 * (a / 3 - b / 3))
-        10 => floor(b * sqrt(a * a / (b * b)))
+        10 => floor(b * sqrt(a * a / (b * b))); 11 => floor(min(a * 1.5 + b, 2147483647) * a); 12 => floor(min(a / b + a, 9999999999))
+        13 => floor(sqrt(a - b) * 10); 14 => floor(1000 * (a - b) ^ 0.5); 15 => floor(log10(a - b)); 16 => floor(sqrt(a - b - 0.01))
+        17 => floor(3 * sqrt(a / 9 + b)); 18 => floor(100 * sin((a - b) * pi() / 180))
     }";
     let cases = [
         (70000.01, 70000.0, Some(1.0)),
@@ -266,6 +268,14 @@ fn floats_and_their_functions_do_not_show_through() {
         (1e-6, 1e-6, Some(1.0)),
         (700_000.02, 700_000.0, Some(2.0)),
         (1000.0, 3.0, Some(1000.0)),
+        (300.0, 20.0, Some(141_000.0)),
+        (99_999.0, 100_000.0, Some(99_999.0)),
+        (70000.01, 70000.0, Some(1.0)),
+        (70000.01, 70000.0, Some(100.0)),
+        (1024.1, 1023.1, Some(0.0)),
+        (72.16, 72.15, Some(0.0)),
+        (7.0, 1.0, Some(4.0)),
+        (65_550.1, 65_520.1, Some(50.0)),
     ];
     let cases: Vec<_> = (1..).zip(cases).map(|(k, (a, b, y))| (json!({"k": k, "a": a, "b": b}), y)).collect();
     all_give(
@@ -312,6 +322,37 @@ fn texts_are_equal_where_the_engine_takes_them_to_be() {
         &[(formula, "true")],
         &cases.map(|(t, y)| (json!({"t": t}), Some(y))),
     );
+}
+
+#[test]
+#[ignore = "needs Node, lua5.1 and Python"]
+fn code_reads_awkward_letters_and_records_as_the_engine_does() {
+    let config = r#"[suites.hits]
+        outputs = { y = {} }
+        [suites.hits.inputs]
+        t = { type = "text", default = "none" }
+        tiers = { type = "list", fields = [{ name = "tier", type = "choice", values = ["Tier 2", "Ice"], default = "Ice" }, { name = "n", type = "int" }] }
+        spells = { type = "list", fields = [{ name = "spell", type = "text" }, { name = "n", type = "int" }] }"#;
+    let formula = r#"y = sum(own.n for own in tiers) + sum(own.n for own in spells) + match t { "ΟΔΟΣ" => 1; "Straße" => 2; "Ёж" => 3; "Fireball" => 4; _ => 0 }"#;
+    let folder = Folder::with(&[("validate.toml", config), (V1, formula)]);
+    let cases = [
+        ("t", "οδος", Some(1.0)),
+        ("t", "STRASSE", Some(2.0)),
+        ("t", "Е\u{308}Ж", Some(3.0)),
+        ("t", "\u{feff}fi\u{ad}re\u{3000}ba\u{202f}ll", Some(4.0)),
+        ("tiers", "Tier 2 10; Ice 4; 1", Some(15.0)),
+        ("spells", "Big Fire 3; Ice 4", Some(7.0)),
+        ("spells", "Ice 3 Ice 4", None),
+    ];
+    for target in LANGUAGES {
+        let answers =
+            exported(&folder, "-s hits", target, &cases.map(|(name, text, _)| json!({name: text}))).unwrap();
+        for ((name, text, expected), answer) in cases.iter().zip(answers) {
+            let engine = folder.run(&format!("calc -s hits '{name}={text}' --format json"));
+            let ours = (engine.code == 0).then(|| as_floats(&engine.results()[0]["outputs"]["y"])[0]);
+            assert_eq!([ours, answer["y"].as_f64()], [*expected; 2], "{target}, {text}");
+        }
+    }
 }
 
 #[test]

@@ -404,14 +404,14 @@ export function read_inputs(fields, reading) {
 
 /** From an object, or from words such as `Light 10`; spare words belong to the one text. @param {any[]} fields */
 export const record_of = (fields) => (/** @type {any} */ raw) => {
-  const [words, texts] = [String(raw).split(/\s+/), fields.filter((own) => own.is_text)];
+  const [words, texts] = [String(raw).split(/\s+/), fields.filter((own) => own.kind)];
   if (typeof raw !== "object" && words.length > fields.length) {
     const at = fields.indexOf(texts[0]);
     const text = words.splice(at, 1 + words.length - fields.length).join(" ");
-    if (texts.length !== 1 || /(^| )[-+]?\d|,( |$)/.test(text)) refuse(`"${raw}" has too many parts`);
+    if (texts.length !== 1 || (texts[0].kind === "text" && /(^| )[-+]?\d|,( |$)/.test(text))) refuse(`"${raw}" has too many parts`);
     words.splice(at, 0, text);
   }
-  const named = words.length < fields.length && words.every((word) => /^[-+.\d]/.test(word)) ? fields.filter((own) => !own.is_text) : fields;
+  const named = words.length < fields.length && words.every((word) => /^[-+.\d]/.test(word)) ? fields.filter((own) => !own.kind) : fields;
   return Object.fromEntries(read_inputs(fields, typeof raw === "object" ? raw : Object.fromEntries(named.map((own, at) => [own.name, words[at]]))));
 };
 

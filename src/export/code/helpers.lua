@@ -948,8 +948,10 @@ local SMALL_LETTERS = {}
 ---@param text string
 ---@return string
 local function caseless(text)
-  -- No-break spaces, zero-width marks, dashes, and full-width letters.
-  text = text:gsub("\194\160", " "):gsub("\226\128[\139\142\143]", ""):gsub("\226\128[\144-\148]", "-"):gsub("\226\136\146", "-")
+  -- Other kinds of space, marks that take no room, dashes, full-width letters, and the sharp s and final sigma.
+  text = text:gsub("\194\160", " "):gsub("\226\128[\128-\138\175]", " "):gsub("\227\128\128", " ")
+  text = text:gsub("\226\128[\139\142\143]", ""):gsub("\226\129\160", ""):gsub("\239\187\191", ""):gsub("\194\173", "")
+  text = text:gsub("\226\128[\144-\148]", "-"):gsub("\226\136\146", "-"):gsub("\195\159", "ss"):gsub("\207\130", "\207\131")
   text = text:gsub("\239\188([\129-\191])", function(last) return string.char(last:byte() - 96) end)
   text = text:gsub("\239\189([\128-\158])", function(last) return string.char(last:byte() - 32) end)
   return (text:gsub("[A-Z]", string.lower):gsub("[\194-\244][\128-\191]+", SMALL_LETTERS))
@@ -1114,18 +1116,34 @@ local function read_inputs(fields, reading)
   return values
 end
 
--- From a table, or from words in the order of the fields.
+-- Words such as `Light 10`, by field. Spare words belong to the one text.
+---@param fields table[]
+---@param phrase string
+---@return table
+local function from_words(fields, phrase)
+  local words, parts, at = {}, {}, 1
+  for word in phrase:gmatch("%S+") do
+    words[#words + 1] = word
+  end
+  local spare, texts = #words - #fields, each(fields, needed, function(own) return own.kind ~= nil end)
+  local lacks_text = spare < 0 and not (" " .. phrase):find("%s[^-+.%d%s]")
+  for _, field in ipairs(fields) do
+    if not (field.kind and lacks_text) then
+      local last = math.min(field.kind and at + math.max(spare, 0) or at, #words)
+      parts[field.name], at = table.concat(words, " ", at, last), last + 1
+    end
+  end
+  local spaced = #texts == 1 and texts[1].kind == "text" and " " .. (parts[texts[1].name] or "") .. " " or ""
+  if spare > 0 and (#texts ~= 1 or spaced:find(" [-+]?%d") or spaced:find(", ")) then
+    refuse('"' .. phrase .. '" has too many parts')
+  end
+  return parts
+end
+
 ---@param fields table[]
 ---@return fun(raw: any): table
 local function record_of(fields)
-  return function(raw)
-    local parts, words = type(raw) == "table" and raw or {}, 0
-    for word in (type(raw) == "table" and "" or tostring(raw)):gmatch("%S+") do
-      words = words + 1
-      parts[(fields[words] or refuse('"' .. raw .. '" has too many parts')).name] = word
-    end
-    return read_inputs(fields, parts)
-  end
+  return function(raw) return read_inputs(fields, type(raw) == "table" and raw or from_words(fields, tostring(raw))) end
 end
 
 -- Under the first version that applies.

@@ -515,6 +515,7 @@ class Input:
     aliases: Sequence[str] = ()
     default: object = None
     optional: bool = False
+    kind: str | None = None
     look_up: Callable[["Input", Mapping[str, object]], object] | None = None
     by: Sequence[str] = ()
     rows: Sequence[Sequence[object]] = ()
@@ -550,12 +551,20 @@ def read_inputs(fields: Iterable[Input], reading: Mapping[str, object]) -> dict[
 
 
 def record_of(fields: Sequence[Input]) -> Callable[[object], dict[str, object]]:
-    """From a mapping, or from words in the order of the fields."""
+    """From a mapping, or from words such as `Light 10`; spare words belong to the one text."""
+
+    def from_words(phrase: str) -> dict[str, str]:
+        words, texts = phrase.split(), [own for own in fields if own.kind]
+        if (spare := len(words) - len(fields)) > 0:
+            at = fields.index(texts[0]) if texts else 0
+            words[at : at + spare + 1] = [" ".join(words[at : at + spare + 1])]
+            if len(texts) != 1 or (texts[0].kind == "text" and re.search(r"(^| )[-+]?\d|,( |$)", words[at])):
+                raise ValueError(f'"{phrase}" has too many parts')
+        lacks_text = spare < 0 and all(re.match(r"[-+.\d]", word) for word in words)
+        return dict(zip((own.name for own in fields if not (lacks_text and own.kind)), words))
 
     def read(raw: object) -> dict[str, object]:
-        if not isinstance(raw, Mapping) and len(str(raw).split()) > len(fields):
-            raise ValueError(f'"{raw}" has too many parts')
-        parts = raw if isinstance(raw, Mapping) else {own.name: word for own, word in zip(fields, str(raw).split())}
+        parts = raw if isinstance(raw, Mapping) else from_words(str(raw))
         return {own.name: None for own in fields} | read_inputs(fields, parts)
 
     return read

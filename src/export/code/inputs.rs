@@ -40,11 +40,10 @@ impl Context<'_> {
             Kind::Record(fields) => {
                 let mut parts = Vec::new();
                 for own in fields {
-                    let options = if own.kind.is_text() && self.language.words().marks_text_fields {
-                        vec![("is_text".to_owned(), self.flag(true))]
-                    } else {
-                        Vec::new()
-                    };
+                    let mut options = Vec::new();
+                    if own.kind.is_text() {
+                        options.push(("kind".to_owned(), self.text(own.kind.name())));
+                    }
                     parts.push(self.entry(own, &own.name, options));
                 }
                 call("record_of", &[self.list(&parts)])

@@ -113,8 +113,6 @@ pub(crate) struct Words {
     pub mixes_numbers: bool,
     /// Whether its helpers can wrap a whole number to 64 bits.
     pub has_64_bits: bool,
-    /// Whether its reader of records needs to be told which field is a text, so as to give it spare words.
-    pub marks_text_fields: bool,
 }
 
 /// Conditions with their values, and the value where none holds.

@@ -234,7 +234,10 @@ impl Translator<'_> {
     }
 
     fn unary(&mut self, node: &Node, unary: Unary) -> Translated {
-        let value = self.scalar(&node.operands[0])?;
+        let mut value = self.scalar(&node.operands[0])?;
+        if matches!(unary, Unary::Irrational(_)) {
+            value = self.book.cleared(value);
+        }
         let (grain, bound) = (value.grain, value.bound);
         let (name, bound) = match unary {
             Unary::Negate => return Ok(negated(&value)),

@@ -74,7 +74,8 @@ fn scale_of(operator: Operator, left: &Scalar, right: &Scalar) -> Option<String>
     match operator {
         Operator::Add | Operator::Subtract => Some(format!("MAX({a},{b})")),
         _ if left.scale.is_none() && right.scale.is_none() => None,
-        Operator::Min | Operator::Max => Some(format!("MAX({a},{b})")),
+        Operator::Min => Some(format!("IF({},{a},{b})", compare(Comparison::Less, left, right).text)),
+        Operator::Max => Some(format!("IF({},{b},{a})", compare(Comparison::Less, left, right).text)),
         Operator::Multiply => Some(format!("MAX({a}*ABS({}),{b}*ABS({}))", right.text, left.text)),
         Operator::Divide => Some(format!(
             "(MAX({a},{b}*ABS({0}/{1}))/ABS({1}))",
@@ -142,6 +143,7 @@ impl Book {
 
     /// The exponent may still turn out to be whole.
     fn irrational_power(&mut self, base: Scalar, exponent: Scalar) -> Scalar {
+        let (base, exponent) = (self.cleared(base), self.cleared(exponent));
         let (base, exponent) = (self.shared(base), self.shared(exponent));
         let raised = self.shared(power(&base, &exponent).checked(1.0));
         // A spreadsheet takes the odd root of a negative number.
@@ -156,7 +158,22 @@ impl Book {
         }
     }
 
-    /// The engine keeps a root whole where it is a fraction, which a root of a whole number is only if it is whole.
+    /// For the argument of an irrational function, whose twelve digits would show what `70000.01 - 70000` leaves
+    /// behind. A value within its error of a short decimal is taken to be that decimal, and any other stays as it is.
+    pub fn cleared(&mut self, value: Scalar) -> Scalar {
+        let Some(scale) = value.scale.clone() else { return value };
+        let value = self.shared(value);
+        let short = self.work_out(format!("ROUND({},IFERROR(11-INT(LOG10({scale})),0))", value.text));
+        let cell = self.work_out(format!(
+            "IF(ABS({short}-{})<={scale}*1E-15,{short},{})",
+            value.at(Rank::Atom),
+            value.text
+        ));
+        value.called(cell)
+    }
+
+    /// The engine keeps a root exact if it is a fraction, and otherwise to twelve digits. The root of a whole number
+    /// is a fraction only if it is whole. Any other is tried against each denominator up to 1,000, which `ROW` counts out.
     pub fn root(&mut self, value: Scalar, is_of_whole: bool) -> Scalar {
         if is_of_whole {
             return self.twelve_digits(value);
@@ -174,8 +191,9 @@ impl Book {
     pub fn of_angle(&mut self, function: &str, angle: Scalar) -> Scalar {
         let angle = self.shared(angle);
         let degrees = self.work_out(format!("{}*180/{PI}", angle.at(Rank::Product)));
+        let error = format!("{}*180/{PI}*1E-14", angle.size());
         let whole = self.work_out(format!(
-            "IF(ABS({degrees}-ROUND({degrees},0))<=ABS({degrees})*1E-14,MOD(ROUND({degrees},0),360),-1)"
+            "IF(ABS({degrees}-ROUND({degrees},0))<={error},MOD(ROUND({degrees},0),360),-1)"
         ));
         let exact = format!("ROUND({function}(RADIANS({whole})),15)");
         let exact = if function == "TAN" { format!("IF(MOD({whole},180)=90,NA(),{exact})") } else { exact };
@@ -184,6 +202,7 @@ impl Book {
     }
 
     pub fn angle_of(&mut self, y: Scalar, x: Scalar) -> Scalar {
+        let (y, x) = (self.cleared(y), self.cleared(x));
         let (y, x) = (self.shared(y), self.shared(x));
         let angle = Scalar::call("ATAN2", &[&x, &y]);
         let (rough, y, x) = (self.twelve_digits(angle.clone()).text, y.at(Rank::Atom), x.at(Rank::Atom));
@@ -219,6 +238,7 @@ impl Book {
                 (places.to_string(), 10_f64.powi(places as i32 + 1))
             }
             Grain::Unknown => {
+                // Twelve digits of the largest term, and up to fourteen if that is what it takes to keep nine places.
                 let digits = self.work_out(format!("IFERROR(INT(LOG10({})),0)", value.size()));
                 (self.work_out(format!("MIN(13-{digits},MAX(9,11-{digits}))")), MARGIN_OF_UNKNOWN)
             }
