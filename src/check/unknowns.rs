@@ -37,15 +37,15 @@ pub(super) fn warn_of_split_keys(subject: &Subject, report: &mut Report) {
     let mut spellings: BTreeMap<(&str, Number), BTreeSet<&str>> = BTreeMap::new();
     for group in report.results.iter().flat_map(|result| result.unknowns.iter()) {
         for (name, cell) in &group.key {
-            if let Cell::Text(text) = cell
-                && let Ok(number) = text.replace(',', ".").parse::<Number>()
-                && is_inferred(name)
-            {
+            let (Cell::Text(text), true) = (cell, is_inferred(name)) else { continue };
+            // A comma may be a decimal mark, or stand between thousands.
+            for number in [".", ""].iter().filter_map(|comma| text.replace(',', comma).parse().ok()) {
                 spellings.entry((name, number)).or_default().insert(text);
             }
         }
     }
-    for ((name, _), texts) in spellings.into_iter().filter(|(_, texts)| texts.len() > 1) {
+    let alike: BTreeSet<_> = spellings.into_iter().map(|((name, _), texts)| (name, texts)).collect();
+    for (name, texts) in alike.into_iter().filter(|(_, texts)| texts.len() > 1) {
         let texts = listed(texts.into_iter().map(quoted), "and");
         let problem =
             Problem::new(format!("{name}: {texts} are read as names, so each has its own unknowns"));

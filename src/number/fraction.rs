@@ -1,6 +1,6 @@
 //! An exact number: in machine integers while it fits, and big beyond.
 
-use super::lowest_terms::{product, wide_divisor};
+use super::lowest_terms::{product, wide_gcd};
 use super::undefined::Undefined;
 use crate::base::limits::NUMBER_BITS;
 use num_bigint::BigInt;
@@ -40,7 +40,7 @@ impl Number {
             let common = (top % bottom).gcd(&bottom);
             return Self(Form::Small(top / common, bottom / common));
         }
-        let common = wide_divisor(numerator.unsigned_abs(), denominator.unsigned_abs()) as i128;
+        let common = wide_gcd(numerator.unsigned_abs(), denominator.unsigned_abs()) as i128;
         BigRational::new_raw((numerator / common).into(), (denominator / common).into()).into()
     }
 

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
 
-pub(super) fn wide_divisor(mut a: u128, mut b: u128) -> u128 {
+pub(super) fn wide_gcd(mut a: u128, mut b: u128) -> u128 {
     while b != 0 {
         if let (Ok(a), Ok(b)) = (u64::try_from(a), u64::try_from(b)) {
             return (a % b).gcd(&b).into();
@@ -16,12 +16,12 @@ pub(super) fn wide_divisor(mut a: u128, mut b: u128) -> u128 {
     a
 }
 
-fn big_divisor(a: &BigUint, b: &BigUint) -> BigUint {
+fn big_gcd(a: &BigUint, b: &BigUint) -> BigUint {
     let (less, more) = (a.min(b), a.max(b));
     match (less.to_u128(), more.to_u128()) {
-        (Some(less), Some(more)) => wide_divisor(more, less).into(),
+        (Some(less), Some(more)) => wide_gcd(more, less).into(),
         (Some(small), None) if !less.is_zero() => {
-            wide_divisor(small, (more % less).to_u128().expect("a remainder is less than its divisor")).into()
+            wide_gcd(small, (more % less).to_u128().expect("a remainder is less than its divisor")).into()
         }
         _ => a.gcd(b),
     }
@@ -30,7 +30,7 @@ fn big_divisor(a: &BigUint, b: &BigUint) -> BigUint {
 /// Both are in lowest terms, so only a numerator and the other's denominator can share a factor.
 pub(super) fn product(left: &BigRational, right: &BigRational) -> BigRational {
     let cancelled = |top: &BigInt, bottom: &BigInt| {
-        let common = BigInt::from(big_divisor(top.magnitude(), bottom.magnitude()));
+        let common = BigInt::from(big_gcd(top.magnitude(), bottom.magnitude()));
         (top / &common, bottom / &common)
     };
     let ((a, d), (c, b)) = (cancelled(left.numer(), right.denom()), cancelled(right.numer(), left.denom()));

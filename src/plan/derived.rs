@@ -124,7 +124,7 @@ fn as_given(field: &mut Field, declarations: &[&Unknown]) {
             if matches!(values, Choices::Steps(steps) if steps.low.is_whole() && steps.step == Number::ONE) {
                 field.kind = Kind::Int;
             } else {
-                field.numbers = Some(values.clone());
+                field.unknown_values = Some(values.clone());
             }
         }
         _ => {}

@@ -113,7 +113,7 @@ fn show(
             screen.text(PLAIN, 3, &gap)?;
         }
     }
-    if let Some(Narrowing { group, left, .. }) = &reading.narrows {
+    if let Some(Narrowing { group, left, assumed, .. }) = &reading.narrows {
         screen.text(
             PLAIN,
             3,
@@ -124,6 +124,14 @@ fn show(
                 unknowns::allowed(group)
             ),
         )?;
+        if !assumed.is_empty() {
+            let values = listed(assumed.iter().map(|(name, cell)| format!("{name}={}", cell.brief())), "and");
+            screen.text(
+                PLAIN,
+                3,
+                &format!("that assumes {values}, which the readings have not settled; so it may tell less"),
+            )?;
+        }
     }
     if let Some(tries) = reading.tries {
         screen.text(
@@ -232,10 +240,11 @@ pub(crate) fn to_json<'a>(schema: &Schema, found: &Suggestions, problems: &Probl
             .maybe("tries", reading.tries)
             .maybe_node(
                 "narrows",
-                reading
-                    .narrows
-                    .as_ref()
-                    .map(|own| super::json::group(&own.group).node("expected_left", Node::float(own.left))),
+                reading.narrows.as_ref().map(|own| {
+                    super::json::group(&own.group)
+                        .node("expected_left", Node::float(own.left))
+                        .node("assumes", Node::cells(&own.assumed))
+                }),
             )
     });
     let node = Node::document()

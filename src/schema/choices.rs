@@ -1,8 +1,7 @@
 //! The values that something may take.
 
 use super::cell::Cell;
-use super::field::{Field, Kind};
-use crate::number::{Number, Steps};
+use crate::number::Steps;
 
 /// The values that something may take, without listing a long range.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,27 +59,5 @@ impl Choices {
             index /= choices.count();
         }
         cells
-    }
-}
-
-impl Field {
-    /// Every value that the config allows, where they can be counted.
-    pub fn declared(&self) -> Option<Choices> {
-        match &self.kind {
-            Kind::Bool => Some(Choices::Listed(vec![Cell::Bool(false), Cell::Bool(true)])),
-            Kind::Choice(values) => Some(Choices::Listed(values.iter().cloned().map(Cell::Text).collect())),
-            Kind::Int => Steps::new(self.min.as_ref()?, self.max.as_ref()?, &Number::ONE).map(Choices::Steps),
-            _ => self.numbers.clone(),
-        }
-    }
-
-    /// The values that a cell of this input may stand for: one, unless it is hidden.
-    pub fn possible(&self, cell: &Cell) -> Choices {
-        let hidden = match cell {
-            Cell::Unknown => self.declared(),
-            Cell::Between(Some(low), Some(high)) => Steps::new(low, high, &Number::ONE).map(Choices::Steps),
-            _ => None,
-        };
-        hidden.unwrap_or_else(|| Choices::Listed(vec![cell.clone()]))
     }
 }

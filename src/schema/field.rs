@@ -3,7 +3,7 @@
 use super::cell::Cell;
 use super::choices::Choices;
 use crate::base::names::fold;
-use crate::number::Number;
+use crate::number::{Number, Steps};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -74,7 +74,7 @@ pub(crate) struct Field {
     pub min: Option<Number>,
     pub max: Option<Number>,
     /// For an unknown that the user gives: the numbers that it is declared with.
-    pub numbers: Option<Choices>,
+    pub unknown_values: Option<Choices>,
     pub unit: Option<String>,
     pub default: Option<Cell>,
     pub optional: bool,
@@ -100,7 +100,7 @@ impl Field {
             help: None,
             min: None,
             max: None,
-            numbers: None,
+            unknown_values: None,
             unit: None,
             default: None,
             optional: false,
@@ -124,6 +124,26 @@ impl Field {
 
     pub fn is_percent(&self) -> bool {
         self.unit.as_deref() == Some("%")
+    }
+
+    /// Every value that the config allows, where they can be counted.
+    pub fn declared(&self) -> Option<Choices> {
+        match &self.kind {
+            Kind::Bool => Some(Choices::Listed(vec![Cell::Bool(false), Cell::Bool(true)])),
+            Kind::Choice(values) => Some(Choices::Listed(values.iter().cloned().map(Cell::Text).collect())),
+            Kind::Int => Steps::new(self.min.as_ref()?, self.max.as_ref()?, &Number::ONE).map(Choices::Steps),
+            _ => self.unknown_values.clone(),
+        }
+    }
+
+    /// The values that a cell of this input may stand for: one, unless it is hidden.
+    pub fn possible(&self, cell: &Cell) -> Choices {
+        let hidden = match cell {
+            Cell::Unknown => self.declared(),
+            Cell::Between(Some(low), Some(high)) => Steps::new(low, high, &Number::ONE).map(Choices::Steps),
+            _ => None,
+        };
+        hidden.unwrap_or_else(|| Choices::Listed(vec![cell.clone()]))
     }
 
     /// What a blank cell becomes; none where the field must be given.

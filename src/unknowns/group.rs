@@ -79,6 +79,11 @@ impl Allowed<'_> {
 }
 
 impl Group {
+    pub fn has_key_of(&self, other: &Self) -> bool {
+        let folded = |(name, cell): &(String, Cell)| (name.clone(), cell.folded());
+        self.key.iter().map(folded).eq(other.key.iter().map(folded))
+    }
+
     pub fn combinations(&self) -> u64 {
         self.variables.iter().fold(1, |count, own| count.saturating_mul(own.allowed.len() as u64))
     }

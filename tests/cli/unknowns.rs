@@ -218,6 +218,7 @@ fn one_number_spelt_two_ways_as_a_key_gets_a_warning() {
             .exits(0)
     };
     run("1,122,30\n1.0,152,20\n").says("target: `1` and `1.0` are read as names");
+    run("\"1,000\",122,30\n1000,152,20\n").says("`1,000` and `1000`");
     assert_eq!(run("1,122,30\n1.5,152,20\n").err, "");
 }
 
@@ -237,4 +238,25 @@ fn a_question_mark_stands_for_the_values_that_an_unknown_is_declared_with() {
         let run = folder.run("calc -f f.formula 'D=?' --format csv").exits(0);
         assert_eq!(run.out.lines().skip(1).collect::<Vec<_>>(), ["1,99", "5,95", "9,91"]);
     }
+}
+
+#[test]
+fn a_suggestion_says_which_open_unknown_it_took_as_known() {
+    let formula = "unknown ATK in 1..30 by who; unknown DEF in 1..20 by target; damage = ATK - DEF";
+    let folder = Folder::with(&[("f.formula", formula), ("a.csv", "who,target,damage\nA,Rat,10\n")]);
+    let run = folder.run("suggest a.csv -f f.formula who=A target=Imp --format json").json();
+    let assumed: Vec<&Value> =
+        run["readings"].as_array().unwrap().iter().map(|own| &own["narrows"]["assumes"]).collect();
+    assert!(assumed.contains(&&json!({"ATK": 11})) && !assumed.contains(&&json!({})), "{assumed:?}");
+    folder.run("suggest a.csv -f f.formula who=A target=Imp").says("that assumes ATK=11");
+}
+
+#[test]
+fn each_new_key_in_a_range_gets_a_first_reading() {
+    let formula = "unknown DEF in 1..9 by level; damage = level - DEF";
+    let folder = Folder::with(&[("f.formula", formula), ("a.csv", "level,damage\n5,2\n")]);
+    let run = folder.run("suggest a.csv -f f.formula level=5..7 --format json").json();
+    let keys: Vec<&Value> =
+        run["readings"].as_array().unwrap().iter().map(|own| &own["narrows"]["key"]["level"]).collect();
+    assert_eq!(keys, [6, 7]);
 }

@@ -10,7 +10,7 @@ use crate::base::problem::Problem;
 use crate::calculator::{Assignments, Possible, Predictor};
 use crate::columns::Column;
 use crate::number::Number;
-use crate::schema::{Cell, Schema};
+use crate::schema::{Cell, Choices, Schema};
 use crate::unknowns::Group;
 
 /// Of a group that allows more combinations, this many stand for them all.
@@ -25,6 +25,8 @@ pub(crate) struct Narrowing {
     pub left: f64,
     /// For each output, what those combinations predict.
     pub values: Vec<Vec<Number>>,
+    /// The open unknowns of the reading's other groups, with the values that they were held at.
+    pub assumed: Vec<(String, Cell)>,
 }
 
 /// The inputs of a reading to take, and what it would tell.
@@ -108,10 +110,41 @@ fn narrowest(
         values.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     };
     let values = (0..schema.outputs.len()).map(of_output).collect();
-    Ok(Some((
-        reading.clone(),
-        Narrowing { group: group.clone(), left: share * group.combinations() as f64, values },
-    )))
+    let (left, assumed) = (share * group.combinations() as f64, assumed(theory, schema, group, reading));
+    Ok(Some((reading.clone(), Narrowing { group: group.clone(), left, values, assumed })))
+}
+
+fn assumed(theory: &Theory, schema: &Schema, group: &Group, reading: &[Cell]) -> Vec<(String, Cell)> {
+    let cell = |input: usize| reading[input].clone();
+    let begun = theory.solution.groups_begun_by(schema, cell);
+    let others =
+        theory.solution.groups_of(cell).into_iter().chain(&begun).filter(|other| !other.has_key_of(group));
+    let held = theory.filled(&Column::of_reading(reading), 1);
+    let open = others.flat_map(Group::allowed).filter(|own| own.positions.len() > 1);
+    open.map(|own| (own.unknown.name.clone(), held[own.unknown.input].get(0))).collect()
+}
+
+/// Up to about `limit` groups that the user names and no reading is in.
+fn unseen_groups(theory: &Theory, schema: &Schema, assignments: &Assignments, limit: usize) -> Vec<Group> {
+    let unknowns = theory.version.compiled().map_or(&[][..], |compiled| &compiled.program.unknowns);
+    let values_of = |input: usize| match &assignments.given[input] {
+        Some(given) if unknowns.iter().any(|own| own.by.contains(&input)) => given.clone(),
+        _ => Choices::Listed(vec![Cell::Blank]),
+    };
+    let keys: Vec<Choices> = (0..schema.inputs.len()).map(values_of).collect();
+    let mut unseen: Vec<Group> = Vec::new();
+    for number in 0..Choices::combinations(&keys) {
+        let reading = Choices::combination(&keys, number);
+        for group in theory.solution.groups_begun_by(schema, |input| reading[input].clone()) {
+            if !unseen.iter().any(|own| own.has_key_of(&group)) {
+                unseen.push(group);
+            }
+        }
+        if unseen.len() >= limit {
+            break;
+        }
+    }
+    unseen
 }
 
 /// The best reading for each of the `limit` groups that allow the most, and those groups that nothing narrows.
@@ -130,11 +163,7 @@ pub(super) fn narrowing(
             .as_ref()
             .is_none_or(|given| given.all().any(|own| own.folded() == cell.folded()))
     };
-    let fixed = |input: usize| match &assignments.given[input] {
-        Some(given) if given.count() == 1 => given.nth(0),
-        _ => Cell::Blank,
-    };
-    let unseen = theory.solution.groups_begun_by(schema, fixed);
+    let unseen = unseen_groups(theory, schema, assignments, limit);
     let mut groups: Vec<&Group> = theory
         .solution
         .groups
