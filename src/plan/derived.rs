@@ -13,7 +13,7 @@ use crate::formula::{Checked, Formula, LookBack, NodeKind, Unknown};
 use crate::grade::{Compiled, Condition};
 use crate::number::Number;
 use crate::readings::{History, Reader, Recall};
-use crate::schema::{Cell, Choices, Field, Kind, Role, Schema};
+use crate::schema::{Choices, Field, Kind, Role, Schema};
 use crate::versions::{Engine, ReadyVersion};
 
 /// A look back, with the formula that it is written in.
@@ -120,7 +120,7 @@ fn as_given(field: &mut Field, declarations: &[&Unknown]) {
             field.kind = Kind::Choice(cells.iter().map(|cell| cell.to_string().into()).collect());
         }
         values if field.kind.is_numeric() => {
-            [field.min, field.max] = [0, values.count() - 1].map(|end| Cell::number(&values.nth(end)));
+            [field.min, field.max] = values.ends();
             if matches!(values, Choices::Steps(steps) if steps.low.is_whole() && steps.step == Number::ONE) {
                 field.kind = Kind::Int;
             } else {

@@ -1,7 +1,7 @@
 //! The values that something may take.
 
 use super::cell::Cell;
-use crate::number::Steps;
+use crate::number::{Number, Steps};
 
 /// The values that something may take, without listing a long range.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,11 @@ impl Choices {
 
     pub fn all(&self) -> impl Iterator<Item = Cell> {
         (0..self.count()).map(|index| self.nth(index))
+    }
+
+    /// The first and the last, where they are numbers.
+    pub fn ends(&self) -> [Option<Number>; 2] {
+        [0, self.count() - 1].map(|end| self.nth(end).number())
     }
 
     pub fn are_whole(&self) -> bool {

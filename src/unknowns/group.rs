@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::columns::Column;
 use crate::formula::Unknown;
-use crate::schema::{Cell, Choices};
+use crate::schema::{Cell, Choices, Schema};
 
 /// Unknowns with the same keys that meet in some output. Their combinations are numbered from the least.
 #[derive(Debug)]
@@ -79,6 +79,22 @@ impl Allowed<'_> {
 }
 
 impl Group {
+    /// The group of a reading with these inputs, for the unknowns that have the keys `by`. It allows nothing yet.
+    pub(super) fn unsolved(
+        bundles: &[Arc<Bundle>],
+        by: &[usize],
+        schema: &Schema,
+        cell: impl Fn(usize) -> Cell,
+    ) -> Self {
+        let variable =
+            |bundle: &Arc<Bundle>| Variable { bundle: bundle.clone(), chosen: 0, allowed: Vec::new() };
+        Self {
+            key: by.iter().map(|input| (schema.inputs[*input].name.clone(), cell(*input))).collect(),
+            variables: bundles.iter().filter(|bundle| bundle.by() == by).map(variable).collect(),
+            ..Self::default()
+        }
+    }
+
     pub fn has_key_of(&self, other: &Self) -> bool {
         let folded = |(name, cell): &(String, Cell)| (name.clone(), cell.folded());
         self.key.iter().map(folded).eq(other.key.iter().map(folded))

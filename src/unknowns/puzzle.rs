@@ -1,10 +1,10 @@
 //! From readings to groups, and from those to sets of variables that can be solved apart.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::clues::{Clues, Tier};
-use super::group::{Bundle, Group, Variable};
+use super::group::{Bundle, Group};
 use super::terms::{Engine, Term};
 use crate::base::limits::COMBINATIONS;
 use crate::base::linked::Linked;
@@ -62,6 +62,11 @@ pub(super) struct Puzzle<'a> {
     pub terms: Vec<Term<'a>>,
 }
 
+/// Each different `by`, in order.
+pub(super) fn families(bundles: &[Arc<Bundle>]) -> BTreeSet<&[usize]> {
+    bundles.iter().map(|bundle| bundle.by()).collect()
+}
+
 /// The groups of the readings up to this tier, not yet solved.
 pub(super) fn groups(
     engine: &Engine,
@@ -70,24 +75,13 @@ pub(super) fn groups(
     last: Tier,
 ) -> BTreeMap<Key, Group> {
     let (schema, mut groups) = (engine.compiled.program.schema(), BTreeMap::new());
-    let mut families: BTreeMap<&[usize], Vec<Variable>> = BTreeMap::new();
-    for bundle in bundles {
-        families.entry(bundle.by()).or_default().push(Variable {
-            bundle: bundle.clone(),
-            chosen: 0,
-            allowed: Vec::new(),
-        });
-    }
+    let families = families(bundles);
     for ((cells, _), weight) in clues.0.iter().filter(|((_, tier), _)| *tier <= last) {
-        for (by, variables) in &families {
-            let Some(key) = key_of(by, |input| cells[input].clone()) else { continue };
-            let named = |input: &usize| (schema.inputs[*input].name.clone(), cells[*input].clone());
-            let new = || Group {
-                key: by.iter().map(named).collect(),
-                variables: variables.clone(),
-                ..Group::default()
-            };
-            groups.entry(key).or_insert_with(new).readings += weight.rows;
+        let cell = |input: usize| cells[input].clone();
+        for by in &families {
+            let Some(key) = key_of(by, cell) else { continue };
+            groups.entry(key).or_insert_with(|| Group::unsolved(bundles, by, schema, cell)).readings +=
+                weight.rows;
         }
     }
     groups

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::clues::{Clues, Tier};
 use super::cost::Cost;
-use super::group::{Bundle, Group, Variable};
-use super::puzzle::{Key, Puzzle, bundles, groups, key_of, puzzles};
+use super::group::{Bundle, Group};
+use super::puzzle::{Key, Puzzle, bundles, families, groups, key_of, puzzles};
 use super::search::{Best, Search};
 use super::terms::Engine;
 use crate::base::no_answer::NoAnswer;
@@ -136,22 +136,17 @@ impl Solution {
 
     /// The groups that a reading with these inputs would be the first of. They allow all that is declared.
     pub fn groups_begun_by(&self, schema: &Schema, cell: impl Fn(usize) -> Cell) -> Vec<Group> {
-        let mut groups: BTreeMap<Key, Group> = BTreeMap::new();
-        for bundle in &self.bundles {
-            let Some(key) = key_of(bundle.by(), &cell) else { continue };
-            if self.keys.binary_search(&key).is_ok() {
-                continue;
+        let mut groups = Vec::new();
+        for by in families(&self.bundles) {
+            if key_of(by, &cell).is_some_and(|key| self.keys.binary_search(&key).is_err()) {
+                let mut group = Group::unsolved(&self.bundles, by, schema, &cell);
+                for variable in &mut group.variables {
+                    variable.allowed = (0..variable.bundle.size() as u32).collect();
+                }
+                groups.push(group);
             }
-            let group = groups.entry(key).or_default();
-            group.key =
-                bundle.by().iter().map(|input| (schema.inputs[*input].name.clone(), cell(*input))).collect();
-            group.variables.push(Variable {
-                bundle: bundle.clone(),
-                chosen: 0,
-                allowed: (0..bundle.size() as u32).collect(),
-            });
         }
-        groups.into_values().collect()
+        groups
     }
 
     /// The values for rows with these inputs. A key that no reading has spoken for gets the least.

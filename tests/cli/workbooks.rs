@@ -125,6 +125,14 @@ fn workbooks_have_limits() {
     with_book("a.xlsx", zipped(&[("xl/big.xml", &vec![0; 257 << 20])])).run("").refuses("limit of 256 MiB");
 }
 
+/// A plain cell, and then one that holds `value` and shows `text`.
+fn ods_row_showing(first: &str, kind: &str, value: &str, text: &str) -> String {
+    let end = format!(
+        r#"<table:table-cell office:value-type="{kind}" office:value="{value}"><text:p>{text}</text:p></table:table-cell></table:table-row>"#
+    );
+    ods_row(&[first], 1).replace("</table:table-row>", &end)
+}
+
 #[test]
 fn an_ods_cell_keeps_the_zeros_that_it_shows_in_any_language() {
     for (kind, value, text, exact, missed) in [
@@ -143,16 +151,13 @@ fn an_ods_cell_keeps_the_zeros_that_it_shows_in_any_language() {
         ("percentage", "0.125", "12,50 %", "0.12504", "0.1252"),
         ("percentage", "12", "1,200%", "12.004", "12.01"),
     ] {
-        let cell = format!(
-            r#"<table:table-cell office:value-type="{kind}" office:value="{value}"><text:p>{text}</text:p></table:table-cell></table:table-row>"#
-        );
-        let folder =
-            ods(&(ods_row(&["n", "y"], 1) + &ods_row(&["0"], 1).replace("</table:table-row>", &cell)));
-        folder.write("a.ods", std::fs::read(folder.path("fixtures/hits/a.ods")).unwrap());
+        let folder = ods(&(ods_row(&["n", "y"], 1) + &ods_row_showing("0", kind, value, text)));
         folder.remove("validate.toml");
         let scores = |predicted: &str| {
             folder
-                .run(&format!("a.ods -e 'y = n + {predicted}' --as-shown --tolerance 0 --format json"))
+                .run(&format!(
+                    "fixtures/hits/a.ods -e 'y = n + {predicted}' --as-shown --tolerance 0 --format json"
+                ))
                 .scores()
         };
         assert_eq!([scores(exact), scores(missed)], [[[1, 0, 0]], [[0, 0, 1]]], "{text}");
@@ -161,12 +166,7 @@ fn an_ods_cell_keeps_the_zeros_that_it_shows_in_any_language() {
 
 #[test]
 fn a_name_in_an_ods_keeps_its_zeros_after_a_decimal_comma() {
-    let row = |text: &str, y: &str| {
-        let stage = format!(
-            r#"<table:table-cell office:value-type="float" office:value="1.1"><text:p>{text}</text:p></table:table-cell></table:table-row>"#
-        );
-        ods_row(&[y], 1).replace("</table:table-row>", &stage)
-    };
+    let row = |text: &str, y: &str| ods_row_showing(y, "float", "1.1", text);
     let folder = ods(&[ods_row(&["y", "stage"], 1), row("1,1", "10"), row("1,10", "30")].concat());
     folder.remove("validate.toml");
     let run = folder.run("fixtures/hits/a.ods -e 'unknown D in 1..50 by stage; y = D' --format json");

@@ -1126,16 +1126,21 @@ local function from_words(fields, phrase)
     words[#words + 1] = word
   end
   local spare, texts = #words - #fields, each(fields, needed, function(own) return own.kind ~= nil end)
+  if spare > 0 and #texts ~= 1 then
+    refuse('"' .. phrase .. '" has too many parts')
+  end
   local lacks_text = spare < 0 and not (" " .. phrase):find("%s[^-+.%d%s]")
   for _, field in ipairs(fields) do
-    if not (field.kind and lacks_text) then
-      local last = math.min(field.kind and at + math.max(spare, 0) or at, #words)
-      parts[field.name], at = table.concat(words, " ", at, last), last + 1
+    if field.kind and spare > 0 then
+      local joined = table.concat(words, " ", at, at + spare)
+      -- A number or a comma among the words looks like a second item run on.
+      if field.kind == "text" and ((" " .. joined):find(" [-+]?%d") or (joined .. " "):find(", ")) then
+        refuse('"' .. phrase .. '" has too many parts')
+      end
+      parts[field.name], at = joined, at + spare + 1
+    elseif not (field.kind and lacks_text) then
+      parts[field.name], at = words[at], at + 1
     end
-  end
-  local spaced = #texts == 1 and texts[1].kind == "text" and " " .. (parts[texts[1].name] or "") .. " " or ""
-  if spare > 0 and (#texts ~= 1 or spaced:find(" [-+]?%d") or spaced:find(", ")) then
-    refuse('"' .. phrase .. '" has too many parts')
   end
   return parts
 end

@@ -40,6 +40,7 @@ impl Context<'_> {
             Kind::Record(fields) => {
                 let mut parts = Vec::new();
                 for own in fields {
+                    // Only texts and choices are marked, since a reader gives an item's spare words to those.
                     let mut options = Vec::new();
                     if own.kind.is_text() {
                         options.push(("kind".to_owned(), self.text(own.kind.name())));

@@ -46,7 +46,7 @@ pub(super) enum Shown {
     HoursAndMinutes,
 }
 
-pub(super) fn with_places(number: &Number, least: usize) -> String {
+fn with_places(number: &Number, least: usize) -> String {
     match number.decimal_places().unwrap_or(0) as usize {
         places if places < least => {
             format!("{number}{}{}", if places == 0 { "." } else { "" }, "0".repeat(least - places))
@@ -55,13 +55,33 @@ pub(super) fn with_places(number: &Number, least: usize) -> String {
     }
 }
 
+/// A spreadsheet shows no more; the rest is the noise of binary fractions.
+fn fifteen_digits(value: f64) -> String {
+    format!("{value:.14e}")
+}
+
+/// How many decimal places of `value` a cell's text shows. The text is in the language of whoever saved it,
+/// so only the value can tell that `1.200` has three places for 1.2 and none for 1200.
+pub(super) fn places_shown(text: &str, value: f64) -> usize {
+    static DECIMALS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[.,][0-9]+").expect("a valid pattern"));
+    let digits = |text: &str| text.replace(|own: char| !own.is_ascii_digit(), "");
+    for decimals in DECIMALS.find_iter(text) {
+        let (places, held) =
+            (decimals.len() - 1, fifteen_digits(value.abs()).parse().unwrap_or(Number::ZERO));
+        let expected = digits(with_places(&held, places).trim_start_matches('0'));
+        if digits(&text[..decimals.end()]).ends_with(&expected) {
+            return places;
+        }
+    }
+    0
+}
+
 fn formatted(name: Raw<'static>, quantity: Raw<'static>) -> Raw<'static> {
     Raw::Formatted(Box::new([name, quantity]))
 }
 
 fn number(value: f64, shown: Shown) -> Raw<'static> {
-    // A spreadsheet shows 15 digits; the rest is the noise of binary fractions.
-    let digits = format!("{value:.14e}");
+    let digits = fifteen_digits(value);
     let (Ok(number), Some((mantissa, exponent))) = (digits.parse::<Number>(), digits.split_once('e')) else {
         return Raw::Text(value.to_string().into());
     };

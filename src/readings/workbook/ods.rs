@@ -3,19 +3,16 @@
 
 use super::archive::{Archive, damaged, too_large};
 use super::cells::{
-    Merge, Shown, Traits, VisitSheet, into_rows, is_aggregate, iso_seconds, never_calculated, to_raw,
-    with_places,
+    Merge, Shown, Traits, VisitSheet, into_rows, is_aggregate, iso_seconds, never_calculated, places_shown,
+    to_raw,
 };
 use crate::base::limits::{ODS_CELLS, WORKBOOK_BYTES};
 use crate::base::problem::Problem;
-use crate::number::Number;
 use crate::readings::set::Set;
 use calamine::{Data, Ods, Reader};
 use quick_xml::events::{BytesStart, Event};
-use regex::Regex;
 use std::collections::HashMap;
 use std::io::BufReader;
-use std::sync::LazyLock;
 
 #[derive(Default)]
 struct Survey {
@@ -77,23 +74,6 @@ struct Open {
 }
 
 impl Open {
-    /// How many decimal places of `value` the cell's text shows. The text is in the language of whoever saved it,
-    /// so only the value can tell that `1.200` has three places for 1.2 and none for 1200.
-    fn places_of(&self, value: f64) -> usize {
-        static DECIMALS: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"[.,][0-9]+").expect("a valid pattern"));
-        let digits = |text: &str| text.replace(|own: char| !own.is_ascii_digit(), "");
-        let held: Number = format!("{:.14e}", value.abs()).parse().unwrap_or(Number::ZERO);
-        for decimals in DECIMALS.find_iter(&self.text) {
-            let places = decimals.len() - 1;
-            let expected = digits(with_places(&held, places).trim_start_matches('0'));
-            if digits(&self.text[..decimals.end()]).ends_with(&expected) {
-                return places;
-            }
-        }
-        0
-    }
-
     /// None for an ordinary cell. A formula with nothing to show is noted as `Plain`.
     fn shown(&self) -> Option<Shown> {
         let in_minutes = || {
@@ -101,12 +81,12 @@ impl Open {
             Some(3600.0 * hours.parse::<f64>().ok()? + 60.0 * minutes.parse::<f64>().ok()?)
         };
         match self.kind.as_deref() {
-            Some("percentage") => Some(Shown::Percent(self.places_of(100.0 * self.value))),
+            Some("percentage") => Some(Shown::Percent(places_shown(&self.text, 100.0 * self.value))),
             Some("float") if self.text.contains("E+") || self.text.contains("E-") => {
                 let decimals = self.text.split_once(['.', ',']).map_or("", |(_, decimals)| decimals);
                 Some(Shown::Scientific(decimals.bytes().take_while(u8::is_ascii_digit).count()))
             }
-            Some("float" | "currency") => match self.places_of(self.value) {
+            Some("float" | "currency") => match places_shown(&self.text, self.value) {
                 0 => None,
                 places if self.text.replace(',', ".").parse::<f64>().is_ok() => Some(Shown::Places(places)),
                 places => Some(Shown::Amount(places)),

@@ -47,10 +47,7 @@ pub(super) fn describe_unknowns(inputs: &mut [Value], subject: &Subject, shown: 
         }
         json["help"] = "An unknown. Each version fills it in where the readings allow only one value.".into();
         let declarations = programs().flat_map(|program| &program.unknowns).filter(|own| own.input == input);
-        let ends: Vec<_> = declarations
-            .flat_map(|own| [0, own.values.count() - 1].map(|end| own.values.nth(end).number()))
-            .flatten()
-            .collect();
+        let ends: Vec<_> = declarations.flat_map(|own| own.values.ends()).flatten().collect();
         if let (Some(least), Some(most), true) =
             (ends.iter().min(), ends.iter().max(), field.kind.is_numeric())
         {
