@@ -60,6 +60,7 @@ struct Running {
     output_ended: bool,
     stderr: Arc<Mutex<VecDeque<u8>>>,
     stderr_reader: JoinHandle<()>,
+    is_lua: bool,
 }
 
 impl Process {
@@ -113,6 +114,7 @@ impl Process {
             output_ended: false,
             stderr,
             stderr_reader,
+            is_lua,
         })
     }
 
@@ -124,10 +126,7 @@ impl Process {
             return Ok(());
         };
         running.end();
-        let deadline = Instant::now() + GRACE;
-        while !running.stderr_reader.is_finished() && Instant::now() < deadline {
-            sleep(Duration::from_millis(1));
-        }
+        running.wait_for_stderr();
         let tail = String::from_utf8_lossy(
             running.stderr.lock().unwrap_or_else(PoisonError::into_inner).make_contiguous(),
         )
@@ -244,11 +243,23 @@ impl Running {
         drop(running);
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
+
+    /// Something that a command started may hold the pipe open. Lua can start nothing, so it needs no deadline.
+    fn wait_for_stderr(&self) {
+        let deadline = Instant::now() + GRACE;
+        while !self.stderr_reader.is_finished() && (self.is_lua || Instant::now() < deadline) {
+            sleep(Duration::from_millis(1));
+        }
+    }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
         self.end();
+        if self.is_lua {
+            // Its last prints may still be in the pipe.
+            self.wait_for_stderr();
+        }
     }
 }
 

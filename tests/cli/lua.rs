@@ -21,6 +21,16 @@ fn lua_sees_the_old_names_and_nothing_that_varies() {
 }
 
 #[test]
+fn all_that_lua_prints_is_passed_on() {
+    // Lua writes these far faster than they are passed on, so most are still waiting when it ends.
+    let code = "function predict(r)
+        for _ = 1, 20000 do print('seen') end
+        return { damage = 4 * r.STR + 12 }
+    end";
+    assert_eq!(lua(code).exits(0).err.matches("seen\n").count(), 2 * 20000);
+}
+
+#[test]
 fn a_dump_of_a_megabyte_loads() {
     let function = |n| {
         format!(
