@@ -22,7 +22,7 @@ fn lua_sees_the_old_names_and_nothing_that_varies() {
 
 #[test]
 fn all_that_lua_prints_is_passed_on() {
-    // Lua writes these far faster than they are passed on, so most are still waiting when it ends.
+    // Lua writes these faster than they are passed on, so some may still be in the pipe when it ends.
     let code = "function predict(r)
         for _ = 1, 20000 do print('seen') end
         return { damage = 4 * r.STR + 12 }
