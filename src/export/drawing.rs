@@ -1,6 +1,6 @@
 //! What code that merges draws must know of a formula's steps.
 
-use crate::formula::{Checked, Node, NodeKind, Replaced};
+use engine::formula::{Checked, Node, NodeKind, Replaced};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) struct Drawing<'a> {

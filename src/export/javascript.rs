@@ -4,11 +4,11 @@ use super::code::{
     Body, Code, Definition, Language, Laziness, Module, Rank, VersionCode, Words, call, quoted,
 };
 use super::source::ExportSource;
-use crate::base::wording::joined;
-use crate::export::signs::comparison_sign;
-use crate::formula::syntax::{Comparison, Operator};
-use crate::formula::{Checked, Node, NodeKind, Type};
-use crate::number::Model;
+use crate::signs::comparison_sign;
+use engine::base::wording::joined;
+use engine::formula::syntax::{Comparison, Operator};
+use engine::formula::{Checked, Node, NodeKind, Type};
+use engine::number::Model;
 
 /// Plain code tries every way for the draws to fall, which more of them would make too slow.
 const MOST_DRAWS: usize = 3;
@@ -60,7 +60,7 @@ pub(super) fn needs_runtime(source: &ExportSource) -> bool {
 }
 
 fn is_plain_name(name: &str) -> bool {
-    name.is_ascii() && crate::base::names::is_identifier(name) && name != "__proto__"
+    name.is_ascii() && engine::base::names::is_identifier(name) && name != "__proto__"
 }
 
 impl JavaScript {

@@ -1,12 +1,12 @@
 //! Lua 5.1, as a module that MediaWiki can load.
 
 use super::code::{Body, Code, Definition, Language, Module, Rank, VersionCode, Words, call, quoted};
-use crate::base::names::caseless;
-use crate::base::wording::joined;
-use crate::export::signs::comparison_sign;
-use crate::formula::Type;
-use crate::formula::syntax::{Comparison, Operator};
-use crate::number::Model;
+use crate::signs::comparison_sign;
+use engine::base::names::caseless;
+use engine::base::wording::joined;
+use engine::formula::Type;
+use engine::formula::syntax::{Comparison, Operator};
+use engine::number::Model;
 use unicode_normalization::UnicodeNormalization;
 
 const KEYWORDS: &str = "and break do else elseif end false for function goto if in local nil not or repeat return then true until while";
@@ -36,7 +36,7 @@ pub(super) struct Lua;
 
 fn is_plain_name(name: &str) -> bool {
     name.is_ascii()
-        && crate::base::names::is_identifier(name)
+        && engine::base::names::is_identifier(name)
         && !KEYWORDS.split(' ').any(|word| word == name)
 }
 

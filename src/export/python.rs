@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::code::{
     Body, Code, Definition, Language, Module, Rank, VersionCode, Words, call, identifier, quoted,
 };
-use crate::base::names::stable_hash;
-use crate::base::wording::joined;
-use crate::export::signs::comparison_sign;
-use crate::formula::Type;
-use crate::formula::syntax::{Comparison, Operator};
-use crate::number::Model;
+use crate::signs::comparison_sign;
+use engine::base::names::stable_hash;
+use engine::base::wording::joined;
+use engine::formula::Type;
+use engine::formula::syntax::{Comparison, Operator};
+use engine::number::Model;
 
 /// No attribute can have these names either, since the class's own notes on types use them.
 const KEYWORDS: &str = "and as assert async await break class continue def del elif else except False finally for from global if import \

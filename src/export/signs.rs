@@ -1,6 +1,6 @@
 //! The signs that every target shares.
 
-use crate::formula::syntax::Comparison;
+use engine::formula::syntax::Comparison;
 
 /// Targets differ only in how they write "equal" and "not equal".
 pub(super) fn comparison_sign(comparison: Comparison, [equal, unequal]: [&str; 2]) -> &str {

@@ -1,15 +1,15 @@
 //! What is to be exported, whatever the target.
 
-use crate::base::escape::plain;
-use crate::base::problem::Problem;
-use crate::base::wording::{joined, listed};
-use crate::formula::{BoundTable, Checked, Node, NodeKind, Type};
-use crate::number::Model;
-use crate::plan::Subject;
-use crate::schema::{Cell, Field};
+use engine::base::escape::plain;
+use engine::base::problem::Problem;
+use engine::base::wording::{joined, listed};
+use engine::formula::{BoundTable, Checked, Node, NodeKind, Type};
+use engine::number::Model;
+use engine::schema::{Cell, Field};
+use project::plan::Subject;
 
 /// One version.
-pub(crate) struct Part<'a> {
+pub struct Part<'a> {
     pub name: &'a str,
     pub tree: &'a Checked,
     /// Only where there are several versions to choose from.
@@ -17,7 +17,7 @@ pub(crate) struct Part<'a> {
     pub outputs: Vec<(&'a str, &'a Node)>,
 }
 
-pub(crate) struct ExportSource<'a> {
+pub struct ExportSource<'a> {
     pub subject: &'a Subject,
     pub parts: Vec<Part<'a>>,
     /// Each after those that its lookup takes as keys.

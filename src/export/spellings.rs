@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::source::ExportSource;
-use crate::base::names::fold_text;
-use crate::schema::{Cell, Field, Kind};
+use engine::base::names::fold_text;
+use engine::schema::{Cell, Field, Kind};
 
 /// By folded form. A choice's spelling comes first, and otherwise the first that is met.
 #[derive(Default)]

@@ -2,24 +2,23 @@
 
 use super::source::ExportSource;
 use super::{code, general, javascript, lua, python, sheet, trial};
-use crate::base::problem::Problems;
-use crate::plan::Subject;
+use crate::trial::LuaRunner;
+use engine::base::problem::Problems;
+use project::plan::Subject;
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Target {
-    /// An ES module with no dependencies
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
     Js,
-    /// A Lua 5.1 module, fit for MediaWiki
     Lua,
-    /// A typed Python module that needs only the standard library
     Python,
-    /// A calculator sheet for Excel, Google Sheets or LibreOffice
     Xlsx,
 }
 
-pub(crate) fn export(
+/// A Lua module is tried before it is given out, if there is a `lua_runner`.
+pub fn export(
     subject: &Subject,
     target: Target,
+    lua_runner: Option<LuaRunner>,
     warnings: &mut Problems,
 ) -> Result<Vec<u8>, Problems> {
     let source = &ExportSource::of(subject)?;
@@ -27,7 +26,9 @@ pub(crate) fn export(
         Target::Xlsx => return sheet::workbook(source),
         Target::Lua => {
             let module = code::module(source, &lua::Lua)?;
-            warnings.extend(trial::try_lua(source, &module)?);
+            if let Some(run) = lua_runner {
+                warnings.extend(trial::try_lua(source, &module, run)?);
+            }
             module
         }
         Target::Python => code::module(source, &python::Python)?,

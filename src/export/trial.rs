@@ -1,17 +1,15 @@
 //! Tries an export to Lua on made-up inputs, since Lua has tight limits and a wiki allows little time.
 
-use fastrand::Rng;
-
 use super::code::{Code, Language};
 use super::lua::Lua;
 use super::source::ExportSource;
 use super::spellings::Spellings;
-use crate::base::problem::Problem;
-use crate::base::wording::joined;
-use crate::formula::NodeKind;
-use crate::number::Number;
-use crate::schema::{Field, Kind};
-use crate::versions::{Trial, try_lua_module};
+use engine::base::problem::Problem;
+use engine::base::seeded::Seeded;
+use engine::base::wording::joined;
+use engine::formula::NodeKind;
+use engine::number::Number;
+use engine::schema::{Field, Kind};
 
 /// From half a second to a second of Lua's time. MediaWiki allows seven for a whole page.
 const MOST_INSTRUCTIONS: u32 = 20_000_000;
@@ -21,10 +19,22 @@ const READINGS: usize = 100;
 const USUAL_NUMBER: i64 = 10;
 const ITEMS: usize = 3;
 
+pub enum Trial {
+    Passed,
+    /// For the reading at this index.
+    TooSlow(usize),
+    /// It passes one of Lua's limits.
+    CannotRun(String),
+}
+
+/// Runs a module on the real Lua 5.1. It is given the code, a list of readings written in Lua, and the most
+/// instructions that one reading may take.
+pub type LuaRunner = fn(&str, &str, u32) -> Trial;
+
 struct Inventor {
     /// Those that the formula knows.
     texts: Vec<String>,
-    random: Rng,
+    random: Seeded,
 }
 
 impl Inventor {
@@ -38,7 +48,7 @@ impl Inventor {
         for table in source.parts.iter().flat_map(|part| &part.tree.tables) {
             texts.extend(table.key_columns.iter().flat_map(|column| table.texts(*column)).map(String::from));
         }
-        Self { texts, random: Rng::with_seed(1) }
+        Self { texts, random: Seeded::new(1) }
     }
 
     /// The first reading has the greatest numbers, since those are likely to be the slowest.
@@ -70,12 +80,16 @@ impl Inventor {
 }
 
 /// Refuses a module that Lua cannot run. For one that is too slow, gives a warning.
-pub(super) fn try_lua(source: &ExportSource, module: &str) -> Result<Option<Problem>, Problem> {
+pub(super) fn try_lua(
+    source: &ExportSource,
+    module: &str,
+    run: LuaRunner,
+) -> Result<Option<Problem>, Problem> {
     let mut inventor = Inventor::new(source);
     let typed = || source.fields().map(|(_, field)| field).filter(|field| field.lookup.is_none());
     let readings: Vec<String> =
         (0..READINGS).map(|index| inventor.record(typed(), index == 0).text).collect();
-    match try_lua_module(module, &format!("{{{}}}", joined(&readings, ", ")), MOST_INSTRUCTIONS) {
+    match run(module, &format!("{{{}}}", joined(&readings, ", ")), MOST_INSTRUCTIONS) {
         Trial::Passed => Ok(None),
         Trial::TooSlow(index) => {
             let message = format!(

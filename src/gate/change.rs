@@ -2,12 +2,12 @@
 
 use super::kinds::ChangeKind;
 use super::unknowns::UnknownsChange;
-use crate::base::no_answer::NoAnswer;
-use crate::base::problem::Place;
-use crate::grade::Grade;
-use crate::odds::Claim;
-use crate::schema::Cell;
 use crate::snapshot::{Basis, Detail, Entry, Line, Outcome};
+use engine::base::no_answer::NoAnswer;
+use engine::base::problem::Place;
+use engine::grade::Grade;
+use engine::odds::Claim;
+use engine::schema::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ enum Sides {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Change {
+pub struct Change {
     pub kind: ChangeKind,
     pub grade: Grade,
     /// An added reading that the base's formula grades just the same, or a try that an older snapshot lacks.
@@ -28,7 +28,7 @@ pub(crate) struct Change {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct ValueChange {
+pub struct ValueChange {
     pub name: String,
     pub observed: Cell,
     pub old: Option<Outcome>,
@@ -36,7 +36,7 @@ pub(crate) struct ValueChange {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Edit {
+pub enum Edit {
     Input { name: String, old: Option<String>, new: Option<String> },
     Seen { name: String, old: Option<String>, new: Option<String> },
     Disputed,

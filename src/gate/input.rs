@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 /// By version, then by set.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct SuiteLines(BTreeMap<String, BTreeMap<Arc<str>, Arc<SetLines>>>);
+pub struct SuiteLines(BTreeMap<String, BTreeMap<Arc<str>, Arc<SetLines>>>);
 
 impl SuiteLines {
     pub fn insert(&mut self, set_lines: Arc<SetLines>) {
@@ -36,7 +36,7 @@ impl SuiteLines {
 
 /// How much of a set the run saw.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Coverage {
+pub enum Coverage {
     /// All there is, so that a reading which it did not see is gone.
     Whole,
     Part,
@@ -45,7 +45,7 @@ pub(crate) enum Coverage {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct BaseLines {
+pub struct BaseLines {
     /// Its readings under its versions.
     pub graded: SuiteLines,
     pub accepted: SuiteLines,
@@ -54,7 +54,7 @@ pub(crate) struct BaseLines {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct GateInput {
+pub struct GateInput {
     /// The versions that were graded today. Each has a line for every reading, in the same order.
     pub judged: Vec<String>,
     /// Every version that today's config calls current, graded or not.

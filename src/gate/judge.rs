@@ -11,7 +11,7 @@ use crate::snapshot::{Basis, Line, SetLines};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A ruling for each version that was judged. For a suite that is gone, one for each version of its past.
-pub(crate) fn judge(input: &GateInput) -> BTreeMap<String, Ruling> {
+pub fn judge(input: &GateInput) -> BTreeMap<String, Ruling> {
     let today: BTreeMap<&str, Vec<Line>> =
         input.judged.iter().map(|version| (version.as_str(), input.today.lines(version))).collect();
     let any_lines = today.values().next().map_or(&[][..], Vec::as_slice);

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 /// The worst first: in this order they are shown, and the first is chosen where several apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum ChangeKind {
+pub enum ChangeKind {
     Regressed,
     Edited,
     Removed,
@@ -50,8 +50,10 @@ pub struct Changes {
     pub moved: u64,
 }
 
+/// For the other crates, and no part of the public interface.
+#[doc(hidden)]
 impl Changes {
-    pub(crate) fn of(&mut self, kind: ChangeKind) -> &mut u64 {
+    pub fn of(&mut self, kind: ChangeKind) -> &mut u64 {
         match kind {
             ChangeKind::Regressed => &mut self.regressed,
             ChangeKind::Improved => &mut self.improved,
@@ -64,7 +66,7 @@ impl Changes {
     }
 
     /// The kinds that occur, with their counts.
-    pub(crate) fn present(mut self) -> Vec<(ChangeKind, u64)> {
+    pub fn present(mut self) -> Vec<(ChangeKind, u64)> {
         ChangeKind::ALL
             .into_iter()
             .map(|kind| (kind, *self.of(kind)))

@@ -2,7 +2,7 @@
 
 /// What turns a run red.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum FailOn {
+pub enum FailOn {
     #[default]
     Change,
     Regression,

@@ -5,7 +5,7 @@ use crate::snapshot::{Line, SetLines};
 use std::sync::Arc;
 
 /// The covered readings as they are today, and the rest as they were accepted; none if nothing is covered.
-pub(crate) fn partly_accepted(accepted: Option<&Arc<SetLines>>, today: &Arc<SetLines>) -> Option<SetLines> {
+pub fn partly_accepted(accepted: Option<&Arc<SetLines>>, today: &Arc<SetLines>) -> Option<SetLines> {
     let old: Vec<Line> = accepted.into_iter().flat_map(SetLines::lines).collect();
     let new: Vec<Line> = today.lines().collect();
     let mut kept: Vec<Option<&Line>> = old.iter().map(Some).collect();
@@ -22,11 +22,7 @@ pub(crate) fn partly_accepted(accepted: Option<&Arc<SetLines>>, today: &Arc<SetL
 
 /// Whether accepting today's lines would leave a reading that the version answered for with no snapshot
 /// that answers for it. Its successor would then have nothing to be held against.
-pub(crate) fn would_orphan(
-    accepted: &Arc<SetLines>,
-    today: &Arc<SetLines>,
-    others: &[&Arc<SetLines>],
-) -> bool {
+pub fn would_orphan(accepted: &Arc<SetLines>, today: &Arc<SetLines>, others: &[&Arc<SetLines>]) -> bool {
     let new: Vec<Line> = today.lines().collect();
     let answered_in = |snapshot: &Arc<SetLines>| -> Vec<bool> {
         let old: Vec<Line> = snapshot.lines().collect();

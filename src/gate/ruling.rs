@@ -3,8 +3,8 @@
 use super::change::Change;
 use super::kinds::{ChangeKind, Changes};
 use super::level::FailOn;
-use crate::grade::{Counts, Grade};
-use crate::odds::{Odds, Verdict};
+use engine::grade::{Counts, Grade};
+use engine::odds::{Odds, Verdict};
 use std::collections::BTreeSet;
 
 /// Where gains and losses cancel to less than this share of them, what is left is only the rounding of the bits.
@@ -12,14 +12,14 @@ const LEAST_ADDED_SURPRISE: f64 = 1e-6;
 
 /// How `current` changed for a version.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Switch {
+pub enum Switch {
     /// With the versions that answered for its readings before.
     NowCurrent(BTreeSet<String>),
     NoLongerCurrent,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Ruling {
+pub struct Ruling {
     pub counts: Changes,
     /// Every change but good readings that were added, regressions first.
     pub changed: Vec<Change>,
@@ -71,7 +71,7 @@ impl Ruling {
 
 /// What a version is held to.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Threshold {
+pub struct Threshold {
     pub level: FailOn,
     /// Whether the version's grades count, and not only its changes: it is current, or was asked for.
     pub grades_count: bool,

@@ -9,7 +9,7 @@ use crate::snapshot::Detail;
 use std::collections::BTreeMap;
 
 /// A ruling for each version that was judged.
-pub(crate) fn judge_suite(mut input: GateInput) -> BTreeMap<String, Ruling> {
+pub fn judge_suite(mut input: GateInput) -> BTreeMap<String, Ruling> {
     let outdated = outdated_versions(&input);
     input.predates_tries = sets_that_predate_tries(&input);
     fill_in(&mut input);
@@ -23,7 +23,7 @@ pub(crate) fn judge_suite(mut input: GateInput) -> BTreeMap<String, Ruling> {
 }
 
 /// The same for a suite that has snapshots on neither branch. None of its readings counts as changed.
-pub(crate) fn judge_without_snapshots(input: &GateInput) -> BTreeMap<String, Ruling> {
+pub fn judge_without_snapshots(input: &GateInput) -> BTreeMap<String, Ruling> {
     let mut rulings = input.judged.iter().map(|version| (version.clone(), Ruling::default())).collect();
     list_worse_than_base(input, &mut rulings);
     rulings

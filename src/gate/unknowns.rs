@@ -1,11 +1,11 @@
 //! Whether the unknowns of a reading allow what they did.
 
-use crate::grade::Allowance;
 use crate::snapshot::{Detail, Line, are_same_bits};
+use engine::grade::Allowance;
 
 /// A side is none where the reading is in no group.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct UnknownsChange {
+pub struct UnknownsChange {
     pub old: Option<Allowance>,
     pub new: Option<Allowance>,
 }

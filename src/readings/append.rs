@@ -5,39 +5,38 @@ use super::json;
 use super::layout::Layout;
 use super::rows::RowReader;
 use super::set::{Format, Set};
-use crate::base::escape::csv_cell;
-use crate::base::problem::{Problem, Problems};
-use crate::base::source::find_bad_text;
-use crate::base::wording::joined;
-use crate::columns::{Remarks, Row};
-use crate::number::Number;
-use crate::schema::as_displayed;
-use crate::schema::{AsJson, Cell, Decimal, Style, has_decimal_comma, list_text, parse_flag};
-use crate::system::files::{cannot, open_text};
-use crate::tables::Records;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use engine::base::escape::csv_cell;
+use engine::base::problem::{Problem, Problems};
+use engine::base::source::find_bad_text;
+use engine::base::wording::joined;
+use engine::columns::{Remarks, Row};
+use engine::files::cannot;
+use engine::number::Number;
+use engine::schema::as_displayed;
+use engine::schema::{AsJson, Cell, Decimal, Style, has_decimal_comma, list_text, parse_flag};
+use engine::tables::Records;
 use std::io::Read;
 
 /// The whole of the new file. `id_parts` holds the id's own columns, by slot.
-pub(crate) fn appended(
+pub fn appended(
     set: &Set,
     reader: &RowReader,
     row: &Row,
     id_parts: Vec<(usize, String)>,
 ) -> Result<Vec<u8>, Problems> {
-    let old = if set.path.exists() {
-        std::fs::read(&set.path).map_err(|error| cannot("read", &set.name, &error))?
+    let old = if set.files.exists(&set.path) {
+        set.files.read(&set.path).map_err(|error| cannot("read", &set.name, &error))?
     } else {
         Vec::new()
     };
     let mut text = String::new();
     if !old.is_empty() {
-        let read = open_text(&set.path, set.facts.encoding)
-            .and_then(|mut decoded| decoded.read_to_string(&mut text));
+        let read = set.open_text().and_then(|mut decoded| decoded.read_to_string(&mut text));
         if read.is_err() || find_bad_text(&text).is_some() {
             return Err(Problem::new("this file has bytes that are not text in its encoding")
                 .in_file(&set.name)
-                .help(crate::tables::ENCODING_HELP)
+                .help(engine::tables::ENCODING_HELP)
                 .into());
         }
     }
@@ -181,7 +180,7 @@ fn delimited(
             .filter(|field| !field.role.is_derived())
             .map(|field| field.name.clone())
             .collect();
-        text = record(&names, if crate::system::files::extension(&set.path) == "tsv" { b'\t' } else { b',' });
+        text = record(&names, if engine::files::extension(&set.path) == "tsv" { b'\t' } else { b',' });
     }
     let text = ended(text, newline);
     let heading = find_heading(&text, &|name| reader.is_heading(name), &set.name)?;
@@ -200,7 +199,7 @@ fn delimited(
 
     let (mut widened, mut position, mut rows) = (String::new(), 0, Vec::new());
     let mut records = Records::new(&text, heading.start, heading.line, heading.separator);
-    while let Some(own) = records.next() {
+    while let Some(own) = records.next_record() {
         let (Ok(cells), false) = (own.cells, own.text.trim().is_empty()) else { continue };
         widened += &text[position..own.start + own.text.len()];
         position = own.start + own.text.len();

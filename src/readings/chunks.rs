@@ -1,10 +1,10 @@
 //! Cutting a stream of text into pieces that end between records, so that threads can share it.
 
 use super::set::{CHUNK_BYTES, Set};
-use crate::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
-use crate::base::problem::{Place, Problem};
-use crate::system::files::{cannot, open_text};
-use crate::tables::{Scan, count_lines, line_end, scan_record};
+use engine::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
+use engine::base::problem::{Place, Problem};
+use engine::files::cannot;
+use engine::tables::{Scan, count_lines, line_end, scan_record};
 use memchr::{memchr, memrchr2};
 use std::io::Read;
 
@@ -33,8 +33,7 @@ pub(super) struct Chunks {
 
 impl Chunks {
     pub fn open(set: &Set) -> Result<Self, Problem> {
-        let reader =
-            open_text(&set.path, set.facts.encoding).map_err(|error| cannot("read", &set.name, &error))?;
+        let reader = set.open_text().map_err(|error| cannot("read", &set.name, &error))?;
         let name = set.name.clone();
         let mut chunks = Self {
             reader: Box::new(reader),

@@ -6,9 +6,9 @@ use regex::Regex;
 
 use super::chunks::Chunks;
 use super::set::Set;
-use crate::base::pattern::pattern;
-use crate::config::Patterns;
-use crate::schema::has_decimal_comma;
+use crate::Patterns;
+use engine::base::pattern::pattern;
+use engine::schema::has_decimal_comma;
 
 const NUMBER: &str = r"[0-9][0-9.]*,[0-9][0-9.,]*";
 

@@ -12,11 +12,11 @@ use super::rows::RowReader;
 use super::set::Set;
 use super::statistics::Statistic;
 use super::summaries::{Summaries, SummaryFinder, find_summaries};
-use crate::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
-use crate::base::problem::{Place, Problem, Problems};
-use crate::base::wording::{counted, listed, quoted};
-use crate::schema::{Raw, has_decimal_comma};
-use crate::tables::HEADER_SEARCH_ROWS;
+use engine::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
+use engine::base::problem::{Place, Problem, Problems};
+use engine::base::wording::{counted, listed, quoted};
+use engine::schema::{Raw, has_decimal_comma};
+use engine::tables::HEADER_SEARCH_ROWS;
 
 const HIDDEN_ROWS_NAMED: usize = 10;
 

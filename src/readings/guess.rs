@@ -2,22 +2,22 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::base::names::{continues_identifier, fold_text, is_identifier, tidy};
-use crate::base::wording::joined;
-use crate::schema::{Cell, Decimal, Field, Kind, Raw, Style, is_clearly_time, parse_flag, unit_of};
+use engine::base::names::{continues_identifier, fold_text, is_identifier, tidy};
+use engine::base::wording::joined;
+use engine::schema::{Cell, Decimal, Field, Kind, Raw, Style, is_clearly_time, parse_flag, unit_of};
 
 /// More different texts than this are names, not a choice.
 const CHOICES: usize = 20;
 const INT: &str = "int";
 const TEXT_ITEMS: &str = "of = \"text\"";
 
-pub(crate) fn toml_text(text: &str) -> String {
+pub fn toml_text(text: &str) -> String {
     // A JSON string is a TOML one too, but for DEL, and always keeps to one line.
     serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }
 
 /// A name that a formula can use for the column.
-pub(crate) fn identifier(column: &str) -> String {
+pub fn identifier(column: &str) -> String {
     let words: Vec<String> = tidy(column)
         .split(|c| !continues_identifier(c))
         .filter(|word| !word.is_empty())
@@ -25,14 +25,14 @@ pub(crate) fn identifier(column: &str) -> String {
         .collect();
     match words.join("_") {
         name if name.is_empty() => "column".to_owned(),
-        name if crate::base::names::RESERVED.contains(&name.as_str()) => name + "_",
+        name if engine::base::names::RESERVED.contains(&name.as_str()) => name + "_",
         name if is_identifier(&name) => name,
         name => format!("_{name}"),
     }
 }
 
 #[derive(Clone, PartialEq)]
-pub(crate) enum Guessed {
+pub enum Guessed {
     Flag,
     Whole,
     Number,
@@ -42,7 +42,7 @@ pub(crate) enum Guessed {
     List(String),
 }
 
-pub(crate) struct Guess {
+pub struct Guess {
     pub kind: Guessed,
     pub unit: Option<String>,
     /// It may hold people's names or comments: its texts seldom repeat, or one is a sentence.
@@ -50,6 +50,22 @@ pub(crate) struct Guess {
     pub has_blanks: bool,
     /// Whether the default tolerance would be too wide for these numbers.
     pub is_small: bool,
+}
+
+impl Guess {
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.kind, Guessed::Whole | Guessed::Number)
+    }
+
+    /// For a column that may yet be given values unlike those so far.
+    pub fn loosen(&mut self) {
+        match self.kind {
+            Guessed::Whole => self.kind = Guessed::Number,
+            Guessed::Choice(_) => self.kind = Guessed::Text,
+            _ => {}
+        }
+        self.has_blanks = true;
+    }
 }
 
 /// How one column writes its numbers.
@@ -101,7 +117,7 @@ impl Numerals {
 }
 
 /// `s` for a column with a time such as `35:33` in it. Otherwise the unit that every number but 0 is written with.
-pub(crate) fn column_unit(cells: &[String], style: Style) -> Option<&str> {
+pub fn column_unit(cells: &[String], style: Style) -> Option<&str> {
     let texts = filled(cells);
     if texts.iter().any(|text| is_clearly_time(text)) {
         return Numerals::new(Some("s"), style).type_of(&texts).map(|_| "s");
@@ -207,7 +223,7 @@ fn text_kind(texts: &[&str]) -> Guessed {
     Guessed::Choice(values)
 }
 
-pub(crate) fn guess(cells: &[String], style: Style) -> Guess {
+pub fn guess(cells: &[String], style: Style) -> Guess {
     let texts = filled(cells);
     let flags: Option<Vec<bool>> = texts.iter().map(|text| parse_flag(text)).collect();
     let unit = column_unit(cells, style);

@@ -1,8 +1,8 @@
 //! Headers that are not one plain row: those of two rows, and those that run down a column.
 
-use crate::base::names::trim;
-use crate::base::problem::{Place, Problem};
-use crate::tables::{HEADER_SEARCH_ROWS, Heading, Records, header_score};
+use engine::base::names::trim;
+use engine::base::problem::{Place, Problem};
+use engine::tables::{HEADER_SEARCH_ROWS, Heading, Records, header_score};
 
 pub(super) type IsKnown<'a> = &'a dyn Fn(&str) -> bool;
 
@@ -75,7 +75,7 @@ pub(super) fn find_heading(text: &str, is_known: IsKnown, file: &str) -> Result<
     let (mut records, mut rows, mut headings) =
         (Records::new(text, 0, 1, best.separator), Vec::new(), Vec::new());
     let wanted = if score(&best.names, is_known) == 1 { HEADER_SEARCH_ROWS as u64 } else { 0 };
-    while let Some(record) = records.next()
+    while let Some(record) = records.next_record()
         && record.line <= best.next_line + wanted
     {
         let Ok(cells) = record.cells else { continue };

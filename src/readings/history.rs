@@ -2,16 +2,16 @@
 
 use super::piece::Piece;
 use super::set::Set;
-use crate::columns::{Batch, Column};
-use crate::grade::Condition;
-use crate::schema::Cell;
+use engine::columns::{Batch, Column};
+use engine::grade::Condition;
+use engine::schema::Cell;
 use std::sync::Arc;
 
 /// What `previous` finds after a blank, since a blank itself stands for the start of the set.
 const NOT_RECORDED: Cell = Cell::Between(None, None);
 
 /// What one input takes from the rows before.
-pub(crate) enum Recall {
+pub enum Recall {
     /// Of this column of a batch.
     Previous(usize),
     Since(Box<Condition>),
@@ -19,7 +19,7 @@ pub(crate) enum Recall {
 
 /// Each input that looks back, after those that its condition reads.
 #[derive(Default)]
-pub(crate) struct History(pub Vec<(usize, Recall)>);
+pub struct History(pub Vec<(usize, Recall)>);
 
 /// How far one set has been read.
 pub(super) struct HistoryFiller {

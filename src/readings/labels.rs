@@ -1,7 +1,7 @@
 //! The words with which people mark a row that sums others up.
 
 use super::statistics::Statistic;
-use crate::base::names::{fold_text, trim};
+use engine::base::names::{fold_text, trim};
 
 const WORDS: [(&str, Statistic); 28] = [
     ("total", Statistic::Sum),

@@ -2,14 +2,14 @@
 
 use super::row_kind::{RowCells, Spot};
 use super::rows::RowReader;
-use crate::base::names::{closest, trim};
-use crate::base::problem::Problem;
-use crate::base::wording::{listed, quoted};
-use crate::schema::Raw;
+use engine::base::names::{closest, trim};
+use engine::base::problem::Problem;
+use engine::base::wording::{listed, quoted};
+use engine::schema::Raw;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+pub struct Layout {
     /// For each try, and then each of the reader's slots, the file's column.
     pub tries: Vec<Vec<Option<usize>>>,
     /// For each of the file's columns, where its cell goes.
@@ -108,7 +108,7 @@ impl Layout {
     }
 
     /// Warnings come with a layout; errors come in its place.
-    pub(crate) fn of(names: &[String], reader: &RowReader) -> (Option<Self>, Vec<Objection>) {
+    pub fn of(names: &[String], reader: &RowReader) -> (Option<Self>, Vec<Objection>) {
         let mut objections = Vec::new();
         let layout = Self::matching(names, reader, &mut objections);
         let columns: Vec<Option<usize>> =

@@ -1,9 +1,9 @@
 //! A log's lines, each with those that follow it, for patterns that span several.
 
 use super::chunks::Chunk;
-use crate::base::names::{tidy, trim};
-use crate::config::Pattern;
-use crate::tables::{count_lines, lines};
+use crate::Pattern;
+use engine::base::names::{tidy, trim};
+use engine::tables::{count_lines, lines};
 
 /// A line, and the text from it on.
 pub(super) struct Lines<'a> {

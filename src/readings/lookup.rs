@@ -1,12 +1,13 @@
 //! Filling a blank input from a table, such as an enemy's DEF from its name.
 
-use crate::base::limits::TABLE_BYTES;
-use crate::base::names::closest;
-use crate::base::problem::{Problem, Problems};
-use crate::base::wording::{joined, quoted};
-use crate::schema::{Cell, Schema};
-use crate::system::files::read_source;
-use crate::tables::Table;
+use engine::base::limits::TABLE_BYTES;
+use engine::base::names::closest;
+use engine::base::problem::{Problem, Problems};
+use engine::base::wording::{joined, quoted};
+use engine::files::FileSystem;
+use engine::files::read_source;
+use engine::schema::{Cell, Schema};
+use engine::tables::Table;
 use indexmap::IndexSet;
 use std::collections::HashMap;
 
@@ -21,22 +22,22 @@ pub(super) struct Roster {
 
 impl Roster {
     /// In the order in which they must be applied.
-    pub fn load_all(schema: &Schema) -> Result<Vec<Self>, Problems> {
+    pub fn load_all(files: &dyn FileSystem, schema: &Schema) -> Result<Vec<Self>, Problems> {
         let mut problems = Problems::default();
         let order = schema.lookup_order().unwrap_or_default();
         let rosters = order
             .into_iter()
-            .filter_map(|input| problems.keep(Self::load(schema, input)).flatten())
+            .filter_map(|input| problems.keep(Self::load(files, schema, input)).flatten())
             .collect();
         problems.or(rosters)
     }
 
-    fn load(schema: &Schema, input: usize) -> Result<Option<Self>, Problems> {
+    fn load(files: &dyn FileSystem, schema: &Schema, input: usize) -> Result<Option<Self>, Problems> {
         let field = &schema.inputs[input];
         let Some(lookup) = &field.lookup else { return Ok(None) };
         let keys: Vec<_> = lookup.by.iter().map(|key| &schema.inputs[*key]).collect();
         let is_known = |name: &str| field.answers_to(name) || keys.iter().any(|key| key.answers_to(name));
-        let table = Table::parse(read_source(&lookup.path, &lookup.name, TABLE_BYTES)?, &is_known)?;
+        let table = Table::parse(read_source(files, &lookup.path, &lookup.name, TABLE_BYTES)?, &is_known)?;
         let key_columns = keys.iter().map(|key| table.column_for(key)).collect::<Result<Vec<_>, _>>()?;
         let rows = table.index(&key_columns, &keys)?;
         let values = table.read_column(table.column_for(field)?, field)?;

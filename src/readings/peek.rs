@@ -5,10 +5,10 @@ use super::header::{IsKnown, find_heading};
 use super::preview::Preview;
 use super::set::{CHUNK_BYTES, Format, Set};
 use super::{json, pasted, workbook};
-use crate::base::problem::{Problem, Problems};
-use crate::tables::Records;
+use engine::base::problem::{Problem, Problems};
+use engine::tables::Records;
 
-pub(crate) fn preview(set: &Set, is_known: IsKnown) -> Result<Preview, Problems> {
+pub fn preview(set: &Set, is_known: IsKnown) -> Result<Preview, Problems> {
     match set.format {
         Format::Xlsx | Format::Ods => workbook::preview(set, is_known),
         Format::Json | Format::JsonLines => json::preview(set),
@@ -28,7 +28,7 @@ fn of_text(set: &Set, is_known: IsKnown) -> Result<Preview, Problem> {
         (Records::new(&head, heading.end, heading.next_line, heading.separator), Vec::new());
     // The last record of a full chunk may be cut short.
     let is_whole = |position: usize| head.len() < CHUNK_BYTES || position < head.len();
-    while let Some(record) = records.next()
+    while let Some(record) = records.next_record()
         && rows.len() < Preview::ROWS
         && is_whole(records.position)
     {

@@ -2,16 +2,16 @@
 
 use super::row_kind::{RowKind, Spot};
 use super::set::Set;
-use crate::base::problem::Problem;
-use crate::base::problem::Problems;
-use crate::columns::{BATCH_ROWS, Batch, Row};
-use crate::schema::{Cell, Schema};
+use engine::base::problem::Problem;
+use engine::base::problem::Problems;
+use engine::columns::{BATCH_ROWS, Batch, Row};
+use engine::schema::{Cell, Schema};
 use std::sync::Arc;
 
 const SUMMARY_HELP: &str = "if it is a reading, give this set `summaries = false` in a project's config";
 
 /// A stretch of one set, with each batch as it was read or as what the work made of it.
-pub(crate) struct Piece<T = Batch> {
+pub struct Piece<T = Batch> {
     pub set: Arc<Set>,
     pub batches: Vec<T>,
     pub problems: Problems,
@@ -101,7 +101,7 @@ pub(super) fn ready(piece: Piece) -> Job {
 
 /// What became of a log's lines, blank ones aside.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
-pub(crate) struct LogCount {
+pub struct LogCount {
     pub lines: u64,
     pub readings: u64,
     pub context: u64,

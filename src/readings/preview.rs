@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use super::labels::Label;
 use super::summaries::{Figure, RowFigures, find_summaries};
 use super::tries::{count_tries, split_number};
-use crate::base::names::{fold, tidy, trim};
-use crate::schema::{Decimal, Field, Kind, REMARK_COLUMNS, Raw, Style, unit_of};
+use engine::base::names::{fold, tidy, trim};
+use engine::schema::{Decimal, Field, Kind, REMARK_COLUMNS, Raw, Style, unit_of};
 
 /// A file's column names and first rows, as text, read with no schema.
 #[derive(Default)]
-pub(crate) struct Preview {
+pub struct Preview {
     pub names: Vec<String>,
     pub rows: Vec<Vec<String>>,
     /// Of delimited text.

@@ -4,7 +4,7 @@ use super::labels::Label;
 use super::row_kind::RowCells;
 use super::rows::RowReader;
 use super::summaries::{Figure, RowFigures};
-use crate::schema::{Field, Kind, Raw};
+use engine::schema::{Field, Kind, Raw};
 
 impl RowReader {
     /// `slot` is none under a column that is not read. A remark is no label, and nor is a value that the input is

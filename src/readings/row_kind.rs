@@ -2,10 +2,10 @@
 
 use super::rows::RowReader;
 use super::statistics::Statistic;
-use crate::base::names::trim;
-use crate::base::problem::Problem;
-use crate::columns::Row;
-use crate::schema::Raw;
+use engine::base::names::trim;
+use engine::base::problem::Problem;
+use engine::columns::Row;
+use engine::schema::Raw;
 
 /// A row's cells, sorted by what they are for.
 pub(super) struct RowCells<'a> {

@@ -2,22 +2,23 @@
 
 use super::lookup::Roster;
 use super::set::Set;
-use crate::base::names::{fold, text_code};
-use crate::base::problem::{Problem, Problems};
-use crate::base::wording::quoted;
-use crate::columns::{Remarks, Row};
-use crate::formula::Symbols;
-use crate::schema::{Cell, Field, Kind, REMARK_COLUMNS, Raw, Schema, Style, Tolerance, parse_flag};
+use engine::base::names::{fold, text_code};
+use engine::base::problem::{Problem, Problems};
+use engine::base::wording::quoted;
+use engine::columns::{Remarks, Row};
+use engine::files::FileSystem;
+use engine::formula::Symbols;
+use engine::schema::{Cell, Field, Kind, REMARK_COLUMNS, Raw, Schema, Style, Tolerance, parse_flag};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// What is wrong with a row, each with the slot at fault.
-pub(crate) type Faults = Vec<(usize, Problem)>;
+pub type Faults = Vec<(usize, Problem)>;
 
 /// Reads rows for one suite. Its slots are the inputs, the outputs, the id's columns, the remarks and the tally.
 #[derive(Clone)]
-pub(crate) struct RowReader {
+pub struct RowReader {
     pub schema: Arc<Schema>,
     slots: Arc<HashMap<String, Vec<usize>>>,
     rosters: Arc<Vec<Roster>>,
@@ -33,8 +34,8 @@ pub(crate) struct RowReader {
 }
 
 impl RowReader {
-    pub fn new(schema: Arc<Schema>) -> Result<Self, Problems> {
-        let rosters = Arc::new(Roster::load_all(&schema)?);
+    pub fn new(files: &dyn FileSystem, schema: Arc<Schema>) -> Result<Self, Problems> {
+        let rosters = Arc::new(Roster::load_all(files, &schema)?);
         let facts = vec![None; schema.inputs.len()];
         let has_tally = schema.times.as_ref().is_some_and(|times| times.is_required);
         let mut reader = Self {

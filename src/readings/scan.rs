@@ -7,17 +7,19 @@ use super::rows::RowReader;
 use super::set::CHUNK_BYTES;
 use super::set::{Format, Set};
 use super::{delimited, json, log, workbook};
-use crate::base::problem::Problems;
-use crate::columns::Batch;
-use crate::config::{Patterns, Suite};
-use crate::system::progress::Progress;
+use crate::Patterns;
+use engine::base::problem::Problems;
+use engine::base::progress::Progress;
+use engine::columns::Batch;
+use engine::files::FileSystem;
+use engine::schema::Schema;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Names a batch, the same in every scan of the same files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct BatchKey(usize, usize, usize);
+pub struct BatchKey(usize, usize, usize);
 
 impl BatchKey {
     /// For batches that come from no file.
@@ -27,19 +29,20 @@ impl BatchKey {
 }
 
 #[derive(Clone)]
-pub(crate) struct Reader {
+pub struct Reader {
     pub rows: RowReader,
     patterns: Option<Arc<Patterns>>,
     history: Arc<History>,
 }
 
 impl Reader {
-    pub fn new(suite: &Suite, history: History) -> Result<Self, Problems> {
-        Ok(Self {
-            rows: RowReader::new(suite.schema.clone())?,
-            patterns: suite.patterns.clone(),
-            history: Arc::new(history),
-        })
+    pub fn new(
+        files: &dyn FileSystem,
+        schema: Arc<Schema>,
+        patterns: Option<Arc<Patterns>>,
+        history: History,
+    ) -> Result<Self, Problems> {
+        Ok(Self { rows: RowReader::new(files, schema)?, patterns, history: Arc::new(history) })
     }
 
     /// A set that is looked back in is read in order, as its jobs are handed out. Only its grading is shared.

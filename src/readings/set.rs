@@ -1,15 +1,17 @@
 //! One file or sheet of readings, and what is known about it.
 
-use crate::base::problem::Place;
-use crate::config::{Facts, Suite};
-use crate::system::files::extension;
+use crate::facts::Facts;
+use engine::base::problem::Place;
+use engine::files::Files;
+use engine::files::extension;
+use engine::files::open_text;
 use std::path::{Path, PathBuf};
 
 pub(super) const CHUNK_BYTES: usize = 256 << 10;
 pub(super) const MARKUP_EXTENSIONS: [&str; 5] = ["md", "markdown", "wiki", "wikitext", "mediawiki"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub enum Format {
     Delimited,
     Json,
     JsonLines,
@@ -21,7 +23,7 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub(super) fn by_extension(path: &Path) -> Option<Self> {
+    pub fn by_extension(path: &Path) -> Option<Self> {
         Some(match extension(path).as_str() {
             "csv" | "tsv" => Self::Delimited,
             "json" => Self::Json,
@@ -39,7 +41,8 @@ impl Format {
 
 /// A file of readings, or one sheet of it.
 #[derive(Clone, Debug)]
-pub(crate) struct Set {
+pub struct Set {
+    pub files: Files,
     pub path: PathBuf,
     /// The path as reports show it.
     pub name: String,
@@ -49,25 +52,33 @@ pub(crate) struct Set {
     pub format: Format,
     pub facts: Facts,
     pub bytes: u64,
-    /// Holds what came through a pipe, which could otherwise be read only once.
-    pub(super) copy: Option<std::sync::Arc<tempfile::TempPath>>,
 }
 
 impl Set {
-    pub fn new(path: PathBuf, name: String, suite: Option<&Suite>) -> Self {
-        let has_patterns = suite.is_some_and(|suite| suite.patterns.is_some());
+    /// In a suite that has patterns, a file with no known extension is a log.
+    pub fn new(files: &Files, path: PathBuf, name: String, has_patterns: bool) -> Self {
         let format = match Format::by_extension(&path) {
             Some(format) => format,
             None if MARKUP_EXTENSIONS.contains(&extension(&path).as_str()) => Format::Pasted,
             None if has_patterns => Format::Log,
             None => Format::Delimited,
         };
-        let mut facts = Facts::default();
-        for rule in suite.iter().flat_map(|suite| &suite.sets).filter(|rule| rule.matches(&name)) {
-            facts.overlay(&rule.facts);
+        let bytes = files.size(&path);
+        Self {
+            files: files.clone(),
+            path,
+            name,
+            sheet: None,
+            key: None,
+            format,
+            facts: Facts::default(),
+            bytes,
         }
-        let bytes = path.metadata().map_or(0, |metadata| metadata.len());
-        Self { path, name, sheet: None, key: None, format, facts, bytes, copy: None }
+    }
+
+    /// The file's text, as UTF-8.
+    pub(crate) fn open_text(&self) -> std::io::Result<impl std::io::Read + Send + use<>> {
+        open_text(&*self.files, &self.path, self.facts.encoding)
     }
 
     pub(super) fn sheet_of(workbook: &Self, sheet: &str) -> Self {
@@ -97,14 +108,9 @@ impl Set {
         Place { sheet: self.sheet.clone(), ..Place::file(&self.name) }
     }
 
-    pub(super) fn rereadable(mut self) -> std::io::Result<Self> {
-        if self.path.metadata()?.is_file() {
-            return Ok(self);
-        }
-        let mut copy = tempfile::NamedTempFile::new()?;
-        self.bytes = std::io::copy(&mut std::fs::File::open(&self.path)?, &mut copy)?;
-        self.path = copy.path().to_owned();
-        self.copy = Some(copy.into_temp_path().into());
-        Ok(self)
+    /// The same set, but safe to read twice even if it comes through a pipe.
+    pub fn rereadable(self) -> std::io::Result<Self> {
+        let path = self.files.rereadable(&self.path)?;
+        Ok(Self { bytes: self.files.size(&path), path, ..self })
     }
 }

@@ -1,18 +1,18 @@
 //! Several tries in one row: in numbered columns, or in one cell.
 
-use crate::base::names::fold;
-use crate::base::wording::quoted;
+use engine::base::names::fold;
+use engine::base::wording::quoted;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::rows::RowReader;
-use crate::base::names::trim;
-use crate::base::problem::Problem;
-use crate::schema::{Field, Kind, Raw, Style};
+use engine::base::names::trim;
+use engine::base::problem::Problem;
+use engine::schema::{Field, Kind, Raw, Style};
 
 const WORDS_FOR_TRY: [&str; 3] = ["try", "attempt", "trial"];
 
 /// `damage 2`, `damage #2`, `damage (2)`, `damage try 2` or `2nd damage`, as `damage` and 2.
-pub(crate) fn split_number(name: &str) -> Option<(&str, u32)> {
+pub fn split_number(name: &str) -> Option<(&str, u32)> {
     let (stem, number) = with_ordinal(trim(name)).or_else(|| with_last_number(trim(name)))?;
     match stem.rsplit_once([' ', '_', '(']) {
         Some((before, word)) if WORDS_FOR_TRY.contains(&fold(word).as_str()) => {
@@ -36,7 +36,7 @@ fn with_last_number(name: &str) -> Option<(&str, u32)> {
 }
 
 /// Whether these numbers count tries. Those of `damage 50` and `damage 100` more likely stand for levels.
-pub(crate) fn count_tries(numbers: &BTreeSet<u32>, has_bare_column: bool) -> bool {
+pub fn count_tries(numbers: &BTreeSet<u32>, has_bare_column: bool) -> bool {
     numbers.last().is_some_and(|last| *last as usize <= 2 * (numbers.len() + usize::from(has_bare_column)))
 }
 

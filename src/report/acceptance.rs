@@ -2,14 +2,14 @@
 
 use super::terminal::{DOUBTFUL, PLAIN, Screen};
 use super::{phrases, table};
-use crate::base::wording::{counted, grouped, joined};
-use crate::check::{Report, SetUpdates, Update};
-use crate::gate::Change;
+use engine::base::wording::{counted, grouped, joined};
+use gate::Change;
+use project::check::{Report, SetUpdates, Update};
 use std::io;
 
 const FILES_NAMED: usize = 20;
 
-pub(crate) fn summary(screen: &mut Screen, report: &Report) -> io::Result<()> {
+pub fn summary(screen: &mut Screen, report: &Report) -> io::Result<()> {
     if report.updates.is_empty() {
         return Ok(());
     }
@@ -19,7 +19,7 @@ pub(crate) fn summary(screen: &mut Screen, report: &Report) -> io::Result<()> {
     Ok(())
 }
 
-pub(crate) fn done(screen: &mut Screen, report: &Report, done: &[&Update]) -> io::Result<()> {
+pub fn done(screen: &mut Screen, report: &Report, done: &[&Update]) -> io::Result<()> {
     for update in done.iter().take(FILES_NAMED) {
         screen.line(
             PLAIN,
@@ -42,7 +42,7 @@ pub(crate) fn done(screen: &mut Screen, report: &Report, done: &[&Update]) -> io
 }
 
 /// The changes to the set at this index of the report's updates.
-pub(crate) fn set_to_review(screen: &mut Screen, report: &Report, index: usize) -> io::Result<()> {
+pub fn set_to_review(screen: &mut Screen, report: &Report, index: usize) -> io::Result<()> {
     let SetUpdates { suite, set, updates } = &report.updates[index];
     screen.heading(&format!("Set {} of {}: fixtures/{suite}/{set}", index + 1, report.updates.len()))?;
     for result in report.results_of(Some(suite)) {

@@ -5,18 +5,18 @@ use super::json::Node;
 use super::predictions::{self, brief, cell, with_outputs};
 use super::terminal::{BAD, DIM, Grid, Screen};
 use super::view::Format;
-use crate::base::problem::{Problem, Problems};
-use crate::base::wording::{counted, grouped, joined};
-use crate::calculator::{Answer, Calculator, Possible, Prediction};
-use crate::schema::{Cell, Field, Schema};
+use engine::base::problem::{Problem, Problems};
+use engine::base::wording::{counted, grouped, joined};
+use engine::schema::{Cell, Field, Schema};
 use indexmap::IndexSet;
+use project::calculator::{Answer, Calculator, Possible, Prediction};
 use std::io::{self, Write};
 
 /// A long table is aligned this many rows at a time, so that it need not be held whole.
 const PAGE: usize = 1000;
 const CAUSES_SHOWN: usize = 5;
 
-pub(crate) fn named_inputs(schema: &Schema, inputs: &[Cell]) -> Vec<(String, Cell)> {
+pub fn named_inputs(schema: &Schema, inputs: &[Cell]) -> Vec<(String, Cell)> {
     schema.input_names().map(String::from).zip(inputs.iter().cloned()).collect()
 }
 
@@ -44,11 +44,7 @@ fn aside(calculator: &Calculator, field: &Field, prediction: &Prediction) -> Opt
     }
 }
 
-pub(crate) fn one_reading(
-    screen: &mut Screen,
-    calculator: &Calculator,
-    outputs: &[Possible],
-) -> io::Result<()> {
+pub fn one_reading(screen: &mut Screen, calculator: &Calculator, outputs: &[Possible]) -> io::Result<()> {
     for (field, possible) in calculator.results().into_iter().zip(outputs) {
         match possible {
             Err(cause) => screen.text(BAD, 0, &format!("{} has no answer: {cause}", field.name))?,
@@ -113,7 +109,7 @@ pub(super) fn grid(screen: &mut Screen, calculator: &Calculator, answers: &[Answ
 }
 
 /// Says that `applies` left this many of the combinations out, if it left any.
-pub(crate) fn not_applicable(calculator: &Calculator, count: u64) -> Option<String> {
+pub fn not_applicable(calculator: &Calculator, count: u64) -> Option<String> {
     let (name, applies) = (&calculator.version.name, calculator.version.applies.as_ref()?.text());
     let which = match count {
         0 => return None,
@@ -124,7 +120,7 @@ pub(crate) fn not_applicable(calculator: &Calculator, count: u64) -> Option<Stri
 }
 
 /// Takes answers as they are found, and writes them in one of the formats.
-pub(crate) struct Writer<'a> {
+pub struct Writer<'a> {
     /// The one whose answers are being written.
     calculator: &'a Calculator<'a>,
     /// Whether there are several versions to tell apart.
@@ -204,7 +200,7 @@ impl<'a> Writer<'a> {
                 write!(
                     out,
                     "{comma}\n{}",
-                    crate::base::escape::script_json(&to_json(self.calculator, answer))
+                    engine::base::escape::script_json(&to_json(self.calculator, answer))
                 )
             }
             Form::Table { screen, .. } if self.calculator.assignments.ranged.is_empty() => {

@@ -1,12 +1,10 @@
 //! The clues of `diagnose`, in words.
 
-use crate::base::wording::{counted, grouped, joined, percent, rough};
-use crate::number::Number;
-use crate::research::diagnose::{
-    DrawCounts, Predicate, Randomness, Test, Topic, Trend, TrendKind, Unseen, Why,
-};
-use crate::research::{Feature, Slip};
-use crate::schema::Cell;
+use engine::base::wording::{counted, grouped, joined, percent, rough};
+use engine::number::Number;
+use engine::schema::Cell;
+use research::diagnose::{DrawCounts, Predicate, Randomness, Test, Topic, Trend, TrendKind, Unseen, Why};
+use research::{Feature, Slip};
 
 fn slip(slip: Slip) -> &'static str {
     match slip {

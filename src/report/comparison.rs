@@ -8,14 +8,14 @@ use super::phrases;
 use super::terminal::{BAD, Card, DIM, DOUBTFUL, GOOD, Grid, Screen};
 use super::unknowns;
 use super::view::View;
-use crate::base::problem::Problems;
-use crate::base::wording::{counted, grouped, joined, listed};
-use crate::check::{Listed, ListedValue};
-use crate::config::Evidence;
-use crate::grade::Counts;
-use crate::number::Number;
-use crate::research::compare::{Comparison, Errors, Fate, Ranked};
-use crate::schema::Cell;
+use engine::base::problem::Problems;
+use engine::base::wording::{counted, grouped, joined, listed};
+use engine::grade::Counts;
+use engine::number::Number;
+use engine::schema::Cell;
+use project::check::{Listed, ListedValue};
+use readings::Evidence;
+use research::compare::{Comparison, Errors, Fate, Ranked};
 use std::io::{self, Write};
 
 type Table = (Vec<String>, Vec<Vec<String>>);
@@ -246,7 +246,7 @@ pub(super) fn summary(comparison: &Comparison) -> (String, Table, Vec<String>) {
     (title(comparison), ranking(comparison, " (current)"), sentences.collect())
 }
 
-pub(crate) fn table(comparisons: &[Comparison], view: &View, out: &mut dyn Write) -> io::Result<()> {
+pub fn table(comparisons: &[Comparison], view: &View, out: &mut dyn Write) -> io::Result<()> {
     let screen = &mut Screen::new(out, view.color);
     let show = |screen: &mut Screen, title: &str, (headers, rows): Table| {
         let mut grid = Grid::new(headers);
@@ -274,11 +274,7 @@ pub(crate) fn table(comparisons: &[Comparison], view: &View, out: &mut dyn Write
     Ok(())
 }
 
-pub(crate) fn markdown(
-    comparisons: &[Comparison],
-    problems: &Problems,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub fn markdown(comparisons: &[Comparison], problems: &Problems, out: &mut dyn Write) -> io::Result<()> {
     let mut page = Document::default();
     page.problems(problems);
     for comparison in comparisons {
@@ -309,7 +305,7 @@ pub(crate) fn markdown(
     page.finish(out)
 }
 
-pub(crate) fn csv(comparisons: &[Comparison], out: &mut dyn Write) -> io::Result<()> {
+pub fn csv(comparisons: &[Comparison], out: &mut dyn Write) -> io::Result<()> {
     let by = comparisons.iter().find_map(|comparison| comparison.by.as_deref());
     let counts = ["exact", "unchanged", "lenient", "failed", "error", "skipped"];
     let sizes = [
@@ -420,7 +416,7 @@ fn standing_json<'a>(comparison: &Comparison, standing: &Ranked) -> Node<'a> {
         .maybe_node("against", (!std::ptr::eq(standing, first)).then(|| against.node("readings", readings)))
 }
 
-pub(crate) fn json(comparisons: &[Comparison], problems: &Problems, out: &mut dyn Write) -> io::Result<()> {
+pub fn json(comparisons: &[Comparison], problems: &Problems, out: &mut dyn Write) -> io::Result<()> {
     let results = comparisons.iter().flat_map(|comparison| {
         comparison.ranked().into_iter().map(|standing| standing_json(comparison, standing))
     });

@@ -1,25 +1,25 @@
 //! The report for a spreadsheet: a row for each value listed.
 
 use super::view::View;
-use crate::base::escape::{csv_cell, csv_text};
-use crate::base::problem::Place;
-use crate::base::wording::joined;
-use crate::check::{Report, VersionReport};
-use crate::gate::Change;
-use crate::number::Number;
-use crate::schema::Cell;
-use crate::snapshot::Outcome;
+use engine::base::escape::{csv_cell, csv_text};
+use engine::base::problem::Place;
+use engine::base::wording::joined;
+use engine::number::Number;
+use engine::schema::Cell;
+use gate::Change;
+use gate::snapshot::Outcome;
+use project::check::{Report, VersionReport};
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
 /// Writes cells: numbers as numbers, and anything else so that it stays text.
-pub(crate) struct Sheet<'a>(&'a mut dyn Write);
+pub struct Sheet<'a>(&'a mut dyn Write);
 
-pub(crate) fn text(text: impl AsRef<str>) -> Cell {
+pub fn text(text: impl AsRef<str>) -> Cell {
     Cell::Text(text.as_ref().into())
 }
 
-pub(crate) fn count(count: u64) -> Cell {
+pub fn count(count: u64) -> Cell {
     Cell::Number((count as i64).into())
 }
 

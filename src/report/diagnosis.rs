@@ -4,11 +4,11 @@ use super::json::{self, Node};
 use super::terminal::{DIM, Grid, PLAIN, Screen, style_of};
 use super::unknowns;
 use super::{clues, discovery, odds, phrases};
-use crate::base::problem::{Place, Problems};
-use crate::base::wording::{counted, grouped, joined, listed, percent, rough};
-use crate::research::Feature;
-use crate::research::diagnose::{Claim, Diagnosis, DrawCounts, Edit, Overview, Repeats};
-use crate::schema::Cell;
+use engine::base::problem::{Place, Problems};
+use engine::base::wording::{counted, grouped, joined, listed, percent, rough};
+use engine::schema::Cell;
+use research::Feature;
+use research::diagnose::{Claim, Diagnosis, DrawCounts, Edit, Overview, Repeats};
 use std::io;
 
 const GROUPS_SHOWN: usize = 10;
@@ -30,7 +30,7 @@ fn edit_sentence(edit: &Edit) -> String {
     )
 }
 
-pub(crate) fn features(screen: &mut Screen, features: &[Feature]) -> io::Result<()> {
+pub fn features(screen: &mut Screen, features: &[Feature]) -> io::Result<()> {
     for feature in features.iter().take(PARTS_SHOWN) {
         let place = feature.owner.as_ref().map(|_| format!(" ({})", feature.place));
         screen.text(PLAIN, 2, &(clues::feature(feature) + &place.unwrap_or_default()))?;
@@ -43,7 +43,7 @@ pub(crate) fn features(screen: &mut Screen, features: &[Feature]) -> io::Result<
     }
 }
 
-pub(crate) fn feature_json<'a>(feature: &Feature) -> Node<'a> {
+pub fn feature_json<'a>(feature: &Feature) -> Node<'a> {
     Node::object()
         .with("kind", if feature.owner.is_none() { "row" } else { "branch" })
         .with("name", clues::feature(feature))
@@ -197,7 +197,7 @@ fn show_unexercised(screen: &mut Screen, unexercised: &[Feature]) -> io::Result<
     features(screen, unexercised)
 }
 
-pub(crate) fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
+pub fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
     let Diagnosis { suite, version, counts, .. } = diagnosis;
     let missed = match diagnosis.miss_count {
         0 => "nothing misses".to_owned(),
@@ -248,7 +248,7 @@ fn tally_json<'a>(tally: &DrawCounts) -> Node<'a> {
         .node("counts", Node::list(&tally.counts, count))
 }
 
-pub(crate) fn to_json<'a>(diagnosis: &Diagnosis, problems: &Problems) -> Node<'a> {
+pub fn to_json<'a>(diagnosis: &Diagnosis, problems: &Problems) -> Node<'a> {
     let edit = |own: &Edit| {
         let node = Node::object()
             .with("name", &own.name)

@@ -3,12 +3,12 @@
 use super::json::{self, Node};
 use super::terminal::{BAD, BOLD, DIM, DOUBTFUL, GOOD, Grid, PLAIN, Screen};
 use super::{odds, phrases};
-use crate::base::problem::Problems;
-use crate::base::wording::{counted, grouped, joined, listed, percent, rough};
-use crate::discovery::Status;
-use crate::grade::Counts;
-use crate::research::Unfit;
-use crate::research::discover::{Discovery, Finding, Obstacle};
+use engine::base::problem::Problems;
+use engine::base::wording::{counted, grouped, joined, listed, percent, rough};
+use engine::grade::Counts;
+use research::Unfit;
+use research::discover::numeric::Status;
+use research::discover::{Discovery, Finding, Obstacle};
 use std::io;
 
 /// The lines that differ and one around them, each after its mark: `-`, `+` or a space.
@@ -154,7 +154,7 @@ fn show_formula(screen: &mut Screen, found: &Discovery) -> io::Result<()> {
     show_diff(screen, &diff(before, &found.draft.text))
 }
 
-pub(crate) fn table(screen: &mut Screen, found: &Discovery, saved: &[String]) -> io::Result<()> {
+pub fn table(screen: &mut Screen, found: &Discovery, saved: &[String]) -> io::Result<()> {
     if found.was_interrupted {
         screen.say("Interrupted: this is the best so far.")?;
     }
@@ -204,7 +204,7 @@ fn finding_json<'a>(finding: &Finding) -> Node<'a> {
         .with("tried", finding.tried)
 }
 
-pub(crate) fn to_json<'a>(found: &Discovery, saved: &[String], problems: &Problems) -> Node<'a> {
+pub fn to_json<'a>(found: &Discovery, saved: &[String], problems: &Problems) -> Node<'a> {
     let (start, text) = (found.start.as_ref(), &found.draft.text);
     Node::document()
         .with_problems(problems)

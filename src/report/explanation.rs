@@ -3,10 +3,10 @@
 use super::json::{self, Node};
 use super::terminal::{BAD, BOLD, Card, DIM, DOUBTFUL, PLAIN, Screen};
 use super::{phrases, table};
-use crate::base::wording::joined;
-use crate::formula::{EventKind, Program};
-use crate::research::explain::Explanation;
-use crate::schema::Cell;
+use engine::base::wording::joined;
+use engine::formula::{EventKind, Program};
+use engine::schema::Cell;
+use research::explain::Explanation;
 use std::io;
 
 /// A long fold would otherwise fill the terminal's memory.
@@ -71,7 +71,7 @@ fn program_of(explanation: &Explanation) -> Option<&Program> {
     Some(explanation.traced.as_ref()?.program())
 }
 
-pub(crate) fn steps(screen: &mut Screen, explanation: &Explanation) -> io::Result<()> {
+pub fn steps(screen: &mut Screen, explanation: &Explanation) -> io::Result<()> {
     screen.heading(&explanation.version)?;
     let Some(program) = program_of(explanation) else {
         return screen.text(DIM, 2, "This version is no formula, so its steps cannot be shown.");
@@ -99,7 +99,7 @@ pub(crate) fn steps(screen: &mut Screen, explanation: &Explanation) -> io::Resul
 }
 
 /// Where the versions part, in a sentence for each.
-pub(crate) fn partings(screen: &mut Screen, explanations: &[Explanation]) -> io::Result<()> {
+pub fn partings(screen: &mut Screen, explanations: &[Explanation]) -> io::Result<()> {
     let Some((first, others)) = explanations.split_first().filter(|(first, _)| first.traced.is_some()) else {
         return Ok(());
     };
@@ -127,7 +127,7 @@ pub(crate) fn partings(screen: &mut Screen, explanations: &[Explanation]) -> io:
     Ok(())
 }
 
-pub(crate) fn table(screen: &mut Screen, explanations: &[Explanation]) -> io::Result<()> {
+pub fn table(screen: &mut Screen, explanations: &[Explanation]) -> io::Result<()> {
     if let Some(listed) = explanations.iter().find_map(|explanation| explanation.listed.as_ref()) {
         screen.gap()?;
         screen.line(BOLD, &phrases::titled(listed))?;
@@ -146,7 +146,7 @@ pub(crate) fn table(screen: &mut Screen, explanations: &[Explanation]) -> io::Re
     partings(screen, explanations)
 }
 
-pub(crate) fn to_json<'a>(explanation: &Explanation) -> Node<'a> {
+pub fn to_json<'a>(explanation: &Explanation) -> Node<'a> {
     let value = |value: &Result<Cell, String>| Node::Cell(value.clone().unwrap_or(Cell::Blank));
     let with_value = |node: Node<'a>, own: &Result<Cell, String>| {
         node.node("value", value(own)).maybe("error", own.as_ref().err())

@@ -1,14 +1,14 @@
 //! A report as a flat list of things to point at, for the formats that CI systems read.
 
 use super::phrases;
-use crate::base::problem::Place;
-use crate::base::wording::{counted, joined};
-use crate::check::Listed;
-use crate::check::{Report, VersionReport};
-use crate::gate::Threshold;
-use crate::gate::{Change, ChangeKind};
-use crate::grade::Grade;
-use crate::odds::Verdict;
+use engine::base::problem::Place;
+use engine::base::wording::{counted, joined};
+use engine::grade::Grade;
+use engine::odds::Verdict;
+use gate::Threshold;
+use gate::{Change, ChangeKind};
+use project::check::Listed;
+use project::check::{Report, VersionReport};
 use std::collections::HashSet;
 use std::io;
 
@@ -46,14 +46,14 @@ pub(super) fn of_problems(report: &Report) -> Vec<Finding> {
         (&report.problems.errors, Level::Error, "problem"),
         (&report.problems.warnings, Level::Warning, "warning"),
     ];
-    let each = |(list, level, title): (&crate::base::problem::Capped, Level, &str)| {
+    let each = |(list, level, title): (&engine::base::problem::Capped, Level, &str)| {
         list.listed
             .iter()
             .map(|problem| Finding::general(level, problem.0.place.clone(), title, problem.full_message()))
             .collect::<Vec<_>>()
     };
     let level = phrases::overruled_level(report).map(|sentence| {
-        Finding::general(Level::Warning, Some(Place::file(crate::config::FILE_NAME)), "fail-on", sentence)
+        Finding::general(Level::Warning, Some(Place::file(project::config::FILE_NAME)), "fail-on", sentence)
     });
     lists.into_iter().flat_map(each).chain(level).collect()
 }
@@ -137,7 +137,7 @@ pub(super) fn of_changes(report: &Report, result: &VersionReport) -> Vec<Finding
     } else {
         Level::Notice
     };
-    let config = Place::file(crate::config::FILE_NAME);
+    let config = Place::file(project::config::FILE_NAME);
     let switch = phrases::switch(result).into_iter().map(|switch| {
         Finding::general(level, Some(config.clone()), &format!("current changed: {}", result.label()), switch)
     });

@@ -4,13 +4,13 @@ use super::json::{self, Node};
 use super::odds;
 use super::phrases;
 use super::terminal::{BAD, DIM, DOUBTFUL, GOOD, Grid, PLAIN, Screen};
-use crate::base::problem::Problems;
-use crate::base::wording::{counted, grouped, joined};
-use crate::check::{Listed, ListedValue};
-use crate::grade::Counts;
-use crate::number::Number;
-use crate::research::compare::Fate;
-use crate::research::fit::{Alteration, BeforeAndAfter, Constant, Fit, Hunk, Misfit, Regraded};
+use engine::base::problem::Problems;
+use engine::base::wording::{counted, grouped, joined};
+use engine::grade::Counts;
+use engine::number::Number;
+use project::check::{Listed, ListedValue};
+use research::compare::Fate;
+use research::fit::{Alteration, BeforeAndAfter, Constant, Fit, Hunk, Misfit, Regraded};
 use std::io;
 
 /// A change that rests on no more readings than this may only be fitting their mistakes.
@@ -227,7 +227,7 @@ fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
     screen.text(DIM, 0, "`theorycheck suggest --ties`, with the same options, finds a reading to settle it.")
 }
 
-pub(crate) fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[String]) -> io::Result<()> {
+pub fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[String]) -> io::Result<()> {
     screen.say(&search_summary(fit))?;
     if fit.is_by_error_size {
         screen.text(DOUBTFUL, 0, "No candidate makes many values exact, so the best is the one with the smallest errors. If the ranges are wide enough, the formula has the wrong shape, which `theorycheck discover` can mend.")?;
@@ -247,7 +247,7 @@ pub(crate) fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[Strin
 }
 
 /// Says what each of the versions that `suggest --ties` compares is.
-pub(crate) fn ties(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
+pub fn ties(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
     if fit.ties.is_empty() {
         return screen.say("No other candidate ties with the best one.");
     }
@@ -260,7 +260,7 @@ fn settings(tie: &[(String, String)]) -> String {
     joined(tie.iter().map(|(name, value)| format!("{name} = {value}")), ", ")
 }
 
-pub(crate) fn to_json<'a>(fit: &Fit, saved: &[String], problems: &Problems) -> Node<'a> {
+pub fn to_json<'a>(fit: &Fit, saved: &[String], problems: &Problems) -> Node<'a> {
     let outcome = |node: Node<'a>, own: &BeforeAndAfter| {
         node.with("readings", own.readings)
             .with("before", own.before)

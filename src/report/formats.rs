@@ -2,12 +2,12 @@
 
 use super::view::{Format, View};
 use super::{csv, github, json, junit, markdown, page, table};
-use crate::check::Report;
-use crate::plan::Plan;
+use project::check::Report;
+use project::plan::Plan;
 use std::io::{self, Write};
 
 /// Returns what the page says of the columns that it published; nothing for any other format.
-pub(crate) fn write(
+pub fn write(
     format: Format,
     plan: &Plan,
     report: &Report,
@@ -24,11 +24,4 @@ pub(crate) fn write(
         Format::Html => return page::write(plan, report, None, out),
     }?;
     Ok(Vec::new())
-}
-
-impl Report {
-    /// Writes what `theorycheck check --format json` prints.
-    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
-        json::write(self, &View::default(), &mut out)
-    }
 }

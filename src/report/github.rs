@@ -2,9 +2,9 @@
 
 use super::findings::{self, Finding, Level};
 use super::view::{CONSIDERED, View};
-use crate::base::escape::workflow;
-use crate::base::wording::shortened;
-use crate::check::Report;
+use engine::base::escape::workflow;
+use engine::base::wording::shortened;
+use project::check::Report;
 use std::io::{self, Write};
 
 /// GitHub shows no more than this of each level for one step.

@@ -1,27 +1,27 @@
 //! The report for programs. Keys are only ever added.
 
 use super::view::View;
-use crate::base::escape::SafeJson;
-use crate::base::problem::{Capped, Place, Problems};
-use crate::check::{Listed, ListedValue, Listing, Report, VersionReport};
-use crate::config::Evidence;
-use crate::gate::{Change, FailOn, Threshold};
-use crate::grade::{Counts, Grade};
-use crate::number::Number;
-use crate::odds::Odds;
-use crate::schema::{AsJson, Cell};
-use crate::snapshot::Outcome;
-use crate::unknowns::Group;
-use crate::versions::NotRun;
+use engine::base::escape::SafeJson;
+use engine::base::problem::{Capped, Place, Problems};
+use engine::grade::{Counts, Grade};
+use engine::number::Number;
+use engine::odds::Odds;
+use engine::schema::{AsJson, Cell};
+use engine::unknowns::Group;
+use gate::snapshot::Outcome;
+use gate::{Change, FailOn, Threshold};
+use project::check::{Listed, ListedValue, Listing, Report, VersionReport};
+use project::versions::NotRun;
+use readings::Evidence;
 use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::ser::PrettyFormatter;
 use std::io::{self, Write};
 
-pub(crate) const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
 
 /// A JSON value whose numbers keep every digit, and whose long lists are read only as they are written.
-pub(crate) enum Node<'a> {
+pub enum Node<'a> {
     Plain(serde_json::Value),
     Cell(Cell),
     List(Vec<Node<'a>>),
@@ -160,7 +160,7 @@ impl<'a> Node<'a> {
     }
 }
 
-pub(crate) fn value<'a>(value: &ListedValue) -> Node<'a> {
+pub fn value<'a>(value: &ListedValue) -> Node<'a> {
     let is_miss = |_: &&Number| value.grade.is_miss();
     let some = |number: Option<&Number>| number.map(|number| Node::number(Some(number)));
     let node = Node::object()
@@ -176,7 +176,7 @@ pub(crate) fn value<'a>(value: &ListedValue) -> Node<'a> {
     }
 }
 
-pub(crate) fn reading<'a>(listed: &Listed) -> Node<'a> {
+pub fn reading<'a>(listed: &Listed) -> Node<'a> {
     let hidden = |(name, cell): &(String, Cell)| {
         Node::object().with("name", name).node("value", Node::Cell(cell.clone()))
     };
@@ -212,7 +212,7 @@ pub(super) fn odds<'a>(all: &[Odds]) -> Node<'a> {
     })
 }
 
-pub(crate) fn evidence<'a>(by_evidence: &[Counts; 3]) -> Node<'a> {
+pub fn evidence<'a>(by_evidence: &[Counts; 3]) -> Node<'a> {
     Node::Object(
         Evidence::ALL
             .iter()
@@ -275,7 +275,7 @@ fn result<'a>(report: &Report, result: &'a VersionReport, view: &View) -> Node<'
         .node("readings", Node::Readings(&result.listing, view.limit))
 }
 
-pub(super) fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()> {
     let suites = Node::list(&report.suites, |suite| {
         let logs = suite.tally.sets.iter().filter_map(|summary| {
             Some(Node::object().with("set", &summary.set.name).with("lines", summary.log?))

@@ -3,10 +3,10 @@
 use super::findings::Misses;
 use super::findings::{self, Finding, Level};
 use super::view::View;
-use crate::base::escape::{plain, plain_lines};
-use crate::base::wording::counted;
-use crate::check::Listing;
-use crate::check::{Report, VersionReport};
+use engine::base::escape::{plain, plain_lines};
+use engine::base::wording::counted;
+use project::check::Listing;
+use project::check::{Report, VersionReport};
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use std::collections::HashMap;
 use std::io::{self, Write};

@@ -4,12 +4,12 @@ use super::phrases;
 use super::unknowns;
 use super::verdict::verdict;
 use super::view::{Format, View};
-use crate::base::escape::{markdown, plain};
-use crate::base::wording::{grouped, joined, shortened};
-use crate::check::Report;
-use crate::gate::Change;
-use crate::odds::Odds;
-use crate::unknowns::Group;
+use engine::base::escape::{markdown, plain};
+use engine::base::wording::{grouped, joined, shortened};
+use engine::odds::Odds;
+use engine::unknowns::Group;
+use gate::Change;
+use project::check::Report;
 use std::io::{self, Write};
 
 /// Under GitHub's 65,536 characters for a comment, with room for the lines that say what was cut.
@@ -76,13 +76,13 @@ impl Document {
         }
     }
 
-    pub fn problems(&mut self, problems: &crate::base::problem::Problems) {
+    pub fn problems(&mut self, problems: &engine::base::problem::Problems) {
         for (list, title) in [(&problems.errors, "Problems"), (&problems.warnings, "Warnings")]
             .into_iter()
             .filter(|(list, _)| list.total() > 0)
         {
             self.heading(3, &format!("{title} ({})", grouped(list.total())));
-            let row = |problem: &crate::base::problem::Problem| {
+            let row = |problem: &engine::base::problem::Problem| {
                 vec![joined(&problem.0.place, ""), problem.full_message()]
             };
             self.table(&["where", "what"], list.listed.iter().take(25).map(row));

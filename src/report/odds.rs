@@ -1,8 +1,8 @@
 //! Odds and surprise, in words.
 
 use super::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
-use crate::base::wording::{counted, grouped, joined, percent, rough};
-use crate::odds::{Among, Event, Flaw, Gap, Odds, Verdict};
+use engine::base::wording::{counted, grouped, joined, percent, rough};
+use engine::odds::{Among, Event, Flaw, Gap, Odds, Verdict};
 use std::io;
 
 pub(super) fn bits(bits: f64) -> String {

@@ -2,17 +2,17 @@
 
 use super::odds;
 use super::view::{SCREENFUL, View};
-use crate::base::wording::{counted, grouped, joined, listed, shortened};
-use crate::check::{Listed, ListedValue, Report, SuiteReport, VersionReport};
-use crate::config::Evidence;
-use crate::gate::{Change, ChangeKind, Edit, Switch, UnknownsChange, ValueChange};
-use crate::grade::{Allowance, Counts, Grade};
-use crate::number::Number;
-use crate::odds::{Claim, Odds, Verdict};
-use crate::schema::Cell;
-use crate::snapshot::{Draws, Outcome, TALLY};
+use engine::base::wording::{counted, grouped, joined, listed, shortened};
+use engine::grade::{Allowance, Counts, Grade};
+use engine::number::Number;
+use engine::odds::{Claim, Odds, Verdict};
+use engine::schema::Cell;
+use gate::snapshot::{Draws, Outcome, TALLY};
+use gate::{Change, ChangeKind, Edit, Switch, UnknownsChange, ValueChange};
+use project::check::{Listed, ListedValue, Report, SuiteReport, VersionReport};
+use readings::Evidence;
 
-pub(crate) fn marked(grade: Grade) -> &'static str {
+pub fn marked(grade: Grade) -> &'static str {
     match grade {
         Grade::Exact => "✅ exact",
         Grade::Unchanged => "➖ exact, unchanged",
@@ -23,12 +23,12 @@ pub(crate) fn marked(grade: Grade) -> &'static str {
     }
 }
 
-pub(crate) fn signed(number: &Number) -> String {
+pub fn signed(number: &Number) -> String {
     format!("{}{}", if number.is_negative() { "" } else { "+" }, number.brief())
 }
 
 /// `-1 (-0.22%)`
-pub(crate) fn off_by(value: &ListedValue) -> String {
+pub fn off_by(value: &ListedValue) -> String {
     let Some(difference) = value.difference.as_ref().filter(|difference| !difference.is_zero()) else {
         return String::new();
     };
@@ -36,18 +36,18 @@ pub(crate) fn off_by(value: &ListedValue) -> String {
         if percent.abs() < Number::ONE {
             percent.significant(2)
         } else {
-            percent.rounded_to(crate::number::Rounding::HalfAway, 1)
+            percent.rounded_to(engine::number::Rounding::HalfAway, 1)
         }
     };
     let percent = value.percent.as_ref().map(|percent| format!(" ({}%)", signed(&digits(percent))));
     signed(difference) + &percent.unwrap_or_default()
 }
 
-pub(crate) fn predicted(value: &ListedValue) -> String {
+pub fn predicted(value: &ListedValue) -> String {
     value.predicted.as_ref().map(Cell::brief).unwrap_or_default()
 }
 
-pub(crate) fn assignments<'a>(cells: impl IntoIterator<Item = &'a (String, Cell)>) -> String {
+pub fn assignments<'a>(cells: impl IntoIterator<Item = &'a (String, Cell)>) -> String {
     joined(
         cells.into_iter().map(|(name, cell)| {
             if *cell == Cell::Bool(true) { name.clone() } else { format!("{name}={}", cell.brief()) }
@@ -57,12 +57,12 @@ pub(crate) fn assignments<'a>(cells: impl IntoIterator<Item = &'a (String, Cell)
 }
 
 /// The id, then the inputs.
-pub(crate) fn identity(id: Option<&String>, inputs: &str) -> String {
+pub fn identity(id: Option<&String>, inputs: &str) -> String {
     id.map_or(inputs.to_owned(), |id| format!("\"{id}\"  {inputs}"))
 }
 
 /// The place, then the id.
-pub(crate) fn titled(listed: &Listed) -> String {
+pub fn titled(listed: &Listed) -> String {
     let id = identity(listed.remarks.id.as_ref(), "");
     match listed.remarks.later_try {
         // An id says which try it is.
@@ -72,12 +72,12 @@ pub(crate) fn titled(listed: &Listed) -> String {
 }
 
 /// The values of a reading that are worth a row.
-pub(crate) fn shown_values(listed: &Listed, all: bool) -> impl Iterator<Item = &ListedValue> {
+pub fn shown_values(listed: &Listed, all: bool) -> impl Iterator<Item = &ListedValue> {
     listed.values.iter().filter(move |value| all || !value.grade.is_exact())
 }
 
 /// Errors, hidden values and remarks, a line each.
-pub(crate) fn notes(listed: &Listed, all: bool) -> Vec<String> {
+pub fn notes(listed: &Listed, all: bool) -> Vec<String> {
     let mut notes: Vec<String> = listed.values.iter().filter_map(|value| value.error.clone()).collect();
     notes.dedup();
     let spreads = shown_values(listed, all).filter_map(|value| Some((value, value.spread.as_ref()?)));
@@ -121,7 +121,7 @@ pub(crate) fn notes(listed: &Listed, all: bool) -> Vec<String> {
     notes
 }
 
-pub(crate) fn value_sentence(value: &ListedValue) -> String {
+pub fn value_sentence(value: &ListedValue) -> String {
     let seen = format!("{}: seen {}", value.name, value.observed.brief());
     match (&value.error, &value.predicted) {
         (Some(error), _) => format!("{seen}, error: {error}"),
@@ -138,7 +138,7 @@ pub(crate) fn value_sentence(value: &ListedValue) -> String {
     }
 }
 
-pub(crate) fn outcome(outcome: &Option<Outcome>) -> String {
+pub fn outcome(outcome: &Option<Outcome>) -> String {
     match outcome {
         Some(Outcome::Predicted(value, grade, _)) => format!("{} {}", value.brief(), grade.name()),
         Some(Outcome::Disputed) => "disputed".to_owned(),
@@ -147,7 +147,7 @@ pub(crate) fn outcome(outcome: &Option<Outcome>) -> String {
     }
 }
 
-pub(crate) fn edit(edit: Edit) -> String {
+pub fn edit(edit: Edit) -> String {
     let shown = |value: Option<String>| value.unwrap_or("blank".to_owned());
     match edit {
         Edit::Input { name, old, new } if name == TALLY => {
@@ -234,12 +234,12 @@ fn excuse(change: &Change) -> &'static str {
     }
 }
 
-pub(crate) fn change_notes(change: &Change) -> Vec<String> {
+pub fn change_notes(change: &Change) -> Vec<String> {
     change.edits().into_iter().map(edit).chain(notes_beyond_edits(change)).collect()
 }
 
 /// These quote no cell of the reading.
-pub(crate) fn notes_beyond_edits(change: &Change) -> Vec<String> {
+pub fn notes_beyond_edits(change: &Change) -> Vec<String> {
     let mut notes: Vec<String> = change.values().iter().filter_map(draws_note).collect();
     if let Some(file) = change.moved_from() {
         notes.push(format!("from {file}"));
@@ -260,17 +260,17 @@ pub(crate) fn notes_beyond_edits(change: &Change) -> Vec<String> {
 }
 
 /// The id, then up to this many characters of the inputs.
-pub(crate) fn change_identity(change: &Change, most: usize) -> String {
+pub fn change_identity(change: &Change, most: usize) -> String {
     let entry = change.entry();
     let inputs = joined(entry.inputs.iter().map(|(name, value)| format!("{name}={value}")), " ");
     identity(entry.id.as_ref(), &shortened(&inputs, most))
 }
 
-pub(crate) fn value_change(value: &ValueChange) -> [String; 4] {
+pub fn value_change(value: &ValueChange) -> [String; 4] {
     [value.name.clone(), value.observed.brief(), outcome(&value.old), outcome(&value.new)]
 }
 
-pub(crate) fn switch(result: &VersionReport) -> Option<String> {
+pub fn switch(result: &VersionReport) -> Option<String> {
     let version = &result.version;
     Some(match result.ruling.switch.as_ref()? {
         Switch::NoLongerCurrent => format!("{version} is no longer current"),
@@ -283,7 +283,7 @@ pub(crate) fn switch(result: &VersionReport) -> Option<String> {
     })
 }
 
-pub(crate) fn added_surprise(result: &VersionReport) -> Option<String> {
+pub fn added_surprise(result: &VersionReport) -> Option<String> {
     let bits = result.ruling.added_surprise?;
     Some(format!(
         "As a whole the readings are {} more surprising than they were, which is a regression",
@@ -292,7 +292,7 @@ pub(crate) fn added_surprise(result: &VersionReport) -> Option<String> {
 }
 
 /// What there is to say of a version's changes as a whole, in sentences without their full stops.
-pub(crate) fn overall_changes(result: &VersionReport) -> impl Iterator<Item = String> {
+pub fn overall_changes(result: &VersionReport) -> impl Iterator<Item = String> {
     switch(result).into_iter().chain(added_surprise(result))
 }
 
@@ -310,11 +310,11 @@ fn odds_excuse(result: &VersionReport, odds: &Odds) -> Option<&'static str> {
 }
 
 /// The verdict's sentence, with any excuse.
-pub(crate) fn odds_sentence(result: &VersionReport, odds: &Odds) -> String {
+pub fn odds_sentence(result: &VersionReport, odds: &Odds) -> String {
     joined([odds::sentence(odds)].into_iter().chain(odds_excuse(result, odds).map(String::from)), "; ")
 }
 
-pub(crate) fn change_summary(result: &VersionReport) -> String {
+pub fn change_summary(result: &VersionReport) -> String {
     joined(
         result
             .ruling
@@ -327,7 +327,7 @@ pub(crate) fn change_summary(result: &VersionReport) -> String {
 }
 
 /// The results with something to show, those with regressions first.
-pub(crate) fn changed_results(report: &Report) -> Vec<&VersionReport> {
+pub fn changed_results(report: &Report) -> Vec<&VersionReport> {
     let mut changed: Vec<&VersionReport> = report
         .results
         .iter()
@@ -338,21 +338,21 @@ pub(crate) fn changed_results(report: &Report) -> Vec<&VersionReport> {
 }
 
 /// The results that list readings as worse than on the base branch.
-pub(crate) fn worsened_results(report: &Report) -> impl Iterator<Item = &VersionReport> {
+pub fn worsened_results(report: &Report) -> impl Iterator<Item = &VersionReport> {
     report.results.iter().filter(|result| !result.ruling.worse_than_base.is_empty())
 }
 
-pub(crate) fn worsened_heading(result: &VersionReport) -> String {
+pub fn worsened_heading(result: &VersionReport) -> String {
     let readings = counted(result.ruling.worse_than_base.len(), "reading");
     format!("Worse than on the base branch under {}: {readings}", result.label())
 }
 
-pub(crate) fn shown_changes<'a>(result: &'a VersionReport, view: &View, of_a_kind: usize) -> Vec<&'a Change> {
+pub fn shown_changes<'a>(result: &'a VersionReport, view: &View, of_a_kind: usize) -> Vec<&'a Change> {
     shown_among(&result.ruling.changed, view, of_a_kind)
 }
 
 /// Up to `of_a_kind` readings that a formula moved each way; of those that only came, went or moved house, a few.
-pub(crate) fn shown_among<'a>(changed: &'a [Change], view: &View, of_a_kind: usize) -> Vec<&'a Change> {
+pub fn shown_among<'a>(changed: &'a [Change], view: &View, of_a_kind: usize) -> Vec<&'a Change> {
     if view.all || view.limit.is_some() {
         return changed.iter().take(view.limit.unwrap_or(usize::MAX)).collect();
     }
@@ -370,7 +370,7 @@ pub(crate) fn shown_among<'a>(changed: &'a [Change], view: &View, of_a_kind: usi
 }
 
 /// The header and rows of the table of scores, without the columns that would say nothing.
-pub(crate) fn scores(report: &Report, current_mark: &str) -> (Vec<&'static str>, Vec<Vec<String>>) {
+pub fn scores(report: &Report, current_mark: &str) -> (Vec<&'static str>, Vec<Vec<String>>) {
     type Column = (&'static str, fn(&Counts) -> u64);
     let columns: [Column; 5] = [
         (">exact", |c| c.exact),
@@ -426,7 +426,7 @@ pub(crate) fn scores(report: &Report, current_mark: &str) -> (Vec<&'static str>,
     (names.iter().copied().chain(columns.iter().map(|(header, _)| *header)).collect(), rows)
 }
 
-pub(crate) fn overruled_level(report: &Report) -> Option<String> {
+pub fn overruled_level(report: &Report) -> Option<String> {
     Some(format!(
         "The base branch's fail-on level, {}, holds in place of this branch's {} until that is merged; --fail-on overrides both.",
         report.fail_on.name(),
@@ -435,7 +435,7 @@ pub(crate) fn overruled_level(report: &Report) -> Option<String> {
 }
 
 /// What the counts alone would hide.
-pub(crate) fn caveats(report: &Report) -> Vec<String> {
+pub fn caveats(report: &Report) -> Vec<String> {
     let mut caveats = Vec::from_iter(overruled_level(report));
     for result in &report.results {
         let (label, spreads) = (result.label(), result.spreads);

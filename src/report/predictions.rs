@@ -2,10 +2,10 @@
 
 use super::json::Node;
 use super::terminal::{PLAIN, Screen, fitted};
-use crate::base::wording::{grouped, joined, percent, rough};
-use crate::calculator::{Possible, Prediction};
-use crate::number::{Number, SIGNIFICANT_DIGITS};
-use crate::schema::{Cell, Field, Kind};
+use engine::base::wording::{grouped, joined, percent, rough};
+use engine::number::{Number, SIGNIFICANT_DIGITS};
+use engine::schema::{Cell, Field, Kind};
+use project::calculator::{Possible, Prediction};
 use std::io;
 use unicode_width::UnicodeWidthStr;
 
@@ -70,7 +70,7 @@ pub(super) fn fraction(prediction: &Prediction) -> Option<String> {
 }
 
 /// `outputs`, and for those that have them `errors`, `chances`, `means` and `fractions`.
-pub(crate) fn with_outputs<'a>(node: Node<'a>, fields: &[&Field], outputs: &[Possible]) -> Node<'a> {
+pub fn with_outputs<'a>(node: Node<'a>, fields: &[&Field], outputs: &[Possible]) -> Node<'a> {
     let members = |member: &dyn Fn(&Possible) -> Option<Node<'a>>| -> Vec<(String, Node<'a>)> {
         fields
             .iter()

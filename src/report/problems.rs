@@ -1,12 +1,12 @@
 //! Problems and warnings for standard error, each with its line underlined.
 
-use crate::base::escape::{plain, plain_lines};
-use crate::base::problem::{Problem, Problems};
-use crate::base::wording::counted;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use engine::base::escape::{plain, plain_lines};
+use engine::base::problem::{Problem, Problems};
+use engine::base::wording::counted;
 use std::io::{self, Write};
 
-pub(crate) fn write(problems: &Problems, color: bool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(problems: &Problems, color: bool, out: &mut dyn Write) -> io::Result<()> {
     let renderer =
         if color { Renderer::styled() } else { Renderer::plain() }.term_width(super::terminal::WIDTH);
     for (list, noun) in [(&problems.warnings, "more warning"), (&problems.errors, "more problem")] {

@@ -3,14 +3,14 @@
 use super::answers;
 use super::json::Node;
 use super::terminal::{DIM, PLAIN, Screen};
-use crate::base::wording::{counted, joined, listed};
-use crate::calculator::{Answer, Calculator, Region};
-use crate::number::Number;
-use crate::schema::Choices;
+use engine::base::wording::{counted, joined, listed};
+use engine::number::Number;
+use engine::schema::Choices;
+use project::calculator::{Answer, Calculator, Region};
 use std::io;
 
 /// What `solve` found under one version.
-pub(crate) struct Solution<'a> {
+pub struct Solution<'a> {
     pub calculator: &'a Calculator<'a>,
     pub regions: Vec<Region>,
     pub found: u64,
@@ -21,7 +21,7 @@ pub(crate) struct Solution<'a> {
 }
 
 /// The ranged inputs, each with its name and choices.
-pub(crate) type Ranges<'a> = &'a [(&'a str, Choices)];
+pub type Ranges<'a> = &'a [(&'a str, Choices)];
 
 fn stretch(choices: &Choices, (first, last): (u64, u64)) -> String {
     match choices {
@@ -34,12 +34,7 @@ fn stretch(choices: &Choices, (first, last): (u64, u64)) -> String {
     }
 }
 
-pub(crate) fn table(
-    screen: &mut Screen,
-    solutions: &[Solution],
-    ranges: Ranges,
-    limit: usize,
-) -> io::Result<()> {
+pub fn table(screen: &mut Screen, solutions: &[Solution], ranges: Ranges, limit: usize) -> io::Result<()> {
     for solution in solutions {
         let calculator = solution.calculator;
         if solutions.len() > 1 {
@@ -91,7 +86,7 @@ pub(crate) fn table(
     Ok(())
 }
 
-pub(crate) fn to_json<'a>(solutions: &[Solution], ranges: Ranges) -> Node<'a> {
+pub fn to_json<'a>(solutions: &[Solution], ranges: Ranges) -> Node<'a> {
     let region = |region: &Region| {
         let part = |((name, choices), stretches): (&(&str, Choices), &Vec<(u64, u64)>)| {
             let ends = |(first, last): (u64, u64)| {

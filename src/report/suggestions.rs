@@ -8,13 +8,13 @@ use super::json::Node;
 use super::predictions::{brief, label, with_outputs};
 use super::terminal::{DIM, PLAIN, Screen};
 use super::unknowns;
-use crate::base::problem::Problems;
-use crate::base::wording::rough;
-use crate::base::wording::{counted, grouped, joined, listed, percent};
-use crate::calculator::Prediction;
-use crate::research::suggest::Narrowing;
-use crate::research::suggest::{Suggestion, Suggestions};
-use crate::schema::{Cell, Field, Schema};
+use engine::base::problem::Problems;
+use engine::base::wording::rough;
+use engine::base::wording::{counted, grouped, joined, listed, percent};
+use engine::schema::{Cell, Field, Schema};
+use project::calculator::Prediction;
+use research::suggest::Narrowing;
+use research::suggest::{Suggestion, Suggestions};
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
@@ -146,7 +146,7 @@ fn show(
         .try_for_each(|feature| screen.text(DIM, 3, &format!("exercises {}", clues::feature(feature))))
 }
 
-pub(crate) fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -> io::Result<()> {
+pub fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -> io::Result<()> {
     let has_groups =
         !found.unnarrowed.is_empty() || found.readings.iter().any(|reading| reading.narrows.is_some());
     match (&found.versions[..], found.readings.is_empty()) {
@@ -162,7 +162,7 @@ pub(crate) fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -
         ))?,
         (several, false) => screen.heading(&format!(
             "Readings that would tell {} apart",
-            crate::base::wording::listed(several, "and")
+            engine::base::wording::listed(several, "and")
         ))?,
         (_, true) => {}
     }
@@ -217,7 +217,7 @@ pub(crate) fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -
 }
 
 /// With the outputs blank, to be filled in and checked.
-pub(crate) fn csv(out: &mut dyn Write, schema: &Schema, found: &Suggestions) -> io::Result<()> {
+pub fn csv(out: &mut dyn Write, schema: &Schema, found: &Suggestions) -> io::Result<()> {
     // Unknowns and look backs are the last inputs, and no columns.
     let columns = schema.inputs.iter().filter(|input| !input.role.is_derived()).count();
     let mut sheet =
@@ -228,7 +228,7 @@ pub(crate) fn csv(out: &mut dyn Write, schema: &Schema, found: &Suggestions) -> 
     sheet.finish()
 }
 
-pub(crate) fn to_json<'a>(schema: &Schema, found: &Suggestions, problems: &Problems) -> Node<'a> {
+pub fn to_json<'a>(schema: &Schema, found: &Suggestions, problems: &Problems) -> Node<'a> {
     let fields: Vec<&Field> = schema.outputs.iter().map(|output| &output.field).collect();
     let readings = Node::list(&found.readings, |reading| {
         let predictions = Node::list(found.versions.iter().zip(&reading.predictions), |(version, own)| {

@@ -5,9 +5,9 @@ use super::terminal::{BAD, Card, DIM, DOUBTFUL, GOOD, Grid, PLAIN, Screen, style
 use super::unknowns;
 use super::verdict::verdict;
 use super::view::{CHANGES_OF_A_KIND, Format, View};
-use crate::base::wording::{counted, grouped};
-use crate::check::{Listed, Report, VersionReport};
-use crate::gate::{Change, ChangeKind};
+use engine::base::wording::{counted, grouped};
+use gate::{Change, ChangeKind};
+use project::check::{Listed, Report, VersionReport};
 use std::io::{self, Write};
 
 /// A long list is aligned this many readings at a time, so that it need not be held whole.
@@ -68,10 +68,10 @@ fn more_changes(screen: &mut Screen, count: usize, format: &str) -> io::Result<(
     )
 }
 
-pub(crate) const VALUE_HEADERS: [&str; 5] = ["output", ">seen", ">predicted", ">off by", "grade"];
+pub const VALUE_HEADERS: [&str; 5] = ["output", ">seen", ">predicted", ">off by", "grade"];
 
-pub(crate) fn reading_card(listed: &Listed, all: bool) -> Card {
-    let row = |value: &crate::check::ListedValue| {
+pub fn reading_card(listed: &Listed, all: bool) -> Card {
+    let row = |value: &project::check::ListedValue| {
         let cells = [
             value.name.clone(),
             value.observed.brief(),
@@ -123,7 +123,7 @@ fn misses(screen: &mut Screen, result: &VersionReport, view: &View) -> io::Resul
     }
 }
 
-pub(crate) fn changes(screen: &mut Screen, result: &VersionReport, changes: &[&Change]) -> io::Result<()> {
+pub fn changes(screen: &mut Screen, result: &VersionReport, changes: &[&Change]) -> io::Result<()> {
     let summary = Some(phrases::change_summary(result))
         .filter(|summary| !summary.is_empty())
         .map(|summary| format!(": {summary}"));

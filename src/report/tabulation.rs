@@ -4,10 +4,10 @@ use super::answers::Row;
 use super::csv::{Sheet, text};
 use super::predictions;
 use super::terminal::{Grid, Screen};
-use crate::base::escape::{markdown, wikitext};
-use crate::base::wording::joined;
-use crate::calculator::{Answer, Calculator};
-use crate::schema::{Cell, Field};
+use engine::base::escape::{markdown, wikitext};
+use engine::base::wording::joined;
+use engine::schema::{Cell, Field};
+use project::calculator::{Answer, Calculator};
 use std::collections::HashMap;
 use std::io::{self, Write};
 
@@ -24,7 +24,7 @@ impl From<Cell> for Entry {
     }
 }
 
-pub(crate) struct Tabulation {
+pub struct Tabulation {
     caption: Option<String>,
     /// Each with whether its column holds numbers.
     headers: Vec<(Entry, bool)>,

@@ -1,22 +1,22 @@
 //! Text for a terminal 80 columns wide. Colour only repeats what the words say.
 
-use crate::base::escape::plain;
-use crate::grade::Grade;
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ContentArrangement, LineStyle, Table, TableStyle};
+use engine::base::escape::plain;
+use engine::grade::Grade;
 use std::io::{self, Write};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-pub(crate) const WIDTH: usize = 80;
+pub const WIDTH: usize = 80;
 
-pub(crate) const PLAIN: Style = Style::new();
-pub(crate) const BOLD: Style = Style::new().bold();
-pub(crate) const DIM: Style = Style::new().dimmed();
-pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
-pub(crate) const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
-pub(crate) const BAD: Style = AnsiColor::Red.on_default();
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
 
-pub(crate) fn style_of(grade: Grade) -> Style {
+pub fn style_of(grade: Grade) -> Style {
     match grade {
         Grade::Exact => GOOD,
         Grade::Lenient => DOUBTFUL,
@@ -26,7 +26,7 @@ pub(crate) fn style_of(grade: Grade) -> Style {
 }
 
 /// Cuts text to a width in columns.
-pub(crate) fn fitted(text: &str, width: usize) -> String {
+pub fn fitted(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.to_owned();
     }
@@ -39,7 +39,7 @@ pub(crate) fn fitted(text: &str, width: usize) -> String {
 }
 
 /// Rows under a header. A header that starts with `>` marks a column of numbers.
-pub(crate) struct Grid {
+pub struct Grid {
     table: Table,
 }
 
@@ -70,7 +70,7 @@ impl Grid {
     }
 }
 
-pub(crate) struct Screen<'a> {
+pub struct Screen<'a> {
     out: &'a mut dyn Write,
     color: bool,
     is_fresh: bool,
@@ -155,7 +155,7 @@ impl<'a> Screen<'a> {
                         let cells = cells.map(|(header, cell)| {
                             format!("{} {cell}", header.as_ref().trim_start_matches('>'))
                         });
-                        self.text(*style, INDENT.len(), &crate::base::wording::joined(cells, ", "))?;
+                        self.text(*style, INDENT.len(), &engine::base::wording::joined(cells, ", "))?;
                     }
                 }
             }
@@ -166,7 +166,7 @@ impl<'a> Screen<'a> {
 }
 
 #[derive(Default)]
-pub(crate) struct Card {
+pub struct Card {
     pub title: String,
     /// Shown after the title, as far as there is room.
     pub detail: String,

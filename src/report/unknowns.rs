@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::io;
 
 use super::terminal::{DIM, PLAIN, Screen};
-use crate::base::wording::{counted, grouped, joined, listed};
-use crate::research::diagnose::Outlier;
-use crate::schema::{Cell, Choices};
-use crate::unknowns::{Allowed, Group};
+use engine::base::wording::{counted, grouped, joined, listed};
+use engine::schema::{Cell, Choices};
+use engine::unknowns::{Allowed, Group};
+use research::diagnose::Outlier;
 
 const STRETCHES_SHOWN: usize = 8;
 const COMBINATIONS_SHOWN: u64 = 12;

@@ -2,14 +2,14 @@
 
 use super::phrases::{changed_results, worsened_results};
 use super::view::View;
-use crate::base::wording::{counted, grouped, joined, listed, shell_word};
-use crate::check::{Report, VersionReport};
-use crate::gate::{ChangeKind, FailOn};
-use crate::grade::Counts;
-use crate::odds::{self, Odds};
+use engine::base::wording::{counted, grouped, joined, listed, shell_word};
+use engine::grade::Counts;
+use engine::odds::{self, Odds};
+use gate::{ChangeKind, FailOn};
 use indexmap::IndexSet;
+use project::check::{Report, VersionReport};
 
-pub(crate) struct Verdict {
+pub struct Verdict {
     pub headline: String,
     /// Each a sentence, and perhaps a command to follow it.
     pub advice: Vec<(String, Option<String>)>,
@@ -129,7 +129,7 @@ fn advice_on_changes(report: &Report, accept: &str) -> Vec<(String, Option<Strin
     advice
 }
 
-pub(crate) fn verdict(report: &Report, view: &View) -> std::io::Result<Verdict> {
+pub fn verdict(report: &Report, view: &View) -> std::io::Result<Verdict> {
     let mut advice = Vec::new();
     if let Some(result) = report.results.iter().find(|result| result.failing_values(report.fail_on) > 0) {
         for listed in result.listing.worst(1)? {

@@ -3,8 +3,8 @@
 /// How many misses of each grade the worst are picked from, for annotations.
 pub(super) const CONSIDERED: usize = 1000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
     #[default]
     Table,
     Json,
@@ -16,12 +16,31 @@ pub(crate) enum Format {
 }
 
 /// Readings that a table lists for each version, unless told otherwise.
-pub(crate) const SCREENFUL: usize = 10;
+pub const SCREENFUL: usize = 10;
 
 /// Readings that a formula moved one way, which a table lists unless told otherwise.
-pub(crate) const CHANGES_OF_A_KIND: usize = 100;
+pub const CHANGES_OF_A_KIND: usize = 100;
 
 impl Format {
+    pub const ALL: [Self; 7] =
+        [Self::Table, Self::Json, Self::Markdown, Self::Junit, Self::Github, Self::Csv, Self::Html];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Table => "table",
+            Self::Json => "json",
+            Self::Markdown => "markdown",
+            Self::Junit => "junit",
+            Self::Github => "github",
+            Self::Csv => "csv",
+            Self::Html => "html",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|format| format.name() == name)
+    }
+
     /// How many readings of a version this format lists where `--limit` is not given; none for all.
     pub fn default_limit(self, all: bool) -> Option<usize> {
         match self {
@@ -41,7 +60,7 @@ impl Format {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct View {
+pub struct View {
     pub color: bool,
     pub all: bool,
     pub limit: Option<usize>,

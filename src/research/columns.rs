@@ -1,8 +1,8 @@
 //! A study's inputs as columns of doubles, for the searches that work on those.
 
 use super::study::Study;
-use crate::base::names::fold_text;
-use crate::schema::{Cell, Field, Kind, Schema};
+use engine::base::names::fold_text;
+use engine::schema::{Cell, Field, Kind, Schema};
 use indexmap::IndexMap;
 
 /// A column with a larger share of blank or hidden cells is set aside; otherwise those readings are.
@@ -12,7 +12,7 @@ const MOST_CHOICES: usize = 24;
 
 /// Why an input cannot be searched.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Unfit {
+pub enum Unfit {
     NeverVaries,
     OftenBlank,
     TooManyValues,

@@ -1,14 +1,14 @@
 //! Versions side by side.
 
-use crate::base::problem::{Problem, Problems};
-use crate::check::Listed;
-use crate::columns::Batch;
-use crate::grade::{Counts, Grade, Graded, Likelihood, Target};
-use crate::odds::Odds;
-use crate::plan::{Judged, Subject, Tally};
-use crate::schema::Cell;
-use crate::system::progress::Progress;
-use crate::unknowns::Group;
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use engine::columns::Batch;
+use engine::grade::{Counts, Grade, Graded, Likelihood, Target};
+use engine::odds::Odds;
+use engine::schema::Cell;
+use engine::unknowns::Group;
+use project::check::Listed;
+use project::plan::{Judged, Subject, Tally};
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -18,7 +18,7 @@ const GROUPS: usize = 1000;
 
 /// Sizes of errors, over the values that have a prediction.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Errors {
+pub struct Errors {
     count: u64,
     total: f64,
     largest: f64,
@@ -43,7 +43,7 @@ impl Errors {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub enum Fate {
     Broken,
     Fixed,
     StillMissed,
@@ -67,7 +67,7 @@ impl Fate {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Score {
+pub struct Score {
     pub counts: Counts,
     pub by_evidence: [Counts; 3],
     pub absolute: Errors,
@@ -84,7 +84,7 @@ pub(crate) struct Score {
     shared_surprise: Vec<f64>,
 }
 
-pub(crate) struct Ranked {
+pub struct Ranked {
     pub name: String,
     pub current: bool,
     /// From 1, among the versions that share readings with it; those that tie share it. None if it shares
@@ -97,7 +97,7 @@ pub(crate) struct Ranked {
     pub unknowns: Vec<Group>,
 }
 
-pub(crate) struct Comparison {
+pub struct Comparison {
     pub suite: Option<String>,
     pub tally: Tally,
     pub by: Option<String>,
@@ -277,13 +277,7 @@ fn rank_of(version: usize, ran: &[usize], scores: &[Score], is_by_surprise: bool
 }
 
 /// Lists up to `limit` readings of each fate for each version.
-pub(crate) fn compare(
-    subject: &Subject,
-
-    limit: usize,
-    progress: &Progress,
-    problems: &mut Problems,
-) -> Comparison {
+pub fn compare(subject: &Subject, limit: usize, progress: &Progress, problems: &mut Problems) -> Comparison {
     let schema = subject.schema();
 
     let full: Vec<[AtomicBool; 3]> = subject.versions.iter().map(|_| Default::default()).collect();

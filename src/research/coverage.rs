@@ -1,12 +1,12 @@
 //! The table rows, match arms and branches that readings exercise.
 
-use crate::base::problem::Place;
-use crate::formula::{Event, EventKind, FormulaPart, Program};
+use engine::base::problem::Place;
+use engine::formula::{Event, EventKind, FormulaPart, Program};
 use std::collections::BTreeSet;
 
 /// A part of a formula, as a report points at it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Feature {
+pub struct Feature {
     /// A row as a formula would ask for it, or the text of an arm or branch.
     pub text: String,
     /// The definition that an arm or branch is in; none for a row.

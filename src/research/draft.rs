@@ -2,19 +2,20 @@
 
 use super::fit::standing_alone;
 use super::study::Study;
-use crate::base::problem::Problems;
-use crate::base::source::Source;
-use crate::formula::Formula;
-use crate::formula::syntax::Span;
-use crate::grade::{Compiled, Counts, Graded};
-use crate::plan::Subject;
-use crate::schema::{Field, Schema};
-use crate::versions::{Engine, ReadyVersion};
+use engine::base::problem::Problems;
+use engine::base::source::Source;
+use engine::files::Fence;
+use engine::formula::Formula;
+use engine::formula::syntax::Span;
+use engine::grade::{Compiled, Counts, Graded};
+use engine::schema::{Field, Schema};
+use project::plan::Subject;
+use project::versions::{Engine, ReadyVersion};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
-pub(crate) struct Draft {
+pub struct Draft {
     pub text: String,
     /// The text of each file that it names.
     pub tables: Arc<HashMap<String, String>>,
@@ -55,7 +56,8 @@ impl Draft {
     }
 
     pub(super) fn formula(&self) -> Result<Formula, Problems> {
-        let formula = Formula::load(Source::new("the formula found", &self.text), &*self.tables)?;
+        let formula =
+            Formula::load(Source::new("the formula found", &self.text), &Fence::around_texts(&*self.tables))?;
         Ok(Formula { idle_inputs: self.idle_inputs.clone(), ..formula })
     }
 

@@ -3,12 +3,12 @@
 
 use super::draft::{Draft, Marks};
 use super::study::Study;
-use crate::formula::Formula;
-use crate::formula::builtins::{self, Action};
-use crate::formula::syntax::{Body, Call, Expr, ExprKind, Operator, Span};
-use crate::number::{Number, Rounding};
-use crate::plan::Subject;
-use crate::system::progress::Progress;
+use engine::base::progress::Progress;
+use engine::formula::Formula;
+use engine::formula::builtins::{self, Action};
+use engine::formula::syntax::{Body, Call, Expr, ExprKind, Operator, Span};
+use engine::number::{Number, Rounding};
+use project::plan::Subject;
 use rayon::prelude::*;
 
 /// At most this many values are graded in looking for one edit.

@@ -2,13 +2,13 @@
 
 use super::sought::FoundReading;
 use super::tracing::Traced;
-use crate::base::problem::Problems;
-use crate::base::wording::joined;
-use crate::check::Listed;
-use crate::formula::{Event, EventKind};
-use crate::schema::Cell;
+use engine::base::problem::Problems;
+use engine::base::wording::joined;
+use engine::formula::{Event, EventKind};
+use engine::schema::Cell;
+use project::check::Listed;
 
-pub(crate) struct Explanation {
+pub struct Explanation {
     pub version: String,
     /// Holds the tables and the text that the events point into.
     pub traced: Option<Traced>,
@@ -19,7 +19,7 @@ pub(crate) struct Explanation {
     pub parts_at: Option<usize>,
 }
 
-pub(crate) fn explain(found: &FoundReading) -> Result<Vec<Explanation>, Problems> {
+pub fn explain(found: &FoundReading) -> Result<Vec<Explanation>, Problems> {
     let (subject, batch) = (found.subject, &found.batch);
     let listed =
         subject.judge_alone(subject.solutions(), &found.set, batch, |judged| -> Vec<Option<Listed>> {
@@ -82,7 +82,7 @@ fn finished(events: &[Event]) -> Vec<(usize, String, Option<&Cell>)> {
 }
 
 /// Marks where each version first parts from the first one, and on the first, where the second does.
-pub(crate) fn mark_partings(explanations: &mut [Explanation]) {
+pub fn mark_partings(explanations: &mut [Explanation]) {
     let Some((first, others)) = explanations.split_first_mut() else { return };
     let own: std::collections::HashMap<String, (usize, Option<&Cell>)> =
         finished(&first.events).into_iter().rev().map(|(index, key, value)| (key, (index, value))).collect();

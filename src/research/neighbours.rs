@@ -1,7 +1,7 @@
 //! The readings that are one edit away from a reading: one input, or one field of one list's item.
 
-use crate::number::Number;
-use crate::schema::{Cell, Field, Kind, Schema};
+use engine::number::Number;
+use engine::schema::{Cell, Field, Kind, Schema};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Where in a reading a single value stands.
@@ -123,7 +123,7 @@ impl Seen {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Slip {
+pub enum Slip {
     Swapped,
     Dropped,
     Extra,

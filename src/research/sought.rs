@@ -1,24 +1,24 @@
 //! Finding the reading that `explain` is asked about.
 
-use crate::base::names::{closest, tidy};
-use crate::base::problem::{Problem, Problems};
-use crate::base::wording::quoted;
-use crate::columns::Batch;
-use crate::plan::Subject;
-use crate::readings::{Format, Set};
-use crate::system::files::real_path;
-use crate::system::progress::Progress;
+use engine::base::names::{closest, tidy};
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use engine::base::wording::quoted;
+use engine::columns::Batch;
+use engine::files::FileSystem;
+use project::plan::Subject;
+use readings::{Format, Set};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) enum Sought {
+pub enum Sought {
     Place { file: PathBuf, sheet: Option<String>, line: u64 },
     Id(String),
 }
 
 impl Sought {
     /// `FILE:LINE` or `FILE:Sheet!C7`, where there is such a file here or in the project; or else an id.
-    pub fn parse(word: &str, root: Option<&Path>) -> Self {
+    pub fn parse(files: &dyn FileSystem, word: &str, root: Option<&Path>) -> Self {
         let place = |(at, _): (usize, &str)| {
             let (file, rest) = (Path::new(&word[..at]), &word[at + 1..]);
             let (sheet, cell) = rest.rsplit_once('!').map_or((None, rest), |(sheet, cell)| {
@@ -29,7 +29,7 @@ impl Sought {
             let file = [Some(file.to_owned()), root.map(|root| root.join(file))]
                 .into_iter()
                 .flatten()
-                .find(|file| file.is_file())?;
+                .find(|file| files.is_file(file))?;
             Some(Self::Place { file, sheet, line })
         };
         word.match_indices(':').find_map(place).unwrap_or_else(|| Self::Id(word.to_owned()))
@@ -37,7 +37,7 @@ impl Sought {
 }
 
 /// A reading, alone in a batch.
-pub(crate) struct FoundReading<'a> {
+pub struct FoundReading<'a> {
     pub subject: &'a Subject,
     pub set: Arc<Set>,
     pub batch: Batch,
@@ -49,7 +49,7 @@ const COMPARED_IDS: usize = 5000;
 impl Sought {
     fn may_be_in(&self, set: &Set) -> bool {
         match self {
-            Self::Place { file, .. } => real_path(file) == real_path(&set.path),
+            Self::Place { file, .. } => set.files.real_path(file) == set.files.real_path(&set.path),
             Self::Id(_) => true,
         }
     }
@@ -86,7 +86,7 @@ impl Sought {
     }
 }
 
-pub(crate) fn find<'a>(subjects: &'a [Subject], sought: &Sought) -> Result<Vec<FoundReading<'a>>, Problems> {
+pub fn find<'a>(subjects: &'a [Subject], sought: &Sought) -> Result<Vec<FoundReading<'a>>, Problems> {
     let (mut found, mut problems, mut ids) = (Vec::new(), Problems::default(), Vec::new());
     for subject in subjects {
         let sets: Vec<Arc<Set>> = subject.sets.iter().filter(|set| sought.may_be_in(set)).cloned().collect();

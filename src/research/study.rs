@@ -1,20 +1,20 @@
 //! A suite's readings in memory, for the commands that go over them many times.
 
 use super::tracing::Traced;
-use crate::base::problem::{Problem, Problems};
-use crate::columns::Batch;
-use crate::formula::Event;
-use crate::grade::Selection;
-use crate::grade::{Condition, Grade, Graded, Likelihood};
-use crate::plan::{Judged, Subject, no_readings};
-use crate::readings::Set;
-use crate::schema::Cell;
-use crate::schema::Schema;
-use crate::system::progress::Progress;
-use crate::unknowns::{Clues, Solution, Tier};
-use crate::versions::ReadyVersion;
-use crate::versions::Replay;
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use engine::columns::Batch;
+use engine::formula::Event;
+use engine::grade::Selection;
+use engine::grade::{Condition, Grade, Graded, Likelihood};
+use engine::schema::Cell;
+use engine::schema::Schema;
+use engine::unknowns::{Clues, Solution, Tier};
+use project::plan::{Judged, Subject, no_readings};
+use project::versions::ReadyVersion;
+use project::versions::Replay;
 use rayon::prelude::*;
+use readings::Set;
 use std::sync::Arc;
 
 pub(super) struct Study {
@@ -142,7 +142,7 @@ impl Study {
         likelihood
     }
 
-    pub fn place(&self, reading: usize) -> crate::base::problem::Place {
+    pub fn place(&self, reading: usize) -> engine::base::problem::Place {
         let (set, batch, row) = self.batch(reading);
         set.place().at(batch.lines[row])
     }
@@ -168,11 +168,11 @@ impl Study {
 }
 
 /// For the commands that look into one version.
-pub(crate) fn only_version<'a>(subject: &'a Subject, command: &str) -> Result<&'a ReadyVersion, Problem> {
+pub fn only_version<'a>(subject: &'a Subject, command: &str) -> Result<&'a ReadyVersion, Problem> {
     match &subject.versions[..] {
         [only] => Ok(only),
         several => {
-            let choices = crate::base::wording::listed(
+            let choices = engine::base::wording::listed(
                 several.iter().map(|version| format!("-f {}", version.name)),
                 "or",
             );

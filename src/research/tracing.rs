@@ -1,15 +1,15 @@
 //! What a formula does for a reading, step by step.
 
-use crate::base::problem::Problems;
-use crate::columns::{Batch, Column};
-use crate::formula::{Event, Loaded, Program, Tape};
-use crate::grade::{Compiled, Condition, Graded, Predictions, Selection, grade};
-use crate::schema::Cell;
-use crate::versions::ReadyVersion;
+use engine::base::problem::Problems;
+use engine::columns::{Batch, Column};
+use engine::formula::{Event, Loaded, Program, Tape};
+use engine::grade::{Compiled, Condition, Graded, Predictions, Selection, grade};
+use engine::schema::Cell;
+use project::versions::ReadyVersion;
 use std::sync::Arc;
 
 /// A version that is compiled for tracing.
-pub(crate) struct Traced {
+pub struct Traced {
     pub compiled: Compiled,
     applies: Option<Arc<Condition>>,
 }

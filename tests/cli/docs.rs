@@ -4,6 +4,7 @@
 //! for any lines. Set `UPDATE_DOCS=1` to rewrite the blocks that have no such line.
 
 use crate::helpers::*;
+use ::engine::formula::builtins::BUILTINS;
 
 fn fits(expected: &[&str], actual: &[&str]) -> bool {
     match expected.split_first() {
@@ -97,4 +98,14 @@ fn the_guide_to_unknowns_holds() {
 #[test]
 fn the_guide_to_exports_holds() {
     holds("docs/exports.md");
+}
+
+#[test]
+fn the_reference_lists_every_builtin() {
+    let rows = BUILTINS
+        .iter()
+        .map(|builtin| format!("| `{}({})` | {} |\n", builtin.name, builtin.parameters, builtin.summary));
+    let table: String = rows.collect();
+    let reference = std::fs::read_to_string(root().join("docs/formulas.md")).unwrap();
+    assert!(reference.contains(&table), "docs/formulas.md should hold this table:\n{table}");
 }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::stack::deeper;
-use crate::formula::{Checked, Node, NodeKind};
+use engine::base::stack::deeper;
+use engine::formula::{Checked, Node, NodeKind};
 
 pub(super) fn longest_chain(tree: &Checked) -> usize {
     let mut known = FxHashMap::default();

@@ -5,11 +5,11 @@ use super::language::{Body, Code, Rank, call};
 use super::laziness::bindings;
 use super::numbers::{builtin_name, finite};
 use super::writer::{Writer, Written};
-use crate::base::stack::deeper;
-use crate::base::wording::joined;
-use crate::formula::builtins::Action;
-use crate::formula::syntax::{Comparison, Operator};
-use crate::formula::{Node, NodeKind, Replaced, Type};
+use engine::base::stack::deeper;
+use engine::base::wording::joined;
+use engine::formula::builtins::Action;
+use engine::formula::syntax::{Comparison, Operator};
+use engine::formula::{Node, NodeKind, Replaced, Type};
 
 /// Lua finds a step through a metamethod, and allows only 200 of those and of protected calls at once.
 const LONGEST_CHAIN_OF_MEMBERS: usize = 50;
@@ -233,7 +233,7 @@ impl Writer<'_, '_> {
 
     fn reduce(&mut self, node: &Node, operator: Operator) -> Written {
         let is_extreme = matches!(operator, Operator::Min | Operator::Max);
-        if !is_extreme && self.context.model == crate::number::Model::F32 {
+        if !is_extreme && self.context.model == engine::number::Model::F32 {
             return Err(self.refusal(node, "the sum or product of a list, where the numbers are f32"));
         }
         if let Some(total) = self.merged_total(node)? {
@@ -261,7 +261,7 @@ impl Writer<'_, '_> {
         } else {
             code
         };
-        let zero = self.context.number(&crate::number::Number::ZERO);
+        let zero = self.context.number(&engine::number::Number::ZERO);
         Ok(self.language.compare(
             Comparison::Greater,
             [&call("count", &[items]), &zero],

@@ -2,7 +2,7 @@
 
 use super::language::{Code, call};
 use super::writer::{Writer, Written};
-use crate::formula::{Node, NodeKind, Replaced};
+use engine::formula::{Node, NodeKind, Replaced};
 
 /// `is_held` says whether a failure may stand in its place.
 pub(super) fn usable(value: Code, is_held: bool) -> Code {

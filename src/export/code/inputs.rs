@@ -2,9 +2,9 @@
 
 use super::language::{Code, call};
 use super::writer::Context;
-use crate::export::source::Roster;
-use crate::number::Model;
-use crate::schema::{Cell, Field, Kind};
+use crate::source::Roster;
+use engine::number::Model;
+use engine::schema::{Cell, Field, Kind};
 
 /// The names of the fields of records that may be blank.
 pub(super) fn optional_fields(field: &Field) -> Vec<String> {

@@ -2,14 +2,14 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::wording::joined;
-use crate::formula::Type;
-use crate::formula::syntax::{Comparison, Operator};
-use crate::number::Model;
+use engine::base::wording::joined;
+use engine::formula::Type;
+use engine::formula::syntax::{Comparison, Operator};
+use engine::number::Model;
 
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(crate) enum Rank {
+pub enum Rank {
     Choice,
     Or,
     And,
@@ -22,7 +22,7 @@ pub(crate) enum Rank {
 }
 
 #[derive(Clone)]
-pub(crate) struct Code {
+pub struct Code {
     pub text: String,
     pub rank: Rank,
     /// A number of the language's own, such as `4`, which does no exact arithmetic until it is made a fraction.
@@ -60,22 +60,22 @@ impl Code {
     }
 }
 
-pub(crate) fn call(name: &str, arguments: &[Code]) -> Code {
+pub fn call(name: &str, arguments: &[Code]) -> Code {
     Code::atom(format!("{name}({})", joined(arguments.iter().map(|own| &own.text), ", ")))
 }
 
 /// In double quotes. `escape` writes a character that could not be seen, or could end a page's `<script>`.
-pub(crate) fn quoted(text: &str, escape: impl Fn(char) -> String) -> String {
+pub fn quoted(text: &str, escape: impl Fn(char) -> String) -> String {
     let one = |c: char| match c {
         '"' | '\\' => format!("\\{c}"),
-        _ if c == '<' || crate::base::escape::is_unsafe(c) => escape(c),
+        _ if c == '<' || engine::base::escape::is_unsafe(c) => escape(c),
         _ => c.to_string(),
     };
     format!("\"{}\"", text.chars().map(one).collect::<String>())
 }
 
 /// A name of plain letters that is none of those `taken`. Different names stay different, but for their accents.
-pub(crate) fn identifier(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub fn identifier(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let one = |c: char| match c {
         _ if c.is_ascii_alphanumeric() || c == '_' => c.to_string(),
         _ if c.is_ascii() => "_".to_owned(),
@@ -95,7 +95,7 @@ pub(crate) fn identifier(name: &str, is_taken: impl Fn(&str) -> bool) -> String 
 }
 
 /// The constants of a language.
-pub(crate) struct Words {
+pub struct Words {
     pub title: &'static str,
     pub comment: &'static str,
     pub helpers: &'static str,
@@ -122,13 +122,13 @@ pub(crate) struct Words {
 }
 
 /// Conditions with their values, and the value where none holds.
-pub(crate) struct Body {
+pub struct Body {
     pub branches: Vec<(Code, Code)>,
     pub otherwise: Code,
 }
 
 /// A step or a function.
-pub(crate) struct Definition {
+pub struct Definition {
     pub name: String,
     /// The formula's own text, as comment lines.
     pub comments: Vec<String>,
@@ -138,14 +138,14 @@ pub(crate) struct Definition {
     pub body: Body,
 }
 
-pub(crate) struct TableCode {
+pub struct TableCode {
     pub name: String,
     /// Each with its type, and whether some cell is blank.
     pub columns: Vec<(String, Type, bool)>,
     pub rows: Vec<Code>,
 }
 
-pub(crate) struct VersionCode {
+pub struct VersionCode {
     /// Of what holds its definitions.
     pub name: String,
     /// In the order of the checked tree.
@@ -158,7 +158,7 @@ pub(crate) struct VersionCode {
     pub outputs: Vec<(String, Code)>,
 }
 
-pub(crate) struct Module {
+pub struct Module {
     pub heading: String,
     pub versions: Vec<VersionCode>,
     /// The name and type of each input.
@@ -175,7 +175,7 @@ pub(crate) struct Module {
     pub has_odds: bool,
 }
 
-pub(crate) trait Language {
+pub trait Language {
     fn words(&self) -> &'static Words;
     fn text(&self, text: &str) -> String;
     /// Whether the language's own numbers are read as they are written, so that `1.15` can stand as it is.

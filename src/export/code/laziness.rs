@@ -8,14 +8,14 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::stack::deeper;
-use crate::formula::builtins::Unary;
-use crate::formula::syntax::Operator;
-use crate::formula::{Checked, Node, NodeKind, Replaced, Type};
+use engine::base::stack::deeper;
+use engine::formula::builtins::Unary;
+use engine::formula::syntax::Operator;
+use engine::formula::{Checked, Node, NodeKind, Replaced, Type};
 
 type Variables = BTreeSet<usize>;
 
-pub(crate) struct Laziness<'a> {
+pub struct Laziness<'a> {
     tree: &'a Checked,
     /// For each instance of a function, the first with the same types, which is written for them all.
     pub written_as: Vec<usize>,
@@ -28,7 +28,7 @@ pub(crate) struct Laziness<'a> {
 
 /// Where a failure may stand in place of a value.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Held {
+pub struct Held {
     pub items: bool,
     pub fields: bool,
     /// The variables of loops and folds.
@@ -70,7 +70,7 @@ pub(super) fn bindings(node: &Node) -> Vec<(usize, &Node, &Node)> {
 impl<'a> Laziness<'a> {
     pub fn of(tree: &'a Checked) -> Self {
         let mut firsts: FxHashMap<(usize, Vec<&Type>), usize> = FxHashMap::default();
-        let first = |(index, instance): (usize, &'a crate::formula::Instance)| {
+        let first = |(index, instance): (usize, &'a engine::formula::Instance)| {
             *firsts
                 .entry((instance.definition, instance.parameters.iter().map(|(_, ty)| ty).collect()))
                 .or_insert(index)
@@ -161,7 +161,7 @@ impl<'a> Laziness<'a> {
     pub fn may_fail(&self, node: &Node) -> bool {
         let is_optional = |input: Option<usize>| {
             input.is_none_or(|input| {
-                self.tree.schema.inputs[input].when_blank() == Some(crate::schema::Cell::Blank)
+                self.tree.schema.inputs[input].when_blank() == Some(engine::schema::Cell::Blank)
             })
         };
         let is_risky = |(operator, right): (&Operator, &Node)| {

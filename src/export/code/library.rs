@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::base::pattern::pattern;
-use crate::number::Model;
+use engine::base::pattern::pattern;
+use engine::number::Model;
 
 const FLOAT_SUFFIX: &str = "_float";
 

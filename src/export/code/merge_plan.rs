@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::laziness::Laziness;
-use crate::export::drawing::Drawing;
-use crate::formula::syntax::Operator;
-use crate::formula::{Checked, Node, NodeKind};
+use crate::drawing::Drawing;
+use engine::formula::syntax::Operator;
+use engine::formula::{Checked, Node, NodeKind};
 
 /// So few draws gain nothing from merging, and their code is plainer without it.
 pub(super) const MOST_UNMERGED: usize = 2;

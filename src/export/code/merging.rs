@@ -8,10 +8,10 @@ use super::language::{Body, Code, call};
 use super::merge_plan::{MOST_UNMERGED, is_sum};
 use super::numbers::builtin_name;
 use super::writer::{Writer, Written};
-use crate::formula::builtins::{Action, Law};
-use crate::formula::syntax::Operator;
-use crate::formula::{Node, NodeKind, Type};
-use crate::number::{Model, Number};
+use engine::formula::builtins::{Action, Law};
+use engine::formula::syntax::Operator;
+use engine::formula::{Node, NodeKind, Type};
+use engine::number::{Model, Number};
 
 impl Writer<'_, '_> {
     pub fn is_called(&self, step: usize) -> bool {

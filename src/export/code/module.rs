@@ -6,13 +6,13 @@ use super::inputs::{has_free_text, optional_fields};
 use super::language::{Body, Code, Definition, Language, Module, VersionCode, call};
 use super::library::Library;
 use super::writer::{Context, Writer, Written};
-use crate::base::problem::Problems;
-use crate::base::wording::joined;
-use crate::export::source::{ExportSource, Part, comment_text, condition_of};
-use crate::export::spellings::Spellings;
-use crate::formula::builtins::Law;
-use crate::formula::{Node, NodeKind, Type};
-use crate::number::Model;
+use crate::source::{ExportSource, Part, comment_text, condition_of};
+use crate::spellings::Spellings;
+use engine::base::problem::Problems;
+use engine::base::wording::joined;
+use engine::formula::builtins::Law;
+use engine::formula::{Node, NodeKind, Type};
+use engine::number::Model;
 
 /// Lua and Python refuse to load code with about twice as many.
 const DEEPEST_BRACKETS: i32 = 90;
@@ -151,7 +151,7 @@ fn version<'a>(context: &mut Context<'a>, part: &Part<'a>, name: String) -> Resu
     Ok(VersionCode { records, tables: writer.tables()?, name, definitions, applies, outputs })
 }
 
-pub(crate) fn module(source: &ExportSource, language: &dyn Language) -> Result<String, Problems> {
+pub fn module(source: &ExportSource, language: &dyn Language) -> Result<String, Problems> {
     let (model, words) = (source.model()?, language.words());
     let library = Library::new(words.helpers, words.comment, model);
     let optional_fields: Vec<String> =

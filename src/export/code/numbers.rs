@@ -2,10 +2,10 @@
 
 use super::language::{Code, Rank, call};
 use super::writer::{Context, Writer, Written};
-use crate::formula::builtins::{Action, BUILTINS, Unary};
-use crate::formula::syntax::Operator;
-use crate::formula::{Node, NodeKind};
-use crate::number::{Model, Number, Pair, Rounding};
+use engine::formula::builtins::{Action, BUILTINS, Unary};
+use engine::formula::syntax::Operator;
+use engine::formula::{Node, NodeKind};
+use engine::number::{Model, Number, Pair, Rounding};
 
 /// A number with more digits does not come back unchanged from a double.
 const NATIVE_DIGITS: usize = 15;

@@ -2,10 +2,10 @@
 
 use super::language::{TableCode, call};
 use super::writer::{Writer, Written};
-use crate::base::problem::Problems;
-use crate::export::source::view_name;
-use crate::formula::{Node, Side, Type};
-use crate::schema::Cell;
+use crate::source::view_name;
+use engine::base::problem::Problems;
+use engine::formula::{Node, Side, Type};
+use engine::schema::Cell;
 
 impl Writer<'_, '_> {
     fn view(&mut self, table: usize, column: usize, ty: &Type) -> String {

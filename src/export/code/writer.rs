@@ -8,12 +8,12 @@ use super::language::{Code, Language, call, identifier};
 use super::laziness::Laziness;
 use super::library::Library;
 use super::merge_plan::MergePlan;
-use crate::base::problem::Problem;
-use crate::base::wording::joined;
-use crate::export::spellings::Spellings;
-use crate::formula::{Checked, Node, NodeKind, Type};
-use crate::number::Model;
-use crate::schema::Cell;
+use crate::spellings::Spellings;
+use engine::base::problem::Problem;
+use engine::base::wording::joined;
+use engine::formula::{Checked, Node, NodeKind, Type};
+use engine::number::Model;
+use engine::schema::Cell;
 
 /// A longer value that is used twice gets a variable, and is not written twice.
 const LONGEST_REPEATED: usize = 40;

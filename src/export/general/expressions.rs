@@ -2,13 +2,13 @@
 
 use super::literals::{identifier, number, text};
 use super::tables::view_name;
-use crate::base::stack::deeper;
-use crate::base::wording::joined;
-use crate::export::drawing::Drawing;
-use crate::formula::builtins::{Action, BUILTINS, Law, Unary};
-use crate::formula::syntax::Operator;
-use crate::formula::{Cases, Side};
-use crate::formula::{Checked, Node, NodeKind, Replaced, Type};
+use crate::drawing::Drawing;
+use engine::base::stack::deeper;
+use engine::base::wording::joined;
+use engine::formula::builtins::{Action, BUILTINS, Law, Unary};
+use engine::formula::syntax::Operator;
+use engine::formula::{Cases, Side};
+use engine::formula::{Checked, Node, NodeKind, Replaced, Type};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use std::cell::Cell;

@@ -1,7 +1,7 @@
 //! A suite's inputs as the JavaScript runtime's `Field`s. Numbers go as text, to keep every digit.
 
-use crate::plan::Subject;
-use crate::schema::{Cell, Field, Kind};
+use engine::schema::{Cell, Field, Kind};
+use project::plan::Subject;
 use serde_json::{Value, json};
 
 fn cell_json(cell: &Cell) -> Value {
@@ -16,7 +16,7 @@ fn cell_json(cell: &Cell) -> Value {
     }
 }
 
-pub(crate) fn plain_field_json(field: &Field) -> Value {
+pub fn plain_field_json(field: &Field) -> Value {
     let mut all = json!({
         "name": field.name,
         "type": field.kind.name(),
@@ -43,7 +43,7 @@ pub(crate) fn plain_field_json(field: &Field) -> Value {
 }
 
 /// An input, with its lookup table if it has one.
-pub(crate) fn field_json(subject: &Subject, input: usize) -> Value {
+pub fn field_json(subject: &Subject, input: usize) -> Value {
     let inputs = &subject.schema().inputs;
     let mut all = plain_field_json(&inputs[input]);
     for (_, by, cells) in subject.reader.rows.lookups().filter(|(own, ..)| *own == input) {

@@ -1,10 +1,10 @@
 //! Names and values as JavaScript writes them.
 
-use crate::base::escape::script_json;
-use crate::base::wording::joined;
-use crate::export::source::comment_text;
-use crate::number::Number;
-use crate::schema::Cell;
+use crate::source::comment_text;
+use engine::base::escape::script_json;
+use engine::base::wording::joined;
+use engine::number::Number;
+use engine::schema::Cell;
 
 const RESERVED: &str = "arguments await break case catch class const continue debugger default delete do enum eval \
     export extends finally function implements import input instanceof interface let new null package private \

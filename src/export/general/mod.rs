@@ -7,5 +7,5 @@ mod literals;
 mod module;
 mod tables;
 
-pub(crate) use fields::{field_json, plain_field_json};
-pub(crate) use module::{bundled, module, runtime, version_code};
+pub use fields::{field_json, plain_field_json};
+pub use module::{bundled, module, runtime, version_code};

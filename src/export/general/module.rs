@@ -5,13 +5,13 @@ use super::expressions::{Writer, replacement_key};
 use super::fields::field_json;
 use super::literals::{comment, identifier, text};
 use super::tables::table_statements;
-use crate::base::escape::script_json;
-use crate::base::problem::Problems;
-use crate::base::wording::joined;
-use crate::export::source::ExportSource;
-use crate::formula::Formula;
-use crate::formula::builtins::Law;
-use crate::formula::{Checked, Instance, Node, NodeKind};
+use crate::source::ExportSource;
+use engine::base::escape::script_json;
+use engine::base::problem::Problems;
+use engine::base::wording::joined;
+use engine::formula::Formula;
+use engine::formula::builtins::Law;
+use engine::formula::{Checked, Instance, Node, NodeKind};
 use std::collections::{BTreeMap, BTreeSet};
 
 const RUNTIME: [&str; 8] = [
@@ -26,7 +26,7 @@ const RUNTIME: [&str; 8] = [
 ];
 
 /// Modules as one script. They share no top-level name, and each import is on one line.
-pub(crate) fn bundled(modules: &[&str]) -> String {
+pub fn bundled(modules: &[&str]) -> String {
     let lines = modules
         .iter()
         .flat_map(|module| module.lines().chain([""]))
@@ -34,16 +34,12 @@ pub(crate) fn bundled(modules: &[&str]) -> String {
     lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
 }
 
-pub(crate) fn runtime() -> String {
+pub fn runtime() -> String {
     bundled(&RUNTIME)
 }
 
 /// The runtime's `Version`, but for its inputs.
-pub(crate) fn version_code(
-    tree: &Checked,
-    outputs: &[&str],
-    with_comments: bool,
-) -> Result<String, Problems> {
+pub fn version_code(tree: &Checked, outputs: &[&str], with_comments: bool) -> Result<String, Problems> {
     let formula = formula_function(tree, with_comments)?;
     Ok(format!(
         "{{ numbers: \"{}\", outputs: {}, formula: {formula} }}",
@@ -60,7 +56,7 @@ export const predict = (inputs) => predictWith(versionFor(VERSIONS, INPUTS, inpu
 export const chances = (inputs) => chancesWith(versionFor(VERSIONS, INPUTS, inputs), inputs);
 ";
 
-pub(crate) fn module(source: &ExportSource) -> Result<String, Problems> {
+pub fn module(source: &ExportSource) -> Result<String, Problems> {
     let mut versions = String::new();
     for part in &source.parts {
         let outputs: Vec<&str> = part.outputs.iter().map(|(name, _)| *name).collect();

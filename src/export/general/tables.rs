@@ -1,9 +1,9 @@
 //! A formula's tables as JavaScript. A column is written once for each type that it is read as.
 
 use super::literals::{identifier, literal, text};
-use crate::base::problem::Problems;
-use crate::base::wording::joined;
-use crate::formula::{BoundTable, Checked, Node, NodeKind, Type};
+use engine::base::problem::Problems;
+use engine::base::wording::joined;
+use engine::formula::{BoundTable, Checked, Node, NodeKind, Type};
 use indexmap::IndexSet;
 
 /// What the runtime calls a column that is read as this type.

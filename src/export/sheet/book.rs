@@ -9,8 +9,8 @@ use rust_xlsxwriter::{
 use super::names::Names;
 use super::scalar::{LIMIT, Scalar};
 use super::stored::Cells;
-use crate::export::code::identifier;
-use crate::schema::Cell;
+use crate::code::identifier;
+use engine::schema::Cell;
 
 const MAIN: &str = "Calculator";
 const WORKING: &str = "Working";

@@ -5,12 +5,12 @@ use super::numbers::PI;
 use super::numbers::{compare, negated};
 use super::scalar::{Grain, Rank, Scalar, nesting};
 use super::translator::{Translated, Translator, Value, like_cells};
-use crate::base::stack::deeper;
-use crate::formula::builtins::Unary;
-use crate::formula::syntax::{Comparison, Operator};
-use crate::formula::{Node, NodeKind, Replaced, Side, Type};
-use crate::number::{BitOperation, Irrational, Number, Pair, Rounding};
-use crate::schema::Cell;
+use engine::base::stack::deeper;
+use engine::formula::builtins::Unary;
+use engine::formula::syntax::{Comparison, Operator};
+use engine::formula::{Node, NodeKind, Replaced, Side, Type};
+use engine::number::{BitOperation, Irrational, Number, Pair, Rounding};
+use engine::schema::Cell;
 
 /// A longer or deeper formula is broken up, to stay well within what a spreadsheet takes.
 const LONGEST_FORMULA: usize = 600;

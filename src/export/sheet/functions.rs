@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use crate::number::{Model, Rounding};
+use engine::number::{Model, Rounding};
 
 const NO_ANSWER: Shown = Shown::Error("#N/A");
 const WRONG_KIND: Shown = Shown::Error("#VALUE!");

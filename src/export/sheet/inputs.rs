@@ -7,11 +7,11 @@ use unicode_normalization::UnicodeNormalization;
 use super::book::{Book, Content};
 use super::scalar::{Grain, Scalar};
 use super::translator::{row_with, spelt};
-use crate::base::names::fold_text;
-use crate::base::wording::joined;
-use crate::export::source::Roster;
-use crate::export::spellings::Spellings;
-use crate::schema::{Cell, Field, Kind};
+use crate::source::Roster;
+use crate::spellings::Spellings;
+use engine::base::names::fold_text;
+use engine::base::wording::joined;
+use engine::schema::{Cell, Field, Kind};
 
 /// An error that is not `#N/A`, which stands for a blank.
 const WRONG: &str = "\"?\"*1";

@@ -8,12 +8,12 @@ use super::book::{Book, Content};
 use super::inputs::Typed;
 use super::scalar::{Scalar, nesting};
 use super::translator::{Translated, Translator};
-use crate::base::problem::{Problem, Problems};
-use crate::export::source::{ExportSource, Part, condition_of};
-use crate::export::spellings::Spellings;
-use crate::formula::{Checked, NodeKind};
-use crate::number::Model;
-use crate::schema::Kind;
+use crate::source::{ExportSource, Part, condition_of};
+use crate::spellings::Spellings;
+use engine::base::problem::{Problem, Problems};
+use engine::formula::{Checked, NodeKind};
+use engine::number::Model;
+use engine::schema::Kind;
 
 /// Excel's limits.
 const LONGEST_FORMULA: usize = 8192;
@@ -22,7 +22,7 @@ const ADVICE: &str = "Fill in the yellow cells. #VALUE! means that one is wrong,
 
 /// The names of the inputs that the formulas read, or that their lookups take as keys.
 fn inputs_read<'a>(source: &ExportSource<'a>) -> HashSet<&'a str> {
-    let name = |(tree, node): (&'a Checked, &'a crate::formula::Node)| match &node.kind {
+    let name = |(tree, node): (&'a Checked, &'a engine::formula::Node)| match &node.kind {
         NodeKind::Input(input) => Some(tree.input_name(*input)),
         NodeKind::History(name) => Some(name.as_str()),
         NodeKind::Step(step) => tree.stand_in(*step).map(|_| tree.definition_name(*step)),
@@ -92,7 +92,7 @@ impl Layout {
                 && row.name == name
             {
                 row.content = Content::Output(own.clone());
-                row.note = crate::base::wording::joined(note.iter().chain([&row.note]), "; ");
+                row.note = engine::base::wording::joined(note.iter().chain([&row.note]), "; ");
                 return;
             }
         }
@@ -100,7 +100,7 @@ impl Layout {
     }
 }
 
-pub(crate) fn workbook(source: &ExportSource) -> Result<Vec<u8>, Problems> {
+pub fn workbook(source: &ExportSource) -> Result<Vec<u8>, Problems> {
     if let Some(part) = source.parts.iter().find(|part| part.tree.formula.model != Model::Exact) {
         let problem = Problem::new(format!(
             "an export to a sheet cannot have `numbers {}`",

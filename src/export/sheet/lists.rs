@@ -3,9 +3,9 @@
 use super::expressions::no_answer_like;
 use super::scalar::{Grain, Scalar};
 use super::translator::{Translated, Translator, Value};
-use crate::formula::syntax::{Comparison, Operator};
-use crate::formula::{Node, NodeKind, Type};
-use crate::number::{Number, Steps};
+use engine::formula::syntax::{Comparison, Operator};
+use engine::formula::{Node, NodeKind, Type};
+use engine::number::{Number, Steps};
 
 const MOST_ITEMS: u64 = 1000;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::export::code::identifier;
+use crate::code::identifier;
 
 const LONGEST: usize = 30;
 const FUNCTIONS: &str = "abs and cos degrees radians exp find if iferror index int isblank islogical isna isnumber left ln log \

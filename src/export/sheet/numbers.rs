@@ -5,9 +5,9 @@
 
 use super::book::{Book, counting_range};
 use super::scalar::{Grain, Rank, Scalar};
-use crate::export::signs::comparison_sign;
-use crate::formula::syntax::{Comparison, Operator};
-use crate::number::{Number, Rounding};
+use crate::signs::comparison_sign;
+use engine::formula::syntax::{Comparison, Operator};
+use engine::number::{Number, Rounding};
 
 /// Where the denominator is not known, at least three decimal places must be left to tell a fraction by.
 const MARGIN_OF_UNKNOWN: f64 = 1e4;

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use crate::number::Number;
+use engine::number::Number;
 
 /// A spreadsheet keeps 15 digits, so a larger number may not be the true one.
 pub(super) const LIMIT: f64 = 1e15;

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::functions::{Shown, applied};
-use crate::base::stack::deeper;
-use crate::schema::Cell;
+use engine::base::stack::deeper;
+use engine::schema::Cell;
 
 /// Loosest first. A sign comes before any that it starts with.
 const OPERATORS: [&[&str]; 5] =

@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::book::{Book, Content};
 use super::scalar::{Grain, Scalar};
-use crate::base::problem::Problems;
-use crate::export::source::view_name;
-use crate::export::spellings::Spellings;
-use crate::formula::Function;
-use crate::formula::{Checked, Node, Replaced, Type};
-use crate::schema::Cell;
+use crate::source::view_name;
+use crate::spellings::Spellings;
+use engine::base::problem::Problems;
+use engine::formula::Function;
+use engine::formula::{Checked, Node, Replaced, Type};
+use engine::schema::Cell;
 
 /// A sheet has no lists or records, so these exist only here, and their parts are written where they are used.
 #[derive(Clone)]
@@ -107,7 +107,7 @@ impl Translator<'_> {
                 let address = self.book.push(
                     &name,
                     Content::Formula(formula),
-                    crate::base::wording::shortened(&written, 1000),
+                    engine::base::wording::shortened(&written, 1000),
                 );
                 // Whoever has the sheet may change a constant, so nothing relies on its value.
                 let named = scalar.called(self.book.reserve_name(&name));

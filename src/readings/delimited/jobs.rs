@@ -2,19 +2,19 @@
 
 use super::plain;
 use super::sheet::Sheet;
-use crate::base::problem::Problems;
-use crate::readings::chunks::{Chunk, Chunks};
-use crate::readings::header::find_heading;
-use crate::readings::layout::Layout;
-use crate::readings::pasted;
-use crate::readings::piece::{Job, Jobs, Piece, ready};
-use crate::readings::rows::RowReader;
-use crate::readings::set::Set;
-use crate::tables::{HEADER_SEARCH_ROWS, Heading};
-use crate::tables::{Record, Records, cell_span};
+use crate::chunks::{Chunk, Chunks};
+use crate::header::find_heading;
+use crate::layout::Layout;
+use crate::pasted;
+use crate::piece::{Job, Jobs, Piece, ready};
+use crate::rows::RowReader;
+use crate::set::Set;
+use engine::base::problem::Problems;
+use engine::tables::{HEADER_SEARCH_ROWS, Heading};
+use engine::tables::{Record, Records, cell_span};
 use std::sync::Arc;
 
-pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problems> {
+pub fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problems> {
     let mut chunks = Chunks::open(&set)?;
     let head = String::from_utf8_lossy(chunks.head()?);
     if pasted::is_pasted(&head, &|name| reader.is_heading(name)) {
@@ -60,8 +60,9 @@ pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problem
 
 fn first_rows(head: &str, heading: &Heading) -> Vec<Vec<String>> {
     let mut records = Records::new(head, heading.end, heading.next_line, heading.separator);
-    let rows =
-        std::iter::from_fn(|| records.next()).take(HEADER_SEARCH_ROWS).filter_map(|record| record.cells.ok());
+    let rows = std::iter::from_fn(|| records.next_record())
+        .take(HEADER_SEARCH_ROWS)
+        .filter_map(|record| record.cells.ok());
     rows.filter(|cells| cells.len() == heading.names.len())
         .map(|cells| cells.into_iter().map(String::from).collect())
         .collect()
@@ -75,7 +76,7 @@ impl Sheet {
         }
         let mut piece = empty();
         let mut records = Records::new(text, 0, chunk.first_line, self.heading.separator);
-        while let Some(mut record) = records.next() {
+        while let Some(mut record) = records.next_record() {
             let (separator, width) = (self.heading.separator, self.heading.names.len());
             if record.cells.as_ref().is_ok_and(|cells| record.swallows_rows(cells, separator, width)) {
                 let quote = record.text.lines().next().and_then(|line| line.rfind('"')).unwrap_or(0);

@@ -2,12 +2,12 @@
 //! a time. It decides nothing itself: any row that is out of the ordinary goes to `Sheet::rows`.
 
 use super::sheet::Sheet;
-use crate::base::limits::RECORD_BYTES;
-use crate::columns::Row;
-use crate::columns::{BATCH_ROWS, Batch, Column, Tag};
-use crate::readings::piece::Piece;
-use crate::schema::{Cell, Field, Kind, Raw};
-use crate::tables::Records;
+use crate::piece::Piece;
+use engine::base::limits::RECORD_BYTES;
+use engine::columns::Row;
+use engine::columns::{BATCH_ROWS, Batch, Column, Tag};
+use engine::schema::{Cell, Field, Kind, Raw};
+use engine::tables::Records;
 use wide::u8x16;
 
 const BLOCK: usize = 64;
@@ -205,7 +205,7 @@ impl<'a> Rows<'a> {
         codes: &mut [i64],
         rest: &mut Vec<usize>,
     ) {
-        use crate::number::{Number, Rounding};
+        use engine::number::{Number, Rounding};
         let whole = |bound: &Number, rounding| {
             bound.rounded(rounding).to_i64().unwrap_or(if bound.is_negative() { i64::MIN } else { i64::MAX })
         };
@@ -325,7 +325,7 @@ pub(super) fn read(sheet: &Sheet, text: &str, first_line: u64, mut piece: Piece)
             let start =
                 (before + row).checked_sub(1).map_or(0, |previous| marks.lines[previous] as usize + 1);
             let line = first_line + (before + row) as u64;
-            let record = Records::new(text, start, line, sheet.heading.separator).next();
+            let record = Records::new(text, start, line, sheet.heading.separator).next_record();
             record.map(|record| sheet.rows(&record, piece)).unwrap_or_default()
         };
         let Some(sound) = sound else {

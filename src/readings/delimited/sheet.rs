@@ -3,20 +3,20 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use crate::base::problem::{Problem, Problems};
-use crate::base::wording::counted;
-use crate::columns::Row;
-use crate::readings::chunks::Chunks;
-use crate::readings::decimal_commas::{CellStart, file_has_decimal_comma};
-use crate::readings::layout::{Layout, above_header};
-use crate::readings::piece::Piece;
-use crate::readings::row_kind::{RowCells, RowKind, is_untouched};
-use crate::readings::rows::RowReader;
-use crate::readings::set::Set;
-use crate::readings::statistics::Statistic;
-use crate::readings::summaries::{Summaries, SummaryFinder, find_summaries};
-use crate::schema::Raw;
-use crate::tables::{Heading, Record, Records, cell_span};
+use crate::chunks::Chunks;
+use crate::decimal_commas::{CellStart, file_has_decimal_comma};
+use crate::layout::{Layout, above_header};
+use crate::piece::Piece;
+use crate::row_kind::{RowCells, RowKind, is_untouched};
+use crate::rows::RowReader;
+use crate::set::Set;
+use crate::statistics::Statistic;
+use crate::summaries::{Summaries, SummaryFinder, find_summaries};
+use engine::base::problem::{Problem, Problems};
+use engine::base::wording::counted;
+use engine::columns::Row;
+use engine::schema::Raw;
+use engine::tables::{Heading, Record, Records, cell_span};
 
 /// Everything needed to read any chunk of one file.
 #[derive(Clone)]
@@ -42,7 +42,7 @@ impl Sheet {
 
     pub fn refuse_readings_above(&self, head: &str, problems: &mut Problems) {
         let mut titles = Records::new(&head[..self.heading.start], 0, 1, self.heading.separator);
-        while let Some(record) = titles.next() {
+        while let Some(record) = titles.next_record() {
             if record
                 .cells
                 .is_ok_and(|cells| self.reader.is_reading(&self.kind_of(&cells, &self.sorted(&cells), None)))
@@ -140,7 +140,7 @@ impl Sheet {
             let text = chunk.text();
             let sheet = self.for_text(&text);
             let mut records = Records::new(&text, 0, chunk.first_line, self.heading.separator);
-            while let Some(record) = records.next() {
+            while let Some(record) = records.next_record() {
                 if let Ok(cells) = &record.cells {
                     finder.take(record.line, sheet.reader.figures(&self.sorted(cells)));
                 }

@@ -1,9 +1,9 @@
 //! Finding the array of readings in a JSON file, and going through its items.
 
 use super::cursor::Cursor;
-use crate::base::problem::Problem;
-use crate::base::wording::{joined, listed, quoted};
-use crate::readings::set::Set;
+use crate::set::Set;
+use engine::base::problem::Problem;
+use engine::base::wording::{joined, listed, quoted};
 
 /// How deep inside other objects an array is looked for.
 const DEPTH: usize = 32;
@@ -131,7 +131,7 @@ fn locate(set: &Set, cursor: &mut Cursor) -> Result<usize, Problem> {
     Err(problem.at(set.place().at(1)))
 }
 
-pub(crate) struct Item {
+pub struct Item {
     /// In the file, as UTF-8.
     pub offset: usize,
     pub line: u64,
@@ -139,7 +139,7 @@ pub(crate) struct Item {
 }
 
 /// Ends after its first problem.
-pub(crate) struct Items {
+pub struct Items {
     cursor: Cursor,
     /// The offset just inside the array's bracket.
     pub start: usize,

@@ -4,13 +4,13 @@ use std::io::Read;
 
 use serde::de::IgnoredAny;
 
-use crate::base::json::JsonError;
-use crate::base::limits::{RECORD_TOO_LONG, TABLE_BYTES};
-use crate::base::problem::{Place, Problem};
-use crate::base::source::{BAD_TEXT, find_bad_text};
-use crate::readings::set::{CHUNK_BYTES, Set};
-use crate::system::files::{cannot, open_text};
-use crate::tables::{ENCODING_HELP, count_lines};
+use crate::set::{CHUNK_BYTES, Set};
+use engine::base::json::JsonError;
+use engine::base::limits::{RECORD_TOO_LONG, TABLE_BYTES};
+use engine::base::problem::{Place, Problem};
+use engine::base::source::{BAD_TEXT, find_bad_text};
+use engine::files::cannot;
+use engine::tables::{ENCODING_HELP, count_lines};
 
 /// How much of what has been passed is kept, for an error to quote.
 const KEPT_BYTES: usize = 300;
@@ -28,8 +28,7 @@ pub(super) struct Cursor {
 
 impl Cursor {
     pub fn open(set: &Set) -> Result<Self, Problem> {
-        let reader =
-            open_text(&set.path, set.facts.encoding).map_err(|error| cannot("read", &set.name, &error))?;
+        let reader = set.open_text().map_err(|error| cannot("read", &set.name, &error))?;
         Ok(Self {
             reader: Box::new(reader),
             name: set.name.clone(),

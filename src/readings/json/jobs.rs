@@ -4,17 +4,17 @@ use std::sync::{Arc, OnceLock};
 
 use super::array::{Item, Items};
 use super::objects::{Objects, parse, sorted, to_raw};
-use crate::base::json::{Json, Value};
-use crate::base::problem::{Problem, Problems};
-use crate::columns::BATCH_ROWS;
-use crate::readings::chunks::{Chunk, Chunks};
-use crate::readings::decimal_commas::{CellStart, file_has_decimal_comma};
-use crate::readings::piece::{Job, Jobs, Piece};
-use crate::readings::preview::Preview;
-use crate::readings::rows::RowReader;
-use crate::readings::set::{Format, Set};
-use crate::readings::summaries::{Summaries, SummaryFinder, find_summaries};
-use crate::tables::lines;
+use crate::chunks::{Chunk, Chunks};
+use crate::decimal_commas::{CellStart, file_has_decimal_comma};
+use crate::piece::{Job, Jobs, Piece};
+use crate::preview::Preview;
+use crate::rows::RowReader;
+use crate::set::{Format, Set};
+use crate::summaries::{Summaries, SummaryFinder, find_summaries};
+use engine::base::json::{Json, Value};
+use engine::base::problem::{Problem, Problems};
+use engine::columns::BATCH_ROWS;
+use engine::tables::lines;
 
 /// Some objects of a file, in order.
 enum Stretch {
@@ -84,7 +84,7 @@ impl File {
     }
 }
 
-pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problems> {
+pub fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problems> {
     let stretches = stretches(&set)?;
     reader.style.has_decimal_comma = file_has_decimal_comma(&set, CellStart::Quote);
     let file = Arc::new(File { set, reader, summaries: OnceLock::new() });
@@ -100,7 +100,7 @@ pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problem
 }
 
 /// A problem is told only if it leaves nothing to look at.
-pub(crate) fn preview(set: &Set) -> Result<Preview, Problems> {
+pub fn preview(set: &Set) -> Result<Preview, Problems> {
     let (mut preview, mut problems) = (Preview::default(), Problems::default());
     let mut stretches = stretches(set)?;
     while preview.rows.len() < Preview::ROWS

@@ -5,18 +5,18 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::array::Item;
-use crate::base::json::{Json, Value, offset_in};
-use crate::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
-use crate::base::names::{closest, fold};
-use crate::base::problem::Problem;
-use crate::base::source::{BAD_TEXT, find_bad_text};
-use crate::readings::piece::Piece;
-use crate::readings::row_kind::{RowCells, RowKind, Spot};
-use crate::readings::rows::RowReader;
-use crate::readings::set::Set;
-use crate::readings::statistics::Statistic;
-use crate::schema::Raw;
-use crate::tables::{ENCODING_HELP, count_lines};
+use crate::piece::Piece;
+use crate::row_kind::{RowCells, RowKind, Spot};
+use crate::rows::RowReader;
+use crate::set::Set;
+use crate::statistics::Statistic;
+use engine::base::json::{Json, Value, offset_in};
+use engine::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
+use engine::base::names::{closest, fold};
+use engine::base::problem::Problem;
+use engine::base::source::{BAD_TEXT, find_bad_text};
+use engine::schema::Raw;
+use engine::tables::{ENCODING_HELP, count_lines};
 
 pub(super) fn to_raw<'a>(json: &'a Json) -> Raw<'a> {
     match &json.value {

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::base::json::offset_in;
-use crate::base::problem::Problem;
-use crate::readings::grid::GridRow;
-use crate::readings::header::{IsKnown, score};
-use crate::tables::{HEADER_SEARCH_ROWS, Heading, Records};
+use crate::grid::GridRow;
+use crate::header::{IsKnown, score};
+use engine::base::json::offset_in;
+use engine::base::problem::Problem;
+use engine::tables::{HEADER_SEARCH_ROWS, Heading, Records};
 
 /// A line such as `-----+-----`.
 pub(super) fn is_rule(line: &str) -> bool {
@@ -117,7 +117,7 @@ fn delimited(text: &str, is_known: IsKnown) -> Option<(usize, Vec<GridRow<'stati
     let heading = Heading::find(text, is_known, "").ok()?;
     let (mut records, mut rows) =
         (Records::new(text, heading.start, heading.line, heading.separator), Vec::new());
-    while let Some(record) = records.next() {
+    while let Some(record) = records.next_record() {
         let fault = match record.cells {
             Ok(cells) if heading.fits(&cells, &|_| false) => {
                 rows.push(GridRow::of_texts(record.line, cells.into_iter().map(String::from)));

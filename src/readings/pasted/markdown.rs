@@ -3,10 +3,10 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::markup::visible_text;
-use crate::base::problem::Problem;
-use crate::base::source::Source;
-use crate::base::wording::counted;
-use crate::readings::grid::GridRow;
+use crate::grid::GridRow;
+use engine::base::problem::Problem;
+use engine::base::source::Source;
+use engine::base::wording::counted;
 
 /// How many cells the line was typed with. The parser drops those past the header's in silence.
 fn typed_cells(line: &str) -> usize {

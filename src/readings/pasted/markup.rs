@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::base::pattern::pattern;
+use engine::base::pattern::pattern;
 
 /// These only change how their text looks. Any other tag, which may strike a value out or raise a digit, stays in the
 /// cell, so that the cell is refused.

@@ -6,17 +6,17 @@ use std::sync::Arc;
 use super::unread::{html_tables, unread_rows};
 use super::wiki_source::without_comments;
 use super::{aligned, markdown, wiki};
-use crate::base::limits::TABLE_BYTES;
-use crate::base::problem::{Problem, Problems};
-use crate::base::source::{BAD_TEXT, Source, find_bad_text};
-use crate::readings::grid::{self, GridRow, Top, best_score};
-use crate::readings::header::{IsKnown, score};
-use crate::readings::piece::Piece;
-use crate::readings::preview::Preview;
-use crate::readings::rows::RowReader;
-use crate::readings::set::Set;
-use crate::system::files::{cannot, check_size, open_text};
-use crate::tables::{ENCODING_HELP, Heading, count_lines};
+use crate::grid::{self, GridRow, Top, best_score};
+use crate::header::{IsKnown, score};
+use crate::piece::Piece;
+use crate::preview::Preview;
+use crate::rows::RowReader;
+use crate::set::Set;
+use engine::base::limits::TABLE_BYTES;
+use engine::base::problem::{Problem, Problems};
+use engine::base::source::{BAD_TEXT, Source, find_bad_text};
+use engine::files::{cannot, check_size};
+use engine::tables::{ENCODING_HELP, Heading, count_lines};
 
 const FENCE: &str = "```";
 
@@ -48,7 +48,7 @@ fn tables(text: &str, is_known: IsKnown) -> Vec<Table> {
 }
 
 /// Whether text that would be taken as delimited is better read as pasted.
-pub(crate) fn is_pasted(head: &str, is_known: IsKnown) -> bool {
+pub fn is_pasted(head: &str, is_known: IsKnown) -> bool {
     let Ok(heading) = Heading::find(head, is_known, "") else { return false };
     let (as_delimited, is_fenced) = (score(&heading.names, is_known), head[..heading.end].contains(FENCE));
     let has_marks = is_fenced || head.contains("{|") || head.lines().any(aligned::is_rule);
@@ -61,9 +61,9 @@ pub(crate) fn is_pasted(head: &str, is_known: IsKnown) -> bool {
 }
 
 fn text_of(set: &Set) -> Result<String, Problem> {
-    check_size(&set.path, &set.name, TABLE_BYTES)?;
+    check_size(&*set.files, &set.path, &set.name, TABLE_BYTES)?;
     let mut bytes = Vec::new();
-    let read = open_text(&set.path, set.facts.encoding).and_then(|mut reader| reader.read_to_end(&mut bytes));
+    let read = set.open_text().and_then(|mut reader| reader.read_to_end(&mut bytes));
     read.map_err(|error| cannot("read", &set.name, &error))?;
     let source = Source::new(&set.name, String::from_utf8_lossy(&bytes));
     match find_bad_text(&source.text) {
@@ -72,7 +72,7 @@ fn text_of(set: &Set) -> Result<String, Problem> {
     }
 }
 
-pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems> {
+pub fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems> {
     let mut reader = reader.clone();
     reader.style.commas_are_no_separator = true;
     let (mut whole, mut reasons, mut has_table) =
@@ -101,7 +101,7 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems
 }
 
 /// The first of the tables with the most known names.
-pub(crate) fn preview(set: &Set, is_known: IsKnown) -> Result<Preview, Problem> {
+pub fn preview(set: &Set, is_known: IsKnown) -> Result<Preview, Problem> {
     let text = text_of(set)?;
     let best = tables(&text, is_known).into_iter().rev().max_by_key(|table| best_score(table, is_known));
     if best.is_none()

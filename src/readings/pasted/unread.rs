@@ -6,14 +6,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::markup::TAG;
-use crate::base::pattern::pattern;
-use crate::base::problem::Problem;
-use crate::base::source::Source;
-use crate::base::wording::counted;
-use crate::readings::grid::{GridRow, best_score};
-use crate::readings::header::{IsKnown, score};
-use crate::readings::set::Set;
-use crate::tables::{HEADER_SEARCH_ROWS, lines};
+use crate::grid::{GridRow, best_score};
+use crate::header::{IsKnown, score};
+use crate::set::Set;
+use engine::base::pattern::pattern;
+use engine::base::problem::Problem;
+use engine::base::source::Source;
+use engine::base::wording::counted;
+use engine::tables::{HEADER_SEARCH_ROWS, lines};
 
 /// However its digits are grouped.
 fn is_number(text: &str) -> bool {

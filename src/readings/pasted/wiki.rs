@@ -6,10 +6,10 @@ use parse_wiki_text_2::{Configuration, Node, Positioned, TableCell, TableCellTyp
 
 use super::markup::visible_text;
 use super::wiki_source::{TableSource, table_sources};
-use crate::base::problem::Problem;
-use crate::base::source::Source;
-use crate::base::wording::counted;
-use crate::readings::grid::GridRow;
+use crate::grid::GridRow;
+use engine::base::problem::Problem;
+use engine::base::source::Source;
+use engine::base::wording::counted;
 
 const WIDEST_SPAN: usize = 1000;
 

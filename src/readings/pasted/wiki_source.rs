@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::base::pattern::pattern;
+use engine::base::pattern::pattern;
 
 /// The templates with which a table is written inside another template.
 const BARS: [(&str, &str); 5] =

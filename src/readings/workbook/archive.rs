@@ -1,10 +1,10 @@
 //! Opening a workbook within the limit on its size.
 
-use crate::base::limits::{MIB, WORKBOOK_BYTES};
-use crate::base::problem::Problem;
-use crate::readings::set::Set;
-use crate::system::files::cannot;
-use std::fs::File;
+use crate::set::Set;
+use engine::base::limits::{MIB, WORKBOOK_BYTES};
+use engine::base::problem::Problem;
+use engine::files::OpenFile;
+use engine::files::cannot;
 use std::io::{BufReader, Cursor, Read};
 
 pub(super) type Archive = zip::ZipArchive<Cursor<Vec<u8>>>;
@@ -29,7 +29,7 @@ pub(super) fn too_large(set: &Set) -> Problem {
 
 /// A zip file describes each entry twice. Some programs let the two differ, as in their dates, which spreadsheets
 /// accept and the zip crate refuses. So the entries are copied, still packed, into an archive that agrees with itself.
-fn repacked(mut archive: zip::ZipArchive<BufReader<File>>) -> zip::result::ZipResult<Archive> {
+fn repacked(mut archive: zip::ZipArchive<BufReader<Box<dyn OpenFile>>>) -> zip::result::ZipResult<Archive> {
     let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for index in 0..archive.len() {
         copy.raw_copy_file(archive.by_index_raw(index)?)?;
@@ -39,11 +39,11 @@ fn repacked(mut archive: zip::ZipArchive<BufReader<File>>) -> zip::result::ZipRe
 
 /// Unpacks to nowhere, since the sizes that an archive states may be false.
 pub(super) fn open_within_limit(set: &Set) -> Result<Archive, Problem> {
-    let file = File::open(&set.path).map_err(|error| cannot("read", &set.name, &error))?;
-    let stored = zip::ZipArchive::new(BufReader::new(file)).map_err(|error| {
+    let open = || set.files.open(&set.path).map_err(|error| cannot("read", &set.name, &error));
+    let stored = zip::ZipArchive::new(BufReader::new(open()?)).map_err(|error| {
         // An xlsx with a password is no zip file.
-        match calamine::open_workbook::<calamine::Xlsx<_>, _>(&set.path) {
-            Err(calamine::XlsxError::Password) => locked(set),
+        match open().map(calamine::open_workbook_from_rs::<calamine::Xlsx<_>, _>) {
+            Ok(Err(calamine::XlsxError::Password)) => locked(set),
             _ => damaged(set, error),
         }
     })?;

@@ -7,10 +7,10 @@ use std::sync::LazyLock;
 use calamine::Data;
 use regex::Regex;
 
-use crate::base::pattern::pattern;
-use crate::number::Number;
-use crate::readings::grid::{GridRow, GridRows};
-use crate::schema::Raw;
+use crate::grid::{GridRow, GridRows};
+use engine::base::pattern::pattern;
+use engine::number::Number;
+use engine::schema::Raw;
 
 const SECONDS_IN_DAY: f64 = 86_400.0;
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::cells::Shown;
-use crate::base::pattern::pattern;
+use engine::base::pattern::pattern;
 
 /// Text in quotes, an escaped or padding character, a currency, or a colour.
 static LABEL: LazyLock<Regex> =

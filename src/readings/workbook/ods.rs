@@ -6,10 +6,10 @@ use super::cells::{
     Merge, Shown, Traits, VisitSheet, into_rows, is_aggregate, iso_seconds, never_calculated, places_shown,
     to_raw,
 };
-use crate::base::limits::{ODS_CELLS, WORKBOOK_BYTES};
-use crate::base::problem::Problem;
-use crate::readings::set::Set;
+use crate::set::Set;
 use calamine::{Data, Ods, Reader};
+use engine::base::limits::{ODS_CELLS, WORKBOOK_BYTES};
+use engine::base::problem::Problem;
 use quick_xml::events::{BytesStart, Event};
 use std::collections::HashMap;
 use std::io::BufReader;

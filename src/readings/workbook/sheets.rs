@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::archive::open_within_limit;
 use super::cells::VisitSheet;
 use super::{ods, xlsx};
-use crate::base::problem::{Problem, Problems};
-use crate::readings::grid::{self, Top};
-use crate::readings::header::IsKnown;
-use crate::readings::piece::Piece;
-use crate::readings::preview::Preview;
-use crate::readings::rows::RowReader;
-use crate::readings::set::{Format, Set};
+use crate::grid::{self, Top};
+use crate::header::IsKnown;
+use crate::piece::Piece;
+use crate::preview::Preview;
+use crate::rows::RowReader;
+use crate::set::{Format, Set};
+use engine::base::problem::{Problem, Problems};
 
 fn each_sheet(set: &Set, visit: VisitSheet) -> Result<(), Problem> {
     let archive = open_within_limit(set)?;
@@ -22,7 +22,7 @@ fn each_sheet(set: &Set, visit: VisitSheet) -> Result<(), Problem> {
     }
 }
 
-pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Vec<Piece> {
+pub fn read(set: &Arc<Set>, reader: &RowReader) -> Vec<Piece> {
     let mut reader = reader.clone();
     reader.style.commas_are_no_separator = true;
     let (mut pieces, mut reasons) = (Vec::new(), Problems::default());
@@ -43,7 +43,7 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Vec<Piece> {
 }
 
 /// The first of the sheets with the most known names.
-pub(crate) fn preview(set: &Set, is_known: IsKnown) -> Result<Preview, Problems> {
+pub fn preview(set: &Set, is_known: IsKnown) -> Result<Preview, Problems> {
     let mut best: Option<(usize, Result<Preview, Problem>)> = None;
     each_sheet(set, &mut |sheet, rows| {
         if let Some(top) = Top::find(&Set::sheet_of(set, &sheet.name), rows, is_known)

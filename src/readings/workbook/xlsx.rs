@@ -4,10 +4,10 @@ use super::archive::{Archive, damaged};
 use super::cells::{Merge, Traits, VisitSheet, into_rows, is_aggregate, never_calculated, to_raw};
 use super::hidden_rows::hidden_rows;
 use super::number_format::NumberFormat;
-use crate::base::problem::Problem;
-use crate::readings::set::Set;
-use crate::schema::Raw;
+use crate::set::Set;
 use calamine::{DataRef, DataType, Reader, SheetType, Xlsx, XlsxError, XlsxFormulaMetadata};
+use engine::base::problem::Problem;
+use engine::schema::Raw;
 use std::collections::HashSet;
 use std::io::{Read, Seek};
 

@@ -3,13 +3,13 @@
 use serde_json::{Value, json};
 
 use super::table::{MOST_ROWS, table};
-use crate::base::wording::{joined, shortened};
-use crate::check::{Report, VersionReport};
-use crate::gate::{Change, ChangeKind, Edit};
-use crate::plan::{Plan, Published};
-use crate::report::markdown::CHANGE_HEADERS;
-use crate::report::phrases;
-use crate::report::view::View;
+use crate::markdown::CHANGE_HEADERS;
+use crate::phrases;
+use crate::view::View;
+use engine::base::wording::{joined, shortened};
+use gate::{Change, ChangeKind, Edit};
+use project::check::{Report, VersionReport};
+use project::plan::{Plan, Published};
 
 const ALL_BYTES: usize = 120_000;
 const MARKUP_BYTES_PER_CELL: usize = 30;

@@ -10,12 +10,12 @@ mod unknowns;
 use super::verdict::verdict;
 use super::view::View;
 use super::{comparison, phrases};
-use crate::base::escape::script_json;
-use crate::base::wording::grouped;
-use crate::check::Report;
-use crate::export::{bundled, runtime};
-use crate::plan::Plan;
-use crate::research::compare::Comparison;
+use engine::base::escape::script_json;
+use engine::base::wording::grouped;
+use export::{bundled, runtime};
+use project::check::Report;
+use project::plan::Plan;
+use research::compare::Comparison;
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -105,7 +105,7 @@ fn evidence(report: &Report) -> Value {
 }
 
 /// Returns a sentence for each suite that names the columns that were published.
-pub(crate) fn write(
+pub fn write(
     plan: &Plan,
     report: &Report,
     comparisons: Option<&[Comparison]>,
@@ -134,7 +134,7 @@ pub(crate) fn write(
     redact(&mut data, plan);
     redact(&mut context, plan);
     // The template escapes markup. This also disarms text for a CI log, since a page may be printed into one.
-    rewrite_texts(&mut context, &crate::base::escape::plain);
+    rewrite_texts(&mut context, &engine::base::escape::plain);
     context["scripts"] = json!({
         "style": include_str!("page.css"),
         "suites": script_json(&data),

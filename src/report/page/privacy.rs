@@ -1,12 +1,12 @@
 //! Keeping what is private off a page that is to be published.
 
-use crate::base::pattern::pattern;
-use crate::base::problem::{Problem, Problems};
-use crate::check::Listed;
-use crate::odds::{Among, Odds};
-use crate::plan::{Plan, Published, Subject};
-use crate::readings::personal::ADDRESS;
-use crate::schema::Cell;
+use engine::base::pattern::pattern;
+use engine::base::problem::{Problem, Problems};
+use engine::odds::{Among, Odds};
+use engine::schema::Cell;
+use project::check::Listed;
+use project::plan::{Plan, Published, Subject};
+use readings::personal::ADDRESS;
 use regex::Regex;
 use serde_json::Value;
 use std::collections::BTreeSet;

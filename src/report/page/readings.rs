@@ -1,18 +1,18 @@
 //! The readings that the page lists.
 
 use super::privacy::public_reading;
-use crate::base::escape::script_json;
-use crate::base::wording::{counted, grouped, shortened};
-use crate::check::{Listed, SuiteReport};
-use crate::columns::Remarks;
-use crate::grade::Grade;
-use crate::plan::{Published, Subject};
-use crate::report::phrases;
-use crate::schema::{Cell, REMARK_COLUMNS, Role};
+use crate::phrases;
+use engine::base::escape::script_json;
+use engine::base::wording::{counted, grouped, shortened};
+use engine::columns::Remarks;
+use engine::grade::Grade;
+use engine::schema::{Cell, REMARK_COLUMNS, Role};
 use indexmap::IndexSet;
+use project::check::{Listed, SuiteReport};
+use project::plan::{Published, Subject};
 use serde_json::{Value, json};
 
-use crate::schema::as_displayed;
+use engine::schema::as_displayed;
 
 const LONGEST_TEXT: usize = 300;
 
@@ -58,7 +58,7 @@ fn reading(
             let value = value_of(listed, name)?;
             let grade = if value.grade == Grade::Unchanged { "unchanged" } else { value.grade.name() };
             let sizes = [&value.difference, &value.percent]
-                .map(|size| size.as_ref().map(crate::number::Number::to_f64));
+                .map(|size| size.as_ref().map(engine::number::Number::to_f64));
             Some(json!([grade, phrases::predicted(&value), sizes[0], sizes[1]]))
         });
         let bare = Listed { remarks: Default::default(), ..listed.clone() };

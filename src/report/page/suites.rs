@@ -3,16 +3,16 @@
 use super::privacy::public_odds;
 use super::readings::{Readings, readings};
 use super::unknowns::{describe_unknowns, solved_lookups};
-use crate::base::escape::script_json;
-use crate::base::wording::{joined, listed, quoted};
-use crate::check::{Report, SuiteReport, VersionReport};
-use crate::export::{field_json, plain_field_json, version_code};
-use crate::formula::Program;
-use crate::odds::Odds;
-use crate::plan::{Published, Subject};
-use crate::readings::personal::ADDRESS;
-use crate::report::{phrases, unknowns};
-use crate::versions::{Engine, ReadyVersion};
+use crate::{phrases, unknowns};
+use engine::base::escape::script_json;
+use engine::base::wording::{joined, listed, quoted};
+use engine::formula::Program;
+use engine::odds::Odds;
+use export::{field_json, plain_field_json, version_code};
+use project::check::{Report, SuiteReport, VersionReport};
+use project::plan::{Published, Subject};
+use project::versions::{Engine, ReadyVersion};
+use readings::personal::ADDRESS;
 use serde_json::{Value, json};
 
 /// Together with the scripts these keep the page under 5 MB.
@@ -31,7 +31,7 @@ fn calculator(subject: &Subject, version: &ReadyVersion) -> Result<String, Strin
     let applies = version
         .applies
         .as_ref()
-        .map(|applies| code_of(applies.program(), vec![crate::formula::Formula::CONDITION]))
+        .map(|applies| code_of(applies.program(), vec![engine::formula::Formula::CONDITION]))
         .transpose()?;
     Ok(format!(
         "{{ version: {}, applies: {} }}",

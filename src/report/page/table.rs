@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::base::wording::shortened;
+use engine::base::wording::shortened;
 
 const LONGEST_CELL: usize = 300;
 pub(super) const MOST_ROWS: usize = 300;

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::check::VersionReport;
-use crate::plan::Subject;
-use crate::schema::Role;
-use crate::versions::ReadyVersion;
+use engine::schema::Role;
+use project::check::VersionReport;
+use project::plan::Subject;
+use project::versions::ReadyVersion;
 
 /// For each of the suite's unknowns, a lookup by its keys that gives a value where the readings allow only one.
 /// It is null where this version solved nothing for it.

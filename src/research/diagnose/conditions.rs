@@ -4,8 +4,8 @@
 //! log of the likelihood ratio), less a price for how many like it were tried.
 
 use super::observations::{Observation, Topic};
-use crate::number::Number;
-use crate::schema::Cell;
+use engine::number::Number;
+use engine::schema::Cell;
 use indexmap::IndexMap;
 use std::collections::{BTreeMap, HashSet};
 
@@ -18,7 +18,7 @@ const THRESHOLDS: usize = 200;
 /// A name with more different values than this is not tested for each.
 const CATEGORIES: usize = 40;
 
-pub(crate) struct Separator {
+pub struct Separator {
     pub condition: Predicate,
     /// Misses and exact readings where it holds, and where it does not.
     pub inside: [usize; 2],
@@ -26,14 +26,14 @@ pub(crate) struct Separator {
 }
 
 #[derive(Clone)]
-pub(crate) enum Predicate {
+pub enum Predicate {
     Simple(Topic, Test),
     And(Box<[Predicate; 2]>),
     Or(Box<[Predicate; 2]>),
 }
 
 #[derive(Clone)]
-pub(crate) enum Test {
+pub enum Test {
     Is(Cell),
     AtMost(Number),
     AtLeast(Number),

@@ -10,21 +10,21 @@ use super::repeats::Repeats;
 use super::slips::{Edit, PROGRESS_PER_MISS, Suspects};
 use super::tallies::{DrawCounts, tallies};
 use super::unseen::{Unseen, unseen};
-use crate::base::problem::Problems;
-use crate::check::Listed;
-use crate::grade::{Counts, Likelihood};
-use crate::odds::Odds;
-use crate::plan::Subject;
-use crate::research::coverage::{Feature, all_parts, reached};
-use crate::research::study::{Study, only_version};
-use crate::research::tracing::Traced;
-use crate::schema::Cell;
-use crate::system::progress::Progress;
-use crate::unknowns::Group;
+use crate::coverage::{Feature, all_parts, reached};
+use crate::study::{Study, only_version};
+use crate::tracing::Traced;
+use engine::base::problem::Problems;
+use engine::base::progress::Progress;
+use engine::grade::{Counts, Likelihood};
+use engine::odds::Odds;
+use engine::schema::Cell;
+use engine::unknowns::Group;
+use project::check::Listed;
+use project::plan::Subject;
 
 const FEWEST_FOR_A_PATTERN: usize = 6;
 
-pub(crate) struct Diagnosis {
+pub struct Diagnosis {
     pub suite: Option<String>,
     pub version: String,
     pub counts: Counts,
@@ -101,7 +101,7 @@ fn trace_all(study: &Study, traced: &Traced, progress: &Progress) -> (Vec<Vec<Ob
 }
 
 /// Looks for slips in the first `limit` misses.
-pub(crate) fn diagnose(
+pub fn diagnose(
     subject: &Subject,
     limit: usize,
     progress: &Progress,

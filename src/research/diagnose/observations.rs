@@ -1,13 +1,13 @@
 //! What can be said of one reading: its inputs, and what the formula did for it.
 
-use crate::formula::{Event, EventKind, Program};
-use crate::research::coverage::{Feature, reached};
-use crate::research::neighbours::Spot;
-use crate::schema::{Cell, Schema};
+use crate::coverage::{Feature, reached};
+use crate::neighbours::Spot;
+use engine::formula::{Event, EventKind, Program};
+use engine::schema::{Cell, Schema};
 
 /// Something that a reading has a value for, or that is simply true of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Topic {
+pub enum Topic {
     Input(String),
     /// Some item of a list, or with a name some item's field.
     Item {

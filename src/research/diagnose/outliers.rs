@@ -1,11 +1,11 @@
 //! Readings that could be exact by themselves, but not under what the rest of their group allows.
 
-use crate::base::problem::{Place, Problem};
-use crate::plan::Subject;
-use crate::research::study::Study;
-use crate::unknowns::{Clues, Group, Solution, Tier};
+use crate::study::Study;
+use engine::base::problem::{Place, Problem};
+use engine::unknowns::{Clues, Group, Solution, Tier};
+use project::plan::Subject;
 
-pub(crate) struct Outlier {
+pub struct Outlier {
     pub place: Place,
     /// Its groups as all their readings have them, and as it alone would.
     pub groups: Vec<Group>,

@@ -1,14 +1,14 @@
 //! Where most values miss, the formula is at fault: what its errors have in common.
 
-use crate::discovery::quantile;
-use crate::plan::Subject;
-use crate::research::columns::{InputColumn, Unfit, input_columns, values_seen};
-use crate::research::draft::Draft;
-use crate::research::edits::Edited;
-use crate::research::study::Study;
-use crate::schema::Cell;
-use crate::schema::Role;
-use crate::system::progress::Progress;
+use crate::columns::{InputColumn, Unfit, input_columns, values_seen};
+use crate::discover::numeric::quantile;
+use crate::draft::Draft;
+use crate::edits::Edited;
+use crate::study::Study;
+use engine::base::progress::Progress;
+use engine::schema::Cell;
+use engine::schema::Role;
+use project::plan::Subject;
 
 /// An edit is told if it leaves at least this share of the values exact.
 const MENDED_SHARE: f64 = 0.9;
@@ -17,7 +17,7 @@ const EXPLAINED_SHARE: f64 = 0.2;
 const TIMES_LUCK: f64 = 12.0;
 
 #[derive(Default)]
-pub(crate) struct Overview {
+pub struct Overview {
     /// An output, an input that the formula ignores, and the share of the errors' order that it accounts for.
     pub ignored: Vec<(String, String, f64)>,
     pub mend: Option<Mend>,
@@ -25,14 +25,14 @@ pub(crate) struct Overview {
     pub constant_inputs: Vec<String>,
 }
 
-pub(crate) struct Mend {
+pub struct Mend {
     pub before: String,
     pub after: String,
     pub exact: u64,
 }
 
 /// The median of seen over predicted, for each value of a choice.
-pub(crate) struct Ratios {
+pub struct Ratios {
     pub output: String,
     pub input: String,
     pub medians: Vec<(Cell, f64)>,
@@ -81,7 +81,7 @@ fn medians(column: &InputColumn, ratios: &[f64]) -> Vec<(Cell, f64)> {
 }
 
 /// None for a version that is no formula.
-pub(crate) fn overview(subject: &Subject, progress: &Progress) -> Option<Overview> {
+pub fn overview(subject: &Subject, progress: &Progress) -> Option<Overview> {
     let (schema, compiled) = (subject.schema(), subject.versions.first()?.compiled()?);
     let (study, draft) =
         (Study::load(subject, true, &mut Default::default()).ok()?, Draft::of(compiled, "table"));

@@ -1,13 +1,13 @@
 //! What the misses of an output have in common: an offset, a ratio, or an error of 1.
 
-use crate::check::{Listed, ListedValue};
-use crate::number::Number;
-use crate::schema::Schema;
+use engine::number::Number;
+use engine::schema::Schema;
 use indexmap::IndexMap;
+use project::check::{Listed, ListedValue};
 use std::collections::BTreeMap;
 
 /// What most of the misses of one output have in common.
-pub(crate) struct Trend {
+pub struct Trend {
     pub output: String,
     pub kind: TrendKind,
     /// How many misses follow it, of how many.
@@ -15,7 +15,7 @@ pub(crate) struct Trend {
     pub misses: usize,
 }
 
-pub(crate) enum TrendKind {
+pub enum TrendKind {
     /// Predicted less seen.
     Offset(Number),
     OneEachWay,

@@ -1,9 +1,9 @@
 //! Whether values look random, under a formula that draws nothing for them.
 
-use crate::check::Listed;
-use crate::research::study::Study;
-use crate::schema::{Cell, Kind, Schema};
+use crate::study::Study;
+use engine::schema::{Cell, Kind, Schema};
 use indexmap::IndexMap;
+use project::check::Listed;
 
 /// Fewer readings that disagree with others may be slips.
 const FEWEST_THAT_DISAGREE: u64 = 4;
@@ -11,7 +11,7 @@ const FEWEST_TO_SCATTER: usize = 30;
 /// Noise differs between neighbours as much as between any two. A smooth error differs by far less.
 const ROUGHNESS: f64 = 0.6;
 
-pub(crate) struct Randomness {
+pub struct Randomness {
     pub output: String,
     /// Of the readings that share their inputs with others: how many differ from their commonest value, and how many there are.
     pub disagreeing: Option<[u64; 2]>,

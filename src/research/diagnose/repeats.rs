@@ -1,17 +1,17 @@
 //! Readings with the same inputs.
 
-use crate::base::problem::Place;
-use crate::grade::Target;
-use crate::number::Model;
-use crate::research::study::Study;
-use crate::schema::{Cell, Schema};
+use crate::study::Study;
+use engine::base::problem::Place;
+use engine::grade::Target;
+use engine::number::Model;
+use engine::schema::{Cell, Schema};
 use indexmap::IndexMap;
 
 /// A reading, with what it saw of the outputs that are in dispute.
-pub(crate) type Claim = (Place, Vec<(String, Cell)>);
+pub type Claim = (Place, Vec<(String, Cell)>);
 
 #[derive(Default)]
-pub(crate) struct Repeats {
+pub struct Repeats {
     pub duplicates: Vec<Vec<Place>>,
     /// Readings with the same inputs that saw different things.
     pub contradictions: Vec<Vec<Claim>>,

@@ -1,14 +1,14 @@
 //! The single edits that would make a missed reading exact, the likeliest first.
 
-use crate::base::problem::{Place, Problem, Problems};
-use crate::check::{Listed, ListedValue};
-use crate::columns::{Batch, Remarks, Row};
-use crate::grade::Grade;
-use crate::plan::Subject;
-use crate::research::neighbours::{Seen, Slip, Spot, reading_distance};
-use crate::research::study::Study;
-use crate::schema::Cell;
-use crate::system::progress::Progress;
+use crate::neighbours::{Seen, Slip, Spot, reading_distance};
+use crate::study::Study;
+use engine::base::problem::{Place, Problem, Problems};
+use engine::base::progress::Progress;
+use engine::columns::{Batch, Remarks, Row};
+use engine::grade::Grade;
+use engine::schema::Cell;
+use project::check::{Listed, ListedValue};
+use project::plan::Subject;
 use rayon::prelude::*;
 
 /// How far to either side of a number to look.
@@ -20,7 +20,7 @@ const GRADED_TOGETHER: usize = 32;
 /// How far looking at one miss moves the progress bar, where tracing a reading moves it by 1.
 pub(super) const PROGRESS_PER_MISS: u64 = 500;
 
-pub(crate) struct Edit {
+pub struct Edit {
     /// An input, or an output where the slip may be in the value seen.
     pub name: String,
     /// For a list, the one item.
@@ -35,7 +35,7 @@ pub(crate) struct Edit {
 
 /// Why the recorder might have typed one value for another.
 #[derive(Clone)]
-pub(crate) enum Why {
+pub enum Why {
     FlippedFlag,
     NearValue,
     AnotherValue,

@@ -1,11 +1,11 @@
 //! How often each draw fell which way. A reading that several draws explain is shared among them by their chances.
 
-use crate::columns::Batch;
-use crate::formula::{ExposedDraw, Loaded, Part, Runs, Type, locate};
-use crate::grade::{Compiled, Seen, Target};
-use crate::number::{Chance, Number};
-use crate::research::study::Study;
-use crate::schema::Cell;
+use crate::study::Study;
+use engine::columns::Batch;
+use engine::formula::{ExposedDraw, Loaded, Part, Runs, Type, locate};
+use engine::grade::{Compiled, Seen, Target};
+use engine::number::{Chance, Number};
+use engine::schema::Cell;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ const VALUES: usize = 40;
 /// The operations after which a draw is given up.
 const WORK: u64 = 1_000_000_000;
 
-pub(crate) struct DrawCounts {
+pub struct DrawCounts {
     pub text: String,
     /// The step or function that it is in.
     pub owner: Option<String>,

@@ -1,19 +1,19 @@
 //! Parts of the predicted span in which no value was seen. Each reading's values are laid out from 0 to 1,
 //! each as wide as it is likely, so that readings with other inputs can be laid over each other.
 
-use crate::base::problem::Place;
-use crate::columns::Column;
-use crate::formula::Runs;
-use crate::grade::{Compiled, Target};
-use crate::number::Number;
-use crate::odds::Distribution;
-use crate::research::study::Study;
+use crate::study::Study;
+use engine::base::problem::Place;
+use engine::columns::Column;
+use engine::formula::Runs;
+use engine::grade::{Compiled, Target};
+use engine::number::Number;
+use engine::odds::Distribution;
 
 /// A gap is told if one as wide would come by luck less often than this.
 const LUCK: f64 = 0.001;
 const GAPS: usize = 3;
 
-pub(crate) struct Unseen {
+pub struct Unseen {
     pub output: String,
     /// From 0 to 1.
     pub span: [f64; 2],

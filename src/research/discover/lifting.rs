@@ -3,16 +3,16 @@
 
 use super::sheet::{Heading, Sheet};
 use super::writing::Writer;
-use crate::base::source::Source;
-use crate::discovery::{Binding, Op, Term, Text};
-use crate::formula::Formula;
-use crate::formula::builtins::{self, Action};
-use crate::formula::syntax::{Body, Call, Expr, ExprKind, Operator, Span};
-use crate::grade::Compiled;
-use crate::number::Rounding;
+use crate::discover::numeric::{Binding, Op, Term, Text};
+use engine::base::source::Source;
+use engine::formula::Formula;
+use engine::formula::builtins::{self, Action};
+use engine::formula::syntax::{Body, Call, Expr, ExprKind, Operator, Span};
+use engine::grade::Compiled;
+use engine::number::Rounding;
 
-use crate::research::study::Study;
-use crate::schema::{Cell, Field, Kind, Output, Schema, Tolerance};
+use crate::study::Study;
+use engine::schema::{Cell, Field, Kind, Output, Schema, Tolerance};
 use std::sync::Arc;
 
 /// A formula that is deeper or larger than this is not mended as a term.

@@ -1,10 +1,11 @@
 //! `discover`: between a suite's readings and formulas, and the search that knows only numbers.
 
 mod lifting;
+pub mod numeric;
 mod output;
 mod run;
 mod sheet;
 mod writing;
 
-pub(crate) use output::{Finding, Obstacle};
-pub(crate) use run::{DiscoverSettings, Discovery, discover};
+pub use output::{Finding, Obstacle};
+pub use run::{DiscoverSettings, Discovery, discover};

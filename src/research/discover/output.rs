@@ -3,22 +3,22 @@
 use super::lifting::{Lifted, Lifter};
 use super::sheet::Sheet;
 use super::writing::{Glossary, Writer};
-use crate::base::problem::Problems;
-use crate::check::Listed;
-use crate::discovery::{
+use crate::columns::{InputColumn, values_seen};
+use crate::discover::numeric::{
     self, Found, MOST_SLIPS, Misses, Printer, Settings, Status, Term, distinct, misses_among, quantile,
     with_whole_divisors,
 };
-use crate::formula::Formula;
-use crate::formula::syntax::{Body, Span};
-use crate::odds::Verdict;
-use crate::plan::Subject;
-use crate::research::columns::{InputColumn, values_seen};
-use crate::research::draft::{Draft, Marks};
-use crate::research::edits::Edited;
-use crate::research::study::Study;
-use crate::schema::Cell;
-use crate::system::progress::Progress;
+use crate::draft::{Draft, Marks};
+use crate::edits::Edited;
+use crate::study::Study;
+use engine::base::problem::Problems;
+use engine::base::progress::Progress;
+use engine::formula::Formula;
+use engine::formula::syntax::{Body, Span};
+use engine::odds::Verdict;
+use engine::schema::Cell;
+use project::check::Listed;
+use project::plan::Subject;
 
 const FEWEST_READINGS: usize = 4;
 /// A formula is confirmed by no fewer readings that the search did not see.
@@ -26,7 +26,7 @@ const FEWEST_TO_CONFIRM: usize = 3;
 
 /// Why no search was run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Obstacle {
+pub enum Obstacle {
     TooFewReadings {
         needed: usize,
     },
@@ -36,7 +36,7 @@ pub(crate) enum Obstacle {
     Text,
 }
 
-pub(crate) struct Finding {
+pub struct Finding {
     pub output: String,
     pub status: Status,
     pub obstacle: Option<Obstacle>,
@@ -122,7 +122,7 @@ impl<'a> OutputSearch<'a> {
 
     /// A draw is kept only if the values seen follow its odds.
     fn has_fitting_odds(&self, marks: &Marks) -> bool {
-        let mut likelihood = crate::grade::Likelihood::default();
+        let mut likelihood = engine::grade::Likelihood::default();
         marks.grades.iter().for_each(|graded| likelihood.add(&graded.likelihood, true));
         let odds = likelihood.odds(self.subject.schema());
         odds.iter().filter(|own| own.output == self.name()).all(|own| own.verdict != Verdict::Rejected)
@@ -243,7 +243,7 @@ impl<'a> OutputSearch<'a> {
             && (!formula.tables.is_empty()
                 || subject.schema().inputs.iter().any(|own| own.kind.name() == "list"));
         let settings = Settings { may_start_afresh: !is_beyond, ..settings };
-        let Some(mut found) = discovery::discover(&self.sheet.samples, rough.as_ref(), &settings, progress)
+        let Some(mut found) = numeric::discover(&self.sheet.samples, rough.as_ref(), &settings, progress)
         else {
             return Ok(None);
         };

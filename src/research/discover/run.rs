@@ -1,24 +1,24 @@
 //! A whole run of `discover`: first the edits that the engine judges, then a search for each output that still misses.
 
 use super::output::{Finding, OutputSearch};
-use crate::base::names::suggestion;
-use crate::base::problem::{Problem, Problems};
-use crate::base::wording::{listed, quoted};
-use crate::discovery::{Settings, Spent, Status};
-use crate::formula::Program;
-use crate::formula::syntax::{Body, Expr, ExprKind};
-use crate::formula::{Checked, Formula};
-use crate::grade::Counts;
-use crate::number::Number;
-use crate::odds::Odds;
-use crate::plan::Subject;
-use crate::research::columns::{InputColumn, Unfit, input_columns};
-use crate::research::draft::{Draft, Marks};
-use crate::research::edits::Edited;
-use crate::research::fit::{FitSettings, fit};
-use crate::research::study::{Study, only_version};
-use crate::schema::Field;
-use crate::system::progress::Progress;
+use crate::columns::{InputColumn, Unfit, input_columns};
+use crate::discover::numeric::{Settings, Spent, Status};
+use crate::draft::{Draft, Marks};
+use crate::edits::Edited;
+use crate::fit::{FitSettings, fit};
+use crate::study::{Study, only_version};
+use engine::base::names::suggestion;
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use engine::base::wording::{listed, quoted};
+use engine::formula::Program;
+use engine::formula::syntax::{Body, Expr, ExprKind};
+use engine::formula::{Checked, Formula};
+use engine::grade::Counts;
+use engine::number::Number;
+use engine::odds::Odds;
+use engine::schema::Field;
+use project::plan::Subject;
 
 /// Simple operations that the search for one output may take by default: some twenty seconds on two cores.
 const DEFAULT_EFFORT: u64 = 22_000_000_000;
@@ -28,7 +28,7 @@ const CANDIDATES_PER_FORMULA: u64 = 30;
 /// Edits that leave a smaller share exact have only chased chance hits.
 const CONVINCING_SHARE: f64 = 0.9;
 
-pub(crate) struct DiscoverSettings {
+pub struct DiscoverSettings {
     /// Empty for all.
     pub outputs: Vec<String>,
     pub inputs: Vec<String>,
@@ -42,7 +42,7 @@ pub(crate) struct DiscoverSettings {
     pub listed: usize,
 }
 
-pub(crate) struct Discovery {
+pub struct Discovery {
     pub suite: Option<String>,
     /// The version that was mended, its text, and its grades.
     pub start: Option<(String, String, Counts)>,
@@ -145,7 +145,7 @@ fn edited(
     if best.marks.exact_share() >= CONVINCING_SHARE { best.draft } else { original }
 }
 
-pub(crate) fn discover(
+pub fn discover(
     subject: &Subject,
     settings: &DiscoverSettings,
     progress: &Progress,

@@ -1,8 +1,8 @@
 //! A term as the steps of a formula.
 
 use super::sheet::Sheet;
-use crate::base::names::fold;
-use crate::discovery::{Names, Op, Printer, Term, Text};
+use crate::discover::numeric::{Names, Op, Printer, Term, Text};
+use engine::base::names::fold;
 
 /// A step longer than this has its inner roundings named.
 const LONG_STEP: usize = 48;

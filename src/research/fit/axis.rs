@@ -1,10 +1,10 @@
 //! A knob as one direction of the search: its settings are numbered, and become columns on demand.
 
-use crate::base::problem::Problem;
-use crate::base::wording::joined;
-use crate::formula::{Formula, Knob, KnobSettings, Lanes, Site};
-use crate::number::{Model, Number, Rounding};
-use crate::schema::{Cell, Choices};
+use engine::base::problem::Problem;
+use engine::base::wording::joined;
+use engine::formula::{Formula, Knob, KnobSettings, Lanes, Site};
+use engine::number::{Model, Number, Rounding};
+use engine::schema::{Cell, Choices};
 use num_integer::Integer;
 
 pub(super) struct Axis {

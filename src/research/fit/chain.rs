@@ -4,7 +4,7 @@ use super::candidates::{Candidate, Candidates, Cost, Scores};
 use super::landscape::Landscape;
 use super::leaders::Leaders;
 use super::unit::Unit;
-use fastrand::Rng;
+use engine::base::seeded::Seeded;
 
 #[derive(Clone)]
 pub(super) struct Point {
@@ -15,7 +15,7 @@ pub(super) struct Point {
 
 pub(super) struct Chain<'a> {
     pub land: &'a Landscape<'a>,
-    pub random: Rng,
+    pub random: Seeded,
     pub leaders: Leaders,
     /// Of the budget.
     pub left: u64,
@@ -24,7 +24,7 @@ pub(super) struct Chain<'a> {
 
 impl<'a> Chain<'a> {
     pub fn new(land: &'a Landscape, seed: u64, budget: u64, leaders: Leaders) -> Self {
-        Self { land, random: Rng::with_seed(seed), leaders, left: budget, tried: 0 }
+        Self { land, random: Seeded::new(seed), leaders, left: budget, tried: 0 }
     }
 
     /// How many more candidates the budget allows.

@@ -9,7 +9,7 @@ use super::misfit::Misfit;
 use super::profile::furthest;
 use super::search::{Searched, SpaceResult};
 use super::unit::Unit;
-use crate::number::Number;
+use engine::number::Number;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -21,7 +21,7 @@ const SWEPT_VALUES: u64 = 50_000;
 const SWEEP_EFFORT: u64 = 2_000_000_000;
 const LANES: u64 = 1024;
 
-pub(crate) struct Constant {
+pub struct Constant {
     pub name: String,
     pub value: Number,
     /// Whether the readings rule out any of its values.
@@ -42,7 +42,7 @@ pub(crate) struct Constant {
 
 /// What would be lost if one change were undone.
 #[derive(Clone, Copy)]
-pub(crate) struct Support {
+pub struct Support {
     /// How many different readings would score worse.
     pub readings: u64,
     /// Where the score is the surprise.

@@ -5,11 +5,11 @@ use super::landscape::{Landscape, Price};
 use super::readings::by_inputs;
 use super::space::Space;
 use super::unit::Unit;
-use crate::base::linked::Linked;
-use crate::grade::{Condition, input_draws};
-use crate::number::Rounding;
-use crate::research::study::Study;
-use crate::system::progress::Progress;
+use crate::study::Study;
+use engine::base::linked::Linked;
+use engine::base::progress::Progress;
+use engine::grade::{Condition, input_draws};
+use engine::number::Rounding;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -26,11 +26,11 @@ impl Chain<'_> {
         elite: &[usize],
         breeding: Breeding,
     ) -> Candidate {
-        let [a, b, c] = [(); 3].map(|()| &population[self.random.usize(..population.len())].candidate);
+        let [a, b, c] = [(); 3].map(|()| &population[self.random.index(population.len())].candidate);
         let own = &population[parent].candidate;
-        let leader = &population[elite[self.random.usize(..elite.len())]].candidate;
+        let leader = &population[elite[self.random.index(elite.len())]].candidate;
         let scale = 0.3 + 0.6 * self.random.f64();
-        let crossover = if self.random.u8(..4) == 0 { 0.4 } else { 1.0 };
+        let crossover = if self.random.u64(..4) == 0 { 0.4 } else { 1.0 };
         let mut child = own.clone();
         for (index, axis) in self.land.axes.iter().enumerate() {
             if self.random.f64() >= crossover {
@@ -45,7 +45,7 @@ impl Chain<'_> {
                 };
                 landing(at(own), base + scale * (at(a) - at(b)) + self.random.f64() - 0.5, axis.grid - 1)
             } else {
-                match self.random.u8(..16) {
+                match self.random.u64(..16) {
                     0 => self.random.u64(..axis.count()),
                     1 | 2 if axis.stages().is_some() => {
                         self.random.choice(axis.reorderings(own[index])).unwrap_or(own[index])

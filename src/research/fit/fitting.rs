@@ -12,14 +12,15 @@ use super::solving::Solving;
 use super::space::Space;
 use super::surprises::extra_miss_bits;
 use super::unit::Unit;
-use crate::base::problem::{Problem, Problems};
-use crate::grade::{Condition, Graded};
-use crate::number::Model;
-use crate::plan::Subject;
-use crate::research::study::{Study, only_version};
-use crate::system::files::{real_path, slashed};
-use crate::system::progress::Progress;
-use crate::versions::{Engine, ReadyVersion};
+use crate::study::{Study, only_version};
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use engine::files::FileSystem;
+use engine::files::slashed;
+use engine::grade::{Condition, Graded};
+use engine::number::Model;
+use project::plan::Subject;
+use project::versions::{Engine, ReadyVersion};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -41,14 +42,14 @@ const USUAL_READINGS: u64 = 200;
 const LUCKY_SHARE: f64 = 0.25;
 const FEWEST_TO_STEER: u64 = 10;
 
-pub(crate) struct Alteration {
+pub struct Alteration {
     pub name: String,
     pub from: String,
     pub to: String,
     pub support: Option<Support>,
 }
 
-pub(crate) struct Fit {
+pub struct Fit {
     pub suite: Option<String>,
     pub version: String,
     /// How many candidates there are.
@@ -97,7 +98,7 @@ struct Attempt<'a> {
     misses: Vec<bool>,
 }
 
-pub(crate) fn fit(
+pub fn fit(
     subject: &Subject,
     settings: &FitSettings,
     progress: &Progress,
@@ -352,8 +353,8 @@ fn as_version(
 impl Fit {
     /// The files that `--save` writes, the formula last. A table is copied unless it is unchanged and
     /// lies beside the formula.
-    pub fn files(&self, path: &Path) -> Vec<(PathBuf, String)> {
-        let folder = real_path(&path.parent().unwrap_or(path).join("."));
+    pub fn files(&self, files: &dyn FileSystem, path: &Path) -> Vec<(PathBuf, String)> {
+        let folder = files.real_path(&path.parent().unwrap_or(path).join("."));
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let (text, tables) =
             self.finalists[0].texts(&stem, |table| table.strip_prefix(&folder).ok().map(slashed));

@@ -1,6 +1,6 @@
 //! How much more surprising than the best a constant's value may be, and still lie in its 95% range.
 
-use crate::number::Binomial;
+use engine::number::Binomial;
 use std::f64::consts::LN_2;
 
 /// What a likelihood-ratio test at 95% allows: 3.84 / (2 ln 2).

@@ -4,9 +4,10 @@ use super::axis::Axis;
 use super::candidates::{Candidate, Candidates, Cost, Measure, Scores};
 use super::space::Space;
 use super::unit::Unit;
-use crate::formula::Loaded;
-use crate::number::Rounding;
-use crate::system::progress::Progress;
+use engine::base::progress::Progress;
+use engine::base::seeded::Seeded;
+use engine::formula::Loaded;
+use engine::number::Rounding;
 use std::sync::Arc;
 
 /// A candidate counts against the budget once for each this many draws that a reading takes.
@@ -105,7 +106,7 @@ impl Landscape<'_> {
 
     /// Runs a few candidates on a few units, since draws and big numbers cannot be told from the formula.
     pub fn probe(&self) -> Price {
-        let mut random = fastrand::Rng::with_seed(0);
+        let mut random = Seeded::new(0);
         let mut probes = vec![
             self.start(),
             vec![0; self.axes.len()],

@@ -2,7 +2,7 @@
 
 use super::candidates::{Candidate, Candidates, Cost};
 use super::chain::{Chain, Point};
-use crate::number::Rounding;
+use engine::number::Rounding;
 use std::collections::BTreeSet;
 
 const LANES: usize = 1024;

@@ -1,12 +1,12 @@
 //! Why a formula does not fit an output. What its constants allow then means nothing.
 
-use crate::grade::Graded;
-use crate::odds::{MissRate, Odds, Verdict};
-use crate::research::study::Study;
-use crate::schema::Schema;
+use crate::study::Study;
+use engine::grade::Graded;
+use engine::odds::{MissRate, Odds, Verdict};
+use engine::schema::Schema;
 
 #[derive(Clone)]
-pub(crate) enum Misfit {
+pub enum Misfit {
     TooManyMisses { output: String, rate: MissRate },
     RejectedOdds { output: String },
 }

@@ -1,10 +1,10 @@
 //! Scoring candidates by whether they miss one value, where nothing is drawn.
 
 use super::candidates::{Cost, MISS, Scores};
-use crate::formula::Lanes;
-use crate::grade::{Grade, Target};
-use crate::number::{Model, Number};
-use crate::schema::{Cell, Tolerance};
+use engine::formula::Lanes;
+use engine::grade::{Grade, Target};
+use engine::number::{Model, Number};
+use engine::schema::{Cell, Tolerance};
 
 pub(super) struct SeenValue {
     pub output: usize,

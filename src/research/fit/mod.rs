@@ -27,10 +27,10 @@ mod surprises;
 mod unit;
 mod vary;
 
-pub(crate) use constants::Constant;
-pub(crate) use fitting::{Alteration, Fit, fit};
-pub(crate) use misfit::Misfit;
-pub(crate) use regrade::{BeforeAndAfter, Regraded};
-pub(crate) use rewrite::Hunk;
+pub use constants::Constant;
+pub use fitting::{Alteration, Fit, fit};
+pub use misfit::Misfit;
+pub use regrade::{BeforeAndAfter, Regraded};
+pub use rewrite::Hunk;
 pub(super) use rewrite::standing_alone;
-pub(crate) use settings::FitSettings;
+pub use settings::FitSettings;

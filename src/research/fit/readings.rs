@@ -2,8 +2,9 @@
 
 use super::candidates::Measure;
 use super::candidates::Weighted;
-use crate::research::study::Study;
-use crate::schema::Cell;
+use crate::study::Study;
+use engine::base::seeded::Seeded;
+use engine::schema::Cell;
 use indexmap::IndexMap;
 
 pub(super) struct Division {
@@ -22,7 +23,7 @@ pub(super) fn divide(study: &Study, holdout: f64, seed: u64, measure: Measure) -
     let groups: Vec<Vec<usize>> = alike.into_values().collect();
     let mut is_held_out = vec![false; study.readings.len()];
     let mut shuffled: Vec<&Vec<usize>> = groups.iter().collect();
-    fastrand::Rng::with_seed(seed).shuffle(&mut shuffled);
+    Seeded::new(seed).shuffle(&mut shuffled);
     let mut wanted =
         if holdout > 0.0 { (is_held_out.len() as f64 * holdout).round().max(1.0) as usize } else { 0 };
     // One group is always left to search on.
@@ -54,7 +55,7 @@ pub(super) fn sample_of(readings: &[Weighted], is_miss: &[bool], size: usize, se
     let (misses, others): (Vec<Weighted>, Vec<Weighted>) =
         readings.iter().partition(|own| is_miss[own.reading]);
     let miss_count = misses.len().min(size - others.len().min(size / 2));
-    let (mut random, mut sample) = (fastrand::Rng::with_seed(seed), Vec::new());
+    let (mut random, mut sample) = (Seeded::new(seed), Vec::new());
     for (mut group, count) in [(misses, miss_count), (others, size - miss_count)] {
         let scale = (group.len() as f64 / count.max(1) as f64).round().max(1.0) as u64;
         random.shuffle(&mut group);
@@ -77,7 +78,7 @@ pub(super) fn by_inputs(study: &Study, readings: &[Weighted]) -> Vec<Vec<Weighte
 /// The readings of up to `size` sets of inputs, at their own weights, so that they claim no more than they show.
 pub(super) fn plain_sample(study: &Study, readings: &[Weighted], size: usize, seed: u64) -> Vec<Weighted> {
     let mut groups = by_inputs(study, readings);
-    fastrand::Rng::with_seed(seed).shuffle(&mut groups);
+    Seeded::new(seed).shuffle(&mut groups);
     let mut sample: Vec<Weighted> = groups.into_iter().take(size).flatten().collect();
     sample.sort_by_key(|own| own.reading);
     sample

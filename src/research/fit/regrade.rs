@@ -3,17 +3,17 @@
 use super::candidates::Measure;
 use super::misfit::{Misfit, misfits};
 use super::space::Space;
-use crate::check::Listed;
-use crate::grade::{Counts, Graded};
-use crate::odds::Odds;
-use crate::plan::Subject;
-use crate::research::compare::Fate;
-use crate::research::study::Study;
+use crate::compare::Fate;
+use crate::study::Study;
+use engine::grade::{Counts, Graded};
+use engine::odds::Odds;
+use project::check::Listed;
+use project::plan::Subject;
 use std::cmp::Reverse;
 
 /// The grades of some readings under the formula as it was, and under the best one.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct BeforeAndAfter {
+pub struct BeforeAndAfter {
     pub readings: usize,
     pub before: Counts,
     pub after: Counts,
@@ -40,7 +40,7 @@ impl BeforeAndAfter {
 }
 
 #[derive(Default)]
-pub(crate) struct Regraded {
+pub struct Regraded {
     pub searched: BeforeAndAfter,
     pub held_out: BeforeAndAfter,
     /// How many values were fixed and broken.

@@ -3,18 +3,19 @@
 use super::axis::{Axis, permutation};
 use super::candidates::Candidate;
 use super::space::Space;
-use crate::base::problem::{Place, Problems};
-use crate::base::source::Source;
-use crate::formula::syntax::{Body, Edits, Expr, ExprKind, Span, quoted_literal};
-use crate::formula::{CellAddress, Checked, Formula, KnobSettings, Meaning, Site};
-use crate::grade::Compiled;
-use crate::number::{Model, Number};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use engine::base::problem::{Place, Problems};
+use engine::base::source::Source;
+use engine::files::Fence;
+use engine::formula::syntax::{Body, Edits, Expr, ExprKind, Span, quoted_literal};
+use engine::formula::{CellAddress, Checked, Formula, KnobSettings, Meaning, Site};
+use engine::grade::Compiled;
+use engine::number::{Model, Number};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
 /// Some lines as they were, and as they would be.
-pub(crate) struct Hunk {
+pub struct Hunk {
     pub place: Place,
     pub before: String,
     pub after: String,
@@ -30,10 +31,7 @@ pub(super) struct Rewrite {
 }
 
 /// The formula as one text, and the name and text of each of its tables.
-pub(in crate::research) fn standing_alone(
-    compiled: &Compiled,
-    stem: &str,
-) -> (String, Vec<(String, String)>) {
+pub(crate) fn standing_alone(compiled: &Compiled, stem: &str) -> (String, Vec<(String, String)>) {
     let (tree, model) = (compiled.program.tree.clone(), compiled.program.model);
     Rewrite { tree, model, edits: Edits::default(), cells: BTreeMap::new() }.texts(stem, |_| None)
 }
@@ -173,10 +171,8 @@ impl Rewrite {
     /// The text read back, just as `check` would read what `--save` writes.
     pub fn compiled(&self) -> Result<Compiled, Problems> {
         let (text, tables) = self.texts("fitted", |_| None);
-        let mut formula = Formula::load(
-            Source::new("the fitted formula", text),
-            &tables.into_iter().collect::<HashMap<_, _>>(),
-        )?;
+        let mut formula =
+            Formula::load(Source::new("the fitted formula", text), &Fence::around_texts(tables))?;
         formula.idle_inputs = self.tree.formula.idle_inputs.clone();
         Compiled::new(&Arc::new(formula), &self.tree.schema, false)
     }

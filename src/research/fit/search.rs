@@ -9,7 +9,7 @@ use super::settings::FitSettings;
 use super::space::Space;
 use super::unit::Unit;
 use super::{complete, guided};
-use crate::system::progress::Progress;
+use engine::base::progress::Progress;
 use rayon::prelude::*;
 
 /// Simple operations that the default budget may take: some seconds on two cores.

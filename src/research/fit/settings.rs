@@ -1,13 +1,13 @@
 //! What `fit` is asked to vary, and how hard to look.
 
 use super::vary::varied_cells;
-use crate::base::names::suggestion;
-use crate::base::problem::{Problem, Problems};
-use crate::formula::{Checked, Freedom};
+use engine::base::names::suggestion;
+use engine::base::problem::{Problem, Problems};
+use engine::formula::{Checked, Freedom};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct FitSettings {
+pub struct FitSettings {
     pub rounding: bool,
     pub order: bool,
     pub numbers: bool,

@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use super::candidates::{BIT, Candidate, Candidates, Cost, MISS, Measure, Scores, Weighted};
 use super::rewrite::Rewrite;
 use super::space::Space;
-use crate::columns::Batch;
-use crate::grade::{Condition, Counts, Selection};
-use crate::research::study::Study;
-use crate::system::progress::Progress;
-use crate::unknowns::{Clues, Solution, Tier};
-use crate::versions::{Engine, ReadyVersion, Replay};
+use crate::study::Study;
+use engine::base::progress::Progress;
+use engine::columns::Batch;
+use engine::grade::{Condition, Counts, Selection};
+use engine::unknowns::{Clues, Solution, Tier};
+use project::versions::{Engine, ReadyVersion, Replay};
 
 /// What writing a candidate out and compiling it takes, in simple operations.
 const EFFORT_OF_COMPILING: u64 = 1_000_000;

@@ -2,10 +2,10 @@
 
 use super::axis::Axis;
 use super::candidates::{Candidate, Measure};
-use crate::base::problem::Problems;
-use crate::formula::{Freedom, Options, WholeIf, idle_roundings};
-use crate::grade::Compiled;
-use crate::number::{Model, Rounding};
+use engine::base::problem::Problems;
+use engine::formula::{Freedom, Options, WholeIf, idle_roundings};
+use engine::grade::Compiled;
+use engine::number::{Model, Rounding};
 use rustc_hash::FxHashMap;
 
 pub(super) struct Space {

@@ -2,12 +2,12 @@
 
 use super::candidates::Scores;
 use super::interval::Told;
-use crate::formula::{Block, Loaded, Runs, Staged, Values, World};
-use crate::grade::{Logarithms, MISS_BITS, Seen, Target, judge_whole, miss_bits};
-use crate::number::{Binomial, Number};
-use crate::odds::Distribution;
-use crate::schema::Tolerance;
-use crate::system::progress::Progress;
+use engine::base::progress::Progress;
+use engine::formula::{Block, Loaded, Runs, Staged, Values, World};
+use engine::grade::{Logarithms, MISS_BITS, Seen, Target, judge_whole, miss_bits};
+use engine::number::{Binomial, Number};
+use engine::odds::Distribution;
+use engine::schema::Tolerance;
 use std::sync::OnceLock;
 
 /// In simple operations: one on a running state, and one outcome held against a reading.

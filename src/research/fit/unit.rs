@@ -9,10 +9,10 @@ use super::misses::SeenValue;
 use super::solving::Solving;
 use super::space::Space;
 use super::surprises::Sightings;
-use crate::formula::{Block, Loaded, specialize};
-use crate::grade::{Compiled, Target};
-use crate::schema::Cell;
-use crate::system::progress::Progress;
+use engine::base::progress::Progress;
+use engine::formula::{Block, Loaded, specialize};
+use engine::grade::{Compiled, Target};
+use engine::schema::Cell;
 
 enum Scoring {
     Misses(SeenValue),

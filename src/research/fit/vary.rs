@@ -1,13 +1,13 @@
 //! `--vary 'rules.divisor in 1..8 step 0.01'`
 
-use crate::base::names::{fold_text, suggestion};
-use crate::base::problem::{Problem, Problems};
-use crate::base::source::Source;
-use crate::base::wording::joined;
-use crate::formula::syntax::{Expr, ExprKind, Relation, parse_expression};
-use crate::formula::{BoundTable, CellAddress, Checked, VariedCell};
-use crate::number::{Number, Steps};
-use crate::schema::{Cell, Choices, Field, Kind, parse_flag};
+use engine::base::names::{fold_text, suggestion};
+use engine::base::problem::{Problem, Problems};
+use engine::base::source::Source;
+use engine::base::wording::joined;
+use engine::formula::syntax::{Expr, ExprKind, Relation, parse_expression};
+use engine::formula::{BoundTable, CellAddress, Checked, VariedCell};
+use engine::number::{Number, Steps};
+use engine::schema::{Cell, Choices, Field, Kind, parse_flag};
 use std::collections::BTreeSet;
 
 const EXAMPLE: &str = "write it as in 'rules.divisor in 1..8 step 0.01', or for one cell 'rules[\"Water\"].divisor in [2, 3, 4]'";

@@ -1,10 +1,10 @@
 //! The values that each input of a suggested reading may take.
 
-use crate::base::problem::Problem;
-use crate::calculator::Assignments;
-use crate::schema::Role;
-use crate::schema::{Cell, Choices, Field, Schema};
-use crate::versions::ReadyVersion;
+use engine::base::problem::Problem;
+use engine::schema::Role;
+use engine::schema::{Cell, Choices, Field, Schema};
+use project::calculator::Assignments;
+use project::versions::ReadyVersion;
 
 pub(super) struct Domains<'a> {
     pub schema: &'a Schema,

@@ -8,5 +8,5 @@ mod separating;
 mod suggestions;
 mod trials;
 
-pub(crate) use narrowing::Narrowing;
-pub(crate) use suggestions::{Suggestion, Suggestions, suggest};
+pub use narrowing::Narrowing;
+pub use suggestions::{Suggestion, Suggestions, suggest};

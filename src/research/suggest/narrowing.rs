@@ -1,17 +1,18 @@
 //! Readings that narrow what a group's unknowns can be.
 
+use engine::base::seeded::Seeded;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::trials::{Theory, Trials};
-use crate::base::problem::Problem;
-use crate::calculator::{Assignments, Possible, Predictor};
-use crate::columns::Column;
-use crate::number::Number;
-use crate::schema::{Cell, Choices, Schema};
-use crate::unknowns::Group;
+use engine::base::problem::Problem;
+use engine::columns::Column;
+use engine::number::Number;
+use engine::schema::{Cell, Choices, Schema};
+use engine::unknowns::Group;
+use project::calculator::{Assignments, Possible, Predictor};
 
 /// Of a group that allows more combinations, this many stand for them all.
 const COMBINATIONS_TRIED: u64 = 256;
@@ -19,7 +20,7 @@ const COMBINATIONS_TRIED: u64 = 256;
 const PREDICTIONS: usize = 200_000;
 const PREDICTIONS_WITH_DRAWS: usize = 20_000;
 
-pub(crate) struct Narrowing {
+pub struct Narrowing {
     pub group: Group,
     /// How many of its combinations would be left, on average.
     pub left: f64,
@@ -69,7 +70,7 @@ fn predictions(
 ) -> Result<Vec<Vec<Possible>>, Problem> {
     let solved: Vec<Cell> =
         theory.filled(&Column::of_reading(reading), 1).iter().map(|column| column.get(0)).collect();
-    let (all, mut random) = (group.combinations(), fastrand::Rng::with_seed(0));
+    let (all, mut random) = (group.combinations(), Seeded::new(0));
     let under = |number: u64| {
         let mut cells = solved.clone();
         for (input, cell) in

@@ -2,8 +2,8 @@
 
 use super::trials::Theory;
 use super::trials::{Prospect, Trials};
-use crate::calculator::applicable;
-use crate::formula::{FormulaPart, Loaded, Program, Swept};
+use engine::formula::{FormulaPart, Loaded, Program, Swept};
+use project::calculator::applicable;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 

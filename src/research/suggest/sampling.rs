@@ -1,11 +1,11 @@
 //! A seeded sample of readings to try: recorded ones, then those one edit away, and then ever further ones.
 
 use super::domains::Domains;
-use crate::number::{Number, Steps};
-use crate::research::neighbours::{Seen, Spot};
-use crate::schema::Role;
-use crate::schema::{Cell, Choices};
-use fastrand::Rng;
+use crate::neighbours::{Seen, Spot};
+use engine::base::seeded::Seeded;
+use engine::number::{Number, Steps};
+use engine::schema::Role;
+use engine::schema::{Cell, Choices};
 use indexmap::IndexSet;
 use std::borrow::Cow;
 
@@ -18,7 +18,7 @@ struct Sampler<'a> {
     domains: &'a Domains<'a>,
     recorded: &'a [Vec<Cell>],
     seen: Seen,
-    random: Rng,
+    random: Seeded,
     sample: IndexSet<Vec<Cell>>,
 }
 
@@ -27,7 +27,7 @@ pub(super) fn sample_readings(domains: &Domains, recorded: &[Vec<Cell>], size: u
         domains,
         recorded,
         seen: Seen::of(recorded.iter()),
-        random: Rng::with_seed(1),
+        random: Seeded::new(1),
         sample: IndexSet::new(),
     };
     let seeds: Vec<Vec<Cell>> =
@@ -45,7 +45,7 @@ pub(super) fn sample_readings(domains: &Domains, recorded: &[Vec<Cell>], size: u
     }
     for round in sampler.sample.len()..size {
         let mut reading = seeds[round % seeds.len()].clone();
-        for _ in 0..2 + sampler.random.usize(..1 + reading.len() * 2 * round / size) {
+        for _ in 0..2 + sampler.random.index(1 + reading.len() * 2 * round / size) {
             sampler.change_one(&mut reading);
         }
         sampler.add(reading);
@@ -114,7 +114,7 @@ impl Sampler<'_> {
         if reading.is_empty() {
             return;
         }
-        let input = self.random.usize(..reading.len());
+        let input = self.random.index(reading.len());
         let mut items = self.free_spots(reading);
         items.retain(|spot| spot.input == input && spot.item.is_some());
         if let Some(spot) = self.random.choice(items)

@@ -2,9 +2,9 @@
 
 use super::trials::Theory;
 use super::trials::{Prospect, Trials, choose};
-use crate::base::problem::Problem;
-use crate::calculator::{Possible, Prediction, Predictor};
-use crate::schema::{Output, Schema};
+use engine::base::problem::Problem;
+use engine::schema::{Output, Schema};
+use project::calculator::{Possible, Prediction, Predictor};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::Arc;

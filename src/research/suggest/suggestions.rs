@@ -6,18 +6,18 @@ use super::reaching::reaching;
 use super::separating::{inseparable_groups, separating, tries_needed};
 use super::trials::Theory;
 use super::trials::{Prospect, Trials, choose};
-use crate::base::problem::{Problem, Problems};
-use crate::calculator::{Assignments, Possible, Predictor};
-use crate::columns::Column;
-use crate::formula::Runs;
-use crate::plan::Subject;
-use crate::research::coverage::{Feature, all_parts, reached};
-use crate::research::study::Study;
-use crate::research::tracing::Traced;
-use crate::schema::{Cell, Schema};
-use crate::system::progress::Progress;
-use crate::unknowns::Group;
-use crate::versions::ReadyVersion;
+use crate::coverage::{Feature, all_parts, reached};
+use crate::study::Study;
+use crate::tracing::Traced;
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use engine::columns::Column;
+use engine::formula::Runs;
+use engine::schema::{Cell, Schema};
+use engine::unknowns::Group;
+use project::calculator::{Assignments, Possible, Predictor};
+use project::plan::Subject;
+use project::versions::ReadyVersion;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ const FEW_TRIALS: usize = 16;
 const SEEDS: usize = 200;
 
 #[derive(Default)]
-pub(crate) struct Suggestion {
+pub struct Suggestion {
     pub inputs: Vec<Cell>,
     /// By version, then output.
     pub predictions: Vec<Vec<Possible>>,
@@ -45,7 +45,7 @@ pub(crate) struct Suggestion {
 }
 
 #[derive(Default)]
-pub(crate) struct Suggestions {
+pub struct Suggestions {
     pub versions: Vec<String>,
     pub readings: Vec<Suggestion>,
     pub tried: u64,
@@ -62,7 +62,7 @@ pub(crate) struct Suggestions {
     pub unnarrowed: Vec<Group>,
 }
 
-pub(crate) fn suggest(
+pub fn suggest(
     subject: &Subject,
     versions: &[&ReadyVersion],
     assignments: &Assignments,

@@ -2,12 +2,12 @@
 
 use super::domains::Domains;
 use super::sampling::sample_readings;
-use crate::columns::{BATCH_ROWS, Column};
-use crate::research::neighbours::reading_distance;
-use crate::schema::{Cell, Choices, Schema};
-use crate::unknowns::Solution;
-use crate::versions::ReadyVersion;
+use crate::neighbours::reading_distance;
+use engine::columns::{BATCH_ROWS, Column};
+use engine::schema::{Cell, Choices, Schema};
+use engine::unknowns::Solution;
 use indexmap::IndexSet;
+use project::versions::ReadyVersion;
 use std::collections::BTreeSet;
 use std::ops::Range;
 

@@ -1,0 +1,86 @@
+//! What a check found, as the library's users see it.
+
+use super::problem::{Problem, Problems};
+use engine::grade::Counts;
+use gate::Changes;
+use report::View;
+use std::io::{self, Write};
+
+/// The results of a check.
+#[derive(Debug, Default)]
+pub struct Report {
+    inner: project::check::Report,
+    problems: Problems,
+    results: Vec<VersionReport>,
+}
+
+/// How one version of one suite did.
+#[derive(Debug)]
+pub struct VersionReport {
+    suite: Option<String>,
+    version: String,
+    is_current: bool,
+    counts: Counts,
+    changes: Changes,
+}
+
+impl Report {
+    pub(super) fn new(inner: project::check::Report) -> Self {
+        let summary = |result: &project::check::VersionReport| VersionReport {
+            suite: result.suite.clone(),
+            version: result.version.clone(),
+            is_current: result.current,
+            counts: result.counts,
+            changes: result.ruling.counts,
+        };
+        let results = inner.results.iter().map(summary).collect();
+        Self { problems: Problems::new(&inner.problems), results, inner }
+    }
+
+    /// Whether there were no problems and the gate is green: what exit code 0 means.
+    pub fn passed(&self) -> bool {
+        self.inner.passed()
+    }
+
+    /// The first hundred things that could not be used.
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter()
+    }
+
+    /// One for each version of each suite.
+    pub fn results(&self) -> &[VersionReport] {
+        &self.results
+    }
+
+    /// Writes what `theorycheck check --format json` prints.
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        report::json::write(&self.inner, &View::default(), &mut out)
+    }
+}
+
+impl VersionReport {
+    /// The suite's name; none for a run with no config.
+    pub fn suite(&self) -> Option<&str> {
+        self.suite.as_deref()
+    }
+
+    /// The version's name.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// Whether the config names this version as current.
+    pub fn is_current(&self) -> bool {
+        self.is_current
+    }
+
+    /// How many values got each grade.
+    pub fn counts(&self) -> Counts {
+        self.counts
+    }
+
+    /// How many readings differ from the snapshots.
+    pub fn changes(&self) -> Changes {
+        self.changes
+    }
+}

@@ -1,0 +1,65 @@
+//! Keeping a stranger's config or formula from reading files outside its project.
+
+use super::memory::MemoryFiles;
+use super::paths::slashed;
+use super::system::Files;
+use super::text::read_source;
+use crate::base::problem::Problem;
+use crate::base::source::Source;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The folders that a config or a formula may name files in. Messages name files from the first of them.
+#[derive(Clone, Debug)]
+pub struct Fence {
+    pub files: Files,
+    folders: Vec<PathBuf>,
+}
+
+impl Fence {
+    pub fn around(files: &Files, folder: &Path) -> Self {
+        Self { files: files.clone(), folders: vec![files.real_path(folder)] }
+    }
+
+    /// Around these files alone, each given as a name and a text.
+    pub fn around_texts(texts: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> Self {
+        let files: Files = Arc::new(MemoryFiles::from_iter(texts));
+        Self::around(&files, Path::new("."))
+    }
+
+    pub fn and(mut self, folder: &Path) -> Self {
+        self.folders.push(self.files.real_path(folder));
+        self
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.folders[0]
+    }
+
+    /// The file's real path, if that is inside the fence.
+    pub fn admit(&self, path: &Path) -> Result<PathBuf, Problem> {
+        let real = self.files.real_path(path);
+        if self.folders.iter().any(|folder| real.starts_with(folder)) {
+            return Ok(real);
+        }
+        Err(Problem::new(format!("`{}` leads outside the project", self.name(path)))
+            .help("copy the file into the project; links are followed"))
+    }
+
+    /// The path as messages show it.
+    pub fn name(&self, path: &Path) -> String {
+        slashed(path.strip_prefix(self.root()).unwrap_or(path))
+    }
+
+    /// The file that a formula calls `written`. The path starts from the formula's folder, or from the working
+    /// folder if the formula is in no file.
+    pub fn read_beside(&self, formula: &Source, written: &str, limit: usize) -> Result<Source, Problem> {
+        let folder = formula.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("."));
+        let path = self.admit(&folder.join(written))?;
+        if !self.files.is_file(&path) {
+            let problem = Problem::new(format!("there is no file `{written}`"));
+            return Err(problem.help("the path starts from the folder of this formula"));
+        }
+        read_source(&*self.files, &path, &self.name(&path), limit)
+    }
+}

@@ -1,0 +1,66 @@
+//! An expression on a whole reading, in which an output's name is the value seen.
+
+use crate::base::problem::Problems;
+use crate::columns::Column;
+use crate::formula::{Formula, Loaded, Options, Program, Type, check, compile};
+use crate::schema::{Cell, Field, Role, Schema};
+use std::sync::Arc;
+
+/// The schema with a further input for each value seen, so that its inputs are a batch's columns.
+pub(super) fn with_values_seen(schema: &Schema) -> Arc<Schema> {
+    let seen = schema.outputs.iter().map(|output| Field {
+        optional: true,
+        inferred: true,
+        role: Role::Step,
+        ..output.field.clone()
+    });
+    Arc::new(Schema { inputs: schema.inputs.iter().cloned().chain(seen).collect(), ..schema.clone() })
+}
+
+/// Compiles the step that was added to the formula as its condition.
+pub(super) fn compile_question(
+    formula: Formula,
+    columns: &Arc<Schema>,
+    wanted: Option<Type>,
+) -> Result<Program, Problems> {
+    let formula = Arc::new(formula);
+    let tree = check(&formula, columns, &[(Formula::CONDITION, wanted)])?;
+    let (program, _) = compile(&Arc::new(tree), Options::default())?;
+    if program.block.draws() {
+        return Err(formula
+            .problem(
+                formula.definitions[Formula::CONDITION].span,
+                "a condition on readings cannot use `any` or a random draw",
+            )
+            .into());
+    }
+    Ok(program)
+}
+
+/// What `compare --by` breaks a score down by.
+pub struct Expression(pub Program);
+
+impl Expression {
+    /// `formula` has the expression as its condition.
+    pub fn new(formula: Formula, schema: &Schema) -> Result<Self, Problems> {
+        let program = compile_question(formula, &with_values_seen(schema), None)?;
+        let result = &program.tree.results[0];
+        if result.ty.cell_kind().is_none() {
+            let message = format!(
+                "this is {}, and readings are grouped by a number, a condition or text",
+                result.ty.describe()
+            );
+            return Err(program.formula().problem(result.span, message).into());
+        }
+        Ok(Self(program))
+    }
+
+    /// For each row of a batch's columns; blank where it has no answer.
+    pub fn values(&self, columns: &[Column], count: usize) -> Vec<Cell> {
+        let loaded = Loaded::new(&self.0, columns, count);
+        let lanes = &loaded.run(&self.0.block)[0];
+        (0..count)
+            .map(|row| loaded.cell(lanes, row, &self.0.tree.results[0].ty).unwrap_or(Cell::Blank))
+            .collect()
+    }
+}

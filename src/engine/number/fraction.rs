@@ -1,0 +1,228 @@
+//! An exact number: in machine integers while it fits, and big beyond.
+
+use super::lowest_terms::{product, wide_gcd};
+use super::undefined::Undefined;
+use crate::base::limits::NUMBER_BITS;
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive};
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::ops::{Add, Mul, Neg, Sub};
+use std::sync::Arc;
+
+/// A fraction in lowest terms. Each value has one form, so equality and hashing can be derived.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Number(Form);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Form {
+    /// The denominator is positive, and the numerator is never `i64::MIN`, so it can be negated.
+    Small(i64, i64),
+    Big(Arc<BigRational>),
+}
+
+impl Number {
+    pub const ZERO: Self = Self(Form::Small(0, 1));
+    pub const ONE: Self = Self(Form::Small(1, 1));
+
+    /// `denominator` must be positive.
+    pub fn ratio(numerator: i64, denominator: i64) -> Self {
+        if denominator == 1 { numerator.into() } else { Self::reduced(numerator.into(), denominator.into()) }
+    }
+
+    fn reduced(numerator: i128, denominator: i128) -> Self {
+        if let (Some(top), Some(bottom)) = (narrow(numerator), narrow(denominator)) {
+            if bottom == 1 {
+                return Self(Form::Small(top, 1));
+            }
+            let common = (top % bottom).gcd(&bottom);
+            return Self(Form::Small(top / common, bottom / common));
+        }
+        let common = wide_gcd(numerator.unsigned_abs(), denominator.unsigned_abs()) as i128;
+        BigRational::new_raw((numerator / common).into(), (denominator / common).into()).into()
+    }
+
+    /// Numerator and denominator, where machine integers hold them.
+    pub fn parts(&self) -> Option<(i64, i64)> {
+        match self.0 {
+            Form::Small(numerator, denominator) => Some((numerator, denominator)),
+            Form::Big(_) => None,
+        }
+    }
+
+    fn wide_parts(&self, other: &Self) -> Option<[i128; 4]> {
+        let ((a, b), (c, d)) = (self.parts()?, other.parts()?);
+        Some([a.into(), b.into(), c.into(), d.into()])
+    }
+
+    pub fn big(&self) -> Cow<'_, BigRational> {
+        match &self.0 {
+            Form::Small(top, bottom) => Cow::Owned(BigRational::new_raw((*top).into(), (*bottom).into())),
+            Form::Big(big) => Cow::Borrowed(big),
+        }
+    }
+
+    pub fn to_i64(&self) -> Option<i64> {
+        self.parts().filter(|(_, denominator)| *denominator == 1).map(|(numerator, _)| numerator)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.parts().map_or_else(|| self.big().is_integer(), |(_, denominator)| denominator == 1)
+    }
+
+    pub fn is_zero(&self) -> bool {
+        matches!(self.0, Form::Small(0, _))
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.parts().map_or_else(|| self.big().is_negative(), |(numerator, _)| numerator < 0)
+    }
+
+    pub fn abs(&self) -> Self {
+        if self.is_negative() { -self } else { self.clone() }
+    }
+
+    pub fn bits(&self) -> u64 {
+        let big = self.big();
+        big.numer().bits().max(big.denom().bits())
+    }
+
+    pub fn within_limit(self) -> Result<Self, Undefined> {
+        if self.parts().is_some() || self.bits() <= NUMBER_BITS { Ok(self) } else { Err(Undefined::TooLarge) }
+    }
+
+    pub fn divided_by(&self, divisor: &Self) -> Option<Self> {
+        if divisor.is_zero() {
+            return None;
+        }
+        Some(match self.wide_parts(divisor) {
+            Some([a, b, c, d]) => Self::reduced(a * d * c.signum(), b * c.abs()),
+            None => product(&self.big(), &divisor.big().recip()).into(),
+        })
+    }
+
+    pub fn power_of_ten(exponent: i64) -> Self {
+        let magnitude = exponent.unsigned_abs() as u32;
+        match 10_i64.checked_pow(magnitude) {
+            Some(power) if exponent >= 0 => power.into(),
+            Some(power) => Self(Form::Small(1, power)),
+            None if exponent >= 0 => BigInt::from(10).pow(magnitude).into(),
+            None => BigRational::new_raw(1.into(), BigInt::from(10).pow(magnitude)).into(),
+        }
+    }
+
+    /// The nearest double; infinite where there is none.
+    pub fn to_f64(&self) -> f64 {
+        const EXACT: u64 = 1 << 53;
+        match self.parts() {
+            Some((top, 1)) => top as f64,
+            Some((top, bottom)) if top.unsigned_abs() <= EXACT && bottom as u64 <= EXACT => {
+                top as f64 / bottom as f64
+            }
+            _ => self.big().to_f64().unwrap_or(f64::INFINITY),
+        }
+    }
+
+    /// The very value of a finite double, with all its binary digits.
+    pub fn from_binary(value: f64) -> Option<Self> {
+        BigRational::from_float(value).map(Self::from)
+    }
+}
+
+fn narrow(value: i128) -> Option<i64> {
+    i64::try_from(value).ok().filter(|value| *value != i64::MIN)
+}
+
+impl From<i64> for Number {
+    #[inline]
+    fn from(value: i64) -> Self {
+        if value == i64::MIN { BigInt::from(value).into() } else { Self(Form::Small(value, 1)) }
+    }
+}
+
+impl From<BigInt> for Number {
+    fn from(value: BigInt) -> Self {
+        BigRational::from_integer(value).into()
+    }
+}
+
+impl From<BigRational> for Number {
+    fn from(value: BigRational) -> Self {
+        match (value.numer().to_i128().and_then(narrow), value.denom().to_i64()) {
+            (Some(numerator), Some(denominator)) => Self(Form::Small(numerator, denominator)),
+            _ => Self(Form::Big(Arc::new(value))),
+        }
+    }
+}
+
+impl Add for &Number {
+    type Output = Number;
+
+    fn add(self, other: Self) -> Number {
+        match self.wide_parts(other) {
+            Some([a, b, c, d]) => Number::reduced(a * d + c * b, b * d),
+            None => (&*self.big() + &*other.big()).into(),
+        }
+    }
+}
+
+impl Sub for &Number {
+    type Output = Number;
+
+    fn sub(self, other: Self) -> Number {
+        self + &-other
+    }
+}
+
+impl Mul for &Number {
+    type Output = Number;
+
+    fn mul(self, other: Self) -> Number {
+        match self.wide_parts(other) {
+            Some([a, b, c, d]) => Number::reduced(a * c, b * d),
+            None => product(&self.big(), &other.big()).into(),
+        }
+    }
+}
+
+impl Neg for &Number {
+    type Output = Number;
+
+    fn neg(self) -> Number {
+        match &self.0 {
+            Form::Small(numerator, denominator) => Number(Form::Small(-numerator, *denominator)),
+            Form::Big(big) => (-&**big).into(),
+        }
+    }
+}
+
+impl Ord for Number {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if let Some([a, b, c, d]) = self.wide_parts(other) {
+            return (a * d).cmp(&(c * b));
+        }
+        // Not BigRational's own order, which recurses once for each term of a continued fraction.
+        let (left, right) = (self.big(), other.big());
+        (left.numer() * right.denom()).cmp(&(right.numer() * left.denom()))
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_has_one_form_on_both_sides_of_the_machine_limit() {
+        let largest = Number::from(i64::MAX);
+        assert_eq!(&(&largest + &Number::ONE) - &Number::ONE, largest);
+        assert_eq!(-&Number::from(i64::MIN), &largest + &Number::ONE);
+    }
+}

@@ -1,0 +1,130 @@
+//! Powers, roots, logarithms and angles: exact where the answer is a fraction, else libm's to 12 digits.
+
+use super::decimal::SIGNIFICANT_DIGITS;
+use super::fraction::Number;
+use super::undefined::Undefined;
+use crate::base::limits::NUMBER_BITS;
+use num_rational::BigRational;
+use num_traits::{Pow, ToPrimitive};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Irrational {
+    Sqrt,
+    Exp,
+    Ln,
+    Log10,
+    Log2,
+    Sin,
+    Cos,
+    Tan,
+}
+
+impl Irrational {
+    pub fn accepts(self, sign: f64) -> bool {
+        match self {
+            Self::Sqrt => sign >= 0.0,
+            Self::Exp | Self::Sin | Self::Cos | Self::Tan => true,
+            Self::Ln | Self::Log10 | Self::Log2 => sign > 0.0,
+        }
+    }
+
+    pub fn of_float(self, value: f64) -> f64 {
+        match self {
+            Self::Sqrt => libm::sqrt(value),
+            Self::Exp => libm::exp(value),
+            Self::Ln => libm::log(value),
+            Self::Log10 => libm::log10(value),
+            Self::Log2 => libm::log2(value),
+            Self::Sin => libm::sin(value),
+            Self::Cos => libm::cos(value),
+            Self::Tan => libm::tan(value),
+        }
+    }
+
+    pub fn of_exact(self, value: &Number) -> Result<Number, Undefined> {
+        if !self.accepts(value.cmp(&Number::ZERO) as i8 as f64) {
+            return Err(Undefined::NotReal);
+        }
+        if self == Self::Sqrt
+            && let Some(root) = value.exact_root(2)
+        {
+            return Ok(root);
+        }
+        if matches!(self, Self::Sin | Self::Cos | Self::Tan)
+            && let Some(degrees) =
+                (value * &180.into()).divided_by(&pi()).and_then(|degrees| degrees.to_i64())
+        {
+            return self.of_degrees(degrees.rem_euclid(360));
+        }
+        approximate(self.of_float(as_double(value)?))
+    }
+
+    /// For an angle written with `pi()`, whose missing digits would otherwise give `sin(pi())` a sign.
+    fn of_degrees(self, degrees: i64) -> Result<Number, Undefined> {
+        match (self, degrees % 180) {
+            (Self::Sin | Self::Tan, 0) | (Self::Cos, 90) => Ok(Number::ZERO),
+            (Self::Tan, 90) => Err(Undefined::DivisionByZero),
+            _ => approximate(self.of_float((degrees as f64).to_radians())),
+        }
+    }
+}
+
+fn pi() -> Number {
+    Number::ratio(314_159_265_359, 100_000_000_000)
+}
+
+/// On the axes and the diagonals, a multiple of `pi()`.
+pub(super) fn exact_atan2(y: &Number, x: &Number) -> Result<Number, Undefined> {
+    let angle = libm::atan2(as_double(y)?, as_double(x)?);
+    if y.is_zero() || x.is_zero() || y.abs() == x.abs() {
+        return Ok(&pi() * &Number::ratio(angle.to_degrees().round() as i64, 180));
+    }
+    approximate(angle)
+}
+
+pub(super) fn as_double(value: &Number) -> Result<f64, Undefined> {
+    Some(value.to_f64()).filter(|double| double.is_normal() || value.is_zero()).ok_or(Undefined::Overflow)
+}
+
+pub(super) fn approximate(value: f64) -> Result<Number, Undefined> {
+    format!("{value:.*e}", SIGNIFICANT_DIGITS as usize - 1).parse().map_err(|_| Undefined::Overflow)
+}
+
+impl Number {
+    fn exact_root(&self, degree: u32) -> Option<Self> {
+        let big = self.big();
+        let root = BigRational::new_raw(big.numer().nth_root(degree), big.denom().nth_root(degree));
+        (Pow::pow(root.numer(), degree) == *big.numer() && Pow::pow(root.denom(), degree) == *big.denom())
+            .then(|| root.into())
+    }
+
+    pub fn power(&self, exponent: &Self) -> Result<Self, Undefined> {
+        if self.is_zero() && exponent.is_negative() {
+            return Err(Undefined::DivisionByZero);
+        }
+        if exponent.is_whole() {
+            return self.whole_power(exponent);
+        }
+        if self.is_negative() {
+            return Err(Undefined::NotReal);
+        }
+        let fraction = exponent.big();
+        let degree = fraction.denom().to_u32().filter(|degree| u64::from(*degree) <= NUMBER_BITS);
+        match degree.and_then(|degree| self.exact_root(degree)) {
+            Some(root) => root.whole_power(&fraction.numer().clone().into()),
+            None => approximate(libm::pow(as_double(self)?, as_double(exponent)?)),
+        }
+    }
+
+    fn whole_power(&self, exponent: &Self) -> Result<Self, Undefined> {
+        if exponent.is_zero() {
+            return Ok(Self::ONE);
+        }
+        if self.is_zero() || self.abs() == Self::ONE {
+            return Ok(if exponent.big().numer().bit(0) { self.clone() } else { self.abs() });
+        }
+        let fits = |times: &i64| times.unsigned_abs().saturating_mul(self.bits() - 1) <= NUMBER_BITS;
+        let times = exponent.to_i64().filter(fits).ok_or(Undefined::TooLarge)?;
+        Self::from(Pow::pow(&*self.big(), times as i32)).within_limit()
+    }
+}

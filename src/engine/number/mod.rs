@@ -1,0 +1,24 @@
+//! Exact numbers, and the three ways in which a formula may do arithmetic.
+
+mod binomial;
+mod chance;
+mod decimal;
+mod fraction;
+mod irrational;
+mod lowest_terms;
+mod model;
+mod pair;
+mod range;
+mod rounding;
+mod undefined;
+
+pub use binomial::Binomial;
+pub use chance::Chance;
+pub use decimal::{NumberError, SIGNIFICANT_DIGITS};
+pub use fraction::Number;
+pub use irrational::Irrational;
+pub use model::Model;
+pub use pair::{BitOperation, Pair};
+pub use range::Steps;
+pub use rounding::Rounding;
+pub use undefined::Undefined;

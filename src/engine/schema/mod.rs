@@ -1,0 +1,24 @@
+//! What a suite's readings hold, and how one typed cell is read.
+
+mod cell;
+mod choices;
+mod durations;
+mod field;
+mod json;
+mod lists;
+mod numerals;
+mod parse;
+mod raw;
+mod suite;
+mod tolerance;
+
+pub use cell::{Cell, as_displayed, list_text};
+pub use choices::Choices;
+pub use durations::is_clearly_time;
+pub use field::{Field, Kind, Lookup, Role};
+pub use json::AsJson;
+pub use numerals::{Decimal, Style, has_decimal_comma, has_magnitude, unit_of};
+pub use parse::parse_flag;
+pub use raw::Raw;
+pub use suite::{Output, REMARK_COLUMNS, Schema, Times};
+pub use tolerance::Tolerance;

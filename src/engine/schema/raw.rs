@@ -1,0 +1,58 @@
+//! A cell before it is read.
+
+use super::field::Kind;
+use crate::base::names::{tidy, trim};
+use crate::base::problem::Problem;
+use std::borrow::Cow;
+
+/// A cell as its file has it.
+#[derive(Clone, Debug)]
+pub enum Raw<'a> {
+    Text(Cow<'a, str>),
+    /// Stored as a number, so that its point is surely a decimal point. It may end in `%`.
+    Number(Cow<'a, str>),
+    Bool(bool),
+    List(Vec<Raw<'a>>),
+    Object(Vec<(String, Raw<'a>)>),
+    /// Why the cell has no value to read.
+    Unusable(String),
+    /// A workbook's cell whose format says more than its value: as a name, and as a quantity.
+    Formatted(Box<[Raw<'a>; 2]>),
+}
+
+impl<'a> Raw<'a> {
+    pub const BLANK: Raw<'static> = Raw::Text(Cow::Borrowed(""));
+
+    pub fn text(text: &'a str) -> Self {
+        Self::Text(Cow::Borrowed(text))
+    }
+
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Text(text) if trim(text).is_empty())
+    }
+
+    /// As a quantity, where it is one.
+    pub fn as_displayed(&self) -> &Self {
+        self.for_kind(&Kind::Number)
+    }
+
+    pub(super) fn for_kind(&self, kind: &Kind) -> &Self {
+        match self {
+            Self::Formatted(both) => &both[usize::from(kind.is_numeric())],
+            other => other,
+        }
+    }
+
+    /// The cell as a name or a remark.
+    pub fn to_text(&self) -> Result<String, Problem> {
+        match self {
+            Self::Text(text) | Self::Number(text) => Ok(tidy(text)),
+            Self::Bool(flag) => Ok(flag.to_string()),
+            Self::List(_) | Self::Object(_) => {
+                Err(Problem::new("one value is needed here, not a list or an object"))
+            }
+            Self::Unusable(reason) => Err(Problem::new(reason)),
+            Self::Formatted(both) => both[0].to_text(),
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Starting the versions that run as other programs. This crate starts none itself.
+
+use super::api::Version;
+use crate::config::LuaConfig;
+use engine::files::Fence;
+use std::fmt::Debug;
+use std::path::Path;
+
+/// Makes versions out of programs. Each method may refuse, and the version is then reported as not run.
+pub trait Launcher: Debug + Send + Sync {
+    /// `words` are the program and its arguments, and `folder` is where it runs.
+    fn command(&self, words: &[String], folder: &Path) -> Result<Box<dyn Version>, NotRun>;
+
+    fn lua(&self, lua: &LuaConfig, fence: &Fence) -> Result<Box<dyn Version>, NotRun>;
+}
+
+/// Why a version has no grades.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NotRun {
+    CommandsNotAllowed,
+    NoLuaRunner,
+    Stopped,
+}
+
+impl NotRun {
+    pub fn cause(self) -> &'static str {
+        match self {
+            Self::CommandsNotAllowed => "it is a command, and --allow-commands was not given",
+            Self::NoLuaRunner => "it is in Lua, and no Lua runner was named",
+            Self::Stopped => "it stopped with a problem",
+        }
+    }
+}

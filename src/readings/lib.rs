@@ -1,0 +1,43 @@
+//! From files to batches of readings. Whatever cannot be read becomes a problem, never a gap.
+
+pub mod append;
+mod chunks;
+mod decimal_commas;
+mod delimited;
+mod facts;
+mod grid;
+pub mod guess;
+mod header;
+mod history;
+mod json;
+mod labels;
+mod layout;
+mod log;
+mod log_window;
+mod lookup;
+mod pasted;
+mod patterns;
+mod peek;
+pub mod personal;
+mod piece;
+mod preview;
+mod row_figures;
+mod row_kind;
+mod rows;
+mod scan;
+mod set;
+mod statistics;
+mod summaries;
+mod tries;
+mod workbook;
+
+pub use facts::{Evidence, Facts};
+pub use history::{History, Recall};
+pub use patterns::{Pattern, Patterns, first_line_break};
+pub use peek::preview;
+pub use piece::{LogCount, Piece};
+pub use preview::Preview;
+pub use rows::RowReader;
+pub use scan::{BatchKey, Reader};
+pub use set::{Format, Set};
+pub use tries::split_number;

@@ -1,0 +1,23 @@
+//! Looking into formulas: comparing them, explaining them, and finding better ones.
+
+mod columns;
+pub mod compare;
+mod coverage;
+pub mod diagnose;
+pub mod discover;
+mod draft;
+mod edits;
+pub mod explain;
+pub mod fit;
+mod neighbours;
+mod sought;
+mod study;
+pub mod suggest;
+mod tracing;
+
+pub use columns::Unfit;
+pub use coverage::Feature;
+
+pub use neighbours::Slip;
+pub use sought::{Sought, find};
+pub use tracing::Traced;
