@@ -3,12 +3,12 @@
 use super::json::{self, Node};
 use super::terminal::{BAD, BOLD, DIM, DOUBTFUL, GOOD, Grid, PLAIN, Screen};
 use super::{odds, phrases};
+use discover::numeric::Status;
+use discover::{Discovery, Finding, Obstacle};
 use engine::base::problem::Problems;
 use engine::base::wording::{counted, grouped, joined, listed, percent, rough};
 use engine::grade::Counts;
 use research::Unfit;
-use research::discover::numeric::Status;
-use research::discover::{Discovery, Finding, Obstacle};
 use std::io;
 
 /// The lines that differ and one around them, each after its mark: `-`, `+` or a space.

@@ -19,7 +19,7 @@ pub enum Unfit {
     List,
 }
 
-pub(super) struct InputColumn {
+pub struct InputColumn {
     pub input: usize,
     /// For each reading, its number or the index of its choice; NaN where it has none.
     pub values: Vec<f64>,
@@ -55,14 +55,14 @@ fn column(input: usize, field: &Field, cells: Vec<Cell>) -> Result<InputColumn, 
 }
 
 /// One for each input.
-pub(super) fn input_columns(schema: &Schema, study: &Study) -> Vec<Result<InputColumn, Unfit>> {
+pub fn input_columns(schema: &Schema, study: &Study) -> Vec<Result<InputColumn, Unfit>> {
     let rows: Vec<Vec<Cell>> = (0..study.readings.len()).map(|reading| study.inputs(reading)).collect();
     let each = |(input, field)| column(input, field, rows.iter().map(|row| row[input].clone()).collect());
     schema.inputs.iter().enumerate().map(each).collect()
 }
 
 /// For each reading; NaN where it is blank or only a bound.
-pub(super) fn values_seen(study: &Study, output: usize) -> Vec<f64> {
+pub fn values_seen(study: &Study, output: usize) -> Vec<f64> {
     study
         .readings
         .iter()

@@ -22,7 +22,7 @@ pub struct Draft {
     idle_inputs: Vec<Field>,
 }
 
-pub(super) struct Marks {
+pub struct Marks {
     /// For each batch of the study.
     pub grades: Vec<Graded>,
     pub counts: Counts,
@@ -32,7 +32,7 @@ pub(super) struct Marks {
 
 impl Draft {
     /// Its tables are named after `stem`.
-    pub(super) fn of(compiled: &Compiled, stem: &str) -> Self {
+    pub fn of(compiled: &Compiled, stem: &str) -> Self {
         let (text, tables) = standing_alone(compiled, stem);
         let idle_inputs = compiled.program.formula().idle_inputs.clone();
         Self {
@@ -42,12 +42,12 @@ impl Draft {
         }
     }
 
-    pub(super) fn with_text(&self, text: String) -> Self {
+    pub fn with_text(&self, text: String) -> Self {
         Self { text, ..self.clone() }
     }
 
     /// With new text at each of these spans, which must not overlap.
-    pub(super) fn spliced(&self, mut pieces: Vec<(Span, String)>) -> Self {
+    pub fn spliced(&self, mut pieces: Vec<(Span, String)>) -> Self {
         let mut text = self.text.clone();
         pieces.sort();
         pieces.dedup_by_key(|(span, _)| *span);
@@ -55,19 +55,19 @@ impl Draft {
         self.with_text(text)
     }
 
-    pub(super) fn formula(&self) -> Result<Formula, Problems> {
+    pub fn formula(&self) -> Result<Formula, Problems> {
         let formula =
             Formula::load(Source::new("the formula found", &self.text), &Fence::around_texts(&*self.tables))?;
         Ok(Formula { idle_inputs: self.idle_inputs.clone(), ..formula })
     }
 
-    pub(super) fn compiled(&self, schema: &Arc<Schema>) -> Result<Compiled, Problems> {
+    pub fn compiled(&self, schema: &Arc<Schema>) -> Result<Compiled, Problems> {
         let compiled = Compiled::new(&Arc::new(self.formula()?), schema, false)?;
         compiled.program.tree.require_no_more_than(schema)?;
         Ok(compiled)
     }
 
-    pub(super) fn marks(&self, subject: &Subject, study: &Study) -> Result<Marks, Problems> {
+    pub fn marks(&self, subject: &Subject, study: &Study) -> Result<Marks, Problems> {
         let compiled = self.compiled(subject.schema())?;
         let (draws, mut counts) = (compiled.program.block.draws(), Counts::default());
         let version = ReadyVersion {

@@ -19,7 +19,7 @@ const LEAST_VALUES_GAINED: u64 = 2;
 const LEAST_BITS_GAINED: f64 = 12.0;
 const ROUNDINGS: [Rounding; 3] = [Rounding::Floor, Rounding::HalfUp, Rounding::Ceil];
 
-pub(super) struct Edited {
+pub struct Edited {
     pub draft: Draft,
     pub marks: Marks,
 }

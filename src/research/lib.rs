@@ -1,17 +1,17 @@
 //! Looking into formulas: comparing them, explaining them, and finding better ones.
 
-mod columns;
+pub mod columns;
 pub mod compare;
 mod coverage;
 pub mod diagnose;
-pub mod discover;
-mod draft;
-mod edits;
+pub mod draft;
+pub mod edits;
 pub mod explain;
 pub mod fit;
 mod neighbours;
+mod quantile;
 mod sought;
-mod study;
+pub mod study;
 pub mod suggest;
 mod tracing;
 
@@ -19,5 +19,6 @@ pub use columns::Unfit;
 pub use coverage::Feature;
 
 pub use neighbours::Slip;
+pub use quantile::quantile;
 pub use sought::{Sought, find};
 pub use tracing::Traced;

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use readings::Set;
 use std::sync::Arc;
 
-pub(super) struct Study {
+pub struct Study {
     /// Only readings that the first version grades: not disputed, left out or outside its `applies`.
     /// They hold its values of the unknowns.
     pub batches: Vec<(Arc<Set>, Batch)>,

@@ -5,13 +5,13 @@ use super::options::{self, Scope};
 use super::output::{Console, Destination, Ending};
 use super::saving;
 use super::watch::{on_interrupt, watched};
+use discover::{DiscoverSettings, Discovery, discover};
 use engine::base::problem::Problem;
 use engine::base::progress::Progress;
 use project::config::Project;
 use project::plan::{Purpose, Request, Wanted};
 use readings::guess::identifier;
 use report::{Format, SCREENFUL, discovery};
-use research::discover::{DiscoverSettings, Discovery, discover};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

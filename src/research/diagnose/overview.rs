@@ -1,9 +1,9 @@
 //! Where most values miss, the formula is at fault: what its errors have in common.
 
 use crate::columns::{InputColumn, Unfit, input_columns, values_seen};
-use crate::discover::numeric::quantile;
 use crate::draft::Draft;
 use crate::edits::Edited;
+use crate::quantile;
 use crate::study::Study;
 use engine::base::progress::Progress;
 use engine::schema::Cell;

@@ -9,12 +9,13 @@ use super::length::length;
 use super::noise::Growths;
 use super::polishing::freed;
 use super::reshaping::{everywhere, lessened, repinned, rewritten, swapped};
-use super::samples::{Samples, quantile};
+use super::samples::Samples;
 use super::slips::{Misses, misses_of};
 use super::style::Style;
 use super::term::{Op, Term, free};
 use engine::base::progress::Progress;
 use rayon::prelude::*;
+use research::quantile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// For each shape that a round goes on from, what a bit of length counts for. There are always as many, so that the

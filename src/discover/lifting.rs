@@ -3,7 +3,7 @@
 
 use super::sheet::{Heading, Sheet};
 use super::writing::Writer;
-use crate::discover::numeric::{Binding, Op, Term, Text};
+use crate::numeric::{Binding, Op, Term, Text};
 use engine::base::source::Source;
 use engine::formula::Formula;
 use engine::formula::builtins::{self, Action};
@@ -11,8 +11,8 @@ use engine::formula::syntax::{Body, Call, Expr, ExprKind, Operator, Span};
 use engine::grade::Compiled;
 use engine::number::Rounding;
 
-use crate::study::Study;
 use engine::schema::{Cell, Field, Kind, Output, Schema, Tolerance};
+use research::study::Study;
 use std::sync::Arc;
 
 /// A formula that is deeper or larger than this is not mended as a term.

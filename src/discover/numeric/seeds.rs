@@ -1,8 +1,9 @@
 //! The shapes that a search from nothing starts with.
 
-use super::samples::{Samples, quantile};
+use super::samples::Samples;
 use super::term::{Op, Term, free, input, product, sum};
 use super::vectors::{Matrix, dot};
+use research::quantile;
 
 /// The exponent of each column in the power law that fits best, and the logarithm of its scale; none where too few
 /// values are above 0. The `growing` column is an exponent instead, and gets the logarithm of its base.

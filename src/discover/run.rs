@@ -1,12 +1,7 @@
 //! A whole run of `discover`: first the edits that the engine judges, then a search for each output that still misses.
 
 use super::output::{Finding, OutputSearch};
-use crate::columns::{InputColumn, Unfit, input_columns};
-use crate::discover::numeric::{Settings, Spent, Status};
-use crate::draft::{Draft, Marks};
-use crate::edits::Edited;
-use crate::fit::{FitSettings, fit};
-use crate::study::{Study, only_version};
+use crate::numeric::{Settings, Spent, Status};
 use engine::base::names::suggestion;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
@@ -19,6 +14,11 @@ use engine::number::Number;
 use engine::odds::Odds;
 use engine::schema::Field;
 use project::plan::Subject;
+use research::columns::{InputColumn, Unfit, input_columns};
+use research::draft::{Draft, Marks};
+use research::edits::Edited;
+use research::fit::{FitSettings, fit};
+use research::study::{Study, only_version};
 
 /// Simple operations that the search for one output may take by default: some twenty seconds on two cores.
 const DEFAULT_EFFORT: u64 = 22_000_000_000;

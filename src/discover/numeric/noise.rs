@@ -1,7 +1,8 @@
 //! The errors of a smooth shape, as Student's t with three degrees of freedom, whose heavy tails shrug off slips.
 
-use super::samples::{Samples, quantile};
+use super::samples::Samples;
 use super::vectors::{quick_log2, total};
+use research::quantile;
 
 const DEGREES: f64 = 3.0;
 /// Errors are taken to be no smaller than this share of the grid.

@@ -25,13 +25,6 @@ pub(super) fn is_whole(value: f64) -> bool {
     (value - value.round()).abs() <= 1e-9 + value.abs() * 1e-14
 }
 
-/// The value with this share of the others below it.
-pub fn quantile(values: &[f64], share: f64) -> f64 {
-    let mut values = values.to_vec();
-    let index = ((values.len() - 1) as f64 * share).round() as usize;
-    *values.select_nth_unstable_by(index, f64::total_cmp).1
-}
-
 pub fn distinct(values: &[f64]) -> Vec<f64> {
     let mut values = values.to_vec();
     values.sort_by(f64::total_cmp);

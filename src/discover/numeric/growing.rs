@@ -4,11 +4,11 @@ use super::algebra::{coefficient, is_same};
 use super::features::{Feature, cuts};
 use super::fitting::{Bench, Fitted};
 use super::length::length;
-use super::samples::quantile;
 use super::screen::Screen;
 use super::tape::Tape;
 use super::term::{Op, Term, free, input, number, product, sum};
 use super::vectors::times;
+use research::quantile;
 
 /// How many of the screened changes are tried, under each weighting.
 const TRIED: [usize; 2] = [16, 6];

@@ -2,9 +2,10 @@
 
 use super::fitting::plain_cut;
 use super::length::length;
-use super::samples::{Samples, distinct, quantile};
+use super::samples::{Samples, distinct};
 use super::tape::Tape;
 use super::term::{Op, Term, free, input, number, product, sum};
+use research::quantile;
 
 /// With more numbers than this, they are not taken two at a time.
 const PAIRED: usize = 12;

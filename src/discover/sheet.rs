@@ -1,11 +1,11 @@
 //! What the search sees of one output, and how its columns are spelt in a formula.
 
-use crate::columns::InputColumn;
-use crate::discover::numeric::{Binding, Column, Names, Samples, Text, distinct};
+use crate::numeric::{Binding, Column, Names, Samples, Text, distinct};
 use engine::base::wording::joined;
 use engine::formula::syntax::quoted_literal;
 use engine::number::Number;
 use engine::schema::{Cell, Schema};
+use research::columns::InputColumn;
 
 /// A number that takes this few values may have a constant for each, given enough readings of each.
 const LEVELS: std::ops::RangeInclusive<usize> = 3..=6;

@@ -1,7 +1,7 @@
 //! A term as the steps of a formula.
 
 use super::sheet::Sheet;
-use crate::discover::numeric::{Names, Op, Printer, Term, Text};
+use crate::numeric::{Names, Op, Printer, Term, Text};
 use engine::base::names::fold;
 
 /// A step longer than this has its inner roundings named.

@@ -5,10 +5,11 @@ use super::exactness::Candidate;
 use super::fitting::{Bench, Fitted, Start};
 use super::plain;
 use super::reshaping::rewritten;
-use super::samples::{Samples, quantile};
+use super::samples::Samples;
 use super::style::Style;
 use super::term::{Op, Term, number, product, sum};
 use engine::number::Rounding;
+use research::quantile;
 
 /// With fewer readings, the ends of a roll cannot be told.
 pub(super) const FEWEST_FOR_DICE: usize = 60;

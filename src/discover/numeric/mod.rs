@@ -34,7 +34,7 @@ mod wholeness;
 
 pub use finding::{Found, Settings, Status, discover};
 pub use printing::{Binding, Names, Printer, Text};
-pub use samples::{Column, Samples, distinct, quantile};
+pub use samples::{Column, Samples, distinct};
 pub use search::Spent;
 pub use signs::with_whole_divisors;
 pub use slips::{MOST_SLIPS, Misses, misses_among};

@@ -3,14 +3,10 @@
 use super::lifting::{Lifted, Lifter};
 use super::sheet::Sheet;
 use super::writing::{Glossary, Writer};
-use crate::columns::{InputColumn, values_seen};
-use crate::discover::numeric::{
-    self, Found, MOST_SLIPS, Misses, Printer, Settings, Status, Term, distinct, misses_among, quantile,
+use crate::numeric::{
+    self, Found, MOST_SLIPS, Misses, Printer, Settings, Status, Term, distinct, misses_among,
     with_whole_divisors,
 };
-use crate::draft::{Draft, Marks};
-use crate::edits::Edited;
-use crate::study::Study;
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use engine::formula::Formula;
@@ -19,6 +15,11 @@ use engine::odds::Verdict;
 use engine::schema::Cell;
 use project::check::Listed;
 use project::plan::Subject;
+use research::columns::{InputColumn, values_seen};
+use research::draft::{Draft, Marks};
+use research::edits::Edited;
+use research::quantile;
+use research::study::Study;
 
 const FEWEST_READINGS: usize = 4;
 /// A formula is confirmed by no fewer readings that the search did not see.

@@ -5,6 +5,7 @@ use super::features::axes;
 use super::samples::Samples;
 use super::tape::Tape;
 use super::term::Term;
+use research::quantile;
 
 /// At most this share of the readings may be given up.
 pub const MOST_SLIPS: f64 = 0.06;
@@ -59,7 +60,7 @@ pub fn misses_of(term: &Term, samples: &Samples) -> Misses {
 /// Each miss is a row, and how many steps of the grid it is off by.
 pub fn misses_among(missed: &[(usize, f64)], samples: &Samples) -> Misses {
     // Where most values are the same, as under a cap, the others are what there is to explain.
-    let commonest = super::samples::quantile(&samples.seen, 0.5);
+    let commonest = quantile(&samples.seen, 0.5);
     let telling = samples.seen.iter().filter(|seen| **seen != commonest).count();
     if missed.len() as f64 > (MOST_SLIPS * samples.len() as f64).min(0.25 * telling as f64) {
         return Misses::TooMany;

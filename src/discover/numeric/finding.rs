@@ -8,7 +8,7 @@ use super::fitting::Bench;
 use super::length::length;
 use super::noise::Growths;
 use super::rivals::{Rivals, rivals};
-use super::samples::{Samples, quantile};
+use super::samples::Samples;
 use super::search::{Search, Spent};
 use super::seeds::seeds;
 use super::slips::{Misses, misses_of};
@@ -16,6 +16,7 @@ use super::style::Style;
 use super::tape::Tape;
 use super::wholeness::with_narrow_roundings;
 use engine::base::seeded::Seeded;
+use research::quantile;
 
 use super::term::{Op, Term, number};
 use engine::base::progress::Progress;
