@@ -2,6 +2,7 @@
 //!
 //! Each module uses only those before it in this list.
 
+// The blank lines keep rustfmt from sorting the list.
 pub mod base;
 
 pub mod files;

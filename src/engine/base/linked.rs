@@ -1,31 +1,39 @@
-//! Which of some numbered things are linked, directly or through others.
+//! Sorting numbered items into groups that are linked, directly or through other items.
 
-/// Union-find: each thing points toward the first of its group.
-pub struct Linked(Vec<usize>);
+/// A union-find structure over the items `0..count`.
+pub struct Linked {
+    /// Each item points to an earlier item of its group. The first item of a group points to itself.
+    parents: Vec<usize>,
+}
 
 impl Linked {
+    /// Each item starts in a group by itself.
     pub fn new(count: usize) -> Self {
-        Self((0..count).collect())
+        Self { parents: (0..count).collect() }
     }
 
-    pub fn leader(&mut self, mut thing: usize) -> usize {
-        while self.0[thing] != thing {
-            self.0[thing] = self.0[self.0[thing]];
-            thing = self.0[thing];
+    /// The lowest-numbered item of this item's group.
+    pub fn leader(&mut self, mut item: usize) -> usize {
+        while self.parents[item] != item {
+            // Pointing to the grandparent halves the path for the next search.
+            self.parents[item] = self.parents[self.parents[item]];
+            item = self.parents[item];
         }
-        thing
+        item
     }
 
-    pub fn join(&mut self, first: usize, second: usize) {
-        let (first, second) = (self.leader(first), self.leader(second));
-        self.0[first.max(second)] = first.min(second);
+    /// Merges the groups of two items.
+    pub fn join(&mut self, left: usize, right: usize) {
+        let left = self.leader(left);
+        let right = self.leader(right);
+        self.parents[left.max(right)] = left.min(right);
     }
 
-    /// In order, and each in order.
+    /// The items of each group in rising order. The groups are in the order of their first items.
     pub fn groups(mut self) -> Vec<Vec<usize>> {
-        let mut groups = vec![Vec::new(); self.0.len()];
-        for thing in 0..self.0.len() {
-            groups[self.leader(thing)].push(thing);
+        let mut groups = vec![Vec::new(); self.parents.len()];
+        for item in 0..self.parents.len() {
+            groups[self.leader(item)].push(item);
         }
         groups.retain(|group| !group.is_empty());
         groups

@@ -1,4 +1,4 @@
-//! What every stage shares: limits, messages and names.
+//! Small things that every stage needs: limits, problems, names, wording and escaping.
 
 pub mod escape;
 pub mod json;

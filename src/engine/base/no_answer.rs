@@ -4,32 +4,34 @@ use super::names::closest;
 use std::fmt;
 use std::sync::Arc;
 
-/// Comparing a text with more than this many would slow a long report down.
-const COMPARED_TEXTS: usize = 5000;
+/// Looking for the closest text among more than this many would slow a long report down.
+const MAX_TEXTS_COMPARED: usize = 5000;
 
+/// An error of the formula, such as a division by zero, or a refusal to go over a limit. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NoAnswer(Arc<Reason>);
 
 #[derive(Debug, PartialEq)]
 enum Reason {
     Error(String),
-    /// A text that is none of the known ones. The nearest is looked for only if the error is shown.
+    /// The text is none of those expected. The closest of them is looked for only if the error is shown.
     UnknownText {
         message: String,
         text: Arc<str>,
-        known: Arc<[Arc<str>]>,
+        expected: Arc<[Arc<str>]>,
     },
-    /// No error of the formula's: working the value out would pass a limit.
+    /// The formula is not at fault, but working the value out would go over a limit.
     Refusal(String),
 }
 
 impl NoAnswer {
+    /// `limit` is the message that names the limit.
     pub fn refusal(limit: impl Into<String>) -> Self {
         Self(Arc::new(Reason::Refusal(limit.into())))
     }
 
-    pub fn unknown_text(message: String, text: Arc<str>, known: Arc<[Arc<str>]>) -> Self {
-        Self(Arc::new(Reason::UnknownText { message, text, known }))
+    pub fn unknown_text(message: String, text: Arc<str>, expected: Arc<[Arc<str>]>) -> Self {
+        Self(Arc::new(Reason::UnknownText { message, text, expected }))
     }
 
     pub fn is_refusal(&self) -> bool {
@@ -47,8 +49,8 @@ impl fmt::Display for NoAnswer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &*self.0 {
             Reason::Error(message) | Reason::Refusal(message) => f.write_str(message),
-            Reason::UnknownText { message, text, known } => {
-                match closest(text, known.iter().take(COMPARED_TEXTS).map(AsRef::as_ref)) {
+            Reason::UnknownText { message, text, expected } => {
+                match closest(text, expected.iter().take(MAX_TEXTS_COMPARED).map(AsRef::as_ref)) {
                     Some(near) => write!(f, "{message}; did you mean \"{near}\"?"),
                     None => f.write_str(message),
                 }

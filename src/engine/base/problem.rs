@@ -1,6 +1,7 @@
-//! Mistakes in what the user gave us, as data. Only the reports print them.
+//! Errors and warnings about what the user gave us. They are only data here: the reports print them.
 
 use super::limits::PROBLEMS_LISTED;
+use super::wording::joined;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Range;
@@ -10,8 +11,9 @@ use std::ops::Range;
 pub struct Place {
     pub file: String,
     pub sheet: Option<String>,
+    /// The line of a file or the row of a sheet, counted from 1.
     pub line: Option<u64>,
-    /// The column of a sheet, from 0.
+    /// The column of a sheet, counted from 0.
     pub column: Option<u32>,
 }
 
@@ -20,16 +22,19 @@ impl Place {
         Self { file: file.into(), ..Self::default() }
     }
 
+    /// The same place, on this line.
     pub fn at(&self, line: u64) -> Self {
         Self { line: Some(line), ..self.clone() }
     }
 
-    /// `C7`, where the place is a cell of a sheet.
+    /// A name such as `C7`, if the place is a cell of a sheet.
     pub fn cell(&self) -> Option<String> {
-        let (mut letters, mut rest) = (String::new(), u64::from(self.column?) + 1);
+        const ALPHABET_LENGTH: u64 = 26;
+        let mut letters = String::new();
+        let mut rest = u64::from(self.column?) + 1;
         while rest > 0 {
-            letters.insert(0, char::from(b'A' + ((rest - 1) % 26) as u8));
-            rest = (rest - 1) / 26;
+            letters.insert(0, char::from(b'A' + ((rest - 1) % ALPHABET_LENGTH) as u8));
+            rest = (rest - 1) / ALPHABET_LENGTH;
         }
         Some(format!("{letters}{}", self.line?))
     }
@@ -54,8 +59,23 @@ pub struct Excerpt {
     pub span: Range<usize>,
 }
 
+impl Excerpt {
+    /// A long line is cut to this many bytes on either side of the span's start.
+    const CONTEXT_BYTES: usize = 300;
+
+    fn around(text: &str, span: Range<usize>) -> Self {
+        let start = text.floor_char_boundary(span.start);
+        let line_start = text[..start].rfind(['\n', '\r']).map_or(0, |index| index + 1);
+        let line_end = text[start..].find(['\n', '\r']).map_or(text.len(), |index| start + index);
+        let from = text.floor_char_boundary(line_start.max(start.saturating_sub(Self::CONTEXT_BYTES)));
+        let to = text.floor_char_boundary(line_end.min(start + Self::CONTEXT_BYTES));
+        let end = text.floor_char_boundary(span.end.clamp(start, to));
+        Self { text: text[from..to].to_owned(), span: start - from..end - from }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Details {
+pub struct ProblemDetails {
     pub message: String,
     pub place: Option<Place>,
     pub excerpt: Option<Excerpt>,
@@ -63,9 +83,9 @@ pub struct Details {
     pub is_warning: bool,
 }
 
-/// Something in a config, formula, set or snapshot that cannot be used, with its place and cause.
+/// An error or a warning about a config, formula, set or snapshot. It is boxed to keep every `Result` small.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Problem(pub Box<Details>);
+pub struct Problem(pub Box<ProblemDetails>);
 
 impl Problem {
     /// The cause, in words.
@@ -78,14 +98,14 @@ impl Problem {
         self.0.place.as_ref().map(|place| place.file.as_str())
     }
 
-    /// The line at fault, from 1, if there is one.
+    /// The line at fault, counted from 1, if there is one.
     pub fn line(&self) -> Option<u64> {
         self.0.place.as_ref()?.line
     }
 
     pub fn new(message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { message, place: None, excerpt: None, help: None, is_warning: false }))
+        Self(Box::new(ProblemDetails { message, place: None, excerpt: None, help: None, is_warning: false }))
     }
 
     pub fn at(mut self, place: Place) -> Self {
@@ -97,36 +117,32 @@ impl Problem {
         self.at(Place::file(file))
     }
 
+    /// Adds advice on what to do next.
     pub fn help(self, help: impl Into<String>) -> Self {
         self.maybe_help(Some(help.into()))
     }
 
+    /// Replaces the advice, unless `help` is `None`.
     pub fn maybe_help(mut self, help: Option<String>) -> Self {
         self.0.help = help.or(self.0.help.take());
         self
     }
 
-    /// Says which field or column the cause is about.
+    /// Puts the name of the field or column that is at fault in front of the message.
     pub fn about(mut self, name: &str) -> Self {
         self.0.message = format!("{name}: {}", self.0.message);
         self
     }
 
+    /// Makes this a warning in place of an error.
     pub fn warning(mut self) -> Self {
         self.0.is_warning = true;
         self
     }
 
-    /// Quotes the line of `text` on which `span` starts, cut down to the part around it.
+    /// Adds the line of `text` on which `span` starts, to be shown with the span underlined.
     pub fn quoting(mut self, text: &str, span: Range<usize>) -> Self {
-        const REACH: usize = 300;
-        let start = text.floor_char_boundary(span.start);
-        let from = text[..start].rfind(['\n', '\r']).map_or(0, |index| index + 1);
-        let to = text[start..].find(['\n', '\r']).map_or(text.len(), |index| start + index);
-        let from = text.floor_char_boundary(from.max(start.saturating_sub(REACH)));
-        let to = text.floor_char_boundary(to.min(start + REACH));
-        let end = text.floor_char_boundary(span.end.clamp(start, to));
-        self.0.excerpt = Some(Excerpt { text: text[from..to].to_owned(), span: start - from..end - from });
+        self.0.excerpt = Some(Excerpt::around(text, span));
         self
     }
 
@@ -150,13 +166,14 @@ impl fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
-/// The first hundred problems of a run, and a count of the rest.
+/// The errors and the warnings of a run.
 #[derive(Clone, Debug, Default)]
 pub struct Problems {
     pub errors: Capped,
     pub warnings: Capped,
 }
 
+/// The first problems of one kind, and a count of those that there was no room to list.
 #[derive(Clone, Debug, Default)]
 pub struct Capped {
     pub listed: Vec<Problem>,
@@ -170,11 +187,12 @@ impl Capped {
 }
 
 impl Problems {
-    /// The problems, in the order found.
+    /// The errors that are listed, in the order found. Warnings are left out.
     pub fn iter(&self) -> impl Iterator<Item = &Problem> {
         self.errors.listed.iter()
     }
 
+    /// Adds a problem, unless the same one is listed already.
     pub fn push(&mut self, problem: Problem) {
         let list = if problem.0.is_warning { &mut self.warnings } else { &mut self.errors };
         if list.listed.len() == PROBLEMS_LISTED {
@@ -190,26 +208,35 @@ impl Problems {
         }
     }
 
-    pub fn absorb(&mut self, other: impl Into<Problems>) {
-        let other = other.into();
-        self.extend(other.errors.listed.into_iter().chain(other.warnings.listed));
-        self.errors.unlisted += other.errors.unlisted;
-        self.warnings.unlisted += other.warnings.unlisted;
+    pub fn absorb(&mut self, more: impl Into<Problems>) {
+        let more = more.into();
+        self.extend(more.errors.listed.into_iter().chain(more.warnings.listed));
+        self.errors.unlisted += more.errors.unlisted;
+        self.warnings.unlisted += more.warnings.unlisted;
     }
 
+    /// Whether there is an error. Warnings do not count.
     pub fn any(&self) -> bool {
         !self.errors.listed.is_empty()
     }
 
-    /// The value, with any failure kept here so that the work can go on.
+    /// As `Result::ok`, but the problems of a failure are added here, so that the work can go on and find more.
     pub fn keep<T>(&mut self, result: Result<T, impl Into<Problems>>) -> Option<T> {
-        result.map_err(|failure| self.absorb(failure)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(problems) => {
+                self.absorb(problems);
+                None
+            }
+        }
     }
 
+    /// The value if there is no error, and otherwise these problems. With the value, any warnings are lost.
     pub fn or<T>(self, value: T) -> Result<T, Problems> {
         if self.any() { Err(self) } else { Ok(value) }
     }
 
+    /// Sorts the errors by their places.
     pub fn sort(&mut self) {
         self.errors.listed.sort_by(|a, b| a.0.place.cmp(&b.0.place));
     }
@@ -225,7 +252,7 @@ impl From<Problem> for Problems {
 
 impl fmt::Display for Problems {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&super::wording::joined(self.iter(), "\n"))
+        f.write_str(&joined(self.iter(), "\n"))
     }
 }
 

@@ -1,8 +1,9 @@
-//! How far a long job has come. The work counts; whoever started it may watch and interrupt.
+//! How far a long job has come.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+/// The job updates this as it works. Whoever started the job may watch it, and may ask the job to stop.
 #[derive(Debug, Default)]
 pub struct Progress {
     done: AtomicU64,
@@ -11,10 +12,12 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// Adds to the total amount of work.
     pub fn expect(&self, amount: u64) {
         self.total.fetch_add(amount, Relaxed);
     }
 
+    /// Adds to the amount of work that is done.
     pub fn advance(&self, amount: u64) {
         self.done.fetch_add(amount, Relaxed);
     }

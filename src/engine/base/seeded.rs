@@ -1,4 +1,4 @@
-//! Chance and hashes that come out the same on every machine.
+//! Random choices and hashes that come out the same on every machine.
 //!
 //! fastrand's `usize`, `choice` and `shuffle`, and rustc-hash's hasher, all give other results where `usize` has
 //! 32 bits, as in WebAssembly. So whatever may change a result goes through this file.
@@ -14,7 +14,7 @@ impl Seeded {
         Self(fastrand::Rng::with_seed(seed))
     }
 
-    /// One of the positions in a list of this length, which must not be 0.
+    /// A random position in a list of this length, which must not be 0.
     pub fn index(&mut self, length: usize) -> usize {
         self.0.u64(..length as u64) as usize
     }
@@ -38,7 +38,7 @@ impl Seeded {
         self.0.i64(range)
     }
 
-    /// At least 0, and less than 1.
+    /// A number that is at least 0 and less than 1.
     pub fn f64(&mut self) -> f64 {
         self.0.f64()
     }
@@ -48,7 +48,7 @@ impl Seeded {
     }
 }
 
-/// A hash that is wide enough to stand for these words.
+/// A hash with 64 bits on every machine, which is wide enough to be compared in place of the words themselves.
 pub fn fingerprint(words: impl IntoIterator<Item = u64>) -> u64 {
     let step = |so_far: u64, word: u64| xxhash_rust::xxh3::xxh3_64_with_seed(&word.to_le_bytes(), so_far);
     words.into_iter().fold(0, step)

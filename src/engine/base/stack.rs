@@ -1,6 +1,11 @@
 //! Room for deep recursion.
 
-/// Runs `work` with room to recurse: a formula may chain thousands of functions.
+/// The stack grows when less than this is left.
+const MIN_FREE_BYTES: usize = 256 * 1024;
+const GROWTH_BYTES: usize = 4 * 1024 * 1024;
+
+/// Runs `work`, growing the stack first if it is nearly full. Recursive code needs this, because a formula may chain
+/// thousands of functions.
 pub fn deeper<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 << 10, 4 << 20, work)
+    stacker::maybe_grow(MIN_FREE_BYTES, GROWTH_BYTES, work)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-/// `1234567` as `1,234,567`.
+/// Writes `1234567` as `1,234,567`.
 pub fn grouped(count: impl Display) -> String {
     let digits = count.to_string();
     let mut text = String::new();
@@ -15,13 +15,13 @@ pub fn grouped(count: impl Display) -> String {
     text
 }
 
-/// `1 reading`, `2 readings`.
+/// A count with its noun, as in `1 reading` and `2 readings`.
 pub fn counted(count: impl Display, noun: &str) -> String {
     let count = grouped(count);
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
-/// `a, b and c`.
+/// A list in a sentence, as in `a, b and c`, where the conjunction is `and`.
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match items.pop() {
@@ -34,6 +34,7 @@ pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// Cuts a longer text to this many characters, and marks the cut with `…`.
 pub fn shortened(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}…", &text[..end]),
@@ -41,12 +42,13 @@ pub fn shortened(text: &str, characters: usize) -> String {
     }
 }
 
-/// Someone's text inside a message.
+/// A user's text as a message shows it: in backticks, and cut short if it is long.
 pub fn quoted(text: &str) -> String {
-    format!("`{}`", shortened(text, 60))
+    const MAX_CHARS: usize = 60;
+    format!("`{}`", shortened(text, MAX_CHARS))
 }
 
-/// One word of a command that the user is told to run.
+/// One word of a command that the user is told to run, in quotes if this system's shell needs them.
 pub fn shell_word(word: &str) -> String {
     if cfg!(windows) { windows_word(word) } else { posix_word(word) }
 }
@@ -68,10 +70,13 @@ fn posix_word(word: &str) -> String {
     }
 }
 
-/// With this many significant digits at most, but with every digit before the point.
+/// Writes a number with at most this many significant digits, except that no digit before the point is dropped.
+/// With 3 digits, 0.12345 is `0.123` and 12345.6 is `12346`.
 pub fn rough(value: f64, digits: usize) -> String {
+    const SCIENTIFIC_FROM: f64 = 1e15;
+    const SCIENTIFIC_BELOW: f64 = 1e-6;
     let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
-    if value.abs() >= 1e15 || (value != 0.0 && value.abs() < 1e-6) {
+    if value.abs() >= SCIENTIFIC_FROM || (value != 0.0 && value.abs() < SCIENTIFIC_BELOW) {
         format!("{rounded:e}")
     } else if value.abs() >= 10_f64.powi(digits as i32) {
         format!("{value:.0}")
@@ -80,10 +85,15 @@ pub fn rough(value: f64, digits: usize) -> String {
     }
 }
 
-/// A share as a percentage, which says 100% only if it is.
+/// Writes a share as a percentage. One that would round to 100% gets more digits, as in `99.97%`.
 pub fn percent(share: f64) -> String {
-    let digits = (3..12).find(|digits| rough(100.0 * share, *digits) != "100").unwrap_or(3);
-    format!("{}%", rough(100.0 * share, digits))
+    const USUAL_DIGITS: usize = 3;
+    const MAX_DIGITS: usize = 11;
+    let percentage = 100.0 * share;
+    let digits = (USUAL_DIGITS..=MAX_DIGITS)
+        .find(|digits| rough(percentage, *digits) != "100")
+        .unwrap_or(USUAL_DIGITS);
+    format!("{}%", rough(percentage, digits))
 }
 
 #[cfg(test)]

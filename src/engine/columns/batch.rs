@@ -1,29 +1,32 @@
-//! Some readings of one set.
+//! A batch: some readings of one set, which are graded together.
 
-use super::column::Column;
+use super::column::{Column, hidden_cell_test};
 use crate::schema::{Cell, Schema};
 use serde::{Deserialize, Serialize};
 
-/// Small enough that a formula's live columns stay in the processor's nearest caches.
+/// How many readings are worked on at once. This is few enough for a formula's columns to stay in the processor's
+/// nearest caches.
 pub const BATCH_ROWS: usize = 1024;
 
+/// One reading, before it is added to a batch.
 pub struct Row {
-    /// Inputs, then values seen, each with whether it was filled in.
+    /// The inputs, then the values seen. The flag is true for a cell that was filled in, as by a default.
     pub cells: Vec<(Cell, bool)>,
     pub remarks: Remarks,
 }
 
-/// What a reading says about itself.
+/// What a row says about its reading, beside the inputs and the values seen.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remarks {
     pub id: Option<String>,
+    /// Why the reading is disputed, if it is.
     pub disputed: Option<String>,
     pub note: Option<String>,
     pub by: Option<String>,
     pub link: Option<String>,
-    /// How many like readings the row stands for, if it is in a tally.
+    /// How many identical readings the row stands for, if it is in a tally.
     pub times: Option<u64>,
-    /// Which of its row's tries it is, from the second on.
+    /// A row may record several tries. This says which one the reading is, unless it is the first.
     pub later_try: Option<u32>,
 }
 
@@ -32,11 +35,12 @@ static NO_REMARKS: Remarks =
 
 #[derive(Clone, Debug)]
 pub struct Batch {
+    /// For each row, its line in the file.
     pub lines: Vec<u64>,
     /// The inputs, then the values seen.
     pub columns: Vec<Column>,
     input_count: usize,
-    /// Stops at the last row that has any.
+    /// The remarks of each row, up to the last row that has any.
     remarks: Vec<Remarks>,
 }
 
@@ -66,26 +70,26 @@ impl Batch {
         self.remarks.get(row).unwrap_or(&NO_REMARKS)
     }
 
+    /// How many identical readings the row stands for: 1, unless it is in a tally.
     pub fn times(&self, row: usize) -> u64 {
         self.remarks(row).times.unwrap_or(1)
     }
 
-    /// The rows with no hidden input.
+    /// The rows in which no input is hidden, as a range or a `?` is.
     pub fn rows_hiding_nothing(&self) -> Vec<usize> {
-        let hides =
-            |row: usize| self.inputs().iter().any(|column| column.may_hide() && column.get(row).is_hidden());
-        (0..self.len()).filter(|row| !hides(*row)).collect()
+        let has_hidden_input = hidden_cell_test(self.inputs());
+        (0..self.len()).filter(|row| !has_hidden_input(*row)).collect()
     }
 
     pub fn has_value_seen(&self, row: usize) -> bool {
         self.observed().iter().any(|column| !column.is_blank(row))
     }
 
-    pub fn has_tallies(&self) -> bool {
+    pub(crate) fn has_tallies(&self) -> bool {
         self.remarks.iter().any(|remarks| remarks.times.is_some())
     }
 
-    /// The rows that may have remarks, with them.
+    /// Each row with its remarks, up to the last row that has any.
     pub fn remarked(&self) -> impl Iterator<Item = (usize, &Remarks)> {
         self.remarks.iter().enumerate()
     }
@@ -93,15 +97,15 @@ impl Batch {
     pub fn push(&mut self, line: u64, row: Row) {
         self.set_remarks(self.len(), row.remarks);
         self.lines.push(line);
-        for (column, (cell, filled)) in self.columns.iter_mut().zip(row.cells) {
-            column.push(cell, filled);
+        for (column, (cell, is_filled)) in self.columns.iter_mut().zip(row.cells) {
+            column.push(cell, is_filled);
         }
     }
 
     pub fn overwrite(&mut self, index: usize, row: Row) {
         self.set_remarks(index, row.remarks);
-        for (column, (cell, filled)) in self.columns.iter_mut().zip(row.cells) {
-            (column.tags[index], column.codes[index]) = column.encode(cell, filled);
+        for (column, (cell, is_filled)) in self.columns.iter_mut().zip(row.cells) {
+            (column.tags[index], column.codes[index]) = column.encode(cell, is_filled);
         }
     }
 
@@ -112,7 +116,7 @@ impl Batch {
         }
     }
 
-    /// `rows` must be in order.
+    /// A batch of only these rows, which must be in rising order.
     pub fn select(&self, rows: &[usize]) -> Self {
         Self {
             lines: rows.iter().map(|row| self.lines[*row]).collect(),

@@ -9,34 +9,38 @@ use crate::base::source::Source;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The folders that a config or a formula may name files in. Messages name files from the first of them.
+/// The folders whose files a config or a formula is allowed to read.
 #[derive(Clone, Debug)]
 pub struct Fence {
     pub files: Files,
+    /// Real paths. The first is the root.
     folders: Vec<PathBuf>,
 }
 
 impl Fence {
+    /// Allows one folder, which becomes the root.
     pub fn around(files: &Files, folder: &Path) -> Self {
         Self { files: files.clone(), folders: vec![files.real_path(folder)] }
     }
 
-    /// Around these files alone, each given as a name and a text.
+    /// Allows only these files, which are held in memory. Each is given as a name and its contents.
     pub fn around_texts(texts: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> Self {
         let files: Files = Arc::new(MemoryFiles::from_iter(texts));
         Self::around(&files, Path::new("."))
     }
 
+    /// Allows one more folder.
     pub fn and(mut self, folder: &Path) -> Self {
         self.folders.push(self.files.real_path(folder));
         self
     }
 
+    /// The folder that the paths in messages start from.
     pub fn root(&self) -> &Path {
         &self.folders[0]
     }
 
-    /// The file's real path, if that is inside the fence.
+    /// The file's real path, with links followed. It is a problem if that lies outside the allowed folders.
     pub fn admit(&self, path: &Path) -> Result<PathBuf, Problem> {
         let real = self.files.real_path(path);
         if self.folders.iter().any(|folder| real.starts_with(folder)) {
@@ -51,8 +55,8 @@ impl Fence {
         slashed(path.strip_prefix(self.root()).unwrap_or(path))
     }
 
-    /// The file that a formula calls `written`. The path starts from the formula's folder, or from the working
-    /// folder if the formula is in no file.
+    /// Reads a file of at most `limit` bytes whose path is `written` in a formula. The path starts from the formula's
+    /// folder, or from the working folder if the formula is in no file.
     pub fn read_beside(&self, formula: &Source, written: &str, limit: usize) -> Result<Source, Problem> {
         let folder = formula.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("."));
         let path = self.admit(&folder.join(written))?;

@@ -6,18 +6,20 @@ use std::io::{self, Cursor};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-/// The working folder is the top one, and there are no links. A folder exists when some file is in it.
+/// The contents of some files, by absolute path. The working folder is `/`, and there are no links. A folder exists
+/// when some file is in it.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryFiles(BTreeMap<PathBuf, Arc<[u8]>>);
 
 impl<P: AsRef<Path>, C: AsRef<[u8]>> FromIterator<(P, C)> for MemoryFiles {
     fn from_iter<I: IntoIterator<Item = (P, C)>>(files: I) -> Self {
-        let stored = |(path, contents): (P, C)| (from_the_top(path.as_ref()), contents.as_ref().into());
+        let stored = |(path, contents): (P, C)| (absolute_path(path.as_ref()), contents.as_ref().into());
         Self(files.into_iter().map(stored).collect())
     }
 }
 
-fn from_the_top(path: &Path) -> PathBuf {
+/// The path starting from `/`, with `.` and `..` resolved.
+fn absolute_path(path: &Path) -> PathBuf {
     let mut absolute = PathBuf::from("/");
     for component in path.components() {
         match component {
@@ -31,7 +33,7 @@ fn from_the_top(path: &Path) -> PathBuf {
 
 impl FileSystem for MemoryFiles {
     fn open(&self, path: &Path) -> io::Result<Box<dyn OpenFile>> {
-        match self.0.get(&from_the_top(path)) {
+        match self.0.get(&absolute_path(path)) {
             Some(contents) => Ok(Box::new(Cursor::new(contents.clone()))),
             None if self.is_folder(path) => Err(io::ErrorKind::IsADirectory.into()),
             None => Err(io::ErrorKind::NotFound.into()),
@@ -39,12 +41,12 @@ impl FileSystem for MemoryFiles {
     }
 
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
-        let path = from_the_top(path);
+        let path = absolute_path(path);
         if let Some(contents) = self.0.get(&path) {
             return Ok(Metadata { kind: FileKind::File, bytes: contents.len() as u64 });
         }
-        let is_top = path.parent().is_none();
-        if is_top || self.0.keys().any(|file| file.starts_with(&path)) {
+        let is_root = path.parent().is_none();
+        if is_root || self.0.keys().any(|file| file.starts_with(&path)) {
             return Ok(Metadata { kind: FileKind::Folder, bytes: 0 });
         }
         Err(io::ErrorKind::NotFound.into())
@@ -58,10 +60,10 @@ impl FileSystem for MemoryFiles {
         if self.metadata(folder)?.kind != FileKind::Folder {
             return Err(io::ErrorKind::NotADirectory.into());
         }
-        let absolute = from_the_top(folder);
+        let absolute = absolute_path(folder);
         let mut entries = Vec::new();
-        for below in self.0.keys().filter_map(|file| file.strip_prefix(&absolute).ok()) {
-            let mut names = below.iter();
+        for relative in self.0.keys().filter_map(|file| file.strip_prefix(&absolute).ok()) {
+            let mut names = relative.iter();
             let path = folder.join(names.next().unwrap_or_default());
             let kind = if names.next().is_some() { FileKind::Folder } else { FileKind::File };
             entries.push(Entry { path, kind });
@@ -71,7 +73,7 @@ impl FileSystem for MemoryFiles {
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {
-        from_the_top(path)
+        absolute_path(path)
     }
 
     fn rereadable(&self, path: &Path) -> io::Result<PathBuf> {

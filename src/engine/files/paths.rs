@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-/// A path as reports show it: the same on every system.
+/// A path as reports show it, with `/` between its parts on every system.
 pub fn slashed(path: &Path) -> String {
     let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    // Windows puts this in front of a real path, and nobody types it.
+    // Windows puts `\\?\` in front of a real path, which nobody would type.
     match text.strip_prefix("//?/") {
         Some(rest) if cfg!(windows) => {
             rest.strip_prefix("UNC/").map_or(rest.to_owned(), |share| format!("//{share}"))
@@ -14,6 +14,7 @@ pub fn slashed(path: &Path) -> String {
     }
 }
 
+/// The file's extension in lower case, or an empty text if it has none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

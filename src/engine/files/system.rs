@@ -40,7 +40,7 @@ pub trait FileSystem: Debug + Send + Sync {
         self.metadata(path).is_ok_and(|metadata| metadata.kind == FileKind::Folder)
     }
 
-    /// In bytes; 0 for a file that is not there.
+    /// The file's size in bytes, or 0 if it is not there.
     fn size(&self, path: &Path) -> u64 {
         self.metadata(path).map_or(0, |metadata| metadata.bytes)
     }
@@ -88,7 +88,8 @@ impl Entry {
     }
 }
 
-/// Everything below the folder, in order, but for the entries that `is_skipped` picks and whatever they hold.
+/// Everything below the folder, in order. An entry that `is_skipped` picks is left out, with whatever it holds.
+///
 /// Links are listed and not followed. A folder that cannot be listed gives an error in place of its contents.
 pub fn descendants(
     files: &dyn FileSystem,

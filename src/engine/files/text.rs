@@ -4,13 +4,15 @@ use super::errors::cannot;
 use super::system::FileSystem;
 use crate::base::limits::MIB;
 use crate::base::problem::Problem;
-use crate::base::source::{BAD_TEXT, BAD_TEXT_HELP, Source, find_bad_text};
+use crate::base::source::{BAD_TEXT, Source, bad_text_span, find_bad_text};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{self, Read};
 use std::path::Path;
 
-/// The file as UTF-8. Bad bytes get through or become U+FFFD, so callers use `find_bad_text`.
+/// Opens a file to be read as UTF-8. A byte-order mark overrides `encoding`.
+///
+/// Bad bytes are no error here: they get through or become U+FFFD. So callers must look for them with `find_bad_text`.
 pub fn open_text(
     files: &dyn FileSystem,
     path: &Path,
@@ -21,6 +23,7 @@ pub fn open_text(
     Ok(decoder.build(files.open(path)?))
 }
 
+/// Refuses a file of more than `limit` bytes. `name` is what the message calls it.
 pub fn check_size(files: &dyn FileSystem, path: &Path, name: &str, limit: usize) -> Result<(), Problem> {
     if files.size(path) > limit as u64 { Err(too_large(name, limit)) } else { Ok(()) }
 }
@@ -29,9 +32,10 @@ fn too_large(name: &str, limit: usize) -> Problem {
     Problem::new(format!("this file is past the limit of {} MiB", limit / MIB)).in_file(name)
 }
 
-/// A whole text file of at most `limit` bytes.
+/// Reads a whole text file of at most `limit` bytes.
 pub fn read_source(files: &dyn FileSystem, path: &Path, name: &str, limit: usize) -> Result<Source, Problem> {
     check_size(files, path, name, limit)?;
+    // The size is checked again while reading, since a pipe has none and decoding can make a text longer.
     let mut bytes = Vec::new();
     open_text(files, path, None)
         .and_then(|reader| reader.take(limit as u64 + 1).read_to_end(&mut bytes))
@@ -42,7 +46,7 @@ pub fn read_source(files: &dyn FileSystem, path: &Path, name: &str, limit: usize
     let mut source = Source::new(name, String::from_utf8_lossy(&bytes));
     source.path = Some(files.real_path(path));
     match find_bad_text(&source.text) {
-        Some(at) => Err(source.problem(at..at + 3, BAD_TEXT).help(BAD_TEXT_HELP)),
+        Some(offset) => Err(source.problem(bad_text_span(offset), BAD_TEXT).help("save the file as UTF-8")),
         None => Ok(source),
     }
 }

@@ -1,73 +1,40 @@
 //! A formula compiled for a suite's outputs.
 
-use super::memory::Memory;
-use super::nearest::Predicted;
-use super::vocabulary::Vocabulary;
+use super::distribution_cache::DistributionCache;
+use super::seen::Predicted;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problems;
 use crate::columns::Column;
-use crate::formula::Symbols;
 use crate::formula::{
     Drawing, Formula, Knob, Loaded, Options, Part, Program, Runs, Sink, Staged, Tape, Throw, Type, Values,
     check, compile,
 };
-use crate::schema::Cell;
-use crate::schema::Schema;
+use crate::schema::{Cell, Schema};
 use std::sync::{Arc, Mutex, OnceLock};
-
-/// Answers that something other than a formula gave, to be taken in the order in which they were asked for.
-pub trait Recorded {
-    fn outcomes(&mut self, rows: &[usize], sink: Sink);
-
-    /// The texts among the answers taken so far.
-    fn symbols(&self) -> Arc<Symbols>;
-}
-
-/// Where a version's predictions come from.
-pub enum Predictions<'a> {
-    Formula(&'a Compiled),
-    Recorded(&'a mut dyn Recorded),
-}
-
-impl<'a> Predictions<'a> {
-    /// The parts' results are the suite's outputs.
-    pub fn outcomes(&mut self, inputs: &[Column], count: usize, rows: &[usize], runs: Runs, sink: Sink) {
-        match self {
-            Self::Formula(compiled) => compiled.outcomes(inputs, count, rows, runs, sink),
-            Self::Recorded(answers) => answers.outcomes(rows, sink),
-        }
-    }
-
-    /// For the outcomes that have been asked for with these inputs.
-    pub fn vocabulary(&self, schema: &Schema, inputs: &[Column]) -> Vocabulary {
-        let own = match self {
-            Self::Formula(compiled) => compiled.program.symbols.clone(),
-            Self::Recorded(answers) => answers.symbols(),
-        };
-        Vocabulary::new(schema, own, inputs)
-    }
-
-    pub fn formula(&self) -> Option<&'a Compiled> {
-        if let Self::Formula(compiled) = self { Some(compiled) } else { None }
-    }
-}
 
 pub struct Compiled {
     pub program: Program,
-    /// For each of the suite's outputs, which result it is. A formula being tried out may lack some.
+    /// For each of the suite's outputs, which of the program's results it is. A formula that is only being tried out
+    /// may lack some.
     pub results: Vec<Option<usize>>,
     staged: OnceLock<Staged>,
-    /// Those that no batch is using.
-    pub(super) memories: Mutex<Vec<Memory>>,
+    /// A batch takes one of these while it is graded, and then puts it back.
+    pub(super) idle_caches: Mutex<Vec<DistributionCache>>,
 }
 
 impl Compiled {
-    /// A formula that is only being tried out need not define every output.
-    pub fn new(formula: &Arc<Formula>, schema: &Arc<Schema>, needs_all: bool) -> Result<Self, Problems> {
-        let needs_all = needs_all || !schema.output_names().any(|name| formula.has_value(name));
-        let (mut goals, mut results) = (Vec::new(), Vec::new());
+    /// Unless `needs_all_outputs`, the formula may leave some of the outputs undefined, though not all of them.
+    pub fn new(
+        formula: &Arc<Formula>,
+        schema: &Arc<Schema>,
+        needs_all_outputs: bool,
+    ) -> Result<Self, Problems> {
+        let defines_no_output = !schema.output_names().any(|name| formula.has_value(name));
+        let mut goals = Vec::new();
+        let mut results = Vec::new();
         for field in schema.outputs.iter().map(|output| &output.field) {
-            if needs_all || formula.has_value(&field.name) {
+            // Asking for an output that the formula lacks makes the type checker report it.
+            if needs_all_outputs || defines_no_output || formula.has_value(&field.name) {
                 results.push(Some(goals.len()));
                 goals.push((field.name.as_str(), Some(Type::of_field(field))));
             } else {
@@ -75,36 +42,39 @@ impl Compiled {
             }
         }
         let (program, _) = compile(&Arc::new(check(formula, schema, &goals)?), Options::default())?;
-        Ok(Self { program, results, staged: OnceLock::new(), memories: Mutex::default() })
+        Ok(Self::from_program(program, results))
     }
 
-    /// The same formula, compiled another way.
+    fn from_program(program: Program, results: Vec<Option<usize>>) -> Self {
+        Self { program, results, staged: OnceLock::new(), idle_caches: Mutex::default() }
+    }
+
+    /// The same formula, compiled with other options.
     pub fn recompiled(&self, options: Options) -> Result<(Self, Vec<Knob>), Problems> {
         let (program, knobs) = compile(&self.program.tree, options)?;
-        Ok((
-            Self {
-                program,
-                results: self.results.clone(),
-                staged: OnceLock::new(),
-                memories: Mutex::default(),
-            },
-            knobs,
-        ))
+        Ok((Self::from_program(program, self.results.clone()), knobs))
     }
 
     /// The same formula, with every step, call and rounding visible to a trace.
     pub fn traced(&self) -> Result<Self, Problems> {
-        Ok(self.recompiled(Options { traced: true, ..Options::default() })?.0)
+        let (traced, _) = self.recompiled(Options { traced: true, ..Options::default() })?;
+        Ok(traced)
     }
 
     fn staged(&self) -> &Staged {
         self.staged.get_or_init(|| Staged::new(&self.program.block))
     }
 
-    /// The outputs that the formula defines, in groups that have no draw in common.
+    fn output_of_result(&self, result: usize) -> Option<usize> {
+        self.results.iter().position(|candidate| *candidate == Some(result))
+    }
+
+    /// The outputs that the formula defines, in groups. Outputs of different groups have no draw in common.
     pub fn outputs_sharing_draws(&self) -> Vec<Vec<usize>> {
-        let output = |result: &usize| self.results.iter().position(|own| *own == Some(*result));
-        self.staged().result_groups().map(|results| results.iter().filter_map(output).collect()).collect()
+        let groups = self.staged().result_groups();
+        groups
+            .map(|results| results.iter().filter_map(|result| self.output_of_result(*result)).collect())
+            .collect()
     }
 
     /// The kinds of draw that an output depends on.
@@ -112,56 +82,68 @@ impl Compiled {
         self.results[output].map(|result| self.staged().drawing[result]).unwrap_or_default()
     }
 
-    fn undefined(&self, output: usize, lanes: usize) -> Values {
+    /// The values of an output that the formula lacks: an error in each of `count` rows.
+    fn undefined_output(&self, output: usize, count: usize) -> Values {
         let name = &self.program.schema().outputs[output].field.name;
-        Values::Each(vec![Err(NoAnswer::from(format!("this formula does not define `{name}`"))); lanes])
+        Values::Each(vec![Err(NoAnswer::from(format!("this formula does not define `{name}`"))); count])
     }
 
-    fn name_outputs<W>(&self, parts: &mut [Part<W>]) {
+    fn renumber_results_as_outputs<W>(&self, parts: &mut [Part<W>]) {
         for result in parts.iter_mut().flat_map(|part| &mut part.results) {
-            *result = self.results.iter().position(|own| *own == Some(*result)).unwrap_or_default();
+            *result = self.output_of_result(*result).unwrap_or_default();
         }
     }
 
+    /// Gives `sink` every outcome of these rows, out of the `count` rows in `inputs`. The results in the outcomes are
+    /// numbered as the suite's outputs are.
     pub fn outcomes(&self, inputs: &[Column], count: usize, rows: &[usize], runs: Runs, sink: Sink) {
         Loaded::new(&self.program, inputs, count).outcomes(self.staged(), rows, runs, &mut |mut outcomes| {
             if let Ok(parts) = &mut outcomes.parts {
-                self.name_outputs(parts);
-                let rows = outcomes.rows.len();
+                self.renumber_results_as_outputs(parts);
+                let readings = outcomes.rows.len();
                 for output in (0..self.results.len()).filter(|output| self.results[*output].is_none()) {
-                    parts.push(Part::even(output, self.undefined(output, rows), &vec![1; rows]));
+                    parts.push(Part::even(
+                        output,
+                        self.undefined_output(output, readings),
+                        &vec![1; readings],
+                    ));
                 }
             }
             sink(outcomes)
         });
     }
 
-    pub(super) fn likeness(&self, inputs: &[Column], count: usize) -> Option<Vec<Vec<i64>>> {
+    /// Columns of numbers such that rows which agree in all of them have the same outcomes, if the formula has such.
+    pub(super) fn cache_keys(&self, inputs: &[Column], count: usize) -> Option<Vec<Vec<i64>>> {
         Loaded::new(&self.program, inputs, count).likeness(self.staged())
     }
 
-    /// None where they are too many.
+    /// The outcomes of these rows with the throw of the dice behind each, or `None` if the throws are too many.
     pub(super) fn throws(&self, inputs: &[Column], count: usize, rows: &[usize]) -> Option<Vec<Part<Throw>>> {
         let mut parts = Loaded::new(&self.program, inputs, count).throws(self.staged(), rows)?;
-        self.name_outputs(&mut parts);
+        self.renumber_results_as_outputs(&mut parts);
         Some(parts)
     }
 
-    /// A draw under which these inputs give these predictions; none stands for any.
+    /// One way for the draws to fall so that these inputs give these predictions. An output whose prediction is `None`
+    /// may take any value.
     pub(super) fn tape_to(&self, inputs: &[Cell], predicted: &[Option<Predicted>]) -> Tape {
         let defined = predicted.iter().zip(&self.results).filter(|(_, result)| result.is_some());
         let results: Vec<_> = defined.map(|(predicted, _)| predicted.clone()).collect();
         Loaded::new(&self.program, &Column::of_reading(inputs), 1).tape_to(self.staged(), 0, &results)
     }
 
-    /// A value for each output and row, from a formula that draws nothing.
+    /// For each output, its value in each of the `count` rows. The result is `None` if the formula draws.
     pub fn certain(&self, inputs: &[Column], count: usize) -> Option<Vec<Values>> {
-        let loaded = (!self.program.block.draws()).then(|| Loaded::new(&self.program, inputs, count))?;
+        if self.program.block.draws() {
+            return None;
+        }
+        let loaded = Loaded::new(&self.program, inputs, count);
         let results = loaded.run(&self.program.block);
-        let values = |(output, result): (usize, &Option<usize>)| match result {
-            Some(result) => loaded.values(&results[*result], count),
-            None => self.undefined(output, count),
+        let values_of = |output: usize| match self.results[output] {
+            Some(result) => loaded.values(&results[result], count),
+            None => self.undefined_output(output, count),
         };
-        Some(self.results.iter().enumerate().map(values).collect())
+        Some((0..self.results.len()).map(values_of).collect())
     }
 }

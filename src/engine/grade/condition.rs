@@ -1,39 +1,46 @@
 //! A yes-or-no question about a reading: `applies`, `--where`, or what `since` looks for.
 
-use super::expression::{compile_question, with_values_seen};
-use super::hidden::{DrawnInputs, InputDraws, hiding};
+use super::expression::{compile_condition, with_values_seen};
+use super::input_draws::{DrawnInputs, InputDraws};
 use crate::base::limits::TOO_MANY_DRAWS;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problems;
 use crate::base::source::Source;
-use crate::columns::Column;
-use crate::formula::{Formula, Loaded, NodeKind, Program, Type, Values};
+use crate::columns::{Column, hidden_cell_test};
+use crate::formula::{Formula, Loaded, NodeKind, Program, Type};
 use crate::number::Number;
 use crate::schema::{Cell, Choices, Field, Schema};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// How many whole steps past its end a bound is tried at.
+/// A bound such as `>=900` is tried at this many whole steps from its end.
 const STEPS_INTO_BOUND: i64 = 100;
+/// A bound is also tried as far out as ten to this power.
+const FAR_OUT_EXPONENT: i64 = 15;
+/// Ten to this power is how far to either side of a landmark a bound is tried, which tells `>` from `>=`.
+const JUST_BESIDE_EXPONENT: i64 = -9;
 
 pub struct Condition {
     program: Program,
-    /// The columns from here on are values seen.
-    first_seen: usize,
+    /// The columns after this many hold values seen.
+    input_count: usize,
 }
 
+/// Whether a condition holds, or why it has no answer.
 pub type Truth = Result<bool, NoAnswer>;
 
 impl Condition {
+    /// A condition that may read only a reading's inputs, as `applies` does.
     pub fn on_inputs(source: Arc<Source>, schema: &Arc<Schema>) -> Result<Self, Problems> {
-        let program = compile_question(Formula::default().with_condition(source)?, schema, Some(Type::Bool))?;
+        let program =
+            compile_condition(Formula::default().with_condition(source)?, schema, Some(Type::Bool))?;
         program.tree.require_no_more_than(schema)?;
-        Ok(Self { program, first_seen: schema.inputs.len() })
+        Ok(Self { program, input_count: schema.inputs.len() })
     }
 
-    /// Over a batch's whole columns: an output's name stands for the value seen. `formula` has it as its condition.
+    /// A condition in which an output's name stands for the value seen. It must have been added to `formula` already.
     pub fn on_readings(formula: Formula, schema: &Schema) -> Result<Self, Problems> {
-        let program = compile_question(formula, &with_values_seen(schema), Some(Type::Bool))?;
+        let program = compile_condition(formula, &with_values_seen(schema), Some(Type::Bool))?;
         if let Some(unknown) = program.unknowns.first() {
             let message = format!(
                 "this depends on the unknown `{}`, which is only solved once the readings are chosen",
@@ -41,7 +48,7 @@ impl Condition {
             );
             return Err(program.formula().problem(program.tree.results[0].span, message).into());
         }
-        Ok(Self { program, first_seen: schema.inputs.len() })
+        Ok(Self { program, input_count: schema.inputs.len() })
     }
 
     pub fn text(&self) -> &str {
@@ -52,120 +59,152 @@ impl Condition {
         &self.program
     }
 
+    fn columns_read(&self) -> impl Iterator<Item = usize> {
+        self.program.block.arguments()
+    }
+
     pub fn reads_values_seen(&self) -> bool {
-        self.program.block.arguments().any(|column| column >= self.first_seen)
+        self.columns_read().any(|column| column >= self.input_count)
     }
 
-    /// For rows that hide nothing.
-    fn truths(&self, columns: &[Column], count: usize) -> Vec<Truth> {
-        let loaded = Loaded::new(&self.program, columns, count);
-        let values: Values = loaded.values(&loaded.run(&self.program.block)[0], count);
-        (0..count).map(|row| Ok(!values.get(row)?.is_zero())).collect()
-    }
-
-    fn truths_of(&self, drawn: &DrawnInputs) -> Vec<Truth> {
-        self.truths(&drawn.columns, drawn.numbers.len())
-    }
-
-    /// The rows that hide a value which the condition reads, each with its cells.
-    fn hiding_rows(&self, columns: &[Column], count: usize) -> impl Iterator<Item = (usize, Vec<Cell>)> {
-        let hides = hiding(self.program.block.arguments().map(|index| &columns[index]));
-        let with_cells = |row| (row, columns.iter().map(|column| column.get(row)).collect());
-        (0..count).filter(move |row| hides(*row)).map(with_cells)
-    }
-
-    /// For each row. With a hidden input or a bound, the condition holds if it does for some value.
+    /// The answer for each of the `count` rows. In a row with a hidden input or a bound, the condition holds if it does
+    /// for some value that the cell may stand for.
     pub fn holds(&self, columns: &[Column], count: usize) -> Vec<Truth> {
-        let mut truths = self.truths(columns, count);
-        for (row, reading) in self.hiding_rows(columns, count) {
-            truths[row] = self.holds_for_some(&reading);
+        let mut truths = self.evaluate(columns, count);
+        for row in self.rows_with_hidden_cells(columns, count) {
+            truths[row] = self.holds_for_some_draw(&cells_of_row(columns, row));
         }
         truths
     }
 
-    /// The rows with a hidden input that has some value for which the condition does not hold.
+    /// The rows that have a hidden input with some value for which the condition does not hold.
     pub fn fails_for_some_draw(&self, columns: &[Column], count: usize) -> BTreeSet<usize> {
-        let fails =
-            |draws: InputDraws| draws.batches().any(|drawn| self.truths_of(&drawn).contains(&Ok(false)));
-        let failing =
-            self.hiding_rows(columns, count).filter(|(_, reading)| self.draws_of(reading).is_some_and(fails));
-        failing.map(|(row, _)| row).collect()
+        let mut failing_rows = BTreeSet::new();
+        for row in self.rows_with_hidden_cells(columns, count) {
+            if let Some(draws) = self.draws_of(&cells_of_row(columns, row))
+                && draws.batches().any(|drawn| self.evaluate_draws(&drawn).contains(&Ok(false)))
+            {
+                failing_rows.insert(row);
+            }
+        }
+        failing_rows
     }
 
-    /// Of the columns that the condition reads; none past the limit.
+    /// The answer for each row. It means nothing for a row in which the condition reads a hidden cell.
+    fn evaluate(&self, columns: &[Column], count: usize) -> Vec<Truth> {
+        let loaded = Loaded::new(&self.program, columns, count);
+        let values = loaded.values(&loaded.run(&self.program.block)[0], count);
+        (0..count).map(|row| Ok(!values.get(row)?.is_zero())).collect()
+    }
+
+    fn evaluate_draws(&self, drawn: &DrawnInputs) -> Vec<Truth> {
+        self.evaluate(&drawn.columns, drawn.numbers.len())
+    }
+
+    /// The rows in which the condition reads a range, a bound or `?`.
+    fn rows_with_hidden_cells(&self, columns: &[Column], count: usize) -> impl Iterator<Item = usize> {
+        let has_hidden_cell = hidden_cell_test(self.columns_read().map(|column| &columns[column]));
+        (0..count).filter(move |row| has_hidden_cell(*row))
+    }
+
+    /// Yes if some draw gives yes, and otherwise no if some draw gives no. If no draw has an answer, the first error.
+    fn holds_for_some_draw(&self, reading: &[Cell]) -> Truth {
+        let draws = self.draws_of(reading).ok_or_else(|| NoAnswer::refusal(TOO_MANY_DRAWS))?;
+        let mut has_answer = false;
+        let mut first_error = None;
+        for truth in draws.batches().flat_map(|drawn| self.evaluate_draws(&drawn)) {
+            match truth {
+                Ok(true) => return Ok(true),
+                Ok(false) => has_answer = true,
+                Err(cause) => first_error = first_error.or(Some(cause)),
+            }
+        }
+        match first_error {
+            Some(cause) if !has_answer => Err(cause),
+            _ => Ok(false),
+        }
+    }
+
+    /// The combinations of values for the cells that the condition reads, or `None` if they are over the limit.
     fn draws_of(&self, reading: &[Cell]) -> Option<InputDraws> {
         let mut choices = vec![Choices::Listed(vec![Cell::Blank]); reading.len()];
-        for index in self.program.block.arguments() {
-            let field = &self.program.schema().inputs[index];
-            choices[index] = match &reading[index] {
-                Cell::Between(low, high) if index >= self.first_seen => {
-                    self.values_within([low, high], field, reading)
+        for column in self.columns_read() {
+            let field = &self.program.schema().inputs[column];
+            choices[column] = match &reading[column] {
+                Cell::Between(low, high) if column >= self.input_count => {
+                    self.sample_between(low.as_ref(), high.as_ref(), field, reading)
                 }
                 cell => field.possible(cell),
             };
         }
-        InputDraws::among(choices)
+        InputDraws::from_choices(choices)
     }
 
-    fn holds_for_some(&self, reading: &[Cell]) -> Truth {
-        let draws = self.draws_of(reading).ok_or_else(|| NoAnswer::refusal(TOO_MANY_DRAWS))?;
-        let mut so_far: Option<Truth> = None;
-        for truth in draws.batches().flat_map(|drawn| self.truths_of(&drawn)) {
-            match truth {
-                Ok(true) => return truth,
-                Ok(false) => so_far = Some(truth),
-                Err(_) => so_far = so_far.or(Some(truth)),
-            }
-        }
-        so_far.unwrap_or(Ok(false))
-    }
-
-    /// The numbers in the condition and in the columns it reads, and what one step of its arithmetic makes of them.
-    fn landmarks(&self, reading: &[Cell]) -> BTreeSet<Number> {
-        let nodes = self.program.tree.reached(&self.program.tree.results);
-        let written = nodes.iter().filter_map(|node| match &node.kind {
-            NodeKind::Number(number) => Some(number.clone()),
-            _ => None,
-        });
-        let numbers: BTreeSet<Number> = written
-            .chain(self.program.block.arguments().filter_map(|index| reading[index].number()))
-            .collect();
-        let mut landmarks = numbers.clone();
-        if nodes.iter().any(|node| matches!(node.kind, NodeKind::Arithmetic(_))) {
-            for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
-                landmarks.extend([a + b, a - b, a * b].into_iter().chain(a.divided_by(b)));
-            }
-        }
-        landmarks
-    }
-
-    /// A value seen as `>=900` stands for endlessly many. These are the ones at which the answer is
-    /// likely to turn: those near its ends, near each landmark, and far out.
-    fn values_within(&self, [low, high]: [&Option<Number>; 2], field: &Field, reading: &[Cell]) -> Choices {
+    /// A value seen as `>=900` stands for endlessly many numbers. This picks those at which the answer is likely to
+    /// change: the ones near its ends, near each landmark, and far out.
+    fn sample_between(
+        &self,
+        low: Option<&Number>,
+        high: Option<&Number>,
+        field: &Field,
+        reading: &[Cell],
+    ) -> Choices {
         let mut values = BTreeSet::new();
-        for landmark in self.landmarks(reading).into_iter().chain([Number::power_of_ten(15)]) {
-            for nudge in [Number::ZERO, Number::ONE, Number::power_of_ten(-9)] {
-                let near = [&landmark + &nudge, &landmark - &nudge];
-                values.extend(near.iter().flat_map(|value| [value.clone(), -value]));
+        for landmark in self.landmarks(reading).into_iter().chain([Number::power_of_ten(FAR_OUT_EXPONENT)]) {
+            for offset in [Number::ZERO, Number::ONE, Number::power_of_ten(JUST_BESIDE_EXPONENT)] {
+                for value in [&landmark + &offset, &landmark - &offset] {
+                    values.insert(-&value);
+                    values.insert(value);
+                }
             }
         }
-        for end in low.iter().chain(high) {
+        for end in low.into_iter().chain(high) {
             values.extend((-STEPS_INTO_BOUND..=STEPS_INTO_BOUND).map(|steps| end + &steps.into()));
         }
         values.retain(|value| {
-            low.as_ref().is_none_or(|low| low <= value)
-                && high.as_ref().is_none_or(|high| value <= high)
+            low.is_none_or(|low| low <= value)
+                && high.is_none_or(|high| value <= high)
                 && field.admit(value).is_ok()
         });
         Choices::Listed(values.into_iter().map(Cell::Number).collect())
     }
+
+    /// The numbers that a value may be compared with: those in the condition and in the cells that it reads. If the
+    /// condition does arithmetic, so are the sum, difference, product and quotient of each two of them.
+    fn landmarks(&self, reading: &[Cell]) -> BTreeSet<Number> {
+        let nodes = self.program.tree.reached(&self.program.tree.results);
+        let mut numbers: BTreeSet<Number> =
+            self.columns_read().filter_map(|column| reading[column].number()).collect();
+        for node in &nodes {
+            if let NodeKind::Number(number) = &node.kind {
+                numbers.insert(number.clone());
+            }
+        }
+        let mut landmarks = numbers.clone();
+        if nodes.iter().any(|node| matches!(node.kind, NodeKind::Arithmetic(_))) {
+            for a in &numbers {
+                for b in &numbers {
+                    landmarks.extend([a + b, a - b, a * b]);
+                    landmarks.extend(a.divided_by(b));
+                }
+            }
+        }
+        landmarks
+    }
 }
 
-/// The draws of a reading's hidden inputs that a version's `applies` lets in; none past the limit.
+pub(super) fn cells_of_row(columns: &[Column], row: usize) -> Vec<Cell> {
+    columns.iter().map(|column| column.get(row)).collect()
+}
+
+/// The draws of a reading's hidden inputs for which a version's `applies` holds, or `None` if the draws are over the
+/// limit.
 pub fn input_draws(schema: &Schema, reading: &[Cell], applies: Option<&Condition>) -> Option<InputDraws> {
-    let mut draws = InputDraws::of(&schema.inputs, reading)?;
+    let mut draws = InputDraws::of_reading(&schema.inputs, reading)?;
     if let Some(applies) = applies {
-        draws.retain(|drawn| applies.truths_of(drawn).into_iter().map(|truth| truth == Ok(true)).collect());
+        draws.retain(|drawn| {
+            applies.evaluate_draws(drawn).into_iter().map(|truth| truth == Ok(true)).collect()
+        });
     }
     Some(draws)
 }

@@ -1,4 +1,4 @@
-//! An expression on a whole reading, in which an output's name is the value seen.
+//! An expression on a whole reading, in which an output's name stands for the value seen.
 
 use crate::base::problem::Problems;
 use crate::columns::Column;
@@ -6,7 +6,7 @@ use crate::formula::{Formula, Loaded, Options, Program, Type, check, compile};
 use crate::schema::{Cell, Field, Role, Schema};
 use std::sync::Arc;
 
-/// The schema with a further input for each value seen, so that its inputs are a batch's columns.
+/// The schema with a further input for each value seen, so that its inputs are all the columns of a batch.
 pub(super) fn with_values_seen(schema: &Schema) -> Arc<Schema> {
     let seen = schema.outputs.iter().map(|output| Field {
         optional: true,
@@ -17,21 +17,19 @@ pub(super) fn with_values_seen(schema: &Schema) -> Arc<Schema> {
     Arc::new(Schema { inputs: schema.inputs.iter().cloned().chain(seen).collect(), ..schema.clone() })
 }
 
-/// Compiles the step that was added to the formula as its condition.
-pub(super) fn compile_question(
+/// Compiles the step that was added to the formula as its condition. With no `wanted` type, it may have any type.
+pub(super) fn compile_condition(
     formula: Formula,
-    columns: &Arc<Schema>,
+    schema: &Arc<Schema>,
     wanted: Option<Type>,
 ) -> Result<Program, Problems> {
     let formula = Arc::new(formula);
-    let tree = check(&formula, columns, &[(Formula::CONDITION, wanted)])?;
+    let tree = check(&formula, schema, &[(Formula::CONDITION, wanted)])?;
     let (program, _) = compile(&Arc::new(tree), Options::default())?;
     if program.block.draws() {
+        let span = formula.definitions[Formula::CONDITION].span;
         return Err(formula
-            .problem(
-                formula.definitions[Formula::CONDITION].span,
-                "a condition on readings cannot use `any` or a random draw",
-            )
+            .problem(span, "a condition on readings cannot use `any` or a random draw")
             .into());
     }
     Ok(program)
@@ -41,9 +39,9 @@ pub(super) fn compile_question(
 pub struct Expression(pub Program);
 
 impl Expression {
-    /// `formula` has the expression as its condition.
+    /// The expression must have been added to `formula` already, as its condition.
     pub fn new(formula: Formula, schema: &Schema) -> Result<Self, Problems> {
-        let program = compile_question(formula, &with_values_seen(schema), None)?;
+        let program = compile_condition(formula, &with_values_seen(schema), None)?;
         let result = &program.tree.results[0];
         if result.ty.cell_kind().is_none() {
             let message = format!(
@@ -55,12 +53,11 @@ impl Expression {
         Ok(Self(program))
     }
 
-    /// For each row of a batch's columns; blank where it has no answer.
+    /// The expression's value for each row of a batch's columns. It is blank where there is no answer.
     pub fn values(&self, columns: &[Column], count: usize) -> Vec<Cell> {
         let loaded = Loaded::new(&self.0, columns, count);
         let lanes = &loaded.run(&self.0.block)[0];
-        (0..count)
-            .map(|row| loaded.cell(lanes, row, &self.0.tree.results[0].ty).unwrap_or(Cell::Blank))
-            .collect()
+        let result_type = &self.0.tree.results[0].ty;
+        (0..count).map(|row| loaded.cell(lanes, row, result_type).unwrap_or(Cell::Blank)).collect()
     }
 }

@@ -2,9 +2,10 @@
 
 use super::compiled::Compiled;
 use super::grades::{Counts, Grade};
-use super::hidden::InputDraws;
+use super::input_draws::InputDraws;
 use super::likelihood::Likelihood;
-use super::selection::{Aside, Selection};
+use super::set_aside::{Aside, Selection};
+use super::solved::{Allowance, Solved};
 use super::surprise::{ERROR_BITS, miss_bits};
 use super::target::Target;
 use crate::base::no_answer::NoAnswer;
@@ -17,145 +18,85 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 pub struct Graded {
-    /// By output, then row.
+    /// Indexed by output, then by row.
     pub grades: Vec<Vec<Grade>>,
+    /// For each output, the prediction in each row. Where several values were possible, it is the one that matches best.
     pub(super) predicted: Vec<Values>,
     pub aside: Selection,
-    /// None where nothing could be drawn.
-    pub(super) drawn: Option<Drawn>,
+    /// This is `None` if the version is a formula that draws nothing, and no input is hidden.
+    pub(super) draws: Option<DrawDetails>,
     pub likelihood: Likelihood,
     pub model: Model,
     pub solved: Solved,
 }
 
-/// The values of a version's unknowns in the rows of one batch.
-#[derive(Clone, Default)]
-pub struct Solved {
-    /// Each with the input that it fills.
-    pub columns: Vec<(usize, Column)>,
-    /// For each row, its share of the bits that it takes to tell its groups' values.
-    pub bits: Vec<f64>,
-    /// The outputs whose odds depend on values that are too loosely known.
-    pub untested_outputs: Vec<usize>,
-    /// For each row, where the values were solved for snapshots. None for a row that is in no group.
-    pub allowances: Vec<Option<Allowance>>,
-}
-
-/// What the readings allow for the unknowns of one reading's groups.
-#[derive(Clone, Copy, Debug)]
-pub struct Allowance {
-    pub combinations: u64,
-    /// Tells apart as many combinations of other values.
-    pub values_digest: u32,
-    /// Tells apart groups with other keys, or with more or fewer values declared.
-    pub groups_digest: u32,
-    /// How many readings the groups were solved from, with those of the groups that they are linked to.
-    pub readings: u64,
-    /// The reading's share of the bits that it takes to tell the values.
-    pub bits: f64,
-}
-
-impl Solved {
-    pub fn fill(&self, columns: &mut [Column]) {
-        for (input, column) in &self.columns {
-            columns[*input] = column.clone();
-        }
-    }
-
-    pub fn filled<'a>(&self, batch: &'a Batch) -> Cow<'a, Batch> {
-        let mut batch = Cow::Borrowed(batch);
-        if !self.columns.is_empty() {
-            self.fill(&mut batch.to_mut().columns);
-        }
-        batch
-    }
-}
-
-/// What there is to say of a batch's draws.
-pub(super) struct Drawn {
-    /// For each row, whether it had several draws or a hidden input.
-    pub rows: Vec<bool>,
-    /// For each row with hidden inputs, the number of the combination that matched best.
-    pub combinations: BTreeMap<usize, u64>,
-    /// By output, then row.
+/// What grading found out about a batch's draws.
+pub(super) struct DrawDetails {
+    /// For each row, whether it had several outcomes or a hidden input.
+    pub has_choice: Vec<bool>,
+    /// For each row with hidden inputs, the number of the combination of their values that matched best.
+    pub best_combinations: BTreeMap<usize, u64>,
+    /// Indexed by output, then by row.
     pub spreads: Vec<Vec<Option<Spread>>>,
+    /// The surprise of each value, indexed by output and then by row.
     pub bits: Vec<Vec<f64>>,
-    /// By output and row, for the values that depend both on dice and on something that was not seen.
-    pub mixed_claims: BTreeMap<(usize, usize), Claim>,
+    /// Keyed by output and row, for the values that depend both on dice and on something that was not seen.
+    pub pooled_claims: BTreeMap<(usize, usize), Claim>,
 }
 
-impl Drawn {
+impl DrawDetails {
     pub fn new(outputs: usize, rows: usize) -> Self {
         Self {
-            rows: vec![false; rows],
-            combinations: BTreeMap::new(),
+            has_choice: vec![false; rows],
+            best_combinations: BTreeMap::new(),
             spreads: vec![vec![None; rows]; outputs],
             bits: vec![vec![0.0; rows]; outputs],
-            mixed_claims: BTreeMap::new(),
+            pooled_claims: BTreeMap::new(),
         }
     }
 }
 
 impl Graded {
-    /// For the grades of a batch that was filled in with these values.
+    /// A batch with nothing predicted or graded yet.
+    pub(super) fn new(model: Model, aside: Selection) -> Self {
+        Self {
+            grades: Vec::new(),
+            predicted: Vec::new(),
+            aside,
+            draws: None,
+            likelihood: Likelihood::default(),
+            model,
+            solved: Solved::default(),
+        }
+    }
+
+    /// Records that the batch was filled in with these values before it was graded, and adds their surprise.
     pub fn under(mut self, solved: Solved) -> Self {
-        let counted = solved.bits.iter().enumerate().filter(|(row, _)| self.worst(*row) > Grade::Skipped);
-        self.likelihood.surprise += counted.map(|(_, bits)| bits).sum::<f64>();
+        let graded_rows = (0..solved.bits.len()).filter(|row| self.is_row_graded(*row));
+        self.likelihood.surprise += graded_rows.map(|row| solved.bits[row]).sum::<f64>();
         for output in &solved.untested_outputs {
-            if let Some(Some(evidence)) = self.likelihood.evidence.get_mut(*output) {
-                *evidence = EventCounts::leaving_out(
-                    self.grades[*output].iter().filter(|grade| **grade > Grade::Skipped).count() as u64,
-                );
+            if let Some(Some(counts)) = self.likelihood.event_counts.get_mut(*output) {
+                let rows = self.grades[*output].iter().filter(|grade| grade.is_graded()).count();
+                *counts = EventCounts::all_left_out(rows as u64);
             }
         }
         Self { solved, ..self }
     }
 
-    /// Of one output, among these rows.
-    pub fn miss_rate(&self, batch: &Batch, output: usize, rows: impl Iterator<Item = usize>) -> MissRate {
-        let grades = &self.grades[output];
-        let has_tallies = batch.has_tallies();
-        let mut values = 0;
-        let mut misses = 0;
-        for row in rows.filter(|row| grades[*row] > Grade::Skipped) {
-            let times = if has_tallies { batch.times(row) } else { 1 };
-            values += times;
-            misses += times * u64::from(grades[row].is_miss());
-        }
-        MissRate { values: values as f64, misses: misses as f64 }
-    }
-
-    /// Of all outputs. A row of a tally counts as often as it was seen.
-    pub fn misses(&self, batch: &Batch) -> f64 {
-        (0..self.grades.len()).map(|output| self.miss_rate(batch, output, 0..batch.len()).misses).sum()
-    }
-
-    /// Tells the test of odds how many values it never saw, since they were not possible.
-    pub(super) fn count_misses_for_odds(&mut self, batch: &Batch) {
-        let Some(drawn) = &self.drawn else { return };
-        for output in 0..self.likelihood.evidence.len() {
-            if self.likelihood.evidence[output].is_none() {
-                continue;
-            }
-            let counts = |row: &usize| drawn.rows[*row] || self.grades[output][*row].is_miss();
-            let rate = self.miss_rate(batch, output, (0..batch.len()).filter(counts));
-            if let Some(evidence) = &mut self.likelihood.evidence[output] {
-                evidence.miss_rate = rate;
-            }
-        }
-    }
-
     pub fn counts(&self) -> Counts {
         let mut counts = Counts::default();
-        self.grades.iter().for_each(|grades| counts.add(Counts::of(grades)));
+        for grades in &self.grades {
+            counts.add(Counts::of(grades));
+        }
         counts
     }
 
+    /// A reading's grade, which is the worst grade among its values.
     pub fn worst(&self, row: usize) -> Grade {
         self.grades.iter().map(|grades| grades[row]).max().unwrap_or_default()
     }
 
-    /// `worst` for every row.
+    /// The grade of each reading.
     pub fn worst_grades(&self) -> Cow<'_, [Grade]> {
         match &self.grades[..] {
             [only] => only.into(),
@@ -163,7 +104,46 @@ impl Graded {
         }
     }
 
-    /// None where the reading is skipped.
+    fn is_row_graded(&self, row: usize) -> bool {
+        self.worst(row).is_graded()
+    }
+
+    /// How many of one output's values miss, among these rows.
+    pub fn miss_rate(&self, batch: &Batch, output: usize, rows: impl Iterator<Item = usize>) -> MissRate {
+        let grades = &self.grades[output];
+        let has_tallies = batch.has_tallies();
+        let mut values = 0;
+        let mut misses = 0;
+        for row in rows.filter(|row| grades[*row].is_graded()) {
+            let times = if has_tallies { batch.times(row) } else { 1 };
+            values += times;
+            misses += times * u64::from(grades[row].is_miss());
+        }
+        MissRate { values: values as f64, misses: misses as f64 }
+    }
+
+    /// How many values miss, over all outputs. A row of a tally counts as often as it was seen.
+    pub fn misses(&self, batch: &Batch) -> f64 {
+        (0..self.grades.len()).map(|output| self.miss_rate(batch, output, 0..batch.len()).misses).sum()
+    }
+
+    /// The test of odds counts only values that were possible. This tells it how many others there were.
+    pub(super) fn count_misses_for_odds(&mut self, batch: &Batch) {
+        let Some(draws) = &self.draws else { return };
+        for output in 0..self.likelihood.event_counts.len() {
+            if !self.likelihood.has_random_draws(output) {
+                continue;
+            }
+            let was_drawn_or_missed =
+                |row: &usize| draws.has_choice[*row] || self.grades[output][*row].is_miss();
+            let miss_rate = self.miss_rate(batch, output, (0..batch.len()).filter(was_drawn_or_missed));
+            if let Some(counts) = &mut self.likelihood.event_counts[output] {
+                counts.miss_rate = miss_rate;
+            }
+        }
+    }
+
+    /// The prediction, or why there is no answer. The result is `None` if the reading is skipped or left out.
     pub fn predicted(&self, output: usize, row: usize) -> Option<Result<Number, NoAnswer>> {
         match self.aside.0.get(&row) {
             None => Some(self.predicted[output].get(row)),
@@ -172,43 +152,45 @@ impl Graded {
         }
     }
 
-    /// The prediction as a report shows it, for a value that was seen; none where there is none.
+    /// The prediction as a report shows it, which is as a text if a text was seen.
     pub fn predicted_cell(&self, batch: &Batch, output: usize, row: usize) -> Option<Cell> {
-        Some(
-            self.likelihood
-                .vocabulary
-                .like(&batch.observed()[output].get(row), self.predicted(output, row)?.ok()?),
-        )
+        let predicted = self.predicted(output, row)?.ok()?;
+        Some(match batch.observed()[output].get(row) {
+            Cell::Text(_) => Cell::Text(self.likelihood.vocabulary.text_of(&predicted).unwrap_or_default()),
+            _ => Cell::Number(predicted),
+        })
     }
 
-    /// What else was possible; none where nothing was drawn.
+    /// Which values were possible, or `None` if nothing was drawn.
     pub fn spread(&self, output: usize, row: usize) -> Option<&Spread> {
-        self.drawn.as_ref()?.spreads[output][row].as_ref()
-    }
-
-    /// For a value that has a spread.
-    pub fn claim(&self, output: usize, row: usize) -> Claim {
-        let mixed = self.drawn.as_ref().and_then(|drawn| drawn.mixed_claims.get(&(output, row)));
-        let throws_dice = self.likelihood.evidence.get(output).is_some_and(Option::is_some);
-        mixed.copied().unwrap_or(if throws_dice { Claim::Whole } else { Claim::Nothing })
-    }
-
-    /// None for a reading that is set aside or in no group.
-    pub fn allowance(&self, row: usize) -> Option<Allowance> {
-        let allowance = (*self.solved.allowances.get(row)?)?;
-        (self.worst(row) > Grade::Skipped).then_some(allowance)
+        self.draws.as_ref()?.spreads[output][row].as_ref()
     }
 
     pub fn spreads(&self) -> impl Iterator<Item = &Spread> {
-        self.drawn.iter().flat_map(|drawn| drawn.spreads.iter().flatten().flatten())
+        self.draws.iter().flat_map(|draws| draws.spreads.iter().flatten().flatten())
     }
 
-    /// The surprise of one value, seen once.
+    /// How much the version claims about the odds of a value that has a spread.
+    pub fn claim(&self, output: usize, row: usize) -> Claim {
+        match self.draws.as_ref().and_then(|draws| draws.pooled_claims.get(&(output, row))) {
+            Some(claim) => *claim,
+            None if self.likelihood.has_random_draws(output) => Claim::Whole,
+            None => Claim::Nothing,
+        }
+    }
+
+    /// What the readings allow for this reading's unknowns, or `None` if it is not graded or is in no group.
+    pub fn allowance(&self, row: usize) -> Option<Allowance> {
+        let allowance = self.solved.allowances.get(row).copied().flatten()?;
+        self.is_row_graded(row).then_some(allowance)
+    }
+
+    /// The surprise of one value, as if it was seen once.
     pub fn bits(&self, batch: &Batch, output: usize, row: usize) -> f64 {
-        match (self.grades[output][row], &self.drawn) {
+        match (self.grades[output][row], &self.draws) {
             (Grade::Unseen | Grade::Skipped, _) => 0.0,
             (Grade::Error, _) => ERROR_BITS,
-            (_, Some(drawn)) => drawn.bits[output][row],
+            (_, Some(draws)) => draws.bits[output][row],
             (Grade::Exact | Grade::Unchanged, None) => 0.0,
             (Grade::Lenient | Grade::Failed, None) => {
                 let target = Target::new(&batch.observed()[output].get(row), self.model);
@@ -217,39 +199,40 @@ impl Graded {
         }
     }
 
-    /// Of all a row's values, as many times as it stands for.
+    /// The surprise of a whole row: that of its values, as often as they were seen, and its share for the unknowns.
     pub fn surprise(&self, batch: &Batch, row: usize) -> f64 {
-        let for_unknowns =
-            if self.worst(row) > Grade::Skipped { self.solved.bits.get(row).copied() } else { None };
-        batch.times(row) as f64
-            * (0..self.grades.len()).map(|output| self.bits(batch, output, row)).sum::<f64>()
-            + for_unknowns.unwrap_or(0.0)
+        let of_values: f64 = (0..self.grades.len()).map(|output| self.bits(batch, output, row)).sum();
+        let of_unknowns = match self.solved.bits.get(row) {
+            Some(bits) if self.is_row_graded(row) => *bits,
+            _ => 0.0,
+        };
+        batch.times(row) as f64 * of_values + of_unknowns
     }
 
-    /// The choices under which the formula, or a traced copy of it, gives the row's predictions.
+    /// The choices of the draws under which the formula, or a traced copy of it, gives the row's predictions.
     pub fn tape(&self, formula: &Compiled, batch: &Batch, row: usize) -> Tape {
         if !formula.program.block.draws() {
             return Tape::default();
         }
-        let predicted = |(output, observed): (usize, &Column)| {
-            self.predicted(output, row).filter(|_| !observed.is_blank(row))
-        };
-        let predicted: Vec<_> = batch.observed().iter().enumerate().map(predicted).collect();
+        let mut predicted = Vec::new();
+        for (output, observed) in batch.observed().iter().enumerate() {
+            predicted.push(if observed.is_blank(row) { None } else { self.predicted(output, row) });
+        }
         formula.tape_to(&self.settled_inputs(formula.program.schema(), batch, row), &predicted)
     }
 
-    /// The reading's inputs, with each hidden one as the value that matched best.
+    /// The reading's inputs, with its unknowns filled in and each hidden input set to the value that matched best.
     pub fn settled_inputs(&self, schema: &Schema, batch: &Batch, row: usize) -> Vec<Cell> {
-        let combination =
-            self.drawn.as_ref().and_then(|drawn| drawn.combinations.get(&row).copied()).unwrap_or(0);
         let mut cells = batch.input_cells(row);
         for (input, column) in &self.solved.columns {
             cells[*input] = column.get(row);
         }
-        InputDraws::settled(&schema.inputs, &cells, combination)
+        let best_combination = self.draws.as_ref().and_then(|draws| draws.best_combinations.get(&row));
+        InputDraws::combination(&schema.inputs, &cells, best_combination.copied().unwrap_or(0))
     }
 
-    /// The unknowns, the hidden inputs and the formula's draws, as they matched best.
+    /// The name and the best-matching value of everything that was not seen: the unknowns, then the hidden inputs, and
+    /// then the formula's draws.
     pub fn hidden_values(
         &self,
         formula: Option<&Compiled>,
@@ -257,27 +240,26 @@ impl Graded {
         batch: &Batch,
         row: usize,
     ) -> Vec<(String, Cell)> {
-        let named = |(input, column): &(usize, Column)| (schema.inputs[*input].name.clone(), column.get(row));
-        let mut values: Vec<_> = self
-            .solved
-            .columns
-            .iter()
-            .map(named)
-            .filter(|(_, cell)| *cell != Cell::Blank && self.worst(row) > Grade::Skipped)
-            .collect();
-        if self.drawn.as_ref().is_none_or(|drawn| !drawn.rows[row]) {
+        let mut values = Vec::new();
+        for (input, column) in &self.solved.columns {
+            if !column.is_blank(row) && self.is_row_graded(row) {
+                values.push((schema.inputs[*input].name.clone(), column.get(row)));
+            }
+        }
+        if !self.draws.as_ref().is_some_and(|draws| draws.has_choice[row]) {
             return values;
         }
-        let settled = self.settled_inputs(schema, batch, row);
-        let was_hidden = |index: &usize| batch.inputs()[*index].get(row).is_hidden();
-        values.extend(
-            (0..settled.len())
-                .filter(was_hidden)
-                .map(|i| (schema.inputs[i].name.clone(), settled[i].clone())),
-        );
-        if let Some(formula) = formula.filter(|formula| formula.program.block.draws()) {
+        let inputs = self.settled_inputs(schema, batch, row);
+        for (input, cell) in inputs.iter().enumerate() {
+            if batch.inputs()[input].get(row).is_hidden() {
+                values.push((schema.inputs[input].name.clone(), cell.clone()));
+            }
+        }
+        if let Some(formula) = formula
+            && formula.program.block.draws()
+        {
             let tape = self.tape(formula, batch, row);
-            values.extend(Loaded::new(&formula.program, &Column::of_reading(&settled), 1).drawn(0, &tape));
+            values.extend(Loaded::new(&formula.program, &Column::of_reading(&inputs), 1).drawn(0, &tape));
         }
         values
     }

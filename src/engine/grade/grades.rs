@@ -1,26 +1,32 @@
 //! The grades, and counts of them.
 
+use crate::columns::count_equal;
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 
-/// From best to worst, so that a reading's grade is the greatest of its values'.
+/// The grade of one value. Worse grades compare as greater, so a reading's grade is the greatest among its values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[repr(u8)]
 pub enum Grade {
     /// No value was recorded, or the reading is left out of this run.
     #[default]
     Unseen,
+    /// The reading is disputed, has a tally of 0, or is outside the version's `applies`.
     Skipped,
+    /// Exact, but equal to the output's baseline, so that it proves little.
     Unchanged,
     Exact,
+    /// Off by no more than the tolerance.
     Lenient,
     Failed,
+    /// The version had no answer.
     Error,
 }
 
 impl Grade {
     pub const COUNT: usize = 7;
 
-    /// As JSON and snapshots have it, where unchanged is a kind of exact.
+    /// The name in JSON and in snapshots, which treat unchanged as a kind of exact.
     pub fn name(self) -> &'static str {
         match self {
             Self::Unseen => "unseen",
@@ -32,6 +38,12 @@ impl Grade {
         }
     }
 
+    /// Whether the value was compared with a prediction, or should have been.
+    pub(crate) fn is_graded(self) -> bool {
+        self > Self::Skipped
+    }
+
+    /// Whether the grade is lenient, failed or error.
     pub fn is_miss(self) -> bool {
         self >= Self::Lenient
     }
@@ -59,19 +71,20 @@ pub struct Counts {
     pub skipped: u64,
 }
 
-/// For the other crates, and no part of the public interface.
+/// These methods are for the other crates, and are not part of the public interface.
 #[doc(hidden)]
 impl Counts {
     pub fn of(grades: &[Grade]) -> Self {
-        // Summed in bytes, which vector instructions do many at a time.
-        let count = |wanted: Grade| {
-            let some = |grades: &[Grade]| grades.iter().map(|grade| u8::from(*grade == wanted)).sum::<u8>();
-            grades.chunks(128).map(|grades| u64::from(some(grades))).sum::<u64>()
-        };
+        let count = |grade| count_equal(grades, grade) as u64;
         let unchanged = count(Grade::Unchanged);
-        let [lenient, failed, error, skipped] =
-            [Grade::Lenient, Grade::Failed, Grade::Error, Grade::Skipped].map(count);
-        Self { exact: count(Grade::Exact) + unchanged, unchanged, lenient, failed, error, skipped }
+        Self {
+            exact: count(Grade::Exact) + unchanged,
+            unchanged,
+            lenient: count(Grade::Lenient),
+            failed: count(Grade::Failed),
+            error: count(Grade::Error),
+            skipped: count(Grade::Skipped),
+        }
     }
 
     pub fn graded(&self) -> u64 {
@@ -86,17 +99,17 @@ impl Counts {
         self.failed + self.error
     }
 
-    /// Lower is better: most exact first, then fewest failed or error.
-    pub fn rank(&self) -> (std::cmp::Reverse<u64>, u64) {
-        (std::cmp::Reverse(self.exact), self.failures())
+    /// A key that sorts the best first: by the most exact values, and then by the fewest failures.
+    pub fn rank(&self) -> (Reverse<u64>, u64) {
+        (Reverse(self.exact), self.failures())
     }
 
-    pub fn add(&mut self, other: Self) {
-        self.exact += other.exact;
-        self.unchanged += other.unchanged;
-        self.lenient += other.lenient;
-        self.failed += other.failed;
-        self.error += other.error;
-        self.skipped += other.skipped;
+    pub fn add(&mut self, more: Self) {
+        self.exact += more.exact;
+        self.unchanged += more.unchanged;
+        self.lenient += more.lenient;
+        self.failed += more.failed;
+        self.error += more.error;
+        self.skipped += more.skipped;
     }
 }

@@ -1,15 +1,14 @@
-//! How likely a version makes the values seen: their surprise, and the evidence on its odds.
+//! How likely a version makes the values seen: their surprise, and the counts that its odds are tested on.
 
 use super::vocabulary::Vocabulary;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problem;
-use crate::number::Number;
 use crate::odds::{EventCounts, Odds};
 use crate::schema::Schema;
 
 #[derive(Clone, Debug, Default)]
 pub struct Likelihood {
-    /// In bits.
+    /// The surprise of all the values seen, in bits.
     pub surprise: f64,
     /// Whether the version draws, or some reading has a hidden input.
     pub has_draws: bool,
@@ -17,51 +16,60 @@ pub struct Likelihood {
     pub unanswered: Option<NoAnswer>,
     /// Names the texts that were predicted.
     pub(super) vocabulary: Vocabulary,
-    /// For each output; none for one that no random draw touches.
-    pub(super) evidence: Vec<Option<EventCounts>>,
+    /// Indexed by output. An output that depends on no random draw has `None`.
+    pub(super) event_counts: Vec<Option<EventCounts>>,
 }
 
 impl Likelihood {
-    /// Without `tests_odds`, the other's readings count only toward the surprise.
-    pub fn add(&mut self, other: &Self, tests_odds: bool) {
-        self.surprise += other.surprise;
-        self.has_draws |= other.has_draws;
+    /// Adds further readings. Unless `tests_odds`, they count only toward the surprise.
+    pub fn add(&mut self, more: &Self, tests_odds: bool) {
+        self.surprise += more.surprise;
+        self.has_draws |= more.has_draws;
         if self.vocabulary.is_empty() {
-            self.vocabulary = other.vocabulary.clone();
+            self.vocabulary = more.vocabulary.clone();
         }
-        self.unanswered = self.unanswered.take().or_else(|| other.unanswered.clone());
-        self.evidence.resize(self.evidence.len().max(other.evidence.len()), None);
-        for (own, other) in self.evidence.iter_mut().zip(&other.evidence) {
-            let Some(other) = other else { continue };
-            let own = own.get_or_insert_default();
+        if self.unanswered.is_none() {
+            self.unanswered = more.unanswered.clone();
+        }
+        self.event_counts.resize(self.event_counts.len().max(more.event_counts.len()), None);
+        for (total, counts) in self.event_counts.iter_mut().zip(&more.event_counts) {
+            let Some(counts) = counts else { continue };
+            let total = total.get_or_insert_default();
             if tests_odds {
-                own.add(other);
+                total.add(counts);
             }
         }
     }
 
-    /// Leaves every output untested.
+    pub(super) fn has_random_draws(&self, output: usize) -> bool {
+        self.event_counts.get(output).is_some_and(Option::is_some)
+    }
+
+    /// Drops all the counts, which leaves the odds of every output untested.
     pub fn forget_odds(&mut self) {
-        self.evidence.iter_mut().flatten().for_each(|own| *own = EventCounts::default());
+        for counts in self.event_counts.iter_mut().flatten() {
+            *counts = EventCounts::default();
+        }
     }
 
+    /// A warning, if some of this version's random draws have no answer.
     pub fn warning(&self, version: &str) -> Option<Problem> {
-        let message =
-            format!("under `{version}`, some random draws have no answer: {}", self.unanswered.as_ref()?);
-        Some(
-            Problem::new(message)
-                .help("until every draw has an answer, its odds can be rejected but cannot fit")
-                .warning(),
-        )
+        let cause = self.unanswered.as_ref()?;
+        let problem = Problem::new(format!("under `{version}`, some random draws have no answer: {cause}"))
+            .help("until every draw has an answer, its odds can be rejected but cannot fit");
+        Some(problem.warning())
     }
 
+    /// Tests the odds of each output that depends on a random draw.
     pub fn odds(&self, schema: &Schema) -> Vec<Odds> {
-        let text_of = |code: &Number| self.vocabulary.find(code).map(|(_, text)| text);
-        let outputs = schema.outputs.iter().zip(&self.evidence);
-        outputs
-            .filter_map(|(output, evidence)| {
-                Some(evidence.as_ref()?.odds(&output.field, &schema.inputs, &text_of))
-            })
-            .collect()
+        let mut odds = Vec::new();
+        for (output, counts) in schema.outputs.iter().zip(&self.event_counts) {
+            if let Some(counts) = counts {
+                odds.push(Odds::test(counts, &output.field, &schema.inputs, &|code| {
+                    self.vocabulary.text_of(code)
+                }));
+            }
+        }
+        odds
     }
 }

@@ -1,176 +1,132 @@
-//! How many bits it takes to tell the values seen, given a formula.
+//! The price of a value seen, in bits of surprise. Fewer bits are better, and the bits of several values add up.
+//!
+//! | the value seen | its price |
+//! | --- | --- |
+//! | is predicted with the chance `p` | `-log2(p)`, which is 0 for a formula that draws nothing |
+//! | is missed by the distance `d` | [`MISS_BITS`] `+ 2 * log2(1 + d)` |
+//! | has no prediction, because the version has no answer | [`ERROR_BITS`] |
+//!
+//! This is the project's one price of a miss. Whatever has to weigh misses against each other, or against anything
+//! else, should call [`miss_bits`] or use these constants. Snapshots hold bits, so changing a price outdates them.
 
-use super::nearest::{Predicted, Seen};
 use super::target::Target;
-use crate::formula::{Part, Values, World};
-use crate::number::{Chance, Number};
-use crate::odds::Distribution;
+use crate::number::Number;
+use crate::odds::{Distribution, WholeLookup};
 
+/// The fixed price of any miss, before its distance is charged.
+///
+/// A miss has the chance 0 under the formula, so its true surprise is infinite. But the reading may be a mistake, and
+/// one mistake must not outweigh every other reading. So a miss is priced like an event with a chance of 2^-20, which
+/// is about one in a million.
 pub const MISS_BITS: f64 = 20.0;
-/// As much as a miss by a million million.
-pub const ERROR_BITS: f64 = 100.0;
-/// Less than this is only the rounding of a chance of 1.
-const NO_BITS: f64 = 1e-13;
 
-/// What a prediction costs for missing; nothing if it is exact. None stands for no answer.
+/// The price of a value for which the version has no answer. That is about the price of a miss by 10^12.
+pub const ERROR_BITS: f64 = 100.0;
+
+/// What each doubling of a miss's distance adds to its price.
+const BITS_PER_DOUBLING: f64 = 2.0;
+
+/// The price of a prediction for missing its target: `MISS_BITS + 2 * log2(1 + distance)`.
+///
+/// An exact prediction costs 0, and `None`, which stands for no answer, costs [`ERROR_BITS`]. The tolerance plays no
+/// part, so a lenient miss is priced in the same way as a failed one.
+///
+/// The distance is counted in the last decimal place of the value seen, ignoring trailing zeros. For a bound or a
+/// range it is taken from the nearer end, and a wrong text is at the distance 1.
+///
+/// | seen | predicted | distance | bits |
+/// | --- | --- | --- | --- |
+/// | 100 | 101 | 1 | 22 |
+/// | 100 | 115 | 15 | 28 |
+/// | 2.5 | 2.8 | 3 | 24 |
 pub fn miss_bits(target: &Target, predicted: Option<&Number>) -> f64 {
     let Some(predicted) = predicted else { return ERROR_BITS };
     let seen = target.nearest(predicted);
     if seen == predicted {
         return 0.0;
     }
-    let in_last_digits =
-        &target.difference(predicted).abs() * &Number::power_of_ten(seen.decimal_places().unwrap_or(0));
-    match in_last_digits.to_f64() {
-        distance if distance.is_finite() => MISS_BITS + 2.0 * libm::log2(1.0 + distance),
-        _ => MISS_BITS + 2.0 * in_last_digits.bits() as f64,
-    }
+    let places = seen.decimal_places().unwrap_or(0);
+    let distance = &target.difference(predicted).abs() * &Number::power_of_ten(places);
+    let doublings = match distance.to_f64() {
+        float if float.is_finite() => libm::log2(1.0 + float),
+        // For a distance too large for a double, its length in bits serves as its logarithm.
+        _ => distance.bits() as f64,
+    };
+    MISS_BITS + BITS_PER_DOUBLING * doublings
 }
 
-/// The prediction for a whole number seen, and its bits. None where `Distribution::look_up` cannot tell.
+/// The sum of [`miss_bits`] over two columns of whole numbers.
+pub(super) fn total_miss_bits(observed: &[i64], predicted: &[i64]) -> f64 {
+    // A factor is at most 2^64, so one more of them cannot make a product of this size overflow.
+    const MAX_PRODUCT: f64 = 1e280;
+    let distances = || observed.iter().zip(predicted).map(|(seen, predicted)| seen.abs_diff(*predicted));
+    let misses = distances().filter(|distance| *distance > 0).count();
+    if misses == 0 {
+        return 0.0;
+    }
+    // A logarithm is slow, so one is taken of the product of many distances.
+    let mut doublings = 0.0;
+    let mut product = 1.0;
+    for distance in distances() {
+        product *= 1.0 + distance as f64;
+        if product > MAX_PRODUCT {
+            doublings += libm::log2(product);
+            product = 1.0;
+        }
+    }
+    MISS_BITS * misses as f64 + BITS_PER_DOUBLING * (doublings + libm::log2(product))
+}
+
+/// For a whole number seen, the nearest possible value and the price in bits. This is a quick way to the same result
+/// as the general one. It gives `None` for a distribution that needs the general way.
 #[inline]
 pub fn judge_whole(
     distribution: &Distribution,
     seen: i64,
     logarithms: &mut Logarithms,
 ) -> Option<(i64, f64)> {
-    Some(match distribution.look_up(seen)? {
-        (nearest, chance) if nearest == seen => {
-            (seen, Some(-logarithms.of(chance)).filter(|bits| *bits >= NO_BITS).unwrap_or(0.0))
+    Some(match distribution.look_up_whole(seen)? {
+        WholeLookup::Possible { chance } => (seen, without_rounding_error(-logarithms.log2(chance))),
+        WholeLookup::Impossible { nearest } => {
+            let distance = nearest.abs_diff(seen) as f64;
+            (nearest, MISS_BITS + BITS_PER_DOUBLING * logarithms.log2(1.0 + distance))
         }
-        (nearest, _) => (nearest, MISS_BITS + 2.0 * logarithms.of(1.0 + nearest.abs_diff(seen) as f64)),
     })
 }
 
-/// Remembers recent logarithms to base 2, since the same chances come again and again.
-pub struct Logarithms([(f64, f64); 64]);
+/// Chances that should add up to 1 may be off by rounding. This turns the tiny surprise that results into 0.
+#[inline]
+pub(super) fn without_rounding_error(bits: f64) -> f64 {
+    const MIN_BITS: f64 = 1e-13;
+    if bits < MIN_BITS { 0.0 } else { bits }
+}
+
+/// A cache of recent logarithms, since the same chances come again and again.
+pub struct Logarithms([CachedLogarithm; CACHE_SLOTS]);
+
+const CACHE_SLOTS: usize = 64;
+
+#[derive(Clone, Copy)]
+struct CachedLogarithm {
+    value: f64,
+    log2: f64,
+}
 
 impl Default for Logarithms {
     fn default() -> Self {
-        Self([(1.0, 0.0); 64])
+        Self([CachedLogarithm { value: 1.0, log2: 0.0 }; CACHE_SLOTS])
     }
 }
 
 impl Logarithms {
     #[inline]
-    fn of(&mut self, value: f64) -> f64 {
-        let known = &mut self.0[(value.to_bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize];
-        if known.0 != value {
-            *known = (value, libm::log2(value));
+    fn log2(&mut self, value: f64) -> f64 {
+        // Fibonacci hashing: the highest bits of this product pick the slot.
+        let hash = value.to_bits().wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let cached = &mut self.0[(hash >> (u64::BITS - CACHE_SLOTS.ilog2())) as usize];
+        if cached.value != value {
+            *cached = CachedLogarithm { value, log2: libm::log2(value) };
         }
-        known.1
-    }
-}
-
-/// The sum of `miss_bits` over whole numbers. The distances are multiplied up, since a logarithm is slow.
-pub(super) fn misses_bits(observed: &[i64], predicted: &[i64]) -> f64 {
-    let distances = || observed.iter().zip(predicted).map(|(seen, predicted)| seen.abs_diff(*predicted));
-    let misses = distances().filter(|distance| *distance > 0).count();
-    if misses == 0 {
-        return 0.0;
-    }
-    let (mut bits, mut product) = (0.0, 1.0);
-    for distance in distances() {
-        product *= 1.0 + distance as f64;
-        if product > 1e280 {
-            (bits, product) = (bits + libm::log2(product), 1.0);
-        }
-    }
-    MISS_BITS * misses as f64 + 2.0 * (bits + libm::log2(product))
-}
-
-/// How much of a lane's chance falls on values that are exact.
-fn share(part: &Part, column: usize, lane: usize, target: &Target) -> Chance {
-    let [low, high] = target.wholes;
-    let is_exact = match (part.run(column, lane), &part.columns[column]) {
-        (Some([first, last]), _) => {
-            let (from, to) = (first.max(low), last.min(high));
-            return match part.successes(column, lane) {
-                _ if from > to => Chance::NEVER,
-                Some(binomial) => binomial.between(from as u64, to as u64),
-                None => Chance::new((to - from + 1) as f64 / (last - first + 1) as f64),
-            };
-        }
-        (None, Values::Whole(wholes)) => (low..=high).contains(&wholes[lane]),
-        (None, Values::Each(each)) => each[lane].as_ref().is_ok_and(|value| target.holds(value)),
-    };
-    if is_exact { Chance::CERTAIN } else { Chance::NEVER }
-}
-
-fn answer_share(part: &Part, column: usize, lane: usize) -> Chance {
-    if part.columns[column].get(lane).is_ok() { Chance::CERTAIN } else { Chance::NEVER }
-}
-
-impl Seen<'_> {
-    /// Sets each output's bits. Outputs may share draws, so each in `order` is told given those before it.
-    pub fn surprise(self, worlds: &[World], predicted: &[Predicted], order: &[usize], bits: &mut [f64]) {
-        let is_exact = |output: usize| match (&self.targets[output], &predicted[output]) {
-            (Some(target), Ok(predicted)) => target.holds(predicted),
-            _ => false,
-        };
-        let mut before = None;
-        for (position, &output) in order.iter().enumerate() {
-            if !is_exact(output) {
-                let missed = |target| miss_bits(target, predicted[output].as_ref().ok());
-                bits[output] = self.targets[output].as_ref().map_or(0.0, missed);
-                continue;
-            }
-            let so_far = *before.get_or_insert_with(|| self.bits_of_answering(worlds, is_exact));
-            let now = self.chance(worlds, is_exact, |other| order[..=position].contains(&other)).bits();
-            bits[output] = if now - so_far < NO_BITS { 0.0 } else { now - so_far };
-            before = Some(now);
-        }
-    }
-
-    /// The chance that this outcome comes about and gives the values seen.
-    pub fn chance_in_lane(self, part: &Part, lane: usize) -> Chance {
-        self.columns(part).fold(part.weights[lane], |chance, (column, _, target)| {
-            chance * share(part, column, lane, target)
-        })
-    }
-
-    /// A value of an `any` or a hidden input that has no answer is ruled out, so the chances are taken among the others.
-    fn bits_of_answering(self, worlds: &[World], counts: impl Fn(usize) -> bool) -> f64 {
-        match worlds {
-            [(parts, reading)]
-                if parts.iter().all(|part| !part.caveats[*reading].has_any || part.has_no_errors()) =>
-            {
-                0.0
-            }
-            _ => self.chance(worlds, counts, |_| false).bits(),
-        }
-    }
-
-    /// Summed over the worlds: the chance that each output which `counts` has an answer, and if it `is_told` an exact one.
-    fn chance(
-        self,
-        worlds: &[World],
-        counts: impl Fn(usize) -> bool,
-        is_told: impl Fn(usize) -> bool,
-    ) -> Chance {
-        let of_part = |part: &Part, reading: usize| {
-            let columns = self.columns(part).filter(|(_, output, _)| counts(*output));
-            let in_lane = |lane: usize| {
-                let mut chance = part.weights[lane];
-                for (column, output, target) in columns.clone() {
-                    chance = chance
-                        * if is_told(output) {
-                            share(part, column, lane, target)
-                        } else {
-                            answer_share(part, column, lane)
-                        };
-                }
-                chance
-            };
-            if columns.clone().next().is_none() {
-                Chance::CERTAIN
-            } else {
-                part.lanes(reading).fold(Chance::NEVER, |all, lane| all + in_lane(lane))
-            }
-        };
-        let of_world = |(parts, reading): &World| {
-            parts.iter().fold(Chance::CERTAIN, |all, part| all * of_part(part, *reading))
-        };
-        worlds.iter().fold(Chance::NEVER, |all, world| all + of_world(world))
+        cached.log2
     }
 }

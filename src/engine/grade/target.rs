@@ -5,119 +5,156 @@ use crate::number::{Model, Number, Rounding};
 use crate::schema::{Cell, Tolerance};
 use std::cmp::Ordering;
 
+/// What a prediction has to hit in order to be exact: one value, a range, a bound, or what a displayed value stands for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
+    /// The two ends are equal for one value. A bound lacks one of them.
     low: Option<Number>,
     high: Option<Number>,
-    /// Where the value was only displayed: the least and the most that are exact. A miss is measured from the value.
-    displayed: Option<Box<[Number; 2]>>,
-    /// What the value's last digit stands for, where the number alone does not tell.
+    /// For a value that the game rounded or cut for display, the least and the most that are exact. A miss is still
+    /// measured from the value itself.
+    displayed_span: Option<Box<[Number; 2]>>,
+    /// What the value's last digit stands for, if the number alone does not tell.
     step: Option<Box<Number>>,
-    /// The least and the most whole number that is exact.
+    /// The least and the greatest whole number that are exact. The first is above the second if none is.
     pub wholes: [i64; 2],
-    /// Its numbers are then the codes of texts, and every miss is as far off as any other.
+    /// Whether a text was seen. The numbers are then the codes of texts, and every miss is as far off as any other.
     pub is_text: bool,
 }
 
-/// The least and the most that round or cut to this value, whose last digit stands for `step`.
+/// The numbers from `low` to `high`. An end that is `None` is open.
+struct Interval {
+    low: Option<Number>,
+    high: Option<Number>,
+}
+
+/// The least and the most that a game could display as this value, by rounding or by cutting digits off. The value's
+/// last digit stands for `step`. So 12 with a step of 1 spans from 11.5 to just under 13.
 pub fn displayed_span(value: &Number, step: &Number) -> [Number; 2] {
-    // A whole step further would be cut to the next value, so that end stops a hair short.
-    let (cut, rounded) = (step - &(step * &Number::power_of_ten(-30)), step * &Number::ratio(1, 2));
+    // A number a whole step further would be cut to the next value. So that end stops short, by this share of a step.
+    let shortfall = Number::power_of_ten(-30);
+    let most_cut = step - &(step * &shortfall);
+    let most_rounded = step * &Number::ratio(1, 2);
     match value.cmp(&Number::ZERO) {
-        Ordering::Greater => [value - &rounded, value + &cut],
-        Ordering::Less => [value - &cut, value + &rounded],
-        Ordering::Equal => [-&cut, cut],
+        Ordering::Greater => [value - &most_rounded, value + &most_cut],
+        Ordering::Less => [value - &most_cut, value + &most_rounded],
+        Ordering::Equal => [-&most_cut, most_cut],
     }
 }
 
+/// The least and the greatest whole number from `low` to `high`, as far as an `i64` can hold them.
+fn wholes_between(low: Option<&Number>, high: Option<&Number>) -> [i64; 2] {
+    let least = low.map_or(i64::MIN, |low| saturating_round(low, Rounding::Ceil));
+    let most = high.map_or(i64::MAX, |high| saturating_round(high, Rounding::Floor));
+    [least, most]
+}
+
+fn saturating_round(number: &Number, rounding: Rounding) -> i64 {
+    let whole = number.to_i64().or_else(|| number.rounded(rounding).to_i64());
+    whole.unwrap_or(if number.is_negative() { i64::MIN } else { i64::MAX })
+}
+
 impl Target {
-    /// None where nothing was seen.
+    /// The target for a cell, as a formula with this number model would hold it. It is `None` if nothing was seen.
     pub fn new(observed: &Cell, model: Model) -> Option<Self> {
-        let perceived = |end: &Option<Number>| end.as_ref().map(|number| model.perceived(number));
         match observed {
-            Cell::Number(number) => {
-                let number = model.perceived(number);
-                Some(Self::between(Some(number.clone()), Some(number)))
-            }
-            Cell::Padded(padded) => {
-                let number = Some(model.perceived(&padded.value));
-                Some(Self {
-                    step: Some(Box::new(padded.step.clone())),
-                    ..Self::between(number.clone(), number)
-                })
-            }
+            Cell::Number(number) => Some(Self::exactly(model.perceived(number))),
+            Cell::Padded(written) => Some(Self {
+                step: Some(Box::new(written.step.clone())),
+                ..Self::exactly(model.perceived(&written.value))
+            }),
             Cell::Shown(shown) => {
-                let ([low, high], value) =
-                    (displayed_span(&shown.value, &shown.step), Some(model.perceived(&shown.value)));
-                let wholes = Self::between(Some(low.clone()), Some(high.clone())).wholes;
+                let [low, high] = displayed_span(&shown.value, &shown.step);
                 Some(Self {
-                    displayed: Some(Box::new([low, high])),
+                    wholes: wholes_between(Some(&low), Some(&high)),
+                    displayed_span: Some(Box::new([low, high])),
                     step: Some(Box::new(shown.step.clone())),
-                    wholes,
-                    ..Self::between(value.clone(), value)
+                    ..Self::exactly(model.perceived(&shown.value))
                 })
             }
-            Cell::Text(_) => Some(Self { is_text: true, ..Self::between(observed.code(), observed.code()) }),
-            Cell::Between(low, high) => Some(Self::between(perceived(low), perceived(high))),
+            Cell::Text(_) => Some(Self { is_text: true, ..Self::exactly(observed.code()?) }),
+            Cell::Between(low, high) => {
+                let in_model = |end: &Option<Number>| end.as_ref().map(|number| model.perceived(number));
+                Some(Self::between(in_model(low), in_model(high)))
+            }
             _ => None,
         }
     }
 
+    fn exactly(value: Number) -> Self {
+        Self::between(Some(value.clone()), Some(value))
+    }
+
     fn between(low: Option<Number>, high: Option<Number>) -> Self {
-        let whole = |end: &Option<Number>, rounding, open: i64| match end {
-            None => open,
-            Some(end) => end
-                .to_i64()
-                .or_else(|| end.rounded(rounding).to_i64())
-                .unwrap_or(if end.is_negative() { i64::MIN } else { i64::MAX }),
-        };
-        Self {
-            wholes: [whole(&low, Rounding::Ceil, i64::MIN), whole(&high, Rounding::Floor, i64::MAX)],
-            low,
-            high,
-            displayed: None,
-            step: None,
-            is_text: false,
-        }
+        let wholes = wholes_between(low.as_ref(), high.as_ref());
+        Self { low, high, displayed_span: None, step: None, wholes, is_text: false }
     }
 
-    /// None for a bound, a range or a value that was only displayed.
+    fn ends(&self) -> impl Iterator<Item = &Number> {
+        self.low.iter().chain(&self.high)
+    }
+
+    /// The one value that is exact, or `None` for a bound, a range or a displayed value.
     pub fn value(&self) -> Option<&Number> {
-        if self.low == self.high && self.displayed.is_none() { self.low.as_ref() } else { None }
+        if self.low == self.high && self.displayed_span.is_none() { self.low.as_ref() } else { None }
     }
 
-    /// The value that was displayed, if only one whole number is displayed so.
-    pub fn displayed_whole(&self) -> Option<&Number> {
-        if self.displayed.is_some() && self.wholes[0] == self.wholes[1] { self.low.as_ref() } else { None }
+    /// Whether this is a number, a bound or a range whose ends are all `i64`s.
+    pub fn is_whole(&self) -> bool {
+        !self.is_text && self.displayed_span.is_none() && self.ends().all(|end| end.to_i64().is_some())
     }
 
-    /// The one value seen, if it is whole.
+    /// The one value that is exact, if it is an `i64`.
     #[inline]
     pub fn whole(&self) -> Option<i64> {
-        (self.wholes[0] == self.wholes[1] && self.is_whole()).then_some(self.wholes[0])
+        let [least, most] = self.wholes;
+        (least == most && self.is_whole()).then_some(least)
     }
 
+    /// The displayed value, if there is just one whole number that would be displayed so.
+    pub(super) fn displayed_whole(&self) -> Option<&Number> {
+        let [least, most] = self.wholes;
+        if self.displayed_span.is_some() && least == most { self.low.as_ref() } else { None }
+    }
+
+    /// The least and the most that are exact, as doubles. An open end is infinite.
+    pub fn as_floats(&self) -> [f64; 2] {
+        if let Some(span) = &self.displayed_span {
+            return span.each_ref().map(Number::to_f64);
+        }
+        [
+            self.low.as_ref().map_or(f64::NEG_INFINITY, Number::to_f64),
+            self.high.as_ref().map_or(f64::INFINITY, Number::to_f64),
+        ]
+    }
+
+    /// Whether the prediction is exact.
     pub fn holds(&self, predicted: &Number) -> bool {
         self.nearest(predicted) == predicted
     }
 
-    /// Of the whole numbers from `first` to `last`, the nearest; the least of several.
-    pub fn nearest_within(&self, [first, last]: [i64; 2]) -> Number {
-        let [below, above] = [self.wholes[0].saturating_sub(1), self.wholes[0]]
-            .map(|whole| Number::from(whole.clamp(first, last)));
+    /// The number to measure a prediction from. That is the prediction itself if it is exact, and otherwise the value
+    /// seen or the nearer end.
+    pub fn nearest<'a>(&'a self, predicted: &'a Number) -> &'a Number {
+        if self.displayed_span.as_deref().is_some_and(|[low, high]| low <= predicted && predicted <= high) {
+            return predicted;
+        }
+        match (&self.low, &self.high) {
+            (Some(low), _) if predicted < low => low,
+            (_, Some(high)) if predicted > high => high,
+            _ => predicted,
+        }
+    }
+
+    /// The whole number from `first` to `last` that is nearest to the target. Of several, it is the least.
+    pub(super) fn nearest_whole_within(&self, first: i64, last: i64) -> Number {
+        let [least_exact, _] = self.wholes;
+        let below = Number::from(least_exact.saturating_sub(1).clamp(first, last));
+        let above = Number::from(least_exact.clamp(first, last));
         if self.difference(&below).abs() <= self.difference(&above).abs() { below } else { above }
     }
 
-    /// The value seen that is nearest to the prediction: for a bound or a range, maybe the prediction itself.
-    pub fn nearest<'a>(&'a self, predicted: &'a Number) -> &'a Number {
-        if self.displayed.as_deref().is_some_and(|[low, high]| low <= predicted && predicted <= high) {
-            return predicted;
-        }
-        let low = self.low.as_ref().filter(|low| predicted < low);
-        low.or(self.high.as_ref().filter(|high| predicted > high)).unwrap_or(predicted)
-    }
-
-    /// Predicted less observed; for text, 1 if they differ.
+    /// The prediction minus what was seen. For a text, that is 1 if the two differ.
     pub fn difference(&self, predicted: &Number) -> Number {
         if self.is_text {
             return i64::from(!self.holds(predicted)).into();
@@ -125,80 +162,77 @@ impl Target {
         predicted - self.nearest(predicted)
     }
 
-    /// The difference, where it is one of numbers.
+    /// The prediction minus what was seen, or `None` for a text.
     pub fn error(&self, predicted: &Number) -> Option<Number> {
         (!self.is_text).then(|| self.difference(predicted))
     }
 
-    /// The difference as a percentage of what was seen; none where that is 0.
+    /// The difference as a percentage of what was seen, or `None` if that is 0 or a text.
     pub fn percent(&self, predicted: &Number) -> Option<Number> {
         (&self.error(predicted)? * &100.into()).divided_by(&self.nearest(predicted).abs())
     }
 
     pub fn grade(&self, predicted: &Number, tolerance: &Tolerance) -> Grade {
-        match self.nearest(predicted) {
-            seen if seen == predicted => Grade::Exact,
-            seen if tolerance.allows(seen, self.step.as_deref(), predicted) => Grade::Lenient,
-            _ => Grade::Failed,
+        let seen = self.nearest(predicted);
+        if seen == predicted {
+            Grade::Exact
+        } else if tolerance.allows(seen, self.step.as_deref(), predicted) {
+            Grade::Lenient
+        } else {
+            Grade::Failed
         }
     }
 
-    /// The ends of what is exact, and of what is no worse than lenient.
-    fn spans(&self, tolerance: &Tolerance) -> [[Option<Number>; 2]; 2] {
-        let near_low = self.low.as_ref().map(|low| low - &tolerance.around(low, self.step.as_deref()));
-        let near_high = self.high.as_ref().map(|high| high + &tolerance.around(high, self.step.as_deref()));
-        match self.displayed.as_deref().cloned().map(|ends| ends.map(Some)) {
-            Some([low, high]) => [[low.clone(), high.clone()], [low.min(near_low), high.max(near_high)]],
-            None => [[self.low.clone(), self.high.clone()], [near_low, near_high]],
+    fn exact_interval(&self) -> Interval {
+        match self.displayed_span.as_deref() {
+            Some([low, high]) => Interval { low: Some(low.clone()), high: Some(high.clone()) },
+            None => Interval { low: self.low.clone(), high: self.high.clone() },
         }
     }
 
-    /// Whether `windows` and `float_windows` hold for predictions with a fraction too.
+    /// The predictions that are no worse than lenient.
+    fn lenient_interval(&self, tolerance: &Tolerance) -> Interval {
+        let allowed_from = |end: &Number| tolerance.distance_allowed(end, self.step.as_deref());
+        let low = self.low.as_ref().map(|low| low - &allowed_from(low));
+        let high = self.high.as_ref().map(|high| high + &allowed_from(high));
+        if self.displayed_span.is_none() {
+            return Interval { low, high };
+        }
+        // What is exact for a displayed value may reach further than the tolerance does.
+        let exact = self.exact_interval();
+        Interval { low: exact.low.min(low), high: exact.high.max(high) }
+    }
+
+    /// Whether [`Self::windows`] and [`Self::float_windows`] are right even for predictions that are not whole.
     pub fn has_windows_for_fractions(&self, tolerance: &Tolerance) -> bool {
-        !self.low.iter().chain(&self.high).any(|end| tolerance.may_narrow_at(end))
+        !self.ends().any(|end| tolerance.is_stricter_for_rates(end))
     }
 
-    /// For predictions that are numerators over `denominator`: the least and most that are exact, and
-    /// the least and most that are no worse than lenient.
+    /// `[exact, lenient]`: the `[least, most]` predictions that are exact, and those that are no worse than lenient. The
+    /// predictions are given as numerators over `denominator`. With these, many predictions can be graded quickly.
     pub fn windows(&self, tolerance: &Tolerance, denominator: i64) -> [[i64; 2]; 2] {
-        let edge = |end: Option<Number>, rounding, open: i64| {
-            let Some(end) = end else { return open };
-            let edge = (&end * &denominator.into()).rounded(rounding);
-            edge.to_i64().unwrap_or(if edge.is_negative() { i64::MIN } else { i64::MAX })
-        };
-        self.spans(tolerance)
-            .map(|[low, high]| [edge(low, Rounding::Ceil, i64::MIN), edge(high, Rounding::Floor, i64::MAX)])
+        let numerator = |end: Option<Number>| end.map(|end| &end * &denominator.into());
+        let window =
+            |Interval { low, high }| wholes_between(numerator(low).as_ref(), numerator(high).as_ref());
+        [window(self.exact_interval()), window(self.lenient_interval(tolerance))]
     }
 
-    /// As `windows`, for predictions that are floats of this model.
+    /// As [`Self::windows`], for predictions that are floats of this model.
     pub fn float_windows(&self, tolerance: &Tolerance, model: Model) -> [[f64; 2]; 2] {
-        let edge = |end: Option<Number>, open: f64, inward: fn(f64) -> f64| {
-            let Some(end) = end else { return open };
-            let float = model.float(&end);
-            // The nearest float to an end that stops a hair short is the very value that it leaves out.
-            let is_outside = self.displayed.is_some()
-                && float.is_finite()
-                && model.decimal(float).cmp(&end) == open.total_cmp(&0.0);
-            if is_outside { inward(float) } else { float }
+        // An end of a displayed span stops just short of a value, so its nearest float may be that very value.
+        let lies_outside = |float: f64, end: &Number, side: Ordering| {
+            self.displayed_span.is_some() && float.is_finite() && model.decimal(float).cmp(end) == side
         };
-        self.spans(tolerance).map(|[low, high]| {
-            [edge(low, f64::NEG_INFINITY, f64::next_up), edge(high, f64::INFINITY, f64::next_down)]
-        })
-    }
-
-    pub fn is_whole(&self) -> bool {
-        !self.is_text
-            && self.displayed.is_none()
-            && self.low.iter().chain(&self.high).all(|end| end.to_i64().is_some())
-    }
-
-    pub fn as_floats(&self) -> [f64; 2] {
-        if let Some(ends) = &self.displayed {
-            return ends.each_ref().map(Number::to_f64);
-        }
-        [
-            self.low.as_ref().map_or(f64::NEG_INFINITY, Number::to_f64),
-            self.high.as_ref().map_or(f64::INFINITY, Number::to_f64),
-        ]
+        let least = |low: Number| {
+            let float = model.float(&low);
+            if lies_outside(float, &low, Ordering::Less) { float.next_up() } else { float }
+        };
+        let most = |high: Number| {
+            let float = model.float(&high);
+            if lies_outside(float, &high, Ordering::Greater) { float.next_down() } else { float }
+        };
+        let window =
+            |Interval { low, high }| [low.map_or(f64::NEG_INFINITY, least), high.map_or(f64::INFINITY, most)];
+        [window(self.exact_interval()), window(self.lenient_interval(tolerance))]
     }
 }

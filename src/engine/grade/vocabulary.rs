@@ -1,4 +1,4 @@
-//! The texts behind the codes that a text output is predicted as.
+//! Turning codes back into texts. A text output is predicted as a code, which is a hash of the text.
 
 use crate::columns::Column;
 use crate::formula::Symbols;
@@ -6,52 +6,60 @@ use crate::number::Number;
 use crate::schema::{Cell, Kind, Schema};
 use std::sync::Arc;
 
-/// Where a text is spelt in several ways, the earliest of these has it right.
+/// Every text that a version may predict.
 #[derive(Clone, Debug, Default)]
-pub struct Vocabulary(Vec<Arc<Symbols>>);
-
-fn intern_texts(cell: &Cell, symbols: &mut Symbols) {
-    match cell {
-        Cell::Text(text) => _ = symbols.intern(text),
-        Cell::List(items) => items.iter().for_each(|item| intern_texts(item, symbols)),
-        Cell::Record(fields) => fields.iter().for_each(|(_, field)| intern_texts(field, symbols)),
-        _ => {}
-    }
+pub struct Vocabulary {
+    /// If these spell one text in several ways, the earliest source has it right.
+    sources: Vec<Arc<Symbols>>,
 }
 
 impl Vocabulary {
-    /// Of the outputs' choices, the version's `own` texts, and those that it may have passed on from the inputs.
-    pub fn new(schema: &Schema, own: Arc<Symbols>, inputs: &[Column]) -> Self {
+    /// Gathers the outputs' declared choices, the texts in the version itself, and the texts in the inputs, which the
+    /// version may pass on. The vocabulary is empty if no output is text.
+    pub(super) fn new(schema: &Schema, version_texts: Arc<Symbols>, inputs: &[Column]) -> Self {
         if !schema.outputs.iter().any(|output| output.field.kind.is_text()) {
             return Self::default();
         }
-        let (mut choices, mut given) = (Symbols::default(), Symbols::default());
+        let mut declared_texts = Symbols::default();
         for output in &schema.outputs {
-            if let Kind::Choice(values) = &output.field.kind {
-                values.iter().for_each(|value| _ = choices.intern(value));
+            if let Kind::Choice(choices) = &output.field.kind {
+                for choice in choices.iter() {
+                    declared_texts.intern(choice);
+                }
             }
         }
-        inputs.iter().flat_map(|column| &column.pool).for_each(|cell| intern_texts(cell, &mut given));
-        Self(vec![Arc::new(choices), own, Arc::new(given)])
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// The text, with a key that puts texts in the order in which they were written.
-    pub fn find(&self, code: &Number) -> Option<([usize; 2], Arc<str>)> {
-        let in_source = |(source, symbols): (usize, &Arc<Symbols>)| {
-            symbols.get(code.to_i64()?).map(|(position, text)| ([source, position], text.clone()))
-        };
-        self.0.iter().enumerate().find_map(in_source)
-    }
-
-    /// A prediction as a value of the same kind as the one seen.
-    pub fn like(&self, observed: &Cell, predicted: Number) -> Cell {
-        match observed {
-            Cell::Text(_) => Cell::Text(self.find(&predicted).map(|(_, text)| text).unwrap_or_default()),
-            _ => Cell::Number(predicted),
+        let mut input_texts = Symbols::default();
+        for cell in inputs.iter().flat_map(|column| &column.pool) {
+            add_texts(cell, &mut input_texts);
         }
+        Self { sources: vec![Arc::new(declared_texts), version_texts, Arc::new(input_texts)] }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.sources.is_empty()
+    }
+
+    /// The text with this code, after a key that sorts texts into the order in which they were written.
+    pub fn find(&self, code: &Number) -> Option<([usize; 2], Arc<str>)> {
+        let code = code.to_i64()?;
+        for (source, symbols) in self.sources.iter().enumerate() {
+            if let Some((position, text)) = symbols.get(code) {
+                return Some(([source, position], text.clone()));
+            }
+        }
+        None
+    }
+
+    pub(super) fn text_of(&self, code: &Number) -> Option<Arc<str>> {
+        self.find(code).map(|(_, text)| text)
+    }
+}
+
+fn add_texts(cell: &Cell, symbols: &mut Symbols) {
+    match cell {
+        Cell::Text(text) => _ = symbols.intern(text),
+        Cell::List(items) => items.iter().for_each(|item| add_texts(item, symbols)),
+        Cell::Record(fields) => fields.iter().for_each(|(_, field)| add_texts(field, symbols)),
+        _ => {}
     }
 }

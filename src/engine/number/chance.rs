@@ -2,14 +2,14 @@
 
 use super::decimal::SIGNIFICANT_DIGITS;
 use super::fraction::Number;
-use crate::base::limits::NUMBER_DIGITS;
+use crate::base::limits::MAX_NUMBER_DIGITS;
 use std::ops::{Add, AddAssign, Mul};
 
 const BITS_PER_SHIFT: f64 = 256.0;
-/// 2 ^ -256
+/// 2 ^ -256, built from the bits of a double: its exponent has a bias of 1023, and starts at bit 52.
 const SHIFT: f64 = f64::from_bits((1023 - 256) << 52);
 
-/// `fraction * SHIFT ^ shifts`, where the fraction is 0 or at least `SHIFT`.
+/// The chance `fraction * SHIFT ^ shifts`, where the fraction is 0 or at least `SHIFT`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Chance {
     fraction: f64,
@@ -23,7 +23,8 @@ impl Chance {
     #[inline]
     fn normalized(mut fraction: f64, mut shifts: i64) -> Self {
         while fraction < SHIFT && fraction > 0.0 {
-            (fraction, shifts) = (fraction / SHIFT, shifts + 1);
+            fraction /= SHIFT;
+            shifts += 1;
         }
         Self { fraction, shifts }
     }
@@ -34,15 +35,15 @@ impl Chance {
     }
 
     pub fn of(chance: &Number) -> Self {
-        match chance.to_f64() {
-            tiny if tiny < SHIFT && !chance.is_zero() => {
-                let scale = Number::from(num_bigint::BigInt::from(1) << BITS_PER_SHIFT as u32);
-                Self::of(&(chance * &scale)) * Self { fraction: 1.0, shifts: 1 }
-            }
-            usual => Self::new(usual),
+        let float = chance.to_f64();
+        if float < SHIFT && !chance.is_zero() {
+            let scale = Number::from(num_bigint::BigInt::from(1) << BITS_PER_SHIFT as u32);
+            return Self::of(&(chance * &scale)) * Self { fraction: 1.0, shifts: 1 };
         }
+        Self::new(float)
     }
 
+    /// The chance `2 ^ -bits`, which is the inverse of [`Self::bits`].
     pub fn from_bits(bits: f64) -> Self {
         if bits.is_infinite() {
             return Self::NEVER;
@@ -51,7 +52,7 @@ impl Chance {
         Self::normalized(libm::exp2(shifts * BITS_PER_SHIFT - bits), shifts as i64)
     }
 
-    /// How surprising it is: minus its logarithm to base 2.
+    /// The surprise of an event with this chance, which is `-log2(chance)`: 1 bit for 1/2, and 10 bits for 1/1024.
     pub fn bits(self) -> f64 {
         self.shifts as f64 * BITS_PER_SHIFT - libm::log2(self.fraction)
     }
@@ -65,10 +66,10 @@ impl Chance {
         if self.shifts == 0 { self.fraction } else { libm::exp2(-self.bits()) }
     }
 
-    /// With as many digits as an irrational result keeps; none if it is too small for a number.
+    /// The chance with as many digits as an irrational result keeps, or `None` if it is too small for a number.
     pub fn to_number(self) -> Option<Number> {
         let shifted_digits = self.shifts as f64 * BITS_PER_SHIFT * std::f64::consts::LOG10_2;
-        if shifted_digits > NUMBER_DIGITS as f64 && !self.is_never() {
+        if shifted_digits > MAX_NUMBER_DIGITS as f64 && !self.is_never() {
             return None;
         }
         let mut number = Number::from_binary(self.fraction)?;
@@ -80,13 +81,16 @@ impl Chance {
         number.significant(SIGNIFICANT_DIGITS).within_limit().ok()
     }
 
+    /// Adds two chances whose `shifts` differ. The smaller is negligible if it is more than one shift smaller.
     #[cold]
-    fn add_unlike(self, other: Self) -> Self {
+    fn add_across_shifts(self, other: Self) -> Self {
         let (large, small) = if self.shifts < other.shifts { (self, other) } else { (other, self) };
-        match small.shifts - large.shifts {
-            _ if large.is_never() => small,
-            1 => Self { fraction: large.fraction + small.fraction * SHIFT, ..large },
-            _ => large,
+        if large.is_never() {
+            small
+        } else if small.shifts - large.shifts == 1 {
+            Self { fraction: large.fraction + small.fraction * SHIFT, ..large }
+        } else {
+            large
         }
     }
 }
@@ -108,7 +112,7 @@ impl Add for Chance {
         if self.shifts == other.shifts {
             Self { fraction: self.fraction + other.fraction, ..self }
         } else {
-            self.add_unlike(other)
+            self.add_across_shifts(other)
         }
     }
 }

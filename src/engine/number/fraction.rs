@@ -1,4 +1,4 @@
-//! An exact number: in machine integers while it fits, and big beyond.
+//! An exact number. It is held in machine integers while it fits, and in big integers beyond that.
 
 use super::lowest_terms::{product, wide_gcd};
 use super::undefined::Undefined;
@@ -18,7 +18,8 @@ pub struct Number(Form);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Form {
-    /// The denominator is positive, and the numerator is never `i64::MIN`, so it can be negated.
+    /// A numerator and a denominator. The denominator is positive. The numerator is never `i64::MIN`, so it can
+    /// always be negated.
     Small(i64, i64),
     Big(Arc<BigRational>),
 }
@@ -33,18 +34,18 @@ impl Number {
     }
 
     fn reduced(numerator: i128, denominator: i128) -> Self {
-        if let (Some(top), Some(bottom)) = (narrow(numerator), narrow(denominator)) {
-            if bottom == 1 {
-                return Self(Form::Small(top, 1));
+        if let (Some(numerator), Some(denominator)) = (to_small(numerator), to_small(denominator)) {
+            if denominator == 1 {
+                return Self(Form::Small(numerator, 1));
             }
-            let common = (top % bottom).gcd(&bottom);
-            return Self(Form::Small(top / common, bottom / common));
+            let common = (numerator % denominator).gcd(&denominator);
+            return Self(Form::Small(numerator / common, denominator / common));
         }
         let common = wide_gcd(numerator.unsigned_abs(), denominator.unsigned_abs()) as i128;
         BigRational::new_raw((numerator / common).into(), (denominator / common).into()).into()
     }
 
-    /// Numerator and denominator, where machine integers hold them.
+    /// The numerator and the denominator, if both fit in machine integers.
     pub fn parts(&self) -> Option<(i64, i64)> {
         match self.0 {
             Form::Small(numerator, denominator) => Some((numerator, denominator)),
@@ -52,14 +53,19 @@ impl Number {
         }
     }
 
+    /// `[a, b, c, d]`, where this number is `a/b` and the other is `c/d`. They are widened, so that no product of two
+    /// of them can overflow.
     fn wide_parts(&self, other: &Self) -> Option<[i128; 4]> {
-        let ((a, b), (c, d)) = (self.parts()?, other.parts()?);
+        let (a, b) = self.parts()?;
+        let (c, d) = other.parts()?;
         Some([a.into(), b.into(), c.into(), d.into()])
     }
 
     pub fn big(&self) -> Cow<'_, BigRational> {
         match &self.0 {
-            Form::Small(top, bottom) => Cow::Owned(BigRational::new_raw((*top).into(), (*bottom).into())),
+            Form::Small(numerator, denominator) => {
+                Cow::Owned(BigRational::new_raw((*numerator).into(), (*denominator).into()))
+            }
             Form::Big(big) => Cow::Borrowed(big),
         }
     }
@@ -84,15 +90,18 @@ impl Number {
         if self.is_negative() { -self } else { self.clone() }
     }
 
+    /// The length in bits of the numerator or the denominator, whichever is longer.
     pub fn bits(&self) -> u64 {
         let big = self.big();
         big.numer().bits().max(big.denom().bits())
     }
 
+    /// The number itself, unless it is over the limit on the size of exact numbers.
     pub fn within_limit(self) -> Result<Self, Undefined> {
         if self.parts().is_some() || self.bits() <= NUMBER_BITS { Ok(self) } else { Err(Undefined::TooLarge) }
     }
 
+    /// The quotient, or `None` if the divisor is zero.
     pub fn divided_by(&self, divisor: &Self) -> Option<Self> {
         if divisor.is_zero() {
             return None;
@@ -113,25 +122,29 @@ impl Number {
         }
     }
 
-    /// The nearest double; infinite where there is none.
+    /// The nearest double, which is infinite if the number is too large for one.
     pub fn to_f64(&self) -> f64 {
-        const EXACT: u64 = 1 << 53;
+        // Whole numbers up to this size are exact as doubles, so that only the division rounds.
+        const MAX_EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
         match self.parts() {
-            Some((top, 1)) => top as f64,
-            Some((top, bottom)) if top.unsigned_abs() <= EXACT && bottom as u64 <= EXACT => {
-                top as f64 / bottom as f64
+            Some((numerator, 1)) => numerator as f64,
+            Some((numerator, denominator))
+                if numerator.unsigned_abs() <= MAX_EXACT && denominator as u64 <= MAX_EXACT =>
+            {
+                numerator as f64 / denominator as f64
             }
             _ => self.big().to_f64().unwrap_or(f64::INFINITY),
         }
     }
 
-    /// The very value of a finite double, with all its binary digits.
+    /// The exact value of a finite double. For the double 0.1, that is 0.1000000000000000055…
     pub fn from_binary(value: f64) -> Option<Self> {
         BigRational::from_float(value).map(Self::from)
     }
 }
 
-fn narrow(value: i128) -> Option<i64> {
+/// The value as `Form::Small` may hold it.
+fn to_small(value: i128) -> Option<i64> {
     i64::try_from(value).ok().filter(|value| *value != i64::MIN)
 }
 
@@ -150,7 +163,7 @@ impl From<BigInt> for Number {
 
 impl From<BigRational> for Number {
     fn from(value: BigRational) -> Self {
-        match (value.numer().to_i128().and_then(narrow), value.denom().to_i64()) {
+        match (value.numer().to_i128().and_then(to_small), value.denom().to_i64()) {
             (Some(numerator), Some(denominator)) => Self(Form::Small(numerator, denominator)),
             _ => Self(Form::Big(Arc::new(value))),
         }
@@ -203,8 +216,9 @@ impl Ord for Number {
         if let Some([a, b, c, d]) = self.wide_parts(other) {
             return (a * d).cmp(&(c * b));
         }
-        // Not BigRational's own order, which recurses once for each term of a continued fraction.
-        let (left, right) = (self.big(), other.big());
+        // BigRational's comparison is avoided, since it recurses once for each term of a continued fraction.
+        let left = self.big();
+        let right = other.big();
         (left.numer() * right.denom()).cmp(&(right.numer() * left.denom()))
     }
 }

@@ -1,4 +1,6 @@
-//! Powers, roots, logarithms and angles: exact where the answer is a fraction, else libm's to 12 digits.
+//! Powers, roots, logarithms and angles of exact numbers.
+//!
+//! The answer is exact if it is a fraction. Otherwise it is libm's answer, rounded to [`SIGNIFICANT_DIGITS`] digits.
 
 use super::decimal::SIGNIFICANT_DIGITS;
 use super::fraction::Number;
@@ -7,6 +9,7 @@ use crate::base::limits::NUMBER_BITS;
 use num_rational::BigRational;
 use num_traits::{Pow, ToPrimitive};
 
+/// A function of one number whose result is usually irrational.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Irrational {
     Sqrt,
@@ -20,11 +23,12 @@ pub enum Irrational {
 }
 
 impl Irrational {
-    pub fn accepts(self, sign: f64) -> bool {
+    /// Whether the function has a real result for this value. Only the value's sign matters.
+    pub fn accepts(self, value: f64) -> bool {
         match self {
-            Self::Sqrt => sign >= 0.0,
+            Self::Sqrt => value >= 0.0,
             Self::Exp | Self::Sin | Self::Cos | Self::Tan => true,
-            Self::Ln | Self::Log10 | Self::Log2 => sign > 0.0,
+            Self::Ln | Self::Log10 | Self::Log2 => value > 0.0,
         }
     }
 
@@ -42,7 +46,8 @@ impl Irrational {
     }
 
     pub fn of_exact(self, value: &Number) -> Result<Number, Undefined> {
-        if !self.accepts(value.cmp(&Number::ZERO) as i8 as f64) {
+        let sign = f64::from(value.cmp(&Number::ZERO) as i8);
+        if !self.accepts(sign) {
             return Err(Undefined::NotReal);
         }
         if self == Self::Sqrt
@@ -51,15 +56,15 @@ impl Irrational {
             return Ok(root);
         }
         if matches!(self, Self::Sin | Self::Cos | Self::Tan)
-            && let Some(degrees) =
-                (value * &180.into()).divided_by(&pi()).and_then(|degrees| degrees.to_i64())
+            && let Some(degrees) = whole_degrees(value)
         {
             return self.of_degrees(degrees.rem_euclid(360));
         }
         approximate(self.of_float(as_double(value)?))
     }
 
-    /// For an angle written with `pi()`, whose missing digits would otherwise give `sin(pi())` a sign.
+    /// Works out an angle that was written with `pi()`. That has only 12 digits, so `sin(pi())` would otherwise be
+    /// slightly off zero.
     fn of_degrees(self, degrees: i64) -> Result<Number, Undefined> {
         match (self, degrees % 180) {
             (Self::Sin | Self::Tan, 0) | (Self::Cos, 90) => Ok(Number::ZERO),
@@ -69,11 +74,17 @@ impl Irrational {
     }
 }
 
+/// The value of `pi()` in a formula with exact numbers.
 fn pi() -> Number {
     Number::ratio(314_159_265_359, 100_000_000_000)
 }
 
-/// On the axes and the diagonals, a multiple of `pi()`.
+/// The angle in degrees, if it is a whole number of them.
+fn whole_degrees(radians: &Number) -> Option<i64> {
+    (radians * &180.into()).divided_by(&pi())?.to_i64()
+}
+
+/// `atan2` of exact numbers. On the axes and the diagonals, the result is an exact multiple of `pi()`.
 pub(super) fn exact_atan2(y: &Number, x: &Number) -> Result<Number, Undefined> {
     let angle = libm::atan2(as_double(y)?, as_double(x)?);
     if y.is_zero() || x.is_zero() || y.abs() == x.abs() {
@@ -82,20 +93,25 @@ pub(super) fn exact_atan2(y: &Number, x: &Number) -> Result<Number, Undefined> {
     approximate(angle)
 }
 
-pub(super) fn as_double(value: &Number) -> Result<f64, Undefined> {
-    Some(value.to_f64()).filter(|double| double.is_normal() || value.is_zero()).ok_or(Undefined::Overflow)
+/// The nearest double, unless the number is too large or too small for a double to keep its digits.
+fn as_double(value: &Number) -> Result<f64, Undefined> {
+    let double = value.to_f64();
+    if double.is_normal() || value.is_zero() { Ok(double) } else { Err(Undefined::Overflow) }
 }
 
-pub(super) fn approximate(value: f64) -> Result<Number, Undefined> {
+/// The double as an exact number, rounded to [`SIGNIFICANT_DIGITS`] digits.
+fn approximate(value: f64) -> Result<Number, Undefined> {
     format!("{value:.*e}", SIGNIFICANT_DIGITS as usize - 1).parse().map_err(|_| Undefined::Overflow)
 }
 
 impl Number {
+    /// The root of this degree, if it is a fraction.
     fn exact_root(&self, degree: u32) -> Option<Self> {
         let big = self.big();
         let root = BigRational::new_raw(big.numer().nth_root(degree), big.denom().nth_root(degree));
-        (Pow::pow(root.numer(), degree) == *big.numer() && Pow::pow(root.denom(), degree) == *big.denom())
-            .then(|| root.into())
+        let is_exact =
+            Pow::pow(root.numer(), degree) == *big.numer() && Pow::pow(root.denom(), degree) == *big.denom();
+        is_exact.then(|| root.into())
     }
 
     pub fn power(&self, exponent: &Self) -> Result<Self, Undefined> {
@@ -121,10 +137,12 @@ impl Number {
             return Ok(Self::ONE);
         }
         if self.is_zero() || self.abs() == Self::ONE {
-            return Ok(if exponent.big().numer().bit(0) { self.clone() } else { self.abs() });
+            let is_odd = exponent.big().numer().bit(0);
+            return Ok(if is_odd { self.clone() } else { self.abs() });
         }
-        let fits = |times: &i64| times.unsigned_abs().saturating_mul(self.bits() - 1) <= NUMBER_BITS;
-        let times = exponent.to_i64().filter(fits).ok_or(Undefined::TooLarge)?;
+        // A power that is sure to be over the limit is refused before it is worked out.
+        let may_fit = |times: &i64| times.unsigned_abs().saturating_mul(self.bits() - 1) <= NUMBER_BITS;
+        let times = exponent.to_i64().filter(may_fit).ok_or(Undefined::TooLarge)?;
         Self::from(Pow::pow(&*self.big(), times as i32)).within_limit()
     }
 }

@@ -1,5 +1,7 @@
-//! Keeping fractions in lowest terms. The libraries' common divisors go a bit at a time, even where one division would
-//! bring both numbers into a machine word.
+//! Keeping fractions in lowest terms, quickly.
+//!
+//! The libraries find a greatest common divisor one bit at a time, even where a single division would bring both
+//! numbers down to a machine word. The functions here do that division first.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -17,7 +19,8 @@ pub(super) fn wide_gcd(mut a: u128, mut b: u128) -> u128 {
 }
 
 fn big_gcd(a: &BigUint, b: &BigUint) -> BigUint {
-    let (less, more) = (a.min(b), a.max(b));
+    let less = a.min(b);
+    let more = a.max(b);
     match (less.to_u128(), more.to_u128()) {
         (Some(less), Some(more)) => wide_gcd(more, less).into(),
         (Some(small), None) if !less.is_zero() => {
@@ -27,13 +30,14 @@ fn big_gcd(a: &BigUint, b: &BigUint) -> BigUint {
     }
 }
 
-/// Both are in lowest terms, so only a numerator and the other's denominator can share a factor.
+/// Multiplies `a/b` by `c/d`. Both are in lowest terms, so only `a` and `d`, or `c` and `b`, can share a factor.
 pub(super) fn product(left: &BigRational, right: &BigRational) -> BigRational {
-    let cancelled = |top: &BigInt, bottom: &BigInt| {
-        let common = BigInt::from(big_gcd(top.magnitude(), bottom.magnitude()));
-        (top / &common, bottom / &common)
+    let cancelled = |numerator: &BigInt, denominator: &BigInt| {
+        let common = BigInt::from(big_gcd(numerator.magnitude(), denominator.magnitude()));
+        (numerator / &common, denominator / &common)
     };
-    let ((a, d), (c, b)) = (cancelled(left.numer(), right.denom()), cancelled(right.numer(), left.denom()));
+    let (a, d) = cancelled(left.numer(), right.denom());
+    let (c, b) = cancelled(right.numer(), left.denom());
     BigRational::new_raw(a * c, b * d)
 }
 

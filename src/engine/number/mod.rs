@@ -1,5 +1,6 @@
-//! Exact numbers, and the three ways in which a formula may do arithmetic.
+//! Exact numbers, chances, and the three ways in which a formula may do arithmetic: exact, `f64` and `f32`.
 
+mod binary_function;
 mod binomial;
 mod chance;
 mod decimal;
@@ -7,18 +8,17 @@ mod fraction;
 mod irrational;
 mod lowest_terms;
 mod model;
-mod pair;
 mod range;
 mod rounding;
 mod undefined;
 
+pub use binary_function::{BitOperation, Pair};
 pub use binomial::Binomial;
 pub use chance::Chance;
 pub use decimal::{NumberError, SIGNIFICANT_DIGITS};
 pub use fraction::Number;
 pub use irrational::Irrational;
 pub use model::Model;
-pub use pair::{BitOperation, Pair};
 pub use range::Steps;
 pub use rounding::Rounding;
 pub use undefined::Undefined;

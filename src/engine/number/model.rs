@@ -1,7 +1,11 @@
-//! `numbers exact`, `f64` or `f32`.
+//! The kind of number that a formula calculates with, as its `numbers exact`, `numbers f64` or `numbers f32` says.
 
 use super::fraction::Number;
 use super::undefined::Undefined;
+use std::cmp::Ordering;
+
+/// A whole float below this size fits in an `i64`, whose largest value is about 9.22e18.
+const FITS_I64_BELOW: f64 = 9.2e18;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Model {
@@ -22,45 +26,52 @@ impl Model {
         }
     }
 
-    /// Singles are held in doubles. Rounding twice is harmless for `+ - * /` and `sqrt`, since a
-    /// double has more than twice the digits.
+    /// Rounds a double to this model's precision.
+    ///
+    /// `f32` values are held in doubles, so a result is rounded twice. That is harmless for `+ - * /` and `sqrt`, since
+    /// a double has more than twice the digits.
     #[inline(always)]
     pub fn narrow(self, value: f64) -> f64 {
         if self == Self::F32 { f64::from(value as f32) } else { value }
     }
 
-    /// The nearest float of this model; infinite where there is none.
+    /// The float of this model that is nearest to the number. It is infinite if the number is too large.
     pub fn float(self, number: &Number) -> f64 {
         let double = number.to_f64();
         let single = self.narrow(double);
         if single == double || !double.is_finite() {
             return single;
         }
-        // A double halfway between two singles may have been rounded there, so ask the number itself.
-        let (below, above) = (self.narrow(double.next_down()), self.narrow(double.next_up()));
-        match Number::from_binary((below + above) / 2.0)
-            .filter(|_| below != above)
-            .map(|middle| number.cmp(&middle))
-        {
-            Some(std::cmp::Ordering::Less) => below,
-            Some(std::cmp::Ordering::Greater) => above,
+        let below = self.narrow(double.next_down());
+        let above = self.narrow(double.next_up());
+        if below == above {
+            return single;
+        }
+        // The double is about halfway between two singles, and may have been rounded there. So the exact number decides.
+        match Number::from_binary((below + above) / 2.0).map(|middle| number.cmp(&middle)) {
+            Some(Ordering::Less) => below,
+            Some(Ordering::Greater) => above,
             _ => single,
         }
     }
 
     /// A finite float as a game would print it: the shortest decimal that reads back as the same float.
     pub fn decimal(self, value: f64) -> Number {
-        if value.fract() == 0.0 && value.abs() < 9.2e18 {
+        if value.fract() == 0.0 && value.abs() < FITS_I64_BELOW {
             return (value as i64).into();
         }
         let text = if self == Self::F32 { format!("{:e}", value as f32) } else { format!("{value:e}") };
         text.parse().unwrap_or(Number::ZERO)
     }
 
-    /// An observed value, as far as this model can tell it from its neighbours.
+    /// The number as this model would store and then print it. Under `f32`, 0.100000001 becomes 0.1. A number that is
+    /// too large for the model stays as it is.
     pub fn perceived(self, number: &Number) -> Number {
-        let float = Some(self).filter(|model| *model != Self::Exact).map(|model| model.float(number));
-        float.filter(|float| float.is_finite()).map_or_else(|| number.clone(), |float| self.decimal(float))
+        if self == Self::Exact {
+            return number.clone();
+        }
+        let float = self.float(number);
+        if float.is_finite() { self.decimal(float) } else { number.clone() }
     }
 
     pub fn float_power(self, base: f64, exponent: f64) -> Result<f64, Undefined> {
@@ -73,7 +84,7 @@ impl Model {
         if exponent.fract() != 0.0 && base < 0.0 {
             return Err(Undefined::NotReal);
         }
-        // Correctly rounded, as in C and Lua; libm's is sometimes a last digit off.
+        // pxfm rounds correctly, as C and Lua do. libm is sometimes off in the last digit.
         Ok(match self {
             Self::F32 => pxfm::f_powf(base as f32, exponent as f32).into(),
             _ => pxfm::f_pow(base, exponent),

@@ -1,4 +1,4 @@
-//! `low..high step by`, with both ends included.
+//! A range of numbers such as `1..9 step 2`, which includes both its ends.
 
 use super::fraction::Number;
 use super::rounding::Rounding;
@@ -7,12 +7,13 @@ use super::rounding::Rounding;
 pub struct Steps {
     pub low: Number,
     pub step: Number,
-    /// Saturates, so that a range too long for any limit can still be refused by its length.
+    /// How many numbers the range holds. This stops at `u64::MAX`, so that even a longer range can be refused for its
+    /// length.
     pub count: u64,
 }
 
 impl Steps {
-    /// None where the step is zero.
+    /// The range, or `None` if the step is zero.
     pub fn new(low: &Number, high: &Number, step: &Number) -> Option<Self> {
         let last = (high - low).divided_by(step)?.rounded(Rounding::Floor);
         let count =
@@ -24,6 +25,7 @@ impl Steps {
         &self.low + &(&self.step * &Number::ratio(index.min(i64::MAX as u64) as i64, 1))
     }
 
+    /// The index of this value, if it is in the range.
     pub fn position(&self, value: &Number) -> Option<u64> {
         let index = (value - &self.low).divided_by(&self.step)?.to_i64()?;
         u64::try_from(index).ok().filter(|index| *index < self.count)

@@ -7,11 +7,13 @@ use std::cmp::Ordering;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rounding {
+    /// Does not round at all.
     Keep,
     Floor,
     Ceil,
     HalfUp,
     Trunc,
+    /// Rounds away from zero.
     Away,
     HalfDown,
     HalfEven,
@@ -19,7 +21,7 @@ pub enum Rounding {
 }
 
 impl Rounding {
-    /// The plainest first, which is the order in which `fit` prefers them.
+    /// Every rounding, with the plainest first. `fit` prefers them in this order.
     pub const ALL: [Self; 9] = [
         Self::Keep,
         Self::Floor,
@@ -32,6 +34,7 @@ impl Rounding {
         Self::HalfAway,
     ];
 
+    /// The function's name in a formula.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Keep => "keep",
@@ -46,7 +49,8 @@ impl Rounding {
         }
     }
 
-    /// Whether a number that is not whole goes up from its floor. `half` is its fraction against 1/2.
+    /// Whether a number that is not whole is rounded up from its floor. `half` is how the part above the floor compares
+    /// with 1/2.
     #[inline(always)]
     pub fn goes_up(self, half: Ordering, negative: bool, odd_floor: bool) -> bool {
         match self {
@@ -66,7 +70,7 @@ impl Rounding {
         if self == Self::Keep || floor == value {
             return value;
         }
-        // Against the midpoint, which is exact; `value - floor` is not, just below zero.
+        // The value is compared with the midpoint, which is exact. `value - floor` would be rounded just below zero.
         let half = value.total_cmp(&(floor + 0.5));
         floor + f64::from(self.goes_up(half, value < 0.0, floor % 2.0 != 0.0))
     }
@@ -89,7 +93,7 @@ impl Number {
         (floor + u8::from(up)).into()
     }
 
-    /// The floored remainder, which has the sign of the divisor.
+    /// The floored remainder, which has the sign of the divisor. It is `None` if the divisor is zero.
     pub fn remainder(&self, divisor: &Self) -> Option<Self> {
         Some(self - &(&self.divided_by(divisor)?.rounded(Rounding::Floor) * divisor))
     }
@@ -103,11 +107,14 @@ impl Number {
         if whole <= *high {
             return whole;
         }
+        // Both ends have the same whole part. What is left is inverted, as in a continued fraction.
         let floor = low.rounded(Rounding::Floor);
         let inverse = |number: &Self| Self::ONE.divided_by(number).unwrap_or(Self::ZERO);
-        &floor + &inverse(&Self::simplest_between(&inverse(&(high - &floor)), &inverse(&(low - &floor))))
+        let inverted = Self::simplest_between(&inverse(&(high - &floor)), &inverse(&(low - &floor)));
+        &floor + &inverse(&inverted)
     }
 
+    /// Rounds to this many decimal places. With -2 places, that is to hundreds.
     pub fn rounded_to(&self, rounding: Rounding, places: i64) -> Self {
         &(self * &Self::power_of_ten(places)).rounded(rounding) * &Self::power_of_ten(-places)
     }

@@ -5,14 +5,19 @@ use crate::base::limits::TOO_LARGE;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Undefined {
     DivisionByZero,
+    /// An exact number is over the limit on its size.
     TooLarge,
+    /// A number is outside the range of floating point.
     Overflow,
     NotReal,
     NotWhole,
+    /// A bit operation was given a fraction.
     BitsOfFraction,
+    /// A bit operation met a float too large to hold every bit.
     BitsLost,
     NegativeShift,
-    Digits,
+    /// `significant` was asked for an impossible number of digits.
+    BadDigitCount,
 }
 
 impl Undefined {
@@ -30,7 +35,7 @@ impl Undefined {
                 "a bit operation meets a number too large for floating point to keep every bit; use `numbers exact`"
             }
             Self::NegativeShift => "a shift cannot be by a negative number of bits",
-            Self::Digits => "the number of significant digits must be a whole number from 1 to 1233",
+            Self::BadDigitCount => "the number of significant digits must be a whole number from 1 to 1233",
         }
     }
 }

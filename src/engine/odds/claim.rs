@@ -1,18 +1,19 @@
-//! How much a version says of how often each of a reading's possible values comes.
+//! How much a version claims about the odds of a reading's possible values.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Claim {
     /// Every value has a chance, as under `random`.
     Whole,
-    /// Dice are thrown, but an `any` or a hidden input leaves up to `open` values possible however they fall.
-    /// That is none where they can fall in too many ways to follow.
+    /// There are random draws. But even once they are known, an `any` or a hidden input leaves up to `open` values
+    /// possible. `open` is `None` if the random draws can fall in too many ways to follow.
     Part { open: Option<u64> },
-    /// The values are only possible, as under `any`.
+    /// The values are possible, but have no chances, as under `any`.
     Nothing,
 }
 
 impl Claim {
-    /// Two partial claims can be compared only where they are about the same values.
+    /// Whether this claims less than the other does. Two partial claims can be compared only if they are about the
+    /// same values.
     pub fn is_weaker_than(self, other: Self, has_same_values: bool) -> bool {
         match (self, other) {
             (Self::Whole, _) | (_, Self::Nothing) => false,

@@ -1,20 +1,26 @@
-//! Whether the values seen come as often as a formula says.
+//! Testing whether the values seen come as often as a formula says.
+//!
+//! Each reading has a [`Distribution`] of possible values. `event_counts` adds up, over all readings, how often some
+//! events happened and how often they should have. `event_tests` compares the two, and `verdict` draws the conclusion.
 
+mod by_input;
 mod claim;
-mod count;
 mod distribution;
-mod evidence;
-mod inputs;
+mod event_counts;
+mod event_tests;
+mod frequency;
 mod miss_rate;
 mod pooling;
 mod slicing;
 mod verdict;
 
+pub use by_input::Among;
 pub use claim::Claim;
+pub(crate) use distribution::WholeLookup;
 pub use distribution::{Distribution, Spread};
-pub use evidence::{EventCounts, Trial};
-pub use inputs::Among;
+pub(crate) use event_counts::{EventCounts, SeenValue};
+pub use event_tests::{Event, Gap};
 pub use miss_rate::MissRate;
-pub use pooling::{Pooled, Throws};
-pub use slicing::Slicing;
-pub use verdict::{Event, Flaw, Gap, Odds, Verdict};
+pub(crate) use pooling::{Pooled, ValuesByThrow};
+pub(crate) use slicing::{RunShape, Slicing};
+pub use verdict::{Flaw, Odds, Verdict};

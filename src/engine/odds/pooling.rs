@@ -1,124 +1,126 @@
-//! Odds where an `any` or a hidden input is drawn too. Two values are one class if the same throw of the
-//! dice can give both, and a class's chance then owes nothing to what was not seen.
+//! Testing odds when a value depends both on random draws and on something that was not seen: an `any`, or a hidden
+//! input.
+//!
+//! A throw is one way for all the random draws to fall. Two values are pooled into one class if the same throw can give
+//! both. The chance of a class then does not depend on what was not seen, so it can be tested.
+//!
+//! For example, a hit has a chance of 90% and does any of 10 to 12, and a miss does 0. The classes are 0 and 10 to 12.
 
 use super::claim::Claim;
 use super::distribution::Distribution;
+use super::frequency::ROUNDING_ERROR;
+use crate::base::linked::Linked;
 use crate::formula::{Throw, World, locate};
 use crate::number::Number;
 use indexmap::IndexMap;
 
-/// What adding up chances can be off by.
-const ROUNDING: f64 = 1e-9;
-
 pub enum Pooled {
-    /// No dice were thrown for this reading.
+    /// This reading had no random draw.
     NotRandom,
     /// The chances depend on what was not seen, or every value is in one class.
-    Unknown,
-    /// The classes in order of their least values, and the one that was seen.
-    Classes(Distribution, i64),
+    Untestable,
+    /// The classes are numbered from 0, in the order of their least values.
+    Classes { distribution: Distribution, seen_class: i64 },
 }
 
-/// Some values from the first to the last, and a throw that gives them.
+/// One throw can give every value from `first` to `last`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Stretch {
+struct ValueRange {
     first: Number,
     last: Number,
     throw: usize,
 }
 
-/// The values of one output that each throw of the dice can give.
-pub struct Throws {
-    /// Of each throw.
-    chances: Vec<f64>,
-    /// In order.
-    stretches: Vec<Stretch>,
-    /// Whether some draw has no answer.
-    has_gaps: bool,
+/// The values of one output that each throw can give.
+pub struct ValuesByThrow {
+    throw_chances: Vec<f64>,
+    /// These are sorted.
+    ranges: Vec<ValueRange>,
+    has_unanswered_draws: bool,
 }
 
-/// Union-find: each throw points toward another of its class.
-fn leader(leaders: &mut [usize], mut throw: usize) -> usize {
-    while leaders[throw] != throw {
-        leaders[throw] = leaders[leaders[throw]];
-        throw = leaders[throw];
-    }
-    throw
-}
-
-impl Throws {
+impl ValuesByThrow {
     pub fn new(worlds: &[World<Throw>], output: usize) -> Option<Self> {
-        let mut throws = IndexMap::new();
-        let mut stretches = Vec::new();
-        let mut has_gaps = false;
+        let mut chances_by_key = IndexMap::new();
+        let mut ranges = Vec::new();
+        let mut has_unanswered_draws = false;
         for (parts, reading) in worlds {
             let (part, column) = locate(parts, output)?;
             for lane in part.lanes(*reading) {
-                let throw = throws.insert_full(part.weights[lane].key, part.weights[lane].chance).0;
+                let (throw, _) =
+                    chances_by_key.insert_full(part.weights[lane].key, part.weights[lane].chance);
                 let Ok(first) = part.columns[column].get(lane) else {
-                    has_gaps = true;
+                    has_unanswered_draws = true;
                     continue;
                 };
                 let last = part.run(column, lane).map_or(first.clone(), |[_, last]| last.into());
-                stretches.push(Stretch { first, last, throw });
+                ranges.push(ValueRange { first, last, throw });
             }
         }
-        stretches.sort();
-        stretches.dedup();
-        Some(Self { chances: throws.into_values().collect(), stretches, has_gaps })
+        ranges.sort();
+        ranges.dedup();
+        Some(Self { throw_chances: chances_by_key.into_values().collect(), ranges, has_unanswered_draws })
     }
 
-    /// More than 1 where what was not seen decides which dice are thrown, since each set's throws add up to 1.
+    /// How many different sets of dice may have been thrown. That is more than 1 if what was not seen decides which
+    /// dice are thrown. The chances of each set's throws add up to 1, so their sum counts the sets.
     fn sets_of_dice(&self) -> u64 {
-        (self.chances.iter().sum::<f64>() - ROUNDING).ceil() as u64
+        (self.throw_chances.iter().sum::<f64>() - ROUNDING_ERROR).ceil() as u64
     }
 
     pub fn claim(&self) -> Claim {
-        if self.chances.len() == 1 {
+        if self.throw_chances.len() == 1 {
             return Claim::Nothing;
         }
-        let mut values_by_throw = vec![0_u64; self.chances.len()];
-        for Stretch { first, last, throw } in &self.stretches {
-            let length = (last - first).to_i64().map_or(u64::MAX, |gap| gap.unsigned_abs() + 1);
-            values_by_throw[*throw] = values_by_throw[*throw].saturating_add(length);
+        let mut value_counts = vec![0_u64; self.throw_chances.len()];
+        for ValueRange { first, last, throw } in &self.ranges {
+            let values = (last - first).to_i64().map_or(u64::MAX, |width| width.unsigned_abs() + 1);
+            value_counts[*throw] = value_counts[*throw].saturating_add(values);
         }
-        match values_by_throw.into_iter().max().unwrap_or(0).saturating_mul(self.sets_of_dice()) {
+        let most_values_of_a_throw = value_counts.into_iter().max().unwrap_or(0);
+        match most_values_of_a_throw.saturating_mul(self.sets_of_dice()) {
             0 | 1 => Claim::Whole,
             open => Claim::Part { open: Some(open) },
         }
     }
 
-    /// `seen` is a value that is possible.
-    pub fn pooled(&self, seen: &Number) -> Pooled {
-        let Self { chances, stretches, has_gaps } = self;
-        if *has_gaps || self.sets_of_dice() > 1 {
-            return Pooled::Unknown;
+    /// Pools the values into classes, and finds the class of `seen`, which must be a possible value.
+    pub fn pool(&self, seen: &Number) -> Pooled {
+        if self.has_unanswered_draws || self.sets_of_dice() > 1 {
+            return Pooled::Untestable;
         }
-        if chances.len() == 1 {
+        if self.throw_chances.len() == 1 {
             return Pooled::NotRandom;
         }
-        let mut leaders: Vec<usize> = (0..chances.len()).collect();
-        let mut furthest = &stretches[0];
-        for stretch in &stretches[1..] {
-            if stretch.first <= furthest.last {
-                let class = leader(&mut leaders, stretch.throw);
-                leaders[class] = leader(&mut leaders, furthest.throw);
+        let mut linked = self.link_overlapping_throws();
+        // A class is keyed by its first throw.
+        let mut class_chances: IndexMap<usize, f64> =
+            self.ranges.iter().map(|range| (linked.leader(range.throw), 0.0)).collect();
+        for (throw, chance) in self.throw_chances.iter().enumerate() {
+            class_chances[&linked.leader(throw)] += chance;
+        }
+        let seen_range = self.ranges.iter().find(|range| range.first <= *seen && *seen <= range.last);
+        match seen_range.and_then(|range| class_chances.get_index_of(&linked.leader(range.throw))) {
+            Some(class) if class_chances.len() > 1 => Pooled::Classes {
+                distribution: Distribution::from_chances(class_chances.into_values()),
+                seen_class: class as i64,
+            },
+            _ => Pooled::Untestable,
+        }
+    }
+
+    /// Links the throws that can give the same value.
+    fn link_overlapping_throws(&self) -> Linked {
+        let mut linked = Linked::new(self.throw_chances.len());
+        let mut highest_so_far = &self.ranges[0];
+        for range in &self.ranges[1..] {
+            if range.first <= highest_so_far.last {
+                linked.join(range.throw, highest_so_far.throw);
             }
-            if stretch.last > furthest.last {
-                furthest = stretch;
+            if range.last > highest_so_far.last {
+                highest_so_far = range;
             }
         }
-        let mut classes: IndexMap<usize, f64> =
-            stretches.iter().map(|stretch| (leader(&mut leaders, stretch.throw), 0.0)).collect();
-        for (throw, chance) in chances.iter().enumerate() {
-            classes[&leader(&mut leaders, throw)] += chance;
-        }
-        let holding = stretches.iter().find(|stretch| stretch.first <= *seen && *seen <= stretch.last);
-        match holding.and_then(|stretch| classes.get_index_of(&leader(&mut leaders, stretch.throw))) {
-            Some(class) if classes.len() > 1 => {
-                Pooled::Classes(Distribution::of_classes(classes.into_values()), class as i64)
-            }
-            _ => Pooled::Unknown,
-        }
+        linked
     }
 }

@@ -1,55 +1,74 @@
-//! A reading's values are laid out from the least to the greatest, each as wide as it is likely, and that line is
-//! cut into equal slices. A value belongs to the slice that its middle lies in.
+//! Cutting a distribution into slices of about equal chance, so that readings with different values can be added up.
+//!
+//! The values are laid out on a line from the least to the greatest, each as wide as it is likely. The line is cut
+//! into equal slices, and a value belongs to the slice that its middle lies in.
 
 use super::distribution::{Distribution, Run};
 
 pub(super) const SLICES: usize = 32;
 
+/// The middles of evenly likely values can fall exactly on the cuts. This keeps rounding from deciding their slice.
+const NUDGE: f64 = 1e-9;
+
 #[derive(Clone, Debug, Default)]
 pub struct Slicing {
-    /// Each slice's chance, which on whole numbers is not quite its width.
+    /// The chance of each slice. Values are not split between slices, so these are not quite equal.
     pub(super) chances: [f64; SLICES],
-    /// The chance of the upper half of the slices.
-    pub(super) upper: f64,
+    pub(super) upper_half_chance: f64,
     /// How many values lie before each slice.
-    before: [u64; SLICES],
+    values_before: [u64; SLICES],
 }
 
-/// Successes are counted as so many tries, and never sliced.
-fn sliced_runs(distribution: &Distribution) -> &[Run] {
+/// All that slicing needs to know about a run.
+#[derive(PartialEq, Eq, Hash)]
+pub struct RunShape {
+    count: u64,
+    chance_bits: u64,
+}
+
+/// `successes` is counted as so many tries, and is never sliced.
+fn runs_to_slice(distribution: &Distribution) -> &[Run] {
     if distribution.is_successes() { &[] } else { &distribution.runs }
 }
 
 impl Slicing {
-    /// The same for distributions that are sliced alike, whatever their values.
-    pub fn shape(distribution: &Distribution) -> Vec<[u64; 2]> {
-        sliced_runs(distribution).iter().map(|run| [run.count(), run.each.to_bits()]).collect()
+    /// Distributions with the same shape have the same slicing, whatever their values are.
+    pub fn shape(distribution: &Distribution) -> Vec<RunShape> {
+        let shape = |run: &Run| RunShape { count: run.count(), chance_bits: run.chance_each.to_bits() };
+        runs_to_slice(distribution).iter().map(shape).collect()
     }
-    pub fn of(distribution: &Distribution) -> Self {
-        let mut slicing = Self { before: [u64::MAX; SLICES], ..Self::default() };
-        let (mut below, mut rank, mut reached) = (0.0, 0, 0_usize);
 
-        for run in sliced_runs(distribution) {
-            let mut done = 0;
-            while done < run.count() {
-                // Nudged, since the middles of even rolls fall just on the cuts.
-                let slice = (((below + run.each / 2.0) * SLICES as f64 + 1e-9) as usize)
-                    .clamp(reached.max(1) - 1, SLICES - 1);
-                let fitting = ((slice + 1) as f64 / SLICES as f64 - below) / run.each + 0.5;
-                let values = (fitting as u64).clamp(1, run.count() - done);
-                slicing.before[reached..slice + 1].fill(rank + done);
-                slicing.chances[slice] += run.each * values as f64;
-                (done, below, reached) = (done + values, below + run.each * values as f64, slice + 1);
+    pub fn of(distribution: &Distribution) -> Self {
+        let mut slicing = Self { values_before: [u64::MAX; SLICES], ..Self::default() };
+        let mut values_placed = 0;
+        let mut chance_placed = 0.0;
+        let mut slices_begun = 0_usize;
+        for run in runs_to_slice(distribution) {
+            let mut values_left = run.count();
+            // Each round places as many of the run's values as belong to one slice.
+            while values_left > 0 {
+                let next_middle = chance_placed + run.chance_each / 2.0;
+                let slice = (next_middle * SLICES as f64 + NUDGE) as usize;
+                let slice = slice.clamp(slices_begun.saturating_sub(1), SLICES - 1);
+                let room = (slice + 1) as f64 / SLICES as f64 - chance_placed;
+                let values = ((room / run.chance_each + 0.5) as u64).clamp(1, values_left);
+                let chance = run.chance_each * values as f64;
+
+                slicing.values_before[slices_begun..slice + 1].fill(values_placed);
+                slicing.chances[slice] += chance;
+                slices_begun = slice + 1;
+                chance_placed += chance;
+                values_placed += values;
+                values_left -= values;
             }
-            rank += done;
         }
-        slicing.upper = slicing.chances[SLICES / 2..].iter().sum();
+        slicing.upper_half_chance = slicing.chances[SLICES / 2..].iter().sum();
         slicing
     }
 
-    /// Of the value that has this many others below it.
+    /// The slice of the value that has this many others below it.
     #[inline]
     pub(super) fn slice_of(&self, rank: u64) -> usize {
-        self.before[1..].partition_point(|before| *before <= rank)
+        self.values_before[1..].partition_point(|values| *values <= rank)
     }
 }

@@ -1,13 +1,14 @@
 //! One value of a reading, after it has been read.
 
-use crate::base::names::fold_text;
-use crate::base::names::text_code;
+use crate::base::names::{fold_text, text_code};
 use crate::base::wording::joined;
 use crate::number::Number;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
 
+/// `==` and hashing compare how a value was written, not only what it is: `0.50` differs from `0.5`, and `Fire` from
+/// `fire`. To ask whether two cells hold the same value, compare their [`Cell::folded`] forms.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Cell {
     Blank,
@@ -15,31 +16,40 @@ pub enum Cell {
     Bool(bool),
     Text(Arc<str>),
     List(Arc<[Cell]>),
-    /// Named, so that a report can show it without the schema.
+    /// One item of a list that has several fields. It holds their names, so that a report can show it without the schema.
     Record(Arc<[(String, Cell)]>),
-    /// `210..214`; an observed bound such as `>=212` has one end.
+    /// A range such as `210..214`. A bound such as `>=212` has only one of the ends.
     Between(Option<Number>, Option<Number>),
-    Shown(Box<Displayed>),
-    /// A value seen that was written with a last digit of 0, as `0.50` and `10%` are. That digit sets the default tolerance.
-    /// It does not equal the same `Number`, so compare cells through `unpadded`.
-    Padded(Box<Displayed>),
-    /// `?`: any value that the field declares.
+    /// A value seen that the game rounded or cut for display, so that the true value is only near it.
+    Shown(Box<WrittenNumber>),
+    /// A value seen that is not whole and was written with a last digit of 0, as `0.50` and `10%` are.
+    ///
+    /// It is an ordinary, exact number. It has a variant to itself only because the default tolerance depends on the
+    /// last digit written, which the number alone does not tell.
+    ///
+    /// **It is not `==` to the `Cell::Number` of the same value, and the pattern `Cell::Number(_)` does not match it.**
+    /// So read a value seen with [`Cell::number`], and call [`Cell::without_trailing_zero`] before comparing or hashing
+    /// it. Only values seen take this form, and only for an output with the default tolerance.
+    Padded(Box<WrittenNumber>),
+    /// `?`, which stands for any of the values that the field declares.
     Unknown,
 }
 
-/// A value seen as the game displayed it.
+/// A number, with the precision that it was written to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Displayed {
+pub struct WrittenNumber {
     pub value: Number,
-    /// What its last digit stands for.
+    /// What the last digit stands for: 0.01 in `0.50`, and 100 in `8.5k`. It is 0 for a fraction such as `1/3`.
     pub step: Number,
 }
 
 impl Cell {
+    /// Whether the cell stands for several possible values, as a range, a bound or `?` does.
     pub fn is_hidden(&self) -> bool {
         matches!(self, Self::Between(..) | Self::Unknown)
     }
 
+    /// Whether the cell is blank, or is a list with no items.
     pub fn is_empty(&self) -> bool {
         match self {
             Self::Blank => true,
@@ -48,27 +58,33 @@ impl Cell {
         }
     }
 
-    /// Yes and no count as 1 and 0.
+    /// The cell's number, however it was written. Yes and no count as 1 and 0.
     pub fn number(&self) -> Option<Number> {
         match self {
             Self::Number(number) => Some(number.clone()),
-            Self::Shown(shown) | Self::Padded(shown) => Some(shown.value.clone()),
+            Self::Shown(written) | Self::Padded(written) => Some(written.value.clone()),
             Self::Bool(flag) => Some(i64::from(*flag).into()),
             _ => None,
         }
     }
 
-    /// A value that was only displayed, as the number that it reads as.
+    /// Turns both a shown value and a number with a trailing zero into a `Cell::Number`. Other cells stay as they are.
     pub fn plain(self) -> Self {
-        if let Self::Shown(shown) = &self { Self::Number(shown.value.clone()) } else { self.unpadded() }
+        match self {
+            Self::Shown(written) | Self::Padded(written) => Self::Number(written.value),
+            cell => cell,
+        }
     }
 
-    /// `0.50` as `0.5`, so that the two are equal.
+    /// Turns `0.50` into the `Cell::Number` 0.5, so that the two are equal. Other cells stay as they are.
     pub fn unpadded(self) -> Self {
-        if let Self::Padded(padded) = &self { Self::Number(padded.value.clone()) } else { self }
+        match self {
+            Self::Padded(written) => Self::Number(written.value),
+            cell => cell,
+        }
     }
 
-    /// The number that a prediction is held against: for a text, its code.
+    /// The number that a prediction is compared with. For a text, that is its [`text_code`].
     pub fn code(&self) -> Option<Number> {
         if let Self::Text(text) = self { Some(text_code(text).into()) } else { self.number() }
     }
@@ -81,7 +97,7 @@ impl Cell {
             Self::Record(fields) => {
                 Self::Record(fields.iter().map(|(name, cell)| (name.clone(), cell.folded())).collect())
             }
-            other => other.clone().unpadded(),
+            cell => cell.clone().unpadded(),
         }
     }
 
@@ -90,26 +106,27 @@ impl Cell {
         match self {
             Self::Number(number) => number.brief(),
             Self::Shown(shown) => shown.value.brief(),
-            Self::Padded(padded) => as_displayed(&padded.value, &padded.step),
+            Self::Padded(written) => as_displayed(&written.value, &written.step),
             Self::List(items) => format!("[{}]", joined(items.iter().map(Self::brief), "; ")),
             Self::Blank => "blank".to_owned(),
-            other => other.to_string(),
+            cell => cell.to_string(),
         }
     }
 }
 
-/// As a contributor would type it.
+/// Writes the cell as a contributor would type it.
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Blank => Ok(()),
             Self::Number(number) => number.fmt(f),
-            Self::Shown(shown) | Self::Padded(shown) => shown.value.fmt(f),
+            Self::Shown(written) | Self::Padded(written) => written.value.fmt(f),
             Self::Bool(flag) => flag.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::List(items) => f.write_str(&list_text(items.iter().map(Self::to_string).collect())),
             Self::Record(fields) => {
-                f.write_str(&joined(fields.iter().map(|(_, cell)| cell).filter(|cell| !cell.is_empty()), " "))
+                let cells = fields.iter().map(|(_, cell)| cell).filter(|cell| !cell.is_empty());
+                f.write_str(&joined(cells, " "))
             }
             Self::Between(Some(low), Some(high)) => write!(f, "{low}..{high}"),
             Self::Between(Some(low), None) => write!(f, ">={low}"),
@@ -119,7 +136,7 @@ impl fmt::Display for Cell {
     }
 }
 
-/// Items as one cell. A lone item with a comma gets a semicolon too, or it would be read back as two.
+/// Writes a list's items as one cell. A lone item with a comma gets a semicolon too, or it would be read back as two.
 pub fn list_text(items: Vec<String>) -> String {
     match &items[..] {
         [only] if only.contains(',') => format!("{only};"),
@@ -127,14 +144,19 @@ pub fn list_text(items: Vec<String>) -> String {
     }
 }
 
-/// With the last digit where it was typed.
+/// Writes a number down to the digit that stands for `step`. So 0.5 with a step of 0.01 is `0.50`, and 8500 with a step
+/// of 100 is `85e2`.
 pub fn as_displayed(value: &Number, step: &Number) -> String {
-    let digits = value.divided_by(step).unwrap_or(Number::ZERO);
     match step.decimal_places() {
         Some(0) if *step == Number::ONE => value.to_decimal(),
-        Some(0) => format!("{digits}e{}", step.to_decimal().len() - 1),
+        Some(0) => {
+            let digits = value.divided_by(step).unwrap_or(Number::ZERO);
+            let exponent = step.to_decimal().len() - 1;
+            format!("{digits}e{exponent}")
+        }
         places => {
-            let (text, places) = (value.to_decimal(), places.unwrap_or(0) as usize);
+            let places = places.unwrap_or(0) as usize;
+            let text = value.to_decimal();
             let (whole, decimals) = text.split_once('.').unwrap_or((&text, ""));
             format!("{whole}.{decimals:0<places$}")
         }

@@ -1,9 +1,9 @@
-//! The values that something may take.
+//! The values that an input or an unknown may take, and combinations of them.
 
 use super::cell::Cell;
 use crate::number::{Number, Steps};
 
-/// The values that something may take, without listing a long range.
+/// A list of possible values. A range is kept as a range, since it may be too long to list.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Choices {
     Steps(Steps),
@@ -29,7 +29,7 @@ impl Choices {
         (0..self.count()).map(|index| self.nth(index))
     }
 
-    /// The first and the last, where they are numbers.
+    /// The first value and the last. Each is `None` if it is not a number.
     pub fn ends(&self) -> [Option<Number>; 2] {
         [0, self.count() - 1].map(|end| self.nth(end).number())
     }
@@ -47,21 +47,24 @@ impl Choices {
         match (self, cell) {
             (Self::Steps(steps), Cell::Number(number)) => steps.position(number),
             (Self::Steps(_), _) => None,
-            (Self::Listed(cells), _) => cells.iter().position(|own| own == cell).map(|index| index as u64),
+            (Self::Listed(cells), _) => {
+                cells.iter().position(|listed| listed == cell).map(|index| index as u64)
+            }
         }
     }
 
-    /// How many combinations these make, saturating.
-    pub fn combinations(all: &[Self]) -> u64 {
-        all.iter().fold(1, |count, choices| count.saturating_mul(choices.count()))
+    /// How many ways there are to pick one value from each list. The count stops at `u64::MAX`.
+    pub fn combinations(lists: &[Self]) -> u64 {
+        lists.iter().fold(1, |count, choices| count.saturating_mul(choices.count()))
     }
 
-    /// The combination with this number, counting with the last varying fastest.
-    pub fn combination(all: &[Self], mut index: u64) -> Vec<Cell> {
-        let mut cells = vec![Cell::Blank; all.len()];
-        for (cell, choices) in cells.iter_mut().zip(all).rev() {
-            *cell = choices.nth(index % choices.count());
-            index /= choices.count();
+    /// One value from each list. The combinations are numbered from 0 like an odometer, with the last list changing
+    /// fastest.
+    pub fn combination(lists: &[Self], mut number: u64) -> Vec<Cell> {
+        let mut cells = vec![Cell::Blank; lists.len()];
+        for (cell, choices) in cells.iter_mut().zip(lists).rev() {
+            *cell = choices.nth(number % choices.count());
+            number /= choices.count();
         }
         cells
     }

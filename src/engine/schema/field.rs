@@ -7,15 +7,18 @@ use crate::number::{Number, Steps};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// The type of a field's values.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Int,
     Number,
     Bool,
     Text,
+    /// One of these texts.
     Choice(Arc<[Arc<str>]>),
+    /// Any number of items, each of which is read as this field.
     List(Box<Field>),
-    /// Only as the element of a list.
+    /// Several fields together. Only the items of a list can be records.
     Record(Vec<Field>),
 }
 
@@ -46,46 +49,52 @@ impl Kind {
 pub enum Role {
     #[default]
     Ordinary,
-    /// It stands in for the formula's step of the same name.
+    /// The input takes the place of the formula's step of the same name.
     Step,
-    /// With no config, a column of a tally that no formula uses. It only tells the tally's rows apart.
+    /// A column of a tally that no formula uses, and that only tells the tally's rows apart. This role is given only
+    /// when there is no config.
     Heading,
-    /// What `previous` or `since` finds in the rows before. It is named by the call.
+    /// The input holds what a call of `previous` or `since` finds in earlier rows, and is named after that call.
     History,
-    /// The value of a formula's `unknown`, once that is solved.
+    /// The input holds the value of a formula's `unknown`, once that is solved.
     Unknown,
 }
 
 impl Role {
-    /// Whether a formula asked for the input, and no file has a column for it.
+    /// Whether the input was added for a formula's sake, so that no file has a column for it.
     pub fn is_derived(self) -> bool {
         matches!(self, Self::History | Self::Unknown)
     }
 }
 
+/// An input, an output, or a part of a list's items.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub name: String,
     pub kind: Kind,
+    /// Other names that its column may have.
     pub aliases: Vec<String>,
-    /// What players call it, and a sentence about it.
+    /// What players call it.
     pub label: Option<String>,
+    /// A sentence that explains it to players.
     pub help: Option<String>,
     pub min: Option<Number>,
     pub max: Option<Number>,
-    /// For an unknown that the user gives: the numbers that it is declared with.
+    /// If this is an unknown whose value the user gives, the numbers that it is declared with.
     pub unknown_values: Option<Choices>,
     pub unit: Option<String>,
     pub default: Option<Cell>,
+    /// Whether a cell may stay blank.
     pub optional: bool,
-    /// For an output: the game rounded or cut it for display.
+    /// Whether this is an output that the game rounds or cuts for display.
     pub is_shown: bool,
-    /// Typed by a formula's use of it, with no config.
+    /// Whether its type was worked out from how a formula uses it, rather than declared in a config.
     pub inferred: bool,
     pub role: Role,
-    /// Even if its cells may be blank: with no config, a missing column is more likely a misspelt one.
+    /// Whether a file must have the column even though its cells may be blank. With no config, a missing column is
+    /// most likely a misspelt one.
     pub needs_column: bool,
-    /// A JSON pointer, in its parts.
+    /// Where the value is in a JSON reading, as the parts of a JSON pointer.
     pub from: Option<Vec<String>>,
     pub lookup: Option<Lookup>,
 }
@@ -113,20 +122,22 @@ impl Field {
         }
     }
 
+    /// Its name, then its aliases.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
     }
 
+    /// Whether this is its name or one of its aliases, ignoring case, spaces, `_` and `-`.
     pub fn answers_to(&self, name: &str) -> bool {
         let name = fold(name);
-        self.names().any(|own| fold(own) == name)
+        self.names().any(|candidate| fold(candidate) == name)
     }
 
     pub fn is_percent(&self) -> bool {
         self.unit.as_deref() == Some("%")
     }
 
-    /// Every value that the config allows, where they can be counted.
+    /// Every value that the config allows, or `None` if they cannot be counted.
     pub fn declared(&self) -> Option<Choices> {
         match &self.kind {
             Kind::Bool => Some(Choices::Listed(vec![Cell::Bool(false), Cell::Bool(true)])),
@@ -136,7 +147,7 @@ impl Field {
         }
     }
 
-    /// The values that a cell of this input may stand for: one, unless it is hidden.
+    /// The values that a cell of this input may stand for. That is just the cell itself, unless it is a range or `?`.
     pub fn possible(&self, cell: &Cell) -> Choices {
         let hidden = match cell {
             Cell::Unknown => self.declared(),
@@ -146,7 +157,7 @@ impl Field {
         hidden.unwrap_or_else(|| Choices::Listed(vec![cell.clone()]))
     }
 
-    /// What a blank cell becomes; none where the field must be given.
+    /// What a blank cell becomes, or `None` if a value must be given.
     pub fn when_blank(&self) -> Option<Cell> {
         match (&self.default, &self.kind) {
             (Some(default), _) => Some(default.clone()),
@@ -156,10 +167,11 @@ impl Field {
     }
 }
 
-/// Fills a blank input from the table's column of the same name.
+/// A table that fills an input in when it is blank, from the table's column of the same name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lookup {
     pub path: PathBuf,
+    /// What messages call the table.
     pub name: String,
     /// The inputs that are the table's keys.
     pub by: Vec<usize>,

@@ -5,6 +5,7 @@ use crate::number::Number;
 use serde::ser::{Error, Serialize, Serializer};
 use serde_json::value::RawValue;
 
+/// Serializes a number, a cell or a record as ordinary JSON. Their own `Serialize` is for our temporary files.
 pub struct AsJson<'a, T: ?Sized>(pub &'a T);
 
 impl Serialize for AsJson<'_, Number> {
@@ -23,7 +24,7 @@ impl Serialize for AsJson<'_, Cell> {
         match self.0 {
             Cell::Blank => serializer.serialize_none(),
             Cell::Number(number) => AsJson(number).serialize(serializer),
-            Cell::Shown(shown) | Cell::Padded(shown) => AsJson(&shown.value).serialize(serializer),
+            Cell::Shown(written) | Cell::Padded(written) => AsJson(&written.value).serialize(serializer),
             Cell::Bool(flag) => serializer.serialize_bool(*flag),
             Cell::List(items) => serializer.collect_seq(items.iter().map(AsJson)),
             Cell::Record(fields) => AsJson(&fields[..]).serialize(serializer),
@@ -32,11 +33,10 @@ impl Serialize for AsJson<'_, Cell> {
     }
 }
 
-/// An object, without the members that are blank.
+/// Writes an object, without the members that are blank.
 impl Serialize for AsJson<'_, [(String, Cell)]> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(
-            self.0.iter().filter(|(_, cell)| *cell != Cell::Blank).map(|(name, cell)| (name, AsJson(cell))),
-        )
+        let members = self.0.iter().filter(|(_, cell)| *cell != Cell::Blank);
+        serializer.collect_map(members.map(|(name, cell)| (name, AsJson(cell))))
     }
 }

@@ -1,94 +1,105 @@
-//! From what a file holds to a typed cell. Every reader comes through here.
+//! Turning what a file holds into a typed cell. The readers of every format come through here.
 
-use super::cell::Cell;
-use super::cell::Displayed;
+use super::cell::{Cell, WrittenNumber};
 use super::field::{Field, Kind};
-use super::lists;
-use super::numerals::{Decimal, Style, read_number};
+use super::lists::read_list;
+use super::numerals::read_number;
 use super::raw::Raw;
+use super::records::read_record;
+use super::style::{Decimal, Style};
 use crate::base::names::{fold_text, suggestion, trim};
 use crate::base::problem::Problem;
 use crate::base::wording::quoted;
 use crate::number::Number;
+use std::sync::Arc;
 
 const SPREADSHEET_ERRORS: [&str; 11] = [
     "#REF!", "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#VALUE!", "#SPILL!", "#CALC!", "#ERROR!",
     "####",
 ];
 
+/// Reads yes or no, in any of the ways that people and spreadsheets write them.
 pub fn parse_flag(text: &str) -> Option<bool> {
     match trim(text).to_lowercase().as_str() {
         "true" | "yes" | "y" | "x" | "✓" | "✔" => Some(true),
         "false" | "no" | "n" => Some(false),
-        other => other
-            .replace(',', ".")
-            .parse::<Number>()
-            .ok()?
-            .to_i64()
-            .filter(|n| matches!(n, 0 | 1))
-            .map(|n| n == 1),
+        digits => match digits.replace(',', ".").parse::<Number>().ok()?.to_i64()? {
+            0 => Some(false),
+            1 => Some(true),
+            _ => None,
+        },
     }
 }
 
-fn range_ends(text: &str) -> Option<(&str, &str)> {
+/// The two ends of `30..33`.
+fn split_range(text: &str) -> Option<(&str, &str)> {
     text.split_once("..").filter(|(_, high)| !high.starts_with('.'))
 }
 
-/// The cell's text, and the style to read its numbers in; none where it is blank.
-fn scalar_text(raw: &Raw, style: Style) -> Result<Option<(String, Style)>, Problem> {
+/// The text of a cell that holds a single value, or `None` if it is blank.
+fn single_value_text(raw: &Raw) -> Result<Option<String>, Problem> {
     let text = raw.to_text()?;
     if SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error)) {
         return Err(Problem::new(format!("the spreadsheet left the error {} here", quoted(&text)))
             .help("mend the cell, or type its value"));
     }
-    let decimal = if matches!(raw, Raw::Number(_)) { Some(Decimal::Point) } else { style.decimal };
-    Ok((!text.is_empty()).then_some((text, Style { decimal, ..style })))
+    Ok((!text.is_empty()).then_some(text))
+}
+
+/// A cell that the file stores as a number has a decimal point, whatever the file's texts have.
+fn style_of_cell(raw: &Raw, file_style: Style) -> Style {
+    match raw {
+        Raw::Number(_) => Style { decimal: Some(Decimal::Point), ..file_style },
+        _ => file_style,
+    }
 }
 
 impl Field {
-    /// One known value, or a blank.
+    /// Reads one definite value, or a blank. A range, a bound or `?` has no special meaning here.
     pub fn read(&self, raw: &Raw, style: Style) -> Result<Cell, Problem> {
         match &self.kind {
-            Kind::List(element) => return lists::read_list(element, raw, style),
-            Kind::Record(fields) => return lists::read_record(fields, raw, style),
+            Kind::List(element) => return read_list(element, raw, style),
+            Kind::Record(fields) => return read_record(fields, raw, style),
             _ => {}
         }
         let raw = raw.for_kind(&self.kind);
-        let Some((text, style)) = scalar_text(raw, style)? else { return Ok(Cell::Blank) };
+        let Some(text) = single_value_text(raw)? else { return Ok(Cell::Blank) };
         match &self.kind {
-            Kind::Bool => parse_flag(&text).map(Cell::Bool).ok_or_else(|| {
-                Problem::new(format!("{} is not yes or no", quoted(&text)))
-                    .help("write yes, no, true, false, 1, 0 or x")
-            }),
-            Kind::Choice(values) => choose(&text, values, matches!(raw, Raw::Number(_))),
+            Kind::Bool => read_bool(&text),
+            Kind::Choice(choices) => read_choice(&text, raw, choices),
             Kind::Text => Ok(Cell::Text(text.into())),
-            _ => self.read_amount(&text, style).map(Cell::Number),
+            _ => Ok(Cell::Number(self.read_allowed_number(&text, style_of_cell(raw, style))?.value)),
         }
     }
 
-    /// As `read`, but a range or `?` is a hidden value.
+    /// Reads an input, which may also be hidden: written as a range or as `?`.
     pub fn read_input(&self, raw: &Raw, style: Style) -> Result<Cell, Problem> {
         let Raw::Text(text) = raw else { return self.read(raw, style) };
         if trim(text) == "?" {
-            return self.declared().map(|_| Cell::Unknown).ok_or_else(|| {
-                Problem::new("`?` stands for any declared value, and this input's values cannot be counted")
-                    .help("it needs choices, or to be an int with `min` and `max`; or write a range such as 30..33")
-            });
+            if self.declared().is_none() {
+                return Err(Problem::new(
+                    "`?` stands for any declared value, and this input's values cannot be counted",
+                )
+                .help(
+                    "it needs choices, or to be an int with `min` and `max`; or write a range such as 30..33",
+                ));
+            }
+            return Ok(Cell::Unknown);
         }
-        let (true, Some(ends)) = (self.kind.is_numeric(), range_ends(text)) else {
-            return self.read(raw, style);
-        };
-        let (low, high) = self.read_range(ends, style)?;
-        if !(&high - &low).is_whole() {
-            return Err(Problem::new(format!(
-                "{} counts in ones, and so never reaches {high}",
-                quoted(text)
-            )));
+        if self.kind.is_numeric()
+            && let Some((low, high)) = split_range(text)
+        {
+            let (low, high) = self.read_range(low, high, style)?;
+            if !(&high - &low).is_whole() {
+                let message = format!("{} counts in ones, and so never reaches {high}", quoted(text));
+                return Err(Problem::new(message));
+            }
+            return Ok(Cell::Between(Some(low), Some(high)));
         }
-        Ok(Cell::Between(Some(low), Some(high)))
+        self.read(raw, style)
     }
 
-    /// What was seen of an output: a number, a bound, a range, a text, or nothing.
+    /// Reads what was seen of an output: a number, a bound, a range, a text, or nothing. Yes and no become 1 and 0.
     pub fn read_observed(&self, raw: &Raw, style: Style) -> Result<Cell, Problem> {
         if self.kind.is_text() {
             return self.read(raw, style);
@@ -96,46 +107,49 @@ impl Field {
         if self.kind == Kind::Bool {
             return Ok(self.read(raw, style)?.number().map_or(Cell::Blank, Cell::Number));
         }
-        let Some((text, style)) = scalar_text(raw.for_kind(&self.kind), style)? else {
-            return Ok(Cell::Blank);
-        };
-        let after = |marks: [&str; 2]| marks.into_iter().find_map(|mark| text.strip_prefix(mark));
-        Ok(if let Some(low) = after([">=", "≥"]) {
-            Cell::Between(Some(self.read_amount(low, style)?), None)
-        } else if let Some(high) = after(["<=", "≤"]) {
-            Cell::Between(None, Some(self.read_amount(high, style)?))
-        } else if let Some(ends) = range_ends(&text) {
-            let (low, high) = self.read_range(ends, style)?;
-            Cell::Between(Some(low), Some(high))
+        let raw = raw.for_kind(&self.kind);
+        let style = style_of_cell(raw, style);
+        let Some(text) = single_value_text(raw)? else { return Ok(Cell::Blank) };
+        if let Some(low) = text.strip_prefix(">=").or(text.strip_prefix('≥')) {
+            return Ok(Cell::Between(Some(self.read_allowed_number(low, style)?.value), None));
+        }
+        if let Some(high) = text.strip_prefix("<=").or(text.strip_prefix('≤')) {
+            return Ok(Cell::Between(None, Some(self.read_allowed_number(high, style)?.value)));
+        }
+        if let Some((low, high)) = split_range(&text) {
+            let (low, high) = self.read_range(low, high, style)?;
+            return Ok(Cell::Between(Some(low), Some(high)));
+        }
+        let written = self.read_allowed_number(&text, style)?;
+        if self.is_shown && !written.step.is_zero() {
+            Ok(Cell::Shown(Box::new(written)))
         } else {
-            match self.read_with_step(&text, style)? {
-                (value, step) if self.is_shown && !step.is_zero() => {
-                    Cell::Shown(Box::new(Displayed { value, step }))
-                }
-                (value, _) => Cell::Number(value),
-            }
-        })
+            Ok(Cell::Number(written.value))
+        }
     }
 
-    /// Marks a value seen that has a fraction, and whose last digit was written as 0.
+    /// Turns a value seen into a [`Cell::NumberWithTrailingZero`] if it is not whole and `raw` has 0 as its last digit.
     pub fn with_padding(&self, cell: Cell, raw: &Raw, style: Style) -> Cell {
-        let (Cell::Number(number), Raw::Text(text) | Raw::Number(text)) = (&cell, raw.as_displayed()) else {
-            return cell;
-        };
-        let is_padded = !number.is_whole() && text.chars().rfind(char::is_ascii_digit) == Some('0');
-        if is_padded && let Some((value, step)) = self.figure(raw, style) {
-            return Cell::Padded(Box::new(Displayed { value, step }));
+        if let Cell::Number(number) = &cell
+            && !number.is_whole()
+            && let Raw::Text(text) | Raw::Number(text) = raw.as_displayed()
+            && text.chars().rfind(char::is_ascii_digit) == Some('0')
+            && let Some((value, step)) = self.figure(raw, style)
+        {
+            return Cell::Padded(Box::new(WrittenNumber { value, step }));
         }
         cell
     }
 
-    /// The number and what its last digit stands for, even if the field would not allow it.
+    /// The cell's number and what its last digit stands for, even if the field does not allow that number.
     pub fn figure(&self, raw: &Raw, style: Style) -> Option<(Number, Number)> {
-        let (text, style) = scalar_text(raw.for_kind(&Kind::Number), style).ok()??;
-        read_number(&text, self, style).ok()
+        let raw = raw.as_displayed();
+        let Ok(Some(text)) = single_value_text(raw) else { return None };
+        let written = read_number(&text, self, style_of_cell(raw, style)).ok()?;
+        Some((written.value, written.step))
     }
 
-    fn read_range(&self, (low, high): (&str, &str), style: Style) -> Result<(Number, Number), Problem> {
+    fn read_range(&self, low: &str, high: &str, style: Style) -> Result<(Number, Number), Problem> {
         if trim(low).is_empty() || trim(high).is_empty() {
             return Err(Problem::new("a range needs both its ends, as in 30..33"));
         }
@@ -144,7 +158,8 @@ impl Field {
                 Problem::new("only one end of this range has a % sign").help("write it on both, or neither")
             );
         }
-        let (low, high) = (self.read_amount(low, style)?, self.read_amount(high, style)?);
+        let low = self.read_allowed_number(low, style)?.value;
+        let high = self.read_allowed_number(high, style)?.value;
         if low > high {
             return Err(Problem::new(format!("the range {low}..{high} is empty"))
                 .help(format!("write {high}..{low}")));
@@ -152,41 +167,52 @@ impl Field {
         Ok((low, high))
     }
 
-    fn read_amount(&self, text: &str, style: Style) -> Result<Number, Problem> {
-        Ok(self.read_with_step(text, style)?.0)
+    fn read_allowed_number(&self, text: &str, style: Style) -> Result<WrittenNumber, Problem> {
+        let written = read_number(text, self, style)?;
+        self.admit(&written.value)?;
+        Ok(written)
     }
 
-    fn read_with_step(&self, text: &str, style: Style) -> Result<(Number, Number), Problem> {
-        let (number, step) = read_number(text, self, style)?;
-        self.admit(&number)?;
-        Ok((number, step))
-    }
-
+    /// Refuses a number that is outside the field's `min` and `max`, or is not whole where it must be.
     pub fn admit(&self, number: &Number) -> Result<(), Problem> {
-        let message = match (&self.min, &self.max) {
-            _ if self.kind == Kind::Int && !number.is_whole() => "is not a whole number".to_owned(),
-            (Some(min), _) if number < min => format!("is below the least allowed, {min}"),
-            (_, Some(max)) if number > max => format!("is above the most allowed, {max}"),
-            _ => return Ok(()),
-        };
-        Err(Problem::new(format!("{} {message}", number.brief())))
+        let refuse = |fault: &str| Err(Problem::new(format!("{} {fault}", number.brief())));
+        if self.kind == Kind::Int && !number.is_whole() {
+            return refuse("is not a whole number");
+        }
+        match (&self.min, &self.max) {
+            (Some(min), _) if number < min => refuse(&format!("is below the least allowed, {min}")),
+            (_, Some(max)) if number > max => refuse(&format!("is above the most allowed, {max}")),
+            _ => Ok(()),
+        }
     }
 }
 
-fn choose(text: &str, values: &[std::sync::Arc<str>], stored_as_number: bool) -> Result<Cell, Problem> {
-    let folded = fold_text(text);
-    let mut found = values.iter().find(|value| fold_text(value) == folded);
-    if found.is_none() && stored_as_number {
-        // A spreadsheet keeps the patch "5.0" as the number 5.
-        let mut equal =
-            values.iter().filter(|value| value.parse::<Number>().is_ok_and(|own| text.parse() == Ok(own)));
-        found = match (equal.next(), equal.next()) {
-            (only, None) => only,
-            _ => None,
-        };
+fn read_bool(text: &str) -> Result<Cell, Problem> {
+    match parse_flag(text) {
+        Some(flag) => Ok(Cell::Bool(flag)),
+        None => Err(Problem::new(format!("{} is not yes or no", quoted(text)))
+            .help("write yes, no, true, false, 1, 0 or x")),
     }
-    found.cloned().map(Cell::Text).ok_or_else(|| {
-        Problem::new(format!("{} is not one of the choices", quoted(text)))
-            .maybe_help(suggestion(text, values.iter().map(|value| &**value)))
-    })
+}
+
+/// The choice that the text of `raw` stands for, spelt as it is declared.
+fn read_choice(text: &str, raw: &Raw, choices: &[Arc<str>]) -> Result<Cell, Problem> {
+    let folded = fold_text(text);
+    let mut found = choices.iter().find(|choice| fold_text(choice) == folded);
+    if found.is_none() && matches!(raw, Raw::Number(_)) {
+        found = only_choice_with_same_number(text, choices);
+    }
+    match found {
+        Some(choice) => Ok(Cell::Text(choice.clone())),
+        None => Err(Problem::new(format!("{} is not one of the choices", quoted(text)))
+            .maybe_help(suggestion(text, choices.iter().map(AsRef::as_ref)))),
+    }
+}
+
+/// A spreadsheet stores a choice such as the patch `5.0` as the number 5.
+fn only_choice_with_same_number<'a>(text: &str, choices: &'a [Arc<str>]) -> Option<&'a Arc<str>> {
+    let number: Number = text.parse().ok()?;
+    let mut equal = choices.iter().filter(|choice| choice.parse::<Number>().as_ref() == Ok(&number));
+    let first = equal.next()?;
+    equal.next().is_none().then_some(first)
 }

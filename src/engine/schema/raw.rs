@@ -9,14 +9,15 @@ use std::borrow::Cow;
 #[derive(Clone, Debug)]
 pub enum Raw<'a> {
     Text(Cow<'a, str>),
-    /// Stored as a number, so that its point is surely a decimal point. It may end in `%`.
+    /// The file stores this as a number, so its point is surely a decimal point. It may end in `%`.
     Number(Cow<'a, str>),
     Bool(bool),
     List(Vec<Raw<'a>>),
     Object(Vec<(String, Raw<'a>)>),
-    /// Why the cell has no value to read.
+    /// The cell has no value to read, for this reason.
     Unusable(String),
-    /// A workbook's cell whose format says more than its value: as a name, and as a quantity.
+    /// A workbook's cell whose format says more than its value does. The first form is for a field that wants a name,
+    /// and the second is for one that wants a quantity.
     Formatted(Box<[Raw<'a>; 2]>),
 }
 
@@ -31,16 +32,16 @@ impl<'a> Raw<'a> {
         matches!(self, Self::Text(text) if trim(text).is_empty())
     }
 
-    /// As a quantity, where it is one.
+    /// The form of the cell to read as a quantity.
     pub fn as_displayed(&self) -> &Self {
         self.for_kind(&Kind::Number)
     }
 
+    /// The form of the cell to read for a field of this kind. Only a formatted cell has more than one.
     pub(super) fn for_kind(&self, kind: &Kind) -> &Self {
-        match self {
-            Self::Formatted(both) => &both[usize::from(kind.is_numeric())],
-            other => other,
-        }
+        let Self::Formatted(forms) = self else { return self };
+        let [as_name, as_quantity] = &**forms;
+        if kind.is_numeric() { as_quantity } else { as_name }
     }
 
     /// The cell as a name or a remark.
@@ -52,7 +53,7 @@ impl<'a> Raw<'a> {
                 Err(Problem::new("one value is needed here, not a list or an object"))
             }
             Self::Unusable(reason) => Err(Problem::new(reason)),
-            Self::Formatted(both) => both[0].to_text(),
+            Self::Formatted(_) => self.for_kind(&Kind::Text).to_text(),
         }
     }
 }

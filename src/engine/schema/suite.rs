@@ -5,9 +5,10 @@ use super::tolerance::Tolerance;
 use crate::base::names::fold;
 use crate::number::Number;
 
-/// Columns that every suite has, beside its own.
+/// Columns that a set of any suite may have, beside the suite's inputs and outputs.
 pub const REMARK_COLUMNS: [&str; 4] = ["disputed", "note", "by", "link"];
 
+/// What the readings of one suite hold.
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
     pub inputs: Vec<Field>,
@@ -17,32 +18,33 @@ pub struct Schema {
     pub times: Option<Times>,
 }
 
-/// The column that says how many like readings a row stands for.
+/// The column that says how many identical readings a row stands for.
 #[derive(Clone, Debug)]
 pub struct Times {
     pub column: String,
-    /// Otherwise a set without it has one reading to a row.
+    /// If it is not required, a set without the column has one reading in each row.
     pub is_required: bool,
 }
 
 impl Schema {
-    /// Why the column cannot hold the tally, if it is also something else.
+    /// An error message, if this column cannot hold the tally because it is also a field or a remark.
     pub fn objection_to_times(&self, column: &str) -> Option<String> {
         let field = self.fields().find(|field| field.answers_to(column)).map(|field| field.name.as_str());
-        let other = field.or(REMARK_COLUMNS.into_iter().find(|remark| fold(remark) == fold(column)))?;
-        Some(format!("`{column}` cannot be the tally, since it is also read as `{other}`"))
+        let conflict = field.or(REMARK_COLUMNS.into_iter().find(|remark| fold(remark) == fold(column)))?;
+        Some(format!("`{column}` cannot be the tally, since it is also read as `{conflict}`"))
     }
 
+    /// The position of the input with exactly this name.
     pub fn input(&self, name: &str) -> Option<usize> {
         self.inputs.iter().position(|input| input.name == name)
     }
 
-    /// Whether some input is found in the rows before its own.
+    /// Whether some input comes from earlier rows, through `previous` or `since`.
     pub fn looks_back(&self) -> bool {
         self.inputs.iter().any(|input| input.role == Role::History)
     }
 
-    /// The input that a typed column name stands for.
+    /// The position of the input that a typed name stands for. Aliases count, and case and spacing do not.
     pub fn input_called(&self, name: &str) -> Option<usize> {
         self.inputs.iter().position(|input| input.answers_to(name))
     }
@@ -55,21 +57,23 @@ impl Schema {
         self.outputs.iter().map(|output| output.field.name.as_str())
     }
 
-    /// The inputs that have a lookup, each after any that it takes as a key; or one in a circle.
+    /// The inputs that have a lookup, ordered so that each comes after those that it uses as keys. If lookups depend on
+    /// each other in a circle, the error is the first input that could not be placed.
     pub fn lookup_order(&self) -> Result<Vec<usize>, usize> {
+        let keys_of = |input: usize| self.inputs[input].lookup.iter().flat_map(|lookup| &lookup.by);
         let mut waiting: Vec<usize> =
-            (0..self.inputs.len()).filter(|i| self.inputs[*i].lookup.is_some()).collect();
+            (0..self.inputs.len()).filter(|input| self.inputs[*input].lookup.is_some()).collect();
         let mut order = Vec::new();
-        while let Some(first) = waiting.first() {
-            let keys = |input: usize| self.inputs[input].lookup.iter().flat_map(|lookup| &lookup.by);
-            let ready = waiting.iter().position(|input| keys(*input).all(|key| !waiting.contains(key)));
-            let ready = ready.ok_or(*first)?;
-            order.push(waiting.remove(ready));
+        while !waiting.is_empty() {
+            match waiting.iter().position(|input| keys_of(*input).all(|key| !waiting.contains(key))) {
+                Some(ready) => order.push(waiting.remove(ready)),
+                None => return Err(waiting[0]),
+            }
         }
         Ok(order)
     }
 
-    /// Inputs, then outputs: the order of a batch's columns.
+    /// The inputs, then the outputs. That is the order of a batch's columns.
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
         self.inputs.iter().chain(self.outputs.iter().map(|output| &output.field))
     }
@@ -85,7 +89,7 @@ pub struct Output {
 
 impl Output {
     pub fn new(field: Field, tolerance: Tolerance) -> Self {
-        // A yes is never nearly a no, nor one text another.
+        // Only numbers have a tolerance: a yes is never nearly a no, and one text is never nearly another.
         let tolerance = if field.kind.is_numeric() { tolerance } else { Tolerance::Absolute(Number::ZERO) };
         Self { field, tolerance, baseline: None }
     }

@@ -1,122 +1,76 @@
-//! Records of delimited text. The csv crate unquotes them, after a check of the quoting, since it
-//! reads `"1"2` as 12 and lets an unclosed quote swallow the rest of the file.
+//! Splitting delimited text into records and cells. A record is one row, which takes several lines if a quoted cell
+//! holds a line break.
 
-use super::lines::{count_lines, line_end};
+use super::lines::{count_lines, next_line_start};
+use super::scan::{Scan, scan_cells};
 use crate::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
 use crate::base::names::trim;
 use crate::base::problem::Problem;
-use crate::base::source::{BAD_TEXT, find_bad_text};
-use memchr::{memchr, memchr3};
+use crate::base::source::{BAD_TEXT, bad_text_span, find_bad_text};
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::Range;
 
 pub const ENCODING_HELP: &str = "save the file as UTF-8, or name its encoding with --encoding or the set's `encoding`, such as windows-1252";
 
-pub enum Scan {
-    Record {
-        end: usize,
-        next: usize,
-    },
-    /// The quote at this offset is at fault, so the record is cut off at the end of its first line.
-    Broken {
-        quote: usize,
-        end: usize,
-        next: usize,
-    },
-    /// More of the file is needed to tell.
-    Unfinished,
-}
-
-/// Finds the end of the record at `start`, and tells `cell` where each cell lies, quotes included.
-pub fn scan_record(
-    bytes: &[u8],
-    start: usize,
-    separator: u8,
-    is_whole: bool,
-    cell: &mut dyn FnMut(Range<usize>),
-) -> Scan {
-    let ending = |from| line_end(bytes, from).or(is_whole.then_some((bytes.len(), bytes.len())));
-    let broken =
-        |quote| ending(start).map_or(Scan::Unfinished, |(end, next)| Scan::Broken { quote, end, next });
-    let after_spaces = |from: usize| from + bytes[from..].iter().take_while(|byte| **byte == b' ').count();
-    let mut from = start;
-    loop {
-        let open = after_spaces(from);
-        let end = if bytes.get(open) == Some(&b'"') {
-            let mut close = open;
-            while bytes.get(close) == Some(&b'"') {
-                match memchr(b'"', &bytes[close + 1..]) {
-                    Some(offset) if close + offset - start < RECORD_BYTES => close += offset + 2,
-                    None if !is_whole && bytes.len() - start <= RECORD_BYTES => return Scan::Unfinished,
-                    _ => return broken(open),
-                }
-            }
-            cell(open..close);
-            after_spaces(close)
-        } else {
-            let end =
-                memchr3(separator, b'\n', b'\r', &bytes[from..]).map_or(bytes.len(), |offset| from + offset);
-            cell(from..end);
-            end
-        };
-        match bytes.get(end) {
-            Some(byte) if *byte == separator => from = end + 1,
-            Some(b'\n' | b'\r') | None => {
-                return ending(end).map_or(Scan::Unfinished, |(end, next)| Scan::Record { end, next });
-            }
-            Some(_) => return broken(open),
-        }
-    }
-}
-
-/// Where a column lies in a record's text.
-pub fn cell_span(record: &str, separator: u8, column: usize) -> Range<usize> {
-    let mut spans = Vec::new();
-    scan_record(record.as_bytes(), 0, separator, true, &mut |span| spans.push(span));
-    spans.get(column).cloned().unwrap_or(record.len()..record.len())
-}
+const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
 pub struct Record<'a> {
+    /// The line on which the record starts.
     pub line: u64,
+    /// The record's byte offset in the whole text.
     pub start: usize,
     pub text: &'a str,
-    /// Or what is wrong, and where in the text.
+    /// The cells without their quotes, or else a problem and its span in `text`.
     pub cells: Result<Vec<Cow<'a, str>>, (Problem, Range<usize>)>,
 }
 
 impl Record<'_> {
-    /// Whether two stray quotes, such as ditto marks, have paired up and made rows into one cell.
+    /// Whether two stray quotes, such as ditto marks, have paired up and turned several rows into one cell. `width` is
+    /// the number of columns in the header.
     pub fn swallows_rows(&self, cells: &[Cow<str>], separator: u8, width: usize) -> bool {
+        if !self.text.contains(LINE_BREAKS) {
+            return false;
+        }
         let separator = char::from(separator);
-        let is_row = |line: &str| {
-            let mut cells = line.split(separator);
-            width > 1 && cells.clone().count() == width && cells.any(|cell| trim(cell).parse::<f64>().is_ok())
-        };
-        let is_ditto = |cell: &Cow<str>| {
-            let cell = cell.trim_matches(' ');
-            cell.contains(['\n', '\r'])
-                && cell.starts_with([separator, '\n', '\r'])
-                && cell.contains(separator)
-                && cell.ends_with([separator, '\n', '\r'])
-        };
-        self.text.contains(['\n', '\r'])
-            && (cells.iter().any(is_ditto)
-                || self.text.split(['\n', '\r']).filter(|line| is_row(line)).count() > 1)
+        let lines = self.text.split(LINE_BREAKS);
+        cells.iter().any(|cell| lies_between_ditto_marks(cell, separator))
+            || lines.filter(|line| looks_like_row(line, separator, width)).count() > 1
     }
 
+    /// The problem to report for a record that swallows rows.
     pub fn swallowed_rows() -> Problem {
         Problem::new("a quote on this line pairs with one further down, which would make the rows between them one cell")
             .help("remove the stray quotes; write a value out in place of a ditto mark")
     }
 }
 
+/// Whether the quotes around this cell of several lines seem each to have been meant as a cell by itself.
+fn lies_between_ditto_marks(cell: &str, separator: char) -> bool {
+    let cell = cell.trim_matches(' ');
+    let cell_boundaries = [separator, '\n', '\r'];
+    cell.contains(LINE_BREAKS)
+        && cell.contains(separator)
+        && cell.starts_with(cell_boundaries)
+        && cell.ends_with(cell_boundaries)
+}
+
+/// Whether the line has a cell for each column, and a number in one of them.
+fn looks_like_row(line: &str, separator: char, width: usize) -> bool {
+    width > 1
+        && line.split(separator).count() == width
+        && line.split(separator).any(|cell| trim(cell).parse::<f64>().is_ok())
+}
+
+/// Reads the records of a text, one after another.
 pub struct Records<'a> {
     text: &'a str,
+    /// The byte offset of the next record.
     pub position: usize,
+    /// The line of the next record.
     pub line: u64,
     separator: u8,
-    /// Made at the first quote, since that takes longer than reading a small file.
+    /// This is built only when a quote is met, since building it takes longer than reading a small file.
     unquoter: Option<csv::Reader<VecDeque<u8>>>,
 }
 
@@ -125,13 +79,43 @@ impl<'a> Records<'a> {
         Self { text, position, line, separator, unquoter: None }
     }
 
-    /// Goes back to the second line of a record that should not have had one.
+    pub fn next_record(&mut self) -> Option<Record<'a>> {
+        let start = self.position;
+        let line = self.line;
+        if start >= self.text.len() {
+            return None;
+        }
+        let (scan, spans) = scan_cells(self.text, start, self.separator);
+        let (end, next, stray_quote) = match scan {
+            Scan::Record { end, next } => (end, next, None),
+            Scan::Broken { quote, end, next } => (end, next, Some(quote.min(end) - start)),
+            Scan::Unfinished => return None,
+        };
+        let text = &self.text[start..end];
+        self.position = next;
+        self.line = line + 1 + count_lines(text.as_bytes());
+
+        let cells = if text.len() > RECORD_BYTES {
+            Err((Problem::new(RECORD_TOO_LONG), 0..1))
+        } else if let Some(offset) = find_bad_text(text) {
+            Err((Problem::new(BAD_TEXT).help(ENCODING_HELP), bad_text_span(offset)))
+        } else if let Some(offset) = stray_quote {
+            Err(stray_quote_at(offset))
+        } else if text.contains('"') {
+            self.unquote(&spans).ok_or_else(|| stray_quote_at(0))
+        } else {
+            Ok(spans.into_iter().map(|span| self.text[span].into()).collect())
+        };
+        Some(Record { line, start, text, cells })
+    }
+
+    /// Goes back to read on from the second line of a record that swallowed rows.
     pub fn resume_inside(&mut self, record: &Record) {
-        self.position =
-            line_end(self.text.as_bytes(), record.start).map_or(self.text.len(), |(_, next)| next);
+        self.position = next_line_start(self.text, record.start);
         self.line = record.line + 1;
     }
 
+    /// Has the csv crate take the quotes off the cells at these spans.
     fn unquote(&mut self, spans: &[Range<usize>]) -> Option<Vec<Cow<'a, str>>> {
         let reader = self.unquoter.get_or_insert_with(|| {
             csv::ReaderBuilder::new()
@@ -140,7 +124,7 @@ impl<'a> Records<'a> {
                 .delimiter(self.separator)
                 .from_reader(VecDeque::new())
         });
-        // A leading empty cell keeps the crate from taking the first for a byte-order mark.
+        // An empty cell goes first, so that the crate cannot take the start of a real one for a byte-order mark.
         for span in spans {
             reader.get_mut().push_back(self.separator);
             reader.get_mut().extend(self.text[span.clone()].as_bytes());
@@ -150,37 +134,10 @@ impl<'a> Records<'a> {
         reader.read_record(&mut record).ok()?;
         Some(record.iter().skip(1).map(|cell| cell.to_owned().into()).collect())
     }
+}
 
-    pub fn next_record(&mut self) -> Option<Record<'a>> {
-        let (start, line, bytes) = (self.position, self.line, self.text.as_bytes());
-        if start >= bytes.len() {
-            return None;
-        }
-        let mut spans = Vec::new();
-        let (end, next, stray) =
-            match scan_record(bytes, start, self.separator, true, &mut |span| spans.push(span)) {
-                Scan::Record { end, next } => (end, next, None),
-                Scan::Broken { quote, end, next } => (end, next, Some(quote.min(end) - start)),
-                Scan::Unfinished => return None,
-            };
-        let text = &self.text[start..end];
-        (self.position, self.line) = (next, line + 1 + count_lines(text.as_bytes()));
-        let stray_quote = |at: usize| {
-            let problem =
-                Problem::new("a stray quote: it is never closed, or text follows the quote that closes it");
-            (problem.help("remove it, or put the whole cell in quotes and double those inside"), at..at + 1)
-        };
-        let cells = if text.len() > RECORD_BYTES {
-            Err((Problem::new(RECORD_TOO_LONG), 0..1))
-        } else if let Some(at) = find_bad_text(text) {
-            Err((Problem::new(BAD_TEXT).help(ENCODING_HELP), at..at + 3))
-        } else if let Some(at) = stray {
-            Err(stray_quote(at))
-        } else if text.contains('"') {
-            self.unquote(&spans).ok_or_else(|| stray_quote(0))
-        } else {
-            Ok(spans.into_iter().map(|span| self.text[span].into()).collect())
-        };
-        Some(Record { line, start, text, cells })
-    }
+fn stray_quote_at(offset: usize) -> (Problem, Range<usize>) {
+    let problem = Problem::new("a stray quote: it is never closed, or text follows the quote that closes it")
+        .help("remove it, or put the whole cell in quotes and double those inside");
+    (problem, offset..offset + 1)
 }

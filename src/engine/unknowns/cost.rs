@@ -1,57 +1,63 @@
-//! How badly some values of the unknowns serve some readings.
+//! How badly some values of the unknowns match some readings.
 
 use super::clues::Tier;
 use crate::grade::Grade;
 
-/// Counts of values, packed so that they compare in this order: for each tier from the earliest, how many
-/// miss, and then how many of those fail. From the highest bits down, `COUNT_WIDTH` each:
+/// Six counts of values, packed into one number so that they are quick to add up and compare in the right order. From
+/// the highest bits down, with [`BITS_PER_COUNT`] each:
 ///
 /// `accepted misses | accepted failures | known misses | known failures | new misses | new failures`
-pub(super) type Misses = u128;
+///
+/// A failure is a miss that is worse than lenient.
+pub(super) type PackedMisses = u128;
 
-const COUNT_WIDTH: u32 = 21;
-/// Bits are added up as whole numbers, so that a tie does not depend on the order of the readings.
-const BIT: f64 = 1e6;
+/// This is as many as six counts can each have in 128 bits.
+const BITS_PER_COUNT: u32 = 21;
+/// Surprise is added up in whole millionths of a bit, so that a tie does not depend on the order of the readings.
+const UNITS_PER_BIT: f64 = 1e6;
 
+/// Costs compare by their misses, and then by their surprise. The lesser is better.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Cost {
-    pub misses: Misses,
-    /// Chooses among values that tie on misses.
+    pub misses: PackedMisses,
     surprise: u128,
 }
 
-fn one_failure(tier: Tier) -> Misses {
-    1 << (2 * COUNT_WIDTH * (Tier::New as u32 - tier as u32))
+fn one_failure(tier: Tier) -> PackedMisses {
+    let later_tiers = Tier::New as u32 - tier as u32;
+    1 << (2 * BITS_PER_COUNT * later_tiers)
 }
 
-fn one_miss(tier: Tier) -> Misses {
-    one_failure(tier) << COUNT_WIDTH
+fn one_miss(tier: Tier) -> PackedMisses {
+    one_failure(tier) << BITS_PER_COUNT
 }
 
-/// The most that `count` misses of this tier can come to, with any number in the later tiers.
-pub(super) fn allowing(count: u64, tier: Tier) -> Misses {
-    one_miss(tier).saturating_mul(Misses::from(count) + 1) - 1
+/// The bound that allows `count` misses in this tier, none in earlier tiers, and any number in later ones.
+pub(super) fn bound_allowing(count: u64, tier: Tier) -> PackedMisses {
+    one_miss(tier).saturating_mul(PackedMisses::from(count) + 1) - 1
 }
 
 impl Cost {
-    /// Of one value, seen in this many rows.
+    /// The misses of a value with this grade, which was seen in this many rows.
     pub fn of_grade(grade: Grade, tier: Tier, rows: u64) -> Self {
-        let each = match grade {
+        let misses_per_row = match grade {
             Grade::Failed | Grade::Error => one_miss(tier) + one_failure(tier),
             Grade::Lenient => one_miss(tier),
             _ => 0,
         };
-        Self { misses: each.saturating_mul(rows.into()), surprise: 0 }
+        Self { misses: misses_per_row.saturating_mul(rows.into()), surprise: 0 }
     }
 
+    /// The surprise of something that costs these bits, and was seen this many times.
     pub fn of_bits(bits: f64, times: u64) -> Self {
-        Self { misses: 0, surprise: u128::from((bits * BIT).round() as u64) * u128::from(times) }
+        let units = (bits * UNITS_PER_BIT).round() as u64;
+        Self { misses: 0, surprise: u128::from(units) * u128::from(times) }
     }
 
-    /// How many values miss, and how many of those fail.
-    pub fn counts(self) -> [u64; 2] {
-        let count = |unit: Misses| (self.misses / unit % (1 << COUNT_WIDTH)) as u64;
-        [one_miss, one_failure].map(|unit| Tier::ALL.into_iter().map(|tier| count(unit(tier))).sum())
+    /// How many values miss, over all tiers.
+    pub fn miss_count(self) -> u64 {
+        let misses_in = |tier| (self.misses / one_miss(tier) % (1 << BITS_PER_COUNT)) as u64;
+        Tier::ALL.into_iter().map(misses_in).sum()
     }
 }
 
@@ -63,5 +69,11 @@ impl std::ops::Add for Cost {
             misses: self.misses.saturating_add(other.misses),
             surprise: self.surprise.saturating_add(other.surprise),
         }
+    }
+}
+
+impl std::ops::AddAssign for Cost {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
     }
 }

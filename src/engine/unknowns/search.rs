@@ -1,339 +1,429 @@
-//! The best combinations of one puzzle, by branch and bound.
+//! Finding the best combinations for the variables of one subproblem, by branch and bound.
 //!
-//! Few misses are allowed at first, and more only if nothing is found. Each variable's combinations are sieved
-//! by the terms that it has to itself. One variable is then fixed at a time, which sieves its neighbours,
-//! until what is left falls into parts that can be solved apart.
-
-use rustc_hash::FxHashMap;
+//! Few misses are allowed at first, and more only if nothing is found. Each variable's combinations are first filtered
+//! by the constraints that depend on it alone. One variable is then fixed at a time, which filters its neighbours
+//! further, until the variables that are left fall into parts that can be solved apart.
 
 use super::clues::Tier;
-use super::cost::{Cost, Misses, allowing};
-use super::puzzle::Puzzle;
-use super::terms::{Term, Trial};
-use crate::base::limits::{SOLVING_EFFORT, TOO_MUCH_SOLVING};
+use super::constraint::Constraint;
+use super::cost::{Cost, PackedMisses, bound_allowing};
+use super::subproblem::Subproblem;
+use crate::base::limits::{MAX_SOLVING_EFFORT, TOO_MUCH_SOLVING};
 use crate::base::linked::Linked;
 use crate::base::no_answer::NoAnswer;
 use crate::base::stack::deeper;
+use crate::schema::Cell;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
-const SIEVED_TOGETHER: usize = 1 << 16;
-/// What it takes to carry one candidate through a branch, in simple operations.
-const EFFORT_OF_CANDIDATE: u64 = 300;
-const MOST_REMEMBERED: usize = 2_000_000;
+/// A variable's combinations are filtered this many at a time, so that they are never all in memory.
+const FILTERED_TOGETHER: usize = 1 << 16;
+/// The effort of carrying one candidate through a branch, in simple operations.
+const EFFORT_PER_CANDIDATE: u64 = 300;
+/// This bounds the memory that the cache of links' costs takes.
+const MAX_CACHED_COSTS: usize = 2_000_000;
 
-/// A variable that is not fixed: the combinations left to it, each with what its settled terms cost.
-#[derive(Clone)]
-struct Open {
-    variable: usize,
-    candidates: Vec<(u32, Cost)>,
+/// A combination that a variable may still take.
+#[derive(Clone, Copy)]
+struct Candidate {
+    combination: u32,
+    /// The cost of the constraints in which no other variable is still open.
+    cost: Cost,
 }
 
-impl Open {
-    fn least(&self) -> Misses {
-        self.candidates.iter().map(|(_, cost)| cost.misses).min().unwrap_or(Misses::MAX)
+impl Candidate {
+    /// The cheapest comes first, and of those the one with the least values.
+    fn sort_key(&self) -> (Cost, u32) {
+        (self.cost, self.combination)
     }
 }
 
-/// The best that some variables can do. Each list holds variables with a combination.
+/// A variable that is not fixed yet. Lists of these are always sorted by `variable`.
+#[derive(Clone)]
+struct OpenVariable {
+    variable: usize,
+    candidates: Vec<Candidate>,
+}
+
+impl OpenVariable {
+    fn fewest_misses(&self) -> PackedMisses {
+        self.candidates.iter().map(|candidate| candidate.cost.misses).min().unwrap_or(PackedMisses::MAX)
+    }
+}
+
+/// No assignment of these variables can miss less than this.
+fn lower_bound(open: &[OpenVariable]) -> PackedMisses {
+    open.iter().map(OpenVariable::fewest_misses).fold(0, PackedMisses::saturating_add)
+}
+
+fn position_of(open: &[OpenVariable], variable: usize) -> Option<usize> {
+    open.binary_search_by_key(&variable, |open| open.variable).ok()
+}
+
+/// One variable set to one combination.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Setting {
+    pub variable: usize,
+    pub combination: u32,
+}
+
+/// The best assignment of some variables, and the others that tie with it on misses.
 #[derive(Default)]
 pub(super) struct Best {
     pub cost: Cost,
-    pub chosen: Vec<(usize, u32)>,
-    /// Those that take part in some assignment with as few misses.
-    pub allowed: Vec<(usize, u32)>,
+    /// One setting for each variable.
+    pub chosen: Vec<Setting>,
+    /// Every setting that is part of some assignment with as few misses.
+    pub allowed: Vec<Setting>,
     /// The logarithm to base 2 of how many such assignments there are.
     pub tie_bits: f64,
 }
 
 impl Best {
-    fn of(variable: usize, (number, cost): (u32, Cost)) -> Self {
-        Self { cost, chosen: vec![(variable, number)], allowed: vec![(variable, number)], tie_bits: 0.0 }
+    fn of_candidate(variable: usize, Candidate { combination, cost }: Candidate) -> Self {
+        let setting = Setting { variable, combination };
+        Self { cost, chosen: vec![setting], allowed: vec![setting], tie_bits: 0.0 }
     }
 
-    /// With the best of other variables.
-    fn together_with(mut self, other: Self) -> Self {
-        self.chosen.extend(other.chosen);
-        self.allowed.extend(other.allowed);
-        Self { cost: self.cost + other.cost, tie_bits: self.tie_bits + other.tie_bits, ..self }
+    /// The best of a variable that no longer shares a constraint with any open one.
+    fn of_lone_variable(open: &OpenVariable) -> Option<Self> {
+        let variable = open.variable;
+        let cheapest = *open.candidates.iter().min_by_key(|candidate| candidate.sort_key())?;
+        let ties = open.candidates.iter().filter(|candidate| candidate.cost.misses == cheapest.cost.misses);
+        let allowed: Vec<Setting> =
+            ties.map(|tie| Setting { variable, combination: tie.combination }).collect();
+        Some(Self {
+            tie_bits: libm::log2(allowed.len() as f64),
+            allowed,
+            ..Self::of_candidate(variable, cheapest)
+        })
     }
 
-    /// With another way for the same variables, which misses no more.
-    fn tied_with(mut self, mut other: Self) -> Self {
-        if other.cost.misses < self.cost.misses {
-            return other;
+    /// Joins this with the best of some different variables.
+    fn joined_with(mut self, rest: Self) -> Self {
+        self.cost += rest.cost;
+        self.chosen.extend(rest.chosen);
+        self.allowed.extend(rest.allowed);
+        self.tie_bits += rest.tie_bits;
+        self
+    }
+
+    /// Takes in another assignment of the same variables, which must miss no more than this one.
+    fn challenged_by(mut self, mut rival: Self) -> Self {
+        if rival.cost.misses < self.cost.misses {
+            return rival;
         }
         self.chosen.sort_unstable();
-        other.chosen.sort_unstable();
-        if (other.cost, &other.chosen) < (self.cost, &self.chosen) {
-            (self.cost, self.chosen) = (other.cost, other.chosen);
+        rival.chosen.sort_unstable();
+        if (rival.cost, &rival.chosen) < (self.cost, &self.chosen) {
+            self.cost = rival.cost;
+            self.chosen = rival.chosen;
         }
-        self.allowed.extend(other.allowed);
-        let (less, more) = (self.tie_bits.min(other.tie_bits), self.tie_bits.max(other.tie_bits));
-        Self { tie_bits: more + libm::log2(1.0 + libm::exp2(less - more)), ..self }
+        self.allowed.extend(rival.allowed);
+        // This adds the two counts of ties, which are known only by their logarithms.
+        let less = self.tie_bits.min(rival.tie_bits);
+        let more = self.tie_bits.max(rival.tie_bits);
+        self.tie_bits = more + libm::log2(1.0 + libm::exp2(less - more));
+        self
     }
 }
 
-/// The terms that have the same several variables.
+/// All the constraints that depend on the same two or more variables.
 struct Link<'a> {
     variables: &'a [usize],
-    terms: Vec<&'a Term<'a>>,
+    constraints: Vec<&'a Constraint<'a>>,
+}
+
+/// A link, with a combination for each of its variables. The combinations are packed into one number.
+#[derive(PartialEq, Eq, Hash)]
+struct LinkCostKey {
+    link: usize,
+    combinations: u128,
 }
 
 pub(super) struct Search<'a> {
-    puzzle: &'a Puzzle<'a>,
-    /// For each variable, the terms that it has to itself, the cheapest first.
-    own_terms: Vec<Vec<&'a Term<'a>>>,
+    subproblem: &'a Subproblem<'a>,
+    /// For each variable, the constraints that depend on it alone, with the quickest to work out first.
+    sole_constraints: Vec<Vec<&'a Constraint<'a>>>,
     links: Vec<Link<'a>>,
-    /// For each variable.
-    links_of: Vec<Vec<usize>>,
+    links_of_variable: Vec<Vec<usize>>,
+    /// For each variable, the combination that the current branch has fixed it to.
     fixed: Vec<Option<u32>>,
-    /// By link, and the number of its variables' joint combination.
-    remembered: FxHashMap<(usize, u128), Cost>,
-    /// In simple operations.
+    link_costs: FxHashMap<LinkCostKey, Cost>,
+    /// The simple operations spent so far.
     pub effort: u64,
 }
 
-/// None where no assignment keeps within the bound.
-type BestWithin = Result<Option<Best>, NoAnswer>;
-
-fn total(misses: impl Iterator<Item = Misses>) -> Misses {
-    misses.fold(0, Misses::saturating_add)
-}
+/// The best assignment, or `None` if none keeps within the bound on misses. It is an error to go over a limit.
+type SearchResult = Result<Option<Best>, NoAnswer>;
 
 impl<'a> Search<'a> {
-    pub fn new(puzzle: &'a Puzzle<'a>) -> Self {
-        let count = puzzle.bundles.len();
-        let (mut own_terms, mut shared) =
-            (vec![Vec::new(); count], std::collections::BTreeMap::<_, Vec<_>>::new());
-        for term in &puzzle.terms {
-            match &term.variables[..] {
-                [only] => own_terms[*only].push(term),
-                several => shared.entry(several).or_default().push(term),
+    pub fn new(subproblem: &'a Subproblem<'a>) -> Self {
+        let variable_count = subproblem.variables.len();
+        let mut sole_constraints = vec![Vec::new(); variable_count];
+        let mut shared_constraints: BTreeMap<&[usize], Vec<&Constraint>> = BTreeMap::new();
+        for constraint in &subproblem.constraints {
+            match &constraint.variables[..] {
+                [only] => sole_constraints[*only].push(constraint),
+                several => shared_constraints.entry(several).or_default().push(constraint),
             }
         }
-        for (terms, bundle) in own_terms.iter_mut().zip(&puzzle.bundles) {
-            terms.sort_by_cached_key(|term| term.effort_over(bundle));
+        for (constraints, variable) in sole_constraints.iter_mut().zip(&subproblem.variables) {
+            constraints.sort_by_cached_key(|constraint| constraint.effort_over(&variable.bundle));
         }
-        let links: Vec<Link> =
-            shared.into_iter().map(|(variables, terms)| Link { variables, terms }).collect();
-        let mut links_of = vec![Vec::new(); count];
-        for (index, link) in links.iter().enumerate() {
-            link.variables.iter().for_each(|variable| links_of[*variable].push(index));
+        let mut links = Vec::new();
+        let mut links_of_variable = vec![Vec::new(); variable_count];
+        for (variables, constraints) in shared_constraints {
+            for variable in variables {
+                links_of_variable[*variable].push(links.len());
+            }
+            links.push(Link { variables, constraints });
         }
         Self {
-            puzzle,
-            own_terms,
+            subproblem,
+            sole_constraints,
             links,
-            links_of,
-            fixed: vec![None; count],
-            remembered: FxHashMap::default(),
+            links_of_variable,
+            fixed: vec![None; variable_count],
+            link_costs: FxHashMap::default(),
             effort: 0,
         }
     }
 
-    /// Fails past a limit.
+    /// Finds the best assignment. It fails only by going over a limit.
     pub fn run(&mut self) -> Result<Best, NoAnswer> {
         for bound in self.bounds() {
-            let open = (0..self.fixed.len())
-                .map(|variable| self.sieved(variable, bound))
-                .collect::<Result<_, _>>()?;
-            if let Some(best) = self.best(open, bound)? {
+            let mut open = Vec::new();
+            for variable in 0..self.fixed.len() {
+                open.push(self.filter_by_sole_constraints(variable, bound)?);
+            }
+            if let Some(best) = self.best_within(open, bound)? {
                 return Ok(best);
             }
         }
         unreachable!("the last bound lets everything in")
     }
 
-    /// For each tier from the latest: no miss, then 1, 2, 4 and so on.
-    fn bounds(&self) -> Vec<Misses> {
+    /// The cost of each constraint, with every variable set as given.
+    pub fn constraint_costs(&mut self, settings: &[Setting]) -> Result<Vec<Cost>, NoAnswer> {
+        for setting in settings {
+            self.fixed[setting.variable] = Some(setting.combination);
+        }
+        let mut costs = Vec::new();
+        for constraint in &self.subproblem.constraints {
+            let variable = constraint.variables[0];
+            let combination = self.fixed[variable].unwrap_or_default();
+            costs.push(self.costs(constraint, variable, &[combination])?[0]);
+        }
+        Ok(costs)
+    }
+
+    /// The bounds on misses to try in turn. For each tier from the latest, they allow no miss, then 1, 2, 4 and so on.
+    fn bounds(&self) -> Vec<PackedMisses> {
         let mut bounds = Vec::new();
         for tier in Tier::ALL.into_iter().rev() {
-            let terms = self.puzzle.terms.iter().filter(|term| term.tier == tier);
-            let values: u64 = terms.map(|term| term.weight.rows * term.outputs.len() as u64).sum();
-            let counts = std::iter::successors(Some(0), |count| Some((2 * count).max(1)));
-            bounds.extend(counts.take_while(|count| *count < values).map(|count| allowing(count, tier)));
+            let constraints =
+                self.subproblem.constraints.iter().filter(|constraint| constraint.clue.tier == tier);
+            let values: u64 = constraints.map(Constraint::value_count).sum();
+            let mut misses = 0;
+            while misses < values {
+                bounds.push(bound_allowing(misses, tier));
+                misses = (2 * misses).max(1);
+            }
         }
-        bounds.push(Misses::MAX);
+        bounds.push(PackedMisses::MAX);
         bounds
     }
 
     fn spend(&mut self, effort: u64) -> Result<(), NoAnswer> {
         self.effort = self.effort.saturating_add(effort);
-        if self.effort > SOLVING_EFFORT { Err(NoAnswer::refusal(TOO_MUCH_SOLVING)) } else { Ok(()) }
+        if self.effort > MAX_SOLVING_EFFORT { Err(NoAnswer::refusal(TOO_MUCH_SOLVING)) } else { Ok(()) }
     }
 
-    /// For these combinations of one variable, with the term's others as they are fixed.
-    fn costs(&mut self, term: &Term, variable: usize, numbers: &[u32]) -> Result<Vec<Cost>, NoAnswer> {
-        let bundles = &self.puzzle.bundles;
-        let others =
-            term.variables.iter().filter_map(|other| Some(bundles[*other].cells(self.fixed[*other]?)));
-        let (costs, effort) =
-            term.costs(&Trial { fixed: others.flatten().collect(), bundle: &bundles[variable], numbers })?;
-        self.spend(effort).map(|()| costs)
+    /// A constraint's cost under each of these combinations of one variable. Its other variables must be fixed.
+    fn costs(
+        &mut self,
+        constraint: &Constraint,
+        variable: usize,
+        combinations: &[u32],
+    ) -> Result<Vec<Cost>, NoAnswer> {
+        let variables = &self.subproblem.variables;
+        let mut fixed_cells: Vec<(usize, Cell)> = Vec::new();
+        for &neighbour in &constraint.variables {
+            if let Some(combination) = self.fixed[neighbour] {
+                fixed_cells.extend(variables[neighbour].bundle.cells(combination));
+            }
+        }
+        let costs = constraint.costs(&variables[variable].bundle, combinations, &fixed_cells)?;
+        self.spend(costs.effort)?;
+        Ok(costs.by_combination)
     }
 
-    /// What each term costs under an assignment of every variable.
-    pub fn term_costs(&mut self, chosen: &[(usize, u32)]) -> Result<Vec<Cost>, NoAnswer> {
-        let puzzle = self.puzzle;
-        chosen.iter().for_each(|(variable, number)| self.fixed[*variable] = Some(*number));
-        let cost = |term: &Term| {
-            let variable = term.variables[0];
-            Ok(self.costs(term, variable, &[self.fixed[variable].unwrap_or_default()])?[0])
-        };
-        puzzle.terms.iter().map(cost).collect()
-    }
-
-    fn sieved(&mut self, variable: usize, bound: Misses) -> Result<Open, NoAnswer> {
-        let (size, mut candidates) = (self.puzzle.bundles[variable].size() as u32, Vec::new());
-        for first in (0..size).step_by(SIEVED_TOGETHER) {
-            let mut left: Vec<(u32, Cost)> =
-                (first..size).take(SIEVED_TOGETHER).map(|number| (number, Cost::default())).collect();
-            for term in self.own_terms[variable].clone() {
-                let numbers: Vec<u32> = left.iter().map(|(number, _)| *number).collect();
-                for ((_, so_far), cost) in left.iter_mut().zip(self.costs(term, variable, &numbers)?) {
-                    *so_far = *so_far + cost;
+    /// The combinations of a variable that keep within the bound, judging by the constraints that depend on it alone.
+    fn filter_by_sole_constraints(
+        &mut self,
+        variable: usize,
+        bound: PackedMisses,
+    ) -> Result<OpenVariable, NoAnswer> {
+        let count = self.subproblem.variables[variable].bundle.combination_count() as u32;
+        let mut candidates = Vec::new();
+        for first in (0..count).step_by(FILTERED_TOGETHER) {
+            let mut survivors: Vec<Candidate> = (first..count)
+                .take(FILTERED_TOGETHER)
+                .map(|combination| Candidate { combination, cost: Cost::default() })
+                .collect();
+            for constraint in self.sole_constraints[variable].clone() {
+                let combinations: Vec<u32> =
+                    survivors.iter().map(|candidate| candidate.combination).collect();
+                for (candidate, cost) in
+                    survivors.iter_mut().zip(self.costs(constraint, variable, &combinations)?)
+                {
+                    candidate.cost += cost;
                 }
-                left.retain(|(_, cost)| cost.misses <= bound);
-                if left.is_empty() {
+                survivors.retain(|candidate| candidate.cost.misses <= bound);
+                if survivors.is_empty() {
                     break;
                 }
             }
-            candidates.extend(left);
+            candidates.extend(survivors);
         }
-        Ok(Open { variable, candidates })
+        Ok(OpenVariable { variable, candidates })
     }
 
-    /// None if they cannot keep within the bound.
-    fn best(&mut self, mut open: Vec<Open>, bound: Misses) -> BestWithin {
-        self.spend(
-            EFFORT_OF_CANDIDATE * open.iter().map(|own| 1 + own.candidates.len() as u64).sum::<u64>(),
-        )?;
-        let least = total(open.iter().map(Open::least));
-        if least > bound || open.iter().any(|own| own.candidates.is_empty()) {
+    /// Drops the candidates that cannot keep within the bound, and then solves each independent part.
+    fn best_within(&mut self, mut open: Vec<OpenVariable>, bound: PackedMisses) -> SearchResult {
+        let size: u64 = open.iter().map(|variable| 1 + variable.candidates.len() as u64).sum();
+        self.spend(EFFORT_PER_CANDIDATE * size)?;
+        let fewest_misses = lower_bound(&open);
+        if fewest_misses > bound || open.iter().any(|variable| variable.candidates.is_empty()) {
             return Ok(None);
         }
-        for own in &mut open {
-            let most = own.least().saturating_add(bound - least);
-            own.candidates.retain(|(_, cost)| cost.misses <= most);
+        // The slack is how many misses the variables may still make between them, beyond their fewest.
+        let mut slack = bound - fewest_misses;
+        for variable in &mut open {
+            let most_misses = variable.fewest_misses().saturating_add(slack);
+            variable.candidates.retain(|candidate| candidate.cost.misses <= most_misses);
         }
-        let (mut all, mut slack) = (Best::default(), bound - least);
-        for mut part in self.apart(open) {
-            let most = total(part.iter().map(Open::least)).saturating_add(slack);
-            let found =
-                if part.len() == 1 { alone(part.remove(0)) } else { deeper(|| self.branch(part, most))? };
-            let Some(best) = found else { return Ok(None) };
-            slack = most - best.cost.misses;
-            all = all.together_with(best);
+        let mut best = Best::default();
+        for part in self.independent_parts(open) {
+            let bound_of_part = lower_bound(&part).saturating_add(slack);
+            let found = match &part[..] {
+                [only] => Best::of_lone_variable(only),
+                _ => deeper(|| self.branch(part, bound_of_part))?,
+            };
+            let Some(best_of_part) = found else { return Ok(None) };
+            slack = bound_of_part - best_of_part.cost.misses;
+            best = best.joined_with(best_of_part);
         }
-        Ok(Some(all))
+        Ok(Some(best))
     }
 
-    /// The variables, in parts that no link joins. Each is in order, as `open` is.
-    fn apart(&self, open: Vec<Open>) -> Vec<Vec<Open>> {
+    /// Splits the variables into parts that no link joins.
+    fn independent_parts(&self, open: Vec<OpenVariable>) -> Vec<Vec<OpenVariable>> {
         let mut linked = Linked::new(open.len());
-        for (position, own) in open.iter().enumerate() {
-            let neighbours = self.links_of[own.variable].iter().flat_map(|link| self.links[*link].variables);
-            neighbours
-                .filter_map(|other| position_of(&open, *other))
-                .for_each(|other| linked.join(position, other));
+        for (position, OpenVariable { variable, .. }) in open.iter().enumerate() {
+            let neighbours =
+                self.links_of_variable[*variable].iter().flat_map(|link| self.links[*link].variables);
+            for neighbour in neighbours.filter_map(|neighbour| position_of(&open, *neighbour)) {
+                linked.join(position, neighbour);
+            }
         }
-        let mut open: Vec<Option<Open>> = open.into_iter().map(Some).collect();
-        linked
-            .groups()
-            .into_iter()
-            .map(|part| part.into_iter().filter_map(|own| open[own].take()).collect())
-            .collect()
+        let mut unplaced: Vec<Option<OpenVariable>> = open.into_iter().map(Some).collect();
+        let mut parts = Vec::new();
+        for positions in linked.groups() {
+            parts.push(positions.into_iter().filter_map(|position| unplaced[position].take()).collect());
+        }
+        parts
     }
 
-    /// Tries each combination of the variable that has the fewest for its number of links.
-    fn branch(&mut self, mut open: Vec<Open>, mut bound: Misses) -> BestWithin {
-        // In thousandths, so that whole numbers can compare the ratios.
-        let breadth = |position: &usize| {
-            1000 * open[*position].candidates.len() / self.links_of[open[*position].variable].len()
-        };
-        let Open { variable, mut candidates } = open.remove((0..open.len()).min_by_key(breadth).unwrap_or(0));
-        candidates.sort_by_key(|(number, cost)| (*cost, *number));
-        let mut found: Option<Best> = None;
-        for (number, cost) in candidates {
-            let Some(left) = bound.checked_sub(cost.misses) else { break };
-            self.fixed[variable] = Some(number);
-            let neighbours = self.with_links_settled(variable, open.clone())?;
-            if let Some(rest) = self.best(neighbours, left)? {
-                let own = rest.together_with(Best::of(variable, (number, cost)));
-                bound = own.cost.misses;
-                found = Some(match found {
-                    Some(earlier) => earlier.tied_with(own),
-                    None => own,
+    /// Fixes one variable to each of its candidates in turn, cheapest first, and solves the others under each.
+    fn branch(&mut self, mut open: Vec<OpenVariable>, mut bound: PackedMisses) -> SearchResult {
+        let OpenVariable { variable, mut candidates } = open.remove(self.position_to_branch_on(&open));
+        candidates.sort_by_key(Candidate::sort_key);
+        let mut best: Option<Best> = None;
+        for candidate in candidates {
+            let Some(bound_of_rest) = bound.checked_sub(candidate.cost.misses) else { break };
+            self.fixed[variable] = Some(candidate.combination);
+            let mut rest = open.clone();
+            self.add_costs_of_links(variable, &mut rest)?;
+            if let Some(best_of_rest) = self.best_within(rest, bound_of_rest)? {
+                let found = best_of_rest.joined_with(Best::of_candidate(variable, candidate));
+                bound = found.cost.misses;
+                best = Some(match best {
+                    Some(earlier) => earlier.challenged_by(found),
+                    None => found,
                 });
             }
         }
         self.fixed[variable] = None;
-        if let Some(best) = &mut found {
+        if let Some(best) = &mut best {
             best.allowed.sort_unstable();
             best.allowed.dedup();
         }
-        Ok(found)
+        Ok(best)
     }
 
-    /// Adds the cost of each link of this variable, just fixed, that has only one open variable left.
-    fn with_links_settled(&mut self, fixed: usize, mut open: Vec<Open>) -> Result<Vec<Open>, NoAnswer> {
-        for link in self.links_of[fixed].clone() {
-            let mut left =
-                self.links[link].variables.iter().filter_map(|variable| position_of(&open, *variable));
-            if let (Some(last), None) = (left.next(), left.next()) {
-                self.settle(link, &mut open[last])?;
-            }
-        }
-        Ok(open)
-    }
-
-    fn settle(&mut self, link: usize, last: &mut Open) -> Result<(), NoAnswer> {
-        let key = |search: &Self, number: u32| {
-            let digits = search.links[link]
-                .variables
-                .iter()
-                .map(|own| (search.puzzle.bundles[*own].size(), search.fixed[*own].unwrap_or(number)));
-            digits
-                .rev()
-                .try_fold(0_u128, |all, (size, digit)| {
-                    all.checked_mul(size.into())?.checked_add(digit.into())
-                })
-                .map(|joint| (link, joint))
+    /// The variable with the fewest candidates for its number of links.
+    fn position_to_branch_on(&self, open: &[OpenVariable]) -> usize {
+        // The ratio is taken in thousandths, so that whole numbers can compare it.
+        let candidates_per_link = |OpenVariable { variable, candidates }: &OpenVariable| {
+            1000 * candidates.len() as u64 / self.links_of_variable[*variable].len() as u64
         };
-        let mut fresh = Vec::new();
-        for (number, so_far) in &mut last.candidates {
-            match key(self, *number).and_then(|key| self.remembered.get(&key)) {
-                Some(cost) => *so_far = *so_far + *cost,
-                None => fresh.push((*number, so_far, Cost::default())),
-            }
-        }
-        if fresh.is_empty() {
-            return Ok(());
-        }
-        let numbers: Vec<u32> = fresh.iter().map(|(number, ..)| *number).collect();
-        for term in self.links[link].terms.clone() {
-            for ((.., sum), cost) in fresh.iter_mut().zip(self.costs(term, last.variable, &numbers)?) {
-                *sum = *sum + cost;
-            }
-        }
-        for (number, so_far, cost) in fresh {
-            *so_far = *so_far + cost;
-            if self.remembered.len() < MOST_REMEMBERED {
-                self.remembered.extend(key(self, number).map(|key| (key, cost)));
+        (0..open.len()).min_by_key(|position| candidates_per_link(&open[*position])).unwrap_or(0)
+    }
+
+    /// For each link of a variable that was just fixed: if only one of its variables is still open, adds the link's cost
+    /// to that one's candidates.
+    fn add_costs_of_links(&mut self, just_fixed: usize, open: &mut [OpenVariable]) -> Result<(), NoAnswer> {
+        for link in self.links_of_variable[just_fixed].clone() {
+            let mut still_open =
+                self.links[link].variables.iter().filter_map(|variable| position_of(open, *variable));
+            if let (Some(only), None) = (still_open.next(), still_open.next()) {
+                self.add_cost_of_link(link, &mut open[only])?;
             }
         }
         Ok(())
     }
-}
 
-fn position_of(open: &[Open], variable: usize) -> Option<usize> {
-    open.binary_search_by_key(&variable, |own| own.variable).ok()
-}
+    fn add_cost_of_link(&mut self, link: usize, last_open: &mut OpenVariable) -> Result<(), NoAnswer> {
+        let mut uncached = Vec::new();
+        for candidate in &mut last_open.candidates {
+            match self.link_cost_key(link, candidate.combination).and_then(|key| self.link_costs.get(&key)) {
+                Some(cost) => candidate.cost += *cost,
+                None => uncached.push(candidate),
+            }
+        }
+        if uncached.is_empty() {
+            return Ok(());
+        }
+        let combinations: Vec<u32> = uncached.iter().map(|candidate| candidate.combination).collect();
+        let mut totals = vec![Cost::default(); combinations.len()];
+        for constraint in self.links[link].constraints.clone() {
+            for (total, cost) in
+                totals.iter_mut().zip(self.costs(constraint, last_open.variable, &combinations)?)
+            {
+                *total += cost;
+            }
+        }
+        for (candidate, cost) in uncached.into_iter().zip(totals) {
+            candidate.cost += cost;
+            if self.link_costs.len() < MAX_CACHED_COSTS
+                && let Some(key) = self.link_cost_key(link, candidate.combination)
+            {
+                self.link_costs.insert(key, cost);
+            }
+        }
+        Ok(())
+    }
 
-/// For a variable with no link left.
-fn alone(open: Open) -> Option<Best> {
-    let best =
-        Best::of(open.variable, *open.candidates.iter().min_by_key(|(number, cost)| (*cost, *number))?);
-    let ties = open.candidates.iter().filter(|(_, cost)| cost.misses == best.cost.misses);
-    let allowed: Vec<(usize, u32)> = ties.map(|(number, _)| (open.variable, *number)).collect();
-    Some(Best { tie_bits: libm::log2(allowed.len() as f64), allowed, ..best })
+    /// The key for a link whose one open variable has this combination, or `None` if the combinations do not fit in one.
+    fn link_cost_key(&self, link: usize, open_combination: u32) -> Option<LinkCostKey> {
+        let mut combinations = 0_u128;
+        for &variable in self.links[link].variables.iter().rev() {
+            let count = self.subproblem.variables[variable].bundle.combination_count();
+            let combination = self.fixed[variable].unwrap_or(open_combination);
+            combinations = combinations.checked_mul(count.into())?.checked_add(combination.into())?;
+        }
+        Some(LinkCostKey { link, combinations })
+    }
 }

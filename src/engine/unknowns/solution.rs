@@ -1,179 +1,208 @@
-//! Every group of one version, solved, and its values in a batch of readings.
-
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use rayon::prelude::*;
+//! Solving every group of one version, and giving each reading the values of its groups.
 
 use super::allowance;
+use super::bundle::{Bundle, distinct_key_inputs, find_bundles};
 use super::clues::{Clues, Tier};
 use super::cost::Cost;
-use super::group::{Bundle, Group};
-use super::puzzle::{Key, Puzzle, bundles, families, groups, key_of, puzzles};
+use super::evaluator::Evaluator;
+use super::group::{Group, GroupKey, find_groups};
 use super::search::{Best, Search};
-use super::terms::Engine;
+use super::subproblem::{Subproblem, find_subproblems};
 use crate::base::linked::Linked;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problem;
-use crate::base::wording::{joined, listed, quoted};
+use crate::base::wording::{listed, quoted};
 use crate::columns::Column;
 use crate::grade::{Allowance, Compiled, Condition, Solved};
 use crate::schema::{Cell, Schema};
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
+/// With fewer readings in a group, a value that was picked to suit them makes them look likelier than they are.
+const MIN_READINGS_FOR_ODDS: u64 = 100;
+
+/// The values of one version's unknowns, in every group.
 #[derive(Default)]
 pub struct Solution {
     bundles: Vec<Arc<Bundle>>,
-    /// In order, each that of the group in the same place.
-    keys: Vec<Key>,
+    /// The key of each group. They are sorted.
+    keys: Vec<GroupKey>,
     pub groups: Vec<Group>,
-    /// Of the values that depend on an unknown.
-    cost: Cost,
-    /// In simple operations.
+    /// The simple operations that solving took.
     pub effort: u64,
     /// The outputs whose odds cannot be tested.
     untested_outputs: Vec<usize>,
-    /// For each group, once `record_allowances` has been called.
+    /// One for each group, once `record_allowances` has been called.
     allowances: Vec<Allowance>,
 }
 
-/// With fewer readings, a value that was picked to suit them makes them look likelier than they are.
-const READINGS_TO_TRUST: u64 = 100;
+/// The result of searching one subproblem.
+struct SearchOutcome {
+    best: Best,
+    /// What each of the subproblem's constraints costs under the best assignment. Only the misses are used.
+    constraint_costs: Vec<Cost>,
+    effort: u64,
+}
 
-/// A puzzle's best, what each of its terms costs under that, and the effort spent.
-type Answer = (Best, Vec<Cost>, u64);
-
-fn answer(puzzle: &Puzzle) -> Result<Answer, NoAnswer> {
-    let mut search = Search::new(puzzle);
+fn solve(subproblem: &Subproblem) -> Result<SearchOutcome, NoAnswer> {
+    let mut search = Search::new(subproblem);
     let best = search.run()?;
-    let costs = if best.cost.misses == 0 {
-        vec![Cost::default(); puzzle.terms.len()]
+    let constraint_costs = if best.cost.misses == 0 {
+        vec![Cost::default(); subproblem.constraints.len()]
     } else {
-        search.term_costs(&best.chosen)?
+        search.constraint_costs(&best.chosen)?
     };
-    Ok((best, costs, search.effort))
+    Ok(SearchOutcome { best, constraint_costs, effort: search.effort })
+}
+
+fn over_limit(subproblem: &Subproblem, limit: &NoAnswer) -> Problem {
+    let unknowns = subproblem.variables.iter().flat_map(|variable| &variable.bundle.unknowns);
+    let distinct_names: IndexSet<&str> = unknowns.map(|unknown| unknown.name.as_str()).collect();
+    let names = listed(distinct_names.into_iter().map(quoted), "and");
+    let linked = if subproblem.variables.len() > 1 { ", whose groups share readings" } else { "" };
+    Problem::new(format!("solving for {names}{linked} goes {limit}"))
+        .at(subproblem.variables[0].bundle.unknowns[0].place.clone())
+        .help("narrow a range, or add readings that settle some of them")
 }
 
 impl Solution {
-    /// From the clues of the tiers up to `last`.
+    /// Solves from the clues of `last_tier` and the tiers before it.
     pub fn new(
         compiled: &Compiled,
         applies: Option<&Condition>,
         clues: &Clues,
-        last: Tier,
+        last_tier: Tier,
     ) -> Result<Self, Problem> {
         if compiled.program.unknowns.is_empty() {
             return Ok(Self::default());
         }
-        let engine = Engine::new(compiled, applies);
-        let bundles = bundles(&engine)?;
-        let groups = groups(&engine, &bundles, clues, last);
-        let puzzles = puzzles(&engine, &groups, clues, last);
+        let evaluator = Evaluator::new(compiled, applies);
+        let bundles = find_bundles(&evaluator)?;
+        let groups = find_groups(&bundles, evaluator.schema(), clues, last_tier);
+        let subproblems = find_subproblems(&evaluator, &groups, clues, last_tier);
+        // This stops at the first subproblem to go over a limit. There may be thousands more, each as slow to give up.
+        let outcomes: Vec<SearchOutcome> = subproblems
+            .par_iter()
+            .map(|subproblem| solve(subproblem).map_err(|limit| over_limit(subproblem, &limit)))
+            .collect::<Result<_, _>>()?;
+
         let (keys, groups) = groups.into_iter().unzip();
         let mut solution = Self { bundles, keys, groups, ..Self::default() };
-        // One puzzle past a limit may be one of thousands, and each would take as long to give up.
-        let answers: Result<Vec<Answer>, _> =
-            puzzles.par_iter().map(|puzzle| answer(puzzle).map_err(|limit| (puzzle, limit))).collect();
-        for (puzzle, answer) in
-            puzzles.iter().zip(answers.map_err(|(puzzle, limit)| refusal(puzzle, &limit))?)
-        {
-            solution.take(puzzle, answer);
+        for (subproblem, outcome) in subproblems.iter().zip(outcomes) {
+            solution.store(subproblem, outcome);
         }
-        if !solution.is_fit_for_odds() {
-            let is_unknown = |input: usize| compiled.program.unknowns.iter().any(|own| own.input == input);
-            solution.untested_outputs = (0..compiled.results.len())
-                .filter(|output| engine.reads(&[*output]).any(is_unknown))
-                .collect();
+        if !solution.can_test_odds() {
+            let unknowns = &compiled.program.unknowns;
+            let reads_unknown =
+                |output: &usize| unknowns.iter().any(|unknown| evaluator.reads(&[*output], unknown.input));
+            solution.untested_outputs = (0..compiled.results.len()).filter(reads_unknown).collect();
         }
         Ok(solution)
     }
 
-    /// Each group's values lean a little toward its readings, and over many groups that would reject a true formula.
-    fn is_fit_for_odds(&self) -> bool {
-        self.groups.len() == 1
-            || self
-                .groups
-                .iter()
-                .all(|group| group.combinations() == 1 && group.readings >= READINGS_TO_TRUST)
+    /// Each group's values lean a little toward its readings, and over many groups that would reject a true formula. So
+    /// there must be just one group, or else every group must be pinned down by many readings.
+    fn can_test_odds(&self) -> bool {
+        let is_pinned_down =
+            |group: &Group| group.combinations() == 1 && group.readings >= MIN_READINGS_FOR_ODDS;
+        self.groups.len() == 1 || self.groups.iter().all(is_pinned_down)
     }
 
-    fn take(&mut self, puzzle: &Puzzle, (mut best, costs, effort): Answer) {
-        (self.cost, self.effort) = (self.cost + best.cost, self.effort + effort);
-        let mut has_exact_value = puzzle.terms.is_empty();
-        for (term, cost) in puzzle.terms.iter().zip(costs) {
-            let (values, [misses, _]) = (term.weight.rows * term.outputs.len() as u64, cost.counts());
+    /// Writes the outcome of one subproblem into its groups.
+    fn store(&mut self, subproblem: &Subproblem, outcome: SearchOutcome) {
+        let SearchOutcome { mut best, constraint_costs, effort } = outcome;
+        self.effort += effort;
+        let mut has_exact_value = false;
+        for (constraint, cost) in subproblem.constraints.iter().zip(constraint_costs) {
+            let values = constraint.value_count();
+            let misses = cost.miss_count();
             has_exact_value |= misses < values;
             let mut groups: Vec<usize> =
-                term.variables.iter().map(|variable| puzzle.places[*variable].0).collect();
+                constraint.variables.iter().map(|variable| subproblem.variables[*variable].group).collect();
             groups.dedup();
             for group in groups {
                 self.groups[group].values += values;
                 self.groups[group].misses += misses;
             }
         }
-        // Values that all miss everything tie, but no reading speaks for them.
-        if !has_exact_value {
-            (best.allowed, best.tie_bits) = (best.chosen.clone(), 0.0);
+        // Combinations that miss every value all tie, but no reading supports them. So only the chosen one is allowed.
+        if !subproblem.constraints.is_empty() && !has_exact_value {
+            best.allowed = best.chosen.clone();
+            best.tie_bits = 0.0;
         }
-        let declared_bits: f64 = puzzle.bundles.iter().map(|bundle| libm::log2(bundle.size() as f64)).sum();
-        for (variable, number) in best.chosen {
-            let (group, position) = puzzle.places[variable];
-            self.groups[group].variables[position].chosen = number;
-            self.groups[group].bits += (declared_bits - best.tie_bits).max(0.0) / puzzle.places.len() as f64;
+
+        // The surprise is that of narrowing all the declared combinations down to the allowed ones.
+        let variables = &subproblem.variables;
+        let declared_bits: f64 =
+            variables.iter().map(|variable| libm::log2(variable.bundle.combination_count() as f64)).sum();
+        let bits_per_variable = (declared_bits - best.tie_bits).max(0.0) / variables.len() as f64;
+        for setting in best.chosen {
+            let variable = &variables[setting.variable];
+            let group = &mut self.groups[variable.group];
+            group.variables[variable.position].chosen = setting.combination;
+            group.bits += bits_per_variable;
         }
-        for (variable, number) in best.allowed {
-            let (group, position) = puzzle.places[variable];
-            self.groups[group].variables[position].allowed.push(number);
+        for setting in best.allowed {
+            let variable = &variables[setting.variable];
+            self.groups[variable.group].variables[variable.position].allowed.push(setting.combination);
         }
     }
 
-    /// Works out what snapshots hold of each group. The clues and the tier are those that it was solved from.
-    pub fn record_allowances(&mut self, clues: &Clues, last: Tier) {
+    /// Works out what snapshots hold about each group. The clues and the tier must be those that were solved from.
+    pub fn record_allowances(&mut self, clues: &Clues, last_tier: Tier) {
+        let readings = self.readings_with_linked_groups(clues, last_tier);
+        let groups = self.groups.par_iter().zip(readings);
+        self.allowances = groups.map(|(group, readings)| allowance::of_group(group, readings)).collect();
+    }
+
+    /// For each group, how many readings it has together with all the groups that it is linked to. A reading that is in
+    /// two groups links them.
+    fn readings_with_linked_groups(&self, clues: &Clues, last_tier: Tier) -> Vec<u64> {
         let mut linked = Linked::new(self.groups.len());
-        // Each reading counts under the first of its groups.
         let mut readings = vec![0; self.groups.len()];
-        for ((cells, _), weight) in clues.0.iter().filter(|((_, tier), _)| *tier <= last) {
-            if let [first, others @ ..] = &self.positions_of(|input| cells[input].clone())[..] {
-                readings[*first] += weight.rows;
-                others.iter().for_each(|other| linked.join(*first, *other));
+        for (clue, repeats) in clues.up_to(last_tier) {
+            let groups = self.group_indices(|input| clue.cells[input].clone());
+            // A reading is counted only once, under the first of its groups.
+            if let Some((first, others)) = groups.split_first() {
+                readings[*first] += repeats.rows;
+                for group in others {
+                    linked.join(*first, *group);
+                }
             }
         }
         for members in linked.groups() {
             let total = members.iter().map(|member| readings[*member]).sum();
-            members.iter().for_each(|member| readings[*member] = total);
+            for member in members {
+                readings[member] = total;
+            }
         }
-        self.allowances = self
-            .groups
-            .par_iter()
-            .zip(readings)
-            .map(|(group, count)| allowance::of_group(group, count))
-            .collect();
+        readings
     }
 
-    /// Where the groups of a reading with these inputs are among them all.
-    fn positions_of(&self, cell: impl Fn(usize) -> Cell) -> Vec<usize> {
-        let mut found: Vec<usize> = self
-            .bundles
-            .iter()
-            .filter_map(|bundle| self.keys.binary_search(&key_of(bundle.by(), &cell)?).ok())
-            .collect();
-        found.sort_unstable();
-        found.dedup();
-        found
+    /// The indices of the groups that a reading is in, where `cell_of` gives its value for an input.
+    fn group_indices(&self, cell_of: impl Fn(usize) -> Cell) -> Vec<usize> {
+        let keys = self.bundles.iter().filter_map(|bundle| GroupKey::of(bundle.key_inputs(), &cell_of));
+        let mut indices: Vec<usize> = keys.filter_map(|key| self.keys.binary_search(&key).ok()).collect();
+        indices.sort_unstable();
+        indices.dedup();
+        indices
     }
 
-    /// The groups that a reading with these inputs is in.
-    pub fn groups_of(&self, cell: impl Fn(usize) -> Cell) -> Vec<&Group> {
-        self.positions_of(cell).into_iter().map(|group| &self.groups[group]).collect()
+    /// The groups that a reading is in, where `cell_of` gives its value for an input.
+    pub fn groups_of(&self, cell_of: impl Fn(usize) -> Cell) -> Vec<&Group> {
+        self.group_indices(cell_of).into_iter().map(|index| &self.groups[index]).collect()
     }
 
-    /// The groups that a reading with these inputs would be the first of. They allow all that is declared.
-    pub fn groups_begun_by(&self, schema: &Schema, cell: impl Fn(usize) -> Cell) -> Vec<Group> {
+    /// The new groups that a reading would be the first of. Each allows every combination that is declared.
+    pub fn groups_begun_by(&self, schema: &Schema, cell_of: impl Fn(usize) -> Cell) -> Vec<Group> {
         let mut groups = Vec::new();
-        for by in families(&self.bundles) {
-            if key_of(by, &cell).is_some_and(|key| self.keys.binary_search(&key).is_err()) {
-                let mut group = Group::unsolved(&self.bundles, by, schema, &cell);
+        for key_inputs in distinct_key_inputs(&self.bundles) {
+            if GroupKey::of(key_inputs, &cell_of).is_some_and(|key| self.keys.binary_search(&key).is_err()) {
+                let mut group = Group::unsolved(&self.bundles, key_inputs, schema, &cell_of);
                 for variable in &mut group.variables {
-                    variable.allowed = (0..variable.bundle.size() as u32).collect();
+                    variable.allowed = (0..variable.bundle.combination_count() as u32).collect();
                 }
                 groups.push(group);
             }
@@ -181,57 +210,56 @@ impl Solution {
         groups
     }
 
-    /// The values for rows with these inputs. A key that no reading has spoken for gets the least.
+    /// The unknowns' values for `count` rows with these inputs.
+    ///
+    /// A row with a key that was not among the clues gets the first values declared. A row whose key is blank or hidden
+    /// gets blanks.
     pub fn columns_for(&self, inputs: &[Column], count: usize) -> Solved {
         Self::columns_by_row(inputs, count, |_| self)
     }
 
-    /// As `columns_for`, where each row has its own solution of one formula.
+    /// As [`Self::columns_for`], but each row may take its values from a different solution of the same formula.
     pub fn columns_by_row<'a>(
         inputs: &[Column],
         count: usize,
-        solution: impl Fn(usize) -> &'a Self,
+        solution_of: impl Fn(usize) -> &'a Self,
     ) -> Solved {
-        if count == 0 || solution(0).bundles.is_empty() {
+        if count == 0 || solution_of(0).bundles.is_empty() {
             return Solved::default();
         }
-        let mut cells: BTreeMap<usize, Vec<Cell>> = Default::default();
+        let mut cells_by_input: BTreeMap<usize, Vec<Cell>> = BTreeMap::new();
         let mut bits = Vec::with_capacity(count);
         let mut allowances = Vec::with_capacity(count);
         for row in 0..count {
-            let solution = solution(row);
-            let cell = |input: usize| inputs[input].get(row);
+            let solution = solution_of(row);
+            let cell_of = |input: usize| inputs[input].get(row);
             for bundle in &solution.bundles {
-                let has_key = key_of(bundle.by(), cell).is_some();
-                bundle.cells(0).for_each(|(input, least)| {
-                    cells.entry(input).or_default().push(if has_key { least } else { Cell::Blank })
-                });
+                let has_key = GroupKey::of(bundle.key_inputs(), cell_of).is_some();
+                for (input, first_value) in bundle.cells(0) {
+                    cells_by_input.entry(input).or_default().push(if has_key {
+                        first_value
+                    } else {
+                        Cell::Blank
+                    });
+                }
             }
-            let positions = solution.positions_of(cell);
-            let groups = || positions.iter().map(|group| &solution.groups[*group]);
+            let indices = solution.group_indices(cell_of);
+            let groups = || indices.iter().map(|index| &solution.groups[*index]);
             for (input, value) in groups().flat_map(Group::chosen) {
-                cells.entry(input).or_default()[row] = value;
+                cells_by_input.entry(input).or_default()[row] = value;
             }
-            bits.push(groups().map(Group::bits_for_each_reading).sum());
-            let recorded = positions.iter().filter_map(|group| solution.allowances.get(*group).copied());
+            bits.push(groups().map(Group::bits_per_reading).sum());
+            let recorded = indices.iter().filter_map(|index| solution.allowances.get(*index).copied());
             allowances.push(recorded.reduce(allowance::of_both));
         }
         Solved {
-            columns: cells.into_iter().map(|(input, cells)| (input, Column::from_iter(cells))).collect(),
+            columns: cells_by_input
+                .into_iter()
+                .map(|(input, cells)| (input, Column::from_iter(cells)))
+                .collect(),
             bits,
             allowances,
-            untested_outputs: solution(0).untested_outputs.clone(),
+            untested_outputs: solution_of(0).untested_outputs.clone(),
         }
     }
-}
-
-fn refusal(puzzle: &Puzzle, limit: &NoAnswer) -> Problem {
-    let unknowns: indexmap::IndexSet<&str> =
-        puzzle.bundles.iter().flat_map(|bundle| &bundle.unknowns).map(|own| own.name.as_str()).collect();
-    let names = listed(unknowns.into_iter().map(quoted), "and");
-    let linked = (puzzle.places.len() > 1).then_some(", whose groups share readings");
-    let problem = Problem::new(format!("solving for {names}{} goes {limit}", joined(linked, "")));
-    problem
-        .at(puzzle.bundles[0].unknowns[0].place.clone())
-        .help("narrow a range, or add readings that settle some of them")
 }

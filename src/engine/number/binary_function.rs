@@ -1,4 +1,4 @@
-//! Functions of two numbers that are no operators.
+//! The built-in functions that take two numbers, other than the arithmetic operators.
 
 use super::irrational::exact_atan2;
 use super::{Model, Number, Rounding, Undefined};
@@ -10,10 +10,11 @@ use num_traits::{Signed, ToPrimitive};
 pub enum Pair {
     Bits(BitOperation),
     Atan2,
+    /// Rounds the first number to as many significant digits as the second says.
     Significant,
 }
 
-/// On whole numbers of any size; a negative one is in two's complement.
+/// An operation on whole numbers of any size. Negative ones are taken in two's complement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BitOperation {
     Xor,
@@ -29,7 +30,7 @@ impl Pair {
             Self::Bits(operation) => operation.of(a, b),
             Self::Atan2 => exact_atan2(a, b),
             Self::Significant => {
-                let digits = b.as_places().filter(|digits| *digits > 0).ok_or(Undefined::Digits)?;
+                let digits = b.as_places().filter(|digits| *digits > 0).ok_or(Undefined::BadDigitCount)?;
                 a.significant_by(Rounding::HalfUp, digits).within_limit()
             }
         }
@@ -37,13 +38,14 @@ impl Pair {
 
     pub fn of_floats(self, model: Model, a: f64, b: f64) -> Result<f64, Undefined> {
         if self == Self::Atan2 {
-            // Adding zero takes the sign from a zero, which a formula cannot otherwise see.
+            // Adding zero turns -0.0 into 0.0. Nothing else in a formula can tell the two apart, so `atan2` must not.
             return Ok(model.narrow(libm::atan2(a + 0.0, b + 0.0)));
         }
         let exact = |float| Number::from_binary(float).ok_or(Undefined::Overflow);
         let result = model.float(&self.of_exact(&exact(a)?, &exact(b)?)?);
-        let first_in_doubt = if model == Model::F32 { 1_u64 << 24 } else { 1 << 53 } as f64;
-        if matches!(self, Self::Bits(_)) && [a, b, result].iter().any(|own| own.abs() >= first_in_doubt) {
+        let mantissa_bits = if model == Model::F32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
+        let may_have_lost_bits = |float: f64| float.abs() >= (1_u64 << mantissa_bits) as f64;
+        if matches!(self, Self::Bits(_)) && [a, b, result].into_iter().any(may_have_lost_bits) {
             return Err(Undefined::BitsLost);
         }
         Ok(result)
@@ -52,7 +54,9 @@ impl Pair {
 
 impl BitOperation {
     fn of(self, a: &Number, b: &Number) -> Result<Number, Undefined> {
-        if let Some(result) = a.to_i64().zip(b.to_i64()).and_then(|(a, b)| self.of_small(a, b)) {
+        if let (Some(a), Some(b)) = (a.to_i64(), b.to_i64())
+            && let Some(result) = self.of_small(a, b)
+        {
             return Ok(result.into());
         }
         if !a.is_whole() || !b.is_whole() {
@@ -61,7 +65,7 @@ impl BitOperation {
         Number::from(self.of_big(a.big().numer(), b.big().numer())?).within_limit()
     }
 
-    /// None where machine integers will not do.
+    /// The result, or `None` if it cannot be worked out in machine integers.
     fn of_small(self, a: i64, b: i64) -> Option<i64> {
         match self {
             Self::Xor => Some(a ^ b),
@@ -73,7 +77,7 @@ impl BitOperation {
     }
 
     fn of_big(self, a: &BigInt, b: &BigInt) -> Result<BigInt, Undefined> {
-        // A longer shift gives what this one does: no bits left, or too many.
+        // Shifting by more than the limit gives the same result as shifting by the limit: no bits left, or too many.
         let shift = || b.to_u64().map_or(NUMBER_BITS, |bits| bits.min(NUMBER_BITS));
         Ok(match self {
             Self::Xor => a ^ b,

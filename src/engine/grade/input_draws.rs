@@ -1,4 +1,5 @@
-//! Hidden inputs as draws. Grading, `applies`, `--where` and `fit` all take them from here.
+//! Hidden inputs as draws: a reading with `STR` of `30..33` stands for four readings. Grading, `applies`, `--where` and
+//! `fit` all get those readings from here.
 
 use crate::base::limits::DRAWS;
 use crate::columns::{BATCH_ROWS, Column};
@@ -6,13 +7,15 @@ use crate::schema::{Cell, Choices, Field};
 
 /// The readings that one reading stands for: one for each combination of its hidden inputs' values.
 pub struct InputDraws {
+    /// The possible values of each input.
     choices: Vec<Choices>,
-    /// The numbers of the combinations that are drawn.
+    /// The combinations that are drawn, numbered as by [`Choices::combination`].
     numbers: Vec<u64>,
 }
 
-/// Some of the draws, as a column for every input.
+/// One batch of the draws, with a column for every input and a row for each draw.
 pub struct DrawnInputs<'a> {
+    /// The number of each row's combination.
     pub numbers: &'a [u64],
     pub columns: Vec<Column>,
 }
@@ -22,18 +25,18 @@ fn choices_of(fields: &[Field], reading: &[Cell]) -> Vec<Choices> {
 }
 
 impl InputDraws {
-    /// None where there are more than the limit.
-    pub fn among(choices: Vec<Choices>) -> Option<Self> {
+    /// Every combination of these choices, or `None` if that is over the limit.
+    pub(super) fn from_choices(choices: Vec<Choices>) -> Option<Self> {
         let count = Choices::combinations(&choices);
         (count <= DRAWS).then(|| Self { choices, numbers: (0..count).collect() })
     }
 
-    pub fn of(fields: &[Field], reading: &[Cell]) -> Option<Self> {
-        Self::among(choices_of(fields, reading))
+    pub(super) fn of_reading(fields: &[Field], reading: &[Cell]) -> Option<Self> {
+        Self::from_choices(choices_of(fields, reading))
     }
 
-    /// The reading with its hidden inputs as the combination of this number has them.
-    pub fn settled(fields: &[Field], reading: &[Cell], number: u64) -> Vec<Cell> {
+    /// The reading with its hidden inputs set to the combination that has this number.
+    pub(super) fn combination(fields: &[Field], reading: &[Cell], number: u64) -> Vec<Cell> {
         Choices::combination(&choices_of(fields, reading), number)
     }
 
@@ -48,13 +51,14 @@ impl InputDraws {
         })
     }
 
-    /// Drops the draws that `test` answers no for.
-    pub fn retain(&mut self, test: impl Fn(&DrawnInputs) -> Vec<bool>) {
-        let mut passed = self.batches().flat_map(|batch| test(&batch)).collect::<Vec<_>>().into_iter();
-        self.numbers.retain(|_| passed.next() == Some(true));
+    /// Keeps only the draws that pass the test. It is given a batch of them, and answers for each.
+    pub(super) fn retain(&mut self, test: impl Fn(&DrawnInputs) -> Vec<bool>) {
+        let answers: Vec<bool> = self.batches().flat_map(|batch| test(&batch)).collect();
+        let passing = self.numbers.iter().zip(answers).filter(|(_, passes)| *passes);
+        self.numbers = passing.map(|(number, _)| *number).collect();
     }
 
-    /// For each input, its value in every draw, or just one value where it has no other.
+    /// For each input, its value in every draw, or a single value if the input can take no other.
     pub fn cells(&self) -> Vec<Vec<Cell>> {
         let columns = Column::combinations(&self.choices, self.numbers.iter().copied());
         let cells = |(choices, column): (&Choices, Column)| match choices.count() {
@@ -63,10 +67,4 @@ impl InputDraws {
         };
         self.choices.iter().zip(columns).map(cells).collect()
     }
-}
-
-/// Tells the rows in which one of these columns holds a hidden value or a bound.
-pub fn hiding<'a>(columns: impl IntoIterator<Item = &'a Column>) -> impl Fn(usize) -> bool {
-    let columns: Vec<&Column> = columns.into_iter().filter(|column| column.may_hide()).collect();
-    move |row| columns.iter().any(|column| column.pooled(row).is_some_and(Cell::is_hidden))
 }

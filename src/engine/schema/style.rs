@@ -1,0 +1,61 @@
+//! What is known about how a file writes its numbers.
+
+/// The mark between a number's whole part and its decimals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decimal {
+    Point,
+    Comma,
+}
+
+impl Decimal {
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Point => ".",
+            Self::Comma => ",",
+        }
+    }
+}
+
+impl std::str::FromStr for Decimal {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text {
+            "." | "point" | "dot" => Ok(Self::Point),
+            "," | "comma" => Ok(Self::Comma),
+            _ => Err("the decimal mark is \".\" or \",\"".to_owned()),
+        }
+    }
+}
+
+/// The hints that decide how a number is read. Most are about `1.234`, which is 1234 where decimals follow a comma.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    /// The decimal mark, if it is known for certain.
+    pub decimal: Option<Decimal>,
+    /// The cells are separated by semicolons. That is a sign of a decimal comma, so `1.234` is ambiguous.
+    pub semicolons: bool,
+    /// Some cell of the table has a decimal comma, so `1.234` is ambiguous.
+    pub has_decimal_comma: bool,
+    /// The cells are not separated by commas, as with tabs or in a workbook. That is no sign either way, so `1.234` is
+    /// ambiguous only where a whole number is expected.
+    pub commas_are_no_separator: bool,
+    /// A researcher wrote the text, so it may hold `4/3` or `2x`. In a set, `4/3` is more likely a date or "4 out of 3".
+    pub is_authored: bool,
+}
+
+impl Style {
+    /// For text that a researcher wrote: a table, the config or the command line.
+    pub const AUTHORED: Self = Self {
+        decimal: None,
+        semicolons: false,
+        has_decimal_comma: false,
+        commas_are_no_separator: false,
+        is_authored: true,
+    };
+
+    /// Adds what the separator between a file's cells tells.
+    pub fn separated_by(self, separator: u8) -> Self {
+        Self { semicolons: separator == b';', commas_are_no_separator: separator != b',', ..self }
+    }
+}
