@@ -18,11 +18,13 @@ pub fn is_unsafe(c: char) -> bool {
 }
 
 /// Text that is safe to print in a terminal. Each line break becomes a space.
+#[deprecated = "terminal_safe"]
 pub fn plain(text: &str) -> String {
     escape_for_terminal(text, ' ')
 }
 
 /// Text that is safe to print in a terminal, with its line breaks kept.
+#[deprecated = "terminal_safe_lines"]
 pub fn plain_lines(text: &str) -> String {
     escape_for_terminal(text, '\n')
 }

@@ -38,6 +38,7 @@ pub struct JsonError {
 }
 
 /// The byte range that `part` takes up in `whole`. It must be a slice of `whole`.
+#[deprecated = "span_in"]
 pub fn offset_in(whole: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - whole.as_ptr().addr();
     start..start + part.len()

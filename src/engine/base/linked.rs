@@ -13,6 +13,7 @@ impl Linked {
     }
 
     /// The lowest-numbered item of this item's group.
+    #[deprecated = "first_of_group"]
     pub fn leader(&mut self, mut item: usize) -> usize {
         while self.parents[item] != item {
             // Pointing to the grandparent halves the path for the next search.

@@ -28,6 +28,7 @@ impl Place {
     }
 
     /// A name such as `C7`, if the place is a cell of a sheet.
+    #[deprecated = "cell_name"]
     pub fn cell(&self) -> Option<String> {
         const ALPHABET_LENGTH: u64 = 26;
         let mut letters = String::new();
@@ -135,6 +136,7 @@ impl Problem {
     }
 
     /// Makes this a warning in place of an error.
+    #[deprecated = "into_warning"]
     pub fn warning(mut self) -> Self {
         self.0.is_warning = true;
         self
@@ -216,11 +218,13 @@ impl Problems {
     }
 
     /// Whether there is an error. Warnings do not count.
+    #[deprecated = "has_errors"]
     pub fn any(&self) -> bool {
         !self.errors.listed.is_empty()
     }
 
     /// As `Result::ok`, but the problems of a failure are added here, so that the work can go on and find more.
+    #[deprecated = "ok_or_record"]
     pub fn keep<T>(&mut self, result: Result<T, impl Into<Problems>>) -> Option<T> {
         match result {
             Ok(value) => Some(value),
@@ -232,6 +236,7 @@ impl Problems {
     }
 
     /// The value if there is no error, and otherwise these problems. With the value, any warnings are lost.
+    #[deprecated = "into_result"]
     pub fn or<T>(self, value: T) -> Result<T, Problems> {
         if self.any() { Err(self) } else { Ok(value) }
     }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 /// Writes `1234567` as `1,234,567`.
+#[deprecated = "with_commas"]
 pub fn grouped(count: impl Display) -> String {
     let digits = count.to_string();
     let mut text = String::new();

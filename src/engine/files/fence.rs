@@ -30,6 +30,7 @@ impl Fence {
     }
 
     /// Allows one more folder.
+    #[deprecated = "with_folder"]
     pub fn and(mut self, folder: &Path) -> Self {
         self.folders.push(self.files.real_path(folder));
         self
@@ -41,6 +42,7 @@ impl Fence {
     }
 
     /// The file's real path, with links followed. It is a problem if that lies outside the allowed folders.
+    #[deprecated = "real_path_inside"]
     pub fn admit(&self, path: &Path) -> Result<PathBuf, Problem> {
         let real = self.files.real_path(path);
         if self.folders.iter().any(|folder| real.starts_with(folder)) {

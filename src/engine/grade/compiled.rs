@@ -134,6 +134,7 @@ impl Compiled {
     }
 
     /// For each output, its value in each of the `count` rows. The result is `None` if the formula draws.
+    #[deprecated = "values_without_draws"]
     pub fn certain(&self, inputs: &[Column], count: usize) -> Option<Vec<Values>> {
         if self.program.block.draws() {
             return None;

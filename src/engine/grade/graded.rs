@@ -22,6 +22,7 @@ pub struct Graded {
     pub grades: Vec<Vec<Grade>>,
     /// For each output, the prediction in each row. Where several values were possible, it is the one that matches best.
     pub(super) predicted: Vec<Values>,
+    #[deprecated = "set_aside"]
     pub aside: Selection,
     /// This is `None` if the version is a formula that draws nothing, and no input is hidden.
     pub(super) draws: Option<DrawDetails>,
@@ -71,6 +72,7 @@ impl Graded {
     }
 
     /// Records that the batch was filled in with these values before it was graded, and adds their surprise.
+    #[deprecated = "with_solved_unknowns"]
     pub fn under(mut self, solved: Solved) -> Self {
         let graded_rows = (0..solved.bits.len()).filter(|row| self.is_row_graded(*row));
         self.likelihood.surprise += graded_rows.map(|row| solved.bits[row]).sum::<f64>();

@@ -62,6 +62,7 @@ impl Selection {
     }
 
     /// These rows, and also those that a version's `applies` sets aside.
+    #[deprecated = "with_applies"]
     pub fn under(&self, applies: Option<&Condition>, batch: &Batch) -> Self {
         let mut reasons = self.0.clone();
         let Some(applies) = applies else { return Self(reasons) };
@@ -78,6 +79,7 @@ impl Selection {
     }
 
     /// The rows that are not set aside, in a batch of `count` rows.
+    #[deprecated = "remaining_rows"]
     pub fn rows(&self, count: usize) -> Vec<usize> {
         (0..count).filter(|row| !self.0.contains_key(row)).collect()
     }

@@ -80,6 +80,7 @@ pub(super) fn total_miss_bits(observed: &[i64], predicted: &[i64]) -> f64 {
 /// For a whole number seen, the nearest possible value and the price in bits. This is a quick way to the same result
 /// as the general one. It gives `None` for a distribution that needs the general way.
 #[inline]
+#[deprecated = "nearest_and_bits"]
 pub fn judge_whole(
     distribution: &Distribution,
     seen: i64,

@@ -17,6 +17,7 @@ pub struct Target {
     /// What the value's last digit stands for, if the number alone does not tell.
     step: Option<Box<Number>>,
     /// The least and the greatest whole number that are exact. The first is above the second if none is.
+    #[deprecated = "exact_wholes"]
     pub wholes: [i64; 2],
     /// Whether a text was seen. The numbers are then the codes of texts, and every miss is as far off as any other.
     pub is_text: bool,
@@ -129,6 +130,7 @@ impl Target {
     }
 
     /// Whether the prediction is exact.
+    #[deprecated = "is_hit_by"]
     pub fn holds(&self, predicted: &Number) -> bool {
         self.nearest(predicted) == predicted
     }
@@ -163,6 +165,7 @@ impl Target {
     }
 
     /// The prediction minus what was seen, or `None` for a text.
+    #[deprecated = "numeric_difference"]
     pub fn error(&self, predicted: &Number) -> Option<Number> {
         (!self.is_text).then(|| self.difference(predicted))
     }

@@ -162,6 +162,7 @@ impl Number {
     }
 
     /// This number as a count of decimal places, if it is whole and small enough to raise ten to.
+    #[deprecated = "as_decimal_places"]
     pub fn as_places(&self) -> Option<i64> {
         self.to_i64().filter(|places| places.abs() <= MAX_NUMBER_DIGITS)
     }

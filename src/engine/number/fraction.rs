@@ -46,6 +46,7 @@ impl Number {
     }
 
     /// The numerator and the denominator, if both fit in machine integers.
+    #[deprecated = "small_parts"]
     pub fn parts(&self) -> Option<(i64, i64)> {
         match self.0 {
             Form::Small(numerator, denominator) => Some((numerator, denominator)),
@@ -61,6 +62,7 @@ impl Number {
         Some([a.into(), b.into(), c.into(), d.into()])
     }
 
+    #[deprecated = "to_big"]
     pub fn big(&self) -> Cow<'_, BigRational> {
         match &self.0 {
             Form::Small(numerator, denominator) => {
@@ -91,6 +93,7 @@ impl Number {
     }
 
     /// The length in bits of the numerator or the denominator, whichever is longer.
+    #[deprecated = "bit_length"]
     pub fn bits(&self) -> u64 {
         let big = self.big();
         big.numer().bits().max(big.denom().bits())
@@ -138,6 +141,7 @@ impl Number {
     }
 
     /// The exact value of a finite double. For the double 0.1, that is 0.1000000000000000055…
+    #[deprecated = "from_f64_exactly"]
     pub fn from_binary(value: f64) -> Option<Self> {
         BigRational::from_float(value).map(Self::from)
     }

@@ -31,11 +31,13 @@ impl Model {
     /// `f32` values are held in doubles, so a result is rounded twice. That is harmless for `+ - * /` and `sqrt`, since
     /// a double has more than twice the digits.
     #[inline(always)]
+    #[deprecated = "round_to_precision"]
     pub fn narrow(self, value: f64) -> f64 {
         if self == Self::F32 { f64::from(value as f32) } else { value }
     }
 
     /// The float of this model that is nearest to the number. It is infinite if the number is too large.
+    #[deprecated = "nearest_float"]
     pub fn float(self, number: &Number) -> f64 {
         let double = number.to_f64();
         let single = self.narrow(double);
@@ -56,6 +58,7 @@ impl Model {
     }
 
     /// A finite float as a game would print it: the shortest decimal that reads back as the same float.
+    #[deprecated = "shortest_decimal"]
     pub fn decimal(self, value: f64) -> Number {
         if value.fract() == 0.0 && value.abs() < FITS_I64_BELOW {
             return (value as i64).into();
@@ -66,6 +69,7 @@ impl Model {
 
     /// The number as this model would store and then print it. Under `f32`, 0.100000001 becomes 0.1. A number that is
     /// too large for the model stays as it is.
+    #[deprecated = "as_stored"]
     pub fn perceived(self, number: &Number) -> Number {
         if self == Self::Exact {
             return number.clone();

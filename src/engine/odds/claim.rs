@@ -3,11 +3,14 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Claim {
     /// Every value has a chance, as under `random`.
+    #[deprecated = "AllOdds"]
     Whole,
     /// There are random draws. But even once they are known, an `any` or a hidden input leaves up to `open` values
     /// possible. `open` is `None` if the random draws can fall in too many ways to follow.
+    #[deprecated = "SomeOdds"]
     Part { open: Option<u64> },
     /// The values are possible, but have no chances, as under `any`.
+    #[deprecated = "NoOdds"]
     Nothing,
 }
 

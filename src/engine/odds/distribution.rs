@@ -51,6 +51,7 @@ pub struct Distribution {
     /// The first error among the draws.
     pub error: Option<NoAnswer>,
     /// The chance of the draws that have an error.
+    #[deprecated = "chance_of_error"]
     pub unanswered: f64,
 }
 
@@ -251,6 +252,7 @@ impl Distribution {
     }
 
     /// `[below, above]`: the chance of a value below the one with this code, and the chance of one above it.
+    #[deprecated = "chances_below_and_above"]
     pub fn beyond(&self, code: i64) -> [f64; 2] {
         let chance_of =
             |run: &Run, values: i64| run.chance_each * (values.max(0) as u64).min(run.count()) as f64;

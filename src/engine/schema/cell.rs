@@ -30,6 +30,7 @@ pub enum Cell {
     /// **It is not `==` to the `Cell::Number` of the same value, and the pattern `Cell::Number(_)` does not match it.**
     /// So read a value seen with [`Cell::number`], and call [`Cell::without_trailing_zero`] before comparing or hashing
     /// it. Only values seen take this form, and only for an output with the default tolerance.
+    #[deprecated = "NumberWithTrailingZero"]
     Padded(Box<WrittenNumber>),
     /// `?`, which stands for any of the values that the field declares.
     Unknown,
@@ -69,6 +70,7 @@ impl Cell {
     }
 
     /// Turns both a shown value and a number with a trailing zero into a `Cell::Number`. Other cells stay as they are.
+    #[deprecated = "into_plain_number"]
     pub fn plain(self) -> Self {
         match self {
             Self::Shown(written) | Self::Padded(written) => Self::Number(written.value),
@@ -77,6 +79,7 @@ impl Cell {
     }
 
     /// Turns `0.50` into the `Cell::Number` 0.5, so that the two are equal. Other cells stay as they are.
+    #[deprecated = "without_trailing_zero"]
     pub fn unpadded(self) -> Self {
         match self {
             Self::Padded(written) => Self::Number(written.value),

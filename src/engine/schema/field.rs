@@ -53,8 +53,10 @@ pub enum Role {
     Step,
     /// A column of a tally that no formula uses, and that only tells the tally's rows apart. This role is given only
     /// when there is no config.
+    #[deprecated = "TallyLabel"]
     Heading,
     /// The input holds what a call of `previous` or `since` finds in earlier rows, and is named after that call.
+    #[deprecated = "LookBack"]
     History,
     /// The input holds the value of a formula's `unknown`, once that is solved.
     Unknown,
@@ -128,6 +130,7 @@ impl Field {
     }
 
     /// Whether this is its name or one of its aliases, ignoring case, spaces, `_` and `-`.
+    #[deprecated = "is_called"]
     pub fn answers_to(&self, name: &str) -> bool {
         let name = fold(name);
         self.names().any(|candidate| fold(candidate) == name)
@@ -138,6 +141,7 @@ impl Field {
     }
 
     /// Every value that the config allows, or `None` if they cannot be counted.
+    #[deprecated = "declared_values"]
     pub fn declared(&self) -> Option<Choices> {
         match &self.kind {
             Kind::Bool => Some(Choices::Listed(vec![Cell::Bool(false), Cell::Bool(true)])),
@@ -148,6 +152,7 @@ impl Field {
     }
 
     /// The values that a cell of this input may stand for. That is just the cell itself, unless it is a range or `?`.
+    #[deprecated = "possible_values"]
     pub fn possible(&self, cell: &Cell) -> Choices {
         let hidden = match cell {
             Cell::Unknown => self.declared(),
@@ -158,6 +163,7 @@ impl Field {
     }
 
     /// What a blank cell becomes, or `None` if a value must be given.
+    #[deprecated = "value_when_blank"]
     pub fn when_blank(&self) -> Option<Cell> {
         match (&self.default, &self.kind) {
             (Some(default), _) => Some(default.clone()),

@@ -129,6 +129,7 @@ impl Field {
     }
 
     /// Turns a value seen into a [`Cell::NumberWithTrailingZero`] if it is not whole and `raw` has 0 as its last digit.
+    #[deprecated = "mark_trailing_zero"]
     pub fn with_padding(&self, cell: Cell, raw: &Raw, style: Style) -> Cell {
         if let Cell::Number(number) = &cell
             && !number.is_whole()
@@ -142,6 +143,7 @@ impl Field {
     }
 
     /// The cell's number and what its last digit stands for, even if the field does not allow that number.
+    #[deprecated = "number_and_step"]
     pub fn figure(&self, raw: &Raw, style: Style) -> Option<(Number, Number)> {
         let raw = raw.as_displayed();
         let Ok(Some(text)) = single_value_text(raw) else { return None };
@@ -174,6 +176,7 @@ impl Field {
     }
 
     /// Refuses a number that is outside the field's `min` and `max`, or is not whole where it must be.
+    #[deprecated = "check_allowed"]
     pub fn admit(&self, number: &Number) -> Result<(), Problem> {
         let refuse = |fault: &str| Err(Problem::new(format!("{} {fault}", number.brief())));
         if self.kind == Kind::Int && !number.is_whole() {

@@ -33,6 +33,7 @@ impl<'a> Raw<'a> {
     }
 
     /// The form of the cell to read as a quantity.
+    #[deprecated = "as_quantity"]
     pub fn as_displayed(&self) -> &Self {
         self.for_kind(&Kind::Number)
     }

@@ -34,11 +34,13 @@ pub struct Style {
     /// The decimal mark, if it is known for certain.
     pub decimal: Option<Decimal>,
     /// The cells are separated by semicolons. That is a sign of a decimal comma, so `1.234` is ambiguous.
+    #[deprecated = "separator_is_semicolon"]
     pub semicolons: bool,
     /// Some cell of the table has a decimal comma, so `1.234` is ambiguous.
     pub has_decimal_comma: bool,
     /// The cells are not separated by commas, as with tabs or in a workbook. That is no sign either way, so `1.234` is
     /// ambiguous only where a whole number is expected.
+    #[deprecated = "separator_is_not_comma"]
     pub commas_are_no_separator: bool,
     /// A researcher wrote the text, so it may hold `4/3` or `2x`. In a set, `4/3` is more likely a date or "4 out of 3".
     pub is_authored: bool,

@@ -28,6 +28,7 @@ pub struct Times {
 
 impl Schema {
     /// An error message, if this column cannot hold the tally because it is also a field or a remark.
+    #[deprecated = "tally_column_conflict"]
     pub fn objection_to_times(&self, column: &str) -> Option<String> {
         let field = self.fields().find(|field| field.answers_to(column)).map(|field| field.name.as_str());
         let conflict = field.or(REMARK_COLUMNS.into_iter().find(|remark| fold(remark) == fold(column)))?;

@@ -39,6 +39,7 @@ impl Record<'_> {
     }
 
     /// The problem to report for a record that swallows rows.
+    #[deprecated = "swallowed_rows_problem"]
     pub fn swallowed_rows() -> Problem {
         Problem::new("a quote on this line pairs with one further down, which would make the rows between them one cell")
             .help("remove the stray quotes; write a value out in place of a ditto mark")

@@ -17,6 +17,7 @@ use std::ops::Range;
 #[derive(Debug)]
 pub struct Table {
     pub source: Source,
+    #[deprecated = "header"]
     pub heading: Heading,
     /// Every cell's text, end to end and row by row.
     texts: String,
@@ -71,6 +72,7 @@ impl Table {
 
     /// Whether the header's first cell is the corner of a grid and not a column's name. A corner is blank, or reads
     /// like `attacker \ defender`.
+    #[deprecated = "has_grid_corner"]
     pub fn has_bare_corner(&self) -> bool {
         self.heading
             .names

@@ -54,6 +54,7 @@ fn is_separator(c: char) -> bool {
 }
 
 /// The form in which column names are compared: without case, spaces, `_` or `-`. So `Max HP` equals `max_hp`.
+#[deprecated = "fold_name"]
 pub fn fold(name: &str) -> String {
     let mut folded = caseless(name);
     folded.retain(|c| !is_separator(c));
