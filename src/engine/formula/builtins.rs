@@ -4,42 +4,45 @@ use super::syntax::Operator;
 use crate::number::{BitOperation, Irrational, Model, Pair, Rounding};
 use std::ops::RangeInclusive;
 
+/// An operation on one number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     Negate,
     Abs,
     Sign,
     Irrational(Irrational),
+    /// Drops any fraction, and wraps round as a machine integer of this size does.
     Wrap {
         bits: u32,
         signed: bool,
     },
+    /// The nearest float of this precision.
     Nearest(Model),
-    /// Ten to a whole power, for decimal places.
-    Scale,
+    /// Ten to a whole power, which rounding to decimal places needs.
+    PowerOfTen,
 }
 
-/// How a value is drawn.
+/// The rule by which a value is drawn. There is one for each built-in that draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Law {
-    /// From a list or a range, with no claim about how often.
+    /// An item of a list or a range, with no claim about how often each comes up.
     Any,
-    /// From a list or a range, or from a list and its weights.
+    /// An item of a list or a range. All are equally likely, unless a list's weights are given.
     Random,
-    /// From a chance.
+    /// A condition that is true with a given chance.
     Happens,
-    /// From a number of tries and a chance.
+    /// How many of a number of tries succeed, each with a given chance.
     Successes,
 }
 
-/// What is looked for in the rows before a reading.
+/// The built-ins that look at the rows before a reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Looking {
     Previous,
     Since,
 }
 
-/// What is wanted of an expression whose random draws are made afresh.
+/// The built-ins that make an expression's random draws afresh, apart from the reading's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Afresh {
     Again,
@@ -47,13 +50,14 @@ pub enum Afresh {
     Mean,
 }
 
+/// What a built-in does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     Round(Rounding),
     Unary(Unary),
     Pair(Pair),
     Pi,
-    /// Over a list, or over its arguments.
+    /// Combines the items of a list, or the arguments, with this operator.
     Reduce(Operator),
     Count,
     Clamp,
@@ -72,6 +76,7 @@ pub enum Action {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Builtin {
     pub name: &'static str,
+    /// As the manual lists them. A `?` makes the last one optional, and `...` stands for one or more.
     pub parameters: &'static str,
     pub action: Action,
     pub summary: &'static str,
@@ -87,11 +92,15 @@ const fn entry(
 }
 
 const fn irrational(name: &'static str, function: Irrational, summary: &'static str) -> Builtin {
-    entry(name, "x", Action::Unary(Unary::Irrational(function)), summary)
+    unary(name, Unary::Irrational(function), summary)
 }
 
-const fn wrapping(name: &'static str, bits: u32, signed: bool, summary: &'static str) -> Builtin {
-    entry(name, "x", Action::Unary(Unary::Wrap { bits, signed }), summary)
+const fn unsigned(name: &'static str, bits: u32, summary: &'static str) -> Builtin {
+    unary(name, Unary::Wrap { bits, signed: false }, summary)
+}
+
+const fn signed(name: &'static str, bits: u32, summary: &'static str) -> Builtin {
+    unary(name, Unary::Wrap { bits, signed: true }, summary)
 }
 
 const fn on_bits(
@@ -207,14 +216,14 @@ pub static BUILTINS: &[Builtin] = &[
     on_bits("bit_or", "a, b", BitOperation::Or, "those that are set in either"),
     on_bits("shift_left", "a, bits", BitOperation::ShiftLeft, "`a * 2 ^ bits`; nothing falls off the end"),
     on_bits("shift_right", "a, bits", BitOperation::ShiftRight, "`a // 2 ^ bits`"),
-    wrapping("u8", 8, false, "drops any fraction, then wraps into 0..255"),
-    wrapping("u16", 16, false, "likewise, into 0..65535"),
-    wrapping("u32", 32, false, "likewise, into 0..4294967295"),
-    wrapping("u64", 64, false, "likewise, into 0..2^64-1"),
-    wrapping("i8", 8, true, "likewise, into -128..127"),
-    wrapping("i16", 16, true, "likewise, into -32768..32767"),
-    wrapping("i32", 32, true, "likewise, into -2147483648..2147483647"),
-    wrapping("i64", 64, true, "likewise, into -2^63..2^63-1"),
+    unsigned("u8", 8, "drops any fraction, then wraps into 0..255"),
+    unsigned("u16", 16, "likewise, into 0..65535"),
+    unsigned("u32", 32, "likewise, into 0..4294967295"),
+    unsigned("u64", 64, "likewise, into 0..2^64-1"),
+    signed("i8", 8, "likewise, into -128..127"),
+    signed("i16", 16, "likewise, into -32768..32767"),
+    signed("i32", 32, "likewise, into -2147483648..2147483647"),
+    signed("i64", 64, "likewise, into -2^63..2^63-1"),
     unary("f32", Unary::Nearest(Model::F32), "the nearest single-precision number"),
     unary("f64", Unary::Nearest(Model::F64), "the nearest double-precision number"),
 ];
@@ -224,8 +233,9 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
 }
 
 impl Builtin {
-    /// Whether its bare name may stand for the function. Those that work on odds or on other rows can only be called.
-    pub fn can_be_passed(&self) -> bool {
+    /// Whether the built-in can be used as a value, as `floor` is in `param cut = floor`.
+    /// Those that work on odds or on other rows can only be called.
+    pub(super) fn can_be_passed(&self) -> bool {
         match self.action {
             Action::Draw(law) => law == Law::Any,
             Action::Afresh(_) | Action::LookBack(_) => false,
@@ -233,7 +243,8 @@ impl Builtin {
         }
     }
 
-    pub fn arity(&self) -> RangeInclusive<usize> {
+    /// How many arguments it may be given.
+    pub(super) fn arity(&self) -> RangeInclusive<usize> {
         let count = self.parameters.split(',').count();
         match self.parameters {
             "" => 0..=0,
@@ -243,7 +254,7 @@ impl Builtin {
         }
     }
 
-    pub fn usage(&self) -> String {
+    pub(super) fn usage(&self) -> String {
         format!("`{}({})`: {}", self.name, self.parameters, self.summary)
     }
 }

@@ -3,32 +3,30 @@
 
 use super::bound_table::BoundTable;
 use super::builtins::{Afresh, Builtin, Law, Unary};
-use super::lanes::lists::Side;
+use super::lanes::Side;
 use super::load::Formula;
 use super::look_back::LookBack;
-use super::resolve::Resolved;
+use super::resolve::ResolvedNames;
 use super::syntax::{Comparison, Operator, Span};
 use super::types::{Function, Type};
 use crate::base::problem::Problem;
-use crate::number::Pair;
-use crate::number::{Number, Rounding};
-use crate::schema::Role;
-use crate::schema::Schema;
+use crate::number::{Number, Pair, Rounding};
+use crate::schema::{Role, Schema};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 #[derive(Debug)]
 pub struct Checked {
     pub formula: Arc<Formula>,
-    /// The one that was given, with a further input for each unknown and look back that it lacked.
+    /// The schema that was given, with a further input for each unknown and look back that it lacked.
     pub schema: Arc<Schema>,
-    pub names: Resolved,
-    /// For each of the inputs in `names`, its column in the schema; none if no reading gives it.
+    pub names: ResolvedNames,
+    /// For each of the inputs in `names`, its column in the schema, or None if no reading gives it.
     pub columns: Vec<Option<usize>>,
-    /// For each definition that is a step or a param, its value.
+    /// For each definition, its value if it is a step, a param or an unknown.
     pub steps: Vec<Option<Node>>,
     pub instances: Vec<Instance>,
-    /// The name of each variable; none for one that only keeps a value from being worked out twice.
+    /// The name of each variable. One that the checker made, to avoid working a value out twice, has none.
     pub variables: Vec<Option<String>>,
     pub tables: Vec<BoundTable>,
     pub look_backs: Vec<LookBack>,
@@ -37,7 +35,8 @@ pub struct Checked {
     pub warnings: Vec<Problem>,
 }
 
-/// A function declares no types, so it is checked once for each way in which it is called.
+/// A function's body, checked for one set of argument types. A function declares no types, so it has an
+/// instance for each way in which it is called.
 #[derive(Debug)]
 pub struct Instance {
     pub definition: usize,
@@ -54,118 +53,130 @@ pub struct Node {
     pub span: Span,
 }
 
-/// Each variant's comment gives its operands.
+/// What a node does. Each variant's comment ends with the node's operands, unless they are obvious.
 #[derive(Clone, Debug)]
 pub enum NodeKind {
     Number(Number),
     Text(String),
     Bool(bool),
     Function(Function),
-    /// A table or a column of one; its type says which.
+    /// A table or one of its columns. The node's type says which.
     Table,
-    /// An index into the inputs of `Checked::names`.
+    /// An input, by its index in the inputs of `Checked::names`.
     Input(usize),
+    /// A variable, by its index in `Checked::variables`.
     Variable(usize),
-    /// A step or a param, by the index of its definition.
+    /// A step, a param or an unknown, by the index of its definition.
     Step(usize),
-    /// A value for each of these, under which the step is worked out afresh.
+    /// The step worked out again with other values, as in `damage(roll = 100)`.
+    /// Operands: a value for each of `replaced`.
     Replace {
         step: usize,
         replaced: Vec<Replaced>,
     },
-    /// The value as written, then the values and ranges that `fit` may try.
+    /// Operands: the value as written, then the values and ranges that `fit` may try.
     Param,
-    /// The range or list of what it may be. Its value comes from the input of its name.
+    /// An unknown, whose value comes from the input of its name. Operand: the range or list of what it may be.
     Unknown,
     /// The input of this name, which holds what `previous` or `since` found.
     History(String),
-    /// A value for each of these variables, then what uses them.
+    /// Gives values to these variables. Operands: a value for each, then the expression that uses them.
     Let(Vec<usize>),
 
     Unary(Unary),
     Pair(Pair),
     Pi,
-    /// The first number, then one for each operator.
+    /// A chain that is worked out from left to right. Operands: the first number, then one for each operator.
     Arithmetic(Vec<Operator>),
-    /// The base, then the exponents; each with whether a minus stands before it and all that follows.
+    /// A chain of powers, with whether a minus stands before each operand. `a ^ -b ^ c` means `a ^ -(b ^ c)`.
+    /// Operands: the base, then the exponents.
     Power(Vec<bool>),
-    /// The number, and perhaps the places. `name` is where the function is named, if it is named here.
+    /// Operands: the number, and perhaps the decimal places.
     Round {
         function: &'static Builtin,
         rounding: Rounding,
+        /// Where the function's name is written, if the call names it directly.
         name: Option<Span>,
     },
     Compare(Comparison),
-    /// The item, and the list or range.
+    /// `in`. Operands: the item, and the list or range.
     Contains,
     Not,
     And,
     Or,
-    /// Conditions and values by turns, and last the value where none holds.
+    /// Operands: a condition and a value for each branch, then the value for when no condition holds.
     If,
-    /// The subject, then conditions and values by turns. Where none holds there is no answer.
+    /// Like `If`, but there is no answer when no condition holds.
+    /// Operands: the subject, then a condition and a value for each case.
     Match(Cases),
-    /// The value of the branch or arm that is written at this span.
+    /// Marks its operand as the value of the branch or arm that is written at this span.
     Branch(Span),
 
-    /// The arguments of this instance.
+    /// A call, by its index in `Checked::instances`. Operands: the arguments.
     Call(usize),
-    /// A function, then for each of these that it may be, the call of it.
+    /// A call of a function that may be any of these. Operands: the function, then a call of each candidate.
     Dispatch(Vec<Function>),
-    /// The first value, then the stages. Each finds the value before it in its variable.
+    /// A pipeline, with the variable in which each stage finds the value before it.
+    /// Operands: the first value, then the stages.
     Pipeline(Vec<usize>),
 
     List,
-    /// Low, high and step.
+    /// Operands: the low end, the high end and the step.
     Range,
-    /// A range, to be written out as a list.
+    /// The items of a range, as a list. Operand: the range.
     Items,
-    /// The list, what each item in this variable becomes, and perhaps a filter.
+    /// A comprehension whose item is in this variable.
+    /// Operands: the list, what each item becomes, and perhaps a filter.
     Each(usize),
-    /// The start, the list, and the next value from the two variables.
+    /// A `fold`, with its two variables. Operands: the start, the list, and the next value from the variables.
     Fold {
         so_far: usize,
         item: usize,
     },
+    /// `sum`, `product`, `min` or `max`. Operand: the list.
     Reduce(Operator),
-    /// The list, and the position of the item.
+    /// Operands: the list, and the position of the item.
     Item,
     Sort,
     Reverse,
-    /// A list of lists.
+    /// Joins lists end to end. Operand: a list of lists.
     Flatten,
-    /// A list; of a list of conditions, those that hold are counted.
+    /// Counts a list's items, or those that hold if they are conditions.
     Count,
-    /// What the law draws from.
+    /// Operands: what the law draws from.
     Draw(Law),
-    /// The expression whose random draws are made afresh.
+    /// Operand: the expression whose random draws are made afresh.
     Afresh(Afresh),
-    /// A value for each field of the node's type.
+    /// Operands: a value for each field of the node's type.
     Record,
-    /// The record.
+    /// The field of this name. Operand: the record.
     Field(String),
+    /// Whether its operand is neither blank nor an empty list.
     Given,
 
-    /// The keys into this table.
+    /// A row of this table. Operands: the keys.
     Row(usize),
+    /// Whether this table has a row. Operands: the keys.
     Has(usize),
-    /// A number. Gives the row of this table whose key is the nearest on that side of it, or equal.
+    /// The row of this table whose key equals a number, or else is the nearest on this side of it.
+    /// Operand: the number.
     NearestRow(usize, Side),
-    /// The row; the node's type says which of its cells.
+    /// A cell, whose column the node's type gives. Operand: the row.
     Cell,
-    /// A cell, to be read as the node's type.
+    /// Reads a cell as the node's type. Operand: the cell.
     Read,
 
     /// Stands for a mistake. A formula that has one is never run.
     Invalid,
 }
 
-/// What the cases of a `Match` were written as.
+/// What the cases of a `NodeKind::Match` stand for, which decides the words of its error.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Cases {
+    /// The arms of a `match`.
     #[default]
     Arms,
-    /// Those of a grid.
+    /// The columns of a table, as in `chart[attacker][defender]`.
     Columns,
 }
 
@@ -177,11 +188,12 @@ pub enum Replaced {
 }
 
 impl Node {
-    /// The node and all that is written inside it.
+    /// The node, its operands, their operands and so on. Steps and calls are not followed.
     pub fn written(&self) -> Vec<&Self> {
-        let (mut nodes, mut next) = (vec![self], 0);
-        while let Some(&own) = nodes.get(next) {
-            nodes.extend(&own.operands);
+        let mut nodes = vec![self];
+        let mut next = 0;
+        while let Some(&node) = nodes.get(next) {
+            nodes.extend(&node.operands);
             next += 1;
         }
         nodes
@@ -195,8 +207,8 @@ impl Node {
         Self::new(kind, Vec::new(), ty, span)
     }
 
-    /// This node as the only operand of another.
-    pub fn within(self, kind: NodeKind, ty: Type) -> Self {
+    /// A new node that has this one as its only operand.
+    pub(super) fn wrapped_in(self, kind: NodeKind, ty: Type) -> Self {
         let span = self.span;
         Self::new(kind, vec![self], ty, span)
     }
@@ -218,14 +230,14 @@ impl Checked {
         }
     }
 
-    /// The input that stands in for a step: an unknown, or one that is given a value.
+    /// The column that supplies a step's value, if the step is an unknown or the user has given it a value.
     pub fn stand_in(&self, step: usize) -> Option<usize> {
         let column = self.schema.input(self.definition_name(step))?;
         let is_unknown = matches!(self.steps[step].as_ref()?.kind, NodeKind::Unknown);
         (is_unknown || self.schema.inputs[column].role == Role::Step).then_some(column)
     }
 
-    /// For a formula that is to run on the columns of `schema`, and can be given no others.
+    /// Fails if the formula needs an input that `schema` lacks, as it does for an unknown or a look back.
     pub fn require_no_more_than(&self, schema: &Schema) -> Result<(), Problem> {
         let Some(lacking) = self.schema.inputs.get(schema.inputs.len()) else { return Ok(()) };
         Err(Problem::new(format!("`{}` needs a set of readings, and cannot be used here", lacking.name)))
@@ -237,11 +249,17 @@ impl Checked {
         nodes.iter().any(|node| matches!(node.kind, NodeKind::Afresh(_)))
     }
 
-    /// The laws of the draws that the value may take part in. Those inside `chance` and `mean` are over by then.
+    /// The laws of the draws that the value may depend on. Draws inside `chance` and `mean` are left out,
+    /// since the results of those two are not random.
     pub fn laws_within(&self, node: &Node) -> FxHashSet<Law> {
-        let is_settled = |node: &Node| matches!(node.kind, NodeKind::Afresh(Afresh::Chance | Afresh::Mean));
-        let law = |node: &Node| if let NodeKind::Draw(law) = node.kind { Some(law) } else { None };
-        self.reached_until([node], is_settled).into_iter().filter_map(law).collect()
+        let is_average = |node: &Node| matches!(node.kind, NodeKind::Afresh(Afresh::Chance | Afresh::Mean));
+        let mut laws = FxHashSet::default();
+        for reached in self.reached_until([node], is_average) {
+            if let NodeKind::Draw(law) = reached.kind {
+                laws.insert(law);
+            }
+        }
+        laws
     }
 
     pub fn function_name(&self, function: Function) -> &str {
@@ -251,7 +269,7 @@ impl Checked {
         }
     }
 
-    /// Every node that these may need, through steps and calls, whichever branches are taken and
+    /// Every node that the roots may need, through steps and calls, whichever branches are taken and
     /// whatever the params are set to.
     pub fn reached<'a>(&'a self, roots: impl IntoIterator<Item = &'a Node>) -> Vec<&'a Node> {
         self.reached_until(roots, |_| false)
@@ -260,15 +278,15 @@ impl Checked {
     fn reached_until<'a>(
         &'a self,
         roots: impl IntoIterator<Item = &'a Node>,
-        stops: impl Fn(&Node) -> bool,
+        skips_operands: impl Fn(&Node) -> bool,
     ) -> Vec<&'a Node> {
         let mut unvisited_steps: Vec<Option<&Node>> = self.steps.iter().map(Option::as_ref).collect();
         let mut unvisited_bodies: Vec<Option<&Node>> =
-            self.instances.iter().map(|own| Some(&own.body)).collect();
+            self.instances.iter().map(|instance| Some(&instance.body)).collect();
         let mut nodes: Vec<&Node> = roots.into_iter().collect();
         let mut next = 0;
         while let Some(&node) = nodes.get(next) {
-            if !stops(node) {
+            if !skips_operands(node) {
                 nodes.extend(&node.operands);
             }
             match node.kind {
@@ -286,14 +304,17 @@ impl Checked {
     /// The columns of the schema that the results may need. Those that are replaced somewhere are left
     /// out, since only the compiled program shows whether the reading's own value is ever wanted.
     pub fn columns_used(&self) -> impl Iterator<Item = usize> {
-        let (nodes, mut replaced) = (self.reached(&self.results), FxHashSet::default());
+        let nodes = self.reached(&self.results);
+        let mut replaced_anywhere = FxHashSet::default();
         for node in &nodes {
-            if let NodeKind::Replace { replaced: own, .. } = &node.kind {
-                replaced.extend(own.iter().copied());
+            if let NodeKind::Replace { replaced, .. } = &node.kind {
+                replaced_anywhere.extend(replaced.iter().copied());
             }
         }
         nodes.into_iter().filter_map(move |node| match node.kind {
-            NodeKind::Input(input) if !replaced.contains(&Replaced::Input(input)) => self.columns[input],
+            NodeKind::Input(input) if !replaced_anywhere.contains(&Replaced::Input(input)) => {
+                self.columns[input]
+            }
             NodeKind::History(ref name) => self.schema.input(name),
             _ => None,
         })

@@ -1,4 +1,4 @@
-//! A formula as one file that stands by itself, with its authors' comments and layout.
+//! Writes a formula as one file that extends no other, with its authors' comments and layout.
 
 use super::load::{Formula, FormulaFile};
 use super::syntax::{Definition, Edits, Span};
@@ -11,55 +11,75 @@ impl Formula {
         edits.print(definition, &self.parts[definition.span.file].source.text)
     }
 
-    /// The files that it extends come first. `model` takes the place of every `numbers` statement.
+    /// The text of all the formula's files with the edits made, starting with the file that extends no other.
+    /// `model` takes the place of every `numbers` statement.
     pub fn flattened(&self, edits: &Edits, model: Model) -> String {
+        let mut text = String::new();
+        if model != Model::Exact {
+            text += &format!("numbers {}\n", model.name());
+        }
         let mut written = HashSet::new();
-        let files: Vec<String> =
-            self.parts.iter().rev().map(|file| self.file_text(file, edits, &mut written)).collect();
-        let mut text =
-            if model == Model::Exact { String::new() } else { format!("numbers {}\n", model.name()) };
-        let mut needs_gap = false;
-        // What was taken out leaves stray separators and runs of blank lines.
-        for line in files.iter().flat_map(|file| [""].into_iter().chain(file.lines())) {
-            let line = line.trim_end().trim_start_matches("; ");
-            if line.is_empty() {
-                needs_gap = true;
-            } else {
-                text.extend([if needs_gap { "\n" } else { "" }, line, "\n"]);
-                needs_gap = false;
-            }
+        for file in self.parts.iter().rev() {
+            push_tidied(&mut text, &self.file_text(file, edits, &mut written));
         }
         text
     }
 
-    /// Each definition stands where the first file had it, as the last file has it.
+    /// One file's share of the text. A definition that a later file replaces keeps its place but takes the later
+    /// text. `written` holds the names that have their place already.
     fn file_text<'a>(&self, file: &'a FormulaFile, edits: &Edits, written: &mut HashSet<&'a str>) -> String {
-        let mut pieces: Vec<(Span, String)> =
-            file.extends.iter().chain(&file.numbers).map(|span| (*span, String::new())).collect();
-        for own in &file.definitions {
-            let last = &self.definitions[&own.name.text];
-            let text = match written.insert(&own.name.text) {
-                true => self.text(self.comment_above(last)).to_owned() + &self.edited(last, edits),
-                false => String::new(),
-            };
-            pieces.push((self.comment_above(own).to(own.span), text));
+        let mut replacements: Vec<(Span, String)> = Vec::new();
+        for statement in file.extends.iter().chain(&file.numbers) {
+            replacements.push((*statement, String::new()));
         }
-        pieces.sort();
-        let (mut text, mut position) = (String::new(), 0);
-        for (span, piece) in pieces {
+        for definition in &file.definitions {
+            let in_force = &self.definitions[&definition.name.text];
+            let new_text = if written.insert(&definition.name.text) {
+                self.text(self.comment_above(in_force)).to_owned() + &self.edited(in_force, edits)
+            } else {
+                String::new()
+            };
+            replacements.push((self.comment_above(definition).to(definition.span), new_text));
+        }
+        replacements.sort();
+
+        let mut text = String::new();
+        let mut position = 0;
+        for (span, new_text) in replacements {
             text += &file.source.text[position..span.start];
-            text += &piece;
+            text += &new_text;
             position = span.end;
         }
         text + &file.source.text[position..]
     }
 
-    /// The comment lines directly above the definition, unless they open the file.
+    /// The comment lines directly above the definition. Those that open the file are about the whole file, and
+    /// so do not count.
     pub fn comment_above(&self, definition: &Definition) -> Span {
         let Span { file, start: end, .. } = definition.span;
         let before = &self.parts[file].source.text[..end];
-        let length: usize =
-            before.split_inclusive('\n').rev().take_while(|line| line.starts_with('#')).map(str::len).sum();
-        Span { file, start: if length < before.len() { end - length } else { end }, end }
+        let comment_lines = before.split_inclusive('\n').rev().take_while(|line| line.starts_with('#'));
+        let length: usize = comment_lines.map(str::len).sum();
+        let opens_file = length == before.len();
+        Span { file, start: if opens_file { end } else { end - length }, end }
+    }
+}
+
+/// Adds a blank line and then a file's lines. It drops the stray separators and the runs of blank lines that are
+/// left where statements were taken out.
+fn push_tidied(text: &mut String, file_text: &str) {
+    let mut needs_blank_line = true;
+    for line in file_text.lines() {
+        let line = line.trim_end().trim_start_matches("; ");
+        if line.is_empty() {
+            needs_blank_line = true;
+            continue;
+        }
+        if needs_blank_line {
+            text.push('\n');
+        }
+        text.push_str(line);
+        text.push('\n');
+        needs_blank_line = false;
     }
 }

@@ -1,10 +1,11 @@
-//! A formula whole: its own definitions, those of the files it extends, and its tables.
+//! Loads a whole formula: its own definitions, those of the files that it extends, and its tables.
 
 use super::syntax::{Body, Definition, Expr, Name, Span, parse_expression, parse_file};
 use crate::base::limits::{SOURCE_BYTES, TABLE_BYTES};
 use crate::base::names::fold;
 use crate::base::problem::{Place, Problem, Problems};
 use crate::base::source::Source;
+use crate::base::wording::shortened;
 use crate::files::Fence;
 use crate::number::Model;
 use crate::schema::Field;
@@ -14,14 +15,17 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// The most characters of a formula that a message quotes.
+const SNIPPET_LENGTH: usize = 60;
+
 /// One of the files of a formula.
 #[derive(Clone, Debug)]
 pub struct FormulaFile {
     pub source: Arc<Source>,
-    /// Its `extends` and `numbers` statements.
+    /// Where its `extends` and `numbers` statements are.
     pub extends: Option<Span>,
     pub numbers: Option<Span>,
-    /// Those that a later file replaces too.
+    /// All of its definitions, even those that an extending file replaces.
     pub definitions: Vec<Arc<Definition>>,
 }
 
@@ -29,19 +33,20 @@ pub struct FormulaFile {
 pub struct Formula {
     /// The file itself, then the one that it extends, and so on.
     pub parts: Vec<FormulaFile>,
+    /// The definitions in force, by name. Elsewhere a definition is known by its index here.
     pub definitions: IndexMap<String, Arc<Definition>>,
     pub tables: HashMap<String, Arc<Table>>,
     pub model: Model,
-    /// With no config: inputs that only steps outside the outputs use, and that are therefore never read.
+    /// Inferred inputs that no output needs. They are never read, but the steps that use them must still check.
     pub idle_inputs: Vec<Field>,
 }
 
 impl Formula {
-    /// The name of a step that holds a condition from outside the formula.
+    /// The name of the step that `with_condition` adds.
     pub const CONDITION: &str = "the condition";
 
     /// Whether the step was added by `with_question`. Its name has a space, so that no formula can spell it.
-    pub fn is_question(name: &str) -> bool {
+    pub(super) fn is_question(name: &str) -> bool {
         name.contains(' ')
     }
 
@@ -59,7 +64,7 @@ impl Formula {
             });
             let Some((base, _)) = file.extends else { break };
             source = formula.open(&base, SOURCE_BYTES, fence)?;
-            if formula.parts.iter().any(|part| part.source.path == source.path) {
+            if formula.parts.iter().any(|loaded| loaded.source.path == source.path) {
                 return Err(formula.problem(base.span, "these files extend each other in a circle").into());
             }
         }
@@ -69,38 +74,44 @@ impl Formula {
         problems.or(formula)
     }
 
+    /// A file's definitions replace those of the same name in the files that it extends.
     fn merge_definitions(&mut self) -> Problems {
         let mut problems = Problems::default();
-        for definition in self.parts.iter().rev().flat_map(|part| &part.definitions) {
+        for definition in self.parts.iter().rev().flat_map(|file| &file.definitions) {
             let Name { text, span } = &definition.name;
-            let earlier = self.definitions.insert(text.clone(), definition.clone());
-            if let Some(earlier) = earlier.filter(|earlier| earlier.span.file == span.file) {
+            if let Some(earlier) = self.definitions.insert(text.clone(), definition.clone())
+                && earlier.span.file == span.file
+            {
                 let message = format!("`{text}` is already defined, at {}", self.place(earlier.span));
-                problems.push(
-                    self.problem(*span, message).help("a name has one value; give the new one another name"),
-                );
+                let help = "a name has one value; give the new one another name";
+                problems.push(self.problem(*span, message).help(help));
             }
         }
         problems
     }
 
     fn load_tables(&self, fence: &Fence, problems: &mut Problems) -> HashMap<String, Arc<Table>> {
-        let load = |path: &Name, keys: &[Name]| -> Result<Table, Problems> {
-            let is_key = |name: &str| keys.iter().any(|key| fold(&key.text) == fold(name));
-            let table = Table::parse(self.open(path, TABLE_BYTES, fence)?, &is_key)?;
-            if table.row_count() == 0 {
-                return Err(self.problem(path.span, format!("`{}` has no rows", path.text)).into());
+        let mut tables = HashMap::new();
+        for (name, definition) in &self.definitions {
+            if let Body::Table { path, keys } = &definition.body
+                && let Some(table) = problems.keep(self.load_table(path, keys, fence))
+            {
+                tables.insert(name.clone(), Arc::new(table));
             }
-            Ok(table)
-        };
-        let tables = self.definitions.iter().filter_map(|(name, definition)| match &definition.body {
-            Body::Table { path, keys } => Some((name.clone(), Arc::new(problems.keep(load(path, keys))?))),
-            _ => None,
-        });
-        tables.collect()
+        }
+        tables
     }
 
-    /// A problem that is not inside the file is shown where the formula names it.
+    fn load_table(&self, path: &Name, keys: &[Name], fence: &Fence) -> Result<Table, Problems> {
+        let is_key = |heading: &str| keys.iter().any(|key| fold(&key.text) == fold(heading));
+        let table = Table::parse(self.open(path, TABLE_BYTES, fence)?, &is_key)?;
+        if table.row_count() == 0 {
+            return Err(self.problem(path.span, format!("`{}` has no rows", path.text)).into());
+        }
+        Ok(table)
+    }
+
+    /// Reads a file that the formula names. If it cannot be opened, the problem points at that name.
     fn open(&self, name: &Name, limit: usize, fence: &Fence) -> Result<Source, Problem> {
         let from = &self.parts[name.span.file].source;
         fence.read_beside(from, &name.text, limit).map_err(|problem| match problem.file() {
@@ -109,14 +120,14 @@ impl Formula {
         })
     }
 
-    /// This formula with one more step, which can use all its others.
+    /// Adds a question: a step that comes from outside the formula, and that can use all of its steps.
     pub fn with_question(mut self, step: &str, source: Arc<Source>) -> Result<Self, Problem> {
         let value = parse_expression(&source, self.parts.len())?;
         self.parts.push(FormulaFile { source, extends: None, numbers: None, definitions: Vec::new() });
         Ok(self.with_step(step, value))
     }
 
-    /// `value` must be written in one of the formula's files.
+    /// Adds a step. `value` must be written in one of the formula's files.
     pub fn with_step(mut self, step: &str, value: Expr) -> Self {
         let name = Name { text: step.to_owned(), span: value.span };
         let definition = Definition { name, span: value.span, body: Body::Step(value) };
@@ -139,39 +150,42 @@ impl Formula {
         formula
     }
 
-    pub fn steps(&self) -> impl Iterator<Item = &str> {
+    /// The names of the formula's own steps, without the questions.
+    pub(super) fn steps(&self) -> impl Iterator<Item = &str> {
         let steps = self.definitions.values().filter(|definition| matches!(definition.body, Body::Step(_)));
         steps.map(|step| step.name.text.as_str()).filter(|name| !Self::is_question(name))
     }
 
+    /// Whether the name is that of a step, a param or an unknown.
     pub fn has_value(&self, name: &str) -> bool {
         self.definitions.get(name).is_some_and(|definition| {
             matches!(definition.body, Body::Step(_) | Body::Param { .. } | Body::Unknown { .. })
         })
     }
 
-    /// Every file that the formula was read from.
+    /// The path of every file that the formula was read from, its tables included.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        let tables = self.tables.values().map(|table| &table.source);
-        self.parts.iter().map(|part| &*part.source).chain(tables).filter_map(|source| source.path.as_ref())
+        let tables = self.definitions.keys().filter_map(|name| Some(&self.tables.get(name)?.source));
+        self.parts.iter().map(|file| &*file.source).chain(tables).filter_map(|source| source.path.as_ref())
     }
 
     /// The definition that `span` lies in.
     pub fn owner_of(&self, span: Span) -> Option<&Definition> {
-        let written = &self.parts[span.file].definitions;
-        let owner = written.get(written.partition_point(|definition| definition.span.end < span.end))?;
-        owner.span.contains(span).then_some(owner)
+        let definitions = &self.parts[span.file].definitions;
+        let index = definitions.partition_point(|definition| definition.span.end < span.end);
+        let definition = definitions.get(index)?;
+        definition.span.contains(span).then_some(definition)
     }
 
     /// The expression that is written at exactly `span`.
     pub fn expression_at(&self, span: Span) -> Option<&Expr> {
-        let mut level = self.owner_of(span)?.body.expressions();
+        let mut candidates = self.owner_of(span)?.body.expressions();
         loop {
-            let around = level.into_iter().find(|expr| expr.span.contains(span))?;
-            if around.span == span {
-                return Some(around);
+            let enclosing = candidates.into_iter().find(|expr| expr.span.contains(span))?;
+            if enclosing.span == span {
+                return Some(enclosing);
             }
-            level = around.children();
+            candidates = enclosing.children();
         }
     }
 
@@ -179,9 +193,10 @@ impl Formula {
         &self.parts[span.file].source.text[span.range()]
     }
 
-    /// The text at `span` on one line, without its comments' line breaks.
+    /// The text at `span` on one line, shortened to fit in a message.
     pub fn snippet(&self, span: Span) -> String {
-        crate::base::wording::shortened(&self.text(span).split_whitespace().collect::<Vec<_>>().join(" "), 60)
+        let words: Vec<&str> = self.text(span).split_whitespace().collect();
+        shortened(&words.join(" "), SNIPPET_LENGTH)
     }
 
     pub fn place(&self, span: Span) -> Place {

@@ -1,9 +1,9 @@
-//! A call of `previous` or `since`. To the rest of a formula it is an input, which is filled in as a set is read.
+//! A look back is a call of `previous` or `since`. The rest of the formula sees it as one more input, which is
+//! filled in from the earlier rows as a set is read.
 
 use super::builtins::Looking;
 use super::load::Formula;
-use super::syntax::Expr;
-use super::syntax::{Body, Name};
+use super::syntax::{Body, Definition, Expr, Name};
 use crate::base::names::stable_hash;
 use crate::base::wording::joined;
 use crate::number::Model;
@@ -12,62 +12,62 @@ use std::collections::BTreeSet;
 
 #[derive(Clone, Debug)]
 pub struct LookBack {
-    /// Of its input, as in `since(stars == 5)`.
+    /// The name of its input, such as `since(stars == 5)`. Snapshots store it.
     pub name: String,
     pub looking: Looking,
-    /// The column, or the condition.
+    /// The column that `previous` reads, or the condition that `since` looks for.
     pub subject: Expr,
 }
 
 impl LookBack {
-    pub(super) fn new(looking: Looking, subject: &Expr, formula: &Formula, schema: &Schema) -> Self {
-        // Single quotes, since a snapshot holds the name between double ones.
+    pub(super) fn new(kind: Looking, subject: &Expr, formula: &Formula, schema: &Schema) -> Self {
+        // The name uses single quotes, since a snapshot holds it between double ones.
         let written = subject.to_string().replace('"', "'");
-        let name = match looking {
+        let name = match kind {
             Looking::Previous => format!("previous({written})"),
             Looking::Since => format!("since({written}){}", fingerprint(subject, formula, schema)),
         };
-        Self { name, looking, subject: subject.clone() }
+        Self { name, looking: kind, subject: subject.clone() }
     }
 
-    /// The input or output that `previous` takes, with its position among a batch's columns.
+    /// The input or output that `previous` reads, with its position among a batch's columns.
     pub fn column<'a>(&self, schema: &'a Schema) -> Option<(usize, &'a Field)> {
         let name = self.subject.to_string();
         schema.fields().enumerate().find(|(_, field)| field.name == name && !field.role.is_derived())
     }
 
-    /// `kind` is for a column that the schema lacks.
-    pub(super) fn field(&self, schema: &Schema, kind: Kind) -> Field {
-        let own = match (self.looking, self.column(schema)) {
+    /// The input that holds what was found. It has `fallback_kind` if the schema lacks the column to be read.
+    pub(super) fn input_field(&self, schema: &Schema, fallback_kind: Kind) -> Field {
+        let field = match (self.looking, self.column(schema)) {
             (Looking::Since, _) => Field { min: Some(1.into()), ..Field::new(&self.name, Kind::Int) },
-            (Looking::Previous, Some((_, like))) => Field {
-                min: like.min.clone(),
-                max: like.max.clone(),
-                unit: like.unit.clone(),
-                ..Field::new(&self.name, like.kind.clone())
+            (Looking::Previous, Some((_, column))) => Field {
+                min: column.min.clone(),
+                max: column.max.clone(),
+                unit: column.unit.clone(),
+                ..Field::new(&self.name, column.kind.clone())
             },
-            (Looking::Previous, None) => Field::new(&self.name, kind),
+            (Looking::Previous, None) => Field::new(&self.name, fallback_kind),
         };
-        Field { role: Role::History, optional: true, inferred: true, ..own }
+        Field { role: Role::History, optional: true, inferred: true, ..field }
     }
 
-    /// The names that it needs of the earlier rows, directly or through definitions.
+    /// The names that the subject uses, directly or through definitions.
     pub fn names<'a>(&'a self, formula: &'a Formula, schema: &Schema) -> BTreeSet<&'a str> {
-        names_behind(&self.subject, formula, schema)
+        names_needed(&self.subject, formula, &steps_read_from_rows(&self.subject, formula, schema))
     }
 }
 
-/// The names in the expressions, and in the definitions of those that are `is_followed`, and so on.
+/// The names in `expr`, then those in the definition of each name that `is_followed`, and so on.
 fn names_reached<'a>(
-    expressions: Vec<&'a Expr>,
+    expr: &'a Expr,
     formula: &'a Formula,
     is_followed: impl Fn(&str) -> bool,
 ) -> Vec<&'a Name> {
-    let mut waiting: Vec<&Name> = expressions.into_iter().flat_map(Expr::names).collect();
-    let mut known = BTreeSet::new();
+    let mut waiting = expr.names();
+    let mut visited = BTreeSet::new();
     let mut reached = Vec::new();
     while let Some(name) = waiting.pop() {
-        if known.insert(name.text.as_str())
+        if visited.insert(name.text.as_str())
             && is_followed(&name.text)
             && let Some(definition) = formula.definitions.get(&name.text)
         {
@@ -78,50 +78,77 @@ fn names_reached<'a>(
     reached
 }
 
-/// The steps that stand for a value seen in this condition, so that their definitions play no part in it.
-fn values_seen<'a>(condition: &'a Expr, formula: &'a Formula, schema: &'a Schema) -> BTreeSet<&'a str> {
+fn names_needed<'a>(
+    subject: &'a Expr,
+    formula: &'a Formula,
+    read_from_rows: &BTreeSet<&str>,
+) -> BTreeSet<&'a str> {
+    let reached = names_reached(subject, formula, |name| !read_from_rows.contains(name));
+    reached.into_iter().map(|name| name.text.as_str()).collect()
+}
+
+/// The steps whose names stand, in this subject, for the value that an earlier row recorded. Their definitions
+/// play no part in it.
+fn steps_read_from_rows<'a>(
+    subject: &'a Expr,
+    formula: &'a Formula,
+    schema: &'a Schema,
+) -> BTreeSet<&'a str> {
     // With no config, a formula is first checked before its outputs are known. Any step may be one.
     if schema.outputs.is_empty() {
         return formula.steps().collect();
     }
-    let is_followed = |name: &str| schema.output_names().all(|output| output != name);
-    // With no readings either, only the last steps are outputs. One that needs the condition's count was seen too.
-    let needs_the_count = |step: &&str| {
-        let Some(Body::Step(value)) = formula.definitions.get(*step).map(|definition| &definition.body)
-        else {
-            return false;
-        };
-        names_reached(vec![value], formula, is_followed).iter().any(|name| condition.span.contains(name.span))
-    };
-    let named = condition.names().into_iter().map(|name| name.text.as_str());
-    schema.output_names().chain(named.filter(needs_the_count)).collect()
-}
-
-fn names_behind<'a>(expr: &'a Expr, formula: &'a Formula, schema: &Schema) -> BTreeSet<&'a str> {
-    let seen = values_seen(expr, formula, schema);
-    let reached = names_reached(vec![expr], formula, |name| !seen.contains(name));
-    reached.into_iter().map(|name| name.text.as_str()).collect()
-}
-
-/// Tells apart conditions that read alike but use other definitions or numbers, as two versions' may.
-/// Empty for one that uses no definition, with exact numbers.
-fn fingerprint(condition: &Expr, formula: &Formula, schema: &Schema) -> String {
-    let mut code = (formula.model != Model::Exact).then(|| stable_hash(&format!("{:?}", formula.model)));
-    let seen = values_seen(condition, formula, schema);
-    for name in names_behind(condition, formula, schema).into_iter().filter(|name| !seen.contains(name)) {
-        let Some(definition) = formula.definitions.get(name) else { continue };
-        let names = |names: &[Name]| joined(names.iter().map(|own| &own.text), ",");
-        let text = match &definition.body {
-            Body::Function(parameters, body) => format!("{}={body}", names(parameters)),
-            Body::Table { keys, .. } => {
-                let rows = formula.tables.get(name).map(|table| table.source.text.replace('\r', ""));
-                format!("{}={}", names(keys), rows.unwrap_or_default())
-            }
-            Body::Step(value) | Body::Param { value, .. } | Body::Unknown { values: value, .. } => {
-                value.to_string()
-            }
-        };
-        code = Some(stable_hash(&format!("{}:{name}:{text}", code.unwrap_or(0))));
+    let mut steps: BTreeSet<&str> = schema.output_names().collect();
+    // With no readings either, only the last steps are outputs. But a step that itself depends on this look back
+    // cannot be worked out for it, so that step must have been recorded too.
+    for name in subject.names() {
+        if depends_on_subject(&name.text, subject, formula, schema) {
+            steps.insert(&name.text);
+        }
     }
-    code.map(|code| format!("@{:06x}", code & 0xff_ffff)).unwrap_or_default()
+    steps
+}
+
+fn depends_on_subject(step: &str, subject: &Expr, formula: &Formula, schema: &Schema) -> bool {
+    let Some(definition) = formula.definitions.get(step) else { return false };
+    let Body::Step(value) = &definition.body else { return false };
+    let is_no_output = |name: &str| schema.output_names().all(|output| output != name);
+    names_reached(value, formula, is_no_output).iter().any(|name| subject.span.contains(name.span))
+}
+
+/// A suffix such as `@3fa9c1`. It tells apart conditions that are written alike but use different definitions
+/// or kinds of numbers, as those of two versions may. It is empty if the condition uses no definition and the
+/// numbers are exact. Snapshots store it, so the way it is worked out must never change.
+fn fingerprint(condition: &Expr, formula: &Formula, schema: &Schema) -> String {
+    const SIX_HEX_DIGITS: i64 = 0xff_ffff;
+    let mut hash = None;
+    if formula.model != Model::Exact {
+        hash = Some(stable_hash(&format!("{:?}", formula.model)));
+    }
+    let read_from_rows = steps_read_from_rows(condition, formula, schema);
+    for name in names_needed(condition, formula, &read_from_rows) {
+        if !read_from_rows.contains(name)
+            && let Some(definition) = formula.definitions.get(name)
+        {
+            let text = text_to_hash(definition, formula);
+            hash = Some(stable_hash(&format!("{}:{name}:{text}", hash.unwrap_or(0))));
+        }
+    }
+    hash.map(|hash| format!("@{:06x}", hash & SIX_HEX_DIGITS)).unwrap_or_default()
+}
+
+/// The definition without its comments and layout, or a table with its rows.
+fn text_to_hash(definition: &Definition, formula: &Formula) -> String {
+    let with_commas = |names: &[Name]| joined(names.iter().map(|name| &name.text), ",");
+    match &definition.body {
+        Body::Function(parameters, body) => format!("{}={body}", with_commas(parameters)),
+        Body::Table { keys, .. } => {
+            let table = formula.tables.get(&definition.name.text);
+            let rows = table.map(|table| table.source.text.replace('\r', ""));
+            format!("{}={}", with_commas(keys), rows.unwrap_or_default())
+        }
+        Body::Step(value) | Body::Param { value, .. } | Body::Unknown { values: value, .. } => {
+            value.to_string()
+        }
+    }
 }

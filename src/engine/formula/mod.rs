@@ -6,6 +6,7 @@ pub mod builtins;
 mod checked;
 mod compile;
 mod flatten;
+mod idle_roundings;
 mod ir;
 mod knobs;
 mod lanes;
@@ -17,23 +18,22 @@ mod specialize;
 pub mod syntax;
 mod typecheck;
 mod types;
-mod wholeness;
 
 pub use bound_table::BoundTable;
 pub use checked::{Cases, Checked, Instance, Node, NodeKind, Replaced};
 pub use compile::{Options, compile};
+pub use idle_roundings::{WholeIf, idle_roundings};
 pub use ir::{Block, Drawing, Program, Unknown};
 pub use knobs::{CellAddress, Freedom, Knob, KnobSettings, Site, VariedCell};
-pub use lanes::lists::Side;
-pub use lanes::{Lanes, Symbols};
+pub use lanes::{Lanes, Side, Symbols};
 pub use load::Formula;
 pub use look_back::LookBack;
 pub use resolve::Meaning;
+pub(crate) use run::Throw;
 pub use run::{
     Event, EventKind, ExposedDraw, FormulaPart, Loaded, Outcomes, Part, Runs, Sink, Staged, Swept, Tape,
-    Throw, Values, World, locate,
+    Values, World, locate,
 };
 pub use specialize::specialize;
 pub use typecheck::{Goal, check, infer_inputs};
 pub use types::{Function, Type};
-pub use wholeness::{WholeIf, idle_roundings};

@@ -1,11 +1,8 @@
-//! What each name means. This is the only place where a name is looked up.
+//! Finds what each name means. This is the only place where a name is looked up.
 
-use super::builtins::{self, BUILTINS, Builtin};
-use super::builtins::{Action, Looking};
+use super::builtins::{self, Action, BUILTINS, Builtin, Looking};
 use super::load::Formula;
-use super::syntax::Call;
-use super::syntax::{Body, Definition, Expr, ExprKind, Name, Span};
-use super::syntax::{Each, Loop};
+use super::syntax::{Body, Call, Definition, Each, Expr, ExprKind, Loop, Name, Span};
 use crate::base::names::closest;
 use crate::base::problem::{Problem, Problems};
 use crate::base::stack::deeper;
@@ -13,32 +10,41 @@ use crate::base::wording::{joined, shortened};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+/// A circle of definitions is reported only while there are fewer errors than this.
+const CIRCLES_LISTED: usize = 20;
+/// The most characters of a circle that its error spells out.
+const CIRCLE_LENGTH: usize = 200;
+/// An undefined name is compared with only this many definitions to find one that is spelt like it.
+const COMPARED_DEFINITIONS: usize = 2000;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Meaning {
-    /// A parameter or a comprehension's variable, by where it is introduced.
+    /// A parameter or a comprehension's variable, known by the span where it is introduced.
     Local(Span),
+    /// An index into the formula's definitions.
     Definition(usize),
+    /// An index into `ResolvedNames::inputs`.
     Input(usize),
     Builtin(&'static Builtin),
 }
 
 #[derive(Debug, Default)]
-pub struct Resolved {
-    /// For every name, by its span.
+pub struct ResolvedNames {
+    /// The meaning of every name, by the name's span.
     pub meanings: FxHashMap<Span, Meaning>,
-    /// The inputs that were declared, or else the names left undefined; each with where it first stands.
+    /// The inputs that were declared. If none were, the names left undefined, each with where it is first used.
     pub inputs: IndexMap<String, Span>,
-    /// Indexes of definitions, each after those that it uses.
+    /// The indexes of the definitions, each after those that it uses.
     pub order: Vec<usize>,
     /// For each definition, whether another one uses it.
     pub used: Vec<bool>,
 }
 
-impl Resolved {
-    /// Where the call is of `previous` or `since`.
-    pub fn looking(&self, call: &Call) -> Option<Looking> {
+impl ResolvedNames {
+    /// Whether the call is of `previous`, of `since`, or of neither.
+    pub(super) fn look_back_kind(&self, call: &Call) -> Option<Looking> {
         match self.meanings.get(&call.name.span)? {
-            Meaning::Builtin(Builtin { action: Action::LookBack(looking), .. }) => Some(*looking),
+            Meaning::Builtin(Builtin { action: Action::LookBack(kind), .. }) => Some(*kind),
             _ => None,
         }
     }
@@ -46,76 +52,90 @@ impl Resolved {
 
 /// How a name is used, which decides between an input and a built-in that are spelt alike.
 #[derive(Clone, Copy, PartialEq)]
-enum Use {
+enum Usage {
     Value,
-    /// Followed by brackets, or as a pipeline's stage.
-    Applied,
+    /// The name is followed by brackets, or is a pipeline's stage.
+    Called,
+}
+
+/// A place where one definition names another.
+#[derive(Clone, Copy)]
+struct Dependency {
+    /// The definition that is named.
+    definition: usize,
+    span: Span,
 }
 
 struct Resolver<'a> {
     formula: &'a Formula,
-    /// None where the inputs are whatever is left undefined.
-    declared: Option<&'a [&'a str]>,
+    declared_inputs: Option<&'a [&'a str]>,
+    /// The parameters and loop variables in scope, the innermost last.
     locals: Vec<&'a Name>,
-    /// The definitions that the one being read uses, and where.
-    uses: Vec<(usize, Span)>,
-    resolved: Resolved,
+    /// What the definition being read depends on.
+    dependencies: Vec<Dependency>,
+    resolved: ResolvedNames,
     problems: Problems,
 }
 
-pub fn resolve(formula: &Formula, declared: Option<&[&str]>) -> Result<Resolved, Problems> {
-    let inputs =
-        declared.unwrap_or_default().iter().map(|name| ((*name).to_owned(), Span::default())).collect();
+/// If `declared_inputs` is None, as it is with no config, every name left undefined becomes an input.
+pub fn resolve(formula: &Formula, declared_inputs: Option<&[&str]>) -> Result<ResolvedNames, Problems> {
+    let mut resolved = ResolvedNames { used: vec![false; formula.definitions.len()], ..Default::default() };
+    for name in declared_inputs.unwrap_or_default() {
+        resolved.inputs.insert((*name).to_owned(), Span::default());
+    }
     let mut resolver = Resolver {
         formula,
-        declared,
+        declared_inputs,
         locals: Vec::new(),
-        uses: Vec::new(),
-        resolved: Resolved { inputs, used: vec![false; formula.definitions.len()], ..Resolved::default() },
+        dependencies: Vec::new(),
+        resolved,
         problems: Problems::default(),
     };
-    let mut uses = Vec::new();
+    let mut dependencies = Vec::new();
     for (index, definition) in formula.definitions.values().enumerate() {
         resolver.definition(index, definition);
         if !Formula::is_question(&definition.name.text) {
-            for (other, _) in &resolver.uses {
-                resolver.resolved.used[*other] = true;
+            for dependency in &resolver.dependencies {
+                resolver.resolved.used[dependency.definition] = true;
             }
         }
-        uses.push(std::mem::take(&mut resolver.uses));
+        dependencies.push(std::mem::take(&mut resolver.dependencies));
     }
     let Resolver { mut resolved, mut problems, .. } = resolver;
-    resolved.order = dependency_order(formula, &uses, &mut problems);
+    resolved.order = dependency_order(formula, &dependencies, &mut problems);
     problems.sort();
     problems.or(resolved)
 }
 
-/// A depth-first walk with a stack of its own, since steps may chain by the thousand.
-fn dependency_order(formula: &Formula, uses: &[Vec<(usize, Span)>], problems: &mut Problems) -> Vec<usize> {
-    const CIRCLES_LISTED: usize = 20;
-    let (mut is_seen, mut is_on_path) = (vec![false; uses.len()], vec![false; uses.len()]);
+/// Puts each definition after those that it uses, and reports circles. The walk is depth first, and keeps a
+/// stack of its own, since steps may chain by the thousand.
+fn dependency_order(
+    formula: &Formula,
+    dependencies: &[Vec<Dependency>],
+    problems: &mut Problems,
+) -> Vec<usize> {
+    let mut is_seen = vec![false; dependencies.len()];
+    let mut is_on_path = vec![false; dependencies.len()];
     let mut order = Vec::new();
-    for root in 0..uses.len() {
+    for root in 0..dependencies.len() {
         if is_seen[root] {
             continue;
         }
-        let mut path = vec![(root, uses[root].iter())];
-        while let Some((index, rest)) = path.last_mut() {
-            (is_seen[*index], is_on_path[*index]) = (true, true);
-            match rest.next() {
-                None => {
-                    is_on_path[*index] = false;
-                    order.push(*index);
-                    path.pop();
-                }
-                Some(&(other, span))
-                    if is_on_path[other] && problems.errors.listed.len() < CIRCLES_LISTED =>
-                {
-                    let circle = path.iter().map(|(index, _)| *index).skip_while(|index| *index != other);
-                    problems.push(circle_problem(formula, circle.chain([other]), span));
-                }
-                Some(&(other, _)) if !is_seen[other] => path.push((other, uses[other].iter())),
-                Some(_) => {}
+        let mut path = vec![(root, dependencies[root].iter())];
+        while let Some((current, unvisited)) = path.last_mut() {
+            is_seen[*current] = true;
+            is_on_path[*current] = true;
+            let Some(&Dependency { definition: next, span }) = unvisited.next() else {
+                is_on_path[*current] = false;
+                order.push(*current);
+                path.pop();
+                continue;
+            };
+            if is_on_path[next] && problems.errors.listed.len() < CIRCLES_LISTED {
+                let circle = path.iter().map(|(index, _)| *index).skip_while(|index| *index != next);
+                problems.push(circle_problem(formula, circle.chain([next]), span));
+            } else if !is_seen[next] {
+                path.push((next, dependencies[next].iter()));
             }
         }
     }
@@ -124,64 +144,92 @@ fn dependency_order(formula: &Formula, uses: &[Vec<(usize, Span)>], problems: &m
 
 fn circle_problem(formula: &Formula, circle: impl Iterator<Item = usize>, span: Span) -> Problem {
     let circle = joined(circle.map(|index| &formula.definitions[index].name.text), " -> ");
-    let message = format!("`{}` depends on itself: {}", formula.text(span), shortened(&circle, 200));
+    let message =
+        format!("`{}` depends on itself: {}", formula.text(span), shortened(&circle, CIRCLE_LENGTH));
     formula.problem(span, message).help("there is no recursion; `fold` repeats a function")
 }
 
 impl<'a> Resolver<'a> {
-    fn is_declared(&self, name: &str) -> bool {
-        self.declared.is_some() && self.resolved.inputs.contains_key(name)
+    fn infers_inputs(&self) -> bool {
+        self.declared_inputs.is_none()
+    }
+
+    fn is_declared_input(&self, name: &str) -> bool {
+        !self.infers_inputs() && self.resolved.inputs.contains_key(name)
+    }
+
+    fn local(&self, name: &Name) -> Option<&'a Name> {
+        self.locals.iter().copied().rfind(|local| local.text == name.text)
     }
 
     fn definition(&mut self, index: usize, definition: &'a Definition) {
         let Name { text, span } = &definition.name;
-        if self.is_declared(text) {
-            let problem =
-                self.formula.problem(*span, format!("`{text}` is an input, so it cannot also be defined"));
-            self.problems.push(problem.help("give this another name"));
+        if self.is_declared_input(text) {
+            let message = format!("`{text}` is an input, so it cannot also be defined");
+            self.problems.push(self.formula.problem(*span, message).help("give this another name"));
         }
         self.resolved.meanings.insert(*span, Meaning::Definition(index));
         self.locals.clear();
-        if let Body::Function(parameters, _) = &definition.body {
-            for parameter in parameters {
-                if self.locals.iter().any(|local| local.text == parameter.text) {
-                    let message = format!("two parameters are called `{}`", parameter.text);
-                    self.problems.push(self.formula.problem(parameter.span, message));
-                }
-                self.introduce(parameter);
-            }
-        }
-        if let Body::Unknown { by, .. } = &definition.body {
-            by.iter().for_each(|key| self.key(key));
+        match &definition.body {
+            Body::Function(parameters, _) => parameters.iter().for_each(|name| self.parameter(name)),
+            Body::Unknown { by, .. } => by.iter().for_each(|name| self.group_key(name)),
+            _ => {}
         }
         for expr in definition.body.expressions() {
             self.expr(expr);
         }
     }
 
-    fn introduce(&mut self, local: &'a Name) {
-        self.resolved.meanings.insert(local.span, Meaning::Local(local.span));
-        self.locals.push(local);
+    fn parameter(&mut self, name: &'a Name) {
+        if self.local(name).is_some() {
+            let message = format!("two parameters are called `{}`", name.text);
+            self.problems.push(self.formula.problem(name.span, message));
+        }
+        self.introduce_local(name);
+    }
+
+    fn introduce_local(&mut self, name: &'a Name) {
+        self.resolved.meanings.insert(name.span, Meaning::Local(name.span));
+        self.locals.push(name);
+    }
+
+    /// A name after the `by` of an unknown.
+    fn group_key(&mut self, name: &Name) {
+        if self.formula.definitions.contains_key(&name.text) {
+            let message = format!("`{}` is defined here, and only an input can tell groups apart", name.text);
+            self.problems.push(self.formula.problem(name.span, message));
+        } else if let Some(input) = self.as_input(name) {
+            self.resolved.meanings.insert(name.span, input);
+        } else {
+            self.report_undefined(name, Usage::Value);
+        }
     }
 
     fn expr(&mut self, expr: &'a Expr) {
         match &expr.kind {
-            ExprKind::Name(name) => self.name(name, Use::Value),
+            ExprKind::Name(name) => self.name(name, Usage::Value),
             ExprKind::Call(call) => {
-                self.name(&call.name, Use::Applied);
-                if self.resolved.looking(call).is_some() {
-                    return deeper(|| self.look_back(call));
+                self.name(&call.name, Usage::Called);
+                if self.resolved.look_back_kind(call).is_some() {
+                    deeper(|| self.look_back_arguments(call));
+                    return;
                 }
             }
-
             ExprKind::Pipeline(_, stages) => {
-                stages.iter().for_each(|stage| self.name(&stage.name, Use::Applied))
+                for stage in stages {
+                    self.name(&stage.name, Usage::Called);
+                }
             }
             ExprKind::Replace(step, replacements) => {
-                self.name(step, Use::Applied);
-                replacements.iter().for_each(|(name, _)| self.replaced(name));
+                self.name(step, Usage::Called);
+                for (name, _) in replacements {
+                    self.replaced_name(name);
+                }
             }
-            ExprKind::Each(each) => return deeper(|| self.each(each)),
+            ExprKind::Each(each) => {
+                deeper(|| self.comprehension(each));
+                return;
+            }
             _ => {}
         }
         for child in expr.children() {
@@ -189,133 +237,127 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The first argument is worked out apart, on the earlier rows, where an output is the value seen. So it
-    /// makes no circle, and is looked at here only to infer inputs.
-    fn look_back(&mut self, call: &'a Call) {
-        let Some((subject, rest)) = call.arguments.split_first() else { return };
-        if let Some(local) =
-            subject.names().into_iter().find(|name| self.locals.iter().any(|local| local.text == name.text))
-        {
+    /// The first argument of `previous` or `since` is worked out separately, on the earlier rows. There an
+    /// output's name stands for the value that was seen, so using it makes no circle.
+    fn look_back_arguments(&mut self, call: &'a Call) {
+        let Some((subject, other_arguments)) = call.arguments.split_first() else { return };
+        if let Some(local) = subject.names().into_iter().find(|name| self.local(name).is_some()) {
             let message = format!(
                 "`{}` looks at other rows, so it cannot use the parameter or loop variable `{}`",
                 call.name.text, local.text
             );
             self.problems.push(self.formula.problem(local.span, message));
         }
-        if self.declared.is_none() {
-            let uses = self.uses.len();
+        // The subject is read here only for the inputs that it names.
+        if self.infers_inputs() {
+            let dependencies_before = self.dependencies.len();
             self.expr(subject);
-            self.uses.truncate(uses);
+            self.dependencies.truncate(dependencies_before);
         }
-        rest.iter().for_each(|argument| self.expr(argument));
-    }
-
-    /// What tells an unknown's groups apart.
-    fn key(&mut self, name: &Name) {
-        if self.formula.definitions.contains_key(&name.text) {
-            let message = format!("`{}` is defined here, and only an input can tell groups apart", name.text);
-            return self.problems.push(self.formula.problem(name.span, message));
-        }
-        match self.input(name) {
-            Some(input) => _ = self.resolved.meanings.insert(name.span, input),
-            None => self.undefined(name, Use::Value),
+        for argument in other_arguments {
+            self.expr(argument);
         }
     }
 
-    fn each(&mut self, each: &'a Each) {
-        let outer = self.locals.len();
+    fn comprehension(&mut self, each: &'a Each) {
+        let locals_before = self.locals.len();
         for Loop { variable, list, filter } in &each.loops {
             self.expr(list);
-            self.introduce(variable);
+            self.introduce_local(variable);
             if let Some(filter) = filter {
                 self.expr(filter);
             }
         }
         self.expr(&each.item);
-        self.locals.truncate(outer);
+        self.locals.truncate(locals_before);
     }
 
-    /// With no config, a name becomes an input by being used as one.
-    fn input(&mut self, name: &Name) -> Option<Meaning> {
-        if self.declared.is_none() {
+    /// The input of this name. Where inputs are inferred, asking for one adds it.
+    fn as_input(&mut self, name: &Name) -> Option<Meaning> {
+        if self.infers_inputs() {
             self.resolved.inputs.entry(name.text.clone()).or_insert(name.span);
         }
         self.resolved.inputs.get_index_of(&name.text).map(Meaning::Input)
     }
 
-    fn replaced(&mut self, name: &Name) {
-        if self.formula.has_value(&name.text) {
-            let index = self.formula.definitions.get_index_of(&name.text).unwrap_or_default();
-            self.uses.push((index, name.span));
-            self.resolved.meanings.insert(name.span, Meaning::Definition(index));
+    /// The `roll` of `damage(roll = 100)`.
+    fn replaced_name(&mut self, name: &Name) {
+        let meaning = match self.formula.definitions.get_index_of(&name.text) {
+            Some(definition) if self.formula.has_value(&name.text) => {
+                self.dependencies.push(Dependency { definition, span: name.span });
+                Some(Meaning::Definition(definition))
+            }
+            Some(_) => None,
+            None => self.as_input(name),
+        };
+        if let Some(meaning) = meaning {
+            self.resolved.meanings.insert(name.span, meaning);
             return;
         }
-        if !self.formula.definitions.contains_key(&name.text)
-            && let Some(input) = self.input(name)
-        {
-            self.resolved.meanings.insert(name.span, input);
-            return;
-        }
-        let near = closest(
-            &name.text,
-            self.declared.unwrap_or_default().iter().copied().chain(self.formula.steps()),
-        );
+        let inputs = self.declared_inputs.unwrap_or_default().iter().copied();
+        let similar = closest(&name.text, inputs.chain(self.formula.steps()));
+        let help = similar.map(|similar| format!("did you mean `{similar}`?"));
         let message = format!("`{}` is not an input or a step, and only those can be replaced", name.text);
-        let help = near.map(|near| format!("did you mean `{near}`?"));
         self.problems.push(self.formula.problem(name.span, message).maybe_help(help));
     }
 
-    fn name(&mut self, name: &Name, how: Use) {
-        match self.meaning(name, how) {
-            Some(meaning) => _ = self.resolved.meanings.insert(name.span, meaning),
-            None => self.undefined(name, how),
+    fn name(&mut self, name: &Name, usage: Usage) {
+        if let Some(meaning) = self.meaning(name, usage) {
+            self.resolved.meanings.insert(name.span, meaning);
+        } else {
+            self.report_undefined(name, usage);
         }
     }
 
-    fn meaning(&mut self, name: &Name, how: Use) -> Option<Meaning> {
-        if let Some(local) = self.locals.iter().rfind(|local| local.text == name.text) {
+    fn meaning(&mut self, name: &Name, usage: Usage) -> Option<Meaning> {
+        if let Some(local) = self.local(name) {
             return Some(Meaning::Local(local.span));
         }
-        if let Some(index) = self.formula.definitions.get_index_of(&name.text) {
-            // An input that is defined too has been reported, and needs no circle on top of that.
-            if !self.is_declared(&name.text) {
-                self.uses.push((index, name.span));
+        if let Some(definition) = self.formula.definitions.get_index_of(&name.text) {
+            // An input that is also defined has been reported already, and needs no circle reported too.
+            if !self.is_declared_input(&name.text) {
+                self.dependencies.push(Dependency { definition, span: name.span });
             }
-            return Some(Meaning::Definition(index));
+            return Some(Meaning::Definition(definition));
         }
-        let builtin = builtins::find(&name.text).map(Meaning::Builtin);
-        match (how, self.declared) {
-            (Use::Value, _) if builtins::find(&name.text).is_some_and(|builtin| !builtin.can_be_passed()) => {
-                self.input(name)
+        let builtin = builtins::find(&name.text)
+            .filter(|builtin| usage == Usage::Called || builtin.can_be_passed())
+            .map(Meaning::Builtin);
+        match usage {
+            Usage::Called if self.infers_inputs() => builtin,
+            Usage::Called => builtin.or_else(|| self.as_input(name)),
+            // A name such as `count` or `exp` may be either, so the input is added in any case. The checker
+            // switches to the input once it sees that the name is used as data.
+            Usage::Value if self.infers_inputs() => {
+                let input = self.as_input(name);
+                builtin.or(input)
             }
-            (Use::Value, Some(_)) => self.input(name).or(builtin),
-            // `count` or `exp` may be either. The checker takes it for the input once it is used as a value.
-            (Use::Value, None) => builtin.or(self.input(name)),
-            (Use::Applied, Some(_)) => builtin.or_else(|| self.input(name)),
-            (Use::Applied, None) => builtin,
+            Usage::Value => self.as_input(name).or(builtin),
         }
     }
 
-    fn undefined(&mut self, name: &Name, how: Use) {
-        const COMPARED_DEFINITIONS: usize = 2000;
-        let problem = self.formula.problem(name.span, format!("`{}` is not defined", name.text));
-        if self.problems.errors.unlisted > 0 {
-            return self.problems.push(problem);
+    fn report_undefined(&mut self, name: &Name, usage: Usage) {
+        // Once the list of errors is full, nobody will see the help, which is slow to find.
+        let is_list_full = self.problems.errors.unlisted > 0;
+        let help = if is_list_full { None } else { self.help_for_undefined(name, usage) };
+        let message = format!("`{}` is not defined", name.text);
+        self.problems.push(self.formula.problem(name.span, message).maybe_help(help));
+    }
+
+    fn help_for_undefined(&self, name: &Name, usage: Usage) -> Option<String> {
+        let inputs = self.declared_inputs.unwrap_or_default();
+        let mut candidates: Vec<&str> = self.locals.iter().map(|local| local.text.as_str()).collect();
+        candidates.extend(inputs);
+        candidates.extend(self.formula.definitions.keys().map(String::as_str).take(COMPARED_DEFINITIONS));
+        if usage == Usage::Called {
+            candidates.extend(BUILTINS.iter().map(|builtin| builtin.name));
         }
-        let inputs = self.declared.unwrap_or_default();
-        let mut known: Vec<&str> = self.locals.iter().map(|local| local.text.as_str()).collect();
-        known.extend(inputs);
-        known.extend(self.formula.definitions.keys().map(String::as_str).take(COMPARED_DEFINITIONS));
-        if how == Use::Applied {
-            known.extend(BUILTINS.iter().map(|builtin| builtin.name));
-        }
-        let help = match closest(&name.text, known) {
-            Some(near) => Some(format!("did you mean `{near}`?")),
-            None if how == Use::Value && !inputs.is_empty() => {
+        match closest(&name.text, candidates) {
+            Some(similar) => Some(format!("did you mean `{similar}`?")),
+            None if usage == Usage::Value && !inputs.is_empty() => {
                 Some(format!("the inputs are {}", inputs.join(", ")))
             }
             None => None,
-        };
-        self.problems.push(problem.maybe_help(help));
+        }
     }
 }

@@ -1,94 +1,108 @@
-//! A program for one reading: all that the reading settles is computed now, and only what depends on
+//! Specialises a program for one reading. All that the reading decides is computed now, and only what depends on
 //! the knobs is left. This is what lets `fit` run over columns of candidates.
 
 use super::builtins::Law;
-use super::ir::{Block, Draw, Graph, Id, Kind, Program, Shared};
-use super::run::Loaded;
+use super::ir::{Block, ByAddress, Draw, Graph, OpId, OpKind, Program};
+use super::lanes::{Symbols, encode};
 use super::syntax::Operator;
 use super::types::Type;
 use crate::base::stack::deeper;
 use crate::schema::Cell;
 use rustc_hash::FxHashMap;
 
-/// Longer lists stay loops.
+/// A loop over a constant list is written out item by item only if the list is at most this long.
 const UNROLLED_ITEMS: usize = 64;
-/// So does every list, once this many operations have been asked for.
+/// No more loops are written out once this many operations have been asked for.
 const UNROLLED_OPERATIONS: u64 = 100_000;
 
-/// The block being copied, and what its arguments are in the new graph.
+/// The scope of the program's own block.
+const OUTERMOST: usize = 0;
+
+/// A block that is being copied: the program's own, or the body of a loop in the scope before this one.
 struct Scope<'a> {
     block: &'a Block,
-    copies: FxHashMap<Id, Id>,
-    variables: Vec<Id>,
-    /// Registers of the enclosing scope.
-    captures: &'a [Id],
+    /// For each operation that has been copied, its id in the new graph.
+    copies: FxHashMap<OpId, OpId>,
+    /// The loop's item and value so far, as ids in the new graph.
+    variables: Vec<OpId>,
+    /// The body's other arguments, as registers of the enclosing block.
+    captures: &'a [OpId],
     draw_depth: usize,
 }
 
 struct Specializer<'a> {
     program: &'a Program,
     reading: &'a [Vec<Cell>],
-    /// Which draw of the hidden inputs is taken, once one of them is needed.
-    input_draw: Option<Id>,
-    loaded: Loaded<'a>,
+    /// The operation that picks one draw of the hidden inputs. It is made when one of them is first needed.
+    hidden_input_draw: Option<OpId>,
     graph: Graph,
     scopes: Vec<Scope<'a>>,
 }
 
-/// The results with these indexes, for a reading whose inputs each have one cell, or one for each draw
-/// of the hidden inputs. The block's arguments are the knobs, from 0.
+/// A block that computes the results with these indexes. Its arguments are the knob columns, counted from 0.
+/// `reading` has, for each input, either one cell or a cell for each draw of the hidden inputs.
 pub fn specialize(program: &Program, reading: &[Vec<Cell>], results: &[usize]) -> Block {
     let block = &program.block;
-    let root =
+    let outermost =
         Scope { block, copies: FxHashMap::default(), variables: Vec::new(), captures: &[], draw_depth: 0 };
-    let (loaded, graph) = (Loaded::empty(program), Graph::new(program.model));
-    let mut specializer =
-        Specializer { program, reading, input_draw: None, loaded, graph, scopes: vec![root] };
-    let results: Vec<Id> = results.iter().map(|result| specializer.copy(0, block.results[*result])).collect();
+    let mut specializer = Specializer {
+        program,
+        reading,
+        hidden_input_draw: None,
+        graph: Graph::new(program.model),
+        scopes: vec![outermost],
+    };
+    let results: Vec<OpId> =
+        results.iter().map(|result| specializer.copy(OUTERMOST, block.results[*result])).collect();
     specializer.graph.finish(&results)
 }
 
 impl<'a> Specializer<'a> {
-    fn copy(&mut self, scope: usize, id: Id) -> Id {
+    /// Copies an operation of this scope's block into the new graph, unless that has been done.
+    fn copy(&mut self, scope: usize, id: OpId) -> OpId {
         if let Some(copy) = self.scopes[scope].copies.get(&id) {
             return *copy;
         }
-        // Scopes opened since are no concern of this operation, and `scope - 1` must be the parent.
-        let later = self.scopes.split_off(scope + 1);
-        let depth = std::mem::replace(&mut self.graph.draw_depth, self.scopes[scope].draw_depth);
+        // Inner scopes are set aside, so that the body of any loop met here comes directly after this scope.
+        let inner_scopes = self.scopes.split_off(scope + 1);
+        let draw_depth_before = std::mem::replace(&mut self.graph.draw_depth, self.scopes[scope].draw_depth);
         let copy = deeper(|| self.rebuild(scope, id));
-        self.graph.draw_depth = depth;
-        self.scopes.extend(later);
+        self.graph.draw_depth = draw_depth_before;
+        self.scopes.extend(inner_scopes);
         self.scopes[scope].copies.insert(id, copy);
         copy
     }
 
-    fn rebuild(&mut self, scope: usize, id: Id) -> Id {
+    fn rebuild(&mut self, scope: usize, id: OpId) -> OpId {
         let op = &self.scopes[scope].block.ops[id];
         match (&op.kind, &op.arguments[..]) {
-            (Kind::Constant(lanes), _) => return self.graph.constant((*lanes.0).clone()),
-            (Kind::Argument(index), _) => return self.argument(scope, *index),
-            (Kind::Select, &[condition, yes, no]) => {
+            (OpKind::Constant(lanes), _) => return self.graph.constant((**lanes).clone()),
+            (OpKind::Argument(index), _) if scope == OUTERMOST => return self.input_or_knob(*index),
+            (OpKind::Argument(index), _) => return self.variable_or_capture(scope, *index),
+            (OpKind::Select, &[condition, yes, no]) => {
                 let condition = self.copy(scope, condition);
-                if let Some(taken) = self.graph.number_of(condition) {
-                    return self.copy(scope, if taken.is_zero() { no } else { yes });
+                if let Some(constant) = self.graph.constant_number(condition) {
+                    return self.copy(scope, if constant.is_zero() { no } else { yes });
                 }
             }
-            (Kind::Map(body), [_, list, captures @ ..]) => {
-                return self.repeat(scope, &body.0, *list, None, captures);
+            (OpKind::Map(body), [_guard, list, captures @ ..]) => {
+                return self.copy_map(scope, body, *list, captures);
             }
-            (Kind::Fold(body), [_, list, start, captures @ ..]) => {
-                return self.repeat(scope, &body.0, *list, Some(*start), captures);
+            (OpKind::Fold(body), [_guard, list, start, captures @ ..]) => {
+                return self.copy_fold(scope, body, *list, *start, captures);
             }
             _ => {}
         }
-        // A guard is worked out again for what is left.
-        let mut arguments = if op.kind.is_guarded() { vec![self.graph.code(1)] } else { Vec::new() };
-        for argument in &op.arguments[arguments.len()..] {
+        let mut arguments = Vec::new();
+        // The old guard is dropped, since the graph works out a new one for the branches that are left.
+        if op.kind.is_guarded() {
+            arguments.push(self.graph.placeholder_guard());
+        }
+        for argument in op.arguments_after_guard() {
             arguments.push(self.copy(scope, *argument));
         }
         self.graph.origin = op.origin;
-        if let Kind::Reduce(operator @ (Operator::Add | Operator::Multiply | Operator::Min | Operator::Max)) =
+        if let OpKind::Reduce(operator @ (Operator::Add | Operator::Multiply | Operator::Min | Operator::Max)) =
             op.kind
             && let Some([first, rest @ ..]) = self.graph.items_of(arguments[0], UNROLLED_ITEMS).as_deref()
         {
@@ -97,31 +111,27 @@ impl<'a> Specializer<'a> {
         self.graph.emit(op.kind.clone(), &arguments)
     }
 
-    fn argument(&mut self, scope: usize, index: usize) -> Id {
-        if scope > 0 {
-            let Scope { variables, captures, .. } = &self.scopes[scope];
-            return match variables.get(index) {
-                Some(variable) => *variable,
-                None => self.copy(scope - 1, captures[index - variables.len()]),
-            };
+    fn variable_or_capture(&mut self, scope: usize, index: usize) -> OpId {
+        let Scope { variables, captures, .. } = &self.scopes[scope];
+        match variables.get(index) {
+            Some(variable) => *variable,
+            None => self.copy(scope - 1, captures[index - variables.len()]),
         }
-        let Some(field) = self.program.schema().inputs.get(index) else {
-            return self.graph.input(index - self.program.schema().inputs.len(), false);
-        };
+    }
+
+    fn input_or_knob(&mut self, index: usize) -> OpId {
+        let inputs = &self.program.schema().inputs;
+        let Some(field) = inputs.get(index) else { return self.graph.input(index - inputs.len()) };
         let cells: Vec<&Cell> = self.reading[index].iter().collect();
-        let lanes = self.loaded.encode(field, &cells);
+        let lanes = encode(field, &cells, self.program.model, &mut Symbols::default());
         if cells.len() == 1 {
             return self.graph.constant(lanes);
         }
-        let draw = *self.input_draw.get_or_insert_with(|| {
-            let guard_and_range = [1, 0, cells.len() as i64 - 1, 1].map(|code| self.graph.code(code));
-            self.graph
-                .emit(Kind::Draw(Shared::new(Draw { law: Law::Any, ty: Type::Number })), &guard_and_range)
-        });
-        self.graph.emit(Kind::Cell(Shared::new(lanes)), &[draw])
+        let draw = *self.hidden_input_draw.get_or_insert_with(|| any_index(&mut self.graph, cells.len()));
+        self.graph.emit(OpKind::Cell(ByAddress::new(lanes)), &[draw])
     }
 
-    fn body(&mut self, block: &'a Block, variables: Vec<Id>, captures: &'a [Id]) -> Id {
+    fn copy_body(&mut self, block: &'a Block, variables: Vec<OpId>, captures: &'a [OpId]) -> OpId {
         let draw_depth = self.graph.draw_depth;
         self.scopes.push(Scope { block, copies: FxHashMap::default(), variables, captures, draw_depth });
         let result = self.copy(self.scopes.len() - 1, block.results[0]);
@@ -129,37 +139,56 @@ impl<'a> Specializer<'a> {
         result
     }
 
-    fn repeat(
+    /// The list's items, if a loop over them is to be written out. A loop whose body draws never is, since its
+    /// outcomes are merged as a whole.
+    fn items_to_unroll(&mut self, list: OpId, body: &Block) -> Option<Vec<OpId>> {
+        if self.graph.operations_requested >= UNROLLED_OPERATIONS || body.draws() {
+            return None;
+        }
+        self.graph.items_of(list, UNROLLED_ITEMS)
+    }
+
+    fn copy_map(&mut self, scope: usize, body: &'a Block, list: OpId, captures: &'a [OpId]) -> OpId {
+        let list = self.copy(scope, list);
+        if let Some(items) = self.items_to_unroll(list, body) {
+            let results: Vec<OpId> =
+                items.into_iter().map(|item| self.copy_body(body, vec![item], captures)).collect();
+            return self.graph.emit(OpKind::List, &results);
+        }
+        let open_body = self.graph.open_body();
+        let item = self.graph.loop_item();
+        let result = self.copy_body(body, vec![item], captures);
+        self.graph.close_map(open_body, list, result)
+    }
+
+    fn copy_fold(
         &mut self,
         scope: usize,
         body: &'a Block,
-        list: Id,
-        start: Option<Id>,
-        captures: &'a [Id],
-    ) -> Id {
-        let (list, start) = (self.copy(scope, list), start.map(|start| self.copy(scope, start)));
-        // A body that draws stays one, since its outcomes are merged as a whole.
-        let items = if self.graph.asked < UNROLLED_OPERATIONS && !body.draws() {
-            self.graph.items_of(list, UNROLLED_ITEMS)
-        } else {
-            None
-        };
-        match (items, start) {
-            (Some(items), Some(start)) => {
-                items.into_iter().fold(start, |so_far, item| self.body(body, vec![item, so_far], captures))
-            }
-            (Some(items), None) => {
-                let results: Vec<Id> =
-                    items.into_iter().map(|item| self.body(body, vec![item], captures)).collect();
-                self.graph.emit(Kind::List, &results)
-            }
-            (None, _) => {
-                let outer = self.graph.open_loop();
-                let variables =
-                    (0..=usize::from(start.is_some())).map(|index| self.graph.variable(index)).collect();
-                let result = self.body(body, variables, captures);
-                self.graph.close_loop(outer, list, start, result)
-            }
+        list: OpId,
+        start: OpId,
+        captures: &'a [OpId],
+    ) -> OpId {
+        let list = self.copy(scope, list);
+        let start = self.copy(scope, start);
+        if let Some(items) = self.items_to_unroll(list, body) {
+            return items
+                .into_iter()
+                .fold(start, |so_far, item| self.copy_body(body, vec![item, so_far], captures));
         }
+        let open_body = self.graph.open_body();
+        let variables = vec![self.graph.loop_item(), self.graph.fold_so_far()];
+        let result = self.copy_body(body, variables, captures);
+        self.graph.close_fold(open_body, list, start, result)
     }
+}
+
+/// Emits `any(0..count - 1)`.
+fn any_index(graph: &mut Graph, count: usize) -> OpId {
+    let guard = graph.placeholder_guard();
+    let low = graph.code(0);
+    let high = graph.code(count as i64 - 1);
+    let step = graph.code(1);
+    let draw = ByAddress::new(Draw { law: Law::Any, ty: Type::Number });
+    graph.emit(OpKind::Draw(draw), &[guard, low, high, step])
 }

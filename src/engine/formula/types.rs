@@ -9,48 +9,52 @@ use std::sync::Arc;
 pub enum Type {
     Number,
     Bool,
-    Text(Texts),
+    Text(KnownText),
     List(Arc<Type>),
     Record(Arc<[(String, Type)]>),
-    /// Its low end, high end and step, which are written out as a list only where they must be.
+    /// A low end, a high end and a step. A range is turned into a list only where it must be.
     Range,
-    /// These four hold the table's index in the checked tree.
+    /// This variant and the next three hold an index into `Checked::tables`.
     Table(usize),
     Row(usize),
-    /// All of a column, for `interpolate`.
+    /// A whole column, which only `interpolate` takes.
     Column {
         table: usize,
         column: usize,
     },
-    /// Not read yet: each use of a table's cell decides what it is read as.
+    /// A cell that has not been read yet. Each use of it decides what type it is read as.
     Cell {
         table: usize,
         column: usize,
     },
-    /// One of these; which, may depend on the reading.
+    /// One of these functions. Which one it is may depend on the reading.
     Function(Arc<[Function]>),
-    /// Not known yet. None is left in a checked tree.
+    /// A type that the checker has yet to work out. None is left in a checked tree.
     Open(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Function {
-    /// By the index of its definition.
+    /// A function of the formula's own, by the index of its definition.
     Defined(usize),
     Builtin(&'static Builtin),
 }
 
 /// What is known of a text while checking, so that a misspelt choice can be caught.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Texts {
+pub enum KnownText {
     Any,
-    /// An input's name, and its choices.
-    Choice(Arc<str>, Arc<[Arc<str>]>),
+    /// The text comes from an input that has a list of choices.
+    Choice {
+        input: Arc<str>,
+        choices: Arc<[Arc<str>]>,
+    },
+    /// The text is one of these, which are written in the formula.
     Written(Arc<[Name]>),
 }
 
 impl Type {
-    pub const TEXT: Self = Self::Text(Texts::Any);
+    pub const TEXT: Self = Self::Text(KnownText::Any);
 
     pub fn list_of(item: Self) -> Self {
         Self::List(Arc::new(item))
@@ -61,7 +65,9 @@ impl Type {
             Kind::Int | Kind::Number => Self::Number,
             Kind::Bool => Self::Bool,
             Kind::Text => Self::TEXT,
-            Kind::Choice(values) => Self::Text(Texts::Choice(field.name.as_str().into(), values.clone())),
+            Kind::Choice(choices) => {
+                Self::Text(KnownText::Choice { input: field.name.as_str().into(), choices: choices.clone() })
+            }
             Kind::List(item) => Self::list_of(Self::of_field(item)),
             Kind::Record(fields) => {
                 Self::Record(fields.iter().map(|field| (field.name.clone(), Self::of_field(field))).collect())
@@ -69,7 +75,7 @@ impl Type {
         }
     }
 
-    /// What a table's cell is parsed as, where it can be read as this type at all.
+    /// The kind that a table's cell is parsed as to get this type, if a cell can have this type at all.
     pub fn cell_kind(&self) -> Option<Kind> {
         match self {
             Self::Number => Some(Kind::Number),
@@ -82,23 +88,23 @@ impl Type {
         }
     }
 
-    /// Without what was known of one value's texts.
-    pub fn general(&self) -> Self {
+    /// The same type, without what is known about which texts a value may be.
+    pub(super) fn general(&self) -> Self {
         match self {
             Self::Text(_) => Self::TEXT,
             Self::List(item) if matches!(**item, Self::Text(_)) => Self::list_of(Self::TEXT),
-            other => other.clone(),
+            _ => self.clone(),
         }
     }
 
-    /// Of one of a record's fields.
+    /// The position of a field in a record of this type.
     pub fn position_of(&self, field: &str) -> usize {
         let Self::Record(fields) = self else { return 0 };
         fields.iter().position(|(name, _)| name == field).unwrap_or(0)
     }
 
-    /// Whether it stands for a part of the formula, and not for something that a reading has.
-    pub fn is_reference(&self) -> bool {
+    /// Whether a value of this type names a part of the formula, and is not data that a reading could hold.
+    pub(super) fn is_reference(&self) -> bool {
         matches!(self, Self::Function(_) | Self::Table(_) | Self::Column { .. })
     }
 

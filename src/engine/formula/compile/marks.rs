@@ -1,32 +1,43 @@
-//! The marks through which a trace sees steps, calls, roundings and branches.
+//! Adds the marks through which a trace sees steps, calls, roundings and branches.
 
-use super::lowering::{Lowering, Value};
-use crate::formula::ir::{Id, Kind, Mark, MarkKind, Shared};
+use super::compiler::{Compiler, Value};
+use crate::formula::ir::{ByAddress, Mark, MarkKind, OpId, OpKind};
 use crate::formula::syntax::Span;
 use crate::formula::types::Type;
 
-impl Lowering<'_> {
-    /// In a traced program, the value wrapped so that a trace can tell of it and of `shown`.
+#[derive(Clone, Copy)]
+pub(super) struct TypedValue<'a> {
+    pub value: Value,
+    pub ty: &'a Type,
+}
+
+impl Compiler<'_> {
+    /// In a traced program, wraps the value in a mark that shows it and the `also_shown` values.
     pub(super) fn marked(
         &mut self,
-        (value, ty): (Value, &Type),
-        shown: &[(Value, &Type)],
+        value: Value,
+        ty: &Type,
+        also_shown: &[TypedValue],
         span: Span,
         kind: impl FnOnce() -> MarkKind,
     ) -> Value {
         if !self.options.traced || *ty == Type::Range || ty.is_reference() {
             return value;
         }
-        let (mut arguments, mut types) = (value.registers().to_vec(), Vec::new());
-        for (value, ty) in [(value, ty)].iter().chain(shown) {
-            let (id, ty) = self.displayed(value.registers()[0], ty, span);
+        let mut arguments = value.registers().to_vec();
+        let mut types = Vec::new();
+        for shown in [TypedValue { value, ty }].iter().chain(also_shown) {
+            let (id, ty) = self.shown_form(shown.value.register(), shown.ty, span);
             arguments.push(id);
             types.push(ty);
         }
-        Value::Register(self.emit(Kind::Mark(Shared::new(Mark { kind: kind(), types })), &arguments, span))
+        let mark = ByAddress::new(Mark { kind: kind(), types });
+        Value::Register(self.emit(OpKind::Mark(mark), &arguments, span))
     }
 
-    fn displayed(&mut self, id: Id, ty: &Type, span: Span) -> (Id, Type) {
+    /// The register and type that a trace is to show for a value. A cell is read, and what is not data becomes a
+    /// text that names it.
+    fn shown_form(&mut self, id: OpId, ty: &Type, span: Span) -> (OpId, Type) {
         let tree = self.tree;
         let name = match *ty {
             Type::Cell { table, column } => {
@@ -35,13 +46,13 @@ impl Lowering<'_> {
             }
             Type::Table(table) => &tree.tables[table].name,
             Type::Column { table, column } => tree.tables[table].column_name(column),
-            Type::Function(_) => match self.graph.number_of(id).and_then(|code| code.to_i64()) {
+            Type::Function(_) => match self.graph.constant_number(id).and_then(|code| code.to_i64()) {
                 Some(code) => tree.function_name(self.functions[code as usize]),
                 None => ty.describe(),
             },
             Type::Range => ty.describe(),
             _ => return (id, ty.clone()),
         };
-        (self.graph.code(self.symbols.intern(name)), Type::TEXT)
+        (self.text_code(name), Type::TEXT)
     }
 }

@@ -1,121 +1,144 @@
-//! Lowering of params, which are constants unless `fit` varies them.
+//! Compiles params, which are constants unless `fit` varies them.
 
-use super::lowering::{Lowering, Options, Value};
+use super::compiler::{Compiler, Value};
 use crate::formula::checked::{Node, NodeKind};
-use crate::formula::ir::Id;
+use crate::formula::ir::OpId;
 use crate::formula::knobs::{Knob, KnobSettings, Site};
 use crate::formula::syntax::Span;
 use crate::formula::types::{Function, Type};
-use crate::number::{Model, Number, Steps};
+use crate::number::{Number, Steps};
 use crate::schema::{Cell, Choices};
 use std::collections::BTreeSet;
 
-/// A param's list may hold ranges, as long as they can be written out.
-const LISTED_VALUES: u64 = 1_000_000;
+/// A param's list may hold ranges, as long as it comes to no more than this many values.
+const MOST_LISTED_VALUES: u64 = 1_000_000;
 
-/// For a param that has none: ten times as far as its start, and in hundredths, or as finely as the start is written.
-fn usual_range(start: &Number) -> Option<Steps> {
+/// The range that `fit` tries for a param that is written without one. It is the same on both sides of 0.
+fn default_range(start: &Number) -> Option<Steps> {
+    const TIMES_THE_START: f64 = 10.0;
+    const LEAST_END_FOR_WHOLE_START: f64 = 1000.0;
+    const LEAST_END_FOR_FRACTION: f64 = 10.0;
+    const GREATEST_END: f64 = 1e12;
+    const FEWEST_PLACES: u32 = 2;
+    const MOST_PLACES: u32 = 6;
+
     let size = start.to_f64().abs();
-    let reach =
-        Number::from((10.0 * size).max(if start.is_whole() { 1000.0 } else { 10.0 }).min(1e12).ceil() as i64);
-    let places = start.decimal_places().map_or(2, |places| places as u32 + u32::from(size < 1.0)).clamp(2, 6);
-    Steps::new(&-&reach, &reach, &Number::ratio(1, 10_i64.pow(places)))
+    let least_end = if start.is_whole() { LEAST_END_FOR_WHOLE_START } else { LEAST_END_FOR_FRACTION };
+    let end = Number::from((TIMES_THE_START * size).max(least_end).min(GREATEST_END).ceil() as i64);
+    // The step is as fine as the start is written, and one place finer for a start below 1.
+    let places = match start.decimal_places() {
+        Some(written) => (written as u32 + u32::from(size < 1.0)).clamp(FEWEST_PLACES, MOST_PLACES),
+        None => FEWEST_PLACES,
+    };
+    Steps::new(&-&end, &end, &Number::ratio(1, 10_i64.pow(places)))
 }
 
-impl Lowering<'_> {
-    pub(super) fn param(&mut self, node: &Node) -> Value {
+impl Compiler<'_> {
+    pub(super) fn param(&mut self, param: &Node) -> Value {
         if self.options.freedom.is_none() {
-            let values: Vec<Value> = node.operands.iter().map(|operand| self.value(operand)).collect();
-            // Marks hide constants, but a traced formula has been compiled without them before.
-            if !self.options.traced {
-                values
-                    .iter()
-                    .zip(&node.operands)
-                    .for_each(|(value, operand)| self.check_constant(*value, operand));
+            return self.constant_param(param);
+        }
+        if self.may_vary() {
+            if param.ty == Type::Number {
+                if let Some(knob) = self.number_knob(param) {
+                    return Value::Register(knob);
+                }
+            } else if param.operands.len() > 1 {
+                return self.option_knob(param);
             }
-            return values[0];
         }
-        let knob = match node.ty {
-            _ if !self.may_vary() => None,
-            Type::Number => self.number_knob(node),
-            _ if node.operands.len() == 1 => None,
-            _ => Some(self.option_knob(node)),
-        };
-        knob.unwrap_or_else(|| self.value(&node.operands[0]))
+        self.value(&param.operands[0])
     }
 
-    fn check_constant(&mut self, value: Value, node: &Node) {
+    /// The param's value as written. Its choices are compiled only to check them.
+    fn constant_param(&mut self, param: &Node) -> Value {
+        let values: Vec<Value> = param.operands.iter().map(|operand| self.value(operand)).collect();
+        // Marks hide whether a value is constant. But a traced formula has been compiled without them before.
+        if !self.options.traced {
+            for (value, operand) in values.iter().zip(&param.operands) {
+                self.check_value_or_range(*value, operand.span);
+            }
+        }
+        values[0]
+    }
+
+    fn check_value_or_range(&mut self, value: Value, span: Span) {
         if !self.is_constant(value) {
-            return self.complain(
-                node.span,
-                "a param and its choices are constants, so they cannot use an input",
-                None,
-            );
-        }
-        let Value::Range(parts) = value else { return };
-        let [low, high, step] = parts.map(|part| self.graph.number_of(part));
-        if step.is_none_or(|step| step <= Number::ZERO) {
-            self.complain(node.span, "the step of a param's range must be above 0", None);
-        } else if low > high {
-            self.complain(node.span, "this range is empty", Some("write the lower end first".into()));
+            self.report(span, "a param and its choices are constants, so they cannot use an input", None);
+        } else if let Value::Range(parts) = value {
+            let [low, high, step] = parts.map(|part| self.graph.constant_number(part));
+            if step.is_none_or(|step| step <= Number::ZERO) {
+                self.report(span, "the step of a param's range must be above 0", None);
+            } else if low > high {
+                self.report(span, "this range is empty", Some("write the lower end first"));
+            }
         }
     }
 
-    /// The values of a number or a range as written, before any float model has rounded them.
-    fn exact_values(&mut self, node: &Node) -> Option<Choices> {
-        let value = self.value(node);
-        let numbers: Vec<Number> =
-            value.registers().iter().map(|id| self.graph.number_of(*id)).collect::<Option<_>>()?;
-        Some(match &numbers[..] {
-            [low, high, step] => Choices::Steps(Steps::new(low, high, step)?),
-            _ => Choices::Listed(numbers.into_iter().map(Cell::Number).collect()),
+    /// The values of a constant number or range.
+    fn constant_numbers(&mut self, node: &Node) -> Option<Choices> {
+        Some(match self.value(node) {
+            Value::Register(id) => Choices::Listed(vec![Cell::Number(self.graph.constant_number(id)?)]),
+            Value::Range(parts) => {
+                let [low, high, step] = parts.map(|part| self.graph.constant_number(part));
+                Choices::Steps(Steps::new(&low?, &high?, &step?)?)
+            }
         })
     }
 
-    fn number_knob(&mut self, node: &Node) -> Option<Value> {
-        let mut exact = Lowering::new(self.tree, Options { model: Some(Model::Exact), ..Options::default() });
-        let mut all: Vec<Choices> =
-            node.operands.iter().map(|operand| exact.exact_values(operand)).collect::<Option<_>>()?;
-        let start = all.remove(0).nth(0).number()?;
-        let choices = match &all[..] {
-            [] => Choices::Steps(usual_range(&start)?),
+    /// A knob whose column holds the param's value.
+    fn number_knob(&mut self, param: &Node) -> Option<OpId> {
+        let mut exact = Compiler::with_exact_numbers(self.tree);
+        let start = exact.constant_numbers(&param.operands[0])?.nth(0).number()?;
+        let written: Vec<Choices> = param.operands[1..]
+            .iter()
+            .map(|operand| exact.constant_numbers(operand))
+            .collect::<Option<_>>()?;
+        let choices = match &written[..] {
+            [] => Choices::Steps(default_range(&start)?),
             [range @ Choices::Steps(_)] => range.clone(),
-            _ if all.iter().fold(0, |count, own| own.count().saturating_add(count)) > LISTED_VALUES => {
-                self.complain(
-                    node.span,
-                    "this param's list is too long to write out",
-                    Some("give it one range".into()),
-                );
-                return None;
-            }
-            _ => Choices::Listed(
-                all.iter().flat_map(Choices::all).collect::<BTreeSet<_>>().into_iter().collect(),
-            ),
+            _ => self.listed_choices(&written, param.span)?,
         };
-        Some(Value::Register(self.param_knob(node, KnobSettings::Numbers { start, choices })))
+        Some(self.param_knob(param, KnobSettings::Numbers { start, choices }))
     }
 
-    fn option_knob(&mut self, node: &Node) -> Value {
-        let start = self.value(&node.operands[0]);
-        let mut values: Vec<Value> = node.operands[1..].iter().map(|option| self.value(option)).collect();
-        let mut options: Vec<Span> = node.operands[1..].iter().map(|option| option.span).collect();
-        let is_start = |(value, option): (&Value, &Node)| match (&option.kind, &node.operands[0].kind) {
-            (NodeKind::Function(Function::Builtin(a)), NodeKind::Function(Function::Builtin(b))) => {
-                a.action == b.action
-            }
-            _ => *value == start || self.tree.formula.text(option.span) == self.tree.formula.text(node.span),
-        };
-        let position = values.iter().zip(&node.operands[1..]).position(is_start).unwrap_or(values.len());
-        if position == values.len() {
-            values.push(start);
-            options.push(node.span);
+    /// Every value of these numbers and ranges, in order and without repeats.
+    fn listed_choices(&mut self, written: &[Choices], span: Span) -> Option<Choices> {
+        let count = written.iter().map(Choices::count).fold(0, u64::saturating_add);
+        if count > MOST_LISTED_VALUES {
+            self.report(span, "this param's list is too long to write out", Some("give it one range"));
+            return None;
         }
-        let which = self.param_knob(node, KnobSettings::Options { start: position, options });
-        self.pick(which, values)
+        let values: BTreeSet<Cell> = written.iter().flat_map(Choices::all).collect();
+        Some(Choices::Listed(values.into_iter().collect()))
     }
 
-    fn param_knob(&mut self, node: &Node, settings: KnobSettings) -> Id {
-        let name = self.tree.definition_name(self.definition).to_owned();
-        self.knob(Knob { name, site: Site::Param(node.span), settings })[0]
+    /// The value of a param that is not a number. Its knob's column holds an index into the options, to which the
+    /// param's own value is added if they lack it.
+    fn option_knob(&mut self, param: &Node) -> Value {
+        let start_value = self.value(&param.operands[0]);
+        let options = &param.operands[1..];
+        let mut values: Vec<Value> = options.iter().map(|option| self.value(option)).collect();
+        let mut spans: Vec<Span> = options.iter().map(|option| option.span).collect();
+
+        let formula = &self.tree.formula;
+        let is_start = |(value, option): (&Value, &Node)| match (&option.kind, &param.operands[0].kind) {
+            // A built-in may have two names, as `ceil` and `ceiling` are.
+            (NodeKind::Function(Function::Builtin(option)), NodeKind::Function(Function::Builtin(start))) => {
+                option.action == start.action
+            }
+            _ => *value == start_value || formula.text(option.span) == formula.text(param.span),
+        };
+        let start = values.iter().zip(options).position(is_start).unwrap_or(options.len());
+        if start == options.len() {
+            values.push(start_value);
+            spans.push(param.span);
+        }
+        let index = self.param_knob(param, KnobSettings::Options { start, options: spans });
+        self.option_at(index, values)
+    }
+
+    fn param_knob(&mut self, param: &Node, settings: KnobSettings) -> OpId {
+        self.knob(Knob { name: self.definition_name().to_owned(), site: Site::Param(param.span), settings })
     }
 }

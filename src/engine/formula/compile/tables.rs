@@ -1,86 +1,113 @@
-//! Lowering of tables: their keys as indexes, and their columns as constants.
+//! Compiles tables. Their keys become indexes, and their columns become constants.
 
-use super::lowering::{Keyed, Lowering};
+use super::compiler::{Compiler, KeyIndex};
+use crate::formula::bound_table::BoundTable;
 use crate::formula::checked::Node;
-use crate::formula::ir::{Id, Kind, Shared};
-use crate::formula::lanes::encode;
-use crate::formula::lanes::lists::Index;
-use crate::formula::lanes::lists::Side;
+use crate::formula::ir::{ByAddress, KnownTexts, OpId, OpKind, Origin};
+use crate::formula::lanes::{Side, TableIndex, encode};
 use crate::formula::syntax::Span;
 use crate::formula::types::Type;
+use crate::number::Number;
 use crate::schema::{Cell, Field};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-impl Lowering<'_> {
-    pub(super) fn read(&mut self, node: &Node) -> Id {
+impl Compiler<'_> {
+    pub(super) fn read(&mut self, node: &Node) -> OpId {
         let row = self.register(&node.operands[0]);
         let Type::Cell { table, column } = node.operands[0].ty else { unreachable!("only a cell is read") };
         let cell = self.cell(table, column, row, &node.ty, node.span);
         if node.ty == Type::Number { self.with_cell_knobs(table, column, row, cell) } else { cell }
     }
 
-    pub(super) fn cell(&mut self, table: usize, column: usize, row: Id, ty: &Type, span: Span) -> Id {
-        let cells = self.columns.entry((table, column, ty.clone())).or_insert_with(|| {
-            let bound = &self.tree.tables[table];
-            let cells = self.problems.keep(bound.read(column, ty)).unwrap_or_default();
-            let (field, cells): (_, Vec<&Cell>) = (bound.field(column, ty), cells.iter().collect());
-            Shared::new(encode(&field, &cells, self.graph.model, &mut |text| self.symbols.intern(text)))
+    /// The cell of this column in the register's row, read as the type `ty`.
+    pub(super) fn cell(&mut self, table: usize, column: usize, row: OpId, ty: &Type, span: Span) -> OpId {
+        let lanes = self.columns.entry((table, column, ty.clone())).or_insert_with(|| {
+            let table = &self.tree.tables[table];
+            let cells = self.problems.keep(table.read(column, ty)).unwrap_or_default();
+            let cells: Vec<&Cell> = cells.iter().collect();
+            ByAddress::new(encode(&table.field(column, ty), &cells, self.graph.model, &mut self.symbols))
         });
-        let kind = Kind::Cell(cells.clone());
+        let kind = OpKind::Cell(lanes.clone());
         self.emit(kind, &[row], span)
     }
 
-    pub(super) fn look_up(&mut self, node: &Node, table: usize, kind: fn(Shared<Index>) -> Kind) -> Id {
+    /// `kind` is `OpKind::Lookup` or `OpKind::Has`.
+    pub(super) fn look_up(
+        &mut self,
+        node: &Node,
+        table: usize,
+        kind: fn(ByAddress<TableIndex>) -> OpKind,
+    ) -> OpId {
         let keys = self.operands(node);
-        let key = (table, node.operands.iter().map(|key| key.ty.clone()).collect::<Vec<_>>());
-        if !self.indexes.contains_key(&key) {
-            let index = self.index(table, &key.1);
-            self.indexes.insert(key.clone(), index);
-        }
-        let (index, known_texts) = self.indexes[&key].clone();
-        self.locate_search(node.span, known_texts);
+        let key_types = node.operands.iter().map(|key| key.ty.clone()).collect();
+        let KeyIndex { index, known_texts } = self.key_index(table, key_types);
+        self.set_origin(Origin { known_texts, ..self.origin_at(node.span) });
         self.graph.emit(kind(index), &keys)
     }
 
-    pub(super) fn nearest_row(&mut self, node: &Node, table: usize, side: Side) -> Id {
+    pub(super) fn nearest_row(&mut self, node: &Node, table: usize, side: Side) -> OpId {
         let sought = self.operands(node);
         let index = self.nearest_indexes.entry((table, side)).or_insert_with(|| {
+            // The checker has made sure that the keys rise.
             let keys = self.tree.tables[table].rising_keys().unwrap_or_default();
-            Shared::new(Index::of_nearest(
-                table,
-                keys.iter().map(|key| self.graph.model.perceived(key)).collect(),
-                side,
-            ))
+            let keys = keys.iter().map(|key| self.graph.model.perceived(key)).collect();
+            ByAddress::new(TableIndex::by_nearest_key(table, keys, side))
         });
-        let kind = Kind::Lookup(index.clone());
+        let kind = OpKind::Lookup(index.clone());
         self.emit(kind, &sought, node.span)
     }
 
-    fn index(&mut self, table: usize, types: &[Type]) -> Keyed {
-        let bound = &self.tree.tables[table];
-        let keys = || bound.key_columns.iter().copied().zip(types);
-        let fields: Vec<Field> = keys().map(|(column, ty)| bound.field(column, ty)).collect();
-        let rows = bound.table.index(&bound.key_columns, &fields.iter().collect::<Vec<_>>());
+    fn key_index(&mut self, table: usize, key_types: Vec<Type>) -> KeyIndex {
+        if let Some(index) = self.key_indexes.get(&(table, key_types.clone())) {
+            return index.clone();
+        }
+        let bound_table = &self.tree.tables[table];
+        let index = KeyIndex {
+            index: ByAddress::new(TableIndex::by_keys(table, self.rows_by_keys(bound_table, &key_types))),
+            known_texts: texts_of_keys(bound_table, &key_types),
+        };
+        self.key_indexes.insert((table, key_types), index.clone());
+        index
+    }
+
+    /// Each row of the table, by its keys as registers hold them.
+    fn rows_by_keys(&mut self, table: &BoundTable, key_types: &[Type]) -> FxHashMap<Vec<Number>, u32> {
+        let key_columns = &table.key_columns;
+        let fields: Vec<Field> =
+            key_columns.iter().zip(key_types).map(|(column, ty)| table.field(*column, ty)).collect();
+        let rows = table.table.index(key_columns, &fields.iter().collect::<Vec<_>>());
         let mut rows: Vec<(Vec<Cell>, usize)> =
             self.problems.keep(rows).unwrap_or_default().into_iter().collect();
-        // In the file's order, so that symbols come in the same order in every run.
+        // The rows are put in the file's order, so that their texts become symbols in the same order in every run.
         rows.sort_by_key(|(_, row)| *row);
-        let mut code = |cell: &Cell, text: &str| match cell {
-            Cell::Number(number) => self.graph.model.perceived(number),
-            other => other.number().unwrap_or_else(|| self.symbols.intern(text).into()),
-        };
-        let mut coded = FxHashMap::default();
+
+        let mut rows_by_keys = FxHashMap::default();
         for (cells, row) in rows {
-            let texts = bound.key_columns.iter().map(|column| bound.table.text(row, *column));
-            coded.insert(cells.iter().zip(texts).map(|(cell, text)| code(cell, text)).collect(), row as u32);
+            let mut keys = Vec::new();
+            for (cell, column) in cells.iter().zip(key_columns) {
+                keys.push(self.key_as_number(cell, table.table.text(row, *column)));
+            }
+            rows_by_keys.insert(keys, row as u32);
         }
-        let texts = |(column, ty): (usize, &Type)| {
-            let distinct =
-                || bound.texts(column).collect::<IndexSet<_>>().into_iter().map(Arc::from).collect();
-            matches!(ty, Type::Text(_)).then(distinct)
-        };
-        (Shared::new(Index::new(table, coded)), keys().map(texts).collect())
+        rows_by_keys
     }
+
+    fn key_as_number(&mut self, key: &Cell, written: &str) -> Number {
+        match key {
+            Cell::Number(number) => self.graph.model.perceived(number),
+            _ => key.number().unwrap_or_else(|| self.symbols.intern(written).into()),
+        }
+    }
+}
+
+/// For each key that is a text, the different texts that its column has.
+fn texts_of_keys(table: &BoundTable, key_types: &[Type]) -> KnownTexts {
+    let texts_of = |(column, ty): (&usize, &Type)| {
+        let Type::Text(_) = ty else { return None };
+        let distinct: IndexSet<&str> = table.texts(*column).collect();
+        Some(distinct.into_iter().map(Arc::from).collect())
+    };
+    table.key_columns.iter().zip(key_types).map(texts_of).collect()
 }

@@ -1,75 +1,90 @@
-//! The values that each unknown may take, as they are written, before any float model has rounded them.
+//! Works out the values that each unknown may take.
 
-use super::lowering::{Lowering, Options, Value};
-use crate::base::problem::Problems;
+use super::compiler::{Compiler, Value};
+use crate::base::problem::{Problem, Problems};
 use crate::formula::checked::{Checked, Node};
-use crate::formula::ir::Unknown;
-use crate::formula::syntax::Body;
+use crate::formula::ir::{OpId, Unknown};
+use crate::formula::syntax::{Body, Name};
 use crate::formula::types::Type;
-use crate::number::{Model, Steps};
+use crate::number::Steps;
 use crate::schema::{Cell, Choices};
 use indexmap::IndexSet;
 
-pub(super) fn unknowns(tree: &Checked) -> Result<Vec<Unknown>, Problems> {
-    let (mut unknowns, mut problems) = (Vec::new(), Problems::default());
-    for (step, definition) in tree.formula.definitions.values().enumerate() {
-        let (Body::Unknown { by, .. }, Some(node), Some(input)) =
-            (&definition.body, &tree.steps[step], tree.stand_in(step))
-        else {
-            continue;
-        };
-        let mut exact = Lowering::new(tree, Options { model: Some(Model::Exact), ..Options::default() });
-        let problem = |message: &str, help: &str| tree.formula.problem(node.span, message).help(help);
-        match exact.constant_values(&node.operands[0], &node.ty) {
-            None => problems.push(problem(
-                "the values of an unknown are constants",
-                "write a range such as 1..200, or a list such as [9, 9.5, 10]",
-            )),
-            Some(values) if values.count() == 0 => problems.push(problem(
-                "this leaves the unknown no value",
-                "write the lower end first, and a step above 0",
-            )),
-            Some(values) => {
-                let mut by: Vec<usize> = by.iter().filter_map(|key| tree.schema.input(&key.text)).collect();
-                by.sort_unstable();
-                by.dedup();
-                unknowns.push(Unknown {
-                    name: definition.name.text.clone(),
-                    input,
-                    values,
-                    by,
-                    place: tree.formula.place(definition.span),
-                });
-            }
+pub(super) fn unknowns_of(tree: &Checked) -> Result<Vec<Unknown>, Problems> {
+    let mut unknowns = Vec::new();
+    let mut problems = Problems::default();
+    for (index, definition) in tree.formula.definitions.values().enumerate() {
+        if let Body::Unknown { by, .. } = &definition.body
+            && let Some(node) = &tree.steps[index]
+            && let Some(input) = tree.stand_in(index)
+            && let Some(values) = problems.keep(possible_values(tree, node))
+        {
+            unknowns.push(Unknown {
+                name: definition.name.text.clone(),
+                input,
+                values,
+                by: sorted_columns(tree, by),
+                place: tree.formula.place(definition.span),
+            });
         }
     }
     problems.or(unknowns)
 }
 
-impl Lowering<'_> {
-    /// Numbers come from the least, and texts as they are written.
-    fn constant_values(&mut self, node: &Node, ty: &Type) -> Option<Choices> {
-        let list = match self.value(node) {
-            Value::Register(list) => list,
-            Value::Range(parts) => {
-                let [low, high, step] = parts.map(|part| self.graph.number_of(part));
-                let steps = Steps::new(&low?, &high?, &step?).filter(|steps| !steps.step.is_negative());
-                return Some(steps.map_or(Choices::Listed(Vec::new()), Choices::Steps));
-            }
-        };
-        let items = self.graph.items_of(list, usize::MAX)?;
-        let cell = |item| {
-            let number = self.graph.number_of(item)?;
-            Some(match ty {
-                Type::Bool => Cell::Bool(!number.is_zero()),
-                Type::Text(_) => Cell::Text(self.symbols.get(number.to_i64()?)?.1.clone()),
-                _ => Cell::Number(number),
-            })
-        };
-        let mut cells: IndexSet<Cell> = items.into_iter().map(cell).collect::<Option<_>>()?;
-        if !matches!(ty, Type::Text(_)) {
-            cells.sort();
+fn sorted_columns(tree: &Checked, inputs: &[Name]) -> Vec<usize> {
+    let mut columns: Vec<usize> = inputs.iter().filter_map(|input| tree.schema.input(&input.text)).collect();
+    columns.sort_unstable();
+    columns.dedup();
+    columns
+}
+
+fn possible_values(tree: &Checked, unknown: &Node) -> Result<Choices, Problem> {
+    let problem = |message: &str, help: &str| tree.formula.problem(unknown.span, message).help(help);
+    match Compiler::with_exact_numbers(tree).constant_values(&unknown.operands[0], &unknown.ty) {
+        None => Err(problem(
+            "the values of an unknown are constants",
+            "write a range such as 1..200, or a list such as [9, 9.5, 10]",
+        )),
+        Some(values) if values.count() == 0 => {
+            Err(problem("this leaves the unknown no value", "write the lower end first, and a step above 0"))
         }
-        Some(Choices::Listed(cells.into_iter().collect()))
+        Some(values) => Ok(values),
+    }
+}
+
+impl Compiler<'_> {
+    /// The values of a range or a list, if it is constant. Texts stay in the order written, and the rest are sorted.
+    fn constant_values(&mut self, node: &Node, item_type: &Type) -> Option<Choices> {
+        match self.value(node) {
+            Value::Range(parts) => {
+                let [low, high, step] = parts.map(|part| self.graph.constant_number(part));
+                Some(match Steps::new(&low?, &high?, &step?) {
+                    Some(steps) if !steps.step.is_negative() => Choices::Steps(steps),
+                    _ => Choices::Listed(Vec::new()),
+                })
+            }
+            Value::Register(list) => {
+                let mut cells = IndexSet::new();
+                for item in self.graph.items_of(list, usize::MAX)? {
+                    cells.insert(self.constant_cell(item, item_type)?);
+                }
+                if !matches!(item_type, Type::Text(_)) {
+                    cells.sort();
+                }
+                Some(Choices::Listed(cells.into_iter().collect()))
+            }
+        }
+    }
+
+    fn constant_cell(&self, id: OpId, ty: &Type) -> Option<Cell> {
+        let number = self.graph.constant_number(id)?;
+        Some(match ty {
+            Type::Bool => Cell::Bool(!number.is_zero()),
+            Type::Text(_) => {
+                let (_, text) = self.symbols.get(number.to_i64()?)?;
+                Cell::Text(text.clone())
+            }
+            _ => Cell::Number(number),
+        })
     }
 }

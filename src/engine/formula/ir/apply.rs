@@ -1,69 +1,86 @@
-//! What each operation computes. Constants and readings both go through here.
+//! What each operation computes. The compiler's constants and the readings both go through here.
 
-use super::ops::Kind;
-use crate::formula::lanes::{Cause, Fault, Lanes, arithmetic, fixed, lists, width};
+use super::ops::OpKind;
+use crate::formula::lanes::{
+    Cause, Fault, Lanes, MissingKey, OriginId, TableIndex, arithmetic, common_width, lists, simd,
+};
 use crate::number::Model;
 
 /// A constant range up to this long is written out when the formula is compiled.
-const FOLDED_ITEMS: u64 = 1024;
+const LONGEST_CONSTANT_RANGE: u64 = 1024;
 
-/// One operation, where it needs nothing but its arguments.
-pub fn apply(kind: &Kind, arguments: &[&Lanes], model: Model, origin: u32) -> Option<Lanes> {
+/// The result of one operation. None for those that need more than their arguments, as loops and draws do.
+pub fn apply(kind: &OpKind, arguments: &[&Lanes], model: Model, origin: OriginId) -> Option<Lanes> {
     let result = match (kind, arguments) {
-        (Kind::Unary(unary), [value]) => arithmetic::unary(*unary, value, model, origin),
-        (Kind::Binary(operator), [left, right]) => arithmetic::binary(*operator, left, right, model, origin),
-        (Kind::Pair(pair), [left, right]) => arithmetic::pair(*pair, left, right, model, origin),
-        (Kind::Compare(comparison), [left, right]) => arithmetic::compare(*comparison, left, right),
-        (Kind::Round(rounding), [value]) => arithmetic::round(*rounding, value),
-        (Kind::RoundBy, [value, ways]) => arithmetic::round_by(value, ways),
-        (Kind::Quotient(rounding), [top, bottom]) => arithmetic::quotient(*rounding, top, bottom, origin),
-        (Kind::Select, [condition, yes, no]) => return Some(arithmetic::select(condition, yes, no)),
-        (Kind::Matched, [fits, value, _]) if !fits.as_codes().contains(&0) => {
-            return Some((*value).clone().after(&[fits]));
+        // Each of these can have an answer although one of its arguments has none.
+        (OpKind::Select, [condition, yes, no]) => return Some(arithmetic::select(condition, yes, no)),
+        (OpKind::Matched, [fits, value, subject]) => {
+            return Some(matched(fits, value, subject, model, origin));
         }
-        (Kind::Matched, [fits, value, subject]) => {
-            let no_arm =
-                |lane| Fault::new(Cause::NoArm(lists::culprit(0, &subject.number(lane, model))), origin);
-            let fault = |lane| fits.fault(lane).or_else(|| (fits.code(lane) == 0).then(|| no_arm(lane)));
-            return Some((*value).clone().widened(width(arguments)).failing(fault));
+        (OpKind::Given, [value]) => {
+            return Some(false_where_blank(Lanes::codes(vec![1]).with_faults_of(&[value])));
         }
-        (Kind::Given, [value]) => return Some(unless_blank(Lanes::codes(vec![1]).after(&[value]))),
-        (Kind::Has(index), keys) => {
-            let rows = lists::lookup(&index.0, keys, model, origin);
-            let found = (0..rows.len()).map(|lane| i64::from(rows.fault(lane).is_none())).collect();
-            return Some(unless_blank(Lanes::codes(found).after(keys)));
+        (OpKind::Has(index), keys) => return Some(has_row(index, keys, model, origin)),
+        (OpKind::Record, fields) => return Some(Lanes::record(fields)),
+        (OpKind::List, items) => return Some(lists::list(items)),
+
+        (OpKind::Unary(unary), [value]) => arithmetic::unary(*unary, value, model, origin),
+        (OpKind::Binary(operator), [left, right]) => {
+            arithmetic::binary(*operator, left, right, model, origin)
         }
-        (Kind::Lookup(index), keys) => lists::lookup(&index.0, keys, model, origin),
-        (Kind::Cell(cells), [row]) => cells.0.gather(&fixed::map(row.as_codes(), |row| row as u32)),
-        (Kind::Record, fields) => return Some(Lanes::record(fields)),
-        (Kind::Field(index), [record]) => record.field(*index),
-        (Kind::List, items) => return Some(lists::list(items)),
-        (Kind::Range, [_guard, range @ ..]) => {
-            let steps = lists::steps(range, 0, model, origin);
-            steps
-                .iter()
-                .all(|steps| steps.count <= FOLDED_ITEMS)
-                .then(|| lists::ranges(&[steps], model, origin))?
+        (OpKind::Pair(pair), [left, right]) => arithmetic::pair(*pair, left, right, model, origin),
+        (OpKind::Compare(comparison), [left, right]) => arithmetic::compare(*comparison, left, right),
+        (OpKind::Round(rounding), [value]) => arithmetic::round(*rounding, value),
+        (OpKind::RoundBy, [value, roundings]) => arithmetic::round_by(value, roundings),
+        (OpKind::Quotient(rounding), [dividend, divisor]) => {
+            arithmetic::quotient(*rounding, dividend, divisor, origin)
         }
-        (Kind::InRange, _) => lists::in_range(arguments, model, origin),
-        (Kind::Keep, [list, flags]) => lists::keep(list, flags),
-        (Kind::Item, [list, positions]) => lists::item(list, positions, model, origin),
-        (Kind::Sort, [list]) => lists::sorted(list, model),
-        (Kind::Reverse, [list]) => lists::reversed(list),
-        (Kind::Flatten, [lists]) => lists::flattened(lists),
-        (Kind::Count, [list]) => lists::count(list, model),
-        (Kind::Reduce(operator), [list]) => lists::reduce(*operator, list, model, origin),
+        (OpKind::Lookup(index), keys) => index.look_up(keys, model, origin),
+        (OpKind::Cell(cells), [row]) => cells.gather(&simd::map(row.as_codes(), |row| row as u32)),
+        (OpKind::Field(index), [record]) => record.field(*index),
+        (OpKind::Range, [_guard, range @ ..]) => match lists::range_in_lane(range, 0, model, origin) {
+            Ok(steps) if steps.count > LONGEST_CONSTANT_RANGE => return None,
+            steps => lists::from_ranges(&[steps], model, origin),
+        },
+        (OpKind::InRange, _) => lists::in_range(arguments, model, origin),
+        (OpKind::Filter, [list, are_kept]) => lists::filtered(list, are_kept),
+        (OpKind::Item, [list, positions]) => lists::item(list, positions, model, origin),
+        (OpKind::Sort, [list]) => lists::sorted(list, model),
+        (OpKind::Reverse, [list]) => lists::reversed(list),
+        (OpKind::Flatten, [lists]) => lists::flattened(lists),
+        (OpKind::Count, [list]) => lists::count(list, model),
+        (OpKind::Reduce(operator), [list]) => lists::reduce(*operator, list, model, origin),
         _ => return None,
     };
-    Some(result.after(arguments))
+    Some(result.with_faults_of(arguments))
 }
 
-/// Conditions, with false in place of the fault wherever something was blank.
-fn unless_blank(conditions: Lanes) -> Lanes {
-    let each = |lane| match conditions.fault(lane) {
+/// The value of a `match`, with a fault in the lanes where no arm fits.
+fn matched(fits: &Lanes, value: &Lanes, subject: &Lanes, model: Model, origin: OriginId) -> Lanes {
+    if !fits.as_codes().contains(&0) {
+        return value.clone().with_faults_of(&[fits]);
+    }
+    let fault = |lane| match fits.fault(lane) {
+        None if fits.code(lane) == 0 => {
+            Some(Fault::new(Cause::NoArm(MissingKey::new(0, &subject.number(lane, model))), origin))
+        }
+        fault => fault,
+    };
+    value.clone().widened(common_width(&[fits, value, subject])).with_faults(fault)
+}
+
+fn has_row(index: &TableIndex, keys: &[&Lanes], model: Model, origin: OriginId) -> Lanes {
+    let rows = index.look_up(keys, model, origin);
+    let are_found = (0..rows.len()).map(|lane| i64::from(rows.fault(lane).is_none())).collect();
+    false_where_blank(Lanes::codes(are_found).with_faults_of(keys))
+}
+
+/// The conditions, with false in place of each fault that comes of something being blank.
+fn false_where_blank(conditions: Lanes) -> Lanes {
+    let in_lane = |lane| match conditions.fault(lane) {
         None => Ok(conditions.code(lane)),
         Some(Fault { cause: Cause::Blank(_), .. }) => Ok(0),
         Some(fault) => Err(fault),
     };
-    arithmetic::by_lane(conditions.len(), 0, each, Lanes::codes)
+    Lanes::lane_by_lane(conditions.len(), 0, in_lane, Lanes::codes)
 }

@@ -1,36 +1,37 @@
-//! A block of operations, with what is needed to speak of its results.
+//! A compiled formula, with what is needed to explain its results.
 
 use super::ops::Block;
 use crate::base::problem::Place;
-use crate::formula::checked::Cases;
-use crate::formula::checked::Checked;
-use crate::formula::lanes::Symbols;
+use crate::formula::checked::{Cases, Checked};
+use crate::formula::lanes::{OriginId, Symbols};
 use crate::formula::load::Formula;
 use crate::formula::syntax::Span;
 use crate::number::Model;
-use crate::schema::Choices;
-use crate::schema::Schema;
+use crate::schema::{Choices, Schema};
 use std::sync::Arc;
 
-/// For each key of a lookup, or the subject of a match: the texts that it knows, if it is a text.
+/// The texts that an error can suggest, for each key of a lookup or for the one subject of a match.
+/// A key that is not a text has None.
 pub type KnownTexts = Arc<[Option<Arc<[Arc<str>]>>]>;
 
-/// Where an operation was written, and in which definition.
+/// Where an operation was written, and what else its errors need to say.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub span: Span,
+    /// The index of the definition that it is in.
     pub within: Option<usize>,
     pub known_texts: KnownTexts,
-    /// For a match.
+    /// What the cases stand for, if the operation is a match.
     pub cases: Cases,
 }
 
-/// A value that is the same in all the readings of a group.
+/// A value that no reading gives, but that is the same in all the readings of a group.
 #[derive(Clone, Debug)]
 pub struct Unknown {
     pub name: String,
     /// The input that holds it.
     pub input: usize,
+    /// What it may be.
     pub values: Choices,
     /// The inputs that tell its groups apart.
     pub by: Vec<usize>,
@@ -42,10 +43,11 @@ pub struct Program {
     pub tree: Arc<Checked>,
     pub model: Model,
     pub block: Block,
-    /// Those that the results depend on.
+    /// The unknowns that the results depend on.
     pub unknowns: Vec<Unknown>,
+    /// The texts that are written in the formula and its tables.
     pub symbols: Arc<Symbols>,
-    pub origins: Vec<Origin>,
+    pub(crate) origins: Vec<Origin>,
 }
 
 impl Program {
@@ -57,8 +59,12 @@ impl Program {
         &self.tree.schema
     }
 
+    pub(crate) fn origin(&self, id: OriginId) -> &Origin {
+        &self.origins[id as usize]
+    }
+
     /// Whether the results depend on this input.
     pub fn reads(&self, input: usize) -> bool {
-        self.block.arguments().any(|own| own == input)
+        self.block.arguments().any(|argument| argument == input)
     }
 }

@@ -1,16 +1,18 @@
-//! Arithmetic on registers: the fast loops where they apply, and otherwise a lane at a time.
+//! Arithmetic on registers. It uses the fast loops where they apply, and otherwise works a lane at a time.
+//!
+//! Only `select` looks at its arguments' faults. For the others, the caller passes those on.
 
-use super::fault::{Cause, Fault};
-use super::fixed::{self, Fixed, map, zip};
-use super::register::{Data, Lanes, at, width};
+use super::fault::{Cause, Fault, OriginId};
+use super::fixed::{self, Fixed};
+use super::register::{LaneData, Lanes, common_width, value_at};
+use super::simd::{self, map, zip};
 use crate::formula::builtins::Unary;
 use crate::formula::syntax::{Comparison, Operator};
-use crate::number::Pair;
-use crate::number::{Model, Number, Rounding, Undefined};
+use crate::number::{Model, Number, Pair, Rounding, Undefined};
 
-pub fn exact_binary(operator: Operator, a: &Number, b: &Number) -> Result<Number, Undefined> {
+pub(super) fn exact_binary(operator: Operator, a: &Number, b: &Number) -> Result<Number, Undefined> {
     let quotient = || a.divided_by(b).ok_or(Undefined::DivisionByZero);
-    match operator {
+    let result = match operator {
         Operator::Add => a + b,
         Operator::Subtract => a - b,
         Operator::Multiply => a * b,
@@ -20,11 +22,11 @@ pub fn exact_binary(operator: Operator, a: &Number, b: &Number) -> Result<Number
         Operator::Power => a.power(b)?,
         Operator::Min => a.min(b).clone(),
         Operator::Max => a.max(b).clone(),
-    }
-    .within_limit()
+    };
+    result.within_limit()
 }
 
-pub fn float_binary(operator: Operator, model: Model, a: f64, b: f64) -> Result<f64, Undefined> {
+pub(super) fn float_binary(operator: Operator, model: Model, a: f64, b: f64) -> Result<f64, Undefined> {
     let result = model.narrow(match operator {
         Operator::Divide | Operator::FloorDivide | Operator::Remainder if b == 0.0 => {
             return Err(Undefined::DivisionByZero);
@@ -34,9 +36,10 @@ pub fn float_binary(operator: Operator, model: Model, a: f64, b: f64) -> Result<
         Operator::Multiply => a * b,
         Operator::Divide => a / b,
         Operator::FloorDivide => model.narrow(a / b).floor(),
+        // A remainder has the sign of the divisor, where Rust's `%` gives it that of the dividend.
         Operator::Remainder => match a % b {
-            rest if rest != 0.0 && (rest < 0.0) != (b < 0.0) => rest + b,
-            rest => rest,
+            remainder if remainder != 0.0 && (remainder < 0.0) != (b < 0.0) => remainder + b,
+            remainder => remainder,
         },
         Operator::Power => model.float_power(a, b)?,
         Operator::Min => a.min(b),
@@ -52,74 +55,65 @@ fn exact_unary(unary: Unary, value: &Number) -> Result<Number, Undefined> {
         Unary::Sign => Ok((value.cmp(&Number::ZERO) as i64).into()),
         Unary::Irrational(function) => function.of_exact(value),
         Unary::Wrap { bits, signed } => {
-            let half = Number::from(1 << (bits / 2));
-            let size = &half * &half;
-            let least = if signed { &size * &Number::ratio(-1, 2) } else { Number::ZERO };
-            let above = (&value.rounded(Rounding::Trunc) - &least).remainder(&size);
-            Ok(&above.ok_or(Undefined::DivisionByZero)? + &least)
+            // 2^64 does not fit a machine integer, but its square root does.
+            let root = Number::from(1_i64 << (bits / 2));
+            let value_count = &root * &root;
+            let least = if signed { &value_count * &Number::ratio(-1, 2) } else { Number::ZERO };
+            let above_least = (&value.rounded(Rounding::Trunc) - &least).remainder(&value_count);
+            Ok(&above_least.ok_or(Undefined::DivisionByZero)? + &least)
         }
         Unary::Nearest(model) => Number::from_binary(model.float(value)).ok_or(Undefined::Overflow),
-        Unary::Scale if !value.is_whole() => Err(Undefined::NotWhole),
-        Unary::Scale => value.as_places().map(Number::power_of_ten).ok_or(Undefined::TooLarge),
+        Unary::PowerOfTen if !value.is_whole() => Err(Undefined::NotWhole),
+        Unary::PowerOfTen => value.as_places().map(Number::power_of_ten).ok_or(Undefined::TooLarge),
     }
 }
 
 fn float_unary(unary: Unary, model: Model, value: f64) -> Result<f64, Undefined> {
-    Ok(match unary {
-        Unary::Negate => -value,
-        Unary::Abs => value.abs(),
-        Unary::Irrational(function) if function.accepts(value) => model.narrow(function.of_float(value)),
-        Unary::Irrational(_) => return Err(Undefined::NotReal),
-        Unary::Nearest(other) => other.narrow(value),
-        _ => model.float(&exact_unary(unary, &Number::from_binary(value).ok_or(Undefined::Overflow)?)?),
-    })
+    match unary {
+        Unary::Negate => Ok(-value),
+        Unary::Abs => Ok(value.abs()),
+        Unary::Irrational(function) if function.accepts(value) => Ok(model.narrow(function.of_float(value))),
+        Unary::Irrational(_) => Err(Undefined::NotReal),
+        Unary::Nearest(precision) => Ok(precision.narrow(value)),
+        Unary::Sign | Unary::Wrap { .. } | Unary::PowerOfTen => {
+            let exact = Number::from_binary(value).ok_or(Undefined::Overflow)?;
+            Ok(model.float(&exact_unary(unary, &exact)?))
+        }
+    }
 }
 
-/// Builds a register a lane at a time, with a fault wherever there is no answer.
-pub fn by_lane<T: Clone>(
+fn exact_lanes(
     width: usize,
-    filler: T,
-    each: impl Fn(usize) -> Result<T, Fault>,
-    build: impl FnOnce(Vec<T>) -> Lanes,
+    origin: OriginId,
+    in_lane: impl Fn(usize) -> Result<Number, Undefined>,
 ) -> Lanes {
-    let mut faults = Vec::new();
-    let mut fail = |lane, fault| {
-        faults.resize(width, None);
-        faults[lane] = Some(fault);
-        filler.clone()
-    };
-    let values = (0..width).map(|lane| each(lane).unwrap_or_else(|fault| fail(lane, fault))).collect();
-    if faults.is_empty() { build(values) } else { build(values).failing(|lane| faults[lane]) }
+    let in_lane = |lane| in_lane(lane).map_err(|cause| Fault::new(Cause::Undefined(cause), origin));
+    Lanes::lane_by_lane(width, Number::ZERO, in_lane, Lanes::from_exact)
 }
 
-fn exact_lanes(width: usize, origin: u32, each: impl Fn(usize) -> Result<Number, Undefined>) -> Lanes {
-    by_lane(
-        width,
-        Number::ZERO,
-        |lane| each(lane).map_err(|cause| Fault::new(Cause::Undefined(cause), origin)),
-        Lanes::exact,
-    )
+fn float_lanes(width: usize, origin: OriginId, in_lane: impl Fn(usize) -> Result<f64, Undefined>) -> Lanes {
+    let in_lane = |lane| in_lane(lane).map_err(|cause| Fault::new(Cause::Undefined(cause), origin));
+    Lanes::lane_by_lane(width, 0.0, in_lane, |floats| Lanes::from_floats(floats, origin))
 }
 
-fn float_lanes(width: usize, origin: u32, each: impl Fn(usize) -> Result<f64, Undefined>) -> Lanes {
-    let each = |lane| each(lane).map_err(|cause| Fault::new(Cause::Undefined(cause), origin));
-    by_lane(width, 0.0, each, |floats| Lanes::from_floats(floats, origin))
-}
-
-fn exact(lanes: &Lanes, lane: usize) -> Number {
+fn exact_at(lanes: &Lanes, lane: usize) -> Number {
     lanes.number(lane, Model::Exact)
 }
 
-pub fn binary(operator: Operator, left: &Lanes, right: &Lanes, model: Model, origin: u32) -> Lanes {
-    let width = width(&[left, right]);
+pub fn binary(operator: Operator, left: &Lanes, right: &Lanes, model: Model, origin: OriginId) -> Lanes {
+    let width = common_width(&[left, right]);
     if model == Model::Exact {
-        let fast = left.fixed().zip(right.fixed()).and_then(|(left, right)| left.binary(operator, right));
-        let slow = || {
-            exact_lanes(width, origin, |lane| exact_binary(operator, &exact(left, lane), &exact(right, lane)))
-        };
-        return fast.map_or_else(slow, Lanes::from);
+        if let (Some(left), Some(right)) = (left.fixed(), right.fixed())
+            && let Some(result) = left.binary(operator, right)
+        {
+            return result.into();
+        }
+        return exact_lanes(width, origin, |lane| {
+            exact_binary(operator, &exact_at(left, lane), &exact_at(right, lane))
+        });
     }
-    let (left, right) = (left.floats(), right.floats());
+    let left = left.floats();
+    let right = right.floats();
     let floats = match operator {
         Operator::Add => zip(&left, &right, move |a, b| model.narrow(a + b)),
         Operator::Subtract => zip(&left, &right, move |a, b| model.narrow(a - b)),
@@ -127,105 +121,144 @@ pub fn binary(operator: Operator, left: &Lanes, right: &Lanes, model: Model, ori
         Operator::Divide if !right.contains(&0.0) => zip(&left, &right, move |a, b| model.narrow(a / b)),
         _ => {
             return float_lanes(width, origin, |lane| {
-                float_binary(operator, model, *at(&left, lane), *at(&right, lane))
+                float_binary(operator, model, *value_at(&left, lane), *value_at(&right, lane))
             });
         }
     };
     Lanes::from_floats(floats, origin)
 }
 
-pub fn unary(unary: Unary, value: &Lanes, model: Model, origin: u32) -> Lanes {
+pub fn unary(unary: Unary, value: &Lanes, model: Model, origin: OriginId) -> Lanes {
+    if model != Model::Exact {
+        let floats = value.floats();
+        return float_lanes(floats.len(), origin, |lane| float_unary(unary, model, floats[lane]));
+    }
     match (unary, value.fixed()) {
-        _ if model != Model::Exact => {
-            let floats = value.floats();
-            float_lanes(floats.len(), origin, |lane| float_unary(unary, model, floats[lane]))
-        }
         (Unary::Negate, Some(fixed)) => {
-            Fixed { values: map(&fixed.values, i64::wrapping_neg), ..*fixed }.into()
+            Fixed { numerators: map(&fixed.numerators, i64::wrapping_neg), ..*fixed }.into()
         }
-        (Unary::Abs, Some(fixed)) => Fixed { values: map(&fixed.values, i64::wrapping_abs), ..*fixed }.into(),
-        _ => exact_lanes(value.len(), origin, |lane| exact_unary(unary, &exact(value, lane))),
+        (Unary::Abs, Some(fixed)) => {
+            Fixed { numerators: map(&fixed.numerators, i64::wrapping_abs), ..*fixed }.into()
+        }
+        _ => exact_lanes(value.len(), origin, |lane| exact_unary(unary, &exact_at(value, lane))),
     }
 }
 
-pub fn pair(pair: Pair, left: &Lanes, right: &Lanes, model: Model, origin: u32) -> Lanes {
-    let width = width(&[left, right]);
+pub fn pair(pair: Pair, left: &Lanes, right: &Lanes, model: Model, origin: OriginId) -> Lanes {
+    let width = common_width(&[left, right]);
     if model == Model::Exact {
-        return exact_lanes(width, origin, |lane| pair.of_exact(&exact(left, lane), &exact(right, lane)));
+        return exact_lanes(width, origin, |lane| {
+            pair.of_exact(&exact_at(left, lane), &exact_at(right, lane))
+        });
     }
-    let (left, right) = (left.floats(), right.floats());
-    float_lanes(width, origin, |lane| pair.of_floats(model, *at(&left, lane), *at(&right, lane)))
+    let left = left.floats();
+    let right = right.floats();
+    float_lanes(width, origin, |lane| pair.of_floats(model, *value_at(&left, lane), *value_at(&right, lane)))
 }
 
 pub fn round(rounding: Rounding, value: &Lanes) -> Lanes {
     match &value.data {
-        Data::Floats(floats) if rounding == Rounding::Floor => Data::Floats(map(floats, f64::floor)).into(),
-        Data::Floats(floats) => Data::Floats(map(floats, move |float| rounding.of_float(float))).into(),
-        _ => match value.fixed().and_then(|fixed| fixed.round(rounding)) {
-            Some(fixed) => fixed.into(),
-            None => Lanes::exact((0..value.len()).map(|lane| exact(value, lane).rounded(rounding)).collect()),
-        },
+        LaneData::Floats(floats) if rounding == Rounding::Floor => {
+            LaneData::Floats(map(floats, f64::floor)).into()
+        }
+        LaneData::Floats(floats) => {
+            LaneData::Floats(map(floats, move |float| rounding.of_float(float))).into()
+        }
+        LaneData::Fixed(fixed) if let Some(rounded) = fixed.round(rounding) => rounded.into(),
+        _ => {
+            Lanes::from_exact((0..value.len()).map(|lane| exact_at(value, lane).rounded(rounding)).collect())
+        }
     }
 }
 
-pub fn round_by(value: &Lanes, ways: &Lanes) -> Lanes {
-    let codes = ways.as_codes();
-    let present = codes.iter().fold(0_u32, |present, code| present | 1 << code);
-    if matches!(value.data, Data::Ratios(_)) {
-        let each = |lane| exact(value, lane).rounded(Rounding::ALL[ways.code(lane) as usize]);
-        return Lanes::exact((0..width(&[value, ways])).map(each).collect());
+/// Rounds each lane in its own way. `roundings` holds indexes into `Rounding::ALL`.
+pub fn round_by(value: &Lanes, roundings: &Lanes) -> Lanes {
+    if matches!(value.data, LaneData::Fractions(_)) {
+        let in_lane = |lane| exact_at(value, lane).rounded(Rounding::ALL[roundings.code(lane) as usize]);
+        return Lanes::from_exact((0..common_width(&[value, roundings])).map(in_lane).collect());
     }
-    let rounded = Rounding::ALL.into_iter().enumerate().rev().filter(|(code, _)| present >> code & 1 == 1);
-    let merged = rounded.fold(None, |so_far: Option<Lanes>, (code, rounding)| {
-        let own = round(rounding, value);
-        Some(match so_far {
-            Some(so_far) => choose(&map(codes, move |way| i64::from(way == code as i64)), &own, &so_far),
-            None => own,
-        })
-    });
-    merged.unwrap_or_else(|| value.gather(&[]))
+    // For the fast loops' sake, the whole column is rounded in each way that some lane asks for.
+    let codes = roundings.as_codes();
+    let codes_in_use = codes.iter().fold(0_u32, |bits, code| bits | 1 << code);
+    let mut so_far: Option<Lanes> = None;
+    for (code, rounding) in Rounding::ALL.into_iter().enumerate().rev() {
+        if codes_in_use & (1 << code) == 0 {
+            continue;
+        }
+        let rounded = round(rounding, value);
+        so_far = Some(match so_far {
+            Some(so_far) => {
+                let asks_for_this = map(codes, move |lanes_code| i64::from(lanes_code == code as i64));
+                choose_values(&asks_for_this, &rounded, &so_far)
+            }
+            None => rounded,
+        });
+    }
+    so_far.unwrap_or_else(|| value.gather(&[]))
 }
 
-pub fn quotient(rounding: Rounding, top: &Lanes, bottom: &Lanes, origin: u32) -> Lanes {
-    let fast = top.fixed().zip(bottom.fixed()).and_then(|(top, bottom)| top.quotient(rounding, bottom));
-    let each =
-        |lane| Ok(exact_binary(Operator::Divide, &exact(top, lane), &exact(bottom, lane))?.rounded(rounding));
-    fast.map_or_else(|| exact_lanes(width(&[top, bottom]), origin, each), Lanes::from)
+/// An exact division, rounded.
+pub fn quotient(rounding: Rounding, dividend: &Lanes, divisor: &Lanes, origin: OriginId) -> Lanes {
+    if let (Some(dividend), Some(divisor)) = (dividend.fixed(), divisor.fixed())
+        && let Some(result) = dividend.quotient(rounding, divisor)
+    {
+        return result.into();
+    }
+    exact_lanes(common_width(&[dividend, divisor]), origin, |lane| {
+        let exact = exact_binary(Operator::Divide, &exact_at(dividend, lane), &exact_at(divisor, lane))?;
+        Ok(exact.rounded(rounding))
+    })
 }
 
 pub fn compare(comparison: Comparison, left: &Lanes, right: &Lanes) -> Lanes {
     if left.is_float() || right.is_float() {
         return fixed::compare(comparison, &left.floats(), &right.floats()).into();
     }
-    let fast = left.fixed().zip(right.fixed()).and_then(|(left, right)| left.compare(comparison, right));
-    let each = |lane| i64::from(comparison.holds(exact(left, lane), exact(right, lane)));
-    fast.map_or_else(|| Lanes::codes((0..width(&[left, right])).map(each).collect()), Lanes::from)
+    if let (Some(left), Some(right)) = (left.fixed(), right.fixed())
+        && let Some(result) = left.compare(comparison, right)
+    {
+        return result.into();
+    }
+    let in_lane = |lane| i64::from(comparison.holds(exact_at(left, lane), exact_at(right, lane)));
+    Lanes::codes((0..common_width(&[left, right])).map(in_lane).collect())
 }
 
-/// The values only; faults are the caller's business.
-fn choose(conditions: &[i64], yes: &Lanes, no: &Lanes) -> Lanes {
-    let fast = match (&yes.data, &no.data) {
-        _ if conditions.len() == 1 => Some(if conditions[0] != 0 { yes } else { no }.data.clone()),
-        (Data::Fixed(yes), Data::Fixed(no)) => Fixed::choose(conditions, yes, no).map(Data::Fixed),
-        (Data::Floats(yes), Data::Floats(no)) => Some(Data::Floats(fixed::choose(conditions, yes, no))),
-        _ => None,
-    };
-    let from = |side: &Lanes, lane: usize| if side.len() == 1 { 0 } else { lane };
-    let source = |(lane, condition): (usize, &i64)| if *condition != 0 { from(yes, lane) } else { yes.len() + from(no, lane) } as u32;
-    let slow = || {
-        Lanes::concat(&[yes, no]).gather(&conditions.iter().enumerate().map(source).collect::<Vec<_>>()).data
-    };
-    fast.unwrap_or_else(slow).into()
-}
-
-/// A fault in the branch not taken is dropped here.
+/// `yes` in the lanes where the condition holds, and `no` in the others. A fault in the branch that is not taken is
+/// dropped here.
 pub fn select(condition: &Lanes, yes: &Lanes, no: &Lanes) -> Lanes {
-    let chosen = choose(condition.as_codes(), yes, no);
+    let chosen = choose_values(condition.as_codes(), yes, no);
     if [condition, yes, no].iter().all(|lanes| lanes.faults.is_none()) {
         return chosen;
     }
     let taken = |lane| if condition.code(lane) != 0 { yes } else { no };
     chosen
-        .widened(width(&[condition, yes, no]))
-        .failing(|lane| condition.fault(lane).or_else(|| taken(lane).fault(lane)))
+        .widened(common_width(&[condition, yes, no]))
+        .with_faults(|lane| condition.fault(lane).or_else(|| taken(lane).fault(lane)))
+}
+
+/// Like `select`, but the result has no faults.
+fn choose_values(conditions: &[i64], yes: &Lanes, no: &Lanes) -> Lanes {
+    if let [condition] = conditions {
+        let taken = if *condition != 0 { yes } else { no };
+        return taken.data.clone().into();
+    }
+    match (&yes.data, &no.data) {
+        (LaneData::Fixed(yes), LaneData::Fixed(no))
+            if let Some(chosen) = Fixed::choose(conditions, yes, no) =>
+        {
+            chosen.into()
+        }
+        (LaneData::Floats(yes), LaneData::Floats(no)) => {
+            LaneData::Floats(simd::choose(conditions, yes, no)).into()
+        }
+        _ => {
+            let position_in_both = |(lane, condition): (usize, &i64)| {
+                let position =
+                    if *condition != 0 { yes.position_of(lane) } else { yes.len() + no.position_of(lane) };
+                position as u32
+            };
+            let positions: Vec<u32> = conditions.iter().enumerate().map(position_in_both).collect();
+            Lanes::concat(&[yes, no]).gather(&positions).data.into()
+        }
+    }
 }

@@ -1,11 +1,10 @@
-//! Cells into registers. Texts become symbols, so that comparing them is comparing numbers.
+//! Turns cells into registers. A text becomes a code, so that comparing texts is comparing numbers.
 
-use super::fault::{Cause, Fault};
-use super::register::{Data, Lanes};
+use super::fault::{Cause, Fault, NO_ORIGIN};
+use super::register::{LaneData, Lanes};
 use crate::base::names::text_code;
 use crate::number::{Model, Number};
-use crate::schema::Role;
-use crate::schema::{Cell, Field, Kind};
+use crate::schema::{Cell, Field, Kind, Role};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
@@ -15,11 +14,12 @@ use std::sync::Arc;
 pub struct Symbols(IndexMap<i64, Arc<str>, FxBuildHasher>);
 
 impl Symbols {
-    /// The text, and its position.
+    /// The text's position in the order met, and the text.
     pub fn get(&self, code: i64) -> Option<(usize, &Arc<str>)> {
         self.0.get_full(&code).map(|(position, _, text)| (position, text))
     }
 
+    /// Remembers the text, and returns its code.
     pub fn intern(&mut self, text: &str) -> i64 {
         let code = text_code(text);
         self.0.entry(code).or_insert_with(|| text.into());
@@ -27,55 +27,57 @@ impl Symbols {
     }
 }
 
-/// Cells of one field as a register.
-pub fn encode(field: &Field, cells: &[&Cell], model: Model, symbol: &mut dyn FnMut(&str) -> i64) -> Lanes {
+/// A register with a lane for each of these cells of one field. The texts that it meets are added to `symbols`.
+pub fn encode(field: &Field, cells: &[&Cell], model: Model, symbols: &mut Symbols) -> Lanes {
     let lanes = match &field.kind {
-        Kind::Int | Kind::Number => Lanes::from_numbers(
-            cells.iter().map(|cell| cell.number().unwrap_or(Number::ZERO)).collect(),
-            model,
-            0,
-        ),
+        Kind::List(item_field) => return encode_lists(item_field, cells, model, symbols),
+        Kind::Record(fields) => return encode_records(fields, cells, model, symbols),
+        Kind::Int | Kind::Number => {
+            let numbers = cells.iter().map(|cell| cell.number().unwrap_or(Number::ZERO)).collect();
+            Lanes::from_numbers(numbers, model, NO_ORIGIN)
+        }
         Kind::Bool => {
             Lanes::codes(cells.iter().map(|cell| i64::from(cell.number() == Some(Number::ONE))).collect())
         }
-        Kind::Text | Kind::Choice(_) => Lanes::codes(
-            cells.iter().map(|cell| if let Cell::Text(text) = cell { symbol(text) } else { 0 }).collect(),
-        ),
-        Kind::List(element) => {
-            let lists: Vec<&[Cell]> =
-                cells.iter().map(|cell| if let Cell::List(items) = cell { items } else { &[][..] }).collect();
-            let items: Vec<&Cell> = lists.iter().copied().flatten().collect();
-            return Lanes::lists(
-                lists.iter().map(|items| items.len()),
-                encode(element, &items, model, symbol),
-            );
-        }
-        Kind::Record(fields) => {
-            let mut column = |(index, field)| {
-                let part = |cell: &&'_ Cell| -> Cell {
-                    if let Cell::Record(parts) = cell {
-                        parts.get::<usize>(index).map_or(Cell::Blank, |(_, part)| part.clone())
-                    } else {
-                        Cell::Blank
-                    }
-                };
-                let parts: Vec<Cell> = cells.iter().map(part).collect();
-                encode(field, &parts.iter().collect::<Vec<_>>(), model, symbol)
-            };
-            return Data::Records(fields.iter().enumerate().map(&mut column).collect()).into();
+        Kind::Text | Kind::Choice(_) => {
+            let code = |cell: &&Cell| if let Cell::Text(text) = cell { symbols.intern(text) } else { 0 };
+            Lanes::codes(cells.iter().map(code).collect())
         }
     };
+    with_faults_where_missing(lanes, field, cells, symbols)
+}
+
+fn encode_lists(item_field: &Field, cells: &[&Cell], model: Model, symbols: &mut Symbols) -> Lanes {
+    let lists: Vec<&[Cell]> =
+        cells.iter().map(|cell| if let Cell::List(items) = cell { items } else { &[][..] }).collect();
+    let items: Vec<&Cell> = lists.iter().copied().flatten().collect();
+    Lanes::lists(lists.iter().map(|list| list.len()), encode(item_field, &items, model, symbols))
+}
+
+fn encode_records(fields: &[Field], cells: &[&Cell], model: Model, symbols: &mut Symbols) -> Lanes {
+    let blank = Cell::Blank;
+    let mut columns = Vec::new();
+    for (index, field) in fields.iter().enumerate() {
+        let field_cells = cells.iter().map(|cell| match cell {
+            Cell::Record(parts) => parts.get(index).map_or(&blank, |(_, part)| part),
+            _ => &blank,
+        });
+        columns.push(encode(field, &field_cells.collect::<Vec<_>>(), model, symbols));
+    }
+    LaneData::Records(columns).into()
+}
+
+fn with_faults_where_missing(lanes: Lanes, field: &Field, cells: &[&Cell], symbols: &mut Symbols) -> Lanes {
     let is_missing = |cell: &Cell| *cell == Cell::Blank || cell.is_hidden();
     if !cells.iter().any(|cell| is_missing(cell)) {
         return lanes;
     }
-    let name = symbol(&field.name);
-    let cause = |cell: &Cell| {
-        if field.role == Role::History && cell.is_hidden() {
-            Cause::Unrecorded(name)
-        } else {
-            Cause::Blank(name)
+    let name = symbols.intern(&field.name);
+    lanes.with_faults(|lane| match cells[lane] {
+        cell if field.role == Role::History && cell.is_hidden() => {
+            Some(Fault::new(Cause::Unrecorded(name), NO_ORIGIN))
         }
-    };
-    lanes.failing(|lane| is_missing(cells[lane]).then(|| Fault::new(cause(cells[lane]), 0)))
+        cell if is_missing(cell) => Some(Fault::new(Cause::Blank(name), NO_ORIGIN)),
+        _ => None,
+    })
 }

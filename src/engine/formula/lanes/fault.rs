@@ -1,42 +1,83 @@
-//! Why a lane has no value. A fault travels with the lane, and so reaches only what needs it.
+//! A fault says why a lane has no value. It travels with the lane, and so reaches only the results that need it.
 
 use crate::base::limits;
 use crate::base::wording::counted;
-use crate::number::Number;
-use crate::number::Undefined;
+use crate::number::{Number, Undefined};
+
+/// An index into a program's origins, which say where each operation was written.
+pub type OriginId = u32;
+
+/// The origin of what comes from no place in the formula, as an input does.
+pub const NO_ORIGIN: OriginId = 0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fault {
+    pub cause: Cause,
+    pub origin: OriginId,
+}
+
+impl Fault {
+    pub fn new(cause: Cause, origin: OriginId) -> Self {
+        Self { cause, origin }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cause {
     Undefined(Undefined),
-    /// With the symbol of the input's, field's or column's name.
+    /// An input, a field or a table's cell is blank. This holds the code of its name.
     Blank(i64),
-    /// The same for `previous`, where the row before has a blank or a bound.
+    /// The row that `previous` reads has a blank or only a bound. This holds the code of the look back's name.
     Unrecorded(i64),
-    NoRow(Option<Culprit>),
-    NoArm(Option<Culprit>),
+    NoRow(Option<MissingKey>),
+    NoArm(Option<MissingKey>),
     /// The number is below the first key of a table.
-    BelowKeys(Option<Culprit>),
+    BelowKeys(Option<MissingKey>),
     EmptyList,
     BadIndex(BadIndex),
     ZeroStep,
     BadOdds(BadOdds),
-    /// No error of the formula's, but a refusal to go on.
-    Past(Limit),
+    /// The formula made no error, but working the value out would take too much.
+    OverLimit(Limit),
 }
 
+/// A key that no row has, or a subject that no arm takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MissingKey {
+    /// Which of the table's keys it is.
+    pub position: u8,
+    /// The whole number, or the code of the text.
+    pub code: i64,
+}
+
+impl MissingKey {
+    /// None for a fraction, since a fault has no room for one.
+    pub fn new(position: usize, value: &Number) -> Option<Self> {
+        Some(Self { position: position.try_into().ok()?, code: value.to_i64()? })
+    }
+}
+
+/// What is wrong with the position in `list[position]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BadIndex {
     Fraction,
     BelowOne,
-    PastTheEnd { position: Option<u32>, items: u32 },
+    /// The position is None if it is too large to hold here.
+    PastTheEnd {
+        position: Option<u32>,
+        items: u32,
+    },
 }
 
 impl BadIndex {
-    pub fn whatever_the_list(position: &Number) -> Option<Self> {
-        if position.is_whole() {
-            (*position < Number::ONE).then_some(Self::BelowOne)
-        } else {
+    /// What is wrong with this position however long the list is, if anything.
+    pub fn for_any_list(position: &Number) -> Option<Self> {
+        if !position.is_whole() {
             Some(Self::Fraction)
+        } else if *position < Number::ONE {
+            Some(Self::BelowOne)
+        } else {
+            None
         }
     }
 
@@ -54,14 +95,15 @@ impl BadIndex {
     }
 }
 
+/// What is wrong with the arguments of `random`, `happens` or `successes`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BadOdds {
     ChanceBelowZero,
     ChanceAboveOne,
-    Tries,
+    BadNumberOfTries,
     NegativeWeight,
-    NoWeight,
-    Lengths { items: u32, weights: u32 },
+    AllWeightsZero,
+    LengthsDiffer { items: u32, weights: u32 },
 }
 
 impl BadOdds {
@@ -69,20 +111,19 @@ impl BadOdds {
         match self {
             Self::ChanceBelowZero => "a chance is from 0 to 1, and this one is below 0".into(),
             Self::ChanceAboveOne => "a chance is from 0 to 1 (25% is 0.25), and this one is above 1".into(),
-            Self::Tries => "the number of tries must be a whole number from 0 to 10^12".into(),
+            Self::BadNumberOfTries => "the number of tries must be a whole number from 0 to 10^12".into(),
             Self::NegativeWeight => "a weight is negative".into(),
-            Self::NoWeight => "every weight is 0".into(),
-            Self::Lengths { items, weights } => {
-                format!(
-                    "each item needs one weight, and this has {} and {}",
-                    counted(items, "item"),
-                    counted(weights, "weight")
-                )
+            Self::AllWeightsZero => "every weight is 0".into(),
+            Self::LengthsDiffer { items, weights } => {
+                let items = counted(items, "item");
+                let weights = counted(weights, "weight");
+                format!("each item needs one weight, and this has {items} and {weights}")
             }
         }
     }
 }
 
+/// One of the limits on the work for a single reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Limit {
     Operations,
@@ -99,26 +140,5 @@ impl Limit {
             Self::Draws => limits::TOO_MANY_DRAWS,
             Self::States => limits::TOO_MANY_STATES,
         }
-    }
-}
-
-/// The key that no row has, or the subject that no arm takes, where it is a text or a whole number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Culprit {
-    /// Which of the keys it is.
-    pub position: u8,
-    pub code: i64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Fault {
-    pub cause: Cause,
-    /// An index into the origins of the program.
-    pub origin: u32,
-}
-
-impl Fault {
-    pub fn new(cause: Cause, origin: u32) -> Self {
-        Self { cause, origin }
     }
 }

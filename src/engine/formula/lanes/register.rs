@@ -1,6 +1,6 @@
-//! A register: one value for each lane, or one value for them all.
+//! The contents of a register: one value for each lane, or one value for them all.
 
-use super::fault::{Cause, Fault};
+use super::fault::{Cause, Fault, NO_ORIGIN, OriginId};
 use super::fixed::Fixed;
 use crate::number::{Model, Number, Undefined};
 use rustc_hash::FxHashMap;
@@ -8,36 +8,52 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-#[derive(Clone, Debug)]
-pub enum Data {
-    /// Machine integers over one denominator; also conditions, texts and rows.
-    Fixed(Fixed),
-    /// Exact numbers that share no small denominator.
-    Ratios(Vec<Number>),
-    Floats(Vec<f64>),
-    /// Each lane's stretch of the items.
-    Lists(Vec<Range<u32>>, Arc<Lanes>),
-    Records(Vec<Lanes>),
-}
+/// Even single precision holds every whole number up to this size.
+pub(super) const EXACT_IN_EVERY_MODEL: u64 = 1 << 24;
 
-/// A lane with a fault still holds some harmless value, so that no loop needs to step round it.
 #[derive(Clone, Debug)]
 pub struct Lanes {
-    pub data: Data,
+    /// A lane with a fault still holds some harmless value here, so that no loop needs to step round it.
+    pub(crate) data: LaneData,
+    /// Each lane's fault, or None if no lane has one.
     pub faults: Option<Vec<Option<Fault>>>,
 }
 
-/// The lane's value in a column that may hold one for all.
+#[derive(Clone, Debug)]
+pub enum LaneData {
+    /// Exact numbers over one denominator. Conditions, texts and rows are held so too, as codes.
+    Fixed(Fixed),
+    /// Exact numbers that share no small denominator.
+    Fractions(Vec<Number>),
+    Floats(Vec<f64>),
+    /// Each lane's list is a range of the lanes of `items`.
+    Lists {
+        ranges: Vec<Range<u32>>,
+        items: Arc<Lanes>,
+    },
+    /// A register for each field.
+    Records(Vec<Lanes>),
+}
+
+/// A single number or code, in a form that can be hashed.
+#[derive(PartialEq, Eq, Hash)]
+pub enum ScalarKey {
+    Exact(Number),
+    FloatBits(u64),
+}
+
+/// The lane's value in a column that may hold one value for all lanes.
 #[inline(always)]
-pub fn at<T>(values: &[T], lane: usize) -> &T {
+pub(super) fn value_at<T>(values: &[T], lane: usize) -> &T {
     &values[if values.len() == 1 { 0 } else { lane }]
 }
 
-/// How many lanes an operation on these has.
-pub fn width(all: &[&Lanes]) -> usize {
-    all.iter().map(|lanes| lanes.len()).find(|length| *length != 1).unwrap_or(1)
+/// How many lanes the result of an operation on these registers has.
+pub fn common_width(registers: &[&Lanes]) -> usize {
+    registers.iter().map(|lanes| lanes.len()).find(|length| *length != 1).unwrap_or(1)
 }
 
+/// The values in these lanes. A lane that does not exist, as one with a fault may name, gives `filler`.
 fn gathered<T: Clone>(values: &[T], lanes: &[u32], filler: T) -> Vec<T> {
     match values {
         [only] => vec![only.clone(); lanes.len()],
@@ -45,264 +61,343 @@ fn gathered<T: Clone>(values: &[T], lanes: &[u32], filler: T) -> Vec<T> {
     }
 }
 
-impl From<Data> for Lanes {
-    fn from(data: Data) -> Self {
+impl From<LaneData> for Lanes {
+    fn from(data: LaneData) -> Self {
         Self { data, faults: None }
     }
 }
 
 impl From<Fixed> for Lanes {
     fn from(fixed: Fixed) -> Self {
-        Data::Fixed(fixed).into()
+        LaneData::Fixed(fixed).into()
     }
 }
 
+/// Making a register.
 impl Lanes {
+    /// Whole numbers that stand for conditions, texts, rows or positions. They are never floats.
     pub fn codes(codes: Vec<i64>) -> Self {
         Fixed::new(codes, 1).into()
     }
 
-    pub fn exact(numbers: Vec<Number>) -> Self {
-        Fixed::pack(&numbers).map_or(Data::Ratios(numbers), Data::Fixed).into()
+    pub(super) fn from_exact(numbers: Vec<Number>) -> Self {
+        match Fixed::from_numbers(&numbers) {
+            Some(fixed) => fixed.into(),
+            None => LaneData::Fractions(numbers).into(),
+        }
     }
 
-    /// Any that overflowed become faults.
-    pub fn from_floats(mut floats: Vec<f64>, origin: u32) -> Self {
-        if floats.iter().fold(true, |finite, float| finite & float.is_finite()) {
-            return Data::Floats(floats).into();
+    /// Any float that overflowed becomes a fault.
+    pub(super) fn from_floats(mut floats: Vec<f64>, origin: OriginId) -> Self {
+        // Unlike `all`, a fold has no early exit to keep it from vector instructions.
+        if floats.iter().fold(true, |are_finite, float| are_finite & float.is_finite()) {
+            return LaneData::Floats(floats).into();
         }
         let overflow = Fault::new(Cause::Undefined(Undefined::Overflow), origin);
         let faults = floats.iter().map(|float| (!float.is_finite()).then_some(overflow)).collect();
         for float in floats.iter_mut().filter(|float| !float.is_finite()) {
             *float = 0.0;
         }
-        Self { data: Data::Floats(floats), faults: Some(faults) }
+        Self { data: LaneData::Floats(floats), faults: Some(faults) }
     }
 
-    pub fn from_numbers(numbers: Vec<Number>, model: Model, origin: u32) -> Self {
+    /// The numbers as the model holds them. One that is too large for it becomes a fault with this origin.
+    pub fn from_numbers(numbers: Vec<Number>, model: Model, origin: OriginId) -> Self {
         match model {
-            Model::Exact => Self::exact(numbers),
+            Model::Exact => Self::from_exact(numbers),
             _ => Self::from_floats(numbers.iter().map(|number| model.float(number)).collect(), origin),
         }
     }
 
-    /// `numerators / denominator` in the given model.
+    /// Each of the numerators over the denominator, as the model holds them.
     pub fn from_fixed(numerators: Vec<i64>, denominator: i64, model: Model) -> Self {
         let fixed = Fixed::new(numerators, denominator);
         match model {
             Model::Exact if fixed.bound <= Fixed::LIMIT => fixed.into(),
-            Model::F64 | Model::F32 if fixed.bound.max(denominator as u64) <= 1 << 24 => Data::Floats(
-                fixed.values.iter().map(|value| model.narrow(*value as f64 / denominator as f64)).collect(),
-            )
-            .into(),
-            _ => Self::from_numbers(
-                fixed.values.iter().map(|value| Number::ratio(*value, denominator)).collect(),
-                model,
-                0,
-            ),
+            Model::F64 | Model::F32 if fixed.bound.max(denominator as u64) <= EXACT_IN_EVERY_MODEL => {
+                let to_float = |numerator: &i64| model.narrow(*numerator as f64 / denominator as f64);
+                LaneData::Floats(fixed.numerators.iter().map(to_float).collect()).into()
+            }
+            _ => {
+                let numbers = fixed.numerators.iter().map(|numerator| Number::ratio(*numerator, denominator));
+                Self::from_numbers(numbers.collect(), model, NO_ORIGIN)
+            }
         }
     }
 
+    /// Works each lane out by itself, and has `build` make a register of the values. A lane that has no answer is
+    /// given `filler` and its fault.
+    pub(crate) fn lane_by_lane<T: Clone>(
+        width: usize,
+        filler: T,
+        in_lane: impl Fn(usize) -> Result<T, Fault>,
+        build: impl FnOnce(Vec<T>) -> Self,
+    ) -> Self {
+        let mut faults = Vec::new();
+        let mut fail = |lane, fault| {
+            faults.resize(width, None);
+            faults[lane] = Some(fault);
+            filler.clone()
+        };
+        let values = (0..width).map(|lane| in_lane(lane).unwrap_or_else(|fault| fail(lane, fault))).collect();
+        if faults.is_empty() { build(values) } else { build(values).with_faults(|lane| faults[lane]) }
+    }
+
+    /// Lists of these lengths, cut from `items` in order.
+    pub(crate) fn lists(lengths: impl Iterator<Item = usize>, items: Self) -> Self {
+        let mut ranges = Vec::new();
+        let mut end = 0;
+        for length in lengths {
+            ranges.push(end..end + length as u32);
+            end += length as u32;
+        }
+        LaneData::Lists { ranges, items: Arc::new(items.widened(end as usize)) }.into()
+    }
+
+    /// A field with no answer keeps its fault to itself, and so spoils only what needs that field.
+    pub(crate) fn record(fields: &[&Self]) -> Self {
+        let width = common_width(fields);
+        LaneData::Records(fields.iter().map(|field| (*field).clone().widened(width)).collect()).into()
+    }
+}
+
+/// Reading a register.
+impl Lanes {
     pub fn len(&self) -> usize {
         match &self.data {
-            Data::Fixed(fixed) => fixed.values.len(),
-            Data::Ratios(numbers) => numbers.len(),
-            Data::Floats(floats) => floats.len(),
-            Data::Lists(spans, _) => spans.len(),
-            Data::Records(fields) => fields.first().map_or(0, Self::len),
+            LaneData::Fixed(fixed) => fixed.numerators.len(),
+            LaneData::Fractions(numbers) => numbers.len(),
+            LaneData::Floats(floats) => floats.len(),
+            LaneData::Lists { ranges, .. } => ranges.len(),
+            LaneData::Records(fields) => fields.first().map_or(0, Self::len),
         }
     }
 
-    /// Roughly what making these lanes cost beyond small fractions, in simple operations.
-    pub fn big_effort(&self) -> u64 {
-        if let Data::Records(fields) = &self.data {
-            return fields.iter().map(Self::big_effort).sum();
-        }
-        let Data::Ratios(numbers) = &self.data else { return 0 };
-        let big = numbers.iter().filter(|number| number.parts().is_none());
-        big.map(Number::bits).map(|bits| bits * (100 + bits / 30)).sum()
-    }
-
-    /// Whether every number is whole, those in lists too.
-    pub fn are_whole(&self, model: Model) -> bool {
-        match &self.data {
-            Data::Fixed(fixed) if fixed.denominator == 1 => true,
-            Data::Lists(_, items) => items.are_whole(model),
-            Data::Records(_) => false,
-            _ => (0..self.len()).all(|lane| self.number(lane, model).is_whole()),
-        }
+    /// Where the lane's value is held, which is 0 if there is one value for all lanes.
+    pub(super) fn position_of(&self, lane: usize) -> usize {
+        if self.len() == 1 { 0 } else { lane }
     }
 
     pub fn fault(&self, lane: usize) -> Option<Fault> {
-        *at(self.faults.as_ref()?, lane)
+        *value_at(self.faults.as_ref()?, lane)
     }
 
-    /// Gives each lane the fault that `fault` finds for it, in place of any that it has.
-    pub fn failing(mut self, fault: impl Fn(usize) -> Option<Fault>) -> Self {
-        let faults: Vec<_> = (0..self.len()).map(|lane| fault(lane).or(self.fault(lane))).collect();
-        self.faults = faults.iter().any(Option::is_some).then_some(faults);
-        self
-    }
-
-    /// The first fault among an operation's arguments comes before any of its own.
-    pub fn after(self, arguments: &[&Self]) -> Self {
-        if arguments.iter().all(|argument| argument.faults.is_none()) {
-            return self;
-        }
-        self.widened(width(arguments))
-            .failing(|lane| arguments.iter().find_map(|argument| argument.fault(lane)))
-    }
-
-    pub fn widened(self, width: usize) -> Self {
-        if self.len() == 1 && width != 1 { self.gather(&vec![0; width]) } else { self }
-    }
-
-    /// The value as it stands; a float as its shortest decimal.
+    /// The lane's number, whether or not it has a fault. A float is given as its shortest decimal.
     pub fn number(&self, lane: usize, model: Model) -> Number {
         match &self.data {
-            Data::Fixed(fixed) => Number::ratio(*at(&fixed.values, lane), fixed.denominator),
-            Data::Ratios(numbers) => at(numbers, lane).clone(),
-            Data::Floats(floats) => model.decimal(*at(floats, lane)),
-            Data::Lists(..) | Data::Records(_) => Number::ZERO,
+            LaneData::Fixed(fixed) => Number::ratio(*value_at(&fixed.numerators, lane), fixed.denominator),
+            LaneData::Fractions(numbers) => value_at(numbers, lane).clone(),
+            LaneData::Floats(floats) => model.decimal(*value_at(floats, lane)),
+            LaneData::Lists { .. } | LaneData::Records(_) => Number::ZERO,
         }
     }
 
-    /// Tells apart two sound scalars of one lane.
-    pub fn scalar_key(&self) -> Option<Result<Number, u64>> {
-        match &self.data {
-            _ if self.faults.is_some() || self.len() != 1 => None,
-            Data::Fixed(_) | Data::Ratios(_) => Some(Ok(self.number(0, Model::Exact))),
-            Data::Floats(floats) => Some(Err(floats[0].to_bits())),
-            Data::Lists(..) | Data::Records(_) => None,
+    /// Whether this is one number or code for all lanes, with no fault.
+    pub(crate) fn is_scalar(&self) -> bool {
+        self.faults.is_none()
+            && self.len() == 1
+            && !matches!(self.data, LaneData::Lists { .. } | LaneData::Records(_))
+    }
+
+    /// A key that is the same for equal scalars. None if this is not a scalar.
+    pub(crate) fn scalar_key(&self) -> Option<ScalarKey> {
+        if !self.is_scalar() {
+            return None;
         }
+        Some(match &self.data {
+            LaneData::Floats(floats) => ScalarKey::FloatBits(floats[0].to_bits()),
+            _ => ScalarKey::Exact(self.number(0, Model::Exact)),
+        })
     }
 
-    pub fn fixed(&self) -> Option<&Fixed> {
-        if let Data::Fixed(fixed) = &self.data { Some(fixed) } else { None }
+    pub(crate) fn fixed(&self) -> Option<&Fixed> {
+        if let LaneData::Fixed(fixed) = &self.data { Some(fixed) } else { None }
     }
 
-    /// Numerators and their one denominator, where the lanes are held so.
+    /// The numerators and their one denominator, if the lanes are held that way.
     pub fn numerators(&self) -> Option<(&[i64], i64)> {
-        self.fixed().map(|fixed| (&fixed.values[..], fixed.denominator))
+        self.fixed().map(|fixed| (&fixed.numerators[..], fixed.denominator))
     }
 
-    pub fn is_float(&self) -> bool {
-        matches!(self.data, Data::Floats(_))
+    pub(super) fn is_float(&self) -> bool {
+        matches!(self.data, LaneData::Floats(_))
     }
 
-    /// The nearest doubles.
+    /// The nearest double to each lane's number.
     pub fn floats(&self) -> Cow<'_, [f64]> {
         match &self.data {
-            Data::Floats(floats) => floats.into(),
+            LaneData::Floats(floats) => floats.into(),
             _ => (0..self.len()).map(|lane| self.number(lane, Model::Exact).to_f64()).collect(),
         }
     }
 
-    /// Conditions, texts or rows.
-    pub fn as_codes(&self) -> &[i64] {
-        self.fixed().map_or(&[0], |fixed| &fixed.values)
+    /// The codes of a register of conditions, texts or rows.
+    pub(crate) fn as_codes(&self) -> &[i64] {
+        self.fixed().map_or(&[0], |fixed| &fixed.numerators)
     }
 
-    pub fn code(&self, lane: usize) -> i64 {
-        *at(self.as_codes(), lane)
+    pub(crate) fn code(&self, lane: usize) -> i64 {
+        *value_at(self.as_codes(), lane)
     }
 
-    pub fn span(&self, lane: usize) -> Range<usize> {
-        let Data::Lists(spans, _) = &self.data else { return 0..0 };
-        at(spans, lane).start as usize..at(spans, lane).end as usize
+    /// The items of all the lanes' lists.
+    pub(crate) fn items(&self) -> &Self {
+        static NO_ITEMS: LazyLock<Lanes> = LazyLock::new(|| Lanes::codes(Vec::new()));
+        if let LaneData::Lists { items, .. } = &self.data { items } else { &NO_ITEMS }
     }
 
-    pub fn items(&self) -> &Self {
-        static NONE: LazyLock<Lanes> = LazyLock::new(|| Lanes::codes(Vec::new()));
-        if let Data::Lists(_, items) = &self.data { items } else { &NONE }
+    /// Which of the `items` make up this lane's list.
+    pub(crate) fn item_range(&self, lane: usize) -> Range<usize> {
+        let LaneData::Lists { ranges, .. } = &self.data else { return 0..0 };
+        let range = value_at(ranges, lane);
+        range.start as usize..range.end as usize
     }
 
-    /// These lanes; but one value for all stays one.
-    pub fn picked(&self, lanes: &[u32]) -> Self {
-        if self.len() == 1 { self.clone() } else { self.gather(lanes) }
+    fn field_count(&self) -> Option<usize> {
+        if let LaneData::Records(fields) = &self.data { Some(fields.len()) } else { None }
     }
 
-    /// Lists of these lengths, cut from `items` in order.
-    pub fn lists(lengths: impl Iterator<Item = usize>, items: Self) -> Self {
-        let (mut spans, mut end) = (Vec::new(), 0);
-        for length in lengths {
-            spans.push(end..end + length as u32);
-            end += length as u32;
+    pub(crate) fn field(&self, index: usize) -> Self {
+        match &self.data {
+            LaneData::Records(fields) if index < fields.len() => fields[index].clone(),
+            _ => Self::codes(vec![0; self.len()]),
         }
-        Data::Lists(spans, Arc::new(items.widened(end as usize))).into()
     }
 
-    /// A field with no answer spoils only what needs that field.
-    pub fn record(fields: &[&Self]) -> Self {
-        Data::Records(fields.iter().map(|field| (*field).clone().widened(width(fields))).collect()).into()
+    /// Whether every number is whole, including those in lists.
+    pub(crate) fn are_whole(&self, model: Model) -> bool {
+        match &self.data {
+            LaneData::Fixed(fixed) if fixed.denominator == 1 => true,
+            LaneData::Lists { items, .. } => items.are_whole(model),
+            LaneData::Records(_) => false,
+            _ => (0..self.len()).all(|lane| self.number(lane, model).is_whole()),
+        }
     }
 
-    pub fn gather(&self, lanes: &[u32]) -> Self {
+    /// Roughly what it cost to make those of the numbers that are too big for machine integers, in the units of
+    /// `Block::effort`. The cost of each grows with the square of its length.
+    pub(crate) fn effort_on_big_numbers(&self) -> u64 {
+        const EFFORT_PER_BIT: u64 = 100;
+        const SQUARED_BITS_PER_EFFORT: u64 = 30;
+        match &self.data {
+            LaneData::Records(fields) => fields.iter().map(Self::effort_on_big_numbers).sum(),
+            LaneData::Fractions(numbers) => {
+                let lengths = numbers.iter().filter(|number| number.parts().is_none()).map(Number::bits);
+                lengths.map(|bits| bits * (EFFORT_PER_BIT + bits / SQUARED_BITS_PER_EFFORT)).sum()
+            }
+            _ => 0,
+        }
+    }
+}
+
+/// Making a register from others.
+impl Lanes {
+    /// Gives each lane the fault that `fault_in` finds for it, in place of any that it has.
+    pub(crate) fn with_faults(mut self, fault_in: impl Fn(usize) -> Option<Fault>) -> Self {
+        let faults: Vec<_> = (0..self.len()).map(|lane| fault_in(lane).or(self.fault(lane))).collect();
+        self.faults = faults.iter().any(Option::is_some).then_some(faults);
+        self
+    }
+
+    /// Gives each lane of an operation's result the first fault among the arguments, in place of any that it has.
+    pub(crate) fn with_faults_of(self, arguments: &[&Self]) -> Self {
+        if arguments.iter().all(|argument| argument.faults.is_none()) {
+            return self;
+        }
+        self.widened(common_width(arguments))
+            .with_faults(|lane| arguments.iter().find_map(|argument| argument.fault(lane)))
+    }
+
+    /// If this is one value for all lanes, repeats it in `width` lanes.
+    pub(crate) fn widened(self, width: usize) -> Self {
+        if self.len() == 1 && width != 1 { self.gather(&vec![0; width]) } else { self }
+    }
+
+    /// A register with these lanes of this one, in this order.
+    pub(crate) fn gather(&self, lanes: &[u32]) -> Self {
         let data = match &self.data {
-            Data::Fixed(fixed) => Data::Fixed(Fixed { values: gathered(&fixed.values, lanes, 0), ..*fixed }),
-            Data::Ratios(numbers) => Self::exact(gathered(numbers, lanes, Number::ZERO)).data,
-            Data::Floats(floats) => Data::Floats(gathered(floats, lanes, 0.0)),
-            Data::Lists(spans, items) => Data::Lists(gathered(spans, lanes, 0..0), items.clone()),
-            Data::Records(fields) => Data::Records(fields.iter().map(|field| field.gather(lanes)).collect()),
+            LaneData::Fixed(fixed) => {
+                LaneData::Fixed(Fixed { numerators: gathered(&fixed.numerators, lanes, 0), ..*fixed })
+            }
+            LaneData::Fractions(numbers) => Self::from_exact(gathered(numbers, lanes, Number::ZERO)).data,
+            LaneData::Floats(floats) => LaneData::Floats(gathered(floats, lanes, 0.0)),
+            LaneData::Lists { ranges, items } => {
+                LaneData::Lists { ranges: gathered(ranges, lanes, 0..0), items: items.clone() }
+            }
+            LaneData::Records(fields) => {
+                LaneData::Records(fields.iter().map(|field| field.gather(lanes)).collect())
+            }
         };
         let faults = self.faults.as_ref().map(|faults| gathered(faults, lanes, None));
         Self { data, faults: faults.filter(|faults| faults.iter().any(Option::is_some)) }
     }
 
-    fn field_count(&self) -> Option<usize> {
-        if let Data::Records(fields) = &self.data { Some(fields.len()) } else { None }
-    }
-
-    pub fn field(&self, index: usize) -> Self {
-        match &self.data {
-            Data::Records(fields) if index < fields.len() => fields[index].clone(),
-            _ => Self::codes(vec![0; self.len()]),
-        }
+    /// Like `gather`, but one value for all lanes stays one value.
+    pub(crate) fn gather_unless_single(&self, lanes: &[u32]) -> Self {
+        if self.len() == 1 { self.clone() } else { self.gather(lanes) }
     }
 
     /// The lanes of each part, one part after another.
-    pub fn concat(parts: &[&Self]) -> Self {
-        let data = if let Some(count) = parts.iter().find_map(|part| part.field_count()) {
-            let joined = |index| {
-                let fields: Vec<Self> = parts.iter().map(|part| part.field(index)).collect();
-                Self::concat(&fields.iter().collect::<Vec<_>>())
-            };
-            Data::Records((0..count).map(joined).collect())
-        } else if parts.iter().any(|part| matches!(part.data, Data::Lists(..))) {
+    pub(crate) fn concat(parts: &[&Self]) -> Self {
+        let data = if let Some(field_count) = parts.iter().find_map(|part| part.field_count()) {
+            Self::concat_records(parts, field_count)
+        } else if parts.iter().any(|part| matches!(part.data, LaneData::Lists { .. })) {
             Self::concat_lists(parts)
-        } else if parts.iter().any(|part| part.is_float()) {
-            Data::Floats(parts.iter().flat_map(|part| part.floats().into_owned()).collect())
-        } else if parts.iter().all(|part| part.fixed().is_some_and(|fixed| fixed.denominator == 1)) {
-            Data::Fixed(Fixed::new(parts.iter().flat_map(|part| part.as_codes()).copied().collect(), 1))
         } else {
-            Self::exact(
-                parts
-                    .iter()
-                    .flat_map(|part| (0..part.len()).map(|lane| part.number(lane, Model::Exact)))
-                    .collect(),
-            )
-            .data
+            Self::concat_numbers(parts)
         };
-        let faults = parts.iter().any(|part| part.faults.is_some());
-        let each = parts.iter().flat_map(|part| (0..part.len()).map(|lane| part.fault(lane)));
-        Self { data, faults: faults.then(|| each.collect()) }
+        if parts.iter().all(|part| part.faults.is_none()) {
+            return data.into();
+        }
+        let faults = parts.iter().flat_map(|part| (0..part.len()).map(|lane| part.fault(lane)));
+        Self { data, faults: Some(faults.collect()) }
     }
 
-    /// Copies each stretch in use once, so that joining lists again and again does not pile up items.
-    fn concat_lists(parts: &[&Self]) -> Data {
-        let (mut spans, mut items, mut total) = (Vec::new(), Vec::new(), 0);
-        for part in parts {
-            let (mut moved, mut kept) = (FxHashMap::default(), Vec::new());
-            for span in (0..part.len()).map(|lane| part.span(lane)) {
-                let start = *moved.entry(span.clone()).or_insert_with(|| {
-                    kept.extend(span.clone().map(|item| item as u32));
-                    total + kept.len() - span.len()
-                });
-                spans.push(start as u32..(start + span.len()) as u32);
-            }
-            total += kept.len();
-            items.push(part.items().gather(&kept));
+    pub(crate) fn concat_owned(parts: &[Self]) -> Self {
+        Self::concat(&parts.iter().collect::<Vec<_>>())
+    }
+
+    fn concat_numbers(parts: &[&Self]) -> LaneData {
+        if parts.iter().any(|part| part.is_float()) {
+            return LaneData::Floats(parts.iter().flat_map(|part| part.floats().into_owned()).collect());
         }
-        Data::Lists(spans, Arc::new(Self::concat(&items.iter().collect::<Vec<_>>())))
+        if parts.iter().all(|part| part.fixed().is_some_and(|fixed| fixed.denominator == 1)) {
+            return Self::codes(parts.iter().flat_map(|part| part.as_codes()).copied().collect()).data;
+        }
+        let numbers =
+            parts.iter().flat_map(|part| (0..part.len()).map(|lane| part.number(lane, Model::Exact)));
+        Self::from_exact(numbers.collect()).data
+    }
+
+    fn concat_records(parts: &[&Self], field_count: usize) -> LaneData {
+        let concat_field = |index| {
+            let field_of_each_part: Vec<Self> = parts.iter().map(|part| part.field(index)).collect();
+            Self::concat_owned(&field_of_each_part)
+        };
+        LaneData::Records((0..field_count).map(concat_field).collect())
+    }
+
+    /// Copies each range of items that is in use just once, so that joining lists again and again does not pile
+    /// up items.
+    fn concat_lists(parts: &[&Self]) -> LaneData {
+        let mut ranges = Vec::new();
+        let mut items_by_part = Vec::new();
+        let mut items_of_earlier_parts = 0;
+        for part in parts {
+            let mut new_starts = FxHashMap::default();
+            let mut kept_items = Vec::new();
+            for lane in 0..part.len() {
+                let old_range = part.item_range(lane);
+                let start = *new_starts.entry(old_range.clone()).or_insert_with(|| {
+                    let start = items_of_earlier_parts + kept_items.len();
+                    kept_items.extend(old_range.clone().map(|item| item as u32));
+                    start
+                });
+                ranges.push(start as u32..(start + old_range.len()) as u32);
+            }
+            items_of_earlier_parts += kept_items.len();
+            items_by_part.push(part.items().gather(&kept_items));
+        }
+        LaneData::Lists { ranges, items: Arc::new(Self::concat_owned(&items_by_part)) }
     }
 }

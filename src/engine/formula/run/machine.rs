@@ -1,150 +1,171 @@
-//! Steps through a block, and runs loop bodies over all their items at once.
+//! Steps through a block with one value in each lane. A loop's body is run over all its items at once.
 
-use super::roots::Roots;
-use super::tapes::{Chooser, Spot};
+use super::chooser::{Chooser, DrawSite, DrawnValue};
+use super::frame::{BodyRun, Frame};
+use super::owners::Owners;
 use crate::base::limits::{OPERATIONS, OPERATIONS_OVER_DRAWS};
 use crate::base::stack::deeper;
-use crate::formula::ir::{Block, Draw, Id, Kind, Op, apply};
-use crate::formula::lanes::{Alike, Cause, Fault, Lanes, Limit, Offers, lists, width};
+use crate::formula::ir::{Block, Draw, Op, OpId, OpKind, apply};
+use crate::formula::lanes::{
+    Cause, Fault, LaneGroups, LaneOptions, Lanes, Limit, OriginId, Pick, common_width, lists,
+};
 use crate::number::{Model, Number, Steps};
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The most items that the lanes of a run may hold between them.
-const ITEMS: usize = 1 << 19;
+/// The most items that the lists of one register may hold between them, unless they are all for one reading.
+const MOST_ITEMS: u64 = 1 << 19;
 
-/// The run would take too much memory, and must be done in halves.
+/// The run would take too much memory, and must be done with fewer lanes at a time.
 #[derive(Debug)]
-pub(super) struct TooWide;
+pub(super) struct TooManyLanes;
 
-/// Every register of a block, kept for a trace.
-#[derive(Default)]
-pub(super) struct Frame {
-    pub registers: Vec<Arc<Lanes>>,
-    /// For each loop, each run of its body, with the lane outside that each lane inside belongs to.
-    pub loops: HashMap<Id, Vec<(Vec<u32>, Frame)>>,
+pub(super) struct MeanResult {
+    pub value: Result<Number, Fault>,
+    /// How many operations it took.
+    pub work: u64,
 }
 
-/// The mean of a body's result for one lane's captures, within so many operations; and how many it took.
-pub(super) type Mean<'a> = Box<dyn Fn(&[Lanes], u64) -> (Result<Number, Fault>, u64) + 'a>;
+/// Works out the mean of one body. It is given one lane of each capture, and how many operations it may take.
+pub(super) type MeanFunction<'a> = Box<dyn Fn(&[Lanes], u64) -> MeanResult + 'a>;
 
-/// How a machine is to work.
 #[derive(Clone, Copy)]
-pub(super) struct Rules {
+pub(super) struct Settings {
     pub model: Model,
-    /// Makes a `Mean` of a body at an origin. It is handed in, since that runs machines in its turn.
-    pub mean_of: fn(&Block, Model, u32) -> Mean<'_>,
-    /// The operations that the means of all lanes may take between them.
-    pub for_means: u64,
+    /// Makes the function for a mean's body. It is passed in because `states`, which has it, uses machines in turn.
+    pub prepare_mean: fn(&Block, Model, OriginId) -> MeanFunction<'_>,
+    /// How many operations the means of all lanes may take between them.
+    pub allowance_for_means: u64,
 }
 
 /// What a run took beyond its block's own operations.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Spent {
+pub(super) struct WorkDone {
+    /// Operations in loops and ranges.
     pub in_loops: u64,
+    /// Operations in means.
     pub in_means: u64,
-    /// On numbers past machine integers, in the units of `Block::effort`.
+    /// The work on numbers that are too big for machine integers, in the units of `Block::effort`.
     pub on_big_numbers: u64,
 }
 
-pub(super) struct Machine {
-    rules: Rules,
-    pub chooser: Chooser,
-    /// For each outermost lane, the operations spent in loops and in means; empty until there are any.
-    work: Vec<[u64; 2]>,
-    lanes: usize,
-    allowance: u64,
-    /// The operation of the outermost block that is being run.
-    outermost: Id,
-    pub keeps_frames: bool,
-    pub spent: Spent,
+/// The operations spent so far on one lane of the outermost block. Each count has a limit of its own.
+#[derive(Clone, Copy, Default)]
+struct LaneWork {
+    in_loops: u64,
+    in_means: u64,
 }
 
-/// The results of a block that draws nothing, in as many parts as memory asks for. Each has a lane for
-/// every lane of the arguments, or one for them all.
-pub(super) fn run_plainly(
-    rules: Rules,
+pub(super) struct Machine {
+    settings: Settings,
+    pub chooser: Chooser,
+    /// How many lanes the outermost block has.
+    lane_count: usize,
+    /// This stays empty until a loop or a mean is met.
+    work_by_lane: Vec<LaneWork>,
+    /// How many operations each outermost lane may spend in loops.
+    allowance_for_loops: u64,
+    /// The operation of the outermost block that is being run.
+    outermost_op: OpId,
+    /// Whether to keep every register in a `Frame`, where otherwise each is freed after its last use.
+    pub keeps_frames: bool,
+    work: WorkDone,
+}
+
+/// The results of a block that draws nothing. Each has a lane for every lane of the arguments, or one for them all.
+/// If memory would not hold all the lanes at once, they are run in halves.
+pub(super) fn run_without_draws(
+    settings: Settings,
     block: &Block,
     arguments: &[Option<Arc<Lanes>>],
-    lanes: usize,
-    spent: &mut Spent,
+    lane_count: usize,
+    work: &mut WorkDone,
 ) -> Vec<Arc<Lanes>> {
-    let mut machine = Machine { spent: *spent, ..Machine::new(rules, block, lanes, Chooser::None) };
-    let run = machine.run(block, arguments, Roots::Themselves(lanes));
-    *spent = machine.spent;
+    let mut machine = Machine { work: *work, ..Machine::new(settings, block, lane_count, Chooser::None) };
+    let run = machine.run(block, arguments, Owners::Outermost { lane_count });
+    *work = machine.work;
     if let Ok((results, _)) = run {
         return results;
     }
     let mut run_half = |half: Range<u32>| {
-        let own = picked(arguments, &half.clone().collect::<Vec<_>>());
-        let results = run_plainly(rules, block, &own, half.len(), spent);
+        let arguments = gather_arguments(arguments, &half.clone().collect::<Vec<_>>());
+        let results = run_without_draws(settings, block, &arguments, half.len(), work);
         results.into_iter().map(move |lanes| Arc::unwrap_or_clone(lanes).widened(half.len()))
     };
-    let (first, second) = (run_half(0..lanes as u32 / 2), run_half(lanes as u32 / 2..lanes as u32));
-    first.zip(second).map(|(first, second)| Arc::new(Lanes::concat(&[&first, &second]))).collect()
+    let middle = lane_count as u32 / 2;
+    let first_half = run_half(0..middle);
+    let second_half = run_half(middle..lane_count as u32);
+    first_half.zip(second_half).map(|(first, second)| Arc::new(Lanes::concat(&[&first, &second]))).collect()
 }
 
-/// These lanes of each argument.
-pub(super) fn picked(arguments: &[Option<Arc<Lanes>>], lanes: &[u32]) -> Vec<Option<Arc<Lanes>>> {
-    let lanes = if lanes.iter().all(|lane| *lane == lanes[0]) { &lanes[..lanes.len().min(1)] } else { lanes };
-    let pick =
+/// These lanes of each argument. If they are all the same lane, that becomes one value for them all.
+pub(super) fn gather_arguments(arguments: &[Option<Arc<Lanes>>], lanes: &[u32]) -> Vec<Option<Arc<Lanes>>> {
+    let lanes = match lanes {
+        [first, rest @ ..] if rest.iter().all(|lane| lane == first) => &lanes[..1],
+        _ => lanes,
+    };
+    let gather =
         |column: &Arc<Lanes>| if column.len() == 1 { column.clone() } else { Arc::new(column.gather(lanes)) };
-    arguments.iter().map(|column| column.as_ref().map(pick)).collect()
+    arguments.iter().map(|column| column.as_ref().map(gather)).collect()
+}
+
+/// Whether the guard rules the lane out. A guard with no answer does not, since it might have been true.
+pub(super) fn is_skipped(guard: &Lanes, lane: usize) -> bool {
+    guard.code(lane) == 0 && guard.fault(lane).is_none()
+}
+
+/// What a loop's body needs besides its variables.
+struct LoopInputs<'a> {
+    body: &'a Block,
+    list: &'a Lanes,
+    captures: &'a [&'a Lanes],
+    /// The owners of the lanes of the enclosing block.
+    owners: Owners<'a>,
+    /// For each of those lanes, the items to go through.
+    item_ranges: Vec<Range<usize>>,
 }
 
 impl Machine {
-    pub fn new(rules: Rules, block: &Block, lanes: usize, chooser: Chooser) -> Self {
+    pub fn new(settings: Settings, block: &Block, lane_count: usize, chooser: Chooser) -> Self {
         Self {
-            rules,
+            settings,
             chooser,
-            work: Vec::new(),
-            lanes,
-            allowance: OPERATIONS.saturating_sub(block.cost),
-            outermost: 0,
+            lane_count,
+            work_by_lane: Vec::new(),
+            allowance_for_loops: OPERATIONS.saturating_sub(block.cost),
+            outermost_op: 0,
             keeps_frames: false,
-            spent: Spent::default(),
+            work: WorkDone::default(),
         }
     }
 
+    /// Returns the block's results, and a frame that is empty unless the machine `keeps_frames`.
     pub fn run(
         &mut self,
         block: &Block,
         arguments: &[Option<Arc<Lanes>>],
-        roots: Roots,
-    ) -> Result<(Vec<Arc<Lanes>>, Frame), TooWide> {
+        owners: Owners,
+    ) -> Result<(Vec<Arc<Lanes>>, Frame), TooManyLanes> {
         let mut frame = Frame::default();
         let mut registers: Vec<Option<Arc<Lanes>>> = Vec::with_capacity(block.ops.len());
-        let missing = || Arc::new(Lanes::codes(vec![0]));
+        let placeholder = || Arc::new(Lanes::codes(vec![0]));
         for (id, op) in block.ops.iter().enumerate() {
-            if matches!(roots, Roots::Themselves(_)) {
-                self.outermost = id;
+            if matches!(owners, Owners::Outermost { .. }) {
+                self.outermost_op = id;
             }
             let result = match &op.kind {
-                Kind::Constant(lanes) => lanes.0.clone(),
-                Kind::Argument(index) => arguments[*index].clone().unwrap_or_else(missing),
-                Kind::Mark(_) | Kind::Held => registers[op.arguments[0]].clone().unwrap_or_else(missing),
+                OpKind::Constant(lanes) => lanes.to_arc(),
+                OpKind::Argument(index) => arguments[*index].clone().unwrap_or_else(placeholder),
+                OpKind::Mark(_) | OpKind::NoRedraw => {
+                    registers[op.arguments[0]].clone().unwrap_or_else(placeholder)
+                }
                 _ => {
-                    let read = |id: &Id| registers[*id].as_deref();
-                    let mut runs = Vec::new();
-                    // On the stack for the usual one to three arguments: this is the innermost loop of `fit`.
-                    let result = match op.arguments[..] {
-                        [a] if let Some(a) = read(&a) => self.step(op, &[a], roots, &mut runs),
-                        [a, b] if let (Some(a), Some(b)) = (read(&a), read(&b)) => {
-                            self.step(op, &[a, b], roots, &mut runs)
-                        }
-                        _ => self.step(
-                            op,
-                            &op.arguments.iter().filter_map(read).collect::<Vec<_>>(),
-                            roots,
-                            &mut runs,
-                        ),
-                    };
+                    let mut body_runs = Vec::new();
+                    let result = self.compute_from_registers(op, &registers, owners, &mut body_runs)?;
                     if self.keeps_frames {
-                        frame.loops.insert(id, runs);
+                        frame.body_runs.insert(id, body_runs);
                     }
-                    let result = result?;
-                    self.spent.on_big_numbers += result.big_effort();
+                    self.work.on_big_numbers += result.effort_on_big_numbers();
                     Arc::new(result)
                 }
             };
@@ -162,200 +183,244 @@ impl Machine {
         Ok((results, frame))
     }
 
-    fn step(
+    #[inline]
+    fn compute_from_registers(
+        &mut self,
+        op: &Op,
+        registers: &[Option<Arc<Lanes>>],
+        owners: Owners,
+        body_runs: &mut Vec<BodyRun>,
+    ) -> Result<Lanes, TooManyLanes> {
+        let read = |id: &OpId| registers[*id].as_deref();
+        // The usual one or two arguments need no vector, which matters since this is the innermost loop of `fit`.
+        match op.arguments[..] {
+            [only] if let Some(only) = read(&only) => self.compute(op, &[only], owners, body_runs),
+            [left, right] if let (Some(left), Some(right)) = (read(&left), read(&right)) => {
+                self.compute(op, &[left, right], owners, body_runs)
+            }
+            _ => {
+                let arguments: Vec<&Lanes> = op.arguments.iter().filter_map(read).collect();
+                self.compute(op, &arguments, owners, body_runs)
+            }
+        }
+    }
+
+    /// If the operation is a loop and the machine `keeps_frames`, the runs of its body are added to `body_runs`.
+    fn compute(
         &mut self,
         op: &Op,
         arguments: &[&Lanes],
-        roots: Roots,
-        runs: &mut Vec<(Vec<u32>, Frame)>,
-    ) -> Result<Lanes, TooWide> {
+        owners: Owners,
+        body_runs: &mut Vec<BodyRun>,
+    ) -> Result<Lanes, TooManyLanes> {
         Ok(match &op.kind {
-            Kind::Range => self.range(arguments, roots, op.origin)?,
-            Kind::Map(body) | Kind::Fold(body) => {
-                deeper(|| self.repeat(op, &body.0, arguments, roots, runs))?
+            OpKind::Range => self.range(arguments, owners, op.origin)?,
+            OpKind::Map(body) | OpKind::Fold(body) => {
+                deeper(|| self.run_loop(op, body, arguments, owners, body_runs))?
             }
-            Kind::Draw(draw) => self.draw(&draw.0, arguments, roots, op.origin),
-            Kind::Mean(body) => deeper(|| self.mean(&body.0, arguments, roots, op.origin)),
-            kind => apply(kind, arguments, self.rules.model, op.origin)
+            OpKind::Draw(draw) => self.draw(draw, arguments, owners, op.origin),
+            OpKind::Mean(body) => deeper(|| self.mean(body, arguments, owners, op.origin)),
+            kind => apply(kind, arguments, self.settings.model, op.origin)
                 .unwrap_or_else(|| unreachable!("{kind:?} has a rule")),
         })
     }
 
-    /// Spends operations of a lane's reading, unless that would pass the limit.
-    fn spend(&mut self, roots: Roots, lane: usize, amount: u64, origin: u32) -> Result<(), Fault> {
-        self.work.resize(self.lanes, [0; 2]);
-        let spent = &mut self.work[roots.get(lane)][0];
-        *spent = spent
-            .checked_add(amount)
-            .filter(|total| *total <= self.allowance)
-            .ok_or(Fault::new(Cause::Past(Limit::Operations), origin))?;
-        self.spent.in_loops += amount;
+    /// Counts operations against a lane of the outermost block, unless that would take it over the limit.
+    fn spend(&mut self, owner: usize, operations: u64, origin: OriginId) -> Result<(), Fault> {
+        self.work_by_lane.resize(self.lane_count, LaneWork::default());
+        let spent = &mut self.work_by_lane[owner].in_loops;
+        match spent.checked_add(operations) {
+            Some(total) if total <= self.allowance_for_loops => *spent = total,
+            _ => return Err(Fault::new(Cause::OverLimit(Limit::Operations), origin)),
+        }
+        self.work.in_loops += operations;
         Ok(())
     }
 
-    fn draw(&mut self, draw: &Draw, arguments: &[&Lanes], roots: Roots, origin: u32) -> Lanes {
-        let (guard, spot) = (arguments[0], Spot::new(self.outermost, draw));
-        let offers = Offers::new(draw.law, &arguments[1..], self.rules.model, origin);
+    fn require_room_for(&self, items: u64) -> Result<(), TooManyLanes> {
+        if items > MOST_ITEMS && self.lane_count > 1 { Err(TooManyLanes) } else { Ok(()) }
+    }
+
+    fn draw(&mut self, draw: &Draw, arguments: &[&Lanes], owners: Owners, origin: OriginId) -> Lanes {
+        let guard = arguments[0];
+        let site = DrawSite::new(self.outermost_op, draw);
+        let options = LaneOptions::new(draw.law, &arguments[1..], self.settings.model, origin);
         let pick = |lane: usize| {
-            let count = if is_skipped(guard, lane) { 1 } else { offers.get(lane).count() };
-            (lane as u32, self.chooser.choose(spot, roots.get(lane), count))
+            let count = if is_skipped(guard, lane) { 1 } else { options.get(lane).count() };
+            Pick { lane: lane as u32, choice: self.chooser.choose(site, owners.of(lane), count) }
         };
-        let values = offers.values(&(0..roots.len()).map(pick).collect::<Vec<_>>());
+        let picks: Vec<Pick> = (0..owners.lane_count()).map(pick).collect();
+        let values = options.values(&picks);
         if let Chooser::Replay { drawn, .. } = &mut self.chooser {
-            let lanes = (0..roots.len()).filter(|lane| !is_skipped(guard, *lane));
-            drawn.extend(lanes.map(|lane| (origin, draw.ty.clone(), values.gather(&[lane as u32]))));
+            for lane in (0..owners.lane_count()).filter(|lane| !is_skipped(guard, *lane)) {
+                drawn.push(DrawnValue { origin, ty: draw.ty.clone(), value: values.gather(&[lane as u32]) });
+            }
         }
         values
     }
 
-    /// Worked out once for each different set of captures.
-    fn mean(&mut self, body: &Block, arguments: &[&Lanes], roots: Roots, origin: u32) -> Lanes {
-        let (guard, captures) = (arguments[0], &arguments[1..]);
-        let mut alike = Alike::new((0..roots.len()).map(|lane| u32::from(is_skipped(guard, lane))).collect());
-        captures.iter().for_each(|capture| alike.split(capture));
-        let mean_of = (self.rules.mean_of)(body, self.rules.model, origin);
-        self.work.resize(self.lanes, [0; 2]);
+    /// The mean is worked out once for each group of lanes that have the same captures.
+    fn mean(&mut self, body: &Block, arguments: &[&Lanes], owners: Owners, origin: OriginId) -> Lanes {
+        let guard = arguments[0];
+        let captures = &arguments[1..];
+        let are_skipped = (0..owners.lane_count()).map(|lane| u32::from(is_skipped(guard, lane)));
+        let mut groups = LaneGroups::new(are_skipped.collect());
+        for capture in captures {
+            groups.split_by(capture);
+        }
+        let mean_function = (self.settings.prepare_mean)(body, self.settings.model, origin);
+        self.work_by_lane.resize(self.lane_count, LaneWork::default());
         let mut means = Vec::new();
-        for lane in alike.firsts() {
+        for lane in groups.renumber() {
             if is_skipped(guard, lane as usize) {
                 means.push(Ok(Number::ZERO));
                 continue;
             }
-            let spent = &mut self.work[roots.get(lane as usize)][1];
-            let allowance = OPERATIONS_OVER_DRAWS
-                .saturating_sub(*spent)
-                .min(self.rules.for_means.saturating_sub(self.spent.in_means));
-            let own: Vec<Lanes> = captures.iter().map(|capture| capture.gather(&[lane])).collect();
-            let (mean, work) = mean_of(&own, allowance);
-            *spent = spent.saturating_add(work);
-            self.spent.in_means = self.spent.in_means.saturating_add(work);
-            means.push(mean);
+            let spent_by_owner = &mut self.work_by_lane[owners.of(lane as usize)].in_means;
+            let left_for_owner = OPERATIONS_OVER_DRAWS.saturating_sub(*spent_by_owner);
+            let left_for_all = self.settings.allowance_for_means.saturating_sub(self.work.in_means);
+            let lanes_captures: Vec<Lanes> = captures.iter().map(|capture| capture.gather(&[lane])).collect();
+            let MeanResult { value, work } = mean_function(&lanes_captures, left_for_owner.min(left_for_all));
+            *spent_by_owner = spent_by_owner.saturating_add(work);
+            self.work.in_means = self.work.in_means.saturating_add(work);
+            means.push(value);
         }
         let numbers = means.iter().map(|mean| mean.clone().unwrap_or(Number::ZERO)).collect();
-        let means = Lanes::from_numbers(numbers, self.rules.model, origin)
-            .failing(|group| means[group].as_ref().err().copied());
-        means.picked(&alike.groups)
+        Lanes::from_numbers(numbers, self.settings.model, origin)
+            .with_faults(|group| means[group].as_ref().err().copied())
+            .gather_unless_single(&groups.of_lane)
     }
 
-    fn make_room(&self, items: usize) -> Result<(), TooWide> {
-        if items > ITEMS && self.lanes > 1 { Err(TooWide) } else { Ok(()) }
-    }
-
-    fn range(&mut self, arguments: &[&Lanes], roots: Roots, origin: u32) -> Result<Lanes, TooWide> {
-        let (guard, range) = (arguments[0], &arguments[1..]);
-        let each = |lane| {
-            let steps = lists::steps(range, lane, self.rules.model, origin)?;
+    fn range(
+        &mut self,
+        arguments: &[&Lanes],
+        owners: Owners,
+        origin: OriginId,
+    ) -> Result<Lanes, TooManyLanes> {
+        let guard = arguments[0];
+        let parts = &arguments[1..];
+        let in_lane = |lane| {
+            let steps = lists::range_in_lane(parts, lane, self.settings.model, origin)?;
             let count = if is_skipped(guard, lane) { 0 } else { steps.count };
-            self.spend(roots, lane, count, origin).map(|()| Steps { count, ..steps })
+            self.spend(owners.of(lane), count, origin)?;
+            Ok(Steps { count, ..steps })
         };
-        let mut ranges: Vec<_> = (0..roots.len()).map(each).collect();
-        // One range serves all lanes where it is the same for all that need it.
-        if width(range) == 1 && ranges.iter().all(Result::is_ok) {
-            ranges =
-                ranges.into_iter().flatten().max_by_key(|steps| steps.count).map(Ok).into_iter().collect();
+        let mut ranges: Vec<Result<Steps, Fault>> = (0..owners.lane_count()).map(in_lane).collect();
+        // If the range is the same in all the lanes that need it, one copy serves them all.
+        if common_width(parts) == 1 && ranges.iter().all(Result::is_ok) {
+            let longest = ranges.into_iter().flatten().max_by_key(|steps| steps.count);
+            ranges = longest.into_iter().map(Ok).collect();
         }
-        self.make_room(ranges.iter().flatten().map(|steps| steps.count as usize).sum())?;
-        Ok(lists::ranges(&ranges, self.rules.model, origin))
+        self.require_room_for(ranges.iter().flatten().map(|steps| steps.count).sum())?;
+        Ok(lists::from_ranges(&ranges, self.settings.model, origin))
     }
 
-    fn repeat(
+    fn run_loop(
         &mut self,
         op: &Op,
         body: &Block,
         arguments: &[&Lanes],
-        roots: Roots,
-        runs: &mut Vec<(Vec<u32>, Frame)>,
-    ) -> Result<Lanes, TooWide> {
-        let (guard, list) = (arguments[0], arguments[1]);
-        let mut faults = Vec::new();
-        let span = |lane| {
-            let span = if is_skipped(guard, lane) { 0..0 } else { list.span(lane) };
-            let cost = span.len() as u64 * body.cost.max(1);
-            let fault = list.fault(lane).or_else(|| self.spend(roots, lane, cost, op.origin).err());
+        owners: Owners,
+        body_runs: &mut Vec<BodyRun>,
+    ) -> Result<Lanes, TooManyLanes> {
+        let guard = arguments[0];
+        let list = arguments[1];
+        let mut item_ranges = Vec::with_capacity(owners.lane_count());
+        let mut faults = Vec::with_capacity(owners.lane_count());
+        for lane in 0..owners.lane_count() {
+            let items = if is_skipped(guard, lane) { 0..0 } else { list.item_range(lane) };
+            let operations = items.len() as u64 * body.cost.max(1);
+            let fault = list.fault(lane).or_else(|| self.spend(owners.of(lane), operations, op.origin).err());
+            item_ranges.push(if fault.is_some() { 0..0 } else { items });
             faults.push(fault);
-            if fault.is_some() { 0..0 } else { span }
-        };
-        let spans: Vec<_> = (0..roots.len()).map(span).collect();
-        let is_fold = matches!(op.kind, Kind::Fold(_));
-        if !is_fold {
-            self.make_room(spans.iter().map(ExactSizeIterator::len).sum())?;
         }
-        // A tape has the draws of one item before those of the next.
-        let at_once =
-            if body.draws() && matches!(self.chooser, Chooser::Replay { .. }) { 1 } else { usize::MAX };
-        let mut run_body = |parents: Vec<u32>, items: &[u32], so_far: Option<Lanes>| {
-            let captures = arguments[2 + usize::from(is_fold)..].iter();
-            let captures = captures.map(|capture| capture.picked(&parents));
-            let inner: Vec<_> = [list.items().gather(items)]
-                .into_iter()
-                .chain(so_far)
-                .chain(captures)
-                .map(Arc::new)
-                .map(Some)
-                .collect();
-            let inner_roots: Vec<u32> =
-                parents.iter().map(|parent| roots.get(*parent as usize) as u32).collect();
-            let (mut results, frame) = self.run(body, &inner, Roots::Of(&inner_roots))?;
-            let result = Arc::unwrap_or_clone(results.swap_remove(0)).widened(parents.len());
-            if self.keeps_frames {
-                runs.push((parents, frame));
-            }
-            Ok(result)
+        let captures = &arguments[1 + op.kind.loop_variable_count()..];
+        let inputs = LoopInputs { body, list, captures, owners, item_ranges };
+        let result = match op.kind {
+            OpKind::Fold(_) => self.fold(&inputs, arguments[2], body_runs)?,
+            _ => self.map(&inputs, body_runs)?,
         };
-        let result = if is_fold {
-            fold(&spans, arguments[2], &mut run_body)?
-        } else {
-            let parents: Vec<u32> = spans
-                .iter()
-                .enumerate()
-                .flat_map(|(lane, span)| span.clone().map(move |_| lane as u32))
-                .collect();
-            let items: Vec<u32> = spans.iter().cloned().flatten().map(|item| item as u32).collect();
-            let parts = parents.chunks(at_once).zip(items.chunks(at_once));
-            let parts = parts.map(|(parents, items)| run_body(parents.to_vec(), items, None));
-            let mut parts = parts.collect::<Result<Vec<Lanes>, TooWide>>()?;
-            let results = if parts.len() == 1 {
-                parts.remove(0)
-            } else {
-                Lanes::concat(&parts.iter().collect::<Vec<_>>())
-            };
-            Lanes::lists(spans.iter().map(ExactSizeIterator::len), results)
-        };
-        Ok(result.failing(|lane| faults[lane]))
+        Ok(result.with_faults(|lane| faults[lane]))
     }
-}
 
-/// A guard with no answer may hide one that is true.
-pub(super) fn is_skipped(guard: &Lanes, lane: usize) -> bool {
-    guard.code(lane) == 0 && guard.fault(lane).is_none()
-}
-
-type RunBody<'a> = &'a mut dyn FnMut(Vec<u32>, &[u32], Option<Lanes>) -> Result<Lanes, TooWide>;
-
-/// Goes round once for each position, with the lanes whose lists are that long.
-fn fold(spans: &[Range<usize>], start: &Lanes, run_body: RunBody) -> Result<Lanes, TooWide> {
-    let mut active: Vec<u32> = (0..spans.len() as u32).collect();
-    let mut so_far = start.clone().widened(spans.len());
-    let (mut finished, mut places, mut placed) = (Vec::new(), vec![0; spans.len()], 0);
-    for position in 0.. {
-        let goes_on = |lane: &u32| spans[*lane as usize].len() > position;
-        if !active.iter().all(goes_on) {
-            let (staying, leaving): (Vec<u32>, Vec<u32>) =
-                (0..active.len() as u32).partition(|at| goes_on(&active[*at as usize]));
-            for at in &leaving {
-                places[active[*at as usize] as usize] = placed;
-                placed += 1;
-            }
-            finished.push(so_far.gather(&leaving));
-            so_far = so_far.gather(&staying);
-            active.retain(goes_on);
+    /// Runs the body with a lane for each of these items. `parents` has the enclosing block's lane for each.
+    fn run_body(
+        &mut self,
+        inputs: &LoopInputs,
+        parents: Vec<u32>,
+        items: &[u32],
+        so_far: Option<Lanes>,
+        body_runs: &mut Vec<BodyRun>,
+    ) -> Result<Lanes, TooManyLanes> {
+        let variables = std::iter::once(inputs.list.items().gather(items)).chain(so_far);
+        let captures = inputs.captures.iter().map(|capture| capture.gather_unless_single(&parents));
+        let arguments: Vec<_> = variables.chain(captures).map(|lanes| Some(Arc::new(lanes))).collect();
+        let owners: Vec<u32> =
+            parents.iter().map(|parent| inputs.owners.of(*parent as usize) as u32).collect();
+        let (mut results, frame) = self.run(inputs.body, &arguments, Owners::InBody(&owners))?;
+        let result = Arc::unwrap_or_clone(results.swap_remove(0)).widened(parents.len());
+        if self.keeps_frames {
+            body_runs.push(BodyRun { parents, frame });
         }
-        if active.is_empty() {
-            break;
-        }
-        let items: Vec<u32> =
-            active.iter().map(|lane| (spans[*lane as usize].start + position) as u32).collect();
-        so_far = run_body(active.clone(), &items, Some(so_far))?;
+        Ok(result)
     }
-    Ok(Lanes::concat(&finished.iter().collect::<Vec<_>>()).gather(&places))
+
+    fn map(&mut self, inputs: &LoopInputs, body_runs: &mut Vec<BodyRun>) -> Result<Lanes, TooManyLanes> {
+        let lengths = || inputs.item_ranges.iter().map(ExactSizeIterator::len);
+        let item_count = lengths().map(|length| length as u64).sum();
+        self.require_room_for(item_count)?;
+        let mut parents = Vec::with_capacity(item_count as usize);
+        let mut items = Vec::with_capacity(item_count as usize);
+        for (lane, range) in inputs.item_ranges.iter().enumerate() {
+            parents.extend(std::iter::repeat_n(lane as u32, range.len()));
+            items.extend(range.start as u32..range.end as u32);
+        }
+        // A tape has all the draws of one item before those of the next, so a replay must go item by item.
+        let is_replaying_draws = inputs.body.draws() && matches!(self.chooser, Chooser::Replay { .. });
+        let items_at_once = if is_replaying_draws { 1 } else { usize::MAX };
+        let mut parts = Vec::new();
+        for (parents, items) in parents.chunks(items_at_once).zip(items.chunks(items_at_once)) {
+            parts.push(self.run_body(inputs, parents.to_vec(), items, None, body_runs)?);
+        }
+        let results = if parts.len() == 1 { parts.remove(0) } else { Lanes::concat_owned(&parts) };
+        Ok(Lanes::lists(lengths(), results))
+    }
+
+    /// Goes round once for each position in the lists, with those lanes whose lists are that long.
+    fn fold(
+        &mut self,
+        inputs: &LoopInputs,
+        start: &Lanes,
+        body_runs: &mut Vec<BodyRun>,
+    ) -> Result<Lanes, TooManyLanes> {
+        let ranges = &inputs.item_ranges;
+        let mut active_lanes: Vec<u32> = (0..ranges.len() as u32).collect();
+        // This has a value for each of the active lanes.
+        let mut so_far = start.clone().widened(ranges.len());
+        // The results in the order in which their lanes finished, and each lane's position among them.
+        let mut finished = Vec::new();
+        let mut finished_count = 0;
+        let mut finishing_order = vec![0; ranges.len()];
+        for round in 0.. {
+            let has_item = |lane: &u32| ranges[*lane as usize].len() > round;
+            if !active_lanes.iter().all(has_item) {
+                let (staying, leaving): (Vec<u32>, Vec<u32>) = (0..active_lanes.len() as u32)
+                    .partition(|index| has_item(&active_lanes[*index as usize]));
+                for index in &leaving {
+                    finishing_order[active_lanes[*index as usize] as usize] = finished_count;
+                    finished_count += 1;
+                }
+                finished.push(so_far.gather(&leaving));
+                so_far = so_far.gather(&staying);
+                active_lanes.retain(has_item);
+            }
+            if active_lanes.is_empty() {
+                break;
+            }
+            let items: Vec<u32> =
+                active_lanes.iter().map(|lane| (ranges[*lane as usize].start + round) as u32).collect();
+            so_far = self.run_body(inputs, active_lanes.clone(), &items, Some(so_far), body_runs)?;
+        }
+        Ok(Lanes::concat_owned(&finished).gather(&finishing_order))
+    }
 }

@@ -1,26 +1,32 @@
-//! Running a compiled formula over columns.
+//! Runs a compiled formula over columns.
+//!
+//! Everything starts from `Loaded`, which is a program together with its readings. There are two ways to run it.
+//! `machine` gives each lane one value, and so suits a formula that draws nothing, or a single draw of one that
+//! does. `states` works out every outcome of the draws, with its chance.
 
-mod draws;
-mod exposed;
-mod inputs;
+mod chooser;
+mod exposed_draws;
+mod fault_messages;
+mod frame;
+mod loaded;
 mod machine;
 mod outcomes;
+mod owners;
 mod reach;
-mod roots;
-mod single;
+mod replay;
+mod staged;
 mod states;
-mod tapes;
+mod sweep;
 mod trace;
 mod values;
 
-pub use draws::{Runs, Staged};
-pub use exposed::ExposedDraw;
-pub use inputs::Loaded;
+pub use chooser::Tape;
+pub use exposed_draws::ExposedDraw;
+pub use loaded::Loaded;
 pub use outcomes::{Outcomes, Part, Sink, World, locate};
 pub use reach::FormulaPart;
-pub use single::Swept;
-pub use states::paths::Throw;
-
-pub use tapes::Tape;
+pub use staged::{Runs, Staged};
+pub use states::Throw;
+pub use sweep::Swept;
 pub use trace::{Event, EventKind};
 pub use values::Values;

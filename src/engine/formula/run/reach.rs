@@ -1,8 +1,10 @@
-//! The table rows, arms and branches that the lanes of a run went through.
+//! Finds the table rows, arms and branches that the lanes of a run went through.
+//!
+//! A run computes every branch. So this walks back from the results, and follows only the branches that were taken.
 
-use super::machine::Frame;
+use super::frame::{BodyRun, Frame};
 use crate::base::stack::deeper;
-use crate::formula::ir::{Block, Id, Kind, MarkKind, Op};
+use crate::formula::ir::{Block, MarkKind, Op, OpId, OpKind};
 use crate::formula::syntax::Span;
 
 /// A part of a formula that a reading may or may not reach.
@@ -12,112 +14,133 @@ pub enum FormulaPart {
     Branch(Span),
 }
 
+/// Takes a reading's row, and a part that it reaches.
 type Note<'a> = &'a mut dyn FnMut(usize, FormulaPart);
 
-/// For each register, the lanes in which some result needs it; empty where none does.
-struct Needs {
-    masks: Vec<Vec<bool>>,
-    width: usize,
+pub(super) fn note_parts_reached(block: &Block, frame: &Frame, row_of_lane: &[u32], note: Note) {
+    let all_lanes: Vec<usize> = (0..row_of_lane.len()).collect();
+    walk_block(block, frame, row_of_lane, &all_lanes, note);
 }
 
-impl Needs {
-    fn add(&mut self, id: Id, lanes: impl IntoIterator<Item = usize>) {
+/// The lanes in which some result needs each register.
+struct NeededLanes {
+    /// For each register, a flag for each lane. The flags are made only once some lane needs the register.
+    by_register: Vec<Vec<bool>>,
+    lane_count: usize,
+}
+
+impl NeededLanes {
+    fn add(&mut self, register: OpId, lanes: impl IntoIterator<Item = usize>) {
         for lane in lanes {
-            self.masks[id].resize(self.width, false);
-            self.masks[id][lane] = true;
+            self.by_register[register].resize(self.lane_count, false);
+            self.by_register[register][lane] = true;
         }
     }
 
-    fn take(&mut self, id: Id) -> Vec<usize> {
-        let mask = std::mem::take(&mut self.masks[id]);
-        (0..mask.len()).filter(|lane| mask[*lane]).collect()
+    /// The register's lanes in rising order.
+    fn take(&mut self, register: OpId) -> Vec<usize> {
+        let is_needed = std::mem::take(&mut self.by_register[register]);
+        (0..is_needed.len()).filter(|lane| is_needed[*lane]).collect()
     }
 }
 
-/// `rows` has the reading of each lane.
-pub(super) fn parts_reached(block: &Block, frame: &Frame, rows: &[u32], note: Note) {
-    walk(block, frame, rows, &(0..rows.len()).collect::<Vec<_>>(), note);
+/// One of a block's arguments, and the lanes that need it.
+struct NeededArgument {
+    index: usize,
+    lanes: Vec<usize>,
 }
 
-/// Goes back from the results of these lanes, and returns the lanes that need each of the block's arguments.
-fn walk(
+/// Walks back from the block's results in the `wanted_lanes`.
+fn walk_block(
     block: &Block,
     frame: &Frame,
-    rows: &[u32],
-    wanted: &[usize],
+    row_of_lane: &[u32],
+    wanted_lanes: &[usize],
     note: Note,
-) -> Vec<(usize, Vec<usize>)> {
-    let mut needs = Needs { masks: vec![Vec::new(); block.ops.len()], width: rows.len() };
+) -> Vec<NeededArgument> {
+    let mut needed =
+        NeededLanes { by_register: vec![Vec::new(); block.ops.len()], lane_count: row_of_lane.len() };
     for result in &block.results {
-        needs.add(*result, wanted.iter().copied());
+        needed.add(*result, wanted_lanes.iter().copied());
     }
-    let mut arguments = Vec::new();
+    let mut needed_arguments = Vec::new();
     for (id, op) in block.ops.iter().enumerate().rev() {
-        let lanes = needs.take(id);
-        let all = || lanes.iter().copied();
-        let sound = |id: Id| all().filter(move |lane| frame.registers[id].fault(*lane).is_none());
-        let mut note_each = |parts: &mut dyn Iterator<Item = (usize, FormulaPart)>| {
-            let mut last = None;
-            for reached in parts.map(|(lane, part)| (rows[lane] as usize, part)) {
-                if last.replace(reached) != Some(reached) {
-                    note(reached.0, reached.1);
-                }
-            }
-        };
+        let lanes = needed.take(id);
         match (&op.kind, &op.arguments[..]) {
-            (Kind::Argument(index), _) => arguments.push((*index, lanes.clone())),
-            (Kind::Select | Kind::Matched, &[condition, yes, no]) => {
-                for lane in sound(condition) {
-                    needs.add(if frame.registers[condition].code(lane) != 0 { yes } else { no }, [lane]);
+            (OpKind::Argument(index), _) => needed_arguments.push(NeededArgument { index: *index, lanes }),
+            (OpKind::Select | OpKind::Matched, &[condition, yes, no]) => {
+                let conditions = &frame.registers[condition];
+                for &lane in lanes.iter().filter(|lane| conditions.fault(**lane).is_none()) {
+                    needed.add(if conditions.code(lane) != 0 { yes } else { no }, [lane]);
                 }
-                needs.add(condition, all());
-                continue;
+                needed.add(condition, lanes);
             }
-            (Kind::Map(_) | Kind::Fold(_), _) => {
-                deeper(|| walk_loop(op, &frame.loops[&id], rows, &lanes, &mut needs, note));
-                continue;
+            (OpKind::Map(body) | OpKind::Fold(body), _) => {
+                deeper(|| walk_loop(op, body, &frame.body_runs[&id], row_of_lane, &lanes, &mut needed, note));
             }
-            (Kind::Mark(mark), _) if let MarkKind::Branch(span) = mark.0.kind => {
-                note_each(&mut all().map(|lane| (lane, FormulaPart::Branch(span))));
+            _ => {
+                note_operation(op, id, frame, row_of_lane, &lanes, note);
+                for argument in op.arguments_after_guard() {
+                    needed.add(*argument, lanes.iter().copied());
+                }
             }
-            (Kind::Lookup(index), _) => {
-                let row = |lane| FormulaPart::Row {
-                    table: index.0.table,
-                    row: frame.registers[id].code(lane) as usize,
-                };
-                note_each(&mut sound(id).map(|lane| (lane, row(lane))));
-            }
-            _ => {}
-        }
-        for argument in &op.arguments[usize::from(op.kind.is_guarded())..] {
-            needs.add(*argument, all());
         }
     }
-    arguments
+    needed_arguments
 }
 
+/// Notes the branch or the table's row that the operation stands for in these lanes, if it stands for one.
+fn note_operation(op: &Op, id: OpId, frame: &Frame, row_of_lane: &[u32], lanes: &[usize], note: Note) {
+    // Neighbouring lanes are often draws of one reading that reach the same part, which is then noted once.
+    let mut last_noted = None;
+    let mut note_lane = |lane: usize, part| {
+        let row = row_of_lane[lane] as usize;
+        if last_noted != Some((row, part)) {
+            last_noted = Some((row, part));
+            note(row, part);
+        }
+    };
+    match &op.kind {
+        OpKind::Mark(mark) if let MarkKind::Branch(span) = mark.kind => {
+            for &lane in lanes {
+                note_lane(lane, FormulaPart::Branch(span));
+            }
+        }
+        OpKind::Lookup(index) => {
+            let found = &frame.registers[id];
+            for &lane in lanes.iter().filter(|lane| found.fault(**lane).is_none()) {
+                note_lane(lane, FormulaPart::Row { table: index.table, row: found.code(lane) as usize });
+            }
+        }
+        _ => {}
+    }
+}
+
+/// `lanes` are those of the enclosing block that need the loop's result.
 fn walk_loop(
     op: &Op,
-    runs: &[(Vec<u32>, Frame)],
-    rows: &[u32],
+    body: &Block,
+    body_runs: &[BodyRun],
+    row_of_lane: &[u32],
     lanes: &[usize],
-    needs: &mut Needs,
+    needed: &mut NeededLanes,
     note: Note,
 ) {
-    let Some(body) = op.kind.body() else { return };
-    // After the guard come the list, a fold's start, and then the captures.
-    let variables = if matches!(op.kind, Kind::Fold(_)) { 2 } else { 1 };
-    for argument in &op.arguments[1..=variables] {
-        needs.add(*argument, lanes.iter().copied());
+    // These line up with the body's arguments: the list, a fold's start, and then the captures.
+    let arguments = op.arguments_after_guard();
+    let variable_count = op.kind.loop_variable_count();
+    for argument in &arguments[..variable_count] {
+        needed.add(*argument, lanes.iter().copied());
     }
-    for (parents, frame) in runs {
-        let inner_rows: Vec<u32> = parents.iter().map(|parent| rows[*parent as usize]).collect();
-        let is_wanted = |lane: &usize| lanes.binary_search(&(parents[*lane] as usize)).is_ok();
-        let wanted: Vec<usize> = (0..parents.len()).filter(is_wanted).collect();
-        for (index, inner_lanes) in walk(body, frame, &inner_rows, &wanted, note) {
-            if index >= variables {
-                needs
-                    .add(op.arguments[1 + index], inner_lanes.into_iter().map(|lane| parents[lane] as usize));
+    for BodyRun { parents, frame } in body_runs {
+        let parent_of = |inner_lane: usize| parents[inner_lane] as usize;
+        let inner_rows: Vec<u32> = parents.iter().map(|parent| row_of_lane[*parent as usize]).collect();
+        let wanted: Vec<usize> = (0..parents.len())
+            .filter(|inner_lane| lanes.binary_search(&parent_of(*inner_lane)).is_ok())
+            .collect();
+        for argument in walk_block(body, frame, &inner_rows, &wanted, note) {
+            if argument.index >= variable_count {
+                needed.add(arguments[argument.index], argument.lanes.into_iter().map(parent_of));
             }
         }
     }

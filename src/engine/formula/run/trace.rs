@@ -1,20 +1,22 @@
-//! What a formula did for one reading. It is read from the registers of a real run, along the path
+//! A trace tells what a formula did for one reading. It is read from the registers of a real run, along the path
 //! that was taken, so it cannot disagree with the grade.
 
-use super::inputs::Loaded;
-use super::machine::Frame;
-use super::tapes::Tape;
+use super::chooser::Tape;
+use super::frame::{BodyRun, Frame};
+use super::loaded::Loaded;
 use crate::base::stack::deeper;
-use crate::formula::ir::{Block, Id, Kind, Mark, MarkKind};
+use crate::formula::ir::{Block, Mark, MarkKind, Op, OpId, OpKind};
 use crate::formula::syntax::Span;
 use crate::schema::Cell;
 use rustc_hash::FxHashSet;
 
+/// A value, or the message that says why there is none.
 type Shown = Result<Cell, String>;
 
+/// One line of a trace.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
-    /// 0 for a step; deeper for what happens inside one.
+    /// This is 0 for one of the reading's steps, and one more inside each step or call.
     pub depth: usize,
     pub kind: EventKind,
 }
@@ -25,7 +27,7 @@ pub enum EventKind {
         name: String,
         value: Shown,
     },
-    /// A function, or a step whose inputs it `replaces`.
+    /// A call of a function, or of a step whose inputs it `replaces`.
     Call {
         name: String,
         arguments: Vec<(String, Shown)>,
@@ -37,10 +39,12 @@ pub enum EventKind {
         before: Shown,
         after: Shown,
     },
+    /// A table's row was looked up.
     Row {
         table: usize,
         row: usize,
     },
+    /// The branch or arm at this span was taken.
     Branch(Span),
     Draw {
         span: Span,
@@ -54,120 +58,164 @@ struct Position<'a> {
     block: &'a Block,
     frame: &'a Frame,
     lane: usize,
-    /// For a loop's body: where the loop stands, and the registers there of the body's captures.
-    outside: Option<(&'a Position<'a>, usize, &'a [Id])>,
+    /// The loop whose body the block is, unless it is the outermost block.
+    enclosing_loop: Option<EnclosingLoop<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct EnclosingLoop<'a> {
+    op: &'a Op,
+    position: &'a Position<'a>,
+}
+
+impl Position<'_> {
+    fn has_answer(&self, id: OpId) -> bool {
+        self.frame.registers[id].fault(self.lane).is_none()
+    }
+
+    fn code(&self, id: OpId) -> i64 {
+        self.frame.registers[id].code(self.lane)
+    }
 }
 
 struct Tracer<'a> {
     loaded: &'a Loaded<'a>,
-    seen: FxHashSet<(*const Frame, Id, usize)>,
-    /// Whole steps, each after those that it uses.
+    /// The operations that have been visited, each with its frame and lane.
+    visited: FxHashSet<(*const Frame, OpId, usize)>,
+    /// The events of the steps that are complete. Each step comes after those that it uses.
     finished: Vec<Event>,
 }
 
 impl Loaded<'_> {
-    /// The events behind these results, for a program compiled with `traced`.
+    /// The events behind the results with these indexes. The program must be compiled with `traced`.
     pub fn trace(&self, row: usize, tape: &Tape, results: &[usize]) -> Vec<Event> {
-        let (frame, _) = self.replay(row, tape);
+        let frame = self.replay(row, tape).frame;
         let block = &self.program.block;
-        let mut tracer = Tracer { loaded: self, seen: FxHashSet::default(), finished: Vec::new() };
+        let outermost = Position { block, frame: &frame, lane: 0, enclosing_loop: None };
+        let mut tracer = Tracer { loaded: self, visited: FxHashSet::default(), finished: Vec::new() };
         for result in results {
-            tracer.visit(
-                Position { block, frame: &frame, lane: 0, outside: None },
-                block.results[*result],
-                1,
-                &mut Vec::new(),
-            );
+            // Whatever happens outside every step is not shown.
+            tracer.visit(outermost, block.results[*result], 1, &mut Vec::new());
         }
         tracer.finished
     }
 }
 
 impl Tracer<'_> {
-    fn visit(&mut self, at: Position, id: Id, depth: usize, events: &mut Vec<Event>) {
-        if self.seen.insert((std::ptr::from_ref(at.frame), id, at.lane)) {
-            deeper(|| self.enter(at, id, depth, events));
+    /// Adds the events behind an operation to those of the step in progress, unless it has been visited before.
+    fn visit(&mut self, at: Position, id: OpId, depth: usize, events: &mut Vec<Event>) {
+        if self.visited.insert((std::ptr::from_ref(at.frame), id, at.lane)) {
+            deeper(|| self.first_visit(at, id, depth, events));
         }
     }
 
-    fn enter(&mut self, at: Position, id: Id, depth: usize, events: &mut Vec<Event>) {
-        let (op, registers) = (&at.block.ops[id], &at.frame.registers);
-        let is_sound = |id: Id| registers[id].fault(at.lane).is_none();
-        let followed = match (&op.kind, &op.arguments[..]) {
-            (Kind::Mark(mark), arguments) => return self.mark(at, &mark.0, arguments, depth, events),
-            (Kind::Argument(index), _) => {
-                if let Some((outside, variables, captures)) =
-                    at.outside.filter(|(_, variables, _)| index >= variables)
+    fn visit_all(&mut self, at: Position, ids: &[OpId], depth: usize, events: &mut Vec<Event>) {
+        for id in ids {
+            self.visit(at, *id, depth, events);
+        }
+    }
+
+    fn first_visit(&mut self, at: Position, id: OpId, depth: usize, events: &mut Vec<Event>) {
+        let op = &at.block.ops[id];
+        match (&op.kind, op.arguments_after_guard()) {
+            (OpKind::Mark(mark), arguments) => self.visit_mark(at, mark, arguments, depth, events),
+            (OpKind::Argument(index), _) => {
+                // A loop's variables have no events of their own, but a capture has those of its value outside.
+                if let Some(EnclosingLoop { op, position }) = at.enclosing_loop
+                    && *index >= op.kind.loop_variable_count()
                 {
-                    self.visit(*outside, captures[index - variables], depth, events);
-                }
-                return;
-            }
-            (Kind::Select | Kind::Matched, &[condition, ..]) if !is_sound(condition) => &[condition][..],
-            (Kind::Select | Kind::Matched, &[condition, yes, _])
-                if registers[condition].code(at.lane) != 0 =>
-            {
-                &[condition, yes]
-            }
-            (Kind::Select | Kind::Matched, &[condition, _, no]) => &[condition, no],
-            (Kind::Map(_), arguments) => &arguments[1..2],
-            (Kind::Fold(_), arguments) => &arguments[1..3],
-            (Kind::Draw(_) | Kind::Range | Kind::Mean(_), arguments) => &arguments[1..],
-            (_, arguments) => arguments,
-        };
-        followed.iter().for_each(|argument| self.visit(at, *argument, depth, events));
-        let mut note = |kind| events.push(Event { depth, kind });
-        match &op.kind {
-            Kind::Lookup(index) if is_sound(id) => {
-                note(EventKind::Row { table: index.0.table, row: registers[id].code(at.lane) as usize })
-            }
-            Kind::Draw(draw) => {
-                let span = self.loaded.program.origins[op.origin as usize].span;
-                note(EventKind::Draw { span, value: self.loaded.cell(&registers[id], at.lane, &draw.0.ty) });
-            }
-            Kind::Map(body) | Kind::Fold(body) => {
-                let outside = Some((&at, followed.len(), &op.arguments[1 + followed.len()..]));
-                for (parents, frame) in &at.frame.loops[&id] {
-                    let first = parents.partition_point(|parent| (*parent as usize) < at.lane);
-                    for lane in (first..parents.len()).take_while(|lane| parents[*lane] as usize == at.lane) {
-                        self.visit(
-                            Position { block: &body.0, frame, lane, outside },
-                            body.0.results[0],
-                            depth,
-                            events,
-                        );
-                    }
+                    self.visit(*position, op.arguments_after_guard()[*index], depth, events);
                 }
             }
-            _ => {}
+            (OpKind::Select | OpKind::Matched, &[condition, yes, no]) => {
+                self.visit(at, condition, depth, events);
+                if at.has_answer(condition) {
+                    self.visit(at, if at.code(condition) != 0 { yes } else { no }, depth, events);
+                }
+            }
+            (OpKind::Map(body) | OpKind::Fold(body), arguments) => {
+                self.visit_all(at, &arguments[..op.kind.loop_variable_count()], depth, events);
+                self.visit_rounds(at, id, body, depth, events);
+            }
+            (OpKind::Lookup(index), keys) => {
+                self.visit_all(at, keys, depth, events);
+                if at.has_answer(id) {
+                    events.push(Event {
+                        depth,
+                        kind: EventKind::Row { table: index.table, row: at.code(id) as usize },
+                    });
+                }
+            }
+            (OpKind::Draw(draw), arguments) => {
+                self.visit_all(at, arguments, depth, events);
+                let span = self.loaded.program.origin(op.origin).span;
+                let value = self.loaded.cell(&at.frame.registers[id], at.lane, &draw.ty);
+                events.push(Event { depth, kind: EventKind::Draw { span, value } });
+            }
+            (_, arguments) => self.visit_all(at, arguments, depth, events),
         }
     }
 
-    fn mark(&mut self, at: Position, mark: &Mark, arguments: &[Id], depth: usize, events: &mut Vec<Event>) {
-        let shown = |(id, ty): (&Id, _)| self.loaded.cell(&at.frame.registers[*id], at.lane, ty);
-        let mut shown = arguments[1..].iter().zip(&mark.types).map(shown).collect::<Vec<_>>().into_iter();
-        let mut next = || shown.next().unwrap_or(Ok(Cell::Blank));
-        arguments.iter().skip(2).for_each(|argument| self.visit(at, *argument, depth, events));
-        let kind = match &mark.kind {
-            MarkKind::Step { name, nested: false } => {
-                let mut own =
-                    vec![Event { depth: 0, kind: EventKind::Step { name: name.clone(), value: next() } }];
-                self.visit(at, arguments[0], 1, &mut own);
-                return self.finished.append(&mut own);
+    /// Visits the body of the loop `id` once for each time that it went round in this lane.
+    fn visit_rounds(&mut self, at: Position, id: OpId, body: &Block, depth: usize, events: &mut Vec<Event>) {
+        let enclosing_loop = Some(EnclosingLoop { op: &at.block.ops[id], position: &at });
+        for BodyRun { parents, frame } in &at.frame.body_runs[&id] {
+            let first_lane = parents.partition_point(|parent| (*parent as usize) < at.lane);
+            for lane in (first_lane..parents.len()).take_while(|lane| parents[*lane] as usize == at.lane) {
+                self.visit(
+                    Position { block: body, frame, lane, enclosing_loop },
+                    body.results[0],
+                    depth,
+                    events,
+                );
             }
-            MarkKind::Step { name, nested: true } => EventKind::Step { name: name.clone(), value: next() },
+        }
+    }
+
+    /// A mark's arguments are the value that it passes on, that value as it is shown, and the others that it shows.
+    fn visit_mark(
+        &mut self,
+        at: Position,
+        mark: &Mark,
+        arguments: &[OpId],
+        depth: usize,
+        events: &mut Vec<Event>,
+    ) {
+        let value = arguments[0];
+        let kind = self.event_of_mark(at, mark, &arguments[1..]);
+        self.visit_all(at, &arguments[2..], depth, events);
+        match mark.kind {
+            MarkKind::Step { nested: false, .. } => {
+                let mut events_of_step = vec![Event { depth: 0, kind }];
+                self.visit(at, value, 1, &mut events_of_step);
+                self.finished.append(&mut events_of_step);
+            }
+            MarkKind::Step { nested: true, .. } | MarkKind::Call { .. } => {
+                events.push(Event { depth, kind });
+                self.visit(at, value, depth + 1, events);
+            }
+            MarkKind::Rounding(_) | MarkKind::Branch(_) => {
+                events.push(Event { depth, kind });
+                self.visit(at, value, depth, events);
+            }
+        }
+    }
+
+    fn event_of_mark(&self, at: Position, mark: &Mark, shown_registers: &[OpId]) -> EventKind {
+        let shown = |index: usize| match shown_registers.get(index) {
+            Some(id) => self.loaded.cell(&at.frame.registers[*id], at.lane, &mark.types[index]),
+            None => Ok(Cell::Blank),
+        };
+        match &mark.kind {
+            MarkKind::Step { name, .. } => EventKind::Step { name: name.clone(), value: shown(0) },
             MarkKind::Call { name, parameters, replaces } => {
-                let value = next();
-                let arguments = parameters.iter().map(|parameter| (parameter.clone(), next())).collect();
-                EventKind::Call { name: name.clone(), arguments, replaces: *replaces, value }
+                let arguments = parameters.iter().cloned().zip((1..).map(shown)).collect();
+                EventKind::Call { name: name.clone(), arguments, replaces: *replaces, value: shown(0) }
             }
             MarkKind::Rounding(name) => {
-                EventKind::Rounding { name: name.clone(), after: next(), before: next() }
+                EventKind::Rounding { name: name.clone(), after: shown(0), before: shown(1) }
             }
             MarkKind::Branch(span) => EventKind::Branch(*span),
-        };
-        let inner = depth + usize::from(matches!(kind, EventKind::Step { .. } | EventKind::Call { .. }));
-        events.push(Event { depth, kind });
-        self.visit(at, arguments[0], inner, events);
+        }
     }
 }

@@ -1,18 +1,18 @@
 //! Changes to a formula's tree. Whatever they leave alone is printed as its author wrote it, comments
 //! and line breaks included.
 
-use super::print::{Binding, Piece};
+use super::print::{Fragment, Precedence};
 use super::tree::{Body, Call, Definition, Expr, ExprKind, Layout, Name, Span};
 use crate::base::stack::deeper;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// Each change is filed under the span of what it changes.
+/// A set of changes, each stored under the span of what it changes.
 #[derive(Clone, Default)]
 pub struct Edits {
     replaced: FxHashMap<Span, Expr>,
     renamed: BTreeMap<Span, String>,
-    /// For a pipeline, which of its stages comes at each place.
+    /// For each reordered pipeline, the indexes of its stages in their new order.
     reordered: FxHashMap<Span, Vec<usize>>,
 }
 
@@ -22,6 +22,7 @@ impl Edits {
         self.replaced.insert(old.span, new);
     }
 
+    /// Replaces `expr` by `function(expr)`.
     pub fn wrap(&mut self, expr: &Expr, function: &str) {
         let name = Name { text: function.to_owned(), span: Span::default() };
         let call = Call { name, arguments: vec![expr.clone()], span: Span::default() };
@@ -32,116 +33,141 @@ impl Edits {
         self.renamed.insert(name, new.to_owned());
     }
 
+    /// `order` holds the indexes of the pipeline's stages in their new order.
     pub fn reorder(&mut self, pipeline: Span, order: Vec<usize>) {
         self.reordered.insert(pipeline, order);
     }
 
-    /// The definition with the changes made. `source` is the text of its file.
+    /// The definition's text with the changes made. `source` is the text of its file.
     pub fn print(&self, definition: &Definition, source: &str) -> String {
-        let printer = Printer { edits: self, source };
-        let bindings = match definition.body {
-            Body::Param { .. } => [Binding::Sum, Binding::Range],
-            Body::Unknown { .. } => [Binding::Range; 2],
-            _ => [Binding::Pipeline; 2],
+        let printer = Printer { edits: self, source, being_replaced: None };
+        let splices = match &definition.body {
+            Body::Step(value) | Body::Function(_, value) => vec![printer.splice(value, Precedence::Pipeline)],
+            Body::Param { value, choices: None } => vec![printer.splice(value, Precedence::Sum)],
+            Body::Param { value, choices: Some(choices) } => {
+                vec![printer.splice(value, Precedence::Sum), printer.splice(choices, Precedence::Range)]
+            }
+            Body::Unknown { values, .. } => vec![printer.splice(values, Precedence::Range)],
+            Body::Table { .. } => Vec::new(),
         };
-        let slots = definition.body.expressions().into_iter().zip(bindings);
-        printer.spliced(
-            definition.span,
-            slots.map(|(expr, least)| (expr.span, printer.in_place(expr, least, None))),
-        )
+        printer.source_with(definition.span, splices)
     }
 }
 
+/// Text that is to be printed in place of the source at `span`.
+struct Splice {
+    span: Span,
+    text: String,
+}
+
+/// Wherever a method takes `lowest`, that is the lowest precedence that may stand there without brackets.
+#[derive(Clone, Copy)]
 struct Printer<'a> {
     edits: &'a Edits,
     source: &'a str,
+    /// The expression whose replacement is being printed. If the replacement contains it, as `floor(x)`
+    /// contains `x`, it must not be replaced again there.
+    being_replaced: Option<Span>,
 }
 
 impl Printer<'_> {
-    /// The source at `span`, with new text in each of these slots.
-    fn spliced(&self, span: Span, slots: impl Iterator<Item = (Span, String)>) -> String {
-        let (mut text, mut position) = (String::new(), span.start);
-        for (slot, inner) in slots {
-            text += &self.with_new_names(Span { start: position, end: slot.start, ..span });
-            text += &inner;
-            position = slot.end;
+    /// The source at `span`, with the splices and the new names put in.
+    fn source_with(&self, span: Span, splices: Vec<Splice>) -> String {
+        let mut text = String::new();
+        let mut position = span.start;
+        for splice in splices {
+            text += &self.source_with_new_names(Span { start: position, end: splice.span.start, ..span });
+            text += &splice.text;
+            position = splice.span.end;
         }
-        text + &self.with_new_names(Span { start: position, ..span })
+        text + &self.source_with_new_names(Span { start: position, ..span })
     }
 
-    fn with_new_names(&self, span: Span) -> String {
-        let (mut text, mut position) = (String::new(), span.start);
-        let from_here = self.edits.renamed.range(Span { end: span.start, ..span }..);
-        for (name, new) in from_here.take_while(|(name, _)| span.contains(**name)) {
-            text += &self.source[position..name.start];
+    fn source_with_new_names(&self, span: Span) -> String {
+        let mut text = String::new();
+        let mut position = span.start;
+        let renamed_from_here = self.edits.renamed.range(Span { end: span.start, ..span }..);
+        for (old, new) in renamed_from_here.take_while(|(old, _)| span.contains(**old)) {
+            text += &self.source[position..old.start];
             text += new;
-            position = name.end;
+            position = old.end;
         }
         text + &self.source[position..span.end]
     }
 
-    /// What has taken an expression's place. Inside its own replacement, `replacing`, it is just itself.
-    fn replacement(&self, expr: &Expr, replacing: Option<Span>) -> Option<&Expr> {
-        if expr.layout == Layout::Made || replacing == Some(expr.span) {
+    fn replacement(&self, expr: &Expr) -> Option<&Expr> {
+        if expr.layout == Layout::Made || self.being_replaced == Some(expr.span) {
             return None;
         }
         self.edits.replaced.get(&expr.span)
     }
 
-    /// An expression that stands where its author put it, and so needs no more brackets than it has.
-    fn in_place(&self, expr: &Expr, least: Binding, replacing: Option<Span>) -> String {
-        match self.replacement(expr, replacing) {
-            Some(new) => self.in_new_place(new, least, Some(expr.span)),
-            None => deeper(|| self.text(expr, replacing)),
+    fn splice(&self, expr: &Expr, lowest: Precedence) -> Splice {
+        Splice { span: expr.span, text: self.print_in_place(expr, lowest) }
+    }
+
+    /// Prints an expression that stands where its author put it, and so needs no more brackets than it has.
+    fn print_in_place(&self, expr: &Expr, lowest: Precedence) -> String {
+        match self.replacement(expr) {
+            Some(new) => Self { being_replaced: Some(expr.span), ..*self }.print_in_new_place(new, lowest),
+            None if expr.layout == Layout::Made => deeper(|| self.print_made(expr.fragments())),
+            None => deeper(|| self.print_written(expr)),
         }
     }
 
-    fn in_new_place(&self, expr: &Expr, least: Binding, replacing: Option<Span>) -> String {
+    /// Prints an expression that an edit has made or moved, with brackets if it needs them there.
+    fn print_in_new_place(&self, expr: &Expr, lowest: Precedence) -> String {
         let needs_brackets = match (expr.layout, &expr.kind) {
-            _ if self.replacement(expr, replacing).is_some() => false,
+            // The replacement gets brackets of its own.
+            _ if self.replacement(expr).is_some() => false,
             (Layout::Bracketed, _) => false,
+            // A comprehension such as that in `sum(x for x in y)` was written inside a call's brackets.
             (Layout::Written, ExprKind::Each(_)) => true,
-            _ => expr.binding() < least,
+            _ => expr.precedence() < lowest,
         };
-        let text = self.in_place(expr, least, replacing);
+        let text = self.print_in_place(expr, lowest);
         if needs_brackets { format!("({text})") } else { text }
     }
 
-    fn text(&self, expr: &Expr, replacing: Option<Span>) -> String {
-        if expr.layout == Layout::Made {
-            return self.made(expr.pieces(), replacing);
-        }
-        let mut slots = self.slots(expr.pieces(), replacing);
+    /// Prints an expression from the source, which keeps its comments and layout.
+    fn print_written(&self, expr: &Expr) -> String {
+        let mut splices = self.inner_splices(expr.fragments());
         if let Some(order) = self.edits.reordered.get(&expr.span) {
-            let stages: Vec<String> = order.iter().map(|stage| slots[1 + stage].1.clone()).collect();
-            for ((_, text), stage) in slots[1..].iter_mut().zip(stages) {
-                *text = stage;
+            // The first splice is the value that enters the pipeline.
+            let stages = &mut splices[1..];
+            let new_texts: Vec<String> = order.iter().map(|stage| stages[*stage].text.clone()).collect();
+            for (stage, new_text) in stages.iter_mut().zip(new_texts) {
+                stage.text = new_text;
             }
         }
-        self.spliced(expr.span, slots.into_iter())
+        self.source_with(expr.span, splices)
     }
 
-    /// Where the inner parts of something written stand, each with its text.
-    fn slots(&self, pieces: Vec<Piece>, replacing: Option<Span>) -> Vec<(Span, String)> {
-        let slot = |piece| match piece {
-            Piece::Inner(inner, least) => Some((inner.span, self.in_place(inner, least, replacing))),
-            Piece::Stage(stage) => {
-                let arguments = self.slots(stage.pieces(), replacing);
-                Some((stage.span, self.spliced(stage.span, arguments.into_iter())))
+    /// A splice for each inner expression and each stage among the fragments.
+    fn inner_splices(&self, fragments: Vec<Fragment>) -> Vec<Splice> {
+        let mut splices = Vec::new();
+        for fragment in fragments {
+            match fragment {
+                Fragment::Inner(inner, lowest) => splices.push(self.splice(inner, lowest)),
+                Fragment::Stage(stage) => {
+                    let text = self.source_with(stage.span, self.inner_splices(stage.fragments()));
+                    splices.push(Splice { span: stage.span, text });
+                }
+                Fragment::Text(_) | Fragment::Name(_) => {}
             }
-            Piece::Text(_) | Piece::Name(_) => None,
-        };
-        pieces.into_iter().filter_map(slot).collect()
+        }
+        splices
     }
 
-    fn made(&self, pieces: Vec<Piece>, replacing: Option<Span>) -> String {
-        let text = |piece| match piece {
-            Piece::Text(text) => text,
-            Piece::Name(name) => self.edits.renamed.get(&name.span).unwrap_or(&name.text).clone(),
-            Piece::Inner(inner, least) => self.in_new_place(inner, least, replacing),
-            Piece::Stage(stage) => self.made(stage.pieces(), replacing),
+    /// Prints something that an edit made, and that has no source.
+    fn print_made(&self, fragments: Vec<Fragment>) -> String {
+        let print = |fragment| match fragment {
+            Fragment::Text(text) => text,
+            Fragment::Name(name) => self.edits.renamed.get(&name.span).unwrap_or(&name.text).clone(),
+            Fragment::Inner(inner, lowest) => self.print_in_new_place(inner, lowest),
+            Fragment::Stage(stage) => self.print_made(stage.fragments()),
         };
-        pieces.into_iter().map(text).collect()
+        fragments.into_iter().map(print).collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Expressions, loosest first.
+//! Parses expressions. The rules go from the operators that bind most loosely to those that bind most tightly.
 //!
 //! ```text
 //! expression = or { "|>" name [ arguments ] }
@@ -19,50 +19,25 @@
 //! loop       = "for" name "in" or [ "if" expression ]
 //! ```
 
-use super::lexer::Kind;
-use super::parser::{Parsed, Parser};
-use super::tree::Loop;
-use super::tree::{Arm, Call, Each, Expr, ExprKind, Layout, Name, PRODUCTS, RELATIONS, SUMS, Span};
+use super::cursor::{Parsed, Parser};
+use super::lexer::TokenKind;
+use super::tree::{Arm, Call, Each, Expr, ExprKind, Layout, Loop, Name, PRODUCTS, RELATIONS, SUMS, Span};
 use crate::base::limits::NESTING;
-use crate::base::stack::deeper;
+use crate::base::problem::Problem;
+use crate::base::source::Source;
+
+/// Parses a text that is one expression. `file` is the index that the spans are to carry.
+pub fn parse_expression(source: &Source, file: usize) -> Result<Expr, Problem> {
+    let mut parser = Parser::new(source, file);
+    parser.in_brackets = true;
+    let expr = parser.expression()?;
+    if parser.at_end() { Ok(expr) } else { Err(parser.unexpected("an operator")) }
+}
 
 impl Parser<'_> {
-    fn node(&self, start: Span, kind: ExprKind) -> Expr {
-        Expr { kind, span: self.since(start), layout: Layout::Written }
-    }
-
-    fn enter(&mut self) -> Parsed<()> {
-        self.nesting += 1;
-        if self.nesting > NESTING {
-            let problem = self
-                .problem(self.peek().span, format!("this is past the limit of {NESTING} levels of nesting"));
-            return Err(problem.help("give an inner part a name of its own"));
-        }
-        Ok(())
-    }
-
-    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        self.enter()?;
-        let parsed = deeper(|| inner(self))?;
-        self.nesting -= 1;
-        Ok(parsed)
-    }
-
-    /// Parses from the opening bracket that is next, through `closer`.
-    pub(super) fn bracketed<T>(
-        &mut self,
-        closer: &str,
-        inner: impl FnOnce(&mut Self) -> Parsed<T>,
-    ) -> Parsed<T> {
-        let opener = self.advance();
-        let outer = std::mem::replace(&mut self.in_brackets, closer != "}");
-        let parsed = self.nested(inner)?;
-        self.in_brackets = outer;
-        if !self.is(closer) && (self.peek().kind == Kind::End || self.at_definition()) {
-            return Err(self.problem(opener, "this bracket is never closed").help(format!("add `{closer}`")));
-        }
-        self.expect(closer)?;
-        Ok(parsed)
+    /// An expression that is written from `start` to the last token taken.
+    fn expr_since(&self, start: Span, kind: ExprKind) -> Expr {
+        Expr { kind, span: self.span_since(start), layout: Layout::Written }
     }
 
     pub(super) fn expression(&mut self) -> Parsed<Expr> {
@@ -71,16 +46,21 @@ impl Parser<'_> {
         let mut stages = Vec::new();
         while self.take("|>") {
             let name = self.name()?;
-            let arguments = if self.on_same_line() && self.is("(") {
+            let arguments = if self.on_same_line() && self.at("(") {
                 self.bracketed(")", Self::items)?
             } else {
                 Vec::new()
             };
-            stages.push(Call { span: self.since(name.span), name, arguments });
+            stages.push(Call { span: self.span_since(name.span), name, arguments });
         }
-        Ok(if stages.is_empty() { first } else { self.node(start, ExprKind::Pipeline(first.into(), stages)) })
+        Ok(if stages.is_empty() {
+            first
+        } else {
+            self.expr_since(start, ExprKind::Pipeline(first.into(), stages))
+        })
     }
 
+    /// Operands with any of these operators between them, as in `a + b - c`.
     fn chain<T: Copy>(
         &mut self,
         operators: &[(&str, T)],
@@ -90,28 +70,45 @@ impl Parser<'_> {
         let start = self.peek().span;
         let first = operand(self)?;
         let mut rest = Vec::new();
-        while let Some((symbol, operator)) = operators.iter().find(|(symbol, _)| self.take_infix(symbol)) {
+        while let Some((symbol, operator)) =
+            operators.iter().find(|(symbol, _)| self.take_on_same_line(symbol))
+        {
             if *symbol == "not" {
                 self.expect("in")?;
             }
             rest.push((*operator, operand(self)?));
         }
-        Ok(if rest.is_empty() { first } else { self.node(start, build(first.into(), rest)) })
+        Ok(if rest.is_empty() { first } else { self.expr_since(start, build(first.into(), rest)) })
+    }
+
+    /// Operands with `word` between them, as in `a or b or c`.
+    fn joined_by(
+        &mut self,
+        word: &str,
+        operand: fn(&mut Self) -> Parsed<Expr>,
+        build: fn(Vec<Expr>) -> ExprKind,
+    ) -> Parsed<Expr> {
+        let start = self.peek().span;
+        let mut operands = vec![operand(self)?];
+        while self.take_on_same_line(word) {
+            operands.push(operand(self)?);
+        }
+        Ok(if operands.len() == 1 { operands.remove(0) } else { self.expr_since(start, build(operands)) })
     }
 
     fn or(&mut self) -> Parsed<Expr> {
-        self.chain(&[("or", ())], Self::and, |first, rest| ExprKind::Or(operands(*first, rest)))
+        self.joined_by("or", Self::and, ExprKind::Or)
     }
 
     fn and(&mut self) -> Parsed<Expr> {
-        self.chain(&[("and", ())], Self::not, |first, rest| ExprKind::And(operands(*first, rest)))
+        self.joined_by("and", Self::not, ExprKind::And)
     }
 
     fn not(&mut self) -> Parsed<Expr> {
         let start = self.peek().span;
         if self.take("not") {
             let inner = self.nested(Self::not)?;
-            return Ok(self.node(start, ExprKind::Not(inner.into())));
+            return Ok(self.expr_since(start, ExprKind::Not(inner.into())));
         }
         self.chain(&RELATIONS, Self::range, ExprKind::Compare)
     }
@@ -119,31 +116,36 @@ impl Parser<'_> {
     pub(super) fn range(&mut self) -> Parsed<Expr> {
         let start = self.peek().span;
         let low = self.sum()?;
-        if !self.take_infix("..") {
+        if !self.take_on_same_line("..") {
             return Ok(low);
         }
         let high = self.sum()?.into();
-        let step = self.take_infix("step").then(|| self.sum()).transpose()?.map(Box::new);
-        Ok(self.node(start, ExprKind::Range { low: low.into(), high, step }))
+        let step = if self.take_on_same_line("step") { Some(self.sum()?.into()) } else { None };
+        Ok(self.expr_since(start, ExprKind::Range { low: low.into(), high, step }))
     }
 
     pub(super) fn sum(&mut self) -> Parsed<Expr> {
-        self.chain(
-            &SUMS,
-            |parser| parser.chain(&PRODUCTS, Self::unary, ExprKind::Arithmetic),
-            ExprKind::Arithmetic,
-        )
+        self.chain(&SUMS, Self::product, ExprKind::Arithmetic)
+    }
+
+    fn product(&mut self) -> Parsed<Expr> {
+        self.chain(&PRODUCTS, Self::unary, ExprKind::Arithmetic)
     }
 
     fn unary(&mut self) -> Parsed<Expr> {
         let start = self.peek().span;
         if self.take("-") {
             let inner = self.nested(Self::unary)?;
-            return Ok(self.node(start, ExprKind::Negate(inner.into())));
+            return Ok(self.expr_since(start, ExprKind::Negate(inner.into())));
         }
+        self.power()
+    }
+
+    fn power(&mut self) -> Parsed<Expr> {
+        let start = self.peek().span;
         let base = self.atom()?;
         let mut exponents = Vec::new();
-        while self.take_infix("^") {
+        while self.take_on_same_line("^") {
             let mut negated = false;
             while self.take("-") {
                 negated = !negated;
@@ -153,77 +155,78 @@ impl Parser<'_> {
         Ok(if exponents.is_empty() {
             base
         } else {
-            self.node(start, ExprKind::Power(base.into(), exponents))
+            self.expr_since(start, ExprKind::Power(base.into(), exponents))
         })
     }
 
+    /// An atom with any fields and indexes after it, as in `moves[skill].power`.
     fn atom(&mut self) -> Parsed<Expr> {
-        let (start, nesting) = (self.peek().span, self.nesting);
-        let layout = if self.is("(") || self.is("[") { Layout::Bracketed } else { Layout::Written };
+        let start = self.peek().span;
+        let outer_nesting = self.nesting;
+        let layout = if self.at("(") || self.at("[") { Layout::Bracketed } else { Layout::Written };
         let kind = self.bare_atom()?;
-        let mut atom = Expr { layout, ..self.node(start, kind) };
-        while self.on_same_line() && (self.is(".") || self.is("[")) {
-            self.enter()?;
+        let mut atom = Expr { layout, ..self.expr_since(start, kind) };
+        while self.on_same_line() && (self.at(".") || self.at("[")) {
+            self.enter_level()?;
             let kind = if self.take(".") {
                 ExprKind::Field(atom.into(), self.name()?)
             } else {
                 ExprKind::Index(atom.into(), self.bracketed("]", Self::items)?)
             };
-            atom = self.node(start, kind);
+            atom = self.expr_since(start, kind);
         }
-        self.nesting = nesting;
+        self.nesting = outer_nesting;
         Ok(atom)
     }
 
     fn bare_atom(&mut self) -> Parsed<ExprKind> {
         let literal = match self.peek().kind.clone() {
-            Kind::Number(number) => ExprKind::Number(number),
-            Kind::Text(text) => ExprKind::Text(text),
-            Kind::Symbol(word @ ("true" | "false")) => ExprKind::Bool(word == "true"),
-            Kind::Name(_) if !self.in_brackets && self.at_definition() => {
-                return Err(self.problem(self.previous(), "this line ends too soon: a value is missing"));
+            TokenKind::Number(number) => ExprKind::Number(number),
+            TokenKind::Text(text) => ExprKind::Text(text),
+            TokenKind::Symbol(word @ ("true" | "false")) => ExprKind::Bool(word == "true"),
+            TokenKind::Name(_) if !self.in_brackets && self.at_definition() => {
+                return Err(self.problem(self.previous_span(), "this line ends too soon: a value is missing"));
             }
-            Kind::Name(_) => return self.named(),
-            Kind::Symbol("(") => return Ok(self.bracketed(")", |parser| parser.item())?.kind),
-            Kind::Symbol("[") => {
+            TokenKind::Name(_) => return self.name_or_call(),
+            TokenKind::Symbol("(") => return Ok(self.bracketed(")", Self::item)?.kind),
+            TokenKind::Symbol("[") => {
                 let mut items = self.bracketed("]", Self::items)?;
-                let is_each = matches!(&items[..], [Expr { kind: ExprKind::Each(_), .. }]);
-                return Ok(if is_each { items.remove(0).kind } else { ExprKind::List(items) });
+                let is_comprehension = matches!(&items[..], [Expr { kind: ExprKind::Each(_), .. }]);
+                return Ok(if is_comprehension { items.remove(0).kind } else { ExprKind::List(items) });
             }
-            Kind::Symbol("{") => return Ok(ExprKind::Record(self.bracketed("}", Self::fields)?)),
-            Kind::Symbol("if") => return self.nested(Self::conditional),
-            Kind::Symbol("match") => return self.matching(),
+            TokenKind::Symbol("{") => return Ok(ExprKind::Record(self.bracketed("}", Self::record_fields)?)),
+            TokenKind::Symbol("if") => return self.nested(Self::if_expression),
+            TokenKind::Symbol("match") => return self.match_expression(),
             _ => return Err(self.unexpected("a value")),
         };
         self.advance();
         Ok(literal)
     }
 
-    fn named(&mut self) -> Parsed<ExprKind> {
+    /// `damage`, `damage(roll = 100)` or `floor(x)`.
+    fn name_or_call(&mut self) -> Parsed<ExprKind> {
         let name = self.name()?;
-
-        if !(self.on_same_line() && self.is("(")) {
+        if !(self.on_same_line() && self.at("(")) {
             return Ok(ExprKind::Name(name));
         }
-        if self.ahead(2).kind == Kind::Symbol("=") {
-            return Ok(ExprKind::Replace(
-                name,
-                self.bracketed(")", |parser| parser.separated(Self::named_value))?,
-            ));
+        let has_named_arguments = self.ahead(2).kind == TokenKind::Symbol("=");
+        if has_named_arguments {
+            let replacements = self.bracketed(")", |parser| parser.comma_separated(Self::named_value))?;
+            return Ok(ExprKind::Replace(name, replacements));
         }
         let arguments = self.bracketed(")", Self::items)?;
-        Ok(ExprKind::Call(Call { span: self.since(name.span), name, arguments }))
+        Ok(ExprKind::Call(Call { span: self.span_since(name.span), name, arguments }))
     }
 
-    fn fields(&mut self) -> Parsed<Vec<(Name, Expr)>> {
+    fn record_fields(&mut self) -> Parsed<Vec<(Name, Expr)>> {
         let mut fields: Vec<(Name, Expr)> = Vec::new();
-        while fields.is_empty() || !(self.is("}") || self.peek().kind == Kind::End) {
+        while fields.is_empty() || !(self.at("}") || self.at_end()) {
             let (name, value) = self.named_value()?;
             if fields.iter().any(|(earlier, _)| earlier.text == name.text) {
                 return Err(self.problem(name.span, format!("this record already has a `{}`", name.text)));
             }
             fields.push((name, value));
-            if !(self.take(",") || self.take(";") || self.is("}") || self.peek().starts_line) {
+            if !(self.take(",") || self.take(";") || self.at("}") || self.peek().starts_line) {
                 return Err(self.unexpected("`,` or `}`"));
             }
         }
@@ -237,38 +240,39 @@ impl Parser<'_> {
     }
 
     fn items(&mut self) -> Parsed<Vec<Expr>> {
-        if self.is(")") || self.is("]") { Ok(Vec::new()) } else { self.separated(Self::item) }
+        if self.at(")") || self.at("]") { Ok(Vec::new()) } else { self.comma_separated(Self::item) }
     }
 
+    /// An expression, or a comprehension such as `2 * x for x in list`.
     fn item(&mut self) -> Parsed<Expr> {
         let item = self.expression()?;
-        let mut loops: Vec<Loop> = Vec::new();
+        let mut loops = Vec::new();
         while self.take("for") {
-            let variable = self.name()?;
-            if loops.len() >= NESTING {
-                return Err(self.problem(
-                    variable.span,
-                    format!("this is past the limit of {NESTING} levels of nesting"),
-                ));
-            }
-            if loops.iter().any(|earlier| earlier.variable.text == variable.text) {
-                return Err(
-                    self.problem(variable.span, format!("two loops here are over `{}`", variable.text))
-                );
-            }
-            self.expect("in")?;
-            let list = self.or()?;
-            let filter = self.take("if").then(|| self.expression()).transpose()?;
-            loops.push(Loop { variable, list, filter });
+            loops.push(self.loop_inside(&loops)?);
         }
-        Ok(if loops.is_empty() {
-            item
-        } else {
-            self.node(item.span, ExprKind::Each(Each { item, loops }.into()))
-        })
+        if loops.is_empty() {
+            return Ok(item);
+        }
+        Ok(self.expr_since(item.span, ExprKind::Each(Each { item, loops }.into())))
     }
 
-    fn conditional(&mut self) -> Parsed<ExprKind> {
+    /// What follows a `for`.
+    fn loop_inside(&mut self, outer_loops: &[Loop]) -> Parsed<Loop> {
+        let variable = self.name()?;
+        if outer_loops.len() >= NESTING {
+            return Err(self.nested_too_deeply(variable.span));
+        }
+        if outer_loops.iter().any(|outer| outer.variable.text == variable.text) {
+            let message = format!("two loops here are over `{}`", variable.text);
+            return Err(self.problem(variable.span, message));
+        }
+        self.expect("in")?;
+        let list = self.or()?;
+        let filter = if self.take("if") { Some(self.expression()?) } else { None };
+        Ok(Loop { variable, list, filter })
+    }
+
+    fn if_expression(&mut self) -> Parsed<ExprKind> {
         let mut branches = Vec::new();
         while self.take("if") {
             let condition = self.expression()?;
@@ -279,10 +283,10 @@ impl Parser<'_> {
         Ok(ExprKind::If(branches, self.or()?.into()))
     }
 
-    fn matching(&mut self) -> Parsed<ExprKind> {
+    fn match_expression(&mut self) -> Parsed<ExprKind> {
         self.advance();
         let subject = self.nested(Self::or)?;
-        if !self.is("{") {
+        if !self.at("{") {
             return Err(self.unexpected("`{`"));
         }
         Ok(ExprKind::Match(subject.into(), self.bracketed("}", Self::arms)?))
@@ -290,22 +294,18 @@ impl Parser<'_> {
 
     fn arms(&mut self) -> Parsed<Vec<Arm>> {
         let mut arms: Vec<Arm> = Vec::new();
-        while arms.is_empty() || !(self.is("}") || self.peek().kind == Kind::End || self.at_definition()) {
+        while arms.is_empty() || !(self.at("}") || self.at_end() || self.at_definition()) {
             let start = self.peek().span;
             if arms.last().is_some_and(|arm| arm.patterns.is_empty()) {
                 return Err(self.problem(start, "this arm comes after `_`, and so is never reached"));
             }
-            let patterns = if self.take("_") { Vec::new() } else { self.separated(Self::range)? };
+            let patterns = if self.take("_") { Vec::new() } else { self.comma_separated(Self::range)? };
             self.expect("=>")?;
-            arms.push(Arm { patterns, value: self.expression()?, span: self.since(start) });
-            if !(self.take(";") || self.take(",") || self.is("}") || self.peek().starts_line) {
+            arms.push(Arm { patterns, value: self.expression()?, span: self.span_since(start) });
+            if !(self.take(";") || self.take(",") || self.at("}") || self.peek().starts_line) {
                 return Err(self.unexpected("a new line or `;` before the next arm"));
             }
         }
         Ok(arms)
     }
-}
-
-fn operands(first: Expr, rest: Vec<((), Expr)>) -> Vec<Expr> {
-    std::iter::once(first).chain(rest.into_iter().map(|((), expr)| expr)).collect()
 }

@@ -1,11 +1,12 @@
-//! Text to tokens. A mistake becomes a token too, so that parsing can go on past it.
+//! Cuts text into tokens. A mistake becomes a token too, so that parsing can go on past it.
 
 use super::tree::Span;
 use crate::base::limits::TOO_LARGE;
-use crate::base::names::{continues_identifier, starts_identifier};
+use crate::base::names::{RESERVED, continues_identifier, starts_identifier};
 use crate::base::problem::Problem;
 use crate::number::Number;
 use num_bigint::BigInt;
+use std::fmt::Display;
 use unicode_normalization::UnicodeNormalization;
 use winnow::ascii::digit1;
 use winnow::combinator::{alt, delimited, not, opt, preceded, repeat};
@@ -16,7 +17,7 @@ use winnow::token::{any, none_of, one_of, take_till, take_while};
 type Lexed<T> = Result<T, EmptyError>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub(super) enum TokenKind {
     Number(Number),
     Text(String),
     Name(String),
@@ -28,19 +29,21 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
     pub starts_line: bool,
 }
 
-/// Longest first.
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// Longer symbols come first, so that `<=` is not read as `<` and `=`.
 const SYMBOLS: [&str; 26] = [
     "|>", "=>", "==", "!=", "<=", ">=", "..", "//", "=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")",
     "[", "]", "{", "}", ",", ";", ".",
 ];
 
-/// What people write from habit, and what to write here.
-const HABITS: [(&str, &str); 20] = [
+/// Symbols from other languages and from word processors, each with what to write in its place.
+const FOREIGN_SYMBOLS: [(&str, &str); 20] = [
     ("**", "^"),
     ("&&", "and"),
     ("||", "or"),
@@ -63,99 +66,116 @@ const HABITS: [(&str, &str); 20] = [
     ("?", "if … then … else …"),
 ];
 
-fn mistake(message: impl Into<String>, help: Option<String>) -> Kind {
-    Kind::Mistake(Problem::new(message).maybe_help(help))
+fn mistake(message: impl Into<String>) -> TokenKind {
+    TokenKind::Mistake(Problem::new(message))
 }
 
-fn blank<'a>(input: &mut &'a str) -> Lexed<&'a str> {
-    let space = take_while(1.., |c: char| c.is_whitespace() || c == '\u{feff}').void();
-    repeat::<_, _, (), _, _>(0.., alt((space, ('#', take_till(0.., ['\n', '\r'])).void())))
-        .take()
-        .parse_next(input)
+fn mistake_with_help(message: impl Into<String>, help: impl Into<String>) -> TokenKind {
+    TokenKind::Mistake(Problem::new(message).help(help))
+}
+
+fn spaces_and_comments<'a>(input: &mut &'a str) -> Lexed<&'a str> {
+    let spaces = take_while(1.., |c: char| c.is_whitespace() || c == BYTE_ORDER_MARK).void();
+    let comment = ('#', take_till(0.., ['\n', '\r'])).void();
+    repeat::<_, _, (), _, _>(0.., alt((spaces, comment))).take().parse_next(input)
 }
 
 /// `0x343FD` or `0b101`.
-fn number_in_base(input: &mut &str) -> Lexed<Kind> {
-    let (base, name) = preceded(
-        '0',
-        alt((one_of(['x', 'X']).value((16, "hexadecimal")), one_of(['b', 'B']).value((2, "binary")))),
-    )
-    .parse_next(input)?;
+fn number_in_base(input: &mut &str) -> Lexed<TokenKind> {
+    let hexadecimal = one_of(['x', 'X']).value((16, "hexadecimal"));
+    let binary = one_of(['b', 'B']).value((2, "binary"));
+    let (base, base_name) = preceded('0', alt((hexadecimal, binary))).parse_next(input)?;
     let digits = take_while(1.., continues_identifier).parse_next(input)?;
-    Ok(match BigInt::parse_bytes(digits.as_bytes(), base).map(|whole| Number::from(whole).within_limit()) {
-        Some(Ok(number)) => Kind::Number(number),
-        Some(Err(_)) => mistake(TOO_LARGE, None),
-        None => mistake(format!("`{digits}` is not a {name} number"), None),
+    let Some(whole) = BigInt::parse_bytes(digits.as_bytes(), base) else {
+        return Ok(mistake(format!("`{digits}` is not a {base_name} number")));
+    };
+    Ok(match Number::from(whole).within_limit() {
+        Ok(number) => TokenKind::Number(number),
+        Err(_) => mistake(TOO_LARGE),
     })
 }
 
-fn number(input: &mut &str) -> Lexed<Kind> {
+/// `12`, `.5` or `1.5e3`.
+fn decimal_number(input: &mut &str) -> Lexed<TokenKind> {
     let mantissa = alt(((digit1, opt(('.', digit1))).void(), ('.', digit1).void()));
-    let text =
-        (mantissa, opt((one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1))).take().parse_next(input)?;
-    let Ok(value) = text.parse::<Number>() else { return Ok(mistake(TOO_LARGE, None)) };
+    let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
+    let text = (mantissa, opt(exponent)).take().parse_next(input)?;
+    let Ok(value) = text.parse::<Number>() else { return Ok(mistake(TOO_LARGE)) };
+
+    // `5.`, but not the `5..` of a range.
+    if opt(('.', not('.'))).parse_next(input)?.is_some() {
+        return Ok(mistake_with_help("a number cannot end in a point", format!("write {text}")));
+    }
+    // `25%`, but not the remainder `25%4`.
     let starts_operand = |c: char| continues_identifier(c) || matches!(c, '(' | '.');
-    Ok(if opt(('.', not('.'))).parse_next(input)?.is_some() {
-        mistake("a number cannot end in a point", Some(format!("write {text}")))
-    } else if opt(('%', not(one_of(starts_operand)))).parse_next(input)?.is_some() {
-        mistake(
-            "`%` is the remainder, not a percentage",
-            Some(format!("write {}", &value * &Number::ratio(1, 100))),
-        )
-    } else if let Some(name) = opt(take_while(1.., continues_identifier)).parse_next(input)? {
-        mistake(
-            format!("`{text}{name}` is neither a number nor a name"),
-            Some(format!("to multiply, write {text} * {name}")),
-        )
-    } else {
-        Kind::Number(value)
-    })
+    if opt(('%', not(one_of(starts_operand)))).parse_next(input)?.is_some() {
+        let fraction = &value * &Number::ratio(1, 100);
+        return Ok(mistake_with_help("`%` is the remainder, not a percentage", format!("write {fraction}")));
+    }
+    // `4STR`.
+    if let Some(name) = opt(take_while(1.., continues_identifier)).parse_next(input)? {
+        let message = format!("`{text}{name}` is neither a number nor a name");
+        return Ok(mistake_with_help(message, format!("to multiply, write {text} * {name}")));
+    }
+    Ok(TokenKind::Number(value))
 }
 
-fn text(input: &mut &str) -> Lexed<Kind> {
+fn quoted_text(input: &mut &str) -> Lexed<TokenKind> {
     let quote = one_of(['"', '\'']).parse_next(input)?;
     let character = alt((preceded('\\', one_of([quote, '\\'])), none_of([quote, '\n', '\r'])));
     let closed: Option<String> = opt(delimited("", repeat(0.., character), quote)).parse_next(input)?;
-    Ok(closed.map_or_else(|| mistake("this quote is not closed on its line", None), Kind::Text))
+    Ok(closed.map_or_else(|| mistake("this quote is not closed on its line"), TokenKind::Text))
 }
 
-fn word(input: &mut &str) -> Lexed<Kind> {
+fn word(input: &mut &str) -> Lexed<TokenKind> {
     let word = (one_of(starts_identifier), take_while(0.., continues_identifier)).take().parse_next(input)?;
-    Ok(crate::base::names::RESERVED
-        .into_iter()
-        .find(|keyword| *keyword == word)
-        .map_or_else(|| Kind::Name(word.nfc().collect()), Kind::Symbol))
+    Ok(match RESERVED.into_iter().find(|keyword| *keyword == word) {
+        Some(keyword) => TokenKind::Symbol(keyword),
+        None => TokenKind::Name(word.nfc().collect()),
+    })
 }
 
-fn symbol(input: &mut &str) -> Lexed<Kind> {
-    if let Some((habit, right)) = HABITS.into_iter().find(|(habit, _)| input.starts_with(habit)) {
-        *input = &input[habit.len()..];
-        return Ok(mistake(format!("`{habit}` is not part of the language"), Some(format!("write {right}"))));
+/// Takes at least one character, so it fails only at the end of the text.
+fn symbol(input: &mut &str) -> Lexed<TokenKind> {
+    if let Some((foreign, correct)) =
+        FOREIGN_SYMBOLS.into_iter().find(|(foreign, _)| input.starts_with(foreign))
+    {
+        *input = &input[foreign.len()..];
+        return Ok(mistake_with_help(not_in_the_language(foreign), format!("write {correct}")));
     }
     if let Some(symbol) = SYMBOLS.into_iter().find(|symbol| input.starts_with(symbol)) {
         *input = &input[symbol.len()..];
-        return Ok(Kind::Symbol(symbol));
+        return Ok(TokenKind::Symbol(symbol));
     }
-    let other = any.parse_next(input)?;
-    Ok(mistake(
-        format!("`{other}` is not part of the language"),
-        (other == '!').then(|| "write not".to_owned()),
-    ))
+    Ok(match any.parse_next(input)? {
+        '!' => mistake_with_help(not_in_the_language('!'), "write not"),
+        character => mistake(not_in_the_language(character)),
+    })
 }
 
-/// Always ends with `Kind::End`.
-pub(super) fn tokens(source: &str, file: usize) -> Vec<Token> {
+fn not_in_the_language(symbol: impl Display) -> String {
+    format!("`{symbol}` is not part of the language")
+}
+
+/// The last token is always `TokenKind::End`.
+pub(super) fn tokenize(source: &str, file: usize) -> Vec<Token> {
     let mut input = source;
     let mut tokens: Vec<Token> = Vec::new();
     loop {
-        let starts_line =
-            blank(&mut input).is_ok_and(|blank| blank.contains(['\n', '\r'])) || tokens.is_empty();
+        let skipped = spaces_and_comments(&mut input).unwrap_or_default();
+        let starts_line = skipped.contains(['\n', '\r']) || tokens.is_empty();
         let start = source.len() - input.len();
-        let Ok(kind) = alt((number_in_base, number, text, word, symbol)).parse_next(&mut input) else {
+        let mut token = alt((number_in_base, decimal_number, quoted_text, word, symbol));
+        let Ok(kind) = token.parse_next(&mut input) else {
             let end = tokens.last().map_or(start, |last| last.span.end);
-            tokens.push(Token { kind: Kind::End, span: Span { file, start: end, end }, starts_line: true });
+            tokens.push(Token {
+                kind: TokenKind::End,
+                span: Span { file, start: end, end },
+                starts_line: true,
+            });
             return tokens;
         };
-        tokens.push(Token { kind, span: Span { file, start, end: source.len() - input.len() }, starts_line });
+        let end = source.len() - input.len();
+        tokens.push(Token { kind, span: Span { file, start, end }, starts_line });
     }
 }

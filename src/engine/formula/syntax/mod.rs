@@ -1,15 +1,17 @@
-//! From text to a tree, and back.
+//! Parses a formula's text into a tree, and prints a tree as text again.
 
+mod cursor;
 mod edits;
 mod expressions;
 mod lexer;
-mod parser;
 mod print;
+mod statements;
 mod tree;
 
 pub use edits::Edits;
-pub use parser::{parse_expression, parse_file};
+pub use expressions::parse_expression;
 pub use print::quoted_literal;
+pub use statements::parse_file;
 pub use tree::{
     Arm, Body, Call, Comparison, Definition, Each, Expr, ExprKind, Loop, Name, Operator, Relation, Span,
 };

@@ -1,13 +1,14 @@
-//! From a tree to text, by the grammar in `expressions.rs`.
+//! Prints a tree as text, by the grammar in `expressions.rs`.
+//!
+//! An expression is first cut into fragments. `Display` joins them as they are, and `Edits` makes its changes first.
 
-use super::tree::Loop;
-use super::tree::{Call, Each, Expr, ExprKind, Name, Operator, PRODUCTS, RELATIONS, SUMS};
+use super::tree::{Arm, Call, Each, Expr, ExprKind, Loop, Name, Operator, PRODUCTS, RELATIONS, SUMS};
 use crate::base::stack::deeper;
 use std::fmt;
 
-/// How tightly an expression holds together, loosest first.
+/// How tightly an operator binds, from the loosest to the tightest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Binding {
+pub(super) enum Precedence {
     Pipeline,
     If,
     Or,
@@ -23,64 +24,69 @@ pub(super) enum Binding {
 }
 
 /// A stretch of an expression's text.
-pub(super) enum Piece<'a> {
+pub(super) enum Fragment<'a> {
     Text(String),
     Name(&'a Name),
-    /// An expression that needs brackets unless it holds together at least this tightly.
-    Inner(&'a Expr, Binding),
+    /// An expression that needs brackets if its precedence is below this one.
+    Inner(&'a Expr, Precedence),
+    /// A stage of a pipeline, without the `|>` before it.
     Stage(&'a Call),
 }
 
+/// Collects the fragments of one expression, in the order in which they are written.
 #[derive(Default)]
-struct Pieces<'a>(Vec<Piece<'a>>);
+struct Fragments<'a>(Vec<Fragment<'a>>);
 
-impl<'a> Pieces<'a> {
+impl<'a> Fragments<'a> {
     fn text(&mut self, text: impl Into<String>) -> &mut Self {
-        self.0.push(Piece::Text(text.into()));
+        self.0.push(Fragment::Text(text.into()));
         self
     }
 
     fn name(&mut self, name: &'a Name) -> &mut Self {
-        self.0.push(Piece::Name(name));
+        self.0.push(Fragment::Name(name));
         self
     }
 
-    fn inner(&mut self, expr: &'a Expr, least: Binding) -> &mut Self {
-        self.0.push(Piece::Inner(expr, least));
+    fn inner(&mut self, expr: &'a Expr, lowest: Precedence) -> &mut Self {
+        self.0.push(Fragment::Inner(expr, lowest));
         self
     }
 
-    fn separated(&mut self, all: &'a [Expr], separator: &str, least: Binding) -> &mut Self {
-        for (index, expr) in all.iter().enumerate() {
-            self.text(if index == 0 { "" } else { separator }).inner(expr, least);
+    fn separated(&mut self, exprs: &'a [Expr], separator: &str, lowest: Precedence) -> &mut Self {
+        for (index, expr) in exprs.iter().enumerate() {
+            self.text(if index == 0 { "" } else { separator }).inner(expr, lowest);
         }
         self
     }
 
     fn items(&mut self, open: &str, items: &'a [Expr], close: &str) -> &mut Self {
-        self.text(open).separated(items, ", ", Binding::Pipeline).text(close)
+        self.text(open).separated(items, ", ", Precedence::Pipeline).text(close)
     }
 
     fn chain<T: PartialEq>(
         &mut self,
-        (first, rest): (&'a Expr, &'a [(T, Expr)]),
+        first: &'a Expr,
+        rest: &'a [(T, Expr)],
         symbols: &[(&str, T)],
-        least: Binding,
+        lowest: Precedence,
     ) -> &mut Self {
-        self.inner(first, least);
+        self.inner(first, lowest);
         for (operator, operand) in rest {
-            let symbol = symbols.iter().find(|(_, own)| own == operator).map_or("", |(symbol, _)| symbol);
-            self.text(format!(" {} ", if symbol == "not" { "not in" } else { symbol })).inner(operand, least);
+            let symbol =
+                symbols.iter().find(|(_, listed)| listed == operator).map_or("", |(symbol, _)| symbol);
+            self.text(format!(" {} ", if symbol == "not" { "not in" } else { symbol }))
+                .inner(operand, lowest);
         }
         self
     }
 
-    fn each(&mut self, each: &'a Each) -> &mut Self {
-        self.text("[").inner(&each.item, Binding::Pipeline);
+    fn comprehension(&mut self, each: &'a Each) -> &mut Self {
+        self.text("[").inner(&each.item, Precedence::Pipeline);
         for Loop { variable, list, filter } in &each.loops {
-            self.text(" for ").name(variable).text(" in ").inner(list, Binding::Or);
+            self.text(" for ").name(variable).text(" in ").inner(list, Precedence::Or);
             if let Some(filter) = filter {
-                self.text(" if ").inner(filter, Binding::Pipeline);
+                self.text(" if ").inner(filter, Precedence::Pipeline);
             }
         }
         self.text("]")
@@ -89,9 +95,53 @@ impl<'a> Pieces<'a> {
     fn named_values(&mut self, open: &str, values: &'a [(Name, Expr)], close: &str) -> &mut Self {
         for (index, (name, value)) in values.iter().enumerate() {
             self.text(if index == 0 { open } else { ", " }).name(name);
-            self.text(" = ").inner(value, Binding::Pipeline);
+            self.text(" = ").inner(value, Precedence::Pipeline);
         }
         self.text(close)
+    }
+
+    fn range(&mut self, low: &'a Expr, high: &'a Expr, step: Option<&'a Expr>) -> &mut Self {
+        self.inner(low, Precedence::Sum).text("..").inner(high, Precedence::Sum);
+        if let Some(step) = step {
+            self.text(" step ").inner(step, Precedence::Sum);
+        }
+        self
+    }
+
+    fn power(&mut self, base: &'a Expr, exponents: &'a [(bool, Expr)]) -> &mut Self {
+        self.inner(base, Precedence::Atom);
+        for (is_negated, exponent) in exponents {
+            self.text(if *is_negated { " ^ -" } else { " ^ " }).inner(exponent, Precedence::Atom);
+        }
+        self
+    }
+
+    fn if_expression(&mut self, branches: &'a [(Expr, Expr)], otherwise: &'a Expr) -> &mut Self {
+        for (condition, value) in branches {
+            self.text("if ").inner(condition, Precedence::Pipeline);
+            self.text(" then ").inner(value, Precedence::Pipeline).text(" else ");
+        }
+        self.inner(otherwise, Precedence::Or)
+    }
+
+    fn match_expression(&mut self, subject: &'a Expr, arms: &'a [Arm]) -> &mut Self {
+        self.text("match ").inner(subject, Precedence::Or);
+        for (index, arm) in arms.iter().enumerate() {
+            self.text(if index == 0 { " { " } else { "; " });
+            self.separated(&arm.patterns, ", ", Precedence::Range);
+            self.text(if arm.patterns.is_empty() { "_ => " } else { " => " });
+            self.inner(&arm.value, Precedence::Pipeline);
+        }
+        self.text(" }")
+    }
+
+    fn pipeline(&mut self, first: &'a Expr, stages: &'a [Call]) -> &mut Self {
+        self.inner(first, Precedence::If);
+        for stage in stages {
+            self.text(" |> ");
+            self.0.push(Fragment::Stage(stage));
+        }
+        self
     }
 
     fn expression(&mut self, expr: &'a Expr) -> &mut Self {
@@ -101,59 +151,26 @@ impl<'a> Pieces<'a> {
             ExprKind::Bool(flag) => self.text(flag.to_string()),
             ExprKind::Name(name) => self.name(name),
             ExprKind::List(items) => self.items("[", items, "]"),
-            ExprKind::Each(each) => self.each(each),
-            ExprKind::Range { low, high, step } => {
-                self.inner(low, Binding::Sum).text("..").inner(high, Binding::Sum);
-                if let Some(step) = step {
-                    self.text(" step ").inner(step, Binding::Sum);
-                }
-                self
-            }
-            ExprKind::Negate(inner) => self.text("-").inner(inner, Binding::Negation),
-            ExprKind::Not(inner) => self.text("not ").inner(inner, Binding::Not),
+            ExprKind::Each(each) => self.comprehension(each),
+            ExprKind::Range { low, high, step } => self.range(low, high, step.as_deref()),
+            ExprKind::Negate(inner) => self.text("-").inner(inner, Precedence::Negation),
+            ExprKind::Not(inner) => self.text("not ").inner(inner, Precedence::Not),
             ExprKind::Arithmetic(first, rest) if is_sum(rest) => {
-                self.chain((first, rest), &SUMS, Binding::Product)
+                self.chain(first, rest, &SUMS, Precedence::Product)
             }
-            ExprKind::Arithmetic(first, rest) => self.chain((first, rest), &PRODUCTS, Binding::Negation),
-            ExprKind::Power(base, exponents) => {
-                self.inner(base, Binding::Atom);
-                for (is_negated, exponent) in exponents {
-                    self.text(if *is_negated { " ^ -" } else { " ^ " }).inner(exponent, Binding::Atom);
-                }
-                self
-            }
-            ExprKind::Compare(first, rest) => self.chain((first, rest), &RELATIONS, Binding::Range),
-            ExprKind::And(all) => self.separated(all, " and ", Binding::Not),
-            ExprKind::Or(all) => self.separated(all, " or ", Binding::And),
-            ExprKind::If(branches, otherwise) => {
-                for (condition, value) in branches {
-                    self.text("if ").inner(condition, Binding::Pipeline);
-                    self.text(" then ").inner(value, Binding::Pipeline).text(" else ");
-                }
-                self.inner(otherwise, Binding::Or)
-            }
-            ExprKind::Match(subject, arms) => {
-                self.text("match ").inner(subject, Binding::Or);
-                for (index, arm) in arms.iter().enumerate() {
-                    self.text(if index == 0 { " { " } else { "; " });
-                    self.separated(&arm.patterns, ", ", Binding::Range);
-                    self.text(if arm.patterns.is_empty() { "_ => " } else { " => " });
-                    self.inner(&arm.value, Binding::Pipeline);
-                }
-                self.text(" }")
-            }
-            ExprKind::Pipeline(first, stages) => {
-                self.inner(first, Binding::If);
-                for stage in stages {
-                    self.text(" |> ").0.push(Piece::Stage(stage));
-                }
-                self
-            }
+            ExprKind::Arithmetic(first, rest) => self.chain(first, rest, &PRODUCTS, Precedence::Negation),
+            ExprKind::Power(base, exponents) => self.power(base, exponents),
+            ExprKind::Compare(first, rest) => self.chain(first, rest, &RELATIONS, Precedence::Range),
+            ExprKind::And(operands) => self.separated(operands, " and ", Precedence::Not),
+            ExprKind::Or(operands) => self.separated(operands, " or ", Precedence::And),
+            ExprKind::If(branches, otherwise) => self.if_expression(branches, otherwise),
+            ExprKind::Match(subject, arms) => self.match_expression(subject, arms),
+            ExprKind::Pipeline(first, stages) => self.pipeline(first, stages),
             ExprKind::Call(call) => self.name(&call.name).items("(", &call.arguments, ")"),
             ExprKind::Replace(step, replacements) => self.name(step).named_values("(", replacements, ")"),
             ExprKind::Record(fields) => self.named_values("{ ", fields, " }"),
-            ExprKind::Index(owner, keys) => self.inner(owner, Binding::Atom).items("[", keys, "]"),
-            ExprKind::Field(owner, name) => self.inner(owner, Binding::Atom).text(".").name(name),
+            ExprKind::Index(owner, keys) => self.inner(owner, Precedence::Atom).items("[", keys, "]"),
+            ExprKind::Field(owner, name) => self.inner(owner, Precedence::Atom).text(".").name(name),
         }
     }
 }
@@ -162,64 +179,65 @@ fn is_sum(chain: &[(Operator, Expr)]) -> bool {
     matches!(chain, [(Operator::Add | Operator::Subtract, _), ..])
 }
 
-/// Text as a formula writes it.
+/// The text in double quotes, escaped as a formula must write it.
 pub fn quoted_literal(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 impl Expr {
-    pub(super) fn binding(&self) -> Binding {
+    pub(super) fn precedence(&self) -> Precedence {
         match &self.kind {
-            ExprKind::Pipeline(..) => Binding::Pipeline,
-            ExprKind::If(..) => Binding::If,
-            ExprKind::Or(_) => Binding::Or,
-            ExprKind::And(_) => Binding::And,
-            ExprKind::Not(_) => Binding::Not,
-            ExprKind::Compare(..) => Binding::Comparison,
-            ExprKind::Range { .. } => Binding::Range,
-            ExprKind::Arithmetic(_, rest) if is_sum(rest) => Binding::Sum,
-            ExprKind::Arithmetic(..) => Binding::Product,
-            ExprKind::Number(number) if number.decimal_places().is_none() => Binding::Product,
-            ExprKind::Number(number) if number.is_negative() => Binding::Negation,
-            ExprKind::Negate(_) => Binding::Negation,
-            ExprKind::Power(..) => Binding::Power,
-            _ => Binding::Atom,
+            ExprKind::Pipeline(..) => Precedence::Pipeline,
+            ExprKind::If(..) => Precedence::If,
+            ExprKind::Or(_) => Precedence::Or,
+            ExprKind::And(_) => Precedence::And,
+            ExprKind::Not(_) => Precedence::Not,
+            ExprKind::Compare(..) => Precedence::Comparison,
+            ExprKind::Range { .. } => Precedence::Range,
+            ExprKind::Arithmetic(_, rest) if is_sum(rest) => Precedence::Sum,
+            ExprKind::Arithmetic(..) => Precedence::Product,
+            // Such a number is printed as a division, as in `4/3`.
+            ExprKind::Number(number) if number.decimal_places().is_none() => Precedence::Product,
+            ExprKind::Number(number) if number.is_negative() => Precedence::Negation,
+            ExprKind::Negate(_) => Precedence::Negation,
+            ExprKind::Power(..) => Precedence::Power,
+            _ => Precedence::Atom,
         }
     }
 
-    pub(super) fn pieces(&self) -> Vec<Piece<'_>> {
-        let mut pieces = Pieces::default();
-        pieces.expression(self);
-        pieces.0
+    pub(super) fn fragments(&self) -> Vec<Fragment<'_>> {
+        let mut fragments = Fragments::default();
+        fragments.expression(self);
+        fragments.0
     }
 }
 
 impl Call {
-    /// As a stage of a pipeline.
-    pub(super) fn pieces(&self) -> Vec<Piece<'_>> {
-        let mut pieces = Pieces::default();
-        pieces.name(&self.name);
+    /// The call as a stage of a pipeline, where it needs no brackets unless it has arguments.
+    pub(super) fn fragments(&self) -> Vec<Fragment<'_>> {
+        let mut fragments = Fragments::default();
+        fragments.name(&self.name);
         if !self.arguments.is_empty() {
-            pieces.items("(", &self.arguments, ")");
+            fragments.items("(", &self.arguments, ")");
         }
-        pieces.0
+        fragments.0
     }
 }
 
-fn write_pieces(f: &mut fmt::Formatter, pieces: Vec<Piece>) -> fmt::Result {
-    pieces.into_iter().try_for_each(|piece| match piece {
-        Piece::Text(text) => f.write_str(&text),
-        Piece::Name(name) => f.write_str(&name.text),
-        Piece::Inner(inner, least) if inner.binding() < least => write!(f, "({inner})"),
-        Piece::Inner(inner, _) => write!(f, "{inner}"),
-        Piece::Stage(stage) => write_pieces(f, stage.pieces()),
+fn write_fragments(f: &mut fmt::Formatter, fragments: Vec<Fragment>) -> fmt::Result {
+    fragments.into_iter().try_for_each(|fragment| match fragment {
+        Fragment::Text(text) => f.write_str(&text),
+        Fragment::Name(name) => f.write_str(&name.text),
+        Fragment::Inner(inner, lowest) if inner.precedence() < lowest => write!(f, "({inner})"),
+        Fragment::Inner(inner, _) => write!(f, "{inner}"),
+        Fragment::Stage(stage) => write_fragments(f, stage.fragments()),
     })
 }
 
-/// On one line, with only the brackets that it needs.
+/// Prints the expression on one line, with only the brackets that it needs.
 impl fmt::Display for Expr {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        deeper(|| write_pieces(f, self.pieces()))
+        deeper(|| write_fragments(f, self.fragments()))
     }
 }
 

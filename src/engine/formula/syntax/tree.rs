@@ -1,11 +1,12 @@
-//! A formula's text as a tree. Chains of operators are flat lists, so their length costs no depth.
+//! A formula's text as a tree. A chain such as `a + b + c` is a flat list, so that a long one makes no deep tree.
 
 use crate::number::{Model, Number};
 use std::ops::Range;
 
+/// A stretch of a formula's text, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
-    /// Which of the formula's files.
+    /// An index into the formula's files.
     pub file: usize,
     pub start: usize,
     pub end: usize,
@@ -20,6 +21,7 @@ impl Span {
         self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }
 
+    /// The span from the start of this one to the end of `last`.
     pub fn to(self, last: Self) -> Self {
         Self { end: last.end, ..self }
     }
@@ -33,8 +35,9 @@ pub struct Name {
 
 #[derive(Debug, Default)]
 pub struct File {
-    /// The path, and the whole statement.
+    /// The path of the file that is extended, and the span of the whole statement.
     pub extends: Option<(Name, Span)>,
+    /// The kind of numbers, and the span of the whole statement.
     pub numbers: Option<(Model, Span)>,
     pub definitions: Vec<Definition>,
 }
@@ -48,10 +51,15 @@ pub struct Definition {
 
 #[derive(Debug)]
 pub enum Body {
+    /// `damage = 4 * STR`
     Step(Expr),
+    /// `half(x) = x / 2`
     Function(Vec<Name>, Expr),
+    /// `param flat = 12 in 0..40`
     Param { value: Expr, choices: Option<Expr> },
+    /// `table moves = "moves.csv" by name`
     Table { path: Name, keys: Vec<Name> },
+    /// `unknown DEF in 1..200 by target`
     Unknown { values: Expr, by: Vec<Name> },
 }
 
@@ -65,11 +73,11 @@ pub struct Expr {
 /// Where an expression's text is to be found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layout {
-    /// At its span.
+    /// The text is at its span.
     Written,
-    /// At its span, which includes brackets around it.
+    /// The text is at its span, which includes brackets around it.
     Bracketed,
-    /// Nowhere: an edit made it.
+    /// There is no text, since the program made the expression.
     Made,
 }
 
@@ -89,16 +97,17 @@ pub enum ExprKind {
     Negate(Box<Expr>),
     Not(Box<Expr>),
     Arithmetic(Box<Expr>, Vec<(Operator, Expr)>),
-    /// `a ^ -b ^ c`, each exponent with whether a minus stands before it and all that follows.
+    /// The base, then each exponent with whether it is negated. `a ^ -b ^ c` means `a ^ -(b ^ c)`.
     Power(Box<Expr>, Vec<(bool, Expr)>),
     Compare(Box<Expr>, Vec<(Relation, Expr)>),
     And(Vec<Expr>),
     Or(Vec<Expr>),
+    /// Each condition with its value, then the value after the last `else`.
     If(Vec<(Expr, Expr)>, Box<Expr>),
     Match(Box<Expr>, Vec<Arm>),
     Pipeline(Box<Expr>, Vec<Call>),
     Call(Call),
-    /// A step, with some inputs replaced.
+    /// A step with some inputs replaced, as in `damage(roll = 100)`.
     Replace(Name, Vec<(Name, Expr)>),
     /// A table's row, a row's column or a list's item.
     Index(Box<Expr>, Vec<Expr>),
@@ -128,9 +137,10 @@ pub struct Loop {
     pub filter: Option<Expr>,
 }
 
+/// One `patterns => value` of a `match`.
 #[derive(Clone, Debug)]
 pub struct Arm {
-    /// Empty for `_`.
+    /// The arm `_` has none.
     pub patterns: Vec<Expr>,
     pub value: Expr,
     pub span: Span,
@@ -192,6 +202,7 @@ impl Body {
 }
 
 impl Expr {
+    /// An expression that is written in no file.
     pub fn made(kind: ExprKind) -> Self {
         Self { kind, span: Span::default(), layout: Layout::Made }
     }
@@ -210,7 +221,8 @@ impl Expr {
 
     /// Every name that is used or called anywhere inside it.
     pub fn names(&self) -> Vec<&Name> {
-        let (mut names, mut waiting) = (Vec::new(), vec![self]);
+        let mut names = Vec::new();
+        let mut waiting = vec![self];
         while let Some(expr) = waiting.pop() {
             match &expr.kind {
                 ExprKind::Name(name) | ExprKind::Replace(name, _) | ExprKind::Call(Call { name, .. }) => {
@@ -231,10 +243,14 @@ impl Expr {
         }
         match &self.kind {
             ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Bool(_) | ExprKind::Name(_) => Vec::new(),
-            ExprKind::List(all) | ExprKind::And(all) | ExprKind::Or(all) => all.iter().collect(),
+            ExprKind::List(exprs) | ExprKind::And(exprs) | ExprKind::Or(exprs) => exprs.iter().collect(),
             ExprKind::Each(each) => {
-                let loops = each.loops.iter().flat_map(|own| std::iter::once(&own.list).chain(&own.filter));
-                std::iter::once(&each.item).chain(loops).collect()
+                let mut children = vec![&each.item];
+                for Loop { list, filter, .. } in &each.loops {
+                    children.push(list);
+                    children.extend(filter);
+                }
+                children
             }
             ExprKind::Index(owner, keys) => std::iter::once(&**owner).chain(keys).collect(),
             ExprKind::Range { low, high, step } => {
@@ -244,12 +260,19 @@ impl Expr {
             ExprKind::Arithmetic(first, rest) => chain(first, rest),
             ExprKind::Power(first, rest) => chain(first, rest),
             ExprKind::Compare(first, rest) => chain(first, rest),
-            ExprKind::If(branches, otherwise) => {
-                branches.iter().flat_map(|(a, b)| [a, b]).chain([&**otherwise]).collect()
-            }
-            ExprKind::Match(subject, arms) => std::iter::once(&**subject)
-                .chain(arms.iter().flat_map(|arm| arm.patterns.iter().chain([&arm.value])))
+            ExprKind::If(branches, otherwise) => branches
+                .iter()
+                .flat_map(|(condition, value)| [condition, value])
+                .chain([&**otherwise])
                 .collect(),
+            ExprKind::Match(subject, arms) => {
+                let mut children = vec![&**subject];
+                for arm in arms {
+                    children.extend(&arm.patterns);
+                    children.push(&arm.value);
+                }
+                children
+            }
             ExprKind::Pipeline(first, stages) => {
                 std::iter::once(&**first).chain(stages.iter().flat_map(|stage| &stage.arguments)).collect()
             }
@@ -270,6 +293,7 @@ pub(super) const PRODUCTS: [(&str, Operator); 4] = [
     ("%", Operator::Remainder),
 ];
 
+/// `not` stands for the two words `not in`.
 pub(super) const RELATIONS: [(&str, Relation); 8] = [
     ("==", Relation::Is(Comparison::Equal)),
     ("!=", Relation::Is(Comparison::NotEqual)),

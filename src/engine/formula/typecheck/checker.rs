@@ -1,4 +1,4 @@
-//! What the checker keeps while it walks a formula.
+//! The checker's state while it walks a formula, and the helpers that all its rules use.
 
 use super::open_types::OpenTypes;
 use crate::base::limits::PROBLEMS_LISTED;
@@ -7,7 +7,7 @@ use crate::formula::bound_table::BoundTable;
 use crate::formula::checked::{Instance, Node, NodeKind};
 use crate::formula::load::Formula;
 use crate::formula::look_back::LookBack;
-use crate::formula::resolve::{Meaning, Resolved};
+use crate::formula::resolve::{Meaning, ResolvedNames};
 use crate::formula::syntax::{Body, Name, Span};
 use crate::formula::types::{Function, Type};
 use crate::schema::Schema;
@@ -16,54 +16,73 @@ use rustc_hash::FxHashMap;
 
 /// Where the inputs' types come from.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum InputTypes {
+pub(super) enum InputMode {
+    /// The schema gives them.
     Declared,
-    /// From their use, with no config.
+    /// There is no config, so they are worked out from how the formula uses the inputs.
     Inferred,
+}
+
+/// A function, and one way of calling it.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct InstanceKey {
+    pub definition: usize,
+    pub argument_types: Vec<Type>,
 }
 
 pub(super) struct Checker<'a> {
     pub formula: &'a Formula,
     pub schema: &'a Schema,
-    pub names: &'a Resolved,
-    pub input_types: InputTypes,
-    /// The type of each input; none while nothing has used one that is inferred.
-    pub inputs: Vec<Option<Type>>,
+    pub names: &'a ResolvedNames,
+    pub input_mode: InputMode,
+    /// The type of each input. An inferred input has none until something uses it.
+    pub input_types: Vec<Option<Type>>,
     pub open_types: OpenTypes,
-    /// For each definition that is a step, a param or a table, once it has been checked.
+    /// For each definition that is not a function, its value once it has been checked.
     pub values: Vec<Option<Node>>,
     pub instances: Vec<Instance>,
-    /// By definition and the arguments' types.
-    pub known_instances: FxHashMap<(usize, Vec<Type>), usize>,
-    /// For each function, how many calls of it are being checked.
-    pub open_calls: Vec<usize>,
+    /// The indexes of the instances that further calls may use.
+    pub reusable_instances: FxHashMap<InstanceKey, usize>,
+    /// For each definition, how many calls of it the checker is inside.
+    pub calls_in_progress: Vec<usize>,
+    /// The name of each variable, if it has one.
     pub variables: Vec<Option<String>>,
-    /// The variable that each local name stands for, by where the name is introduced.
+    /// The variable that each local name stands for and its type, by where the name is introduced.
     pub locals: FxHashMap<Span, (usize, Type)>,
     pub tables: Vec<BoundTable>,
     /// While a function that nothing calls is checked, its parameters may be anything.
-    pub is_guessing: bool,
-    /// By name, each with the type of its value.
+    pub in_uncalled_function: bool,
+    /// The look backs by name, each with the type of its value.
     pub look_backs: IndexMap<String, (LookBack, Type)>,
-    pub visits: u64,
-    /// A limit was passed, so nothing more is checked.
+    pub expressions_visited: u64,
+    /// Whether a limit was passed, after which nothing more is checked.
     pub gave_up: bool,
     pub problems: Problems,
 }
 
 /// Values that are used more than once, each with the variable that holds it.
 #[derive(Default)]
-pub(super) struct Bindings(pub Vec<(usize, Node)>);
+pub(super) struct Bindings {
+    variables: Vec<usize>,
+    values: Vec<Node>,
+}
 
 impl Bindings {
+    pub fn bind(&mut self, variable: usize, value: Node) {
+        self.variables.push(variable);
+        self.values.push(value);
+    }
+
+    /// A node that gives the variables their values, and then works out `body`.
     pub fn around(self, body: Node) -> Node {
-        if self.0.is_empty() {
+        if self.variables.is_empty() {
             return body;
         }
-        let (variables, mut operands): (Vec<usize>, Vec<Node>) = self.0.into_iter().unzip();
-        let (ty, span) = (body.ty.clone(), body.span);
+        let ty = body.ty.clone();
+        let span = body.span;
+        let mut operands = self.values;
         operands.push(body);
-        Node::new(NodeKind::Let(variables), operands, ty, span)
+        Node::new(NodeKind::Let(self.variables), operands, ty, span)
     }
 }
 
@@ -71,108 +90,139 @@ impl<'a> Checker<'a> {
     pub fn new(
         formula: &'a Formula,
         schema: &'a Schema,
-        names: &'a Resolved,
-        inputs: Vec<Option<Type>>,
-        input_types: InputTypes,
+        names: &'a ResolvedNames,
+        input_types: Vec<Option<Type>>,
+        input_mode: InputMode,
     ) -> Self {
         Self {
             formula,
             schema,
             names,
+            input_mode,
             input_types,
-            inputs,
             open_types: OpenTypes::default(),
             values: vec![None; formula.definitions.len()],
             instances: Vec::new(),
-            known_instances: FxHashMap::default(),
-            open_calls: vec![0; formula.definitions.len()],
+            reusable_instances: FxHashMap::default(),
+            calls_in_progress: vec![0; formula.definitions.len()],
             variables: Vec::new(),
             locals: FxHashMap::default(),
             tables: Vec::new(),
-            is_guessing: false,
+            in_uncalled_function: false,
             look_backs: IndexMap::new(),
-            visits: 0,
+            expressions_visited: 0,
             gave_up: false,
             problems: Problems::default(),
         }
     }
 
-    pub fn complain(&mut self, span: Span, message: impl Into<String>, help: Option<String>) -> Node {
+    /// Reports an error, and returns a node that stands for the mistaken expression.
+    pub fn report(&mut self, span: Span, message: impl Into<String>) -> Node {
+        self.report_with_any_help(span, message, None)
+    }
+
+    pub fn report_with_help(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Node {
+        self.report_with_any_help(span, message, Some(help.into()))
+    }
+
+    pub fn report_with_any_help(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        help: Option<String>,
+    ) -> Node {
         if !self.gave_up && self.problems.errors.listed.len() < PROBLEMS_LISTED {
             self.problems.push(self.formula.problem(span, message).maybe_help(help));
         }
         self.invalid(span)
     }
 
-    /// A value of no type yet, which fits wherever it is used, so that one mistake is reported once.
+    pub fn warn(&mut self, span: Span, message: impl Into<String>, help: &str) {
+        self.problems.push(self.formula.problem(span, message).help(help).warning());
+    }
+
+    /// A value of no type yet. It fits wherever it is used, so that one mistake is reported only once.
     pub fn invalid(&mut self, span: Span) -> Node {
         Node::leaf(NodeKind::Invalid, self.open_types.fresh(), span)
     }
 
-    /// Whether nothing is known of the value for a reason that needs no complaint.
+    /// Whether the value's type is unknown for a reason that needs no further error: it may come from a mistake
+    /// that has been reported, or from a parameter of a function that nothing calls.
     pub fn may_be_anything(&self, node: &Node) -> bool {
-        let is_excused =
-            self.is_guessing || (self.problems.any() && !matches!(node.kind, NodeKind::Input(_)));
-        is_excused && matches!(self.type_of(node), Type::Open(_))
+        let may_come_from_mistake = self.problems.any() && !matches!(node.kind, NodeKind::Input(_));
+        (self.in_uncalled_function || may_come_from_mistake) && matches!(self.type_of(node), Type::Open(_))
     }
 
+    /// The node's type, as far as it is known by now.
     pub fn type_of(&self, node: &Node) -> Type {
-        self.open_types.known(&node.ty)
+        self.open_types.known_so_far(&node.ty)
     }
 
     pub fn describe(&self, ty: &Type) -> &'static str {
-        self.open_types.settled(ty).describe()
+        self.open_types.finalized(ty).describe()
     }
 
+    /// The value that a name stands for.
     pub fn name(&mut self, name: &Name) -> Node {
         let span = name.span;
         match self.names.meanings[&span] {
-            Meaning::Local(introduced) => {
-                let (variable, ty) = self.locals[&introduced].clone();
+            Meaning::Local(introduced_at) => {
+                let (variable, ty) = self.locals[&introduced_at].clone();
                 Node::leaf(NodeKind::Variable(variable), ty, span)
             }
-            Meaning::Definition(index) => self.defined(index, span),
-            Meaning::Input(input) => self.input(input, span),
+            Meaning::Definition(definition) => self.use_of_definition(definition, span),
+            Meaning::Input(input) => self.use_of_input(input, span),
             Meaning::Builtin(builtin) => function_node(Function::Builtin(builtin), span),
         }
     }
 
-    pub fn defined(&mut self, index: usize, span: Span) -> Node {
-        match (&self.formula.definitions[index].body, &self.values[index]) {
-            (Body::Function(..), _) => function_node(Function::Defined(index), span),
+    pub fn use_of_definition(&mut self, definition: usize, span: Span) -> Node {
+        match (&self.formula.definitions[definition].body, &self.values[definition]) {
+            (Body::Function(..), _) => function_node(Function::Defined(definition), span),
             (Body::Table { .. }, Some(table)) => Node { span, ..table.clone() },
-            (_, Some(value)) => Node::leaf(NodeKind::Step(index), value.ty.clone(), span),
+            (_, Some(value)) => Node::leaf(NodeKind::Step(definition), value.ty.clone(), span),
             (_, None) => self.invalid(span),
         }
     }
 
-    pub fn input(&mut self, input: usize, span: Span) -> Node {
-        let ty = self.inputs[input].get_or_insert_with(|| self.open_types.fresh());
+    pub fn use_of_input(&mut self, input: usize, span: Span) -> Node {
+        let ty = self.input_types[input].get_or_insert_with(|| self.open_types.fresh());
         Node::leaf(NodeKind::Input(input), ty.clone(), span)
     }
 
-    /// A variable that no name stands for, and a use of it.
-    pub fn variable(&mut self, ty: Type, span: Span) -> (usize, Node) {
+    /// A new variable that no name stands for, and a node that reads it.
+    pub fn unnamed_variable(&mut self, ty: Type, span: Span) -> (usize, Node) {
         let variable = self.variables.len();
         self.variables.push(None);
         (variable, Node::leaf(NodeKind::Variable(variable), ty, span))
     }
 
-    pub fn introduce(&mut self, name: &Name, ty: Type) -> usize {
+    /// A new variable for a parameter or for a loop's item.
+    pub fn named_variable(&mut self, name: &Name, ty: Type) -> usize {
         let variable = self.variables.len();
         self.variables.push(Some(name.text.clone()));
         self.locals.insert(name.span, (variable, ty));
         variable
     }
 
-    /// A node that can be copied without working the value out, or drawing it, again.
+    /// A node for the same value that can be copied without working the value out, or drawing it, again.
+    /// Whatever uses the copies must be wrapped by `bindings.around`.
     pub fn share(&mut self, node: Node, bindings: &mut Bindings) -> Node {
         if node.operands.is_empty() && !matches!(node.kind, NodeKind::Call(_)) {
             return node;
         }
-        let (variable, usage) = self.variable(node.ty.clone(), node.span);
-        bindings.0.push((variable, node));
-        usage
+        let (variable, variable_node) = self.unnamed_variable(node.ty.clone(), node.span);
+        bindings.bind(variable, node);
+        variable_node
+    }
+
+    pub fn share_all(&mut self, nodes: Vec<Node>, bindings: &mut Bindings) -> Vec<Node> {
+        nodes.into_iter().map(|node| self.share(node, bindings)).collect()
     }
 }
 

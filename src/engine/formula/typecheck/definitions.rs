@@ -1,56 +1,58 @@
-//! Checking a whole formula: every definition, used or not.
+//! Checks a whole formula: every definition, whether or not it is used.
 
-use super::checker::{Checker, InputTypes};
+use super::checker::{Checker, InputMode};
 use super::open_types::OpenTypes;
 use crate::base::names::closest;
 use crate::base::problem::{Problem, Problems};
-use crate::formula::checked::{Checked, Node, NodeKind};
+use crate::formula::checked::{Checked, Instance, Node, NodeKind};
 use crate::formula::load::Formula;
 use crate::formula::resolve::resolve;
-use crate::formula::syntax::{Body, Expr, ExprKind, Span};
+use crate::formula::syntax::{Body, Definition, Expr, ExprKind, Span};
 use crate::formula::types::Type;
 use crate::schema::{Field, Role, Schema};
 use std::sync::Arc;
 
-/// A step that the caller wants, with the type that it must have, if any.
+/// The name of a step that the caller wants as a result, and the type that it must have, if any.
 pub type Goal<'a> = (&'a str, Option<Type>);
 
 pub fn check(formula: &Arc<Formula>, schema: &Arc<Schema>, goals: &[Goal]) -> Result<Checked, Problems> {
-    // With no config, what one formula takes as an input another may define.
-    let is_hidden = |input: &Field| {
-        input.role == Role::Heading
-            || input.role.is_derived()
-            || (input.inferred && formula.definitions.contains_key(&input.name))
-    };
-    let inputs: Vec<&Field> =
-        schema.inputs.iter().chain(&formula.idle_inputs).filter(|input| !is_hidden(input)).collect();
-    let names = resolve(formula, Some(&inputs.iter().map(|input| input.name.as_str()).collect::<Vec<_>>()))?;
-    let types = inputs.iter().map(|input| Some(Type::of_field(input))).collect();
-    let mut checker = Checker::new(formula, schema, &names, types, InputTypes::Declared);
+    let inputs: Vec<&Field> = schema
+        .inputs
+        .iter()
+        .chain(&formula.idle_inputs)
+        .filter(|input| can_be_named(input, formula))
+        .collect();
+    let input_names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
+    let names = resolve(formula, Some(&input_names))?;
+    let input_types = inputs.iter().map(|input| Some(Type::of_field(input))).collect();
 
-    let mut results = checker.everything(goals);
-
-    let derived = checker.derived_inputs();
-    let Checker { look_backs, values, mut instances, variables, tables, open_types, mut problems, .. } =
-        checker;
+    let mut checker = Checker::new(formula, schema, &names, input_types, InputMode::Declared);
+    let mut results = checker.check_formula(goals);
+    let derived_inputs = checker.derived_inputs();
+    let Checker {
+        look_backs,
+        values: mut steps,
+        mut instances,
+        variables,
+        tables,
+        open_types,
+        mut problems,
+        ..
+    } = checker;
     problems.sort();
     if problems.any() {
         return Err(problems);
     }
-    let mut steps: Vec<Option<Node>> = values;
-    for (step, name) in steps.iter_mut().zip(formula.definitions.keys()) {
-        step.take_if(|_| !formula.has_value(name));
-    }
-    for instance in &mut instances {
-        for (_, ty) in &mut instance.parameters {
-            *ty = open_types.settled(ty).general();
+
+    for (step, definition) in steps.iter_mut().zip(formula.definitions.values()) {
+        if matches!(definition.body, Body::Table { .. }) {
+            *step = None;
         }
     }
-    let bodies = instances.iter_mut().map(|instance| &mut instance.body);
-    settle_types(steps.iter_mut().flatten().chain(bodies).chain(&mut results).collect(), &open_types);
+    finalize_types(steps.iter_mut().flatten().chain(&mut results), &mut instances, &open_types);
     Ok(Checked {
         formula: formula.clone(),
-        schema: with_inputs(schema, derived),
+        schema: with_inputs(schema, derived_inputs),
         look_backs: look_backs.into_values().map(|(look_back, _)| look_back).collect(),
         columns: inputs.iter().map(|input| schema.input(&input.name)).collect(),
         names,
@@ -63,6 +65,14 @@ pub fn check(formula: &Arc<Formula>, schema: &Arc<Schema>, goals: &[Goal]) -> Re
     })
 }
 
+/// Whether the formula can use this input by its name.
+fn can_be_named(input: &Field, formula: &Formula) -> bool {
+    // With no config, one formula may define what another takes as an input.
+    let is_defined_here = input.inferred && formula.definitions.contains_key(&input.name);
+    input.role != Role::Heading && !input.role.is_derived() && !is_defined_here
+}
+
+/// The schema with those of the inputs that it lacks.
 fn with_inputs(schema: &Arc<Schema>, inputs: Vec<Field>) -> Arc<Schema> {
     let mut schema = schema.clone();
     for input in inputs {
@@ -73,56 +83,115 @@ fn with_inputs(schema: &Arc<Schema>, inputs: Vec<Field>) -> Arc<Schema> {
     schema
 }
 
-fn settle_types(mut waiting: Vec<&mut Node>, open_types: &OpenTypes) {
+/// Takes out of every type what only the checker needs: open types, and what is known of texts.
+fn finalize_types<'a>(
+    roots: impl Iterator<Item = &'a mut Node>,
+    instances: &'a mut [Instance],
+    open_types: &OpenTypes,
+) {
+    let finalize = |ty: &mut Type| *ty = open_types.finalized(ty).general();
+    let mut waiting: Vec<&mut Node> = roots.collect();
+    for instance in instances {
+        for (_, ty) in &mut instance.parameters {
+            finalize(ty);
+        }
+        waiting.push(&mut instance.body);
+    }
     while let Some(node) = waiting.pop() {
-        node.ty = open_types.settled(&node.ty).general();
+        finalize(&mut node.ty);
         waiting.extend(&mut node.operands);
     }
 }
 
 impl Checker<'_> {
     /// Returns a node for each goal.
-    pub(super) fn everything(&mut self, goals: &[Goal]) -> Vec<Node> {
+    pub(super) fn check_formula(&mut self, goals: &[Goal]) -> Vec<Node> {
         for &index in &self.names.order {
-            let definition = &self.formula.definitions[index];
-            self.values[index] = match &definition.body {
-                // One that is a table's cell is read at once, so that the column which stands in for it has a type.
-                Body::Step(value)
-                    if self
-                        .schema
-                        .inputs
-                        .iter()
-                        .any(|input| input.role == Role::Step && input.name == definition.name.text) =>
-                {
-                    let node = self.expr(value);
-                    Some(self.plain(node))
-                }
-                Body::Step(value) => Some(self.expr(value)),
-                Body::Param { value, choices } => Some(self.param(value, choices.as_ref())),
-                Body::Table { keys, .. } => Some(self.table(&definition.name, keys)),
-                Body::Unknown { values, .. } => Some(self.unknown(values)),
-                Body::Function(..) => None,
-            };
+            self.values[index] = self.definition(&self.formula.definitions[index]);
         }
-        let results = goals.iter().map(|goal| self.result(goal)).collect();
-        self.uncalled_functions();
+        let results = goals.iter().map(|(name, wanted)| self.result(name, wanted.as_ref())).collect();
+        self.check_uncalled_functions();
         self.infer_from_look_backs();
-        self.check_keys();
+        self.check_group_keys();
         results
     }
 
-    /// These are checked for mistakes, and leave nothing in the tree.
-    fn uncalled_functions(&mut self) {
+    /// A function has no value, and is checked where it is called.
+    fn definition(&mut self, definition: &Definition) -> Option<Node> {
+        match &definition.body {
+            Body::Step(value) => Some(self.step(&definition.name.text, value)),
+            Body::Param { value, choices } => Some(self.param(value, choices.as_ref())),
+            Body::Table { keys, .. } => Some(self.table(&definition.name, keys)),
+            Body::Unknown { values, .. } => Some(self.unknown(values)),
+            Body::Function(..) => None,
+        }
+    }
+
+    fn step(&mut self, name: &str, value: &Expr) -> Node {
+        let node = self.expr(value);
+        // A column that supplies the step's value needs a type, so a step that is a table's cell is read at once.
+        let has_column =
+            self.schema.inputs.iter().any(|input| input.role == Role::Step && input.name == name);
+        if has_column { self.expect_data(node) } else { node }
+    }
+
+    fn param(&mut self, value: &Expr, choices: Option<&Expr>) -> Node {
+        let start = self.expr(value);
+        let options = match choices {
+            None => Vec::new(),
+            Some(Expr { kind: ExprKind::List(items), .. }) if !items.is_empty() => self.exprs(items),
+            Some(range @ Expr { kind: ExprKind::Range { .. }, .. }) => vec![self.expr(range)],
+            Some(choices) => {
+                let message = "a param varies over a range, such as 0..40, or a list, such as [floor, ceil]";
+                return self.report(choices.span, message);
+            }
+        };
+        let (ranges, mut values): (Vec<Node>, Vec<Node>) =
+            options.into_iter().partition(|option| option.ty == Type::Range);
+        values.insert(0, start);
+        if !ranges.is_empty() {
+            values = self.convert_all(values, &Type::Number);
+        }
+        let (mut operands, common_type) = self.with_common_type(values);
+        // A text keeps what is known of it, so that it can still be checked against an input's choices.
+        let ty = if matches!(operands[0].ty, Type::Text(_)) { operands[0].ty.clone() } else { common_type };
+        operands.extend(ranges);
+        Node::new(NodeKind::Param, operands, ty, value.span)
+    }
+
+    fn result(&mut self, name: &str, wanted: Option<&Type>) -> Node {
+        let Some((index, _, definition)) = self.formula.definitions.get_full(name) else {
+            self.problems.push(undefined_output(self.formula, name));
+            return self.invalid(Span::default());
+        };
+        let node = self.use_of_definition(index, definition.name.span);
+        if let Some(wanted) = wanted {
+            return self.convert(node, wanted);
+        }
+        // In `y = bracket`, the name is an input and not the built-in, unless `y` is used only as a function.
+        if self.input_mode == InputMode::Inferred
+            && matches!(definition.body, Body::Step(_))
+            && let Type::Function(functions) = &node.ty
+            && (!self.names.used[index] || self.are_used_as_inputs(functions))
+            && let Some(input) = self.input_named_like(functions, node.span)
+        {
+            return input;
+        }
+        if node.ty.is_reference() { node } else { self.expect_data(node) }
+    }
+
+    /// Such functions are checked for mistakes, but leave nothing in the tree.
+    fn check_uncalled_functions(&mut self) {
         let real_instances = self.instances.len();
         let mut is_called = vec![false; self.values.len()];
-        let mut noted = 0;
-        self.is_guessing = true;
-        // Callers first, since they know more of their callees' arguments.
+        let mut instances_noted = 0;
+        self.in_uncalled_function = true;
+        // Callers come first, since they tell something of the arguments of the functions that they call.
         for &index in self.names.order.iter().rev() {
-            for instance in &self.instances[noted..] {
+            for instance in &self.instances[instances_noted..] {
                 is_called[instance.definition] = true;
             }
-            noted = self.instances.len();
+            instances_noted = self.instances.len();
             let definition = &self.formula.definitions[index];
             if let Body::Function(parameters, _) = &definition.body
                 && !is_called[index]
@@ -133,62 +202,18 @@ impl Checker<'_> {
         }
         self.instances.truncate(real_instances);
     }
-
-    fn result(&mut self, (name, wanted): &Goal) -> Node {
-        let Some((index, _, definition)) = self.formula.definitions.get_full(*name) else {
-            self.problems.push(undefined_output(self.formula, name));
-            return self.invalid(Span::default());
-        };
-        let node = self.defined(index, definition.name.span);
-        match wanted {
-            Some(ty) => self.convert(node, ty),
-            // `y = bracket` is the input of that name, and not the built-in, unless `y` serves only as a function.
-            None if self.input_types == InputTypes::Inferred
-                && matches!(definition.body, Body::Step(_))
-                && let Type::Function(functions) = &node.ty
-                && (!self.names.used[index] || self.are_used_as_inputs(functions))
-                && let Some(input) = self.input_named_like(functions, node.span) =>
-            {
-                input
-            }
-            None if node.ty.is_reference() => node,
-            None => self.plain(node),
-        }
-    }
-
-    fn param(&mut self, value: &Expr, choices: Option<&Expr>) -> Node {
-        let start = self.expr(value);
-        let options = match choices.map(|choices| (choices, &choices.kind)) {
-            None => Vec::new(),
-            Some((_, ExprKind::List(items))) if !items.is_empty() => self.all(items),
-            Some((range, ExprKind::Range { .. })) => vec![self.expr(range)],
-            Some((other, _)) => {
-                let message = "a param varies over a range, such as 0..40, or a list, such as [floor, ceil]";
-                return self.complain(other.span, message, None);
-            }
-        };
-        let mut operands = vec![start];
-        let (ranges, values): (Vec<Node>, Vec<Node>) =
-            options.into_iter().partition(|node| node.ty == Type::Range);
-        operands.extend(values);
-        if !ranges.is_empty() {
-            operands = operands.into_iter().map(|node| self.convert(node, &Type::Number)).collect();
-        }
-        let (mut operands, shared) = self.of_one_type(operands);
-        let ty = if matches!(operands[0].ty, Type::Text(_)) { operands[0].ty.clone() } else { shared };
-        operands.extend(ranges);
-        Node::new(NodeKind::Param, operands, ty, value.span)
-    }
 }
 
 fn undefined_output(formula: &Formula, name: &str) -> Problem {
     let message = format!("this formula does not define the output `{name}`");
     match closest(name, formula.steps()) {
-        Some(near) => formula
-            .problem(formula.definitions[near].name.span, message)
-            .help(format!("did you mean `{name}`?")),
-        None => Problem::new(message)
-            .at(formula.parts[0].source.place(0))
-            .help(format!("add a line {name} = ...")),
+        Some(similar_step) => {
+            let span = formula.definitions[similar_step].name.span;
+            formula.problem(span, message).help(format!("did you mean `{name}`?"))
+        }
+        None => {
+            let first_line = formula.parts[0].source.place(0);
+            Problem::new(message).at(first_line).help(format!("add a line {name} = ..."))
+        }
     }
 }

@@ -1,11 +1,11 @@
-//! Checking lists, their items and comprehensions.
+//! Checks lists, comprehensions and indexing.
 
 use super::checker::{Bindings, Checker};
 use crate::base::wording::counted;
 use crate::formula::checked::{Node, NodeKind};
 use crate::formula::lanes::BadIndex;
 use crate::formula::syntax::{Each, Expr, Loop, Span};
-use crate::formula::types::{Texts, Type};
+use crate::formula::types::{KnownText, Type};
 
 /// One `for` of a comprehension.
 struct CheckedLoop {
@@ -16,125 +16,145 @@ struct CheckedLoop {
 }
 
 impl CheckedLoop {
-    fn giving(self, item: Node, span: Span) -> Node {
-        let ty = Type::list_of(item.ty.clone());
-        Node::new(
-            NodeKind::Each(self.variable),
-            [self.list, item].into_iter().chain(self.filter).collect(),
-            ty,
-            span,
-        )
+    /// The comprehension that works out `body` each time round this loop.
+    fn with_body(self, body: Node, span: Span) -> Node {
+        let ty = Type::list_of(body.ty.clone());
+        let mut operands = vec![self.list, body];
+        operands.extend(self.filter);
+        Node::new(NodeKind::Each(self.variable), operands, ty, span)
     }
 }
 
 impl Checker<'_> {
     pub(super) fn list(&mut self, items: &[Expr], span: Span) -> Node {
-        let (items, item) = (self.all(items), self.open_types.fresh());
-        let mut written = Vec::new();
-        for node in &items {
-            if let Type::Text(Texts::Written(own)) = &node.ty {
-                written.extend_from_slice(own);
+        let items = self.exprs(items);
+        let mut written_texts = Vec::new();
+        for item in &items {
+            if let Type::Text(KnownText::Written(texts)) = &item.ty {
+                written_texts.extend_from_slice(texts);
             }
         }
-        let items = items.into_iter().map(|node| self.convert(node, &item)).collect();
-        let item = if written.is_empty() {
-            self.open_types.known(&item)
+        let common_type = self.open_types.fresh();
+        let items = self.convert_all(items, &common_type);
+        let item_type = if written_texts.is_empty() {
+            self.open_types.known_so_far(&common_type)
         } else {
-            Type::Text(Texts::Written(written.into()))
+            Type::Text(KnownText::Written(written_texts.into()))
         };
-        Node::new(NodeKind::List, items, Type::list_of(item), span)
+        Node::new(NodeKind::List, items, Type::list_of(item_type), span)
     }
 
-    /// A list to go through. An item that is one of several written texts is no one of them in particular.
-    pub(super) fn looped_over(&mut self, list: Node) -> (Node, Type) {
-        match self.items(list, None) {
-            (list, Type::Text(Texts::Written(_))) => (list, Type::TEXT),
-            other => other,
+    /// Like `expect_list`, where items are to be taken out. Such an item is not any one of the texts that the list
+    /// was written with, so its type forgets them.
+    pub(super) fn list_to_go_through(&mut self, list: Node) -> (Node, Type) {
+        let (list, item_type) = self.expect_list(list, None);
+        match item_type {
+            Type::Text(KnownText::Written(_)) => (list, Type::TEXT),
+            _ => (list, item_type),
         }
     }
 
-    pub(super) fn each(&mut self, each: &Each, span: Span) -> Node {
-        let mut loops: Vec<CheckedLoop> = each.loops.iter().map(|own| self.one_loop(own)).collect();
-        let item = self.expr(&each.item);
-        let item = self.plain(item);
-        if loops.len() == 1 { loops.remove(0).giving(item, span) } else { self.nested(loops, item, span) }
+    pub(super) fn comprehension(&mut self, each: &Each, span: Span) -> Node {
+        let mut loops: Vec<CheckedLoop> = each.loops.iter().map(|written| self.check_loop(written)).collect();
+        let body = self.expr(&each.item);
+        let body = self.expect_data(body);
+        if loops.len() == 1 {
+            loops.remove(0).with_body(body, span)
+        } else {
+            self.nested_loops(loops, body, span)
+        }
     }
 
-    fn one_loop(&mut self, Loop { variable, list, filter }: &Loop) -> CheckedLoop {
+    fn check_loop(&mut self, Loop { variable, list, filter }: &Loop) -> CheckedLoop {
         let list = self.expr(list);
-        let (list, item_type) = self.looped_over(list);
-        let variable = self.introduce(variable, item_type.clone());
-        let filter = filter.as_ref().map(|filter| self.typed(filter, &Type::Bool));
+        let (list, item_type) = self.list_to_go_through(list);
+        let variable = self.named_variable(variable, item_type.clone());
+        let filter = filter.as_ref().map(|filter| self.expr_of_type(filter, &Type::Bool));
         CheckedLoop { list, variable, item_type, filter }
     }
 
-    /// One loop over a record for each combination, so that what the item draws is merged as in any other.
-    fn nested(&mut self, mut loops: Vec<CheckedLoop>, item: Node, span: Span) -> Node {
+    /// Rewrites several loops as a single one, over a record for each combination of their variables. What the
+    /// body draws is then merged as it is in any other loop.
+    fn nested_loops(&mut self, mut loops: Vec<CheckedLoop>, body: Node, span: Span) -> Node {
         let last_filter = loops.last_mut().and_then(|last| last.filter.take());
-        let variables: Vec<usize> = loops.iter().map(|own| own.variable).collect();
-        let fields: Vec<(String, Type)> = loops
-            .iter()
-            .map(|own| (self.variables[own.variable].clone().unwrap_or_default(), own.item_type.clone()))
-            .collect();
-        let record_type = Type::Record(fields.clone().into());
-        let values =
-            loops.iter().map(|own| Node::leaf(NodeKind::Variable(own.variable), own.item_type.clone(), span));
-        let mut list = Node::new(NodeKind::Record, values.collect(), record_type.clone(), span);
-        for (depth, own) in loops.into_iter().rev().enumerate() {
-            list = own.giving(list, span);
-            if depth > 0 {
-                list = list.within(NodeKind::Flatten, Type::list_of(record_type.clone()));
-            }
+        let mut variables = Vec::new();
+        let mut fields = Vec::new();
+        for CheckedLoop { variable, item_type, .. } in &loops {
+            variables.push(*variable);
+            fields.push((self.variables[*variable].clone().unwrap_or_default(), item_type.clone()));
         }
-        let (variable, record) = self.variable(record_type.clone(), span);
-        let unpacked = |body: Node| {
-            let values = fields
-                .iter()
-                .map(|(name, ty)| record.clone().within(NodeKind::Field(name.clone()), ty.clone()));
-            Bindings(variables.iter().copied().zip(values).collect()).around(body)
+        let record_type = Type::Record(fields.clone().into());
+        let list = combinations(loops, &record_type, span);
+
+        let (record_variable, record) = self.unnamed_variable(record_type.clone(), span);
+        let with_record_unpacked = |node: Node| {
+            let mut bindings = Bindings::default();
+            for (variable, (name, ty)) in variables.iter().zip(&fields) {
+                bindings
+                    .bind(*variable, record.clone().wrapped_in(NodeKind::Field(name.clone()), ty.clone()));
+            }
+            bindings.around(node)
         };
-        CheckedLoop { list, variable, item_type: record_type, filter: last_filter.map(unpacked) }
-            .giving(unpacked(item), span)
+        let filter = last_filter.map(with_record_unpacked);
+        let single_loop = CheckedLoop { list, variable: record_variable, item_type: record_type, filter };
+        single_loop.with_body(with_record_unpacked(body), span)
     }
 
-    /// `owner[keys]`
-    pub(super) fn index(&mut self, owner: &Expr, keys: &[Expr], span: Span) -> Node {
-        let (owner, mut nodes) = (self.expr(owner), self.all(keys));
-        let takes_a_number = |node: &Node| !matches!(self.type_of(node), Type::Text(_));
-        match (self.type_of(&owner), &nodes[..]) {
-            (Type::Table(table), _) => self.row(table, nodes, span),
-            (Type::Row(table), [_]) => self.in_grid(table, owner, nodes.remove(0), span),
+    /// `owner[keys]`, which is a table's row, a row's cell, or a list's item.
+    pub(super) fn index(&mut self, owner: &Expr, written_keys: &[Expr], span: Span) -> Node {
+        let owner = self.expr(owner);
+        let mut keys = self.exprs(written_keys);
+        match (self.type_of(&owner), &keys[..]) {
+            (Type::Table(table), _) => self.row(table, keys, span),
+            (Type::Row(table), [_]) => self.cell_by_heading(table, owner, keys.remove(0), span),
             _ if self.may_be_anything(&owner) => self.invalid(span),
-            (Type::Open(_), [key]) if takes_a_number(key) => {
-                self.item(owner, &keys[0], nodes.remove(0), span)
+            (Type::Open(_), [key]) if !matches!(self.type_of(key), Type::Text(_)) => {
+                self.item(owner, &written_keys[0], keys.remove(0), span)
             }
             (Type::List(_) | Type::Range | Type::Cell { .. } | Type::Function(_), [_]) => {
-                self.item(owner, &keys[0], nodes.remove(0), span)
+                self.item(owner, &written_keys[0], keys.remove(0), span)
             }
             (ty @ (Type::List(_) | Type::Row(_)), _) => {
-                let message = format!(
-                    "{} takes one value in [ ], and is given {}",
-                    self.describe(&ty),
-                    counted(keys.len(), "value")
-                );
-                self.complain(span, message, None)
+                let given = counted(keys.len(), "value");
+                self.report(
+                    span,
+                    format!("{} takes one value in [ ], and is given {given}", self.describe(&ty)),
+                )
             }
             _ => {
-                let help = Some("only a table takes keys in [ ], and a list a position".into());
-                self.complain(
+                let message = format!("`{}` is not a table", self.formula.snippet(owner.span));
+                self.report_with_help(
                     owner.span,
-                    format!("`{}` is not a table", self.formula.snippet(owner.span)),
-                    help,
+                    message,
+                    "only a table takes keys in [ ], and a list a position",
                 )
             }
         }
     }
 
-    fn item(&mut self, list: Node, written: &Expr, position: Node, span: Span) -> Node {
-        if let Some(bad) = written.literal_number().and_then(|number| BadIndex::whatever_the_list(&number)) {
-            return self.complain(written.span, bad.describe(), None);
+    fn item(&mut self, list: Node, written_position: &Expr, position: Node, span: Span) -> Node {
+        if let Some(number) = written_position.literal_number()
+            && let Some(bad_index) = BadIndex::for_any_list(&number)
+        {
+            return self.report(written_position.span, bad_index.describe());
         }
-        let (list, item) = self.looped_over(list);
-        Node::new(NodeKind::Item, vec![list, self.convert(position, &Type::Number)], item, span)
+        let (list, item_type) = self.list_to_go_through(list);
+        Node::new(NodeKind::Item, vec![list, self.convert(position, &Type::Number)], item_type, span)
     }
+}
+
+/// A flat list with a record of the loops' variables for each time round the innermost loop.
+fn combinations(loops: Vec<CheckedLoop>, record_type: &Type, span: Span) -> Node {
+    let mut values = Vec::new();
+    for CheckedLoop { variable, item_type, .. } in &loops {
+        values.push(Node::leaf(NodeKind::Variable(*variable), item_type.clone(), span));
+    }
+    let mut node = Node::new(NodeKind::Record, values, record_type.clone(), span);
+    for (loops_inside, checked_loop) in loops.into_iter().rev().enumerate() {
+        node = checked_loop.with_body(node, span);
+        if loops_inside > 0 {
+            node = node.wrapped_in(NodeKind::Flatten, Type::list_of(record_type.clone()));
+        }
+    }
+    node
 }

@@ -1,18 +1,25 @@
-//! From a syntax tree to a checked tree.
+//! Turns a syntax tree into a checked tree.
+//!
+//! `definitions` and `inference` hold the two entry points. Both drive one `Checker`, to which each of the other
+//! files adds the rules for one part of the language.
 
-mod arms;
-mod brackets;
+mod branches;
+mod builtin_calls;
 mod calls;
 mod checker;
 mod conversions;
 mod definitions;
-mod derived;
+mod derived_inputs;
 mod expressions;
 mod inference;
 mod lists;
+mod nearest_rows;
 mod open_types;
+mod pipelines;
 mod records;
+mod replacements;
 mod tables;
+mod unreachable_arms;
 
 pub use definitions::{Goal, check};
 pub use inference::infer_inputs;

@@ -1,6 +1,7 @@
-//! Checking records and their fields.
+//! Checks records and their fields.
 
 use super::checker::{Bindings, Checker};
+use super::open_types::field_type;
 use crate::base::names::suggestion;
 use crate::base::wording::joined;
 use crate::formula::checked::{Node, NodeKind};
@@ -9,64 +10,82 @@ use crate::formula::types::Type;
 
 impl Checker<'_> {
     pub(super) fn record(&mut self, fields: &[(Name, Expr)], span: Span) -> Node {
-        let (mut values, mut types) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut types = Vec::new();
         for (name, value) in fields {
             let value = self.expr(value);
-            let value = self.plain(value);
+            let value = self.expect_data(value);
             types.push((name.text.clone(), value.ty.general()));
             values.push(value);
         }
         Node::new(NodeKind::Record, values, Type::Record(types.into()), span)
     }
 
+    /// `owner.name`, which is a table's column, a row's cell, or a record's field.
     pub(super) fn field(&mut self, owner: &Expr, name: &Name) -> Node {
         let owner = self.expr(owner);
         if let Type::Table(table) = owner.ty {
             return self.whole_column(table, name);
         }
-        let (owner, field) = (self.plain(owner), NodeKind::Field(name.text.clone()));
+        let owner = self.expect_data(owner);
+        let field = NodeKind::Field(name.text.clone());
         match owner.ty.clone() {
             Type::Row(table) => self.cell(table, owner, name),
-            // A record that is known only by its use: an inferred input's item, or that of an empty list.
-            Type::Open(record) => owner.within(field, self.open_types.field(record, &name.text)),
-            Type::Record(fields) => match fields.iter().find(|(own, _)| *own == name.text) {
-                Some((_, ty)) => owner.within(field, ty.clone()),
+            // This record is known only by its use. It is an item of an inferred input or of an empty list.
+            Type::Open(record) => owner.wrapped_in(field, self.open_types.require_field(record, &name.text)),
+            Type::Record(fields) => match field_type(&fields, &name.text) {
+                Some(ty) => owner.wrapped_in(field, ty.clone()),
                 None => {
-                    let help = suggestion(&name.text, fields.iter().map(|(own, _)| own.as_str()));
-                    self.complain(name.span, format!("this item has no `{}`", name.text), help)
+                    let help = suggestion(&name.text, field_names(&fields));
+                    self.report_with_any_help(name.span, format!("this item has no `{}`", name.text), help)
                 }
             },
-            other => {
-                let help = format!("go through its items: sum(e.{} for e in ...)", name.text);
-                let message = format!("{} has no `{}`", self.describe(&other), name.text);
-                self.complain(name.span, message, matches!(other, Type::List(_)).then_some(help))
+            ty => {
+                let message = format!("{} has no `{}`", self.describe(&ty), name.text);
+                let help = match ty {
+                    Type::List(_) => Some(format!("go through its items: sum(e.{} for e in ...)", name.text)),
+                    _ => None,
+                };
+                self.report_with_any_help(name.span, message, help)
             }
         }
     }
 
-    /// The record with the wanted fields, in their order.
-    pub(super) fn rearranged(
+    /// Puts the record's `fields` in the wanted order, and converts each to its wanted type.
+    pub(super) fn convert_record(
         &mut self,
         record: Node,
-        own: &[(String, Type)],
+        fields: &[(String, Type)],
         wanted: &[(String, Type)],
     ) -> Node {
-        let field = |name: &String| own.iter().find(|(other, _)| other == name).cloned();
-        let fields: Vec<(String, Type)> = wanted.iter().filter_map(|(name, _)| field(name)).collect();
-        if fields.len() != own.len() || fields.len() != wanted.len() {
-            let [own, wanted] = [own, wanted].map(|fields| joined(fields.iter().map(|(name, _)| name), ", "));
-            let message = format!("expected a record of {wanted}, found one of {own}");
-            return self.complain(record.span, message, None);
+        let mut reordered = Vec::new();
+        for name in field_names(wanted) {
+            if let Some(ty) = field_type(fields, name) {
+                reordered.push((name.to_owned(), ty.clone()));
+            }
         }
-        if fields == own && self.open_types.unify(&record.ty, &Type::Record(wanted.into())) {
+        if reordered.len() != fields.len() || reordered.len() != wanted.len() {
+            let expected = joined(field_names(wanted), ", ");
+            let found = joined(field_names(fields), ", ");
+            return self
+                .report(record.span, format!("expected a record of {expected}, found one of {found}"));
+        }
+        let wanted_type = Type::Record(wanted.into());
+        if reordered == fields && self.open_types.unify(&record.ty, &wanted_type) {
             return record;
         }
-        let (mut bindings, span) = (Bindings::default(), record.span);
+        let span = record.span;
+        let mut bindings = Bindings::default();
         let record = self.share(record, &mut bindings);
         let mut values = Vec::new();
-        for ((name, ty), (_, wanted)) in fields.into_iter().zip(wanted) {
-            values.push(self.convert(record.clone().within(NodeKind::Field(name), ty), wanted));
+        for ((name, ty), (_, wanted_field_type)) in reordered.into_iter().zip(wanted) {
+            values
+                .push(self.convert(record.clone().wrapped_in(NodeKind::Field(name), ty), wanted_field_type));
         }
-        bindings.around(Node::new(NodeKind::Record, values, Type::Record(wanted.into()), span))
+        bindings.around(Node::new(NodeKind::Record, values, wanted_type, span))
     }
+}
+
+fn field_names(fields: &[(String, Type)]) -> impl Iterator<Item = &str> {
+    fields.iter().map(|(name, _)| name.as_str())
 }

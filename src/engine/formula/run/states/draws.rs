@@ -1,221 +1,199 @@
-//! One stage: every state meets every outcome of the stage's draw.
+//! Runs a stage that is a single draw. Every state meets every outcome of the draw.
 
-use super::runner::{Arguments, Runner};
-use super::stages::{Slot, Stage};
-use super::table::{Caveats, Pairs, Pile, SLICE, States};
+use super::progress::{Caveats, OpenDraw, Progress};
+use super::runner::StageRunner;
+use super::stages::Stage;
+use super::table::{Merging, Pairs, STATES_PER_SLICE, States, StatesBuilder, for_slices_of_pairs};
 use super::weights::{Stop, Weights};
 use crate::base::limits::DRAWS;
 use crate::formula::builtins::Law;
 use crate::formula::ir::Draw;
-use crate::formula::lanes::{Lanes, Limit, Offer, Offers};
+use crate::formula::lanes::{DrawOptions, LaneOptions, Lanes, Limit, Pick};
+use crate::formula::run::chooser::DrawSite;
 use crate::formula::run::machine::is_skipped;
-use crate::formula::run::tapes::Spot;
 use std::ops::Range;
-use std::sync::Arc;
 
-/// A last draw is left open only where a case has no more states than this, since their runs may overlap.
-const STATES_BEFORE_OPEN: usize = 1000;
+/// A last draw is left open only if no case has more states than this, since their ranges of values may overlap.
+const MOST_STATES_BEFORE_OPEN_DRAW: usize = 1000;
+/// What each weight or rate costs, in the units of `Block::effort`. They are fractions, which are slow.
 const EFFORT_PER_FRACTION: u64 = 2000;
-/// Stands for a draw in a branch that is not taken.
-static NOT_DRAWN: Offer = Offer::Wholes { first: 0, count: 1 };
+/// The options of a draw in a branch that is not taken.
+static NOT_DRAWN: DrawOptions = DrawOptions::Wholes { first: 0, count: 1 };
 
-/// The cases of a block, part of the way through its stages.
-pub(in crate::formula::run) struct Partway<W> {
-    pub(super) settled: Vec<Arc<Lanes>>,
-    pub table: States<W>,
-    /// For each case.
-    pub caveats: Vec<Caveats>,
-    pub open: Option<Open>,
-}
-
-/// A result that is itself a draw of whole numbers, which are not written out: its column has the first of each run.
-pub(in crate::formula::run) struct Open {
-    pub result: usize,
-    pub spot: Spot,
-    /// For each lane.
-    pub offers: Vec<Offer>,
-}
-
-impl<W: Weights> Partway<W> {
-    /// With a lane for each state, or one for them all.
-    pub(super) fn column(&self, place: Slot) -> Lanes {
-        match place {
-            Slot::Settled(index) => self.settled[index].picked(&self.table.cases),
-            Slot::State(index) => self.table.columns[index].clone(),
-        }
-    }
-
-    /// The next state for each pair of a state and a value drawn.
-    pub(super) fn next_columns(
-        &self,
-        runner: &mut Runner,
-        stage: &Stage,
-        drawn: &Lanes,
-        pairs: &Pairs,
-    ) -> Result<Vec<Lanes>, Stop> {
-        let (settled, state) = (&self.settled, &self.table.columns);
-        let cases: Vec<u32> = pairs.left.iter().map(|lane| self.table.cases[*lane as usize]).collect();
-        let mut arguments: Arguments = vec![None; settled.len() + state.len() + 1];
-        for index in stage.then.arguments() {
-            arguments[index] = Some(match index.checked_sub(settled.len()) {
-                None if settled[index].len() == 1 => settled[index].clone(),
-                None => Arc::new(settled[index].gather(&cases)),
-                Some(column) if column < state.len() => Arc::new(state[column].picked(&pairs.left)),
-                Some(_) => Arc::new(drawn.picked(&pairs.right)),
-            });
-        }
-        let results = runner.compute(&stage.then, &arguments, cases.len())?;
-        drop(arguments);
-        Ok(results.into_iter().map(Arc::unwrap_or_clone).collect())
-    }
-}
-
-/// How a stage is to end.
-#[derive(Clone, Copy)]
-pub(super) struct Finish {
-    pub merges: bool,
-    /// Whether a draw of this law may be left open.
-    pub leaves_open: fn(Law) -> bool,
-}
-
-/// A draw as each state meets it.
-struct Meeting<'a> {
-    offers: Offers<'a>,
+/// A stage's draw, with a lane for each state.
+struct StageDraw<'a> {
+    options: LaneOptions<'a>,
     guard: &'a Lanes,
+    site: DrawSite,
 }
 
-impl Meeting<'_> {
-    /// Which of the offers; none where the draw is not made.
-    fn index(&self, lane: usize) -> Option<usize> {
-        (!is_skipped(self.guard, lane)).then_some(if self.offers.each.len() == 1 { 0 } else { lane })
+/// The outcomes of a draw for some of the states.
+struct DrawOutcomes<W> {
+    /// Its one column holds the values drawn. It has no cases.
+    table: States<W>,
+    /// For each of those states, the lanes of the table that are its outcomes.
+    ranges: Vec<Range<usize>>,
+}
+
+impl StageDraw<'_> {
+    fn options_of(&self, lane: usize) -> &DrawOptions {
+        if is_skipped(self.guard, lane) { &NOT_DRAWN } else { self.options.get(lane) }
     }
 
-    fn offer(&self, index: Option<usize>) -> &Offer {
-        index.map_or(&NOT_DRAWN, |index| &self.offers.each[index])
-    }
-
-    fn choices(&self, lane: usize) -> u64 {
-        let choices = self.offer(self.index(lane)).choices();
+    fn outcome_count(&self, lane: usize) -> u64 {
+        let choices = self.options_of(lane).choices_to_try();
         choices.end - choices.start
     }
 
-    /// The outcomes for these lanes, and each lane's stretch of them.
-    fn outcomes<W: Weights>(
-        &self,
-        lanes: Range<usize>,
-        spot: Spot,
-    ) -> Result<(States<W>, Vec<Range<usize>>), Stop> {
-        let (mut offers, mut picks, mut stretches) = (Vec::new(), Vec::new(), Vec::new());
-        // The last offer made and the last not made, so that lanes with the same one share its outcomes.
-        let mut known: [Option<(Option<usize>, Range<usize>)>; 2] = [None, None];
-        for lane in lanes {
-            let index = self.index(lane);
-            let known = &mut known[usize::from(index.is_none())];
-            known.take_if(|(own, _)| *own != index);
-            let (_, stretch) = known.get_or_insert_with(|| {
-                let (offer, start) = (self.offer(index), picks.len());
-                offers.push(offer);
-                picks.extend(offer.choices().map(|choice| (lane as u32, choice)));
-                (index, start..picks.len())
-            });
-            stretches.push(stretch.clone());
-        }
-        let weights = W::of_choices(&offers, self.offers.law, spot)?;
-        Ok((States { cases: Vec::new(), columns: vec![self.offers.values(&picks)], weights }, stretches))
-    }
-
-    /// How many outcomes all the states have between them. Notes each case's caveats.
-    fn count_pairs<W>(&self, partway: &mut Partway<W>, stays_open: bool) -> Result<u64, Stop> {
-        let (law, mut pairs) = (self.offers.law, 0_u64);
-        for (lane, case) in partway.table.cases.iter().enumerate() {
-            let choices = self.choices(lane);
-            if choices > DRAWS && !(stays_open && law == Law::Successes) {
-                return Err(Stop::Past(Limit::Draws));
-            }
-            let is_cut = !stays_open && choices < self.offer(self.index(lane)).count();
-            partway.caveats[*case as usize].add(Caveats { has_any: law == Law::Any && choices > 1, is_cut });
-            pairs = pairs.saturating_add(choices);
-        }
-        Ok(pairs)
+    fn fraction_count(&self) -> u64 {
+        let fractions_in = |options: &DrawOptions| match options {
+            DrawOptions::Weighted(items) => items.len() as u64,
+            DrawOptions::Successes { .. } => 1,
+            _ => 0,
+        };
+        self.options.by_lane.iter().map(fractions_in).sum()
     }
 
     fn can_stay_open(&self, cases: &[u32]) -> bool {
-        let is_run = |offer: &Offer| offer.ends().is_some() || matches!(offer, Offer::Nothing(_));
-        self.offers.law != Law::Happens
-            && self.offers.each.iter().all(is_run)
-            && cases.chunk_by(|a, b| a == b).all(|states| states.len() <= STATES_BEFORE_OPEN)
+        let is_consecutive =
+            |options: &DrawOptions| options.first_and_last().is_some() || options.fault().is_some();
+        self.options.law != Law::Happens
+            && self.options.by_lane.iter().all(is_consecutive)
+            && cases.chunk_by(|a, b| a == b).all(|states| states.len() <= MOST_STATES_BEFORE_OPEN_DRAW)
+    }
+
+    /// Notes each case's caveats, and returns how many outcomes all the states have between them.
+    fn survey<W>(&self, progress: &mut Progress<W>, stays_open: bool) -> Result<u64, Stop> {
+        let law = self.options.law;
+        let mut total: u64 = 0;
+        for (lane, case) in progress.states.cases.iter().enumerate() {
+            let outcome_count = self.outcome_count(lane);
+            if outcome_count > DRAWS && !(stays_open && law == Law::Successes) {
+                return Err(Stop::OverLimit(Limit::Draws));
+            }
+            progress.caveats[*case as usize].add(Caveats {
+                has_any: law == Law::Any && outcome_count > 1,
+                is_cut: !stays_open && outcome_count < self.options_of(lane).count(),
+            });
+            total = total.saturating_add(outcome_count);
+        }
+        Ok(total)
+    }
+
+    /// The states from `first` on whose outcomes together make about one slice.
+    fn next_slice(&self, first: usize, state_count: usize) -> Range<usize> {
+        let mut end = first;
+        let mut outcome_count = 0;
+        while end < state_count && outcome_count < STATES_PER_SLICE as u64 {
+            outcome_count += self.outcome_count(end);
+            end += 1;
+        }
+        first..end
+    }
+
+    fn outcomes<W: Weights>(&self, lanes: Range<usize>) -> Result<DrawOutcomes<W>, Stop> {
+        let mut listed_options = Vec::new();
+        let mut picks = Vec::new();
+        let mut add_outcomes = |lane: usize| {
+            let options = self.options_of(lane);
+            let start = picks.len();
+            listed_options.push(options);
+            picks.extend(options.choices_to_try().map(|choice| Pick { lane: lane as u32, choice }));
+            start..picks.len()
+        };
+        // The lanes that make no draw share their one outcome. The others share theirs too, if all have the same options.
+        let mut when_skipped = None;
+        let mut when_drawn = None;
+        let mut ranges = Vec::new();
+        for lane in lanes {
+            ranges.push(if is_skipped(self.guard, lane) {
+                when_skipped.get_or_insert_with(|| add_outcomes(lane)).clone()
+            } else if self.options.by_lane.len() == 1 {
+                when_drawn.get_or_insert_with(|| add_outcomes(lane)).clone()
+            } else {
+                add_outcomes(lane)
+            });
+        }
+        let weights = W::of_choices(&listed_options, self.options.law, self.site)?;
+        let table = States { cases: Vec::new(), columns: vec![self.options.values(&picks)], weights };
+        Ok(DrawOutcomes { table, ranges })
     }
 }
 
-impl Runner {
-    /// Gives each state only the first value of its run.
-    fn leave_open<W: Weights>(
+impl StageRunner {
+    pub(super) fn run_draw_stage<W: Weights>(
         &mut self,
-        partway: &mut Partway<W>,
-        stage: &Stage,
-        meeting: &Meeting,
-        mut open: Open,
-    ) -> Result<(), Stop> {
-        let states = partway.table.len();
-        self.spend(states as u64)?;
-        open.offers.extend((0..states).map(|lane| meeting.offer(meeting.index(lane)).clone()));
-        partway.open = Some(open);
-        let lanes: Vec<u32> = (0..states as u32).collect();
-        let firsts = meeting.offers.values(&lanes.iter().map(|lane| (*lane, 0)).collect::<Vec<_>>());
-        let columns =
-            partway.next_columns(self, stage, &firsts, &Pairs { left: lanes.clone(), right: lanes })?;
-        partway.table.columns = columns.into_iter().map(|column| column.widened(states)).collect();
-        Ok(())
-    }
-    pub(super) fn draw<W: Weights>(
-        &mut self,
-        partway: &mut Partway<W>,
+        progress: &mut Progress<W>,
         stage: &Stage,
         draw: &Draw,
-        finish: Finish,
+        merging: Merging,
+        may_stay_open: bool,
     ) -> Result<(), Stop> {
-        let arguments: Vec<Lanes> = stage.arguments.iter().map(|place| partway.column(*place)).collect();
-        let source: Vec<&Lanes> = arguments[1..].iter().collect();
-        let meeting = Meeting {
-            offers: Offers::new(draw.law, &source, self.rules.model, stage.origin),
+        let arguments = progress.arguments_of(stage);
+        let after_guard: Vec<&Lanes> = arguments[1..].iter().collect();
+        let stage_draw = StageDraw {
+            options: LaneOptions::new(draw.law, &after_guard, self.settings.model, stage.origin),
             guard: &arguments[0],
+            site: DrawSite::new(self.outermost_op, draw),
         };
-        // Weights and rates are fractions, which are slow.
-        let fractions = |offer: &Offer| match offer {
-            Offer::Weighted(items) => items.len() as u64,
-            Offer::Tries { .. } => 1,
-            _ => 0,
-        };
-        self.on_big_numbers += EFFORT_PER_FRACTION * meeting.offers.each.iter().map(fractions).sum::<u64>();
-        let (spot, states) = (Spot::new(self.outermost, draw), partway.table.len());
-        let stays_open = stage.is_result.is_some()
-            && (finish.leaves_open)(draw.law)
-            && meeting.can_stay_open(&partway.table.cases);
-        let pairs = meeting.count_pairs(partway, stays_open)?;
-        if let (Some(result), true) = (stage.is_result, stays_open) {
-            return self.leave_open(partway, stage, &meeting, Open { result, spot, offers: Vec::new() });
-        }
-        if draw.law == Law::Any && pairs > DRAWS {
-            return Err(Stop::Past(Limit::Draws));
-        }
-        self.spend(pairs.saturating_mul(1 + stage.then.cost))?;
+        self.effort_on_big_numbers += EFFORT_PER_FRACTION * stage_draw.fraction_count();
 
-        let (mut pile, mut first) = (Pile::new(finish.merges), 0);
-        while first < states {
-            let (mut end, mut size) = (first, 0);
-            while end < states && size < SLICE as u64 {
-                (end, size) = (end + 1, size + meeting.choices(end));
-            }
-            let (outcomes, stretches) = meeting.outcomes(first..end, spot)?;
-            self.pair_up(
-                [&partway.table, &outcomes],
-                (first..end).zip(stretches),
-                &mut pile,
-                |runner, pairs| partway.next_columns(runner, stage, &outcomes.columns[0], pairs),
-            )?;
-            first = end;
+        let stays_open = may_stay_open
+            && stage.result_column.is_some()
+            && stage_draw.can_stay_open(&progress.states.cases);
+        let pair_count = stage_draw.survey(progress, stays_open)?;
+        if stays_open && let Some(column) = stage.result_column {
+            return self.leave_open(progress, stage, &stage_draw, column);
         }
-        partway.table = pile.finish()?;
+        if draw.law == Law::Any && pair_count > DRAWS {
+            return Err(Stop::OverLimit(Limit::Draws));
+        }
+        self.spend_on_pairs(pair_count, stage)?;
+        progress.states = self.states_after_draw(progress, stage, &stage_draw, merging)?;
+        Ok(())
+    }
+
+    fn states_after_draw<W: Weights>(
+        &mut self,
+        progress: &Progress<W>,
+        stage: &Stage,
+        draw: &StageDraw,
+        merging: Merging,
+    ) -> Result<States<W>, Stop> {
+        let states = &progress.states;
+        let mut next_states = StatesBuilder::new(merging);
+        let mut first = 0;
+        while first < states.len() {
+            let lanes = draw.next_slice(first, states.len());
+            first = lanes.end;
+            let DrawOutcomes { table: outcomes, ranges } = draw.outcomes(lanes.clone())?;
+            for_slices_of_pairs(lanes.zip(ranges), |pairs| {
+                let columns = self.next_columns(progress, stage, &outcomes.columns[0], pairs)?;
+                next_states.add_pairs(states, &outcomes, pairs, columns)
+            })?;
+        }
+        next_states.finish()
+    }
+
+    /// Gives each state only the first value that it can draw, and keeps its options to stand for the rest.
+    fn leave_open<W>(
+        &mut self,
+        progress: &mut Progress<W>,
+        stage: &Stage,
+        draw: &StageDraw,
+        column: usize,
+    ) -> Result<(), Stop> {
+        let state_count = progress.states.len();
+        self.spend(state_count as u64)?;
+        let options_by_lane = (0..state_count).map(|lane| draw.options_of(lane).clone()).collect();
+        progress.open_draw = Some(OpenDraw { column, site: draw.site, options_by_lane });
+
+        let lanes: Vec<u32> = (0..state_count as u32).collect();
+        let first_picks: Vec<Pick> = lanes.iter().map(|lane| Pick { lane: *lane, choice: 0 }).collect();
+        let first_values = draw.options.values(&first_picks);
+        let columns =
+            self.next_columns(progress, stage, &first_values, &Pairs { left: lanes.clone(), right: lanes })?;
+        progress.states.columns = columns.into_iter().map(|column| column.widened(state_count)).collect();
         Ok(())
     }
 }

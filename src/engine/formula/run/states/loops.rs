@@ -1,286 +1,289 @@
-//! Running stages, and the loops among them. A loop's outcomes are worked out once for each different set
-//! of its arguments, with its states merged after every round, and are then met like those of one draw.
+//! Runs a stage that is a loop whose body draws.
+//!
+//! The loop's outcomes are worked out once for each different set of its arguments, and its states are merged after
+//! every round. The stage's own states then meet those outcomes as they would meet those of a single draw.
 
-use super::draws::{Finish, Partway};
-use super::runner::{Arguments, Runner};
-use super::stages::{DrawSource, Loop, LoopKind, Stage, Stages};
-use super::table::{Caveats, Pile, SLICE, States};
-use super::totals::dense_sums;
+use super::dense_sums::dense_sums;
+use super::progress::{Caveats, Progress};
+use super::runner::{Arguments, Level, STARTING_COST, StageRunner};
+use super::stages::{DrawingLoop, LoopKind, Stage};
+use super::table::{Merging, STATES_PER_SLICE, States, StatesBuilder, for_slices_of_pairs};
 use super::weights::{Stop, Weights};
-use crate::base::stack::deeper;
-use crate::formula::builtins::Law;
-use crate::formula::lanes::{Alike, Lanes, arithmetic, lists};
+use crate::formula::lanes::{LaneGroups, Lanes, arithmetic, lists};
 use crate::formula::run::machine::is_skipped;
 use crate::formula::syntax::Operator;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// What starting a stage or a round costs, in operations on one lane.
-const OVERHEAD: u64 = 50;
-
-/// Whose results these are.
-#[derive(Clone, Copy)]
-pub(in crate::formula::run) enum Nesting {
-    /// A reading's. Equal outcomes need not be merged, and a last draw of some laws may be left open.
-    Outermost(fn(Law) -> bool),
-    Inner,
-}
+/// A fold first sends this many states through its body, to learn how many of them make a slice.
+const FIRST_STATES_AT_ONCE: usize = 16;
+/// The operations that it takes to join one value to a total or a list, apart from copying the list's items.
+const COST_OF_JOINING: u64 = 2;
 
 /// A loop with its arguments, which have a lane for each case or one for them all.
-struct Cases<'a> {
-    looped: &'a Loop,
+struct LoopCases<'a> {
+    drawing_loop: &'a DrawingLoop,
     list: &'a Lanes,
     captures: &'a [Lanes],
-    /// Each case's items; none where the loop is not run.
-    spans: Vec<Range<usize>>,
+    /// Each case's items. A case in which the loop is not run has none.
+    item_ranges: Vec<Range<usize>>,
+    /// Each case's caveats so far.
     caveats: Vec<Caveats>,
 }
 
-impl Cases<'_> {
-    fn goes_round(&self, case: u32, round: usize) -> bool {
-        self.spans[case as usize].len() > round
+impl LoopCases<'_> {
+    fn count(&self) -> usize {
+        self.item_ranges.len()
     }
 
-    fn rounds(&self) -> usize {
-        self.spans.iter().map(ExactSizeIterator::len).max().unwrap_or(0)
+    fn has_item(&self, case: u32, round: usize) -> bool {
+        self.item_ranges[case as usize].len() > round
+    }
+
+    fn round_count(&self) -> usize {
+        self.item_ranges.iter().map(ExactSizeIterator::len).max().unwrap_or(0)
     }
 }
 
-/// The outcomes of a body for some lanes. Each other lane has one outcome, which is not used.
-struct Round<W> {
+/// The outcomes of one round of a loop's body, for some lanes. The lanes whose lists have ended all share one dummy
+/// outcome, which comes last.
+struct RoundOutcomes<W> {
+    /// Its one column holds the body's results.
     table: States<W>,
-    stretches: Vec<Range<usize>>,
-    /// For each outcome, whether the body made it.
-    is_made: Vec<i64>,
+    /// For each of those lanes, the lanes of the table that are its outcomes.
+    ranges: Vec<Range<usize>>,
+    /// For each outcome, 1 if the body made it, and 0 for the dummy.
+    is_real: Vec<i64>,
 }
 
-impl Runner {
-    /// In the end, the table's columns are the results.
-    pub fn run<W: Weights>(
-        &mut self,
-        stages: &Stages,
-        arguments: &[Option<Arc<Lanes>>],
-        cases: usize,
-        level: Nesting,
-    ) -> Result<Partway<W>, Stop> {
-        self.spend(cases as u64 * stages.settled.cost + OVERHEAD * (1 + stages.stages.len() as u64))?;
-        let mut partway = Partway {
-            settled: self.compute(&stages.settled, arguments, cases)?,
-            table: States::certain(cases, Vec::new()),
-            caveats: vec![Caveats::default(); cases],
-            open: None,
-        };
-        for (number, stage) in stages.stages.iter().enumerate() {
-            let mut finish = Finish { merges: stage.forgets, leaves_open: |_| false };
-            if let Nesting::Outermost(leaves_open) = level {
-                self.outermost = stage.id;
-                if number + 1 == stages.stages.len() {
-                    finish = Finish { merges: false, leaves_open };
-                }
-            }
-            match &stage.source {
-                // The odds take open successes as so many tries, which holds only if nothing else was drawn.
-                DrawSource::Draw(draw) if draw.0.law == Law::Successes && number > 0 => {
-                    self.draw(&mut partway, stage, &draw.0, Finish { leaves_open: |_| false, ..finish })?;
-                }
-                DrawSource::Draw(draw) => self.draw(&mut partway, stage, &draw.0, finish)?,
-                DrawSource::Loop(looped) => {
-                    deeper(|| self.meet_loop(&mut partway, stage, looped, finish.merges))?
-                }
-            }
+impl<W> RoundOutcomes<W> {
+    /// For each of these outcomes: `next` if it is real, and for the dummy the value as it was `before`.
+    fn next_or_unchanged(&self, outcomes: &[u32], next: Lanes, before: impl FnOnce() -> Lanes) -> Lanes {
+        let has_dummy = self.is_real.last() != Some(&1);
+        if !has_dummy {
+            return next;
         }
-        let states = partway.table.len();
-        partway.table.columns =
-            stages.results.iter().map(|place| partway.column(*place).widened(states)).collect();
-        Ok(partway)
+        let is_real = Lanes::codes(outcomes.iter().map(|outcome| self.is_real[*outcome as usize]).collect());
+        arithmetic::select(&is_real, &next, &before())
     }
+}
 
-    fn meet_loop<W: Weights>(
+impl StageRunner {
+    pub(super) fn run_loop_stage<W: Weights>(
         &mut self,
-        partway: &mut Partway<W>,
+        progress: &mut Progress<W>,
         stage: &Stage,
-        looped: &Loop,
-        merges: bool,
+        drawing_loop: &DrawingLoop,
+        merging: Merging,
     ) -> Result<(), Stop> {
-        let arguments: Vec<Lanes> = stage.arguments.iter().map(|place| partway.column(*place)).collect();
-        let mut alike = Alike::new(vec![0; partway.table.len()]);
-        arguments.iter().for_each(|argument| alike.split(argument));
-        let firsts = alike.firsts();
-        let arguments: Vec<Lanes> = arguments.iter().map(|argument| argument.picked(&firsts)).collect();
-        let (outcomes, caveats) = self.repeat(looped, &arguments, firsts.len())?;
-
-        let starts = outcomes.starts(firsts.len());
-        let stretches = alike.groups.iter().map(|case| starts[*case as usize]..starts[*case as usize + 1]);
-        let pairs: u64 = stretches.clone().map(|stretch| stretch.len() as u64).sum();
-        self.spend(pairs.saturating_mul(1 + stage.then.cost))?;
-        let mut pile = Pile::new(merges);
-        self.pair_up([&partway.table, &outcomes], stretches.enumerate(), &mut pile, |runner, pairs| {
-            partway.next_columns(runner, stage, &outcomes.columns[0], pairs)
-        })?;
-        for (case, own) in partway.table.cases.iter().zip(&alike.groups) {
-            partway.caveats[*case as usize].add(caveats[*own as usize]);
+        // States that give the loop the same arguments are one case of it.
+        let arguments = progress.arguments_of(stage);
+        let mut loop_cases = LaneGroups::all_in_one(progress.states.len());
+        for argument in &arguments {
+            loop_cases.split_by(argument);
         }
-        partway.table = pile.finish()?;
+        let first_lanes = loop_cases.renumber();
+        let arguments: Vec<Lanes> =
+            arguments.iter().map(|argument| argument.gather_unless_single(&first_lanes)).collect();
+        let (outcomes, caveats) = self.loop_outcomes(drawing_loop, &arguments, first_lanes.len())?;
+
+        let starts = outcomes.case_starts(first_lanes.len());
+        let ranges = loop_cases.of_lane.iter().map(|case| starts[*case as usize]..starts[*case as usize + 1]);
+        self.spend_on_pairs(ranges.clone().map(|range| range.len() as u64).sum(), stage)?;
+        let mut next_states = StatesBuilder::new(merging);
+        for_slices_of_pairs(ranges.enumerate(), |pairs| {
+            let columns = self.next_columns(progress, stage, &outcomes.columns[0], pairs)?;
+            next_states.add_pairs(&progress.states, &outcomes, pairs, columns)
+        })?;
+        for (case, loop_case) in progress.states.cases.iter().zip(&loop_cases.of_lane) {
+            progress.caveats[*case as usize].add(caveats[*loop_case as usize]);
+        }
+        progress.states = next_states.finish()?;
         Ok(())
     }
 
-    fn repeat<W: Weights>(
+    /// The outcomes of the whole loop, with its result as their one column, and the caveats of each case.
+    fn loop_outcomes<W: Weights>(
         &mut self,
-        looped: &Loop,
+        drawing_loop: &DrawingLoop,
         arguments: &[Lanes],
-        count: usize,
+        case_count: usize,
     ) -> Result<(States<W>, Vec<Caveats>), Stop> {
-        let (guard, list) = (&arguments[0], &arguments[1]);
-        let span =
-            |case| if is_skipped(guard, case) || list.fault(case).is_some() { 0..0 } else { list.span(case) };
-        let mut cases = Cases {
-            looped,
-            list,
-            captures: &arguments[2 + usize::from(looped.kind == LoopKind::Fold)..],
-            spans: (0..count).map(span).collect(),
-            caveats: vec![Caveats::default(); count],
+        let guard = &arguments[0];
+        let list = &arguments[1];
+        let captures = if drawing_loop.kind == LoopKind::Fold { &arguments[3..] } else { &arguments[2..] };
+        let items_of = |case| {
+            if is_skipped(guard, case) || list.fault(case).is_some() { 0..0 } else { list.item_range(case) }
         };
-        let no_items = Lanes::lists([0].into_iter(), Lanes::codes(Vec::new()));
-        let mut table = match looped.kind {
+        let item_ranges = (0..case_count).map(items_of).collect();
+        let caveats = vec![Caveats::default(); case_count];
+        let mut cases = LoopCases { drawing_loop, list, captures, item_ranges, caveats };
+
+        let empty_list = Lanes::lists([0].into_iter(), Lanes::codes(Vec::new()));
+        let mut outcomes = match drawing_loop.kind {
             LoopKind::Fold => self.fold(&mut cases, &arguments[2])?,
-            LoopKind::List => self.gather(&mut cases, no_items)?,
-            LoopKind::Total(operator, origin) => {
-                self.gather(&mut cases, lists::reduce(operator, &no_items, self.rules.model, origin))?
-            }
+            LoopKind::List => self.accumulate(&mut cases, empty_list)?,
+            LoopKind::Total { operator, origin } => self
+                .accumulate(&mut cases, lists::reduce(operator, &empty_list, self.settings.model, origin))?,
         };
-        let values = table.columns.remove(0);
-        table.columns.push(values.failing(|lane| list.fault(table.cases[lane] as usize)));
-        Ok((table, cases.caveats))
+        let results =
+            outcomes.columns.remove(0).with_faults(|lane| list.fault(outcomes.cases[lane] as usize));
+        outcomes.columns.push(results);
+        Ok((outcomes, cases.caveats))
     }
 
-    /// Runs the body for each of these lanes whose case has an item in this round.
-    fn round<W: Weights>(
+    /// Runs the body once in each lane whose case has an item in this round. A fold's lanes are states, and each
+    /// has a value `so_far`.
+    fn run_round<W: Weights>(
         &mut self,
-        cases: &mut Cases,
+        cases: &mut LoopCases,
         round: usize,
-        of_lanes: &[u32],
+        case_of_lane: &[u32],
         so_far: Option<&Lanes>,
-    ) -> Result<Round<W>, Stop> {
-        let lanes: Vec<u32> = (0..of_lanes.len() as u32)
-            .filter(|lane| cases.goes_round(of_lanes[*lane as usize], round))
+    ) -> Result<RoundOutcomes<W>, Stop> {
+        let active_lanes: Vec<u32> = (0..case_of_lane.len() as u32)
+            .filter(|lane| cases.has_item(case_of_lane[*lane as usize], round))
             .collect();
-        let own_cases: Vec<u32> = lanes.iter().map(|lane| of_lanes[*lane as usize]).collect();
-        let (mut parts, mut starts) = (Vec::new(), vec![0]);
-        if !lanes.is_empty() {
-            let items: Vec<u32> =
-                own_cases.iter().map(|case| (cases.spans[*case as usize].start + round) as u32).collect();
-            let variables = [cases.list.items().picked(&items)]
-                .into_iter()
-                .chain(so_far.map(|so_far| so_far.picked(&lanes)));
-            let captures = cases.captures.iter().map(|capture| capture.picked(&own_cases));
-            let arguments: Arguments = variables.chain(captures).map(|lanes| Some(Arc::new(lanes))).collect();
-            let ended = self.run::<W>(&cases.looped.body, &arguments, lanes.len(), Nesting::Inner)?;
-            for (case, caveats) in own_cases.iter().zip(ended.caveats) {
-                cases.caveats[*case as usize].add(caveats);
-            }
-            starts = ended.table.starts(lanes.len());
-            parts.push(ended.table);
+        let mut tables = Vec::new();
+        let mut starts = vec![0];
+        if !active_lanes.is_empty() {
+            let active_cases: Vec<u32> =
+                active_lanes.iter().map(|lane| case_of_lane[*lane as usize]).collect();
+            let so_far = so_far.map(|so_far| so_far.gather_unless_single(&active_lanes));
+            let outcomes = self.run_body(cases, round, &active_cases, so_far)?;
+            starts = outcomes.case_starts(active_lanes.len());
+            tables.push(outcomes);
         }
-        let made = starts[lanes.len()];
-        let mut stretches = vec![made..made + 1; of_lanes.len()];
-        for (index, lane) in lanes.iter().enumerate() {
-            stretches[*lane as usize] = starts[index]..starts[index + 1];
+        let real_count = starts[active_lanes.len()];
+        let dummy = real_count..real_count + 1;
+        let mut ranges = vec![dummy; case_of_lane.len()];
+        for (index, lane) in active_lanes.iter().enumerate() {
+            ranges[*lane as usize] = starts[index]..starts[index + 1];
         }
-        let mut is_made = vec![1; made];
-        if lanes.len() < of_lanes.len() {
-            let filler = parts.first().map_or(Lanes::codes(vec![0]), |part| part.columns[0].gather(&[0]));
-            parts.push(States::certain(1, vec![filler]));
-            is_made.push(0);
+        let mut is_real = vec![1; real_count];
+        if active_lanes.len() < case_of_lane.len() {
+            // The dummy copies a real value where there is one, so that the column keeps one type.
+            let value = tables.first().map_or(Lanes::codes(vec![0]), |real| real.columns[0].gather(&[0]));
+            tables.push(States::certain(1, vec![value]));
+            is_real.push(0);
         }
-        Ok(Round { table: States::concat(parts)?, stretches, is_made })
+        Ok(RoundOutcomes { table: States::concat(tables)?, ranges, is_real })
     }
 
-    fn fold<W: Weights>(&mut self, cases: &mut Cases, start: &Lanes) -> Result<States<W>, Stop> {
-        let mut states = States::<W>::certain(cases.spans.len(), vec![start.clone()]);
-        // How many states make a slice is known only once some have been through the body.
-        let mut at_once = 16;
-        for round in 0..cases.rounds() {
-            let (mut pile, mut first) = (Pile::new(true), 0);
+    /// Runs the body on this round's item of each of the `active_cases`, among which a case may come several times.
+    fn run_body<W: Weights>(
+        &mut self,
+        cases: &mut LoopCases,
+        round: usize,
+        active_cases: &[u32],
+        so_far: Option<Lanes>,
+    ) -> Result<States<W>, Stop> {
+        let items: Vec<u32> = active_cases
+            .iter()
+            .map(|case| (cases.item_ranges[*case as usize].start + round) as u32)
+            .collect();
+        let variables = std::iter::once(cases.list.items().gather_unless_single(&items)).chain(so_far);
+        let captures = cases.captures.iter().map(|capture| capture.gather_unless_single(active_cases));
+        let arguments: Arguments = variables.chain(captures).map(|lanes| Some(Arc::new(lanes))).collect();
+        let finished = self.run(&cases.drawing_loop.body, &arguments, active_cases.len(), Level::Body)?;
+        for (case, caveats) in active_cases.iter().zip(finished.caveats) {
+            cases.caveats[*case as usize].add(caveats);
+        }
+        Ok(finished.states)
+    }
+
+    fn fold<W: Weights>(&mut self, cases: &mut LoopCases, start: &Lanes) -> Result<States<W>, Stop> {
+        let mut states = States::<W>::certain(cases.count(), vec![start.clone()]);
+        let mut states_at_once = FIRST_STATES_AT_ONCE;
+        for round in 0..cases.round_count() {
+            let mut next_states = StatesBuilder::new(Merging::Always);
+            let mut first = 0;
             while first < states.len() {
-                let lanes = first..states.len().min(first + at_once);
+                let lanes = first..states.len().min(first.saturating_add(states_at_once));
                 let so_far =
                     states.columns[0].gather(&(lanes.start as u32..lanes.end as u32).collect::<Vec<_>>());
-                let next = self.round(cases, round, &states.cases[lanes.clone()], Some(&so_far))?;
-                self.spend(next.table.len() as u64)?;
-                let partners = lanes.clone().zip(next.stretches.iter().cloned());
-                self.pair_up([&states, &next.table], partners, &mut pile, |_, pairs| {
-                    let values = next.table.columns[0].gather(&pairs.right);
-                    Ok(vec![next.where_made(&pairs.right, values, || states.columns[0].gather(&pairs.left))])
+                let outcomes = self.run_round(cases, round, &states.cases[lanes.clone()], Some(&so_far))?;
+                self.spend(outcomes.table.len() as u64)?;
+                for_slices_of_pairs(lanes.clone().zip(outcomes.ranges.iter().cloned()), |pairs| {
+                    let results = outcomes.table.columns[0].gather(&pairs.right);
+                    let next = outcomes
+                        .next_or_unchanged(&pairs.right, results, || states.columns[0].gather(&pairs.left));
+                    next_states.add_pairs(&states, &outcomes.table, pairs, vec![next])
                 })?;
-                (first, at_once) = (lanes.end, (SLICE * lanes.len() / next.table.len()).max(1));
+                first = lanes.end;
+                let states_per_slice =
+                    STATES_PER_SLICE as u64 * lanes.len() as u64 / outcomes.table.len() as u64;
+                states_at_once = usize::try_from(states_per_slice).unwrap_or(usize::MAX).max(1);
             }
-            states = pile.finish()?;
+            states = next_states.finish()?;
         }
         Ok(states)
     }
 
-    /// A list of the body's values, or their total. `empty` is that of no items.
-    fn gather<W: Weights>(&mut self, cases: &mut Cases, empty: Lanes) -> Result<States<W>, Stop> {
-        let (count, kind, model) = (cases.spans.len(), cases.looped.kind, self.rules.model);
-        let (all, rounds): (Vec<u32>, _) = ((0..count as u32).collect(), cases.rounds());
-        let mut states = States::<W>::certain(count, vec![empty]);
-        let mut known: Option<Round<W>> = None;
-        for round in 0..rounds {
-            let has_same_terms =
-                !cases.looped.reads_item && cases.spans.iter().all(|span| span.len() != round);
-            let terms = match known.take() {
-                Some(terms) if has_same_terms => terms,
-                _ => self.round(cases, round, &all, None)?,
+    /// The outcomes of a comprehension: the list of the body's values, or their total. `when_empty` is the result
+    /// for no items. The body does not depend on the result so far, so it is run once for each case, and not for
+    /// each state.
+    fn accumulate<W: Weights>(
+        &mut self,
+        cases: &mut LoopCases,
+        when_empty: Lanes,
+    ) -> Result<States<W>, Stop> {
+        let DrawingLoop { kind, reads_item, .. } = *cases.drawing_loop;
+        let round_count = cases.round_count();
+        let all_cases: Vec<u32> = (0..cases.count() as u32).collect();
+        let mut states = States::<W>::certain(cases.count(), vec![when_empty]);
+        let mut previous_values: Option<RoundOutcomes<W>> = None;
+        for round in 0..round_count {
+            // A body that ignores its item has the same outcomes in every round, until some case's list ends.
+            let is_like_previous = !reads_item && cases.item_ranges.iter().all(|items| items.len() != round);
+            let values = match previous_values.take() {
+                Some(values) if is_like_previous => values,
+                _ => self.run_round(cases, round, &all_cases, None)?,
             };
-            if round == 0 && !cases.looped.reads_item {
-                terms.table.weights.foresee_power(rounds)?;
+            if round == 0 && !reads_item {
+                values.table.weights.check_power(round_count)?;
             }
-            let adds = round > 0 && matches!(kind, LoopKind::Total(Operator::Add, _));
-            let dense = if adds {
-                dense_sums(self, &states, &terms.table, &terms.stretches, &terms.is_made)?
+            let is_adding = round > 0 && matches!(kind, LoopKind::Total { operator: Operator::Add, .. });
+            states = if is_adding
+                && let Some(sums) = dense_sums(self, &states, &values.table, &values.ranges, &values.is_real)?
+            {
+                sums
             } else {
-                None
+                self.join_values(&states, &values, kind, round)?
             };
-            states = match dense {
-                Some(sums) => sums,
-                None => {
-                    let partners = states.cases.iter().map(|case| terms.stretches[*case as usize].clone());
-                    let cost = if kind == LoopKind::List { 2 + round as u64 } else { 2 };
-                    self.spend(
-                        OVERHEAD + cost * partners.clone().map(|stretch| stretch.len() as u64).sum::<u64>(),
-                    )?;
-                    let mut pile = Pile::new(true);
-                    self.pair_up([&states, &terms.table], partners.enumerate(), &mut pile, |_, pairs| {
-                        let (so_far, term) = (
-                            states.columns[0].gather(&pairs.left),
-                            terms.table.columns[0].gather(&pairs.right),
-                        );
-                        let next = match kind {
-                            LoopKind::Total(..) if round == 0 => term,
-                            LoopKind::Total(operator, origin) => {
-                                arithmetic::binary(operator, &so_far, &term, model, origin)
-                                    .after(&[&so_far, &term])
-                            }
-                            _ => lists::appended(&so_far, &term),
-                        };
-                        Ok(vec![terms.where_made(&pairs.right, next, || so_far)])
-                    })?;
-                    pile.finish()?
-                }
-            };
-            known = Some(terms);
+            previous_values = Some(values);
         }
         Ok(states)
     }
-}
 
-impl<W> Round<W> {
-    /// For these outcomes: `next` where the body made it, and elsewhere the state as it was.
-    fn where_made(&self, outcomes: &[u32], next: Lanes, before: impl FnOnce() -> Lanes) -> Lanes {
-        if self.is_made.last() == Some(&1) {
-            return next;
-        }
-        let is_made = Lanes::codes(outcomes.iter().map(|outcome| self.is_made[*outcome as usize]).collect());
-        arithmetic::select(&is_made, &next, &before())
+    /// Joins each of a round's values to each list or total so far of the same case.
+    fn join_values<W: Weights>(
+        &mut self,
+        states: &States<W>,
+        values: &RoundOutcomes<W>,
+        kind: LoopKind,
+        round: usize,
+    ) -> Result<States<W>, Stop> {
+        let ranges = states.cases.iter().map(|case| values.ranges[*case as usize].clone());
+        let pair_count: u64 = ranges.clone().map(|range| range.len() as u64).sum();
+        let items_to_copy = if kind == LoopKind::List { round as u64 } else { 0 };
+        self.spend(STARTING_COST + (COST_OF_JOINING + items_to_copy) * pair_count)?;
+
+        let mut next_states = StatesBuilder::new(Merging::Always);
+        for_slices_of_pairs(ranges.enumerate(), |pairs| {
+            let so_far = states.columns[0].gather(&pairs.left);
+            let value = values.table.columns[0].gather(&pairs.right);
+            let joined = match kind {
+                LoopKind::Total { .. } if round == 0 => value,
+                LoopKind::Total { operator, origin } => {
+                    arithmetic::binary(operator, &so_far, &value, self.settings.model, origin)
+                        .with_faults_of(&[&so_far, &value])
+                }
+                _ => lists::appended(&so_far, &value),
+            };
+            let next = values.next_or_unchanged(&pairs.right, joined, || so_far);
+            next_states.add_pairs(states, &values.table, pairs, vec![next])
+        })?;
+        next_states.finish()
     }
 }

@@ -1,114 +1,130 @@
-//! `mean` and `chance`: exact where the fraction fits a number, and otherwise in floating point.
+//! Works out `mean` and `chance`: exactly if the fraction is short enough, and otherwise in floating point.
 
-use super::exact::Exact;
-use super::loops::Nesting;
-use super::runner::{Arguments, Runner};
+use super::exact_weights::ExactWeights;
+use super::runner::{Arguments, Level, StageRunner};
 use super::stages::Stages;
-use super::table::States;
 use super::weights::Stop;
+use crate::base::limits::NUMBER_BITS;
 use crate::formula::ir::Block;
-use crate::formula::lanes::{Cause, Fault, Lanes, Limit};
-use crate::formula::run::machine::{Mean, Rules};
+use crate::formula::lanes::{Cause, Fault, Lanes, Limit, OriginId};
+use crate::formula::run::machine::{MeanFunction, MeanResult, Settings};
 use crate::number::{Chance, Model, Number, SIGNIFICANT_DIGITS, Undefined};
 use num_bigint::BigInt;
 use std::sync::Arc;
 
-/// What a cut `successes` leaves out could matter to a chance of more bits than this, which is given as 0.
-const BITS_WHEN_CUT: f64 = 150.0;
+/// If some values of a `successes` were not tried, they could matter to a chance below 1 in 2 to this power. Such a
+/// chance is given as 0.
+const MOST_BITS_IF_VALUES_SKIPPED: f64 = 150.0;
+/// An exact sum is given up once it is this long.
+const MOST_BITS_OF_SUM: u64 = 3 * NUMBER_BITS;
+/// A sum of floats that is smaller than this share of its terms' sizes is only their rounding errors.
+const ROUNDING_NOISE: f64 = 1e-12;
 
-impl Rules {
-    pub fn new(model: Model) -> Self {
-        Self { model, mean_of, for_means: u64::MAX }
+/// The settings for a machine whose means are worked out here, with no limit on all of them together.
+pub(in crate::formula::run) fn settings(model: Model) -> Settings {
+    Settings { model, prepare_mean, allowance_for_means: u64::MAX }
+}
+
+/// Why a mean has no value.
+enum NoMean {
+    Fault(Fault),
+    Stopped(Stop),
+}
+
+impl From<Stop> for NoMean {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
     }
 }
 
-fn mean_of(body: &Block, model: Model, origin: u32) -> Mean<'_> {
-    let stages = Stages::new(body, &body.results);
-    Box::new(move |captures, allowance| {
+fn prepare_mean(body: &Block, model: Model, origin: OriginId) -> MeanFunction<'_> {
+    let mean = Mean { stages: Stages::new(body, &body.results), model, origin };
+    Box::new(move |captures, allowance| mean.work_out(captures, allowance))
+}
+
+struct Mean {
+    stages: Stages,
+    model: Model,
+    origin: OriginId,
+}
+
+impl Mean {
+    fn work_out(&self, captures: &[Lanes], allowance: u64) -> MeanResult {
         let arguments: Arguments = captures.iter().map(|capture| Some(Arc::new(capture.clone()))).collect();
-        let mut runner = Runner::new(Rules::new(model), allowance);
-        let mut mean = exact_mean(&mut runner, &stages, &arguments, origin);
-        if mean == Err(Stop::Inexact) {
-            runner = Runner::new(Rules::new(model), allowance);
-            mean = rough_mean(&mut runner, &stages, &arguments, origin);
+        let mut runner = StageRunner::new(settings(self.model), allowance);
+        let mut mean = self.exactly(&mut runner, &arguments);
+        if matches!(mean, Err(NoMean::Stopped(Stop::TooLongToBeExact))) {
+            runner = StageRunner::new(settings(self.model), allowance);
+            mean = self.with_floats(&mut runner, &arguments);
         }
         match mean {
-            Ok(mean) => (mean, runner.work),
-            // Reported as more than was allowed, so that a caller which allowed little knows to allow more.
-            Err(Stop::Past(limit @ Limit::OperationsOverDraws)) => {
-                (Err(Fault::new(Cause::Past(limit), origin)), allowance + 1)
+            Ok(mean) => MeanResult { value: Ok(mean), work: runner.work },
+            Err(NoMean::Fault(fault)) => MeanResult { value: Err(fault), work: runner.work },
+            Err(NoMean::Stopped(Stop::OverLimit(limit))) => {
+                // The work is given as more than was allowed, so that a caller which allowed little can allow more.
+                let work = if limit == Limit::OperationsOverDraws { allowance + 1 } else { runner.work };
+                MeanResult { value: Err(Fault::new(Cause::OverLimit(limit), self.origin)), work }
             }
-            Err(Stop::Past(limit)) => (Err(Fault::new(Cause::Past(limit), origin)), runner.work),
-            Err(Stop::Inexact) => unreachable!("floats are never too long"),
-        }
-    })
-}
-
-/// A mean has no answer if any draw has none.
-fn values<W>(table: &States<W>, model: Model) -> Result<Vec<Number>, Fault> {
-    let column: &Lanes = &table.columns[0];
-    (0..column.len())
-        .map(|lane| column.fault(lane).map_or_else(|| Ok(column.number(lane, model)), Err))
-        .collect()
-}
-
-fn too_large(origin: u32) -> Fault {
-    Fault::new(Cause::Undefined(Undefined::TooLarge), origin)
-}
-
-fn exact_mean(
-    runner: &mut Runner,
-    stages: &Stages,
-    arguments: &Arguments,
-    origin: u32,
-) -> Result<Result<Number, Fault>, Stop> {
-    let table = runner.run::<Exact>(stages, arguments, 1, Nesting::Inner)?.table;
-    let values = match values(&table, runner.rules.model) {
-        Ok(values) => values,
-        Err(fault) => return Ok(Err(fault)),
-    };
-    // Whole values are summed apart, since every sum of fractions is reduced.
-    let (mut of_wholes, mut of_fractions) = (BigInt::ZERO, Number::ZERO);
-    for (lane, value) in values.iter().enumerate() {
-        let weight = BigInt::from(table.weights.weight(lane));
-        match value.to_i64() {
-            Some(whole) => of_wholes += weight * whole,
-            None if of_fractions.bits() > 3 * crate::base::limits::NUMBER_BITS => return Err(Stop::Inexact),
-            None => of_fractions = &of_fractions + &(value * &weight.into()),
+            Err(NoMean::Stopped(Stop::TooLongToBeExact)) => unreachable!("floats are never too long"),
         }
     }
-    let denominator = Number::from(BigInt::from(table.weights.denominator));
-    let mean = (&of_fractions + &of_wholes.into()).divided_by(&denominator).unwrap_or(Number::ZERO);
-    let rounded = || mean.significant(SIGNIFICANT_DIGITS).within_limit();
-    Ok(mean.clone().within_limit().or_else(|_| rounded()).map_err(|_| too_large(origin)))
-}
 
-fn rough_mean(
-    runner: &mut Runner,
-    stages: &Stages,
-    arguments: &Arguments,
-    origin: u32,
-) -> Result<Result<Number, Fault>, Stop> {
-    let ended = runner.run::<Vec<Chance>>(stages, arguments, 1, Nesting::Inner)?;
-    let values = match values(&ended.table, runner.rules.model) {
-        Ok(values) => values,
-        Err(fault) => return Ok(Err(fault)),
-    };
-    // A condition's mean is one chance, which may be too small for a double.
-    if values.iter().all(|value| value.is_zero() || *value == Number::ONE) {
-        let holding = values.iter().zip(&ended.table.weights).filter(|(value, _)| !value.is_zero());
-        let chance = holding.fold(Chance::NEVER, |all, (_, chance)| all + *chance);
-        let is_lost = ended.caveats[0].is_cut && chance.bits() > BITS_WHEN_CUT;
-        return Ok(Ok(if is_lost {
-            Number::ZERO
-        } else {
-            chance.to_number().unwrap_or(Number::ZERO).min(Number::ONE)
-        }));
+    /// The value of each outcome. A mean has no answer if any outcome has none.
+    fn values(&self, column: &Lanes) -> Result<Vec<Number>, NoMean> {
+        let in_lane = |lane| match column.fault(lane) {
+            Some(fault) => Err(NoMean::Fault(fault)),
+            None => Ok(column.number(lane, self.model)),
+        };
+        (0..column.len()).map(in_lane).collect()
     }
-    let terms =
-        || values.iter().zip(&ended.table.weights).map(|(value, chance)| value.to_f64() * chance.to_f64());
-    let (mean, size) = (terms().sum::<f64>(), terms().map(f64::abs).sum::<f64>());
-    // Where terms cancel, what is left of their last digits is no result.
-    let mean = if mean.abs() < size * 1e-12 { 0.0 } else { mean };
-    Ok(Number::from_binary(mean).map(|mean| mean.significant(SIGNIFICANT_DIGITS)).ok_or(too_large(origin)))
+
+    fn too_large(&self) -> NoMean {
+        NoMean::Fault(Fault::new(Cause::Undefined(Undefined::TooLarge), self.origin))
+    }
+
+    fn exactly(&self, runner: &mut StageRunner, arguments: &Arguments) -> Result<Number, NoMean> {
+        let states = runner.run::<ExactWeights>(&self.stages, arguments, 1, Level::Body)?.states;
+        // Whole values have a sum of their own, since every sum of fractions is reduced, which is slow.
+        let mut sum_of_wholes = BigInt::ZERO;
+        let mut sum_of_fractions = Number::ZERO;
+        for (lane, value) in self.values(&states.columns[0])?.iter().enumerate() {
+            let weight = BigInt::from(states.weights.weight(lane));
+            match value.to_i64() {
+                Some(whole) => sum_of_wholes += weight * whole,
+                None if sum_of_fractions.bits() > MOST_BITS_OF_SUM => {
+                    return Err(Stop::TooLongToBeExact.into());
+                }
+                None => sum_of_fractions = &sum_of_fractions + &(value * &weight.into()),
+            }
+        }
+        let denominator = Number::from(BigInt::from(states.weights.denominator));
+        let mean =
+            (&sum_of_fractions + &sum_of_wholes.into()).divided_by(&denominator).unwrap_or(Number::ZERO);
+        match mean.clone().within_limit() {
+            Ok(mean) => Ok(mean),
+            Err(_) => mean.significant(SIGNIFICANT_DIGITS).within_limit().map_err(|_| self.too_large()),
+        }
+    }
+
+    fn with_floats(&self, runner: &mut StageRunner, arguments: &Arguments) -> Result<Number, NoMean> {
+        let finished = runner.run::<Vec<Chance>>(&self.stages, arguments, 1, Level::Body)?;
+        let values = self.values(&finished.states.columns[0])?;
+        let outcomes = || values.iter().zip(&finished.states.weights);
+
+        // A condition's mean is one chance. That is kept as a `Chance`, since it may be too small for a double.
+        if values.iter().all(|value| value.is_zero() || *value == Number::ONE) {
+            let holding = outcomes().filter(|(value, _)| !value.is_zero());
+            let chance = holding.fold(Chance::NEVER, |sum, (_, chance)| sum + *chance);
+            if finished.caveats[0].is_cut && chance.bits() > MOST_BITS_IF_VALUES_SKIPPED {
+                return Ok(Number::ZERO);
+            }
+            return Ok(chance.to_number().unwrap_or(Number::ZERO).min(Number::ONE));
+        }
+        let terms = || outcomes().map(|(value, chance)| value.to_f64() * chance.to_f64());
+        let sum: f64 = terms().sum();
+        let sum_of_sizes: f64 = terms().map(f64::abs).sum();
+        let mean = if sum.abs() < sum_of_sizes * ROUNDING_NOISE { 0.0 } else { sum };
+        let mean = Number::from_binary(mean).ok_or_else(|| self.too_large())?;
+        Ok(mean.significant(SIGNIFICANT_DIGITS))
+    }
 }

@@ -1,72 +1,164 @@
-//! What a run of stages keeps: the rules, and the work that it may still do.
+//! Runs a block's stages one after another, and counts the work that they take.
 
-use super::table::{Pairs, Pile, SLICE, States};
+use super::progress::{Caveats, Progress};
+use super::stages::{Stage, StageSource, Stages};
+use super::table::{Merging, Pairs, States};
 use super::weights::{Stop, Weights};
-use crate::formula::ir::{Block, Id};
+use crate::base::stack::deeper;
+use crate::formula::builtins::Law;
+use crate::formula::ir::{Block, OpId};
 use crate::formula::lanes::{Lanes, Limit};
-use crate::formula::run::machine::{Rules, Spent, run_plainly};
-use std::ops::Range;
+use crate::formula::run::machine::{Settings, WorkDone, run_without_draws};
 use std::sync::Arc;
 
-/// A block's arguments; none for those that it does not read.
-pub(in crate::formula::run) type Arguments = Vec<Option<Arc<Lanes>>>;
+/// What it costs to start a stage or a round of a loop, in operations on one lane.
+pub(super) const STARTING_COST: u64 = 50;
 
-pub(in crate::formula::run) struct Runner {
-    pub(super) rules: Rules,
-    allowance: u64,
-    /// Operations on one lane each.
-    pub work: u64,
-    pub on_big_numbers: u64,
-    /// The outermost stage's operation.
-    pub(super) outermost: Id,
+/// A block's arguments. One that it does not read may be None.
+pub(super) type Arguments = Vec<Option<Arc<Lanes>>>;
+
+/// Whether a last draw may be left open.
+#[derive(Clone, Copy)]
+pub(in crate::formula::run) enum MayStayOpen {
+    Never,
+    OnlyForAny,
+    Always,
 }
 
-impl Runner {
-    pub fn new(rules: Rules, allowance: u64) -> Self {
-        Self { rules, allowance, work: 0, on_big_numbers: 0, outermost: 0 }
+impl MayStayOpen {
+    fn allows(self, law: Law) -> bool {
+        match self {
+            Self::Never => false,
+            Self::OnlyForAny => law == Law::Any,
+            Self::Always => true,
+        }
+    }
+}
+
+/// Which block is being run.
+#[derive(Clone, Copy)]
+pub(in crate::formula::run) enum Level {
+    /// The program's own block. Nothing follows its last stage, so equal outcomes need not be merged there.
+    Outermost(MayStayOpen),
+    /// The body of a loop or a mean.
+    Body,
+}
+
+pub(in crate::formula::run) struct StageRunner {
+    pub(super) settings: Settings,
+    /// The most that `work` may come to.
+    allowance: u64,
+    /// The operations so far, each on one lane.
+    pub work: u64,
+    /// This is in the units of `Block::effort`.
+    pub effort_on_big_numbers: u64,
+    /// The operation that draws in the present stage of the outermost block.
+    pub(super) outermost_op: OpId,
+}
+
+impl StageRunner {
+    pub fn new(settings: Settings, allowance: u64) -> Self {
+        Self { settings, allowance, work: 0, effort_on_big_numbers: 0, outermost_op: 0 }
     }
 
-    /// Work is paid for before it is done, so that a refusal is quick.
+    /// Runs all the stages. In the end, the columns of the states are the block's results.
+    pub fn run<W: Weights>(
+        &mut self,
+        stages: &Stages,
+        arguments: &[Option<Arc<Lanes>>],
+        case_count: usize,
+        level: Level,
+    ) -> Result<Progress<W>, Stop> {
+        let stage_count = stages.stages.len();
+        self.spend(case_count as u64 * stages.before_draws.cost + STARTING_COST * (1 + stage_count as u64))?;
+        let mut progress = Progress {
+            before_draws: self.compute(&stages.before_draws, arguments, case_count)?,
+            states: States::certain(case_count, Vec::new()),
+            caveats: vec![Caveats::default(); case_count],
+            open_draw: None,
+        };
+        for (index, stage) in stages.stages.iter().enumerate() {
+            let mut merging = if stage.forgets_a_value { Merging::Always } else { Merging::OnlyIfLarge };
+            let mut may_stay_open = MayStayOpen::Never;
+            if let Level::Outermost(last_may_stay_open) = level {
+                self.outermost_op = stage.op;
+                if index + 1 == stage_count {
+                    merging = Merging::OnlyIfLarge;
+                    may_stay_open = last_may_stay_open;
+                }
+            }
+            match &stage.source {
+                StageSource::Draw(draw) => {
+                    // The test of odds takes open successes for so many tries, which holds only if nothing else
+                    // was drawn.
+                    let is_later_successes = draw.law == Law::Successes && index > 0;
+                    let may_stay_open = may_stay_open.allows(draw.law) && !is_later_successes;
+                    self.run_draw_stage(&mut progress, stage, draw, merging, may_stay_open)?;
+                }
+                StageSource::Loop(drawing_loop) => {
+                    deeper(|| self.run_loop_stage(&mut progress, stage, drawing_loop, merging))?;
+                }
+            }
+        }
+        let state_count = progress.states.len();
+        progress.states.columns =
+            stages.results.iter().map(|location| progress.column(*location).widened(state_count)).collect();
+        Ok(progress)
+    }
+
+    /// Counts work. That is done before the work itself, so that a refusal is quick.
     pub(super) fn spend(&mut self, work: u64) -> Result<(), Stop> {
-        let total = self.work.checked_add(work).filter(|total| *total <= self.allowance);
-        self.work = total.ok_or(Stop::Past(Limit::OperationsOverDraws))?;
+        match self.work.checked_add(work) {
+            Some(total) if total <= self.allowance => self.work = total,
+            _ => return Err(Stop::OverLimit(Limit::OperationsOverDraws)),
+        }
         Ok(())
     }
 
-    /// Runs a block that draws nothing, and whose own operations have been paid for.
-    pub(super) fn compute(
+    /// Counts the work of making a next state from each of so many pairs of a state and an outcome.
+    pub(super) fn spend_on_pairs(&mut self, pair_count: u64, stage: &Stage) -> Result<(), Stop> {
+        self.spend(pair_count.saturating_mul(1 + stage.next_state.cost))
+    }
+
+    /// Runs a block that draws nothing. The caller has counted its own operations, but not those of its loops.
+    fn compute(
         &mut self,
         block: &Block,
         arguments: &[Option<Arc<Lanes>>],
-        lanes: usize,
+        lane_count: usize,
     ) -> Result<Vec<Arc<Lanes>>, Stop> {
-        let (rules, mut spent) =
-            (Rules { for_means: self.allowance - self.work, ..self.rules }, Spent::default());
-        let results = run_plainly(rules, block, arguments, lanes, &mut spent);
-        self.on_big_numbers += spent.on_big_numbers;
-        self.spend(spent.in_loops.saturating_add(spent.in_means))?;
+        let settings = Settings { allowance_for_means: self.allowance - self.work, ..self.settings };
+        let mut work = WorkDone::default();
+        let results = run_without_draws(settings, block, arguments, lane_count, &mut work);
+        self.effort_on_big_numbers += work.on_big_numbers;
+        self.spend(work.in_loops.saturating_add(work.in_means))?;
         Ok(results)
     }
 
-    /// Pairs each of these lanes on the left with its stretch of lanes on the right, and piles up the
-    /// states that `columns` makes of the pairs.
-    pub(super) fn pair_up<W: Weights>(
+    /// The columns of the next states, with a lane for each pair of a state and a lane of `drawn`.
+    pub(super) fn next_columns<W>(
         &mut self,
-        tables: [&States<W>; 2],
-        partners: impl Iterator<Item = (usize, Range<usize>)>,
-        pile: &mut Pile<W>,
-        mut columns: impl FnMut(&mut Self, &Pairs) -> Result<Vec<Lanes>, Stop>,
-    ) -> Result<(), Stop> {
-        let (mut partners, mut pairs) = (partners.peekable(), Pairs::default());
-        while let Some((lane, stretch)) = partners.next() {
-            pairs.left.resize(pairs.left.len() + stretch.len(), lane as u32);
-            pairs.right.extend(stretch.start as u32..stretch.end as u32);
-            if pairs.left.len() >= SLICE || partners.peek().is_none() {
-                pile.push(States::of_pairs(tables, &pairs, columns(self, &pairs)?, pile.merges)?)?;
-                pairs.left.clear();
-                pairs.right.clear();
-            }
+        progress: &Progress<W>,
+        stage: &Stage,
+        drawn: &Lanes,
+        pairs: &Pairs,
+    ) -> Result<Vec<Lanes>, Stop> {
+        let before_draws = &progress.before_draws;
+        let state = &progress.states.columns;
+        let cases = progress.states.cases_of(&pairs.left);
+        let mut arguments: Arguments = vec![None; before_draws.len() + state.len() + 1];
+        for index in stage.next_state.arguments() {
+            arguments[index] = Some(if let Some(by_case) = before_draws.get(index) {
+                if by_case.len() == 1 { by_case.clone() } else { Arc::new(by_case.gather(&cases)) }
+            } else if let Some(by_state) = state.get(index - before_draws.len()) {
+                Arc::new(by_state.gather_unless_single(&pairs.left))
+            } else {
+                Arc::new(drawn.gather_unless_single(&pairs.right))
+            });
         }
-        Ok(())
+        let results = self.compute(&stage.next_state, &arguments, cases.len())?;
+        // A result may be one of the arguments, which then need not be copied.
+        drop(arguments);
+        Ok(results.into_iter().map(Arc::unwrap_or_clone).collect())
     }
 }

@@ -1,212 +1,253 @@
-//! A block cut into stages: each makes one draw, computes what that allows, and forgets what is no longer needed.
+//! Cuts a block into stages. Each stage makes one draw, or runs one loop that draws. It then computes all that it
+//! can, and forgets the values that are no longer needed.
 
 use crate::base::stack::deeper;
-use crate::formula::ir::{Block, Draw, Id, Kind, Op, Shared};
+use crate::formula::ir::{Block, ByAddress, Draw, Op, OpId, OpKind};
+use crate::formula::lanes::{NO_ORIGIN, OriginId};
 use crate::formula::syntax::Operator;
 use rustc_hash::FxHashMap;
 
-/// Where a value is between two stages.
+pub(in crate::formula::run) struct Stages {
+    /// Computes the values that depend on no draw, and that a stage or a result needs.
+    pub before_draws: Block,
+    pub(super) stages: Vec<Stage>,
+    /// Where each result is after the last stage.
+    pub(super) results: Vec<Location>,
+}
+
+/// Where a value is kept between two stages.
 #[derive(Clone, Copy)]
-pub(super) enum Slot {
-    /// Among the results of `Stages::settled`.
-    Settled(usize),
-    /// Among the columns of the running state.
-    State(usize),
+pub(super) enum Location {
+    /// It is this result of `Stages::before_draws`.
+    BeforeDraws(usize),
+    /// It is this column of the running states.
+    InState(usize),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum LoopKind {
-    Fold,
-    List,
-    /// A comprehension that is only reduced, by the operation at this origin.
-    Total(Operator, u32),
+pub(super) struct Stage {
+    pub source: StageSource,
+    /// The operation that draws.
+    pub op: OpId,
+    pub origin: OriginId,
+    /// That operation's arguments.
+    pub arguments: Vec<Location>,
+    /// Computes the columns of the next state. Its arguments are the results of `before_draws`, then the columns of
+    /// the present state, then the value drawn.
+    pub next_state: Block,
+    /// Whether the next state lacks a value of the present one, or the value drawn. Only then can states become equal.
+    pub forgets_a_value: bool,
+    /// Which of the results the value drawn is, if it is one and nothing else uses it.
+    pub result_column: Option<usize>,
 }
 
-pub(super) struct Loop {
+/// Where a stage's value drawn comes from.
+pub(super) enum StageSource {
+    Draw(ByAddress<Draw>),
+    Loop(Box<DrawingLoop>),
+}
+
+/// A loop whose body draws.
+pub(super) struct DrawingLoop {
     pub kind: LoopKind,
     pub body: Stages,
     pub reads_item: bool,
 }
 
-pub(super) enum DrawSource {
-    Draw(Shared<Draw>),
-    Loop(Box<Loop>),
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LoopKind {
+    Fold,
+    /// A comprehension.
+    List,
+    /// A comprehension whose list is used only by a `sum`, `product`, `min` or `max`. A running total is kept in
+    /// place of the list, so that far more states are equal.
+    Total {
+        operator: Operator,
+        origin: OriginId,
+    },
 }
 
-pub(super) struct Stage {
-    pub source: DrawSource,
-    /// Of the operation that draws.
-    pub id: Id,
-    pub origin: u32,
-    pub arguments: Vec<Slot>,
-    /// From the settled values, the state and the value drawn, in that order, to the next state.
-    pub then: Block,
-    /// Whether something is forgotten, so that states may become equal.
-    pub forgets: bool,
-    /// The result that the value drawn is, if it is nothing more.
-    pub is_result: Option<usize>,
-}
+impl Stages {
+    /// `results` are registers of the block.
+    pub fn new(block: &Block, results: &[OpId]) -> Self {
+        let results: Vec<OpId> = results.iter().map(|id| block.behind_aliases(*id)).collect();
+        let needed = NeededOps::new(block, &results);
+        let ops_by_stage = needed.by_stage();
+        let last_use = needed.last_stage_to_use(&ops_by_stage, &results);
+        let needed_after = |stage: usize, ids: &[OpId]| -> Vec<OpId> {
+            ids.iter().copied().filter(|id| last_use[id] > stage).collect()
+        };
 
-pub(in crate::formula::run) struct Stages {
-    /// All that no draw touches.
-    pub settled: Block,
-    pub(super) stages: Vec<Stage>,
-    pub(super) results: Vec<Slot>,
-}
-
-/// The register whose value this one has.
-pub(in crate::formula::run) fn unaliased(block: &Block, mut id: Id) -> Id {
-    while block.ops[id].kind.is_alias() {
-        id = block.ops[id].arguments[0];
+        let mut kept = KeptValues { before_draws: needed_after(0, &ops_by_stage[0]), state: Vec::new() };
+        let mut stages = Vec::new();
+        for (number, ids) in ops_by_stage.iter().enumerate().skip(1) {
+            let drawn = ids[0];
+            let next_state = needed_after(number, &[&kept.state[..], ids].concat());
+            let op = needed.list_of_total.get(&drawn).copied().unwrap_or(drawn);
+            stages.push(Stage {
+                source: needed.source(drawn),
+                op,
+                origin: block.ops[op].origin,
+                arguments: needed.arguments[&drawn].iter().map(|id| kept.location(*id)).collect(),
+                next_state: needed.sub_block(&ids[1..], &next_state, |id| kept.argument_index(id)),
+                forgets_a_value: kept.state.iter().chain([&drawn]).any(|id| last_use[id] <= number),
+                result_column: results.iter().position(|id| *id == drawn && needed.use_counts[id] == 1),
+            });
+            kept.state = next_state;
+        }
+        let no_outside_values = |_| unreachable!("what depends on no draw needs nothing from a stage");
+        Self {
+            before_draws: needed.sub_block(&ops_by_stage[0], &kept.before_draws, no_outside_values),
+            results: results.iter().map(|id| kept.location(*id)).collect(),
+            stages,
+        }
     }
-    id
 }
 
-/// What the results need of a block, without aliases.
-struct Needed<'a> {
+/// The registers whose values are kept between two stages.
+struct KeptValues {
+    /// These are in rising order.
+    before_draws: Vec<OpId>,
+    state: Vec<OpId>,
+}
+
+impl KeptValues {
+    /// The value that a stage draws is in neither list, and counts as one more column of the state.
+    fn location(&self, id: OpId) -> Location {
+        match self.before_draws.binary_search(&id) {
+            Ok(index) => Location::BeforeDraws(index),
+            Err(_) => {
+                Location::InState(self.state.iter().position(|kept| *kept == id).unwrap_or(self.state.len()))
+            }
+        }
+    }
+
+    /// Which of the arguments of `Stage::next_state` the value is.
+    fn argument_index(&self, id: OpId) -> usize {
+        match self.location(id) {
+            Location::BeforeDraws(index) => index,
+            Location::InState(index) => self.before_draws.len() + index,
+        }
+    }
+}
+
+/// The operations of a block that some results need, with marks and other aliases left out.
+struct NeededOps<'a> {
     block: &'a Block,
-    /// In order.
-    ids: Vec<Id>,
-    arguments: FxHashMap<Id, Vec<Id>>,
-    uses: FxHashMap<Id, usize>,
-    /// For each reduction that is worked out as its list is made, that list.
-    totals: FxHashMap<Id, Id>,
+    /// These are in rising order.
+    ids: Vec<OpId>,
+    arguments: FxHashMap<OpId, Vec<OpId>>,
+    /// How often each is an argument or a result.
+    use_counts: FxHashMap<OpId, usize>,
+    /// The reductions that are to be a `LoopKind::Total`, each with the loop that makes its list. Such a reduction
+    /// takes the loop's place and its arguments.
+    list_of_total: FxHashMap<OpId, OpId>,
 }
 
-impl<'a> Needed<'a> {
-    fn new(block: &'a Block, results: &[Id]) -> Self {
-        let (mut arguments, mut uses) = (FxHashMap::<Id, Vec<Id>>::default(), FxHashMap::default());
+impl<'a> NeededOps<'a> {
+    fn new(block: &'a Block, results: &[OpId]) -> Self {
+        let mut arguments: FxHashMap<OpId, Vec<OpId>> = FxHashMap::default();
+        let mut use_counts = FxHashMap::default();
         let mut waiting = results.to_vec();
         while let Some(id) = waiting.pop() {
-            *uses.entry(id).or_insert(0) += 1;
+            *use_counts.entry(id).or_insert(0) += 1;
             arguments.entry(id).or_insert_with(|| {
-                let own: Vec<Id> = block.ops[id].arguments.iter().map(|id| unaliased(block, *id)).collect();
-                waiting.extend(&own);
-                own
+                let unaliased: Vec<OpId> =
+                    block.ops[id].arguments.iter().map(|id| block.behind_aliases(*id)).collect();
+                waiting.extend(&unaliased);
+                unaliased
             });
         }
-        let mut totals = FxHashMap::default();
-        for (id, own) in arguments.iter().filter(|(id, _)| matches!(block.ops[**id].kind, Kind::Reduce(_))) {
-            let list = &block.ops[own[0]].kind;
-            if matches!(list, Kind::Map(_)) && list.draws() && uses[&own[0]] == 1 {
-                totals.insert(*id, own[0]);
+
+        let mut list_of_total = FxHashMap::default();
+        for (id, its_arguments) in &arguments {
+            if let (OpKind::Reduce(_), &[list]) = (&block.ops[*id].kind, &its_arguments[..])
+                && matches!(&block.ops[list].kind, OpKind::Map(body) if body.draws())
+                && use_counts[&list] == 1
+            {
+                list_of_total.insert(*id, list);
             }
         }
-        for (total, list) in &totals {
-            let of_list = arguments.remove(list).unwrap_or_default();
-            arguments.insert(*total, of_list);
+        for (total, list) in &list_of_total {
+            let arguments_of_loop = arguments.remove(list).unwrap_or_default();
+            arguments.insert(*total, arguments_of_loop);
         }
-        let mut ids: Vec<Id> = arguments.keys().copied().collect();
+
+        let mut ids: Vec<OpId> = arguments.keys().copied().collect();
         ids.sort_unstable();
-        Self { block, ids, arguments, uses, totals }
+        Self { block, ids, arguments, use_counts, list_of_total }
     }
 
-    fn draws(&self, id: Id) -> bool {
-        self.totals.contains_key(&id) || self.block.ops[id].kind.draws()
+    fn draws(&self, id: OpId) -> bool {
+        self.list_of_total.contains_key(&id) || self.block.ops[id].kind.draws()
     }
 
-    /// The operations of each stage, its draw first; before them all, those that no draw touches.
-    fn by_stage(&self) -> Vec<Vec<Id>> {
-        let (mut stages, mut stage_of) = (vec![Vec::new()], FxHashMap::default());
+    /// First the operations that depend on no draw, which count as stage 0. Then those of each real stage, starting
+    /// with its draw. An operation is in the first stage that has all its arguments.
+    fn by_stage(&self) -> Vec<Vec<OpId>> {
+        let mut stages = vec![Vec::new()];
+        let mut stage_of = FxHashMap::default();
         for &id in &self.ids {
-            let mut stage = self.arguments[&id].iter().map(|argument| stage_of[argument]).max().unwrap_or(0);
-            if self.draws(id) {
-                stage = stages.len();
+            let stage = if self.draws(id) {
                 stages.push(Vec::new());
-            }
+                stages.len() - 1
+            } else {
+                self.arguments[&id].iter().map(|argument| stage_of[argument]).max().unwrap_or(0)
+            };
             stage_of.insert(id, stage);
             stages[stage].push(id);
         }
         stages
     }
 
-    /// A block of the operations `ids`. Whatever else they need is its argument with the index that `outside` gives.
-    fn part(&self, ids: &[Id], results: &[Id], outside: impl Fn(Id) -> usize) -> Block {
-        let (mut ops, mut registers) = (Vec::new(), FxHashMap::default());
-        let register = |id: Id, ops: &mut Vec<Op>, registers: &mut FxHashMap<Id, Id>| {
-            *registers.entry(id).or_insert_with(|| {
-                ops.push(Op {
-                    kind: Kind::Argument(outside(id)),
-                    arguments: Vec::new(),
-                    origin: 0,
-                    frees: Vec::new(),
-                });
+    /// For each value, the last stage that reads it. A result counts as read after the last stage.
+    fn last_stage_to_use(&self, ops_by_stage: &[Vec<OpId>], results: &[OpId]) -> FxHashMap<OpId, usize> {
+        let mut last_use = FxHashMap::default();
+        for (stage, ids) in ops_by_stage.iter().enumerate() {
+            for argument in ids.iter().flat_map(|id| &self.arguments[id]) {
+                last_use.insert(*argument, stage);
+            }
+        }
+        for result in results {
+            last_use.insert(*result, ops_by_stage.len());
+        }
+        last_use
+    }
+
+    /// A block of the operations `ids`. Any other value that it needs becomes the argument that `argument_index` says.
+    fn sub_block(&self, ids: &[OpId], results: &[OpId], argument_index: impl Fn(OpId) -> usize) -> Block {
+        let mut ops = Vec::new();
+        let mut new_ids = FxHashMap::default();
+        let new_id_of = |id: OpId, ops: &mut Vec<Op>, new_ids: &mut FxHashMap<OpId, OpId>| {
+            *new_ids.entry(id).or_insert_with(|| {
+                ops.push(Op::new(OpKind::Argument(argument_index(id)), Vec::new(), NO_ORIGIN));
                 ops.len() - 1
             })
         };
         for id in ids {
             let arguments =
-                self.arguments[id].iter().map(|id| register(*id, &mut ops, &mut registers)).collect();
-            let Op { kind, origin, .. } = &self.block.ops[*id];
-            registers.insert(*id, ops.len());
-            ops.push(Op { kind: kind.clone(), arguments, origin: *origin, frees: Vec::new() });
+                self.arguments[id].iter().map(|id| new_id_of(*id, &mut ops, &mut new_ids)).collect();
+            let old = &self.block.ops[*id];
+            new_ids.insert(*id, ops.len());
+            ops.push(Op::new(old.kind.clone(), arguments, old.origin));
         }
-        let results = results.iter().map(|id| register(*id, &mut ops, &mut registers)).collect();
+        let results = results.iter().map(|id| new_id_of(*id, &mut ops, &mut new_ids)).collect();
         Block::new(ops, results)
     }
 
-    fn source(&self, id: Id) -> DrawSource {
+    fn source(&self, id: OpId) -> StageSource {
         let op = &self.block.ops[id];
-        let (kind, body) = match (&op.kind, self.totals.get(&id)) {
-            (Kind::Draw(draw), _) => return DrawSource::Draw(draw.clone()),
-            (Kind::Reduce(operator), Some(list)) => {
-                (LoopKind::Total(*operator, op.origin), self.block.ops[*list].kind.body())
-            }
-            (Kind::Fold(_), _) => (LoopKind::Fold, op.kind.body()),
-            _ => (LoopKind::List, op.kind.body()),
+        let (kind, loop_op) = match &op.kind {
+            OpKind::Draw(draw) => return StageSource::Draw(draw.clone()),
+            OpKind::Reduce(operator) => (
+                LoopKind::Total { operator: *operator, origin: op.origin },
+                &self.block.ops[self.list_of_total[&id]],
+            ),
+            OpKind::Fold(_) => (LoopKind::Fold, op),
+            _ => (LoopKind::List, op),
         };
-        let Some(body) = body else { unreachable!("what draws is a draw or a loop") };
+        let Some(body) = loop_op.kind.loop_body() else { unreachable!("what draws is a draw or a loop") };
         let reads_item = body.arguments().any(|index| index == 0);
-        DrawSource::Loop(Box::new(Loop {
-            kind,
-            body: deeper(|| Stages::new(body, &body.results)),
-            reads_item,
-        }))
-    }
-}
-
-impl Stages {
-    pub fn new(block: &Block, results: &[Id]) -> Self {
-        let results: Vec<Id> = results.iter().map(|id| unaliased(block, *id)).collect();
-        let needed = Needed::new(block, &results);
-        let by_stage = needed.by_stage();
-        let mut last_needed: FxHashMap<Id, usize> = FxHashMap::default();
-        for (stage, ids) in by_stage.iter().enumerate() {
-            last_needed.extend(ids.iter().flat_map(|id| &needed.arguments[id]).map(|id| (*id, stage)));
-        }
-        last_needed.extend(results.iter().map(|id| (*id, by_stage.len())));
-        let outlasting = |ids: &[Id], stage: usize| -> Vec<Id> {
-            ids.iter().copied().filter(|id| last_needed[id] > stage).collect()
-        };
-
-        let settled = outlasting(&by_stage[0], 0);
-        let place = |id: Id, state: &[Id]| match settled.binary_search(&id) {
-            Ok(index) => Slot::Settled(index),
-            Err(_) => Slot::State(state.iter().position(|own| *own == id).unwrap_or(state.len())),
-        };
-        let (mut stages, mut state) = (Vec::new(), Vec::new());
-        for (number, ids) in by_stage.iter().enumerate().skip(1) {
-            let (drawn, next) = (ids[0], outlasting(&[&state[..], ids].concat(), number));
-            let index = |id: Id| match place(id, &state) {
-                Slot::Settled(index) => index,
-                Slot::State(index) => settled.len() + index,
-            };
-            let id = needed.totals.get(&drawn).copied().unwrap_or(drawn);
-            stages.push(Stage {
-                source: needed.source(drawn),
-                id,
-                origin: block.ops[id].origin,
-                arguments: needed.arguments[&drawn].iter().map(|id| place(*id, &state)).collect(),
-                then: needed.part(&ids[1..], &next, index),
-                forgets: state.iter().chain([&drawn]).any(|id| last_needed[id] <= number),
-                is_result: results.iter().position(|id| *id == drawn && needed.uses[id] == 1),
-            });
-            state = next;
-        }
-        Self {
-            settled: needed.part(&by_stage[0], &settled, |_| 0),
-            results: results.iter().map(|id| place(*id, &state)).collect(),
-            stages,
-        }
+        let body = deeper(|| Stages::new(body, &body.results));
+        StageSource::Loop(Box::new(DrawingLoop { kind, body, reads_item }))
     }
 }

@@ -1,82 +1,96 @@
-//! What each running state carries beside its values: usually its chance.
+//! What each running state carries beside its values. Usually that is its chance.
 
 use crate::formula::builtins::Law;
-use crate::formula::lanes::{Limit, Offer};
-use crate::formula::run::tapes::Spot;
+use crate::formula::lanes::{DrawOptions, Limit};
+use crate::formula::run::chooser::DrawSite;
 use crate::number::{Chance, Number};
 
-/// Why a run did not end.
+/// Why a run of stages did not reach its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::formula::run) enum Stop {
-    Past(Limit),
-    /// Exact chances have grown too long to be worth it.
-    Inexact,
+    OverLimit(Limit),
+    /// Exact chances have grown too long to be worth keeping.
+    TooLongToBeExact,
 }
 
-/// The result's lane, and the lanes of the left and right sides whose product is added to it.
-pub(in crate::formula::run) type Term = (usize, usize, usize);
+/// One step of `Weights::sums_of_products`: `sums[sum] += left_weights[left] * right_weights[right]`.
+#[derive(Clone, Copy)]
+pub(in crate::formula::run) struct Product {
+    pub sum: usize,
+    pub left: usize,
+    pub right: usize,
+}
 
-/// A weight for each lane.
+/// A weight for each lane. Weights multiply when a state meets an outcome, and add when states merge.
 pub(in crate::formula::run) trait Weights: Sized {
-    fn certain(lanes: usize) -> Self;
+    /// The weights of so many states that are each sure to happen.
+    fn certain(lane_count: usize) -> Self;
 
-    /// A lane for each of `Offer::choices` of each offer in turn.
-    fn of_choices(offers: &[&Offer], law: Law, spot: Spot) -> Result<Self, Stop>;
+    /// A lane for each of the `choices_to_try` of each of the options in turn.
+    fn of_choices(options: &[&DrawOptions], law: Law, site: DrawSite) -> Result<Self, Stop>;
 
     fn sums_of_products(
         left: &Self,
         right: &Self,
-        lanes: usize,
-        terms: impl Iterator<Item = Term>,
+        sum_count: usize,
+        products: impl Iterator<Item = Product>,
     ) -> Result<Self, Stop>;
 
     fn concat(parts: Vec<Self>) -> Result<Self, Stop>;
 
-    /// Lanes whose keys differ are never merged.
-    fn keys(&self) -> Option<Vec<u64>> {
+    /// A key for each lane, if states whose keys differ must never be merged.
+    fn merge_keys(&self) -> Option<Vec<u64>> {
         None
     }
 
     /// Stops at once if a product of so many weights like these would be stopped in the end.
-    fn foresee_power(&self, _times: usize) -> Result<(), Stop> {
+    fn check_power(&self, _exponent: usize) -> Result<(), Stop> {
         Ok(())
     }
 }
 
-/// The chance of each of the offer's choices. Those of an `any` count as even.
-pub(super) fn push_chances(offer: &Offer, chances: &mut Vec<Chance>) {
-    match (offer, offer.binomial()) {
-        (Offer::Tries { tries: 1, rate }, _) => {
-            chances.extend([Chance::of(&(&Number::ONE - rate)), Chance::of(rate)])
+/// Adds the chance of each of the `choices_to_try`. Those of an `any` count as equally likely.
+pub(super) fn push_chances(options: &DrawOptions, chances: &mut Vec<Chance>) {
+    match (options, options.binomial()) {
+        (DrawOptions::Successes { tries: 1, rate }, _) => {
+            chances.extend([Chance::of(&(&Number::ONE - rate)), Chance::of(rate)]);
         }
         (_, Some(binomial)) => {
-            let choices = offer.choices();
+            let choices = options.choices_to_try();
             chances.extend(binomial.chances(choices.start, choices.end - choices.start));
         }
-        (Offer::Weighted(items), _) => chances.extend(items.iter().map(|(_, chance)| Chance::of(chance))),
-        _ => chances.resize(chances.len() + offer.count() as usize, Chance::new(1.0 / offer.count() as f64)),
+        (DrawOptions::Weighted(items), _) => {
+            chances.extend(items.iter().map(|item| Chance::of(&item.chance)))
+        }
+        _ => {
+            let count = options.count();
+            chances.resize(chances.len() + count as usize, Chance::new(1.0 / count as f64));
+        }
     }
 }
 
 impl Weights for Vec<Chance> {
-    fn certain(lanes: usize) -> Self {
-        vec![Chance::CERTAIN; lanes]
+    fn certain(lane_count: usize) -> Self {
+        vec![Chance::CERTAIN; lane_count]
     }
 
-    fn of_choices(offers: &[&Offer], _: Law, _: Spot) -> Result<Self, Stop> {
+    fn of_choices(options: &[&DrawOptions], _: Law, _: DrawSite) -> Result<Self, Stop> {
         let mut chances = Vec::new();
-        offers.iter().for_each(|offer| push_chances(offer, &mut chances));
+        for options in options {
+            push_chances(options, &mut chances);
+        }
         Ok(chances)
     }
 
     fn sums_of_products(
         left: &Self,
         right: &Self,
-        lanes: usize,
-        terms: impl Iterator<Item = Term>,
+        sum_count: usize,
+        products: impl Iterator<Item = Product>,
     ) -> Result<Self, Stop> {
-        let mut sums = vec![Chance::NEVER; lanes];
-        terms.for_each(|(lane, from_left, from_right)| sums[lane] += left[from_left] * right[from_right]);
+        let mut sums = vec![Chance::NEVER; sum_count];
+        // The products may come from nested iterators, which `for_each` goes through faster than a `for` does.
+        products.for_each(|product| sums[product.sum] += left[product.left] * right[product.right]);
         Ok(sums)
     }
 
