@@ -226,8 +226,8 @@ impl<'a> Resolver<'a> {
                     self.replaced_name(name);
                 }
             }
-            ExprKind::Each(each) => {
-                deeper(|| self.comprehension(each));
+            ExprKind::Each(comprehension) => {
+                deeper(|| self.comprehension(comprehension));
                 return;
             }
             _ => {}
@@ -259,16 +259,16 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn comprehension(&mut self, each: &'a Each) {
+    fn comprehension(&mut self, comprehension: &'a Each) {
         let locals_before = self.locals.len();
-        for Loop { variable, list, filter } in &each.loops {
+        for Loop { variable, list, filter } in &comprehension.loops {
             self.expr(list);
             self.introduce_local(variable);
             if let Some(filter) = filter {
                 self.expr(filter);
             }
         }
-        self.expr(&each.item);
+        self.expr(&comprehension.item);
         self.locals.truncate(locals_before);
     }
 

@@ -81,9 +81,9 @@ impl<'a> Fragments<'a> {
         self
     }
 
-    fn comprehension(&mut self, each: &'a Each) -> &mut Self {
-        self.text("[").inner(&each.item, Precedence::Pipeline);
-        for Loop { variable, list, filter } in &each.loops {
+    fn comprehension(&mut self, comprehension: &'a Each) -> &mut Self {
+        self.text("[").inner(&comprehension.item, Precedence::Pipeline);
+        for Loop { variable, list, filter } in &comprehension.loops {
             self.text(" for ").name(variable).text(" in ").inner(list, Precedence::Or);
             if let Some(filter) = filter {
                 self.text(" if ").inner(filter, Precedence::Pipeline);
@@ -151,7 +151,7 @@ impl<'a> Fragments<'a> {
             ExprKind::Bool(flag) => self.text(flag.to_string()),
             ExprKind::Name(name) => self.name(name),
             ExprKind::List(items) => self.items("[", items, "]"),
-            ExprKind::Each(each) => self.comprehension(each),
+            ExprKind::Each(comprehension) => self.comprehension(comprehension),
             ExprKind::Range { low, high, step } => self.range(low, high, step.as_deref()),
             ExprKind::Negate(inner) => self.text("-").inner(inner, Precedence::Negation),
             ExprKind::Not(inner) => self.text("not ").inner(inner, Precedence::Not),

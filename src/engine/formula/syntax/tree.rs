@@ -244,9 +244,9 @@ impl Expr {
         match &self.kind {
             ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Bool(_) | ExprKind::Name(_) => Vec::new(),
             ExprKind::List(exprs) | ExprKind::And(exprs) | ExprKind::Or(exprs) => exprs.iter().collect(),
-            ExprKind::Each(each) => {
-                let mut children = vec![&each.item];
-                for Loop { list, filter, .. } in &each.loops {
+            ExprKind::Each(comprehension) => {
+                let mut children = vec![&comprehension.item];
+                for Loop { list, filter, .. } in &comprehension.loops {
                     children.push(list);
                     children.extend(filter);
                 }

@@ -45,7 +45,7 @@ impl Checker<'_> {
             ExprKind::Bool(flag) => Node::leaf(NodeKind::Bool(*flag), Type::Bool, span),
             ExprKind::Name(name) => self.name(name),
             ExprKind::List(items) => self.list(items, span),
-            ExprKind::Each(each) => self.comprehension(each, span),
+            ExprKind::Each(comprehension) => self.comprehension(comprehension, span),
             ExprKind::Range { low, high, step } => self.range(low, high, step.as_deref(), span),
             ExprKind::Negate(_) => self.operator(expr, NodeKind::Unary(Unary::Negate), Type::Number),
             ExprKind::Not(_) => self.operator(expr, NodeKind::Not, Type::Bool),

@@ -54,9 +54,10 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn comprehension(&mut self, each: &Each, span: Span) -> Node {
-        let mut loops: Vec<CheckedLoop> = each.loops.iter().map(|written| self.check_loop(written)).collect();
-        let body = self.expr(&each.item);
+    pub(super) fn comprehension(&mut self, comprehension: &Each, span: Span) -> Node {
+        let mut loops: Vec<CheckedLoop> =
+            comprehension.loops.iter().map(|written| self.check_loop(written)).collect();
+        let body = self.expr(&comprehension.item);
         let body = self.expect_data(body);
         if loops.len() == 1 {
             loops.remove(0).with_body(body, span)

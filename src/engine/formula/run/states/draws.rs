@@ -101,7 +101,8 @@ impl StageDraw<'_> {
             picks.extend(options.choices_to_try().map(|choice| Pick { lane: lane as u32, choice }));
             start..picks.len()
         };
-        // The lanes that make no draw share their one outcome. The others share theirs too, if all have the same options.
+        // The lanes that make no draw share their one outcome. The others share theirs too, if all have the same
+        // options.
         let mut when_skipped = None;
         let mut when_drawn = None;
         let mut ranges = Vec::new();
