@@ -79,6 +79,7 @@ pub enum NodeKind {
     /// An unknown, whose value comes from the input of its name. Operand: the range or list of what it may be.
     Unknown,
     /// The input of this name, which holds what `previous` or `since` found.
+    #[deprecated = "LookBack"]
     History(String),
     /// Gives values to these variables. Operands: a value for each, then the expression that uses them.
     Let(Vec<usize>),
@@ -124,6 +125,7 @@ pub enum NodeKind {
     /// Operands: the low end, the high end and the step.
     Range,
     /// The items of a range, as a list. Operand: the range.
+    #[deprecated = "RangeAsList"]
     Items,
     /// A comprehension whose item is in this variable.
     /// Operands: the list, what each item becomes, and perhaps a filter.
@@ -189,6 +191,7 @@ pub enum Replaced {
 
 impl Node {
     /// The node, its operands, their operands and so on. Steps and calls are not followed.
+    #[deprecated = "subtree"]
     pub fn written(&self) -> Vec<&Self> {
         let mut nodes = vec![self];
         let mut next = 0;
@@ -231,6 +234,7 @@ impl Checked {
     }
 
     /// The column that supplies a step's value, if the step is an unknown or the user has given it a value.
+    #[deprecated = "column_for_step"]
     pub fn stand_in(&self, step: usize) -> Option<usize> {
         let column = self.schema.input(self.definition_name(step))?;
         let is_unknown = matches!(self.steps[step].as_ref()?.kind, NodeKind::Unknown);
@@ -238,6 +242,7 @@ impl Checked {
     }
 
     /// Fails if the formula needs an input that `schema` lacks, as it does for an unknown or a look back.
+    #[deprecated = "require_no_inputs_beyond"]
     pub fn require_no_more_than(&self, schema: &Schema) -> Result<(), Problem> {
         let Some(lacking) = self.schema.inputs.get(schema.inputs.len()) else { return Ok(()) };
         Err(Problem::new(format!("`{}` needs a set of readings, and cannot be used here", lacking.name)))

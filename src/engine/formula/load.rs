@@ -32,12 +32,14 @@ pub struct FormulaFile {
 #[derive(Clone, Debug, Default)]
 pub struct Formula {
     /// The file itself, then the one that it extends, and so on.
+    #[deprecated = "files"]
     pub parts: Vec<FormulaFile>,
     /// The definitions in force, by name. Elsewhere a definition is known by its index here.
     pub definitions: IndexMap<String, Arc<Definition>>,
     pub tables: HashMap<String, Arc<Table>>,
     pub model: Model,
     /// Inferred inputs that no output needs. They are never read, but the steps that use them must still check.
+    #[deprecated = "unread_inputs"]
     pub idle_inputs: Vec<Field>,
 }
 
@@ -164,12 +166,14 @@ impl Formula {
     }
 
     /// The path of every file that the formula was read from, its tables included.
+    #[deprecated = "paths"]
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         let tables = self.definitions.keys().filter_map(|name| Some(&self.tables.get(name)?.source));
         self.parts.iter().map(|file| &*file.source).chain(tables).filter_map(|source| source.path.as_ref())
     }
 
     /// The definition that `span` lies in.
+    #[deprecated = "definition_at"]
     pub fn owner_of(&self, span: Span) -> Option<&Definition> {
         let definitions = &self.parts[span.file].definitions;
         let index = definitions.partition_point(|definition| definition.span.end < span.end);

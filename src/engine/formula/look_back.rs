@@ -14,6 +14,7 @@ use std::collections::BTreeSet;
 pub struct LookBack {
     /// The name of its input, such as `since(stars == 5)`. Snapshots store it.
     pub name: String,
+    #[deprecated = "kind"]
     pub looking: Looking,
     /// The column that `previous` reads, or the condition that `since` looks for.
     pub subject: Expr,

@@ -191,6 +191,7 @@ pub struct Block {
     pub results: Vec<OpId>,
     pub(super) draws_made: Drawing,
     /// How many of the operations compute something. Those in the bodies of loops are not counted.
+    #[deprecated = "operation_count"]
     pub cost: u64,
 }
 

@@ -19,6 +19,7 @@ pub type KnownTexts = Arc<[Option<Arc<[Arc<str>]>>]>;
 pub struct Origin {
     pub span: Span,
     /// The index of the definition that it is in.
+    #[deprecated = "definition"]
     pub within: Option<usize>,
     pub known_texts: KnownTexts,
     /// What the cases stand for, if the operation is a match.

@@ -46,6 +46,7 @@ impl<'a> Loaded<'a> {
         loaded
     }
 
+    #[deprecated = "from_lanes"]
     pub fn of_lanes(program: &'a Program, columns: Vec<Option<Arc<Lanes>>>, row_count: usize) -> Self {
         Self { program, columns, row_count, symbols: Symbols::default(), extra_work: Default::default() }
     }
@@ -93,6 +94,7 @@ impl<'a> Loaded<'a> {
     }
 
     /// The extra work of the runs since this was last called.
+    #[deprecated = "take_extra_work"]
     pub fn take_extra(&self) -> ExtraWork {
         self.extra_work.take()
     }

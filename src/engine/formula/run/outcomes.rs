@@ -39,6 +39,7 @@ pub struct Part<W = Chance> {
 
 impl Part {
     /// One result that has `counts[reading]` outcomes for each reading, all equally likely.
+    #[deprecated = "equally_likely"]
     pub fn even(result: usize, values: Values, counts: &[usize]) -> Self {
         let mut starts = vec![0];
         let mut weights = Vec::new();
@@ -73,6 +74,7 @@ impl<W> Part<W> {
     /// The first and the last value, if the lane stands for several consecutive whole numbers. They are equally
     /// likely, unless they are `successes`.
     #[inline]
+    #[deprecated = "open_range"]
     pub fn run(&self, column: usize, lane: usize) -> Option<[i64; 2]> {
         self.open_options(column, lane)?.first_and_last().filter(|[first, last]| first < last)
     }
@@ -108,6 +110,7 @@ impl<W> Part<W> {
 pub type World<'a, W = Chance> = (&'a [Part<W>], usize);
 
 /// The group that holds a result, and the result's column there.
+#[deprecated = "locate_result"]
 pub fn locate<W>(parts: &[Part<W>], result: usize) -> Option<(&Part<W>, usize)> {
     parts.iter().find_map(|part| {
         let column = part.results.iter().position(|held| *held == result)?;

@@ -26,6 +26,7 @@ const MOST_WORK_FOR_THROWS: u64 = 2_000_000;
 pub struct Staged {
     groups: Vec<ResultGroup>,
     /// For each result, the kinds of draw that it depends on.
+    #[deprecated = "draw_kinds"]
     pub drawing: Vec<Drawing>,
 }
 
@@ -175,6 +176,7 @@ impl Loaded<'_> {
 
     /// The numbers that the draws start from, as columns of numerators and denominators. Two rows that agree in these
     /// have the same outcomes, whichever batches they are in. None if the draws start from anything but such numbers.
+    #[deprecated = "draw_inputs"]
     pub fn likeness(&self, staged: &Staged) -> Option<Vec<Vec<i64>>> {
         let mut columns = Vec::new();
         for group in &staged.groups {

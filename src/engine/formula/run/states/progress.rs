@@ -37,6 +37,7 @@ pub struct Caveats {
     /// An `any` had several choices. They were counted as equally likely, which the formula does not claim.
     pub has_any: bool,
     /// The least likely values of a `successes` were not tried.
+    #[deprecated = "skips_unlikely_values"]
     pub is_cut: bool,
 }
 
