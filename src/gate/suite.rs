@@ -1,30 +1,38 @@
-//! The whole gate, for a suite that was graded today.
+//! The gate's entry points, each of which compares one whole suite.
 
-use super::input::GateInput;
-use super::judge::judge;
-use super::ruling::Ruling;
-use super::upgrade::{fill_in, outdated_versions, sets_that_predate_tries};
-use super::worsening::list_worse_than_base;
+use crate::compare::Comparison;
+use crate::diff::{DiffsByVersion, VersionDiff};
+use crate::input::GateInput;
+use crate::old_snapshots::{fill_in_missing_detail, outdated_versions, sets_with_first_tries_only};
 use crate::snapshot::Detail;
-use std::collections::BTreeMap;
+use crate::worse_than_base::list_worse_than_base;
 
-/// A ruling for each version that was judged.
-pub fn judge_suite(mut input: GateInput) -> BTreeMap<String, Ruling> {
+/// Finds what changed under each version that was graded today.
+pub fn diff_suite(mut input: GateInput) -> DiffsByVersion {
+    // These two go by the snapshots as they are on disk, so they come before the snapshots are filled in.
     let outdated = outdated_versions(&input);
-    input.predates_tries = sets_that_predate_tries(&input);
-    fill_in(&mut input);
-    let mut rulings = judge(&input);
-    for (version, ruling) in &mut rulings {
-        ruling.is_outdated |= outdated.contains_key(version);
-        ruling.lacks_draws = outdated.get(version) == Some(&Detail::Grades);
+    let first_tries_only = sets_with_first_tries_only(&input);
+    fill_in_missing_detail(&mut input);
+
+    let mut diffs = Comparison::new(&input, first_tries_only).diff_graded_versions();
+    for (version, diff) in &mut diffs {
+        diff.is_outdated |= outdated.contains_key(version);
+        diff.lacks_draws = outdated.get(version) == Some(&Detail::Grades);
     }
-    list_worse_than_base(&input, &mut rulings);
-    rulings
+    list_worse_than_base(&input, &mut diffs);
+    diffs
 }
 
-/// The same for a suite that has snapshots on neither branch. None of its readings counts as changed.
-pub fn judge_without_snapshots(input: &GateInput) -> BTreeMap<String, Ruling> {
-    let mut rulings = input.judged.iter().map(|version| (version.clone(), Ruling::default())).collect();
-    list_worse_than_base(input, &mut rulings);
-    rulings
+/// For a suite that keeps no snapshots on either branch. No reading counts as changed, but those that are worse than
+/// on the base are still listed.
+pub fn diff_suite_without_snapshots(input: &GateInput) -> DiffsByVersion {
+    let mut diffs =
+        input.graded_versions.iter().map(|version| (version.clone(), VersionDiff::default())).collect();
+    list_worse_than_base(input, &mut diffs);
+    diffs
+}
+
+/// For a suite that is no longer in the config: the readings that were removed, under each version that it had.
+pub fn diff_removed_suite(input: &GateInput) -> DiffsByVersion {
+    Comparison::new(input, Default::default()).diff_past_versions()
 }

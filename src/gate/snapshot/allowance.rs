@@ -1,28 +1,33 @@
-//! What the unknowns allow, at the end of a line:
+//! The end of a line, which records what the reading's unknowns allow:
 //! `; (unknowns) 3 allowed #5d0c11a7 by 2 readings of #0b7ff68d at 3.03 bits`.
 
-use super::draws::{parse_bits, parse_digest, written_bits};
+use super::draws::{format_bits, parse_bits, parse_digest};
 use engine::grade::Allowance;
 
-/// No output can have this name, and no quoted text holds a bare `;`.
+/// This cannot occur anywhere else in a line: no output can have such a name, and quoted text holds no bare `;`.
 const START: &str = "; (unknowns) ";
 
-pub(super) fn written(allowance: &Allowance) -> String {
+pub(super) fn format(allowance: &Allowance) -> String {
     let Allowance { combinations, values_digest, groups_digest, readings, bits } = allowance;
     let noun = if *readings == 1 { "reading" } else { "readings" };
     format!(
         "{START}{combinations} allowed #{values_digest:08x} by {readings} {noun} of #{groups_digest:08x} at {} bits",
-        written_bits(*bits)
+        format_bits(*bits)
     )
 }
 
-pub(super) fn is_in(text: &str) -> bool {
+pub(super) fn occurs_in(text: &str) -> bool {
     text.contains(START)
 }
 
-/// A line's values, and the text of its allowance if it has one.
-pub(super) fn split(values: &str) -> (&str, Option<&str>) {
-    values.split_once(START).map_or((values, None), |(values, allowance)| (values, Some(allowance)))
+/// The values part of a line, without its allowance.
+pub(super) fn strip(values: &str) -> &str {
+    values.split_once(START).map_or(values, |(before, _)| before)
+}
+
+/// The text of the allowance in the values part of a line, if it has one.
+pub(super) fn find(values: &str) -> Option<&str> {
+    values.split_once(START).map(|(_, allowance)| allowance)
 }
 
 pub(super) fn parse(text: &str) -> Option<Allowance> {

@@ -1,4 +1,5 @@
-//! What else was possible, after a value's grade: ` of 16 from 87 to 103 #5d0c11a7 at 4 bits, random`.
+//! The text after a value's grade that says what else was possible:
+//! ` of 16 from 87 to 103 #5d0c11a7 at 4 bits, random`.
 
 use engine::base::wording::rough;
 use engine::number::Number;
@@ -6,13 +7,18 @@ use engine::odds::{Claim, Spread};
 use engine::schema::Cell;
 use std::fmt;
 
-/// It stands in a line only before a digest, so it tells the lines that record draws or unknowns.
+/// In the values part of a line this occurs only before a digest, and only draws and unknowns have digests.
 pub(super) const DIGEST_MARK: &str = " #";
 const START: &str = " of ";
 const BEFORE_CLAIM: &str = ", ";
-const BITS_DIGITS: usize = 9;
 
-pub(super) fn written_bits(bits: f64) -> String {
+/// How many significant digits of a surprise are written.
+const BITS_DIGITS: usize = 9;
+/// Two surprises are the same if they differ by no more than this share of the larger, plus `BITS_MARGIN`.
+const BITS_MARGIN_SHARE: f64 = 1e-7;
+const BITS_MARGIN: f64 = 1e-12;
+
+pub(super) fn format_bits(bits: f64) -> String {
     rough(bits, BITS_DIGITS)
 }
 
@@ -20,16 +26,16 @@ pub(super) fn parse_bits(text: &str) -> Option<f64> {
     text.parse().ok().filter(|bits: &f64| bits.is_finite() && *bits >= 0.0)
 }
 
-/// The last digits depend on the order in which chances were added, and so do not count.
-pub fn are_same_bits(first: f64, second: f64) -> bool {
-    (first - second).abs() <= 1e-12 + 1e-7 * first.max(second)
+/// Ignores the last digits, since they depend on the order in which chances were added up.
+pub(crate) fn are_same_bits(first: f64, second: f64) -> bool {
+    (first - second).abs() <= BITS_MARGIN + BITS_MARGIN_SHARE * first.max(second)
 }
 
 pub(super) fn parse_digest(text: &str) -> Option<u32> {
     u32::from_str_radix(text.strip_prefix('#')?, 16).ok()
 }
 
-fn written_claim(claim: Claim) -> String {
+fn format_claim(claim: Claim) -> String {
     match claim {
         Claim::Whole => "random".to_owned(),
         Claim::Part { open: Some(open) } => format!("random with any of {open}"),
@@ -47,67 +53,77 @@ fn parse_claim(text: &str) -> Option<Claim> {
     })
 }
 
+/// What a snapshot records about a value that had more than one possible prediction.
 #[derive(Clone, Debug)]
 pub struct Draws {
+    /// How many values were possible.
     pub count: u64,
-    /// The least and the most; none for text.
+    /// The least and the greatest of them. Text has neither.
     pub ends: Option<[Number; 2]>,
+    /// A hash of the possible values, which tells apart two lists with the same count and ends.
     digest: u32,
-    /// The surprise of the value seen, if that was possible.
+    /// The surprise of the value seen, if it was one of the possible values.
     pub bits: Option<f64>,
-    /// None in format 2.
+    /// Whether the draw is `random` or `any`. A snapshot in format 2 does not say.
     pub claim: Option<Claim>,
 }
 
 impl Draws {
-    /// None where only one value was possible.
+    /// Returns `None` if only one value was possible.
     pub(super) fn new(spread: &Spread, observed: &Cell, bits: Option<f64>, claim: Claim) -> Option<Self> {
-        let Spread { count, least, most, digest, .. } = spread.clone();
-        let ends = (!matches!(observed, Cell::Text(_))).then_some([least, most]);
-        (count > 1).then_some(Self { count, ends, digest, bits, claim: Some(claim) })
+        if spread.count <= 1 {
+            return None;
+        }
+        let ends = match observed {
+            Cell::Text(_) => None,
+            _ => Some([spread.least.clone(), spread.most.clone()]),
+        };
+        Some(Self { count: spread.count, ends, digest: spread.digest, bits, claim: Some(claim) })
     }
 
-    /// An outcome's text, cut where its draws start.
-    pub(super) fn split(outcome: &str) -> (&str, &str) {
-        let after_text = outcome.rfind('"').unwrap_or(0);
-        outcome.split_at(outcome[after_text..].find(START).map_or(outcome.len(), |start| after_text + start))
+    /// Splits an outcome's text where its draws start. The second part is empty if it has none.
+    pub(super) fn split_off(outcome: &str) -> (&str, &str) {
+        // A predicted text may itself contain " of ", so the search starts at its closing quote.
+        let last_quote = outcome.rfind('"').unwrap_or(0);
+        match outcome[last_quote..].find(START) {
+            Some(offset) => outcome.split_at(last_quote + offset),
+            None => (outcome, ""),
+        }
     }
 
-    pub(super) fn without_claim(text: &str) -> &str {
-        text.split_once(BEFORE_CLAIM).map_or(text, |(rest, _)| rest)
+    pub(super) fn strip_claim(text: &str) -> &str {
+        text.split_once(BEFORE_CLAIM).map_or(text, |(before, _)| before)
     }
 
     pub(super) fn parse(text: &str) -> Option<Self> {
         let (text, claim) = match text.split_once(BEFORE_CLAIM) {
-            Some((rest, claim)) => (rest, Some(parse_claim(claim)?)),
+            Some((before, claim)) => (before, Some(parse_claim(claim)?)),
             None => (text, None),
         };
         let words: Vec<&str> = text.strip_prefix(START)?.split(' ').collect();
-        let (count, ends, digest, rest) = match &words[..] {
-            [count, "from", least, "to", most, digest, rest @ ..] => {
-                (count, Some([least.parse().ok()?, most.parse().ok()?]), digest, rest)
-            }
-            [count, digest, rest @ ..] => (count, None, digest, rest),
-            _ => return None,
+        let (count, rest) = words.split_first()?;
+        let (ends, rest) = match rest {
+            ["from", least, "to", most, rest @ ..] => (Some([least.parse().ok()?, most.parse().ok()?]), rest),
+            _ => (None, rest),
         };
-        let bits = match rest {
-            [] => None,
-            ["at", bits, "bits"] => Some(parse_bits(bits)?),
+        let (digest, bits) = match rest {
+            [digest] => (digest, None),
+            [digest, "at", bits, "bits"] => (digest, Some(parse_bits(bits)?)),
             _ => return None,
         };
         Some(Self { count: count.parse().ok()?, ends, digest: parse_digest(digest)?, bits, claim })
     }
 
     pub fn has_same_values(&self, other: &Self) -> bool {
-        (self.count, &self.ends, self.digest) == (other.count, &other.ends, other.digest)
+        self.count == other.count && self.ends == other.ends && self.digest == other.digest
     }
 
-    /// Whether it says less of how often each value comes, as when `random` has become `any`.
-    pub fn claims_less_than(&self, other: &Self) -> bool {
-        let claims = self.claim.zip(other.claim);
-        claims.is_some_and(|(claim, other_claim)| {
-            claim.is_weaker_than(other_claim, self.has_same_values(other))
-        })
+    /// Whether this says less than `old` about how often each value comes, as when `random` has become `any`.
+    pub(crate) fn claims_less_than(&self, old: &Self) -> bool {
+        match (self.claim, old.claim) {
+            (Some(claim), Some(old_claim)) => claim.is_weaker_than(old_claim, self.has_same_values(old)),
+            _ => false,
+        }
     }
 }
 
@@ -128,8 +144,11 @@ impl fmt::Display for Draws {
         }
         write!(out, "{DIGEST_MARK}{digest:08x}")?;
         if let Some(bits) = bits {
-            write!(out, " at {} bits", written_bits(*bits))?;
+            write!(out, " at {} bits", format_bits(*bits))?;
         }
-        claim.map_or(Ok(()), |claim| write!(out, "{BEFORE_CLAIM}{}", written_claim(claim)))
+        if let Some(claim) = claim {
+            write!(out, "{BEFORE_CLAIM}{}", format_claim(*claim))?;
+        }
+        Ok(())
     }
 }

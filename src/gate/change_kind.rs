@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-/// The worst first: in this order they are shown, and the first is chosen where several apply.
+/// The worst kind comes first. Changes are shown in this order, and the first kind is chosen where several apply.
+/// The fields of [`Changes`] say what each kind means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ChangeKind {
     Regressed,
@@ -26,7 +27,19 @@ impl ChangeKind {
     ];
 
     pub fn name(self) -> &'static str {
-        ["regressed", "edited", "removed", "added", "shifted", "improved", "moved"][self as usize]
+        match self {
+            Self::Regressed => "regressed",
+            Self::Edited => "edited",
+            Self::Removed => "removed",
+            Self::Added => "added",
+            Self::Shifted => "shifted",
+            Self::Improved => "improved",
+            Self::Moved => "moved",
+        }
+    }
+
+    pub(crate) fn is_worse_than(self, other: Self) -> bool {
+        self < other
     }
 }
 
@@ -36,24 +49,24 @@ impl ChangeKind {
 pub struct Changes {
     /// Some value is further from what was seen, became an error, or is newly skipped.
     pub regressed: u64,
-    /// None is, and some value is nearer.
+    /// Some value is nearer to what was seen, and none regressed.
     pub improved: u64,
-    /// Another prediction, no nearer and no further.
+    /// The prediction changed, but is neither nearer nor further.
     pub shifted: u64,
-    /// The same id with other content, or newly disputed.
+    /// The reading itself changed, or it is newly disputed or no longer disputed.
     pub edited: u64,
-    /// In no snapshot yet.
+    /// The reading is in no snapshot yet.
     pub added: u64,
-    /// In a snapshot, and now gone.
+    /// The reading is in a snapshot, and is now gone.
     pub removed: u64,
-    /// Unchanged, in another set of the suite.
+    /// The reading is unchanged, but is now in another set of the suite.
     pub moved: u64,
 }
 
-/// For the other crates, and no part of the public interface.
+/// These methods are for theorycheck's own crates, and are not part of the public interface.
 #[doc(hidden)]
 impl Changes {
-    pub fn of(&mut self, kind: ChangeKind) -> &mut u64 {
+    pub(crate) fn count_mut(&mut self, kind: ChangeKind) -> &mut u64 {
         match kind {
             ChangeKind::Regressed => &mut self.regressed,
             ChangeKind::Improved => &mut self.improved,
@@ -65,11 +78,11 @@ impl Changes {
         }
     }
 
-    /// The kinds that occur, with their counts.
+    /// The kinds that occur at least once, with their counts.
     pub fn present(mut self) -> Vec<(ChangeKind, u64)> {
         ChangeKind::ALL
             .into_iter()
-            .map(|kind| (kind, *self.of(kind)))
+            .map(|kind| (kind, *self.count_mut(kind)))
             .filter(|(_, count)| *count > 0)
             .collect()
     }
