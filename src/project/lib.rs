@@ -1,6 +1,15 @@
-//! A project, from its config to its results: which sets and versions a run is about, and grading them.
+//! A project, from its config to its results.
 //!
-//! Each module uses only those before it in this list.
+//! Three words are easy to mix up:
+//!
+//! - *Grading* compares a prediction with the value that was seen. The `engine` crate grades one batch of readings,
+//!   and [`plan`] feeds it every batch of a suite.
+//! - *The gate* compares today's grades with the snapshots, and decides pass or fail. That is the `gate` crate.
+//! - *`check`* is the command that runs both, and [`check`] is its code.
+//!
+//! Each module below uses only those above it.
+
+mod words;
 
 pub mod config;
 

@@ -1,14 +1,21 @@
-//! `calc` and `solve`: what a version predicts for inputs that nobody has observed.
+//! `calc` and `solve`: what a version predicts for inputs that the user gives, where there is no reading to grade.
+//!
+//! [`Assignments`] holds the values to try for each input, such as `STR=100..130`. A [`Calculator`] goes through every
+//! combination of them, and keeps those that meet each [`Demand`].
 
+mod assignments;
 mod combinations;
 mod conditions;
-mod possible;
-mod queries;
-mod ranges;
+mod prediction;
+mod predictor;
+mod query;
 mod regions;
+mod seen;
+mod typed_values;
 
+pub use assignments::Assignments;
 pub use combinations::{Answer, Calculator, PassedOver};
 pub use conditions::{Demand, Holds};
-pub use possible::{Possible, Prediction, Predictor, applicable};
-pub use ranges::Assignments;
+pub use prediction::{Possible, Prediction};
+pub use predictor::{Predictor, applicable};
 pub use regions::{Region, regions};

@@ -1,142 +1,159 @@
-//! `--base`: a checkout of the base branch stands in for the snapshot lines that nobody has accepted.
+//! `--base`: grades a checkout of the base branch, to give the gate old lines for readings that nobody has accepted.
 
-use super::record::{GradedSet, LineCollector};
-use super::store::Store;
-use crate::config::{FILE_NAME, Project, Suite};
-use crate::plan::Grounds;
-use crate::plan::{Purpose, Request, Subject, Wanted};
+use super::line_collector::{GradedSet, grade_into_lines};
+use super::snapshot_folder::SnapshotFolder;
+use crate::config::{FILE_NAME, Project, SuiteConfig};
+use crate::plan::{Purpose, Request, SolveFrom, Subject, Wanted, load_suite};
 use crate::versions::Launcher;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
-use engine::files::Files;
-use engine::files::slashed;
-use gate::Seniority;
-use gate::snapshot::Basis;
-use gate::{BaseLines, GateInput, SuiteLines};
+use engine::files::{Files, slashed};
+use gate::snapshot::Origin;
+use gate::{BaseLines, GateInput, OldReadings, SuiteLines};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-/// A base that is broken must not block the pull request that mends it, so that is only a warning.
-fn warn(failure: &Problems, what: &str, problems: &mut Problems) {
-    if let Some(first) = failure.iter().next() {
-        problems.push(
-            Problem::new(format!("{what} on the base branch, so it guards less than it could: {first}"))
-                .warning(),
-        );
-    }
-}
-
-pub(super) fn open(files: &Files, folder: &Path, problems: &mut Problems) -> Option<Project> {
+pub(super) fn open_base_project(files: &Files, folder: &Path, problems: &mut Problems) -> Option<Project> {
     if !files.is_file(&folder.join(FILE_NAME)) {
         let problem = Problem::new(format!("--base: there is no {FILE_NAME} in `{}`", slashed(folder)));
-        return problems
-            .keep(Err(problem.help("name the project's folder in a checkout of the base branch")));
+        problems.push(problem.help("name the project's folder in a checkout of the base branch"));
+        return None;
     }
-    Project::open(files, folder).map_err(|failure| warn(&failure, "the config cannot be read", problems)).ok()
-}
-
-/// The base's suite that is gone today and has this new suite's columns, if each has just one such match.
-pub(super) fn renamed_from<'a>(base: &'a Project, today: &Project, name: &str) -> Option<&'a Suite> {
-    let columns =
-        |suite: &Suite| suite.schema.fields().map(|field| field.name.clone()).collect::<BTreeSet<_>>();
-    let own = columns(today.suite(name).ok()?);
-    let is_alike =
-        |suite: &Suite, others: &Project| others.suite(&suite.name).is_err() && columns(suite) == own;
-    let gone: Vec<&Suite> = base.suites.iter().filter(|suite| is_alike(suite, today)).collect();
-    let new = today.suites.iter().filter(|suite| is_alike(suite, base)).count();
-    (gone.len() == 1 && new == 1).then(|| gone[0])
-}
-
-/// Most sets are the same on both branches, so their texts are shared with those already `known`.
-fn suite_lines(sets: Vec<GradedSet>, known: &[&SuiteLines]) -> SuiteLines {
-    let mut all = SuiteLines::default();
-    for mut own in sets.into_iter().flat_map(|set| set.by_version) {
-        for known in known {
-            if let Some(other) = known.get(&own.version, &own.set) {
-                Arc::make_mut(&mut own).share_with(other);
-            }
+    match Project::open(files, folder) {
+        Ok(project) => Some(project),
+        Err(base_problems) => {
+            problems.extend(broken_base_warning("the config cannot be read", &base_problems));
+            None
         }
-        all.insert(own);
     }
-    all
 }
 
-/// One suite of the base branch.
+/// A problem on the base branch is only a warning, since it must not block the pull request that fixes it.
+fn broken_base_warning(what: &str, base_problems: &Problems) -> Option<Problem> {
+    let first = base_problems.iter().next()?;
+    Some(
+        Problem::new(format!("{what} on the base branch, so it guards less than it could: {first}"))
+            .warning(),
+    )
+}
+
+/// The base's suite that today's suite of this name seems to have been renamed from.
+///
+/// That is a suite with the same columns that is gone today. There must be just one such old suite, and just one
+/// new suite with those columns.
+pub(super) fn renamed_from<'a>(base: &'a Project, today: &Project, name: &str) -> Option<&'a SuiteConfig> {
+    let columns = column_names(today.suite(name).ok()?);
+    let is_candidate = |suite: &SuiteConfig, other_branch: &Project| {
+        !other_branch.has_suite(&suite.name) && column_names(suite) == columns
+    };
+    let old_suites: Vec<&SuiteConfig> =
+        base.suites.iter().filter(|suite| is_candidate(suite, today)).collect();
+    let new_suite_count = today.suites.iter().filter(|suite| is_candidate(suite, base)).count();
+    (old_suites.len() == 1 && new_suite_count == 1).then(|| old_suites[0])
+}
+
+fn column_names(suite: &SuiteConfig) -> BTreeSet<&str> {
+    suite.schema.fields().map(|field| field.name.as_str()).collect()
+}
+
+/// One suite as the base branch has it.
 #[derive(Clone, Copy)]
 pub(super) struct BaseSuite<'a> {
     pub project: &'a Project,
-    pub suite: &'a Suite,
+    pub config: &'a SuiteConfig,
     pub launcher: Option<&'a Arc<dyn Launcher>>,
     pub progress: &'a Progress,
 }
 
 impl BaseSuite<'_> {
-    /// Grades the base's readings, and today's if the suite is still there, under the versions that the gate needs.
-    pub fn gather(
+    /// Grades the base's readings under the base's versions, and today's readings too unless the suite has been
+    /// removed. Returns `None` if the base has no version to compare with, or cannot be loaded.
+    pub fn grade(
         self,
         input: &GateInput,
         today: Option<&Subject>,
-        seniority: &Seniority,
+        old_readings: &OldReadings,
         problems: &mut Problems,
     ) -> Option<BaseLines> {
-        let needs_current = today.is_none() || input.judged.iter().any(|name| input.current.contains(name));
-        let needed = self
-            .suite
-            .versions
-            .iter()
-            .filter(|version| input.judged.contains(&version.name) || (version.current && needs_current));
-        let wanted: Vec<Wanted> = needed.map(|version| Wanted::Version(version.name.clone())).collect();
-        if wanted.is_empty() {
-            return None;
-        }
         let request = Request {
-            wanted,
+            wanted: self.versions_to_grade(input, today),
             launcher: self.launcher.cloned(),
-            purpose: Purpose::StandingIn,
+            purpose: Purpose::GradingBase,
             ..Request::default()
         };
-        let mut failure = Problems::default();
-        let subject = Subject::of_suite(self.project, self.suite, &request, &mut failure);
-        let store = failure.keep(Store::open(&self.project.fence, &self.suite.name));
-        let base = subject.zip(store).map(|(mut subject, store)| {
-            let graded = suite_lines(
-                LineCollector::run(
-                    &subject,
-                    Grounds::Gate(seniority),
-                    Basis::BaseReading,
-                    self.progress,
-                    &mut failure,
-                ),
-                &[&input.today],
-            );
-            let mut base = BaseLines { graded, ..BaseLines::default() };
-            for (set, version) in store.all() {
-                let like = input.accepted.get(version, set).or(base.graded.get(version, set));
-                if let Some(set_lines) = store.load(set, version, like.map(|like| &**like)).set_lines() {
-                    base.accepted.insert(set_lines.clone());
-                }
-            }
-            if let Some(today) = today {
-                subject.sets = today.sets.clone();
-                if subject.has_unknowns() {
-                    subject.other_sets = today.other_sets.clone();
-                }
-                // A new reading may need today's config; it then has no stand-in, and is simply added.
-                base.regraded = suite_lines(
-                    LineCollector::run(
-                        &subject,
-                        Grounds::Gate(seniority),
-                        Basis::BaseFormula,
-                        self.progress,
-                        &mut Problems::default(),
-                    ),
-                    &[&input.today, &base.graded],
-                );
-            }
-            base
+        if request.wanted.is_empty() {
+            return None;
+        }
+        let mut base_problems = Problems::default();
+        let suite = load_suite(self.project, self.config, &request, &mut base_problems);
+        let snapshots = base_problems.keep(SnapshotFolder::open(&self.project.fence, &self.config.name));
+        let lines = suite.zip(snapshots).map(|(suite, snapshots)| {
+            let from = SolveFrom::OldThenNew(old_readings);
+            let sets = grade_into_lines(&suite, from, Origin::BaseReading, self.progress, &mut base_problems);
+            let graded = lines_sharing_texts(sets, &[&input.today]);
+            let accepted = load_snapshots(&snapshots, &input.accepted, &graded);
+            let todays_sets =
+                today.map(|today| self.grade_todays_sets(suite, today, from)).unwrap_or_default();
+            let todays_readings = lines_sharing_texts(todays_sets, &[&input.today, &graded]);
+            BaseLines { graded, accepted, todays_readings }
         });
-        warn(&failure, &format!("`{}` has a problem", self.suite.name), problems);
-        base
+        problems
+            .extend(broken_base_warning(&format!("`{}` has a problem", self.config.name), &base_problems));
+        lines
     }
+
+    /// The base's versions that were also graded today. Its current versions are needed too if a current version was
+    /// graded today, since that may have replaced them, or if the suite has been removed.
+    fn versions_to_grade(self, input: &GateInput, today: Option<&Subject>) -> Vec<Wanted> {
+        let needs_current =
+            today.is_none() || input.graded_versions.iter().any(|name| input.current_versions.contains(name));
+        self.config
+            .versions
+            .iter()
+            .filter(|version| {
+                input.graded_versions.contains(&version.name) || (version.is_current && needs_current)
+            })
+            .map(|version| Wanted::Version(version.name.clone()))
+            .collect()
+    }
+
+    fn grade_todays_sets(self, mut base: Subject, today: &Subject, from: SolveFrom) -> Vec<GradedSet> {
+        base.sets = today.sets.clone();
+        if base.has_unknowns() {
+            base.left_out_sets = today.left_out_sets.clone();
+        }
+        // Problems are ignored. A new reading that only today's config can read gets no old line, and counts as added.
+        grade_into_lines(&base, from, Origin::BaseFormula, self.progress, &mut Problems::default())
+    }
+}
+
+/// Most sets are the same on both branches, so they share their texts with the lines that are in memory already.
+fn lines_sharing_texts(sets: Vec<GradedSet>, in_memory: &[&SuiteLines]) -> SuiteLines {
+    let mut suite_lines = SuiteLines::default();
+    for mut set_lines in sets.into_iter().flat_map(|set| set.by_version) {
+        for earlier in in_memory {
+            if let Some(counterpart) = earlier.get(&set_lines.version, &set_lines.set) {
+                Arc::make_mut(&mut set_lines).share_texts_with(counterpart);
+            }
+        }
+        suite_lines.insert(set_lines);
+    }
+    suite_lines
+}
+
+/// The base's snapshots. Each is most likely the same as today's snapshot, or else as the base's own grades.
+fn load_snapshots(
+    snapshots: &SnapshotFolder,
+    accepted_today: &SuiteLines,
+    graded: &SuiteLines,
+) -> SuiteLines {
+    let mut accepted = SuiteLines::default();
+    for (set, version) in snapshots.sets_and_versions() {
+        let expected = accepted_today.get(version, set).or(graded.get(version, set));
+        if let Some(set_lines) = snapshots.load(set, version, expected).set_lines() {
+            accepted.insert(set_lines.clone());
+        }
+    }
+    accepted
 }

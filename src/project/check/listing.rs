@@ -1,210 +1,146 @@
-//! The readings that a report lists. A long list goes to a temporary file.
+//! The readings that a report lists under one version. They wait in a temporary file, since there may be millions.
 
+use super::listed::Listed;
 use crate::plan::Judged;
-use engine::base::problem::{Place, Problem};
-use engine::columns::{Batch, Remarks};
+use engine::base::problem::Problem;
 use engine::files::ScratchFile;
-use engine::grade::{Aside, Grade, Graded, Target};
-use engine::number::Number;
-use engine::odds::Spread;
-use engine::schema::{Cell, Schema};
-use readings::Evidence;
-use readings::Set;
-use serde::{Deserialize, Serialize};
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use engine::grade::{Aside, Counts, Grade};
+use std::cmp::Reverse;
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// One reading under one version.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Listed {
-    pub place: Place,
-    pub remarks: Remarks,
-    pub evidence: Evidence,
-    pub grade: Grade,
-    /// Those that are not blank, with defaults and lookups filled in.
-    pub inputs: Vec<(String, Cell)>,
-    /// The inputs that only have their default.
-    pub defaulted: Vec<String>,
-    pub values: Vec<ListedValue>,
-    /// The hidden values that came nearest.
-    pub hidden: Vec<(String, Cell)>,
-    /// Compared with snapshots, so that its changes speak for it at the gate.
-    pub is_tracked: bool,
+/// Which readings a listing is to have.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ListingScope {
+    MissesAndDisputed,
+    Everything,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ListedValue {
-    pub name: String,
-    pub observed: Cell,
-    pub grade: Grade,
-    pub predicted: Option<Cell>,
-    pub error: Option<String>,
-    /// Predicted less observed, and that as a percentage of observed; none for text.
-    pub difference: Option<Number>,
-    pub percent: Option<Number>,
-    pub spread: Option<Spread>,
-}
-
-impl ListedValue {
-    pub fn predicted_number(&self) -> Option<Number> {
-        self.predicted.as_ref()?.number()
-    }
-
-    /// The least and the most that were possible; none for text.
-    pub fn ends(&self) -> Option<[&Number; 2]> {
-        let spread = self.spread.as_ref()?;
-        (!matches!(self.observed, Cell::Text(_))).then_some([&spread.least, &spread.most])
-    }
-}
-
-impl Listed {
-    pub fn new(judged: &Judged, version: usize, graded: &Graded, row: usize) -> Self {
-        let (schema, formula) = (judged.subject.schema(), judged.subject.versions[version].compiled());
-        let hidden = graded.hidden_values(formula, schema, judged.batch, row);
-        Self { hidden, ..Self::without_hidden_values(schema, judged.set, judged.batch, graded, row) }
-    }
-
-    pub fn without_hidden_values(
-        schema: &Schema,
-        set: &Set,
-        batch: &Batch,
-        graded: &Graded,
-        row: usize,
-    ) -> Self {
-        let value = |(output, name): (usize, &str)| {
-            let observed = batch.observed()[output].get(row);
-            let target = Target::new(&observed, graded.model)?;
-            let (predicted, error) = match graded.predicted(output, row) {
-                Some(Ok(number)) => (Some(number), None),
-                other => (None, other.and_then(Result::err).map(|cause| cause.to_string())),
-            };
-            Some(ListedValue {
-                name: name.to_owned(),
-                grade: graded.grades[output][row],
-                difference: predicted.as_ref().and_then(|predicted| target.error(predicted)),
-                percent: predicted
-                    .as_ref()
-                    .and_then(|predicted| Some(target.percent(predicted)?.significant(6))),
-                spread: graded.spread(output, row).cloned(),
-                observed,
-                predicted: graded.predicted_cell(batch, output, row),
-                error,
-            })
-        };
-        let inputs = || schema.inputs.iter().zip(batch.inputs());
-        let is_defaulted = |(field, column): &(&engine::schema::Field, &engine::columns::Column)| {
-            column.recorded(row).is_none() && field.when_blank() == Some(column.get(row))
-        };
-        Self {
-            place: set.place().at(batch.lines[row]),
-            remarks: batch.remarks(row).clone(),
-            evidence: set.facts.evidence.unwrap_or_default(),
-            grade: graded.worst(row),
-            inputs: inputs()
-                .map(|(field, column)| (field.name.clone(), column.get(row)))
-                .filter(|(_, cell)| *cell != Cell::Blank)
-                .collect(),
-            defaulted: inputs().filter(is_defaulted).map(|(field, _)| field.name.clone()).collect(),
-            values: schema.output_names().enumerate().filter_map(value).collect(),
-            hidden: Vec::new(),
-            is_tracked: false,
-        }
-    }
-
-    /// The inputs that tell this reading from others: not defaults, empty lists or flags that are off.
-    pub fn telling_inputs(&self) -> impl Iterator<Item = &(String, Cell)> {
-        self.inputs.iter().filter(|(name, cell)| !self.defaulted.contains(name) && *cell != Cell::Bool(false))
-    }
-}
-
-/// How many more readings of each grade a listing has room for. Threads read it to spare themselves work.
+/// For each grade, how many more readings a listing has room for. The worker threads share it with the listing, so
+/// that they do not prepare readings which would be thrown away.
 #[derive(Clone, Debug)]
-pub(super) struct Wants(Arc<[AtomicUsize; Grade::COUNT]>);
+pub(super) struct Room(Arc<[AtomicUsize; Grade::COUNT]>);
 
-/// A batch's readings for a listing: how many there are, and those that there may be room for.
+/// What one batch adds to a listing.
 #[derive(Default)]
-pub(super) struct Entries {
+pub(super) struct BatchListing {
+    /// How many of its readings belong in the listing.
     count: u64,
-    lines: Vec<(Grade, Vec<u8>)>,
+    /// Those that there may be room for.
+    readings: Vec<SerializedReading>,
 }
 
-impl Wants {
-    pub fn entries(&self, judged: &Judged, version: usize, all: bool, is_tracked: bool) -> Entries {
-        let mut entries = Entries::default();
-        let Some(graded) = &judged.graded[version] else { return entries };
+struct SerializedReading {
+    grade: Grade,
+    json: Vec<u8>,
+}
+
+impl Room {
+    fn new(readings_of_each_grade: usize) -> Self {
+        Self(Arc::new(std::array::from_fn(|_| AtomicUsize::new(readings_of_each_grade))))
+    }
+
+    /// Uses up the room for one reading. Returns false if there was none.
+    fn take(&self, grade: Grade) -> bool {
+        self.0[grade as usize].fetch_update(Relaxed, Relaxed, |room| room.checked_sub(1)).is_ok()
+    }
+
+    /// Picks a batch's readings for the listing of one version. It uses up no room, since batches are graded out
+    /// of order.
+    pub fn pick(
+        &self,
+        batch_results: &Judged,
+        version: usize,
+        scope: ListingScope,
+        is_tracked: bool,
+    ) -> BatchListing {
+        let Some(graded) = &batch_results.graded[version] else { return BatchListing::default() };
+        let only_misses = scope == ListingScope::MissesAndDisputed;
+        let best_listed_grade = if only_misses { Grade::Lenient } else { Grade::Skipped };
+        let is_listed_as_disputed =
+            |row: usize| only_misses && graded.aside.0.get(&row) == Some(&Aside::Disputed);
+
+        let grades = graded.worst_grades();
+        let listed_by_grade = grades.iter().filter(|grade| **grade >= best_listed_grade).count();
+        let disputed = graded.aside.0.keys().filter(|row| is_listed_as_disputed(**row)).count();
+        let mut picked = BatchListing { count: (listed_by_grade + disputed) as u64, readings: Vec::new() };
+
         let mut room = self.0.each_ref().map(|room| room.load(Relaxed));
-        let worst = graded.worst_grades();
-        let least = if all { Grade::Skipped } else { Grade::Lenient };
-        let is_disputed = |row: &usize| !all && graded.aside.0.get(row) == Some(&Aside::Disputed);
-        let disputed = graded.aside.0.keys().filter(|row| is_disputed(row)).count();
-        entries.count = (worst.iter().filter(|grade| **grade >= least).count() + disputed) as u64;
-        let present = engine::grade::Counts::of(&worst);
-        let misses = [
-            (Grade::Lenient, present.lenient),
-            (Grade::Failed, present.failed),
-            (Grade::Error, present.error),
-        ];
-        if !all
-            && disputed == 0
-            && misses.iter().all(|(grade, count)| *count == 0 || room[*grade as usize] == 0)
-        {
-            return entries;
+        if only_misses && disputed == 0 && !has_room_for_a_miss(&room, Counts::of(&grades)) {
+            return picked;
         }
-        for (row, grade) in
-            worst.iter().enumerate().filter(|(row, grade)| **grade >= least || is_disputed(row))
-        {
-            if let Some(left) = room[*grade as usize].checked_sub(1) {
-                room[*grade as usize] = left;
-                let listed = Listed { is_tracked, ..Listed::new(judged, version, graded, row) };
-                entries.lines.extend(serde_json::to_vec(&listed).map(|line| (*grade, line)));
+        for (row, &grade) in grades.iter().enumerate() {
+            if (grade >= best_listed_grade || is_listed_as_disputed(row)) && room[grade as usize] > 0 {
+                room[grade as usize] -= 1;
+                let listed = Listed { is_tracked, ..Listed::new(batch_results, version, graded, row) };
+                if let Ok(json) = serde_json::to_vec(&listed) {
+                    picked.readings.push(SerializedReading { grade, json });
+                }
             }
         }
-        entries
+        picked
     }
+}
+
+fn has_room_for_a_miss(room: &[usize; Grade::COUNT], counts: Counts) -> bool {
+    let fits = |grade: Grade, count: u64| count > 0 && room[grade as usize] > 0;
+    fits(Grade::Lenient, counts.lenient)
+        || fits(Grade::Failed, counts.failed)
+        || fits(Grade::Error, counts.error)
 }
 
 #[derive(Debug)]
 pub struct Listing {
-    room: Wants,
-    file: Mutex<io::BufWriter<Box<dyn ScratchFile>>>,
-    failure: Option<io::Error>,
-    /// How many readings there are to list, whether or not they were kept.
+    room: Room,
+    /// One reading on each line, as JSON.
+    file: Mutex<BufWriter<Box<dyn ScratchFile>>>,
+    first_write_error: Option<io::Error>,
+    /// How many readings belong in the listing, whether or not there was room for them.
     pub count: u64,
 }
 
 impl Listing {
-    /// Keeps the first `keep` of each grade, from which both the first and the worst `keep` can be found.
+    /// Keeps the first `keep` readings of each grade, or all of them. That is enough to find both the first `keep`
+    /// and the worst `keep` later.
     pub(super) fn new(keep: Option<usize>, file: Box<dyn ScratchFile>) -> Self {
-        let room = Wants(Arc::new(std::array::from_fn(|_| AtomicUsize::new(keep.unwrap_or(usize::MAX)))));
-        Self { room, file: Mutex::new(io::BufWriter::new(file)), failure: None, count: 0 }
+        Self {
+            room: Room::new(keep.unwrap_or(usize::MAX)),
+            file: Mutex::new(BufWriter::new(file)),
+            first_write_error: None,
+            count: 0,
+        }
     }
 
-    pub(super) fn wants(&self) -> Wants {
+    pub(super) fn room(&self) -> Room {
         self.room.clone()
     }
 
-    pub(super) fn append(&mut self, entries: Entries) {
-        self.count += entries.count;
+    /// The batches must come in order.
+    pub(super) fn append(&mut self, batch: BatchListing) {
+        self.count += batch.count;
         let file = self.file.get_mut().unwrap_or_else(PoisonError::into_inner);
-        for (grade, line) in entries.lines {
-            if self.room.0[grade as usize].fetch_update(Relaxed, Relaxed, |room| room.checked_sub(1)).is_ok()
+        for reading in batch.readings {
+            if self.room.take(reading.grade)
+                && let Err(error) = file.write_all(&reading.json).and_then(|()| file.write_all(b"\n"))
             {
-                self.failure =
-                    self.failure.take().or(file.write_all(&line).and_then(|()| file.write_all(b"\n")).err());
+                self.first_write_error.get_or_insert(error);
             }
         }
     }
 
     pub(super) fn close(&mut self) -> Result<(), Problem> {
         let flushed = self.file.get_mut().unwrap_or_else(PoisonError::into_inner).flush();
-        self.failure.take().map_or(flushed, Err).map_err(|error| {
-            Problem::new(format!("the list of readings cannot be kept in a temporary file: {error}"))
-        })
+        match self.first_write_error.take().or(flushed.err()) {
+            Some(error) => {
+                Err(Problem::new(format!("the list of readings cannot be kept in a temporary file: {error}")))
+            }
+            None => Ok(()),
+        }
     }
 
-    /// The first `limit` readings, in set and then file order.
+    /// Visits the first `limit` readings, in the order of the sets and their rows.
     pub fn for_each(
         &self,
         limit: Option<usize>,
@@ -212,30 +148,33 @@ impl Listing {
     ) -> io::Result<()> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.rewind()?;
-        BufReader::new(file.get_mut())
-            .lines()
-            .take(limit.unwrap_or(usize::MAX))
-            .try_for_each(|line| visit(serde_json::from_str(&line?)?))
+        for line in BufReader::new(file.get_mut()).lines().take(limit.unwrap_or(usize::MAX)) {
+            visit(serde_json::from_str(&line?)?)?;
+        }
+        Ok(())
     }
 
-    /// The worst `limit` readings, in set and then file order.
+    /// The worst `limit` readings, in the order of the sets and their rows.
     pub fn worst(&self, limit: usize) -> io::Result<Vec<Listed>> {
-        let (mut seen, mut kept) = ([0; Grade::COUNT], Vec::new());
+        let mut count_by_grade = [0; Grade::COUNT];
+        let mut candidates = Vec::new();
         self.for_each(None, |listed| {
-            seen[listed.grade as usize] += 1;
-            kept.extend((seen[listed.grade as usize] <= limit).then_some((kept.len(), listed)));
+            let count = &mut count_by_grade[listed.grade as usize];
+            *count += 1;
+            if *count <= limit {
+                candidates.push((candidates.len(), listed));
+            }
             Ok(())
         })?;
-        // Disputed readings are listed on purpose, so they come before exact ones.
-        kept.sort_by_key(|(_, listed)| {
-            (
-                !listed.grade.is_miss(),
-                listed.remarks.disputed.is_none(),
-                std::cmp::Reverse(listed.grade.max(Grade::Exact)),
-            )
-        });
-        kept.truncate(limit);
-        kept.sort_by_key(|(position, _)| *position);
-        Ok(kept.into_iter().map(|(_, listed)| listed).collect())
+        candidates.sort_by_key(|(_, listed)| worst_first(listed));
+        candidates.truncate(limit);
+        candidates.sort_by_key(|(position, _)| *position);
+        Ok(candidates.into_iter().map(|(_, listed)| listed).collect())
     }
+}
+
+/// A key that sorts the misses first, with the worst grade at the front. Disputed readings come next, since they are
+/// listed on purpose. All the rest are equal.
+fn worst_first(listed: &Listed) -> impl Ord + use<> {
+    Reverse((listed.grade.is_miss(), listed.remarks.disputed.is_some(), listed.grade.max(Grade::Exact)))
 }

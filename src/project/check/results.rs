@@ -1,8 +1,8 @@
-//! What a run found. Every format of report is drawn from this.
+//! What a run of `check` found. Every format of report is made from this.
 
 use super::listing::Listing;
 use super::sample::Sample;
-use super::store::Update;
+use super::snapshot_folder::Update;
 use crate::plan::{Subject, Tally};
 use crate::versions::{NotRun, ReadyVersion};
 use engine::base::problem::Problems;
@@ -10,151 +10,26 @@ use engine::grade::{Counts, Graded};
 use engine::odds::Odds;
 use engine::schema::Schema;
 use engine::unknowns::Group;
-use gate::{FailOn, Ruling, Threshold};
+use gate::{FailOn, Threshold, VersionDiff};
 use std::sync::Arc;
 
 /// The results of a check.
 #[derive(Debug, Default)]
 pub struct Report {
     pub problems: Problems,
+    /// One for each version of each suite.
     pub results: Vec<VersionReport>,
     pub suites: Vec<SuiteReport>,
+    /// The level that decides whether the run passes.
     pub fail_on: FailOn,
-    /// The config's level, where the base branch's holds in its place.
+    /// The level in today's config, if the base branch has a different one that is used instead.
     pub overruled_level: Option<FailOn>,
-    /// What `accept` would write.
+    /// The snapshots that `accept` would write or remove.
     pub updates: Vec<SetUpdates>,
 }
 
-#[derive(Debug)]
-pub struct SuiteReport {
-    pub name: Option<String>,
-    pub title: Option<String>,
-    pub schema: Arc<Schema>,
-    pub tally: Tally,
-    pub sample: Sample,
-    /// Readings that nobody has accepted were guarded by `--base`.
-    pub has_base: bool,
-    pub has_snapshots: bool,
-}
-
-#[derive(Debug)]
-pub struct SetUpdates {
-    pub suite: String,
-    pub set: String,
-    pub updates: Vec<Update>,
-}
-
-/// The values that had more than one possible prediction.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Spreads {
-    pub values: u64,
-    pub outcomes: u64,
-    pub most: u64,
-}
-
-impl Spreads {
-    pub(super) fn of(graded: &Graded) -> Self {
-        let mut spreads = Self::default();
-        let counts = graded.spreads().map(|spread| spread.count);
-        counts
-            .filter(|count| *count > 1)
-            .for_each(|count| spreads.add(Self { values: 1, outcomes: count, most: count }));
-        spreads
-    }
-
-    pub(super) fn add(&mut self, other: Self) {
-        *self = Self {
-            values: self.values + other.values,
-            outcomes: self.outcomes + other.outcomes,
-            most: self.most.max(other.most),
-        };
-    }
-}
-
-/// How one version of one suite did.
-#[derive(Debug)]
-pub struct VersionReport {
-    pub suite: Option<String>,
-    pub version: String,
-    pub current: bool,
-    /// Current, or asked for.
-    pub matters: bool,
-    pub not_run: Option<NotRun>,
-    /// Only its snapshots are left.
-    pub is_gone: bool,
-    pub counts: Counts,
-    pub by_evidence: [Counts; 3],
-    pub spreads: Spreads,
-    /// In bits.
-    pub surprise: f64,
-    pub odds: Vec<Odds>,
-    pub unknowns: Vec<Group>,
-    pub listing: Listing,
-    pub ruling: Ruling,
-    /// Failed and error values that no snapshot could speak for.
-    pub untracked_failures: u64,
-}
-
-impl VersionReport {
-    fn gone(suite: Option<String>, version: &str) -> Self {
-        Self {
-            suite,
-            version: version.to_owned(),
-            current: false,
-            matters: false,
-            not_run: None,
-            is_gone: true,
-            counts: Counts::default(),
-            by_evidence: Default::default(),
-            spreads: Spreads::default(),
-            surprise: 0.0,
-            odds: Vec::new(),
-            unknowns: Vec::new(),
-            listing: Listing::new(Some(0), Box::new(std::io::empty())),
-            ruling: Ruling::default(),
-            untracked_failures: 0,
-        }
-    }
-
-    pub(super) fn new(subject: &Subject, version: &ReadyVersion, keep: Option<usize>) -> Self {
-        Self {
-            current: version.current,
-            matters: version.matters(),
-            not_run: version.not_run(),
-            is_gone: false,
-            listing: Listing::new(keep, subject.files.scratch_file()),
-            ..Self::gone(subject.name(), &version.name)
-        }
-    }
-
-    pub fn threshold(&self, level: FailOn) -> Threshold {
-        Threshold { level, grades_count: self.matters }
-    }
-
-    /// The values that fail the gate by their grade alone.
-    pub fn failing_values(&self, fail_on: FailOn) -> u64 {
-        self.threshold(fail_on).failing_values(self.counts, self.untracked_failures)
-    }
-
-    pub fn failing_odds(&self, fail_on: FailOn) -> impl Iterator<Item = &Odds> {
-        self.odds.iter().filter(move |odds| self.threshold(fail_on).fails_odds(odds, &self.ruling))
-    }
-
-    pub fn fails(&self, fail_on: FailOn) -> bool {
-        self.failing_values(fail_on) > 0
-            || self.failing_odds(fail_on).next().is_some()
-            || self.threshold(fail_on).fails_ruling(&self.ruling)
-    }
-
-    /// `suite version`, or the version alone.
-    pub fn label(&self) -> String {
-        self.suite.iter().chain([&self.version]).map(String::as_str).collect::<Vec<_>>().join(" ")
-    }
-}
-
 impl Report {
-    /// Whether there were no problems and the gate is green: what exit code 0 means.
+    /// Whether there was no problem and nothing fails the gate. This is what exit code 0 means.
     pub fn passed(&self) -> bool {
         !self.problems.any() && !self.results.iter().any(|result| result.fails(self.fail_on))
     }
@@ -166,34 +41,167 @@ impl Report {
         self.results.iter().filter(move |result| result.suite.as_deref() == suite)
     }
 
-    /// Readings that nobody has accepted.
+    /// How many of the suite's readings are in no snapshot yet. It goes by the versions that matter, if there are any.
     pub fn unguarded(&self, suite: &SuiteReport) -> u64 {
-        let added = |matters| {
-            self.results_of(suite.name.as_deref())
-                .filter(|result| result.matters == matters)
-                .map(|result| result.ruling.counts.added)
-                .max()
-        };
-        added(true).or(added(false)).unwrap_or(0)
+        let results = self.results_of(suite.name.as_deref());
+        let added = |result: &VersionReport| result.ruling.counts.added;
+        let under_versions_that_matter = results.clone().filter(|result| result.matters).map(added).max();
+        under_versions_that_matter.or_else(|| results.map(added).max()).unwrap_or(0)
     }
 
-    /// The results of one of a suite's own versions, which are made if only its past is left.
+    /// The result of one of a suite's own versions. An empty one is added if the version has been removed.
     pub(super) fn result_for(&mut self, suite: &str, version: &str) -> &mut VersionReport {
-        let known = self
-            .results
-            .iter()
-            .position(|result| result.suite.as_deref() == Some(suite) && result.version == version);
-        let index = known.unwrap_or_else(|| {
-            self.results.push(VersionReport::gone(Some(suite.to_owned()), version));
+        let is_match =
+            |result: &VersionReport| result.suite.as_deref() == Some(suite) && result.version == version;
+        let index = self.results.iter().position(is_match).unwrap_or_else(|| {
+            self.results.push(VersionReport::of_removed_version(Some(suite.to_owned()), version));
             self.results.len() - 1
         });
         &mut self.results[index]
     }
 
-    pub(super) fn absorb(&mut self, other: Self) {
-        self.problems.absorb(other.problems);
-        self.results.extend(other.results);
-        self.suites.extend(other.suites);
-        self.updates.extend(other.updates);
+    /// Adds what was found for one more suite.
+    pub(super) fn absorb(&mut self, suite: Self) {
+        self.problems.absorb(suite.problems);
+        self.results.extend(suite.results);
+        self.suites.extend(suite.suites);
+        self.updates.extend(suite.updates);
+    }
+}
+
+/// What there is to say about a suite, whatever the version.
+#[derive(Debug)]
+pub struct SuiteReport {
+    /// A run with no config has no suite name.
+    pub name: Option<String>,
+    pub title: Option<String>,
+    pub schema: Arc<Schema>,
+    pub tally: Tally,
+    pub sample: Sample,
+    /// Whether `--base` was given, so that even the readings in no snapshot were compared with something.
+    pub has_base: bool,
+    /// Whether the config has the suite keep snapshots.
+    pub has_snapshots: bool,
+}
+
+/// The updates to one set's snapshots, of which there is at most one for each version.
+#[derive(Debug)]
+pub struct SetUpdates {
+    pub suite: String,
+    pub set: String,
+    pub updates: Vec<Update>,
+}
+
+/// Counts of the values that had more than one possible prediction.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SpreadCounts {
+    /// How many such values there were.
+    pub values: u64,
+    /// How many possible predictions they had in all.
+    pub outcomes: u64,
+    /// The most that any one of them had.
+    pub most: u64,
+}
+
+impl SpreadCounts {
+    pub(super) fn of(graded: &Graded) -> Self {
+        let mut counts = Self::default();
+        for spread in graded.spreads().filter(|spread| spread.count > 1) {
+            counts.add(Self { values: 1, outcomes: spread.count, most: spread.count });
+        }
+        counts
+    }
+
+    pub(super) fn add(&mut self, more: Self) {
+        self.values += more.values;
+        self.outcomes += more.outcomes;
+        self.most = self.most.max(more.most);
+    }
+}
+
+/// How one version of one suite did: its scores from grading, and its changes from the gate.
+#[derive(Debug)]
+pub struct VersionReport {
+    pub suite: Option<String>,
+    pub version: String,
+    pub current: bool,
+    /// Whether a bad grade can fail the run, which is so if the version is current or named on the command line.
+    pub matters: bool,
+    pub not_run: Option<NotRun>,
+    /// Whether the version has been removed, so that only its old lines are left.
+    pub is_gone: bool,
+    pub counts: Counts,
+    /// The same counts for each kind of evidence, in the order of [`readings::Evidence::ALL`].
+    pub by_evidence: [Counts; 3],
+    pub spreads: SpreadCounts,
+    /// The surprise of all the values seen, in bits.
+    pub surprise: f64,
+    pub odds: Vec<Odds>,
+    pub unknowns: Vec<Group>,
+    pub listing: Listing,
+    /// What the gate found to have changed.
+    pub ruling: VersionDiff,
+    /// How many failed and error values are compared with no snapshot, and so fail the run by their grade.
+    pub(super) untracked_failures: u64,
+}
+
+impl VersionReport {
+    /// A report with no scores yet. Its listing keeps `keep` readings of each grade.
+    pub(super) fn new(suite: &Subject, version: &ReadyVersion, keep: Option<usize>) -> Self {
+        Self {
+            current: version.current,
+            matters: version.matters(),
+            not_run: version.not_run(),
+            is_gone: false,
+            listing: Listing::new(keep, suite.files.scratch_file()),
+            ..Self::of_removed_version(suite.name(), &version.name)
+        }
+    }
+
+    fn of_removed_version(suite: Option<String>, version: &str) -> Self {
+        Self {
+            suite,
+            version: version.to_owned(),
+            current: false,
+            matters: false,
+            not_run: None,
+            is_gone: true,
+            counts: Counts::default(),
+            by_evidence: Default::default(),
+            spreads: SpreadCounts::default(),
+            surprise: 0.0,
+            odds: Vec::new(),
+            unknowns: Vec::new(),
+            listing: Listing::new(Some(0), Box::new(std::io::empty())),
+            ruling: VersionDiff::default(),
+            untracked_failures: 0,
+        }
+    }
+
+    pub fn threshold(&self, level: FailOn) -> Threshold {
+        Threshold { level, grades_can_fail: self.matters }
+    }
+
+    /// How many values fail the run by their grade alone.
+    pub fn failing_values(&self, fail_on: FailOn) -> u64 {
+        self.threshold(fail_on).failing_values(self.counts, self.untracked_failures)
+    }
+
+    pub fn failing_odds(&self, fail_on: FailOn) -> impl Iterator<Item = &Odds> {
+        self.odds.iter().filter(move |odds| self.threshold(fail_on).fails_odds(odds, &self.ruling))
+    }
+
+    pub fn fails(&self, fail_on: FailOn) -> bool {
+        self.failing_values(fail_on) > 0
+            || self.failing_odds(fail_on).next().is_some()
+            || self.threshold(fail_on).fails_diff(&self.ruling)
+    }
+
+    /// The suite and the version, such as `hits v2`, or the version alone in a run with no config.
+    pub fn label(&self) -> String {
+        match &self.suite {
+            Some(suite) => format!("{suite} {}", self.version),
+            None => self.version.clone(),
+        }
     }
 }

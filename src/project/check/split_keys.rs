@@ -1,8 +1,6 @@
-//! Keys of unknowns that look like one key written in two ways. Each has its own unknowns, which may be meant.
-
-use std::collections::{BTreeMap, BTreeSet};
-
-use unicode_normalization::UnicodeNormalization;
+//! Warns of keys of unknowns that look like one key written in two ways, such as `Rat` and `Rat.`.
+//!
+//! Each spelling gets unknowns of its own. That may be what the user meant, so it is not an error.
 
 use super::results::Report;
 use crate::plan::Subject;
@@ -10,62 +8,81 @@ use engine::base::names::fold_text;
 use engine::base::problem::Problem;
 use engine::base::wording::{listed, quoted};
 use engine::number::Number;
-use engine::schema::{Cell, Kind};
+use engine::schema::{Cell, Field, Kind};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+use unicode_normalization::UnicodeNormalization;
 
-/// Marks that slip in or out as a name is typed. Signs and symbols are not among them: `A+` is not `A`.
+/// Marks that are easily added or left out when a name is typed. Signs and symbols are not here: `A+` is not `A`.
 const PUNCTUATION: &str = ".,;:!?'\"`´‘’“”…*/\\()[]{}。、";
+const COMBINING_ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36f}';
 
-/// What is left of a key when the ways to write it are taken away.
+/// What a key is taken to mean. Two keys look alike if they have a meaning in common.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Likeness {
+enum Meaning {
     Name(String),
     Number(Number),
 }
 
-/// Without accents or punctuation. A mark between digits stays, since `1.1` is not `11`.
-fn bare_name(text: &str) -> String {
-    let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
-    let letters: Vec<char> = fold_text(text).nfd().filter(|c| !is_accent(c)).collect();
-    let is_digit = |index: usize| letters.get(index).is_some_and(char::is_ascii_digit);
-    let is_kept = |index: &usize| {
-        !PUNCTUATION.contains(letters[*index]) || (*index > 0 && is_digit(index - 1) && is_digit(index + 1))
-    };
-    (0..letters.len()).filter(is_kept).map(|index| letters[index]).collect()
-}
+/// The keys that have one meaning. Each key is in its folded form, with the first spelling that was seen.
+type Spellings<'a> = BTreeMap<String, &'a str>;
 
-/// With no config a key is text, so `1` and `1.0` are two groups.
-fn numbers(text: &str) -> impl Iterator<Item = Number> {
-    // A comma may be a decimal mark, or stand between thousands.
-    [".", ""].into_iter().filter_map(move |comma| text.replace(',', comma).parse().ok())
-}
-
-pub(super) fn warn_of_split_keys(subject: &Subject, report: &mut Report) {
-    let schema = subject.schema();
-    // By input and likeness: each key that is told apart, with its first spelling.
-    let mut spellings: BTreeMap<(&str, Likeness), BTreeMap<String, &str>> = BTreeMap::new();
-    for (name, cell) in report.results.iter().flat_map(|result| &result.unknowns).flat_map(|group| &group.key)
-    {
-        let (Cell::Text(text), Some(input)) = (cell, schema.input(name)) else { continue };
-        let field = &schema.inputs[input];
-        // The config lists a choice's values, so they are meant to differ.
-        if field.kind != Kind::Text {
-            continue;
-        }
-        let mut likenesses = vec![Likeness::Name(bare_name(text))];
-        if field.inferred {
-            likenesses.extend(numbers(text).map(Likeness::Number));
-        }
-        for likeness in likenesses {
-            spellings.entry((name, likeness)).or_default().entry(fold_text(text)).or_insert(text);
+pub(super) fn warn_of_split_keys(suite: &Subject, report: &mut Report) {
+    let schema = suite.schema();
+    let mut by_input_and_meaning: BTreeMap<(&str, Meaning), Spellings> = BTreeMap::new();
+    let groups = report.results.iter().flat_map(|result| &result.unknowns);
+    for (input_name, cell) in groups.flat_map(|group| &group.key) {
+        let Cell::Text(text) = cell else { continue };
+        let Some(input) = schema.input(input_name) else { continue };
+        for meaning in meanings(text, &schema.inputs[input]) {
+            let spellings = by_input_and_meaning.entry((input_name, meaning)).or_default();
+            spellings.entry(fold_text(text)).or_insert(text);
         }
     }
-    let alike: BTreeSet<(&str, BTreeSet<&str>)> =
-        spellings.into_iter().map(|((name, _), texts)| (name, texts.into_values().collect())).collect();
-    for (name, texts) in alike.into_iter().filter(|(_, texts)| texts.len() > 1) {
-        let texts = listed(texts.into_iter().map(quoted), "and");
+
+    // This is a set, since the same keys may have more than one meaning in common.
+    let mut lookalikes: BTreeSet<(&str, BTreeSet<&str>)> = BTreeSet::new();
+    for ((input_name, _), spellings) in by_input_and_meaning {
+        if spellings.len() > 1 {
+            lookalikes.insert((input_name, spellings.into_values().collect()));
+        }
+    }
+    for (input_name, keys) in lookalikes {
+        let keys = listed(keys.into_iter().map(quoted), "and");
         let problem = Problem::new(format!(
-            "{name}: {texts} are read as names that differ, so each has its own unknowns"
+            "{input_name}: {keys} are read as names that differ, so each has its own unknowns"
         ));
         report.problems.push(problem.help("if they mean the same, write them the same way").warning());
     }
+}
+
+fn meanings(key: &str, input: &Field) -> Vec<Meaning> {
+    // The config lists the values of a choice, so those are meant to differ.
+    if input.kind != Kind::Text {
+        return Vec::new();
+    }
+    let mut meanings = vec![Meaning::Name(bare_name(key))];
+    // With no config even a numeric key is read as text, so `1` and `1.0` are two groups.
+    if input.inferred {
+        let with_decimal_comma = key.replace(',', ".");
+        let with_thousands_comma = key.replace(',', "");
+        for text in [with_decimal_comma, with_thousands_comma] {
+            meanings.extend(text.parse().ok().map(Meaning::Number));
+        }
+    }
+    meanings
+}
+
+/// The name without accents or punctuation. A mark between two digits stays, since `1.1` is not `11`.
+fn bare_name(text: &str) -> String {
+    let chars: Vec<char> = fold_text(text).nfd().filter(|c| !COMBINING_ACCENTS.contains(c)).collect();
+    let is_digit = |index: usize| chars.get(index).is_some_and(char::is_ascii_digit);
+    let mut name = String::new();
+    for (index, &c) in chars.iter().enumerate() {
+        let is_between_digits = index > 0 && is_digit(index - 1) && is_digit(index + 1);
+        if !PUNCTUATION.contains(c) || is_between_digits {
+            name.push(c);
+        }
+    }
+    name
 }

@@ -1,117 +1,133 @@
-//! What `accept` would write and remove.
+//! Works out which snapshots `accept` must write or remove.
 
 use super::compared_set::ComparedSet;
-use super::record::SetState;
 use super::results::{Report, SetUpdates};
-use super::store::{Store, Stored, Update};
+use super::snapshot_folder::{Snapshot, SnapshotFolder, Update};
 use engine::base::problem::Problem;
 use gate::snapshot::SetLines;
-use gate::{self, Change, Coverage};
+use gate::{Change, Coverage};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-/// By set.
-#[derive(Default)]
-pub(super) struct Updates(BTreeMap<String, Vec<Update>>);
+/// Collects the updates to one suite's snapshots.
+pub(super) struct SuiteUpdates<'a> {
+    suite: &'a str,
+    snapshots: &'a SnapshotFolder,
+    by_set: BTreeMap<String, Vec<Update>>,
+}
 
-impl Updates {
+impl<'a> SuiteUpdates<'a> {
+    pub fn new(suite: &'a str, snapshots: &'a SnapshotFolder) -> Self {
+        Self { suite, snapshots, by_set: BTreeMap::new() }
+    }
+
     pub fn add(&mut self, set: &str, update: Update) {
-        self.0.entry(set.to_owned()).or_default().push(update);
+        self.by_set.entry(set.to_owned()).or_default().push(update);
     }
 
-    /// Reports every line of a snapshot as removed, and has `accept` remove it.
-    pub fn retire(&mut self, suite: &str, store: &Store, (set, version): (&str, &str), report: &mut Report) {
-        let stored = store.load(set, version, None);
-        let lines = stored.set_lines().into_iter().flat_map(SetLines::lines);
-        report.result_for(suite, version).ruling.record(lines.map(|line| Change::removed(&line)).collect());
-        self.add(set, store.update(set, version, None));
+    /// Reports every reading of the snapshot as removed, and has `accept` remove the file.
+    pub fn remove_snapshot(&mut self, set: &str, version: &str, report: &mut Report) {
+        let snapshot = self.snapshots.load(set, version, None);
+        let lines = snapshot.set_lines().into_iter().flat_map(SetLines::lines);
+        let removals = lines.map(|line| Change::removed(&line)).collect();
+        report.result_for(self.suite, version).ruling.add_changes(removals);
+        self.add(set, self.snapshots.removal(set, version));
     }
 
-    pub fn hand_over(self, suite: &str, report: &mut Report) {
-        report.updates.extend(self.0.into_iter().map(|(set, updates)| SetUpdates {
-            suite: suite.to_owned(),
-            set,
-            updates,
-        }));
+    pub fn add_to(self, report: &mut Report) {
+        for (set, updates) in self.by_set {
+            report.updates.push(SetUpdates { suite: self.suite.to_owned(), set, updates });
+        }
     }
 }
 
+/// What one run of `accept` covers in a suite.
 pub(super) struct Acceptance<'a> {
-    pub store: &'a Store,
-    pub current: &'a BTreeSet<String>,
+    pub snapshots: &'a SnapshotFolder,
+    pub current_versions: &'a BTreeSet<String>,
     /// The versions that are being accepted.
-    pub versions: &'a [String],
-    /// Whether `--where` leaves some readings out.
-    pub is_partial: bool,
+    pub accepted_versions: &'a [String],
+    /// Whether `--where` may leave some readings out.
+    pub has_where: bool,
     pub has_all_sets: bool,
 }
 
 impl Acceptance<'_> {
-    /// None for a snapshot that stays as it is.
+    /// Returns `None` if the snapshot stays as it is.
     pub fn update(&self, set: &ComparedSet, version: &str) -> Result<Option<Update>, Problem> {
-        let Some(stored) = set.stored.get(version) else { return Ok(None) };
-        let Some(today) = set.today(version) else {
-            let is_gone = set.coverage == Coverage::Whole && !matches!(stored, Stored::Absent);
-            return Ok(is_gone.then(|| self.store.update(set.key, version, None)));
+        let Some(snapshot) = set.snapshots.get(version) else { return Ok(None) };
+        let Some(today) = set.todays_lines(version) else {
+            let is_set_removed = set.coverage == Coverage::Whole && !matches!(snapshot, Snapshot::Absent);
+            return Ok(is_set_removed.then(|| self.snapshots.removal(set.key, version)));
         };
-        if set.graded.is_none_or(|set| set.state != SetState::Sound) {
+        // A set is never accepted if it has rows that cannot be read, or if the command line left it out.
+        if set.graded.is_none_or(|graded| graded.coverage != Coverage::Whole) {
             return Ok(None);
         }
-        let lines = match stored {
-            Stored::Same(_) | Stored::Unreadable(_) => None,
-            Stored::Absent if today.is_empty() => None,
-            Stored::Damaged(_) if self.is_partial => None,
-            _ if self.is_partial => self.partial(set, stored.set_lines(), today),
-            _ => Some(today.clone()),
-        };
-        let lines = lines.and_then(|lines| self.keeping_rejections(stored.set_lines(), lines));
-        if let (Some(accepted), Some(lines)) = (stored.set_lines(), &lines) {
-            self.refuse_orphans(set, accepted, lines)?;
+        let Some(lines) = self.lines_to_write(set, snapshot, today) else { return Ok(None) };
+        if let Some(accepted) = snapshot.set_lines() {
+            self.refuse_to_abandon_readings(set, accepted, &lines)?;
         }
-        Ok(lines.map(|lines| self.store.update(set.key, version, Some(lines))))
+        Ok(Some(self.snapshots.replacement(set.key, version, lines)))
     }
 
-    /// Odds are a matter of all the readings, so accepting some of them leaves the record of rejections as it is.
-    /// None if that leaves nothing to write.
-    fn keeping_rejections(
+    fn lines_to_write(
         &self,
-        accepted: Option<&Arc<SetLines>>,
-        mut lines: Arc<SetLines>,
+        set: &ComparedSet,
+        snapshot: &Snapshot,
+        today: &Arc<SetLines>,
     ) -> Option<Arc<SetLines>> {
-        let rejected = accepted.map(|accepted| accepted.rejected.clone()).unwrap_or_default();
-        if (self.has_all_sets && !self.is_partial) || lines.rejected == rejected {
+        let accepted = snapshot.set_lines();
+        let mut lines = match snapshot {
+            Snapshot::AsExpected(_) | Snapshot::Unreadable(_) => return None,
+            Snapshot::Absent if today.is_empty() => return None,
+            Snapshot::Damaged(_) if self.has_where => return None,
+            _ if self.has_where => self.partly_accepted(set, accepted, today)?,
+            _ => today.clone(),
+        };
+        // Odds are tested on all the suite's readings, so accepting only some of them keeps the recorded rejections.
+        let is_whole_suite = self.has_all_sets && !self.has_where;
+        let recorded_rejections = accepted.map(|accepted| accepted.rejected_odds.clone()).unwrap_or_default();
+        if is_whole_suite || lines.rejected_odds == recorded_rejections {
             return Some(lines);
         }
-        Arc::make_mut(&mut lines).rejected = rejected;
-        accepted.is_none_or(|accepted| !accepted.is_same_as(&lines)).then_some(lines)
+        Arc::make_mut(&mut lines).rejected_odds = recorded_rejections;
+        unless_same_as(accepted, lines)
     }
 
-    fn partial(
+    /// The lines to write when `--where` leaves some readings out.
+    fn partly_accepted(
         &self,
         set: &ComparedSet,
         accepted: Option<&Arc<SetLines>>,
         today: &Arc<SetLines>,
     ) -> Option<Arc<SetLines>> {
-        // A switch is accepted only for a whole set.
-        let mut snapshots = set.stored.values().filter_map(Stored::set_lines);
-        let has_predecessor =
-            snapshots.any(|other| other.is_current && !self.current.contains(&other.version));
-        let is_current = accepted.map_or(today.is_current && !has_predecessor, |own| own.is_current);
+        // A switch of the current version is accepted only for a whole set, so the snapshot must not record it yet.
+        let is_replaced =
+            |old: &Arc<SetLines>| old.is_current && !self.current_versions.contains(&old.version);
+        let is_current = match accepted {
+            Some(accepted) => accepted.is_current,
+            None => today.is_current && !set.snapshot_lines().any(is_replaced),
+        };
         let lines = SetLines { is_current, ..gate::partly_accepted(accepted, today)? };
-        accepted.is_none_or(|own| !own.is_same_as(&lines)).then(|| Arc::new(lines))
+        unless_same_as(accepted, Arc::new(lines))
     }
 
-    fn refuse_orphans(
+    /// A version that hands readings over to another can be accepted only with or after that other version.
+    fn refuse_to_abandon_readings(
         &self,
         set: &ComparedSet,
         accepted: &Arc<SetLines>,
         lines: &Arc<SetLines>,
     ) -> Result<(), Problem> {
-        let left_out: Vec<&String> =
-            self.current.iter().filter(|version| !self.versions.contains(version)).collect();
-        let theirs: Vec<_> =
-            left_out.iter().filter_map(|version| set.stored.get(version.as_str())?.set_lines()).collect();
-        if left_out.is_empty() || !gate::would_orphan(accepted, lines, &theirs) {
+        let left_out: Vec<&String> = self
+            .current_versions
+            .iter()
+            .filter(|version| !self.accepted_versions.contains(version))
+            .collect();
+        let their_snapshots: Vec<_> =
+            left_out.iter().filter_map(|version| set.snapshots.get(version.as_str())?.set_lines()).collect();
+        if left_out.is_empty() || !gate::would_abandon_a_reading(accepted, lines, &their_snapshots) {
             return Ok(());
         }
         let message = format!(
@@ -120,4 +136,9 @@ impl Acceptance<'_> {
         );
         Err(Problem::new(message).at(lines.place.clone()).help("accept them together, without -f"))
     }
+}
+
+/// The lines, unless the snapshot holds them already.
+fn unless_same_as(accepted: Option<&Arc<SetLines>>, lines: Arc<SetLines>) -> Option<Arc<SetLines>> {
+    accepted.is_none_or(|accepted| !accepted.is_same_as(&lines)).then_some(lines)
 }

@@ -1,13 +1,15 @@
-//! `validate.toml`, read into a checked description of a project.
+//! Reads `validate.toml` into a description of a project, and reports every mistake in it.
 
 mod choices;
-mod fields;
+mod field;
 mod model;
 mod patterns;
 mod project;
-mod section;
+mod schema;
 mod suite;
+mod toml_entry;
 mod versions;
 
-pub use model::{Dialect, FILE_NAME, LuaConfig, Suite, VersionConfig, VersionKind, is_plain_name};
+pub use model::{Dialect, FILE_NAME, LuaConfig, SuiteConfig};
+pub(crate) use model::{VersionConfig, VersionKind, is_plain_name};
 pub use project::Project;

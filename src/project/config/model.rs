@@ -1,68 +1,88 @@
-//! What a config says of a suite, its versions and its sets.
+//! What a config says about a suite, its versions and its sets.
 
-use engine::base::names::caseless;
-use engine::base::problem::Problem;
-use engine::base::problem::Problems;
+use engine::base::names::{caseless, continues_identifier};
+use engine::base::problem::{Problem, Problems};
 use engine::base::source::Source;
 use engine::files::Files;
 use engine::schema::Schema;
-use readings::{Facts, Patterns};
-use readings::{History, Reader, Set};
+use globset::GlobSet;
+use readings::{Facts, History, Patterns, Reader, Set};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub const FILE_NAME: &str = "validate.toml";
 
-#[derive(Clone, Debug)]
-pub struct Suite {
+/// One `[suites.NAME]` table. No formula has been loaded yet, and no set has been looked for.
+#[derive(Clone, Debug, Default)]
+pub struct SuiteConfig {
     pub name: String,
     pub title: Option<String>,
     pub schema: Arc<Schema>,
+    /// Whether the suite keeps snapshots.
     pub snapshots: bool,
     pub versions: Vec<VersionConfig>,
-    pub sets: Vec<SetRule>,
+    pub set_rules: Vec<SetRule>,
+    /// How to find readings in a log, if the suite has logs.
     pub patterns: Option<Arc<Patterns>>,
-    /// The files of its lookups and choices.
+    /// The files that its lookups and choices are read from.
     pub tables: Vec<PathBuf>,
     /// The columns that the page shows although no version reads them.
     pub publish: Vec<String>,
 }
 
-impl Suite {
-    /// The file as a set of this suite, with all that the `sets` entries say about it.
-    pub fn set(&self, files: &Files, path: PathBuf, name: String) -> Set {
+impl SuiteConfig {
+    /// The file as a set of this suite, with everything that the config's `sets` entries say about it.
+    pub(crate) fn new_set(&self, files: &Files, path: PathBuf, name: String) -> Set {
         let mut set = Set::new(files, path, name, self.patterns.is_some());
-        for rule in self.sets.iter().filter(|rule| rule.matches(&set.name)) {
+        for rule in self.set_rules.iter().filter(|rule| rule.matches(&set.name)) {
             set.facts.overlay(&rule.facts);
         }
         set
     }
 
-    pub fn reader(&self, files: &Files, history: History) -> Result<Reader, Problems> {
+    pub(crate) fn reader(&self, files: &Files, history: History) -> Result<Reader, Problems> {
         Reader::new(&**files, self.schema.clone(), self.patterns.clone(), history)
+    }
+
+    pub(crate) fn version(&self, name: &str) -> Option<&VersionConfig> {
+        self.versions.iter().find(|version| version.name == name)
+    }
+
+    pub(crate) fn current_versions(&self) -> impl Iterator<Item = &VersionConfig> {
+        self.versions.iter().filter(|version| version.is_current)
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct VersionConfig {
     pub name: String,
-    pub current: bool,
-    /// Its place in the list of current versions. Where several apply, a calculator takes the first.
+    pub is_current: bool,
+    /// The version's position in the config's `current`. Where several versions apply, a calculator takes the first.
     pub precedence: usize,
     pub kind: VersionKind,
+    /// The condition that says which readings the version is for.
     pub applies: Option<Arc<Source>>,
+}
+
+impl VersionConfig {
+    /// A version that is not current, and so comes after all that are.
+    pub(super) fn new(name: String, kind: VersionKind) -> Self {
+        Self { name, is_current: false, precedence: usize::MAX, kind, applies: None }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub enum VersionKind {
     Formula(PathBuf),
     Lua(LuaConfig),
+    /// A program and its arguments.
     Command(Vec<String>),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct LuaConfig {
     pub files: Vec<PathBuf>,
+    /// Whether whole numbers reach Lua as integers, and not as floats.
     pub integers: bool,
     pub dialect: Dialect,
 }
@@ -85,32 +105,32 @@ impl Dialect {
     }
 }
 
-/// One `[[suites.NAME.sets]]` entry.
+/// One `[[suites.NAME.sets]]` entry: some facts, and the files that they are about.
 #[derive(Clone, Debug)]
 pub struct SetRule {
-    pub(super) files: globset::GlobSet,
-    /// The patterns as they are written, in the form of `caseless`.
+    pub(super) globs: GlobSet,
+    /// The entry's `files` as they are written, after [`caseless`].
     pub(super) patterns: Vec<String>,
     pub facts: Facts,
-    /// Shown when the entry matches no file.
-    pub unused: Problem,
+    /// The warning to give if the entry matches no file.
+    pub unused_warning: Problem,
 }
 
 impl SetRule {
-    /// Whatever its case and the form of its accents, which some systems change.
-    pub fn matches(&self, file: &str) -> bool {
-        self.files.is_match(caseless(file))
+    /// Ignores case and the way that accents are encoded, since some file systems change both.
+    pub(crate) fn matches(&self, file: &str) -> bool {
+        self.globs.is_match(caseless(file))
     }
 
-    /// Whether it names this very file, with no wildcard.
-    pub fn names(&self, file: &str) -> bool {
+    /// Whether the entry gives this very file, with no wildcard.
+    pub(crate) fn names_exactly(&self, file: &str) -> bool {
         self.patterns.contains(&caseless(file))
     }
 }
 
-/// Whether a suite or version of this name can be a folder or part of a file name on any system.
-pub fn is_plain_name(name: &str) -> bool {
+/// Whether a suite or version of this name can be a folder, or part of a file name, on every system.
+pub(crate) fn is_plain_name(name: &str) -> bool {
     !name.is_empty()
         && !name.starts_with(['.', '-', ' '])
-        && name.chars().all(|c| engine::base::names::continues_identifier(c) || "-.+ ()".contains(c))
+        && name.chars().all(|c| continues_identifier(c) || "-.+ ()".contains(c))
 }

@@ -1,30 +1,31 @@
-//! Finding and loading a project.
+//! Finds and loads a project.
 
-use super::model::{FILE_NAME, Suite};
-use super::section::Reader;
-use super::suite;
+use super::model::{FILE_NAME, SuiteConfig};
+use super::suite::read_suite;
+use super::toml_entry::ConfigReader;
 use engine::base::limits::SOURCE_BYTES;
 use engine::base::names::suggestion;
 use engine::base::problem::{Problem, Problems};
 use engine::base::source::Source;
-use engine::files::Files;
-use engine::files::{Fence, read_source};
+use engine::files::{Fence, Files, read_source};
 use engine::schema::Tolerance;
 use gate::FailOn;
 use std::path::{Path, PathBuf};
 
+/// The only value of the config's `format` that this release reads.
 const FORMAT: i64 = 1;
 
-/// A folder with a `validate.toml`, loaded and checked.
+/// A folder with a `validate.toml` that has been read and has no mistakes.
 #[derive(Clone, Debug)]
 pub struct Project {
+    /// Keeps the config and the formulas from naming files outside the project's folder.
     pub fence: Fence,
-    pub suites: Vec<Suite>,
+    pub suites: Vec<SuiteConfig>,
     pub fail_on: FailOn,
 }
 
 impl Project {
-    /// Loads the project that holds `folder`: the nearest `validate.toml` there or above.
+    /// Loads the project that `folder` is in.
     pub fn load(files: &Files, folder: &Path) -> Result<Self, Problems> {
         let root = Self::find(files, folder).ok_or_else(|| {
             Problem::new(format!("there is no {FILE_NAME} in this folder or above it")).help(
@@ -35,41 +36,41 @@ impl Project {
         Self::open(files, &root)
     }
 
+    /// The nearest folder that has a `validate.toml`, starting at `folder` and going up.
     pub fn find(files: &Files, folder: &Path) -> Option<PathBuf> {
-        files
-            .real_path(folder)
-            .ancestors()
-            .find(|folder| files.exists(&folder.join(FILE_NAME)))
-            .map(Path::to_owned)
+        let start = files.real_path(folder);
+        start.ancestors().find(|folder| files.exists(&folder.join(FILE_NAME))).map(Path::to_owned)
     }
 
+    /// Loads the project whose `validate.toml` is in this very folder.
     pub fn open(files: &Files, root: &Path) -> Result<Self, Problems> {
         let fence = Fence::around(files, root);
-        let source =
-            read_source(&**files, &fence.admit(&fence.root().join(FILE_NAME))?, FILE_NAME, SOURCE_BYTES)?;
+        let path = fence.admit(&fence.root().join(FILE_NAME))?;
+        let source = read_source(&**files, &path, FILE_NAME, SOURCE_BYTES)?;
         Self::parse(&source, fence)
     }
 
     pub fn parse(source: &Source, fence: Fence) -> Result<Self, Problems> {
         let document = toml_edit::Document::parse(source.text.as_str()).map_err(|error| {
-            source.problem(
-                error.span().unwrap_or(0..0),
-                format!("this is not valid TOML: {}", error.message().trim()),
-            )
+            let message = format!("this is not valid TOML: {}", error.message().trim());
+            source.problem(error.span().unwrap_or(0..0), message)
         })?;
-        let reader = Reader::new(source, &fence);
-        let top = reader.root(document.as_item());
-        if let Some(format) = top.get("format").filter(|format| format.integer().is_some_and(|n| n != FORMAT))
+        let reader = ConfigReader::new(source, &fence);
+        let root = reader.root(document.as_item());
+        if let Some(format) = root.get("format")
+            && format.integer().is_some_and(|number| number != FORMAT)
         {
             let message = format!("this theorycheck reads format {FORMAT}");
             return Err(format.problem(message).help("a later format needs a newer theorycheck").into());
         }
-        top.allow(&["format", "tolerance", "fail-on", "suites"]);
-        let tolerance: Tolerance = top.get("tolerance").and_then(|entry| entry.parsed()).unwrap_or_default();
-        let fail_on =
-            top.get("fail-on").and_then(|entry| entry.one_of(&FailOn::ALL, FailOn::name)).unwrap_or_default();
+        root.allow_only(&["format", "tolerance", "fail-on", "suites"]);
+        let tolerance: Tolerance = root.parse_of("tolerance").unwrap_or_default();
+        let fail_on = root
+            .get("fail-on")
+            .and_then(|entry| entry.one_of(&FailOn::ALL, FailOn::name))
+            .unwrap_or_default();
         let suites =
-            top.children("suites").iter().filter_map(|entry| suite::read(entry, &tolerance)).collect();
+            root.entries_of("suites").iter().filter_map(|entry| read_suite(entry, &tolerance)).collect();
         reader.finish()?;
         Ok(Self { fence, suites, fail_on })
     }
@@ -82,10 +83,23 @@ impl Project {
         self.fence.root()
     }
 
-    pub fn suite(&self, name: &str) -> Result<&Suite, Problem> {
+    pub fn suite(&self, name: &str) -> Result<&SuiteConfig, Problem> {
         self.suites.iter().find(|suite| suite.name == name).ok_or_else(|| {
             Problem::new(format!("there is no suite `{name}`"))
-                .maybe_help(suggestion(name, self.suites.iter().map(|suite| suite.name.as_str())))
+                .maybe_help(suggestion(name, self.suite_names()))
         })
+    }
+
+    pub(crate) fn has_suite(&self, name: &str) -> bool {
+        self.suites.iter().any(|suite| suite.name == name)
+    }
+
+    pub(crate) fn suite_names(&self) -> impl Iterator<Item = &str> {
+        self.suites.iter().map(|suite| suite.name.as_str())
+    }
+
+    /// The folder that holds this suite's sets.
+    pub(crate) fn sets_folder(&self, suite: &SuiteConfig) -> PathBuf {
+        self.root().join("fixtures").join(&suite.name)
     }
 }

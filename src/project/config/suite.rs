@@ -1,9 +1,10 @@
-//! One `[suites.NAME]` table.
+//! One `[suites.NAME]` table, with its `[[suites.NAME.sets]]` entries.
 
-use super::fields::{self, input_values};
-use super::model::{SetRule, Suite, is_plain_name};
-use super::section::Entry;
-use super::{patterns, versions};
+use super::model::{SetRule, SuiteConfig, is_plain_name};
+use super::patterns::read_patterns;
+use super::schema::{read_input_values, read_schema};
+use super::toml_entry::Entry;
+use super::versions::read_versions;
 use engine::base::names::caseless;
 use engine::base::problem::Problem;
 use engine::files::encoding_named;
@@ -12,7 +13,7 @@ use globset::{GlobBuilder, GlobSetBuilder};
 use readings::{Evidence, Facts};
 use std::sync::Arc;
 
-const KEYS: [&str; 13] = [
+const SUITE_KEYS: [&str; 13] = [
     "title",
     "current",
     "id",
@@ -28,64 +29,74 @@ const KEYS: [&str; 13] = [
     "publish",
 ];
 
-pub(super) fn read(entry: &Entry, tolerance: &Tolerance) -> Option<Suite> {
-    entry.allow(&KEYS);
+const SET_KEYS: [&str; 8] =
+    ["files", "evidence", "credit", "inputs", "encoding", "decimal", "rows", "summaries"];
+
+pub(super) fn read_suite(entry: &Entry, project_tolerance: &Tolerance) -> Option<SuiteConfig> {
+    entry.allow_only(&SUITE_KEYS);
     if !is_plain_name(entry.key) {
         let problem = Problem::new(format!("`{}` cannot be the name of a folder", entry.key));
-        entry.complain_of_key(problem.help("name a suite with letters, digits, `-` and `_`"));
-    }
-    if !entry.is_table() || !is_plain_name(entry.key) {
+        entry.report_at_key(problem.help("name a suite with letters, digits, `-` and `_`"));
         return None;
     }
-    let own_tolerance = entry.get("tolerance").and_then(|entry| entry.parsed());
-    let schema = fields::read(entry, own_tolerance.as_ref().unwrap_or(tolerance));
-    Some(Suite {
+    if !entry.is_table() {
+        return None;
+    }
+    let suite_tolerance = entry.parse_of("tolerance");
+    let schema = read_schema(entry, suite_tolerance.as_ref().unwrap_or(project_tolerance));
+    Some(SuiteConfig {
         name: entry.key.to_owned(),
         title: entry.string_of("title"),
         snapshots: entry.flag_of("snapshots").unwrap_or(true),
-        versions: versions::read(entry),
-        sets: entry.items_of("sets").iter().filter_map(|set| set_rule(set, &schema)).collect(),
-        patterns: patterns::read(entry, &schema).map(Arc::new),
+        versions: read_versions(entry),
+        set_rules: entry.items_of("sets").iter().filter_map(|set| read_set_rule(set, &schema)).collect(),
+        patterns: read_patterns(entry, &schema).map(Arc::new),
         schema: Arc::new(schema),
         publish: entry.strings_of("publish"),
-        tables: entry.reader.tables.take(),
+        tables: entry.reader.take_table_files(),
     })
 }
 
-fn set_rule(entry: &Entry, schema: &Schema) -> Option<SetRule> {
-    entry.allow(&["files", "evidence", "credit", "inputs", "encoding", "decimal", "rows", "summaries"]);
-    let encoding = entry.get("encoding").and_then(|encoding| {
-        encoding_named(encoding.string()?).map_or_else(|cause| encoding.reject(Problem::new(cause)), Some)
-    });
-    let facts = Facts {
+fn read_set_rule(entry: &Entry, schema: &Schema) -> Option<SetRule> {
+    entry.allow_only(&SET_KEYS);
+    let facts = read_facts(entry, schema);
+    let files = entry.require("files", "\"fixtures/SUITE/*.csv\"")?;
+    let mut globs = GlobSetBuilder::new();
+    let mut patterns = Vec::new();
+    for item in files.items() {
+        let pattern = caseless(item.string()?.trim_start_matches("./"));
+        add_glob(&mut globs, &pattern, &item);
+        // The pattern is also taken literally, for a file that has brackets in its name.
+        add_glob(&mut globs, &globset::escape(&pattern), &item);
+        patterns.push(pattern);
+    }
+    let globs = files.ok_or_report(globs.build().map_err(|error| Problem::new(error.to_string())))?;
+    let unused_warning = files
+        .problem("this matches none of the suite's sets, so its facts apply to nothing")
+        .help("write the path from the folder of this config")
+        .warning();
+    Some(SetRule { globs, patterns, facts, unused_warning })
+}
+
+fn read_facts(entry: &Entry, schema: &Schema) -> Facts {
+    Facts {
+        encoding: entry
+            .get("encoding")
+            .and_then(|name| name.ok_or_report(encoding_named(name.string()?).map_err(Problem::new))),
         evidence: entry.get("evidence").and_then(|evidence| evidence.one_of(&Evidence::ALL, Evidence::name)),
         credit: entry.string_of("credit"),
         rows: entry.string_of("rows"),
-        decimal: entry.get("decimal").and_then(|decimal| decimal.parsed()),
-        inputs: input_values(&entry.children("inputs"), schema),
+        decimal: entry.parse_of("decimal"),
+        inputs: read_input_values(&entry.entries_of("inputs"), schema),
         summaries: entry.flag_of("summaries"),
-        encoding,
-    };
-    let files = entry.require("files", "\"fixtures/SUITE/*.csv\"")?;
-    let (mut globs, mut patterns) = (GlobSetBuilder::new(), Vec::new());
-    for pattern in files.items() {
-        let text = &caseless(pattern.string()?.trim_start_matches("./"));
-        patterns.push(text.clone());
-        // Also as it stands, for a file with brackets in its name.
-        for text in [text, &globset::escape(text)] {
-            match GlobBuilder::new(text).literal_separator(true).build() {
-                Ok(glob) => drop(globs.add(glob)),
-                Err(error) => pattern.complain(format!("this is not a file pattern: {}", error.kind())),
-            }
-        }
     }
-    let unused =
-        files.problem("this matches none of the suite's sets, so its facts apply to nothing").warning();
-    let globs = globs.build().map_or_else(|error| files.reject(Problem::new(error.to_string())), Some)?;
-    Some(SetRule {
-        files: globs,
-        patterns,
-        facts,
-        unused: unused.help("write the path from the folder of this config"),
-    })
+}
+
+fn add_glob(globs: &mut GlobSetBuilder, pattern: &str, entry: &Entry) {
+    match GlobBuilder::new(pattern).literal_separator(true).build() {
+        Ok(glob) => {
+            globs.add(glob);
+        }
+        Err(error) => entry.report_message(format!("this is not a file pattern: {}", error.kind())),
+    }
 }

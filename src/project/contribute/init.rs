@@ -1,67 +1,68 @@
-//! A project, or one more suite, from a file of readings.
+//! `init`: makes a project, or one more suite of a project, from a file of readings.
 
-use super::columns::{Column, columns, is_called, toml_key};
-use crate::config::{FILE_NAME, Project, is_plain_name};
-use crate::sets::sets_named;
+use super::columns::{GuessedColumns, guess_columns, is_called};
+use super::config_text::{CURRENT_LINE, PREAMBLE, SuiteText};
+use crate::config::{FILE_NAME, Project, SuiteConfig, is_plain_name};
+use crate::sets::sets_at_paths;
 use engine::base::limits::SOURCE_BYTES;
 use engine::base::names::{fold, suggestion};
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::base::source::Source;
-use engine::base::wording::listed;
-use engine::base::wording::{joined, quoted};
-use engine::files::{Fence, cannot, read_source, slashed};
-use engine::files::{Files, extension};
-use engine::schema::REMARK_COLUMNS;
-use readings::Facts;
-use readings::Format;
-use readings::guess::{identifier, toml_text};
-use readings::{Set, preview};
+use engine::base::wording::{joined, listed, quoted};
+use engine::files::{Fence, Files, cannot, extension, read_source, slashed};
+use engine::schema::Schema;
+use readings::guess::identifier;
+use readings::{Facts, Format, History, Set, preview};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const PREAMBLE: &str = "# theorycheck's config. Paths start from this folder.
-format = 1
-";
-
+/// A file of readings whose columns have been guessed. Once its outputs are chosen, it can be made into a suite.
 pub struct Starter {
     set: Set,
     suite: String,
-    columns: Vec<Column>,
-    /// Those of free text, e-mail addresses or timestamps, which may be private.
-    left_out: Vec<Column>,
-}
-
-pub struct ProjectFile {
-    pub name: String,
-    pub path: PathBuf,
-    pub contents: Vec<u8>,
-    /// False only for a config that gains a suite.
-    pub is_new: bool,
+    columns: GuessedColumns,
 }
 
 /// What `init` is to write.
 pub struct NewSuite {
     pub files: Vec<ProjectFile>,
-    /// The name of the formula's file.
+    /// The path of the new formula, as messages show it.
     pub formula: String,
     pub warnings: Problems,
 }
 
-/// A list of outputs is cut at commas, which a title may have too.
-fn rejoined(names: &[String], titles: &[String]) -> Vec<String> {
-    let (mut whole, mut rest) = (Vec::new(), names);
-    while !rest.is_empty() {
-        let is_title =
-            |count: &usize| titles.iter().any(|title| fold(title) == fold(&rest[..*count].join(",")));
-        let count = (2..=rest.len()).rfind(is_title).unwrap_or(1);
-        whole.push(rest[..count].join(","));
-        rest = &rest[count..];
+/// One file for `init` to write.
+pub struct ProjectFile {
+    /// The path as messages show it.
+    pub name: String,
+    pub path: PathBuf,
+    pub contents: Vec<u8>,
+    /// This is false only for a config that is there already, and gains a suite.
+    pub is_new: bool,
+}
+
+impl ProjectFile {
+    /// A new file with no contents yet. `name` is its path from the project's folder.
+    fn new(fence: &Fence, name: String) -> Result<Self, Problem> {
+        Ok(Self { path: fence.admit(&fence.root().join(&name))?, name, contents: Vec::new(), is_new: true })
     }
-    whole
+
+    fn refuse_to_overwrite(&self, files: &Files) -> Result<(), Problem> {
+        if files.exists(&self.path) || files.is_link(&self.path) {
+            return Err(Problem::new(format!(
+                "`{}` is already there, and will not be overwritten",
+                self.name
+            ))
+            .help("move it, or name another suite with -s"));
+        }
+        Ok(())
+    }
 }
 
 impl Starter {
+    /// Reads the start of the file. Without `suite`, the suite is named after the file. `outputs` may be empty if the
+    /// user has not named them yet.
     pub fn read(
         files: &Files,
         file: &Path,
@@ -69,159 +70,162 @@ impl Starter {
         facts: Facts,
         outputs: &[String],
     ) -> Result<Self, Problems> {
-        let mut problems = Problems::default();
-        let sets = if files.is_folder(file) {
-            Vec::new()
-        } else {
-            sets_named(files, &[file.to_owned()], None, &mut problems)
-        };
-        let mut set = problems.or(sets)?.pop().ok_or_else(|| {
-            Problem::new(format!("`{}` is a folder", slashed(file))).help("name one file of readings")
-        })?;
-        set.facts = facts;
-        // The header is the row with the most words in it.
-        let is_name = |name: &str| {
-            name.chars().any(char::is_alphabetic) && name.parse::<f64>().is_err()
-                || outputs.iter().any(|output| fold(output) == fold(name))
-        };
-        let preview = preview(&set, &is_name)?;
-        let outputs = rejoined(outputs, &preview.names);
-        let (columns, left_out) = columns(preview, &outputs, set.facts.decimal);
-        if columns.is_empty() {
+        let set = Set { facts, ..open_set(files, file)? };
+        // No column names are known yet, so the header is taken to be the row with the most words in it.
+        let is_word = |text: &str| text.chars().any(char::is_alphabetic) && text.parse::<f64>().is_err();
+        let is_output = |text: &str| outputs.iter().any(|output| fold(output) == fold(text));
+        let preview = preview(&set, &|text| is_word(text) || is_output(text))?;
+        let outputs = rejoin_titles(outputs, &preview.names);
+        let columns = guess_columns(preview, &outputs, set.facts.decimal);
+        if columns.usable.is_empty() {
             return Err(Problem::new("there are no readings in this file")
                 .in_file(&set.name)
                 .help("it needs a row of column names, then a row for each reading")
                 .into());
         }
-        let stem = identifier(&file.file_stem().unwrap_or_default().to_string_lossy())
-            .trim_matches('_')
-            .replace('_', "-")
-            .to_lowercase();
-        let suite = suite.map_or(stem, String::from);
+        let suite = suite.map_or_else(|| suite_name_from(file), String::from);
         if !is_plain_name(&suite) {
             return Err(Problem::new(format!("{} cannot be the name of a suite", quoted(&suite)))
                 .help("give one of letters, digits and `-` with -s")
                 .into());
         }
-        Ok(Self { set, suite, columns, left_out })
+        Ok(Self { set, suite, columns })
     }
 
     pub fn suite(&self) -> &str {
         &self.suite
     }
 
+    /// The titles of the columns that can be inputs or outputs.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
-        self.columns.iter().map(|column| column.title.as_str())
+        self.columns.usable.iter().map(|column| column.title.as_str())
     }
 
-    /// As `--outputs` takes it.
+    /// The last column of numbers, named in a way that `--outputs` would take.
     pub fn likeliest_output(&self) -> Option<String> {
-        let title = &self.columns.iter().rfind(|column| column.is_numeric())?.title;
+        let title = &self.columns.usable.iter().rfind(|column| column.guess.is_numeric())?.title;
         Some(if title.contains([',', '\n']) { identifier(title) } else { title.clone() })
     }
 
+    /// The indexes among [`Self::columns`] of the outputs with these names.
     pub fn find_outputs(&self, names: &[String]) -> Result<Vec<usize>, Problem> {
-        let find = |name: &String| match self.columns.iter().position(|column| is_called(&column.title, name))
-        {
-            Some(index) if self.columns[index].can_be_output() => Ok(index),
-            Some(_) => Err(Problem::new(format!(
-                "the column {} does not hold numbers, so it cannot be an output",
-                quoted(name)
-            ))),
-            None => Err(Problem::new(format!("there is no column {}", quoted(name.trim())))
-                .maybe_help(suggestion(name, self.columns()))),
+        let titles: Vec<String> = self.columns().map(String::from).collect();
+        rejoin_titles(names, &titles).iter().map(|name| self.find_output(name)).collect()
+    }
+
+    fn find_output(&self, name: &str) -> Result<usize, Problem> {
+        let Some(index) = self.columns().position(|title| is_called(title, name)) else {
+            let problem = Problem::new(format!("there is no column {}", quoted(name.trim())));
+            return Err(problem.maybe_help(suggestion(name, self.columns())));
         };
-        rejoined(names, &self.columns().map(String::from).collect::<Vec<_>>()).iter().map(find).collect()
-    }
-
-    /// Each column's name in formulas, made different where two would come out the same.
-    fn names(&self) -> Vec<String> {
-        let mut names: Vec<String> = Vec::new();
-        for column in &self.columns {
-            let name = identifier(&column.title);
-            let is_taken = |name: &String| {
-                let others = self
-                    .columns
-                    .iter()
-                    .filter(|other| fold(&other.title) != fold(&column.title))
-                    .map(|other| &other.title);
-                others
-                    .chain(&names)
-                    .map(String::as_str)
-                    .chain(REMARK_COLUMNS)
-                    .any(|other| fold(other) == fold(name))
-            };
-            names.extend(
-                [name.clone()]
-                    .into_iter()
-                    .chain((2..).map(|number| format!("{name}_{number}")))
-                    .find(|name| !is_taken(name)),
-            );
+        if !self.columns.usable[index].can_be_output() {
+            let message =
+                format!("the column {} does not hold numbers, so it cannot be an output", quoted(name));
+            return Err(Problem::new(message));
         }
-        names
+        Ok(index)
     }
 
-    fn config(&self, outputs: &[usize], set: &str) -> String {
-        let (suite, names) = (toml_key(&self.suite), self.names());
-        let id = self
-            .columns
-            .iter()
-            .enumerate()
-            .find(|(index, column)| column.names_readings && !outputs.contains(index));
-        let line = |index: usize| {
-            let (column, name) = (&self.columns[index], &names[index]);
-            let keys = if outputs.contains(&index) { column.output_keys() } else { column.input_keys() };
-            column.declaration(name, keys)
+    /// Works out the files to write: a copy of the readings, a formula to fill in, and the config. It fails if the
+    /// readings have problems under the new config, so that nothing is written for such a file.
+    pub fn new_suite(&self, outputs: &[String]) -> Result<NewSuite, Problems> {
+        let files = &self.set.files;
+        let outputs = self.find_outputs(outputs)?;
+        let existing_root = Project::find(files, Path::new("."));
+        let fence = Fence::around(files, existing_root.as_deref().unwrap_or(Path::new(".")));
+        let mut config = ProjectFile::new(&fence, FILE_NAME.to_owned())?;
+        config.is_new = existing_root.is_none();
+        let old_text = self.read_old_config(&config, &fence)?;
+
+        let mut set = ProjectFile::new(&fence, format!("fixtures/{}/{}", self.suite, self.set_file_name()))?;
+        let mut formula = ProjectFile::new(&fence, format!("formulas/{}/v1.formula", self.suite))?;
+        let is_set_in_place = set.path == files.real_path(&self.set.path);
+        formula.refuse_to_overwrite(files)?;
+        if !is_set_in_place {
+            set.refuse_to_overwrite(files)?;
+        }
+
+        let suite_text = SuiteText {
+            suite: &self.suite,
+            columns: &self.columns,
+            outputs: &outputs,
+            set_name: &set.name,
+            facts: &self.set.facts,
         };
-        let is_input = |index: &usize| !outputs.contains(index) && id.is_none_or(|(id, _)| id != *index);
-        let mut inputs: String = (0..names.len()).filter(is_input).map(line).collect();
-        if !self.left_out.is_empty() {
-            inputs += "# These may be private, so they are not read. Remove the `#` from any that a formula needs.\n";
-            inputs.extend(self.left_out.iter().map(|column| format!("# {}", column.as_text_input())));
+        let addition = suite_text.render();
+        let suite = self.parse_new_suite(&old_text, &addition, &fence)?;
+        let mut problems = self.problems_in_set(&suite)?;
+        problems.extend(self.private_columns_warning(&set.name));
+        if problems.any() {
+            return Err(problems);
         }
-        let outputs: String = (0..names.len()).filter(|index| outputs.contains(index)).map(line).collect();
-        let id = id
-            .map(|(_, column)| {
-                format!(
-                    "# The column that names a reading, in reports and on the page.\nid = {}\n",
-                    toml_text(&column.title)
-                )
-            })
-            .unwrap_or_default();
-        let encoding = self
-            .set
-            .facts
-            .encoding
-            .map(|encoding| format!("encoding = \"{}\"\n", encoding.name().to_lowercase()))
-            .unwrap_or_default();
-        let rows = self
-            .set
-            .facts
-            .rows
-            .as_ref()
-            .map(|rows| format!("rows = {}\n", toml_text(rows)))
-            .unwrap_or_default();
-        let decimal = self
-            .set
-            .facts
-            .decimal
-            .map(|decimal| format!("decimal = \"{}\"\n", decimal.mark()))
-            .unwrap_or_default();
-        format!(
-            "\n[suites.{suite}]\n# Each file in formulas/{0} is a version; this one is held to be right.\ncurrent = \"v1\"\n{id}\n\
-             # What a reading depends on. The types are guesses from the file: check them.\n\
-             # `min` and `max` catch slips, and `default` lets a column be left out.\n[suites.{suite}.inputs]\n{inputs}\n\
-             # What the game showed.\n[suites.{suite}.outputs]\n{outputs}\n\
-             # Every file in fixtures/{0} is a set of readings; this says more of one.\n[[suites.{suite}.sets]]\nfiles = {1}\n\
-             evidence = \"observed\"  # or documented, or synthetic\n# credit = \"who recorded it, and where\"\n{encoding}{decimal}{rows}",
-            self.suite,
-            toml_text(set),
-        )
+
+        let mut new_suite = NewSuite { files: Vec::new(), formula: formula.name.clone(), warnings: problems };
+        if !is_set_in_place {
+            set.contents =
+                files.read(&self.set.path).map_err(|error| cannot("read", &self.set.name, &error))?;
+            new_suite.files.push(set);
+        }
+        formula.contents = placeholder_formula(&suite.schema).into_bytes();
+        config.contents = append_to_config(old_text, &addition).into_bytes();
+        new_suite.files.extend([formula, config]);
+        Ok(new_suite)
     }
 
-    fn left_out_warning(&self, set_name: &str) -> Option<Problem> {
-        self.left_out.first()?;
-        let titles = listed(self.left_out.iter().map(|column| quoted(&column.title)), "and");
+    /// The text that the new suite is to be added to. Fails if that has mistakes, or has a suite of this name.
+    fn read_old_config(&self, config: &ProjectFile, fence: &Fence) -> Result<String, Problems> {
+        let text = if config.is_new {
+            PREAMBLE.to_owned()
+        } else {
+            read_source(&*fence.files, &config.path, FILE_NAME, SOURCE_BYTES)?.text
+        };
+        if Project::parse(&Source::new(FILE_NAME, &text), fence.clone())?.has_suite(&self.suite) {
+            let problem = Problem::new(format!("the project already has a suite `{}`", self.suite));
+            return Err(problem.help("give the new one another name with -s").into());
+        }
+        Ok(text)
+    }
+
+    /// The name for the project's copy of the file. It must not look like a hidden file or a note, or it would not
+    /// be found as a set.
+    fn set_file_name(&self) -> String {
+        let original = Path::new(&self.set.name).file_name().unwrap_or_default().to_string_lossy();
+        let name = original.trim_start_matches(['.', '~', '$']);
+        let has_csv_extension = ["csv", "tsv"].contains(&extension(Path::new(name)).as_str());
+        if self.set.format == Format::Delimited && !has_csv_extension {
+            format!("{name}.csv")
+        } else {
+            name.to_owned()
+        }
+    }
+
+    fn parse_new_suite(
+        &self,
+        old_text: &str,
+        addition: &str,
+        fence: &Fence,
+    ) -> Result<SuiteConfig, Problems> {
+        // The formula has not been written yet, so `current` cannot name it.
+        let addition = addition.replace(&format!("\n{CURRENT_LINE}"), "\n");
+        let project =
+            Project::parse(&Source::new(FILE_NAME, format!("{old_text}\n{addition}")), fence.clone())?;
+        Ok(project.suite(&self.suite)?.clone())
+    }
+
+    /// Reads every row as the new suite would, and returns the problems and warnings that come up.
+    fn problems_in_set(&self, suite: &SuiteConfig) -> Result<Problems, Problems> {
+        let reader = suite.reader(&self.set.files, History::default())?;
+        let mut problems = Problems::default();
+        let sets = [Arc::new(self.set.clone())];
+        reader.scan(&sets, &Progress::default(), |_, _, _| (), |piece| problems.absorb(piece.problems));
+        Ok(problems)
+    }
+
+    fn private_columns_warning(&self, set_name: &str) -> Option<Problem> {
+        if self.columns.private.is_empty() {
+            return None;
+        }
+        let titles = listed(self.columns.private.iter().map(|column| quoted(&column.title)), "and");
         let message =
             format!("{titles} will not be read, since free text, addresses and timestamps may be private");
         let help = format!(
@@ -230,99 +234,57 @@ impl Starter {
         );
         Some(Problem::new(message).in_file(set_name).help(help).warning())
     }
+}
 
-    /// Reads the whole file under the new config first, so that nothing is written for a file with problems.
-    pub fn new_suite(&self, outputs: &[String]) -> Result<NewSuite, Problems> {
-        let files = &self.set.files;
-        let outputs = self.find_outputs(outputs)?;
-        let root = Project::find(files, Path::new("."));
-        let (is_new, fence) =
-            (root.is_none(), Fence::around(files, root.as_deref().unwrap_or(Path::new("."))));
-        let config_path = fence.admit(&fence.root().join(FILE_NAME))?;
-        let old = if is_new {
-            PREAMBLE.to_owned()
-        } else {
-            read_source(&**files, &config_path, FILE_NAME, SOURCE_BYTES)?.text
-        };
-        if Project::parse(&Source::new(FILE_NAME, &old), fence.clone())?.suite(&self.suite).is_ok() {
-            return Err(Problem::new(format!("the project already has a suite `{}`", self.suite))
-                .help("give the new one another name with -s")
-                .into());
-        }
-        let file_name = Path::new(&self.set.name)
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .trim_start_matches(['.', '~', '$'])
-            .to_owned();
-        let is_known = self.set.format != Format::Delimited
-            || ["csv", "tsv"].contains(&extension(Path::new(&file_name)).as_str());
-        let set_name = format!("fixtures/{}/{file_name}{}", self.suite, if is_known { "" } else { ".csv" });
-        let formula_name = format!("formulas/{}/v1.formula", self.suite);
-        let (set_path, formula_path) =
-            (fence.admit(&fence.root().join(&set_name))?, fence.admit(&fence.root().join(&formula_name))?);
-        let is_in_place = set_path == files.real_path(&self.set.path);
-        for (path, name) in [(&formula_path, &formula_name), (&set_path, &set_name)]
-            .into_iter()
-            .filter(|(path, _)| !(is_in_place && **path == set_path))
-        {
-            if files.exists(path) || files.is_link(path) {
-                return Err(Problem::new(format!("`{name}` is already there, and will not be overwritten"))
-                    .help("move it, or name another suite with -s")
-                    .into());
-            }
-        }
-
-        let addition = self.config(&outputs, &set_name);
-        // Its formula is not written yet, so it is tried without `current`.
-        let trial = Project::parse(
-            &Source::new(FILE_NAME, format!("{old}\n{}", addition.replace("\ncurrent = \"v1\"", "\n"))),
-            fence.clone(),
-        )?;
-        let suite = trial.suite(&self.suite)?;
-        let mut problems = Problems::default();
-        suite.reader(files, Default::default())?.scan(
-            &[Arc::new(self.set.clone())],
-            &Progress::default(),
-            |_, _, _| (),
-            |piece| problems.absorb(piece.problems),
-        );
-        problems.extend(self.left_out_warning(&set_name));
-        let warnings = problems.clone().or(problems)?;
-
-        let inputs = joined(suite.schema.input_names(), ", ");
-        let steps: String = suite
-            .schema
-            .outputs
-            .iter()
-            .map(|own| {
-                format!("{} = {}\n", own.field.name, if own.field.kind.is_numeric() { "0" } else { "false" })
-            })
-            .collect();
-        let formula = format!(
-            "# Write each output from the inputs, as in: 4 * level + floor(bonus / 3)\n# The inputs are {inputs}.\n{steps}"
-        );
-        let addition = format!("{}{addition}", if old.ends_with('\n') { "" } else { "\n" });
-        let config =
-            old.clone() + &if old.contains("\r\n") { addition.replace('\n', "\r\n") } else { addition };
-        let mut new_files = Vec::new();
-        if !is_in_place {
-            let contents =
-                files.read(&self.set.path).map_err(|error| cannot("read", &self.set.name, &error))?;
-            new_files.push(ProjectFile { name: set_name, path: set_path, contents, is_new: true });
-        }
-        new_files.push(ProjectFile {
-            name: formula_name.clone(),
-            path: formula_path,
-            contents: formula.into_bytes(),
-            is_new: true,
-        });
-        new_files.push(ProjectFile {
-            name: FILE_NAME.to_owned(),
-            path: config_path,
-            contents: config.into_bytes(),
-            is_new,
-        });
-        Ok(NewSuite { files: new_files, formula: formula_name, warnings })
+fn open_set(files: &Files, file: &Path) -> Result<Set, Problems> {
+    let is_a_folder =
+        || Problem::new(format!("`{}` is a folder", slashed(file))).help("name one file of readings");
+    if files.is_folder(file) {
+        return Err(is_a_folder().into());
     }
+    let mut problems = Problems::default();
+    let sets = sets_at_paths(files, &[file.to_owned()], None, &mut problems);
+    Ok(problems.or(sets)?.pop().ok_or_else(is_a_folder)?)
+}
+
+/// Turns `Sword Hits.csv` into `sword-hits`.
+fn suite_name_from(file: &Path) -> String {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    identifier(&stem).trim_matches('_').replace('_', "-").to_lowercase()
+}
+
+/// A list of outputs is split at its commas, but a column's title may hold a comma too. This joins neighbouring names
+/// again wherever together they are a title.
+fn rejoin_titles(names: &[String], titles: &[String]) -> Vec<String> {
+    let is_title = |parts: &[String]| titles.iter().any(|title| fold(title) == fold(&parts.join(",")));
+    let mut rejoined = Vec::new();
+    let mut rest = names;
+    while !rest.is_empty() {
+        let part_count = (2..=rest.len()).rfind(|count| is_title(&rest[..*count])).unwrap_or(1);
+        rejoined.push(rest[..part_count].join(","));
+        rest = &rest[part_count..];
+    }
+    rejoined
+}
+
+/// A formula that gives every output a constant, for the user to replace.
+fn placeholder_formula(schema: &Schema) -> String {
+    let inputs = joined(schema.input_names(), ", ");
+    let mut text = format!(
+        "# Write each output from the inputs, as in: 4 * level + floor(bonus / 3)\n# The inputs are {inputs}.\n"
+    );
+    for output in &schema.outputs {
+        let constant = if output.field.kind.is_numeric() { "0" } else { "false" };
+        text += &format!("{} = {constant}\n", output.field.name);
+    }
+    text
+}
+
+/// Starts the addition on a line of its own, and gives it the line ends that the config already has.
+fn append_to_config(config: String, addition: &str) -> String {
+    let mut addition = if config.ends_with('\n') { addition.to_owned() } else { format!("\n{addition}") };
+    if config.contains("\r\n") {
+        addition = addition.replace('\n', "\r\n");
+    }
+    config + &addition
 }

@@ -1,28 +1,31 @@
-//! `--by`
+//! `--by`, which breaks a score down by the values of an input or an expression.
 
 use engine::columns::Batch;
 use engine::grade::Expression;
 use engine::schema::{Cell, Schema};
 
-/// What a score is broken down by.
 pub enum Breakdown {
+    /// The input with this index.
     Input(usize),
-    Expression(String, Box<Expression>),
+    Expression {
+        text: String,
+        expression: Box<Expression>,
+    },
 }
 
 impl Breakdown {
     pub fn name(&self, schema: &Schema) -> String {
         match self {
             Self::Input(input) => schema.inputs[*input].name.clone(),
-            Self::Expression(text, _) => text.clone(),
+            Self::Expression { text, .. } => text.clone(),
         }
     }
 
-    /// For each row.
+    /// The value for each row of the batch.
     pub fn values(&self, batch: &Batch) -> Vec<Cell> {
         match self {
             Self::Input(input) => (0..batch.len()).map(|row| batch.inputs()[*input].get(row)).collect(),
-            Self::Expression(_, expression) => expression.values(&batch.columns, batch.len()),
+            Self::Expression { expression, .. } => expression.values(&batch.columns, batch.len()),
         }
     }
 }

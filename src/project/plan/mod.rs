@@ -1,25 +1,33 @@
-//! From what was asked for to graded batches: the suites, their versions and their sets.
+//! Gets from what a command was asked to do to graded readings.
+//!
+//! A [`Request`] becomes a [`Plan`], which holds a [`Subject`] for each suite that the request is about. A ready
+//! suite has its versions loaded and its sets found, and [`Subject::grade`] grades all its readings. Nothing here
+//! compares grades with snapshots: that is left to [`crate::check`].
 
+mod batch_results;
 mod breakdown;
-mod derived;
-mod given;
+mod derived_inputs;
+mod given_values;
 mod grading;
-mod other_columns;
+mod loading;
 mod planning;
 mod published;
-mod questions;
+mod ready_suite;
 mod request;
 mod solutions;
 mod solving;
 mod standalone;
-mod subject;
+mod totals;
 mod unread_cells;
+mod where_and_by;
 
+pub use batch_results::Judged;
 pub use breakdown::Breakdown;
-pub use grading::{Judged, Tally, no_readings};
+pub(crate) use loading::load_suite;
 pub use planning::Plan;
 pub use published::Published;
+pub use ready_suite::Subject;
 pub use request::{Purpose, Request, Wanted};
 pub use solutions::Solutions;
-pub use solving::Grounds;
-pub use subject::Subject;
+pub(crate) use solving::{SolveFrom, reading_identities};
+pub use totals::{Tally, no_readings};

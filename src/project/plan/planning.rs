@@ -1,32 +1,36 @@
-//! Which suites a request is about.
+//! Chooses the suites that a request is about, and loads them.
 
-use super::given::give_steps;
+use super::given_values::make_steps_givable;
+use super::loading::load_suite;
+use super::ready_suite::Subject;
 use super::request::{Purpose, Request};
-use super::standalone;
-use super::subject::Subject;
-use crate::config::{Project, Suite};
-use crate::sets::stray_files;
+use super::standalone::standalone_suite;
+use crate::config::{Project, SuiteConfig};
+use crate::sets::warn_of_stray_files;
 use crate::versions::Launcher;
 use engine::base::names::suggestion;
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::listed;
 use engine::files::Files;
 use rayon::prelude::*;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// Everything that a command needs before it starts to grade.
 #[derive(Default)]
 pub struct Plan {
+    /// This is `None` for a run with no config, and if the config could not be loaded.
     pub project: Option<Arc<Project>>,
     pub subjects: Vec<Subject>,
+    /// What went wrong while loading. The suites and versions that did load can still be graded.
     pub problems: Problems,
-    pub launcher: Option<Arc<dyn Launcher>>,
-    /// Nothing narrows the run.
-    pub is_whole: bool,
+    pub(crate) launcher: Option<Arc<dyn Launcher>>,
+    /// Whether the run covers the whole project, with no `-s`, `-f`, `-e`, `--where` or file to narrow it.
+    pub(crate) covers_whole_project: bool,
 }
 
 impl Plan {
-    /// Finds the project from the working folder, unless the request needs none.
+    /// Finds the project from the working folder, unless the request needs no project.
     pub fn new(files: &Files, request: &Request) -> Self {
         let plan = if request.is_standalone() {
             Self::standalone(files, request)
@@ -37,99 +41,114 @@ impl Plan {
     }
 
     fn standalone(files: &Files, request: &Request) -> Result<Self, Problems> {
-        let (subject, problems) = standalone::subject(files, request)?;
+        let (suite, problems) = standalone_suite(files, request)?;
         let mut plan = Self { problems, ..Self::default() };
-        plan.add(subject, request);
+        plan.add_suite(suite, request);
         Ok(plan)
     }
 
-    fn add(&mut self, mut subject: Subject, request: &Request) {
-        let (Ok(problems) | Err(problems)) =
-            give_steps(&request.given, &mut subject.suite.schema, &mut subject.versions);
-        self.problems.absorb(problems);
-        self.problems.extend(subject.warnings().cloned());
-        self.subjects.push(subject);
-    }
-
     pub fn in_project(project: Arc<Project>, request: &Request) -> Self {
-        let mut problems = Problems::default();
-        let suites = problems.keep(chosen_suites(&project, request)).unwrap_or_default();
-        let planned = suites.par_iter().map(|suite| {
-            let mut problems = Problems::default();
-            (Subject::of_suite(&project, suite, request, &mut problems), problems)
-        });
-        let planned: Vec<_> = planned.collect();
-        let is_whole = request.suites.is_empty()
-            && request.wanted.is_empty()
-            && request.files.is_empty()
-            && request.condition.is_none();
         let mut plan = Self {
             project: Some(project.clone()),
-            subjects: Vec::new(),
-            problems,
             launcher: request.launcher.clone(),
-            is_whole,
+            covers_whole_project: request.covers_whole_project(),
+            ..Self::default()
         };
-        for (subject, own) in planned {
-            plan.problems.absorb(own);
-            if let Some(subject) = subject {
-                plan.add(subject, request);
+        let configs = plan.problems.keep(chosen_suites(&project, request)).unwrap_or_default();
+        let load = |config: &&SuiteConfig| {
+            let mut problems = Problems::default();
+            let suite = load_suite(&project, config, request, &mut problems);
+            (suite, problems)
+        };
+        let loaded: Vec<_> = configs.par_iter().map(load).collect();
+        for (suite, problems) in loaded {
+            plan.problems.absorb(problems);
+            if let Some(suite) = suite {
+                plan.add_suite(suite, request);
             }
         }
-        if is_whole && request.purpose == Purpose::Grading {
-            stray_files(&project, &mut plan.problems);
+        if plan.covers_whole_project && request.purpose == Purpose::Grading {
+            warn_of_stray_files(&project, &mut plan.problems);
         }
         plan
     }
 
-    /// For the commands that work on one suite, and that cannot go on past a problem.
+    fn add_suite(&mut self, mut suite: Subject, request: &Request) {
+        match make_steps_givable(&request.given, &mut suite) {
+            Ok(warnings) => self.problems.absorb(warnings),
+            Err(problems) => self.problems.absorb(problems),
+        }
+        self.problems.extend(suite.programs().flat_map(|program| &program.tree.warnings).cloned());
+        self.subjects.push(suite);
+    }
+
+    /// The only suite, for a command that works on one suite and cannot go on after a problem.
     pub fn single(&self) -> Result<&Subject, Problems> {
+        if self.problems.any() {
+            return Err(self.problems.clone());
+        }
         match &self.subjects[..] {
-            _ if self.problems.any() => Err(self.problems.clone()),
             [only] => Ok(only),
-            several => Err(which_suite(several.iter().map(|subject| &subject.suite)).into()),
+            suites => Err(which_suite(suites.iter().map(|suite| &suite.suite)).into()),
         }
     }
 }
 
-fn which_suite<'a>(suites: impl Iterator<Item = &'a Suite>) -> Problem {
-    match listed(suites.map(|suite| format!("-s {}", suite.name)), "or") {
-        none if none.is_empty() => {
-            Problem::new("the project has no suites").help("start one with `theorycheck init FILE`")
-        }
-        choices => Problem::new("say which suite is meant").help(format!("add {choices}")),
+/// The problem to report when one suite is needed, and these are the candidates.
+fn which_suite<'a>(suites: impl Iterator<Item = &'a SuiteConfig>) -> Problem {
+    let options = listed(suites.map(|suite| format!("-s {}", suite.name)), "or");
+    if options.is_empty() {
+        Problem::new("the project has no suites").help("start one with `theorycheck init FILE`")
+    } else {
+        Problem::new("say which suite is meant").help(format!("add {options}"))
     }
 }
 
-fn chosen_suites<'a>(project: &'a Project, request: &Request) -> Result<Vec<&'a Suite>, Problem> {
-    request.suites.iter().try_for_each(|name| project.suite(name).map(drop))?;
-    let mut suites: Vec<&Suite> = project
+fn chosen_suites<'a>(project: &'a Project, request: &Request) -> Result<Vec<&'a SuiteConfig>, Problem> {
+    // This fails for a suite that the project does not have.
+    for name in &request.suites {
+        project.suite(name)?;
+    }
+    let mut suites: Vec<&SuiteConfig> = project
         .suites
         .iter()
         .filter(|suite| request.suites.is_empty() || request.suites.contains(&suite.name))
         .collect();
     if !request.files.is_empty() && suites.len() > 1 {
-        let holds_all = |suite: &&Suite| {
-            request.files.iter().all(|file| {
-                project.files().real_path(file).starts_with(project.root().join("fixtures").join(&suite.name))
-            })
-        };
-        suites =
-            vec![suites.iter().copied().find(holds_all).ok_or_else(|| which_suite(suites.iter().copied()))?];
+        suites = vec![suite_with_all_files(project, &suites, &request.files)?];
     }
-    let has = |suite: &Suite, name: &str| suite.versions.iter().any(|version| version.name == name);
-    if let Some(name) = request.version_names().find(|name| !suites.iter().any(|suite| has(suite, name))) {
-        let known = suites.iter().flat_map(|suite| &suite.versions).map(|version| version.name.as_str());
-        let as_file = project
-            .files()
-            .is_file(Path::new(name))
-            .then(|| format!("for the file of that name, write ./{name}"));
-        return Err(Problem::new(format!("there is no version `{name}`"))
-            .maybe_help(as_file.or(suggestion(name, known))));
+
+    for name in request.version_names() {
+        if suites.iter().all(|suite| suite.version(name).is_none()) {
+            return Err(no_such_version(project, &suites, name));
+        }
     }
-    let names = request.version_names().count();
-    if names > 0 && (request.suites.is_empty() || names == request.wanted.len()) {
-        suites.retain(|suite| request.version_names().any(|name| has(suite, name)));
+    // A suite with none of the named versions is dropped, unless `-s` chose it and there is a formula to try on it.
+    let named_count = request.version_names().count();
+    if named_count > 0 && (request.suites.is_empty() || named_count == request.wanted.len()) {
+        suites.retain(|suite| request.version_names().any(|name| suite.version(name).is_some()));
     }
     Ok(suites)
+}
+
+/// The suite whose folder of sets holds every one of these files.
+fn suite_with_all_files<'a>(
+    project: &Project,
+    suites: &[&'a SuiteConfig],
+    files: &[PathBuf],
+) -> Result<&'a SuiteConfig, Problem> {
+    let holds_all = |suite: &&SuiteConfig| {
+        let folder = project.sets_folder(suite);
+        files.iter().all(|file| project.files().real_path(file).starts_with(&folder))
+    };
+    suites.iter().copied().find(holds_all).ok_or_else(|| which_suite(suites.iter().copied()))
+}
+
+fn no_such_version(project: &Project, suites: &[&SuiteConfig], name: &str) -> Problem {
+    let help = if project.files().is_file(Path::new(name)) {
+        Some(format!("for the file of that name, write ./{name}"))
+    } else {
+        suggestion(name, suites.iter().flat_map(|suite| &suite.versions).map(|version| version.name.as_str()))
+    };
+    Problem::new(format!("there is no version `{name}`")).maybe_help(help)
 }

@@ -1,32 +1,35 @@
-//! The columns of a suite that its page may show. Any other may be private.
+//! Decides which columns of a suite its page may show. Any other column may be private.
 
-use std::collections::BTreeSet;
-
-use super::subject::Subject;
+use super::ready_suite::Subject;
 use crate::versions::ReadyVersion;
 use engine::schema::Schema;
 use gate::snapshot::TALLY;
+use std::collections::BTreeSet;
 
-/// Beside these, a page shows each reading's id and remarks.
+/// The columns that a page may show, besides each reading's id and remarks.
 #[derive(Default)]
 pub struct Published {
-    /// By their place in the schema.
+    /// The indexes of the published inputs in the schema.
     pub inputs: BTreeSet<usize>,
-    /// Of those inputs, and of the outputs.
+    /// The names of those inputs, of all the outputs, and of the tally.
     names: BTreeSet<String>,
 }
 
 impl Published {
-    pub fn of(subject: &Subject) -> Self {
-        let schema = subject.schema();
-        let named =
-            schema.id.iter().chain(&subject.suite.publish).filter_map(|name| schema.input_called(name));
-        let mut waiting: Vec<usize> = named.collect();
-        waiting.extend(subject.versions.iter().flat_map(|version| inputs_read(version, schema)));
+    pub fn of(suite: &Subject) -> Self {
+        let schema = suite.schema();
+        let named_in_config = schema.id.iter().chain(&suite.suite.publish);
+        let mut to_publish: Vec<usize> =
+            named_in_config.filter_map(|name| schema.input_called(name)).collect();
+        to_publish.extend(suite.versions.iter().flat_map(|version| inputs_used(version, schema)));
+
+        // The keys by which a published input is looked up are published too.
         let mut inputs = BTreeSet::new();
-        while let Some(input) = waiting.pop() {
-            if inputs.insert(input) {
-                waiting.extend(schema.inputs[input].lookup.iter().flat_map(|lookup| &lookup.by));
+        while let Some(input) = to_publish.pop() {
+            if inputs.insert(input)
+                && let Some(lookup) = &schema.inputs[input].lookup
+            {
+                to_publish.extend(&lookup.by);
             }
         }
         let input_names = inputs.iter().map(|input| schema.inputs[*input].name.as_str());
@@ -34,22 +37,23 @@ impl Published {
         Self { inputs, names }
     }
 
-    /// Whether this input or output is published, by the name that snapshots give it.
+    /// Whether the input or output is published. `name` is its name as snapshots write it.
     pub fn has(&self, name: &str) -> bool {
         self.names.contains(name)
     }
 }
 
-/// With those in a branch that its params never take, those that it looks back at, and the keys of its unknowns.
-fn inputs_read(version: &ReadyVersion, schema: &Schema) -> Vec<usize> {
-    let all = 0..schema.inputs.len();
+/// Every input that the version uses in any way. That includes the keys of its unknowns, the inputs that it looks back
+/// at, and those in a branch that is never taken while its params stay as they are.
+fn inputs_used(version: &ReadyVersion, schema: &Schema) -> Vec<usize> {
     let mut inputs: Vec<usize> =
-        all.filter(|input| version.reads(*input) || version.is_key(*input)).collect();
-    let programs = version.compiled().map(|compiled| &compiled.program);
-    for program in programs.into_iter().chain(version.applies.as_ref().map(|applies| applies.program())) {
+        (0..schema.inputs.len()).filter(|input| version.reads(*input) || version.is_key(*input)).collect();
+    let applies = version.applies.as_ref().map(|applies| applies.program());
+    for program in version.program().into_iter().chain(applies) {
         let tree = &program.tree;
+        inputs.extend(tree.columns_used());
         let looked_at = tree.look_backs.iter().flat_map(|look_back| look_back.names(&tree.formula, schema));
-        inputs.extend(tree.columns_used().chain(looked_at.filter_map(|name| schema.input(name))));
+        inputs.extend(looked_at.filter_map(|name| schema.input(name)));
     }
     inputs.retain(|input| *input < schema.inputs.len());
     inputs

@@ -1,81 +1,111 @@
-//! What a run was asked for.
+//! What a command was asked to do, whether on the command line or through the library.
 
-use crate::config::{Project, Suite};
+use crate::config::Project;
 use crate::versions::Launcher;
 use engine::base::limits::SOURCE_BYTES;
 use engine::base::problem::{Problem, Problems};
 use engine::base::source::Source;
-use engine::files::Files;
-use engine::files::{Fence, extension, read_source, slashed};
+use engine::files::{Fence, Files, extension, read_source, slashed};
 use engine::formula::Formula;
 use engine::schema::Tolerance;
 use readings::Facts;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// A version that `-f` or `-e` asks for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wanted {
+    /// One of a suite's own versions, as in `-f v2`.
     Version(String),
+    /// A formula or Lua file, as in `-f idea.formula`.
     Path(PathBuf),
+    /// The text of a formula, as in `-e 'damage = 4 * STR'`.
     Text(String),
 }
 
 impl Wanted {
-    /// What `-f` names.
+    /// Reads the argument of `-f`, which is either a path or the name of a version.
     pub fn from_word(word: &str) -> Self {
         let is_path =
             word.contains(['/', '\\']) || matches!(extension(Path::new(word)).as_str(), "formula" | "lua");
         if is_path { Self::Path(word.into()) } else { Self::Version(word.to_owned()) }
     }
+
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self, Self::Text(_))
+    }
+
+    pub(super) fn lua_file(&self) -> Option<&Path> {
+        match self {
+            Self::Path(path) if extension(path) == "lua" => Some(path),
+            _ => None,
+        }
+    }
+
+    fn file_stem(&self) -> Option<String> {
+        let Self::Path(path) = self else { return None };
+        Some(path.file_stem()?.to_string_lossy().into_owned())
+    }
 }
 
+/// What the suites are loaded for. It decides whether readings are needed, and which versions are loaded when the
+/// request names none: all of them for `Grading`, and otherwise only the current ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Purpose {
-    /// Every version, or those asked for, over the readings.
+    /// For a command that scores every version on the readings, such as `check`.
     #[default]
     Grading,
-    /// As `Grading`, but only the current versions unless others are asked for.
+    /// For a command that looks closely at a version on the readings, such as `explain`.
     Studying,
-    /// As `Studying`, with readings if there are any.
+    /// Like `Studying`, but there need not be any readings.
     Suggesting,
-    /// As `Grading`, for the base branch, whose commands need not be allowed to run.
-    StandingIn,
-    /// No readings; the condition is the command's own business.
+    /// For the base branch. There it is no problem if a version cannot be run.
+    GradingBase,
+    /// For a command that reads no readings, such as `calc`. It handles `--where` itself.
     Calculating,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
+    /// The suites that `-s` names. If there are none, every suite is meant.
     pub suites: Vec<String>,
+    /// The versions that `-f` and `-e` ask for, in the order typed.
     pub wanted: Vec<Wanted>,
+    /// The files and folders of readings. If there are none, the suite's own sets are meant.
     pub files: Vec<PathBuf>,
+    /// The text of `--where`.
     pub condition: Option<String>,
-    /// An input, step or expression to break scores down by.
+    /// The text of `--by`: an input, a step or an expression to break scores down by.
     pub by: Option<String>,
-    /// Expressions to work out beside the outputs.
+    /// The expressions that `--show` adds to the outputs.
     pub shown: Vec<String>,
-    /// The names that the command line gives values to, some of which may be steps.
+    /// The names that the command line gives values to. Some of them may be steps.
     pub given: Vec<String>,
     /// With no config, whether the columns that no formula uses are read as inputs too.
     pub reads_all_columns: bool,
-    /// The column of tallies.
+    /// The column of tallies, which say how many times each row was seen.
     pub times: Option<String>,
     pub tolerance: Option<Tolerance>,
-    /// Every output is taken as the game displayed it.
+    /// Whether every value seen is taken to be rounded, as the game displayed it.
     pub as_shown: bool,
-    /// Laid over what the config says of each set.
+    /// These override what the config says about each set.
     pub facts: Facts,
-    /// With none, Lua and command versions are not run.
+    /// Without a launcher, Lua and command versions are not run.
     pub launcher: Option<Arc<dyn Launcher>>,
     pub purpose: Purpose,
 }
 
 impl Request {
-    pub fn is_standalone(&self) -> bool {
+    /// Whether the request brings its own formulas and names nothing in a project, so that it needs no config.
+    pub(super) fn is_standalone(&self) -> bool {
         self.suites.is_empty() && !self.wanted.is_empty() && self.version_names().next().is_none()
     }
 
-    pub fn condition_source(&self) -> Option<Arc<Source>> {
+    pub(super) fn covers_whole_project(&self) -> bool {
+        self.suites.is_empty() && self.wanted.is_empty() && self.files.is_empty() && self.condition.is_none()
+    }
+
+    pub(super) fn condition_source(&self) -> Option<Arc<Source>> {
         self.condition.as_ref().map(|text| Arc::new(Source::new("--where", text)))
     }
 
@@ -87,58 +117,58 @@ impl Request {
         self.shown.iter().map(|text| Arc::new(Source::new("--show", text))).collect()
     }
 
+    /// The names of the suites' own versions that were asked for.
     pub(super) fn version_names(&self) -> impl Iterator<Item = &str> {
-        self.wanted
-            .iter()
-            .filter_map(|wanted| if let Wanted::Version(name) = wanted { Some(name.as_str()) } else { None })
+        self.wanted.iter().filter_map(|requested| match requested {
+            Wanted::Version(name) => Some(name.as_str()),
+            _ => None,
+        })
     }
 
-    /// The name for the formula at this position of `wanted`.
-    pub(super) fn guest_name(&self, position: usize, suite: Option<&Suite>) -> String {
-        let stem = |wanted: &Wanted| {
-            if let Wanted::Path(path) = wanted {
-                Some(path.file_stem()?.to_string_lossy().into_owned())
-            } else {
-                None
-            }
-        };
-        match (&self.wanted[position], stem(&self.wanted[position])) {
-            (Wanted::Path(path), Some(name)) => {
-                let twins = self.wanted.iter().filter(|other| stem(other).as_ref() == Some(&name)).count();
-                let is_taken = twins > 1 || (suite.is_some() && self.version_names().any(|own| own == name));
-                if is_taken { slashed(path) } else { name }
-            }
-            _ => format!(
-                "e{}",
-                self.wanted[..=position].iter().filter(|wanted| matches!(wanted, Wanted::Text(_))).count()
-            ),
+    /// The name that reports give to the file or the `-e` at this position among the requested versions.
+    ///
+    /// A file is called by its stem, or by its whole path if another requested version has that name. The texts of
+    /// `-e` are called `e1`, `e2` and so on.
+    pub(super) fn undeclared_name(&self, position: usize) -> String {
+        let requested = &self.wanted[position];
+        if let Wanted::Path(path) = requested
+            && let Some(stem) = requested.file_stem()
+        {
+            let files_with_stem =
+                self.wanted.iter().filter(|file| file.file_stem().as_ref() == Some(&stem)).count();
+            let is_taken = files_with_stem > 1 || self.version_names().any(|name| name == stem);
+            return if is_taken { slashed(path) } else { stem };
         }
+        let number = self.wanted[..=position].iter().filter(|requested| requested.is_text()).count();
+        format!("e{number}")
     }
 
-    /// A formula from the command line may use files of the project, the working folder and its own.
-    pub(super) fn guest_formula(
+    /// Loads the formula at this position among the requested versions. It may use files from the working folder,
+    /// from the project, and from its own folder.
+    pub(super) fn load_undeclared_formula(
         &self,
         files: &Files,
         position: usize,
         project: Option<&Project>,
     ) -> Result<Formula, Problems> {
-        let here = Fence::around(files, Path::new("."));
-        let fence = project.map_or(here.clone(), |project| here.and(project.root()));
+        let mut fence = Fence::around(files, Path::new("."));
+        if let Some(project) = project {
+            fence = fence.and(project.root());
+        }
         match &self.wanted[position] {
             Wanted::Path(path) => {
-                let real = files.real_path(path);
-                Formula::load(
-                    read_source(&**files, path, &slashed(path), SOURCE_BYTES)?,
-                    &fence.and(real.parent().unwrap_or(&real)),
-                )
+                let real_path = files.real_path(path);
+                let source = read_source(&**files, path, &slashed(path), SOURCE_BYTES)?;
+                Formula::load(source, &fence.and(real_path.parent().unwrap_or(&real_path)))
             }
             Wanted::Text(text) if text.len() > SOURCE_BYTES => {
                 Err(Problem::new("-e is past the limit of 1 MiB").into())
             }
-            Wanted::Text(text) => Formula::load(Source::new(self.guest_name(position, None), text), &fence),
-            Wanted::Version(name) => Err(Problem::new(format!("`{name}` is a version of a suite"))
-                .help("name the suite with -s")
-                .into()),
+            Wanted::Text(text) => Formula::load(Source::new(self.undeclared_name(position), text), &fence),
+            Wanted::Version(name) => {
+                let problem = Problem::new(format!("`{name}` is a version of a suite"));
+                Err(problem.help("name the suite with -s").into())
+            }
         }
     }
 }

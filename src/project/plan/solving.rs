@@ -1,134 +1,140 @@
-//! The unknowns of a suite's versions, solved over all its sets.
+//! Solves the unknowns of a suite's versions, over all the suite's sets.
 
-use super::solutions::VersionSolutions;
-use engine::base::problem::Problem;
-use std::sync::Arc;
-
-use super::{Solutions, Subject};
+use super::ready_suite::Subject;
+use super::solutions::{Solutions, TierSolution, VersionSolutions};
 use crate::versions::ReadyVersion;
+use engine::base::problem::Problem;
 use engine::columns::Batch;
 use engine::grade::Selection;
 use engine::unknowns::{Clues, Solution, Tier};
 use gate::snapshot::LineWriter;
-use gate::{Identity, Seniority, Tiers};
+use gate::{OldReadings, ReadingIdentity, ReadingTiers};
 use readings::Set;
+use std::sync::Arc;
 
 /// Which readings the unknowns are solved from.
 #[derive(Clone, Copy)]
-pub enum Grounds<'a> {
-    /// Those that `--where` keeps, alike.
+pub(crate) enum SolveFrom<'a> {
+    /// For the scores: the readings that `--where` keeps, all with the same weight.
     Selected,
-    /// Those, and after them a reading that is in no set yet.
-    Newcomer(&'a Batch),
-    /// All that can have snapshots. Each is graded by what its own tier and the earlier ones allow.
-    Gate(&'a Seniority),
-    /// Those that the snapshots will hold once the run's are accepted, alike.
-    Accepting(&'a Seniority),
+    /// For `add`: those readings first, and then a new reading that is in no set yet.
+    SelectedThenNew(&'a Batch),
+    /// For the gate: every reading that can have a snapshot, with the old ones first. Each reading is then graded
+    /// under the values that its own tier and the earlier tiers allow.
+    OldThenNew(&'a OldReadings),
+    /// For `accept`: the readings that the snapshots will hold afterwards, all with the same weight.
+    ToBeAccepted(&'a OldReadings),
 }
 
-impl<'a> Grounds<'a> {
-    fn seniority(self) -> Option<&'a Seniority> {
-        if let Self::Gate(seniority) | Self::Accepting(seniority) = self { Some(seniority) } else { None }
+impl<'a> SolveFrom<'a> {
+    /// The old readings, which are there only when the solution is for snapshot lines.
+    fn old_readings(self) -> Option<&'a OldReadings> {
+        match self {
+            Self::OldThenNew(old) | Self::ToBeAccepted(old) => Some(old),
+            Self::Selected | Self::SelectedThenNew(_) => None,
+        }
     }
 }
 
+/// Batches of readings, each with its set.
 type Batches = [(Arc<Set>, Batch)];
 
-fn identities(writer: &LineWriter, batches: &Batches) -> Vec<Identity> {
-    let mut all = Vec::new();
+/// The identity of each row of the batches.
+pub(crate) fn reading_identities(writer: &LineWriter, batches: &Batches) -> Vec<ReadingIdentity> {
+    let mut identities = Vec::new();
     for (set, batch) in batches {
         let key = set.snapshot_key().unwrap_or_default();
-        all.extend((0..batch.len()).map(|row| Identity::of_row(&key, writer, batch, row)));
+        identities.extend((0..batch.len()).map(|row| ReadingIdentity::of_row(&key, writer, batch, row)));
     }
-    all
-}
-
-/// The rows that the version grades, whatever `--where` says.
-fn graded_rows(version: &ReadyVersion, batch: &Batch) -> Vec<usize> {
-    Selection::new(batch, None).under(version.applies.as_deref(), batch).rows(batch.len())
+    identities
 }
 
 impl Subject {
-    pub fn has_unknowns(&self) -> bool {
-        self.versions.iter().any(ReadyVersion::has_unknowns)
-    }
-
-    /// Those that reports speak of.
+    /// The solutions that the scores and reports use. They are worked out on the first call.
     pub fn solutions(&self) -> &Solutions {
-        self.solved.get_or_init(|| self.solve(Grounds::Selected))
+        self.cached_solutions.get_or_init(|| self.solve(SolveFrom::Selected))
     }
 
-    /// Problems with the files are left for grading to report.
-    pub fn solve(&self, grounds: Grounds) -> Solutions {
-        let mut sets: Vec<Arc<Set>> = self.sets.iter().chain(&self.other_sets).cloned().collect();
-        if grounds.seniority().is_some() {
+    /// This does not report problems in the sets' files, since grading does.
+    pub(crate) fn solve(&self, from: SolveFrom) -> Solutions {
+        let mut sets: Vec<Arc<Set>> = self.sets.iter().chain(&self.left_out_sets).cloned().collect();
+        if from.old_readings().is_some() {
+            // A file from outside the suite's folder has no snapshots.
             sets.retain(|set| set.key.is_some());
         }
         let batches = if self.has_unknowns() { self.reader.batches(&sets) } else { Vec::new() };
-        Solutions(
-            self.versions.iter().map(|version| self.solve_version(version, &batches, grounds)).collect(),
-        )
+        let solver = Solver { suite: self, batches: &batches, from };
+        Solutions(self.versions.iter().map(|version| solver.solve(version)).collect())
     }
+}
 
-    fn solve_version(
-        &self,
-        version: &ReadyVersion,
-        batches: &Batches,
-        grounds: Grounds,
-    ) -> Result<VersionSolutions, Problem> {
-        let (Some(compiled), Some(writer), true) =
-            (version.compiled(), version.line_writer(), version.has_unknowns())
-        else {
-            return Ok(VersionSolutions::default());
+struct Solver<'a> {
+    suite: &'a Subject,
+    batches: &'a Batches,
+    from: SolveFrom<'a>,
+}
+
+impl Solver<'_> {
+    fn solve(&self, version: &ReadyVersion) -> Result<VersionSolutions, Problem> {
+        let compiled = match version.compiled() {
+            Some(compiled) if version.has_unknowns() => compiled,
+            _ => return Ok(VersionSolutions::default()),
         };
-        let (readings, tiers) = match grounds.seniority() {
-            Some(seniority) => {
-                let readings = identities(&writer, batches);
-                let tiers = seniority.tiers(&version.name, &readings);
-                (readings, tiers)
-            }
-            None => Default::default(),
-        };
-        let clues = self.clues(version, batches, grounds, &tiers);
+        let mut identities = Vec::new();
+        let mut tiers = Vec::new();
+        if let Some(old_readings) = self.from.old_readings()
+            && let Some(writer) = version.line_writer()
+        {
+            identities = reading_identities(&writer, self.batches);
+            tiers = old_readings.tiers(&version.name, &identities);
+        }
+        let clues = self.clues(version, &tiers);
+
+        let solves_each_tier = matches!(self.from, SolveFrom::OldThenNew(_));
         let mut by_tier = Vec::new();
         for tier in Tier::ALL {
-            if tier == Tier::New || (matches!(grounds, Grounds::Gate(_)) && clues.has(tier)) {
+            if tier == Tier::New || (solves_each_tier && clues.has(tier)) {
                 let mut solution = Solution::new(compiled, version.applies.as_deref(), &clues, tier)?;
-                if grounds.seniority().is_some() {
+                if self.from.old_readings().is_some() {
                     solution.record_allowances(&clues, tier);
                 }
-                by_tier.push((tier, solution));
+                by_tier.push(TierSolution { tier, solution });
             }
         }
-        Ok(VersionSolutions { by_tier, tiers: Tiers::new(readings, &tiers) })
+        Ok(VersionSolutions { by_tier, tiers: ReadingTiers::new(identities, &tiers) })
     }
 
-    /// `tiers` has one for each row of the batches, where the grounds have a seniority.
-    fn clues(&self, version: &ReadyVersion, batches: &Batches, grounds: Grounds, tiers: &[Tier]) -> Clues {
-        let (mut clues, matter, mut first) = (Clues::default(), version.inputs_that_matter(), 0);
-        for (set, batch) in batches {
-            let is_in_run = self.sets.iter().any(|own| own.path == set.path);
-            let selected = Selection::new(batch, self.condition.as_ref());
-            for row in graded_rows(version, batch) {
-                let is_selected = !selected.0.contains_key(&row);
-                let tier = match grounds {
-                    Grounds::Selected if is_selected => Tier::New,
-                    Grounds::Newcomer(_) if is_selected => Tier::Known,
-                    Grounds::Gate(_) => tiers[first + row],
-                    Grounds::Accepting(_)
-                        if (is_in_run && is_selected) || tiers[first + row] == Tier::Accepted =>
-                    {
-                        Tier::New
+    /// The readings to solve from. If there are old readings, `tiers` has the tier of each row of the batches.
+    fn clues(&self, version: &ReadyVersion, tiers: &[Tier]) -> Clues {
+        let inputs_that_matter = version.inputs_that_matter();
+        let rows_ignoring_where =
+            |batch: &Batch| version.rows_to_predict(batch, &Selection::new(batch, None));
+        let mut clues = Clues::default();
+        let mut rows_before = 0;
+        for (set, batch) in self.batches {
+            let is_set_in_run = self.suite.sets.iter().any(|in_run| in_run.path == set.path);
+            let selection = Selection::new(batch, self.suite.condition.as_ref());
+            for row in rows_ignoring_where(batch) {
+                let is_selected = !selection.0.contains_key(&row);
+                // Readings have the same weight when they are all put in one tier.
+                let tier = match self.from {
+                    SolveFrom::Selected => is_selected.then_some(Tier::New),
+                    SolveFrom::SelectedThenNew(_) => is_selected.then_some(Tier::Known),
+                    SolveFrom::OldThenNew(_) => Some(tiers[rows_before + row]),
+                    SolveFrom::ToBeAccepted(_) => {
+                        let is_being_accepted = is_set_in_run && is_selected;
+                        (is_being_accepted || tiers[rows_before + row] == Tier::Accepted).then_some(Tier::New)
                     }
-                    _ => continue,
                 };
-                clues.add(batch, row, tier, &matter);
+                if let Some(tier) = tier {
+                    clues.add(batch, row, tier, &inputs_that_matter);
+                }
             }
-            first += batch.len();
+            rows_before += batch.len();
         }
-        if let Grounds::Newcomer(batch) = grounds {
-            for row in graded_rows(version, batch) {
-                clues.add(batch, row, Tier::New, &matter);
+        if let SolveFrom::SelectedThenNew(batch) = self.from {
+            for row in rows_ignoring_where(batch) {
+                clues.add(batch, row, Tier::New, &inputs_that_matter);
             }
         }
         clues

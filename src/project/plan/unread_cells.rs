@@ -1,99 +1,112 @@
-//! The cells of a set's columns that its suite does not read but does publish.
+//! Fetches the cells of columns that the config's `publish` names, but that the suite does not read.
 
-use super::subject::Subject;
+use super::ready_suite::Subject;
 use engine::base::names::{fold, tidy};
 use engine::base::problem::Place;
 use engine::base::progress::Progress;
 use engine::columns::Batch;
-use engine::schema::{Cell, Field, Kind, Schema};
+use engine::schema::{Cell, Field, Kind, Output, Schema};
 use readings::{Format, History, Reader, Set, preview};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-/// By a reading's place, each column's name and text.
-pub type UnreadCells = HashMap<Place, Vec<(String, String)>>;
+/// The column name and the text of each cell in one row.
+type RowCells = Vec<(String, String)>;
 
 impl Subject {
-    /// The names in its header, or for a log its patterns' groups.
-    fn columns_of(&self, set: &Set) -> Vec<String> {
-        if let (Format::Log, Some(patterns)) = (set.format, &self.suite.patterns) {
-            let all = patterns.readings.iter().chain(&patterns.context);
-            return all
-                .flat_map(|pattern| pattern.regex.capture_names().flatten())
-                .map(String::from)
-                .collect();
-        }
-        let names = preview(set, &|name| self.reader.rows.is_heading(name)).unwrap_or_default().names;
-        names.iter().map(|name| tidy(name)).collect()
-    }
-
+    /// Whether the suite reads a column of this name, or any of its sets has one.
     pub fn has_column(&self, name: &str) -> bool {
         self.reader.rows.is_column(name)
-            || self.sets.iter().flat_map(|set| self.columns_of(set)).any(|column| fold(&column) == fold(name))
-    }
-
-    fn unread_columns(&self, set: &Set) -> Vec<Field> {
-        let mut wanted: HashSet<String> = self
-            .suite
-            .publish
-            .iter()
-            .filter(|name| !self.reader.rows.is_heading(name))
-            .map(|name| fold(name))
-            .collect();
-        if wanted.is_empty() {
-            return Vec::new();
-        }
-        let names = self.columns_of(set).into_iter().filter(|name| wanted.remove(&fold(name)));
-        names.map(|name| Field { optional: true, ..Field::new(name, Kind::Text) }).collect()
-    }
-
-    /// Reads the sets once more, for the readings at these places.
-    pub fn unread_cells(&self, places: &HashSet<&Place>) -> UnreadCells {
-        let (mut found, files) =
-            (UnreadCells::new(), places.iter().map(|place| &place.file).collect::<HashSet<_>>());
-        for set in self.sets.iter().filter(|set| files.contains(&set.name)) {
-            let inputs = self.unread_columns(set);
-            if inputs.is_empty() {
-                continue;
-            }
-            let outputs = self
-                .schema()
-                .outputs
+            || self
+                .sets
                 .iter()
-                .map(|output| engine::schema::Output { baseline: None, ..output.clone() })
-                .collect();
-            let schema = Arc::new(Schema { inputs, outputs, ..Schema::default() });
-            let Ok(reader) =
-                Reader::new(&*self.files, schema.clone(), self.suite.patterns.clone(), History::default())
-            else {
-                continue;
-            };
-            let pick = |set: &Arc<Set>, _, batch: Batch| {
-                let cells = |row: usize| {
-                    let all = schema
-                        .input_names()
-                        .zip(batch.inputs())
-                        .map(|(name, column)| (name, column.get(row)));
-                    all.filter(|(_, cell)| *cell != Cell::Blank)
-                        .map(|(name, cell)| (name.to_owned(), cell.to_string()))
-                        .collect()
-                };
-                let rows = (0..batch.len()).map(|row| (set.place().at(batch.lines[row]), row));
-                rows.filter(|(place, _)| places.contains(place))
-                    .map(|(place, row)| (place, cells(row)))
-                    .collect::<Vec<_>>()
-            };
-            // With other inputs, other rows would pass for summaries.
-            let mut set = Set::clone(set);
-            set.facts.summaries = Some(false);
-            reader.scan(&[Arc::new(set)], &Progress::default(), pick, |piece| {
-                for (place, cells) in piece.batches.into_iter().flatten() {
-                    // Several readings may share a line of JSON. Only what they all have is known to be each one's.
-                    let shared = found.entry(place).or_insert_with(|| Vec::clone(&cells));
-                    shared.retain(|cell| cells.contains(cell));
-                }
-            });
+                .flat_map(|set| column_names(self, set))
+                .any(|column| fold(&column) == fold(name))
+    }
+
+    /// Reads the sets once more, for the unread but published cells of the readings at these places.
+    pub fn unread_cells(&self, places: &HashSet<&Place>) -> HashMap<Place, RowCells> {
+        let files: HashSet<&String> = places.iter().map(|place| &place.file).collect();
+        let mut found = HashMap::new();
+        for set in self.sets.iter().filter(|set| files.contains(&set.name)) {
+            read_unread_cells(self, set, places, &mut found);
         }
         found
     }
+}
+
+/// The names in the set's header. For a log, they are the names of the patterns' groups.
+fn column_names(suite: &Subject, set: &Set) -> Vec<String> {
+    if set.format == Format::Log
+        && let Some(patterns) = &suite.suite.patterns
+    {
+        let patterns = patterns.readings.iter().chain(&patterns.context);
+        return patterns
+            .flat_map(|pattern| pattern.regex.capture_names().flatten())
+            .map(String::from)
+            .collect();
+    }
+    let names = preview(set, &|name| suite.reader.rows.is_heading(name)).unwrap_or_default().names;
+    names.iter().map(|name| tidy(name)).collect()
+}
+
+/// A text input for each of the set's columns that is published but not read.
+fn unread_columns(suite: &Subject, set: &Set) -> Vec<Field> {
+    let unread_names = suite.suite.publish.iter().filter(|name| !suite.reader.rows.is_heading(name));
+    let mut still_to_find: HashSet<String> = unread_names.map(|name| fold(name)).collect();
+    if still_to_find.is_empty() {
+        return Vec::new();
+    }
+    let names = column_names(suite, set).into_iter().filter(|name| still_to_find.remove(&fold(name)));
+    names.map(|name| Field { optional: true, ..Field::new(name, Kind::Text) }).collect()
+}
+
+fn read_unread_cells(
+    suite: &Subject,
+    set: &Set,
+    places: &HashSet<&Place>,
+    found: &mut HashMap<Place, RowCells>,
+) {
+    let inputs = unread_columns(suite, set);
+    if inputs.is_empty() {
+        return;
+    }
+    // A baseline is the index of an input, and this schema has other inputs.
+    let outputs =
+        suite.schema().outputs.iter().map(|output| Output { baseline: None, ..output.clone() }).collect();
+    let schema = Arc::new(Schema { inputs, outputs, ..Schema::default() });
+    let patterns = suite.suite.patterns.clone();
+    let Ok(reader) = Reader::new(&*suite.files, schema.clone(), patterns, History::default()) else { return };
+
+    // Without the suite's real inputs, ordinary rows could be mistaken for rows of totals or averages.
+    let mut set = set.clone();
+    set.facts.summaries = Some(false);
+    let pick_rows = |set: &Arc<Set>, _, batch: Batch| {
+        let mut rows = Vec::new();
+        for row in 0..batch.len() {
+            let place = set.place().at(batch.lines[row]);
+            if places.contains(&place) {
+                rows.push((place, cells_of_row(&schema, &batch, row)));
+            }
+        }
+        rows
+    };
+    reader.scan(&[Arc::new(set)], &Progress::default(), pick_rows, |piece| {
+        for (place, cells) in piece.batches.into_iter().flatten() {
+            // Several readings may share one line of JSON. Only a cell that they all have is sure to be the right one.
+            let shared = found.entry(place).or_insert_with(|| cells.clone());
+            shared.retain(|cell| cells.contains(cell));
+        }
+    });
+}
+
+fn cells_of_row(schema: &Schema, batch: &Batch, row: usize) -> RowCells {
+    let mut cells = Vec::new();
+    for (name, column) in schema.input_names().zip(batch.inputs()) {
+        let cell = column.get(row);
+        if cell != Cell::Blank {
+            cells.push((name.to_owned(), cell.to_string()));
+        }
+    }
+    cells
 }

@@ -1,6 +1,6 @@
 //! The trait that Lua, commands and library users' own Rust all implement.
 
-use super::spool::Spool;
+use super::answer_log::AnswerLog;
 use engine::schema::{AsJson, Cell};
 use std::fmt::Display;
 
@@ -29,10 +29,10 @@ pub struct Inputs(pub(crate) Vec<(String, Cell)>);
 
 impl Inputs {
     fn get(&self, name: &str) -> Option<&Cell> {
-        self.0.iter().find(|(own, _)| own == name).map(|(_, cell)| cell)
+        self.0.iter().find(|(input, _)| input == name).map(|(_, cell)| cell)
     }
 
-    /// Appends the reading as a line of JSON, as a command is asked it.
+    /// Appends the reading as a line of JSON, which is how a command version receives it.
     #[doc(hidden)]
     pub fn write_line(&self, line: &mut Vec<u8>) {
         // Writing to memory cannot fail.
@@ -60,11 +60,11 @@ impl Inputs {
         if let Cell::Text(text) = self.get(name)? { Some(text) } else { None }
     }
 
-    /// The items of a list. One that is not a record has its value under the name `"value"`.
+    /// The items of a list. An item that is not a record has its value under the name `"value"`.
     pub fn list(&self, name: &str) -> Option<Vec<Inputs>> {
         let item = |cell: &Cell| match cell {
             Cell::Record(fields) => Self(fields.to_vec()),
-            other => Self(vec![("value".to_owned(), other.clone())]),
+            _ => Self(vec![("value".to_owned(), cell.clone())]),
         };
         if let Cell::List(items) = self.get(name)? { Some(items.iter().map(item).collect()) } else { None }
     }
@@ -72,7 +72,7 @@ impl Inputs {
 
 /// Where a [`Version`] puts its answers.
 #[derive(Debug)]
-pub struct Answers(pub(super) Spool);
+pub struct Answers(pub(super) AnswerLog);
 
 impl Answers {
     /// Answers the next reading with a value for each output.
@@ -91,7 +91,7 @@ impl Answers {
     }
 }
 
-/// For versions that are other programs, and no part of the public interface.
+/// These methods are for versions that run as other programs, and are not part of the public interface.
 #[doc(hidden)]
 impl Answers {
     /// Takes a line of JSON that the program wrote.
@@ -104,7 +104,7 @@ impl Answers {
         self.0.failure()
     }
 
-    /// What is wrong if no more answers come.
+    /// If some answers are still owed, the message to give should no more of them come.
     pub fn shortfall(&self) -> Option<String> {
         self.0.shortfall()
     }

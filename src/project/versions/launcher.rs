@@ -1,4 +1,4 @@
-//! Starting the versions that run as other programs. This crate starts none itself.
+//! How versions that run as other programs are started. This crate starts no process, so its caller has to.
 
 use super::api::Version;
 use crate::config::LuaConfig;

@@ -1,183 +1,219 @@
-//! A version, loaded and ready to predict.
+//! A version that has been loaded, and is ready to predict.
 
 use super::api::Version;
 use super::launcher::{Launcher, NotRun};
 use super::replay::Replay;
-use crate::config::LuaConfig;
-use crate::config::{FILE_NAME, VersionConfig, VersionKind};
-use engine::base::limits::SOURCE_BYTES;
+use crate::config::{FILE_NAME, LuaConfig, VersionConfig, VersionKind};
+use engine::base::limits::{LUA_SOURCE_BYTES, SOURCE_BYTES};
 use engine::base::problem::{Place, Problem, Problems};
 use engine::columns::Batch;
-use engine::files::Files;
-use engine::files::{Fence, check_size, read_source};
-use engine::formula::Formula;
-use engine::grade::Solved;
-use engine::grade::{Compiled, Condition, Graded, Predictions, Selection, grade};
+use engine::files::{Fence, Files, check_size, read_source};
+use engine::formula::{Formula, Program};
+use engine::grade::{Compiled, Condition, Graded, Predictions, Selection, Solved, grade};
 use engine::schema::Schema;
 use gate::snapshot::LineWriter;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-/// A version, ready to predict.
 pub struct ReadyVersion {
     pub name: String,
     pub current: bool,
-    /// Named on the command line.
-    pub asked: bool,
-    /// One of the suite's own, and so kept in snapshots.
+    /// Whether the command line names this version.
+    pub is_requested: bool,
+    /// Whether this is one of the suite's own versions, which are the only ones that have snapshots.
     pub declared: bool,
+    /// The condition that says which readings the version is for.
     pub applies: Option<Arc<Condition>>,
     pub engine: Engine,
-    /// The files that it is made of.
+    /// The files that the version is made of.
     pub files: Vec<PathBuf>,
-    pub warning: Option<Problem>,
 }
 
+/// What makes a version's predictions.
 pub enum Engine {
     Formula(Compiled),
+    /// Lua, a command, or a library user's Rust.
     Outside {
+        /// Where to report a problem with it.
         place: Place,
         version: Mutex<Box<dyn Version>>,
-        /// Gives the scratch file for its answers.
+        /// Provides the scratch file for its answers.
         files: Files,
     },
+    /// An outside version that this run may not start.
     NotRun(NotRun),
 }
 
+impl Engine {
+    pub fn outside(place: Place, version: Box<dyn Version>, files: &Files) -> Self {
+        Self::Outside { place, version: Mutex::new(version), files: files.clone() }
+    }
+
+    fn of_formula_file(path: &Path, schema: &Arc<Schema>, fence: &Fence) -> Result<Self, Problems> {
+        let source = read_source(&*fence.files, &fence.admit(path)?, &fence.name(path), SOURCE_BYTES)?;
+        let formula = Arc::new(Formula::load(source, fence)?);
+        Ok(Self::Formula(Compiled::new(&formula, schema, true)?))
+    }
+
+    fn of_command(words: &[String], fence: &Fence, launcher: Option<&dyn Launcher>) -> Self {
+        let Some(launcher) = launcher else { return Self::NotRun(NotRun::CommandsNotAllowed) };
+        match launcher.command(words, fence.root()) {
+            Ok(version) => Self::outside(Place::file(FILE_NAME), version, &fence.files),
+            Err(reason) => Self::NotRun(reason),
+        }
+    }
+
+    fn of_lua(lua: &LuaConfig, fence: &Fence, launcher: Option<&dyn Launcher>) -> Result<Self, Problem> {
+        let Some(launcher) = launcher else { return Ok(Self::NotRun(NotRun::NoLuaRunner)) };
+        let version = match launcher.lua(lua, fence) {
+            Ok(version) => version,
+            Err(reason) => return Ok(Self::NotRun(reason)),
+        };
+        for file in &lua.files {
+            check_size(&*fence.files, file, &fence.name(file), LUA_SOURCE_BYTES)?;
+        }
+        // The last file is the one that defines `predict`.
+        let place = Place::file(lua.files.last().map(|file| fence.name(file)).unwrap_or_default());
+        Ok(Self::outside(place, version, &fence.files))
+    }
+}
+
 impl ReadyVersion {
-    /// One that is no part of the suite: from `-e`, `-f PATH` or a library user.
-    pub fn guest(name: String, engine: Engine) -> Self {
-        let files = if let Engine::Formula(compiled) = &engine {
-            compiled.program.formula().files().cloned().collect()
-        } else {
-            Vec::new()
+    /// A version that is not one of the suite's own, such as one from `-e`, `-f PATH` or a library user.
+    pub fn guest(name: String, implementation: Engine) -> Self {
+        let files = match &implementation {
+            Engine::Formula(compiled) => compiled.program.formula().files().cloned().collect(),
+            _ => Vec::new(),
         };
         Self {
             name,
             current: false,
-            asked: true,
+            is_requested: true,
             declared: false,
             applies: None,
-            engine,
+            engine: implementation,
             files,
-            warning: None,
         }
     }
 
-    pub fn from_config(
-        config: &VersionConfig,
-        schema: &Arc<Schema>,
-        fence: &Fence,
-        launcher: Option<&dyn Launcher>,
-    ) -> Result<Self, Problems> {
-        let (mut problems, name) = (Problems::default(), config.name.clone());
-        let applies = config
-            .applies
-            .as_ref()
-            .and_then(|source| problems.keep(Condition::on_inputs(source.clone(), schema)))
-            .map(Arc::new);
-        let version = match &config.kind {
-            VersionKind::Formula(path) => fence.admit(path).map_err(Problems::from).and_then(|real| {
-                let formula = Arc::new(Formula::load(
-                    read_source(&*fence.files, &real, &fence.name(path), SOURCE_BYTES)?,
-                    fence,
-                )?);
-                Ok(Self::guest(name, Engine::Formula(Compiled::new(&formula, schema, true)?)))
-            }),
-            VersionKind::Lua(lua) => Self::lua(name, lua, fence, launcher).map_err(Problems::from),
-            VersionKind::Command(words) => {
-                let launched = launcher.map_or(Err(NotRun::CommandsNotAllowed), |launcher| {
-                    launcher.command(words, fence.root())
-                });
-                let outside = |version| Engine::outside(Place::file(FILE_NAME), version, &fence.files);
-                Ok(Self::guest(name, launched.map_or_else(Engine::NotRun, outside)))
-            }
-        };
-        let Some(version) = problems.keep(version) else { return Err(problems) };
-        problems.or(Self { current: config.current, asked: false, declared: true, applies, ..version })
-    }
-
-    pub fn lua(
+    /// An undeclared version that is written in Lua.
+    pub(crate) fn from_lua(
         name: String,
         lua: &LuaConfig,
         fence: &Fence,
         launcher: Option<&dyn Launcher>,
     ) -> Result<Self, Problem> {
-        let files = lua.files.clone();
-        let version = match launcher.map_or(Err(NotRun::NoLuaRunner), |launcher| launcher.lua(lua, fence)) {
-            Ok(version) => version,
-            Err(reason) => return Ok(Self { files, ..Self::guest(name, Engine::NotRun(reason)) }),
+        let implementation = Engine::of_lua(lua, fence, launcher)?;
+        Ok(Self { files: lua.files.clone(), ..Self::guest(name, implementation) })
+    }
+
+    /// Loads one of the suite's own versions.
+    pub(crate) fn from_config(
+        config: &VersionConfig,
+        schema: &Arc<Schema>,
+        fence: &Fence,
+        launcher: Option<&dyn Launcher>,
+    ) -> Result<Self, Problems> {
+        let mut problems = Problems::default();
+        let applies =
+            config.applies.clone().and_then(|source| problems.keep(Condition::on_inputs(source, schema)));
+        let name = config.name.clone();
+        let loaded = match &config.kind {
+            VersionKind::Formula(path) => Engine::of_formula_file(path, schema, fence)
+                .map(|implementation| Self::guest(name, implementation)),
+            VersionKind::Lua(lua) => Self::from_lua(name, lua, fence, launcher).map_err(Problems::from),
+            VersionKind::Command(words) => Ok(Self::guest(name, Engine::of_command(words, fence, launcher))),
         };
-        for file in &files {
-            check_size(&*fence.files, file, &fence.name(file), engine::base::limits::LUA_SOURCE_BYTES)?;
-        }
-        let place = Place::file(files.last().map(|file| fence.name(file)).unwrap_or_default());
-        Ok(Self { files, ..Self::guest(name, Engine::outside(place, version, &fence.files)) })
-    }
-
-    /// Whether a failure under this version is the run's business.
-    pub fn matters(&self) -> bool {
-        self.current || self.asked
-    }
-
-    pub fn compiled(&self) -> Option<&Compiled> {
-        if let Engine::Formula(compiled) = &self.engine { Some(compiled) } else { None }
-    }
-
-    /// For the commands that look inside a formula.
-    pub fn formula_for(&self, command: &str) -> Result<&Compiled, Problem> {
-        self.compiled().ok_or_else(|| {
-            Problem::new(format!("`{command}` needs a .formula version, and `{}` is not one", self.name))
+        let Some(version) = problems.keep(loaded) else { return Err(problems) };
+        problems.or(Self {
+            current: config.is_current,
+            is_requested: false,
+            declared: true,
+            applies: applies.map(Arc::new),
+            ..version
         })
     }
 
-    /// Whether this input may make a difference to it.
-    pub fn reads(&self, input: usize) -> bool {
-        let is_in_applies = self.applies.as_ref().is_some_and(|applies| applies.program().reads(input));
-        is_in_applies || self.compiled().is_none_or(|compiled| compiled.program.reads(input))
+    /// Compiles a formula again, for a schema that has gained inputs. Any other version stays as it is.
+    pub(crate) fn recompile(&mut self, schema: &Arc<Schema>) -> Result<(), Problems> {
+        if let Engine::Formula(compiled) = &mut self.engine {
+            *compiled = Compiled::new(compiled.program.formula(), schema, false)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a bad grade under this version can fail the run.
+    pub fn matters(&self) -> bool {
+        self.current || self.is_requested
     }
 
     pub fn not_run(&self) -> Option<NotRun> {
         if let Engine::NotRun(reason) = self.engine { Some(reason) } else { None }
     }
 
-    /// `replay` holds the answers of a version that is no formula.
-    pub fn predictions<'a>(&'a self, replay: &'a mut Replay) -> Predictions<'a> {
-        match &self.engine {
-            Engine::Formula(compiled) => Predictions::Formula(compiled),
-            _ => Predictions::Recorded(replay),
-        }
+    /// The compiled formula, if the version is a formula.
+    pub fn compiled(&self) -> Option<&Compiled> {
+        if let Engine::Formula(compiled) = &self.engine { Some(compiled) } else { None }
     }
 
-    /// For each input, whether it may change a grade: it is read, or tells groups apart. Unknowns are left out.
-    pub fn inputs_that_matter(&self) -> Vec<bool> {
-        let Some(Compiled { program, .. }) = self.compiled() else { return Vec::new() };
-        let matters = |input: usize| {
-            (self.is_key(input) || self.reads(input))
-                && program.unknowns.iter().all(|unknown| unknown.input != input)
-        };
-        (0..program.schema().inputs.len()).map(matters).collect()
+    pub(crate) fn program(&self) -> Option<&Program> {
+        self.compiled().map(|compiled| &compiled.program)
     }
 
-    /// Whether this input tells groups of its unknowns apart.
+    /// The compiled formula, for a command that has to look inside one.
+    pub fn formula_for(&self, command: &str) -> Result<&Compiled, Problem> {
+        self.compiled().ok_or_else(|| {
+            Problem::new(format!("`{command}` needs a .formula version, and `{}` is not one", self.name))
+        })
+    }
+
+    /// Whether the version or its `applies` may read this input. An outside version may read any input.
+    pub fn reads(&self, input: usize) -> bool {
+        let is_in_applies = self.applies.as_ref().is_some_and(|applies| applies.program().reads(input));
+        is_in_applies || self.program().is_none_or(|program| program.reads(input))
+    }
+
+    /// Whether this input follows the `by` of an unknown, as `target` does in `unknown DEF in 1..200 by target`.
     pub fn is_key(&self, input: usize) -> bool {
-        self.compiled()
-            .iter()
-            .flat_map(|own| &own.program.unknowns)
-            .any(|unknown| unknown.by.contains(&input))
-    }
-
-    /// What writes a formula's readings as its snapshots have them.
-    pub fn line_writer(&self) -> Option<LineWriter<'_>> {
-        let program = &self.compiled()?.program;
-        let looking_back = LineWriter::looking_back(program.schema(), |input| program.reads(input));
-        Some(looking_back.unwrap_or_else(|| LineWriter::new(program.schema())))
+        self.program()
+            .is_some_and(|program| program.unknowns.iter().any(|unknown| unknown.by.contains(&input)))
     }
 
     pub fn has_unknowns(&self) -> bool {
-        self.compiled().is_some_and(|compiled| !compiled.program.unknowns.is_empty())
+        self.program().is_some_and(|program| !program.unknowns.is_empty())
     }
 
+    /// For each input, whether its value in a reading can change a grade. That is so if the formula reads it, or
+    /// groups its unknowns by it. It is never so for the input that holds an unknown.
+    pub fn inputs_that_matter(&self) -> Vec<bool> {
+        let Some(program) = self.program() else { return Vec::new() };
+        let is_unknown = |input: usize| program.unknowns.iter().any(|unknown| unknown.input == input);
+        (0..program.schema().inputs.len())
+            .map(|input| (self.is_key(input) || self.reads(input)) && !is_unknown(input))
+            .collect()
+    }
+
+    /// The writer for the snapshot lines of a formula that uses `previous` or `since`.
+    pub(crate) fn look_back_writer(&self) -> Option<LineWriter<'_>> {
+        let program = self.program()?;
+        LineWriter::with_look_backs(program.schema(), |input| program.reads(input))
+    }
+
+    /// The writer for the snapshot lines of any formula.
+    pub(crate) fn line_writer(&self) -> Option<LineWriter<'_>> {
+        let schema = self.program()?.schema();
+        Some(self.look_back_writer().unwrap_or_else(|| LineWriter::new(schema)))
+    }
+
+    /// `replay` holds the answers of an outside version. A formula does not use it.
+    pub fn predictions<'a>(&'a self, replay: &'a mut Replay) -> Predictions<'a> {
+        match self.compiled() {
+            Some(compiled) => Predictions::Formula(compiled),
+            None => Predictions::Recorded(replay),
+        }
+    }
+
+    /// Grades one batch. `solved` holds the values of the unknowns for each of its rows.
     pub fn grade(
         &self,
         replay: &mut Replay,
@@ -186,13 +222,18 @@ impl ReadyVersion {
         batch: &Batch,
         selection: &Selection,
     ) -> Graded {
-        grade(self.predictions(replay), self.applies.as_deref(), schema, &solved.filled(batch), selection)
-            .under(solved)
+        let graded = grade(
+            self.predictions(replay),
+            self.applies.as_deref(),
+            schema,
+            &solved.filled(batch),
+            selection,
+        );
+        graded.under(solved)
     }
-}
 
-impl Engine {
-    pub fn outside(place: Place, version: Box<dyn Version>, files: &Files) -> Self {
-        Self::Outside { place, version: Mutex::new(version), files: files.clone() }
+    /// The rows of the selection that the version's `applies` keeps.
+    pub(crate) fn rows_to_predict(&self, batch: &Batch, selection: &Selection) -> Vec<usize> {
+        selection.under(self.applies.as_deref(), batch).rows(batch.len())
     }
 }

@@ -1,18 +1,19 @@
-//! Reading the recorded answers for one batch back.
+//! Hands the recorded answers for one batch to the grader.
 
 use super::protocol::{OutputValues, read_answer};
 use engine::base::limits::{DRAWS, TOO_MANY_DRAWS};
-use engine::formula::Symbols;
-use engine::formula::{Outcomes, Part, Sink, Values};
+use engine::formula::{Outcomes, Part, Sink, Symbols, Values};
 use engine::grade::Recorded;
 use engine::schema::Schema;
 use std::sync::Arc;
 
-/// The answers for one batch, to be taken in the order in which they were asked for.
+/// An outside version's answers for one batch. They must be taken in the order in which they were asked for.
 #[derive(Default)]
 pub struct Replay {
     schema: Arc<Schema>,
+    /// One answer on each line.
     text: String,
+    /// Where the next answer starts in `text`.
     position: usize,
     symbols: Symbols,
 }
@@ -22,16 +23,13 @@ impl Replay {
         Self { schema, text, ..Self::default() }
     }
 
-    fn next(&mut self) -> Vec<OutputValues> {
+    fn next_answer(&mut self) -> Vec<OutputValues> {
         let line = self.text[self.position..].split_inclusive('\n').next().unwrap_or_default();
         self.position += line.len();
-        let lost = |_| {
-            vec![
-                vec![Err("the version's answer for this reading was lost".into())];
-                self.schema.outputs.len()
-            ]
-        };
-        read_answer(line, &self.schema, &mut self.symbols).unwrap_or_else(lost)
+        read_answer(line, &self.schema, &mut self.symbols).unwrap_or_else(|_| {
+            let lost: OutputValues = vec![Err("the version's answer for this reading was lost".into())];
+            vec![lost; self.schema.outputs.len()]
+        })
     }
 }
 
@@ -39,15 +37,20 @@ impl Recorded for Replay {
     fn symbols(&self) -> Arc<Symbols> {
         Arc::new(self.symbols.clone())
     }
+
     fn outcomes(&mut self, rows: &[usize], sink: Sink) {
+        // An answer does not say which values of two outputs go together, so each output is a part of its own.
+        let part = |(output, values): (usize, OutputValues)| {
+            let count = values.len();
+            if count as u64 > DRAWS {
+                return Err(TOO_MANY_DRAWS);
+            }
+            Ok(Part::even(output, Values::packed(values), &[count]))
+        };
         for &row in rows {
-            // Listed values say nothing of which go together, so each output stands alone.
-            let part = |(output, possible): (usize, OutputValues)| match possible.len() {
-                count if count as u64 > DRAWS => Err(TOO_MANY_DRAWS),
-                count => Ok(Part::even(output, Values::packed(possible), &[count])),
-            };
-            let parts = self.next().into_iter().enumerate().map(part).collect();
-            if !sink(Outcomes { rows: vec![row], parts, work: 0 }) {
+            let parts = self.next_answer().into_iter().enumerate().map(part).collect();
+            let wants_more = sink(Outcomes { rows: vec![row], parts, work: 0 });
+            if !wants_more {
                 return;
             }
         }

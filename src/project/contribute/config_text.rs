@@ -1,0 +1,191 @@
+//! The text that `init` adds to `validate.toml` for a new suite.
+
+use super::columns::{GuessedColumn, GuessedColumns};
+use engine::base::names::fold;
+use engine::base::wording::joined;
+use engine::schema::REMARK_COLUMNS;
+use readings::Facts;
+use readings::guess::{Guessed, identifier, toml_text};
+
+/// The start of a new config.
+pub(super) const PREAMBLE: &str = "# theorycheck's config. Paths start from this folder.
+format = 1
+";
+
+/// The line that makes the new suite's first formula current.
+pub(super) const CURRENT_LINE: &str = "current = \"v1\"";
+
+/// What there is to say in the config about a new suite.
+pub(super) struct SuiteText<'a> {
+    pub suite: &'a str,
+    pub columns: &'a GuessedColumns,
+    /// The indexes of the outputs among the usable columns.
+    pub outputs: &'a [usize],
+    /// The path of the suite's set, from the project's folder.
+    pub set_name: &'a str,
+    pub facts: &'a Facts,
+}
+
+impl SuiteText<'_> {
+    pub fn render(&self) -> String {
+        let mut id = String::new();
+        let mut inputs = String::new();
+        let mut outputs = String::new();
+        let columns = &self.columns.usable;
+        for (index, (column, name)) in columns.iter().zip(names_in_formulas(columns)).enumerate() {
+            if self.outputs.contains(&index) {
+                outputs += &declaration(column, &name, output_settings(column));
+            } else if column.is_id && id.is_empty() {
+                let title = toml_text(&column.title);
+                id =
+                    format!("# The column that names a reading, in reports and on the page.\nid = {title}\n");
+            } else {
+                inputs += &declaration(column, &name, input_settings(column));
+            }
+        }
+        inputs += &commented_out_inputs(&self.columns.private);
+
+        let suite = self.suite;
+        let key = toml_key(suite);
+        let files = toml_text(self.set_name);
+        let facts = fact_lines(self.facts);
+        format!(
+            r#"
+[suites.{key}]
+# Each file in formulas/{suite} is a version; this one is held to be right.
+{CURRENT_LINE}
+{id}
+# What a reading depends on. The types are guesses from the file: check them.
+# `min` and `max` catch slips, and `default` lets a column be left out.
+[suites.{key}.inputs]
+{inputs}
+# What the game showed.
+[suites.{key}.outputs]
+{outputs}
+# Every file in fixtures/{suite} is a set of readings; this says more of one.
+[[suites.{key}.sets]]
+files = {files}
+evidence = "observed"  # or documented, or synthetic
+# credit = "who recorded it, and where"
+{facts}"#
+        )
+    }
+}
+
+fn toml_key(name: &str) -> String {
+    toml_edit::Key::new(name).to_string()
+}
+
+/// The name that formulas are to use for each column. If it would match another column, it gets a number, as in `hp_2`.
+fn names_in_formulas(columns: &[GuessedColumn]) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for column in columns {
+        let titles = columns.iter().map(|column| fold(&column.title));
+        let mut taken: Vec<String> = titles.filter(|title| *title != fold(&column.title)).collect();
+        taken.extend(names.iter().map(|name| fold(name)));
+        taken.extend(REMARK_COLUMNS.map(fold));
+
+        let plain_name = identifier(&column.title);
+        let mut name = plain_name.clone();
+        let mut number = 1;
+        while taken.contains(&fold(&name)) {
+            number += 1;
+            name = format!("{plain_name}_{number}");
+        }
+        names.push(name);
+    }
+    names
+}
+
+/// The column's line in the config, such as `STR = { type = "int" }`.
+fn declaration(column: &GuessedColumn, name: &str, mut settings: Vec<String>) -> String {
+    if fold(name) != fold(&column.title) {
+        settings.push(format!("aliases = [{}]", toml_text(&column.title)));
+    }
+    if settings.is_empty() {
+        format!("{} = {{}}\n", toml_key(name))
+    } else {
+        format!("{} = {{ {} }}\n", toml_key(name), settings.join(", "))
+    }
+}
+
+fn type_setting(name: &str) -> String {
+    format!("type = \"{name}\"")
+}
+
+fn unit_setting(column: &GuessedColumn) -> Option<String> {
+    column.guess.unit.as_ref().map(|unit| format!("unit = {}", toml_text(unit)))
+}
+
+fn input_settings(column: &GuessedColumn) -> Vec<String> {
+    let mut settings = match &column.guess.kind {
+        // A flag or a list is never marked optional, since a blank one already has a meaning.
+        Guessed::Flag => return vec![type_setting("bool"), "default = false".to_owned()],
+        Guessed::List(item_settings) => return vec![type_setting("list"), item_settings.clone()],
+        Guessed::Whole => vec![type_setting("int")],
+        Guessed::Number => vec![type_setting("number")],
+        Guessed::Choice(values) => {
+            let values = joined(values.iter().map(|value| toml_text(value)), ", ");
+            vec![type_setting("choice"), format!("values = [{values}]")]
+        }
+        Guessed::Text => vec![type_setting("text")],
+    };
+    if matches!(column.guess.kind, Guessed::Whole | Guessed::Number) {
+        settings.extend(unit_setting(column));
+    }
+    if column.guess.has_blanks {
+        settings.push("optional = true".to_owned());
+    }
+    settings
+}
+
+fn output_settings(column: &GuessedColumn) -> Vec<String> {
+    if column.guess.kind == Guessed::Flag {
+        return vec![type_setting("bool")];
+    }
+    let is_whole = column.guess.kind == Guessed::Whole;
+    let mut settings = Vec::new();
+    if is_whole {
+        settings.push(type_setting("int"));
+    }
+    settings.extend(unit_setting(column));
+    // For small values, the default tolerance would make nearly any prediction lenient.
+    if column.guess.is_small {
+        settings.push(if is_whole { "tolerance = 0" } else { "tolerance = \"1%\"" }.to_owned());
+    }
+    if column.is_abbreviated {
+        settings.push("shown = true".to_owned());
+    }
+    settings
+}
+
+/// For each private column, the line that would make it an input, as a comment.
+fn commented_out_inputs(private: &[GuessedColumn]) -> String {
+    if private.is_empty() {
+        return String::new();
+    }
+    let mut text =
+        "# These may be private, so they are not read. Remove the `#` from any that a formula needs.\n"
+            .to_owned();
+    for column in private {
+        let settings = vec![type_setting("text"), "optional = true".to_owned()];
+        text += "# ";
+        text += &declaration(column, &identifier(&column.title), settings);
+    }
+    text
+}
+
+/// The lines for what the command line said about how to read the file.
+fn fact_lines(facts: &Facts) -> String {
+    let mut lines = String::new();
+    if let Some(encoding) = facts.encoding {
+        lines += &format!("encoding = \"{}\"\n", encoding.name().to_lowercase());
+    }
+    if let Some(decimal) = facts.decimal {
+        lines += &format!("decimal = \"{}\"\n", decimal.mark());
+    }
+    if let Some(rows) = &facts.rows {
+        lines += &format!("rows = {}\n", toml_text(rows));
+    }
+    lines
+}

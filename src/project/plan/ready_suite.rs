@@ -1,0 +1,139 @@
+//! A suite that is ready to be graded.
+
+use super::breakdown::Breakdown;
+use super::request::Request;
+use super::solutions::Solutions;
+use crate::config::SuiteConfig;
+use crate::versions::ReadyVersion;
+use engine::base::problem::{Problem, Problems};
+use engine::files::Files;
+use engine::formula::Program;
+use engine::grade::Condition;
+use engine::schema::{Field, Schema, Times};
+use readings::{Evidence, History, Reader, Set};
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+/// One suite with its versions loaded and its sets found, narrowed down to what a request asks for.
+pub struct Subject {
+    pub files: Files,
+    /// The suite's config, with the request's options applied to it. A run with no config gets one made up for it.
+    pub suite: SuiteConfig,
+    /// This is false for a run with no config.
+    pub in_project: bool,
+    pub versions: Vec<ReadyVersion>,
+    /// The sets to grade.
+    pub sets: Vec<Arc<Set>>,
+    /// The suite's own sets that the command line left out.
+    pub(crate) left_out_sets: Vec<Arc<Set>>,
+    pub reader: Reader,
+    /// The compiled `--where`.
+    pub condition: Option<Condition>,
+    /// The compiled `--by`.
+    pub breakdown: Option<Breakdown>,
+    pub(super) cached_solutions: OnceLock<Solutions>,
+    /// Whether the request named no versions, and so did not narrow them down.
+    pub(crate) has_all_versions: bool,
+    /// Whether `sets` is all that the suite has, so that a set which is not among them has been removed.
+    pub(crate) has_all_sets: bool,
+}
+
+impl Subject {
+    /// A suite with no versions yet.
+    pub(super) fn new(
+        files: &Files,
+        mut config: SuiteConfig,
+        mut sets: Vec<Set>,
+        request: &Request,
+    ) -> Result<Self, Problems> {
+        if let Some(column) = &request.times {
+            if let Some(objection) = config.schema.objection_to_times(column) {
+                return Err(Problem::new(format!("--times: {objection}")).into());
+            }
+            Arc::make_mut(&mut config.schema).times =
+                Some(Times { column: column.clone(), is_required: true });
+        }
+        if request.as_shown {
+            for output in &mut Arc::make_mut(&mut config.schema).outputs {
+                output.field.is_shown = true;
+            }
+        }
+        for set in &mut sets {
+            set.facts.overlay(&request.facts);
+        }
+        Ok(Self {
+            files: files.clone(),
+            reader: config.reader(files, History::default())?,
+            suite: config,
+            in_project: false,
+            versions: Vec::new(),
+            sets: sets.into_iter().map(Arc::new).collect(),
+            left_out_sets: Vec::new(),
+            condition: None,
+            breakdown: None,
+            cached_solutions: OnceLock::new(),
+            has_all_versions: false,
+            has_all_sets: false,
+        })
+    }
+
+    /// The suite's name. A run with no config has none.
+    pub fn name(&self) -> Option<String> {
+        self.in_project.then(|| self.suite.name.clone())
+    }
+
+    pub fn schema(&self) -> &Arc<Schema> {
+        &self.suite.schema
+    }
+
+    pub(super) fn schema_mut(&mut self) -> &mut Schema {
+        Arc::make_mut(&mut self.suite.schema)
+    }
+
+    /// Adds inputs to the schema, and compiles the versions again for it.
+    pub(super) fn add_inputs(&mut self, inputs: Vec<Field>) -> Result<(), Problems> {
+        self.schema_mut().inputs.extend(inputs);
+        self.recompile_versions()
+    }
+
+    pub(super) fn recompile_versions(&mut self) -> Result<(), Problems> {
+        self.versions.iter_mut().try_for_each(|version| version.recompile(&self.suite.schema))
+    }
+
+    /// The programs of the versions that are formulas.
+    pub(super) fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.versions.iter().filter_map(ReadyVersion::program)
+    }
+
+    pub fn has_unknowns(&self) -> bool {
+        self.versions.iter().any(ReadyVersion::has_unknowns)
+    }
+
+    /// Whether this set can test a version's odds. Its readings must be observed, and `--where` must not pick them by
+    /// the values seen.
+    pub fn tests_odds(&self, set: &Set) -> bool {
+        set.facts.evidence.unwrap_or_default() == Evidence::Observed
+            && !self.condition.as_ref().is_some_and(Condition::reads_values_seen)
+    }
+
+    /// A calculator prefers the version for which this is lowest. It is 0 for every version that the command line
+    /// names, so that those keep their order.
+    pub fn precedence(&self, version: &ReadyVersion) -> usize {
+        if version.is_requested {
+            return 0;
+        }
+        self.suite.version(&version.name).map_or(0, |config| config.precedence)
+    }
+
+    /// Whether the run takes in any of the suite's own versions and sets, which are the only ones with snapshots.
+    pub(crate) fn may_have_snapshots(&self) -> bool {
+        let has_declared_version = self.versions.iter().any(|version| version.declared);
+        has_declared_version && (self.has_all_sets || self.sets.iter().any(|set| set.key.is_some()))
+    }
+
+    /// Every file that the run reads, and therefore must not overwrite.
+    pub fn paths_read(&self) -> impl Iterator<Item = &PathBuf> {
+        let sets = self.sets.iter().chain(&self.left_out_sets).map(|set| &set.path);
+        sets.chain(self.versions.iter().flat_map(|version| &version.files)).chain(&self.suite.tables)
+    }
+}

@@ -1,0 +1,57 @@
+//! Puts the suite together from the request's formulas and files.
+
+use super::inference::Inferred;
+use super::schema::infer_schema;
+use crate::config::SuiteConfig;
+use crate::plan::derived_inputs::finish_loading;
+use crate::plan::ready_suite::Subject;
+use crate::plan::request::{Purpose, Request};
+use crate::sets::sets_at_paths;
+use crate::versions::{Engine, ReadyVersion};
+use engine::base::problem::{Problem, Problems};
+use engine::files::Files;
+use engine::formula::Formula;
+use engine::grade::Compiled;
+use engine::schema::Schema;
+use std::sync::Arc;
+
+/// Returns the suite, and the problems that do not keep it from being graded.
+pub(in crate::plan) fn standalone_suite(
+    files: &Files,
+    request: &Request,
+) -> Result<(Subject, Problems), Problems> {
+    let mut inferred = Inferred::from_request(files, request)?;
+    let mut problems = Problems::default();
+    let sets = sets_at_paths(files, &request.files, None, &mut problems);
+    if sets.is_empty() {
+        if problems.any() {
+            return Err(problems);
+        }
+        if matches!(request.purpose, Purpose::Grading | Purpose::Studying) {
+            let problem = Problem::new("there are no readings to grade");
+            return Err(problem.help("name a file of readings, or a suite with -s").into());
+        }
+    }
+    let schema = Arc::new(infer_schema(&mut inferred, &sets, request)?);
+    let config = SuiteConfig { schema, snapshots: false, ..SuiteConfig::default() };
+    let mut suite = Subject::new(files, config, sets, request)?;
+    for (position, formula) in inferred.formulas.iter().enumerate() {
+        if let Some(compiled) = problems.keep(compile(formula, &inferred, suite.schema())) {
+            let name = request.undeclared_name(position);
+            suite.versions.push(ReadyVersion::guest(name, Engine::Formula(compiled)));
+        }
+    }
+    finish_loading(&mut suite, request)?;
+    suite.reader.rows.formula_texts = suite.programs().map(|program| program.symbols.clone()).collect();
+    Ok((suite, problems))
+}
+
+/// Compiles the formula without the `--where`, `--by` and `--show` that were added to it for the inference.
+fn compile(formula: &Formula, inferred: &Inferred, schema: &Arc<Schema>) -> Result<Compiled, Problems> {
+    // The schema leaves out the inputs that no output needs, but a step of the formula may still name them.
+    let unneeded_inputs = inferred.input_fields().filter(|input| {
+        schema.input(&input.name).is_none() && !formula.definitions.contains_key(&input.name)
+    });
+    let formula = Arc::new(formula.without_questions(unneeded_inputs.cloned().collect()));
+    Compiled::new(&formula, schema, false)
+}

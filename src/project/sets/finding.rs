@@ -1,0 +1,176 @@
+//! Tells the sets among some files from the notes and tables that lie beside them.
+
+use super::file_search::{files_under, is_clutter};
+use crate::config::{Project, SuiteConfig};
+use engine::base::problem::{Problem, Problems};
+use engine::base::wording::listed;
+use engine::files::{Entry, Files, cannot, descendants, extension, slashed};
+use engine::tables::header_score;
+use readings::guess::toml_text;
+use readings::{Format, Set, preview, split_number};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+const UNREADABLE_SPREADSHEET_EXTENSIONS: [&str; 6] = ["xls", "xlsb", "numbers", "fods", "gsheet", "et"];
+/// A file with one of these extensions may hold readings or prose.
+const PLAIN_TEXT_EXTENSIONS: [&str; 5] = ["txt", "log", "tab", "dat", ""];
+const NOTE_NAMES: [&str; 6] = ["readme", "notes", "note", "license", "licence", "credits"];
+/// A text file looks like readings if its header names at least this many of the suite's columns.
+const COLUMNS_TO_LOOK_LIKE_READINGS: usize = 2;
+
+/// The sets in the suite's folder under `fixtures`, sorted by name.
+pub(crate) fn sets_of_suite(project: &Project, suite: &SuiteConfig, problems: &mut Problems) -> Vec<Set> {
+    let folder = project.sets_folder(suite);
+    let mut sets = Vec::new();
+    for path in files_under(project.files(), &folder, Some(&project.fence), problems) {
+        let name = project.fence.name(&path);
+        let key = path.strip_prefix(&folder).ok().map(slashed);
+        if let Some(set) = set_found_in_folder(project.files(), path, name, Some(suite), problems) {
+            sets.push(Set { key, ..set });
+        }
+    }
+    for rule in &suite.set_rules {
+        if !sets.iter().any(|set| rule.matches(&set.name)) {
+            problems.push(rule.unused_warning.clone());
+        }
+    }
+    sets.sort_by(|a, b| a.name.cmp(&b.name));
+    sets
+}
+
+/// The sets in the files and folders that the command line names. If the run is about a suite of a project, a file
+/// that is one of that suite's own sets is recognised, and so keeps its snapshots.
+pub(crate) fn sets_at_paths(
+    files: &Files,
+    paths: &[PathBuf],
+    project_and_suite: Option<(&Project, &SuiteConfig)>,
+    problems: &mut Problems,
+) -> Vec<Set> {
+    let suite = project_and_suite.map(|(_, suite)| suite);
+    let mut suite_sets: HashMap<PathBuf, Set> = HashMap::new();
+    if let Some((project, suite)) = project_and_suite {
+        for set in sets_of_suite(project, suite, &mut Problems::default()) {
+            suite_sets.insert(files.real_path(&set.path), set);
+        }
+    }
+
+    let mut visited = HashSet::new();
+    let mut sets = Vec::new();
+    for given in paths {
+        let is_folder = files.is_folder(given);
+        let found = if is_folder { files_under(files, given, None, problems) } else { vec![given.clone()] };
+        for path in found {
+            let real_path = files.real_path(&path);
+            if !visited.insert(real_path.clone()) {
+                continue;
+            }
+            let name = slashed(&path);
+            if let Some(set) = suite_sets.get(&real_path) {
+                sets.push(set.clone());
+            } else if let Some(problem) = unreadable_spreadsheet(&path, &name) {
+                problems.push(problem);
+            } else if is_folder {
+                sets.extend(set_found_in_folder(files, path, name, suite, problems));
+            } else {
+                match new_set(files, path, name.clone(), suite).rereadable() {
+                    Ok(set) => sets.push(set),
+                    Err(error) => problems.push(cannot("read", &name, &error)),
+                }
+            }
+        }
+    }
+    sets
+}
+
+/// Warns of each file of readings under `fixtures` that is in no suite's folder, and so would never be graded.
+pub(crate) fn warn_of_stray_files(project: &Project, problems: &mut Problems) {
+    let fixtures = project.root().join("fixtures");
+    let is_passed_over = |entry: &Entry| {
+        is_clutter(entry) || project.suites.iter().any(|suite| entry.path == project.sets_folder(suite))
+    };
+    for entry in descendants(&**project.files(), &fixtures, &is_passed_over).into_iter().flatten() {
+        let is_table = project.suites.iter().any(|suite| suite.tables.contains(&entry.path));
+        if Format::by_extension(&entry.path).is_some() && !is_table {
+            let folders = listed(project.suite_names().map(|name| format!("fixtures/{name}")), "or");
+            let problem = Problem::new("this file is in no suite's folder, so it is not graded")
+                .in_file(project.fence.name(&entry.path))
+                .help(format!("move it to {folders}"));
+            problems.push(problem.warning());
+        }
+    }
+}
+
+fn new_set(files: &Files, path: PathBuf, name: String, suite: Option<&SuiteConfig>) -> Set {
+    match suite {
+        Some(suite) => suite.new_set(files, path, name),
+        None => Set::new(files, path, name, false),
+    }
+}
+
+/// The file as a set. Returns `None` if it is a table, a note, or anything else that may lie beside sets.
+fn set_found_in_folder(
+    files: &Files,
+    path: PathBuf,
+    name: String,
+    suite: Option<&SuiteConfig>,
+    problems: &mut Problems,
+) -> Option<Set> {
+    if suite.is_some_and(|suite| suite.tables.iter().any(|table| table.ends_with(&name))) {
+        return None;
+    }
+    let set = new_set(files, path, name, suite);
+    let is_plain_text = PLAIN_TEXT_EXTENSIONS.contains(&extension(&set.path).as_str());
+    let is_log = is_plain_text && set.format == Format::Log && !is_named_like_a_note(&set.path);
+    if Format::by_extension(&set.path).is_some() || is_log {
+        return Some(set);
+    }
+    problems.extend(unreadable_spreadsheet(&set.path, &set.name));
+    if is_plain_text || set.format == Format::Pasted {
+        set_if_config_asks(set, suite?, problems)
+    } else {
+        None
+    }
+}
+
+/// A text or Markdown file is usually a note, so it is a set only if a `sets` entry in the config asks for it.
+fn set_if_config_asks(set: Set, suite: &SuiteConfig, problems: &mut Problems) -> Option<Set> {
+    if suite.set_rules.iter().any(|rule| rule.names_exactly(&set.name)) {
+        return Some(set);
+    }
+    if set.format == Format::Log || !looks_like_readings(&set, suite) {
+        return None;
+    }
+    if !is_named_like_a_note(&set.path) && suite.set_rules.iter().any(|rule| rule.matches(&set.name)) {
+        return Some(set);
+    }
+    let help = format!(
+        "to have it graded, add a [[suites.{}.sets]] entry with files = {}",
+        suite.name,
+        toml_text(&set.name)
+    );
+    let problem = Problem::new("this looks like readings, but its extension makes it a note");
+    problems.push(problem.in_file(set.name).help(help).warning());
+    None
+}
+
+fn is_named_like_a_note(path: &Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    NOTE_NAMES.contains(&stem.as_str())
+}
+
+fn looks_like_readings(set: &Set, suite: &SuiteConfig) -> bool {
+    let is_field = |name: &str| suite.schema.fields().any(|field| field.answers_to(name));
+    let is_column = |name: &str| is_field(name) || split_number(name).is_some_and(|(stem, _)| is_field(stem));
+    let Ok(preview) = preview(set, &is_column) else { return false };
+    !preview.rows.is_empty()
+        && header_score(preview.names.iter().map(String::as_str), &is_column) >= COLUMNS_TO_LOOK_LIKE_READINGS
+}
+
+fn unreadable_spreadsheet(path: &Path, name: &str) -> Option<Problem> {
+    let extension = extension(path);
+    UNREADABLE_SPREADSHEET_EXTENSIONS.contains(&extension.as_str()).then(|| {
+        Problem::new(format!("a .{extension} file cannot be read"))
+            .in_file(name)
+            .help("save it as .xlsx or .csv")
+    })
+}

@@ -1,0 +1,6 @@
+//! Works out which files are a suite's sets.
+
+mod file_search;
+mod finding;
+
+pub(crate) use finding::{sets_at_paths, sets_of_suite, warn_of_stray_files};
