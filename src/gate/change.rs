@@ -36,6 +36,7 @@ pub struct Change {
     /// the same way, or it is a try that an older snapshot could not hold.
     pub is_excused: bool,
     /// Whether it is excused for the second of those reasons.
+    #[deprecated = "is_excused_later_try"]
     pub is_unread_try: bool,
     sides: Sides,
 }
@@ -99,6 +100,7 @@ impl Change {
     }
 
     /// The reading's id, inputs and values, from today's line if there is one.
+    #[deprecated = "parsed_line"]
     pub fn entry(&self) -> ParsedLine {
         self.sides.latest().parse()
     }

@@ -126,6 +126,7 @@ impl Listed {
     }
 
     /// The inputs that are worth showing to identify the reading: not defaults, empty lists or flags that are off.
+    #[deprecated = "identifying_inputs"]
     pub fn telling_inputs(&self) -> impl Iterator<Item = &(String, Cell)> {
         self.inputs.iter().filter(|(name, cell)| !self.defaulted.contains(name) && *cell != Cell::Bool(false))
     }

@@ -42,6 +42,7 @@ impl Report {
     }
 
     /// How many of the suite's readings are in no snapshot yet. It goes by the versions that matter, if there are any.
+    #[deprecated = "unaccepted_readings"]
     pub fn unguarded(&self, suite: &SuiteReport) -> u64 {
         let results = self.results_of(suite.name.as_deref());
         let added = |result: &VersionReport| result.ruling.counts.added;
@@ -76,11 +77,13 @@ pub struct SuiteReport {
     pub name: Option<String>,
     pub title: Option<String>,
     pub schema: Arc<Schema>,
+    #[deprecated = "totals"]
     pub tally: Tally,
     pub sample: Sample,
     /// Whether `--base` was given, so that even the readings in no snapshot were compared with something.
     pub has_base: bool,
     /// Whether the config has the suite keep snapshots.
+    #[deprecated = "keeps_snapshots"]
     pub has_snapshots: bool,
 }
 
@@ -124,11 +127,13 @@ impl SpreadCounts {
 pub struct VersionReport {
     pub suite: Option<String>,
     pub version: String,
+    #[deprecated = "is_current"]
     pub current: bool,
     /// Whether a bad grade can fail the run, which is so if the version is current or named on the command line.
     pub matters: bool,
     pub not_run: Option<NotRun>,
     /// Whether the version has been removed, so that only its old lines are left.
+    #[deprecated = "is_removed"]
     pub is_gone: bool,
     pub counts: Counts,
     /// The same counts for each kind of evidence, in the order of [`readings::Evidence::ALL`].
@@ -140,6 +145,7 @@ pub struct VersionReport {
     pub unknowns: Vec<Group>,
     pub listing: Listing,
     /// What the gate found to have changed.
+    #[deprecated = "diff"]
     pub ruling: VersionDiff,
     /// How many failed and error values are compared with no snapshot, and so fail the run by their grade.
     pub(super) untracked_failures: u64,

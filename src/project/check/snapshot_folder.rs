@@ -37,6 +37,7 @@ impl Snapshot {
 pub struct Update {
     pub path: PathBuf,
     /// The project's `snapshots` folder.
+    #[deprecated = "snapshots_folder"]
     pub top: PathBuf,
     /// The path as messages show it.
     pub name: String,

@@ -19,6 +19,7 @@ pub struct SuiteConfig {
     pub title: Option<String>,
     pub schema: Arc<Schema>,
     /// Whether the suite keeps snapshots.
+    #[deprecated = "keeps_snapshots"]
     pub snapshots: bool,
     pub versions: Vec<VersionConfig>,
     pub set_rules: Vec<SetRule>,

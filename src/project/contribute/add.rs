@@ -120,6 +120,7 @@ impl<'a> Draft<'a> {
 
     /// The slots to ask the user for, each with its field and with whether it may stay blank. If nothing has been typed
     /// yet, that is every input and output.
+    #[deprecated = "slots_to_ask_for"]
     pub fn missing(&self) -> Vec<(usize, Field, bool)> {
         let output_slots = self.reader.output_slots();
         let is_nothing_typed = self.typed.iter().all(Option::is_none);

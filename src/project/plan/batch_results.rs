@@ -8,12 +8,14 @@ use readings::Set;
 use std::sync::Arc;
 
 pub struct Judged<'a> {
+    #[deprecated = "suite"]
     pub subject: &'a Subject,
     pub set: &'a Arc<Set>,
     pub batch: &'a Batch,
     /// The rows that no version predicts, such as those that are disputed or that `--where` leaves out.
     pub selection: &'a Selection,
     /// For each of the suite's versions, its grades, or `None` if it did not run.
+    #[deprecated = "by_version"]
     pub graded: &'a [Option<Graded>],
 }
 

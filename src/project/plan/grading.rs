@@ -75,6 +75,7 @@ impl Subject {
 
     /// Grades one batch under every version, and calls `work` on it. The batch need not come from a file, and
     /// `--where` is ignored.
+    #[deprecated = "grade_batch"]
     pub fn judge_alone<T>(
         &self,
         solutions: &Solutions,
@@ -92,6 +93,7 @@ impl Subject {
     }
 
     /// Grades such a batch under one version. Returns `None` for a version that is not run.
+    #[deprecated = "grade_batch_under"]
     pub fn grade_alone(
         &self,
         solutions: &Solutions,

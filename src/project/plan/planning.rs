@@ -21,6 +21,7 @@ use std::sync::Arc;
 pub struct Plan {
     /// This is `None` for a run with no config, and if the config could not be loaded.
     pub project: Option<Arc<Project>>,
+    #[deprecated = "suites"]
     pub subjects: Vec<Subject>,
     /// What went wrong while loading. The suites and versions that did load can still be graded.
     pub problems: Problems,
@@ -83,6 +84,7 @@ impl Plan {
     }
 
     /// The only suite, for a command that works on one suite and cannot go on after a problem.
+    #[deprecated = "single_suite"]
     pub fn single(&self) -> Result<&Subject, Problems> {
         if self.problems.any() {
             return Err(self.problems.clone());

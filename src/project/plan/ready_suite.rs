@@ -18,6 +18,7 @@ use std::sync::{Arc, OnceLock};
 pub struct Subject {
     pub files: Files,
     /// The suite's config, with the request's options applied to it. A run with no config gets one made up for it.
+    #[deprecated = "config"]
     pub suite: SuiteConfig,
     /// This is false for a run with no config.
     pub in_project: bool,

@@ -16,8 +16,10 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wanted {
     /// One of a suite's own versions, as in `-f v2`.
+    #[deprecated = "Declared"]
     Version(String),
     /// A formula or Lua file, as in `-f idea.formula`.
+    #[deprecated = "File"]
     Path(PathBuf),
     /// The text of a formula, as in `-e 'damage = 4 * STR'`.
     Text(String),
@@ -70,6 +72,7 @@ pub struct Request {
     /// The suites that `-s` names. If there are none, every suite is meant.
     pub suites: Vec<String>,
     /// The versions that `-f` and `-e` ask for, in the order typed.
+    #[deprecated = "versions"]
     pub wanted: Vec<Wanted>,
     /// The files and folders of readings. If there are none, the suite's own sets are meant.
     pub files: Vec<PathBuf>,

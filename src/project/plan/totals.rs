@@ -23,6 +23,7 @@ pub struct SetSummary {
     pub set: Arc<Set>,
     pub readings: u64,
     /// Whether every row could be read and graded.
+    #[deprecated = "is_fully_graded"]
     pub is_sound: bool,
     /// If the set is a log, what became of its lines.
     pub log: Option<LogCount>,

@@ -17,13 +17,16 @@ use std::sync::{Arc, Mutex};
 
 pub struct ReadyVersion {
     pub name: String,
+    #[deprecated = "is_current"]
     pub current: bool,
     /// Whether the command line names this version.
     pub is_requested: bool,
     /// Whether this is one of the suite's own versions, which are the only ones that have snapshots.
+    #[deprecated = "is_declared"]
     pub declared: bool,
     /// The condition that says which readings the version is for.
     pub applies: Option<Arc<Condition>>,
+    #[deprecated = "implementation"]
     pub engine: Engine,
     /// The files that the version is made of.
     pub files: Vec<PathBuf>,
@@ -80,6 +83,7 @@ impl Engine {
 
 impl ReadyVersion {
     /// A version that is not one of the suite's own, such as one from `-e`, `-f PATH` or a library user.
+    #[deprecated = "undeclared"]
     pub fn guest(name: String, implementation: Engine) -> Self {
         let files = match &implementation {
             Engine::Formula(compiled) => compiled.program.formula().files().cloned().collect(),
@@ -174,6 +178,7 @@ impl ReadyVersion {
     }
 
     /// Whether this input follows the `by` of an unknown, as `target` does in `unknown DEF in 1..200 by target`.
+    #[deprecated = "groups_unknowns_by"]
     pub fn is_key(&self, input: usize) -> bool {
         self.program()
             .is_some_and(|program| program.unknowns.iter().any(|unknown| unknown.by.contains(&input)))
