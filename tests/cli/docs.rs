@@ -1,15 +1,16 @@
-//! Runs the `console` blocks of the docs in a copy of the project, and holds them to what they show.
+//! Runs the `console` blocks of the docs in a copy of the project, and compares the output with what they show.
 //!
 //! In a block, `$ cat FILE` shows a file, and writes it if it is not there yet. A line of `...` stands
 //! for any lines. Set `UPDATE_DOCS=1` to rewrite the blocks that have no such line.
 
 use crate::helpers::*;
-use ::engine::formula::builtins::BUILTINS;
+use engine::formula::builtins::BUILTINS;
 
-fn fits(expected: &[&str], actual: &[&str]) -> bool {
+/// Whether the lines are the same, where an expected `...` stands for any number of lines.
+fn matches_lines(expected: &[&str], actual: &[&str]) -> bool {
     match expected.split_first() {
-        Some((&"...", rest)) => (0..=actual.len()).any(|skipped| fits(rest, &actual[skipped..])),
-        Some((line, rest)) => actual.first() == Some(line) && fits(rest, &actual[1..]),
+        Some((&"...", rest)) => (0..=actual.len()).any(|skipped| matches_lines(rest, &actual[skipped..])),
+        Some((line, rest)) => actual.first() == Some(line) && matches_lines(rest, &actual[1..]),
         None => actual.is_empty(),
     }
 }
@@ -32,7 +33,7 @@ fn output(folder: &Folder, command: &str, shown: &str) -> String {
     (run.err + &run.out).trim_end().to_owned() + "\n"
 }
 
-fn holds(page: &str) {
+fn run_examples(page: &str) {
     let text = std::fs::read_to_string(root().join(page)).unwrap().replace("\r\n", "\n");
     let folder = Folder::copy_of(root());
     let mut updated = text.clone();
@@ -48,7 +49,7 @@ fn holds(page: &str) {
                     updated.replacen(&format!("$ {command}\n{shown}"), &format!("$ {command}\n{actual}"), 1);
             } else {
                 assert!(
-                    fits(&shown.lines().collect::<Vec<_>>(), &actual.lines().collect::<Vec<_>>()),
+                    matches_lines(&shown.lines().collect::<Vec<_>>(), &actual.lines().collect::<Vec<_>>()),
                     "{page}: `{command}` prints\n{actual}"
                 );
             }
@@ -61,43 +62,43 @@ fn holds(page: &str) {
 }
 
 #[test]
-fn the_readme_holds() {
-    holds("README.md");
+fn the_examples_in_the_readme_run() {
+    run_examples("README.md");
 }
 
 #[test]
-fn the_guide_for_contributors_holds() {
-    holds("docs/contributors.md");
+fn the_examples_for_contributors_run() {
+    run_examples("docs/contributors.md");
 }
 
 #[test]
-fn the_guide_for_ci_holds() {
-    holds("docs/ci.md");
+fn the_examples_for_ci_run() {
+    run_examples("docs/ci.md");
 }
 
 #[test]
-fn the_guide_for_researchers_holds() {
-    holds("docs/researchers.md");
+fn the_examples_for_researchers_run() {
+    run_examples("docs/researchers.md");
 }
 
 #[test]
-fn the_guide_to_discover_holds() {
-    holds("docs/discover.md");
+fn the_examples_of_discover_run() {
+    run_examples("docs/discover.md");
 }
 
 #[test]
-fn the_guide_to_odds_holds() {
-    holds("docs/odds.md");
+fn the_examples_of_odds_run() {
+    run_examples("docs/odds.md");
 }
 
 #[test]
-fn the_guide_to_unknowns_holds() {
-    holds("docs/unknowns.md");
+fn the_examples_of_unknowns_run() {
+    run_examples("docs/unknowns.md");
 }
 
 #[test]
-fn the_guide_to_exports_holds() {
-    holds("docs/exports.md");
+fn the_examples_of_exports_run() {
+    run_examples("docs/exports.md");
 }
 
 #[test]

@@ -1,5 +1,11 @@
-//! Tests that run the real binary, as its users do.
+//! Tests that run the real binary, as its users do. Only `inner_crates` calls the code behind it.
+//!
+//! A test of one command is in `commands`. The other modules are for what the commands share.
+//!
+//! No module here may be called `engine`, `export`, `readings` or by the name of another of the workspace's
+//! crates, since the module would hide the crate.
 
+// The benchmarks share these three.
 #[path = "../support/planted.rs"]
 mod planted;
 #[path = "../support/problems.rs"]
@@ -7,46 +13,18 @@ mod problems;
 #[path = "../support/mod.rs"]
 mod support;
 
-#[cfg(unix)]
-mod action;
-mod bundled;
-mod calculator;
-mod cases;
-mod cells;
-mod chances;
-mod contributing;
-mod discovery;
-mod docs;
-mod engine;
-mod every_row;
-mod export;
-mod export_agreement;
-mod fitting;
-mod formats;
-mod gate;
-mod gate_base;
-mod gate_model;
-mod gate_odds;
-mod grades;
 mod helpers;
-mod history;
+
+mod bundled;
+mod commands;
+mod docs;
+mod inner_crates;
 mod language;
-mod limits;
-mod lua;
-mod mechanics;
 mod messages;
-mod odds;
-mod outside;
-mod pasted;
-mod privacy;
-mod readers;
-mod real_files;
+mod page;
+mod reading_files;
 mod reference;
 mod released;
-mod research;
 mod robustness;
-mod summaries;
-mod targets;
-mod unknowns;
-mod workbooks;
-mod writing;
+mod versions;
+mod writing_files;

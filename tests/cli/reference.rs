@@ -5,6 +5,7 @@ use crate::helpers::*;
 const FFXIV: &str =
     "power = 100 + 195 * (mind - 390) // 390; focus = 1000 + 140 * (determination - 390) // 1900
     weapon = 390 * 115 // 1000 + weapon_damage; critical = 1400 + 200 * (crit - 400) // 1900";
+
 const FFXIV_BASE: &str = "(power * focus // 1000) * (weapon * potency // 100) // 100 * 130 // 100";
 
 fn data(name: &str) -> String {
@@ -24,7 +25,8 @@ fn on_readings(command: &str) -> Run {
 fn all_855_predictions_are_right() {
     let run = on_readings("check --all --format json");
     assert_eq!(run.scores(), [[135, 74, 76], [262, 23, 0], [282, 3, 0]]);
-    let (results, mut compared) = (run.results(), 0);
+    let results = run.results();
+    let mut compared = 0;
     for (index, row) in
         csv::Reader::from_path(data("capsule-monsters/predictions.csv")).unwrap().records().enumerate()
     {
@@ -39,25 +41,30 @@ fn all_855_predictions_are_right() {
 
 #[test]
 #[ignore = "needs the reference data"]
-fn the_base_turns_red_every_divisor_change_that_worsens_a_reading() {
+fn every_divisor_change_that_worsens_a_reading_fails_against_the_base() {
     let base = Folder::copy_of(root());
     let bundled: Vec<usize> = base
         .read("fixtures/capsule-monsters/readings.csv")
         .lines()
         .filter_map(|line| line.strip_prefix("reading-")?.split(',').next()?.parse().ok())
         .collect();
-    let all: Vec<serde_json::Value> =
+    let published: Vec<serde_json::Value> =
         serde_json::from_slice(&std::fs::read(data("capsule-monsters/test-set-v2.json")).unwrap()).unwrap();
-    let added: Vec<_> =
-        (1..).zip(all).filter(|(number, _)| !bundled.contains(number)).map(|(_, reading)| reading).collect();
+    let added: Vec<_> = (1..)
+        .zip(published)
+        .filter(|(number, _)| !bundled.contains(number))
+        .map(|(_, reading)| reading)
+        .collect();
     assert_eq!(added.len(), 72);
     base.write("fixtures/capsule-monsters/more.json", serde_json::to_string_pretty(&added).unwrap());
-    let (branch, rules) = (Folder::copy_of(&base.path("")), "formulas/capsule-monsters/rules.csv");
+    let branch = base.copy();
+    let rules = "formulas/capsule-monsters/rules.csv";
     let gate = format!(
         "-s capsule-monsters -f v3 --fail-on regression --format json --base '{}'",
         base.path("").display()
     );
-    let (exact, mut worsening) = (branch.run(&gate).exits(0).scores()[0][0], 0);
+    let exact = branch.run(&gate).exits(0).scores()[0][0];
+    let mut worsening = 0;
     for line in base.read(rules).lines().skip(1) {
         branch.write(
             rules,
@@ -134,7 +141,8 @@ fn fit_finds_the_roll_and_the_rates_of_ffxiv() {
         middle = base * (if happens(crits) then critical else 1000) // 1000 * (if happens(directs) then 125 else 100) // 100
         observed_damage = random((middle * low // 100)..(middle * high // 100))"
     );
-    let (folder, set) = (Folder::with(&[("f.formula", &formula)]), data("ffxiv/hits.csv"));
+    let folder = Folder::with(&[("f.formula", &formula)]);
+    let set = data("ffxiv/hits.csv");
     let fitted = folder.run(&format!("fit '{set}' -f f.formula --save best.formula")).exits(0);
     fitted
         .says("low = 95:")
@@ -147,7 +155,7 @@ fn fit_finds_the_roll_and_the_rates_of_ffxiv() {
         .run(&format!("compare '{set}' -e '{vague}' -f f.formula -f best.formula --format json"))
         .results();
     assert_eq!(
-        ranked.iter().map(|own| own["version"].as_str().unwrap()).collect::<Vec<_>>(),
+        ranked.iter().map(|result| result["version"].as_str().unwrap()).collect::<Vec<_>>(),
         ["best", "f", "e1"]
     );
 }
@@ -190,7 +198,7 @@ fn discover_finds_experience_growth_and_crit() {
 
 #[test]
 #[ignore = "needs the reference data"]
-fn discover_mends_v2() {
+fn discover_repairs_v2() {
     assert!(on_readings("discover -f v2 --format json").json()["after"]["exact"].as_u64() >= Some(280));
 }
 
@@ -201,8 +209,8 @@ fn since_gives_the_pity_of_a_wish_log() {
         let formula = format!("pity = since(星级 == 5); 星级 = if happens({rate}) then 5 else any([3, 4])");
         run_in(root(), &format!("'{}' -e '{formula}' {options} --format json", data("genshin/gacha301.csv")))
     };
-    let known = "min(1, 0.006 + 0.06 * max(0, pity - 73))";
-    assert_eq!(run(known, "").exits(0).results()[0]["odds"][0]["verdict"], "fits");
+    let true_rate = "min(1, 0.006 + 0.06 * max(0, pity - 73))";
+    assert_eq!(run(true_rate, "").exits(0).results()[0]["odds"][0]["verdict"], "fits");
     assert_eq!(run("0.016", "").results()[0]["odds"][0]["verdict"], "rejected");
-    assert_eq!(run(known, "--where 'pity >= 83'").scores(), [[1, 0, 0]]);
+    assert_eq!(run(true_rate, "--where 'pity >= 83'").scores(), [[1, 0, 0]]);
 }

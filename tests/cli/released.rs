@@ -1,6 +1,5 @@
-//! Projects as each release stored them. Their files are never updated.
+//! Projects as each release stored them, in `tests/released`. Their files are never updated.
 
-use crate::gate::changes;
 use crate::helpers::*;
 
 #[test]
@@ -61,14 +60,14 @@ fn a_project_of_format_2_shows_what_really_moves() {
 }
 
 #[test]
-fn what_format_2_does_not_record_is_guarded_by_the_base_and_then_by_accept() {
+fn a_change_that_format_2_does_not_record_is_caught_with_a_base_or_after_accept() {
     for (formula, from, to) in [
         ("drops/table", "random([1, 2, 5], [6, 3, 1])", "any([1, 2, 5])"),
         ("hits/rolled", "random(85..100)", "any(85..100)"),
         ("foes/armour", "by target\ndamage = (ATK - DEF) // 3", "by target, ATK\ndamage = DEF"),
     ] {
         let (folder, base) = format_2();
-        let accepted = Folder::copy_of(&folder.path(""));
+        let accepted = folder.copy();
         accepted.run("accept").exits(0);
         for (folder, options) in [(&folder, base.as_str()), (&accepted, "")] {
             folder.edit(&format!("formulas/{formula}.formula"), from, to);

@@ -1,166 +1,182 @@
-//! Plants a random formula, hides its constants, roundings and order, and sees whether `fit` recovers it.
+//! Makes readings from a random formula, hides its constants, roundings and order, and sees whether `fit` recovers it.
 
 use super::support::Folder;
 use fastrand::Rng;
+use std::ops::RangeInclusive;
 
-const READINGS: usize = 150;
-const WRONG: usize = 3;
+/// How many readings the search sees.
+const SEEN: usize = 150;
+/// How many of those have a wrong value.
+const TYPOS: usize = 3;
+/// How many more readings test the formula that was found.
 const FRESH: usize = 2000;
+const HEADER: &str = "a,b,c,crit,y";
 const ROUNDINGS: [&str; 4] = ["floor", "ceil", "round", "round_half_down"];
 
-/// The formula as planted, as the search starts from it, and the flags that the search needs.
-struct Plant {
+/// Two formulas of one shape, written line by line.
+struct Planted {
+    random: Rng,
+    /// The formula that makes the readings.
     truth: String,
+    /// The formula that the search starts from.
     start: String,
+    /// The flags that `fit` needs to get from the start to the truth.
     flags: &'static str,
 }
 
-struct Planter {
-    random: Rng,
-    truth: String,
-    start: String,
-}
-
-impl Planter {
-    fn both(&mut self, line: &str) {
-        self.apart(line, line);
+impl Planted {
+    fn new(seed: u64) -> Self {
+        let mut planted =
+            Self { random: Rng::with_seed(seed), truth: String::new(), start: String::new(), flags: "" };
+        match seed % 7 {
+            0 => planted.weighted_sum(),
+            1 => planted.armour_ratio(),
+            2 => planted.three_roundings(),
+            3 => planted.five_stages_in_any_order(),
+            4 => planted.four_stages_with_roundings(),
+            5 => planted.soft_cap(),
+            _ => planted.two_roundings_and_a_divisor(),
+        }
+        planted
     }
 
-    fn apart(&mut self, truth: &str, start: &str) {
+    fn same_line(&mut self, line: &str) {
+        self.different_lines(line, line);
+    }
+
+    fn different_lines(&mut self, truth: &str, start: &str) {
         self.truth += &format!("{truth}\n");
         self.start += &format!("{start}\n");
     }
 
-    /// A constant from `low` to `high`, in steps of one over `parts`.
-    fn param(&mut self, name: &str, low: i32, high: i32, parts: i32) {
-        let [truth, start] =
-            [(); 2].map(|()| f64::from(self.random.i32(low * parts..=high * parts)) / f64::from(parts));
-        let line = |value| format!("param {name} = {value} in {low}..{high} step {}", 1.0 / f64::from(parts));
-        self.apart(&line(truth), &line(start));
+    /// A constant in this range, in steps of one over `parts`. Each formula gets a random value for it.
+    fn param(&mut self, name: &str, range: RangeInclusive<i32>, parts: i32) {
+        let (low, high) = range.into_inner();
+        let step = 1.0 / f64::from(parts);
+        let [truth, start] = [(); 2].map(|()| {
+            let value = f64::from(self.random.i32(low * parts..=high * parts)) / f64::from(parts);
+            format!("param {name} = {value} in {low}..{high} step {step}")
+        });
+        self.different_lines(&truth, &start);
     }
 
-    /// `~` marks a rounding that the start lacks or has wrong.
-    fn rounded(&mut self, line: &str) {
-        let (truth, start) =
-            (self.random.choice(ROUNDINGS).unwrap(), self.random.choice(["floor", "round", ""]).unwrap());
-        self.apart(&line.replace('~', truth), &line.replace('~', start));
+    /// `~` marks a rounding that the start may lack or have wrong.
+    fn rounded_line(&mut self, line: &str) {
+        let truth = self.random.choice(ROUNDINGS).unwrap();
+        let start = self.random.choice(["floor", "round", ""]).unwrap();
+        self.different_lines(&line.replace('~', truth), &line.replace('~', start));
     }
 
-    fn pipeline(&mut self, first: &str, count: usize) {
+    fn weighted_sum(&mut self) {
+        for name in ["k1", "k2", "k3", "k4"] {
+            self.param(name, 0..=5, 100);
+        }
+        self.param("k5", 0..=200, 1);
+        self.same_line("y = floor(k1 * a + k2 * b - k3 * c + k4 * a * b / 100) + k5");
+    }
+
+    fn armour_ratio(&mut self) {
+        self.param("k1", 1..=9, 20);
+        self.param("k2", 0..=99, 1);
+        self.param("k3", 20..=400, 1);
+        self.param("k4", 1..=3, 100);
+        self.same_line("y = floor(floor((k1 * a + k2) * k3 / (k3 + c)) * (if crit then k4 else 1))");
+    }
+
+    fn three_roundings(&mut self) {
+        self.param("k1", 1..=4, 100);
+        self.param("k2", 1..=2, 100);
+        self.param("k3", 0..=50, 1);
+        self.rounded_line("base = ~(k1 * a + b / 7)");
+        self.rounded_line("hit = ~(base * (if crit then k2 else 1) * 1.37)");
+        self.rounded_line("y = ~(hit * (300 - c) / 300) + k3");
+        self.flags = "--rounding";
+    }
+
+    fn five_stages_in_any_order(&mut self) {
+        self.shuffled_stages(5, |planted, line| planted.same_line(&line.replace('~', "floor")));
+        self.flags = "--order";
+    }
+
+    fn four_stages_with_roundings(&mut self) {
+        self.shuffled_stages(4, Self::rounded_line);
+        self.flags = "--rounding --order";
+    }
+
+    /// A pipeline whose stages are in a random order in the truth. `add_stage` writes the stages that have a `~`.
+    fn shuffled_stages(&mut self, count: usize, add_stage: fn(&mut Self, &str)) {
+        self.param("k1", 1..=2, 20);
+        self.param("k2", 0..=60, 1);
+        add_stage(self, "boost(x) = ~(x * k1)");
+        add_stage(self, "crit_hit(x) = if crit then ~(x * 1.5) else x");
+        add_stage(self, "armour(x) = ~(x * (400 - c) / 400)");
+        self.same_line("resist(x) = ceil(x * (100 + b) / 170)");
+        self.same_line("flat(x) = x + k2");
+
+        let pipeline = |stages: &[&str]| format!("y = floor(3 * a + b |> {})", stages.join(" |> "));
         let mut stages = ["boost", "crit_hit", "armour", "resist", "flat"][..count].to_vec();
-        let start = stages.join(" |> ");
+        let start = pipeline(&stages);
         self.random.shuffle(&mut stages);
-        self.apart(
-            &format!("y = floor({first} |> {})", stages.join(" |> ")),
-            &format!("y = floor({first} |> {start})"),
-        );
+        self.different_lines(&pipeline(&stages), &start);
+    }
+
+    fn soft_cap(&mut self) {
+        self.param("k1", 1..=6, 10);
+        self.param("k2", 30..=170, 1);
+        self.param("k3", 0..=3, 100);
+        self.param("k4", 0..=80, 1);
+        self.param("k5", 1..=3, 20);
+        self.same_line("soft = min(a, k2) + max(0, a - k2) / 2");
+        self.same_line("y = round(max(1, k1 * soft + k4 - k3 * c / 4) * (if crit then k5 else 1))");
+    }
+
+    fn two_roundings_and_a_divisor(&mut self) {
+        self.param("k1", 1..=3, 100);
+        self.param("k2", 1..=3, 100);
+        self.param("k3", 0..=99, 1);
+        self.param("k4", 2..=30, 1);
+        self.rounded_line("power = ~(a * k1 + k3)");
+        self.rounded_line("y = ~(power * k2) - b // k4");
+        self.flags = "--rounding";
     }
 }
 
-fn plant(seed: u64) -> Plant {
-    let mut p = Planter { random: Rng::with_seed(seed), truth: String::new(), start: String::new() };
-    let flags = match seed % 7 {
-        0 => {
-            ["k1", "k2", "k3", "k4"].into_iter().for_each(|name| p.param(name, 0, 5, 100));
-            p.param("k5", 0, 200, 1);
-            p.both("y = floor(k1 * a + k2 * b - k3 * c + k4 * a * b / 100) + k5");
-            ""
-        }
-        1 => {
-            [("k1", 1, 9, 20), ("k2", 0, 99, 1), ("k3", 20, 400, 1), ("k4", 1, 3, 100)]
-                .into_iter()
-                .for_each(|(n, l, h, s)| p.param(n, l, h, s));
-            p.both("y = floor(floor((k1 * a + k2) * k3 / (k3 + c)) * (if crit then k4 else 1))");
-            ""
-        }
-        2 => {
-            [("k1", 1, 4, 100), ("k2", 1, 2, 100), ("k3", 0, 50, 1)]
-                .into_iter()
-                .for_each(|(n, l, h, s)| p.param(n, l, h, s));
-            [
-                "base = ~(k1 * a + b / 7)",
-                "hit = ~(base * (if crit then k2 else 1) * 1.37)",
-                "y = ~(hit * (300 - c) / 300) + k3",
-            ]
-            .into_iter()
-            .for_each(|line| p.rounded(line));
-            "--rounding"
-        }
-        3 | 4 => {
-            let has_roundings = seed % 7 == 4;
-            [("k1", 1, 2, 20), ("k2", 0, 60, 1)].into_iter().for_each(|(n, l, h, s)| p.param(n, l, h, s));
-            for line in [
-                "boost(x) = ~(x * k1)",
-                "crit_hit(x) = if crit then ~(x * 1.5) else x",
-                "armour(x) = ~(x * (400 - c) / 400)",
-            ] {
-                if has_roundings { p.rounded(line) } else { p.both(&line.replace('~', "floor")) }
-            }
-            p.both("resist(x) = ceil(x * (100 + b) / 170)\nflat(x) = x + k2");
-            p.pipeline("3 * a + b", if has_roundings { 4 } else { 5 });
-            if has_roundings { "--rounding --order" } else { "--order" }
-        }
-        5 => {
-            [("k1", 1, 6, 10), ("k2", 30, 170, 1), ("k3", 0, 3, 100), ("k4", 0, 80, 1), ("k5", 1, 3, 20)]
-                .into_iter()
-                .for_each(|(n, l, h, s)| p.param(n, l, h, s));
-            p.both("soft = min(a, k2) + max(0, a - k2) / 2\ny = round(max(1, k1 * soft + k4 - k3 * c / 4) * (if crit then k5 else 1))");
-            ""
-        }
-        _ => {
-            [("k1", 1, 3, 100), ("k2", 1, 3, 100), ("k3", 0, 99, 1), ("k4", 2, 30, 1)]
-                .into_iter()
-                .for_each(|(n, l, h, s)| p.param(n, l, h, s));
-            ["power = ~(a * k1 + k3)", "y = ~(power * k2) - b // k4"]
-                .into_iter()
-                .for_each(|line| p.rounded(line));
-            "--rounding"
-        }
-    };
-    Plant { truth: p.truth, start: p.start, flags }
-}
-
-/// Whether the saved formula is exact on fresh readings.
-pub fn is_recovered(seed: u64, options: &str) -> bool {
-    let (plant, mut random) = (plant(seed), Rng::with_seed(!seed));
-    let inputs: Vec<String> = (0..READINGS + FRESH)
+/// Writes `seen.csv`, which has the typos, and `fresh.csv`, from the folder's `truth.formula`.
+fn write_readings(folder: &Folder, random: &mut Rng) {
+    let inputs: Vec<String> = (0..SEEN + FRESH)
         .map(|_| {
             format!("{},{},{},{}", random.u8(10..=200), random.u8(1..=100), random.u8(0..=150), random.bool())
         })
         .collect();
-    let blank: String = inputs.iter().map(|row| format!("{row},0\n")).collect();
-    let folder = Folder::with(&[
-        ("truth.formula", &plant.truth),
-        ("start.formula", &plant.start),
-        ("blank.csv", &format!("a,b,c,crit,y\n{blank}")),
-    ]);
+    folder.write("blank.csv", format!("{HEADER}\n{},0\n", inputs.join(",0\n")));
     let graded =
         folder.run("check blank.csv -f truth.formula --all --format json --fail-on never").exits(0).json();
-    let values = graded["results"][0]["readings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|reading| reading["outputs"]["y"]["predicted"].as_i64().unwrap());
-    let row = |(index, (inputs, value)): (usize, (&String, i64))| {
-        format!("{inputs},{}\n", value + if index < WRONG { random.i64(1..40) } else { 0 })
-    };
-    let rows: Vec<String> = inputs.iter().zip(values).enumerate().map(row).collect();
-    folder.write("seen.csv", format!("a,b,c,crit,y\n{}", rows[..READINGS].concat()));
-    folder.write("fresh.csv", format!("a,b,c,crit,y\n{}", rows[READINGS..].concat()));
+
+    let mut rows = Vec::new();
+    for (index, reading) in graded["results"][0]["readings"].as_array().unwrap().iter().enumerate() {
+        let value = reading["outputs"]["y"]["predicted"].as_i64().unwrap();
+        let typo = if index < TYPOS { random.i64(1..40) } else { 0 };
+        rows.push(format!("{},{}\n", inputs[index], value + typo));
+    }
+    folder.write("seen.csv", format!("{HEADER}\n{}", rows[..SEEN].concat()));
+    folder.write("fresh.csv", format!("{HEADER}\n{}", rows[SEEN..].concat()));
+}
+
+/// Whether the formula that `fit` saves is exact on readings that it has not seen.
+pub fn is_recovered(seed: u64, options: &str) -> bool {
+    let Planted { truth, start, flags, .. } = Planted::new(seed);
+    let folder = Folder::with(&[("truth.formula", &truth), ("start.formula", &start)]);
+    write_readings(&folder, &mut Rng::with_seed(!seed));
     let fit = folder
-        .run(&format!(
-            "fit seen.csv -f start.formula --save found.formula --format json {} {options}",
-            plant.flags
-        ))
+        .run(&format!("fit seen.csv -f start.formula --save found.formula --format json {flags} {options}"))
         .exits(0)
         .json();
     let is_exact = folder.run("check fresh.csv -f found.formula --fail-on lenient").code == 0;
     if !is_exact {
         println!(
-            "seed {seed}: {} of {READINGS} exact, {} ties\n{}{}",
+            "seed {seed}: {} of {SEEN} exact, {} ties\n{truth}{}",
             fit["after"]["exact"],
             fit["tie_count"],
-            plant.truth,
             fit["diff"].as_str().unwrap()
         );
     }

@@ -1,0 +1,127 @@
+//! `diagnose`: finding out why readings miss.
+
+use crate::helpers::made_up_sets::{
+    ROLLED, armoured_set, fair_roll, random_set, rolled_hits, twenty_rows, x_and_y,
+};
+use crate::helpers::unknowns_project::two_targets_and_a_typo;
+use crate::helpers::*;
+use serde_json::json;
+
+#[test]
+fn diagnose_finds_typos_and_repeats_and_changes_no_set() {
+    let set = "STR,crit,damage\n10,no,52\n21,no,60\n30,no,264\n10,no,52\n10,no,53\n";
+    let folder = hits(set);
+    let run = folder
+        .run("diagnose")
+        .exits(0)
+        .says("STR 12 in place of 21 (swapped digits)")
+        .says("crit true in place of false (a flipped flag)");
+    run.says("a.csv:2 (damage 52), fixtures/hits/a.csv:6 (damage 53)").says("Duplicates (1 group)");
+    assert_eq!(folder.read(SET), set);
+}
+
+#[test]
+fn a_typo_may_be_in_the_value_seen() {
+    let folder = twenty_rows("x,y", |x| format!("{x},{}", if x == 18 { 92 } else { 4 * x }));
+    folder.run("diagnose a.csv -e 'y = 4 * x'").exits(0).says("y 72 in place of 92 (one wrong digit");
+}
+
+#[test]
+fn diagnose_finds_what_the_misses_share() {
+    let diagnose = |truth: fn(i64) -> i64, formula| {
+        x_and_y(60, truth).run(&format!("diagnose a.csv -e '{formula}'")).exits(0)
+    };
+    diagnose(|x| if x > 44 { 3 * x + 9 } else { 3 * x }, "y = 3 * x")
+        .says("9 too low: a constant offset")
+        .says("x >= 45 16 missed and 0 exact; elsewhere 0 missed and 44 exact");
+    diagnose(|x| 11 * x, "y = 8 * x").says("1.375 times the prediction");
+    diagnose(|x| (x + 1) / 2, "y = if x < 99 then floor(x / 2) else 7")
+        .says("fit --rounding")
+        .says("floor() meets a tie")
+        .says("No reading exercises 1 arm or branch `7` in y");
+}
+
+#[test]
+fn diagnose_opens_with_the_pattern_when_most_readings_miss() {
+    let set = random_set("attack,edge,zone,damage", 60, |random| {
+        let attack = random.i64(100..900);
+        let edge = random.usize(..3);
+        format!("{attack},{},3,{}", ["dull", "keen", "rusty"][edge], attack * [100, 150, 50][edge] / 100)
+    });
+    let folder = Folder::with(&[("a.csv", &set), ("b.csv", &armoured_set(30))]);
+    let run = folder
+        .run("diagnose a.csv -e 'damage = attack'")
+        .exits(0)
+        .says("The formula ignores edge")
+        .says("1.5 for keen")
+        .says("No reading varies zone");
+    assert!(run.out.find("ignores edge") < run.out.find("Is it the reading?"));
+    folder
+        .run("diagnose b.csv -e 'damage = attack * 100 // (101 + armour)'")
+        .exits(0)
+        .says("+ damage = attack * 100 // (100 + armour)");
+}
+
+#[test]
+fn diagnose_tries_differences_of_inputs_as_conditions() {
+    let set = random_set("mine,theirs,y", 120, |random| {
+        let mine = random.i64(1..60);
+        let theirs = random.i64(1..60);
+        format!("{mine},{theirs},{}", mine + theirs + if mine - theirs > 10 { 9 } else { 0 })
+    });
+    Folder::with(&[("a.csv", &set)])
+        .run("diagnose a.csv -e 'y = mine + theirs'")
+        .exits(0)
+        .says("mine - theirs");
+}
+
+#[test]
+fn diagnose_notices_a_missing_roll_and_one_that_is_too_wide() {
+    let folder = Folder::with(&[("a.csv", &rolled_hits(400, 5, fair_roll))]);
+    folder
+        .run("diagnose a.csv -e 'damage = base' --limit 0")
+        .says("damage looks random")
+        .says("to 1 times the prediction");
+    let wide = folder
+        .run("diagnose a.csv -e 'roll = any(75..100); damage = floor(base * roll / 100)' --format json")
+        .json();
+    assert_eq!((&wide["unseen"][0]["from"], &wide["draws"][0]["in"]), (&json!(0.0), &json!("roll")));
+    let counts: Vec<f64> = wide["draws"][0]["counts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|count| count["seen"].as_f64().unwrap())
+        .collect();
+    assert!(
+        counts[..6].iter().sum::<f64>() == 0.0 && (counts.iter().sum::<f64>() - 400.0).abs() < 1e-6,
+        "{counts:?}"
+    );
+    let right = folder.run(&format!("diagnose a.csv -e '{ROLLED}' --format json")).json();
+    assert_eq!((&right["unseen"], &right["looks_random"]), (&json!([]), &json!([])));
+    folder.write(
+        "b.csv",
+        (1..200).fold("base,damage\n".to_owned(), |set, base| format!("{set}{base},{}\n", base * base / 50)),
+    );
+    assert_eq!(
+        folder.run("diagnose b.csv -e 'damage = base' --limit 0 --format json").json()["looks_random"],
+        json!([])
+    );
+}
+
+#[test]
+fn misses_midway_between_two_draws_are_not_called_too_low() {
+    let folder = twenty_rows("x,damage", |x| format!("{x},{}", 100 * x + 1 + 2 * (x % 9)));
+    let run = folder
+        .run("diagnose a.csv -e 'damage = 100 * x + any(0..20 step 2)'")
+        .exits(0)
+        .says("20 of 20 readings missed");
+    assert!(!run.out.contains("too low") && !run.out.contains("--rounding"), "{run:?}");
+}
+
+#[test]
+fn diagnose_names_the_reading_that_disagrees_about_an_unknown() {
+    two_targets_and_a_typo()
+        .run("diagnose")
+        .exits(0)
+        .says("a.csv:26 alone allows DEF 98..100, but is graded with the others under Rat: DEF 29..31");
+}

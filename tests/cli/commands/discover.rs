@@ -1,0 +1,171 @@
+//! `discover`: finding a formula, or repairing one. Every reading here is made from a known formula.
+
+use crate::helpers::made_up_sets::{armoured_set, random_set};
+use crate::helpers::unknowns_project::two_targets_and_a_typo;
+use crate::helpers::*;
+use serde_json::{Value, json};
+
+fn discovered(folder: &Folder, options: &str) -> Value {
+    folder.run(&format!("discover a.csv {options} --format json")).exits(0).json()
+}
+
+#[test]
+fn a_formula_is_found_despite_a_typo_and_saved_as_it_was_graded() {
+    let folder = Folder::with(&[("a.csv", &(armoured_set(60) + "500,100,9,3,205\n"))]);
+    let found = discovered(&folder, "--outputs damage --save f.formula");
+    let output = &found["outputs"][0];
+    assert_eq!(
+        (&found["status"], &found["formula"]),
+        (&json!("exact"), &json!("damage = 100 * attack // (armour + 100)\n"))
+    );
+    assert_eq!(
+        (&output["slips"][0]["line"], &output["unused_inputs"], &output["confirmed"]),
+        (&json!(62), &json!(["level"]), &json!(true))
+    );
+    assert_eq!(found["inputs_set_aside"][0]["input"], "zone");
+    assert_eq!(folder.run("check a.csv -f f.formula --format json").results()[0]["counts"], found["after"]);
+    assert_eq!(discovered(&folder, "--outputs damage --save f.formula -j 1"), found);
+}
+
+#[test]
+fn a_repair_keeps_names_comments_and_layout() {
+    let rough =
+        "# From the guide.\nbase = 2 * skill  # doubled\n\n# What the menu shows.\nhit = base + weapon\n";
+    let set = random_set("skill,luck,weapon,hit", 60, |random| {
+        let skill = random.i64(0..30);
+        let luck = random.i64(0..30);
+        let weapon = random.i64(50..100);
+        format!("{skill},{luck},{weapon},{}", 2 * skill + luck / 2 + weapon)
+    });
+    let folder = Folder::with(&[("a.csv", &set), ("r.formula", rough)]);
+    let found = discovered(&folder, "-f r.formula");
+    let text = found["formula"].as_str().unwrap();
+    assert_eq!(found["after"]["exact"], 60);
+    assert!(
+        text.contains("luck // 2") && text.contains("# doubled\n\n# What the menu shows.\nhit = "),
+        "{text}"
+    );
+    assert_eq!(text.lines().zip(rough.lines()).filter(|(new, old)| new != old).count(), 1, "{text}");
+}
+
+#[test]
+fn the_end_of_a_range_is_moved() {
+    let set: String = (1..30)
+        .map(|level| format!("{level},{}\n", (1..level).map(|earlier| earlier * earlier / 3).sum::<i64>()))
+        .collect();
+    let folder = Folder::with(&[("a.csv", &format!("level,total\n{set}"))]);
+    folder
+        .run("discover a.csv -e 'total = sum(i * i // 3 for i in 1..level)'")
+        .exits(0)
+        .says("+ total = sum(i * i // 3 for i in 1..(level - 1))");
+}
+
+#[test]
+fn five_readings_give_rivals_and_no_certainty() {
+    let set: String =
+        [40, 60, 87, 113, 150].map(|base| format!("{base},{}\n", base * 135 / 100 * 11 / 10)).concat();
+    let found = discovered(&Folder::with(&[("a.csv", &format!("base,y\n{set}"))]), "--outputs y");
+    let output = &found["outputs"][0];
+    assert_eq!(output["confirmed"], false);
+    assert!(
+        !output["rivals"].as_array().unwrap().is_empty() && output["telling_reading"]["base"].is_number(),
+        "{found}"
+    );
+}
+
+#[test]
+fn discover_says_when_there_is_nothing_to_find() {
+    let noise = random_set("x,y", 80, |random| format!("{},{}", random.u8(..), random.u8(..)));
+    for (set, said) in [
+        (&noise[..], "explain nothing"),
+        ("x,y\n1,2\n2,4\n", "too few"),
+        ("x,y\n1,2\n2,2\n3,2\n4,2\n", "never varies"),
+    ] {
+        let folder = Folder::with(&[("a.csv", set)]);
+        let found = discovered(&folder, "--outputs y --budget 300 --save f.formula");
+        assert_eq!((&found["status"], &found["formula"]), (&json!("none"), &Value::Null));
+        assert!(
+            found["outputs"][0]["summary"].as_str().unwrap().contains(said)
+                && !folder.path("f.formula").exists()
+        );
+    }
+}
+
+#[test]
+fn readings_that_the_search_cannot_use_still_count_against_its_claim() {
+    let exact: String = (1..=30).map(|x| format!("{x},{},1\n", 3 * x)).collect();
+    let bounds = format!("x,y,n\n{exact}{}", "7,>=5000,1\n".repeat(10));
+    for (set, options) in [(bounds, "--inputs x"), (format!("x,y,n\n{exact}40,7,5000\n"), "--times n")] {
+        let found =
+            discovered(&Folder::with(&[("a.csv", &set)]), &format!("--outputs y --budget 300 {options}"));
+        assert_eq!((&found["status"], &found["after"]["exact"]), (&json!("approximate"), &json!(30)));
+    }
+}
+
+#[test]
+fn only_the_outputs_asked_for_are_changed() {
+    let set: String = (1..=30).map(|a| format!("{a},{},{}\n", 3 * a, 5 * a + 2)).collect();
+    let found = discovered(
+        &Folder::with(&[("a.csv", &format!("a,x,y\n{set}"))]),
+        "-e 'x = 3 * a + 1; y = 5 * a + 3' --outputs x --budget 300",
+    );
+    assert_eq!(found["formula"], "x = 3 * a; y = 5 * a + 3\n");
+}
+
+#[test]
+fn a_saved_formula_finds_columns_with_symbols_in_their_names() {
+    let set: String = (1..=30).map(|level| format!("{level},{}\n", 3 * level + 7)).collect();
+    let folder = Folder::with(&[("a.csv", &format!("Lv.,Dmg (final)\n{set}"))]);
+    assert_eq!(
+        discovered(&folder, "--outputs 'Dmg (final)' --save f.formula")["formula"],
+        "Dmg_final = 3 * Lv + 7\n"
+    );
+    folder.run("check a.csv -f f.formula --fail-on lenient").exits(0);
+}
+
+#[test]
+fn names_that_are_not_there_are_refused() {
+    let folder = Folder::with(&[("a.csv", &armoured_set(10))]);
+    folder.run("discover a.csv").refuses("--outputs");
+    folder.run("discover a.csv --outputs damge").refuses("did you mean `damage`");
+    folder.run("discover a.csv --outputs damage --inputs atack").refuses("did you mean `attack`");
+    folder.run("discover a.csv --outputs damage --save a.csv").refuses("will not be overwritten");
+}
+
+#[test]
+fn a_formula_with_an_unknown_is_repaired() {
+    two_targets_and_a_typo()
+        .run("discover -s hits -e 'unknown DEF in 1..200 by target; damage = (ATK - DEF) // 4'")
+        .exits(0)
+        .says("damage = (ATK - DEF) // 3");
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn a_roll_and_a_critical_hit_are_found() {
+    let set = random_set("attack,damage", 2000, |random| {
+        let attack = random.i64(10..200);
+        format!(
+            "{attack},{}",
+            (3 * attack + 20) * random.i64(85..=100) / 100 * if random.u8(..16) == 0 { 2 } else { 1 }
+        )
+    });
+    let found = discovered(&Folder::with(&[("a.csv", &set)]), "--outputs damage");
+    let text = found["formula"].as_str().unwrap();
+    assert!(text.contains("random(85..100)") && text.contains("happens("), "{text}");
+    assert_eq!((&found["after"]["exact"], &found["odds"][0]["verdict"]), (&json!(2000), &json!("fits")));
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn some_of_the_benchmark_is_solved() {
+    use crate::problems::{Attempt, Start, load};
+    let problems = load("known");
+    for name in ["card-damage", "chip-damage", "building-price"] {
+        let problem = problems.iter().find(|problem| problem.name == name).unwrap();
+        for start in [Start::Fresh, Start::Rough] {
+            let Attempt { is_solved, status, formula, seconds } = problem.attempt(0, start);
+            assert!(is_solved && status == "exact", "{name} after {seconds:.0} s: {formula}");
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! `export`: an exported formula must predict what the engine does, or be refused.
+
+mod all_targets;
+mod code;
+mod random_inputs;
+mod refusals;
+mod running;
+mod sheet;

@@ -1,0 +1,17 @@
+//! One module for each command.
+
+mod accept;
+mod add;
+mod calc;
+mod check;
+mod compare;
+mod diagnose;
+mod discover;
+mod explain;
+mod export;
+mod fit;
+mod help;
+mod init;
+mod review;
+mod solve;
+mod suggest;

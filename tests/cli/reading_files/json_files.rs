@@ -1,0 +1,51 @@
+//! JSON and JSON Lines.
+
+use super::{check_set, same_as_clean};
+use crate::helpers::*;
+
+#[test]
+fn json_reads_the_same() {
+    let objects = [
+        r#"{"skill": "scratch", "strength": "10", "crit": true, "bonus": "50%", "damage": 1.56e2}"#,
+        r#"{"skill": "Éclair", "STR": 1200.0, "crit": null, "bonus": 2.500, "damage": 4932.3, "x": {}}"#,
+    ];
+    same_as_clean(check_set("a.json", format!("\u{feff}[\r\n{}\r\n]", objects.join(",\r\n")), ""));
+    same_as_clean(check_set("a.jsonl", objects.join("\n\n"), ""));
+    let folder = Folder::with(&[("a.json", "[{\"x\": 9007199254740993, \"y\": 9007199254740992}]")]);
+    assert_eq!(folder.run("a.json -e y=x --format json").scores(), [[0, 1, 0]]);
+    check_set("a.json", "[{\"STR\": 1,\n\"STR\": 2, \"damage\": 20}]", "").refuses("a.json:2").says("twice");
+    assert_eq!(
+        check_set("a.jsonl", "{\"STR\": 1,\n{\"STR\": 2, \"damage\": 20}", "")
+            .refuses("not valid JSON")
+            .scores(),
+        [[1, 0, 0]]
+    );
+}
+
+#[test]
+fn wrapped_json_is_read_and_added_to() {
+    let hits_json = r#"[{"STR": 10, "damage": 52, "tags": [{"a": 1}]}]"#;
+    assert_eq!(
+        check_file("a.json", &format!(r#"{{"version": [1], "data": {{"heroes": {hits_json}}}}}"#), "")
+            .scores(),
+        [[1, 0, 0]]
+    );
+    let two = format!("{{\"foes\": [{{}}],\n\"pages\": [{{\"heroes\": {hits_json}}}]}}");
+    check_file("a.json", &two, "").refuses("`/foes` or `/pages`");
+    check_file("a.json", &two, "--rows /heroes").refuses("no array at `/heroes`");
+    let folder = hits_with_file("a.json", two.into());
+    folder.write(
+        "validate.toml",
+        format!("{CONFIG}[[suites.hits.sets]]\nfiles = \"fixtures/hits/*\"\nrows = \"/pages/0/heroes\"\n"),
+    );
+    folder.run("add STR=1 damage=16").exits(0);
+    assert_eq!(folder.run("--format json").scores(), [[2, 0, 0]]);
+}
+
+#[test]
+fn a_long_json_array_keeps_its_line_numbers() {
+    let items = "{\"STR\": 10, \"damage\": 52},\r\n".repeat(40_000);
+    let run = check_file("a.json", &format!("{{\"rows\": [\r\n{items}{{\"STR\": 1, \"damage\": 99}}]}}"), "");
+    assert_eq!((run.scores(), &run.readings()[0]["line"]), (vec![[40_000, 0, 1]], &40_002.into()));
+    check_file("a.json", &format!("[\r\n{items}{{\"STR\" 1}}]"), "").refuses("a.json:40002");
+}
