@@ -5,13 +5,15 @@ import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { folderWith } from "./folder.js";
+import { REPOSITORY, folderWith } from "./folder.js";
 
 export const MARKUP = '<img src=x onerror="document.title=1"></script><b>bold</b>';
 const SCREENS = { desktop: { viewport: { width: 1280, height: 800 } }, phone: { viewport: { width: 390, height: 700 }, hasTouch: true } };
 
 export const project = folderWith({ "fixtures/clock/noted.csv": `life,damage,touches,note,fighter\n9,3,3,"${MARKUP.replaceAll('"', '""')} me@example.com",Ryu\n` });
-["validate.toml", "formulas", "fixtures", "snapshots"].forEach((part) => cpSync(part, project.path(part), { recursive: true }));
+for (const part of ["validate.toml", "formulas", "fixtures", "snapshots"]) {
+  cpSync(join(REPOSITORY, part), project.path(part), { recursive: true });
+}
 project.run("check", "--format", "html", "--publish", "fighter", "-o", "page.html");
 
 const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map((path) => join(path, "chromium")).find(existsSync);
@@ -31,7 +33,8 @@ export function standalone(readings, formula, ...options) {
 export function testPage(name, address, body) {
   for (const [screen, options] of Object.entries(SCREENS)) {
     test(`${name} (${screen})`, async (t) => {
-      const [page, faults] = [await browser.newPage(options), []];
+      const page = await browser.newPage(options);
+      const faults = [];
       t.after(() => page.close());
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
@@ -46,7 +49,7 @@ export function testPage(name, address, body) {
 export async function type(page, cells) {
   for (const [name, text] of Object.entries(cells)) {
     const box = page.locator(`#field-${name}`);
-    await ((await box.evaluate((own) => own.tagName)) === "SELECT" ? box.selectOption(text) : box.fill(text));
+    await ((await box.evaluate((element) => element.tagName)) === "SELECT" ? box.selectOption(text) : box.fill(text));
   }
 }
 

@@ -22,7 +22,7 @@ testPage("it opens empty, and the address holds a result that stays in view", DA
   assert.match(await page.textContent("#formula"), /critical\(x\) = if crit/);
 });
 
-testPage("a typed value never beats a lookup in silence", DAMAGE, async (page) => {
+testPage("the page says when a typed value is used in place of a lookup", DAMAGE, async (page) => {
   const target = await page.locator("#keys-target option").first().getAttribute("value");
   await type(page, { ...SCRATCH, DEF: "999", target });
   assert.match(target, /^[A-Z]\w+ [A-Z]/);
@@ -100,7 +100,7 @@ testPage("one gesture keeps or deletes one reading", DAMAGE, async (page) => {
   assert.deepEqual(await damages(), ["4", "3"]);
 });
 
-testPage("readings kept by the first release open whole", DAMAGE, async (page) => {
+testPage("readings kept by the first release open with nothing lost", DAMAGE, async (page) => {
   const readings = [{ ...SCRATCH, crit: "true", damage: "904", gone: "kept" }, { ...SCRATCH, damage: "900/2" }];
   await page.evaluate((text) => localStorage.setItem("theorycheck:readings:flight-rising-damage", text), JSON.stringify({ format: 1, readings }));
   await page.reload();
@@ -112,7 +112,7 @@ testPage("readings kept by the first release open whole", DAMAGE, async (page) =
 
 const OTHER_GAME = standalone("INT,damage\n10,52\n", "damage = 5 * INT");
 
-testPage("a page with no project keeps to itself", standalone("STR,foe,damage\n10,Rat,52\n", "damage = 4 * STR + 12"), async (page) => {
+testPage("a page with no project shares no kept readings with another, and names no local folder", standalone("STR,foe,damage\n10,Rat,52\n", "damage = 4 * STR + 12"), async (page) => {
   await page.evaluate(() => localStorage.setItem("theorycheck:readings:damage", '{"format":1,"readings":[{"STR":"1","damage":"16"}]}'));
   await keep(page, { STR: "2", damage: "20" });
   await shows(page, "#kept", /✅\s16.*✅\s20/);
@@ -149,7 +149,7 @@ testPage("a flag in the address is read or refused, and never dropped", `${DAMAG
 });
 
 testPage("an unknown that the readings settle is filled in", standalone("target,ATK,y\nStone Golem,50,20\nRat,50,45\n", "unknown DEF in 1..99 by target; y = ATK - DEF"), async (page) => {
-  assert.deepEqual(await page.locator("#keys-target option").evaluateAll((all) => all.map(({ value }) => value).sort()), ["Rat", "Stone Golem"]);
+  assert.deepEqual(await page.locator("#keys-target option").evaluateAll((options) => options.map(({ value }) => value).sort()), ["Rat", "Stone Golem"]);
   await page.locator("#list button").first().click();
   await type(page, { target: "rat", ATK: "60" });
   await shows(page, "#headline", /y55/);

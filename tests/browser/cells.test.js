@@ -18,19 +18,20 @@ const [suite] = JSON.parse(/id="suites">(.*)<\/script>/.exec(folder.run("--forma
 
 function plain(value) {
   if (Array.isArray(value)) return value.map(plain);
-  if (value instanceof Map) return Object.fromEntries([...value].filter(([, own]) => own !== null).map(([name, own]) => [name, plain(own)]));
+  if (value instanceof Map) return Object.fromEntries([...value].filter(([, field]) => field !== null).map(([name, field]) => [name, plain(field)]));
   return value?.d ? toFloat(value) : value ?? null;
 }
 
 function onThePage(cells, column, separator) {
   const row = readRow(suite, cells, separator);
   if (row.complaints.length > 0) return null;
-  return plain(column === "seen" ? [row.seen[0].low, row.seen[0].high] : readInputs(suite.inputs, row.inputs).get(column));
+  const { low, high } = Object(row.seen[0]);
+  return plain(column === "seen" ? [low, high] : readInputs(suite.inputs, row.inputs).get(column));
 }
 
 function inTheTool(cells, column, separator) {
-  const all = { note: "a", ...cells };
-  folder.write("one.csv", [Object.keys(all), Object.values(all).map((text) => `"${text}"`)].map((row) => `${row.join(separator)}\n`).join(""));
+  const row = { note: "a", ...cells };
+  folder.write("one.csv", [Object.keys(row), Object.values(row).map((text) => `"${text}"`)].map((line) => `${line.join(separator)}\n`).join(""));
   const [reading] = JSON.parse(folder.run("one.csv", "--all", "--format", "json").stdout, (_, value) => value ?? undefined).results[0].readings;
   if (!reading) return null;
   const { observed, min, max } = reading.outputs.seen;
@@ -44,9 +45,9 @@ for (const [column, text, expected, separator = ","] of cases) {
   });
 }
 
-for (const [other, isInDoubt] of [["1,5", true], ["1 200,5", true], [">= 1,5", true], ["1,5 mana", true], ["1,200", false], ["3,4 were crits", false]]) {
-  test(`a point beside ${other}`, () => {
-    const text = `amount\tseen\tother\n1.200\t1\t${other}\n`;
+for (const [neighbour, isInDoubt] of [["1,5", true], ["1 200,5", true], [">= 1,5", true], ["1,5 mana", true], ["1,200", false], ["3,4 were crits", false]]) {
+  test(`a point beside ${neighbour}`, () => {
+    const text = `amount\tseen\tother\n1.200\t1\t${neighbour}\n`;
     folder.write("two.tsv", text);
     const { separator, rows } = readPasted(suite, text);
     const page = readRow(suite, rows[0].cells, separator).complaints.length > 0;

@@ -1,10 +1,14 @@
-// A temporary folder in which to run the binary that THEORYCHECK names.
+// A temporary folder in which to run the binary: the debug build, unless THEORYCHECK gives another path.
+// A relative path starts from the top of the repository.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 
-const binary = resolve(process.env.THEORYCHECK ?? "target/debug/theorycheck");
+export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
+
+const binary = resolve(REPOSITORY, process.env.THEORYCHECK ?? "target/debug/theorycheck");
 
 export function folderWith(files) {
   const root = mkdtempSync(join(tmpdir(), "theorycheck-"));

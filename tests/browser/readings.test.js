@@ -23,7 +23,8 @@ testPage("the list filters, sorts and loads a reading", MONSTERS, async (page) =
 });
 
 testPage("search narrows by a column, even one that is only published", MONSTERS, async (page) => {
-  for (const [query, count] of [["monster Dark", 4], ["attribute=dark", 4], ["base attack 178 thunder", 1], ["base_at > 9999", 0]]) {
+  const counts = { "monster Dark": 4, "attribute=dark": 4, "base attack 178 thunder": 1, "base_at > 9999": 0 };
+  for (const [query, count] of Object.entries(counts)) {
     await page.fill("#search", query);
     assert.match(await page.textContent("#shown"), new RegExp(`^${count} of 23`), query);
   }
@@ -67,6 +68,7 @@ testPage("a score leads to its readings, and Back to the game before", suiteAddr
 
 testPage("odds are shown as seen against predicted, and every control is large enough", suiteAddress("attack-table"), async (page, screen) => {
   assert.match(await page.textContent("#findings"), /fits.*seen5.9\d*%predicted6%.*rejected/);
-  const heights = await page.locator("button, select, nav a, #scores a, summary, label.flag").filter({ visible: true }).evaluateAll((all) => all.map((own) => own.offsetHeight));
+  const heights = await page.locator("button, select, nav a, #scores a, summary, label.flag").filter({ visible: true }).evaluateAll((controls) => controls.map((control) => control.offsetHeight));
+  assert.ok(heights.length > 0);
   assert.ok(Math.min(...heights) >= (screen === "phone" ? 44 : 36));
 });

@@ -8,8 +8,8 @@ local function json(value)
     return '"' .. value:gsub('[%c"\\]', function(c) return ("\\u%04x"):format(c:byte()) end) .. '"'
   end
   local parts = {}
-  for key, own in pairs(value) do
-    parts[#parts + 1] = (value[1] and "" or json(key) .. ":") .. json(own)
+  for key, member in pairs(value) do
+    parts[#parts + 1] = (value[1] and "" or json(key) .. ":") .. json(member)
   end
   return (value[1] and "[%s]" or "{%s}"):format(table.concat(parts, ","))
 end

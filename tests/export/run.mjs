@@ -1,5 +1,6 @@
 // Prints what f.mjs predicts for each reading of readings.json, or why it refuses.
 import { readFileSync } from "node:fs";
+// @ts-expect-error: the test that runs this script writes f.mjs beside it.
 import * as exported from "./f.mjs";
 
 for (const reading of JSON.parse(readFileSync("readings.json", "utf8"))) {

@@ -1,8 +1,9 @@
+// ESLint sees only files below the folder that it runs in. So `npm run lint` runs it at the top of the repository,
+// and the paths here start from there.
 import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/"] },
   js.configs.recommended,
   { files: ["src/report/page/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
