@@ -1,9 +1,0 @@
-import js from "@eslint/js";
-import globals from "globals";
-
-export default [
-  { ignores: ["target/"] },
-  js.configs.recommended,
-  { files: ["src/report/page/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
-];
