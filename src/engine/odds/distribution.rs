@@ -274,7 +274,7 @@ impl Distribution {
     /// How many possible values lie below the one with this code.
     #[inline]
     pub(super) fn rank(&self, code: i64) -> u64 {
-        self.runs.iter().map(|run| code.clamp(run.first, run.last + 1).abs_diff(run.first)).sum()
+        self.runs.iter().map(|run| code.max(run.first).abs_diff(run.first).min(run.count())).sum()
     }
 
     /// The lowest run and the highest, or `None` unless several values are possible.
@@ -334,7 +334,8 @@ fn hash_number(number: &Number) -> u64 {
 
 /// Cuts overlapping runs wherever one starts or ends, and adds up their chances. They must be sorted by their starts.
 fn split_overlaps(runs: &[Run]) -> Vec<Run> {
-    let mut cuts: Vec<i64> = runs.iter().flat_map(|run| [run.first, run.last + 1]).collect();
+    // A run may end at the greatest `i64`, so the cut after it needs a wider type.
+    let mut cuts: Vec<i128> = runs.iter().flat_map(|run| [run.first.into(), i128::from(run.last) + 1]).collect();
     cuts.sort_unstable();
     cuts.dedup();
 
@@ -342,8 +343,8 @@ fn split_overlaps(runs: &[Run]) -> Vec<Run> {
     let mut covering: Vec<&Run> = Vec::new();
     let mut split = Vec::new();
     for pair in cuts.windows(2) {
-        let first = pair[0];
-        let last = pair[1] - 1;
+        let first = pair[0] as i64;
+        let last = (pair[1] - 1) as i64;
         covering.retain(|run| run.last >= first);
         while let Some(run) = upcoming.next_if(|run| run.first == first) {
             covering.push(run);
