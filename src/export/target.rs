@@ -1,8 +1,10 @@
-//! The targets of `export`.
+//! The targets of `export`, and the choice of a writer for each.
 
-use super::source::ExportSource;
-use super::{code, general, javascript, lua, python, sheet, trial};
-use crate::trial::LuaRunner;
+use crate::javascript::{JavaScript, needs_runtime};
+use crate::lua::{Lua, LuaRunner, try_module};
+use crate::python::Python;
+use crate::source::ExportSource;
+use crate::{code, runtime_calls, sheet};
 use engine::base::problem::Problems;
 use project::plan::Subject;
 
@@ -14,7 +16,7 @@ pub enum Target {
     Xlsx,
 }
 
-/// A Lua module is tried before it is given out, if there is a `lua_runner`.
+/// The bytes of the exported file. If there is a `lua_runner`, a Lua module is tried on it first.
 pub fn export(
     subject: &Subject,
     target: Target,
@@ -22,18 +24,32 @@ pub fn export(
     warnings: &mut Problems,
 ) -> Result<Vec<u8>, Problems> {
     let source = &ExportSource::of(subject)?;
-    let text = match target {
-        Target::Xlsx => return sheet::workbook(source),
-        Target::Lua => {
-            let module = code::module(source, &lua::Lua)?;
-            if let Some(run) = lua_runner {
-                warnings.extend(trial::try_lua(source, &module, run)?);
-            }
-            module
-        }
-        Target::Python => code::module(source, &python::Python)?,
-        Target::Js if javascript::needs_runtime(source) => general::module(source)?,
-        Target::Js => code::module(source, &javascript::JavaScript).or_else(|_| general::module(source))?,
-    };
-    Ok(text.into_bytes())
+    match target {
+        Target::Js => javascript_module(source).map(String::into_bytes),
+        Target::Lua => lua_module(source, lua_runner, warnings).map(String::into_bytes),
+        Target::Python => code::write_module(source, &Python).map(String::into_bytes),
+        Target::Xlsx => sheet::write_workbook(source),
+    }
+}
+
+/// Plain code is shorter and easier to read, so the runtime is used only where plain code will not do.
+fn javascript_module(source: &ExportSource) -> Result<String, Problems> {
+    if !needs_runtime(source)
+        && let Ok(plain_code) = code::write_module(source, &JavaScript)
+    {
+        return Ok(plain_code);
+    }
+    runtime_calls::write_module(source)
+}
+
+fn lua_module(
+    source: &ExportSource,
+    runner: Option<LuaRunner>,
+    warnings: &mut Problems,
+) -> Result<String, Problems> {
+    let module = code::write_module(source, &Lua)?;
+    if let Some(runner) = runner {
+        warnings.extend(try_module(source, &module, runner)?);
+    }
+    Ok(module)
 }

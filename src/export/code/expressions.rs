@@ -1,301 +1,282 @@
-//! A checked tree's expressions as code.
+//! Writes any expression, by its kind. Branches, variables and calls are written here too.
 
-use super::failures::usable;
-use super::language::{Body, Code, Rank, call};
-use super::laziness::bindings;
-use super::numbers::{builtin_name, finite};
-use super::writer::{Writer, Written};
+use super::laziness::{Binding, bindings};
+use super::parts::{Body, Branch};
+use super::snippet::{Code, Precedence, call};
+use super::writer::{OnFailure, Writer};
+use crate::shared_syntax::builtin_name;
+use engine::base::problem::Problem;
 use engine::base::stack::deeper;
 use engine::base::wording::joined;
 use engine::formula::builtins::Action;
-use engine::formula::syntax::{Comparison, Operator};
-use engine::formula::{Node, NodeKind, Replaced, Type};
+use engine::formula::syntax::Comparison;
+use engine::formula::{Function, Node, NodeKind, Replaced, Type};
 
-/// Lua finds a step through a metamethod, and allows only 200 of those and of protected calls at once.
-const LONGEST_CHAIN_OF_MEMBERS: usize = 50;
+/// Lua finds a step through a metamethod, and allows only 200 of those and of protected calls at once. So where
+/// calls go deeper than this, steps are read with the helper `step_of`.
+const DEEPEST_METAMETHODS: usize = 50;
+
+/// The code for a value that has no answer.
+fn no_answer() -> Code {
+    call("fail", &[])
+}
 
 impl Writer<'_, '_> {
-    pub fn expr(&mut self, node: &Node) -> Written {
-        self.unmerged(node).map(|code| self.as_operand(node, code))
+    /// The code of the node as an operand. A number may still be native, or not checked for overflow.
+    pub fn expression(&mut self, node: &Node) -> Result<Code, Problem> {
+        let code = self.unmerged_expression(node)?;
+        Ok(self.merged_if_among_draws(node, code))
     }
 
-    pub fn unmerged(&mut self, node: &Node) -> Written {
-        deeper(|| self.within(node, |writer| writer.by_kind(node)))
+    pub fn unmerged_expression(&mut self, node: &Node) -> Result<Code, Problem> {
+        deeper(|| self.inside(node, |writer| writer.by_kind(node)))
     }
 
-    /// In the form in which it is kept or passed on.
-    pub fn value(&mut self, node: &Node) -> Written {
-        self.expr(node).map(|code| self.context.stored(code))
+    /// The code of the node, in the form in which a value is kept or passed on.
+    pub fn value(&mut self, node: &Node) -> Result<Code, Problem> {
+        let code = self.expression(node)?;
+        Ok(self.context.storable(code))
     }
 
-    fn values(&mut self, nodes: &[Node]) -> Written<Vec<Code>> {
+    pub fn values(&mut self, nodes: &[Node]) -> Result<Vec<Code>, Problem> {
         nodes.iter().map(|node| self.value(node)).collect()
     }
 
-    fn with_helper(&mut self, name: &str, node: &Node) -> Written {
+    pub fn call_on_operands(&mut self, helper: &str, node: &Node) -> Result<Code, Problem> {
         let arguments = self.values(&node.operands)?;
-        self.helper(name, &arguments, node)
+        self.call_helper(helper, &arguments, node)
     }
 
-    fn on_whole_list(&mut self, name: &str, node: &Node) -> Written {
-        let list = self.whole_list(&node.operands[0])?;
-        self.helper(name, &[list], node)
+    fn by_kind(&mut self, node: &Node) -> Result<Code, Problem> {
+        let operands = &node.operands[..];
+        let facts = self.language.facts();
+        match &node.kind {
+            NodeKind::Number(number) => Ok(self.context.number(number)),
+            NodeKind::Text(text) => Ok(self.context.text(text)),
+            NodeKind::Bool(flag) => Ok(self.context.flag(*flag)),
+            // A function is passed by its name, and `Dispatch` finds it by that.
+            NodeKind::Function(function) => Ok(self.language.string(self.tree.function_name(*function))),
+            // These values are never looked at, so anything will do. A table is known by its type.
+            NodeKind::Table | NodeKind::Invalid | NodeKind::Unknown => Ok(self.context.flag(true)),
+            NodeKind::Input(input) => Ok(self.input(*input)),
+            NodeKind::History(name) => Ok(self.language.member(&self.reading(), name)),
+            NodeKind::Step(step) => Ok(self.step(self.reading(), *step)),
+            NodeKind::Variable(variable) => Ok(self.variables[variable].clone()),
+            NodeKind::Replace { step, replaced } => self.step_with_replacements(*step, replaced, operands),
+            NodeKind::Param | NodeKind::Branch(_) | NodeKind::Items | NodeKind::Cell => {
+                self.expression(&operands[0])
+            }
+            NodeKind::Let(_) => self.with_bindings(&bindings(node), &operands[operands.len() - 1]),
+            NodeKind::Pipeline(_) => self.pipeline(node),
+            NodeKind::Call(instance) => self.call_defined(*instance, operands),
+
+            NodeKind::Unary(unary) => self.unary(node, *unary),
+            NodeKind::Pair(pair) => self.function_of_two(node, *pair),
+            NodeKind::Pi => self.call_numeric_builtin(Action::Pi, Vec::new(), node),
+            NodeKind::Arithmetic(operators) => self.chain_of_operators(node, operators),
+            NodeKind::Power(signs) => self.power(node, signs),
+            NodeKind::Round { rounding, .. } => self.round(node, *rounding),
+
+            NodeKind::Compare(comparison) => self.compare(*comparison, &operands[0], &operands[1]),
+            NodeKind::Not => self.not(&operands[0]),
+            NodeKind::And => self.connect(operands, facts.and, Precedence::And),
+            NodeKind::Or => self.connect(operands, facts.or, Precedence::Or),
+            NodeKind::If | NodeKind::Match(_) | NodeKind::Dispatch(_) => self.conditional(node),
+            NodeKind::Given => self.given(&operands[0]),
+
+            NodeKind::List | NodeKind::Each(_) => {
+                self.new_list(node, OnFailure::hold_if(self.laziness.held.items))
+            }
+            NodeKind::Range => self.range(node),
+            NodeKind::Contains => self.contains(&operands[0], &operands[1]),
+            NodeKind::Fold { so_far, item } => self.fold(node, *so_far, *item),
+            NodeKind::Reduce(operator) => self.reduce(node, *operator),
+            NodeKind::Item => self.item(node),
+            NodeKind::Sort => self.call_on_whole_list("sort", node),
+            NodeKind::Reverse => self.call_on_operands("reverse", node),
+            NodeKind::Flatten => self.call_on_whole_list("flatten", node),
+            NodeKind::Count => self.count(node),
+            NodeKind::Record => self.record(node),
+            NodeKind::Field(name) => self.field(&operands[0], name),
+
+            NodeKind::Draw(law) => self.draw(node, *law),
+            NodeKind::Afresh(afresh) => {
+                Err(self.refusal(node, &format!("`{}`", builtin_name(Action::Afresh(*afresh)))))
+            }
+
+            NodeKind::Row(table) => self.row(*table, operands),
+            NodeKind::Has(table) => self.has_row(*table, node),
+            NodeKind::NearestRow(table, side) => self.nearest_row(*table, *side, &operands[0]),
+            NodeKind::Read => self.read_cell(&operands[0], &node.ty),
+        }
+    }
+
+    fn may_be_replaced_by_failure(&self, target: Replaced) -> bool {
+        self.laziness.held.replaced.contains(&target)
+    }
+
+    fn input(&self, input: usize) -> Code {
+        let value = self.language.member(&self.reading(), self.tree.input_name(input));
+        value.unwrapped_if(self.may_be_replaced_by_failure(Replaced::Input(input)))
     }
 
     fn step(&self, reading: Code, step: usize) -> Code {
         let name = self.tree.definition_name(step);
         let value = if self.is_called(step) {
-            self.language.call_defined(&self.version, name, &[])
-        } else if self.longest_chain > LONGEST_CHAIN_OF_MEMBERS && self.context.library.has("step_of") {
-            call("step_of", &[reading, self.context.label(name)])
+            self.language.call_defined(&self.version_name, name, &[])
+        } else if self.call_depth > DEEPEST_METAMETHODS && self.context.helpers.has("step_of") {
+            call("step_of", &[reading, self.language.string(name)])
         } else {
             self.language.member(&reading, name)
         };
-        self.replaceable(Replaced::Step(step), value)
+        value.unwrapped_if(self.may_be_replaced_by_failure(Replaced::Step(step)))
     }
 
-    fn by_kind(&mut self, node: &Node) -> Written {
-        let (tree, language, operands) = (self.tree, self.language, &node.operands[..]);
-        match &node.kind {
-            NodeKind::Number(number) => Ok(self.context.number(number)),
-            NodeKind::Text(text) => Ok(self.context.text(text)),
-            NodeKind::Bool(flag) => Ok(self.context.flag(*flag)),
-            NodeKind::Function(function) => Ok(self.context.label(tree.function_name(*function))),
-            // Its type says which table it is.
-            NodeKind::Table | NodeKind::Invalid | NodeKind::Unknown => Ok(self.context.flag(true)),
-            NodeKind::Input(input) => {
-                let value = language.member(&self.reading(), tree.input_name(*input));
-                Ok(self.replaceable(Replaced::Input(*input), value))
-            }
-            NodeKind::History(name) => Ok(language.member(&self.reading(), name)),
-            NodeKind::Step(step) => Ok(self.step(self.reading(), *step)),
-            NodeKind::Variable(variable) => Ok(self.variables[variable].clone()),
-            NodeKind::Replace { step, replaced } => self.replace(*step, replaced, node),
-            NodeKind::Param | NodeKind::Branch(_) | NodeKind::Items | NodeKind::Cell => {
-                self.expr(&operands[0])
-            }
-            NodeKind::Let(_) => self.let_in(&bindings(node), &operands[operands.len() - 1]),
-            NodeKind::Pipeline(_) => self.pipeline(node),
-            NodeKind::Unary(unary) => self.unary(node, *unary),
-            NodeKind::Pair(pair) => self.values(operands).and_then(|both| self.pair(*pair, both, node)),
-            NodeKind::Pi => self.on_numbers(Action::Pi, Vec::new(), node),
-            NodeKind::Arithmetic(operators) => self.chain(node, operators),
-            NodeKind::Power(signs) => self.power(node, signs),
-            NodeKind::Round { rounding, .. } => self.round(node, *rounding),
-            NodeKind::Compare(comparison) => {
-                let sides = [self.expr(&operands[0])?, self.expr(&operands[1])?].map(finite);
-                Ok(language.compare(*comparison, sides.each_ref(), &operands[0].ty, self.context.model))
-            }
-            NodeKind::Contains => self.contains(node),
-            NodeKind::Not => Ok(Code::new(
-                Rank::Not,
-                format!("{}{}", language.words().not, self.expr(&operands[0])?.at(Rank::Atom)),
-            )),
-            NodeKind::And => self.connect(operands, Rank::And),
-            NodeKind::Or => self.connect(operands, Rank::Or),
-            NodeKind::If | NodeKind::Match(_) | NodeKind::Dispatch(_) => {
-                let Body { branches, otherwise } = self.body(node)?;
-                Ok(branches.iter().rfold(otherwise, |rest, (condition, value)| {
-                    language.choose(condition, [value, &rest], &node.ty)
-                }))
-            }
-            NodeKind::Call(instance) => self.call_defined(*instance, operands),
-            NodeKind::List | NodeKind::Each(_) => self.new_list(node, self.laziness.held.items),
-            NodeKind::Range => self.range_parts(node).and_then(|parts| self.helper("range", &parts, node)),
-            NodeKind::Fold { so_far, item } => self.fold(*so_far, *item, operands),
-            NodeKind::Reduce(operator) => self.reduce(node, *operator),
-            NodeKind::Item => Ok(usable(self.with_helper("item", node)?, self.laziness.held.items)),
-            NodeKind::Sort => self.on_whole_list("sort", node),
-            NodeKind::Reverse => self.with_helper("reverse", node),
-            NodeKind::Flatten => self.on_whole_list("flatten", node),
-            NodeKind::Count => self.merged_total(node)?.map_or_else(|| self.on_whole_list("count", node), Ok),
-            NodeKind::Draw(law) => self.draw(*law, node),
-            NodeKind::Afresh(afresh) => {
-                Err(self.refusal(node, &format!("`{}`", builtin_name(Action::Afresh(*afresh)))))
-            }
-            NodeKind::Record => {
-                let Type::Record(fields) = &node.ty else { unreachable!("a record has the type of one") };
-                let members: Vec<_> = fields
-                    .iter()
-                    .map(|(name, _)| name.clone())
-                    .zip(self.all_kept(operands, self.laziness.held.fields)?)
-                    .collect();
-                Ok(language.record(&members, &node.ty))
-            }
-            NodeKind::Field(name) => {
-                let field =
-                    usable(language.field(&self.expr(&operands[0])?, name), self.laziness.held.fields);
-                Ok(if self.context.optional_fields.contains(name) { call("needed", &[field]) } else { field })
-            }
-            NodeKind::Given => self.given(&operands[0]),
-            NodeKind::Row(table) => self.look_up("row", *table, node),
-            NodeKind::Has(table) => {
-                let has = self.look_up("has", *table, node)?;
-                Ok(if self.laziness.may_fail(node) {
-                    call("unless_blank", &[language.function(&[], &has)])
-                } else {
-                    has
-                })
-            }
-            NodeKind::NearestRow(table, side) => self.nearest_row(*table, *side, node),
-            NodeKind::Read => self.read(node),
+    /// `damage(roll = 100)` reads the step from a copy of the reading that has the new values.
+    fn step_with_replacements(
+        &mut self,
+        step: usize,
+        targets: &[Replaced],
+        values: &[Node],
+    ) -> Result<Code, Problem> {
+        let mut changes = Vec::new();
+        for (target, value) in targets.iter().zip(values) {
+            let name = self.language.member_name(self.tree.replaced_name(*target));
+            let on_failure = OnFailure::hold_if(self.may_be_replaced_by_failure(*target));
+            changes.push((name, self.element(value, on_failure)?));
         }
-    }
-
-    /// With its outermost branches apart, so that they can be statements.
-    pub fn body(&mut self, node: &Node) -> Written<Body> {
-        let operands = &node.operands[..];
-        let (pairs, last) = match &node.kind {
-            NodeKind::If => (operands, operands.last()),
-            NodeKind::Match(_) => (&operands[1..], None),
-            NodeKind::Dispatch(functions) => {
-                let (chosen, mut calls) = (self.expr(&operands[0])?, self.values(&operands[1..])?);
-                let otherwise = calls.pop().unwrap_or_else(|| call("fail", &[]));
-                let is_chosen = |function| {
-                    self.language.compare(
-                        Comparison::Equal,
-                        [&chosen, &self.context.label(self.tree.function_name(function))],
-                        &Type::TEXT,
-                        self.context.model,
-                    )
-                };
-                return Ok(Body {
-                    branches: functions.iter().copied().map(is_chosen).zip(calls).collect(),
-                    otherwise,
-                });
-            }
-            NodeKind::Branch(_) => return self.body(&operands[0]),
-            NodeKind::Let(_) if self.inline_all(node)? => return self.body(&operands[operands.len() - 1]),
-            _ => return Ok(Body { branches: Vec::new(), otherwise: self.value(node)? }),
-        };
-        let mut branches = Vec::new();
-        for pair in pairs.chunks_exact(2) {
-            branches.push((self.expr(&pair[0])?, self.value(&pair[1])?));
+        let changes = self.language.mapping(&changes);
+        if self.tree.steps[step].as_ref().is_some_and(|value| self.has_merged_draws(value)) {
+            let read_step = self.function_of_reading(&self.step(self.reading(), step));
+            return Ok(call("merged_replaced", &[self.reading(), changes, read_step]));
         }
-        let rest = last
-            .map(|last| deeper(|| self.body(last)))
-            .transpose()?
-            .unwrap_or_else(|| Body { branches: Vec::new(), otherwise: call("fail", &[]) });
-        branches.extend(rest.branches);
-        Ok(Body { branches, otherwise: rest.otherwise })
+        Ok(self.step(call("replaced", &[self.reading(), changes]), step))
     }
 
-    fn inline_all(&mut self, node: &Node) -> Written<bool> {
-        for (variable, value, user) in bindings(node) {
-            let code = self.expr(value)?;
-            if !self.inline(variable, (value, &code), user) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+    pub fn function_of_reading(&self, body: &Code) -> Code {
+        self.language.lambda(&[self.language.facts().reading], body)
     }
 
-    fn let_in(&mut self, bindings: &[(usize, &Node, &Node)], body: &Node) -> Written {
-        let Some(((variable, value, user), rest)) = bindings.split_first() else { return self.expr(body) };
-        let code = self.expr(value)?;
-        self.binding(*variable, (value, code), user, &mut |writer| writer.let_in(rest, body))
+    fn with_bindings(&mut self, bindings: &[Binding], body: &Node) -> Result<Code, Problem> {
+        let Some((first, rest)) = bindings.split_first() else { return self.expression(body) };
+        let code = self.expression(first.value)?;
+        self.with_variable(*first, code, &mut |writer| writer.with_bindings(rest, body))
     }
 
-    fn pipeline(&mut self, node: &Node) -> Written {
-        let mut so_far = self.expr(&node.operands[0])?;
-        let mut draws = usize::from(self.adds_draws(&node.operands[0]));
-        for (variable, _, stage) in bindings(node) {
-            so_far = self.before_operand(so_far, stage, &mut draws);
-            // The whole pipeline speaks for the stages so far, since any of them may draw.
-            so_far = self.binding(variable, (node, so_far), stage, &mut |writer| writer.expr(stage))?;
+    fn pipeline(&mut self, node: &Node) -> Result<Code, Problem> {
+        let mut so_far = self.expression(&node.operands[0])?;
+        let mut draws = usize::from(self.adds_a_draw(&node.operands[0]));
+        for binding in bindings(node) {
+            let stage = binding.user;
+            so_far = self.merged_before(so_far, stage, &mut draws);
+            // The code so far has all the earlier stages in it, and any of them may draw. No node stands for just
+            // those, so the whole pipeline does.
+            let binding = Binding { value: node, ..binding };
+            so_far = self.with_variable(binding, so_far, &mut |writer| writer.expression(stage))?;
         }
         Ok(so_far)
     }
 
-    fn connect(&mut self, operands: &[Node], rank: Rank) -> Written {
-        let mut parts = self.values(operands)?;
-        if parts.len() == 1 {
-            return Ok(parts.remove(0));
+    fn call_defined(&mut self, instance: usize, operands: &[Node]) -> Result<Code, Problem> {
+        let parameters = &self.tree.instances[self.laziness.written_as[instance]].parameters;
+        let mut arguments = Vec::new();
+        for ((parameter, _), operand) in parameters.iter().zip(operands) {
+            let code = self.value(operand)?;
+            let is_lazy = self.laziness.is_fallible(*parameter);
+            arguments.push(if is_lazy { self.lazy_value(operand, code) } else { code });
         }
-        let word = if rank == Rank::And { self.language.words().and } else { self.language.words().or };
-        Ok(Code::new(rank, joined(parts.iter().map(|part| part.at(Rank::Not)), &format!(" {word} "))))
+        Ok(self.language.call_defined(&self.version_name, &self.function_name(instance), &arguments))
     }
 
-    fn contains(&mut self, node: &Node) -> Written {
-        let (wanted, list) = (self.value(&node.operands[0])?, &node.operands[1]);
-        if matches!(list.kind, NodeKind::Range) {
-            return Ok(call("in_range", &[vec![wanted], self.range_parts(list)?].concat()));
-        }
-        let list = self.expr(list)?;
-        Ok(if self.context.library.has("contains") {
-            call("contains", &[list, wanted])
-        } else if self.laziness.held.items {
-            call("among", &[list, wanted])
-        } else {
-            Code::new(Rank::Comparison, format!("{} in {}", wanted.at(Rank::Sum), list.at(Rank::Sum)))
-        })
+    fn compare(&mut self, comparison: Comparison, left: &Node, right: &Node) -> Result<Code, Problem> {
+        let left_code = self.expression(left)?.checked_for_overflow();
+        let right_code = self.expression(right)?.checked_for_overflow();
+        Ok(self.context.compare(comparison, &left_code, &right_code, &left.ty))
     }
 
-    fn reduce(&mut self, node: &Node, operator: Operator) -> Written {
-        let is_extreme = matches!(operator, Operator::Min | Operator::Max);
-        if !is_extreme && self.context.model == engine::number::Model::F32 {
-            return Err(self.refusal(node, "the sum or product of a list, where the numbers are f32"));
+    fn not(&mut self, condition: &Node) -> Result<Code, Problem> {
+        let condition = self.expression(condition)?.as_operand(Precedence::Atom);
+        Ok(Code::new(Precedence::Not, format!("{}{condition}", self.language.facts().not)))
+    }
+
+    /// Joins conditions with the language's word for `and` or for `or`.
+    fn connect(&mut self, conditions: &[Node], word: &str, precedence: Precedence) -> Result<Code, Problem> {
+        let conditions = self.values(conditions)?;
+        if let [only] = &conditions[..] {
+            return Ok(only.clone());
         }
-        if let Some(total) = self.merged_total(node)? {
-            return Ok(total);
+        let operands = conditions.iter().map(|condition| condition.as_operand(Precedence::Not));
+        Ok(Code::new(precedence, joined(operands, &format!(" {word} "))))
+    }
+
+    fn given(&mut self, value: &Node) -> Result<Code, Problem> {
+        if let Type::List(item_type) = &value.ty {
+            return self.has_items(value, item_type);
         }
-        match operator {
-            Operator::Min => self.on_whole_list("least", node),
-            Operator::Max => self.on_whole_list("greatest", node),
-            _ => {
-                let total = self.on_whole_list(builtin_name(Action::Reduce(operator)), node)?;
-                Ok(self.context.unchecked(total))
+        let code = self.value(value)?;
+        Ok(call("given", &[self.language.delayed(&code)]))
+    }
+
+    /// Writes a node that has branches as one expression.
+    fn conditional(&mut self, node: &Node) -> Result<Code, Problem> {
+        let Body { branches, otherwise: mut code } = self.body(node)?;
+        for Branch { condition, value } in branches.iter().rev() {
+            code = self.language.conditional(condition, value, &code, &node.ty);
+        }
+        Ok(code)
+    }
+
+    /// Writes the node with its outermost branches kept apart, so that they can be statements.
+    pub fn body(&mut self, node: &Node) -> Result<Body, Problem> {
+        let operands = &node.operands[..];
+        match &node.kind {
+            NodeKind::If => {
+                let mut branches = self.branches(operands)?;
+                let otherwise = deeper(|| self.body(&operands[operands.len() - 1]))?;
+                branches.extend(otherwise.branches);
+                Ok(Body { branches, otherwise: otherwise.otherwise })
+            }
+            NodeKind::Match(_) => {
+                Ok(Body { branches: self.branches(&operands[1..])?, otherwise: no_answer() })
+            }
+            NodeKind::Dispatch(functions) => self.dispatch(&operands[0], functions, &operands[1..]),
+            NodeKind::Branch(_) => self.body(&operands[0]),
+            NodeKind::Let(_) if self.try_inlining_all(node)? => self.body(&operands[operands.len() - 1]),
+            _ => Ok(Body::without_branches(self.value(node)?)),
+        }
+    }
+
+    /// `nodes` has conditions and values by turns. One that is left over at the end is ignored.
+    fn branches(&mut self, nodes: &[Node]) -> Result<Vec<Branch>, Problem> {
+        let mut branches = Vec::new();
+        for [condition, value] in nodes.as_chunks().0 {
+            branches.push(Branch { condition: self.expression(condition)?, value: self.value(value)? });
+        }
+        Ok(branches)
+    }
+
+    /// A call of a function that is chosen as the formula runs. There is a branch for each function that it may be.
+    fn dispatch(&mut self, chosen: &Node, functions: &[Function], calls: &[Node]) -> Result<Body, Problem> {
+        let chosen = self.expression(chosen)?;
+        let mut calls = self.values(calls)?;
+        let otherwise = calls.pop().unwrap_or_else(no_answer);
+        let mut branches = Vec::new();
+        for (function, value) in functions.iter().zip(calls) {
+            let name = self.language.string(self.tree.function_name(*function));
+            let condition = self.context.compare(Comparison::Equal, &chosen, &name, &Type::TEXT);
+            branches.push(Branch { condition, value });
+        }
+        Ok(Body { branches, otherwise })
+    }
+
+    /// Returns whether every variable of the `Let` could be inlined.
+    fn try_inlining_all(&mut self, node: &Node) -> Result<bool, Problem> {
+        for binding in bindings(node) {
+            let code = self.expression(binding.value)?;
+            if !self.try_inlining(binding, &code) {
+                return Ok(false);
             }
         }
-    }
-
-    fn given(&mut self, value: &Node) -> Written {
-        let Type::List(item) = &value.ty else {
-            let code = self.value(value)?;
-            return Ok(call("given", &[self.language.function(&[], &code)]));
-        };
-        let code = self.whole_list(value)?;
-        // `count` passes over conditions that do not hold.
-        let items = if **item == Type::Bool {
-            self.language.each(&code, "_", &self.context.flag(true), None)
-        } else {
-            code
-        };
-        let zero = self.context.number(&engine::number::Number::ZERO);
-        Ok(self.language.compare(
-            Comparison::Greater,
-            [&call("count", &[items]), &zero],
-            &Type::Number,
-            self.context.model,
-        ))
-    }
-
-    fn call_defined(&mut self, instance: usize, operands: &[Node]) -> Written {
-        let mut arguments = Vec::new();
-        for ((parameter, _), operand) in
-            self.tree.instances[self.laziness.written_as[instance]].parameters.iter().zip(operands)
-        {
-            let value = self.value(operand)?;
-            arguments.push(if self.laziness.is_doubtful(*parameter) {
-                self.deferred(operand, value)
-            } else {
-                value
-            });
-        }
-        Ok(self.language.call_defined(&self.version, &self.instance_name(instance), &arguments))
-    }
-
-    fn replace(&mut self, step: usize, replaced: &[Replaced], node: &Node) -> Written {
-        let mut changes = Vec::new();
-        for (which, value) in replaced.iter().zip(&node.operands) {
-            let name = self.language.member_name(self.tree.replaced_name(*which));
-            changes.push((name, self.kept(value, self.laziness.held.replaced.contains(which))?));
-        }
-        let changes = self.language.mapping(&changes);
-        if !self.tree.steps[step].as_ref().is_some_and(|value| self.merges_within(value)) {
-            return Ok(self.step(call("replaced", &[self.reading(), changes]), step));
-        }
-        let read = self.language.function(&[self.reading().text], &self.step(self.reading(), step));
-        Ok(call("merged_replaced", &[self.reading(), changes, read]))
+        Ok(true)
     }
 }

@@ -1,108 +1,119 @@
-//! The code that checks an export's inputs, and fills in their defaults and lookups.
+//! Writes the list `INPUTS`, by which a module checks its inputs and fills in their defaults and lookups.
 
-use super::language::{Code, call};
-use super::writer::Context;
-use crate::source::Roster;
-use engine::number::Model;
+use super::context::ModuleContext;
+use super::snippet::{Code, call};
+use crate::source::LookupTable;
+use engine::number::{Model, Number};
 use engine::schema::{Cell, Field, Kind};
 
-/// The names of the fields of records that may be blank.
+/// The named options of an entry, such as its `default`.
+type Options = Vec<(String, Code)>;
+
+/// If the input is a list of records, the names of their fields that may be blank.
 pub(super) fn optional_fields(field: &Field) -> Vec<String> {
     match &field.kind {
         Kind::List(item) => optional_fields(item),
-        Kind::Record(fields) => fields
-            .iter()
-            .filter(|own| own.when_blank() == Some(Cell::Blank))
-            .map(|own| own.name.clone())
-            .collect(),
+        Kind::Record(fields) => {
+            let optional = fields.iter().filter(|inner| inner.when_blank() == Some(Cell::Blank));
+            optional.map(|inner| inner.name.clone()).collect()
+        }
         _ => Vec::new(),
     }
 }
 
+/// Whether the field, or some part of it, takes any text and not just a declared choice.
 pub(super) fn has_free_text(field: &Field) -> bool {
     match &field.kind {
         Kind::List(item) => has_free_text(item),
         Kind::Record(fields) => fields.iter().any(has_free_text),
-        other => *other == Kind::Text,
+        kind => *kind == Kind::Text,
     }
 }
 
-impl Context<'_> {
-    fn declared_texts(&mut self, field: &Field) -> Code {
-        let Kind::Choice(values) = &field.kind else { return self.list(&[]) };
-        let values: Vec<Code> = values.iter().map(|value| self.text(value)).collect();
-        self.list(&values)
-    }
+pub(super) fn input_entry(context: &mut ModuleContext, field: &Field, lookup: Option<LookupTable>) -> Code {
+    let options = lookup.map(|lookup| lookup_options(context, &lookup)).unwrap_or_default();
+    let name = context.language.member_name(&field.name);
+    entry(context, field, &name, options)
+}
 
-    fn reader(&mut self, field: &Field) -> Code {
-        match &field.kind {
-            Kind::Bool => Code::atom("flag"),
-            Kind::Text => Code::atom("text"),
-            Kind::Choice(_) => call("choice", &[self.declared_texts(field)]),
-            Kind::List(item) if item.kind.is_text() => {
-                call("list_of_texts", &[self.reader(item), self.declared_texts(item)])
-            }
-            Kind::List(item) => call("list_of", &[self.reader(item)]),
-            Kind::Record(fields) => {
-                let mut parts = Vec::new();
-                for own in fields {
-                    // Only texts and choices are marked, since a reader gives an item's spare words to those.
-                    let mut options = Vec::new();
-                    if own.kind.is_text() {
-                        options.push(("kind".to_owned(), self.text(own.kind.name())));
-                    }
-                    parts.push(self.entry(own, &own.name, options));
-                }
-                call("record_of", &[self.list(&parts)])
-            }
-            Kind::Int | Kind::Number => {
-                let [low, high] = [&field.min, &field.max]
-                    .map(|end| self.cell(&end.clone().map_or(Cell::Blank, Cell::Number)));
-                let read = call(
-                    if field.kind == Kind::Int { "whole_number" } else { "number" },
-                    &[low, high, self.flag(field.is_percent())],
-                );
-                if self.model == Model::F32 { call("as_single", &[read]) } else { read }
-            }
-        }
+fn lookup_options(context: &mut ModuleContext, lookup: &LookupTable) -> Options {
+    let language = context.language;
+    let keys: Vec<String> = lookup.keys.iter().map(|key| language.member_name(&key.name)).collect();
+    let mut lines = Vec::new();
+    for row in &lookup.rows {
+        let cells: Vec<Code> = row
+            .iter()
+            .map(|cell| if cell.is_empty() { context.null() } else { context.cell(cell) })
+            .collect();
+        lines.push(format!("\n        {}", language.list(&cells).text));
     }
+    vec![
+        ("look_up".to_owned(), Code::atom("looked_up")),
+        ("by".to_owned(), language.list_of_strings(&keys)),
+        ("rows".to_owned(), language.list(&[Code::atom(lines.join(","))])),
+    ]
+}
 
-    /// `name` is what the code calls the field.
-    fn entry(&mut self, field: &Field, name: &str, mut options: Vec<(String, Code)>) -> Code {
-        let aliases: Vec<Code> =
-            field.names().filter(|own| *own != name).map(|own| self.label(own)).collect();
-        if !aliases.is_empty() {
-            options.insert(0, ("aliases".to_owned(), self.list(&aliases)));
-        }
-        match field.when_blank() {
-            Some(Cell::Blank) => options.insert(0, ("optional".to_owned(), self.flag(true))),
-            Some(default) => options.insert(0, ("default".to_owned(), self.cell(&default))),
-            None => {}
-        }
-        let read = self.reader(field);
-        self.language.input(self.label(name), read, &options)
+/// The entry for an input, or for a field of a record. `name` is what the code calls it.
+fn entry(context: &mut ModuleContext, field: &Field, name: &str, further_options: Options) -> Code {
+    let language = context.language;
+    let mut options = Options::new();
+    match field.when_blank() {
+        Some(Cell::Blank) => options.push(("optional".to_owned(), context.flag(true))),
+        Some(default) => options.push(("default".to_owned(), context.cell(&default))),
+        None => {}
     }
+    let aliases: Vec<String> = field.names().filter(|alias| *alias != name).map(String::from).collect();
+    if !aliases.is_empty() {
+        options.push(("aliases".to_owned(), language.list_of_strings(&aliases)));
+    }
+    options.extend(further_options);
+    language.input_entry(language.string(name), reader(context, field), &options)
+}
 
-    pub fn input(&mut self, field: &Field, roster: Option<Roster>) -> Code {
-        let mut options = Vec::new();
-        if let Some(Roster { by, rows }) = roster {
-            let keys: Vec<Code> =
-                by.iter().map(|key| self.label(&self.language.member_name(&key.name))).collect();
-            let row = |cells: &Vec<Cell>| {
-                let cells: Vec<Code> = cells
-                    .iter()
-                    .map(|cell| self.cell(if cell.is_empty() { &Cell::Blank } else { cell }))
-                    .collect();
-                Code::atom(format!("\n        {}", self.list(&cells).text))
-            };
-            let rows: Vec<Code> = rows.iter().map(row).collect();
-            let rows = Code::atom(self.list(&rows).text.replace(", \n", ",\n"));
-            options = vec![
-                ("look_up".to_owned(), Code::atom("looked_up")),
-                ("by".to_owned(), self.list(&keys)),
-                ("rows".to_owned(), rows),
-            ];
+/// The function that turns what was typed into a value of the field, or refuses it.
+fn reader(context: &mut ModuleContext, field: &Field) -> Code {
+    match &field.kind {
+        Kind::Bool => Code::atom("flag"),
+        Kind::Text => Code::atom("text"),
+        Kind::Choice(_) => call("choice", &[declared_choices(context, field)]),
+        Kind::List(item) if item.kind.is_text() => {
+            call("list_of_texts", &[reader(context, item), declared_choices(context, item)])
         }
-        self.entry(field, &self.language.member_name(&field.name), options)
+        Kind::List(item) => call("list_of", &[reader(context, item)]),
+        Kind::Record(fields) => record_reader(context, fields),
+        Kind::Int => number_reader(context, "whole_number", field),
+        Kind::Number => number_reader(context, "number", field),
     }
+}
+
+/// The list is empty for a field that is no choice.
+fn declared_choices(context: &mut ModuleContext, field: &Field) -> Code {
+    let choices: Vec<Code> = match &field.kind {
+        Kind::Choice(values) => values.iter().map(|value| context.text(value)).collect(),
+        _ => Vec::new(),
+    };
+    context.language.list(&choices)
+}
+
+fn record_reader(context: &mut ModuleContext, fields: &[Field]) -> Code {
+    let mut entries = Vec::new();
+    for field in fields {
+        // In `Big Fire 3` there are more words than fields. The spare ones go to the field that has a `kind`.
+        let mut options = Options::new();
+        if field.kind.is_text() {
+            options.push(("kind".to_owned(), context.text(field.kind.name())));
+        }
+        entries.push(entry(context, field, &field.name, options));
+    }
+    call("record_of", &[context.language.list(&entries)])
+}
+
+fn number_reader(context: &ModuleContext, helper: &str, field: &Field) -> Code {
+    let limit = |limit: &Option<Number>| match limit {
+        Some(number) => context.storable(context.number(number)),
+        None => context.null(),
+    };
+    let reader = call(helper, &[limit(&field.min), limit(&field.max), context.flag(field.is_percent())]);
+    if context.model == Model::F32 { call("as_single", &[reader]) } else { reader }
 }

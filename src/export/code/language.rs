@@ -1,228 +1,131 @@
-//! What a target language must say of itself.
+//! What the writer of plain code must be told about a language.
 
-use unicode_normalization::UnicodeNormalization;
-
-use engine::base::wording::joined;
+use super::helper_library::HelperLibrary;
+use super::parts::Module;
+use super::snippet::{Code, Precedence, call, comma_separated};
+use crate::shared_syntax::comment_text;
 use engine::formula::Type;
 use engine::formula::syntax::{Comparison, Operator};
 use engine::number::Model;
 
-/// How tightly an expression holds together.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Rank {
-    Choice,
-    Or,
-    And,
-    Not,
-    Comparison,
-    Sum,
-    Product,
-    Sign,
-    Atom,
-}
-
-#[derive(Clone)]
-pub struct Code {
-    pub text: String,
-    pub rank: Rank,
-    /// A number of the language's own, such as `4`, which does no exact arithmetic until it is made a fraction.
-    pub is_native: bool,
-    /// A double that may be infinite. Sums and products carry that on, and anything else must check it first.
-    pub may_overflow: bool,
-    /// Its draws are merged into one already.
-    pub is_one_draw: bool,
-}
-
-impl Code {
-    pub fn new(rank: Rank, text: String) -> Self {
-        Self { text, rank, is_native: false, may_overflow: false, is_one_draw: false }
-    }
-
-    pub fn atom(text: impl Into<String>) -> Self {
-        Self::new(Rank::Atom, text.into())
-    }
-
-    /// Its text, in brackets unless it holds together at least this tightly.
-    pub fn at(&self, rank: Rank) -> String {
-        if self.rank >= rank { self.text.clone() } else { format!("({})", self.text) }
-    }
-
-    /// With one of `+ - * / %`.
-    pub fn infix(&self, operator: Operator, right: &Self) -> Self {
-        let (sign, rank, tighter) = match operator {
-            Operator::Add => ("+", Rank::Sum, Rank::Product),
-            Operator::Subtract => ("-", Rank::Sum, Rank::Product),
-            Operator::Multiply => ("*", Rank::Product, Rank::Sign),
-            Operator::Divide => ("/", Rank::Product, Rank::Sign),
-            _ => ("%", Rank::Product, Rank::Sign),
-        };
-        Self::new(rank, format!("{} {sign} {}", self.at(rank), right.at(tighter)))
-    }
-}
-
-pub fn call(name: &str, arguments: &[Code]) -> Code {
-    Code::atom(format!("{name}({})", joined(arguments.iter().map(|own| &own.text), ", ")))
-}
-
-/// In double quotes. `escape` writes a character that could not be seen, or could end a page's `<script>`.
-pub fn quoted(text: &str, escape: impl Fn(char) -> String) -> String {
-    let one = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c == '<' || engine::base::escape::is_unsafe(c) => escape(c),
-        _ => c.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(one).collect::<String>())
-}
-
-/// A name of plain letters that is none of those `taken`. Different names stay different, but for their accents.
-pub fn identifier(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let one = |c: char| match c {
-        _ if c.is_ascii_alphanumeric() || c == '_' => c.to_string(),
-        _ if c.is_ascii() => "_".to_owned(),
-        _ => {
-            c.to_string().nfd().next().filter(char::is_ascii_alphabetic).map(String::from).unwrap_or_default()
-                + &format!("_{:x}", u32::from(c))
-        }
-    };
-    let mut plain: String = name.chars().map(one).collect();
-    if !plain.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        plain.insert(0, 'n');
-    }
-    while is_taken(&plain) {
-        plain.push('_');
-    }
-    plain
-}
-
-/// The constants of a language.
-pub struct Words {
+pub(crate) struct LanguageFacts {
+    /// The language's name, for messages.
     pub title: &'static str,
-    pub comment: &'static str,
-    pub helpers: &'static str,
-    /// The helpers that go by another name, since theirs is the language's own.
-    pub renamed: &'static [(&'static str, &'static str)],
-    /// Names that a variable cannot have, beside those of the helpers.
-    pub reserved: &'static str,
-    /// What holds the inputs and steps.
+    pub comment_mark: &'static str,
+    /// The texts of its files of helpers. A file may use the helpers of those before it.
+    pub helper_files: &'static [&'static str],
+    /// The usual name of a helper and the name to call instead, where the language has its own use for the usual one.
+    pub renamed_helpers: &'static [(&'static str, &'static str)],
+    /// The names that a variable cannot have, beside those of the helpers. They are separated by spaces.
+    pub reserved_names: &'static str,
+    /// The variable that holds a reading's inputs and steps.
     pub reading: &'static str,
-    pub no: &'static str,
-    pub yes: &'static str,
-    pub nothing: &'static str,
+    pub true_word: &'static str,
+    pub false_word: &'static str,
+    pub null_word: &'static str,
     pub or: &'static str,
     pub and: &'static str,
     pub not: &'static str,
-
-    pub list: [&'static str; 2],
-    /// Whether its helpers take native numbers as well as fractions.
-    pub mixes_numbers: bool,
-    /// Whether its helpers can wrap a whole number to 64 bits.
+    pub list_start: &'static str,
+    pub list_end: &'static str,
+    /// Whether the helpers make an exact fraction of a native `1.15`, so that it can be written just so.
+    pub reads_decimals_exactly: bool,
+    /// Whether fractions work with `+` and the other operators. If not, they have methods.
+    pub has_operators_for_fractions: bool,
+    /// Whether helpers such as `min` take native numbers as well as fractions.
+    pub helpers_take_native_numbers: bool,
+    /// Whether the helpers can wrap a whole number to 64 bits.
     pub has_64_bits: bool,
-    /// How many steps and functions may be waiting for each other before its stack is full.
-    pub longest_chain: usize,
+    /// How many steps and functions can be waiting for each other before the stack is full.
+    pub deepest_calls: usize,
 }
 
-/// Conditions with their values, and the value where none holds.
-pub struct Body {
-    pub branches: Vec<(Code, Code)>,
-    pub otherwise: Code,
-}
+pub(crate) trait Language {
+    fn facts(&self) -> &'static LanguageFacts;
 
-/// A step or a function.
-pub struct Definition {
-    pub name: String,
-    /// The formula's own text, as comment lines.
-    pub comments: Vec<String>,
-    /// None for a step. Each with its type, and whether it is passed as a function that works it out.
-    pub parameters: Option<Vec<(String, Type, bool)>>,
-    pub ty: Type,
-    pub body: Body,
-}
+    /// The whole file, with those of the helpers that it needs.
+    fn lay_out(&self, module: &Module, helpers: &HelperLibrary) -> String;
 
-pub struct TableCode {
-    pub name: String,
-    /// Each with its type, and whether some cell is blank.
-    pub columns: Vec<(String, Type, bool)>,
-    pub rows: Vec<Code>,
-}
+    fn comment(&self, line: &str) -> String {
+        format!("{} {}", self.facts().comment_mark, comment_text(line)).trim_end().to_owned()
+    }
 
-pub struct VersionCode {
-    /// Of what holds its definitions.
-    pub name: String,
-    /// In the order of the checked tree.
-    pub tables: Vec<TableCode>,
-    pub definitions: Vec<Definition>,
-    /// The types of the records that it makes.
-    pub records: Vec<Type>,
-    /// Functions of the reading.
-    pub applies: Option<Code>,
-    pub outputs: Vec<(String, Code)>,
-}
+    fn string(&self, text: &str) -> Code;
 
-pub struct Module {
-    pub heading: String,
-    pub versions: Vec<VersionCode>,
-    /// The name and type of each input.
-    pub fields: Vec<(String, Type)>,
-    /// The fields of records that may be blank.
-    pub optional_fields: Vec<String>,
-    pub inputs: Vec<Code>,
-    /// Every text, if some input is free text.
-    pub texts: Option<Vec<String>>,
-    /// The letters beyond ASCII that the texts have.
-    pub letters: std::collections::BTreeSet<char>,
-    /// The helper that works out one output for `predict`.
-    pub asks: &'static str,
-    pub has_odds: bool,
-}
-
-pub trait Language {
-    fn words(&self) -> &'static Words;
-    fn text(&self, text: &str) -> String;
-    /// Whether the language's own numbers are read as they are written, so that `1.15` can stand as it is.
-    fn takes_decimals(&self) -> bool;
-    /// From a native number, or from a text of digits.
+    /// Turns a native number, or a string of digits, into the kind of number that the helpers work on.
     fn fraction(&self, native: &Code, model: Model) -> Code;
-    /// With one of `+ - * / %`, where the left is a fraction or, in a language with operators, either is.
+
+    /// Applies one of `+ - * / %`. `left` is a fraction, unless the language has operators and `right` is one.
     fn arithmetic(&self, operator: Operator, left: &Code, right: &Code, model: Model) -> Code;
-    fn has_operators(&self) -> bool {
-        true
-    }
+
     fn negated(&self, number: &Code) -> Code {
-        Code::new(Rank::Sign, format!("-{}", number.at(Rank::Atom)))
+        Code::new(Precedence::Sign, format!("-{}", number.as_operand(Precedence::Atom)))
     }
-    fn compare(&self, comparison: Comparison, sides: [&Code; 2], ty: &Type, model: Model) -> Code;
-    fn choose(&self, condition: &Code, values: [&Code; 2], ty: &Type) -> Code;
-    fn function(&self, parameters: &[String], body: &Code) -> Code;
-    fn each(&self, list: &Code, variable: &str, item: &Code, filter: Option<&Code>) -> Code;
+
+    /// `ty` is the type of both sides.
+    fn compare(&self, comparison: Comparison, left: &Code, right: &Code, ty: &Type, model: Model) -> Code;
+
+    /// `ty` is the type of both values.
+    fn conditional(&self, condition: &Code, if_true: &Code, if_false: &Code, ty: &Type) -> Code;
+
+    fn lambda(&self, parameters: &[&str], body: &Code) -> Code;
+
+    /// A function with no parameters, which puts off working out the value until it is called.
+    fn delayed(&self, value: &Code) -> Code {
+        self.lambda(&[], value)
+    }
+
+    fn list(&self, items: &[Code]) -> Code {
+        let facts = self.facts();
+        Code::atom(format!("{}{}{}", facts.list_start, comma_separated(items), facts.list_end))
+    }
+
+    fn list_of_strings(&self, texts: &[String]) -> Code {
+        let strings: Vec<Code> = texts.iter().map(|text| self.string(text)).collect();
+        self.list(&strings)
+    }
+
+    /// The formula's `[item for variable in list if filter]`.
+    fn comprehension(&self, list: &Code, variable: &str, item: &Code, filter: Option<&Code>) -> Code;
+
+    /// An object, table or dictionary with these keys and values.
     fn mapping(&self, members: &[(String, Code)]) -> Code;
+
     fn record(&self, members: &[(String, Code)], _ty: &Type) -> Code {
         self.mapping(members)
     }
+
+    /// Reads a field of a record, or a cell of a table's row.
     fn field(&self, record: &Code, name: &str) -> Code;
+
+    /// Refers to one of the formula's tables.
     fn table(&self, name: &str) -> Code {
         Code::atom(name)
     }
-    /// What the reading calls an input, a step or a function.
+
+    /// The name under which a reading has an input, a step or a function.
     fn member_name(&self, name: &str) -> String {
         name.to_owned()
     }
+
+    /// Reads an input or a step of a reading.
     fn member(&self, reading: &Code, name: &str) -> Code {
         self.field(reading, name)
     }
+
+    /// Calls a function that the formula defines. `version` is the name of what holds the definitions.
     fn call_defined(&self, version: &str, name: &str, arguments: &[Code]) -> Code {
-        let arguments = [&[Code::atom(self.words().reading)], arguments].concat();
-        call(&self.field(&Code::atom(version), name).text, &arguments)
+        let function = self.field(&Code::atom(version), name);
+        let reading = Code::atom(self.facts().reading);
+        call(&function.text, &[&[reading], arguments].concat())
     }
-    /// One entry of the list of inputs.
-    fn input(&self, name: Code, read: Code, options: &[(String, Code)]) -> Code {
-        call(
-            "input",
-            &[name, read]
-                .into_iter()
-                .chain((!options.is_empty()).then(|| self.mapping(options)))
-                .collect::<Vec<_>>(),
-        )
+
+    /// One entry of the list `INPUTS`. `reader` is the function that reads a typed value.
+    fn input_entry(&self, name: Code, reader: Code, options: &[(String, Code)]) -> Code {
+        let mut arguments = vec![name, reader];
+        if !options.is_empty() {
+            arguments.push(self.mapping(options));
+        }
+        call("input", &arguments)
     }
-    /// The whole file. `helpers` gives those that some code needs.
-    fn file(&self, module: &Module, helpers: &dyn Fn(&str) -> Vec<String>) -> String;
 }

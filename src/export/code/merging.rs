@@ -1,204 +1,206 @@
-//! Code that merges equal values between draws, so that a sum of dice does not go through every way for them to fall.
+//! Writes draws, and the code that merges equal values between them.
 //!
-//! A piece that is merged is run many times. A step or an argument that several pieces share must still draw only
-//! once, so its helper makes the draw in the piece that it belongs to.
+//! Ten dice can fall in 60 million ways, but have only 51 sums. So the helpers run a *piece* of the formula once for
+//! each way in which its own draws can fall, and merge the results that are equal. To the code around it, the piece
+//! is then a single draw.
+//!
+//! A step or an argument that several pieces share must still be drawn only once. Its helper sees to that, by making
+//! the draw in the piece that the value belongs to.
 
-use super::failures::usable;
-use super::language::{Body, Code, call};
-use super::merge_plan::{MOST_UNMERGED, is_sum};
-use super::numbers::builtin_name;
-use super::writer::{Writer, Written};
+use super::merge_plan::{MOST_UNMERGED_DRAWS, is_sum};
+use super::snippet::{Code, call};
+use super::writer::Writer;
+use crate::draw_analysis::{is_draw, reaches_draw};
+use crate::shared_syntax::builtin_name;
+use engine::base::problem::Problem;
 use engine::formula::builtins::{Action, Law};
 use engine::formula::syntax::Operator;
 use engine::formula::{Node, NodeKind, Type};
 use engine::number::{Model, Number};
 
+/// `if condition then 1 else 0`
+fn one_if(condition: &Node, counting: &Node) -> Node {
+    let literal = |number: Number| Node::leaf(NodeKind::Number(number), Type::Number, counting.span);
+    let operands = vec![condition.clone(), literal(Number::ONE), literal(Number::ZERO)];
+    Node::new(NodeKind::If, operands, Type::Number, counting.span)
+}
+
 impl Writer<'_, '_> {
+    /// Whether the step is written as a function, which draws where it is called.
     pub fn is_called(&self, step: usize) -> bool {
-        self.merging.as_ref().is_some_and(|merging| merging.called_steps.contains(&step))
+        self.merge_plan.as_ref().is_some_and(|plan| plan.called_steps.contains(&step))
     }
 
-    /// Whether it draws, and may be needed by several pieces.
-    pub fn is_shared(&self, step: usize, value: &Node) -> bool {
-        let is_used = self.merging.as_ref().is_some_and(|merging| merging.used_steps.contains(&step));
-        is_used && !self.is_called(step) && self.merges_within(value)
+    /// Whether the step draws, and may be needed by several pieces.
+    pub fn is_shared_draw(&self, step: usize, value: &Node) -> bool {
+        let is_used = self.merge_plan.as_ref().is_some_and(|plan| plan.used_steps.contains(&step));
+        is_used && !self.is_called(step) && self.has_merged_draws(value)
     }
 
-    /// Whether the value may draw, in a formula whose draws are merged.
-    pub fn merges_within(&self, node: &Node) -> bool {
-        self.merging.as_ref().is_some_and(|merging| merging.drawing.draws(node))
+    /// Whether draws are merged, and the node may need one.
+    pub fn has_merged_draws(&self, node: &Node) -> bool {
+        self.merge_plan.as_ref().is_some_and(|plan| plan.analysis.draws(node))
     }
 
-    /// Whether it draws afresh each time, in a formula whose draws are merged.
-    pub fn adds_draws(&self, node: &Node) -> bool {
-        self.merging.is_some() && self.draws_itself(node)
+    /// Whether working the node out twice would draw twice. A step keeps its value, unless it is called.
+    pub fn draws_each_time(&self, node: &Node) -> bool {
+        node.written().into_iter().any(|part| match part.kind {
+            NodeKind::Draw(_) => true,
+            NodeKind::Step(step) => self.is_called(step),
+            NodeKind::Call(_) | NodeKind::Replace { .. } => reaches_draw(self.tree, part),
+            _ => false,
+        })
     }
 
-    fn has_several_draws(&self, operands: &[Node]) -> bool {
-        operands.len() > 1 && operands.iter().filter(|operand| self.adds_draws(operand)).nth(1).is_some()
+    /// Whether draws are merged, and the node adds a draw to the piece that it is in.
+    pub fn adds_a_draw(&self, node: &Node) -> bool {
+        self.merge_plan.is_some() && self.draws_each_time(node)
     }
 
+    fn several_add_draws(&self, operands: &[Node]) -> bool {
+        let mut drawing = operands.iter().filter(|operand| self.adds_a_draw(operand));
+        operands.len() > 1 && drawing.next().is_some() && drawing.next().is_some()
+    }
+
+    /// Makes the value a piece of its own.
     fn merged(&self, value: Code) -> Code {
-        call("merged", &[self.language.function(&[], &self.context.stored(value))])
+        call("merged", &[self.language.delayed(&self.context.storable(value))])
     }
 
-    /// Runs `write` for the operands of the node.
-    pub fn within<T>(&mut self, node: &Node, write: impl FnOnce(&mut Self) -> T) -> T {
-        let has_several = self.has_several_draws(&node.operands);
-        let mark = |writer: &mut Self, is_among_draws| {
-            writer
-                .merging
-                .as_mut()
-                .is_some_and(|merging| std::mem::replace(&mut merging.is_among_draws, is_among_draws))
-        };
-        let outer = mark(self, has_several);
+    /// Runs `write`, which is to write the operands of the node, with `is_among_draws` set for them.
+    pub fn inside<T>(&mut self, node: &Node, write: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.is_among_draws;
+        self.is_among_draws = self.several_add_draws(&node.operands);
         let written = write(self);
-        mark(self, outer);
+        self.is_among_draws = outer;
         written
     }
 
-    /// Merges an operand whose ways to fall would be multiplied by those of the others.
-    pub fn as_operand(&self, node: &Node, value: Code) -> Code {
-        let is_one_draw = matches!(node.kind, NodeKind::Draw(_)) || value.is_one_draw;
-        let is_worth_it = self.merging.as_ref().is_some_and(|merging| merging.is_among_draws)
+    /// Merges an operand whose ways to fall would otherwise be multiplied by those of the operands beside it.
+    pub fn merged_if_among_draws(&self, node: &Node, code: Code) -> Code {
+        let is_single_draw = is_draw(node) || code.is_merged;
+        let is_worth_merging = self.is_among_draws
             && matches!(node.ty, Type::Number | Type::Bool | Type::Text(_))
-            && !is_one_draw
-            && self.draws_itself(node);
-        if is_worth_it { one_draw(self.merged(value)) } else { value }
+            && !is_single_draw
+            && self.draws_each_time(node);
+        if is_worth_merging { self.merged(code).marked_as_merged() } else { code }
     }
 
-    /// In a chain or a pipeline, merges what is there so far if `next` adds a draw to several. `draws` counts them.
-    pub fn before_operand(&self, so_far: Code, next: &Node, draws: &mut usize) -> Code {
-        if !self.adds_draws(next) {
+    /// In a chain of operators or a pipeline, merges the value so far before `next` adds one draw too many to it.
+    /// `draws` counts the operands that have drawn.
+    pub fn merged_before(&self, so_far: Code, next: &Node, draws: &mut usize) -> Code {
+        if !self.adds_a_draw(next) {
             return so_far;
         }
         *draws += 1;
-        if *draws > MOST_UNMERGED { self.merged(so_far) } else { so_far }
+        if *draws > MOST_UNMERGED_DRAWS { self.merged(so_far) } else { so_far }
     }
 
-    /// The body of a step that is used in several places.
-    pub fn shared_step(&mut self, name: &str, value: &Node) -> Written<Body> {
+    /// The value of a step that draws once, though several pieces may use it.
+    pub fn shared_draw(&mut self, name: &str, value: &Node) -> Result<Code, Problem> {
         let value = self.value(value)?;
-        let otherwise = call("merged_step", &[self.context.label(name), self.language.function(&[], &value)]);
-        Ok(Body { branches: Vec::new(), otherwise })
+        Ok(call("merged_step", &[self.language.string(name), self.language.delayed(&value)]))
     }
 
-    pub fn draw(&mut self, law: Law, node: &Node) -> Written {
+    pub fn draw(&mut self, node: &Node, law: Law) -> Result<Code, Problem> {
         let name = builtin_name(Action::Draw(law));
-        let source = &node.operands[0];
-        let from_range = format!("{name}_in");
-        if matches!(source.kind, NodeKind::Range)
-            && node.operands.len() == 1
-            && self.context.library.has(&from_range)
+        let options = &node.operands[0];
+        let weights = node.operands.get(1);
+        // A helper such as `random_in` does not write its range out again for each run.
+        let helper_for_range = format!("{name}_in");
+        if matches!(options.kind, NodeKind::Range)
+            && weights.is_none()
+            && self.context.helpers.has(&helper_for_range)
         {
-            return Ok(call(&from_range, &self.range_parts(source)?));
+            return Ok(call(&helper_for_range, &self.range_arguments(options)?));
         }
-        let mut arguments = vec![self.value(source)?];
-        if let Some(weights) = node.operands.get(1) {
+        let mut arguments = vec![self.value(options)?];
+        if let Some(weights) = weights {
             arguments.push(self.whole_list(weights)?);
         }
-        self.helper(name, &arguments, node)
+        self.call_helper(name, &arguments, node)
     }
 
-    /// `a + b - c`, if several of its terms draw.
-    pub fn merged_terms(&mut self, terms: &[Node], operators: &[Operator]) -> Written<Option<Code>> {
-        if !is_sum(operators) || self.context.model == Model::F32 || !self.has_several_draws(terms) {
+    /// Writes `a + b - c` so that it is merged after each term. None unless it is a sum and several terms draw.
+    pub fn merged_terms(&mut self, terms: &[Node], operators: &[Operator]) -> Result<Option<Code>, Problem> {
+        if !is_sum(operators) || self.context.model == Model::F32 || !self.several_add_draws(terms) {
             return Ok(None);
         }
-        let mut functions = Vec::new();
-        for (term, operator) in terms.iter().zip([&Operator::Add].into_iter().chain(operators)) {
+        let signs = [&Operator::Add].into_iter().chain(operators);
+        let mut delayed_terms = Vec::new();
+        for (term, sign) in terms.iter().zip(signs) {
             // The helper merges each term itself.
-            let value = self.unmerged(term)?;
-            let value = if *operator == Operator::Subtract { self.negated(value) } else { value };
-            functions.push(self.language.function(&[], &self.context.stored(value)));
+            let mut code = self.unmerged_expression(term)?;
+            if *sign == Operator::Subtract {
+                code = self.negated(code);
+            }
+            delayed_terms.push(self.language.delayed(&self.context.storable(code)));
         }
-        Ok(Some(self.merged_sum(self.context.list(&functions), Code::atom("worked_out"))))
+        Ok(Some(self.merged_sum(self.language.list(&delayed_terms), Code::atom("worked_out"))))
     }
 
+    /// `term_of` is the function that gives the term for one item of the list.
     fn merged_sum(&self, list: Code, term_of: Code) -> Code {
-        one_draw(self.context.unchecked(call("merged_sum", &[list, term_of])))
+        self.context.marked_as_unchecked(call("merged_sum", &[list, term_of])).marked_as_merged()
     }
 
-    /// A `Reduce` or a `Count`, if the items of its list draw.
-    pub fn merged_total(&mut self, node: &Node) -> Written<Option<Code>> {
-        let Some(merging) = &self.merging else { return Ok(None) };
-        let list = merging.drawing.inlined(&node.operands[0]);
-        if !matches!(list.kind, NodeKind::Each(_) | NodeKind::List) || !self.draws_itself(list) {
+    /// Writes a `Reduce` or a `Count` so that it is merged after each item. None unless the items draw.
+    pub fn merged_reduction(&mut self, node: &Node) -> Result<Option<Code>, Problem> {
+        let Some(plan) = &self.merge_plan else { return Ok(None) };
+        let list = plan.analysis.inlined(&node.operands[0]);
+        if !matches!(list.kind, NodeKind::Each(_) | NodeKind::List) || !self.draws_each_time(list) {
             return Ok(None);
         }
-        let list = list.clone();
-        match (&node.kind, &list.kind) {
+        let Node { kind: list_kind, mut operands, .. } = list.clone();
+        let code = match (&node.kind, list_kind) {
+            // `sum([a, b, c])` is written as `a + b + c`.
             (NodeKind::Reduce(operator), NodeKind::List) => {
-                let operators = vec![*operator; list.operands.len() - 1];
-                self.unmerged(&Node::new(
-                    NodeKind::Arithmetic(operators),
-                    list.operands,
-                    Type::Number,
-                    node.span,
-                ))
-                .map(Some)
+                let chain = NodeKind::Arithmetic(vec![*operator; operands.len() - 1]);
+                self.unmerged_expression(&Node::new(chain, operands, Type::Number, node.span))?
             }
             (NodeKind::Reduce(operator), NodeKind::Each(variable)) => {
-                self.merged_comprehension(*operator, *variable, &list.operands).map(Some)
+                self.merged_comprehension(*operator, variable, &operands)?
             }
-            (NodeKind::Count, NodeKind::Each(variable)) if list.operands[1].ty == Type::Bool => {
-                let [one, zero] = [Number::ONE, Number::ZERO]
-                    .map(|number| Node::leaf(NodeKind::Number(number), Type::Number, node.span));
-                let mut parts = list.operands.clone();
-                parts[1] =
-                    Node::new(NodeKind::If, vec![parts[1].clone(), one, zero], Type::Number, node.span);
-                self.merged_comprehension(Operator::Add, *variable, &parts).map(Some)
+            // A count of conditions is written as a sum of ones and zeros.
+            (NodeKind::Count, NodeKind::Each(variable)) if operands[1].ty == Type::Bool => {
+                operands[1] = one_if(&operands[1], node);
+                self.merged_comprehension(Operator::Add, variable, &operands)?
             }
-            _ => Ok(None),
-        }
+            _ => return Ok(None),
+        };
+        Ok(Some(code))
     }
 
-    /// `parts` are the operands of an `Each`.
-    fn merged_comprehension(&mut self, operator: Operator, variable: usize, parts: &[Node]) -> Written {
-        let source = self.expr(&parts[0])?;
-        let name = self.declare_in_loop(variable);
-        let filter = parts.get(2).map(|filter| self.expr(filter)).transpose()?;
-        let term = self.value(&parts[1])?;
-        let context = &self.context;
-        let filtered = |kept: Code, otherwise: Code| {
+    /// `operands` are those of an `Each`.
+    fn merged_comprehension(
+        &mut self,
+        operator: Operator,
+        variable: usize,
+        operands: &[Node],
+    ) -> Result<Code, Problem> {
+        let list = self.expression(&operands[0])?;
+        let name = self.declare_loop_variable(variable);
+        let filter = operands.get(2).map(|filter| self.expression(filter)).transpose()?;
+        let term = self.value(&operands[1])?;
+        let language = self.language;
+        let function_of_item = |if_kept: Code, if_left_out: Code| {
             let value = match &filter {
-                Some(filter) => self.language.choose(filter, [&kept, &otherwise], &Type::Number),
-                None => kept,
+                Some(filter) => language.conditional(filter, &if_kept, &if_left_out, &Type::Number),
+                None => if_kept,
             };
-            self.language.function(std::slice::from_ref(&name), &value)
+            language.lambda(&[&name], &value)
         };
-        let reduce = match operator {
+        let reducing_helper = match operator {
             Operator::Add => {
-                return Ok(
-                    self.merged_sum(source, filtered(term, context.stored(context.number(&Number::ZERO))))
-                );
+                let zero = self.context.storable(self.context.number(&Number::ZERO));
+                return Ok(self.merged_sum(list, function_of_item(term, zero)));
             }
             Operator::Min => "least",
             Operator::Max => "greatest",
             _ => "product",
         };
-        let terms_of = filtered(context.list(&[term]), context.list(&[]));
-        Ok(one_draw(context.unchecked(call("merged_reduce", &[Code::atom(reduce), source, terms_of]))))
+        let terms_of = function_of_item(language.list(&[term]), language.list(&[]));
+        let reduced = call("merged_reduce", &[Code::atom(reducing_helper), list, terms_of]);
+        Ok(self.context.marked_as_unchecked(reduced).marked_as_merged())
     }
-
-    pub fn fold(&mut self, so_far: usize, item: usize, operands: &[Node]) -> Written {
-        let is_held = self.laziness.held.variables.contains(&so_far);
-        let is_merged = self.adds_draws(&operands[2]);
-        let start = self.kept(&operands[0], is_held)?;
-        let list = self.expr(&operands[1])?;
-        let names = [self.declare(so_far, false), self.declare_in_loop(item)];
-        // A merged fold keeps a failure as one more state.
-        self.variables.insert(so_far, usable(Code::atom(&names[0]), is_held || is_merged));
-        let next = self.kept(&operands[2], is_held && !is_merged)?;
-        let arguments = [start, self.language.function(&names, &next), list];
-        Ok(if is_merged {
-            one_draw(call("merged_fold", &arguments))
-        } else {
-            usable(call("fold", &arguments), is_held)
-        })
-    }
-}
-
-fn one_draw(code: Code) -> Code {
-    Code { is_one_draw: true, ..code }
 }

@@ -1,211 +1,167 @@
-//! Arithmetic, in fractions or in floats.
+//! Writes arithmetic and the built-in functions of numbers.
 
-use super::language::{Code, Rank, call};
-use super::writer::{Context, Writer, Written};
-use engine::formula::builtins::{Action, BUILTINS, Unary};
+use super::snippet::{Code, Precedence};
+use super::writer::Writer;
+use crate::shared_syntax::builtin_name;
+use engine::base::problem::Problem;
+use engine::formula::builtins::{Action, Unary};
 use engine::formula::syntax::Operator;
 use engine::formula::{Node, NodeKind};
 use engine::number::{Model, Number, Pair, Rounding};
 
-/// A number with more digits does not come back unchanged from a double.
-const NATIVE_DIGITS: usize = 15;
-
-pub(super) fn builtin_name(action: Action) -> &'static str {
-    BUILTINS.iter().find(|builtin| builtin.action == action).map_or("", |builtin| builtin.name)
-}
-
-fn native(text: String) -> Code {
-    Code { is_native: true, ..Code::new(if text.starts_with('-') { Rank::Sign } else { Rank::Atom }, text) }
-}
-
-/// With no answer if it has overflowed.
-pub(super) fn finite(code: Code) -> Code {
-    if code.may_overflow { call("finite", &[code]) } else { code }
-}
-
-fn literal_of(node: &Node) -> Option<Number> {
+/// The number that the node is, if it is simply written out, like `2` or `-2`.
+fn literal_number(node: &Node) -> Option<Number> {
     match &node.kind {
         NodeKind::Number(number) => Some(number.clone()),
-        NodeKind::Unary(Unary::Negate) => literal_of(&node.operands[0]).map(|number| -&number),
+        NodeKind::Unary(Unary::Negate) => literal_number(&node.operands[0]).map(|number| -&number),
         _ => None,
     }
 }
 
-impl Context<'_> {
-    pub fn number(&self, number: &Number) -> Code {
-        let (text, float) = (number.to_string(), self.model.float(number));
-        let is_short = text.len() <= NATIVE_DIGITS && !text.contains('/');
-        match self.model {
-            Model::Exact if is_short && (number.is_whole() || self.language.takes_decimals()) => native(text),
-            Model::Exact => match text.split_once('/') {
-                Some((top, bottom)) => {
-                    let [top, bottom] =
-                        [top, bottom].map(|part| self.language.fraction(&self.label(part), self.model));
-                    self.language.arithmetic(Operator::Divide, &top, &bottom, self.model)
-                }
-                None => self.language.fraction(&self.label(&text), self.model),
-            },
-            _ if float != number.to_f64() && is_short => call("single", &[native(text)]),
-            _ => native(if is_short { text } else { format!("{float:e}") }),
-        }
-    }
-
-    /// Every number that is kept anywhere is a fraction, so that whatever takes it can do exact arithmetic.
-    pub fn stored(&self, code: Code) -> Code {
-        if code.is_native { self.language.fraction(&code, self.model) } else { finite(code) }
-    }
-
-    /// For a helper that may take native numbers.
-    pub fn loosely(&self, code: Code) -> Code {
-        if self.language.words().mixes_numbers { finite(code) } else { self.stored(code) }
-    }
-
-    /// The result of arithmetic, in a language whose doubles pass over an overflow in silence.
-    pub fn unchecked(&self, code: Code) -> Code {
-        Code { may_overflow: self.model == Model::F64 && self.library.has("finite"), ..code }
-    }
-
-    fn narrowed(&self, code: Code) -> Code {
-        if self.model == Model::F32 { call("single", &[code]) } else { code }
-    }
-
-    fn arithmetic(&self, operator: Operator, left: Code, right: &Code) -> Code {
-        let needs_fraction = left.is_native && (right.is_native || !self.language.has_operators());
-        let left = if needs_fraction { self.stored(left) } else { left };
-        let is_divisor = matches!(operator, Operator::Divide | Operator::Remainder);
-        let right = if is_divisor { finite(right.clone()) } else { right.clone() };
-        self.unchecked(self.narrowed(self.language.arithmetic(operator, &left, &right, self.model)))
-    }
-}
-
 impl Writer<'_, '_> {
-    fn binary(&self, operator: Operator, [left, right]: [Code; 2], node: &Node) -> Written {
+    fn operation(&self, operator: Operator, left: Code, right: Code, node: &Node) -> Result<Code, Problem> {
         let context = &self.context;
-        let with_helper =
-            |name: &str, both: [Code; 2]| self.helper(name, &both.map(|own| context.loosely(own)), node);
+        let by_helper = |name: &str, left: Code, right: Code| {
+            self.call_helper(
+                name,
+                &[context.storable_or_native(left), context.storable_or_native(right)],
+                node,
+            )
+        };
         match operator {
             Operator::FloorDivide => {
-                self.helper("floor", &[finite(context.arithmetic(Operator::Divide, left, &right))], node)
+                let quotient = context.arithmetic(Operator::Divide, left, right).checked_for_overflow();
+                self.call_helper("floor", &[quotient], node)
             }
-            Operator::Min => with_helper("min", [left, right]),
-            Operator::Max => with_helper("max", [left, right]),
-            Operator::Power => Ok(context.narrowed(with_helper("power", [left, right])?)),
-            _ => Ok(context.arithmetic(operator, left, &right)),
+            Operator::Min => by_helper("min", left, right),
+            Operator::Max => by_helper("max", left, right),
+            Operator::Power => Ok(context.rounded_to_model(by_helper("power", left, right)?)),
+            _ => Ok(context.arithmetic(operator, left, right)),
         }
     }
 
-    pub fn chain(&mut self, node: &Node, operators: &[Operator]) -> Written {
+    /// Operators that are applied from left to right, as in `a * b / c`.
+    pub fn chain_of_operators(&mut self, node: &Node, operators: &[Operator]) -> Result<Code, Problem> {
         if let Some(sum) = self.merged_terms(&node.operands, operators)? {
             return Ok(sum);
         }
-        let mut so_far = self.expr(&node.operands[0])?;
-        let mut draws = usize::from(self.adds_draws(&node.operands[0]));
+        let mut so_far = self.expression(&node.operands[0])?;
+        let mut draws = usize::from(self.adds_a_draw(&node.operands[0]));
         for (operator, operand) in operators.iter().zip(&node.operands[1..]) {
-            so_far = self.before_operand(so_far, operand, &mut draws);
-            let right = self.expr(operand)?;
-            so_far = self.binary(*operator, [so_far, right], node)?;
+            so_far = self.merged_before(so_far, operand, &mut draws);
+            let right = self.expression(operand)?;
+            so_far = self.operation(*operator, so_far, right, node)?;
         }
         Ok(so_far)
     }
 
-    pub fn power(&mut self, node: &Node, signs: &[bool]) -> Written {
-        let mut power = None;
-        for (term, is_negated) in node.operands.iter().zip(signs).rev() {
-            let term = self.expr(term)?;
-            let raised = match power {
-                Some(exponent) => self.binary(Operator::Power, [term, exponent], node)?,
-                None => term,
+    /// Powers are applied from right to left. `has_minus` says for each operand whether a minus stands before it.
+    pub fn power(&mut self, node: &Node, has_minus: &[bool]) -> Result<Code, Problem> {
+        let mut so_far = None;
+        for (base, is_negated) in node.operands.iter().zip(has_minus).rev() {
+            let base = self.expression(base)?;
+            let raised = match so_far {
+                Some(exponent) => self.operation(Operator::Power, base, exponent, node)?,
+                None => base,
             };
-            power = Some(if *is_negated { self.negated(raised) } else { raised });
+            so_far = Some(if *is_negated { self.negated(raised) } else { raised });
         }
-        Ok(power.unwrap_or_else(|| self.context.nothing()))
+        Ok(so_far.expect("a power has a base"))
     }
 
-    pub fn negated(&self, code: Code) -> Code {
-        if code.is_native {
-            native(format!("-{}", code.at(Rank::Atom)))
+    pub fn negated(&self, number: Code) -> Code {
+        if number.is_native {
+            Code::native_number(format!("-{}", number.as_operand(Precedence::Atom)))
         } else {
-            Code { may_overflow: code.may_overflow, ..self.language.negated(&code) }
+            Code { may_overflow: number.may_overflow, ..self.language.negated(&number) }
         }
     }
 
-    pub fn unary(&mut self, node: &Node, unary: Unary) -> Written {
-        let value = self.expr(&node.operands[0])?;
+    pub fn unary(&mut self, node: &Node, unary: Unary) -> Result<Code, Problem> {
+        let value = self.expression(&node.operands[0])?;
+        let context = &self.context;
+        let has_floats = context.model != Model::Exact;
         match unary {
             Unary::Negate => Ok(self.negated(value)),
-            Unary::Wrap { bits: 64, .. } if !self.language.words().has_64_bits => {
+            Unary::Wrap { bits: 64, .. } if !self.language.facts().has_64_bits => {
                 Err(self.refusal(node, "whole numbers of 64 bits"))
             }
             Unary::Wrap { bits, signed } => {
-                let wrapped = self.helper(
-                    "wrap",
-                    &[self.context.stored(value), Code::atom(bits.to_string()), self.context.flag(signed)],
-                    node,
-                )?;
-                Ok(self.context.narrowed(wrapped))
+                let arguments = [context.storable(value), Code::atom(bits.to_string()), context.flag(signed)];
+                Ok(context.rounded_to_model(self.call_helper("wrap", &arguments, node)?))
             }
-            Unary::Nearest(Model::F32) if self.context.model != Model::Exact => {
-                self.helper("single", &[self.context.stored(value)], node)
+            Unary::Nearest(Model::F32) if has_floats => {
+                self.call_helper("single", &[context.storable(value)], node)
             }
-            Unary::Nearest(_) if self.context.model != Model::Exact => Ok(value),
-            _ => self.on_numbers(Action::Unary(unary), vec![value], node),
+            Unary::Nearest(_) if has_floats => Ok(value),
+            _ => self.call_numeric_builtin(Action::Unary(unary), vec![value], node),
         }
     }
 
-    pub fn pair(&self, pair: Pair, both: Vec<Code>, node: &Node) -> Written {
-        let exact_bits = match (pair, self.context.model) {
+    /// A built-in function of two numbers, such as `xor` or `atan2`.
+    pub fn function_of_two(&mut self, node: &Node, function: Pair) -> Result<Code, Problem> {
+        let operands = self.values(&node.operands)?;
+        let exact_bits = match (function, self.context.model) {
             (Pair::Bits(_), Model::F32) => f32::MANTISSA_DIGITS,
             (Pair::Bits(_), Model::F64) => f64::MANTISSA_DIGITS,
-            _ => return self.on_numbers(Action::Pair(pair), both, node),
+            _ => return self.call_numeric_builtin(Action::Pair(function), operands, node),
         };
-        let operation = Code::atom(builtin_name(Action::Pair(pair)));
+        // `on_bits` gives no answer for a float so large that it may have lost bits.
+        let operation = Code::atom(builtin_name(Action::Pair(function)));
         let limit = Code::atom((1_u64 << exact_bits).to_string());
-        self.helper("on_bits", &[vec![operation], both, vec![limit]].concat(), node)
+        self.call_helper("on_bits", &[vec![operation], operands, vec![limit]].concat(), node)
     }
 
-    pub fn on_numbers(&self, action: Action, arguments: Vec<Code>, node: &Node) -> Written {
-        let arguments: Vec<Code> = arguments.into_iter().map(|own| self.context.stored(own)).collect();
-        Ok(self.context.narrowed(self.helper(builtin_name(action), &arguments, node)?))
+    pub fn call_numeric_builtin(
+        &self,
+        action: Action,
+        arguments: Vec<Code>,
+        node: &Node,
+    ) -> Result<Code, Problem> {
+        let arguments: Vec<Code> =
+            arguments.into_iter().map(|argument| self.context.storable(argument)).collect();
+        let result = self.call_helper(builtin_name(action), &arguments, node)?;
+        Ok(self.context.rounded_to_model(result))
     }
 
-    /// To decimal places, it is scaled and scaled back, as in the engine.
-    pub fn round(&mut self, node: &Node, rounding: Rounding) -> Written {
-        let value = self.expr(&node.operands[0])?;
-        let places =
-            match node.operands.get(1).map(|places| literal_of(places).and_then(|number| number.as_places()))
-            {
-                Some(None) => {
-                    return Err(self.refusal(&node.operands[1], "decimal places that are not a plain number"));
-                }
-                places => places.flatten().unwrap_or(0),
-            };
-        let (context, name) = (&self.context, rounding.name());
-        let scale = context.number(&Number::power_of_ten(places.abs()));
-        let [there, back] = if places > 0 {
-            [Operator::Multiply, Operator::Divide]
-        } else {
-            [Operator::Divide, Operator::Multiply]
-        };
-        match (rounding, places) {
-            (Rounding::Keep, _) => Ok(value),
-            (_, 0) => self.helper(name, &[context.stored(value)], node),
-            _ => Ok(context.arithmetic(
-                back,
-                self.helper(name, &[finite(context.arithmetic(there, value, &scale))], node)?,
-                &scale,
-            )),
+    fn decimal_places(&self, rounding: &Node) -> Result<i64, Problem> {
+        let Some(places) = rounding.operands.get(1) else { return Ok(0) };
+        literal_number(places)
+            .and_then(|number| number.as_places())
+            .ok_or_else(|| self.refusal(places, "decimal places that are not a plain number"))
+    }
+
+    /// To round to decimal places, the value is scaled, rounded and scaled back, as in the engine.
+    pub fn round(&mut self, node: &Node, rounding: Rounding) -> Result<Code, Problem> {
+        let value = self.expression(&node.operands[0])?;
+        let places = self.decimal_places(node)?;
+        let context = &self.context;
+        if rounding == Rounding::Keep {
+            return Ok(value);
         }
+        if places == 0 {
+            return self.call_helper(rounding.name(), &[context.storable(value)], node);
+        }
+        let factor = context.number(&Number::power_of_ten(places.abs()));
+        let scale = if places > 0 { Operator::Multiply } else { Operator::Divide };
+        let scale_back = if places > 0 { Operator::Divide } else { Operator::Multiply };
+        let scaled = context.arithmetic(scale, value, factor.clone()).checked_for_overflow();
+        let rounded = self.call_helper(rounding.name(), &[scaled], node)?;
+        Ok(context.arithmetic(scale_back, rounded, factor))
     }
 
-    /// Its low end, high end and step.
-    pub fn range_parts(&mut self, range: &Node) -> Written<Vec<Code>> {
-        let is_whole = |part: &Node| literal_of(part).is_none_or(|number| number.is_whole());
-        if self.context.model != Model::Exact
-            && !(is_whole(&range.operands[0])
-                && literal_of(&range.operands[2]).is_some_and(|step| step.is_whole()))
-        {
+    /// The low end, the high end and the step of a range.
+    pub fn range_arguments(&mut self, range: &Node) -> Result<Vec<Code>, Problem> {
+        let starts_at_fraction = literal_number(&range.operands[0]).is_some_and(|low| !low.is_whole());
+        let has_whole_step = literal_number(&range.operands[2]).is_some_and(|step| step.is_whole());
+        if self.context.model != Model::Exact && (starts_at_fraction || !has_whole_step) {
             return Err(self.refusal(range, "a range with fractions, where the numbers are floats"));
         }
-        range.operands.iter().map(|part| self.expr(part).map(|code| self.context.loosely(code))).collect()
+        let mut arguments = Vec::new();
+        for operand in &range.operands {
+            let code = self.expression(operand)?;
+            arguments.push(self.context.storable_or_native(code));
+        }
+        Ok(arguments)
     }
 }

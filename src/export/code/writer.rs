@@ -1,229 +1,181 @@
-//! What is kept while one version is written out, and how its variables get their values.
+//! What is kept while one version is written, and how its variables get their names and values.
 
+use super::call_depth::call_depth;
+use super::context::ModuleContext;
+use super::language::Language;
+use super::laziness::{Binding, Laziness};
+use super::merge_plan::MergePlan;
+use super::snippet::{Code, call};
+use crate::shared_syntax::{ascii_identifier, first_free};
+use crate::typed_column::TypedColumn;
+use engine::base::problem::Problem;
+use engine::formula::{Checked, Node, NodeKind};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::chains::longest_chain;
-use super::language::{Code, Language, call, identifier};
-use super::laziness::Laziness;
-use super::library::Library;
-use super::merge_plan::MergePlan;
-use crate::spellings::Spellings;
-use engine::base::problem::Problem;
-use engine::base::wording::joined;
-use engine::formula::{Checked, Node, NodeKind, Type};
-use engine::number::Model;
-use engine::schema::Cell;
-
-/// A longer value that is used twice gets a variable, and is not written twice.
+/// A value with more characters than this gets a variable if it is used twice.
 const LONGEST_REPEATED: usize = 40;
 
-pub(super) type Written<T = Code> = Result<T, Problem>;
-
-/// What all the versions of a module share.
-pub(super) struct Context<'a> {
-    pub language: &'a dyn Language,
-    pub library: &'a Library,
-    pub model: Model,
-    pub spellings: Spellings,
-    /// The fields of records that may be blank.
-    pub optional_fields: Vec<String>,
-    /// The names at the top of the module.
-    pub globals: FxHashSet<String>,
+/// What becomes of a value that has no answer, when it is put into a list, a record or the like.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum OnFailure {
+    /// The failure is raised at once.
+    Raise,
+    /// The failure takes the value's place, and is raised only if the value is used.
+    Hold,
 }
 
-impl Context<'_> {
-    pub fn is_taken(&self, name: &str) -> bool {
-        self.library.has(name)
-            || self.globals.contains(name)
-            || self.language.words().reserved.split_whitespace().any(|word| word == name)
-    }
-
-    pub fn global(&mut self, name: &str) -> String {
-        let name = identifier(name, |name| self.is_taken(name));
-        self.globals.insert(name.clone());
-        name
-    }
-
-    pub fn flag(&self, flag: bool) -> Code {
-        let words = self.language.words();
-        Code::atom(if flag { words.yes } else { words.no })
-    }
-
-    pub fn nothing(&self) -> Code {
-        Code::atom(self.language.words().nothing)
-    }
-
-    /// A name, which unlike a value keeps its spelling.
-    pub fn label(&self, text: &str) -> Code {
-        Code::atom(self.language.text(text))
-    }
-
-    pub fn text(&mut self, text: &str) -> Code {
-        let spelt = self.spellings.spell(text);
-        self.label(&spelt)
-    }
-
-    pub fn list(&self, items: &[Code]) -> Code {
-        let [open, close] = self.language.words().list;
-        Code::atom(format!("{open}{}{close}", joined(items.iter().map(|item| &item.text), ", ")))
-    }
-
-    pub fn cell(&mut self, cell: &Cell) -> Code {
-        match cell {
-            Cell::Number(number) => self.stored(self.number(number)),
-            Cell::Bool(flag) => self.flag(*flag),
-            Cell::Text(text) => self.text(text),
-            Cell::List(items) => {
-                let items: Vec<Code> = items.iter().map(|item| self.cell(item)).collect();
-                self.list(&items)
-            }
-            Cell::Record(fields) => {
-                let members: Vec<_> =
-                    fields.iter().map(|(name, own)| (name.clone(), self.cell(own))).collect();
-                self.language.mapping(&members)
-            }
-            _ => self.nothing(),
-        }
+impl OnFailure {
+    pub fn hold_if(can_hold: bool) -> Self {
+        if can_hold { Self::Hold } else { Self::Raise }
     }
 }
 
 pub(super) struct Writer<'a, 'c> {
-    pub context: &'c mut Context<'a>,
+    pub context: &'c mut ModuleContext<'a>,
     pub language: &'a dyn Language,
     pub tree: &'a Checked,
     pub laziness: Laziness<'a>,
-    /// None where the code tries every way for the draws to fall.
-    pub merging: Option<MergePlan<'a>>,
-    pub longest_chain: usize,
-    /// Of what holds the version's definitions.
-    pub version: String,
+    /// None where the code merges no draws, and simply tries every way for them to fall.
+    pub merge_plan: Option<MergePlan<'a>>,
+    /// Whether draws are merged, and the node that is being written is an operand of one with several that draw.
+    pub is_among_draws: bool,
+    pub call_depth: usize,
+    /// The name of the object, table or class that holds the version's definitions.
+    pub version_name: String,
     pub table_names: Vec<String>,
-    /// For each table, the columns that are read, each with its type.
-    pub views: Vec<IndexSet<(usize, Type)>>,
-    /// What stands for each variable.
+    /// For each table, the columns that the code reads.
+    pub columns_read: Vec<IndexSet<TypedColumn>>,
+    /// For each variable, the code that reads it.
     pub variables: FxHashMap<usize, Code>,
-    /// The variables' names in the definition in hand.
-    pub locals: FxHashSet<String>,
+    /// The names that variables have taken in the definition that is being written.
+    pub local_names: FxHashSet<String>,
 }
 
 impl<'a, 'c> Writer<'a, 'c> {
-    pub fn new(context: &'c mut Context<'a>, tree: &'a Checked, version: &str) -> Self {
+    pub fn new(context: &'c mut ModuleContext<'a>, tree: &'a Checked, version_name: &str) -> Self {
         let laziness = Laziness::of(tree);
+        let can_merge = context.helpers.has("merged");
         Self {
-            merging: if context.library.has("merged") { MergePlan::of(tree, &laziness) } else { None },
-            longest_chain: longest_chain(tree),
-            table_names: tree.tables.iter().map(|table| context.global(&table.name)).collect(),
-            views: vec![IndexSet::new(); tree.tables.len()],
+            merge_plan: if can_merge { MergePlan::of(tree, &laziness) } else { None },
+            is_among_draws: false,
+            call_depth: call_depth(tree),
+            table_names: tree.tables.iter().map(|table| context.declare_global(&table.name)).collect(),
+            columns_read: vec![IndexSet::new(); tree.tables.len()],
             language: context.language,
             context,
             tree,
             laziness,
-            version: version.to_owned(),
+            version_name: version_name.to_owned(),
             variables: FxHashMap::default(),
-            locals: FxHashSet::default(),
+            local_names: FxHashSet::default(),
         }
     }
 
+    /// The problem that this language cannot have `what`, which is written at the node.
     pub fn refusal(&self, node: &Node, what: &str) -> Problem {
-        self.tree
-            .formula
-            .problem(node.span, format!("an export to {} cannot have {what}", self.language.words().title))
+        let message = format!("an export to {} cannot have {what}", self.language.facts().title);
+        self.tree.formula.problem(node.span, message)
     }
 
-    /// Refuses what the language's helpers lack.
-    pub fn helper(&self, name: &str, arguments: &[Code], node: &Node) -> Written {
-        match self.language.words().renamed.iter().find(|(own, _)| *own == name) {
-            Some((_, other)) => Ok(call(other, arguments)),
-            None if self.context.library.has(name) => Ok(call(name, arguments)),
+    /// Calls a helper on behalf of the node, or refuses the node if the language has no such helper.
+    pub fn call_helper(&self, name: &str, arguments: &[Code], node: &Node) -> Result<Code, Problem> {
+        match self.language.facts().renamed_helpers.iter().find(|(usual, _)| *usual == name) {
+            Some((_, renamed)) => Ok(call(renamed, arguments)),
+            None if self.context.helpers.has(name) => Ok(call(name, arguments)),
             None => Err(self.refusal(node, &format!("`{name}`"))),
         }
     }
 
     pub fn reading(&self) -> Code {
-        Code::atom(self.language.words().reading)
+        Code::atom(self.language.facts().reading)
     }
 
-    /// Gives the variable a name of its own.
-    pub fn declare(&mut self, variable: usize, is_lazy: bool) -> String {
-        let name = identifier(self.tree.variables[variable].as_deref().unwrap_or("value"), |name| {
-            self.context.is_taken(name) || self.locals.contains(name)
-        });
-        self.locals.insert(name.clone());
-        self.variables.insert(variable, Code::atom(if is_lazy { format!("{name}()") } else { name.clone() }));
+    /// Gives the variable a name that nothing else has, and returns the name.
+    pub fn declare(&mut self, variable: usize) -> String {
+        let wanted = ascii_identifier(self.tree.variables[variable].as_deref().unwrap_or("value"));
+        let name = first_free(wanted, |name| self.context.is_taken(name) || self.local_names.contains(name));
+        self.local_names.insert(name.clone());
+        self.variables.insert(variable, Code::atom(&name));
         name
     }
 
-    /// `value` is the node's code. Only one that may draw takes a place among a piece's draws: a step that draws nothing
-    /// runs just once, so a place that it took would be another draw's in the next run.
-    pub fn deferred(&self, node: &Node, value: Code) -> Code {
-        call(
-            if self.merges_within(node) { "merged_lazy" } else { "lazy" },
-            &[self.language.function(&[], &value)],
-        )
+    /// Declares a variable that holds a function, which gives the value when it is called.
+    pub fn declare_lazy(&mut self, variable: usize) -> String {
+        let name = self.declare(variable);
+        self.variables.insert(variable, call(&name, &[]));
+        name
     }
 
-    /// Whether working it out twice would draw twice. A step is worked out only once, unless it is called.
-    pub fn draws_itself(&self, node: &Node) -> bool {
-        let is_draw = |part: &&Node| matches!(part.kind, NodeKind::Draw(_));
-        node.written().into_iter().any(|part| match part.kind {
-            NodeKind::Draw(_) => true,
-            NodeKind::Step(step) => self.is_called(step),
-            NodeKind::Call(_) | NodeKind::Replace { .. } => self.tree.reached([part]).iter().any(is_draw),
-            _ => false,
-        })
+    /// Declares the variable of a loop, which is given a failure if the list holds one.
+    pub fn declare_loop_variable(&mut self, variable: usize) -> String {
+        let name = self.declare(variable);
+        let may_hold_failure = self.laziness.held.variables.contains(&variable);
+        self.variables.insert(variable, Code::atom(&name).unwrapped_if(may_hold_failure));
+        name
     }
 
-    /// Lets the value stand wherever the variable does, if that is as good as a name. `code` is that of `value`.
-    pub fn inline(&mut self, variable: usize, (value, code): (&Node, &Code), user: &Node) -> bool {
-        let uses = user
-            .written()
-            .iter()
-            .filter(|own| matches!(own.kind, NodeKind::Variable(used) if used == variable))
-            .count();
-        let is_argument =
-            user.operands.iter().any(|own| matches!(own.kind, NodeKind::Variable(used) if used == variable));
-        let is_as_good = (uses == 1 && is_argument)
-            || ((uses <= 1 || code.text.len() <= LONGEST_REPEATED) && !self.draws_itself(value));
-        if is_as_good {
-            self.variables.insert(variable, code.clone());
+    /// What a lazy variable holds: a function that works out `code`, the code of `value`, when it is first needed.
+    pub fn lazy_value(&self, value: &Node, code: Code) -> Code {
+        // `merged_lazy` takes one of the numbers by which draws are told apart, so it is only for a value that may
+        // draw. A step that draws nothing runs just once, and in the next run its number would go to another draw.
+        let helper = if self.has_merged_draws(value) { "merged_lazy" } else { "lazy" };
+        call(helper, &[self.language.delayed(&code)])
+    }
+
+    /// Lets `code`, the code of the value, stand wherever the variable does, if that is as good as naming it.
+    /// Returns whether it did.
+    pub fn try_inlining(&mut self, binding: Binding, code: &Code) -> bool {
+        let is_the_variable =
+            |node: &Node| matches!(node.kind, NodeKind::Variable(variable) if variable == binding.variable);
+        let uses = binding.user.written().into_iter().filter(|node| is_the_variable(node)).count();
+        let is_passed_straight_on = uses == 1 && binding.user.operands.iter().any(is_the_variable);
+        let is_brief = uses <= 1 || code.text.len() <= LONGEST_REPEATED;
+        let can_inline = is_passed_straight_on || (is_brief && !self.draws_each_time(binding.value));
+        if can_inline {
+            self.variables.insert(binding.variable, code.clone());
         }
-        is_as_good
+        can_inline
     }
 
-    /// What `write` gives, with the variable standing for the value.
-    pub fn binding(
+    /// The code that `write_user` gives, with the variable standing for `code`, the code of the value.
+    pub fn with_variable(
         &mut self,
-        variable: usize,
-        (value, code): (&Node, Code),
-        user: &Node,
-        write: &mut dyn FnMut(&mut Self) -> Written,
-    ) -> Written {
-        if self.inline(variable, (value, &code), user) {
-            return write(self);
+        binding: Binding,
+        code: Code,
+        write_user: &mut dyn FnMut(&mut Self) -> Result<Code, Problem>,
+    ) -> Result<Code, Problem> {
+        if self.try_inlining(binding, &code) {
+            return write_user(self);
         }
-        let is_lazy = self.laziness.is_doubtful(variable) && !self.laziness.needs(user).contains(&variable);
-        let (name, code) = (self.declare(variable, is_lazy), self.context.stored(code));
-        let body = write(self)?;
-        let function = self.language.function(&[name], &self.context.stored(body));
-        Ok(call("bind", &[if is_lazy { self.deferred(value, code) } else { code }, function]))
+        let Binding { variable, value, user } = binding;
+        let is_lazy =
+            self.laziness.is_fallible(variable) && !self.laziness.always_needed_by(user).contains(&variable);
+        let name = if is_lazy { self.declare_lazy(variable) } else { self.declare(variable) };
+        let code = self.context.storable(code);
+        let argument = if is_lazy { self.lazy_value(value, code) } else { code };
+        let body = write_user(self)?;
+        let function = self.language.lambda(&[&name], &self.context.storable(body));
+        Ok(call("bind", &[argument, function]))
     }
 
-    /// The first keeps the function's name, and those for other types get a number.
-    pub fn instance_name(&self, instance: usize) -> String {
-        let (first, definition) =
-            (self.laziness.written_as[instance], self.tree.instances[instance].definition);
-        let is_earlier = |other: &usize| {
-            self.laziness.written_as[*other] == *other && self.tree.instances[*other].definition == definition
-        };
-        let mut name = self.tree.definition_name(definition).to_owned();
-        if let earlier @ 1.. = (0..first).filter(is_earlier).count() {
-            name += &format!("_{}", earlier + 1);
-            while self.tree.formula.definitions.contains_key(&name) || self.tree.schema.input(&name).is_some()
-            {
-                name.push('_');
-            }
+    /// A function is written once for each set of argument types. The first keeps its name, and the next of `scale`
+    /// is `scale_2`.
+    pub fn function_name(&self, instance: usize) -> String {
+        let tree = self.tree;
+        let written_as = &self.laziness.written_as;
+        let definition = tree.instances[instance].definition;
+        let earlier_forms = (0..written_as[instance])
+            .filter(|earlier| {
+                written_as[*earlier] == *earlier && tree.instances[*earlier].definition == definition
+            })
+            .count();
+        let name = tree.definition_name(definition);
+        if earlier_forms == 0 {
+            return name.to_owned();
         }
-        name
+        let is_taken =
+            |name: &str| tree.formula.definitions.contains_key(name) || tree.schema.input(name).is_some();
+        first_free(format!("{name}_{}", earlier_forms + 1), is_taken)
     }
 }

@@ -1,376 +1,276 @@
-//! A checked tree's expressions as a sheet's formulas. Functions are written out where they are called.
+//! Translates any expression, by its kind. Branches and calls are translated here too.
 
-use super::inputs::are_same_text;
-use super::numbers::PI;
-use super::numbers::{compare, negated};
-use super::scalar::{Grain, Rank, Scalar, nesting};
-use super::translator::{Translated, Translator, Value, like_cells};
+use super::arithmetic::{apply, compare_numbers, negated, with_error_scale};
+use super::irrational::PI;
+use super::scalar::{Accuracy, Precedence, Scalar, nesting};
+use super::texts::are_same_text;
+use super::translator::{Translator, Value};
+use engine::base::problem::Problems;
 use engine::base::stack::deeper;
-use engine::formula::builtins::Unary;
 use engine::formula::syntax::{Comparison, Operator};
-use engine::formula::{Node, NodeKind, Replaced, Side, Type};
-use engine::number::{BitOperation, Irrational, Number, Pair, Rounding};
-use engine::schema::Cell;
+use engine::formula::{Function, Node, NodeKind, Type};
 
-/// A longer or deeper formula is broken up, to stay well within what a spreadsheet takes.
-const LONGEST_FORMULA: usize = 600;
-const DEEPEST_NESTING: usize = 30;
-/// Excel refuses a longer shift. This one already leaves no bits, or too many.
-const LONGEST_SHIFT: i64 = 53;
+/// A formula that is over one of these three sizes gets a working cell, to stay well within what a spreadsheet takes.
+const LONGEST_UNSPLIT: usize = 600;
+const DEEPEST_UNSPLIT: usize = 30;
+const MOST_PENDING_CHECKS: usize = 20;
+
 const MOST_WORKING_CELLS: usize = 50_000;
 
 impl Translator<'_> {
-    pub fn scalar(&mut self, node: &Node) -> Translated {
+    pub fn value(&mut self, node: &Node) -> Result<Value, Problems> {
+        if self.book.working_cells.len() > MOST_WORKING_CELLS {
+            return Err(self.refusal(node, "a formula that needs more than 50,000 cells"));
+        }
+        Ok(match deeper(|| self.by_kind(node))? {
+            Value::Scalar(scalar) => Value::Scalar(self.split_off_if_large(scalar)),
+            value => value,
+        })
+    }
+
+    pub fn values(&mut self, nodes: &[Node]) -> Result<Vec<Value>, Problems> {
+        nodes.iter().map(|node| self.value(node)).collect()
+    }
+
+    pub fn scalar(&mut self, node: &Node) -> Result<Scalar, Problems> {
         match self.value(node)? {
-            Value::One(scalar) => Ok(scalar),
+            Value::Scalar(scalar) => Ok(scalar),
             _ => Err(self.refusal(node, "this where one value is needed")),
         }
     }
 
-    pub fn value(&mut self, node: &Node) -> Translated<Value> {
-        if self.book.working_cells() > MOST_WORKING_CELLS {
-            return Err(self.refusal(node, "a formula that needs more than 50,000 cells"));
-        }
-        Ok(match deeper(|| self.by_kind(node))? {
-            Value::One(scalar) => Value::One(self.brief(scalar)),
-            other => other,
-        })
+    pub fn scalars(&mut self, nodes: &[Node]) -> Result<Vec<Scalar>, Problems> {
+        nodes.iter().map(|node| self.scalar(node)).collect()
     }
 
-    pub fn brief(&mut self, scalar: Scalar) -> Scalar {
-        if scalar.text.len() > LONGEST_FORMULA
-            || nesting(&scalar.text) > DEEPEST_NESTING
-            || scalar.checks.len() > 20
-        {
-            self.book.shared(scalar)
-        } else {
-            scalar
-        }
+    pub fn split_off_if_large(&mut self, scalar: Scalar) -> Scalar {
+        let is_large = scalar.text.len() > LONGEST_UNSPLIT
+            || nesting(&scalar.text) > DEEPEST_UNSPLIT
+            || scalar.size_checks.len() > MOST_PENDING_CHECKS;
+        if is_large { self.book.reusable(scalar) } else { scalar }
     }
 
-    pub fn bind(&mut self, variable: usize, value: Value) {
-        let value = self.shared(value);
-        self.variables.insert(variable, value);
-    }
-
-    fn by_kind(&mut self, node: &Node) -> Translated<Value> {
-        let (tree, operands) = (self.tree, &node.operands[..]);
+    fn by_kind(&mut self, node: &Node) -> Result<Value, Problems> {
+        let operands = &node.operands[..];
         match &node.kind {
             NodeKind::Function(function) => Ok(Value::Function(*function)),
-            NodeKind::Input(input) => self
-                .replaced
-                .get(&Replaced::Input(*input))
-                .cloned()
-                .map_or_else(|| self.input(tree.input_name(*input), node), Ok),
-            NodeKind::History(name) => self.input(name, node),
+            NodeKind::Input(input) => self.input(*input, node),
+            NodeKind::History(name) => self.input_named(name, node),
             NodeKind::Step(step) => self.step(*step, node),
-            NodeKind::Replace { step, replaced } => self.replace(*step, replaced, node),
+            NodeKind::Replace { step, replaced } => self.step_with_replacements(*step, replaced, node),
             NodeKind::Variable(variable) => Ok(self.variables[variable].clone()),
             NodeKind::Param | NodeKind::Branch(_) | NodeKind::Items | NodeKind::Cell => {
                 self.value(&operands[0])
             }
             NodeKind::Let(variables) | NodeKind::Pipeline(variables) => {
-                for (variable, value) in variables.iter().zip(operands) {
-                    let value = self.value(value)?;
-                    self.bind(*variable, value);
-                }
-                self.value(&operands[variables.len()])
+                self.with_variables(variables, operands)
             }
-            NodeKind::Call(instance) => {
-                let arguments = operands.iter().map(|own| self.value(own)).collect::<Translated<Vec<_>>>()?;
-                for ((variable, _), value) in tree.instances[*instance].parameters.iter().zip(arguments) {
-                    self.bind(*variable, value);
-                }
-                self.value(&tree.instances[*instance].body)
-            }
-            NodeKind::Dispatch(functions) => match self.value(&operands[0])? {
-                Value::Function(chosen) => {
-                    self.value(&operands[1 + functions.iter().position(|own| *own == chosen).unwrap_or(0)])
-                }
-                _ => Err(self.refusal(node, "a function that the inputs choose")),
-            },
+            NodeKind::Call(instance) => self.call_defined(*instance, operands),
+            NodeKind::Dispatch(functions) => self.dispatch(node, functions),
             NodeKind::If => self.branches(node, operands, operands.last()),
             NodeKind::Match(_) => self.branches(node, &operands[1..], None),
-            NodeKind::List
-            | NodeKind::Record
-            | NodeKind::Range
-            | NodeKind::Each(_)
-            | NodeKind::Fold { .. }
-            | NodeKind::Reduce(_)
-            | NodeKind::Count
-            | NodeKind::Item
-            | NodeKind::Field(_)
-            | NodeKind::Sort
-            | NodeKind::Reverse
-            | NodeKind::Flatten
-            | NodeKind::Contains => self.of_lists(node),
-            _ => self.one_value(node).map(Value::One),
+
+            NodeKind::List | NodeKind::Record => self.values(operands).map(Value::Several),
+            NodeKind::Range => self.range(node).map(Value::Several),
+            NodeKind::Each(_) => self.comprehension(node).map(Value::Several),
+            NodeKind::Sort => self.sorted(node).map(Value::Several),
+            NodeKind::Reverse => self.reversed(&operands[0]).map(Value::Several),
+            NodeKind::Flatten => self.flattened(&operands[0]).map(Value::Several),
+            NodeKind::Fold { so_far, item } => self.fold(*so_far, *item, operands),
+            NodeKind::Item => self.item(node),
+            NodeKind::Field(name) => self.field(&operands[0], name),
+            _ => self.scalar_by_kind(node).map(Value::Scalar),
         }
     }
 
-    fn one_value(&mut self, node: &Node) -> Translated {
+    /// Translates the kinds of node that always give one value.
+    fn scalar_by_kind(&mut self, node: &Node) -> Result<Scalar, Problems> {
         let operands = &node.operands[..];
-        Ok(match &node.kind {
-            NodeKind::Number(number) => Scalar::number(number),
-            NodeKind::Text(text) => Scalar::text(&self.spellings.spell(text)),
-            NodeKind::Bool(flag) => Scalar::flag(*flag),
-            NodeKind::Table => Scalar::flag(true),
-            NodeKind::Pi => Scalar::atom(PI).known_as(Grain::Unknown, 4.0),
-            NodeKind::Unary(unary) => self.unary(node, *unary)?,
-            NodeKind::Pair(pair) => self.pair(node, *pair)?,
-            NodeKind::Arithmetic(operators) => {
-                let mut so_far = self.scalar(&operands[0])?;
-                for (operator, operand) in operators.iter().zip(&operands[1..]) {
-                    let right = self.scalar(operand)?;
-                    let result = self.book.arithmetic(*operator, so_far, right);
-                    so_far = self.brief(result);
-                }
-                so_far
-            }
-            NodeKind::Power(signs) => self.power(operands, signs)?,
-            NodeKind::Round { rounding, .. } => {
-                let places = operands
-                    .get(1)
-                    .map(|own| self.scalar(own))
-                    .transpose()?
-                    .map_or(Some(0), |own| own.constant?.as_places());
-                let places =
-                    places.ok_or_else(|| self.refusal(node, "decimal places that are not a plain number"))?;
-                let value = self.scalar(&operands[0])?;
-                self.book.round_to(*rounding, value, places)
-            }
+        match &node.kind {
+            NodeKind::Number(number) => Ok(Scalar::number(number)),
+            NodeKind::Text(text) => Ok(Scalar::string(&self.spellings.spell(text))),
+            NodeKind::Bool(flag) => Ok(Scalar::flag(*flag)),
+            // A table is known by its type, so anything will do for its value.
+            NodeKind::Table => Ok(Scalar::flag(true)),
+
+            NodeKind::Pi => Ok(Scalar::atom(PI).known_as(Accuracy::Unknown, std::f64::consts::PI.ceil())),
+            NodeKind::Unary(unary) => self.unary(node, *unary),
+            NodeKind::Pair(pair) => self.function_of_two(node, *pair),
+            NodeKind::Arithmetic(operators) => self.chain_of_operators(operators, operands),
+            NodeKind::Power(has_minus) => self.power(has_minus, operands),
+            NodeKind::Round { rounding, .. } => self.round(node, *rounding),
+
             NodeKind::Compare(comparison) => {
-                let [left, right] = [self.scalar(&operands[0])?, self.scalar(&operands[1])?];
-                self.compare(*comparison, left, right, &operands[0].ty)
+                let left = self.scalar(&operands[0])?;
+                let right = self.scalar(&operands[1])?;
+                Ok(self.compare(*comparison, left, right, &operands[0].ty))
             }
-            NodeKind::Not => Scalar::call("NOT", &[&self.scalar(&operands[0])?]),
-            NodeKind::And | NodeKind::Or => {
-                let parts = operands.iter().map(|own| self.scalar(own)).collect::<Translated<_>>()?;
-                self.connect(matches!(node.kind, NodeKind::And), parts)
-            }
-            NodeKind::Given => self.given(&operands[0])?,
-            NodeKind::Has(table) => self.has(*table, node)?,
-            NodeKind::Row(table) => {
-                Scalar::atom(format!("IF({0}>0,{0},NA())", self.look_up(*table, node)?.text))
-            }
-            NodeKind::NearestRow(table, side) => self.nearest_row(*table, *side, &operands[0])?,
-            NodeKind::Read => {
-                let (cell, cells) = self.cell(node)?;
-                let text = if cells.contains(&Cell::Blank) {
-                    format!("IF(ISBLANK({cell}),NA(),{cell})")
-                } else {
-                    cell
-                };
-                like_cells(Scalar::atom(text), &cells)
-            }
-            _ => return Err(self.refusal(node, "draws")),
-        })
+            NodeKind::Not => Ok(Scalar::call("NOT", &[&self.scalar(&operands[0])?])),
+            NodeKind::And => self.scalars(operands).map(|conditions| self.all_hold(conditions)),
+            NodeKind::Or => self.scalars(operands).map(|conditions| self.any_holds(conditions)),
+            NodeKind::Given => self.given(&operands[0]),
+
+            NodeKind::Reduce(operator) => self.reduce(node, *operator),
+            NodeKind::Count => self.reduce(node, Operator::Add),
+            NodeKind::Contains => self.contains(&operands[0], &operands[1]),
+
+            NodeKind::Has(table) => self.has_row(*table, node),
+            NodeKind::Row(table) => self.row(*table, operands),
+            NodeKind::NearestRow(table, side) => self.nearest_row(*table, *side, &operands[0]),
+            NodeKind::Read => self.read_cell(node),
+            _ => Err(self.refusal(node, "draws")),
+        }
     }
 
+    fn with_variables(&mut self, variables: &[usize], operands: &[Node]) -> Result<Value, Problems> {
+        for (variable, value) in variables.iter().zip(operands) {
+            let value = self.value(value)?;
+            self.bind(*variable, value);
+        }
+        self.value(&operands[variables.len()])
+    }
+
+    /// A function's body is written out at each call.
+    fn call_defined(&mut self, instance: usize, arguments: &[Node]) -> Result<Value, Problems> {
+        let instance = &self.tree.instances[instance];
+        for ((parameter, _), argument) in instance.parameters.iter().zip(self.values(arguments)?) {
+            self.bind(*parameter, argument);
+        }
+        self.value(&instance.body)
+    }
+
+    /// A call of a function that is passed as a value. Which function it is must be known now.
+    fn dispatch(&mut self, node: &Node, functions: &[Function]) -> Result<Value, Problems> {
+        let Value::Function(chosen) = self.value(&node.operands[0])? else {
+            return Err(self.refusal(node, "a function that the inputs choose"));
+        };
+        let calls = &node.operands[1..];
+        self.value(&calls[functions.iter().position(|function| *function == chosen).unwrap_or(0)])
+    }
+
+    /// Applies the operator, and keeps the formula from growing too large.
+    pub fn operation(&mut self, operator: Operator, left: Scalar, right: Scalar) -> Scalar {
+        let result = apply(self.book, operator, left, right);
+        self.split_off_if_large(result)
+    }
+
+    fn chain_of_operators(&mut self, operators: &[Operator], operands: &[Node]) -> Result<Scalar, Problems> {
+        let mut so_far = self.scalar(&operands[0])?;
+        for (operator, operand) in operators.iter().zip(&operands[1..]) {
+            let right = self.scalar(operand)?;
+            so_far = self.operation(*operator, so_far, right);
+        }
+        Ok(so_far)
+    }
+
+    /// Powers are applied from right to left. `has_minus` says for each operand whether a minus stands before it.
+    fn power(&mut self, has_minus: &[bool], operands: &[Node]) -> Result<Scalar, Problems> {
+        let mut raised = self.scalar(&operands[0])?;
+        if operands.len() > 1 {
+            let exponent = self.power(&has_minus[1..], &operands[1..])?;
+            raised = self.operation(Operator::Power, raised, exponent);
+        }
+        Ok(if has_minus[0] { negated(&raised) } else { raised })
+    }
+
+    /// `ty` is the type of both sides.
     pub fn compare(&mut self, comparison: Comparison, left: Scalar, right: Scalar, ty: &Type) -> Scalar {
         if *ty == Type::Number {
-            self.book.compare_numbers(comparison, left, right)
-        } else if left.is_free_text && right.is_free_text {
-            let same = are_same_text(&left, &right, self.book);
-            let same = Scalar::of(Rank::Atom, same.text, &[&left, &right]);
-            if comparison == Comparison::Equal { same } else { Scalar::call("NOT", &[&same]) }
-        } else {
-            compare(comparison, &left, &right)
+            return compare_numbers(self.book, comparison, left, right);
         }
+        if !left.is_free_text || !right.is_free_text {
+            return left.compared(comparison, &right);
+        }
+        let formula = are_same_text(self.book, &left.text, &right.text);
+        let are_same = Scalar::built_from(&[&left, &right], Precedence::Atom, formula);
+        if comparison == Comparison::Equal { are_same } else { Scalar::call("NOT", &[&are_same]) }
     }
 
-    /// `AND` and `OR` work out every operand, and so would meet errors that a formula does not.
-    pub fn connect(&mut self, is_and: bool, parts: Vec<Scalar>) -> Scalar {
-        let mut parts = parts.into_iter().rev();
-        let last = parts.next().unwrap_or(Scalar::flag(is_and));
-        parts.fold(last, |rest, first| {
-            let settled = Scalar::flag(!is_and);
-            if is_and { self.choose(&first, rest, settled) } else { self.choose(&first, settled, rest) }
-        })
+    /// This nests `IF`s. A spreadsheet's `AND` works out every condition, and so meets errors that a formula does not.
+    pub fn all_hold(&mut self, mut conditions: Vec<Scalar>) -> Scalar {
+        let mut rest = conditions.pop().unwrap_or_else(|| Scalar::flag(true));
+        for condition in conditions.iter().rev() {
+            rest = self.choose(condition, rest, Scalar::flag(false));
+        }
+        rest
     }
 
-    pub fn choose(&mut self, condition: &Scalar, yes: Scalar, no: Scalar) -> Scalar {
-        let [yes, no] = [yes, no].map(|own| self.book.sealed(own));
-        let chosen = Scalar::call("IF", &[condition, &yes, &no])
-            .known_as(yes.grain.shared(no.grain), yes.bound.max(no.bound));
-        let has_scale = yes.scale.is_some() || no.scale.is_some();
-        let scale = has_scale.then(|| format!("IF({},{},{})", condition.text, yes.size(), no.size()));
-        let chosen = self.book.with_scale(chosen, scale);
-        self.brief(Scalar { is_free_text: yes.is_free_text || no.is_free_text, ..chosen })
+    /// This nests `IF`s for the same reason as [`Self::all_hold`].
+    pub fn any_holds(&mut self, mut conditions: Vec<Scalar>) -> Scalar {
+        let mut rest = conditions.pop().unwrap_or_else(|| Scalar::flag(false));
+        for condition in conditions.iter().rev() {
+            rest = self.choose(condition, Scalar::flag(true), rest);
+        }
+        rest
     }
 
+    pub fn choose(&mut self, condition: &Scalar, if_true: Scalar, if_false: Scalar) -> Scalar {
+        // The checks go inside the `IF`, so that a branch that is not taken cannot spoil the result.
+        let if_true = self.book.with_checks_applied(if_true);
+        let if_false = self.book.with_checks_applied(if_false);
+        let mut chosen = Scalar::call("IF", &[condition, &if_true, &if_false])
+            .known_as(if_true.accuracy.common(if_false.accuracy), if_true.max_size.max(if_false.max_size));
+        chosen.is_free_text = if_true.is_free_text || if_false.is_free_text;
+        if if_true.error_scale.is_some() || if_false.error_scale.is_some() {
+            let scale = format!("IF({},{},{})", condition.text, if_true.size(), if_false.size());
+            chosen = with_error_scale(self.book, chosen, scale);
+        }
+        self.split_off_if_large(chosen)
+    }
+
+    /// Chooses between two lists or records part by part.
     pub fn choose_values(
         &mut self,
         condition: &Scalar,
-        yes: Value,
-        no: Value,
+        if_true: Value,
+        if_false: Value,
         node: &Node,
-    ) -> Translated<Value> {
-        match (yes, no) {
-            (Value::One(yes), Value::One(no)) => Ok(Value::One(self.choose(condition, yes, no))),
-            (Value::Several(yes), Value::Several(no)) if yes.len() == no.len() => {
-                let condition = self.book.shared(condition.clone());
-                yes.into_iter()
-                    .zip(no)
-                    .map(|(yes, no)| self.choose_values(&condition, yes, no, node))
-                    .collect::<Translated<_>>()
-                    .map(Value::Several)
+    ) -> Result<Value, Problems> {
+        match (if_true, if_false) {
+            (Value::Scalar(if_true), Value::Scalar(if_false)) => {
+                Ok(Value::Scalar(self.choose(condition, if_true, if_false)))
+            }
+            (Value::Several(if_true), Value::Several(if_false)) if if_true.len() == if_false.len() => {
+                let condition = self.book.reusable(condition.clone());
+                let mut parts = Vec::new();
+                for (if_true, if_false) in if_true.into_iter().zip(if_false) {
+                    parts.push(self.choose_values(&condition, if_true, if_false, node)?);
+                }
+                Ok(Value::Several(parts))
             }
             _ => Err(self.refusal(node, "a choice between functions, or between lists of different lengths")),
         }
     }
 
-    /// From conditions and values by turns.
-    fn branches(&mut self, node: &Node, parts: &[Node], otherwise: Option<&Node>) -> Translated<Value> {
-        let pairs = parts
-            .chunks_exact(2)
-            .map(|pair| Ok((self.scalar(&pair[0])?, self.value(&pair[1])?)))
-            .collect::<Translated<Vec<_>>>()?;
-        let last =
-            otherwise.map_or_else(|| Ok(no_answer_like(&pairs[0].1)), |otherwise| self.value(otherwise))?;
-        pairs
-            .into_iter()
-            .try_rfold(last, |rest, (condition, value)| self.choose_values(&condition, value, rest, node))
-    }
-
-    fn power(&mut self, operands: &[Node], signs: &[bool]) -> Translated {
-        let base = self.scalar(&operands[0])?;
-        let raised = if operands.len() == 1 {
-            base
-        } else {
-            let exponent = self.power(&operands[1..], &signs[1..])?;
-            let raised = self.book.arithmetic(Operator::Power, base, exponent);
-            self.brief(raised)
-        };
-        Ok(if signs[0] { negated(&raised) } else { raised })
-    }
-
-    fn unary(&mut self, node: &Node, unary: Unary) -> Translated {
-        let mut value = self.scalar(&node.operands[0])?;
-        if matches!(unary, Unary::Irrational(_)) {
-            value = self.book.cleared(value);
+    /// `nodes` has conditions and values by turns. With no `otherwise`, there is no answer where no condition holds.
+    fn branches(&mut self, node: &Node, nodes: &[Node], otherwise: Option<&Node>) -> Result<Value, Problems> {
+        let mut conditions = Vec::new();
+        let mut values = Vec::new();
+        for [condition, value] in nodes.as_chunks().0 {
+            conditions.push(self.scalar(condition)?);
+            values.push(self.value(value)?);
         }
-        let (grain, bound) = (value.grain, value.bound);
-        let (name, bound) = match unary {
-            Unary::Negate => return Ok(negated(&value)),
-            Unary::Abs => {
-                return Ok(Scalar {
-                    scale: value.scale.clone(),
-                    ..Scalar::call("ABS", &[&value]).known_as(grain, bound)
-                });
-            }
-            Unary::Sign => {
-                return Ok(Scalar::call("SIGN", &[&self.book.settled(value)]).known_as(Grain::Over(1), 1.0));
-            }
-            Unary::Wrap { bits: bits @ ..=32, signed } => {
-                let whole = self.book.round(Rounding::Trunc, value).checked(1.0);
-                let whole = self.book.shared(whole);
-                let size = 1_u64 << bits;
-                let half = if signed { size / 2 } else { 0 };
-                // Not `MOD`, which Excel refuses for a large quotient.
-                let text = format!("{0}-{size}*INT(({0}+{half})/{size})", whole.at(Rank::Sum));
-                return Ok(
-                    Scalar::of(Rank::Sum, text, &[&whole]).known_as(Grain::Over(1), 2_f64.powi(bits as i32))
-                );
-            }
-            Unary::Irrational(Irrational::Sqrt) => {
-                let root = Scalar::call("SQRT", &[&value]).known_as(Grain::Unknown, bound.sqrt());
-                return Ok(self.book.root(root.checked(1.0), value.is_whole()));
-            }
-            Unary::Irrational(Irrational::Exp) => ("EXP", bound.exp()),
-            Unary::Irrational(Irrational::Ln) => ("LN", 710.0),
-            Unary::Irrational(Irrational::Log10) => ("LOG10", 710.0),
-            Unary::Irrational(Irrational::Sin) => return Ok(self.book.of_angle("SIN", value)),
-            Unary::Irrational(Irrational::Cos) => return Ok(self.book.of_angle("COS", value)),
-            Unary::Irrational(Irrational::Tan) => return Ok(self.book.of_angle("TAN", value)),
-
-            Unary::Irrational(Irrational::Log2) => {
-                return Ok(self.book.twelve_digits(Scalar::call("LOG", &[&value, &Scalar::atom("2")])));
-            }
-            _ => return Err(self.refusal(node, "`f32`, `f64`, or whole numbers of 64 bits")),
+        let mut rest = match otherwise {
+            Some(otherwise) => self.value(otherwise)?,
+            None => values[0].with_no_answer(),
         };
-        Ok(self
-            .book
-            .twelve_digits(Scalar::call(name, &[&value]).known_as(Grain::Unknown, bound).checked(1.0)))
-    }
-
-    fn pair(&mut self, node: &Node, pair: Pair) -> Translated {
-        let [a, b] = [self.scalar(&node.operands[0])?, self.scalar(&node.operands[1])?];
-        let name = match pair {
-            Pair::Atan2 => return Ok(self.book.angle_of(a, b)),
-            Pair::Significant => return Err(self.refusal(node, "`significant`")),
-            Pair::Bits(BitOperation::Xor) => "BITXOR",
-            Pair::Bits(BitOperation::And) => "BITAND",
-            Pair::Bits(BitOperation::Or) => "BITOR",
-            Pair::Bits(BitOperation::ShiftLeft) => "BITLSHIFT",
-            Pair::Bits(BitOperation::ShiftRight) => "BITRSHIFT",
-        };
-        let [a, mut b] = [a, b].map(|operand| self.book.natural(operand));
-        let longest = Number::from(LONGEST_SHIFT);
-        if name.ends_with("SHIFT") && b.constant.as_ref().is_none_or(|bits| *bits > longest) {
-            b = Scalar::call("MIN", &[&b, &Scalar::number(&longest)]);
+        for (condition, value) in conditions.iter().zip(values).rev() {
+            rest = self.choose_values(condition, value, rest, node)?;
         }
-        Ok(Scalar::call(name, &[&a, &b]).known_as(Grain::Over(1), 2_f64.powi(48)))
+        Ok(rest)
     }
 
-    /// The formula of the cell that a `Read` reads, and all the cells of its column.
-    fn cell(&mut self, read: &Node) -> Translated<(String, Vec<Cell>)> {
-        let (Type::Cell { table, column }, false) = (&read.operands[0].ty, matches!(read.ty, Type::List(_)))
-        else {
-            return Err(self.refusal(read, "a table's cell that is a list"));
-        };
-        let (row, (range, cells)) =
-            (self.scalar(&read.operands[0])?, self.column(*table, *column, &read.ty)?);
-        Ok((format!("INDEX({range},{})", self.book.shared(row).text), cells))
-    }
-
-    /// It is false for a blank key. Any other error in a key stays one.
-    fn has(&mut self, table: usize, node: &Node) -> Translated {
-        let (tree, row) = (self.tree, self.look_up(table, node)?.text);
-        let is_blank = |own: &Node| match own.kind {
-            NodeKind::Input(input) if tree.schema.inputs[tree.columns[input]?].optional => {
-                Some(format!("ISNA({})", self.inputs.get(tree.input_name(input))?.text))
-            }
-            _ => None,
-        };
-        let blanks: Vec<String> = tree.reached([node]).into_iter().filter_map(is_blank).collect();
-        let is_there = Scalar::new(Rank::Comparison, format!("{row}>0"));
-        Ok(if blanks.is_empty() {
-            is_there
-        } else {
-            Scalar::atom(format!("IF(AND(ISNA({row}),OR({})),FALSE(),{})", blanks.join(","), is_there.text))
-        })
-    }
-
-    fn given(&mut self, value: &Node) -> Translated {
-        if let NodeKind::Read = value.kind {
-            return Ok(Scalar::new(Rank::Comparison, format!("{}<>\"\"", self.cell(value)?.0)));
+    fn given(&mut self, node: &Node) -> Result<Scalar, Problems> {
+        if matches!(node.kind, NodeKind::Read) {
+            return self.is_cell_filled(node);
         }
-        match self.value(value)? {
+        match self.value(node)? {
             Value::Several(items) => Ok(Scalar::flag(!items.is_empty())),
-            Value::One(own) if self.inputs.values().any(|input| input.text == own.text) => {
-                Ok(Scalar::atom(format!("IF(ISNA({0}),FALSE(),{0}={0})", own.text)))
+            // A blank input is `#N/A`. One that is typed wrongly is another error, which `x=x` passes on.
+            Value::Scalar(Scalar { text, .. }) if self.inputs.values().any(|input| input.text == text) => {
+                Ok(Scalar::atom(format!("IF(ISNA({text}),FALSE(),{text}={text})")))
             }
-            _ => Err(self.refusal(value, "`given` of anything but an input or a table's cell")),
+            _ => Err(self.refusal(node, "`given` of anything but an input or a table's cell")),
         }
-    }
-
-    fn nearest_row(&mut self, table: usize, side: Side, sought: &Node) -> Translated {
-        let (keys, _) = self.column(table, self.tree.tables[table].key_columns[0], &Type::Number)?;
-        let sought = self.scalar(sought)?;
-        let sought = self.sought(sought);
-        let sought = self.book.shared(sought).text;
-        Ok(Scalar::atom(if side == Side::Below {
-            format!("MATCH({sought},{keys},1)")
-        } else {
-            format!("(SUMPRODUCT(1*({keys}<{sought}))+1)")
-        }))
-    }
-}
-
-pub(super) fn no_answer_like(value: &Value) -> Value {
-    match value {
-        Value::Several(parts) => Value::Several(parts.iter().map(no_answer_like).collect()),
-        _ => Value::One(Scalar::number(&Number::ZERO).called("NA()".to_owned())),
     }
 }

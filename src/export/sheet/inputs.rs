@@ -1,246 +1,182 @@
 //! The cells that a player types in, and the formulas that check them and fill in defaults and lookups.
 
-use rust_xlsxwriter::{DataValidation, Formula};
-use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
-
 use super::book::{Book, Content};
-use super::scalar::{Grain, Scalar};
-use super::translator::{row_with, spelt};
-use crate::source::Roster;
+use super::scalar::{Accuracy, NO_ANSWER, SIZE_LIMIT, Scalar};
+use super::tables::{SearchKey, row_number};
+use super::texts::known_spelling;
+use super::translator::InputValues;
+use crate::source::LookupTable;
 use crate::spellings::Spellings;
-use engine::base::names::fold_text;
 use engine::base::wording::joined;
 use engine::schema::{Cell, Field, Kind};
+use rust_xlsxwriter::{DataValidation, Formula};
 
-/// An error that is not `#N/A`, which stands for a blank.
-const WRONG: &str = "\"?\"*1";
+/// The formula for an input that is typed wrongly. It shows as `#VALUE!`, since `#N/A` stands for a blank.
+const WRONG_INPUT: &str = "\"?\"*1";
 
-/// What pasted text often has in place of a space or a hyphen.
-const PLAIN_FORMS: [(&str, &str); 4] =
-    [("\u{a0}", " "), ("\u{200b}", ""), ("\u{2013}", "-"), ("\u{2212}", "-")];
-
-/// An input whose row is there, and whose formula waits for every text to be known.
-pub(super) struct Typed<'a> {
-    pub field: &'a Field,
-    pub roster: Option<Roster<'a>>,
+/// An input that has its row in the calculator.
+///
+/// Formulas do not read the typed cell. They read a working cell that checks it, by a name. That cell is added
+/// last, since it must know every text in the formulas.
+pub(super) struct InputCell<'a> {
+    field: &'a Field,
+    lookup: Option<LookupTable<'a>>,
+    /// The address of the cell that the player types in.
     address: String,
+    /// What stands for the input in formulas.
+    pub value: Scalar,
 }
 
-fn note(field: &Field) -> String {
-    let limits = match (&field.min, &field.max) {
-        (Some(min), Some(max)) => Some(format!("from {min} to {max}")),
-        (Some(min), None) => Some(format!("at least {min}")),
-        (None, max) => max.as_ref().map(|max| format!("at most {max}")),
-    };
-    let unit = field
-        .unit
-        .as_ref()
-        .map(|unit| if field.is_percent() { "type 30 for 30%".to_owned() } else { format!("in {unit}") });
-    let blank = if field.lookup.is_some() {
-        Some("looked up if blank")
-    } else {
-        field.optional.then_some("may be blank")
-    };
-    joined(
-        [field.label.clone(), field.help.clone(), limits, unit, blank.map(String::from)]
-            .into_iter()
-            .flatten(),
-        "; ",
-    )
-}
-
-fn literal(cell: &Cell, spellings: &mut Spellings) -> String {
-    match cell {
-        Cell::Number(number) => Scalar::number(number).text,
-        Cell::Bool(flag) => Scalar::flag(*flag).text,
-        Cell::Text(text) => Scalar::text(&spellings.spell(text)).text,
-        _ => "NA()".to_owned(),
-    }
-}
-
-/// The ways in which a player may type a text, in small letters.
-fn variants(text: &str) -> Vec<String> {
-    let lower = PLAIN_FORMS.iter().fold(text.to_lowercase(), |text, (from, to)| text.replace(from, to));
-    let letters = [lower.clone(), lower.nfc().collect(), lower.nfd().collect(), lower.replace('ß', "ss")];
-    let others = letters.iter().flat_map(|form| {
-        [form.clone()].into_iter().chain([" ", "-", "_", ""].map(|mark| form.replace([' ', '-', '_'], mark)))
-    });
-    let all: indexmap::IndexSet<String> =
-        others.filter(|variant| fold_text(variant) == fold_text(text)).collect();
-    all.into_iter().collect()
-}
-
-fn substituted(formula: &str, pairs: &[(&str, &str)]) -> String {
-    pairs
-        .iter()
-        .fold(formula.to_owned(), |inner, (from, to)| format!("SUBSTITUTE({inner},\"{from}\",\"{to}\")"))
-}
-
-/// The cells that hold a text in the forms in which it is compared.
-struct Forms {
-    /// In small letters.
-    plain: String,
-    /// With no spaces or hyphens either.
-    bare: String,
-    /// Spaces and hyphens only join words, but for a hyphen at an end or beside a digit.
-    marks_may_count: String,
-}
-
-impl Forms {
-    fn of(text: &str, book: &mut Book) -> Self {
-        let plain = book.work_out(format!("LOWER(TRIM({}))", substituted(text, &PLAIN_FORMS)));
-        let bare = book.work_out(substituted(&plain, &[(" ", ""), ("-", ""), ("_", "")]));
-        let has_digit = joined((0..10).map(|digit| format!("ISNUMBER(FIND(\"{digit}\",{plain}))")), ",");
-        let marks_may_count =
-            book.work_out(format!("OR(LEFT({plain},1)=\"-\",RIGHT({plain},1)=\"-\",{has_digit})"));
-        Self { plain, bare, marks_may_count }
-    }
-}
-
-/// For two texts that the formula may not know, and that so have no one spelling. It has no answer where a sheet cannot tell.
-pub(super) fn are_same_text(a: &Scalar, b: &Scalar, book: &mut Book) -> Scalar {
-    let [a, b] = [a, b].map(|text| Forms::of(&text.text, book));
-    let by_marks = format!("IF(OR({},{}),NA(),TRUE())", a.marks_may_count, b.marks_may_count);
-    Scalar::atom(format!("IF({}={},TRUE(),IF({}={},{by_marks},FALSE()))", a.plain, b.plain, a.bare, b.bare))
-}
-
-fn texts(values: impl IntoIterator<Item = String>) -> Vec<Cell> {
-    values.into_iter().map(|value| Cell::Text(value.into())).collect()
-}
-
-impl<'a> Typed<'a> {
-    /// Adds its row. Also returns what stands for it in formulas, which `finish` must give a cell.
-    pub fn new(book: &mut Book, field: &'a Field, roster: Option<Roster<'a>>) -> (Self, Scalar) {
-        let list = match &field.kind {
-            Kind::Bool => DataValidation::new().allow_list_strings(&["yes", "no"]).ok(),
-            Kind::Choice(values) => {
-                let range = book.column(
-                    &format!("{} choices", field.name),
-                    &field.name,
-                    texts(values.iter().map(|value| value.to_string())),
-                );
-                Some(DataValidation::new().allow_list_formula(Formula::new(range)))
-            }
-            _ => None,
+impl<'a> InputCell<'a> {
+    pub fn add_row(book: &mut Book, field: &'a Field, lookup: Option<LookupTable<'a>>) -> Self {
+        // A default in the cell would hide the lookup, which is made only for a blank.
+        let default = if lookup.is_none() { field.default.as_ref() } else { None };
+        let content = Content::Input {
+            initial: initial_cell(field, default),
+            drop_down: drop_down(book, field).map(Box::new),
+            is_percent: field.is_percent(),
         };
-        let start = match &field.default {
-            Some(Cell::Bool(flag)) if roster.is_none() => Cell::Text(if *flag { "yes" } else { "no" }.into()),
-            Some(default) if roster.is_none() => default.clone(),
-            _ if field.kind.is_text() => Cell::Text("".into()),
-            _ => Cell::Blank,
+        let address = book.add_row(&field.name, content, note(field));
+        let accuracy = if field.kind == Kind::Int { Accuracy::WHOLE } else { Accuracy::Clean };
+        let max_size = match (&field.min, &field.max) {
+            (Some(min), Some(max)) => min.to_f64().abs().max(max.to_f64().abs()),
+            _ => f64::INFINITY,
         };
-        let address = book.push(
-            &field.name,
-            Content::Typed { start, list: list.map(Box::new), is_percent: field.is_percent() },
-            note(field),
-        );
-        let bound = field
-            .min
-            .as_ref()
-            .zip(field.max.as_ref())
-            .map_or(f64::INFINITY, |(min, max)| min.to_f64().abs().max(max.to_f64().abs()));
-        let scalar = Scalar::atom(book.reserve_name(&field.name))
-            .known_as(if field.kind == Kind::Int { Grain::Over(1) } else { Grain::Typed }, bound);
-        (Self { field, roster, address }, Scalar { is_free_text: field.kind == Kind::Text, ..scalar })
+        let mut value = Scalar::atom(book.names.reserve(&field.name)).known_as(accuracy, max_size);
+        value.is_free_text = field.kind == Kind::Text;
+        Self { field, lookup, address, value }
     }
 
-    /// The one spelling of what was typed.
-    fn spelling(&self, book: &mut Book, known: Vec<String>, otherwise: &str) -> String {
-        let pairs: Vec<(String, String)> = known
-            .iter()
-            .flat_map(|text| variants(text).into_iter().map(move |typed| (typed, text.clone())))
-            .collect();
-        if pairs.is_empty() {
-            return otherwise.to_owned();
+    /// Adds the working cell that formulas read the input from.
+    pub fn add_checked_cell(&self, book: &mut Book, spellings: &mut Spellings, inputs: &InputValues) {
+        book.working_label = self.field.name.clone();
+        let mut when_blank = match &self.field.default {
+            Some(Cell::Number(number)) => Scalar::number(number).text,
+            Some(Cell::Bool(flag)) => Scalar::flag(*flag).text,
+            Some(Cell::Text(text)) => Scalar::string(&spellings.spell(text)).text,
+            _ => NO_ANSWER.to_owned(),
+        };
+        if let Some(lookup) = &self.lookup {
+            when_blank = self.looked_up(lookup, &when_blank, book, spellings, inputs);
         }
-        let table = if self.field.kind == Kind::Text {
-            "spellings".to_owned()
-        } else {
-            format!("{} choices", self.field.name)
-        };
-        let typed = book.column(&table, "as typed", texts(pairs.iter().map(|(typed, _)| typed.clone())));
-        let meant = book.column(&table, "as meant", texts(pairs.into_iter().map(|(_, meant)| meant)));
-        let Forms { plain, bare, marks_may_count } = Forms::of(&self.address, book);
-        let row = book.work_out(row_with(&[(typed.clone(), Scalar::atom(&plain))]));
-        let row = book.work_out(format!(
-            "IF(OR({row}>0,{marks_may_count}),{row},{})",
-            row_with(&[(typed, Scalar::atom(bare))])
-        ));
-        format!("IF({row}>0,INDEX({meant},{row}),{otherwise})")
+        let when_typed = self.checked(book, spellings);
+        let address = book.working_cell(format!("IF(TRIM({})=\"\",{when_blank},{when_typed})", self.address));
+        book.define_name(&self.value.text, address);
     }
 
+    /// A formula for the value that was typed, which is an error if the input cannot take that value.
     fn checked(&self, book: &mut Book, spellings: &mut Spellings) -> String {
-        let (typed, field) = (&self.address, self.field);
-        let is_one_of = |words: &[&str]| {
-            format!(
-                "OR({})",
-                joined(words.iter().map(|word| format!("LOWER(TRIM({typed}))=\"{word}\"")), ",")
-            )
-        };
-        match &field.kind {
-            Kind::Bool => format!(
-                "IF(ISLOGICAL({typed}),{typed},IF({},TRUE(),IF({},FALSE(),{WRONG})))",
-                is_one_of(&["yes", "true", "y", "x", "1"]),
-                is_one_of(&["no", "false", "n", "0"])
-            ),
+        let typed = &self.address;
+        match &self.field.kind {
+            Kind::Bool => checked_flag(typed),
             Kind::Choice(values) => {
-                self.spelling(book, values.iter().map(|value| spellings.spell(value)).collect(), WRONG)
+                let choices: Vec<String> = values.iter().map(|value| spellings.spell(value)).collect();
+                known_spelling(book, typed, &choices, &choices_table(self.field), WRONG_INPUT)
             }
             Kind::Text => {
-                self.spelling(book, spellings.all().map(String::from).collect(), &format!("TRIM({typed})"))
+                let texts: Vec<String> = spellings.texts().map(String::from).collect();
+                known_spelling(book, typed, &texts, "spellings", &format!("TRIM({typed})"))
             }
-            _ => {
-                let ends = [(">=", &field.min), ("<=", &field.max)].into_iter().filter_map(|(sign, end)| {
-                    Some(format!("{typed}{sign}{}", Scalar::number(end.as_ref()?).text))
-                });
-                let tests = ends
-                    .chain((field.kind == Kind::Int).then(|| format!("{typed}=INT({typed})")))
-                    .chain([format!("ABS({typed})<1E15")]);
-                format!("IF(ISNUMBER({typed}),IF(AND({}),{typed},{WRONG}),{WRONG})", joined(tests, ","))
-            }
+            _ => checked_number(typed, self.field),
         }
     }
 
-    /// `fallback` is for a blank key, and for a blank cell of the table.
+    /// A formula for what the lookup gives. `fallback` is used if a key is blank, or if the table's cell is.
     fn looked_up(
         &self,
-        roster: &Roster,
+        lookup: &LookupTable,
         fallback: &str,
         book: &mut Book,
         spellings: &mut Spellings,
-        inputs: &FxHashMap<String, Scalar>,
+        inputs: &InputValues,
     ) -> String {
         let table = format!("{} lookup", self.field.name);
-        let mut column = |index: usize, field: &Field| {
-            book.column(
-                &table,
-                &field.name,
-                spelt(roster.rows.iter().map(|row| row[index].clone()).collect(), spellings),
-            )
+        let mut add_column = |index: usize, field: &Field| {
+            let cells = lookup.rows.iter().map(|row| row[index].clone()).collect();
+            book.table_column(&table, &field.name, spellings.spell_cells(cells))
         };
-        let keys: Vec<(String, Scalar)> = roster
-            .by
-            .iter()
-            .enumerate()
-            .map(|(index, key)| (column(index, key), inputs[&key.name].clone()))
-            .collect();
-        let values = column(roster.by.len(), self.field);
-        let row = book.work_out(row_with(&keys));
-        let is_blank = joined(keys.iter().map(|(_, key)| format!("ISNA({})", key.text)), ",");
+        let mut keys = Vec::new();
+        for (index, key) in lookup.keys.iter().enumerate() {
+            keys.push(SearchKey { range: add_column(index, key), value: inputs[&key.name].clone() });
+        }
+        let values = add_column(keys.len(), self.field);
+        let row = book.working_cell(row_number(&keys));
+        let blank_keys = joined(keys.iter().map(|key| format!("ISNA({})", key.value.text)), ",");
+        let found = format!("INDEX({values},{row})");
         format!(
-            "IF(OR({is_blank}),{fallback},IF({row}=0,{WRONG},IF(ISBLANK(INDEX({values},{row})),{fallback},INDEX({values},{row}))))"
+            "IF(OR({blank_keys}),{fallback},IF({row}=0,{WRONG_INPUT},IF(ISBLANK({found}),{fallback},{found})))"
         )
     }
+}
 
-    pub fn finish(&self, book: &mut Book, spellings: &mut Spellings, inputs: &FxHashMap<String, Scalar>) {
-        book.owner = self.field.name.clone();
-        let mut when_blank = literal(&self.field.default.clone().unwrap_or(Cell::Blank), spellings);
-        if let Some(roster) = &self.roster {
-            when_blank = self.looked_up(roster, &when_blank, book, spellings, inputs);
+/// The name of the table that lists the choices of this input.
+fn choices_table(field: &Field) -> String {
+    format!("{} choices", field.name)
+}
+
+fn drop_down(book: &mut Book, field: &Field) -> Option<DataValidation> {
+    match &field.kind {
+        Kind::Bool => DataValidation::new().allow_list_strings(&["yes", "no"]).ok(),
+        Kind::Choice(values) => {
+            let cells = values.iter().cloned().map(Cell::Text).collect();
+            let range = book.table_column(&choices_table(field), &field.name, cells);
+            Some(DataValidation::new().allow_list_formula(Formula::new(range)))
         }
-        let checked = self.checked(book, spellings);
-        let address = book.work_out(format!("IF(TRIM({})=\"\",{when_blank},{checked})", self.address));
-        book.define(&inputs[&self.field.name].text, &address);
+        _ => None,
     }
+}
+
+/// What the cell holds before the player types in it.
+fn initial_cell(field: &Field, default: Option<&Cell>) -> Cell {
+    match default {
+        Some(Cell::Bool(flag)) => Cell::Text(if *flag { "yes" } else { "no" }.into()),
+        Some(default) => default.clone(),
+        // An empty text gives the cell the format for text.
+        None if field.kind.is_text() => Cell::Text("".into()),
+        None => Cell::Blank,
+    }
+}
+
+/// The words beside the cell, such as `Strength; from 1 to 999`.
+fn note(field: &Field) -> String {
+    let mut parts: Vec<String> = field.label.iter().chain(&field.help).cloned().collect();
+    match (&field.min, &field.max) {
+        (Some(min), Some(max)) => parts.push(format!("from {min} to {max}")),
+        (Some(min), None) => parts.push(format!("at least {min}")),
+        (None, Some(max)) => parts.push(format!("at most {max}")),
+        (None, None) => {}
+    }
+    if let Some(unit) = &field.unit {
+        parts.push(if field.is_percent() { "type 30 for 30%".to_owned() } else { format!("in {unit}") });
+    }
+    if field.lookup.is_some() {
+        parts.push("looked up if blank".to_owned());
+    } else if field.optional {
+        parts.push("may be blank".to_owned());
+    }
+    parts.join("; ")
+}
+
+fn checked_flag(typed: &str) -> String {
+    let is_one_of = |words: &[&str]| {
+        format!("OR({})", joined(words.iter().map(|word| format!("LOWER(TRIM({typed}))=\"{word}\"")), ","))
+    };
+    let is_yes = is_one_of(&["yes", "true", "y", "x", "1"]);
+    let is_no = is_one_of(&["no", "false", "n", "0"]);
+    format!("IF(ISLOGICAL({typed}),{typed},IF({is_yes},TRUE(),IF({is_no},FALSE(),{WRONG_INPUT})))")
+}
+
+fn checked_number(typed: &str, field: &Field) -> String {
+    let mut conditions = Vec::new();
+    if let Some(min) = &field.min {
+        conditions.push(format!("{typed}>={}", Scalar::number(min).text));
+    }
+    if let Some(max) = &field.max {
+        conditions.push(format!("{typed}<={}", Scalar::number(max).text));
+    }
+    if field.kind == Kind::Int {
+        conditions.push(format!("{typed}=INT({typed})"));
+    }
+    conditions.push(format!("ABS({typed})<{SIZE_LIMIT:E}"));
+    format!("IF(ISNUMBER({typed}),IF(AND({}),{typed},{WRONG_INPUT}),{WRONG_INPUT})", conditions.join(","))
 }

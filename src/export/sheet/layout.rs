@@ -1,160 +1,169 @@
-//! The calculator's rows: the inputs, the steps, and the outputs.
-
-use std::collections::HashSet;
-
-use rustc_hash::FxHashMap;
+//! Lays out the calculator's rows: the inputs, then the steps, and last the outputs.
 
 use super::book::{Book, Content};
-use super::inputs::Typed;
-use super::scalar::{Scalar, nesting};
-use super::translator::{Translated, Translator};
-use crate::source::{ExportSource, Part, condition_of};
+use super::inputs::InputCell;
+use super::scalar::{NO_ANSWER, nesting};
+use super::translator::{InputValues, Translator};
+use super::xlsx;
+use crate::source::{ExportSource, ExportedVersion, condition_of};
 use crate::spellings::Spellings;
 use engine::base::problem::{Problem, Problems};
 use engine::formula::{Checked, NodeKind};
 use engine::number::Model;
-use engine::schema::Kind;
+use engine::schema::{Field, Kind};
+use std::collections::{HashMap, HashSet};
 
-/// Excel's limits.
-const LONGEST_FORMULA: usize = 8192;
-const DEEPEST_NESTING: usize = 64;
+const EXCEL_LONGEST_FORMULA: usize = 8192;
+const EXCEL_DEEPEST_NESTING: usize = 64;
+
 const ADVICE: &str = "Fill in the yellow cells. #VALUE! means that one is wrong, and #N/A that one is missing or that there is no answer.";
 
-/// The names of the inputs that the formulas read, or that their lookups take as keys.
-fn inputs_read<'a>(source: &ExportSource<'a>) -> HashSet<&'a str> {
-    let name = |(tree, node): (&'a Checked, &'a engine::formula::Node)| match &node.kind {
-        NodeKind::Input(input) => Some(tree.input_name(*input)),
-        NodeKind::History(name) => Some(name.as_str()),
-        NodeKind::Step(step) => tree.stand_in(*step).map(|_| tree.definition_name(*step)),
-        _ => None,
-    };
-    let (mut read, inputs): (HashSet<&str>, _) =
-        (source.nodes().filter_map(name).collect(), &source.subject.schema().inputs);
-    for field in source.inputs.iter().rev().map(|input| &inputs[*input]) {
-        if read.contains(field.name.as_str()) {
-            read.extend(
-                field.lookup.iter().flat_map(|lookup| &lookup.by).map(|key| inputs[*key].name.as_str()),
-            );
+pub(crate) fn write_workbook(source: &ExportSource) -> Result<Vec<u8>, Problems> {
+    refuse_floats(source)?;
+    let mut layout =
+        Layout { book: Book::default(), spellings: Spellings::of(source), inputs: InputValues::default() };
+    for line in source.heading() {
+        layout.book.add_heading(&line);
+    }
+    layout.book.add_heading("");
+    layout.book.add_row("Inputs", Content::Heading, ADVICE.to_owned());
+    let input_cells = layout.add_inputs(source);
+
+    layout.book.add_heading("");
+    layout.book.add_heading("Steps and results");
+    let mut versions = Vec::new();
+    for version in &source.versions {
+        versions.push(layout.add_steps(version)?);
+    }
+    for output in &source.subject.schema().outputs {
+        if let Some(formula) = output_formula(&versions, &output.field.name) {
+            layout.add_output(&output.field, formula);
         }
     }
-    read
+    for input in &input_cells {
+        input.add_checked_cell(&mut layout.book, &mut layout.spellings, &layout.inputs);
+    }
+
+    refuse_what_excel_would(&layout.book)?;
+    xlsx::to_bytes(&layout.book)
+        .map_err(|error| Problem::new(format!("the sheet cannot be written: {error}")).into())
 }
 
-/// The formulas of one version.
-struct VersionCells {
-    /// Only where there are several versions.
+fn refuse_floats(source: &ExportSource) -> Result<(), Problem> {
+    let Some(version) = source.versions.iter().find(|version| version.model() != Model::Exact) else {
+        return Ok(());
+    };
+    Err(Problem::new(format!("an export to a sheet cannot have `numbers {}`", version.model().name()))
+        .at(version.place())
+        .help("spreadsheets round floats in ways of their own; export to Lua, Python or JavaScript"))
+}
+
+fn refuse_what_excel_would(book: &Book) -> Result<(), Problem> {
+    let is_too_large =
+        |formula: &String| formula.len() > EXCEL_LONGEST_FORMULA || nesting(formula) > EXCEL_DEEPEST_NESTING;
+    if book.formulas().any(is_too_large) {
+        let message =
+            "an export to a sheet cannot have a formula of more than 8,192 characters or 64 nested calls";
+        return Err(Problem::new(message).help("split the longest step"));
+    }
+    Ok(())
+}
+
+/// The names of the inputs that the formulas read, and of those that their lookups take as keys.
+fn inputs_read<'a>(source: &ExportSource<'a>) -> HashSet<&'a str> {
+    let mut names = HashSet::new();
+    for (tree, node) in source.nodes() {
+        names.insert(match &node.kind {
+            NodeKind::Input(input) => tree.input_name(*input),
+            NodeKind::History(name) => name.as_str(),
+            NodeKind::Step(step) if tree.stand_in(*step).is_some() => tree.definition_name(*step),
+            _ => continue,
+        });
+    }
+    // An input comes after its keys, so going backwards finds the keys of keys as well.
+    let fields = &source.subject.schema().inputs;
+    for field in source.inputs.iter().rev().map(|input| &fields[*input]) {
+        if let Some(lookup) = &field.lookup
+            && names.contains(field.name.as_str())
+        {
+            names.extend(lookup.by.iter().map(|key| fields[*key].name.as_str()));
+        }
+    }
+    names
+}
+
+/// The formulas that one version comes to.
+struct VersionFormulas<'a> {
+    /// None where there is only one version.
     applies: Option<String>,
-    /// Each with its name.
-    outputs: Vec<(String, String)>,
+    /// The formula of each output that the version defines, by name.
+    outputs: HashMap<&'a str, String>,
+}
+
+/// A formula for the output under the first version that applies. None if the versions do not define the output.
+fn output_formula(versions: &[VersionFormulas], output: &str) -> Option<String> {
+    let (first, later) = versions.split_first()?;
+    let value = first.outputs.get(output)?;
+    let Some(applies) = &first.applies else { return Some(value.clone()) };
+    let otherwise = output_formula(later, output).unwrap_or_else(|| NO_ANSWER.to_owned());
+    Some(format!("IF({applies},{value},{otherwise})"))
 }
 
 struct Layout {
     book: Book,
     spellings: Spellings,
-    inputs: FxHashMap<String, Scalar>,
+    inputs: InputValues,
 }
 
 impl Layout {
     fn translator<'a>(&'a mut self, tree: &'a Checked, prefix: String) -> Translator<'a> {
-        let (variables, steps, replaced) = Default::default();
-        Translator {
-            book: &mut self.book,
-            spellings: &mut self.spellings,
-            tree,
-            inputs: &self.inputs,
-            prefix,
-            variables,
-            steps,
-            replaced,
-        }
+        Translator::new(&mut self.book, &mut self.spellings, &self.inputs, tree, prefix)
     }
 
-    /// Adds its steps.
-    fn version(&mut self, part: &Part) -> Translated<VersionCells> {
-        let prefix = if part.applies.is_some() { format!("{} ", part.name) } else { String::new() };
-        let applies = part
-            .applies
-            .map(|tree| self.translator(tree, String::new()).scalar(condition_of(tree)))
-            .transpose()?;
-        let applies = applies.map(|own| self.book.sealed(own).text);
-        let (mut translator, mut outputs) = (self.translator(part.tree, prefix), Vec::new());
-        for (name, node) in &part.outputs {
+    fn add_inputs<'a>(&mut self, source: &ExportSource<'a>) -> Vec<InputCell<'a>> {
+        let names_read = inputs_read(source);
+        let mut cells = Vec::new();
+        for (input, field) in source.fields() {
+            if names_read.contains(field.name.as_str()) && !matches!(field.kind, Kind::List(_)) {
+                let cell = InputCell::add_row(&mut self.book, field, source.lookup_table(input));
+                self.inputs.insert(field.name.clone(), cell.value.clone());
+                cells.push(cell);
+            }
+        }
+        cells
+    }
+
+    /// Translates the version's outputs, which adds a row for each step that they need.
+    fn add_steps<'a>(&mut self, version: &ExportedVersion<'a>) -> Result<VersionFormulas<'a>, Problems> {
+        let mut applies = None;
+        let mut prefix = String::new();
+        if let Some(tree) = version.applies {
+            let condition = self.translator(tree, String::new()).scalar(condition_of(tree))?;
+            applies = Some(self.book.with_checks_applied(condition).text);
+            prefix = format!("{} ", version.name);
+        }
+        let mut translator = self.translator(version.tree, prefix);
+        let mut outputs = HashMap::new();
+        for (name, node) in &version.outputs {
             let value = translator.scalar(node)?;
-            outputs.push(((*name).to_owned(), translator.book.sealed(value).text));
+            outputs.insert(*name, translator.book.with_checks_applied(value).text);
         }
-        Ok(VersionCells { applies, outputs })
+        Ok(VersionFormulas { applies, outputs })
     }
 
-    /// An output that is simply a step is that step's row, set in bold.
-    fn output(&mut self, name: &str, formula: String, note: Option<String>) {
+    /// An output that already has a row as a step gets no second one. That row is set in bold instead.
+    fn add_output(&mut self, output: &Field, formula: String) {
         for row in &mut self.book.rows {
-            if let Content::Formula(own) = &row.content
-                && row.name == name
+            if let Content::Step(step_formula) = &row.content
+                && row.name == output.name
             {
-                row.content = Content::Output(own.clone());
-                row.note = engine::base::wording::joined(note.iter().chain([&row.note]), "; ");
+                row.content = Content::Output(step_formula.clone());
+                if let Some(label) = &output.label {
+                    row.note = format!("{label}; {}", row.note);
+                }
                 return;
             }
         }
-        self.book.push(name, Content::Output(formula), note.unwrap_or_default());
+        self.book.add_row(&output.name, Content::Output(formula), output.label.clone().unwrap_or_default());
     }
-}
-
-pub fn workbook(source: &ExportSource) -> Result<Vec<u8>, Problems> {
-    if let Some(part) = source.parts.iter().find(|part| part.tree.formula.model != Model::Exact) {
-        let problem = Problem::new(format!(
-            "an export to a sheet cannot have `numbers {}`",
-            part.tree.formula.model.name()
-        ));
-        return Err(problem
-            .at(part.tree.formula.parts[0].source.place(0))
-            .help("spreadsheets round floats in ways of their own; export to Lua, Python or JavaScript")
-            .into());
-    }
-    let mut layout =
-        Layout { book: Book::default(), spellings: Spellings::of(source), inputs: FxHashMap::default() };
-    for line in source.heading().into_iter().chain([String::new()]) {
-        layout.book.push(&line, Content::Heading, String::new());
-    }
-    layout.book.push("Inputs", Content::Heading, ADVICE.to_owned());
-    let (read, mut typed) = (inputs_read(source), Vec::new());
-    for (input, field) in source
-        .fields()
-        .filter(|(_, field)| read.contains(field.name.as_str()) && !matches!(field.kind, Kind::List(_)))
-    {
-        let (own, scalar) = Typed::new(&mut layout.book, field, source.roster(input));
-        layout.inputs.insert(field.name.clone(), scalar);
-        typed.push(own);
-    }
-    for heading in ["", "Steps and results"] {
-        layout.book.push(heading, Content::Heading, String::new());
-    }
-    let versions = source.parts.iter().map(|part| layout.version(part)).collect::<Translated<Vec<_>>>()?;
-    for field in source.subject.schema().outputs.iter().map(|output| &output.field) {
-        let under = |rest: Option<String>, VersionCells { applies, outputs }: &VersionCells| {
-            let (_, own) = outputs.iter().find(|(name, _)| *name == field.name)?;
-            Some(applies.as_ref().map_or(own.clone(), |applies| {
-                format!("IF({applies},{own},{})", rest.as_deref().unwrap_or("NA()"))
-            }))
-        };
-        if let Some(formula) = versions.iter().rfold(None, under) {
-            layout.output(&field.name, formula, field.label.clone());
-        }
-    }
-    for own in &typed {
-        own.finish(&mut layout.book, &mut layout.spellings, &layout.inputs);
-    }
-    if layout
-        .book
-        .formulas()
-        .any(|formula| formula.len() > LONGEST_FORMULA || nesting(formula) > DEEPEST_NESTING)
-    {
-        let message =
-            "an export to a sheet cannot have a formula of more than 8,192 characters or 64 nested calls";
-        return Err(Problem::new(message).help("split the longest step").into());
-    }
-    Ok(layout
-        .book
-        .to_bytes()
-        .map_err(|error| Problem::new(format!("the sheet cannot be written: {error}")))?)
 }

@@ -1,198 +1,214 @@
-//! Lists and records in a sheet. Each item is written out, so a list's length must not depend on the inputs.
+//! Translates lists and records. Each item is written out, so a list's length must not depend on the inputs.
 
-use super::expressions::no_answer_like;
-use super::scalar::{Grain, Scalar};
-use super::translator::{Translated, Translator, Value};
+use super::arithmetic::{apply, compare_numbers};
+use super::rounding::without_float_error;
+use super::scalar::{NO_ANSWER, Scalar};
+use super::translator::{Translator, Value};
+use engine::base::problem::Problems;
 use engine::formula::syntax::{Comparison, Operator};
 use engine::formula::{Node, NodeKind, Type};
 use engine::number::{Number, Steps};
 
-const MOST_ITEMS: u64 = 1000;
+const LONGEST_RANGE: u64 = 1000;
 
-fn whole(value: usize) -> Scalar {
-    Scalar::number(&(value as i64).into())
+/// An item of a list that may have an `if`.
+struct FilteredItem {
+    value: Value,
+    /// The item belongs to the list only where this holds.
+    filter: Option<Scalar>,
+}
+
+/// The term that changes nothing. `min` and `max` have none.
+fn neutral_term(operator: Operator) -> Option<Scalar> {
+    match operator {
+        Operator::Add => Some(Scalar::integer(0)),
+        Operator::Multiply => Some(Scalar::integer(1)),
+        _ => None,
+    }
 }
 
 impl Translator<'_> {
-    fn items(&mut self, list: &Node) -> Translated<Vec<Value>> {
+    fn items(&mut self, list: &Node) -> Result<Vec<Value>, Problems> {
         match self.value(list)? {
             Value::Several(items) => Ok(items),
             _ => Err(self.refusal(list, "this list")),
         }
     }
 
-    fn scalars(&self, items: Vec<Value>, node: &Node) -> Translated<Vec<Scalar>> {
-        items
-            .into_iter()
-            .map(|item| {
-                if let Value::One(scalar) = item { Ok(scalar) } else { Err(self.refusal(node, "this list")) }
-            })
-            .collect()
-    }
-
-    pub fn of_lists(&mut self, node: &Node) -> Translated<Value> {
-        let operands = &node.operands[..];
-        Ok(match &node.kind {
-            NodeKind::List | NodeKind::Record => {
-                Value::Several(operands.iter().map(|own| self.value(own)).collect::<Translated<_>>()?)
-            }
-            NodeKind::Range => Value::Several(self.range(node)?),
-            NodeKind::Each(_) if operands.len() == 3 => {
-                return Err(self.refusal(
-                    &operands[2],
-                    "an `if` in a list, but for one that is summed, multiplied or counted",
-                ));
-            }
-            NodeKind::Each(_) => {
-                Value::Several(self.terms(node)?.into_iter().map(|(_, item)| item).collect())
-            }
-            NodeKind::Fold { so_far, item } => {
-                let mut value = self.value(&operands[0])?;
-                for own in self.items(&operands[1])? {
-                    self.bind(*so_far, value);
-                    self.bind(*item, own);
-                    value = self.value(&operands[2])?;
-                }
-                value
-            }
-            NodeKind::Reduce(operator) => Value::One(self.reduce(node, *operator)?),
-            NodeKind::Count => Value::One(self.reduce(node, Operator::Add)?),
-            NodeKind::Item => self.item(node)?,
-            NodeKind::Field(name) => self.items(&operands[0])?.swap_remove(operands[0].ty.position_of(name)),
-            NodeKind::Sort => Value::Several(self.sorted(node)?),
-            NodeKind::Reverse => Value::Several(self.items(&operands[0])?.into_iter().rev().collect()),
-            NodeKind::Flatten => {
-                let inner = |list| if let Value::Several(items) = list { items } else { Vec::new() };
-                Value::Several(self.items(&operands[0])?.into_iter().flat_map(inner).collect())
-            }
-            _ => Value::One(self.contains(&operands[0], &operands[1])?),
-        })
-    }
-
-    fn range(&mut self, node: &Node) -> Translated<Vec<Value>> {
-        let parts = node
-            .operands
-            .iter()
-            .map(|part| Ok(self.scalar(part)?.constant))
-            .collect::<Translated<Option<Vec<Number>>>>()?;
-        match parts.map(|parts| Steps::new(&parts[0], &parts[1], &parts[2])) {
-            Some(Some(steps)) if steps.count <= MOST_ITEMS => {
-                Ok((0..steps.count).map(|index| Value::One(Scalar::number(&steps.nth(index)))).collect())
-            }
-            _ => {
-                Err(self
-                    .refusal(node, "a range that is not of plain numbers, or has more than 1,000 of them"))
-            }
+    /// `blamed` is the node that a refusal points at.
+    fn scalar_items(&mut self, list: &Node, blamed: &Node) -> Result<Vec<Scalar>, Problems> {
+        let mut scalars = Vec::new();
+        for item in self.items(list)? {
+            let Value::Scalar(scalar) = item else { return Err(self.refusal(blamed, "this list")) };
+            scalars.push(scalar);
         }
+        Ok(scalars)
     }
 
-    /// A list's items, each with the condition under which it is one.
-    fn terms(&mut self, list: &Node) -> Translated<Vec<(Option<Scalar>, Value)>> {
+    fn filtered_items(&mut self, list: &Node) -> Result<Vec<FilteredItem>, Problems> {
         let NodeKind::Each(variable) = list.kind else {
-            return Ok(self.items(list)?.into_iter().map(|item| (None, item)).collect());
+            return Ok(self
+                .items(list)?
+                .into_iter()
+                .map(|value| FilteredItem { value, filter: None })
+                .collect());
         };
-        let mut terms = Vec::new();
-        for item in self.items(&list.operands[0])? {
-            self.bind(variable, item);
-            terms.push((
-                list.operands.get(2).map(|filter| self.scalar(filter)).transpose()?,
-                self.value(&list.operands[1])?,
-            ));
+        let mut items = Vec::new();
+        for source_item in self.items(&list.operands[0])? {
+            self.bind(variable, source_item);
+            let filter = list.operands.get(2).map(|filter| self.scalar(filter)).transpose()?;
+            items.push(FilteredItem { value: self.value(&list.operands[1])?, filter });
         }
-        Ok(terms)
+        Ok(items)
     }
 
-    /// A count is a sum of ones.
-    fn reduce(&mut self, node: &Node, operator: Operator) -> Translated {
-        let (list, is_count) = (&node.operands[0], matches!(node.kind, NodeKind::Count));
-        let (mut so_far, neutral) =
-            (None, [Operator::Add, Operator::Multiply].iter().position(|own| *own == operator).map(whole));
-        for (condition, item) in self.terms(list)? {
-            let mut term = match item {
-                Value::One(holds) if list.ty == Type::list_of(Type::Bool) => {
-                    self.choose(&holds, whole(1), whole(0))
-                }
-                Value::One(number) if !is_count => number,
-                _ => whole(1),
-            };
-            if let Some(condition) = condition {
-                let neutral = neutral
-                    .clone()
-                    .ok_or_else(|| self.refusal(list, "an `if` in the list of `min` or `max`"))?;
-                term = self.choose(&condition, term, neutral);
-            }
-            let joined = so_far.map_or(term.clone(), |so_far| self.book.arithmetic(operator, so_far, term));
-            so_far = Some(self.brief(joined));
-        }
-        Ok(so_far.or(neutral).unwrap_or(Scalar::atom("NA()")))
-    }
-
-    fn item(&mut self, node: &Node) -> Translated<Value> {
-        let (items, position) = (self.items(&node.operands[0])?, self.scalar(&node.operands[1])?);
-        let Some(first) = items.first() else { return Err(self.refusal(node, "an item of an empty list")) };
-        if let Some(known) = position
-            .constant
-            .as_ref()
-            .and_then(Number::to_i64)
-            .and_then(|position| items.get(usize::try_from(position - 1).ok()?))
-        {
-            return Ok(known.clone());
-        }
-        let position = self.book.settled(position);
-        let position = self.book.shared(position);
-        items.iter().enumerate().try_rfold(no_answer_like(first), |rest, (index, item)| {
-            self.choose_values(
-                &super::numbers::compare(Comparison::Equal, &position, &whole(index + 1)),
-                item.clone(),
-                rest,
-                node,
-            )
-        })
-    }
-
-    /// By exchanges of neighbours, which needs no function but `MIN` and `MAX`.
-    fn sorted(&mut self, node: &Node) -> Translated<Vec<Value>> {
-        let items = self.items(&node.operands[0])?;
-        let mut items = self.scalars(items, node)?;
-        for index in (1..items.len()).flat_map(|last| (1..=last).rev()) {
-            let [a, b] = [index - 1, index].map(|own| self.book.shared(items[own].clone()));
-            (items[index - 1], items[index]) = (
-                self.book.arithmetic(Operator::Min, a.clone(), b.clone()),
-                self.book.arithmetic(Operator::Max, a, b),
+    pub fn comprehension(&mut self, node: &Node) -> Result<Vec<Value>, Problems> {
+        if let Some(filter) = node.operands.get(2) {
+            return Err(
+                self.refusal(filter, "an `if` in a list, but for one that is summed, multiplied or counted")
             );
         }
-        Ok(items.into_iter().map(Value::One).collect())
+        Ok(self.filtered_items(node)?.into_iter().map(|item| item.value).collect())
     }
 
-    fn contains(&mut self, wanted: &Node, list: &Node) -> Translated {
+    pub fn range(&mut self, node: &Node) -> Result<Vec<Value>, Problems> {
+        let refused = "a range that is not of plain numbers, or has more than 1,000 of them";
+        let mut constant = |operand: usize| {
+            self.scalar(&node.operands[operand])?.constant.ok_or_else(|| self.refusal(node, refused))
+        };
+        let low = constant(0)?;
+        let high = constant(1)?;
+        let step = constant(2)?;
+        match Steps::new(&low, &high, &step) {
+            Some(range) if range.count <= LONGEST_RANGE => {
+                Ok((0..range.count).map(|index| Value::Scalar(Scalar::number(&range.nth(index)))).collect())
+            }
+            _ => Err(self.refusal(node, refused)),
+        }
+    }
+
+    pub fn reversed(&mut self, list: &Node) -> Result<Vec<Value>, Problems> {
+        Ok(self.items(list)?.into_iter().rev().collect())
+    }
+
+    pub fn flattened(&mut self, lists: &Node) -> Result<Vec<Value>, Problems> {
+        let mut flat = Vec::new();
+        for list in self.items(lists)? {
+            if let Value::Several(items) = list {
+                flat.extend(items);
+            }
+        }
+        Ok(flat)
+    }
+
+    /// This is an insertion sort that always exchanges neighbours by `MIN` and `MAX`, so it needs no other function.
+    pub fn sorted(&mut self, node: &Node) -> Result<Vec<Value>, Problems> {
+        let mut items = self.scalar_items(&node.operands[0], node)?;
+        for inserted in 1..items.len() {
+            for index in (1..=inserted).rev() {
+                let earlier = self.book.reusable(items[index - 1].clone());
+                let later = self.book.reusable(items[index].clone());
+                items[index - 1] = apply(self.book, Operator::Min, earlier.clone(), later.clone());
+                items[index] = apply(self.book, Operator::Max, earlier, later);
+            }
+        }
+        Ok(items.into_iter().map(Value::Scalar).collect())
+    }
+
+    /// `so_far` and `item` are the two variables from which each round works out the next value.
+    pub fn fold(&mut self, so_far: usize, item: usize, operands: &[Node]) -> Result<Value, Problems> {
+        let [start, list, next] = operands else { unreachable!("a fold has three operands") };
+        let mut value = self.value(start)?;
+        for item_value in self.items(list)? {
+            self.bind(so_far, value);
+            self.bind(item, item_value);
+            value = self.value(next)?;
+        }
+        Ok(value)
+    }
+
+    /// The `sum`, `product`, `min` or `max` of a list. A `count` is a sum of ones.
+    pub fn reduce(&mut self, node: &Node, operator: Operator) -> Result<Scalar, Problems> {
+        let list = &node.operands[0];
+        let is_count = matches!(node.kind, NodeKind::Count);
+        let mut so_far = None;
+        for FilteredItem { value, filter } in self.filtered_items(list)? {
+            let mut term = match value {
+                Value::Scalar(condition) if list.ty == Type::list_of(Type::Bool) => {
+                    self.choose(&condition, Scalar::integer(1), Scalar::integer(0))
+                }
+                Value::Scalar(number) if !is_count => number,
+                _ => Scalar::integer(1),
+            };
+            if let Some(filter) = filter {
+                let neutral = neutral_term(operator)
+                    .ok_or_else(|| self.refusal(list, "an `if` in the list of `min` or `max`"))?;
+                term = self.choose(&filter, term, neutral);
+            }
+            so_far = Some(match so_far {
+                Some(so_far) => self.operation(operator, so_far, term),
+                None => self.split_off_if_large(term),
+            });
+        }
+        Ok(so_far.or_else(|| neutral_term(operator)).unwrap_or_else(|| Scalar::atom(NO_ANSWER)))
+    }
+
+    pub fn field(&mut self, record: &Node, name: &str) -> Result<Value, Problems> {
+        Ok(self.items(record)?.swap_remove(record.ty.position_of(name)))
+    }
+
+    /// Unless the position is a constant, this is a branch for each item.
+    pub fn item(&mut self, node: &Node) -> Result<Value, Problems> {
+        let items = self.items(&node.operands[0])?;
+        let position = self.scalar(&node.operands[1])?;
+        let Some(first) = items.first() else { return Err(self.refusal(node, "an item of an empty list")) };
+        if let Some(constant) = position.constant.as_ref().and_then(Number::to_i64)
+            && let Ok(index) = usize::try_from(constant - 1)
+            && let Some(item) = items.get(index)
+        {
+            return Ok(item.clone());
+        }
+        let position = without_float_error(self.book, position);
+        let position = self.book.reusable(position);
+        let mut rest = first.with_no_answer();
+        for (index, item) in items.into_iter().enumerate().rev() {
+            let is_here = position.compared(Comparison::Equal, &Scalar::integer(index as i64 + 1));
+            rest = self.choose_values(&is_here, item, rest, node)?;
+        }
+        Ok(rest)
+    }
+
+    pub fn contains(&mut self, wanted: &Node, list: &Node) -> Result<Scalar, Problems> {
         let value = self.scalar(wanted)?;
-        let value = self.book.shared(value);
-        if !matches!(list.kind, NodeKind::Range) {
-            let items = self.items(list)?;
-            let tests = self
-                .scalars(items, list)?
-                .into_iter()
-                .map(|item| self.compare(Comparison::Equal, value.clone(), item, &wanted.ty))
-                .collect();
-            return Ok(self.connect(false, tests));
+        let value = self.book.reusable(value);
+        if matches!(list.kind, NodeKind::Range) {
+            return self.is_in_range(value, list);
         }
-        let [low, high, step] = [
-            self.scalar(&list.operands[0])?,
-            self.scalar(&list.operands[1])?,
-            self.scalar(&list.operands[2])?,
-        ];
+        let mut matches = Vec::new();
+        for item in self.scalar_items(list, list)? {
+            matches.push(self.compare(Comparison::Equal, value.clone(), item, &wanted.ty));
+        }
+        Ok(self.any_holds(matches))
+    }
+
+    /// The range is not written out, so its ends may depend on the inputs.
+    fn is_in_range(&mut self, value: Scalar, range: &Node) -> Result<Scalar, Problems> {
+        let low = self.scalar(&range.operands[0])?;
+        let high = self.scalar(&range.operands[1])?;
+        let step = self.scalar(&range.operands[2])?;
         if step.constant.as_ref().is_none_or(|step| *step <= Number::ZERO) {
-            return Err(self.refusal(list, "a range whose step is not a plain number above 0"));
+            return Err(self.refusal(range, "a range whose step is not a plain number above 0"));
         }
-        let mut tests = vec![
-            self.book.compare_numbers(Comparison::GreaterOrEqual, value.clone(), low.clone()),
-            self.book.compare_numbers(Comparison::LessOrEqual, value.clone(), high),
+        let mut conditions = vec![
+            compare_numbers(self.book, Comparison::GreaterOrEqual, value.clone(), low.clone()),
+            compare_numbers(self.book, Comparison::LessOrEqual, value.clone(), high),
         ];
-        if value.grain.shared(low.grain) != Grain::Over(1) || step.constant != Some(Number::ONE) {
-            let offset = self.book.arithmetic(Operator::Subtract, value, low);
-            let rest = self.book.arithmetic(Operator::Remainder, offset, step);
-            tests.push(self.book.compare_numbers(Comparison::Equal, rest, whole(0)));
+        let is_always_on_a_step = value.is_whole() && low.is_whole() && step.constant == Some(Number::ONE);
+        if !is_always_on_a_step {
+            let offset = apply(self.book, Operator::Subtract, value, low);
+            let remainder = apply(self.book, Operator::Remainder, offset, step);
+            conditions.push(compare_numbers(self.book, Comparison::Equal, remainder, Scalar::integer(0)));
         }
-        Ok(self.connect(true, tests))
+        Ok(self.all_hold(conditions))
     }
 }

@@ -1,156 +1,212 @@
-//! One value as a spreadsheet formula, with what is known of it.
+//! One value as a spreadsheet formula, with what is known about its size and its accuracy.
 
+use crate::shared_syntax::comparison_sign;
+use engine::base::wording::joined;
+use engine::formula::syntax::Comparison;
+use engine::number::Number;
 use num_integer::Integer;
 
-use engine::number::Number;
-
-/// A spreadsheet keeps 15 digits, so a larger number may not be the true one.
-pub(super) const LIMIT: f64 = 1e15;
-/// Past this, a denominator is as good as unknown.
+/// A spreadsheet keeps 15 digits, so a number of this size or more may not be the true one.
+pub(super) const SIZE_LIMIT: f64 = 1e15;
+/// A larger denominator is treated as unknown.
 const LARGEST_DENOMINATOR: u64 = 10_000_000;
+/// A number with a longer numerator or denominator is written like `1.5E30`.
+const LONGEST_NUMERAL: usize = 20;
+/// A string in a formula may have 255 characters, so a longer text is joined from parts. A part of this length fits
+/// even if every character is a quote, which is written twice.
+const LONGEST_STRING: usize = 120;
 
+/// The formula for a value that has no answer. It shows as `#N/A`.
+pub(super) const NO_ANSWER: &str = "NA()";
+
+/// How tightly a formula holds together, from the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Rank {
+pub(super) enum Precedence {
     Comparison,
     Sum,
     Product,
     Atom,
 }
 
-/// How near to its true value a number is.
+/// How the float in the sheet relates to the true value.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Grain {
-    /// A multiple of one over this, but for the error of floats. Over 1, it has no error.
-    Over(u64),
-    /// One whole number over another, which lands on a whole number or a half just when the true value does.
-    Quotient,
-    /// As it was typed, or cleared of the error of floats.
-    Typed,
+pub(super) enum Accuracy {
+    /// The true value is a fraction with this denominator, and the float may be a little off. `x * 1.15` has the
+    /// denominator 20 if `x` is whole.
+    Denominator(u64),
+    /// One whole number divided by another. The float is whole, or ends in .5, just when the true value does.
+    QuotientOfWholes,
+    /// The float is as it was typed, or has had its error rounded away.
+    Clean,
     Unknown,
+}
+
+impl Accuracy {
+    /// A whole number, which has no error at all.
+    pub const WHOLE: Self = Self::Denominator(1);
+
+    pub fn with_denominator(denominator: u64) -> Self {
+        if denominator <= LARGEST_DENOMINATOR { Self::Denominator(denominator) } else { Self::Unknown }
+    }
+
+    /// The accuracy of a sum of two values, or of a value that may be either of them.
+    pub fn common(self, second: Self) -> Self {
+        match (self, second) {
+            (Self::Denominator(a), Self::Denominator(b)) => Self::with_denominator(a.lcm(&b)),
+            _ => Self::Unknown,
+        }
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Scalar {
     pub text: String,
-    pub rank: Rank,
-    pub grain: Grain,
-    /// No smaller than its size; infinite where that is not known.
-    pub bound: f64,
+    pub precedence: Precedence,
+    pub accuracy: Accuracy,
+    /// Its absolute value is at most this, which is infinite where nothing is known.
+    pub max_size: f64,
+    /// Its value, if that is the same for all inputs.
     pub constant: Option<Number>,
-    /// Formulas of sizes that must stay below the limit for the value to be right.
-    pub checks: Vec<String>,
-    /// A formula of the size to which its error is in proportion, if that may be more than its own, as after `70000.01 - 70000`.
-    pub scale: Option<String>,
-    /// Whether it may be a typed text that the formula does not know.
+    /// Formulas that must all stay below [`SIZE_LIMIT`] for the value to be right. They are passed on to whatever
+    /// uses the value, until `Book::with_checks_applied` builds them into a formula.
+    pub size_checks: Vec<String>,
+    /// A float's error is in proportion to its size. But `70000.01 - 70000` is small, and still has the error of
+    /// 70000. For such a value, this is a formula for that larger size.
+    pub error_scale: Option<String>,
+    /// Whether it may be a typed text that the formula does not know, and so has no fixed spelling.
     pub is_free_text: bool,
 }
 
-/// How many brackets are open at once, outside its texts.
+/// The most brackets that are open at once in a formula, outside its strings.
 pub(super) fn nesting(formula: &str) -> usize {
-    let mut depth = 0_usize;
+    let outside_strings = formula.split('"').step_by(2);
+    let mut open = 0_usize;
     let mut deepest = 0;
-    for c in formula.split('"').step_by(2).flat_map(str::chars) {
-        depth = depth + usize::from(c == '(') - usize::from(c == ')');
-        deepest = deepest.max(depth);
+    for c in outside_strings.flat_map(str::chars) {
+        match c {
+            '(' => open += 1,
+            ')' => open -= 1,
+            _ => {}
+        }
+        deepest = deepest.max(open);
     }
     deepest
 }
 
-impl Grain {
-    pub fn over(denominator: u64) -> Self {
-        if denominator <= LARGEST_DENOMINATOR { Self::Over(denominator) } else { Self::Unknown }
-    }
-
-    /// Of a sum of the two, or of either.
-    pub fn shared(self, other: Self) -> Self {
-        if let (Self::Over(a), Self::Over(b)) = (self, other) { Self::over(a.lcm(&b)) } else { Self::Unknown }
-    }
-}
-
 impl Scalar {
-    pub fn new(rank: Rank, text: impl Into<String>) -> Self {
+    /// A value of which nothing is known.
+    pub fn new(precedence: Precedence, text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
-            rank,
-            grain: Grain::Unknown,
-            bound: f64::INFINITY,
+            precedence,
+            accuracy: Accuracy::Unknown,
+            max_size: f64::INFINITY,
             constant: None,
-            checks: Vec::new(),
-            scale: None,
+            size_checks: Vec::new(),
+            error_scale: None,
             is_free_text: false,
         }
     }
 
+    /// A formula that never needs brackets, such as an address or a call.
     pub fn atom(text: impl Into<String>) -> Self {
-        Self::new(Rank::Atom, text)
+        Self::new(Precedence::Atom, text)
     }
 
+    /// A number that is too large or too small for a float has no answer.
     pub fn number(number: &Number) -> Self {
-        let text = match number.to_string() {
-            _ if !number.is_zero() && !number.to_f64().is_normal() => return Self::atom("NA()"),
-            long if long.split('/').any(|part| part.len() > 20) => format!("{:E}", number.to_f64()),
-            text => text,
+        let float = number.to_f64();
+        if !number.is_zero() && !float.is_normal() {
+            return Self::atom(NO_ANSWER);
+        }
+        let mut text = number.to_string();
+        if text.split('/').any(|numeral| numeral.len() > LONGEST_NUMERAL) {
+            text = format!("{float:E}");
+        }
+        let precedence = if text.contains(['-', '/']) { Precedence::Sum } else { Precedence::Atom };
+        let accuracy = match number.parts() {
+            Some((_, denominator)) => Accuracy::with_denominator(denominator as u64),
+            None => Accuracy::Unknown,
         };
-        let rank = if text.contains(['-', '/']) { Rank::Sum } else { Rank::Atom };
-        let grain = number.parts().map_or(Grain::Unknown, |(_, denominator)| Grain::over(denominator as u64));
-        Self { grain, bound: number.to_f64().abs(), constant: Some(number.clone()), ..Self::new(rank, text) }
-            .checked(1.0)
+        let literal = Self { constant: Some(number.clone()), ..Self::new(precedence, text) };
+        literal.known_as(accuracy, float.abs()).size_checked()
     }
 
-    pub fn text(text: &str) -> Self {
-        // A formula's text is limited to 255 characters, so a longer one is joined from parts.
+    pub fn integer(value: i64) -> Self {
+        Self::number(&value.into())
+    }
+
+    pub fn string(text: &str) -> Self {
+        let quoted = |part: &[char]| format!("\"{}\"", String::from_iter(part).replace('"', "\"\""));
         let chars: Vec<char> = text.chars().collect();
-        let parts: Vec<String> = chars
-            .chunks(120)
-            .map(|part| format!("\"{}\"", String::from_iter(part).replace('"', "\"\"")))
-            .collect();
-        match &parts[..] {
-            [] => Self::atom("\"\""),
-            [only] => Self::atom(only),
-            _ => Self::atom(format!("({})", parts.join("&"))),
+        if chars.len() <= LONGEST_STRING {
+            return Self::atom(quoted(&chars));
         }
+        Self::atom(format!("({})", joined(chars.chunks(LONGEST_STRING).map(quoted), "&")))
     }
 
     pub fn flag(flag: bool) -> Self {
         Self::atom(if flag { "TRUE()" } else { "FALSE()" })
     }
 
-    /// A formula made of these parts, whose checks it takes over.
-    pub fn of(rank: Rank, text: String, parts: &[&Self]) -> Self {
-        Self { checks: parts.iter().flat_map(|part| part.checks.clone()).collect(), ..Self::new(rank, text) }
+    /// A formula that uses these parts, and so takes over their size checks.
+    pub fn built_from(parts: &[&Self], precedence: Precedence, text: String) -> Self {
+        let size_checks = parts.iter().flat_map(|part| part.size_checks.clone()).collect();
+        Self { size_checks, ..Self::new(precedence, text) }
     }
 
-    pub fn call(name: &str, arguments: &[&Self]) -> Self {
-        let texts: Vec<&str> = arguments.iter().map(|own| own.text.as_str()).collect();
-        Self::of(Rank::Atom, format!("{name}({})", texts.join(",")), arguments)
+    pub fn call(function: &str, arguments: &[&Self]) -> Self {
+        let texts = joined(arguments.iter().map(|argument| &argument.text), ",");
+        Self::built_from(arguments, Precedence::Atom, format!("{function}({texts})"))
     }
 
-    pub fn at(&self, rank: Rank) -> String {
-        if self.rank >= rank { self.text.clone() } else { format!("({})", self.text) }
+    /// Compares the two just as they are, with no allowance for the error of floats.
+    pub fn compared(&self, comparison: Comparison, right: &Self) -> Self {
+        let sign = comparison_sign(comparison, "=", "<>");
+        let text = format!("{}{sign}{}", self.as_operand(Precedence::Sum), right.as_operand(Precedence::Sum));
+        Self::built_from(&[self, right], Precedence::Comparison, text)
     }
 
-    pub fn known_as(self, grain: Grain, bound: f64) -> Self {
-        Self { grain, bound: if bound.is_nan() { f64::INFINITY } else { bound }, ..self }
+    /// Its text, in brackets unless it holds together at least as tightly as `needed`.
+    pub fn as_operand(&self, needed: Precedence) -> String {
+        if self.precedence >= needed { self.text.clone() } else { format!("({})", self.text) }
     }
 
+    pub fn known_as(self, accuracy: Accuracy, max_size: f64) -> Self {
+        Self { accuracy, max_size: if max_size.is_nan() { f64::INFINITY } else { max_size }, ..self }
+    }
+
+    /// For a value that differs from `source` at most in its sign, and so has the same size and the same error.
+    pub fn sized_like(self, source: &Self) -> Self {
+        Self { error_scale: source.error_scale.clone(), ..self.known_as(source.accuracy, source.max_size) }
+    }
+
+    /// A formula for the size that its error is in proportion to.
     pub fn size(&self) -> String {
-        self.scale.clone().unwrap_or_else(|| format!("ABS({})", self.text))
+        self.error_scale.clone().unwrap_or_else(|| format!("ABS({})", self.text))
     }
 
     pub fn is_whole(&self) -> bool {
-        self.grain == Grain::Over(1)
+        self.accuracy == Accuracy::WHOLE
     }
 
-    /// Notes that `margin` times its size must stay below the limit, unless its bound shows that it does.
-    pub fn checked(mut self, margin: f64) -> Self {
-        if self.bound * margin >= LIMIT {
-            self.checks.push(if margin == 1.0 { self.size() } else { format!("{}*{margin}", self.size()) });
+    /// Adds a check that it stays below [`SIZE_LIMIT`], unless it is known to.
+    pub fn size_checked(self) -> Self {
+        self.size_checked_with_margin(1.0)
+    }
+
+    /// Adds a check that `margin` times its size stays below [`SIZE_LIMIT`], unless that is known to.
+    pub fn size_checked_with_margin(mut self, margin: f64) -> Self {
+        if self.max_size * margin >= SIZE_LIMIT {
+            let size = self.size();
+            self.size_checks.push(if margin == 1.0 { size } else { format!("{size}*{margin}") });
         }
         self
     }
 
-    /// The same value under a name or an address.
-    pub fn called(&self, name: String) -> Self {
-        Self { text: name, rank: Rank::Atom, checks: Vec::new(), ..self.clone() }
+    /// The same value as another formula, such as the address of its cell. The new one must need no brackets. The
+    /// size checks are dropped, so the caller must have dealt with them.
+    pub fn rewritten_as(&self, text: String) -> Self {
+        Self { text, precedence: Precedence::Atom, size_checks: Vec::new(), ..self.clone() }
     }
 }

@@ -1,181 +1,165 @@
-//! What is kept while one version becomes a sheet: its steps, its variables and its tables.
-
-use rustc_hash::FxHashMap;
+//! What is kept while one version becomes cell formulas, and how its inputs, steps and variables get their values.
 
 use super::book::{Book, Content};
-use super::scalar::{Grain, Scalar};
-use crate::source::view_name;
+use super::scalar::{Accuracy, NO_ANSWER, Scalar};
 use crate::spellings::Spellings;
 use engine::base::problem::Problems;
-use engine::formula::Function;
-use engine::formula::{Checked, Node, Replaced, Type};
-use engine::schema::Cell;
+use engine::base::wording::{joined, shortened};
+use engine::formula::{Checked, Function, Node, Replaced, Type};
+use rustc_hash::FxHashMap;
 
-/// A sheet has no lists or records, so these exist only here, and their parts are written where they are used.
+/// The note beside a step shows this many characters of its text.
+const LONGEST_NOTE: usize = 1000;
+
+/// A sheet has no lists, records or functions. They exist only while a formula is translated, and their parts are
+/// written out where they are used.
 #[derive(Clone)]
 pub(super) enum Value {
-    /// A table's row, or a cell that is not read yet, is the row's number.
-    One(Scalar),
+    /// A number, a condition or a text. A table's row, and a cell that is not read yet, are the number of the row.
+    Scalar(Scalar),
     /// The items of a list, or the fields of a record.
     Several(Vec<Value>),
     Function(Function),
 }
 
-pub(super) type Translated<T = Scalar> = Result<T, Problems>;
+impl Value {
+    /// A value of the same shape in which no part has an answer.
+    pub fn with_no_answer(&self) -> Self {
+        match self {
+            Self::Several(parts) => Self::Several(parts.iter().map(Self::with_no_answer).collect()),
+            // It counts as 0, so that a choice between it and a number has the size and accuracy of that number.
+            _ => Self::Scalar(Scalar::integer(0).rewritten_as(NO_ANSWER.to_owned())),
+        }
+    }
+}
+
+/// What stands for each input in formulas, by the input's name.
+pub(super) type InputValues = FxHashMap<String, Scalar>;
 
 pub(super) struct Translator<'a> {
     pub book: &'a mut Book,
     pub spellings: &'a mut Spellings,
     pub tree: &'a Checked,
-    /// By name.
-    pub inputs: &'a FxHashMap<String, Scalar>,
-    /// Before the names of its steps and tables, where there are several versions.
+    pub inputs: &'a InputValues,
+    /// What goes before the names of steps and tables. It names the version, where there are several.
     pub prefix: String,
     pub variables: FxHashMap<usize, Value>,
-    /// The steps that are worked out, and what is replaced.
-    pub steps: FxHashMap<usize, Value>,
-    pub replaced: FxHashMap<Replaced, Value>,
+    /// The steps that have been translated under the present replacements.
+    steps: FxHashMap<usize, Value>,
+    /// The new values, while a step such as `damage(roll = 100)` is being translated.
+    replacements: FxHashMap<Replaced, Value>,
 }
 
-/// What all of these cells have in common.
-pub(super) fn like_cells(scalar: Scalar, cells: &[Cell]) -> Scalar {
-    let numbers: Vec<Scalar> =
-        cells.iter().filter_map(|cell| Some(Scalar::number(&cell.number()?))).collect();
-    let grain = numbers.iter().fold(Grain::Over(1), |all, own| all.shared(own.grain));
-    scalar.known_as(grain, numbers.iter().map(|own| own.bound).fold(0.0, f64::max))
-}
+impl<'a> Translator<'a> {
+    pub fn new(
+        book: &'a mut Book,
+        spellings: &'a mut Spellings,
+        inputs: &'a InputValues,
+        tree: &'a Checked,
+        prefix: String,
+    ) -> Self {
+        Self {
+            book,
+            spellings,
+            tree,
+            inputs,
+            prefix,
+            variables: FxHashMap::default(),
+            steps: FxHashMap::default(),
+            replacements: FxHashMap::default(),
+        }
+    }
 
-pub(super) fn spelt(cells: Vec<Cell>, spellings: &mut Spellings) -> Vec<Cell> {
-    cells
-        .into_iter()
-        .map(
-            |cell| if let Cell::Text(text) = &cell { Cell::Text(spellings.spell(text).into()) } else { cell },
-        )
-        .collect()
-}
-
-/// The number of the row that has these keys, or 0. Unlike `MATCH`, this takes no text for a wildcard.
-pub(super) fn row_with(keys: &[(String, Scalar)]) -> String {
-    let tests: Vec<String> =
-        keys.iter().map(|(column, key)| format!("({column}={})", key.at(super::scalar::Rank::Sum))).collect();
-    format!("SUMPRODUCT({}*(ROW({})-1))", tests.join("*"), keys[0].0)
-}
-
-impl Translator<'_> {
+    /// The problem that a sheet cannot have `what`, which is written at the node.
     pub fn refusal(&self, node: &Node, what: &str) -> Problems {
-        self.tree
-            .formula
-            .problem(node.span, format!("an export to a sheet cannot have {what}"))
-            .help("export to Lua, Python or JavaScript")
-            .into()
+        let problem =
+            self.tree.formula.problem(node.span, format!("an export to a sheet cannot have {what}"));
+        problem.help("export to Lua, Python or JavaScript").into()
     }
 
-    /// So that no part of it is written twice.
-    pub fn shared(&mut self, value: Value) -> Value {
+    /// The value with every part short enough to be written several times.
+    fn reusable(&mut self, value: Value) -> Value {
         match value {
-            Value::One(scalar) => Value::One(self.book.shared(scalar)),
+            Value::Scalar(scalar) => Value::Scalar(self.book.reusable(scalar)),
             Value::Several(parts) => {
-                Value::Several(parts.into_iter().map(|part| self.shared(part)).collect())
+                Value::Several(parts.into_iter().map(|part| self.reusable(part)).collect())
             }
-            function => function,
+            Value::Function(_) => value,
         }
     }
 
-    /// A step that is one value gets a row of its own.
-    pub fn step(&mut self, step: usize, node: &Node) -> Translated<Value> {
-        let (tree, name) = (self.tree, self.tree.definition_name(step));
-        if let Some(known) = self.replaced.get(&Replaced::Step(step)).or(self.steps.get(&step)) {
-            return Ok(known.clone());
+    pub fn bind(&mut self, variable: usize, value: Value) {
+        let value = self.reusable(value);
+        self.variables.insert(variable, value);
+    }
+
+    pub fn input(&self, input: usize, node: &Node) -> Result<Value, Problems> {
+        match self.replacements.get(&Replaced::Input(input)) {
+            Some(replacement) => Ok(replacement.clone()),
+            None => self.input_named(self.tree.input_name(input), node),
         }
-        let (None, Some(body)) = (tree.stand_in(step), &tree.steps[step]) else {
-            return self.input(name, node);
+    }
+
+    /// Only an input that is a list has no cell.
+    pub fn input_named(&self, name: &str, node: &Node) -> Result<Value, Problems> {
+        let scalar = self.inputs.get(name).ok_or_else(|| self.refusal(node, "an input that is a list"))?;
+        Ok(Value::Scalar(scalar.clone()))
+    }
+
+    pub fn step(&mut self, step: usize, node: &Node) -> Result<Value, Problems> {
+        if let Some(value) = self.replacements.get(&Replaced::Step(step)).or(self.steps.get(&step)) {
+            return Ok(value.clone());
+        }
+        let tree = self.tree;
+        let body = match &tree.steps[step] {
+            Some(body) if tree.stand_in(step).is_none() => body,
+            _ => return self.input_named(tree.definition_name(step), node),
         };
-        let name = format!("{}{name}", self.prefix);
-        let outer = std::mem::replace(&mut self.book.owner, name.clone());
+        let name = format!("{}{}", self.prefix, tree.definition_name(step));
+        let outer_label = std::mem::replace(&mut self.book.working_label, name.clone());
+        let gets_a_row =
+            self.replacements.is_empty() && matches!(body.ty, Type::Number | Type::Bool | Type::Text(_));
         let value = match self.value(body)? {
-            Value::One(scalar)
-                if self.replaced.is_empty()
-                    && matches!(body.ty, Type::Number | Type::Bool | Type::Text(_)) =>
-            {
-                let written = tree
-                    .formula
-                    .text(tree.formula.definitions[step].span)
-                    .split_whitespace()
-                    .collect::<Vec<_>>()
-                    .join(" ");
-                let formula = self.book.sealed(scalar.clone()).text;
-                let address = self.book.push(
-                    &name,
-                    Content::Formula(formula),
-                    engine::base::wording::shortened(&written, 1000),
-                );
-                // Whoever has the sheet may change a constant, so nothing relies on its value.
-                let named = scalar.called(self.book.reserve_name(&name));
-                self.book.define(&named.text, &address);
-                Value::One(if scalar.constant.is_some() {
-                    Scalar { constant: None, ..named }.known_as(Grain::Typed, f64::INFINITY)
-                } else {
-                    named
-                })
-            }
-            other => self.shared(other),
+            Value::Scalar(scalar) if gets_a_row => Value::Scalar(self.add_step_row(step, &name, scalar)),
+            value => self.reusable(value),
         };
-        self.book.owner = outer;
+        self.book.working_label = outer_label;
         self.steps.insert(step, value.clone());
         Ok(value)
     }
 
-    pub fn input(&self, name: &str, node: &Node) -> Translated<Value> {
-        self.inputs
-            .get(name)
-            .cloned()
-            .map(Value::One)
-            .ok_or_else(|| self.refusal(node, "an input that is a list"))
+    /// Gives the step a row of the calculator, and returns the name of its cell.
+    fn add_step_row(&mut self, step: usize, name: &str, value: Scalar) -> Scalar {
+        let formula = &self.tree.formula;
+        let text_on_one_line = joined(formula.text(formula.definitions[step].span).split_whitespace(), " ");
+        let content = Content::Step(self.book.with_checks_applied(value.clone()).text);
+        let address = self.book.add_row(name, content, shortened(&text_on_one_line, LONGEST_NOTE));
+        let named = value.rewritten_as(self.book.names.reserve(name));
+        self.book.define_name(&named.text, address);
+        if named.constant.is_none() {
+            return named;
+        }
+        // Whoever has the sheet may type another number over a constant, so nothing may rely on its value.
+        Scalar { constant: None, ..named }.known_as(Accuracy::Clean, f64::INFINITY)
     }
 
-    pub fn replace(&mut self, step: usize, replaced: &[Replaced], node: &Node) -> Translated<Value> {
-        let mut inner = self.replaced.clone();
-        for (own, value) in replaced.iter().zip(&node.operands) {
+    /// `damage(roll = 100)` translates the step again, and all that it needs, with the new values.
+    pub fn step_with_replacements(
+        &mut self,
+        step: usize,
+        targets: &[Replaced],
+        node: &Node,
+    ) -> Result<Value, Problems> {
+        let mut replacements = self.replacements.clone();
+        for (target, value) in targets.iter().zip(&node.operands) {
             let value = self.value(value)?;
-            inner.insert(*own, self.shared(value));
+            replacements.insert(*target, self.reusable(value));
         }
-        let outer = (std::mem::replace(&mut self.replaced, inner), std::mem::take(&mut self.steps));
+        let outer_replacements = std::mem::replace(&mut self.replacements, replacements);
+        let outer_steps = std::mem::take(&mut self.steps);
         let value = self.step(step, node);
-        (self.replaced, self.steps) = outer;
+        self.replacements = outer_replacements;
+        self.steps = outer_steps;
         value
-    }
-
-    /// The range of a table's column, and its cells.
-    pub fn column(&mut self, table: usize, column: usize, ty: &Type) -> Translated<(String, Vec<Cell>)> {
-        let bound = &self.tree.tables[table];
-        let cells = spelt(bound.read(column, ty)?, self.spellings);
-        Ok((
-            self.book.column(
-                &format!("{}{}", self.prefix, bound.name),
-                &view_name(bound, column, ty),
-                cells.clone(),
-            ),
-            cells,
-        ))
-    }
-
-    /// The row's number, or 0.
-    pub fn look_up(&mut self, table: usize, node: &Node) -> Translated {
-        let mut keys = Vec::new();
-        for (column, key) in self.tree.tables[table].key_columns.iter().zip(&node.operands) {
-            let value = self.scalar(key)?;
-            let value = if key.ty == Type::Number { self.sought(value) } else { value };
-            keys.push((self.column(table, *column, &key.ty)?.0, self.book.shared(value)));
-        }
-        Ok(Scalar::atom(self.book.work_out(row_with(&keys))))
-    }
-
-    /// A number that is to be held against a table's keys.
-    pub fn sought(&mut self, value: Scalar) -> Scalar {
-        if value.is_whole() || value.grain == Grain::Typed {
-            value
-        } else {
-            self.book.settled(Scalar { grain: Grain::Unknown, ..value })
-        }
     }
 }

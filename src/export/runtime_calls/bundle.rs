@@ -1,0 +1,34 @@
+//! Joins JavaScript modules into one script.
+
+const RUNTIME_MODULES: [&str; 8] = [
+    include_str!("../runtime/ratio.js"),
+    include_str!("../runtime/arithmetic.js"),
+    include_str!("../runtime/functions.js"),
+    include_str!("../runtime/odds.js"),
+    include_str!("../runtime/draws.js"),
+    include_str!("../runtime/language.js"),
+    include_str!("../runtime/inputs.js"),
+    include_str!("../runtime/predict.js"),
+];
+
+/// The modules as one script, without their imports and exports. No two of them may have the same name at their top
+/// level, and each import must be on one line.
+pub fn bundled(modules: &[&str]) -> String {
+    let mut script = String::new();
+    for module in modules {
+        for line in module.lines() {
+            let is_import = line.starts_with("import ") || line.starts_with("/** @typedef {import(");
+            if !is_import {
+                script += line.strip_prefix("export ").unwrap_or(line);
+                script.push('\n');
+            }
+        }
+        script.push('\n');
+    }
+    script
+}
+
+/// The whole runtime as one script.
+pub fn runtime() -> String {
+    bundled(&RUNTIME_MODULES)
+}

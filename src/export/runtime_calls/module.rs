@@ -1,0 +1,55 @@
+//! Writes an ES module that holds its versions, its inputs and the whole runtime.
+
+use super::bundle::runtime;
+use super::fields::field_json;
+use super::formula::{Comments, formula_function};
+use super::literals::comment;
+use crate::source::{ExportSource, ExportedVersion};
+use engine::base::escape::script_json;
+use engine::base::problem::Problems;
+use engine::base::wording::joined;
+use engine::formula::{Checked, Formula};
+
+const EXPORTS: &str =
+    "/** The outputs for one set of inputs. Throws a RangeError for an input that is wrong. */
+export const predict = (inputs) => predictWith(versionFor(VERSIONS, INPUTS, inputs), inputs);
+
+/** For each output, its possible values with their chances. */
+export const chances = (inputs) => chancesWith(versionFor(VERSIONS, INPUTS, inputs), inputs);
+";
+
+pub(crate) fn write_module(source: &ExportSource) -> Result<String, Problems> {
+    let heading = joined(source.heading().iter().map(|line| comment(line)), "\n");
+    let mut code = format!("{heading}\n\n{EXPORTS}\nconst VERSIONS = [\n");
+    for version in &source.versions {
+        code += &version_entry(version)?;
+    }
+    code += "];\n\nconst INPUTS = [\n";
+    for input in &source.inputs {
+        code += &format!("  {},\n", script_json(&field_json(source.subject, *input)));
+    }
+    code += "];\n\n// What follows is the same for every formula.\n\n";
+    Ok(code + runtime().trim_end() + "\n")
+}
+
+/// The version's entry in the list `VERSIONS`.
+fn version_entry(version: &ExportedVersion) -> Result<String, Problems> {
+    let applies = match version.applies {
+        Some(tree) => version_object(tree, &[Formula::CONDITION], Comments::LeftOut)?,
+        None => "undefined".to_owned(),
+    };
+    let outputs: Vec<&str> = version.outputs.iter().map(|(name, _)| *name).collect();
+    let object = version_object(version.tree, &outputs, Comments::Included)?;
+    Ok(format!("{{ version: {object}, applies: {applies} }},\n"))
+}
+
+/// An object of the runtime's type `Version`, but without its `inputs`.
+pub fn version_code(tree: &Checked, outputs: &[&str], with_comments: bool) -> Result<String, Problems> {
+    version_object(tree, outputs, if with_comments { Comments::Included } else { Comments::LeftOut })
+}
+
+fn version_object(tree: &Checked, outputs: &[&str], comments: Comments) -> Result<String, Problems> {
+    let formula = formula_function(tree, comments)?;
+    let numbers = tree.formula.model.name();
+    Ok(format!("{{ numbers: \"{numbers}\", outputs: {}, formula: {formula} }}", script_json(&outputs)))
+}
