@@ -1,4 +1,4 @@
-//! Versions side by side.
+//! Scores versions on the same readings, ranks them, and finds what each fixes and breaks against the first.
 
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
@@ -13,35 +13,51 @@ use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// `--by` an input with more values than this is no breakdown.
-const GROUPS: usize = 1000;
+/// `--by` is refused for an input that has more different values than this.
+const MOST_GROUPS: usize = 1000;
+/// Two surprises that differ by less than this share count as equal, since floats alone may cause that much.
+const SURPRISE_TOLERANCE: f64 = 1e-9;
 
-/// Sizes of errors, over the values that have a prediction.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Errors {
-    count: u64,
-    total: f64,
-    largest: f64,
+const FATES: usize = Fate::ALL.len();
+
+pub struct Comparison {
+    pub suite: Option<String>,
+    pub tally: Tally,
+    /// The name of what `--by` breaks the scores down by.
+    pub by: Option<String>,
+    /// The versions that ran, in the order asked for. The others are compared with the first.
+    pub versions: Vec<Ranked>,
+    /// Groups of versions that agree on every reading.
+    pub alike: Vec<Vec<String>>,
+    pub not_run: Vec<String>,
+    /// Whether the ranks go by surprise and not by grades, as they do if some version draws or has unknowns.
+    pub is_by_surprise: bool,
 }
 
-impl Errors {
-    fn add(&mut self, other: Self) {
-        *self = Self {
-            count: self.count + other.count,
-            total: self.total + other.total,
-            largest: self.largest.max(other.largest),
-        };
-    }
-
-    fn note(&mut self, error: f64) {
-        self.add(Self { count: 1, total: error.abs(), largest: error.abs() });
-    }
-
-    pub fn mean_and_largest(&self) -> Option<(f64, f64)> {
-        (self.count > 0).then(|| (self.total / self.count as f64, self.largest))
+impl Comparison {
+    /// The versions from best to worst, and last those that have no rank.
+    pub fn ranked(&self) -> Vec<&Ranked> {
+        let mut ranked: Vec<&Ranked> = self.versions.iter().collect();
+        ranked.sort_by_key(|version| version.rank.unwrap_or(usize::MAX));
+        ranked
     }
 }
 
+/// One version's part in a comparison.
+pub struct Ranked {
+    pub name: String,
+    pub current: bool,
+    /// Its place, from 1, among the versions that share readings with it. Versions that tie have the same place. It is
+    /// None if the version shares a reading with no other.
+    pub rank: Option<usize>,
+    /// Whether some reading is graded under both this version and the first.
+    pub meets_first: bool,
+    pub score: Score,
+    pub odds: Vec<Odds>,
+    pub unknowns: Vec<Group>,
+}
+
+/// How a value fares under a version, compared with the first version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
     Broken,
@@ -53,252 +69,268 @@ impl Fate {
     pub const ALL: [Self; 3] = [Self::Broken, Self::Fixed, Self::StillMissed];
 
     pub fn name(self) -> &'static str {
-        ["broken", "fixed", "still missed"][self as usize]
+        match self {
+            Self::Broken => "broken",
+            Self::Fixed => "fixed",
+            Self::StillMissed => "still missed",
+        }
     }
 
-    pub fn of(first: Grade, other: Grade) -> Option<Self> {
-        match (first.is_miss(), other.is_miss()) {
-            (true, true) => Some(Self::StillMissed),
-            (true, false) => other.is_exact().then_some(Self::Fixed),
-            (false, true) => first.is_exact().then_some(Self::Broken),
-            (false, false) => None,
+    /// None if the value is missed under neither version, or is not graded under one of them.
+    pub fn of(before: Grade, after: Grade) -> Option<Self> {
+        if before.is_miss() && after.is_miss() {
+            Some(Self::StillMissed)
+        } else if before.is_miss() && after.is_exact() {
+            Some(Self::Fixed)
+        } else if before.is_exact() && after.is_miss() {
+            Some(Self::Broken)
+        } else {
+            None
         }
     }
 }
 
+/// The sizes of the errors, over the values that have a prediction.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Errors {
+    count: u64,
+    total: f64,
+    largest: f64,
+}
+
+impl Errors {
+    fn add(&mut self, more: Self) {
+        self.count += more.count;
+        self.total += more.total;
+        self.largest = self.largest.max(more.largest);
+    }
+
+    fn add_one(&mut self, error: f64) {
+        self.add(Self { count: 1, total: error.abs(), largest: error.abs() });
+    }
+
+    pub fn mean_and_largest(&self) -> Option<(f64, f64)> {
+        (self.count > 0).then(|| (self.total / self.count as f64, self.largest))
+    }
+}
+
+/// How well one version does, on one batch or on all of them.
 #[derive(Clone, Debug, Default)]
 pub struct Score {
     pub counts: Counts,
+    /// The counts for each kind of `Evidence`.
     pub by_evidence: [Counts; 3],
     pub absolute: Errors,
     pub percent: Errors,
+    /// The counts for each value of what `--by` names.
     pub groups: BTreeMap<Cell, Counts>,
-    /// Against the first version, by `Fate`: how many values, and the readings under both.
-    pub fates: [u64; 3],
-    pub readings: [Vec<(Listed, Listed)>; 3],
-    /// For each version, whether some prediction differs from its, and whether both graded some value.
-    differs: Vec<bool>,
-    meets: Vec<bool>,
+    /// For each `Fate`, how many values have it.
+    pub fates: [u64; FATES],
+    /// For each `Fate`, the first readings that have it, each under the first version and under this one.
+    pub readings: [Vec<(Listed, Listed)>; FATES],
     pub likelihood: Likelihood,
-    /// For each version, this one's surprise over the readings that both grade.
-    shared_surprise: Vec<f64>,
+    /// How this version compares with each version, itself included. It is empty until a batch has been scored.
+    against: Vec<HeadToHead>,
 }
 
-pub struct Ranked {
-    pub name: String,
-    pub current: bool,
-    /// From 1, among the versions that share readings with it; those that tie share it. None if it shares
-    /// a reading with no other.
-    pub rank: Option<usize>,
-    /// Whether some reading is graded under both it and the first version.
-    pub meets_first: bool,
-    pub score: Score,
-    pub odds: Vec<Odds>,
-    pub unknowns: Vec<Group>,
+/// How a version compares with one rival.
+#[derive(Clone, Copy, Debug, Default)]
+struct HeadToHead {
+    /// Whether the two say different things about some value.
+    differs: bool,
+    /// Whether some value is graded under both.
+    shares_readings: bool,
+    /// The version's own surprise, over only the readings that both grade.
+    shared_surprise: f64,
 }
 
-pub struct Comparison {
-    pub suite: Option<String>,
-    pub tally: Tally,
-    pub by: Option<String>,
-    /// In the order asked for: the first is what the others are held against.
-    pub versions: Vec<Ranked>,
-    /// Each group agrees on every reading.
-    pub alike: Vec<Vec<String>>,
-    pub not_run: Vec<String>,
-    /// Whether some version draws or has unknowns.
-    pub is_by_surprise: bool,
+/// The output and the row of each value that was recorded and is part of this run.
+fn recorded_values(graded: &Graded) -> impl Iterator<Item = (usize, usize)> {
+    let rows = 0..graded.grades[0].len();
+    let values = rows.flat_map(|row| (0..graded.grades.len()).map(move |output| (output, row)));
+    values.filter(|(output, row)| graded.grades[*output][*row] != Grade::Unseen)
 }
 
-impl Comparison {
-    pub fn ranked(&self) -> Vec<&Ranked> {
-        let mut ranked: Vec<&Ranked> = self.versions.iter().collect();
-        ranked.sort_by_key(|standing| standing.rank.unwrap_or(usize::MAX));
-        ranked
-    }
-}
-
-struct Scoring<'a> {
-    limit: usize,
-    /// For each version and fate, whether enough readings are listed.
-    full: &'a [[AtomicBool; 3]],
-}
-
-/// The output and row of each value that the run covers.
-fn values(graded: &Graded) -> impl Iterator<Item = (usize, usize)> {
-    let all =
-        (0..graded.grades[0].len()).flat_map(|row| (0..graded.grades.len()).map(move |output| (output, row)));
-    all.filter(|(output, row)| graded.grades[*output][*row] != Grade::Unseen)
-}
-
-fn is_less(bits: f64, than: f64) -> bool {
-    bits < than - 1e-9 * (1.0 + than)
+fn is_clearly_less(bits: f64, than: f64) -> bool {
+    bits < than - SURPRISE_TOLERANCE * (1.0 + than)
 }
 
 /// Whether two versions say the same of one value: the prediction, what else was possible, and how likely it was.
-fn agree(batch: &Batch, both: [&Graded; 2], (output, row): (usize, usize)) -> bool {
-    let [first, second] = both.map(|graded| {
-        (
-            graded.predicted(output, row).map(Result::ok),
-            graded.spread(output, row).filter(|spread| spread.count > 1),
-        )
-    });
-    let is_as_likely = || {
-        let [first, second] = both.map(|graded| graded.bits(batch, output, row));
-        !is_less(first, second) && !is_less(second, first)
-    };
-    first == second && (first.1.is_none() || is_as_likely())
+fn agree(batch: &Batch, first: &Graded, second: &Graded, output: usize, row: usize) -> bool {
+    let prediction = |graded: &Graded| graded.predicted(output, row).map(Result::ok);
+    let [first_spread, second_spread] =
+        [first, second].map(|graded| graded.spread(output, row).filter(|spread| spread.count > 1));
+    if prediction(first) != prediction(second) || first_spread != second_spread {
+        return false;
+    }
+    if first_spread.is_none() {
+        return true;
+    }
+    let first_bits = first.bits(batch, output, row);
+    let second_bits = second.bits(batch, output, row);
+    !is_clearly_less(first_bits, second_bits) && !is_clearly_less(second_bits, first_bits)
 }
 
-impl Scoring<'_> {
-    fn score(&self, judged: &Judged, index: usize, graded: &Graded) -> Score {
-        let (batch, mut score) = (judged.batch, Score { counts: graded.counts(), ..Score::default() });
+impl HeadToHead {
+    /// `rival` is None if that version did not run on this batch.
+    fn in_batch(batch: &Batch, graded: &Graded, rival: Option<&Graded>) -> Self {
+        let surprise = graded.likelihood.surprise;
+        let Some(rival) = rival else {
+            return Self { differs: true, shares_readings: false, shared_surprise: surprise };
+        };
+        let is_itself = std::ptr::eq(graded, rival);
+        let differs_on = |(output, row): (usize, usize)| !agree(batch, graded, rival, output, row);
+        let both_grade = |(output, row): (usize, usize)| {
+            rival.grades[output][row].min(graded.grades[output][row]) > Grade::Skipped
+        };
+        let skipped_by_rival = rival.aside.0.keys().filter(|row| rival.worst(**row) <= Grade::Skipped);
+        Self {
+            differs: !is_itself && recorded_values(graded).any(differs_on),
+            shares_readings: recorded_values(graded).any(both_grade),
+            shared_surprise: surprise - skipped_by_rival.map(|row| graded.surprise(batch, *row)).sum::<f64>(),
+        }
+    }
+
+    fn add(&mut self, more: Self) {
+        self.differs |= more.differs;
+        self.shares_readings |= more.shares_readings;
+        self.shared_surprise += more.shared_surprise;
+    }
+}
+
+/// How many readings of each `Fate` are listed for one version.
+struct ListingLimit {
+    most: usize,
+    /// For each `Fate`, whether the list is full. Batches are scored side by side, and this saves them from listing
+    /// readings that would only be thrown away.
+    is_full: [AtomicBool; FATES],
+}
+
+impl Score {
+    fn of_batch(judged: &Judged, version: usize, graded: &Graded, limit: &ListingLimit) -> Self {
+        let mut score = Self { counts: graded.counts(), ..Self::default() };
         score.by_evidence[judged.set.facts.evidence.unwrap_or_default() as usize] = score.counts;
         score.likelihood.add(&graded.likelihood, judged.subject.tests_odds(judged.set));
-        let keys = judged.subject.breakdown.as_ref().map(|by| by.values(&graded.solved.filled(batch)));
-        for (output, row) in values(graded) {
-            let target = Target::new(&batch.observed()[output].get(row), graded.model);
-            if let (Some(Ok(predicted)), Some(target)) = (graded.predicted(output, row), target) {
-                if let Some(error) = target.error(&predicted) {
-                    score.absolute.note(error.to_f64());
-                }
-                if let Some(percent) = target.percent(&predicted) {
-                    score.percent.note(percent.to_f64());
-                }
-            }
-            if let Some(keys) = &keys {
-                score
-                    .groups
-                    .entry(keys[row].clone())
-                    .or_default()
-                    .add(Counts::of(&[graded.grades[output][row]]));
-            }
-        }
-        if let Some(first) = judged.ran().next().filter(|(first, _)| *first != index) {
-            self.note_fates(&mut score, judged, first, (index, graded));
-        }
-
-        for other in judged.graded {
-            let differs = |other: &Graded| values(graded).any(|value| !agree(batch, [graded, other], value));
-            let meets = |other: &Graded| {
-                values(graded).any(|(output, row)| {
-                    other.grades[output][row].min(graded.grades[output][row]) > Grade::Skipped
-                })
-            };
-            score
-                .differs
-                .push(other.as_ref().is_none_or(|other| !std::ptr::eq(other, graded) && differs(other)));
-            score.meets.push(other.as_ref().is_some_and(meets));
-            let skipped_there = other
-                .iter()
-                .flat_map(|other| other.aside.0.keys().filter(|row| other.worst(**row) <= Grade::Skipped));
-            score.shared_surprise.push(
-                graded.likelihood.surprise
-                    - skipped_there.map(|row| graded.surprise(batch, *row)).sum::<f64>(),
-            );
+        score.note_errors_and_groups(judged, graded);
+        score.note_fates(judged, version, graded, limit);
+        for rival in judged.graded {
+            score.against.push(HeadToHead::in_batch(judged.batch, graded, rival.as_ref()));
         }
         score
     }
 
-    fn note_fates(
-        &self,
-        score: &mut Score,
-        judged: &Judged,
-        (first, before): (usize, &Graded),
-        (index, graded): (usize, &Graded),
-    ) {
-        let mut last_listed = [None; 3];
-        for (output, row) in values(graded) {
-            let Some(fate) = Fate::of(before.grades[output][row], graded.grades[output][row]) else {
+    fn note_errors_and_groups(&mut self, judged: &Judged, graded: &Graded) {
+        let batch = judged.batch;
+        let group_keys = judged.subject.breakdown.as_ref().map(|by| by.values(&graded.solved.filled(batch)));
+        for (output, row) in recorded_values(graded) {
+            if let Some(target) = Target::new(&batch.observed()[output].get(row), graded.model)
+                && let Some(Ok(predicted)) = graded.predicted(output, row)
+            {
+                if let Some(error) = target.error(&predicted) {
+                    self.absolute.add_one(error.to_f64());
+                }
+                if let Some(percent) = target.percent(&predicted) {
+                    self.percent.add_one(percent.to_f64());
+                }
+            }
+            if let Some(keys) = &group_keys {
+                let group = self.groups.entry(keys[row].clone()).or_default();
+                group.add(Counts::of(&[graded.grades[output][row]]));
+            }
+        }
+    }
+
+    fn note_fates(&mut self, judged: &Judged, version: usize, graded: &Graded, limit: &ListingLimit) {
+        let Some((first_version, under_first)) = judged.ran().next() else { return };
+        if first_version == version {
+            return;
+        }
+        // A reading is listed once for a fate, however many of its values have it.
+        let mut last_rows = [None; FATES];
+        for (output, row) in recorded_values(graded) {
+            let Some(fate) = Fate::of(under_first.grades[output][row], graded.grades[output][row]) else {
                 continue;
             };
             let fate = fate as usize;
-            score.fates[fate] += 1;
-            let has_room = score.readings[fate].len() < self.limit && !self.full[index][fate].load(Relaxed);
-            if last_listed[fate].replace(row) != Some(row) && has_room {
-                score.readings[fate]
-                    .push((Listed::new(judged, first, before, row), Listed::new(judged, index, graded, row)));
+            self.fates[fate] += 1;
+            let has_room = self.readings[fate].len() < limit.most && !limit.is_full[fate].load(Relaxed);
+            if has_room && last_rows[fate] != Some(row) {
+                let before = Listed::new(judged, first_version, under_first, row);
+                let after = Listed::new(judged, version, graded, row);
+                self.readings[fate].push((before, after));
             }
+            last_rows[fate] = Some(row);
         }
     }
-}
 
-impl Score {
-    fn add(&mut self, other: Self, limit: usize, full: &[AtomicBool; 3]) {
-        self.counts.add(other.counts);
-        for (own, other) in self.by_evidence.iter_mut().zip(other.by_evidence) {
-            own.add(other);
+    /// Adds the score of the next batch.
+    fn add(&mut self, more: Self, limit: &ListingLimit) {
+        self.counts.add(more.counts);
+        for (counts, more_counts) in self.by_evidence.iter_mut().zip(more.by_evidence) {
+            counts.add(more_counts);
         }
-        self.absolute.add(other.absolute);
-        self.likelihood.add(&other.likelihood, true);
-        self.shared_surprise.resize(other.shared_surprise.len(), 0.0);
-        self.shared_surprise.iter_mut().zip(other.shared_surprise).for_each(|(own, other)| *own += other);
-        self.percent.add(other.percent);
-        for (cell, counts) in other.groups {
-            if self.groups.len() > GROUPS {
-                break;
-            }
-            let folded = cell.folded();
-            let known = matches!(cell, Cell::Text(_))
-                .then(|| self.groups.keys().find(|known| known.folded() == folded).cloned())
-                .flatten();
-            self.groups.entry(known.unwrap_or(cell)).or_default().add(counts);
-        }
-        for (fate, readings) in other.readings.into_iter().enumerate() {
-            self.fates[fate] += other.fates[fate];
+        self.absolute.add(more.absolute);
+        self.percent.add(more.percent);
+        self.likelihood.add(&more.likelihood, true);
+        self.add_groups(more.groups);
+        for (fate, readings) in more.readings.into_iter().enumerate() {
+            self.fates[fate] += more.fates[fate];
             self.readings[fate].extend(readings);
-            self.readings[fate].truncate(limit);
-            full[fate].store(self.readings[fate].len() == limit, Relaxed);
+            self.readings[fate].truncate(limit.most);
+            limit.is_full[fate].store(self.readings[fate].len() == limit.most, Relaxed);
         }
-        for (own, other) in [(&mut self.differs, other.differs), (&mut self.meets, other.meets)] {
-            own.resize(other.len(), false);
-            for (own, other) in own.iter_mut().zip(other) {
-                *own |= other;
+        self.against.resize(more.against.len(), HeadToHead::default());
+        for (so_far, in_batch) in self.against.iter_mut().zip(more.against) {
+            so_far.add(in_batch);
+        }
+    }
+
+    fn add_groups(&mut self, groups: BTreeMap<Cell, Counts>) {
+        for (mut key, counts) in groups {
+            if self.groups.len() > MOST_GROUPS {
+                return;
             }
+            // Two spellings of one text are one group, under the spelling that came first.
+            if matches!(key, Cell::Text(_)) {
+                let folded = key.folded();
+                if let Some(earlier) = self.groups.keys().find(|earlier| earlier.folded() == folded) {
+                    key = earlier.clone();
+                }
+            }
+            self.groups.entry(key).or_default().add(counts);
         }
+    }
+
+    fn agrees_with(&self, version: usize) -> bool {
+        self.against.get(version).is_some_and(|against| !against.differs)
+    }
+
+    /// Where there were no readings at all, no version is set apart from another.
+    fn shares_readings_with(&self, version: usize) -> bool {
+        self.against.get(version).is_none_or(|against| against.shares_readings)
     }
 }
 
-fn rank_of(version: usize, ran: &[usize], scores: &[Score], is_by_surprise: bool) -> Option<usize> {
-    let own = &scores[version];
-    let rivals: Vec<usize> = ran
-        .iter()
-        .copied()
-        .filter(|other| *other != version && own.meets.get(*other) != Some(&false))
-        .collect();
-    let is_better = |rival: &&usize| {
-        if is_by_surprise {
-            is_less(scores[**rival].shared_surprise[version], own.shared_surprise[**rival])
-        } else {
-            scores[**rival].counts.rank() < own.counts.rank()
-        }
+/// Grades every reading, and returns the score of each version.
+fn score_versions(
+    subject: &Subject,
+    most_listed: usize,
+    progress: &Progress,
+    problems: &mut Problems,
+) -> (Vec<Score>, Tally) {
+    let new_limit = |_| ListingLimit { most: most_listed, is_full: Default::default() };
+    let limits: Vec<ListingLimit> = subject.versions.iter().map(new_limit).collect();
+    let score_batch = |judged: &Judged| -> Vec<(usize, Score)> {
+        let score = |(version, graded)| (version, Score::of_batch(judged, version, graded, &limits[version]));
+        judged.ran().map(score).collect()
     };
-    (ran.len() == 1 || !rivals.is_empty()).then(|| 1 + rivals.iter().filter(is_better).count())
-}
-
-/// Lists up to `limit` readings of each fate for each version.
-pub fn compare(subject: &Subject, limit: usize, progress: &Progress, problems: &mut Problems) -> Comparison {
-    let schema = subject.schema();
-
-    let full: Vec<[AtomicBool; 3]> = subject.versions.iter().map(|_| Default::default()).collect();
-    let scoring = Scoring { limit, full: &full };
     let mut scores = vec![Score::default(); subject.versions.len()];
-    let work = |judged: &Judged| -> Vec<Option<Score>> {
-        judged
-            .graded
-            .iter()
-            .enumerate()
-            .map(|(index, graded)| Some(scoring.score(judged, index, graded.as_ref()?)))
-            .collect()
-    };
-    let tally = subject.grade(subject.solutions(), progress, problems, work, |_, parts| {
-        for ((score, part), full) in scores.iter_mut().zip(parts).zip(&full) {
-            if let Some(part) = part {
-                score.add(part, limit, full);
-            }
+    let tally = subject.grade(subject.solutions(), progress, problems, score_batch, |_, batch_scores| {
+        for (version, score) in batch_scores {
+            scores[version].add(score, &limits[version]);
         }
     });
-    if scores.iter().any(|score| score.groups.len() > GROUPS) {
+    if scores.iter().any(|score| score.groups.len() > MOST_GROUPS) {
         problems.push(
             Problem::new("--by: that has more than 1,000 different values")
                 .help("break the score down by another, or narrow it with --where"),
@@ -307,38 +339,74 @@ pub fn compare(subject: &Subject, limit: usize, progress: &Progress, problems: &
             score.groups.clear();
         }
     }
-    let has_run = |index: &usize| !tally.stopped[*index] && subject.versions[*index].not_run().is_none();
-    let (ran, not_run): (Vec<usize>, Vec<usize>) = (0..scores.len()).partition(has_run);
-    let mut alike: Vec<Vec<usize>> = Vec::new();
-    for &index in &ran {
-        match alike.iter_mut().find(|group| scores[index].differs.get(group[0]) == Some(&false)) {
-            Some(group) => group.push(index),
-            None => alike.push(vec![index]),
+    (scores, tally)
+}
+
+/// `ran` lists the versions that ran.
+fn rank_of(version: usize, ran: &[usize], scores: &[Score], is_by_surprise: bool) -> Option<usize> {
+    let score = &scores[version];
+    let rivals: Vec<usize> =
+        ran.iter().copied().filter(|rival| *rival != version && score.shares_readings_with(*rival)).collect();
+    if rivals.is_empty() && ran.len() > 1 {
+        return None;
+    }
+    let does_better = |rival: &usize| {
+        let rival_score = &scores[*rival];
+        if is_by_surprise {
+            is_clearly_less(
+                rival_score.against[version].shared_surprise,
+                score.against[*rival].shared_surprise,
+            )
+        } else {
+            rival_score.counts.rank() < score.counts.rank()
+        }
+    };
+    Some(1 + rivals.into_iter().filter(does_better).count())
+}
+
+/// The groups of two or more versions that agree on every reading.
+fn agreeing_groups(ran: &[usize], scores: &[Score]) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for &version in ran {
+        match groups.iter_mut().find(|group| scores[version].agrees_with(group[0])) {
+            Some(group) => group.push(version),
+            None => groups.push(vec![version]),
         }
     }
-    let names = |indexes: &[usize]| {
-        indexes.iter().map(|index| subject.versions[*index].name.clone()).collect::<Vec<_>>()
-    };
-    problems.extend(
-        ran.iter().filter_map(|index| scores[*index].likelihood.warning(&subject.versions[*index].name)),
-    );
-    let is_by_surprise = ran
-        .iter()
-        .any(|index| scores[*index].likelihood.has_draws || subject.versions[*index].has_unknowns());
-    let standing = |index: &usize| Ranked {
-        odds: scores[*index].likelihood.odds(schema),
-        unknowns: subject.solutions().groups(*index),
-        name: subject.versions[*index].name.clone(),
-        current: subject.versions[*index].current,
-        rank: rank_of(*index, &ran, &scores, is_by_surprise),
-        meets_first: scores[*index].meets.get(ran[0]) != Some(&false),
-        score: scores[*index].clone(),
-    };
+    groups.retain(|group| group.len() > 1);
+    groups
+}
+
+/// For each version, up to `limit` readings of each `Fate` are listed.
+pub fn compare(subject: &Subject, limit: usize, progress: &Progress, problems: &mut Problems) -> Comparison {
+    let schema = subject.schema();
+    let versions = &subject.versions;
+    let (scores, tally) = score_versions(subject, limit, progress, problems);
+    let has_run = |version: &usize| !tally.stopped[*version] && versions[*version].not_run().is_none();
+    let (ran, not_run): (Vec<usize>, Vec<usize>) = (0..versions.len()).partition(has_run);
+    let is_by_surprise =
+        ran.iter().any(|version| scores[*version].likelihood.has_draws || versions[*version].has_unknowns());
+    let mut ranked = Vec::new();
+    for &index in &ran {
+        let version = &versions[index];
+        let score = &scores[index];
+        problems.extend(score.likelihood.warning(&version.name));
+        ranked.push(Ranked {
+            name: version.name.clone(),
+            current: version.current,
+            rank: rank_of(index, &ran, &scores, is_by_surprise),
+            meets_first: score.shares_readings_with(ran[0]),
+            score: score.clone(),
+            odds: score.likelihood.odds(schema),
+            unknowns: subject.solutions().groups(index),
+        });
+    }
+    let names = |indexes: &[usize]| indexes.iter().map(|index| versions[*index].name.clone()).collect();
     Comparison {
         suite: subject.name(),
         by: subject.breakdown.as_ref().map(|by| by.name(schema)),
-        versions: ran.iter().map(standing).collect(),
-        alike: alike.iter().filter(|group| group.len() > 1).map(|group| names(group)).collect(),
+        versions: ranked,
+        alike: agreeing_groups(&ran, &scores).iter().map(|group| names(group)).collect(),
         not_run: names(&not_run),
         is_by_surprise,
         tally,

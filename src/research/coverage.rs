@@ -1,36 +1,17 @@
-//! The table rows, match arms and branches that readings exercise.
+//! The parts of a formula that a reading may exercise or not: table rows, match arms and branches.
 
 use engine::base::problem::Place;
 use engine::formula::{Event, EventKind, FormulaPart, Program};
 use std::collections::BTreeSet;
 
-/// A part of a formula, as a report points at it.
+/// A part of a formula, with the name and the place by which a report points at it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Feature {
-    /// A row as a formula would ask for it, or the text of an arm or branch.
+    /// The text of an arm or a branch. For a row, it is how a formula would ask for it, such as `skills["Bite"]`.
     pub text: String,
-    /// The definition that an arm or branch is in; none for a row.
+    /// The step or function that an arm or a branch is in. It is None for a row.
     pub owner: Option<String>,
     pub place: Place,
-}
-
-pub(super) fn reached(events: &[Event]) -> BTreeSet<FormulaPart> {
-    let part = |event: &Event| match event.kind {
-        EventKind::Row { table, row } => Some(FormulaPart::Row { table, row }),
-        EventKind::Branch(span) => Some(FormulaPart::Branch(span)),
-        _ => None,
-    };
-    events.iter().filter_map(part).collect()
-}
-
-/// Every part of a traced program.
-pub(super) fn all_parts(program: &Program) -> BTreeSet<FormulaPart> {
-    let mut parts: BTreeSet<FormulaPart> =
-        program.block.branches().into_iter().map(FormulaPart::Branch).collect();
-    for (table, bound) in program.tree.tables.iter().enumerate() {
-        parts.extend((0..bound.table.row_count()).map(|row| FormulaPart::Row { table, row }));
-    }
-    parts
 }
 
 impl Feature {
@@ -38,11 +19,8 @@ impl Feature {
         match part {
             FormulaPart::Row { table, row } => {
                 let bound = &program.tree.tables[table];
-                Self {
-                    text: bound.row_name(row),
-                    owner: None,
-                    place: bound.table.source.place(bound.table.row_span(row).start),
-                }
+                let place = bound.table.source.place(bound.table.row_span(row).start);
+                Self { text: bound.row_name(row), owner: None, place }
             }
             FormulaPart::Branch(span) => {
                 let formula = program.formula();
@@ -55,4 +33,24 @@ impl Feature {
             }
         }
     }
+}
+
+/// The parts that one reading exercised, from the events of its trace.
+pub(super) fn parts_reached(events: &[Event]) -> BTreeSet<FormulaPart> {
+    let part_of = |event: &Event| match event.kind {
+        EventKind::Row { table, row } => Some(FormulaPart::Row { table, row }),
+        EventKind::Branch(span) => Some(FormulaPart::Branch(span)),
+        _ => None,
+    };
+    events.iter().filter_map(part_of).collect()
+}
+
+/// Every part of a program, which must have been compiled for tracing.
+pub(super) fn all_parts(program: &Program) -> BTreeSet<FormulaPart> {
+    let mut parts: BTreeSet<FormulaPart> =
+        program.block.branches().into_iter().map(FormulaPart::Branch).collect();
+    for (table, bound) in program.tree.tables.iter().enumerate() {
+        parts.extend((0..bound.table.row_count()).map(|row| FormulaPart::Row { table, row }));
+    }
+    parts
 }

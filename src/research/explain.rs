@@ -1,4 +1,4 @@
-//! Every step of one reading, and where two versions part.
+//! Every step of one reading under each version, and the first step at which two versions differ.
 
 use super::sought::FoundReading;
 use super::tracing::Traced;
@@ -7,92 +7,106 @@ use engine::base::wording::joined;
 use engine::formula::{Event, EventKind};
 use engine::schema::Cell;
 use project::check::Listed;
+use project::plan::Judged;
+use std::collections::{HashMap, HashSet};
 
+/// What one version does for the reading.
 pub struct Explanation {
     pub version: String,
-    /// Holds the tables and the text that the events point into.
+    /// The program, whose tables and text the events point into. It is None for a version that is not a formula.
     pub traced: Option<Traced>,
     pub events: Vec<Event>,
-    /// None in the calculator.
+    /// The reading with its grades. It is None for `calc --explain`, which has no values seen.
     pub listed: Option<Listed>,
-    /// The first event at which this version parts from another.
+    /// The index of the first event at which this version differs from another.
     pub parts_at: Option<usize>,
 }
 
+/// Gives an explanation for each version.
 pub fn explain(found: &FoundReading) -> Result<Vec<Explanation>, Problems> {
-    let (subject, batch) = (found.subject, &found.batch);
-    let listed =
-        subject.judge_alone(subject.solutions(), &found.set, batch, |judged| -> Vec<Option<Listed>> {
-            judged
-                .graded
-                .iter()
-                .enumerate()
-                .map(|(version, graded)| Some(Listed::new(judged, version, graded.as_ref()?, 0)))
-                .collect()
-        })?;
+    let FoundReading { subject, set, batch } = found;
+    let list_by_version = |judged: &Judged| -> Vec<Option<Listed>> {
+        let versions = judged.graded.iter().enumerate();
+        versions.map(|(version, graded)| Some(Listed::new(judged, version, graded.as_ref()?, 0))).collect()
+    };
+    let listings = subject.judge_alone(subject.solutions(), set, batch, list_by_version)?;
     let mut explanations = Vec::new();
-    for (index, (version, mut listed)) in subject.versions.iter().zip(listed).enumerate() {
-        let (traced, mut events) = (Traced::new(version)?, Vec::new());
-        if let (Some(traced), Some(listed)) = (&traced, &mut listed) {
-            let solved = subject.solutions().columns_for(&subject.versions, index, batch);
-            let batch = &solved.filled(batch);
-            let graded = traced.grade(batch).under(solved);
+    for (index, (version, mut listed)) in subject.versions.iter().zip(listings).enumerate() {
+        let traced = Traced::new(version)?;
+        let mut events = Vec::new();
+        if let Some(traced) = &traced
+            && let Some(listed) = &mut listed
+        {
+            let unknowns = subject.solutions().columns_for(&subject.versions, index, batch);
+            let batch = &unknowns.filled(batch);
+            let graded = traced.grade(batch).under(unknowns);
             listed.hidden = graded.hidden_values(Some(&traced.compiled), subject.schema(), batch, 0);
             events = traced.events_of(&graded, batch, 0);
         }
-        explanations.push(Explanation {
-            version: version.name.clone(),
-            traced,
-            events,
-            listed,
-            parts_at: None,
-        });
+        let version = version.name.clone();
+        explanations.push(Explanation { version, traced, events, listed, parts_at: None });
     }
     mark_partings(&mut explanations);
     Ok(explanations)
 }
 
-/// Steps and calls in the order in which their values were finished, each with a key that the same
-/// one has under another version.
-fn finished(events: &[Event]) -> Vec<(usize, String, Option<&Cell>)> {
-    let (mut open, mut done): (Vec<(usize, String, Option<&Cell>)>, _) = (Vec::new(), Vec::new());
-    for (index, event) in events.iter().enumerate() {
-        while let Some(closed) = open.pop_if(|(own, ..)| events[*own].depth >= event.depth) {
-            done.push(closed);
-        }
-        match &event.kind {
-            EventKind::Step { name, value } => open.push((
-                index,
-                format!("{} {name}", open.last().map_or("", |(_, key, _)| key)),
-                value.as_ref().ok(),
-            )),
-            EventKind::Call { name, arguments, value, .. } => {
-                let arguments = joined(
-                    arguments
-                        .iter()
-                        .map(|(_, value)| value.as_ref().map(Cell::to_string).unwrap_or_default()),
-                    ", ",
-                );
-                open.push((index, format!("{name}({arguments})"), value.as_ref().ok()));
-            }
-            _ => {}
-        }
-    }
-    done.into_iter().chain(open.into_iter().rev()).collect()
+/// A step or a call, with the value that it came to.
+struct Calculation<'a> {
+    /// The index of its event.
+    event: usize,
+    /// What the same step or call is known by under any version. For a call, that includes its arguments. For a step,
+    /// it includes the steps and calls that it lies in.
+    key: String,
+    /// None where it has no answer.
+    value: Option<&'a Cell>,
 }
 
-/// Marks where each version first parts from the first one, and on the first, where the second does.
+/// The steps and calls in the order in which they finished, so that each comes after those that it needed. Of those
+/// with the same key, only the first is kept.
+fn calculations(events: &[Event]) -> Vec<Calculation<'_>> {
+    let mut running: Vec<Calculation> = Vec::new();
+    let mut finished = Vec::new();
+    for (index, event) in events.iter().enumerate() {
+        while let Some(ended) = running.pop_if(|last| events[last.event].depth >= event.depth) {
+            finished.push(ended);
+        }
+        let (key, value) = match &event.kind {
+            EventKind::Step { name, value } => {
+                let outer_key = running.last().map_or("", |outer| &outer.key);
+                (format!("{outer_key} {name}"), value)
+            }
+            EventKind::Call { name, arguments, value, .. } => {
+                let texts = arguments
+                    .iter()
+                    .map(|(_, value)| value.as_ref().map(Cell::to_string).unwrap_or_default());
+                (format!("{name}({})", joined(texts, ", ")), value)
+            }
+            _ => continue,
+        };
+        running.push(Calculation { event: index, key, value: value.as_ref().ok() });
+    }
+    finished.extend(running.into_iter().rev());
+    let mut keys = HashSet::new();
+    finished.retain(|calculation| keys.insert(calculation.key.clone()));
+    finished
+}
+
+/// Marks where each later version first differs from the first one. The first version is marked where the earliest
+/// of the others that differs at all does so.
 pub fn mark_partings(explanations: &mut [Explanation]) {
-    let Some((first, others)) = explanations.split_first_mut() else { return };
-    let own: std::collections::HashMap<String, (usize, Option<&Cell>)> =
-        finished(&first.events).into_iter().rev().map(|(index, key, value)| (key, (index, value))).collect();
-    for other in others {
-        let mut seen = std::collections::HashSet::new();
-        let events = finished(&other.events).into_iter().filter(|(_, key, _)| seen.insert(key.clone()));
-        let parting = events.into_iter().find_map(|(index, key, value)| {
-            own.get(&key).filter(|(_, own)| *own != value).map(|(own, _)| (*own, index))
-        });
-        first.parts_at = first.parts_at.or(parting.map(|(own, _)| own));
-        other.parts_at = parting.map(|(_, index)| index);
+    let Some((first, later_versions)) = explanations.split_first_mut() else { return };
+    let in_first = calculations(&first.events);
+    let in_first: HashMap<&str, &Calculation> =
+        in_first.iter().map(|calculation| (calculation.key.as_str(), calculation)).collect();
+    for later in later_versions {
+        for calculation in calculations(&later.events) {
+            if let Some(counterpart) = in_first.get(calculation.key.as_str())
+                && counterpart.value != calculation.value
+            {
+                first.parts_at.get_or_insert(counterpart.event);
+                later.parts_at = Some(calculation.event);
+                break;
+            }
+        }
     }
 }

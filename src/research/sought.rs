@@ -1,4 +1,4 @@
-//! Finding the reading that `explain` is asked about.
+//! Finds the reading that `explain` is asked about.
 
 use engine::base::names::{closest, tidy};
 use engine::base::problem::{Problem, Problems};
@@ -11,42 +11,57 @@ use readings::{Format, Set};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// An id that is not found is compared with at most this many others, to suggest the one that was meant.
+const MOST_COMPARED_IDS: usize = 5000;
+
+/// How the user names a reading.
 pub enum Sought {
     Place { file: PathBuf, sheet: Option<String>, line: u64 },
     Id(String),
 }
 
-impl Sought {
-    /// `FILE:LINE` or `FILE:Sheet!C7`, where there is such a file here or in the project; or else an id.
-    pub fn parse(files: &dyn FileSystem, word: &str, root: Option<&Path>) -> Self {
-        let place = |(at, _): (usize, &str)| {
-            let (file, rest) = (Path::new(&word[..at]), &word[at + 1..]);
-            let (sheet, cell) = rest.rsplit_once('!').map_or((None, rest), |(sheet, cell)| {
-                (Some(sheet.to_owned()), cell.trim_start_matches(char::is_alphabetic))
-            });
-            // A compiler's `file:line:column` is welcome too.
-            let line = cell.split(':').next()?.parse().ok()?;
-            let file = [Some(file.to_owned()), root.map(|root| root.join(file))]
-                .into_iter()
-                .flatten()
-                .find(|file| files.is_file(file))?;
-            Some(Self::Place { file, sheet, line })
-        };
-        word.match_indices(':').find_map(place).unwrap_or_else(|| Self::Id(word.to_owned()))
-    }
-}
-
-/// A reading, alone in a batch.
 pub struct FoundReading<'a> {
     pub subject: &'a Subject,
     pub set: Arc<Set>,
+    /// A batch that holds only this reading.
     pub batch: Batch,
 }
 
-/// The ids that a misspelt one is compared with.
-const COMPARED_IDS: usize = 5000;
+impl FoundReading<'_> {
+    fn line(&self) -> u64 {
+        self.batch.lines[0]
+    }
+}
 
 impl Sought {
+    /// The word is a place if it has the form `FILE:LINE` or `FILE:Sheet!C7`, and there is such a file here or under
+    /// the project's `root`. Any other word is an id.
+    pub fn parse(files: &dyn FileSystem, word: &str, root: Option<&Path>) -> Self {
+        // A path may have colons of its own, so each is tried in turn.
+        for (colon, _) in word.match_indices(':') {
+            if let Some(place) = Self::parse_place(files, Path::new(&word[..colon]), &word[colon + 1..], root)
+            {
+                return place;
+            }
+        }
+        Self::Id(word.to_owned())
+    }
+
+    /// `position` is what follows the colon after the file's name.
+    fn parse_place(files: &dyn FileSystem, file: &Path, position: &str, root: Option<&Path>) -> Option<Self> {
+        let (sheet, line_and_column) = match position.rsplit_once('!') {
+            Some((sheet, cell)) => (Some(sheet.to_owned()), cell.trim_start_matches(char::is_alphabetic)),
+            None => (None, position),
+        };
+        // The form `FILE:LINE:COLUMN`, which compilers print, is taken too.
+        let line = line_and_column.split(':').next()?.parse().ok()?;
+        if files.is_file(file) {
+            return Some(Self::Place { file: file.to_owned(), sheet, line });
+        }
+        let in_project = root?.join(file);
+        files.is_file(&in_project).then_some(Self::Place { file: in_project, sheet, line })
+    }
+
     fn may_be_in(&self, set: &Set) -> bool {
         match self {
             Self::Place { file, .. } => set.files.real_path(file) == set.files.real_path(&set.path),
@@ -62,12 +77,11 @@ impl Sought {
             }
             Self::Place { sheet: Some(sheet), .. } if set.sheet.as_ref() != Some(sheet) => Vec::new(),
             Self::Place { line, .. } => {
-                // An object in a JSON array goes on for many lines.
-                let start = batch
-                    .lines
-                    .iter()
-                    .rfind(|start| *start == line || (*start < line && set.format == Format::Json));
-                (0..batch.len()).filter(|row| Some(&batch.lines[*row]) == start).collect()
+                // An object in a JSON array may go on for many lines, so it may start before the one asked for.
+                let may_hold_line =
+                    |start: &&u64| *start == line || (*start < line && set.format == Format::Json);
+                let Some(start) = batch.lines.iter().rfind(may_hold_line) else { return Vec::new() };
+                (0..batch.len()).filter(|row| batch.lines[*row] == *start).collect()
             }
         }
     }
@@ -76,47 +90,73 @@ impl Sought {
         match self {
             Self::Place { line, .. } => Problem::new(format!("there is no reading on line {line}"))
                 .help("lines count from 1, the header included"),
-            Self::Id(id) => Problem::new(format!("no reading has the id {}", quoted(id))).help(
-                match closest(id, ids.iter().map(String::as_str)) {
-                    Some(near) => format!("did you mean `{near}`?"),
+            Self::Id(id) => {
+                let help = match closest(id, ids.iter().map(String::as_str)) {
+                    Some(similar) => format!("did you mean `{similar}`?"),
                     None => "name one by its id, or as FILE:LINE with a file that exists".to_owned(),
-                },
-            ),
+                };
+                Problem::new(format!("no reading has the id {}", quoted(id))).help(help)
+            }
         }
     }
 }
 
-pub fn find<'a>(subjects: &'a [Subject], sought: &Sought) -> Result<Vec<FoundReading<'a>>, Problems> {
-    let (mut found, mut problems, mut ids) = (Vec::new(), Problems::default(), Vec::new());
-    for subject in subjects {
+/// What a search has met so far.
+#[derive(Default)]
+struct Search<'a> {
+    found: Vec<FoundReading<'a>>,
+    /// The ids of the first readings, whether they are sought or not.
+    ids: Vec<String>,
+    problems: Problems,
+}
+
+impl<'a> Search<'a> {
+    fn scan(&mut self, subject: &'a Subject, sought: &Sought) {
         let sets: Vec<Arc<Set>> = subject.sets.iter().filter(|set| sought.may_be_in(set)).cloned().collect();
-        let pick = |set: &Arc<Set>, _, batch: Batch| {
-            let reading = |row| FoundReading { subject, set: set.clone(), batch: batch.select(&[row]) };
-            let readings: Vec<FoundReading> = sought.rows_in(set, &batch).into_iter().map(reading).collect();
-            (readings, batch.remarked().filter_map(|(_, remarks)| remarks.id.clone()).collect::<Vec<_>>())
+        let search_batch = |set: &Arc<Set>, _, batch: Batch| {
+            let reading_at = |row| FoundReading { subject, set: set.clone(), batch: batch.select(&[row]) };
+            let found: Vec<FoundReading> = sought.rows_in(set, &batch).into_iter().map(reading_at).collect();
+            let ids: Vec<String> = batch.remarked().filter_map(|(_, remarks)| remarks.id.clone()).collect();
+            (found, ids)
         };
-        subject.reader.scan(&sets, &Progress::default(), pick, |piece| {
-            for (readings, own_ids) in piece.batches {
-                found.extend(readings);
-                ids.extend(own_ids.into_iter().take(COMPARED_IDS.saturating_sub(ids.len())));
+        subject.reader.scan(&sets, &Progress::default(), search_batch, |piece| {
+            for (found, ids) in piece.batches {
+                self.found.extend(found);
+                self.ids.extend(ids);
+                self.ids.truncate(MOST_COMPARED_IDS);
             }
-            problems.absorb(piece.problems);
+            self.problems.absorb(piece.problems);
         });
     }
-    if let Sought::Place { line, .. } = sought {
-        // A row that could not be read may lie between the reading found and the line asked for.
-        let start = found.iter().map(|found| found.batch.lines[0]).max();
-        let is_spoilt = problems
-            .iter()
-            .any(|problem| problem.line().is_some_and(|own| own <= *line && Some(own) > start));
-        found.retain(|found| Some(found.batch.lines[0]) == start && !is_spoilt);
-        if problems.iter().any(|problem| problem.line() == Some(*line)) {
-            problems.errors.listed.retain(|problem| problem.line() == Some(*line));
+
+    /// Each batch of a JSON file offers its last reading that starts by this line. Only the latest of those holds it.
+    fn keep_only_line(&mut self, line: u64) {
+        let start = self.found.iter().map(FoundReading::line).max();
+        self.found.retain(|reading| Some(reading.line()) == start);
+        // If a row that could not be read starts after that reading, then the line belongs to that row instead.
+        let lies_between = |problem_line: u64| Some(problem_line) > start && problem_line <= line;
+        if self.problems.iter().filter_map(Problem::line).any(lies_between) {
+            self.found.clear();
+        }
+        // A problem on the very line says why it has no reading, and the others would only distract from it.
+        if self.problems.iter().any(|problem| problem.line() == Some(line)) {
+            self.problems.errors.listed.retain(|problem| problem.line() == Some(line));
         }
     }
-    if found.is_empty() {
-        problems.push(sought.not_found(&ids));
-        return Err(problems);
+}
+
+/// There may be several such readings, since ids can repeat and one line of JSON can hold many.
+pub fn find<'a>(subjects: &'a [Subject], sought: &Sought) -> Result<Vec<FoundReading<'a>>, Problems> {
+    let mut search = Search::default();
+    for subject in subjects {
+        search.scan(subject, sought);
     }
-    Ok(found)
+    if let Sought::Place { line, .. } = sought {
+        search.keep_only_line(*line);
+    }
+    if search.found.is_empty() {
+        search.problems.push(sought.not_found(&search.ids));
+        return Err(search.problems);
+    }
+    Ok(search.found)
 }

@@ -1,4 +1,4 @@
-//! What a formula does for a reading, step by step.
+//! Records what a formula does for a reading, as a list of events: its steps, calls, roundings, rows and draws.
 
 use engine::base::problem::Problems;
 use engine::columns::{Batch, Column};
@@ -15,7 +15,7 @@ pub struct Traced {
 }
 
 impl Traced {
-    /// None for a version that is no formula.
+    /// None for a version that is not a formula, such as a Lua script.
     pub fn new(version: &ReadyVersion) -> Result<Option<Self>, Problems> {
         let Some(compiled) = version.compiled() else { return Ok(None) };
         Ok(Some(Self { compiled: compiled.traced()?, applies: version.applies.clone() }))
@@ -25,43 +25,31 @@ impl Traced {
         &self.compiled.program
     }
 
-    /// Readings that `applies` would skip are traced all the same.
+    /// Grades every reading of the batch. If `applies` would skip any, it is ignored, so that those can be traced too.
     pub fn grade(&self, batch: &Batch) -> Graded {
-        let skips_none = |applies: &&Condition| Selection::default().under(Some(applies), batch).0.is_empty();
+        let every_row = Selection::default();
+        let skips_none = |applies: &&Condition| every_row.under(Some(applies), batch).0.is_empty();
         let applies = self.applies.as_deref().filter(skips_none);
-        grade(
-            Predictions::Formula(&self.compiled),
-            applies,
-            self.program().schema(),
-            batch,
-            &Selection::default(),
-        )
+        grade(Predictions::Formula(&self.compiled), applies, self.program().schema(), batch, &every_row)
     }
 
-    /// The events behind the values seen of one reading, under its nearest draw.
+    /// The events behind the outputs that one reading saw, under the draw that comes nearest to what it saw.
     pub fn events_of(&self, graded: &Graded, batch: &Batch, row: usize) -> Vec<Event> {
-        let tape = &graded.tape(&self.compiled, batch, row);
-        let seen =
-            self.compiled.results.iter().zip(batch.observed()).filter(|(_, column)| !column.is_blank(row));
-        self.events(
-            &graded.settled_inputs(self.program().schema(), batch, row),
-            tape,
-            seen.map(|(result, _)| result),
-        )
+        let tape = graded.tape(&self.compiled, batch, row);
+        let inputs = graded.settled_inputs(self.program().schema(), batch, row);
+        let outputs = self.compiled.results.iter().zip(batch.observed());
+        let results_seen: Vec<usize> =
+            outputs.filter(|(_, seen)| !seen.is_blank(row)).filter_map(|(result, _)| *result).collect();
+        self.events(&inputs, &tape, &results_seen)
     }
 
-    /// The events behind every output, under the first draw.
+    /// The events behind every output, where each draw gives its first value.
     pub fn first_events(&self, inputs: &[Cell]) -> Vec<Event> {
-        self.events(inputs, &Tape::default(), &self.compiled.results)
+        let results: Vec<usize> = self.compiled.results.iter().flatten().copied().collect();
+        self.events(inputs, &Tape::default(), &results)
     }
 
-    fn events<'a>(
-        &self,
-        inputs: &[Cell],
-        tape: &Tape,
-        results: impl IntoIterator<Item = &'a Option<usize>>,
-    ) -> Vec<Event> {
-        let results: Vec<usize> = results.into_iter().flatten().copied().collect();
-        Loaded::new(self.program(), &Column::of_reading(inputs), 1).trace(0, tape, &results)
+    fn events(&self, inputs: &[Cell], tape: &Tape, results: &[usize]) -> Vec<Event> {
+        Loaded::new(self.program(), &Column::of_reading(inputs), 1).trace(0, tape, results)
     }
 }

@@ -1,29 +1,31 @@
-//! The simplest conditions that separate misses from exact readings.
+//! The conditions that are tried on one topic, such as `STR >= 100` or `skill == "Bite"`.
 //!
-//! A condition scores by how much better it explains the misses than one rate for all readings (the
-//! log of the likelihood ratio), less a price for how many like it were tried.
+//! The more conditions of a kind are tried, the likelier it is that one fits the misses by luck. So each has a
+//! penalty, which is taken off its score. Where a kind has one condition for each value, the penalty includes the
+//! logarithm of their number.
 
-use super::observations::{Observation, Topic};
+use super::observations::Topic;
+use super::reading_set::ReadingSet;
 use engine::number::Number;
 use engine::schema::Cell;
-use indexmap::IndexMap;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
-const SHOWN: usize = 6;
-/// The best single conditions, which are also tried in pairs.
-const PAIRED: usize = 60;
-/// A condition that scores no better than this is no use even in a pair.
-const HOPELESS: f64 = -10.0;
-const THRESHOLDS: usize = 200;
-/// A name with more different values than this is not tested for each.
-const CATEGORIES: usize = 40;
+/// A number with more different values than this is not tested for being equal to each.
+const MOST_VALUES_TO_EQUAL: usize = 40;
+/// At most this many thresholds are tried in each direction.
+const MOST_THRESHOLDS: usize = 200;
+const MODULI: RangeInclusive<i64> = 2..=5;
+/// Remainders are tried only on a topic with at least this many different values.
+const FEWEST_VALUES_FOR_REMAINDERS: usize = 6;
 
-pub struct Separator {
-    pub condition: Predicate,
-    /// Misses and exact readings where it holds, and where it does not.
-    pub inside: [usize; 2],
-    pub outside: [usize; 2],
-}
+const PENALTY_FOR_TEXT: f64 = 0.1;
+const PENALTY_FOR_THRESHOLD: f64 = 0.5;
+const PENALTY_FOR_ONE_NUMBER: f64 = 1.0;
+const PENALTY_FOR_FRACTION: f64 = 1.0;
+const PENALTY_FOR_REMAINDER: f64 = 3.0;
+/// This is a little more, so that `x % 2 == 1` wins over `x % 2 != 0`.
+const PENALTY_FOR_OTHER_REMAINDERS: f64 = 3.2;
 
 #[derive(Clone)]
 pub enum Predicate {
@@ -32,223 +34,111 @@ pub enum Predicate {
     Or(Box<[Predicate; 2]>),
 }
 
+/// What is asked of a topic's value.
 #[derive(Clone)]
 pub enum Test {
     Is(Cell),
     AtMost(Number),
     AtLeast(Number),
     HasFraction,
-    Remainder { modulus: i64, rest: i64, is_equal: bool },
+    /// `value % modulus == rest`, or with `!=` unless `is_equal`.
+    Remainder {
+        modulus: i64,
+        rest: i64,
+        is_equal: bool,
+    },
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Bits(Vec<u64>);
-
-impl Bits {
-    fn of(size: usize, members: impl IntoIterator<Item = usize>) -> Self {
-        let mut words = vec![0; size.div_ceil(64)];
-        for member in members {
-            words[member / 64] |= 1 << (member % 64);
-        }
-        Self(words)
-    }
-
-    fn with(&self, other: &Self, join: fn(u64, u64) -> u64) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(a, b)| join(*a, *b)).collect())
-    }
-
-    fn count(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
-    }
-}
-
-/// A condition, with the readings that it holds for.
 #[derive(Clone)]
-struct Hypothesis {
-    predicate: Predicate,
-    holds: Bits,
-    price: f64,
+pub(super) struct Condition {
+    pub predicate: Predicate,
+    pub holds_for: ReadingSet,
+    pub penalty: f64,
 }
 
-/// Each value of a topic, with the readings that have it.
-type ByValue = BTreeMap<Cell, Vec<usize>>;
+/// For each value of a topic, the indexes of the readings that have it.
+pub(super) type ReadingsByValue = BTreeMap<Cell, Vec<usize>>;
 
-fn hypotheses_on(topic: &Topic, values: &ByValue, size: usize) -> Vec<Hypothesis> {
-    let numbers: Vec<(&Number, &Vec<usize>)> = values
-        .iter()
-        .filter_map(
-            |(cell, readings)| if let Cell::Number(number) = cell { Some((number, readings)) } else { None },
-        )
-        .collect();
-    let mut tests = Vec::new();
-    if values.len() <= CATEGORIES || numbers.is_empty() {
-        for (value, readings) in values {
-            let price = match value {
-                Cell::Blank | Cell::Bool(_) => 0.0,
-                Cell::Text(_) => 0.1,
-                _ => 1.0 + (values.len() as f64).ln(),
-            };
-            tests.push((Test::Is(value.clone()), Bits::of(size, readings.iter().copied()), price));
+/// A value that is a number, with the readings that have it.
+type NumberAndReadings<'a> = (&'a Number, &'a [usize]);
+
+pub(super) fn conditions_on(topic: &Topic, values: &ReadingsByValue, reading_count: usize) -> Vec<Condition> {
+    let mut numbers: Vec<NumberAndReadings> = Vec::new();
+    for (value, readings) in values {
+        if let Cell::Number(number) = value {
+            numbers.push((number, readings));
         }
     }
-    tests.extend(thresholds(numbers.clone(), Test::AtMost, size));
-    tests.extend(thresholds(numbers.iter().rev().copied().collect(), Test::AtLeast, size));
-    tests.extend(divisibility(&numbers, size));
-    let hypothesis = |(test, holds, price): (Test, Bits, f64)| Hypothesis {
-        predicate: Predicate::Simple(topic.clone(), test),
-        holds,
-        price: topic.price() + price,
-    };
-    tests.into_iter().map(hypothesis).collect()
-}
-
-/// Tests that take in ever more of the numbers, in the order given.
-fn thresholds(
-    numbers: Vec<(&Number, &Vec<usize>)>,
-    test: fn(Number) -> Test,
-    size: usize,
-) -> Vec<(Test, Bits, f64)> {
-    let price = 0.5 + (numbers.len() as f64).ln();
-    let (mut holds, mut tests) = (Bits::of(size, []), Vec::new());
-    for chunk in numbers.chunks(numbers.len().div_ceil(THRESHOLDS).max(1)) {
-        holds = holds
-            .with(&Bits::of(size, chunk.iter().flat_map(|(_, readings)| *readings).copied()), |a, b| a | b);
-        tests.push((test(chunk[chunk.len() - 1].0.clone()), holds.clone(), price));
+    let falling: Vec<NumberAndReadings> = numbers.iter().rev().copied().collect();
+    let mut list = ConditionList { topic, reading_count, conditions: Vec::new() };
+    if values.len() <= MOST_VALUES_TO_EQUAL || numbers.is_empty() {
+        list.add_equalities(values);
     }
-    tests
-}
-
-fn divisibility(numbers: &[(&Number, &Vec<usize>)], size: usize) -> Vec<(Test, Bits, f64)> {
-    let among = |test: &dyn Fn(&Number) -> bool| {
-        Bits::of(
-            size,
-            numbers.iter().filter(|(number, _)| test(number)).flat_map(|(_, readings)| *readings).copied(),
-        )
-    };
+    list.add_thresholds(&numbers, Test::AtMost);
+    list.add_thresholds(&falling, Test::AtLeast);
     if numbers.iter().any(|(number, _)| !number.is_whole()) {
-        return vec![(Test::HasFraction, among(&|number| !number.is_whole()), 1.0)];
+        let holds_for = list.readings_where(&numbers, |number| !number.is_whole());
+        list.add(Test::HasFraction, holds_for, PENALTY_FOR_FRACTION);
+    } else if numbers.len() >= FEWEST_VALUES_FOR_REMAINDERS {
+        list.add_remainders(&numbers);
     }
-    let mut tests = Vec::new();
-    if numbers.len() > 5 {
-        for (modulus, rest) in (2..=5).flat_map(|modulus| (0..modulus).map(move |rest| (modulus, rest))) {
-            for (is_equal, price) in [(true, 3.0), (false, 3.2)] {
-                let holds =
-                    among(&|number| (number.remainder(&modulus.into()) == Some(rest.into())) == is_equal);
-                tests.push((Test::Remainder { modulus, rest, is_equal }, holds, price));
-            }
-        }
-    }
-    tests
+    list.conditions
 }
 
-fn log_likelihood([misses, exact]: [usize; 2]) -> f64 {
-    let part = |count: usize| {
-        if count == 0 { 0.0 } else { count as f64 * (count as f64 / (misses + exact) as f64).ln() }
-    };
-    part(misses) + part(exact)
+struct ConditionList<'a> {
+    topic: &'a Topic,
+    reading_count: usize,
+    conditions: Vec<Condition>,
 }
 
-/// The readings that are being explained.
-struct Population {
-    misses: Bits,
-    exact: Bits,
-}
-
-type Scored = (f64, Hypothesis);
-
-impl Population {
-    fn split(&self, holds: &Bits) -> ([usize; 2], [usize; 2]) {
-        let inside = [&self.misses, &self.exact].map(|side| side.with(holds, |a, b| a & b).count());
-        (inside, [self.misses.count() - inside[0], self.exact.count() - inside[1]])
+impl ConditionList<'_> {
+    fn add(&mut self, test: Test, holds_for: ReadingSet, penalty: f64) {
+        let predicate = Predicate::Simple(self.topic.clone(), test);
+        self.conditions.push(Condition { predicate, holds_for, penalty: self.topic.penalty() + penalty });
     }
 
-    fn score(&self, hypothesis: &Hypothesis) -> f64 {
-        let (inside, outside) = self.split(&hypothesis.holds);
-        let gain = log_likelihood(inside) + log_likelihood(outside)
-            - log_likelihood([inside[0] + outside[0], inside[1] + outside[1]]);
-        // One miss alone can be singled out in a hundred ways, and says nothing of the formula.
-        if inside[0] >= 2 && inside[0] * outside[1] > outside[0] * inside[1] {
-            gain - hypothesis.price
-        } else {
-            f64::MIN
+    fn readings_where(&self, numbers: &[NumberAndReadings], holds: impl Fn(&Number) -> bool) -> ReadingSet {
+        let passing = numbers.iter().filter(|(number, _)| holds(number));
+        ReadingSet::of(self.reading_count, passing.flat_map(|(_, readings)| *readings).copied())
+    }
+
+    fn add_equalities(&mut self, values: &ReadingsByValue) {
+        for (value, readings) in values {
+            let penalty = match value {
+                Cell::Blank | Cell::Bool(_) => 0.0,
+                Cell::Text(_) => PENALTY_FOR_TEXT,
+                _ => PENALTY_FOR_ONE_NUMBER + (values.len() as f64).ln(),
+            };
+            let holds_for = ReadingSet::of(self.reading_count, readings.iter().copied());
+            self.add(Test::Is(value.clone()), holds_for, penalty);
         }
     }
 
-    /// Those that score above `least`, best first, without any that holds for the same readings as a better one.
-    fn ranked(&self, hypotheses: impl IntoIterator<Item = Hypothesis>, least: f64) -> Vec<Scored> {
-        let mut ranked: Vec<Scored> = hypotheses
-            .into_iter()
-            .map(|own| (self.score(&own), own))
-            .filter(|(score, _)| *score > least)
-            .collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut known = HashSet::new();
-        ranked.retain(|(_, own)| known.insert(own.holds.clone()));
-        ranked
-    }
-
-    /// Of one topic's many thresholds, the best in each direction are enough.
-    fn best_on(&self, topic: &Topic, values: &ByValue, size: usize) -> Vec<Hypothesis> {
-        let (mut best, mut directions) = (Vec::new(), HashSet::new());
-        for (_, own) in self.ranked(hypotheses_on(topic, values, size), HOPELESS) {
-            match &own.predicate {
-                Predicate::Simple(_, test @ (Test::AtMost(_) | Test::AtLeast(_)))
-                    if !directions.insert(std::mem::discriminant(test)) => {}
-                _ => best.push(own),
-            }
+    /// Adds tests that take in more and more of the numbers, in the order given.
+    fn add_thresholds(&mut self, numbers: &[NumberAndReadings], test: fn(Number) -> Test) {
+        let penalty = PENALTY_FOR_THRESHOLD + (numbers.len() as f64).ln();
+        let numbers_per_threshold = numbers.len().div_ceil(MOST_THRESHOLDS).max(1);
+        let mut holds_for = ReadingSet::of(self.reading_count, []);
+        for chunk in numbers.chunks(numbers_per_threshold) {
+            holds_for.extend(chunk.iter().flat_map(|(_, readings)| *readings).copied());
+            let (threshold, _) = chunk[chunk.len() - 1];
+            self.add(test(threshold.clone()), holds_for.clone(), penalty);
         }
-        best
     }
 
-    /// The pairs that are clearly better than their better half.
-    fn pairs(&self, singles: &[Scored]) -> Vec<Hypothesis> {
-        let mut pairs = Vec::new();
-        for (index, (score, a)) in singles.iter().enumerate() {
-            for (_, b) in &singles[index + 1..] {
-                let (both, price) = (
-                    Box::new([a.predicate.clone(), b.predicate.clone()]),
-                    a.price + b.price + (PAIRED as f64).ln(),
+    fn add_remainders(&mut self, numbers: &[NumberAndReadings]) {
+        for modulus in MODULI {
+            for rest in 0..modulus {
+                let leaves_rest = |number: &Number| number.remainder(&modulus.into()) == Some(rest.into());
+                let equal = self.readings_where(numbers, leaves_rest);
+                self.add(Test::Remainder { modulus, rest, is_equal: true }, equal, PENALTY_FOR_REMAINDER);
+                let unequal = self.readings_where(numbers, |number| !leaves_rest(number));
+                self.add(
+                    Test::Remainder { modulus, rest, is_equal: false },
+                    unequal,
+                    PENALTY_FOR_OTHER_REMAINDERS,
                 );
-                let and = Hypothesis {
-                    predicate: Predicate::And(both.clone()),
-                    holds: a.holds.with(&b.holds, |a, b| a & b),
-                    price,
-                };
-                let or = Hypothesis {
-                    predicate: Predicate::Or(both),
-                    holds: a.holds.with(&b.holds, |a, b| a | b),
-                    price,
-                };
-                pairs.extend([and, or].into_iter().filter(|pair| self.score(pair) > score + 1.0));
             }
         }
-        pairs
     }
-}
-
-/// `observations` has each reading's index with something that is true of it.
-pub(super) fn separators(
-    observations: impl Iterator<Item = (usize, Observation)>,
-    is_miss: &[bool],
-) -> Vec<Separator> {
-    let size = is_miss.len();
-    let mut topics: IndexMap<Topic, ByValue> = IndexMap::new();
-    for (reading, (topic, value)) in observations {
-        topics.entry(topic).or_default().entry(value).or_default().push(reading);
-    }
-    let [misses, exact] =
-        [true, false].map(|wanted| Bits::of(size, (0..size).filter(|own| is_miss[*own] == wanted)));
-    let population = Population { misses, exact };
-    let singles = population
-        .ranked(topics.iter().flat_map(|(topic, values)| population.best_on(topic, values, size)), HOPELESS);
-    let best_single = singles.first().map_or(0.0, |(score, _)| score.max(0.0));
-    let mut all = population.ranked(population.pairs(&singles[..singles.len().min(PAIRED)]), best_single);
-    all.truncate(2);
-    all.extend(singles.into_iter().filter(|(score, _)| *score > 1.0));
-    let least = all.first().map_or(0.0, |(best, _)| best / 3.0);
-    let separator = |(_, own): Scored| {
-        let (inside, outside) = population.split(&own.holds);
-        Separator { condition: own.predicate, inside, outside }
-    };
-    all.into_iter().filter(|(score, _)| *score >= least).take(SHOWN).map(separator).collect()
 }

@@ -1,34 +1,39 @@
 //! A whole run of `diagnose`.
 
-use super::conditions::{Separator, separators};
-use super::observations::{self, Observation};
+use super::corrections::{Corrector, Edit, PROGRESS_PER_MISS};
+use super::draw_counts::{DrawCounts, draw_counts};
+use super::observations::{observe_events, observe_inputs};
 use super::outliers::{Outlier, outliers};
 use super::overview::Overview;
-use super::patterns::{Trend, error_causes, trends};
 use super::randomness::{Randomness, randomness};
 use super::repeats::Repeats;
-use super::slips::{Edit, PROGRESS_PER_MISS, Suspects};
-use super::tallies::{DrawCounts, tallies};
-use super::unseen::{Unseen, unseen};
-use crate::coverage::{Feature, all_parts, reached};
+use super::separators::{ReadingsByTopic, Separator};
+use super::trends::{Trend, error_causes, trends};
+use super::unseen::{Unseen, unseen_spans};
+use crate::coverage::{Feature, all_parts, parts_reached};
 use crate::study::{Study, only_version};
 use crate::tracing::Traced;
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
+use engine::formula::Event;
 use engine::grade::{Counts, Likelihood};
 use engine::odds::Odds;
 use engine::schema::Cell;
 use engine::unknowns::Group;
 use project::check::Listed;
 use project::plan::Subject;
+use project::versions::ReadyVersion;
 
-const FEWEST_FOR_A_PATTERN: usize = 6;
+/// With fewer readings than this, it means little that most of them miss.
+const FEWEST_READINGS_TO_BLAME_THE_FORMULA: usize = 6;
 
 pub struct Diagnosis {
     pub suite: Option<String>,
     pub version: String,
     pub counts: Counts,
+    /// How many readings were graded.
     pub readings: usize,
+    /// How many of them miss.
     pub miss_count: usize,
     /// The first misses, each with the edits that would make it exact.
     pub misses: Vec<(Listed, Vec<Edit>)>,
@@ -36,129 +41,155 @@ pub struct Diagnosis {
     pub separators: Vec<Separator>,
     pub trends: Vec<Trend>,
     pub has_draws: bool,
+    /// The outputs that look random, though the formula draws nothing for them.
     pub randomness: Vec<Randomness>,
     pub odds: Vec<Odds>,
     pub unknowns: Vec<Group>,
     pub outliers: Vec<Outlier>,
     pub tallies: Vec<DrawCounts>,
     pub unseen: Vec<Unseen>,
-    /// Why values have no answer, each cause with how many.
+    /// Each cause for which values have no answer, with how many values that is.
     pub errors: Vec<(String, usize)>,
-    /// None for a version that is no formula.
+    /// The parts of the formula that no reading exercises. It is None for a version that is not a formula.
     pub unexercised: Option<Vec<Feature>>,
-    /// Only where most readings miss.
+    /// This is added only where most readings miss.
     pub overview: Option<Overview>,
 }
 
 impl Diagnosis {
-    /// Values only look random until an ignored column explains them. If none does, their randomness is the pattern.
-    pub fn add_overview(&mut self, overview: Option<Overview>) {
-        let ignored = || overview.iter().flat_map(|own| &own.ignored);
-        self.randomness.retain(|random| ignored().all(|(output, ..)| *output != random.output));
-        self.overview = overview.filter(|_| self.randomness.is_empty());
-    }
-
     pub fn is_mostly_missed(&self) -> bool {
-        self.readings >= FEWEST_FOR_A_PATTERN && 2 * self.miss_count > self.readings
+        self.readings >= FEWEST_READINGS_TO_BLAME_THE_FORMULA && 2 * self.miss_count > self.readings
     }
-}
 
-/// The counts, how likely the values are, and each reading of the study if it is a miss.
-fn grade_all(
-    subject: &Subject,
-    study: &Study,
-    progress: &Progress,
-) -> Result<(Counts, Likelihood, Vec<Option<Listed>>), Problems> {
-    let (mut counts, mut likelihood, mut listed) = (Counts::default(), Likelihood::default(), Vec::new());
-    for (set, batch) in &study.batches {
-        subject.judge_alone(subject.solutions(), set, batch, |judged| {
-            for (version, graded) in judged.ran() {
-                counts.add(graded.counts());
-                likelihood.add(&graded.likelihood, subject.tests_odds(set));
-                listed.extend((0..batch.len()).map(|row| {
-                    graded.worst(row).is_miss().then(|| Listed::new(judged, version, graded, row))
-                }));
-            }
-        })?;
-        progress.advance(batch.len() as u64);
-    }
-    Ok((counts, likelihood, listed))
-}
-
-/// What the formula did for each reading, and the parts of it that none reached.
-fn trace_all(study: &Study, traced: &Traced, progress: &Progress) -> (Vec<Vec<Observation>>, Vec<Feature>) {
-    let (program, mut observed) = (traced.program(), Vec::new());
-    let mut unreached = all_parts(program);
-    for (parts, own) in
-        study.traces(traced, progress, |events| (reached(&events), observations::of_events(program, &events)))
-    {
-        for part in parts {
-            unreached.remove(&part);
+    /// An output is no longer called random once an ignored input explains its errors. If some output still looks
+    /// random, then that is the finding, and the overview is dropped.
+    pub fn add_overview(&mut self, overview: Option<Overview>) {
+        if let Some(overview) = &overview {
+            let is_explained = |name: &String| overview.ignored.iter().any(|(output, ..)| output == name);
+            self.randomness.retain(|random| !is_explained(&random.output));
         }
-        observed.push(own);
+        self.overview = if self.randomness.is_empty() { overview } else { None };
     }
-    (observed, unreached.into_iter().map(|part| Feature::of(part, program)).collect())
 }
 
-/// Looks for slips in the first `limit` misses.
+/// How a study's readings are graded.
+#[derive(Default)]
+struct Grading {
+    counts: Counts,
+    likelihood: Likelihood,
+    /// For each reading, its listing if it is a miss.
+    listed_if_missed: Vec<Option<Listed>>,
+}
+
+impl Grading {
+    fn of(subject: &Subject, study: &Study, progress: &Progress) -> Result<Self, Problems> {
+        let mut grading = Self::default();
+        for (set, batch) in &study.batches {
+            subject.judge_alone(subject.solutions(), set, batch, |judged| {
+                for (version, graded) in judged.ran() {
+                    grading.counts.add(graded.counts());
+                    grading.likelihood.add(&graded.likelihood, subject.tests_odds(set));
+                    for row in 0..batch.len() {
+                        let is_miss = graded.worst(row).is_miss();
+                        grading
+                            .listed_if_missed
+                            .push(is_miss.then(|| Listed::new(judged, version, graded, row)));
+                    }
+                }
+            })?;
+            progress.advance(batch.len() as u64);
+        }
+        Ok(grading)
+    }
+
+    /// Each reading that misses, by its index in the study.
+    fn misses(&self) -> impl Iterator<Item = (usize, &Listed)> {
+        let readings = self.listed_if_missed.iter().enumerate();
+        readings.filter_map(|(reading, listed)| Some((reading, listed.as_ref()?)))
+    }
+
+    /// Of a version that is not a formula, it is known only whether it draws at all.
+    fn draws_for(&self, version: &ReadyVersion, output: usize) -> bool {
+        match version.compiled() {
+            Some(compiled) => compiled.drawing(output).draws(),
+            None => self.likelihood.has_draws,
+        }
+    }
+}
+
+/// Adds what the formula did for each reading to `by_topic`, and returns the parts of it that no reading exercised.
+fn trace_readings(
+    study: &Study,
+    traced: &Traced,
+    by_topic: &mut ReadingsByTopic,
+    progress: &Progress,
+) -> Vec<Feature> {
+    let program = traced.program();
+    let digest = |events: Vec<Event>| (parts_reached(&events), observe_events(program, &events));
+    let mut unexercised = all_parts(program);
+    for (reading, (reached, observations)) in study.traces(traced, progress, digest).into_iter().enumerate() {
+        for part in reached {
+            unexercised.remove(&part);
+        }
+        by_topic.add(reading, observations);
+    }
+    unexercised.into_iter().map(|part| Feature::of(part, program)).collect()
+}
+
+/// Only the first `limit` misses are looked at one by one.
 pub fn diagnose(
     subject: &Subject,
     limit: usize,
     progress: &Progress,
     problems: &mut Problems,
 ) -> Result<Diagnosis, Problems> {
-    let (version, schema) = (only_version(subject, "diagnose")?, subject.schema());
+    let version = only_version(subject, "diagnose")?;
+    let schema = subject.schema();
     let study = Study::load(subject, true, problems)?;
+    // Each reading is graded, and then traced.
     progress.expect(2 * study.readings.len() as u64);
-    let (counts, likelihood, listed) = grade_all(subject, &study, progress)?;
-    let is_miss: Vec<bool> = listed.iter().map(Option::is_some).collect();
-    let misses: Vec<&Listed> = listed.iter().flatten().collect();
+    let grading = Grading::of(subject, &study, progress)?;
+    let is_miss: Vec<bool> = grading.listed_if_missed.iter().map(Option::is_some).collect();
+    let misses: Vec<&Listed> = grading.misses().map(|(_, listed)| listed).collect();
     progress.expect(misses.len().min(limit) as u64 * PROGRESS_PER_MISS);
 
     let inputs: Vec<Vec<Cell>> = (0..study.readings.len()).map(|reading| study.inputs(reading)).collect();
-    let (traces, unexercised) =
-        Traced::new(version)?.map(|traced| trace_all(&study, &traced, progress)).unzip();
-    let of_inputs = inputs.iter().map(|cells| observations::of_inputs(schema, cells)).enumerate();
-    let observed = of_inputs.chain(traces.into_iter().flatten().enumerate());
-    let observed = observed.flat_map(|(reading, all)| all.into_iter().map(move |own| (reading, own)));
-
-    let (suspects, mut examined) = (Suspects::new(subject, &study, &inputs, &is_miss), Vec::new());
-    for (reading, listed) in (0..is_miss.len()).filter(|reading| is_miss[*reading]).zip(&misses).take(limit) {
-        // What was seen many times is no slip.
-        let edits =
-            if study.times(reading) > 2 { Vec::new() } else { suspects.edits(reading, listed, progress)? };
-        examined.push(((*listed).clone(), edits));
+    let mut by_topic = ReadingsByTopic::default();
+    for (reading, cells) in inputs.iter().enumerate() {
+        by_topic.add(reading, observe_inputs(schema, cells));
     }
-    let drawing = version.compiled().filter(|compiled| compiled.program.block.draws());
-    let has_draws = drawing.is_some();
-    let is_certain = |output: &usize| {
-        version.compiled().map_or(!likelihood.has_draws, |compiled| !compiled.drawing(*output).draws())
-    };
-    let certain = (0..schema.outputs.len()).filter(is_certain);
+    let unexercised =
+        Traced::new(version)?.map(|traced| trace_readings(&study, &traced, &mut by_topic, progress));
+
+    let corrector = Corrector::new(subject, &study, &inputs, &is_miss);
+    let mut first_misses = Vec::new();
+    for (reading, listed) in grading.misses().take(limit) {
+        first_misses.push((listed.clone(), corrector.corrections(reading, listed, progress)?));
+    }
+
+    let formula_that_draws = version.compiled().filter(|compiled| compiled.program.block.draws());
+    let has_draws = formula_that_draws.is_some();
+    let outputs_without_draws =
+        (0..schema.outputs.len()).filter(|output| !grading.draws_for(version, *output));
+    let randomness_of = |output| randomness(schema, &study, &inputs, &grading.listed_if_missed, output);
     Ok(Diagnosis {
         suite: subject.name(),
         version: version.name.clone(),
-        counts,
+        counts: grading.counts,
         readings: inputs.len(),
         miss_count: misses.len(),
-        misses: examined,
+        misses: first_misses,
         repeats: Repeats::find(schema, &study, &inputs, has_draws),
-        separators: separators(observed, &is_miss),
+        separators: by_topic.separators(&is_miss),
         trends: trends(schema, &misses),
         errors: error_causes(&misses),
         has_draws,
-        randomness: certain
-            .filter_map(|output| randomness(schema, &study, &inputs, &listed, output))
-            .collect(),
-        odds: likelihood.odds(schema),
+        randomness: outputs_without_draws.filter_map(randomness_of).collect(),
+        odds: grading.likelihood.odds(schema),
         unknowns: subject.solutions().groups(0),
-        outliers: outliers(
-            subject,
-            &study,
-            (0..is_miss.len()).filter(|reading| is_miss[*reading]).take(limit),
-        )?,
-        tallies: drawing.map(|compiled| tallies(compiled, &study)).unwrap_or_default(),
-        unseen: drawing.map(|compiled| unseen(compiled, &study)).unwrap_or_default(),
+        outliers: outliers(subject, &study, grading.misses().take(limit).map(|(reading, _)| reading))?,
+        tallies: formula_that_draws.map(|compiled| draw_counts(compiled, &study)).unwrap_or_default(),
+        unseen: formula_that_draws.map(|compiled| unseen_spans(compiled, &study)).unwrap_or_default(),
         unexercised,
         overview: None,
     })

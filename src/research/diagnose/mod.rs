@@ -1,25 +1,30 @@
-//! Is the reading at fault, or the formula?
+//! `diagnose` asks whether a miss is the fault of the reading or of the formula.
+//!
+//! `diagnosis` runs the whole command. Of the other files, `corrections`, `repeats` and `outliers` look for wrong
+//! readings. `separators`, `trends`, `randomness`, `draw_counts`, `unseen` and `overview` look for a wrong formula.
 
 mod conditions;
+mod corrections;
 mod diagnosis;
+mod draw_counts;
 mod observations;
 mod outliers;
 mod overview;
-mod patterns;
 mod randomness;
+mod reading_set;
 mod repeats;
-mod slips;
-mod tallies;
+mod separators;
+mod trends;
 mod unseen;
 
 pub use conditions::{Predicate, Test};
+pub use corrections::{Edit, Why};
 pub use diagnosis::{Diagnosis, diagnose};
+pub use draw_counts::DrawCounts;
 pub use observations::Topic;
 pub use outliers::Outlier;
 pub use overview::{Overview, overview};
-pub use patterns::{Trend, TrendKind};
 pub use randomness::Randomness;
 pub use repeats::{Claim, Repeats};
-pub use slips::{Edit, Why};
-pub use tallies::DrawCounts;
+pub use trends::{Trend, TrendKind};
 pub use unseen::Unseen;

@@ -1,37 +1,41 @@
-//! What can be said of one reading: its inputs, and what the formula did for it.
+//! What can be said of one reading, from its inputs and from what the formula did for it.
 
-use crate::coverage::{Feature, reached};
-use crate::neighbours::Spot;
+use crate::coverage::{Feature, parts_reached};
+use crate::neighbours::ValuePath;
 use engine::formula::{Event, EventKind, Program};
+use engine::number::Number;
 use engine::schema::{Cell, Schema};
 
-/// Something that a reading has a value for, or that is simply true of it.
+/// Differences are taken among only the first numeric inputs, since more pairs would find conditions by luck.
+const MOST_INPUTS_IN_DIFFERENCES: usize = 6;
+
+/// What a condition can be about. A reading has a value for it, or else it is simply true of the reading.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
     Input(String),
-    /// Some item of a list, or with a name some item's field.
+    /// Some item of a list, or the `field` of some item.
     Item {
         list: String,
         field: Option<String>,
     },
     Step(String),
-    /// One input less another.
+    /// The first input minus the second.
     Difference(String, String),
+    /// What some call of a function is given for one of its parameters.
     Argument {
         function: String,
         parameter: String,
     },
+    /// The reading uses this table row, or takes this branch.
     Reaches(Feature),
-    /// This rounding is given a number that lies just between two whole ones.
+    /// The rounding of this name is given a number that ends in .5.
     Tie(String),
 }
 
-/// The value is blank where the topic is simply true.
-pub(super) type Observation = (Topic, Cell);
-
 impl Topic {
-    /// Of two conditions that explain as much, the one on the cheaper topic is shown.
-    pub(super) fn price(&self) -> f64 {
+    /// What is taken off the score of a condition on this topic. These are small, and ensure that of two conditions
+    /// which explain as much, the one on the plainer topic is shown.
+    pub(super) fn penalty(&self) -> f64 {
         match self {
             Self::Input(_) | Self::Item { .. } => 0.0,
             Self::Reaches(Feature { owner: None, .. }) | Self::Tie(_) => 0.05,
@@ -42,65 +46,82 @@ impl Topic {
     }
 }
 
-pub(super) fn of_inputs(schema: &Schema, cells: &[Cell]) -> Vec<Observation> {
-    let observation = |spot: Spot| {
-        let name = schema.inputs[spot.input].name.clone();
-        let topic = match spot.item {
-            None => Topic::Input(name),
-            Some((_, field)) => {
-                Topic::Item { list: name, field: field.map(|_| spot.field(schema).name.clone()) }
-            }
+pub(super) struct Observation {
+    pub topic: Topic,
+    /// This is blank where the topic is simply true.
+    pub value: Cell,
+}
+
+pub(super) fn observe_inputs(schema: &Schema, inputs: &[Cell]) -> Vec<Observation> {
+    let mut observations = Vec::new();
+    for path in ValuePath::all_in(inputs) {
+        let value = path.value(inputs);
+        if value.is_empty() {
+            continue;
+        }
+        let name = schema.inputs[path.input].name.clone();
+        let topic = if path.item.is_some() {
+            let field = path.field.is_some().then(|| path.declaration(schema).name.clone());
+            Topic::Item { list: name, field }
+        } else {
+            Topic::Input(name)
         };
-        (topic, spot.get(cells).clone())
+        observations.push(Observation { topic, value: value.clone() });
+    }
+    observations.extend(differences(schema, inputs));
+    observations
+}
+
+fn differences(schema: &Schema, inputs: &[Cell]) -> Vec<Observation> {
+    let numeric_inputs = schema.inputs.iter().zip(inputs).filter(|(field, _)| field.kind.is_numeric());
+    let numbers: Vec<(&String, Number)> = numeric_inputs
+        .take(MOST_INPUTS_IN_DIFFERENCES)
+        .filter_map(|(field, cell)| Some((&field.name, cell.number()?)))
+        .collect();
+    let mut differences = Vec::new();
+    for (index, (first_name, first)) in numbers.iter().enumerate() {
+        for (second_name, second) in &numbers[index + 1..] {
+            let topic = Topic::Difference((*first_name).clone(), (*second_name).clone());
+            differences.push(Observation { topic, value: Cell::Number(first - second) });
+        }
+    }
+    differences
+}
+
+fn ends_in_a_half(number: &Number) -> bool {
+    matches!(number.parts(), Some((_, 2)))
+}
+
+pub(super) fn observe_events(program: &Program, events: &[Event]) -> Vec<Observation> {
+    let mut observations = Vec::new();
+    let mut observe = |topic: Topic, value: &Cell| {
+        if !matches!(value, Cell::List(_) | Cell::Record(_)) {
+            observations.push(Observation { topic, value: value.clone() });
+        }
     };
-    Spot::all(cells)
-        .into_iter()
-        .filter(|spot| !spot.get(cells).is_empty())
-        .map(observation)
-        .chain(differences(schema, cells))
-        .collect()
-}
-
-fn differences(schema: &Schema, cells: &[Cell]) -> Vec<Observation> {
-    /// The pairs of more inputs than this would find conditions by luck.
-    const MOST_INPUTS: usize = 6;
-    let numeric =
-        schema.inputs.iter().zip(cells).filter(|(input, _)| input.kind.is_numeric()).take(MOST_INPUTS);
-    let numbers: Vec<_> = numeric.filter_map(|(input, cell)| Some((&input.name, cell.number()?))).collect();
-    let pairs = numbers
-        .iter()
-        .enumerate()
-        .flat_map(|(index, first)| numbers[index + 1..].iter().map(move |second| (first, second)));
-    pairs.map(|(a, b)| (Topic::Difference(a.0.clone(), b.0.clone()), Cell::Number(&a.1 - &b.1))).collect()
-}
-
-pub(super) fn of_events(program: &Program, events: &[Event]) -> Vec<Observation> {
-    let parts =
-        reached(events).into_iter().map(|part| (Topic::Reaches(Feature::of(part, program)), Cell::Blank));
-    let mut all: Vec<Observation> = parts.collect();
+    for part in parts_reached(events) {
+        observe(Topic::Reaches(Feature::of(part, program)), &Cell::Blank);
+    }
     for event in events {
         match &event.kind {
             EventKind::Step { name, value: Ok(value) } if event.depth == 0 => {
-                all.push((Topic::Step(name.clone()), value.clone()))
+                observe(Topic::Step(name.clone()), value);
             }
             EventKind::Call { name, arguments, replaces: false, .. } => {
                 for (parameter, value) in arguments {
                     if let Ok(value) = value {
-                        all.push((
+                        observe(
                             Topic::Argument { function: name.clone(), parameter: parameter.clone() },
-                            value.clone(),
-                        ));
+                            value,
+                        );
                     }
                 }
             }
-            EventKind::Rounding { name, before: Ok(Cell::Number(before)), .. }
-                if matches!(before.parts(), Some((_, 2))) =>
-            {
-                all.push((Topic::Tie(name.clone()), Cell::Blank));
+            EventKind::Rounding { name, before: Ok(Cell::Number(before)), .. } if ends_in_a_half(before) => {
+                observe(Topic::Tie(name.clone()), &Cell::Blank);
             }
             _ => {}
         }
     }
-    all.retain(|(_, value)| !matches!(value, Cell::List(_) | Cell::Record(_)));
-    all
+    observations
 }

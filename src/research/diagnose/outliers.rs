@@ -1,4 +1,4 @@
-//! Readings that could be exact by themselves, but not under what the rest of their group allows.
+//! Readings that could be exact by themselves, but not with the unknowns that suit the rest of their group.
 
 use crate::study::Study;
 use engine::base::problem::{Place, Problem};
@@ -7,32 +7,36 @@ use project::plan::Subject;
 
 pub struct Outlier {
     pub place: Place,
-    /// Its groups as all their readings have them, and as it alone would.
+    /// The reading's groups, as solved from all their readings.
     pub groups: Vec<Group>,
+    /// The same groups, as solved from this reading alone.
     pub alone: Vec<Group>,
 }
 
-/// Among these readings of the study, which miss.
+/// `misses` are the readings to look at, by their indexes in the study.
 pub(super) fn outliers(
     subject: &Subject,
     study: &Study,
     misses: impl Iterator<Item = usize>,
 ) -> Result<Vec<Outlier>, Problem> {
-    let (version, mut outliers) = (&subject.versions[0], Vec::new());
-    let (Some(compiled), Some(solution)) = (version.compiled(), subject.solutions().of(0)) else {
-        return Ok(outliers);
-    };
+    let version = &subject.versions[0];
+    let Some(compiled) = version.compiled() else { return Ok(Vec::new()) };
+    let Some(solution) = subject.solutions().of(0) else { return Ok(Vec::new()) };
+    let mut outliers = Vec::new();
     for reading in misses {
-        let ((_, batch, row), mut clues) = (study.batch(reading), Clues::default());
+        let (_, batch, row) = study.batch(reading);
+        let mut clues = Clues::default();
         clues.add(batch, row, Tier::New, &[]);
         let alone = Solution::new(compiled, version.applies.as_deref(), &clues, Tier::New)?.groups;
-        let groups: Vec<Group> =
-            solution.groups_of(|input| batch.inputs()[input].get(row)).into_iter().cloned().collect();
-        if alone.iter().all(|group| group.misses == 0)
-            && groups.iter().any(|group| group.misses > 0)
-            && alone.iter().any(|group| group.values > 0)
-        {
-            outliers.push(Outlier { place: study.place(reading), groups, alone });
+        let groups = solution.groups_of(|input| batch.inputs()[input].get(row));
+        let is_exact_alone =
+            alone.iter().any(|group| group.values > 0) && alone.iter().all(|group| group.misses == 0);
+        if is_exact_alone && groups.iter().any(|group| group.misses > 0) {
+            outliers.push(Outlier {
+                place: study.place(reading),
+                groups: groups.into_iter().cloned().collect(),
+                alone,
+            });
         }
     }
     Ok(outliers)

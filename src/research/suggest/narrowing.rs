@@ -1,187 +1,227 @@
-//! Readings that narrow what a group's unknowns can be.
+//! Finds readings that narrow down what a group's unknowns can be.
+//!
+//! The recorded readings leave each group some *combinations* of values for its unknowns. A new reading rules out the
+//! combinations under which it could not have seen what it does. So the best reading is the one on which they differ most.
 
-use engine::base::seeded::Seeded;
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use rayon::prelude::*;
-
-use super::trials::{Theory, Trials};
+use super::candidates::Candidates;
+use super::solved_version::SolvedVersion;
 use engine::base::problem::Problem;
+use engine::base::seeded::Seeded;
 use engine::columns::Column;
 use engine::number::Number;
 use engine::schema::{Cell, Choices, Schema};
 use engine::unknowns::Group;
 use project::calculator::{Assignments, Possible, Predictor};
+use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
-/// Of a group that allows more combinations, this many stand for them all.
-const COMBINATIONS_TRIED: u64 = 256;
-/// For each group, about this many predictions are made.
-const PREDICTIONS: usize = 200_000;
-const PREDICTIONS_WITH_DRAWS: usize = 20_000;
+/// If a group has more combinations than this, a sample of this many stands for them all.
+const MOST_COMBINATIONS_TRIED: u64 = 256;
+/// About this many predictions are made for each group, and fewer if the formula draws, since that is slower.
+const PREDICTIONS_PER_GROUP: usize = 200_000;
+const PREDICTIONS_PER_GROUP_WITH_DRAWS: usize = 20_000;
+/// A reading that rules out a smaller share of the combinations than this does so only by the error of floats.
+const LEAST_SHARE_RULED_OUT: f64 = 1e-9;
 
+/// What a reading would tell about one group's unknowns.
 pub struct Narrowing {
     pub group: Group,
-    /// How many of its combinations would be left, on average.
+    /// How many of the group's combinations would be left, on average.
     pub left: f64,
-    /// For each output, what those combinations predict.
+    /// For each output, every value that some combination predicts.
     pub values: Vec<Vec<Number>>,
-    /// The open unknowns of the reading's other groups, with the values that they were held at.
+    /// The reading may be in other groups too. These are their unsettled unknowns, with the values assumed for them.
     pub assumed: Vec<(String, Cell)>,
 }
 
-/// The inputs of a reading to take, and what it would tell.
-type NarrowingReading = (Vec<Cell>, Narrowing);
+pub(super) struct NarrowingReading {
+    pub inputs: Vec<Cell>,
+    pub narrowing: Narrowing,
+}
 
-/// The share of the combinations that one reading leaves on average. Each has its predictions, by output.
+#[derive(Default)]
+pub(super) struct NarrowingResults {
+    pub readings: Vec<NarrowingReading>,
+    /// The groups that no candidate narrows.
+    pub unnarrowed: Vec<Group>,
+}
+
+/// The values that an output may have. There are none if it has no answer.
+fn possible_values(possible: &Possible) -> &[Number] {
+    possible.as_ref().map_or(&[], |prediction| &prediction.values)
+}
+
+/// Something that a player may see: the value of one output, or those of all outputs together.
+type Outcome<'a> = Vec<&'a Number>;
+
+/// The share of the combinations that one reading leaves, on average. `predictions` are by combination, and then by
+/// output. Where an output is drawn, the outputs are not taken together, and only the most telling one counts.
 fn share_left(predictions: &[Vec<Possible>]) -> f64 {
-    let values = |possible: &Possible| possible.as_ref().map(|own| own.values.clone()).unwrap_or_default();
-    let all: Vec<Vec<Vec<Number>>> =
-        predictions.iter().map(|outputs| outputs.iter().map(values).collect()).collect();
-    // What each combination may show: all its outputs together if they are certain, or else any one value.
-    let mut sights: Vec<Vec<Vec<Vec<&Number>>>> = Vec::new();
-    if all.iter().flatten().all(|values| values.len() <= 1) {
-        sights.push(all.iter().map(|outputs| vec![outputs.iter().flatten().collect()]).collect());
-    } else {
-        for output in 0..all[0].len() {
-            sights.push(
-                all.iter().map(|outputs| outputs[output].iter().map(|value| vec![value]).collect()).collect(),
-            );
-        }
+    let is_certain = predictions.iter().flatten().all(|possible| possible_values(possible).len() <= 1);
+    if is_certain {
+        let outputs_together =
+            predictions.iter().map(|outputs| vec![outputs.iter().flat_map(possible_values).collect()]);
+        return share_left_by_outcomes(outputs_together.collect());
     }
-    let share = |by_combination: &Vec<Vec<Vec<&Number>>>| {
-        let mut counts: HashMap<&[&Number], usize> = HashMap::new();
-        by_combination.iter().flatten().for_each(|sight| *counts.entry(sight).or_default() += 1);
-        let left = |own: &Vec<Vec<&Number>>| match own.len() {
-            0 => all.len() as f64,
-            count => own.iter().map(|sight| counts[&sight[..]]).sum::<usize>() as f64 / count as f64,
-        };
-        by_combination.iter().map(left).sum::<f64>() / (all.len() * all.len()) as f64
-    };
-    sights.iter().map(share).fold(1.0, f64::min)
-}
-
-/// The reading under each combination that is tried: by combination, then output.
-fn predictions(
-    theory: &Theory,
-    schema: &Arc<Schema>,
-    group: &Group,
-    reading: &[Cell],
-) -> Result<Vec<Vec<Possible>>, Problem> {
-    let solved: Vec<Cell> =
-        theory.filled(&Column::of_reading(reading), 1).iter().map(|column| column.get(0)).collect();
-    let (all, mut random) = (group.combinations(), Seeded::new(0));
-    let under = |number: u64| {
-        let mut cells = solved.clone();
-        for (input, cell) in
-            group.combination(if all > COMBINATIONS_TRIED { random.u64(..all) } else { number })
-        {
-            cells[input] = cell;
-        }
-        cells
-    };
-    let readings: Vec<Vec<Cell>> = (0..all.min(COMBINATIONS_TRIED)).map(under).collect();
-    Predictor::new(theory.version, schema, std::iter::empty())?.all_possible(
-        0,
-        &Column::of_readings(&readings, reading.len()),
-        readings.len(),
-    )
-}
-
-fn narrowest(
-    theory: &Theory,
-    schema: &Arc<Schema>,
-    group: &Group,
-    readings: &[Vec<Cell>],
-) -> Result<Option<(Vec<Cell>, Narrowing)>, Problem> {
-    let tried = |reading: &Vec<Cell>| {
-        let predictions = predictions(theory, schema, group, reading)?;
-        let is_answered = predictions.iter().all(|outputs| outputs.iter().any(Result::is_ok));
-        Ok(if is_answered { share_left(&predictions) } else { 1.0 })
-    };
-    let shares: Vec<f64> = readings.par_iter().map(tried).collect::<Result<_, Problem>>()?;
-    let best = readings.iter().zip(shares).min_by(|(_, a), (_, b)| (*a as f32).total_cmp(&(*b as f32)));
-    let Some((reading, share)) = best.filter(|(_, share)| *share < 1.0 - 1e-9) else { return Ok(None) };
-    let predictions = predictions(theory, schema, group, reading)?;
-    let of_output = |output: usize| {
-        let values = predictions
+    let share_left_by_output = |output: usize| {
+        let each_value = predictions
             .iter()
-            .filter_map(|outputs| outputs[output].as_ref().ok())
-            .flat_map(|own| own.values.clone());
-        values.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+            .map(|outputs| possible_values(&outputs[output]).iter().map(|value| vec![value]).collect());
+        share_left_by_outcomes(each_value.collect())
     };
-    let values = (0..schema.outputs.len()).map(of_output).collect();
-    let (left, assumed) = (share * group.combinations() as f64, assumed(theory, schema, group, reading));
-    Ok(Some((reading.clone(), Narrowing { group: group.clone(), left, values, assumed })))
+    (0..predictions[0].len()).map(share_left_by_output).fold(1.0, f64::min)
 }
 
-fn assumed(theory: &Theory, schema: &Schema, group: &Group, reading: &[Cell]) -> Vec<(String, Cell)> {
-    let cell = |input: usize| reading[input].clone();
-    let begun = theory.solution.groups_begun_by(schema, cell);
-    let others =
-        theory.solution.groups_of(cell).into_iter().chain(&begun).filter(|other| !other.has_key_of(group));
-    let held = theory.filled(&Column::of_reading(reading), 1);
-    let open = others.flat_map(Group::allowed).filter(|own| own.positions.len() > 1);
-    open.map(|own| (own.unknown.name.clone(), held[own.unknown.input].get(0))).collect()
+/// Each combination is taken to be as likely as another, and so is each of the outcomes that it allows.
+fn share_left_by_outcomes(outcomes_by_combination: Vec<Vec<Outcome>>) -> f64 {
+    let combinations = outcomes_by_combination.len();
+    let mut combinations_allowing: HashMap<&Outcome, u64> = HashMap::new();
+    for outcome in outcomes_by_combination.iter().flatten() {
+        *combinations_allowing.entry(outcome).or_default() += 1;
+    }
+    // How many combinations are left on average, if the true one is the one with these outcomes.
+    let left_under = |outcomes: &Vec<Outcome>| {
+        if outcomes.is_empty() {
+            return combinations as f64;
+        }
+        outcomes.iter().map(|outcome| combinations_allowing[outcome]).sum::<u64>() as f64
+            / outcomes.len() as f64
+    };
+    outcomes_by_combination.iter().map(left_under).sum::<f64>() / (combinations * combinations) as f64
 }
 
-/// Up to about `limit` groups that the user names and no reading is in.
-fn unseen_groups(theory: &Theory, schema: &Schema, assignments: &Assignments, limit: usize) -> Vec<Group> {
-    let unknowns = theory.version.compiled().map_or(&[][..], |compiled| &compiled.program.unknowns);
-    let values_of = |input: usize| match &assignments.given[input] {
-        Some(given) if unknowns.iter().any(|own| own.by.contains(&input)) => given.clone(),
-        _ => Choices::Listed(vec![Cell::Blank]),
-    };
-    let keys: Vec<Choices> = (0..schema.inputs.len()).map(values_of).collect();
-    let mut unseen: Vec<Group> = Vec::new();
-    for number in 0..Choices::combinations(&keys) {
-        let reading = Choices::combination(&keys, number);
-        for group in theory.solution.groups_begun_by(schema, |input| reading[input].clone()) {
-            if !unseen.iter().any(|own| own.has_key_of(&group)) {
-                unseen.push(group);
+pub(super) struct Narrower<'a> {
+    pub solved: &'a SolvedVersion<'a>,
+    pub schema: &'a Arc<Schema>,
+    pub assignments: &'a Assignments,
+}
+
+impl Narrower<'_> {
+    /// Looks for the best reading for each of the `limit` groups that have the most combinations.
+    pub fn narrow(&self, candidates: &Candidates, limit: usize) -> Result<NarrowingResults, Problem> {
+        let new_groups = self.new_groups_asked_for(limit);
+        let mut groups: Vec<&Group> = self.solved.solution.groups.iter().chain(&new_groups).collect();
+        groups.retain(|group| group.combinations() > 1 && self.is_asked_for(group));
+        groups.sort_by_key(|group| Reverse(group.combinations()));
+        let draws = self.solved.formula_that_draws().is_some();
+        let predictions = if draws { PREDICTIONS_PER_GROUP_WITH_DRAWS } else { PREDICTIONS_PER_GROUP };
+        let mut results = NarrowingResults::default();
+        for group in groups.into_iter().take(limit) {
+            let combinations_tried = group.combinations().min(MOST_COMBINATIONS_TRIED) as usize;
+            let readings = candidates.with_values(&self.key_of(group), predictions / combinations_tried);
+            match self.best_reading(group, &readings)? {
+                Some(reading) => results.readings.push(reading),
+                None => results.unnarrowed.push(group.clone()),
             }
         }
-        if unseen.len() >= limit {
-            break;
-        }
+        Ok(results)
     }
-    unseen
-}
 
-/// The best reading for each of the `limit` groups that allow the most, and those groups that nothing narrows.
-pub(super) fn narrowing(
-    theory: &Theory,
-    schema: &Arc<Schema>,
-    assignments: &Assignments,
-    trials: &Trials,
-    limit: usize,
-) -> Result<(Vec<NarrowingReading>, Vec<Group>), Problem> {
-    let key_of = |group: &Group| -> Vec<(usize, Cell)> {
-        group.key.iter().filter_map(|(name, cell)| Some((schema.input(name)?, cell.clone()))).collect()
-    };
-    let is_asked_for = |(input, cell): &(usize, Cell)| {
-        assignments.given[*input]
-            .as_ref()
-            .is_none_or(|given| given.all().any(|own| own.folded() == cell.folded()))
-    };
-    let unseen = unseen_groups(theory, schema, assignments, limit);
-    let mut groups: Vec<&Group> = theory
-        .solution
-        .groups
-        .iter()
-        .chain(&unseen)
-        .filter(|group| group.combinations() > 1 && key_of(group).iter().all(is_asked_for))
-        .collect();
-    groups.sort_by_key(|group| std::cmp::Reverse(group.combinations()));
-    let draws = theory.version.compiled().is_some_and(|compiled| compiled.program.block.draws());
-    let (mut found, mut stuck) = (Vec::new(), Vec::new());
-    for group in groups.into_iter().take(limit) {
-        let room = if draws { PREDICTIONS_WITH_DRAWS } else { PREDICTIONS }
-            / group.combinations().min(COMBINATIONS_TRIED) as usize;
-        match narrowest(theory, schema, group, &trials.with_key(&key_of(group), room))? {
-            Some(reading) => found.push(reading),
-            None => stuck.push(group.clone()),
-        }
+    /// The inputs that put a reading in this group, with their values.
+    fn key_of(&self, group: &Group) -> Vec<(usize, Cell)> {
+        group.key.iter().filter_map(|(name, value)| Some((self.schema.input(name)?, value.clone()))).collect()
     }
-    Ok((found, stuck))
+
+    /// Whether the values that the user gave allow a reading in this group.
+    fn is_asked_for(&self, group: &Group) -> bool {
+        self.key_of(group).iter().all(|(input, key)| match &self.assignments.given[*input] {
+            Some(given) => given.all().any(|value| value.folded() == key.folded()),
+            None => true,
+        })
+    }
+
+    /// Up to about `limit` groups that the user's values name, and that no recorded reading is in.
+    fn new_groups_asked_for(&self, limit: usize) -> Vec<Group> {
+        let unknowns = self.solved.version.compiled().map_or(&[][..], |compiled| &compiled.program.unknowns);
+        let is_key = |input: usize| unknowns.iter().any(|unknown| unknown.by.contains(&input));
+        let values_of = |input: usize| match &self.assignments.given[input] {
+            Some(given) if is_key(input) => given.clone(),
+            _ => Choices::Listed(vec![Cell::Blank]),
+        };
+        let keys: Vec<Choices> = (0..self.schema.inputs.len()).map(values_of).collect();
+        let mut groups: Vec<Group> = Vec::new();
+        for index in 0..Choices::combinations(&keys) {
+            let reading = Choices::combination(&keys, index);
+            for group in self.solved.solution.groups_begun_by(self.schema, |input| reading[input].clone()) {
+                if !groups.iter().any(|earlier| earlier.has_key_of(&group)) {
+                    groups.push(group);
+                }
+            }
+            if groups.len() >= limit {
+                break;
+            }
+        }
+        groups
+    }
+
+    /// The first of the readings that leave the fewest combinations. None if none rules any out.
+    fn best_reading(
+        &self,
+        group: &Group,
+        readings: &[Vec<Cell>],
+    ) -> Result<Option<NarrowingReading>, Problem> {
+        let share_left_by = |reading: &Vec<Cell>| {
+            let predictions = self.predictions(group, reading)?;
+            let always_has_an_answer = predictions.iter().all(|outputs| outputs.iter().any(Result::is_ok));
+            Ok(if always_has_an_answer { share_left(&predictions) } else { 1.0 })
+        };
+        let shares: Vec<f64> = readings.par_iter().map(share_left_by).collect::<Result<_, Problem>>()?;
+        // Shares are compared in single precision, so that the error of floats does not break a tie.
+        let best = readings.iter().zip(shares).min_by(|(_, a), (_, b)| (*a as f32).total_cmp(&(*b as f32)));
+        let Some((reading, share)) = best.filter(|(_, share)| *share < 1.0 - LEAST_SHARE_RULED_OUT) else {
+            return Ok(None);
+        };
+        let predictions = self.predictions(group, reading)?;
+        let values_of = |output: usize| {
+            let values = predictions.iter().flat_map(|outputs| possible_values(&outputs[output]));
+            BTreeSet::from_iter(values).into_iter().cloned().collect()
+        };
+        let narrowing = Narrowing {
+            group: group.clone(),
+            left: share * group.combinations() as f64,
+            values: (0..self.schema.outputs.len()).map(values_of).collect(),
+            assumed: self.assumed_unknowns(group, reading),
+        };
+        Ok(Some(NarrowingReading { inputs: reading.clone(), narrowing }))
+    }
+
+    fn with_unknowns(&self, reading: &[Cell]) -> Vec<Cell> {
+        let columns = self.solved.with_unknowns(&Column::of_reading(reading), 1);
+        columns.iter().map(|column| column.get(0)).collect()
+    }
+
+    /// The reading's predictions, by the combination that is tried and then by output.
+    fn predictions(&self, group: &Group, reading: &[Cell]) -> Result<Vec<Vec<Possible>>, Problem> {
+        let with_unknowns = self.with_unknowns(reading);
+        let combinations = group.combinations();
+        let is_sampled = combinations > MOST_COMBINATIONS_TRIED;
+        let mut random = Seeded::new(0);
+        let mut readings = Vec::new();
+        for index in 0..combinations.min(MOST_COMBINATIONS_TRIED) {
+            let combination = if is_sampled { random.u64(..combinations) } else { index };
+            let mut inputs = with_unknowns.clone();
+            for (input, value) in group.combination(combination) {
+                inputs[input] = value;
+            }
+            readings.push(inputs);
+        }
+        let predictor = Predictor::new(self.solved.version, self.schema, std::iter::empty())?;
+        predictor.all_possible(0, &Column::of_readings(&readings, reading.len()), readings.len())
+    }
+
+    /// The unsettled unknowns of the reading's other groups, with the values that its predictions took for them.
+    fn assumed_unknowns(&self, group: &Group, reading: &[Cell]) -> Vec<(String, Cell)> {
+        let solution = &self.solved.solution;
+        let value_of = |input: usize| reading[input].clone();
+        let new_groups = solution.groups_begun_by(self.schema, value_of);
+        let groups = solution.groups_of(value_of).into_iter().chain(&new_groups);
+        let other_groups = groups.filter(|candidate| !candidate.has_key_of(group));
+        let unsettled = other_groups.flat_map(Group::allowed).filter(|allowed| allowed.positions.len() > 1);
+        let assumed = self.with_unknowns(reading);
+        unsettled
+            .map(|allowed| (allowed.unknown.name.clone(), assumed[allowed.unknown.input].clone()))
+            .collect()
+    }
 }

@@ -1,0 +1,314 @@
+//! The single edits that would make a missed reading exact, the likeliest first.
+//!
+//! Each edit has a cost, which is lower the likelier it is that a player made that mistake. Costs serve only to put
+//! the edits in order.
+
+use crate::neighbours::{RecordedValues, Slip, ValuePath, reading_distance};
+use crate::study::Study;
+use engine::base::problem::{Place, Problem};
+use engine::base::progress::Progress;
+use engine::columns::{Batch, Remarks, Row};
+use engine::grade::Grade;
+use engine::number::Number;
+use engine::schema::Cell;
+use project::check::{Listed, ListedValue};
+use project::plan::Subject;
+use rayon::prelude::*;
+
+/// How far looking at one miss moves the progress bar. Tracing a reading moves it by 1.
+pub(super) const PROGRESS_PER_MISS: u64 = 500;
+
+const MOST_SHOWN: usize = 5;
+/// A value that was seen more often than this is no mistake.
+const MOST_TIMES_FOR_A_MISTAKE: u64 = 2;
+/// How many steps of its last digit to look to either side of a number.
+const REACH: u32 = 250;
+/// A number within this many steps of its last digit is called near.
+const STEPS_TO_BE_NEAR: f64 = 10.0;
+/// Edited readings are graded this many at a time, so that progress can be shown.
+const GRADED_TOGETHER: usize = 32;
+
+/// Only this many exact readings are searched for one that is similar to a miss.
+const MOST_COMPARED_READINGS: usize = 5000;
+/// A similar reading differs in no more than this share of the inputs, and in no more than this many.
+const SIMILAR_SHARE: f64 = 0.25;
+const SIMILAR_DISTANCE: f64 = 3.0;
+
+const COST_OF_FLIPPED_FLAG: f64 = 1.2;
+const COST_OF_ANOTHER_CHOICE: f64 = 3.0;
+/// The cost of a number that is one step off, and how fast that grows with the logarithm of the steps.
+const COST_OF_NEXT_NUMBER: f64 = 1.0;
+const COST_OF_DISTANCE: f64 = 0.9;
+/// If a similar exact reading has the other number, the cost is capped at the first of these and cut by the second.
+const MOST_COST_WITH_SIMILAR_READING: f64 = 2.0;
+const DISCOUNT_FOR_SIMILAR_READING: f64 = 0.7;
+
+fn cost_of_typo_in_input(typo: Slip) -> f64 {
+    match typo {
+        Slip::Swapped => 1.1,
+        Slip::Dropped => 1.5,
+        Slip::Extra => 1.6,
+        Slip::Sign => 1.8,
+        Slip::Mistyped => 2.4,
+    }
+}
+
+fn cost_of_typo_in_value_seen(typo: Slip, grade: Grade) -> f64 {
+    match (typo, grade) {
+        // A wrong formula also gives a last digit that is a little off.
+        (Slip::Mistyped, Grade::Lenient) => 2.4,
+        (Slip::Mistyped, _) => 1.7,
+        _ => 1.3,
+    }
+}
+
+/// One change to a reading that would make it exact.
+pub struct Edit {
+    /// The name of an input, or of an output if the mistake may be in the value seen.
+    pub name: String,
+    /// The value as it was recorded. For a list, this is only the item that changes.
+    pub from: Cell,
+    pub to: Cell,
+    pub why: Why,
+    /// How many other values in the same place would make the reading exact too.
+    pub others: usize,
+    cost: f64,
+}
+
+/// Why a player might have recorded one value instead of another.
+#[derive(Clone)]
+pub enum Why {
+    FlippedFlag,
+    NearValue,
+    AnotherValue,
+    Slip(Slip),
+    SlipInValueSeen(Slip),
+    /// The reading at this place is similar, is exact, and has the other value.
+    Twin(Place),
+}
+
+/// A way in which a value may have come to be recorded wrongly.
+struct Mistake {
+    reason: Why,
+    cost: f64,
+}
+
+impl Mistake {
+    fn between(typed: &Cell, meant: &Cell) -> Self {
+        match (typed, meant) {
+            (Cell::Number(typed), Cell::Number(meant)) => Self::between_numbers(typed, meant),
+            (_, Cell::Bool(_)) => Self { reason: Why::FlippedFlag, cost: COST_OF_FLIPPED_FLAG },
+            _ => Self { reason: Why::AnotherValue, cost: COST_OF_ANOTHER_CHOICE },
+        }
+    }
+
+    fn between_numbers(typed: &Number, meant: &Number) -> Self {
+        let steps = (typed - meant).abs().to_f64() * 10_f64.powi(typed.decimal_places().unwrap_or(0) as i32);
+        let cost_by_distance = COST_OF_NEXT_NUMBER + steps.max(1.0).ln() * COST_OF_DISTANCE;
+        if let Some(typo) = Slip::between(typed, meant)
+            && cost_of_typo_in_input(typo) < cost_by_distance
+        {
+            return Self { reason: Why::Slip(typo), cost: cost_of_typo_in_input(typo) };
+        }
+        let reason = if steps <= STEPS_TO_BE_NEAR { Why::NearValue } else { Why::AnotherValue };
+        Self { reason, cost: cost_by_distance }
+    }
+}
+
+/// A reading's inputs after one value has been changed.
+struct EditedInputs {
+    changed: ValuePath,
+    inputs: Vec<Cell>,
+}
+
+pub(super) struct Corrector<'a> {
+    subject: &'a Subject,
+    study: &'a Study,
+    /// The inputs of each reading of the study.
+    inputs: &'a [Vec<Cell>],
+    is_miss: &'a [bool],
+    recorded: RecordedValues,
+}
+
+impl<'a> Corrector<'a> {
+    pub fn new(subject: &'a Subject, study: &'a Study, inputs: &'a [Vec<Cell>], is_miss: &'a [bool]) -> Self {
+        Self { subject, study, inputs, is_miss, recorded: RecordedValues::of(inputs) }
+    }
+
+    /// The likeliest edit of each value that can be edited to make the reading exact.
+    pub fn corrections(
+        &self,
+        reading: usize,
+        listed: &Listed,
+        progress: &Progress,
+    ) -> Result<Vec<Edit>, Problem> {
+        if self.study.times(reading) > MOST_TIMES_FOR_A_MISTAKE {
+            return Ok(Vec::new());
+        }
+        let by_cost = |a: &Edit, b: &Edit| a.cost.total_cmp(&b.cost);
+        let similar = self.similar_exact_readings(reading);
+        let exact = self.keep_exact(reading, self.single_edits(reading), progress)?;
+        let mut corrections = Vec::new();
+        for edits_of_one_value in exact.chunk_by(|a, b| a.changed == b.changed) {
+            let other_values = edits_of_one_value.len() - 1;
+            let described = edits_of_one_value
+                .iter()
+                .map(|edited| self.describe(reading, edited, &similar, other_values));
+            corrections.extend(described.min_by(by_cost));
+        }
+        corrections.sort_by(by_cost);
+        corrections.truncate(MOST_SHOWN);
+        // A typo in the value seen is always shown, even if it takes the place of a likelier edit.
+        if let Some(in_value_seen) = typo_in_value_seen(listed) {
+            corrections.truncate(MOST_SHOWN - 1);
+            corrections.push(in_value_seen);
+            corrections.sort_by(by_cost);
+        }
+        Ok(corrections)
+    }
+
+    /// Every edit of the reading that is tried. Those of the same value come together.
+    fn single_edits(&self, reading: usize) -> Vec<EditedInputs> {
+        let schema = self.subject.schema();
+        let inputs = &self.inputs[reading];
+        let mut edits = Vec::new();
+        for path in ValuePath::all_in(inputs) {
+            if path.value(inputs).is_hidden() || schema.inputs[path.input].role.is_derived() {
+                continue;
+            }
+            for value in self.recorded.alternatives(schema, inputs, path, REACH) {
+                let inputs = self.with_fresh_lookups(reading, path.edited(inputs, value));
+                edits.push(EditedInputs { changed: path, inputs });
+            }
+        }
+        edits
+    }
+
+    /// An input that was looked up, and not recorded, is looked up again if one of its keys has been edited.
+    fn with_fresh_lookups(&self, reading: usize, mut edited: Vec<Cell>) -> Vec<Cell> {
+        let (_, batch, row) = self.study.batch(reading);
+        let original = &self.inputs[reading];
+        let mut stale = Vec::new();
+        for (input, field) in self.subject.schema().inputs.iter().enumerate() {
+            if let Some(lookup) = &field.lookup
+                && batch.inputs()[input].recorded(row).is_none()
+                && lookup.by.iter().any(|key| edited[*key] != original[*key])
+            {
+                stale.push(input);
+            }
+        }
+        if stale.is_empty() {
+            return edited;
+        }
+        for input in stale {
+            edited[input] = Cell::Blank;
+        }
+        self.subject.reader.rows.complete(edited.clone()).unwrap_or(edited)
+    }
+
+    /// Those of the edits that make the reading exact.
+    fn keep_exact(
+        &self,
+        reading: usize,
+        edits: Vec<EditedInputs>,
+        progress: &Progress,
+    ) -> Result<Vec<EditedInputs>, Problem> {
+        // A version that is not a formula is a program, which is started anew for each batch.
+        let is_formula = self.subject.versions[0].compiled().is_some();
+        let batch_size = if is_formula { GRADED_TOGETHER } else { edits.len().max(1) };
+        let progress_per_batch = PROGRESS_PER_MISS / edits.len().div_ceil(batch_size).max(1) as u64;
+        let grade_batch = |batch: &[EditedInputs]| {
+            let are_exact = self.are_exact(reading, batch)?;
+            progress.advance(progress_per_batch);
+            Ok(are_exact)
+        };
+        let are_exact: Vec<Vec<bool>> =
+            edits.par_chunks(batch_size).map(grade_batch).collect::<Result<_, Problem>>()?;
+        let graded_edits = edits.into_iter().zip(are_exact.into_iter().flatten());
+        Ok(graded_edits.filter(|(_, is_exact)| *is_exact).map(|(edit, _)| edit).collect())
+    }
+
+    /// For each edit, whether it makes the reading exact.
+    fn are_exact(&self, reading: usize, edits: &[EditedInputs]) -> Result<Vec<bool>, Problem> {
+        let observed = self.study.observed(reading);
+        let mut batch = Batch::new(self.subject.schema());
+        for edit in edits {
+            let cells = edit.inputs.iter().chain(&observed).map(|cell| (cell.clone(), false)).collect();
+            batch.push(0, Row { cells, remarks: Remarks::default() });
+        }
+        Ok(match self.subject.grade_alone(self.subject.solutions(), 0, &batch)? {
+            Some(graded) => (0..edits.len()).map(|row| graded.worst(row).is_exact()).collect(),
+            None => vec![false; edits.len()],
+        })
+    }
+
+    /// The exact readings that are much like this one, the nearest first.
+    fn similar_exact_readings(&self, reading: usize) -> Vec<usize> {
+        let inputs = &self.inputs[reading];
+        let distance_to = |candidate: &usize| reading_distance(inputs, &self.inputs[*candidate]);
+        let filled_inputs = inputs.iter().filter(|cell| !cell.is_empty()).count();
+        let furthest = (filled_inputs as f64 * SIMILAR_SHARE).min(SIMILAR_DISTANCE);
+        let exact = (0..self.inputs.len()).filter(|candidate| !self.is_miss[*candidate]);
+        let mut similar: Vec<usize> = exact
+            .take(MOST_COMPARED_READINGS)
+            .filter(|candidate| distance_to(candidate) <= furthest)
+            .collect();
+        similar.sort_by(|a, b| distance_to(a).total_cmp(&distance_to(b)));
+        similar
+    }
+
+    /// Whether the reading has the value that the edit gives. A list may have the edited item in any position.
+    fn has_edited_value(&self, reading: usize, edited: &EditedInputs) -> bool {
+        let path = edited.changed;
+        let wanted = path.item_or_input(&edited.inputs);
+        match &self.inputs[reading][path.input] {
+            Cell::List(items) if path.item.is_some() => items.contains(wanted),
+            value => value == wanted,
+        }
+    }
+
+    fn describe(
+        &self,
+        reading: usize,
+        edited: &EditedInputs,
+        similar: &[usize],
+        other_values: usize,
+    ) -> Edit {
+        let path = edited.changed;
+        let original = &self.inputs[reading];
+        let meant = path.value(&edited.inputs);
+        let mut mistake = Mistake::between(path.value(original), meant);
+        if matches!(meant, Cell::Number(_))
+            && let Some(witness) = similar.iter().find(|candidate| self.has_edited_value(**candidate, edited))
+        {
+            mistake.reason = Why::Twin(self.study.place(*witness));
+            mistake.cost = mistake.cost.min(MOST_COST_WITH_SIMILAR_READING) - DISCOUNT_FOR_SIMILAR_READING;
+        }
+        Edit {
+            name: self.subject.schema().inputs[path.input].name.clone(),
+            from: path.item_or_input(original).clone(),
+            to: path.item_or_input(&edited.inputs).clone(),
+            why: mistake.reason,
+            others: other_values,
+            cost: mistake.cost,
+        }
+    }
+}
+
+/// None unless just one value misses, nothing is drawn for it, and it is one typo away from its prediction.
+fn typo_in_value_seen(listed: &Listed) -> Option<Edit> {
+    let misses: Vec<&ListedValue> = listed.values.iter().filter(|value| value.grade.is_miss()).collect();
+    let [miss] = misses[..] else { return None };
+    let ListedValue { predicted: Some(Cell::Number(predicted)), spread: None, .. } = miss else {
+        return None;
+    };
+    let typo = Slip::between(&miss.observed.number()?, predicted)?;
+    Some(Edit {
+        name: miss.name.clone(),
+        from: miss.observed.clone().unpadded(),
+        to: Cell::Number(predicted.clone()),
+        why: Why::SlipInValueSeen(typo),
+        others: 0,
+        cost: cost_of_typo_in_value_seen(typo, miss.grade),
+    })
+}
