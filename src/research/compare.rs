@@ -305,6 +305,10 @@ impl Score {
         self.against.get(version).is_some_and(|against| !against.differs)
     }
 
+    fn surprise_shared_with(&self, version: usize) -> f64 {
+        self.against.get(version).map_or(0.0, |against| against.shared_surprise)
+    }
+
     /// Where there were no readings at all, no version is set apart from another.
     fn shares_readings_with(&self, version: usize) -> bool {
         self.against.get(version).is_none_or(|against| against.shares_readings)
@@ -353,10 +357,7 @@ fn rank_of(version: usize, ran: &[usize], scores: &[Score], is_by_surprise: bool
     let does_better = |rival: &usize| {
         let rival_score = &scores[*rival];
         if is_by_surprise {
-            is_clearly_less(
-                rival_score.against[version].shared_surprise,
-                score.against[*rival].shared_surprise,
-            )
+            is_clearly_less(rival_score.surprise_shared_with(version), score.surprise_shared_with(*rival))
         } else {
             rival_score.counts.rank() < score.counts.rank()
         }

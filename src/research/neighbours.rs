@@ -123,8 +123,7 @@ impl RecordedValues {
         let current = path.value(reading);
         let mut values = self.by_path.get(&path.in_any_item()).cloned().unwrap_or_default();
         if let Some(declared) = field.declared()
-            && (!field.kind.is_numeric()
-                || declared.count() as i64 <= (DECLARED_VALUES_PER_REACH * u64::from(reach)) as i64)
+            && (!field.kind.is_numeric() || declared.count() <= DECLARED_VALUES_PER_REACH * u64::from(reach))
         {
             values.extend((0..declared.count()).map(|index| declared.nth(index)));
         }
