@@ -28,6 +28,7 @@ pub struct Comparison {
     /// The versions that ran, in the order asked for. The others are compared with the first.
     pub versions: Vec<Ranked>,
     /// Groups of versions that agree on every reading.
+    #[deprecated = "agreeing"]
     pub alike: Vec<Vec<String>>,
     pub not_run: Vec<String>,
     /// Whether the ranks go by surprise and not by grades, as they do if some version draws or has unknowns.
@@ -51,6 +52,7 @@ pub struct Ranked {
     /// None if the version shares a reading with no other.
     pub rank: Option<usize>,
     /// Whether some reading is graded under both this version and the first.
+    #[deprecated = "shares_readings_with_first"]
     pub meets_first: bool,
     pub score: Score,
     pub odds: Vec<Odds>,
@@ -120,7 +122,9 @@ pub struct Score {
     pub counts: Counts,
     /// The counts for each kind of `Evidence`.
     pub by_evidence: [Counts; 3],
+    #[deprecated = "absolute_errors"]
     pub absolute: Errors,
+    #[deprecated = "percent_errors"]
     pub percent: Errors,
     /// The counts for each value of what `--by` names.
     pub groups: BTreeMap<Cell, Counts>,

@@ -19,6 +19,7 @@ pub struct Explanation {
     /// The reading with its grades. It is None for `calc --explain`, which has no values seen.
     pub listed: Option<Listed>,
     /// The index of the first event at which this version differs from another.
+    #[deprecated = "first_difference"]
     pub parts_at: Option<usize>,
 }
 
@@ -93,6 +94,7 @@ fn calculations(events: &[Event]) -> Vec<Calculation<'_>> {
 
 /// Marks where each later version first differs from the first one. The first version is marked where the earliest
 /// of the others that differs at all does so.
+#[deprecated = "mark_first_differences"]
 pub fn mark_partings(explanations: &mut [Explanation]) {
     let Some((first, later_versions)) = explanations.split_first_mut() else { return };
     let in_first = calculations(&first.events);

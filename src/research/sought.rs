@@ -146,6 +146,7 @@ impl<'a> Search<'a> {
 }
 
 /// There may be several such readings, since ids can repeat and one line of JSON can hold many.
+#[deprecated = "find_readings"]
 pub fn find<'a>(subjects: &'a [Subject], sought: &Sought) -> Result<Vec<FoundReading<'a>>, Problems> {
     let mut search = Search::default();
     for subject in subjects {

@@ -13,6 +13,7 @@ const RUNTIME_MODULES: [&str; 8] = [
 
 /// The modules as one script, without their imports and exports. No two of them may have the same name at their top
 /// level, and each import must be on one line.
+#[deprecated = "bundle_modules"]
 pub fn bundled(modules: &[&str]) -> String {
     let mut script = String::new();
     for module in modules {
@@ -29,6 +30,7 @@ pub fn bundled(modules: &[&str]) -> String {
 }
 
 /// The whole runtime as one script.
+#[deprecated = "runtime_script"]
 pub fn runtime() -> String {
     bundled(&RUNTIME_MODULES)
 }

@@ -45,6 +45,7 @@ pub fn plain_field_json(field: &Field) -> Value {
 }
 
 /// An input, with its lookup table if it has one.
+#[deprecated = "input_json"]
 pub fn field_json(subject: &Subject, input: usize) -> Value {
     let mut object = plain_field_json(&subject.schema().inputs[input]);
     if let Some(lookup) = lookup_json(subject, input) {

@@ -69,8 +69,10 @@ pub struct Edit {
     /// The value as it was recorded. For a list, this is only the item that changes.
     pub from: Cell,
     pub to: Cell,
+    #[deprecated = "reason"]
     pub why: Why,
     /// How many other values in the same place would make the reading exact too.
+    #[deprecated = "other_values"]
     pub others: usize,
     cost: f64,
 }
@@ -81,9 +83,12 @@ pub enum Why {
     FlippedFlag,
     NearValue,
     AnotherValue,
+    #[deprecated = "Typo"]
     Slip(Slip),
+    #[deprecated = "TypoInValueSeen"]
     SlipInValueSeen(Slip),
     /// The reading at this place is similar, is exact, and has the other value.
+    #[deprecated = "SimilarReading"]
     Twin(Place),
 }
 

@@ -32,6 +32,7 @@ pub struct Diagnosis {
     pub version: String,
     pub counts: Counts,
     /// How many readings were graded.
+    #[deprecated = "reading_count"]
     pub readings: usize,
     /// How many of them miss.
     pub miss_count: usize,
@@ -46,9 +47,11 @@ pub struct Diagnosis {
     pub odds: Vec<Odds>,
     pub unknowns: Vec<Group>,
     pub outliers: Vec<Outlier>,
+    #[deprecated = "draw_counts"]
     pub tallies: Vec<DrawCounts>,
     pub unseen: Vec<Unseen>,
     /// Each cause for which values have no answer, with how many values that is.
+    #[deprecated = "error_causes"]
     pub errors: Vec<(String, usize)>,
     /// The parts of the formula that no reading exercises. It is None for a version that is not a formula.
     pub unexercised: Option<Vec<Feature>>,

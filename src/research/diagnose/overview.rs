@@ -26,6 +26,7 @@ const LEAST_SQUARED_LENGTH: f64 = 1e-9;
 pub struct Overview {
     /// Each entry is an output, an input that the formula ignores, and the share of the errors that it explains.
     pub ignored: Vec<(String, String, f64)>,
+    #[deprecated = "edit"]
     pub mend: Option<FormulaEdit>,
     pub ratios: Vec<MedianRatios>,
     /// The inputs that are the same in every reading.

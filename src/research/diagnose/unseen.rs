@@ -23,6 +23,7 @@ pub struct Unseen {
     /// Where the gap starts and ends, on the line from 0 to 1.
     pub span: [f64; 2],
     /// How many values were seen, all of them outside the gap.
+    #[deprecated = "values_seen"]
     pub values: u64,
     /// One reading, with the least and the greatest of its possible values that lie in the gap.
     pub example: Option<(Place, [Number; 2])>,

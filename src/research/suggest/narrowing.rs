@@ -29,6 +29,7 @@ const LEAST_SHARE_RULED_OUT: f64 = 1e-9;
 pub struct Narrowing {
     pub group: Group,
     /// How many of the group's combinations would be left, on average.
+    #[deprecated = "combinations_left"]
     pub left: f64,
     /// For each output, every value that some combination predicts.
     pub values: Vec<Vec<Number>>,

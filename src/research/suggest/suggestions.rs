@@ -61,6 +61,7 @@ pub struct Suggestions {
     /// With several versions: groups of them, by index, that no candidate tells apart.
     pub inseparable: Vec<Vec<usize>>,
     /// With several versions: for each, whether it has an `applies`.
+    #[deprecated = "has_applies"]
     pub is_limited: Vec<bool>,
     /// With one version: how many of its parts no recorded reading exercises.
     pub unexercised: usize,
