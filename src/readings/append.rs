@@ -1,242 +1,314 @@
-//! A set with one more reading, written in the set's own style.
+//! Adding one reading to a set, written in the set's own style.
 
-use super::header::find_heading;
-use super::json;
-use super::layout::Layout;
-use super::rows::RowReader;
-use super::set::{Format, Set};
+use crate::formats::JsonItems;
+use crate::headers::{find_heading, match_header};
+use crate::rows::RowReader;
+use crate::sets::{Format, Set};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use engine::base::escape::csv_cell;
 use engine::base::problem::{Problem, Problems};
 use engine::base::source::find_bad_text;
 use engine::base::wording::joined;
 use engine::columns::{Remarks, Row};
-use engine::files::cannot;
+use engine::files::{cannot, extension};
 use engine::number::Number;
-use engine::schema::as_displayed;
-use engine::schema::{AsJson, Cell, Decimal, Style, has_decimal_comma, list_text, parse_flag};
-use engine::tables::Records;
+use engine::schema::{AsJson, Cell, Decimal, Style, as_displayed, has_decimal_comma, list_text, parse_flag};
+use engine::tables::{ENCODING_HELP, Heading, Records};
+use std::borrow::Cow;
 use std::io::Read;
 
-/// The whole of the new file. `id_parts` holds the id's own columns, by slot.
+/// A value that the new reading was given.
+struct SlotValue {
+    slot: usize,
+    cell: Cell,
+}
+
+/// Returns the whole of the set's file with the reading added. `id_parts` has the text of each column of the id, with
+/// its slot.
 pub fn appended(
     set: &Set,
     reader: &RowReader,
     row: &Row,
     id_parts: Vec<(usize, String)>,
 ) -> Result<Vec<u8>, Problems> {
-    let old = if set.files.exists(&set.path) {
+    let old_bytes = if set.files.exists(&set.path) {
         set.files.read(&set.path).map_err(|error| cannot("read", &set.name, &error))?
     } else {
         Vec::new()
     };
-    let mut text = String::new();
-    if !old.is_empty() {
-        let read = set.open_text().and_then(|mut decoded| decoded.read_to_string(&mut text));
-        if read.is_err() || find_bad_text(&text).is_some() {
-            return Err(Problem::new("this file has bytes that are not text in its encoding")
-                .in_file(&set.name)
-                .help(engine::tables::ENCODING_HELP)
-                .into());
+    let old_text = if old_bytes.is_empty() { String::new() } else { read_text(set)? };
+    let newline = newline_of(&old_text);
+    let values = given_values(reader, row, id_parts);
+    let new_text = match set.format {
+        Format::Json => append_to_json_array(set, &old_text, &json_object(reader, &values), newline)?,
+        Format::JsonLines => {
+            with_last_line_ended(old_text, newline) + &json_object(reader, &values) + newline
         }
+        _ => append_to_delimited(set, reader, old_text, &values, newline)?,
+    };
+    Ok(encode_like(&old_bytes, &new_text, set)?)
+}
+
+fn read_text(set: &Set) -> Result<String, Problem> {
+    let mut text = String::new();
+    let outcome = set.open_text().and_then(|mut decoded| decoded.read_to_string(&mut text));
+    if outcome.is_err() || find_bad_text(&text).is_some() {
+        return Err(Problem::new("this file has bytes that are not text in its encoding")
+            .in_file(&set.name)
+            .help(ENCODING_HELP));
     }
-    let newline = if text.contains("\r\n") {
+    Ok(text)
+}
+
+/// Encodes the text as the old file was encoded, with the same byte-order mark.
+fn encode_like(old_bytes: &[u8], text: &str, set: &Set) -> Result<Vec<u8>, Problem> {
+    let declared_encoding = set.facts.encoding.unwrap_or(UTF_8);
+    let (encoding, mark_length) = Encoding::for_bom(old_bytes).unwrap_or((declared_encoding, 0));
+    let mut bytes = old_bytes[..mark_length].to_vec();
+    // encoding_rs reads UTF-16 but does not write it.
+    if encoding == UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        let (encoded, _, has_losses) = encoding.encode(text);
+        if has_losses {
+            let message = format!("the reading has letters that {} cannot hold", encoding.name());
+            return Err(Problem::new(message).in_file(&set.name));
+        }
+        bytes.extend(&*encoded);
+    }
+    Ok(bytes)
+}
+
+fn newline_of(text: &str) -> &'static str {
+    if text.contains("\r\n") {
         "\r\n"
     } else if text.contains('\r') && !text.contains('\n') {
         "\r"
     } else {
         "\n"
-    };
-    let values = values(reader, row, id_parts);
-    let text = match set.format {
-        Format::Json => json_array(set, &text, &object(reader, &values), newline)?,
-        Format::JsonLines => ended(text, newline) + &object(reader, &values) + newline,
-        _ => delimited(set, reader, text, &values, newline)?,
-    };
-    let (encoding, mark) = Encoding::for_bom(&old).unwrap_or((set.facts.encoding.unwrap_or(UTF_8), 0));
-    let mut bytes = old[..mark].to_vec();
-    // encoding_rs reads UTF-16 but does not write it.
-    if encoding == UTF_16LE || encoding == UTF_16BE {
-        bytes.extend(text.encode_utf16().flat_map(if encoding == UTF_16LE {
-            u16::to_le_bytes
-        } else {
-            u16::to_be_bytes
-        }));
-        return Ok(bytes);
     }
-    let (encoded, _, has_losses) = encoding.encode(&text);
-    if has_losses {
-        return Err(Problem::new(format!("the reading has letters that {} cannot hold", encoding.name()))
-            .in_file(&set.name)
-            .into());
-    }
-    bytes.extend(&*encoded);
-    Ok(bytes)
 }
 
-/// Each slot that was given a value.
-fn values(reader: &RowReader, row: &Row, id_parts: Vec<(usize, String)>) -> Vec<(usize, Cell)> {
-    let typed = row.cells.iter().enumerate().filter(|(_, (cell, filled))| !filled && !cell.is_empty());
-    let Remarks { disputed, note, by, link, .. } = &row.remarks;
-    let remarks = reader
-        .remark_slots()
-        .zip([disputed, note, by, link])
-        .filter_map(|(slot, text)| Some((slot, text.clone()?)));
-    let texts = id_parts.into_iter().chain(remarks).filter(|(_, text)| !text.is_empty());
-    typed
-        .map(|(slot, (cell, _))| (slot, cell.clone()))
-        .chain(texts.map(|(slot, text)| (slot, Cell::Text(text.into()))))
-        .chain(reader.times_slot().zip(row.remarks.times.map(|times| Cell::Number((times as i64).into()))))
-        .collect()
-}
-
-fn ended(text: String, newline: &str) -> String {
+fn with_last_line_ended(text: String, newline: &str) -> String {
     if text.is_empty() || text.ends_with(['\n', '\r']) { text } else { text + newline }
 }
 
-fn object(reader: &RowReader, values: &[(usize, Cell)]) -> String {
-    let member = |(slot, cell): &(usize, Cell)| {
+/// The values that were typed, without those that were filled in from a default or a lookup.
+fn given_values(reader: &RowReader, row: &Row, id_parts: Vec<(usize, String)>) -> Vec<SlotValue> {
+    let mut values = Vec::new();
+    for (slot, (cell, is_filled_in)) in row.cells.iter().enumerate() {
+        if !is_filled_in && !cell.is_empty() {
+            values.push(SlotValue { slot, cell: cell.clone() });
+        }
+    }
+    let Remarks { disputed, note, by, link, times, .. } = &row.remarks;
+    let remarks = [disputed, note, by, link].map(|remark| remark.clone().unwrap_or_default());
+    for (slot, text) in id_parts.into_iter().chain(reader.remark_slots().zip(remarks)) {
+        if !text.is_empty() {
+            values.push(SlotValue { slot, cell: Cell::Text(text.into()) });
+        }
+    }
+    if let Some(slot) = reader.tally_slot()
+        && let Some(times) = times
+    {
+        values.push(SlotValue { slot, cell: Cell::Number((*times as i64).into()) });
+    }
+    values
+}
+
+fn json_object(reader: &RowReader, values: &[SlotValue]) -> String {
+    let member = |SlotValue { slot, cell }: &SlotValue| {
         let value = match cell {
             Cell::Padded(padded) => as_displayed(&padded.value, &padded.step),
-            other => serde_json::to_string(&AsJson(other)).unwrap_or_default(),
+            _ => serde_json::to_string(&AsJson(cell)).unwrap_or_default(),
         };
         format!("{}: {value}", serde_json::Value::from(reader.slot_name(*slot)))
     };
     format!("{{{}}}", joined(values.iter().map(member), ", "))
 }
 
-fn json_array(set: &Set, text: &str, object: &str, newline: &str) -> Result<String, Problem> {
+fn append_to_json_array(set: &Set, text: &str, object: &str, newline: &str) -> Result<String, Problem> {
     if text.trim().is_empty() {
         return Ok(format!("[{newline}  {object}{newline}]{newline}"));
     }
-    let items = json::Items::open(set)?;
-    let start = items.start;
-    let Some(last) = items.last().transpose()? else {
-        return Ok(format!("{}{newline}  {object}{newline}{}", &text[..start], text[start..].trim_start()));
+    let items = JsonItems::open(set)?;
+    let array_start = items.start;
+    let Some(last_item) = items.last().transpose()? else {
+        let (before, after) = text.split_at(array_start);
+        return Ok(format!("{before}{newline}  {object}{newline}{}", after.trim_start()));
     };
-    let (before, end) = (&text[..last.offset], last.offset + last.text.len());
-    Ok(format!("{},{}{object}{}", &text[..end], &before[before.trim_end().len()..], &text[end..]))
+    // The new object gets the same line break and indent as the last one.
+    let before_last = &text[..last_item.offset];
+    let indent = &before_last[before_last.trim_end().len()..];
+    let (before, after) = text.split_at(last_item.offset + last_item.text.len());
+    Ok(format!("{before},{indent}{object}{after}"))
 }
 
-/// The cell as this file would have it. `others` are the cells above it.
-fn written(cell: &Cell, style: Style, uses_comma: bool, others: &[&str]) -> String {
-    let digits = |text: String| {
-        // Three decimals would read two ways; a fourth settles it.
-        let is_in_doubt = text.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3)
-            && style.decimal.is_none()
-            && (uses_comma || style.semicolons || style.has_decimal_comma);
-        (text + if is_in_doubt { "0" } else { "" }).replace('.', if uses_comma { "," } else { "." })
-    };
-    let number = |number: &Number| digits(number.to_decimal());
-    match cell {
-        Cell::Number(value) => number(value),
-        Cell::Padded(padded) => digits(as_displayed(&padded.value, &padded.step)),
-        Cell::Shown(shown) => {
-            as_displayed(&shown.value, &shown.step).replace('.', if uses_comma { "," } else { "." })
-        }
-        Cell::Between(Some(low), Some(high)) => format!("{}..{}", number(low), number(high)),
-        Cell::Between(low, high) => joined(
-            low.iter()
-                .map(|low| format!(">={}", number(low)))
-                .chain(high.iter().map(|high| format!("<={}", number(high)))),
-            "",
-        ),
-        Cell::Bool(flag) => others
-            .iter()
-            .find(|other| parse_flag(other) == Some(*flag))
-            .map_or(if *flag { "yes" } else { "no" }, |other| other.trim())
-            .to_owned(),
-        Cell::List(items) => {
-            list_text(items.iter().map(|item| written(item, style, uses_comma, &[])).collect())
-        }
-        Cell::Record(fields) => joined(
-            fields
-                .iter()
-                .filter(|(_, cell)| !cell.is_empty())
-                .map(|(_, cell)| written(cell, style, uses_comma, &[])),
-            " ",
-        ),
-        // The space keeps a spreadsheet from taking it for a formula, and is trimmed when it is read.
-        Cell::Text(text) if text.starts_with(['=', '+', '-', '@']) => format!(" {text}"),
-        other => other.to_string(),
+fn append_to_delimited(
+    set: &Set,
+    reader: &RowReader,
+    old_text: String,
+    values: &[SlotValue],
+    newline: &str,
+) -> Result<String, Problems> {
+    let text = if old_text.trim().is_empty() { new_header(set, reader) } else { old_text };
+    let text = with_last_line_ended(text, newline);
+    let heading = find_heading(&text, &|name| reader.is_heading(name), &set.name)?;
+    let mut columns = columns_by_slot(set, &heading, reader)?;
+
+    // A value that the file has no column for gets a new one at the right.
+    let new_slots: Vec<usize> =
+        values.iter().map(|value| value.slot).filter(|slot| columns[*slot].is_none()).collect();
+    for (column, slot) in (heading.names.len()..).zip(&new_slots) {
+        columns[*slot] = Some(column);
     }
+    let table = WidenedTable::new(&text, &heading, &new_slots, reader);
+
+    let writer = CellWriter::in_style_of(&table.old_rows, reader.style.separated_by(heading.separator));
+    let mut cells = vec![String::new(); heading.names.len() + new_slots.len()];
+    if let Some(tally_column) = reader.tally_slot().and_then(|slot| columns[slot]) {
+        cells[tally_column] = "1".to_owned();
+    }
+    for value in values {
+        let Some(column) = columns[value.slot] else { continue };
+        let cells_above: Vec<&str> =
+            table.old_rows.iter().filter_map(|row| row.get(column)).map(AsRef::as_ref).collect();
+        cells[column] = writer.write(&value.cell, &cells_above);
+    }
+    Ok(table.text + &delimited_line(&cells, heading.separator) + newline)
 }
 
-fn record(cells: &[String], separator: u8) -> String {
+fn new_header(set: &Set, reader: &RowReader) -> String {
+    let fields = reader.schema.fields().filter(|field| !field.role.is_derived());
+    let names: Vec<String> = fields.map(|field| field.name.clone()).collect();
+    let separator = if extension(&set.path) == "tsv" { b'\t' } else { b',' };
+    delimited_line(&names, separator)
+}
+
+fn delimited_line(cells: &[String], separator: u8) -> String {
     joined(cells.iter().map(|cell| csv_cell(cell, separator)), &char::from(separator).to_string())
 }
 
-fn delimited(
-    set: &Set,
-    reader: &RowReader,
-    mut text: String,
-    values: &[(usize, Cell)],
-    newline: &str,
-) -> Result<String, Problems> {
-    if text.trim().is_empty() {
-        let names: Vec<String> = reader
-            .schema
-            .fields()
-            .filter(|field| !field.role.is_derived())
-            .map(|field| field.name.clone())
-            .collect();
-        text = record(&names, if engine::files::extension(&set.path) == "tsv" { b'\t' } else { b',' });
+fn columns_by_slot(set: &Set, heading: &Heading, reader: &RowReader) -> Result<Vec<Option<usize>>, Problems> {
+    let header = match_header(&heading.names, reader);
+    if let Some(layout) = header.layout {
+        return Ok(layout.columns().to_vec());
     }
-    let text = ended(text, newline);
-    let heading = find_heading(&text, &|name| reader.is_heading(name), &set.name)?;
-    let (layout, objections) = Layout::of(&heading.names, reader);
-    let Some(mut columns) = layout.map(|layout| layout.columns().to_vec()) else {
-        let mut problems = Problems::default();
-        problems.extend(objections.into_iter().map(|(_, problem)| problem.at(set.place().at(heading.line))));
-        return Err(problems);
-    };
-    let lacking: Vec<usize> =
-        values.iter().map(|(slot, _)| *slot).filter(|slot| columns[*slot].is_none()).collect();
-    for (index, slot) in lacking.iter().enumerate() {
-        columns[*slot] = Some(heading.names.len() + index);
+    let mut problems = Problems::default();
+    for found in header.problems {
+        problems.push(found.problem.at(set.place().at(heading.line)));
     }
-    let (width, separator) = (heading.names.len() + lacking.len(), char::from(heading.separator).to_string());
+    Err(problems)
+}
 
-    let (mut widened, mut position, mut rows) = (String::new(), 0, Vec::new());
-    let mut records = Records::new(&text, heading.start, heading.line, heading.separator);
-    while let Some(own) = records.next_record() {
-        let (Ok(cells), false) = (own.cells, own.text.trim().is_empty()) else { continue };
-        widened += &text[position..own.start + own.text.len()];
-        position = own.start + own.text.len();
-        if own.start == heading.start {
-            widened.extend(lacking.iter().flat_map(|slot| {
-                [separator.clone(), record(&[reader.slot_name(*slot).to_owned()], heading.separator)]
-            }));
-        } else {
-            let filler = |slot: &usize| if reader.times_slot() == Some(*slot) { "1" } else { "" };
-            widened.extend(lacking.iter().flat_map(|slot| [separator.as_str(), filler(slot)]));
-            rows.push(cells);
+/// A delimited file with some columns added at the right.
+struct WidenedTable<'a> {
+    text: String,
+    /// The cells that each row below the header had before.
+    old_rows: Vec<Vec<Cow<'a, str>>>,
+}
+
+impl<'a> WidenedTable<'a> {
+    fn new(old_text: &'a str, heading: &Heading, new_slots: &[usize], reader: &RowReader) -> Self {
+        let separator = char::from(heading.separator);
+        let mut header_ending = String::new();
+        let mut row_ending = String::new();
+        for &slot in new_slots {
+            header_ending += &format!("{separator}{}", csv_cell(reader.slot_name(slot), heading.separator));
+            row_ending.push(separator);
+            // A tally may not be blank, and each old row stands for one reading.
+            if reader.tally_slot() == Some(slot) {
+                row_ending.push('1');
+            }
+        }
+
+        let mut text = String::new();
+        let mut old_rows = Vec::new();
+        let mut copied_to = 0;
+        let mut records = Records::new(old_text, heading.start, heading.line, heading.separator);
+        while let Some(record) = records.next_record() {
+            let Ok(cells) = record.cells else { continue };
+            if record.text.trim().is_empty() {
+                continue;
+            }
+            let record_end = record.start + record.text.len();
+            text += &old_text[copied_to..record_end];
+            copied_to = record_end;
+            if record.start == heading.start {
+                text += &header_ending;
+            } else {
+                text += &row_ending;
+                old_rows.push(cells);
+            }
+        }
+        text += &old_text[copied_to..];
+        Self { text, old_rows }
+    }
+}
+
+/// Writes cells as one delimited file would have them.
+struct CellWriter {
+    decimal_mark: &'static str,
+    /// Whether the file could have `1.250` or `1,250` read both as a fraction and as thousands.
+    are_three_decimals_ambiguous: bool,
+}
+
+impl CellWriter {
+    fn in_style_of(rows: &[Vec<Cow<str>>], style: Style) -> Self {
+        let cells = || rows.iter().flatten();
+        let has_number_with = |mark: char| {
+            cells().any(|cell| cell.contains(mark) && cell.replace(mark, ".").trim().parse::<f64>().is_ok())
+        };
+        let uses_comma = match style.decimal {
+            Some(decimal) => decimal == Decimal::Comma,
+            None => style.semicolons && (has_number_with(',') || !has_number_with('.')),
+        };
+        let has_sign_of_commas = style.semicolons || cells().any(|cell| has_decimal_comma(cell));
+        Self {
+            decimal_mark: if uses_comma { "," } else { "." },
+            are_three_decimals_ambiguous: style.decimal.is_none() && has_sign_of_commas,
         }
     }
-    let style = Style {
-        has_decimal_comma: rows.iter().flatten().any(|cell| has_decimal_comma(cell)),
-        ..reader.style.separated_by(heading.separator)
-    };
-    let has_mark = |mark: char| {
-        rows.iter()
-            .flatten()
-            .any(|cell| cell.contains(mark) && cell.replace(mark, ".").trim().parse::<f64>().is_ok())
-    };
-    let uses_comma = style.decimal.map_or_else(
-        || style.semicolons && (has_mark(',') || !has_mark('.')),
-        |decimal| decimal == Decimal::Comma,
-    );
-    let mut cells = vec![String::new(); width];
-    if let Some(column) = reader.times_slot().and_then(|slot| columns[slot]) {
-        cells[column] = "1".to_owned();
+
+    /// A flag is spelt as the same flag is in `cells_above`.
+    fn write(&self, cell: &Cell, cells_above: &[&str]) -> String {
+        match cell {
+            Cell::Number(value) => self.number(value),
+            Cell::Padded(padded) => self.digits(as_displayed(&padded.value, &padded.step)),
+            // A further 0 would claim that the game showed one more digit.
+            Cell::Shown(shown) => as_displayed(&shown.value, &shown.step).replace('.', self.decimal_mark),
+            Cell::Between(Some(low), Some(high)) => format!("{}..{}", self.number(low), self.number(high)),
+            Cell::Between(Some(low), None) => format!(">={}", self.number(low)),
+            Cell::Between(None, Some(high)) => format!("<={}", self.number(high)),
+            Cell::Between(None, None) => String::new(),
+            Cell::Bool(flag) => match cells_above.iter().find(|above| parse_flag(above) == Some(*flag)) {
+                Some(spelling) => spelling.trim().to_owned(),
+                None if *flag => "yes".to_owned(),
+                None => "no".to_owned(),
+            },
+            Cell::List(items) => list_text(items.iter().map(|item| self.write(item, &[])).collect()),
+            Cell::Record(fields) => {
+                let given = fields.iter().filter(|(_, field)| !field.is_empty());
+                joined(given.map(|(_, field)| self.write(field, &[])), " ")
+            }
+            // The space keeps a spreadsheet from taking the text for a formula, and is trimmed when it is read.
+            Cell::Text(text) if text.starts_with(['=', '+', '-', '@']) => format!(" {text}"),
+            _ => cell.to_string(),
+        }
     }
-    for (column, cell) in values.iter().filter_map(|(slot, cell)| Some((columns[*slot]?, cell))) {
-        cells[column] = written(
-            cell,
-            style,
-            uses_comma,
-            &rows.iter().filter_map(|row| Some(&**row.get(column)?)).collect::<Vec<_>>(),
-        );
+
+    fn number(&self, number: &Number) -> String {
+        self.digits(number.to_decimal())
     }
-    Ok(widened + &text[position..] + &record(&cells, heading.separator) + newline)
+
+    fn digits(&self, mut text: String) -> String {
+        let has_three_decimals = text.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3);
+        // With a fourth decimal, the mark cannot be taken for a thousands separator.
+        if has_three_decimals && self.are_three_decimals_ambiguous {
+            text.push('0');
+        }
+        text.replace('.', self.decimal_mark)
+    }
 }

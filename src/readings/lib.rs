@@ -1,43 +1,30 @@
-//! From files to batches of readings. Whatever cannot be read becomes a problem, never a gap.
+//! Turns the files that players submit into batches of readings. Whatever cannot be read is reported as a
+//! problem, and is never skipped in silence.
+//!
+//! Each module uses only those above it:
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `sets` | a file or sheet of readings, and what the config says about it |
+//! | `summaries` | finding rows such as "Average", which only sum up the rows above |
+//! | `rows` | turning the cells of one row into readings |
+//! | `headers` | finding the header, and matching its names to the suite's columns |
+//! | `preview` | looking at a file that has no config, to guess what its columns hold |
+//! | `formats` | CSV, JSON, workbooks, pasted tables and battle logs |
+//! | `scan` | reading many sets on many threads, with the results in order |
+//! | `append` | adding one reading to a set |
 
 pub mod append;
-mod chunks;
-mod decimal_commas;
-mod delimited;
-mod facts;
-mod grid;
-pub mod guess;
-mod header;
-mod history;
-mod json;
-mod labels;
-mod layout;
-mod log;
-mod log_window;
-mod lookup;
-mod pasted;
-mod patterns;
-mod peek;
-pub mod personal;
-mod piece;
+mod formats;
+mod headers;
 mod preview;
-mod row_figures;
-mod row_kind;
 mod rows;
 mod scan;
-mod set;
-mod statistics;
+mod sets;
 mod summaries;
-mod tries;
-mod workbook;
 
-pub use facts::{Evidence, Facts};
-pub use history::{History, Recall};
-pub use patterns::{Pattern, Patterns, first_line_break};
-pub use peek::preview;
-pub use piece::{LogCount, Piece};
-pub use preview::Preview;
-pub use rows::RowReader;
-pub use scan::{BatchKey, Reader};
-pub use set::{Format, Set};
-pub use tries::split_number;
+pub use formats::{LogCount, Pattern, Patterns, Piece, first_line_break, preview};
+pub use preview::{Preview, guess, personal};
+pub use rows::{RowReader, split_number};
+pub use scan::{BatchKey, History, Reader, Recall};
+pub use sets::{Evidence, Facts, Format, Set};

@@ -1,0 +1,87 @@
+//! Opening a delimited file, and making a job of each chunk.
+
+use super::fast;
+use super::file::DelimitedFile;
+use crate::formats::pasted;
+use crate::formats::shared::{Chunk, Chunks, Job, Jobs, Piece, finished_job, single_job};
+use crate::headers::{HeaderProblem, Layout, find_heading, match_header};
+use crate::rows::RowReader;
+use crate::sets::Set;
+use engine::base::problem::Problems;
+use engine::tables::{HEADER_SEARCH_ROWS, Heading, Records, cell_span};
+use std::sync::Arc;
+
+pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problems> {
+    let mut chunks = Chunks::open(&set)?;
+    let head = String::from_utf8_lossy(chunks.head()?);
+    if pasted::is_pasted(&head, &|name| reader.is_heading(name)) {
+        return Ok(single_job(finished_job(pasted::read(&set, &reader)?)));
+    }
+    let heading = find_heading(&head, &|name| reader.is_heading(name), &set.name)?;
+    reader.style = reader.style.separated_by(heading.separator);
+
+    let mut problems = Problems::default();
+    let Some(layout) = read_header(&set, &head, &heading, &reader, &mut problems) else {
+        return Err(problems);
+    };
+    let file = Arc::new(DelimitedFile::new(set, &reader, heading, layout));
+    file.refuse_readings_above_header(&head, &mut problems);
+
+    let header_job = finished_job(Piece::with_problems(&file.set, problems));
+    let chunk_jobs = file.below_header(chunks).map(move |chunk| -> Job {
+        let file = file.clone();
+        Box::new(move || match chunk {
+            Ok(chunk) => vec![read_chunk(&file, &chunk)],
+            Err(problem) => vec![Piece::with_problems(&file.set, problem)],
+        })
+    });
+    Ok(Box::new(std::iter::once(header_job).chain(chunk_jobs)))
+}
+
+/// Returns `None` if the header has an error. `head` is the start of the file.
+fn read_header(
+    set: &Set,
+    head: &str,
+    heading: &Heading,
+    reader: &RowReader,
+    problems: &mut Problems,
+) -> Option<Layout> {
+    let mut header = match_header(&heading.names, reader);
+    if let Some(layout) = &header.layout {
+        header.problems.extend(layout.unnamed_try_warning(
+            &heading.names,
+            &first_rows(head, heading),
+            reader,
+        ));
+    }
+    let text = head[heading.start..heading.end].trim_end_matches(['\n', '\r']);
+    for HeaderProblem { column, problem } in header.problems {
+        let span = column.map_or(0..text.len(), |column| cell_span(text, heading.separator, column));
+        problems.push(problem.at(set.place().at(heading.line)).quoting(text, span));
+    }
+    header.layout
+}
+
+/// Of the first rows below the header, those that are as wide as it is.
+fn first_rows(head: &str, heading: &Heading) -> Vec<Vec<String>> {
+    let mut records = Records::new(head, heading.end, heading.next_line, heading.separator);
+    let mut rows = Vec::new();
+    for record in std::iter::from_fn(|| records.next_record()).take(HEADER_SEARCH_ROWS) {
+        if let Ok(cells) = record.cells
+            && cells.len() == heading.names.len()
+        {
+            rows.push(cells.into_iter().map(String::from).collect());
+        }
+    }
+    rows
+}
+
+fn read_chunk(file: &DelimitedFile, chunk: &Chunk) -> Piece {
+    let text = chunk.text();
+    let file = file.with_style_for(&text);
+    let part = match fast::read(&file, &text, chunk.first_line) {
+        Some(part) => part,
+        None => file.read_record_by_record(&text, chunk.first_line),
+    };
+    Piece { bytes: chunk.bytes.len() as u64, ..part }
+}

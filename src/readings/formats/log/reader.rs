@@ -1,0 +1,231 @@
+//! Reading a log from top to bottom, with the context that its lines set.
+
+use super::captures::{SlotCells, captured_cells};
+use super::lookalikes::{PatternWords, looks_like_reading};
+use super::patterns::{Pattern, Patterns};
+use super::window::{LineWindow, LogLine};
+use crate::formats::shared::{
+    BAD_TEXT_BYTES, Chunks, Jobs, LogCount, NUMBER_WITH_COMMA, Piece, finished_job, search_for_decimal_comma,
+};
+use crate::rows::RowReader;
+use crate::sets::Set;
+use engine::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
+use engine::base::names::{fold, fold_text};
+use engine::base::pattern::pattern;
+use engine::base::problem::{Problem, Problems};
+use engine::base::source::{BAD_TEXT, find_bad_text};
+use engine::schema::{Raw, has_decimal_comma};
+use engine::tables::ENCODING_HELP;
+use regex::{Captures, Regex};
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+const MOST_DOUBTFUL_LINES_SHOWN: u64 = 10;
+const MOST_LINES_IN_RECORD: usize = 100;
+
+pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader, patterns: Arc<Patterns>) -> Result<Jobs, Problems> {
+    reader.style.has_decimal_comma =
+        search_for_decimal_comma(&set, |text| captures_decimal_comma(text, &patterns));
+    let spans_lines = patterns.iter().any(Pattern::spans_lines);
+    let mut window = LineWindow::new(if spans_lines { MOST_LINES_IN_RECORD } else { 1 });
+    let mut log = LogReader::new(reader, patterns);
+    // Context runs from line to line, so a log is read here, in order, and is only graded in parallel.
+    Ok(Box::new(Chunks::open(&set)?.map(move |chunk| {
+        let mut part = Piece::new(&set);
+        if let Some(chunk) = part.problems.keep(chunk) {
+            part.bytes = chunk.bytes.len() as u64;
+            window.slide_over(&chunk, |line| log.read_line(&line, &mut part));
+        }
+        part.log = Some(log.count);
+        finished_job(part)
+    })))
+}
+
+/// Only a number that a pattern's group captures counts, since players' chat may hold anything.
+fn captures_decimal_comma(text: &str, patterns: &Patterns) -> bool {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(NUMBER_WITH_COMMA));
+    let has_one_anywhere = |text: &str| NUMBER.find_iter(text).any(|found| has_decimal_comma(found.as_str()));
+    let has_one_in_group = |text: &str| {
+        let mut matches = patterns.iter().flat_map(|pattern| pattern.regex.captures_iter(text));
+        matches.any(|groups| groups.iter().skip(1).flatten().any(|group| has_decimal_comma(group.as_str())))
+    };
+    if !has_one_anywhere(text) {
+        return false;
+    }
+    // The whole text is tried too, for the patterns that span several lines.
+    text.lines().any(|line| has_one_anywhere(line) && has_one_in_group(line)) || has_one_in_group(text)
+}
+
+/// Whose values a context pattern sets, such as the `hero` called `Aria`. Both parts are folded.
+#[derive(PartialEq, Eq, Hash)]
+struct Owner {
+    group: String,
+    name: String,
+}
+
+impl Owner {
+    fn new(group: &str, name: &str) -> Self {
+        Self { group: fold(group), name: fold_text(name) }
+    }
+}
+
+struct LogReader {
+    reader: RowReader,
+    patterns: Arc<Patterns>,
+    /// One for each reading pattern.
+    pattern_words: Vec<PatternWords>,
+    /// The values that context patterns have set for every reading.
+    context: SlotCells,
+    /// The values that they have set only for the readings that name an owner.
+    context_by_owner: HashMap<Owner, SlotCells>,
+    last_line_of_record: u64,
+    count: LogCount,
+}
+
+impl LogReader {
+    fn new(reader: RowReader, patterns: Arc<Patterns>) -> Self {
+        Self {
+            reader,
+            pattern_words: patterns.readings.iter().map(PatternWords::of).collect(),
+            patterns,
+            context: SlotCells::new(),
+            context_by_owner: HashMap::new(),
+            last_line_of_record: 0,
+            count: LogCount::default(),
+        }
+    }
+
+    fn read_line(&mut self, line: &LogLine, part: &mut Piece) {
+        if line.text.is_empty() {
+            return;
+        }
+        self.count.lines += 1;
+        let place = part.set.place().at(line.number);
+        let locate = |problem: Problem, span| problem.at(place.clone()).quoting(line.text, span);
+        if line.text.len() > RECORD_BYTES {
+            part.problems.push(locate(Problem::new(RECORD_TOO_LONG), 0..1));
+            return;
+        }
+        if let Some(at) = find_bad_text(line.text) {
+            part.problems.push(locate(Problem::new(BAD_TEXT).help(ENCODING_HELP), at..at + BAD_TEXT_BYTES));
+            return;
+        }
+
+        let is_in_record = line.number <= self.last_line_of_record;
+        if is_in_record && self.starts_record(line) {
+            let problem = Problem::new("a record starts on this line, but the one before it has not ended")
+                .help("let the pattern cross only the lines of one record");
+            part.problems.push(locate(problem, 0..line.text.len()));
+        }
+        let is_reading = is_in_record || self.apply_reading_pattern(line, part);
+        let is_context = self.apply_context_patterns(line, part);
+        if is_reading {
+            self.count.readings += 1;
+        } else if is_context {
+            self.count.context += 1;
+        } else if looks_like_reading(line.text, &self.pattern_words) {
+            self.count.doubtful += 1;
+            if self.count.doubtful <= MOST_DOUBTFUL_LINES_SHOWN {
+                let problem = Problem::new("this line looks like a reading, but no pattern matches it");
+                part.problems.push(locate(problem.warning(), 0..line.text.len()));
+            }
+        }
+    }
+
+    fn starts_record(&self, line: &LogLine) -> bool {
+        let mut patterns = self.patterns.readings.iter();
+        patterns.any(|pattern| pattern.spans_lines() && line.text_matching(pattern).is_some())
+    }
+
+    /// Makes readings with the first pattern that matches, and returns whether there is one.
+    fn apply_reading_pattern(&mut self, line: &LogLine, part: &mut Piece) -> bool {
+        let first_match =
+            self.patterns.readings.iter().find_map(|pattern| Some((pattern, line.text_matching(pattern)?)));
+        let Some((pattern, text)) = first_match else { return false };
+        let place = part.set.place();
+        let locate = |problem: Problem, span: Range<usize>| {
+            problem.at(place.at(line.number_at(text, span.start))).quoting(text, span)
+        };
+        // One line may hold several readings. But a later record is left until the window has reached its first line.
+        let most_matches = if pattern.spans_lines() { 1 } else { usize::MAX };
+        for captures in pattern.regex.captures_iter(text).take(most_matches) {
+            let span = captures.get_match().range();
+            self.last_line_of_record = line.number_at(text, text[..span.end].trim_end().len());
+            let captured = captured_cells(&self.reader, pattern, &captures, text, &locate);
+            let Some(captured) = part.problems.keep(captured) else { continue };
+            let sources = self.sources_of_cells(pattern, &captures, &captured);
+            let raw_at =
+                |slot| sources.iter().find_map(|cells| cells.get(&slot)).cloned().unwrap_or(Raw::BLANK);
+            match self.reader.read(&raw_at) {
+                Ok(reading) => part.push(&self.reader.schema, line.number, reading),
+                Err(problems) => {
+                    for (_, problem) in problems {
+                        part.problems.push(locate(problem, span.clone()));
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    /// Where a reading gets its cells, in order: from its own match, from the context of each owner that it names,
+    /// and from the general context.
+    fn sources_of_cells<'a>(
+        &'a self,
+        pattern: &Pattern,
+        captures: &Captures,
+        captured: &'a SlotCells,
+    ) -> Vec<&'a SlotCells> {
+        let mut sources = vec![captured];
+        for group in self.patterns.context.iter().filter_map(|context| context.by.as_deref()) {
+            if let Some(name) = self.owner_name(group, pattern, captures, captured)
+                && let Some(cells) = self.context_by_owner.get(&Owner::new(group, &name))
+            {
+                sources.push(cells);
+            }
+        }
+        sources.push(&self.context);
+        sources
+    }
+
+    /// Whom a reading names for this group: by a group of the same name, or else by an input of that name.
+    fn owner_name(
+        &self,
+        group: &str,
+        pattern: &Pattern,
+        captures: &Captures,
+        captured: &SlotCells,
+    ) -> Option<String> {
+        let same_group = pattern.regex.capture_names().flatten().find(|name| fold(name) == fold(group));
+        if let Some(name) = same_group.and_then(|group| captures.name(group)) {
+            return Some(name.as_str().to_owned());
+        }
+        let slot = self.reader.slots_called(group).first()?;
+        captured.get(slot).or(self.context.get(slot))?.to_text().ok()
+    }
+
+    /// Sets values with every pattern that matches, and returns whether any does.
+    fn apply_context_patterns(&mut self, line: &LogLine, part: &mut Piece) -> bool {
+        let place = part.set.place();
+        let mut is_context = false;
+        for pattern in &self.patterns.context {
+            let Some(text) = line.text_matching(pattern) else { continue };
+            let Some(captures) = pattern.regex.captures(text) else { continue };
+            is_context = true;
+            let locate = |problem: Problem, span: Range<usize>| {
+                problem.at(place.at(line.number_at(text, span.start))).quoting(text, span)
+            };
+            let captured = captured_cells(&self.reader, pattern, &captures, text, &locate);
+            let Some(captured) = part.problems.keep(captured) else { continue };
+            if let Some(group) = &pattern.by
+                && let Some(name) = captures.name(group)
+            {
+                self.context_by_owner.entry(Owner::new(group, name.as_str())).or_default().extend(captured);
+            } else {
+                self.context.extend(captured);
+            }
+        }
+        is_context
+    }
+}

@@ -1,0 +1,132 @@
+//! Finding the tables in a text. All those that have the suite's columns make one set.
+
+use super::unread::{html_table_problems, unread_row_problems};
+use super::wiki_source::without_comments;
+use super::{markdown, plain_text, wiki};
+use crate::formats::grid::{
+    self, GridRow, GridTop, Table, most_known_names, no_grid_errors, skipped_grid_warnings,
+};
+use crate::formats::shared::{BAD_TEXT_BYTES, Piece};
+use crate::headers::{IsKnownName, count_known_names};
+use crate::preview::Preview;
+use crate::rows::RowReader;
+use crate::sets::Set;
+use engine::base::limits::TABLE_BYTES;
+use engine::base::problem::{Problem, Problems};
+use engine::base::source::{BAD_TEXT, Source, find_bad_text};
+use engine::files::{cannot, check_size};
+use engine::tables::{ENCODING_HELP, Heading, count_lines};
+use std::io::Read;
+use std::sync::Arc;
+
+const CODE_FENCE: &str = "```";
+
+/// Whether a file that would be read as delimited is better read as pasted. `head` is the start of the file.
+pub(crate) fn is_pasted(head: &str, is_known: IsKnownName) -> bool {
+    let Ok(heading) = Heading::find(head, is_known, "") else { return false };
+    let names_if_delimited = count_known_names(&heading.names, is_known);
+    let is_fenced = head[..heading.end].contains(CODE_FENCE);
+    let has_markup = is_fenced || head.contains("{|") || head.lines().any(plain_text::is_rule);
+    let may_be_drawn_table = heading.separator == b'|' && has_markup;
+    if names_if_delimited >= 2 && !is_fenced && !may_be_drawn_table {
+        return false;
+    }
+    let tables = find_tables(&cleaned(head), is_known);
+    let names_if_pasted = tables.iter().map(|table| most_known_names(table, is_known)).max().unwrap_or(0);
+    if names_if_pasted == names_if_delimited {
+        names_if_pasted > 0 && has_markup
+    } else {
+        names_if_pasted > names_if_delimited
+    }
+}
+
+pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems> {
+    let is_known = |name: &str| reader.is_heading(name);
+    let text = read_text(set)?;
+    let tables = find_tables(&text, &is_known);
+    let unread_rows = unread_row_problems(set, &text, &tables, &is_known);
+    let html_tables = html_table_problems(set, &text, &is_known);
+
+    let mut reader = reader.clone();
+    reader.style.commas_are_no_separator = true;
+    let tables_of_suite = tables.iter().filter(|table| most_known_names(table, &is_known) > 0);
+    reader.style.has_decimal_comma = tables_of_suite.flatten().any(GridRow::has_decimal_comma);
+
+    let mut whole_set = Piece { bytes: set.bytes, ..Piece::new(set) };
+    let mut reasons_for_skipping = Problems::default();
+    let mut has_read_table = false;
+    for table in tables {
+        if let Some(part) = reasons_for_skipping.keep(grid::read(set, &reader, &mut table.into_iter())) {
+            whole_set.append(part);
+            has_read_table = true;
+        }
+    }
+    if has_read_table {
+        whole_set.problems.extend(unread_rows);
+        whole_set.problems.absorb(skipped_grid_warnings("table", reasons_for_skipping));
+    } else if html_tables.iter().all(|problem| problem.0.is_warning) {
+        // An error about a table in HTML would be reason enough, and there is none.
+        whole_set.problems.absorb(no_grid_errors(set, &reader, "table", reasons_for_skipping));
+    }
+    whole_set.problems.extend(html_tables);
+    Ok(whole_set)
+}
+
+/// Shows the first of the tables that have the most known names.
+pub(crate) fn preview(set: &Set, is_known: IsKnownName) -> Result<Preview, Problem> {
+    let text = read_text(set)?;
+    let tables = find_tables(&text, is_known);
+    let Some(best) = tables.into_iter().rev().max_by_key(|table| most_known_names(table, is_known)) else {
+        let html_tables = html_table_problems(set, &text, is_known);
+        return match html_tables.into_iter().find(|problem| !problem.0.is_warning) {
+            Some(error) => Err(error),
+            None => Ok(Preview::default()),
+        };
+    };
+    let mut rows = best.into_iter();
+    match GridTop::take_from(set, &mut rows, is_known) {
+        Some(top) => top.into_preview(&mut rows),
+        None => Ok(Preview::default()),
+    }
+}
+
+fn read_text(set: &Set) -> Result<String, Problem> {
+    check_size(&*set.files, &set.path, &set.name, TABLE_BYTES)?;
+    let mut bytes = Vec::new();
+    set.open_text()
+        .and_then(|mut reader| reader.read_to_end(&mut bytes))
+        .map_err(|error| cannot("read", &set.name, &error))?;
+    let source = Source::new(&set.name, String::from_utf8_lossy(&bytes));
+    match find_bad_text(&source.text) {
+        Some(at) => Err(source.problem(at..at + BAD_TEXT_BYTES, BAD_TEXT).help(ENCODING_HELP)),
+        None => Ok(cleaned(&source.text)),
+    }
+}
+
+/// The text with one kind of line end, and without comments.
+fn cleaned(text: &str) -> String {
+    without_comments(&text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The rows' lines count from the top of the whole text.
+fn find_tables(text: &str, is_known: IsKnownName) -> Vec<Table> {
+    let mut tables = Vec::new();
+    let mut lines_before = 0;
+    // The text is cut at its fences by hand. Chat programs let a fence share a line with a table, and Markdown does not.
+    for (index, section) in text.split(CODE_FENCE).enumerate() {
+        let section = section.trim_start_matches('`');
+        let mut found = wiki::tables(section);
+        found.extend(markdown::tables(section));
+        // Once a table has been found, plain text outside the fences is taken for talk about it.
+        let is_inside_fence = index % 2 == 1;
+        if found.is_empty() && (is_inside_fence || tables.is_empty()) {
+            found.extend(plain_text::table(section, is_known));
+        }
+        for row in found.iter_mut().flatten() {
+            row.line += lines_before;
+        }
+        tables.extend(found);
+        lines_before += count_lines(section.as_bytes());
+    }
+    tables
+}

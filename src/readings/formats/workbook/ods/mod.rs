@@ -1,0 +1,6 @@
+//! LibreOffice's format.
+
+mod cells;
+mod survey;
+
+pub(super) use cells::visit_sheets;

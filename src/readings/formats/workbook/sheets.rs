@@ -1,0 +1,63 @@
+//! Reading each of a workbook's sheets as a set.
+
+use super::archive::open_within_limit;
+use super::rows::VisitSheet;
+use super::{ods, xlsx};
+use crate::formats::grid::{self, GridTop, no_grid_errors, skipped_grid_warnings};
+use crate::formats::shared::Piece;
+use crate::headers::IsKnownName;
+use crate::preview::Preview;
+use crate::rows::RowReader;
+use crate::sets::{Format, Set};
+use engine::base::problem::{Problem, Problems};
+use std::sync::Arc;
+
+/// Returns a part for each sheet that was read, and a last one with the problems of the workbook as a whole.
+pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Vec<Piece> {
+    let mut reader = reader.clone();
+    reader.style.commas_are_no_separator = true;
+    let mut parts = Vec::new();
+    let mut reasons_for_skipping = Problems::default();
+    let outcome = visit_sheets(set, &mut |sheet, rows| {
+        let sheet_set = Arc::new(set.for_sheet(&sheet.name));
+        let Some(mut part) = reasons_for_skipping.keep(grid::read(&sheet_set, &reader, rows)) else { return };
+        if sheet.visible != calamine::SheetVisible::Visible {
+            let problem = Problem::new("this sheet is hidden, and is graded like the rest")
+                .at(sheet_set.place())
+                .help("to leave it out, delete it");
+            part.problems.push(problem.warning());
+        }
+        parts.push(part);
+    });
+    let problems = match outcome {
+        Err(problem) => problem.into(),
+        Ok(()) if parts.is_empty() => no_grid_errors(set, &reader, "sheet", reasons_for_skipping),
+        Ok(()) => skipped_grid_warnings("sheet", reasons_for_skipping),
+    };
+    parts.push(Piece { bytes: set.bytes, ..Piece::with_problems(set, problems) });
+    parts
+}
+
+/// Shows the first of the sheets that have the most known names.
+pub(crate) fn preview(set: &Set, is_known: IsKnownName) -> Result<Preview, Problems> {
+    let mut best_preview = Ok(Preview::default());
+    let mut most_known_names = None;
+    visit_sheets(set, &mut |sheet, rows| {
+        if let Some(top) = GridTop::take_from(&set.for_sheet(&sheet.name), rows, is_known)
+            && most_known_names.is_none_or(|most| top.known_name_count > most)
+        {
+            most_known_names = Some(top.known_name_count);
+            best_preview = top.into_preview(rows);
+        }
+    })?;
+    Ok(best_preview?)
+}
+
+fn visit_sheets(set: &Set, visit: VisitSheet) -> Result<(), Problem> {
+    let archive = open_within_limit(set)?;
+    if set.format == Format::Ods {
+        ods::visit_sheets(set, archive, visit)
+    } else {
+        xlsx::visit_sheets(set, archive, visit)
+    }
+}

@@ -1,0 +1,202 @@
+//! Matching a table's column names to the suite's slots.
+
+use super::ignored_columns::{misspelt_column_warning, unread_try_warning, warning_on_naming_tries};
+use crate::rows::{CellIndex, RowCells, RowReader, group_into_tries};
+use engine::base::names::{closest, trim};
+use engine::base::problem::Problem;
+use engine::base::wording::{listed, quoted};
+use engine::schema::Raw;
+use std::collections::BTreeMap;
+
+/// Which of a table's columns holds which slot.
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    /// For each try, the column of each slot.
+    tries: Vec<Vec<Option<usize>>>,
+    /// For each column, the cells that it fills. An input that several tries share fills one in each.
+    destinations: Vec<Vec<CellIndex>>,
+}
+
+impl Layout {
+    fn new(tries: Vec<Vec<Option<usize>>>, width: usize) -> Self {
+        let mut destinations = vec![Vec::new(); width];
+        for (try_index, columns) in tries.iter().enumerate() {
+            for (slot, column) in columns.iter().enumerate() {
+                if let Some(column) = column {
+                    destinations[*column].push(CellIndex { try_index, slot });
+                }
+            }
+        }
+        Self { tries, destinations }
+    }
+
+    /// The column of each slot in the first try.
+    pub fn columns(&self) -> &[Option<usize>] {
+        &self.tries[0]
+    }
+
+    pub fn try_count(&self) -> usize {
+        self.tries.len()
+    }
+
+    pub fn width(&self) -> usize {
+        self.destinations.len()
+    }
+
+    pub fn slot_of(&self, column: usize) -> Option<usize> {
+        Some(self.destinations.get(column)?.first()?.slot)
+    }
+
+    pub fn column_of(&self, cell: CellIndex) -> Option<usize> {
+        self.tries[cell.try_index][cell.slot]
+    }
+
+    fn has_column_for(&self, slot: usize) -> bool {
+        self.tries.iter().any(|columns| columns[slot].is_some())
+    }
+
+    /// Arranges a row's cells by try and slot. `row` has each cell with its column.
+    pub fn arrange<'a>(&self, row: impl Iterator<Item = (usize, Raw<'a>)>) -> RowCells<'a> {
+        let mut tries = vec![vec![Raw::BLANK; self.columns().len()]; self.tries.len()];
+        let mut unmatched = Vec::new();
+        for (column, cell) in row.filter(|(_, cell)| !cell.is_blank()) {
+            match self.destinations.get(column) {
+                Some(destinations) if !destinations.is_empty() => {
+                    for destination in destinations {
+                        tries[destination.try_index][destination.slot] = cell.clone();
+                    }
+                }
+                _ => unmatched.push(cell),
+            }
+        }
+        RowCells { tries, unmatched }
+    }
+
+    /// Warns of numbers that have no name and stand just right of an output, since they may be a further try of it.
+    pub fn unnamed_try_warning(
+        &self,
+        names: &[String],
+        first_rows: &[Vec<String>],
+        reader: &RowReader,
+    ) -> Option<HeaderProblem> {
+        for output_column in 0..names.len() {
+            let Some(output) = self.slot_of(output_column) else { continue };
+            let column = output_column + 1;
+            let is_unnamed = names.get(column).is_none_or(|name| trim(name).is_empty());
+            let mut cells = first_rows.iter().filter_map(|row| row.get(column));
+            if reader.output_slots().contains(&output)
+                && is_unnamed
+                && cells.any(|cell| trim(cell).parse::<f64>().is_ok())
+            {
+                let message = format!("column {} has numbers and no name, so it is ignored", column + 1);
+                let problem = warning_on_naming_tries(message, reader.slot_name(output));
+                return Some(HeaderProblem { column: Some(output_column), problem });
+            }
+        }
+        None
+    }
+}
+
+pub(crate) struct HeaderProblem {
+    /// The column to point at, or `None` for the whole header.
+    pub column: Option<usize>,
+    pub problem: Problem,
+}
+
+pub(crate) struct HeaderMatch {
+    /// There is a layout only if all the problems are warnings.
+    pub layout: Option<Layout>,
+    pub problems: Vec<HeaderProblem>,
+}
+
+pub(crate) fn match_header(names: &[String], reader: &RowReader) -> HeaderMatch {
+    let mut problems = Vec::new();
+    let layout = assign_columns(names, reader, &mut problems);
+    let mut ignored = Vec::new();
+    for (column, name) in names.iter().enumerate() {
+        if layout.slot_of(column).is_some() || trim(name).is_empty() {
+            continue;
+        }
+        ignored.push(IgnoredColumn { column, name: trim(name) });
+        if let Some(problem) = unread_try_warning(reader, name) {
+            problems.push(HeaderProblem { column: Some(column), problem });
+        }
+    }
+    report_missing_columns(&layout, &ignored, reader, &mut problems);
+    let is_usable = problems.iter().all(|found| found.problem.0.is_warning);
+    HeaderMatch { layout: is_usable.then_some(layout), problems }
+}
+
+fn assign_columns(names: &[String], reader: &RowReader, problems: &mut Vec<HeaderProblem>) -> Layout {
+    let mut unnumbered = vec![None; reader.slot_count()];
+    let mut numbered = BTreeMap::new();
+    for (column, name) in names.iter().enumerate().filter(|(_, name)| !trim(name).is_empty()) {
+        for &slot in reader.slots_called(name) {
+            if let Some(earlier) = unnumbered[slot].replace(column) {
+                problems.push(duplicate_column(earlier, column, reader.slot_name(slot)));
+            }
+        }
+        if let Some(numbered_slot) = reader.numbered_slot(name)
+            && let Some(earlier) = numbered.insert(numbered_slot, column)
+        {
+            problems.push(duplicate_column(earlier, column, trim(name)));
+        }
+    }
+    Layout::new(group_into_tries(reader, unnumbered, &numbered), names.len())
+}
+
+fn duplicate_column(earlier: usize, column: usize, name: &str) -> HeaderProblem {
+    let message = format!("columns {} and {} are both `{name}`", earlier + 1, column + 1);
+    HeaderProblem {
+        column: Some(column),
+        problem: Problem::new(message).help("rename or remove one of them"),
+    }
+}
+
+/// A column that has a name and fills no slot.
+struct IgnoredColumn<'a> {
+    column: usize,
+    name: &'a str,
+}
+
+fn report_missing_columns(
+    layout: &Layout,
+    ignored: &[IgnoredColumn],
+    reader: &RowReader,
+    problems: &mut Vec<HeaderProblem>,
+) {
+    let misspelling_of =
+        |slot: usize| ignored.iter().find(|column| closest(column.name, reader.slot_names(slot)).is_some());
+    // The error points at the first column that may be a misspelling of one of these slots.
+    let error = |message: String, slots: &[usize]| {
+        let problem = Problem::new(message);
+        for &slot in slots {
+            if let Some(misspelt) = misspelling_of(slot) {
+                let help = format!("did you mean `{}` by {}?", reader.slot_name(slot), quoted(misspelt.name));
+                return HeaderProblem { column: Some(misspelt.column), problem: problem.help(help) };
+            }
+        }
+        HeaderProblem { column: None, problem }
+    };
+
+    let outputs: Vec<usize> = reader.output_slots().collect();
+    let has_output = outputs.iter().any(|slot| layout.has_column_for(*slot));
+    for slot in (0..reader.slot_count()).filter(|slot| !layout.has_column_for(*slot)) {
+        if reader.needs_column(slot) {
+            problems.push(error(format!("there is no column `{}`", reader.slot_name(slot)), &[slot]));
+        } else if has_output
+            && let Some(misspelt) = misspelling_of(slot)
+            && let Some(problem) = misspelt_column_warning(reader, slot, misspelt.name)
+        {
+            problems.push(HeaderProblem { column: Some(misspelt.column), problem });
+        }
+    }
+    if !has_output {
+        let wanted = listed(outputs.iter().map(|slot| quoted(reader.slot_name(*slot))), "or");
+        problems.push(error(format!("there is no column {wanted} for what was seen"), &outputs));
+    }
+}
+
+pub(crate) fn reading_above_header() -> Problem {
+    Problem::new("this reading is above the row that names the columns").help("move it below that row")
+}

@@ -1,0 +1,9 @@
+//! Finding a table's header, and matching its names to the suite's columns.
+
+mod ignored_columns;
+mod layout;
+mod search;
+
+pub(crate) use ignored_columns::{misspelt_column_warning, unread_try_warning};
+pub(crate) use layout::{HeaderProblem, Layout, match_header, reading_above_header};
+pub(crate) use search::{FullHeader, IsKnownName, count_known_names, find_heading, refuse_sideways};

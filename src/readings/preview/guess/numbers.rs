@@ -1,0 +1,102 @@
+//! Guessing whether a column holds numbers, and in what unit.
+
+use engine::schema::{Cell, Decimal, Field, Kind, Raw, Style, is_clearly_time, unit_of};
+
+/// The unit of a column of times such as `35:33`.
+pub(super) const SECONDS: &str = "s";
+
+/// For numbers up to these sizes, the default tolerance would be too wide.
+const LARGEST_SMALL_WHOLE: f64 = 3.0;
+const SMALL_DECIMALS_BELOW: f64 = 10.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum NumberType {
+    Whole,
+    Fractional,
+}
+
+impl NumberType {
+    pub fn name_in_config(self) -> &'static str {
+        match self {
+            Self::Whole => "int",
+            Self::Fractional => "number",
+        }
+    }
+}
+
+/// Reads the cells of one column as numbers.
+pub(super) struct NumberReader {
+    field: Field,
+    style: Style,
+}
+
+impl NumberReader {
+    /// With no unit, a percentage is read as it is written: `5%` is 5.
+    pub fn new(unit: Option<&str>, style: Style) -> Self {
+        let field = Field { unit: Some(unit.unwrap_or("%").into()), ..Field::new("", Kind::Number) };
+        Self { field, style }
+    }
+
+    fn read(&self, text: &str, style: Style) -> Option<Cell> {
+        self.field.read_observed(&Raw::text(text), style).ok()
+    }
+
+    /// Returns `None` for a cell that is neither a number nor a range.
+    fn type_of_cell(&self, text: &str) -> Option<NumberType> {
+        let is_whole = match self.read(text, self.style) {
+            Some(Cell::Between(low, high)) => low.iter().chain(&high).all(|end| end.is_whole()),
+            Some(cell) => cell.number()?.is_whole(),
+            // `1,234` is a number, but is not sure to be whole. Its column will ask for the decimal mark.
+            None if self.read(text, Style { decimal: Some(Decimal::Point), ..self.style }).is_some() => false,
+            None => return None,
+        };
+        Some(if is_whole { NumberType::Whole } else { NumberType::Fractional })
+    }
+
+    /// Returns `None` unless most of the cells are numbers. A few typing mistakes do not make a column text, and are
+    /// reported when it is read.
+    pub fn type_of_column(&self, texts: &[&str]) -> Option<NumberType> {
+        let types: Vec<NumberType> = texts.iter().filter_map(|text| self.type_of_cell(text)).collect();
+        if 2 * types.len() <= texts.len() {
+            None
+        } else if types.contains(&NumberType::Fractional) {
+            Some(NumberType::Fractional)
+        } else {
+            Some(NumberType::Whole)
+        }
+    }
+
+    /// Whether most of the numbers other than 0 are too small for the default tolerance.
+    pub fn are_small(&self, texts: &[&str], number_type: Option<NumberType>) -> bool {
+        let is_small = |size: f64| match number_type {
+            Some(NumberType::Whole) => size <= LARGEST_SMALL_WHOLE,
+            _ => size < SMALL_DECIMALS_BELOW,
+        };
+        let numbers = texts.iter().filter_map(|text| self.read(text, self.style)?.number());
+        let sizes: Vec<f64> =
+            numbers.map(|number| number.to_f64().abs()).filter(|size| *size > 0.0).collect();
+        let small_count = sizes.iter().filter(|size| is_small(**size)).count();
+        2 * small_count > sizes.len()
+    }
+}
+
+/// The unit that every number but 0 is written with. A column with a time such as `35:33` in it is in seconds.
+pub fn column_unit(cells: &[String], style: Style) -> Option<&str> {
+    let texts = non_empty(cells);
+    if texts.iter().any(|text| is_clearly_time(text)) {
+        let are_numbers = NumberReader::new(Some(SECONDS), style).type_of_column(&texts).is_some();
+        return are_numbers.then_some(SECONDS);
+    }
+    let unit = texts.iter().find_map(|text| unit_of(text))?;
+    let numbers = NumberReader::new(Some(unit), style);
+    let has_unit = |text: &str| {
+        text.contains(unit)
+            && unit_of(text).is_none_or(|written_unit| written_unit == unit)
+            && numbers.type_of_cell(text).is_some()
+    };
+    texts.iter().all(|text| *text == "0" || has_unit(text)).then_some(unit)
+}
+
+pub(super) fn non_empty(cells: &[String]) -> Vec<&str> {
+    cells.iter().map(String::as_str).filter(|text| !text.is_empty()).collect()
+}

@@ -1,0 +1,7 @@
+//! Reading many sets on many threads, with the results in order and little in memory.
+
+mod history;
+mod reader;
+
+pub use history::{History, Recall};
+pub use reader::{BatchKey, Reader};
