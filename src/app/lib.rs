@@ -19,8 +19,7 @@ mod api;
 mod cli;
 mod disk;
 mod lua;
-mod permits;
-mod process;
+mod programs;
 
 pub use api::{Check, Problem, Problems, Project, Report, VersionReport};
 #[doc(hidden)]

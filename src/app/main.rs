@@ -1,6 +1,6 @@
 //! The `theorycheck` command.
 
-/// A formula's every step makes and drops a column, which the system's allocator pays for in page faults.
+/// Every step of a formula makes and drops a column. With the system's allocator, that costs many page faults.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -3,7 +3,7 @@
 use super::problem::Problems;
 use super::report::Report;
 use crate::disk::files::Disk;
-use crate::permits::Permits;
+use crate::programs::ProgramLauncher;
 use engine::base::problem::{Place, Problem};
 use engine::base::progress::Progress;
 use project::check::{Settings, check};
@@ -16,21 +16,23 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Project(Arc<project::config::Project>);
 
-/// A check that is being set up. With nothing more said, it is what `theorycheck check` does.
+/// A check that is being set up. With no further settings, it does what `theorycheck check` does.
 #[must_use]
 pub struct Check {
     project: Arc<project::config::Project>,
     request: Request,
-    permits: Permits,
+    launcher: ProgramLauncher,
     /// Versions written in Rust, each with the name of its suite.
-    guests: Vec<(String, ReadyVersion)>,
+    rust_versions: Vec<(String, ReadyVersion)>,
 }
 
 impl Project {
     /// Loads the project that holds `folder`: the nearest `validate.toml` there or above.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, Problems> {
-        let project = project::config::Project::load(&Disk::shared(), folder.as_ref());
-        Ok(Self(Arc::new(project.map_err(|problems| Problems::new(&problems))?)))
+        match project::config::Project::load(&Disk::shared(), folder.as_ref()) {
+            Ok(project) => Ok(Self(Arc::new(project))),
+            Err(problems) => Err(Problems::new(&problems)),
+        }
     }
 
     /// Starts a check of this project.
@@ -38,63 +40,65 @@ impl Project {
         Check {
             project: self.0.clone(),
             request: Request::default(),
-            permits: Permits::default(),
-            guests: Vec::new(),
+            launcher: ProgramLauncher::default(),
+            rust_versions: Vec::new(),
         }
     }
 }
 
 impl Check {
-    /// Narrows the check to this suite, and any others named so.
+    /// Narrows the check to this suite. Call it again to add another.
     pub fn suite(mut self, name: &str) -> Self {
         self.request.suites.push(name.to_owned());
         self
     }
 
-    /// Narrows the check to this version, and any others named so.
+    /// Narrows the check to this version. Call it again to add another.
     pub fn version(mut self, name: &str) -> Self {
         self.request.wanted.push(Wanted::Version(name.to_owned()));
         self
     }
 
-    /// Grades this file, and any others named so, in place of the suite's sets.
+    /// Grades this file in place of the suite's sets. Call it again to add another.
     pub fn file(mut self, path: impl Into<PathBuf>) -> Self {
         self.request.files.push(path.into());
         self
     }
 
-    /// Grades a version written in Rust beside the suite's own. It has no snapshots, and any value
-    /// that it fails turns the check red.
+    /// Grades a version written in Rust beside the suite's own. It has no snapshots, so the check fails
+    /// if any value is graded as failed under it.
     pub fn with_version(mut self, suite: &str, name: &str, version: impl Version + 'static) -> Self {
         let engine = Engine::outside(Place::file(name), Box::new(version), self.project.files());
-        self.guests.push((suite.to_owned(), ReadyVersion::guest(name.to_owned(), engine)));
+        self.rust_versions.push((suite.to_owned(), ReadyVersion::guest(name.to_owned(), engine)));
         self
     }
 
     /// Lets `command` versions run.
     pub fn allow_commands(mut self) -> Self {
-        self.permits.commands = true;
+        self.launcher.allows_commands = true;
         self
     }
 
     /// Names the `theorycheck` binary that runs Lua versions, each in a child process. Without one they
     /// are not run.
     pub fn lua_runner(mut self, binary: impl Into<PathBuf>) -> Self {
-        self.permits.lua_runner = Some(binary.into());
+        self.launcher.lua_runner = Some(binary.into());
         self
     }
 
     /// Grades the readings and compares them with the snapshots. Nothing is printed or written.
     pub fn run(self) -> Report {
-        let request = Request { launcher: Some(Arc::new(self.permits)), ..self.request };
+        let request = Request { launcher: Some(Arc::new(self.launcher)), ..self.request };
         let mut plan = Plan::in_project(self.project, &request);
-        for (suite, guest) in self.guests {
+        for (suite, version) in self.rust_versions {
             match plan.subjects.iter_mut().find(|subject| subject.suite.name == suite) {
-                Some(subject) => subject.versions.push(guest),
-                None => plan.problems.push(Problem::new(format!(
-                    "the version `{}` is for `{suite}`, which is no suite of this check",
-                    guest.name
-                ))),
+                Some(subject) => subject.versions.push(version),
+                None => {
+                    let name = &version.name;
+                    let message =
+                        format!("the version `{name}` is for `{suite}`, which is no suite of this check");
+                    plan.problems.push(Problem::new(message));
+                }
             }
         }
         Report::new(check(&plan, &Settings::default(), &Progress::default()))

@@ -37,17 +37,17 @@ impl Report {
         Self { problems: Problems::new(&inner.problems), results, inner }
     }
 
-    /// Whether there were no problems and the gate is green: what exit code 0 means.
+    /// Whether the check passed and had no problems. This is what exit code 0 means.
     pub fn passed(&self) -> bool {
         self.inner.passed()
     }
 
-    /// The first hundred things that could not be used.
+    /// The first hundred problems, such as files and rows that could not be read.
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter()
     }
 
-    /// One for each version of each suite.
+    /// The result of each version of each suite.
     pub fn results(&self) -> &[VersionReport] {
         &self.results
     }
@@ -59,7 +59,7 @@ impl Report {
 }
 
 impl VersionReport {
-    /// The suite's name; none for a run with no config.
+    /// The suite's name, or `None` for a run with no config.
     pub fn suite(&self) -> Option<&str> {
         self.suite.as_deref()
     }

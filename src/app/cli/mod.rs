@@ -1,26 +1,11 @@
-//! The command line: one file for each command.
+//! The command line. `entry` parses it and starts one of the `commands`, which share `options` and `output`.
 
-mod accept;
-mod add;
-mod calc;
-mod check;
 mod commands;
-mod compare;
-mod diagnose;
-mod discover;
-mod explain;
-mod export;
-mod fit;
-mod init;
+mod default_command;
+mod entry;
+mod exit;
+mod interrupts;
 mod options;
 mod output;
-mod overwriting;
-mod publishing;
-mod question;
-mod saving;
-mod signatures;
-mod solve;
-mod suggest;
-mod watch;
 
-pub use commands::main;
+pub use entry::main;

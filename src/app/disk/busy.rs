@@ -8,7 +8,7 @@ use std::io;
 use std::time::Duration;
 
 const PAUSE: Duration = Duration::from_millis(10);
-/// Two seconds in all.
+/// With the pauses, this makes two seconds in all.
 const MOST_RETRIES: u32 = 200;
 
 pub(crate) fn retry_while_busy<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {

@@ -10,8 +10,8 @@ use tempfile::{NamedTempFile, SpooledTempFile, TempPath};
 
 #[derive(Debug, Default)]
 pub(crate) struct Disk {
-    /// What came through pipes. The copies are deleted when this is dropped.
-    copies: Mutex<Vec<TempPath>>,
+    /// Copies of what came through pipes, which can be read only once. They are deleted when this is dropped.
+    pipe_copies: Mutex<Vec<TempPath>>,
 }
 
 impl Disk {
@@ -67,11 +67,11 @@ impl FileSystem for Disk {
         let mut copy = NamedTempFile::new()?;
         io::copy(&mut File::open(path)?, &mut copy)?;
         let copy_path = copy.path().to_owned();
-        self.copies.lock().unwrap_or_else(PoisonError::into_inner).push(copy.into_temp_path());
+        self.pipe_copies.lock().unwrap_or_else(PoisonError::into_inner).push(copy.into_temp_path());
         Ok(copy_path)
     }
 
-    /// It stays in memory until it passes 1 MiB.
+    /// The file stays in memory until it grows past 1 MiB.
     fn scratch_file(&self) -> Box<dyn ScratchFile> {
         Box::new(SpooledTempFile::new(MIB))
     }

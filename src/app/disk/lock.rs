@@ -1,6 +1,6 @@
 //! Making runs that change the same folder take turns.
 
-use super::staging::clear_leftovers;
+use super::staging::remove_leftover_files;
 use project::config::Project;
 use std::fs::File;
 use std::io;
@@ -50,7 +50,7 @@ pub(crate) fn lock_project(project: &Project) -> io::Result<FolderLock> {
     let lock = FolderLock::acquire(project.root())?;
     for folder in ["fixtures", "snapshots"] {
         if let Ok(folder) = project.fence.admit(&project.root().join(folder)) {
-            clear_leftovers(&folder);
+            remove_leftover_files(&folder);
         }
     }
     Ok(lock)

@@ -3,8 +3,8 @@
 mod busy;
 pub(crate) mod files;
 pub(crate) mod lock;
+pub(crate) mod output_target;
 pub(crate) mod project_files;
 pub(crate) mod receipts;
-pub(crate) mod sink;
 pub(crate) mod snapshots;
 pub(crate) mod staging;

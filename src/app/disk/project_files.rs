@@ -1,26 +1,27 @@
-//! Writing the files of a new suite: all of them, or none.
+//! Writing the files of a new suite.
 
-use crate::disk::files::refuse_read_only;
-use crate::disk::staging::Staging;
+use super::files::refuse_read_only;
+use super::staging::Staging;
 use engine::base::problem::Problem;
 use engine::files::cannot;
 use project::contribute::ProjectFile;
 use std::io::Write;
 
-/// Returns what was done to each file, a line each.
-pub(crate) fn write_all(files: &[ProjectFile]) -> Result<Vec<String>, Problem> {
+pub(crate) fn write_all_or_none(files: &[ProjectFile]) -> Result<(), Problem> {
     let staging = Staging::default();
-    let mut ready = Vec::new();
+    let mut staged_files = Vec::new();
     for file in files {
-        let staged = refuse_read_only(&file.path)
-            .and_then(|()| staging.stage(&file.path, |out| out.write_all(&file.contents)));
-        ready.push((file, staged.map_err(|error| cannot("write", &file.name, &error))?));
+        let cannot_write = |error| cannot("write", &file.name, &error);
+        refuse_read_only(&file.path).map_err(cannot_write)?;
+        let staged = staging.stage(&file.path, |out| out.write_all(&file.contents)).map_err(cannot_write)?;
+        staged_files.push((file, staged));
     }
-    // A new file can be taken back and a replaced one cannot, so that one goes last.
-    ready.sort_by_key(|(file, _)| !file.is_new);
+    // A new file can be taken back and a replaced one cannot, so the new ones go first.
+    staged_files.sort_by_key(|(file, _)| !file.is_new);
     let mut created = Vec::new();
-    for (file, staged) in ready {
-        if let Err(error) = if file.is_new { staged.create() } else { staged.replace() } {
+    for (file, staged) in staged_files {
+        let outcome = if file.is_new { staged.create() } else { staged.replace() };
+        if let Err(error) = outcome {
             for path in created {
                 let _ = std::fs::remove_file(path);
             }
@@ -30,6 +31,5 @@ pub(crate) fn write_all(files: &[ProjectFile]) -> Result<Vec<String>, Problem> {
             created.push(&file.path);
         }
     }
-    let verb = |file: &ProjectFile| if file.is_new { "wrote" } else { "added a suite to" };
-    Ok(files.iter().map(|file| format!("{} {}", verb(file), file.name)).collect())
+    Ok(())
 }

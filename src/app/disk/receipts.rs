@@ -12,6 +12,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+/// A hash of a file's contents.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Digest(u128);
 
@@ -25,25 +26,25 @@ impl Digest {
 
 /// What was last written to a file.
 pub(crate) struct Receipt {
-    /// One word, such as `report`.
+    /// The kind of output in one word, such as `report`.
     pub kind: String,
     pub digest: Digest,
 }
 
-fn folder() -> Option<PathBuf> {
+fn receipts_folder() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("theorycheck").join("receipts"))
 }
 
-/// False where the user has no cache folder to write to, as in some containers.
-pub(crate) fn can_be_kept() -> bool {
-    folder().is_some_and(|folder| {
-        fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder)).is_ok()
-    })
+/// Returns false if the user has no cache folder to write to, as in some containers.
+pub(crate) fn can_be_stored() -> bool {
+    let Some(folder) = receipts_folder() else { return false };
+    fs::create_dir_all(&folder).is_ok() && tempfile::tempfile_in(&folder).is_ok()
 }
 
+/// A receipt is named after the hash of its file's real path.
 fn receipt_path(file: &Path) -> Option<PathBuf> {
     let name = xxh3_128(real_path(file).as_os_str().as_encoded_bytes());
-    Some(folder()?.join(format!("{name:032x}")))
+    Some(receipts_folder()?.join(format!("{name:032x}")))
 }
 
 impl Receipt {
@@ -54,11 +55,12 @@ impl Receipt {
     }
 
     /// A failure is not reported, since the file itself was written.
-    pub fn keep(&self, file: &Path) {
-        let (Some(folder), Some(path)) = (folder(), receipt_path(file)) else { return };
+    pub fn store(&self, file: &Path) {
+        let Some(folder) = receipts_folder() else { return };
+        let Some(path) = receipt_path(file) else { return };
         let text = format!("{} {:032x}\n", self.kind, self.digest.0);
         let staging = Staging::default();
-        let staged = staging.stage_in(&folder, &path, |receipt| receipt.write_all(text.as_bytes()));
+        let staged = staging.stage_unsynced_in(&folder, &path, |receipt| receipt.write_all(text.as_bytes()));
         let _ = staged.and_then(|staged| staged.replace());
     }
 }

@@ -35,7 +35,7 @@ pub(crate) struct Staging {
 pub(crate) struct Staged<'a> {
     hidden: TempPath,
     target: PathBuf,
-    /// The file must be gone before its folder can be removed.
+    /// This makes the file go before the `Staging` does, which could not otherwise remove its folder.
     staging: PhantomData<&'a Staging>,
 }
 
@@ -47,11 +47,12 @@ impl Staging {
         fill: impl FnOnce(&mut File) -> io::Result<()>,
     ) -> io::Result<Staged<'_>> {
         // Some disks report that they are full only when the file is synced.
-        self.stage_in(folder_of(target), target, |file| fill(file).and_then(|()| sync(file)))
+        self.stage_unsynced_in(folder_of(target), target, |file| fill(file).and_then(|()| sync(file)))
     }
 
-    /// Stages a file that can be made again, without waiting. `folder` must be on the same disk as `target`.
-    pub fn stage_in(
+    /// Stages a file that can be made again if it is lost, and so does not wait until it is on the disk. `folder` must be
+    /// on the same disk as `target`.
+    pub fn stage_unsynced_in(
         &self,
         folder: &Path,
         target: &Path,
@@ -63,12 +64,12 @@ impl Staging {
         let mut builder = tempfile::Builder::new();
         builder.prefix(HIDDEN_PREFIX).rand_bytes(HIDDEN_SUFFIX_LENGTH);
         let mut unfinished = locked(&UNFINISHED);
-        // Made by hand, since tempfile's own files are private to their owner.
+        // The file is opened here, since tempfile's own files are private to their owner.
         let (opened, hidden) = builder.make_in(folder, |path| File::create_new(path))?.into_parts();
         unfinished.insert(hidden.to_path_buf());
         drop(unfinished);
         let staged = Staged { hidden, target: target.to_owned(), staging: PhantomData };
-        // Declared after `staged`, so that a failure closes the file before removing it.
+        // This is declared after `staged`, so that a failure closes the file before removing it.
         let mut file = opened;
         if cfg!(unix)
             && let Ok(existing) = target.metadata()
@@ -82,7 +83,7 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        // Inner folders first. Removing one that holds a file fails, as it should.
+        // Inner folders go first. Removing one that holds a file fails, as it should.
         for folder in locked(&self.new_folders).iter().rev() {
             let _ = fs::remove_dir(folder);
         }
@@ -105,7 +106,7 @@ impl Staged<'_> {
 
     /// Puts the file in place, and fails if one is there.
     pub fn create(self) -> io::Result<()> {
-        // Checked apart from the rename, since not every disk can do both at once. Callers hold the project's lock.
+        // Not every disk can check and rename in one step. Two steps are safe, since callers hold the project's lock.
         if self.target.symlink_metadata().is_ok() {
             return Err(io::ErrorKind::AlreadyExists.into());
         }
@@ -128,10 +129,10 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 
 /// Ends the process, leaving no hidden file behind.
 pub(crate) fn discard_all_and_exit(code: i32) -> ! {
-    // Held to the end, so that no other thread stages another file.
+    // The lock is held to the end, so that no other thread stages another file.
     let unfinished = locked(&UNFINISHED);
     for path in unfinished.iter() {
-        // Those that were put in place are no longer there.
+        // This fails for a file that has already been put in place.
         let _ = fs::remove_file(path);
     }
     std::process::exit(code)
@@ -139,14 +140,15 @@ pub(crate) fn discard_all_and_exit(code: i32) -> ! {
 
 /// Removes what a killed run had staged in this folder or below. The caller holds the project's lock, so
 /// no living run is using these files. One that cannot be removed is harmless, and is left.
-pub(crate) fn clear_leftovers(folder: &Path) {
+pub(crate) fn remove_leftover_files(folder: &Path) {
     for entry in descendants(&Disk::default(), folder, &|_| false).into_iter().flatten() {
-        let is_staged = entry
-            .name()
-            .strip_prefix(HIDDEN_PREFIX)
-            .is_some_and(|suffix| suffix.len() == HIDDEN_SUFFIX_LENGTH);
+        let is_staged = is_hidden_name(&entry.name());
         if entry.kind == FileKind::File && is_staged {
             let _ = fs::remove_file(entry.path);
         }
     }
+}
+
+fn is_hidden_name(name: &str) -> bool {
+    name.strip_prefix(HIDDEN_PREFIX).is_some_and(|suffix| suffix.len() == HIDDEN_SUFFIX_LENGTH)
 }

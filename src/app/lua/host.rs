@@ -1,29 +1,30 @@
-//! What Lua code can ask of its host.
+//! What Lua code can ask Rust to do for it.
 
+use engine::base::limits::MIB;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Starts each line of standard error that comes from Lua's `print`.
-pub(crate) const PRINTED: &str = "print: ";
-const PRINTED_BYTES: u64 = 1 << 20;
+/// Starts each line of standard error that comes from Lua's `print`, so that the parent can tell it from an error.
+pub(crate) const PRINT_PREFIX: &str = "print: ";
+const MOST_BYTES_PRINTED: u64 = MIB as u64;
 
 pub(super) fn print(text: &str) {
-    static SO_FAR: AtomicU64 = AtomicU64::new(0);
+    static BYTES_PRINTED: AtomicU64 = AtomicU64::new(0);
     for line in text.split('\n') {
-        match SO_FAR.fetch_add(line.len() as u64 + 1, Relaxed) {
-            before if before > PRINTED_BYTES => {}
-            before if before + line.len() as u64 >= PRINTED_BYTES => {
-                eprintln!("{PRINTED}(the rest of what Lua prints is left out)")
-            }
-            _ => eprintln!("{PRINTED}{line}"),
+        let length = line.len() as u64;
+        let printed_before = BYTES_PRINTED.fetch_add(length + 1, Relaxed);
+        if printed_before + length < MOST_BYTES_PRINTED {
+            eprintln!("{PRINT_PREFIX}{line}");
+        } else if printed_before <= MOST_BYTES_PRINTED {
+            eprintln!("{PRINT_PREFIX}(the rest of what Lua prints is left out)");
         }
     }
 }
 
 /// One operation of LuaJIT's `bit` library, on signed 32-bit numbers.
 pub(super) fn bit_operation(name: &[u8], a: f64, b: f64) -> i32 {
-    // As LuaJIT does it: the sum has no fraction left, and its lowest bits are the whole number's.
-    let [a, b] = [a, b].map(|number| (number + 6_755_399_441_055_744.0).to_bits() as i32);
+    let a = to_bit(a);
+    let b = to_bit(b);
     match name {
         b"band" => a & b,
         b"bor" => a | b,
@@ -35,6 +36,14 @@ pub(super) fn bit_operation(name: &[u8], a: f64, b: f64) -> i32 {
         b"ror" => a.rotate_right(b as u32),
         b"bnot" => !a,
         b"bswap" => a.swap_bytes(),
+        // This is `tobit`.
         _ => a,
     }
+}
+
+/// Rounds the number and keeps its lowest 32 bits, just as LuaJIT does.
+fn to_bit(number: f64) -> i32 {
+    /// 2^52 + 2^51. A sum with this has no fraction left, and its lowest bits are those of the whole number.
+    const ROUNDING_BIAS: f64 = 6_755_399_441_055_744.0;
+    (number + ROUNDING_BIAS).to_bits() as i32
 }

@@ -19,14 +19,14 @@ local function number_for(value, name)
   return tonumber(value) or error("bad argument to '" .. name .. "' (number expected, got " .. type(value) .. ")", 3)
 end
 
--- What the version's own files gave, by name.
+-- What each of the version's own files returned, by its name, for `require`.
 local files = {}
--- Set where the code asked for what Lua 5.1 would have run, so that `pcall` cannot hide it.
+-- The error for a call of `load` or `loadstring`. It is kept here so that the version cannot hide it with `pcall`.
 local refused
 
 ---@param sandbox string
 ---@param bit_library string
-local function close_globals(sandbox, bit_library)
+local function set_up_sandbox(sandbox, bit_library)
   compile(sandbox, "=sandbox")(function(line) host("print", line) end)
   local refuse = globals.require
   loaded.io, loaded.os, loaded.debug, loaded.package = nil, nil, nil, nil
@@ -49,7 +49,7 @@ local function close_globals(sandbox, bit_library)
     low, high = floor(number_for(low, "random")), floor(number_for(high, "random"))
     return low <= high and host("random whole", low, high) or error("bad argument to 'random' (interval is empty)", 2)
   end
-  -- Lua's own overflows its count of results.
+  -- Lua's own `unpack` overflows its count of results if the range is huge.
   globals.unpack = function(list, first, last)
     local low, high = tonumber(first or 1), tonumber(last or 1)
     if last and low and high and not (high - low < 1e6 and high < 2 ^ 31 and low > -2 ^ 31) then
@@ -59,7 +59,7 @@ local function close_globals(sandbox, bit_library)
   end
 end
 
--- `error("x", 0)` and errors inside the sandbox name no line of the user's.
+-- Adds the line of the user's file to an error that names none, such as `error("x", 0)` or one from inside the sandbox.
 ---@param cause any
 ---@return string
 local function with_place(cause)
@@ -82,10 +82,10 @@ local function quoted(text)
   return '"' .. gsub(text, '[%c"\\]', function(c) return format("\\u%04x", byte(c)) end) .. '"'
 end
 
--- With the fewest digits that give the number back.
+-- Writes the number with the fewest digits that read back as the same number. No float needs more than 17.
 ---@param number number
 ---@return string
-local function numeral(number)
+local function number_to_json(number)
   if number ~= number or number == huge or number == -huge then
     return quoted(number ~= number and "NaN" or number > 0 and "inf" or "-inf")
   end
@@ -99,14 +99,14 @@ local function numeral(number)
   return text
 end
 
--- The table of outputs at depth 0, and an output's list of possible values at depth 1.
+-- A table is the outputs at depth 0, and an output's list of possible values at depth 1. Any deeper one is just named.
 ---@param value any
 ---@param depth integer
 ---@return string
 local function to_json(value, depth)
   local kind, parts = type(value), {}
   if kind == "number" then
-    return numeral(value)
+    return number_to_json(value)
   elseif kind == "boolean" then
     return tostring(value)
   elseif kind ~= "table" or depth == 2 then
@@ -125,13 +125,13 @@ local function to_json(value, depth)
   return "{" .. concat(parts, ",") .. "}"
 end
 
-local returned, predict
+local returned, predict -- What the last file returned, and the function that was found.
 
 ---@type table<string, fun(first: string, second: string): string?>
-local requests = { close = close_globals }
+local requests = { set_up_sandbox = set_up_sandbox }
 
 function requests.load(file, source)
-  if byte(source) == 27 then
+  if byte(source) == 27 then -- Compiled Lua starts with the escape character.
     error(file .. ":1: this is compiled Lua, and only source can be run", 0)
   end
   local chunk, cause = compile(source, "@" .. file)
@@ -143,7 +143,7 @@ function requests.load(file, source)
   returned = returned or loaded[name]
 end
 
-function requests.find()
+function requests.find_predict()
   predict = type(returned) == "table" and returned.predict or type(returned) == "function" and returned
   predict = predict or rawget(globals, "predict")
   return type(predict)

@@ -1,4 +1,4 @@
--- Makes Lua 5.4 the same from run to run, and adds the names that code for LuaJIT uses.
+-- Makes Lua 5.4 the same from run to run by sorting the keys that `pairs` gives, and adds the names that code for LuaJIT uses.
 -- Returns the function that seeds math.random, and the table in which `require` looks for files.
 
 ---@type table<string, function>
@@ -39,7 +39,7 @@ local function sorts_before(a, b)
   return serial_of(a) < serial_of(b)
 end
 
--- For each key, the one after it in sorted order. `current` counts as a key even if its field was just cleared.
+-- Returns, for each key, the one after it in sorted order. `current` counts as a key even if its field was just cleared.
 ---@param subject table
 ---@param current any
 ---@return table
@@ -108,14 +108,14 @@ globals.pairs = function(subject)
   return sorted_next, subject
 end
 
--- What the version's own files gave, by name.
+-- What each of the version's own files returned, by its name, for `require`.
 local files = {}
 local libraries = { bit = bit_library, math = math, string = string, table = table }
 local refuse = globals.require
 globals.bit = bit_library
 globals.require = function(name) return libraries[name] or files[match(name, "[^./]*$")] or refuse() end
 
--- Lua 5.1 took bounds with fractions.
+-- Lua 5.1 allowed bounds with fractions, which Lua 5.4 would refuse.
 ---@param low number?
 ---@param high number?
 ---@return number

@@ -1,4 +1,6 @@
 //! Versions in Lua, which run on the real Lua 5.1 or the real Lua 5.4.
+//!
+//! `worker` is the child process in which they run. `sandbox.lua` and `bit.lua` set up the globals of both dialects.
 
 mod ffi51;
 mod host;
@@ -8,6 +10,6 @@ mod lua54;
 mod trial;
 mod worker;
 
-pub(crate) use host::PRINTED;
+pub(crate) use host::PRINT_PREFIX;
 pub(crate) use trial::try_lua_module;
-pub(crate) use worker::{WORKER_COMMAND, run_worker};
+pub(crate) use worker::{WORKER_COMMAND, WorkerMode, run_worker};

@@ -1,4 +1,4 @@
--- Shapes the globals of either dialect: nothing that reaches outside, and no clock.
+-- Sets up the globals of either dialect, so that a version can reach nothing outside Lua and sees no real clock.
 
 ---@type fun(line: string)
 local write_line = ...
@@ -8,7 +8,7 @@ local globals = _G
 local error, select, tostring, concat = error, select, tostring, table.concat
 local date, time = os.date, os.time
 
--- 1 January 2020
+-- For a version, it is always 1 January 2020.
 local NOW = 1577836800
 
 ---@param name string
@@ -22,7 +22,7 @@ end
 ---@param name string
 ---@param allowed table<string, function>
 ---@return table
-local function closed_library(name, allowed)
+local function restricted_library(name, allowed)
   local real = globals[name]
   local function stand_in(_, key)
     return (real == nil or real[key] ~= nil) and refusal(name .. "." .. tostring(key)) or nil
@@ -34,10 +34,10 @@ for _, name in ipairs({ "dofile", "load", "loadfile", "loadstring", "require" })
   globals[name] = refusal(name)
 end
 for _, name in ipairs({ "io", "debug", "package" }) do
-  globals[name] = closed_library(name, {})
+  globals[name] = restricted_library(name, {})
 end
 globals.string.dump = refusal("string.dump")
-globals.os = closed_library("os", {
+globals.os = restricted_library("os", {
   time = function(moment)
     if moment == nil then
       return NOW

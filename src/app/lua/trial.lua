@@ -4,7 +4,7 @@
 local globals = _G
 local TOO_SLOW = {}
 
--- The module holds users' texts. They are escaped, but a slip in that must not reach the machine.
+-- The module holds users' texts. They are escaped, but a mistake in the escaping must not let code reach the machine.
 for _, name in ipairs({ "io", "os", "package", "require", "dofile", "loadfile" }) do
   globals[name] = nil
 end

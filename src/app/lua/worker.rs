@@ -1,42 +1,58 @@
-//! The child process that runs a Lua version. It speaks the same protocol as a command, so that its
-//! parent can kill it: no hook inside Lua stops a pattern bomb or a looping `__gc`.
+//! The child process that runs a Lua version. It speaks the same protocol as a `command` version.
+//!
+//! Lua runs in a process of its own so that the parent can kill it. No hook inside Lua can stop a pattern that takes
+//! for ever to match, or a `__gc` that loops.
 
+use super::interpreter::{Interpreter, OUT_OF_MEMORY, read_source};
+use super::lua51::Lua51;
+use super::lua54::Lua54;
+use engine::base::json::Json;
+use engine::base::limits::SILENCE;
 use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::interpreter::{Interpreter, OUT_OF_MEMORY, read_code};
-use super::lua51::Lua51;
-use super::lua54::Lua54;
-use engine::base::json::Json;
-use engine::base::limits::SILENCE;
-
+/// The hidden command that makes theorycheck a worker.
 pub(crate) const WORKER_COMMAND: &str = "lua-worker";
 
-/// Odd while Lua is running, and never the same for two pieces of work.
-static ACTIVITY: AtomicU64 = AtomicU64::new(0);
+const WATCHDOG_INTERVAL: Duration = Duration::from_secs(1);
+/// The code with which theorycheck ends on any problem.
+const PROBLEM_EXIT_CODE: i32 = 2;
 
-/// Answers standard input's readings until it ends. An error is for standard error.
-pub(crate) fn run_worker(files: &[PathBuf], is_51: bool, integers: bool) -> Result<(), String> {
-    std::thread::spawn(watch);
-    let lua: Box<dyn Interpreter> =
-        if is_51 { Box::new(Lua51::new()?) } else { Box::new(Lua54::new(integers)?) };
-    // Closing the state would run finalisers, which need not end.
+/// Goes up by one when a call into Lua starts, and again when it ends. So it is odd while Lua is running.
+static CALL_COUNTER: AtomicU64 = AtomicU64::new(0);
+
+pub(crate) enum WorkerMode {
+    Lua51,
+    /// With `integers`, a reading's whole numbers are given to Lua as integers, and not as floats.
+    Lua54 {
+        integers: bool,
+    },
+}
+
+/// Answers the readings on standard input until it ends. An error is meant for standard error.
+pub(crate) fn run_worker(files: &[PathBuf], mode: WorkerMode) -> Result<(), String> {
+    std::thread::spawn(exit_if_lua_hangs);
+    let lua: Box<dyn Interpreter> = match mode {
+        WorkerMode::Lua51 => Box::new(Lua51::new()?),
+        WorkerMode::Lua54 { integers } => Box::new(Lua54::new(integers)?),
+    };
+    // The interpreter is never closed, since that would run finalisers, which need not end.
     let lua = Box::leak(lua);
     for file in files {
-        busy(|| lua.load(file, &read_code(file)?))?;
+        under_watchdog(|| lua.load(file, &read_source(file)?))?;
     }
-    if !busy(|| lua.find_predict()) {
-        let last = files.last().map_or(Path::new("it"), PathBuf::as_path);
-        return Err(format!("{} does not define the function `predict(reading)`", last.display()));
+    if !under_watchdog(|| lua.find_predict()) {
+        let last_file = files.last().map_or(Path::new("it"), PathBuf::as_path);
+        return Err(format!("{} does not define the function `predict(reading)`", last_file.display()));
     }
     let mut output = std::io::stdout().lock();
     for line in std::io::stdin().lock().lines() {
         let line = line.map_err(|error| error.to_string())?;
         let reading = Json::parse(&line).map_err(|error| error.message)?;
-        let answer = match busy(|| lua.predict(&reading, seed(&line))) {
+        let answer = match under_watchdog(|| lua.predict(&reading, seed_for(&line))) {
             Ok(answer) => answer,
             Err(cause) if cause == OUT_OF_MEMORY => return Err(cause),
             Err(cause) => serde_json::json!({ "error": cause }).to_string(),
@@ -46,30 +62,39 @@ pub(crate) fn run_worker(files: &[PathBuf], is_51: bool, integers: bool) -> Resu
     Ok(())
 }
 
-fn busy<T>(work: impl FnOnce() -> T) -> T {
-    ACTIVITY.fetch_add(1, Relaxed);
-    let result = work();
-    ACTIVITY.fetch_add(1, Relaxed);
+fn under_watchdog<T>(call: impl FnOnce() -> T) -> T {
+    CALL_COUNTER.fetch_add(1, Relaxed);
+    let result = call();
+    CALL_COUNTER.fetch_add(1, Relaxed);
     result
 }
 
-/// Ends this process if one piece of work far outlasts the limit, in case the parent is gone.
-fn watch() {
-    let (mut last, mut since) = (0, Instant::now());
+/// The parent kills a worker that stays silent for too long. In case the parent is gone, the worker ends itself after
+/// twice that time in one call.
+fn exit_if_lua_hangs() {
+    let mut last_count = 0;
+    let mut last_change = Instant::now();
     loop {
-        std::thread::sleep(Duration::from_secs(1));
-        let now = ACTIVITY.load(Relaxed);
-        if now != last {
-            (last, since) = (now, Instant::now());
-        } else if now % 2 == 1 && since.elapsed() > 2 * SILENCE {
-            std::process::exit(2);
+        std::thread::sleep(WATCHDOG_INTERVAL);
+        let count = CALL_COUNTER.load(Relaxed);
+        let is_lua_running = count % 2 == 1;
+        if count != last_count {
+            last_count = count;
+            last_change = Instant::now();
+        } else if is_lua_running && last_change.elapsed() > 2 * SILENCE {
+            std::process::exit(PROBLEM_EXIT_CODE);
         }
     }
 }
 
-/// From the reading itself, so that its place in its file does not matter. FNV-1a never changes.
-fn seed(line: &str) -> i64 {
-    line.bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
-        as i64
+/// The seed is a hash of the reading itself, so that its place in its file does not matter. The hash is FNV-1a, written
+/// out here so that no update of a library can change it.
+fn seed_for(line: &str) -> i64 {
+    const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const FNV_PRIME: u64 = 0x100_0000_01b3;
+    let mut hash = FNV_OFFSET_BASIS;
+    for byte in line.bytes() {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
+    }
+    hash as i64
 }

@@ -1,0 +1,71 @@
+//! `theorycheck accept`
+
+use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::interrupts::remove_unfinished_files_on_interrupt;
+use crate::cli::options::Scope;
+use crate::cli::output::{Console, with_progress_bar};
+use crate::disk::lock::lock_project;
+use crate::disk::snapshots;
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use project::check::{Report, Settings, Update, check};
+use project::plan::{Plan, Purpose};
+use report::acceptance;
+
+/// Write today's grades as the snapshots, and remove those of sets and versions that are gone
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  theorycheck accept\n  theorycheck accept fixtures/hits/new.csv")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    scope: Scope,
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    let changes = PendingChanges::find(&args.scope, console);
+    console.show(None, |screen| acceptance::summary(screen, &changes.report))?;
+    let updates: Vec<&Update> = changes.report.updates.iter().flat_map(|set| &set.updates).collect();
+    changes.apply(&updates, console)
+}
+
+/// How the snapshots would have to change to hold today's grades. `review` uses this too.
+pub(super) struct PendingChanges {
+    plan: Plan,
+    pub report: Report,
+}
+
+impl PendingChanges {
+    /// Grades the readings, and prints any problems.
+    pub fn find(scope: &Scope, console: &Console) -> Self {
+        let mut plan = scope.plan(console, Purpose::Grading);
+        refuse_files_outside_suite(&mut plan);
+        let settings =
+            Settings { accepting: true, keep: Some(0), keep_for_others: Some(0), ..Settings::default() };
+        let progress = Progress::default();
+        let report = with_progress_bar("grading", &progress, || check(&plan, &settings, &progress));
+        console.print_problems(&report.problems);
+        Self { plan, report }
+    }
+
+    /// Makes these of the report's updates, and says what was done.
+    pub fn apply(&self, updates: &[&Update], console: &Console) -> CommandResult {
+        // Not every file system has locks, and snapshots can be made again, so this goes on without one.
+        let _lock = self.plan.project.as_ref().map(|project| lock_project(project));
+        remove_unfinished_files_on_interrupt();
+        let mut failures = Problems::default();
+        let done = snapshots::apply_updates(updates, &mut failures)?;
+        console.show(None, |screen| acceptance::done(screen, &self.report, &done))?;
+        failures.or(Exit::after(&self.report.problems))
+    }
+}
+
+fn refuse_files_outside_suite(plan: &mut Plan) {
+    let help = "only a suite's own sets and versions do: put a set under fixtures/SUITE, and a formula under formulas/SUITE";
+    for subject in &plan.subjects {
+        let versions =
+            subject.versions.iter().filter(|version| !version.declared).map(|version| &version.name);
+        let sets = subject.sets.iter().filter(|set| set.key.is_none()).map(|set| &set.name);
+        for name in versions.chain(sets) {
+            plan.problems.push(Problem::new(format!("`{name}` cannot have a snapshot")).help(help));
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! `theorycheck calc`
+
+use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::options::CalculatorOptions;
+use crate::cli::output::{Console, stream_answers, unanswered_condition};
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use project::calculator::{Answer, Calculator, Demand, Holds};
+use report::json::Node;
+use report::tabulation::Tabulation;
+use report::terminal::Screen;
+use report::{Format, answers, explanation, predictions};
+use research::Traced;
+use research::explain::{Explanation, mark_partings};
+use std::io;
+use std::path::PathBuf;
+
+/// A grid, a Markdown table or a wiki table is held whole in memory, and is meant for people to read.
+const MOST_COMBINATIONS_IN_TABLE: u64 = 100_000;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum CalcFormat {
+    Table,
+    Json,
+    Csv,
+    Markdown,
+    Wikitext,
+}
+
+/// Work out a formula's outputs; a range makes a table
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  theorycheck calc -s hits skill=Scratch STR=120 DEF=30
+  theorycheck calc -e 'damage = 4 * STR + 12' STR=100..130
+  theorycheck calc -s hits STR=100..105 DEF=30..35 --grid --format wikitext
+  theorycheck calc -s hits STR=120 DEF=30 --show 'chance(damage >= 500)'")]
+pub(crate) struct Args {
+    /// Show every step
+    #[arg(long)]
+    explain: bool,
+    /// Only the combinations that meet this condition on every draw
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    condition: Option<String>,
+    /// Lay two ranged inputs out as rows and columns
+    #[arg(long, conflicts_with = "explain")]
+    grid: bool,
+    /// The form of the results
+    #[arg(long, default_value = "table")]
+    format: CalcFormat,
+    /// Write the results to a file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    calculator: CalculatorOptions,
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    let plan = args.calculator.plan(args.condition.as_ref(), console);
+    let subject = plan.single()?;
+    let assignments = args.calculator.assignments(&plan, console)?;
+    let demand = args.condition.as_ref().map(|condition| Demand::new(condition, Holds::OnEveryDraw));
+    let calculators = args.calculator.calculators(subject, &assignments, demand.as_slice())?;
+    for calculator in &calculators {
+        calculator.require_inputs(true)?;
+    }
+    if args.explain {
+        return explain(args, &calculators, console);
+    }
+    let stream = |format| stream_answers(&calculators, format, args.output.as_deref(), console);
+    match args.format {
+        CalcFormat::Json if args.grid => Err(Problem::new("--grid is for every format but JSON").into()),
+        CalcFormat::Json => stream(Format::Json),
+        CalcFormat::Table if !args.grid => stream(Format::Table),
+        CalcFormat::Csv if !args.grid => stream(Format::Csv),
+        _ => write_whole_tables(args, &calculators, console),
+    }
+}
+
+/// For the forms that cannot be written until every answer is known.
+fn write_whole_tables(args: &Args, calculators: &[Calculator], console: &Console) -> CommandResult {
+    if args.grid && calculators[0].assignments.ranged.len() != 2 {
+        return Err(Problem::new("--grid needs just two ranged inputs")
+            .help("the first runs down and the second across, as in STR=100..105 DEF=30..35")
+            .into());
+    }
+    if calculators[0].count > MOST_COMBINATIONS_IN_TABLE {
+        return Err(Problem::new("this table is past the limit of 100,000 combinations")
+            .help("narrow a range, or use --format csv with no --grid")
+            .into());
+    }
+    let mut tables = Vec::new();
+    let mut problems = Problems::default();
+    for calculator in calculators {
+        let answers = all_answers(calculator, &mut problems)?;
+        // A table names its version only if there are several.
+        let version = (calculators.len() > 1).then_some(calculator.version.name.as_str());
+        if args.grid {
+            tables.extend(Tabulation::grids(calculator, &answers, version));
+        } else {
+            tables.push(Tabulation::listing(calculator, &answers, version.map(String::from)));
+        }
+    }
+    console.write(args.output.as_deref(), |out, color| {
+        for (index, table) in tables.iter().enumerate() {
+            if index > 0 {
+                writeln!(out)?;
+            }
+            match args.format {
+                CalcFormat::Markdown => table.write_markdown(out)?,
+                CalcFormat::Wikitext => table.write_wikitext(out)?,
+                CalcFormat::Csv => table.write_csv(out)?,
+                CalcFormat::Table | CalcFormat::Json => table.show(&mut Screen::new(out, color))?,
+            }
+        }
+        Ok(())
+    })?;
+    console.finish(&problems)
+}
+
+/// Whatever has no answer is reported in `problems`.
+fn all_answers(calculator: &Calculator, problems: &mut Problems) -> Result<Vec<Answer>, Problem> {
+    let mut found = Vec::new();
+    let passed_over = calculator.run(true, &Progress::default(), &mut |answer| {
+        found.push(answer);
+        true
+    })?;
+    problems.extend(unanswered_condition(calculator, &passed_over));
+    if let Some(sentence) = answers::not_applicable(calculator, passed_over.not_applicable) {
+        problems.push(Problem::new(sentence.trim_end_matches('.')).warning());
+    }
+    let outputs = || found.iter().flat_map(|answer| &answer.outputs);
+    if let Some(cause) = outputs().find_map(|output| output.as_ref().err()) {
+        problems.push(if outputs().any(Result::is_ok) {
+            Problem::new(format!("some results have no answer: {cause}")).warning()
+        } else {
+            Problem::new(format!("no output has an answer: {cause}"))
+        });
+    }
+    Ok(found)
+}
+
+fn explain(args: &Args, calculators: &[Calculator], console: &Console) -> CommandResult {
+    if calculators[0].count > 1 || !matches!(args.format, CalcFormat::Table | CalcFormat::Json) {
+        return Err(Problem::new("--explain shows one calculation, as a table or as JSON")
+            .help("give each input a single value")
+            .into());
+    }
+    let explained = ExplainedCalculation::new(calculators)?;
+    if args.format == CalcFormat::Json {
+        console.write(args.output.as_deref(), |out, _| explained.to_json().write(out))?;
+    } else {
+        console.show(args.output.as_deref(), |screen| explained.show(screen))?;
+    }
+    Ok(Exit::Passed)
+}
+
+/// The steps and results of one calculation, under each version.
+#[derive(Default)]
+struct ExplainedCalculation<'a> {
+    explanations: Vec<Explanation>,
+    /// One for each explanation.
+    results: Vec<(&'a Calculator<'a>, Answer)>,
+    /// A sentence for each version that does not apply to these inputs.
+    not_applicable: Vec<String>,
+}
+
+impl<'a> ExplainedCalculation<'a> {
+    fn new(calculators: &'a [Calculator<'a>]) -> Result<Self, Problems> {
+        let mut explained = Self::default();
+        for calculator in calculators {
+            let mut only_answer = None;
+            let passed_over = calculator.run(true, &Progress::default(), &mut |answer| {
+                only_answer = Some(answer);
+                true
+            })?;
+            explained.not_applicable.extend(answers::not_applicable(calculator, passed_over.not_applicable));
+            let Some(answer) = only_answer else { continue };
+            let traced = Traced::new(calculator.version)?;
+            let events =
+                traced.as_ref().map(|traced| traced.first_events(&answer.inputs)).unwrap_or_default();
+            explained.explanations.push(Explanation {
+                version: calculator.version.name.clone(),
+                traced,
+                events,
+                listed: None,
+                parts_at: None,
+            });
+            explained.results.push((calculator, answer));
+        }
+        mark_partings(&mut explained.explanations);
+        Ok(explained)
+    }
+
+    fn to_json(&self) -> Node<'_> {
+        let results =
+            Node::list(self.explanations.iter().zip(&self.results), |(steps, (calculator, answer))| {
+                predictions::with_outputs(explanation::to_json(steps), &calculator.results(), &answer.outputs)
+            });
+        Node::document().node("results", results)
+    }
+
+    fn show(&self, screen: &mut Screen) -> io::Result<()> {
+        for (steps, (calculator, answer)) in self.explanations.iter().zip(&self.results) {
+            explanation::steps(screen, steps)?;
+            screen.gap()?;
+            answers::one_reading(screen, calculator, &answer.outputs)?;
+        }
+        for sentence in &self.not_applicable {
+            screen.heading(sentence)?;
+        }
+        explanation::partings(screen, &self.explanations)
+    }
+}

@@ -1,0 +1,110 @@
+//! `theorycheck compare`
+
+use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::options::{PublishOptions, Scope, format_parser, make_plan, print_published_columns};
+use crate::cli::output::{Console, with_progress_bar};
+use engine::base::problem::Problems;
+use engine::base::progress::Progress;
+use gate::FailOn;
+use project::check::{Report, Settings, check};
+use project::plan::{Plan, Purpose, Request, no_readings};
+use report::{Format, View, comparison, page};
+use research::compare::{Comparison, compare};
+use std::path::PathBuf;
+
+const FORMATS: [Format; 5] = [Format::Table, Format::Json, Format::Markdown, Format::Csv, Format::Html];
+const READINGS_IN_TABLE: usize = 5;
+const READINGS_IN_MARKDOWN: usize = 50;
+
+/// Rank versions, and show what each fixes and breaks against the first
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  theorycheck compare -s hits -f v2 -f v3\n  theorycheck compare -s hits --by skill"
+)]
+pub(crate) struct Args {
+    /// Break the score down by this input, step or expression
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    by: Option<String>,
+    /// List at most N readings fixed, N broken and N still missed
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// The form of the report
+    #[arg(long, default_value = "table", value_parser = format_parser(&FORMATS))]
+    format: Format,
+    /// Write the report to a file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    publishing: PublishOptions,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    let request = Request { by: args.by.clone(), ..args.scope.request(console, Purpose::Grading) };
+    let mut plan = make_plan(&request, console);
+    args.publishing.add_to(&mut plan);
+    console.reserve_report(args.output.as_deref())?;
+
+    let limit = args.limit.unwrap_or(default_limit(args.format));
+    let progress = Progress::default();
+    let mut problems = plan.problems.clone();
+    let comparisons =
+        with_progress_bar("grading", &progress, || compare_suites(&plan, limit, &progress, &mut problems));
+    console.print_problems(&problems);
+
+    let mut published = Vec::new();
+    console.write(args.output.as_deref(), |out, color| match args.format {
+        Format::Json => comparison::json(&comparisons, &problems, out),
+        Format::Markdown => comparison::markdown(&comparisons, &problems, out),
+        Format::Csv => comparison::csv(&comparisons, out),
+        Format::Html => {
+            published = page::write(&plan, &check_for_page(&plan, &progress), Some(&comparisons), out)?;
+            Ok(())
+        }
+        _ => comparison::table(&comparisons, &View { color, ..View::default() }, out),
+    })?;
+    print_published_columns(&published);
+    Ok(Exit::after(&problems))
+}
+
+fn default_limit(format: Format) -> usize {
+    match format {
+        Format::Json => usize::MAX,
+        Format::Table => READINGS_IN_TABLE,
+        Format::Markdown => READINGS_IN_MARKDOWN,
+        _ => 0,
+    }
+}
+
+fn compare_suites(
+    plan: &Plan,
+    limit: usize,
+    progress: &Progress,
+    problems: &mut Problems,
+) -> Vec<Comparison> {
+    // A suite with one version has nothing to compare. It is skipped, unless all the suites are like that.
+    let any_has_several_versions = plan.subjects.iter().any(|subject| subject.versions.len() > 1);
+    let mut comparisons = Vec::new();
+    for subject in &plan.subjects {
+        if subject.versions.len() > 1 || !any_has_several_versions {
+            comparisons.push(compare(subject, limit, progress, problems));
+        }
+    }
+    if !problems.any() && comparisons.iter().all(|comparison| comparison.tally.readings == 0) {
+        problems.push(no_readings(comparisons.iter().map(|comparison| &comparison.tally)));
+    }
+    comparisons
+}
+
+/// The HTML page is built on the report of a check, even when it is for a comparison.
+fn check_for_page(plan: &Plan, progress: &Progress) -> Report {
+    let settings = Settings {
+        fail_on: Some(FailOn::Never),
+        keep: Some(0),
+        keep_for_others: Some(0),
+        sample: true,
+        ..Settings::default()
+    };
+    check(plan, &settings, progress)
+}

@@ -1,0 +1,48 @@
+//! `theorycheck diagnose`
+
+use crate::cli::exit::CommandResult;
+use crate::cli::options::{Destination, Scope};
+use crate::cli::output::{Console, with_progress_bar};
+use engine::base::progress::Progress;
+use project::plan::{Plan, Purpose, Request};
+use report::{Format, SCREENFUL, diagnosis};
+use research::diagnose::{diagnose, overview};
+
+const MISSES_IN_JSON: usize = 1000;
+
+/// Ask whether a miss is the reading's fault or the formula's, and what no reading exercises
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  theorycheck diagnose -s hits -f v3")]
+pub(crate) struct Args {
+    /// Look for slips in at most N misses [default: 10, or 1000 in JSON]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    let plan = args.scope.plan(console, Purpose::Studying);
+    console.reserve_report(args.destination.path())?;
+    let subject = plan.single()?;
+    let default_limit = if args.destination.format == Format::Json { MISSES_IN_JSON } else { SCREENFUL };
+    let limit = args.limit.unwrap_or(default_limit);
+    let progress = Progress::default();
+    let mut problems = plan.problems.clone();
+    let mut found =
+        with_progress_bar("diagnosing", &progress, || diagnose(subject, limit, &progress, &mut problems))?;
+    if found.is_mostly_missed() {
+        // The columns that no formula uses are read only now, so that a mistake in one troubles no ordinary run.
+        let request = Request { reads_all_columns: true, ..args.scope.request(console, Purpose::Studying) };
+        let wider_plan = Plan::new(&console.files, &request);
+        found.add_overview(wider_plan.single().ok().and_then(|subject| overview(subject, &progress)));
+    }
+    args.destination.write_json_or_table(
+        console,
+        || diagnosis::to_json(&found, &problems),
+        |screen| diagnosis::table(screen, &found),
+    )?;
+    console.finish(&problems)
+}

@@ -1,0 +1,118 @@
+//! `theorycheck discover`
+
+use crate::cli::exit::CommandResult;
+use crate::cli::options::{Destination, Scope, make_plan, parse_budget, parse_share};
+use crate::cli::output::{Console, reserve_saved_formula, save_files, with_stoppable_search};
+use discover::{DiscoverSettings, Discovery, discover};
+use engine::base::problem::Problem;
+use project::config::Project;
+use project::plan::{Purpose, Request, Wanted};
+use readings::guess::identifier;
+use report::{Format, SCREENFUL, discovery};
+use std::path::{Path, PathBuf};
+
+/// Find a formula from the readings alone, or mend one that has the wrong shape
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  theorycheck discover hits.csv --outputs damage --save found.formula
+  theorycheck discover hits.csv -f rough.formula --save found.formula
+  theorycheck discover -s hits --fresh")]
+pub(crate) struct Args {
+    /// The columns to find a formula for [default: those that the config or the formula names]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    outputs: Vec<String>,
+    /// The only columns that it may bring into the formula
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    inputs: Vec<String>,
+    /// Start from the readings alone, and not from the current version
+    #[arg(long)]
+    fresh: bool,
+    /// Write the formula, and copies of its tables, here
+    #[arg(long, value_name = "PATH")]
+    save: Option<PathBuf>,
+    /// About how many formulas to try for each output [default: some twenty seconds' worth]
+    #[arg(long, value_name = "N", value_parser = parse_budget)]
+    budget: Option<u64>,
+    /// Seeds the choice of readings to keep from the search
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Keep this share of the readings from the search [default: 15%, from 20 readings on]
+    #[arg(long, value_name = "N%", value_parser = parse_share)]
+    holdout: Option<f64>,
+    /// List at most N slips
+    #[arg(long, value_name = "N", default_value_t = SCREENFUL)]
+    limit: usize,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    let plan = make_plan(&request(args, console)?, console);
+    let subject = plan.single()?;
+    reserve_saved_formula(console, args.save.as_deref())?;
+    console.reserve_report(args.destination.path())?;
+
+    let settings = settings(args);
+    let mut problems = plan.problems.clone();
+    let found = with_stoppable_search(|progress| discover(subject, &settings, progress, &mut problems))?;
+    let mut saved = Vec::new();
+    if let Some(path) = &args.save {
+        saved = save_files(console, &files_to_save(&found, path), &mut problems);
+        if found.draft.text.is_empty() {
+            problems.push(Problem::new("nothing was saved, since no formula was found").warning());
+        }
+    }
+    args.destination.write_json_or_table(
+        console,
+        || discovery::to_json(&found, &saved, &problems),
+        |screen| discovery::table(screen, &found, &saved),
+    )?;
+    console.finish(&problems)
+}
+
+fn request(args: &Args, console: &Console) -> Result<Request, Problem> {
+    let mut request = Request { reads_all_columns: true, ..args.scope.request(console, Purpose::Studying) };
+    let has_only_files = request.suites.is_empty() && request.wanted.is_empty() && !request.files.is_empty();
+    if !has_only_files {
+        return Ok(request);
+    }
+    if !args.outputs.is_empty() {
+        // With no config, only a formula can say which columns are outputs. So this makes one that sets each to 0.
+        let formula = args.outputs.iter().map(|output| format!("{} = 0\n", identifier(output))).collect();
+        request.wanted.push(Wanted::Text(formula));
+    } else if Project::find(&console.files, Path::new(".")).is_none() {
+        return Err(Problem::new("say which column the game showed as the result")
+            .help("add --outputs COLUMN, or give a formula to mend with -f"));
+    }
+    Ok(request)
+}
+
+fn settings(args: &Args) -> DiscoverSettings {
+    let saved_stem = args.save.as_deref().and_then(Path::file_stem);
+    DiscoverSettings {
+        outputs: args.outputs.clone(),
+        inputs: args.inputs.clone(),
+        is_fresh: args.fresh,
+        budget: args.budget,
+        seed: args.seed,
+        holdout: args.holdout,
+        stem: saved_stem.map_or("found".into(), |stem| stem.to_string_lossy().into_owned()),
+        listed: if args.destination.format == Format::Json { usize::MAX } else { args.limit },
+    }
+}
+
+/// Returns each path with its text: first the formula's tables, and then the formula.
+fn files_to_save(found: &Discovery, formula_path: &Path) -> Vec<(PathBuf, String)> {
+    let mut files = Vec::new();
+    for (name, text) in found.draft.tables.iter() {
+        files.push((formula_path.with_file_name(name), text.clone()));
+    }
+    files.sort();
+    if !found.draft.text.is_empty() {
+        let heading = if found.start.is_none() { "# Found by `theorycheck discover`.\n" } else { "" };
+        files.push((formula_path.to_owned(), format!("{heading}{}", found.draft.text)));
+    }
+    files
+}

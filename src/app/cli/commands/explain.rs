@@ -1,0 +1,63 @@
+//! `theorycheck explain`
+
+use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::options::{Destination, Scope};
+use crate::cli::output::Console;
+use engine::base::problem::Problem;
+use engine::base::wording::joined;
+use project::config::Project;
+use project::plan::Purpose;
+use report::explanation;
+use report::json::Node;
+use research::explain::explain;
+use research::{Sought, find};
+use std::path::Path;
+
+/// One line can name any number of readings, as in minified JSON. Only this many of them are shown.
+const MOST_READINGS_SHOWN: usize = 5;
+
+/// Show every step of one reading; with two versions, where they part
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  theorycheck explain fixtures/hits/a.csv:4
+  theorycheck explain third -s hits -f v2 -f v3")]
+pub(crate) struct Args {
+    /// The reading: FILE:LINE, FILE:Sheet!ROW, or its id
+    #[arg(value_name = "READING")]
+    reading: String,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    let project_root = Project::find(&console.files, Path::new("."));
+    let sought = Sought::parse(&*console.files, &args.reading, project_root.as_deref());
+    let mut scope = args.scope.clone();
+    if let Sought::Place { file, .. } = &sought {
+        scope.files = vec![file.clone()];
+    }
+    let plan = scope.plan(console, Purpose::Studying);
+    if plan.problems.any() {
+        return Err(plan.problems);
+    }
+
+    let found = find(&plan.subjects, &sought)?;
+    let shown = &found[..found.len().min(MOST_READINGS_SHOWN)];
+    let is_in_several_sets = found.iter().any(|reading| reading.set.place() != found[0].set.place());
+    if is_in_several_sets {
+        let places = shown.iter().map(|reading| reading.set.place().at(reading.batch.lines[0]));
+        return Err(Problem::new(format!("`{}` names several readings", args.reading))
+            .help(format!("choose from {}", joined(places, ", ")))
+            .into());
+    }
+    // Each reading has an explanation for each version.
+    let explained = shown.iter().map(explain).collect::<Result<Vec<_>, _>>()?;
+    args.destination.write_json_or_table(
+        console,
+        || Node::document().node("results", Node::list(explained.iter().flatten(), explanation::to_json)),
+        |screen| explained.iter().try_for_each(|versions| explanation::table(screen, versions)),
+    )?;
+    Ok(Exit::Passed)
+}

@@ -1,0 +1,58 @@
+//! `theorycheck export`
+
+use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::options::{FormulaOptions, Scope};
+use crate::cli::output::{Console, OutputKind};
+use crate::lua::try_lua_module;
+use engine::base::problem::{Problem, Problems};
+use export::{Target, export};
+use project::plan::Purpose;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+/// Write a formula as code or as a spreadsheet, for a site, a wiki or a bot
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  theorycheck export -s hits --to js -o hits.mjs\n  theorycheck export -s hits --to xlsx -o hits.xlsx"
+)]
+pub(crate) struct Args {
+    /// What to write
+    #[arg(long, value_name = "TARGET")]
+    to: TargetOption,
+    /// Write it to a file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    formulas: FormulaOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum TargetOption {
+    /// An ES module with no dependencies
+    Js,
+    /// A Lua 5.1 module, fit for MediaWiki
+    Lua,
+    /// A typed Python module that needs only the standard library
+    Python,
+    /// A calculator sheet for Excel, Google Sheets or LibreOffice
+    Xlsx,
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    let target = match args.to {
+        TargetOption::Js => Target::Js,
+        TargetOption::Lua => Target::Lua,
+        TargetOption::Python => Target::Python,
+        TargetOption::Xlsx => Target::Xlsx,
+    };
+    if target == Target::Xlsx && args.output.is_none() && std::io::stdout().is_terminal() {
+        return Err(Problem::new("a sheet cannot be shown in a terminal").help("add -o FILE.xlsx").into());
+    }
+    let scope = Scope { formulas: args.formulas.clone(), ..Scope::default() };
+    let plan = scope.plan(console, Purpose::Calculating);
+    let mut warnings = Problems::default();
+    let bytes = export(plan.single()?, target, Some(try_lua_module), &mut warnings)?;
+    console.print_problems(&warnings);
+    console.write_as(OutputKind::Export, args.output.as_deref(), |out, _| out.write_all(&bytes))?;
+    Ok(Exit::Passed)
+}

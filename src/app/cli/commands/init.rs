@@ -1,0 +1,86 @@
+//! `theorycheck init`
+
+use crate::cli::exit::{CommandResult, Exit};
+use crate::cli::interrupts::remove_unfinished_files_on_interrupt;
+use crate::cli::options::FileOptions;
+use crate::cli::output::Console;
+use crate::disk::lock::FolderLock;
+use crate::disk::project_files::write_all_or_none;
+use engine::base::problem::Problem;
+use engine::base::wording::{joined, shell_word};
+use project::config::Project;
+use project::contribute::{NewSuite, Starter};
+use report::terminal::{PLAIN, Screen};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Start a project, or add a suite to one, from a file of readings
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  theorycheck init hits.xlsx --outputs damage")]
+pub(crate) struct Args {
+    /// A spreadsheet, CSV or JSON file; it is copied into the project
+    file: PathBuf,
+    /// The columns that the game showed as results [default: ask]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    outputs: Vec<String>,
+    /// The suite's name [default: the file's]
+    #[arg(short, long)]
+    suite: Option<String>,
+    #[command(flatten)]
+    file_options: FileOptions,
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    let read_file = |outputs: &[String]| {
+        Starter::read(&console.files, &args.file, args.suite.as_deref(), args.file_options.facts(), outputs)
+    };
+    let outputs = match &args.outputs[..] {
+        [] => ask_for_outputs(&read_file(&[])?, console)?,
+        given => given.to_vec(),
+    };
+    // Which columns are tries, and which rows are readings, depends on the outputs. So the file is read once they are known.
+    let starter = read_file(&outputs)?;
+
+    // Two runs at once would each add a suite to the same old config. Not every file system has locks, so a failure to
+    // get one is ignored.
+    let root = Project::find(&console.files, Path::new(".")).unwrap_or_else(|| ".".into());
+    let _lock = FolderLock::acquire(&root);
+    remove_unfinished_files_on_interrupt();
+    let new_suite = starter.new_suite(&outputs)?;
+    write_all_or_none(&new_suite.files)?;
+    console.print_problems(&new_suite.warnings);
+    console.show(None, |screen| show_next_steps(screen, &starter, &new_suite))?;
+    Ok(Exit::Passed)
+}
+
+fn ask_for_outputs(starter: &Starter, console: &Console) -> Result<Vec<String>, Problem> {
+    let columns = joined(starter.columns(), ", ");
+    let guess = starter.likeliest_output().unwrap_or_default();
+    let question = format!("The columns are {columns}. Which did the game show as results? [{guess}]");
+    while console.is_interactive()
+        && let Some(answer) = console.ask(&question)
+    {
+        let answer = if answer.is_empty() { &guess } else { &answer };
+        let outputs: Vec<String> = answer.split(',').map(String::from).collect();
+        match starter.find_outputs(&outputs) {
+            Ok(_) => return Ok(outputs),
+            Err(problem) => console.print_problems(&problem.into()),
+        }
+    }
+    let help = format!("add --outputs {}, choosing from {columns}", shell_word(&guess));
+    Err(Problem::new("say which columns the game showed as results").help(help))
+}
+
+fn show_next_steps(screen: &mut Screen, starter: &Starter, new_suite: &NewSuite) -> io::Result<()> {
+    for file in &new_suite.files {
+        let action = if file.is_new { "wrote" } else { "added a suite to" };
+        screen.line(PLAIN, &format!("{action} {}", file.name))?;
+    }
+    screen.gap()?;
+    screen.say("Next, let theorycheck look for the formula:")?;
+    let next_version = new_suite.formula.replace("v1.", "v2.");
+    screen.line(PLAIN, &format!("  theorycheck discover -s {} --save {next_version}", starter.suite()))?;
+    screen.say(&format!("Or write your own in {}. Then run:", new_suite.formula))?;
+    screen.line(PLAIN, "  theorycheck check")?;
+    screen.line(PLAIN, "  theorycheck accept")
+}

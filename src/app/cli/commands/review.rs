@@ -1,0 +1,53 @@
+//! `theorycheck review`
+
+use super::accept::PendingChanges;
+use crate::cli::exit::CommandResult;
+use crate::cli::options::Scope;
+use crate::cli::output::Console;
+use engine::base::problem::Problem;
+use report::acceptance;
+
+/// Go through the changes set by set, accepting or skipping each
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  theorycheck review -s hits")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    scope: Scope,
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    if !console.is_interactive() {
+        let help = format!("to accept everything, run `theorycheck accept{}`", args.scope.view().scope);
+        return Err(Problem::new("`review` asks questions, and so needs a terminal").help(help).into());
+    }
+    let changes = PendingChanges::find(&args.scope, console);
+    let mut accepted = Vec::new();
+    for (index, set) in changes.report.updates.iter().enumerate() {
+        console.show(None, |screen| acceptance::set_to_review(screen, &changes.report, index))?;
+        match ask_for_decision(console) {
+            Decision::Accept => accepted.extend(&set.updates),
+            Decision::Skip => {}
+            Decision::Quit => break,
+        }
+    }
+    changes.apply(&accepted, console)
+}
+
+enum Decision {
+    Accept,
+    Skip,
+    /// Skips the remaining sets. Those already accepted are still written.
+    Quit,
+}
+
+fn ask_for_decision(console: &Console) -> Decision {
+    while let Some(answer) = console.ask("[a]ccept, [s]kip or [q]uit?") {
+        match answer.to_lowercase().as_str() {
+            "a" | "accept" | "y" | "yes" => return Decision::Accept,
+            "s" | "skip" | "n" | "no" => return Decision::Skip,
+            "q" | "quit" => return Decision::Quit,
+            _ => {}
+        }
+    }
+    Decision::Quit
+}

@@ -1,0 +1,129 @@
+//! `theorycheck solve`
+
+use crate::cli::exit::CommandResult;
+use crate::cli::options::{CalculatorOptions, DestinationWithCsv};
+use crate::cli::output::{Console, stream_answers, unanswered_condition, with_progress_bar};
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use project::calculator::{Answer, Calculator, Demand, Holds, regions};
+use project::plan::Subject;
+use report::Format;
+use report::solutions::{self, Solution};
+
+const MOST_LINES_IN_TABLE: usize = 50;
+
+/// Find the inputs that meet a condition
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  theorycheck solve -s hits STR=1..200 DEF=30 --where 'damage >= 500'
+  theorycheck solve -s hits STR=120 DEF=0..99 --where 'damage == 452' --possible
+  theorycheck solve -s hits STR=120 DEF=0..99 --seen damage=134 --seen damage=144")]
+pub(crate) struct Args {
+    /// What must hold; it may use inputs, outputs and any step
+    #[arg(
+        long = "where",
+        value_name = "CONDITION",
+        allow_hyphen_values = true,
+        required_unless_present = "seen"
+    )]
+    condition: Option<String>,
+    /// A value that must be possible, such as damage=134; repeat it for each separate try
+    #[arg(long, value_name = "OUTPUT=VALUE")]
+    seen: Vec<String>,
+    /// Ask that it hold on some draw, and not on every one
+    #[arg(long)]
+    possible: bool,
+    #[command(flatten)]
+    calculator: CalculatorOptions,
+    #[command(flatten)]
+    destination: DestinationWithCsv,
+}
+
+impl Args {
+    /// Without `--show`, a table or JSON has only the inputs that meet the condition, so no outputs are worked out.
+    fn shows_values(&self) -> bool {
+        !self.calculator.show.is_empty()
+    }
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    let plan = args.calculator.plan(args.condition.as_ref(), console);
+    let subject = plan.single()?;
+    let assignments = args.calculator.assignments(&plan, console)?;
+    if assignments.ranged.is_empty() {
+        return Err(Problem::new("there is nothing to solve for")
+            .help("give an input a range, as in STR=1..200")
+            .into());
+    }
+    let demands = demands(args, subject)?;
+    let calculators = args.calculator.calculators(subject, &assignments, &demands)?;
+    for calculator in &calculators {
+        calculator.require_inputs(args.shows_values())?;
+    }
+    if args.destination.format == Format::Csv {
+        return stream_answers(&calculators, Format::Csv, args.destination.path(), console);
+    }
+
+    let progress = Progress::default();
+    let mut problems = Problems::default();
+    let mut solutions = Vec::new();
+    for calculator in &calculators {
+        solutions.push(solve(args, calculator, &progress, &mut problems)?);
+    }
+    if problems.any() {
+        return Err(problems);
+    }
+    let ranged_names = assignments.ranged.iter().map(|input| subject.schema().inputs[*input].name.as_str());
+    let ranges: Vec<_> = ranged_names.zip(assignments.range_choices()).collect();
+    args.destination.write_json_or_table(
+        console,
+        || solutions::to_json(&solutions, &ranges),
+        |screen| solutions::table(screen, &solutions, &ranges, MOST_LINES_IN_TABLE),
+    )?;
+    console.finish(&problems)
+}
+
+fn demands(args: &Args, subject: &Subject) -> Result<Vec<Demand>, Problems> {
+    let mut demands = Vec::new();
+    if let Some(condition) = &args.condition {
+        let holds = if args.possible { Holds::OnSomeDraw } else { Holds::OnEveryDraw };
+        demands.push(Demand::new(condition, holds));
+    }
+    for word in &args.seen {
+        demands.push(Demand::seen(word, subject.schema())?);
+    }
+    Ok(demands)
+}
+
+fn solve<'a>(
+    args: &Args,
+    calculator: &'a Calculator<'a>,
+    progress: &Progress,
+    problems: &mut Problems,
+) -> Result<Solution<'a>, Problem> {
+    let most_shown = match args.destination.format {
+        _ if !args.shows_values() => 0,
+        Format::Json => usize::MAX,
+        _ => MOST_LINES_IN_TABLE,
+    };
+    let mut combination_numbers = Vec::new();
+    let mut shown = Vec::new();
+    let mut note_answer = |answer: Answer| {
+        combination_numbers.push(answer.number);
+        if shown.len() < most_shown {
+            shown.push(answer);
+        }
+        true
+    };
+    let passed_over = with_progress_bar("solving", progress, || {
+        calculator.run(args.shows_values(), progress, &mut note_answer)
+    })?;
+    problems.extend(unanswered_condition(calculator, &passed_over));
+    Ok(Solution {
+        calculator,
+        shown,
+        regions: regions(&combination_numbers, &calculator.assignments.range_choices()),
+        found: combination_numbers.len() as u64,
+        not_applicable: passed_over.not_applicable,
+    })
+}

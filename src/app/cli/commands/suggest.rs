@@ -1,0 +1,79 @@
+//! `theorycheck suggest`
+
+use crate::cli::exit::CommandResult;
+use crate::cli::options::{
+    DestinationWithCsv, FormulaOptions, ListLimits, ReadingOptions, Scope, SearchOptions,
+    split_values_and_files,
+};
+use crate::cli::output::Console;
+use engine::base::problem::Problems;
+use project::calculator::Assignments;
+use project::plan::Purpose;
+use report::terminal::Screen;
+use report::{Format, SCREENFUL, suggestions};
+use research::suggest::suggest;
+
+/// Say which reading to record next
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  theorycheck suggest -s hits -f guide -f wiki
+  theorycheck suggest -s hits STR=1..200 --format csv
+  theorycheck suggest -s hits --ties --rounding")]
+pub(crate) struct Args {
+    /// Values or ranges that the reading must keep to, and files of recorded readings
+    #[arg(value_name = "INPUT=VALUE|FILE")]
+    words: Vec<String>,
+    /// Run `fit`, and tell apart the candidates that tie
+    #[arg(long)]
+    ties: bool,
+    /// List at most N readings
+    #[arg(long, value_name = "N", default_value_t = SCREENFUL)]
+    limit: usize,
+    #[command(flatten)]
+    destination: DestinationWithCsv,
+    #[command(flatten)]
+    formulas: FormulaOptions,
+    #[command(flatten)]
+    readings: ReadingOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    let (values, files) = split_values_and_files(&args.words);
+    let scope = Scope { files, formulas: args.formulas.clone(), readings: args.readings.clone() };
+    let plan = scope.plan(console, Purpose::Suggesting);
+    let subject = plan.single()?;
+    console.reserve_report(args.destination.path())?;
+    let assignments = Assignments::parse(&values, subject)?;
+    let mut problems = plan.problems.clone();
+    problems.absorb(assignments.warnings.clone());
+
+    let fit = if args.ties || args.search.says_what_to_vary() {
+        // The search's problems are dropped, since `suggest` goes through the same readings below.
+        Some(args.search.run_fit(subject, ListLimits::default(), &mut Problems::default())?)
+    } else {
+        None
+    };
+    let tied_versions = fit.as_ref().map(|fit| fit.versions()).transpose()?;
+    let versions: Vec<_> = tied_versions.as_ref().unwrap_or(&subject.versions).iter().collect();
+    let found = suggest(subject, &versions, &assignments, args.limit, &mut problems)?;
+
+    let schema = subject.schema();
+    if args.destination.format == Format::Csv {
+        console.write(args.destination.path(), |out, _| suggestions::csv(out, schema, &found))?;
+    } else {
+        let table = |screen: &mut Screen| {
+            if let Some(fit) = &fit {
+                report::fit::ties(screen, fit)?;
+            }
+            suggestions::table(screen, schema, &found)
+        };
+        args.destination.write_json_or_table(
+            console,
+            || suggestions::to_json(schema, &found, &problems),
+            table,
+        )?;
+    }
+    console.finish(&problems)
+}

@@ -1,0 +1,56 @@
+//! The options of `calc` and `solve`.
+
+use super::scope::{FormulaOptions, ReadingOptions, Scope, make_plan};
+use crate::cli::output::Console;
+use engine::base::problem::Problems;
+use project::calculator::{Assignments, Calculator, Demand};
+use project::plan::{Plan, Purpose, Request, Subject};
+
+#[derive(clap::Args)]
+pub(crate) struct CalculatorOptions {
+    /// For an input or a step: a value, a range such as 100..130 or '1..2 step 0.1', several such as [10,20], or ? for all that are declared
+    #[arg(value_name = "INPUT=VALUE")]
+    values: Vec<String>,
+    /// A step or an expression to show as a further column; repeatable
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    pub show: Vec<String>,
+    #[command(flatten)]
+    formulas: FormulaOptions,
+}
+
+impl CalculatorOptions {
+    pub fn plan(&self, condition: Option<&String>, console: &Console) -> Plan {
+        let readings = ReadingOptions { condition: condition.cloned(), ..ReadingOptions::default() };
+        let scope = Scope { files: Vec::new(), formulas: self.formulas.clone(), readings };
+        let given_names = self.values.iter().filter_map(|word| word.split_once('='));
+        let request = Request {
+            given: given_names.map(|(name, _value)| name.to_owned()).collect(),
+            shown: self.show.clone(),
+            ..scope.request(console, Purpose::Calculating)
+        };
+        make_plan(&request, console)
+    }
+
+    /// Reads the `INPUT=VALUE` words, and prints their warnings and those of the plan.
+    pub fn assignments(&self, plan: &Plan, console: &Console) -> Result<Assignments, Problems> {
+        let assignments = Assignments::parse(&self.values, plan.single()?)?;
+        console.print_problems(&plan.problems);
+        console.print_problems(&assignments.warnings);
+        Ok(assignments)
+    }
+
+    /// Returns a calculator for each version.
+    pub fn calculators<'a>(
+        &self,
+        subject: &'a Subject,
+        assignments: &'a Assignments,
+        demands: &[Demand],
+    ) -> Result<Vec<Calculator<'a>>, Problems> {
+        let shown = Request { shown: self.show.clone(), ..Request::default() }.shown_sources();
+        subject
+            .versions
+            .iter()
+            .map(|version| Calculator::new(version, subject.schema(), assignments, demands, &shown))
+            .collect()
+    }
+}

@@ -1,0 +1,37 @@
+//! What `check` and `compare` share in writing the HTML page.
+
+use engine::base::escape::plain;
+use engine::base::problem::Problem;
+use engine::base::wording::quoted;
+use project::plan::Plan;
+
+#[derive(clap::Args)]
+pub(crate) struct PublishOptions {
+    /// Further columns for the page to show; it holds no others that the formulas do not read
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    publish: Vec<String>,
+}
+
+impl PublishOptions {
+    /// Adds the columns to those that each suite publishes, and warns of any that no suite has.
+    pub fn add_to(&self, plan: &mut Plan) {
+        for name in &self.publish {
+            // A plan with problems may lack the suite that has the column.
+            if !plan.subjects.iter().any(|subject| subject.has_column(name)) && !plan.problems.any() {
+                let message = format!("--publish: there is no column {}", quoted(name));
+                plan.problems.push(Problem::new(message).warning());
+            }
+        }
+        for subject in &mut plan.subjects {
+            subject.suite.publish.extend(self.publish.iter().cloned());
+        }
+    }
+}
+
+/// Prints the sentences that say which columns a page holds. They go to standard error, since the page itself may be
+/// going to standard output.
+pub(crate) fn print_published_columns(sentences: &[String]) {
+    for sentence in sentences {
+        anstream::eprintln!("{}", plain(sentence));
+    }
+}

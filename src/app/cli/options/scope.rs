@@ -1,0 +1,195 @@
+//! The options that say what a command works on: which formulas, and which readings.
+
+use crate::cli::interrupts::end_programs_on_interrupt;
+use crate::cli::output::Console;
+use crate::programs::ProgramLauncher;
+use clap::{ArgMatches, Args};
+use encoding_rs::Encoding;
+use engine::base::wording::shell_word;
+use engine::schema::{Decimal, Tolerance};
+use project::plan::{Plan, Purpose, Request, Wanted};
+use project::versions::Engine;
+use readings::Facts;
+use report::View;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Formulas")]
+pub(crate) struct FormulaOptions {
+    /// The suite to use
+    #[arg(short, long = "suite", value_name = "SUITE")]
+    suites: Vec<String>,
+    /// A version of the suite, or a formula file; repeatable
+    #[arg(short, long = "formula", value_name = "VERSION|PATH")]
+    formulas: Vec<String>,
+    /// A formula written out; repeatable
+    #[arg(short, long = "expression", value_name = "TEXT")]
+    expressions: Vec<String>,
+    /// Let `command` versions run; only for a config that you trust
+    #[arg(long)]
+    allow_commands: bool,
+}
+
+impl FormulaOptions {
+    /// Merges `-f` and `-e` in the order in which they were typed, since `compare` measures the rest against the first.
+    fn wanted_in_order(&self, matches: &ArgMatches) -> Vec<Wanted> {
+        let mut by_position = BTreeMap::new();
+        for (position, word) in positions_of("formulas", matches).zip(&self.formulas) {
+            by_position.insert(position, Wanted::from_word(word));
+        }
+        for (position, text) in positions_of("expressions", matches).zip(&self.expressions) {
+            by_position.insert(position, Wanted::Text(text.clone()));
+        }
+        by_position.into_values().collect()
+    }
+}
+
+/// Where each value of an option stands on the command line. `field` is the option's field in its struct.
+fn positions_of(field: &str, matches: &ArgMatches) -> impl Iterator<Item = usize> {
+    let command_has_option = matches.try_contains_id(field).is_ok();
+    let positions = if command_has_option { matches.indices_of(field) } else { None };
+    positions.into_iter().flatten()
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Readings")]
+pub(crate) struct ReadingOptions {
+    /// Only the readings that meet this condition
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub condition: Option<String>,
+    /// How far off is still lenient, such as 0, 0.5 or 1%
+    #[arg(long, value_name = "N|N%")]
+    pub tolerance: Option<Tolerance>,
+    /// The column that says how many like readings each row stands for
+    #[arg(long, value_name = "COLUMN")]
+    pub times: Option<String>,
+    /// The game displayed the values: a prediction that rounds or cuts to a cell's digits is exact
+    #[arg(long)]
+    pub as_shown: bool,
+    #[command(flatten)]
+    pub file_options: FileOptions,
+}
+
+/// How the files of readings are written.
+#[derive(Args, Clone, Default)]
+pub(crate) struct FileOptions {
+    /// The files' encoding, where it is not UTF-8
+    #[arg(long, value_name = "NAME", value_parser = engine::files::encoding_named)]
+    encoding: Option<&'static Encoding>,
+    /// The files' decimal mark, "." or ",", which settles 1,234
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<Decimal>,
+    /// Where a JSON file's readings are, such as /data/heroes
+    #[arg(long, value_name = "POINTER")]
+    rows: Option<String>,
+}
+
+impl FileOptions {
+    pub fn facts(&self) -> Facts {
+        Facts { encoding: self.encoding, decimal: self.decimal, rows: self.rows.clone(), ..Facts::default() }
+    }
+}
+
+/// The formulas and readings that a command works on.
+#[derive(Args, Clone, Default)]
+pub(crate) struct Scope {
+    /// Files of readings, in place of the suite's sets
+    #[arg(value_name = "FILE", help_heading = None)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub formulas: FormulaOptions,
+    #[command(flatten)]
+    pub readings: ReadingOptions,
+}
+
+impl Scope {
+    pub fn request(&self, console: &Console, purpose: Purpose) -> Request {
+        let launcher = ProgramLauncher {
+            allows_commands: self.formulas.allow_commands,
+            lua_runner: std::env::current_exe().ok(),
+        };
+        Request {
+            suites: self.formulas.suites.clone(),
+            wanted: self.formulas.wanted_in_order(&console.matches),
+            files: self.files.clone(),
+            condition: self.readings.condition.clone(),
+            tolerance: self.readings.tolerance.clone(),
+            times: self.readings.times.clone(),
+            as_shown: self.readings.as_shown,
+            facts: self.readings.file_options.facts(),
+            launcher: Some(Arc::new(launcher)),
+            purpose,
+            ..Request::default()
+        }
+    }
+
+    pub fn plan(&self, console: &Console, purpose: Purpose) -> Plan {
+        make_plan(&self.request(console, purpose), console)
+    }
+
+    /// A report suggests commands to run next. This view holds the arguments that they need to mean the same run.
+    pub fn view(&self) -> View {
+        let options = self.options_as_typed();
+        let mut scope = options.clone();
+        for file in &self.files {
+            scope += &format!(" {}", shell_word(&file.to_string_lossy()));
+        }
+        scope += &option_as_typed("--where", &self.readings.condition);
+        View { scope, formulas: options, ..View::default() }
+    }
+
+    /// The options that say which formulas to use and how to read files, each with a space before it.
+    fn options_as_typed(&self) -> String {
+        let FormulaOptions { suites, formulas, expressions, allow_commands } = &self.formulas;
+        let FileOptions { encoding, decimal, rows } = &self.readings.file_options;
+        let mut typed = String::new();
+        typed += &option_as_typed("-s", suites);
+        typed += &option_as_typed("-f", formulas);
+        typed += &option_as_typed("-e", expressions);
+        typed += &option_as_typed("--encoding", encoding.map(|encoding| encoding.name().to_lowercase()));
+        typed += &option_as_typed("--times", &self.readings.times);
+        typed += &option_as_typed("--decimal", decimal.map(|decimal| decimal.mark()));
+        typed += &option_as_typed("--rows", rows);
+        if self.readings.as_shown {
+            typed += " --as-shown";
+        }
+        if *allow_commands {
+            typed += " --allow-commands";
+        }
+        typed
+    }
+}
+
+/// Repeats the option for each value, as in ` -f v1 -f v2`.
+fn option_as_typed(option: &str, values: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    values.into_iter().map(|value| format!(" {option} {}", shell_word(value.as_ref()))).collect()
+}
+
+/// Makes the plan, and protects the files that it reads from being overwritten.
+pub(crate) fn make_plan(request: &Request, console: &Console) -> Plan {
+    let plan = Plan::new(&console.files, request);
+    console.guard.protect_inputs(&console.files, request, &plan);
+    let mut versions = plan.subjects.iter().flat_map(|subject| &subject.versions);
+    if versions.any(|version| matches!(version.engine, Engine::Outside { .. })) {
+        end_programs_on_interrupt();
+    }
+    plan
+}
+
+/// Tells the `name=value` words from the files among them.
+pub(crate) fn split_values_and_files(words: &[String]) -> (Vec<String>, Vec<PathBuf>) {
+    let mut values = Vec::new();
+    let mut files = Vec::new();
+    for word in words {
+        let looks_like_path =
+            word.contains(['.', '/']) && !word.contains('=') && word.parse::<f64>().is_err();
+        if looks_like_path || Path::new(word).is_file() {
+            files.push(PathBuf::from(word));
+        } else {
+            values.push(word.clone());
+        }
+    }
+    (values, files)
+}

@@ -1,0 +1,103 @@
+//! Writing the answers of `calc` and `solve` as they are found, so that no long table is held in memory.
+
+use super::console::Console;
+use super::progress::with_progress_bar;
+use crate::cli::exit::CommandResult;
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use engine::base::wording::{counted, percent};
+use project::calculator::{Answer, Calculator, PassedOver};
+use report::{Format, answers};
+use std::path::Path;
+
+pub(crate) fn stream_answers(
+    calculators: &[Calculator],
+    format: Format,
+    path: Option<&Path>,
+    console: &Console,
+) -> CommandResult {
+    let progress = Progress::default();
+    let mut problems = Problems::default();
+    let mut seen = AnswersSeen::default();
+    console.write(path, |out, color| {
+        let mut writer = answers::Writer::new(format, out, color, calculators)?;
+        for calculator in calculators {
+            let mut outcome = writer.begin(calculator);
+            let mut write_answer = |answer: Answer| {
+                seen.add(&answer);
+                outcome = writer.answer(&answer);
+                outcome.is_ok()
+            };
+            let mut run = || calculator.run(true, &progress, &mut write_answer);
+            // A bar would be drawn through results that go to the same terminal.
+            let passed_over =
+                if path.is_some() { with_progress_bar("calculating", &progress, run) } else { run() };
+            outcome?;
+            if let Some(passed_over) = problems.keep(passed_over) {
+                problems.extend(unanswered_condition(calculator, &passed_over));
+                writer.end(calculator, passed_over.not_applicable)?;
+            }
+        }
+        problems.absorb(writer.finish()?);
+        Ok(())
+    })?;
+    seen.report(calculators, &mut problems);
+    console.finish(&problems)
+}
+
+/// What the answers so far have held, for the problems that follow the table.
+#[derive(Default)]
+struct AnswersSeen {
+    has_value: bool,
+    /// Why the first output with no answer had none.
+    first_failure: Option<String>,
+    /// The warning for the first output that had no answer on some of its draws.
+    first_partial_failure: Option<Problem>,
+}
+
+impl AnswersSeen {
+    fn add(&mut self, answer: &Answer) {
+        for output in &answer.outputs {
+            match output {
+                Ok(prediction) => {
+                    self.has_value = true;
+                    if self.first_partial_failure.is_none()
+                        && let Some((chance, cause)) = &prediction.unanswered
+                    {
+                        let message = format!("{} of the draws have no answer: {cause}", percent(*chance));
+                        self.first_partial_failure = Some(Problem::new(message).warning());
+                    }
+                }
+                Err(cause) => {
+                    self.first_failure.get_or_insert_with(|| cause.to_string());
+                }
+            }
+        }
+    }
+
+    fn report(self, calculators: &[Calculator], problems: &mut Problems) {
+        problems.extend(self.first_partial_failure);
+        if self.has_value {
+            return;
+        }
+        match self.first_failure {
+            Some(cause) if !calculators[0].has_condition() => {
+                problems.push(Problem::new(format!("no output has an answer: {cause}")));
+            }
+            None if !problems.any() && calculators.iter().any(Calculator::demands_every_draw) => {
+                let help = "to ask how likely it is, use --show 'chance(...)'";
+                problems.push(Problem::new("nothing meets the condition on every draw").help(help).warning());
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Reports the combinations for which the condition had no answer. It is an error only if that is all of them.
+pub(crate) fn unanswered_condition(calculator: &Calculator, passed_over: &PassedOver) -> Option<Problem> {
+    let (count, cause) = passed_over.unanswered.as_ref()?;
+    let problem =
+        Problem::new(format!("the condition has no answer for {}: {cause}", counted(count, "combination")));
+    let applicable_count = calculator.count - passed_over.not_applicable;
+    Some(if *count < applicable_count { problem.warning() } else { problem })
+}
