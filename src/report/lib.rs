@@ -1,33 +1,26 @@
-//! Results as text, one file for each format. Nothing here grades or decides.
+//! Results as text, JSON and a web page. Nothing here grades or decides.
+//!
+//! Each command has a module of its own. They share `formats`, which knows how to write a terminal's text,
+//! Markdown, CSV and JSON, and `phrases`, which puts readings, changes and odds into words.
 
-pub mod acceptance;
-pub mod answers;
-mod clues;
-pub mod comparison;
-pub mod csv;
-pub mod diagnosis;
-pub mod discovery;
-pub mod explanation;
-mod findings;
+pub mod accept;
+pub mod calc;
+pub mod check;
+pub mod compare;
+pub mod diagnose;
+pub mod discover;
+pub mod explain;
 pub mod fit;
 mod formats;
-mod github;
-pub mod json;
-mod junit;
-mod markdown;
-mod odds;
+mod old_paths;
 pub mod page;
-pub mod phrases;
-pub mod predictions;
+mod phrases;
 pub mod problems;
-pub mod solutions;
-pub mod suggestions;
-pub mod table;
-pub mod tabulation;
-pub mod terminal;
-mod unknowns;
-mod verdict;
+pub mod solve;
+pub mod suggest;
 mod view;
 
-pub use formats::write;
+pub use formats::json::JsonDocument;
+pub use formats::terminal;
+pub use old_paths::*;
 pub use view::{Format, SCREENFUL, View};

@@ -1,16 +1,19 @@
 //! Problems and warnings for standard error, each with its line underlined.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use crate::formats::terminal::WIDTH;
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use engine::base::escape::{plain, plain_lines};
-use engine::base::problem::{Problem, Problems};
+use engine::base::problem::{Excerpt, Place, Problem, Problems};
 use engine::base::wording::counted;
 use std::io::{self, Write};
 
 pub fn write(problems: &Problems, color: bool, out: &mut dyn Write) -> io::Result<()> {
-    let renderer =
-        if color { Renderer::styled() } else { Renderer::plain() }.term_width(super::terminal::WIDTH);
+    let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+    let renderer = renderer.term_width(WIDTH);
     for (list, noun) in [(&problems.warnings, "more warning"), (&problems.errors, "more problem")] {
-        list.listed.iter().try_for_each(|problem| writeln!(out, "{}\n", render(problem, &renderer)))?;
+        for problem in &list.listed {
+            writeln!(out, "{}\n", render(problem, &renderer))?;
+        }
         if list.unlisted > 0 {
             writeln!(out, "… and {}\n", counted(list.unlisted, noun))?;
         }
@@ -20,27 +23,39 @@ pub fn write(problems: &Problems, color: bool, out: &mut dyn Write) -> io::Resul
 
 fn render(Problem(problem): &Problem, renderer: &Renderer) -> String {
     let level = if problem.is_warning { Level::WARNING } else { Level::ERROR };
-    let (title, rest) = problem
-        .message
-        .split_once('\n')
-        .map_or((&*problem.message, None), |(title, rest)| (title, Some(rest)));
+    let (title, further_lines) = match problem.message.split_once('\n') {
+        Some((first_line, rest)) => (first_line, Some(rest)),
+        None => (&*problem.message, None),
+    };
     let mut group = Group::with_title(level.primary_title(plain(title)));
-    match (&problem.place, &problem.excerpt) {
-        (Some(place), Some(excerpt)) => {
-            let [before, marked, after] =
-                [0..excerpt.span.start, excerpt.span.clone(), excerpt.span.end..excerpt.text.len()]
-                    .map(|part| plain(&excerpt.text[part]));
-            let span = before.len()..before.len() + marked.len();
-            // Escaped again whole, since a command may lie across the parts; that only ever lengthens it.
-            let line = plain(&[before, marked, after].concat());
-            let span = line.floor_char_boundary(span.start)..line.floor_char_boundary(span.end);
-            let snippet =
-                Snippet::source(line).line_start(place.line.unwrap_or(1) as usize).path(plain(&place.file));
-            group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
-        }
-        (Some(place), None) => group = group.element(Origin::path(plain(&place.to_string()))),
-        (None, _) => {}
+    if let Some(place) = &problem.place {
+        group = match &problem.excerpt {
+            Some(excerpt) => group.element(underlined(place, excerpt)),
+            None => group.element(Origin::path(plain(&place.to_string()))),
+        };
     }
-    let group = group.elements(rest.map(|rest| Level::NOTE.no_name().message(plain_lines(rest))));
-    renderer.render(&[group.elements(problem.help.as_ref().map(|help| Level::HELP.message(plain(help))))])
+    if let Some(lines) = further_lines {
+        group = group.element(Level::NOTE.no_name().message(plain_lines(lines)));
+    }
+    if let Some(help) = &problem.help {
+        group = group.element(Level::HELP.message(plain(help)));
+    }
+    renderer.render(&[group])
+}
+
+/// The excerpt's line, made safe for a terminal, with its span marked.
+fn underlined(place: &Place, excerpt: &Excerpt) -> Snippet<'static, Annotation<'static>> {
+    // Escaping changes lengths, so the parts are escaped one by one to find where the span now lies.
+    let before = plain(&excerpt.text[..excerpt.span.start]);
+    let marked = plain(&excerpt.text[excerpt.span.clone()]);
+    let after = plain(&excerpt.text[excerpt.span.end..]);
+    let start = before.len();
+    let end = start + marked.len();
+    // A CI command may lie across two parts, so the whole line is escaped again. That can only lengthen it.
+    let line = plain(&[before, marked, after].concat());
+    let span = line.floor_char_boundary(start)..line.floor_char_boundary(end);
+    Snippet::source(line)
+        .line_start(place.line.unwrap_or(1) as usize)
+        .path(plain(&place.file))
+        .annotation(AnnotationKind::Primary.span(span))
 }

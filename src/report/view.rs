@@ -1,7 +1,12 @@
 //! How a report was asked to look.
 
-/// How many misses of each grade the worst are picked from, for annotations.
-pub(super) const CONSIDERED: usize = 1000;
+/// How many readings a table lists for each version, unless it is told otherwise.
+pub const SCREENFUL: usize = 10;
+/// How many readings Markdown lists for each version, without `--all` and with it.
+const MARKDOWN_READINGS: usize = 50;
+const MARKDOWN_READINGS_WITH_ALL: usize = 1000;
+/// GitHub shows only a few annotations, which are picked from this many of each version's worst misses.
+pub(crate) const ANNOTATION_CANDIDATES: usize = 1000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
@@ -14,12 +19,6 @@ pub enum Format {
     Csv,
     Html,
 }
-
-/// Readings that a table lists for each version, unless told otherwise.
-pub const SCREENFUL: usize = 10;
-
-/// Readings that a formula moved one way, which a table lists unless told otherwise.
-pub const CHANGES_OF_A_KIND: usize = 100;
 
 impl Format {
     pub const ALL: [Self; 7] =
@@ -41,39 +40,49 @@ impl Format {
         Self::ALL.into_iter().find(|format| format.name() == name)
     }
 
-    /// How many readings of a version this format lists where `--limit` is not given; none for all.
-    pub fn default_limit(self, all: bool) -> Option<usize> {
+    /// How many readings of a version this format lists where `--limit` is not given. `None` means no limit.
+    pub fn default_limit(self, has_all_flag: bool) -> Option<usize> {
         match self {
-            Self::Table => (!all).then_some(SCREENFUL),
-            Self::Markdown => Some(if all { 1000 } else { 50 }),
-            Self::Github => Some(CONSIDERED),
-
+            Self::Table if has_all_flag => None,
+            Self::Table => Some(SCREENFUL),
+            Self::Markdown if has_all_flag => Some(MARKDOWN_READINGS_WITH_ALL),
+            Self::Markdown => Some(MARKDOWN_READINGS),
+            Self::Github => Some(ANNOTATION_CANDIDATES),
+            // The page lists a sample of its own.
             Self::Html => Some(0),
             Self::Json | Self::Csv | Self::Junit => None,
         }
     }
 
-    /// Whether it lists the misses of versions that are neither current nor asked for.
+    /// Whether this format lists the misses of versions that are neither current nor asked for.
     pub fn lists_every_version(self) -> bool {
         matches!(self, Self::Json | Self::Csv)
     }
 }
 
+/// The options of the command line that shape a report.
 #[derive(Clone, Debug, Default)]
 pub struct View {
     pub color: bool,
+    /// `--all`: exact readings are listed too.
     pub all: bool,
+    /// `--limit`
     pub limit: Option<usize>,
-    /// The arguments that narrowed the run, for the commands that a report suggests.
+    /// The arguments that narrowed the run, such as ` -s hits a.csv`, to repeat in a command that a report suggests.
     pub scope: String,
-    /// The same without files or a condition, for `explain`.
+    /// The same arguments without the files and `--where`.
     pub formulas: String,
     /// The project's folder within its repository, for annotations.
     pub folder: String,
 }
 
 impl View {
-    pub(super) fn limit_for(&self, format: Format) -> Option<usize> {
+    pub(crate) fn limit_for(&self, format: Format) -> Option<usize> {
         self.limit.or(format.default_limit(self.all))
+    }
+
+    /// As many of the items as `--limit` allows.
+    pub(crate) fn limited<'a, T>(&self, items: &'a [T]) -> &'a [T] {
+        &items[..items.len().min(self.limit.unwrap_or(usize::MAX))]
     }
 }

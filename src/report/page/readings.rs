@@ -1,145 +1,188 @@
 //! The readings that the page lists.
 
 use super::privacy::public_reading;
-use crate::phrases;
+use crate::phrases::readings::{ValuesShown, grading_notes, predicted, remark_notes};
 use engine::base::escape::script_json;
+use engine::base::problem::Place;
 use engine::base::wording::{counted, grouped, shortened};
 use engine::columns::Remarks;
 use engine::grade::Grade;
-use engine::schema::{Cell, REMARK_COLUMNS, Role};
+use engine::number::Number;
+use engine::schema::{Cell, REMARK_COLUMNS, Role, Schema, as_displayed};
 use indexmap::IndexSet;
-use project::check::{Listed, SuiteReport};
+use project::check::{Listed, ListedValue, SuiteReport};
 use project::plan::{Published, Subject};
 use serde_json::{Value, json};
 
-use engine::schema::as_displayed;
-
 const LONGEST_TEXT: usize = 300;
+const LONGEST_INPUT: usize = 2000;
 
-/// `85e5` as `8.5e6`.
-fn in_scientific_form(text: String) -> String {
-    let Some((digits, exponent)) = text.split_once('e') else { return text };
-    let (first, rest) = digits.split_at(1 + usize::from(digits.starts_with('-')));
-    match exponent.parse::<usize>() {
-        Ok(exponent) if !rest.is_empty() => format!("{first}.{rest}e{}", exponent + rest.len()),
-        _ => text,
-    }
+/// One reading as each version graded it, in the order of the versions.
+type ByVersion = [Option<Listed>];
+
+pub struct Readings {
+    pub listed: Vec<Value>,
+    /// Says which readings are listed, if not all are.
+    pub sample_note: Option<String>,
+    /// The columns that they show besides the id, the inputs and the outputs.
+    pub other_columns: IndexSet<String>,
 }
 
-/// A value that the game only displayed keeps its last digit, which says how near a prediction must be.
+/// As many of the suite's readings as fit in `room` bytes, which is reduced by what they take.
+pub fn readings(subject: &Subject, published: &Published, suite: &SuiteReport, room: &mut usize) -> Readings {
+    let places = suite.sample.by_priority().filter_map(|(.., by_version)| place_of(by_version)).collect();
+    let unread_cells = subject.unread_cells(&places);
+    let mut other_columns = IndexSet::new();
+    let mut kept = Vec::new();
+    let mut misses_kept = 0;
+    for (position, is_miss, by_version) in suite.sample.by_priority() {
+        let Some(first) = by_version.iter().flatten().next() else { continue };
+        let other_cells = unread_cells.get(&first.place).map_or(&[][..], Vec::as_slice);
+        let reading = reading_json(subject, published, first, by_version, other_cells);
+        // The 1 is for the comma after it.
+        let Some(room_left) = room.checked_sub(script_json(&reading).len() + 1) else { break };
+        *room = room_left;
+        misses_kept += usize::from(is_miss);
+        other_columns.extend(remark_columns(&first.remarks));
+        other_columns.extend(other_cells.iter().map(|(column, _)| column.clone()));
+        kept.push((position, reading));
+    }
+    kept.sort_by_key(|(position, _)| *position);
+    let sample_note = sample_note(suite, kept.len(), misses_kept);
+    Readings { listed: kept.into_iter().map(|(_, reading)| reading).collect(), sample_note, other_columns }
+}
+
+fn place_of(by_version: &ByVersion) -> Option<&Place> {
+    by_version.iter().flatten().map(|listed| &listed.place).next()
+}
+
+/// The names of the remarks that this reading has.
+fn remark_columns(remarks: &Remarks) -> impl Iterator<Item = String> {
+    let Remarks { disputed, note, by, link, .. } = remarks;
+    let columns = REMARK_COLUMNS.into_iter().zip([disputed, note, by, link]);
+    columns.filter(|(_, text)| text.is_some()).map(|(name, _)| name.to_owned())
+}
+
+fn sample_note(suite: &SuiteReport, kept: usize, misses_kept: usize) -> Option<String> {
+    let [misses, others] = suite.sample.totals;
+    if kept as u64 >= misses + others {
+        return None;
+    }
+    Some(format!(
+        "The list and plots show a random sample: {} of the {} that some version misses, and {} of the other {}. The scores count every reading.",
+        grouped(misses_kept),
+        counted(misses, "reading"),
+        grouped(kept - misses_kept),
+        grouped(others)
+    ))
+}
+
+/// A `Reading` of `view/model.js`. `first` is the first of `by_version`, and `other_cells` are the reading's
+/// cells in columns that the suite does not read.
+fn reading_json(
+    subject: &Subject,
+    published: &Published,
+    first: &Listed,
+    by_version: &ByVersion,
+    other_cells: &[(String, String)],
+) -> Value {
+    let schema = subject.schema();
+    let public = |listed: &Listed| public_reading(listed, subject, published);
+    let first = public(first);
+    let by_version: Vec<Option<Listed>> =
+        by_version.iter().map(|listed| listed.as_ref().map(public)).collect();
+
+    let inputs: Vec<String> =
+        published.inputs.iter().map(|input| typed_input(&first, &schema.inputs[*input].name)).collect();
+    let others: Vec<[String; 2]> = other_cells
+        .iter()
+        .map(|(column, text)| [shortened(column, LONGEST_TEXT), shortened(text, LONGEST_TEXT)])
+        .collect();
+    let seen: Vec<String> = schema
+        .output_names()
+        .map(|output| value_of(&first, output).map(|value| as_typed(&value.observed)).unwrap_or_default())
+        .collect();
+    let versions: Vec<Option<Value>> =
+        by_version.iter().map(|listed| listed.as_ref().map(|listed| marks_json(schema, listed))).collect();
+    json!({
+        "place": first.place.to_string().trim_start_matches(&format!("fixtures/{}/", subject.suite.name)),
+        "id": first.remarks.id.as_ref().map(|id| shortened(id, LONGEST_TEXT)),
+        "evidence": first.evidence,
+        "inputs": inputs,
+        "matched": values_graded_with(schema, &first, &by_version),
+        "others": others,
+        "seen": seen,
+        "notes": remark_notes(&first.remarks),
+        "versions": versions,
+    })
+}
+
+fn value_of<'a>(listed: &'a Listed, output: &str) -> Option<&'a ListedValue> {
+    listed.values.iter().find(|value| value.name == output)
+}
+
+/// An input that only has its default is left blank.
+fn typed_input(listed: &Listed, input: &str) -> String {
+    let typed = listed.inputs.iter().find(|(name, _)| name == input && !listed.defaulted.contains(name));
+    typed.map(|(_, cell)| shortened(&cell.to_string(), LONGEST_INPUT)).unwrap_or_default()
+}
+
+/// The names and values with which hidden inputs and unknowns were graded, for the calculator's boxes.
+fn values_graded_with(schema: &Schema, first: &Listed, by_version: &ByVersion) -> Vec<[String; 2]> {
+    let is_hidden_input =
+        |name: &str| first.inputs.iter().any(|(input, cell)| input == name && cell.is_hidden());
+    let hidden_inputs = first.hidden.iter().filter(|(name, _)| is_hidden_input(name));
+    // A value in a box counts for every version, so an unknown goes there only if they all gave it the same value.
+    let unknowns: Vec<&(String, Cell)> =
+        by_version.iter().flatten().flat_map(|listed| unknowns_of(schema, listed)).collect();
+    let is_agreed =
+        |name: &str, cell: &Cell| unknowns.iter().all(|(unknown, value)| unknown != name || value == cell);
+    let agreed = unknowns.iter().copied().filter(|(name, cell)| is_agreed(name, cell));
+    hidden_inputs.chain(agreed).map(|(name, cell)| [name.clone(), cell.to_string()]).collect()
+}
+
+fn unknowns_of<'a>(schema: &Schema, listed: &'a Listed) -> impl Iterator<Item = &'a (String, Cell)> {
+    let is_unknown =
+        |name: &str| schema.input(name).is_some_and(|input| schema.inputs[input].role == Role::Unknown);
+    listed.hidden.iter().filter(move |(name, _)| is_unknown(name))
+}
+
+/// The `Marks` of `view/model.js`: a reading's grades under one version.
+fn marks_json(schema: &Schema, listed: &Listed) -> Value {
+    let values: Vec<Option<Value>> =
+        schema.output_names().map(|output| value_of(listed, output).map(mark_json)).collect();
+    let mut marks = json!({ "values": values, "notes": grading_notes(listed, ValuesShown::All) });
+    for (name, cell) in unknowns_of(schema, listed) {
+        marks["unknowns"][name] = cell.to_string().into();
+    }
+    marks
+}
+
+/// A `Mark` is an array and not an object, since a page holds thousands of them.
+fn mark_json(value: &ListedValue) -> Value {
+    let grade = if value.grade == Grade::Unchanged { "unchanged" } else { value.grade.name() };
+    let difference = value.difference.as_ref().map(Number::to_f64);
+    let percent = value.percent.as_ref().map(Number::to_f64);
+    json!([grade, predicted(value), difference, percent])
+}
+
+/// A value such as `0.50` keeps its last digit, which says how near a prediction must be.
 fn as_typed(seen: &Cell) -> String {
     match seen {
         Cell::Shown(shown) | Cell::Padded(shown) => {
             in_scientific_form(as_displayed(&shown.value, &shown.step))
         }
-        other => other.to_string(),
+        _ => seen.to_string(),
     }
 }
 
-fn reading(
-    subject: &Subject,
-    published: &Published,
-    across: &[Option<Listed>],
-    others: &[(String, String)],
-) -> Option<Value> {
-    let across: Vec<Option<Listed>> =
-        across.iter().map(|listed| Some(public_reading(listed.as_ref()?, subject, published))).collect();
-    let first = across.iter().flatten().next()?;
-    let schema = subject.schema();
-    let value_of =
-        |listed: &Listed, name: &str| listed.values.iter().find(|value| value.name == name).cloned();
-    let unknowns_of = |listed: &Listed| -> Vec<(String, Cell)> {
-        let is_unknown =
-            |name: &str| schema.input(name).is_some_and(|own| schema.inputs[own].role == Role::Unknown);
-        listed.hidden.iter().filter(|(name, _)| is_unknown(name)).cloned().collect()
-    };
-    let under = |listed: &Listed| {
-        let values = schema.output_names().map(|name| {
-            let value = value_of(listed, name)?;
-            let grade = if value.grade == Grade::Unchanged { "unchanged" } else { value.grade.name() };
-            let sizes = [&value.difference, &value.percent]
-                .map(|size| size.as_ref().map(engine::number::Number::to_f64));
-            Some(json!([grade, phrases::predicted(&value), sizes[0], sizes[1]]))
-        });
-        let bare = Listed { remarks: Default::default(), ..listed.clone() };
-        let mut marks = json!({ "values": values.collect::<Vec<_>>(), "notes": phrases::notes(&bare, true) });
-        for (name, cell) in unknowns_of(listed) {
-            marks["unknowns"][name] = cell.to_string().into();
-        }
-        marks
-    };
-    let input = |name: &str| {
-        first
-            .inputs
-            .iter()
-            .find(|(own, _)| own == name && !first.defaulted.contains(own))
-            .map(|(_, cell)| shortened(&cell.to_string(), 2000))
-    };
-    let matched = first
-        .hidden
-        .iter()
-        .filter(|(name, _)| first.inputs.iter().any(|(own, cell)| own == name && cell.is_hidden()));
-    // A value in a box counts for every version, so an unknown goes there only if they all took the same.
-    let solved: Vec<_> = across.iter().flatten().flat_map(unknowns_of).collect();
-    let is_agreed =
-        |(name, cell): &&(String, Cell)| solved.iter().all(|own| own.0 != *name || own.1 == *cell);
-    let matched = matched.chain(solved.iter().filter(is_agreed));
-    let remarks = Listed { values: Vec::new(), hidden: Vec::new(), ..first.clone() };
-    Some(json!({
-        "place": first.place.to_string().trim_start_matches(&format!("fixtures/{}/", subject.suite.name)),
-        "id": first.remarks.id.as_ref().map(|id| shortened(id, LONGEST_TEXT)),
-        "evidence": first.evidence,
-        "inputs": published.inputs.iter().map(|index| input(&schema.inputs[*index].name).unwrap_or_default()).collect::<Vec<_>>(),
-        "matched": matched.map(|(name, cell)| [name.clone(), cell.to_string()]).collect::<Vec<_>>(),
-        "others": others.iter().map(|(name, text)| [name, text].map(|own| shortened(own, LONGEST_TEXT))).collect::<Vec<_>>(),
-        "seen": schema.output_names().map(|name| value_of(first, name).map(|value| as_typed(&value.observed)).unwrap_or_default()).collect::<Vec<_>>(),
-        "notes": phrases::notes(&remarks, true),
-        "versions": across.iter().map(|listed| listed.as_ref().map(under)).collect::<Vec<_>>(),
-    }))
-}
-
-pub(super) struct Readings {
-    pub listed: Vec<Value>,
-    /// Which they are, if they are not all.
-    pub note: Option<String>,
-    /// The columns that they show beside the id, the inputs and the outputs.
-    pub other_columns: IndexSet<String>,
-}
-
-fn remark_columns(listed: &Listed) -> impl Iterator<Item = String> {
-    let Remarks { disputed, note, by, link, .. } = &listed.remarks;
-    let all = REMARK_COLUMNS.into_iter().zip([disputed, note, by, link]);
-    all.filter(|(_, text)| text.is_some()).map(|(name, _)| name.to_owned())
-}
-
-/// As many readings as there is room for.
-pub(super) fn readings<'a>(
-    subject: &Subject,
-    published: &Published,
-    suite: &'a SuiteReport,
-    room: &mut usize,
-) -> Readings {
-    let mut other_columns = IndexSet::new();
-    let (mut kept, mut misses) = (Vec::new(), 0);
-    let place_of = |across: &'a [Option<Listed>]| across.iter().flatten().map(|listed| &listed.place).next();
-    let unread = subject
-        .unread_cells(&suite.sample.by_priority().filter_map(|(.., across)| place_of(across)).collect());
-    for (position, is_miss, across) in suite.sample.by_priority() {
-        let others = place_of(across).and_then(|place| unread.get(place)).map_or(&[][..], Vec::as_slice);
-        let Some(reading) = reading(subject, published, across, others) else { continue };
-        let Some(left) = room.checked_sub(script_json(&reading).len() + 1) else { break };
-        (*room, misses) = (left, misses + usize::from(is_miss));
-        other_columns.extend(across.iter().flatten().take(1).flat_map(remark_columns));
-        other_columns.extend(others.iter().map(|(name, _)| name.clone()));
-        kept.push((position, reading));
+/// Turns `85e5` into `8.5e6`.
+fn in_scientific_form(text: String) -> String {
+    let Some((digits, exponent)) = text.split_once('e') else { return text };
+    let sign_length = usize::from(digits.starts_with('-'));
+    let (first, rest) = digits.split_at(sign_length + 1);
+    match exponent.parse::<usize>() {
+        Ok(exponent) if !rest.is_empty() => format!("{first}.{rest}e{}", exponent + rest.len()),
+        _ => text,
     }
-    kept.sort_by_key(|(position, _)| *position);
-    let [all_misses, others] = suite.sample.totals;
-    let note = ((kept.len() as u64) < all_misses + others).then(|| {
-        format!(
-            "The list and plots show a random sample: {} of the {} that some version misses, and {} of the other {}. The scores count every reading.",
-            grouped(misses), counted(all_misses, "reading"), grouped(kept.len() - misses), grouped(others)
-        )
-    });
-    Readings { listed: kept.into_iter().map(|(_, reading)| reading).collect(), note, other_columns }
 }

@@ -3,45 +3,195 @@
 use super::privacy::public_odds;
 use super::readings::{Readings, readings};
 use super::unknowns::{describe_unknowns, solved_lookups};
-use crate::{phrases, unknowns};
+use crate::phrases::{odds, unknowns};
 use engine::base::escape::script_json;
 use engine::base::wording::{joined, listed, quoted};
-use engine::formula::Program;
+use engine::formula::{Formula, Program};
 use engine::odds::Odds;
+use engine::schema::{Output, Schema};
 use export::{field_json, plain_field_json, version_code};
+use indexmap::IndexSet;
 use project::check::{Report, SuiteReport, VersionReport};
 use project::plan::{Published, Subject};
 use project::versions::{Engine, ReadyVersion};
 use readings::personal::ADDRESS;
 use serde_json::{Value, json};
 
-/// Together with the scripts these keep the page under 5 MB.
-const READING_BYTES: usize = 3_000_000;
-const CALCULATOR_BYTES: usize = 1_000_000;
+/// Together with the scripts, these keep the page under 5 MB.
+const MOST_READING_BYTES: usize = 3_000_000;
+const MOST_CALCULATOR_BYTES: usize = 1_000_000;
 const GROUPS_SHOWN: usize = 200;
 
-fn code_of(program: &Program, outputs: Vec<&str>) -> Result<String, String> {
-    version_code(&program.tree, &outputs, false).map_err(|problems| problems.to_string())
+/// Is filled in a suite at a time, and keeps count of the page's room.
+#[derive(Default)]
+pub struct Suites {
+    /// Each is a `Suite` of `view/model.js`.
+    pub data: Vec<Value>,
+    /// The JavaScript of each version that has a calculator.
+    pub calculators: Vec<String>,
+    /// For each suite, a sentence that names the columns that the page shows.
+    pub published_columns: Vec<String>,
+    calculator_bytes: usize,
+    reading_bytes: usize,
 }
 
-fn calculator(subject: &Subject, version: &ReadyVersion) -> Result<String, String> {
+/// What all the versions of one suite share.
+struct SuiteContext<'a> {
+    subject: &'a Subject,
+    published: &'a Published,
+    /// No version can have a calculator if there was no room for the lookup tables of the suite's inputs.
+    has_lookups: bool,
+}
+
+impl Suites {
+    pub fn add(&mut self, subject: &Subject, suite: &SuiteReport, report: &Report) {
+        let schema = subject.schema();
+        let published = Published::of(subject);
+        let results: Vec<&VersionReport> = report.results_of(suite.name.as_deref()).collect();
+
+        let mut inputs = inputs_with_lookups(subject, &published, &results);
+        let has_lookups = self.take_calculator_room(script_json(&inputs).len());
+        if !has_lookups {
+            inputs = published.inputs.iter().map(|input| plain_field_json(&schema.inputs[*input])).collect();
+        }
+        let outputs: Vec<Value> =
+            schema.outputs.iter().map(|output| output_json(schema, output, &published)).collect();
+
+        let context = SuiteContext { subject, published: &published, has_lookups };
+        let mut versions = Vec::new();
+        for version in &subject.versions {
+            let result = results.iter().copied().find(|result| result.version == version.name);
+            versions.push(self.add_version(&context, version, result));
+        }
+
+        // The suites that are left share the room that is left equally.
+        let share = (MOST_READING_BYTES - self.reading_bytes) / (report.suites.len() - self.data.len());
+        let mut room = share;
+        let readings = readings(subject, &published, suite, &mut room);
+        self.reading_bytes += share - room;
+
+        self.published_columns.push(published_sentence(subject, &published, &readings));
+        self.data.push(json!({
+            "name": suite.name.clone().unwrap_or_else(|| joined(schema.output_names(), "-")),
+            "title": suite.title,
+            "inProject": subject.in_project,
+            "firstSet": subject.sets.first().map_or("", |set| file_name(&set.name)),
+            "inputs": inputs,
+            "outputs": outputs,
+            "times": schema.times.as_ref().map(|times| &times.column),
+            "versions": versions,
+            "readings": readings.listed,
+            "sample": readings.sample_note,
+        }));
+    }
+
+    /// Adds the version's calculator if it can, and returns a `PageVersion` of `view/model.js`.
+    fn add_version(
+        &mut self,
+        suite: &SuiteContext,
+        version: &ReadyVersion,
+        result: Option<&VersionReport>,
+    ) -> Value {
+        let subject = suite.subject;
+        let mut files = formula_files(version);
+        let mut lookups = solved_lookups(subject, result);
+        let data_bytes = script_json(&files).len() + script_json(&lookups).len();
+        let calculator = self.add_calculator(suite, version, data_bytes);
+        if calculator.is_err() {
+            files.clear();
+            lookups.clear();
+        }
+        let mut odds = Vec::new();
+        let mut unknowns = Vec::new();
+        if let Some(result) = result {
+            odds.extend(result.odds.iter().map(|odds| odds_json(result, odds, suite.published)));
+            unknowns = unknowns::sentences(&result.unknowns, GROUPS_SHOWN);
+        }
+        json!({
+            "name": version.name,
+            "current": version.current,
+            "precedence": subject.precedence(version).min(subject.versions.len()),
+            "calculator": calculator.as_ref().ok(),
+            "why": calculator.as_ref().err(),
+            "applies": version.applies.as_ref().map(|applies| applies.text()),
+            "files": files,
+            "lookups": lookups,
+            "odds": odds,
+            "unknowns": unknowns,
+        })
+    }
+
+    /// Returns the calculator's index, or why the version has none. `data_bytes` is the size of what comes with it.
+    fn add_calculator(
+        &mut self,
+        suite: &SuiteContext,
+        version: &ReadyVersion,
+        data_bytes: usize,
+    ) -> Result<usize, String> {
+        let code = calculator_code(suite.subject, version)?;
+        if ADDRESS.is_match(&code) {
+            return Err("it holds an e-mail address".to_owned());
+        }
+        if !suite.has_lookups || !self.take_calculator_room(code.len() + data_bytes) {
+            return Err("it is too large for this page".to_owned());
+        }
+        self.calculators.push(code);
+        Ok(self.calculators.len() - 1)
+    }
+
+    /// Returns whether there was room.
+    fn take_calculator_room(&mut self, bytes: usize) -> bool {
+        let has_room = self.calculator_bytes + bytes <= MOST_CALCULATOR_BYTES;
+        if has_room {
+            self.calculator_bytes += bytes;
+        }
+        has_room
+    }
+}
+
+/// The published inputs, each with its lookup table if it has one.
+fn inputs_with_lookups(subject: &Subject, published: &Published, results: &[&VersionReport]) -> Vec<Value> {
+    let mut inputs: Vec<Value> =
+        (0..subject.schema().inputs.len()).map(|input| field_json(subject, input)).collect();
+    // The boxes of unknowns show what a current version solved, or else the first version that solved any.
+    let with_unknowns = results.iter().copied().filter(|result| !result.unknowns.is_empty());
+    describe_unknowns(&mut inputs, subject, with_unknowns.min_by_key(|result| !result.current));
+    published.inputs.iter().map(|input| inputs[*input].take()).collect()
+}
+
+fn output_json(schema: &Schema, output: &Output, published: &Published) -> Value {
+    let baseline = output.baseline.map(|input| &schema.inputs[input].name).filter(|name| published.has(name));
+    json!({ "field": plain_field_json(&output.field), "tolerance": output.tolerance.to_string(), "baseline": baseline })
+}
+
+fn odds_json(result: &VersionReport, odds: &Odds, published: &Published) -> Value {
+    json!({
+        "verdict": odds.verdict.name(),
+        "sentence": odds::details_in_check(result, &public_odds(odds, published)),
+        "shares": odds.gap.as_ref().map(|gap| [gap.seen, gap.predicted]),
+    })
+}
+
+/// A `Conditional` of the runtime, or why the version cannot be one.
+fn calculator_code(subject: &Subject, version: &ReadyVersion) -> Result<String, String> {
     let Engine::Formula(compiled) = &version.engine else {
         return Err("it is written in Lua or is another program, which a web page cannot run".to_owned());
     };
-    let applies = version
-        .applies
-        .as_ref()
-        .map(|applies| code_of(applies.program(), vec![engine::formula::Formula::CONDITION]))
-        .transpose()?;
-    Ok(format!(
-        "{{ version: {}, applies: {} }}",
-        code_of(&compiled.program, subject.schema().output_names().collect())?,
-        applies.as_deref().unwrap_or("undefined")
-    ))
+    let applies = match &version.applies {
+        Some(condition) => program_code(condition.program(), &[Formula::CONDITION])?,
+        None => "undefined".to_owned(),
+    };
+    let outputs: Vec<&str> = subject.schema().output_names().collect();
+    Ok(format!("{{ version: {}, applies: {applies} }}", program_code(&compiled.program, &outputs)?))
 }
 
-/// The name and text of its file, and of those that it extends.
-fn files_of(version: &ReadyVersion) -> Vec<[&str; 2]> {
+fn program_code(program: &Program, outputs: &[&str]) -> Result<String, String> {
+    let with_comments = false;
+    version_code(&program.tree, outputs, with_comments).map_err(|problems| problems.to_string())
+}
+
+/// The name and the text of the version's file, and of each file that it extends.
+fn formula_files(version: &ReadyVersion) -> Vec<[&str; 2]> {
     let parts = version.compiled().into_iter().flat_map(|compiled| &compiled.program.tree.formula.parts);
     parts.map(|part| [file_name(&part.source.name), part.source.text.trim()]).collect()
 }
@@ -50,133 +200,16 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn odds_of(result: &VersionReport, published: &Published) -> Vec<Value> {
-    let one = |odds: &Odds| {
-        let shares = odds.gap.as_ref().map(|gap| [gap.seen, gap.predicted]);
-        json!({ "verdict": odds.verdict.name(), "sentence": phrases::odds_sentence(result, &public_odds(odds, published)), "shares": shares })
-    };
-    result.odds.iter().map(one).collect()
-}
-
 fn published_sentence(subject: &Subject, published: &Published, readings: &Readings) -> String {
     let schema = subject.schema();
-    let inputs =
-        published.inputs.iter().map(|input| &schema.inputs[*input]).filter(|input| !input.role.is_derived());
-    let columns: indexmap::IndexSet<&String> = (schema.id.iter())
-        .chain(inputs.map(|input| &input.name))
-        .chain(schema.outputs.iter().map(|output| &output.field.name))
-        .chain(schema.times.iter().map(|times| &times.column))
-        .chain(&readings.other_columns)
-        .collect();
-    let suite = subject.name().map(|name| format!(" of {name}")).unwrap_or_default();
-    format!(
-        "The page publishes these columns{suite}: {}.",
-        listed(columns.into_iter().map(|name| quoted(name)), "and")
-    )
-}
-
-/// Filled in a suite at a time, within the page's room.
-#[derive(Default)]
-pub(super) struct Suites {
-    pub data: Vec<Value>,
-    pub calculators: Vec<String>,
-    /// For each suite, a sentence that names the columns that the page shows.
-    pub published: Vec<String>,
-    code_bytes: usize,
-    reading_bytes: usize,
-}
-
-impl Suites {
-    /// Whether there was room.
-    fn take_room(&mut self, bytes: usize) -> bool {
-        let has_room = self.code_bytes + bytes <= CALCULATOR_BYTES;
-        if has_room {
-            self.code_bytes += bytes;
-        }
-        has_room
-    }
-
-    fn version(
-        &mut self,
-        subject: &Subject,
-        version: &ReadyVersion,
-        result: Option<&VersionReport>,
-        published: &Published,
-        has_lookups: bool,
-    ) -> Value {
-        let (mut files, mut lookups) = (files_of(version), solved_lookups(subject, result));
-        let other_bytes = script_json(&files).len() + script_json(&lookups).len();
-        let index = match calculator(subject, version) {
-            Ok(code) if ADDRESS.is_match(&code) => Err("it holds an e-mail address".to_owned()),
-            Ok(code) if has_lookups && self.take_room(code.len() + other_bytes) => {
-                self.calculators.push(code);
-                Ok(self.calculators.len() - 1)
-            }
-            Ok(_) => Err("it is too large for this page".to_owned()),
-            Err(cause) => Err(cause),
-        };
-        if index.is_err() {
-            files.clear();
-            lookups.clear();
-        }
-        json!({
-            "name": version.name,
-            "current": version.current,
-            "precedence": subject.precedence(version).min(subject.versions.len()),
-            "calculator": index.as_ref().ok(),
-            "why": index.as_ref().err(),
-            "applies": version.applies.as_ref().map(|applies| applies.text()),
-            "files": files,
-            "lookups": lookups,
-            "odds": result.map(|result| odds_of(result, published)).unwrap_or_default(),
-            "unknowns": result.map(|own| unknowns::sentences(&own.unknowns, GROUPS_SHOWN)).unwrap_or_default(),
-        })
-    }
-
-    pub fn add(&mut self, subject: &Subject, suite: &SuiteReport, report: &Report) {
-        let schema = subject.schema();
-        let mut inputs: Vec<Value> =
-            (0..schema.inputs.len()).map(|input| field_json(subject, input)).collect();
-        let results = report.results_of(suite.name.as_deref());
-        let solved =
-            results.filter(|result| !result.unknowns.is_empty()).min_by_key(|result| !result.current);
-        describe_unknowns(&mut inputs, subject, solved);
-        let published = Published::of(subject);
-        let mut inputs: Vec<Value> = published.inputs.iter().map(|input| inputs[*input].take()).collect();
-        let has_lookups = self.take_room(script_json(&inputs).len());
-        if !has_lookups {
-            inputs = published.inputs.iter().map(|input| plain_field_json(&schema.inputs[*input])).collect();
-        }
-        let result_of = |version: &ReadyVersion| {
-            report.results_of(suite.name.as_deref()).find(|result| result.version == version.name)
-        };
-        let versions: Vec<Value> = subject
-            .versions
-            .iter()
-            .map(|version| self.version(subject, version, result_of(version), &published, has_lookups))
-            .collect();
-        let outputs = schema.outputs.iter().map(|output| {
-            let baseline =
-                output.baseline.map(|input| &schema.inputs[input].name).filter(|name| published.has(name));
-            let (field, tolerance) = (plain_field_json(&output.field), output.tolerance.to_string());
-            json!({ "field": field, "tolerance": tolerance, "baseline": baseline })
-        });
-        let share = (READING_BYTES - self.reading_bytes) / (report.suites.len() - self.data.len());
-        let mut room = share;
-        let readings = readings(subject, &published, suite, &mut room);
-        self.published.push(published_sentence(subject, &published, &readings));
-        self.reading_bytes += share - room;
-        self.data.push(json!({
-            "name": suite.name.clone().unwrap_or_else(|| joined(schema.output_names(), "-")),
-            "title": suite.title,
-            "inProject": subject.in_project,
-            "firstSet": subject.sets.first().map_or("", |set| file_name(&set.name)),
-            "inputs": inputs,
-            "outputs": outputs.collect::<Vec<_>>(),
-            "times": schema.times.as_ref().map(|times| &times.column),
-            "versions": versions,
-            "readings": readings.listed,
-            "sample": readings.note,
-        }));
-    }
+    let inputs = published.inputs.iter().map(|input| &schema.inputs[*input]);
+    let mut columns: IndexSet<&String> = IndexSet::new();
+    columns.extend(&schema.id);
+    columns.extend(inputs.filter(|input| !input.role.is_derived()).map(|input| &input.name));
+    columns.extend(schema.outputs.iter().map(|output| &output.field.name));
+    columns.extend(schema.times.iter().map(|times| &times.column));
+    columns.extend(&readings.other_columns);
+    let of_suite = subject.name().map(|name| format!(" of {name}")).unwrap_or_default();
+    let columns = listed(columns.into_iter().map(|name| quoted(name)), "and");
+    format!("The page publishes these columns{of_suite}: {columns}.")
 }

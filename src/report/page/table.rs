@@ -1,18 +1,42 @@
-//! A table in the form that the page's script draws.
+//! A table in the form that the `grid` macro of `page.html` draws.
 
-use serde_json::{Value, json};
-
+use crate::formats::table::Table;
 use engine::base::wording::shortened;
+use serde::Serialize;
 
 const LONGEST_CELL: usize = 300;
-pub(super) const MOST_ROWS: usize = 300;
+pub const MOST_ROWS: usize = 300;
 
-/// A header that starts with `>` is that of a column of numbers.
-pub(super) fn table(headers: &[impl AsRef<str>], rows: Vec<Vec<String>>) -> Value {
-    let column =
-        |header: &str| json!({ "name": header.trim_start_matches('>'), "numeric": header.starts_with('>') });
-    let row = |cells: &Vec<String>| json!({ "cells": cells.iter().map(|cell| shortened(cell, LONGEST_CELL)).collect::<Vec<_>>() });
-    let columns: Vec<Value> = headers.iter().map(|header| column(header.as_ref())).collect();
-    let rows: Vec<Value> = rows.iter().take(MOST_ROWS).map(row).collect();
-    json!({ "columns": columns, "rows": rows })
+#[derive(Serialize)]
+pub struct PageTable {
+    columns: Vec<PageColumn>,
+    pub rows: Vec<PageRow>,
+    /// How many of the first columns lead to their row's link.
+    pub linked: usize,
+}
+
+#[derive(Serialize)]
+struct PageColumn {
+    name: String,
+    numeric: bool,
+}
+
+#[derive(Serialize)]
+pub struct PageRow {
+    cells: Vec<String>,
+    pub link: Option<String>,
+}
+
+impl PageTable {
+    pub fn new(table: &Table) -> Self {
+        let columns = table
+            .columns
+            .iter()
+            .map(|column| PageColumn { name: column.title.to_owned(), numeric: column.is_numeric });
+        let rows = table.rows.iter().take(MOST_ROWS).map(|cells| PageRow {
+            cells: cells.iter().map(|cell| shortened(cell, LONGEST_CELL)).collect(),
+            link: None,
+        });
+        Self { columns: columns.collect(), rows: rows.collect(), linked: 0 }
+    }
 }

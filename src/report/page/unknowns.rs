@@ -1,58 +1,72 @@
 //! Unknowns as inputs of the page's calculator, which each version fills in from its own solution.
 
-use std::collections::BTreeMap;
-
-use serde_json::{Value, json};
-
+use engine::number::Number;
 use engine::schema::Role;
 use project::check::VersionReport;
 use project::plan::Subject;
 use project::versions::ReadyVersion;
+use serde::Serialize;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-/// For each of the suite's unknowns, a lookup by its keys that gives a value where the readings allow only one.
-/// It is null where this version solved nothing for it.
-pub(super) fn solved_lookups<'a>(
+/// What one version solved for one unknown, as a lookup table by the keys of its groups.
+#[derive(Serialize)]
+pub struct Lookup {
+    by: Vec<String>,
+    /// Each row has a group's keys and then the value, which is null unless the readings allow only one.
+    rows: Vec<Vec<Option<String>>>,
+}
+
+/// Has an entry for each of the suite's unknowns, which is `None` if this version solved nothing for it.
+pub fn solved_lookups<'a>(
     subject: &'a Subject,
     result: Option<&VersionReport>,
-) -> BTreeMap<&'a str, Value> {
+) -> BTreeMap<&'a str, Option<Lookup>> {
     let inputs = &subject.schema().inputs;
     let unknowns = inputs.iter().filter(|input| input.role == Role::Unknown);
-    let mut lookups: BTreeMap<&str, Value> =
-        unknowns.map(|input| (input.name.as_str(), Value::Null)).collect();
-    for group in result.into_iter().flat_map(|result| result.unknowns.iter()) {
+    let mut lookups: BTreeMap<&str, Option<Lookup>> =
+        unknowns.map(|input| (input.name.as_str(), None)).collect();
+    for group in result.into_iter().flat_map(|result| &result.unknowns) {
         for allowed in group.allowed() {
-            let lookup = lookups.entry(&inputs[allowed.unknown.input].name).or_default();
-            if lookup.is_null() {
-                let by: Vec<&String> = group.key.iter().map(|(name, _)| name).collect();
-                *lookup = json!({ "by": by, "rows": [] });
-            }
-            let only = if allowed.positions.len() == 1 { allowed.cells().next() } else { None };
-            let keys = group.key.iter().map(|(_, cell)| Some(cell.to_string()));
-            if let Some(rows) = lookup["rows"].as_array_mut() {
-                rows.push(keys.chain([only.map(|cell| cell.to_string())]).collect());
-            }
+            let lookup =
+                lookups.entry(&inputs[allowed.unknown.input].name).or_default().get_or_insert_with(|| {
+                    Lookup { by: group.key.iter().map(|(name, _)| name.clone()).collect(), rows: Vec::new() }
+                });
+            let only_value = if allowed.positions.len() == 1 { allowed.cells().next() } else { None };
+            let mut row: Vec<Option<String>> =
+                group.key.iter().map(|(_, cell)| Some(cell.to_string())).collect();
+            row.push(only_value.map(|cell| cell.to_string()));
+            lookup.rows.push(row);
         }
     }
     lookups
 }
 
-/// The boxes, which all versions share: they show what `shown` solved, and take a value that any version declares.
-pub(super) fn describe_unknowns(inputs: &mut [Value], subject: &Subject, shown: Option<&VersionReport>) {
+/// Adds to the JSON of each unknown among the inputs. All versions share its box, so the box shows what `shown`
+/// solved, and takes any value that some version declares.
+pub fn describe_unknowns(inputs: &mut [Value], subject: &Subject, shown: Option<&VersionReport>) {
     let mut lookups = solved_lookups(subject, shown);
-    let programs = || subject.versions.iter().filter_map(ReadyVersion::compiled).map(|own| &own.program);
-    for (input, (field, json)) in subject.schema().inputs.iter().zip(inputs).enumerate() {
+    for (input, (field, description)) in subject.schema().inputs.iter().zip(inputs).enumerate() {
         let Some(lookup) = lookups.remove(field.name.as_str()) else { continue };
-        if !lookup.is_null() {
-            json["lookup"] = lookup;
+        if let Some(lookup) = lookup {
+            description["lookup"] = json!(lookup);
         }
-        json["help"] = "An unknown. Each version fills it in where the readings allow only one value.".into();
-        let declarations = programs().flat_map(|program| &program.unknowns).filter(|own| own.input == input);
-        let ends: Vec<_> = declarations.flat_map(|own| own.values.ends()).flatten().collect();
-        if let (Some(least), Some(most), true) =
-            (ends.iter().min(), ends.iter().max(), field.kind.is_numeric())
+        description["help"] =
+            "An unknown. Each version fills it in where the readings allow only one value.".into();
+        let ends = declared_ends(subject, input);
+        if field.kind.is_numeric()
+            && let (Some(least), Some(most)) = (ends.iter().min(), ends.iter().max())
         {
-            json["min"] = least.to_string().into();
-            json["max"] = most.to_string().into();
+            description["min"] = least.to_string().into();
+            description["max"] = most.to_string().into();
         }
     }
+}
+
+/// The least and the most that each version declares for the unknown at this index of the inputs.
+fn declared_ends(subject: &Subject, input: usize) -> Vec<Number> {
+    let formulas = subject.versions.iter().filter_map(ReadyVersion::compiled);
+    let unknowns =
+        formulas.flat_map(|compiled| &compiled.program.unknowns).filter(|unknown| unknown.input == input);
+    unknowns.flat_map(|unknown| unknown.values.ends()).flatten().collect()
 }

@@ -1,0 +1,71 @@
+//! What `accept` and `review` print.
+
+use crate::check::show_changes;
+use crate::formats::terminal::{DOUBTFUL, PLAIN, Screen};
+use crate::phrases::changes;
+use engine::base::wording::{counted, grouped, joined};
+use gate::Change;
+use project::check::{Report, SetUpdates, Update};
+use std::io;
+
+const FILES_NAMED: usize = 20;
+
+/// A line for each version whose changes are about to be accepted.
+pub fn summary(screen: &mut Screen, report: &Report) -> io::Result<()> {
+    if report.updates.is_empty() {
+        return Ok(());
+    }
+    for result in &report.results {
+        if !result.ruling.counts.present().is_empty() {
+            screen.say(&format!("{}: {}", result.label(), changes::counts_by_kind(result)))?;
+        }
+    }
+    Ok(())
+}
+
+/// Names the snapshots that were written or removed, and the sets that could not be accepted.
+pub fn done(screen: &mut Screen, report: &Report, applied: &[&Update]) -> io::Result<()> {
+    for update in applied.iter().take(FILES_NAMED) {
+        let verb = if update.lines.is_some() { "wrote" } else { "removed" };
+        screen.line(PLAIN, &format!("{verb} {}", update.name))?;
+    }
+    if applied.len() > FILES_NAMED {
+        screen.say(&format!("… and {} more", grouped(applied.len() - FILES_NAMED)))?;
+    }
+    for summary in report.suites.iter().flat_map(|suite| &suite.tally.sets) {
+        if !summary.is_sound {
+            screen.text(
+                DOUBTFUL,
+                0,
+                &format!("{} has problems, and was not accepted.", summary.set.place()),
+            )?;
+        }
+    }
+    match applied.len() {
+        0 if report.problems.any() || !report.updates.is_empty() => screen.say("No snapshot was changed."),
+        0 => screen.say("The snapshots are up to date."),
+        count => screen.say(&format!("{} changed; commit the snapshots folder.", counted(count, "snapshot"))),
+    }
+}
+
+/// The changes to the set at this index of the report's updates.
+pub fn set_to_review(screen: &mut Screen, report: &Report, index: usize) -> io::Result<()> {
+    let SetUpdates { suite, set, updates } = &report.updates[index];
+    screen.heading(&format!("Set {} of {}: fixtures/{suite}/{set}", index + 1, report.updates.len()))?;
+    for result in report.results_of(Some(suite)) {
+        let changes: Vec<&Change> =
+            result.ruling.changed.iter().filter(|change| change.set() == set).collect();
+        if !changes.is_empty() || result.ruling.switch.is_some() {
+            show_changes(screen, result, &changes)?;
+        }
+    }
+    screen.gap()?;
+    screen.say(&format!("Accepting would {}.", joined(updates.iter().map(planned_action), ", ")))
+}
+
+fn planned_action(update: &Update) -> String {
+    match &update.lines {
+        Some(lines) => format!("write {} ({})", update.name, counted(lines.len(), "reading")),
+        None => format!("remove {}", update.name),
+    }
+}

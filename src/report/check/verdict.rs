@@ -1,0 +1,254 @@
+//! A report's last words: whether the check passed, why, and what to do next.
+
+use super::selection::{changed_results, main_results, results_worse_than_base};
+use crate::view::View;
+use engine::base::wording::{counted, grouped, listed, shell_word};
+use engine::grade::Counts;
+use engine::odds::{Odds, Verdict};
+use gate::{Change, ChangeKind, FailOn};
+use indexmap::IndexSet;
+use project::check::{Report, VersionReport};
+use std::collections::BTreeMap;
+use std::io;
+
+/// `PASSED: 40 values exact.` or `FAILED: 2 readings regressed.`
+pub fn headline(report: &Report) -> String {
+    let reasons = reasons_for_failing(report);
+    if reasons.is_empty() {
+        format!("PASSED: {}.", totals(report))
+    } else {
+        format!("FAILED: {}.", listed(reasons, "and"))
+    }
+}
+
+fn totals(report: &Report) -> String {
+    let mut total = Counts::default();
+    for result in main_results(report) {
+        total.add(result.counts);
+    }
+    if total.misses() == 0 {
+        return format!("{} exact", counted(total.exact, "value"));
+    }
+    let mut parts = vec![format!("{} of {} exact", grouped(total.exact), counted(total.graded(), "value"))];
+    let misses = [(total.lenient, "lenient"), (total.failed, "failed"), (total.error, "with no answer")];
+    for (count, grade) in misses {
+        if count > 0 {
+            parts.push(format!("{} {grade}", grouped(count)));
+        }
+    }
+    parts.join(", ")
+}
+
+fn reasons_for_failing(report: &Report) -> Vec<String> {
+    let fail_on = report.fail_on;
+    let mut reasons = Vec::new();
+    let problems = report.problems.errors.total();
+    if problems > 0 {
+        reasons.push(format!("{} to mend", counted(problems, "problem")));
+    }
+    reasons.extend(ChangeKind::ALL.into_iter().filter_map(|kind| failing_changes(report, kind)));
+    reasons.extend(failing_values(report));
+    if report.results.iter().any(|result| result.threshold(fail_on).fails_switch(&result.ruling)) {
+        reasons.push("`current` changed".to_owned());
+    }
+    if report.results.iter().any(|result| result.threshold(fail_on).fails_surprise(&result.ruling)) {
+        reasons.push("the readings became more surprising".to_owned());
+    }
+    if let Some(outputs) = outputs_whose_odds(report, |result, odds| odds_fail(report, result, odds)) {
+        reasons.push(format!("the odds of {outputs} are rejected"));
+    }
+    reasons
+}
+
+/// The readings whose changes of this kind fail the check.
+fn failing_changes(report: &Report, kind: ChangeKind) -> Option<String> {
+    // A reading may change under several versions but should count once, so each suite gives its highest count.
+    let mut most_by_suite = BTreeMap::new();
+    for result in &report.results {
+        let threshold = result.threshold(report.fail_on);
+        let changes = result.ruling.changed.iter();
+        let count = changes.filter(|change| change.kind == kind && threshold.fails_change(change)).count();
+        let most = most_by_suite.entry(&result.suite).or_insert(0);
+        *most = count.max(*most);
+    }
+    match most_by_suite.values().sum::<usize>() {
+        0 => None,
+        count if kind == ChangeKind::Added => Some(format!("{} failed", counted(count, "new reading"))),
+        count => Some(format!("{} {}", counted(count, "reading"), kind.name())),
+    }
+}
+
+/// The values whose grades fail the check, whether or not they changed.
+fn failing_values(report: &Report) -> Option<String> {
+    let count: u64 = report.results.iter().map(|result| result.failing_values(report.fail_on)).sum();
+    if count == 0 {
+        return None;
+    }
+    let how = if report.fail_on == FailOn::Lenient {
+        "missed"
+    } else if main_results(report).any(|result| result.counts.error > 0) {
+        "failed or had no answer"
+    } else {
+        "failed"
+    };
+    Some(format!("{} {how}", counted(count, "value")))
+}
+
+fn odds_fail(report: &Report, result: &VersionReport, odds: &Odds) -> bool {
+    result.threshold(report.fail_on).fails_odds(odds, &result.ruling)
+}
+
+/// Lists the outputs whose odds meet the test under some main version: `dodge and parry`.
+fn outputs_whose_odds(report: &Report, test: impl Fn(&VersionReport, &Odds) -> bool) -> Option<String> {
+    let mut outputs = IndexSet::new();
+    for result in main_results(report) {
+        outputs.extend(result.odds.iter().filter(|odds| test(result, odds)).map(|odds| &odds.output));
+    }
+    if outputs.is_empty() { None } else { Some(listed(outputs, "and")) }
+}
+
+/// A sentence after the headline, and perhaps a command to run.
+pub struct Advice {
+    pub sentence: String,
+    pub command: Option<String>,
+}
+
+impl Advice {
+    fn new(sentence: impl Into<String>) -> Self {
+        Self { sentence: sentence.into(), command: None }
+    }
+
+    fn with_command(self, command: String) -> Self {
+        Self { command: Some(command), ..self }
+    }
+}
+
+pub fn advice(report: &Report, view: &View) -> io::Result<Vec<Advice>> {
+    let mut advice = Vec::new();
+    advice.extend(on_failing_values(report, view)?);
+    advice.extend(on_odds(report, view));
+    advice.extend(results_worse_than_base(report).map(on_worse_than_base));
+    advice.extend(on_outdated_snapshots(report, view));
+    advice.extend(on_unaccepted_readings(report, view));
+    if !report.problems.any() {
+        advice.extend(on_changes(report, view));
+    }
+    Ok(advice)
+}
+
+fn accept_command(view: &View) -> String {
+    format!("theorycheck accept{}", view.scope)
+}
+
+fn is_or_are(count: u64) -> &'static str {
+    if count == 1 { "is" } else { "are" }
+}
+
+fn on_failing_values(report: &Report, view: &View) -> io::Result<Option<Advice>> {
+    let Some(result) = report.results.iter().find(|result| result.failing_values(report.fail_on) > 0) else {
+        return Ok(None);
+    };
+    let Some(worst) = result.listing.worst(1)?.pop() else {
+        return Ok(None);
+    };
+    let command = format!("theorycheck explain {}{}", shell_word(&worst.place.to_string()), view.formulas);
+    Ok(Some(Advice::new("To see every step of one:").with_command(command)))
+}
+
+fn on_odds(report: &Report, view: &View) -> Vec<Advice> {
+    let mut advice = Vec::new();
+    for verdict in [Verdict::Rejected, Verdict::Doubtful] {
+        let only_warns =
+            |result: &VersionReport, odds: &Odds| odds.verdict == verdict && !odds_fail(report, result, odds);
+        if let Some(outputs) = outputs_whose_odds(report, only_warns) {
+            advice.push(Advice::new(format!("Warning: the odds of {outputs} are {}.", verdict.name())));
+        }
+    }
+    if report.results.iter().any(|result| can_accept_failing_odds(report, result)) {
+        let sentence = "To let rejected odds stand until the formula is mended, accept the whole suite:";
+        advice.push(Advice::new(sentence).with_command(format!("theorycheck accept{}", view.formulas)));
+    }
+    advice
+}
+
+fn can_accept_failing_odds(report: &Report, result: &VersionReport) -> bool {
+    matches!(report.fail_on, FailOn::Change | FailOn::Regression)
+        && result.failing_odds(report.fail_on).next().is_some()
+        && result.current
+        && report.suites.iter().any(|suite| suite.name == result.suite && suite.has_snapshots)
+}
+
+fn on_worse_than_base(result: &VersionReport) -> Advice {
+    let count = result.ruling.worse_than_base.len() as u64;
+    Advice::new(format!(
+        "Warning: under {}, {} {} worse than on the base branch.",
+        result.label(),
+        counted(count, "reading"),
+        is_or_are(count)
+    ))
+}
+
+fn on_outdated_snapshots(report: &Report, view: &View) -> Option<Advice> {
+    // A version with changes needs no such advice, since accepting them updates its snapshots too.
+    let outdated =
+        report.results.iter().filter(|result| result.ruling.is_outdated && result.ruling.changed.is_empty());
+    let versions = listed(outdated.map(VersionReport::label), "and");
+    if versions.is_empty() {
+        return None;
+    }
+    let sentence = format!(
+        "The snapshots of {versions} do not record all of today's draws and unknowns, so only --base can see every change in those. To bring them up to date:"
+    );
+    Some(Advice::new(sentence).with_command(accept_command(view)))
+}
+
+fn on_unaccepted_readings(report: &Report, view: &View) -> Option<Advice> {
+    let count: u64 = report.suites.iter().map(|suite| report.unguarded(suite)).sum();
+    if count == 0 {
+        return None;
+    }
+    let has_base = report.suites.iter().any(|suite| suite.has_base);
+    let consequence = if has_base { "guarded only by --base" } else { "unguarded" };
+    let advice = Advice::new(format!(
+        "{} {} not accepted yet, and so {consequence}.",
+        counted(count, "reading"),
+        is_or_are(count)
+    ));
+    // The advice on changes gives the command itself, and problems must be fixed first.
+    if changed_results(report).is_empty() && !report.problems.any() {
+        Some(advice.with_command(accept_command(view)))
+    } else {
+        Some(advice)
+    }
+}
+
+/// Whether this branch turns off the snapshots of the result's suite, so that only the base is compared with.
+fn has_snapshots_turned_off(report: &Report, result: &VersionReport) -> bool {
+    result.ruling.changed.iter().any(Change::is_against_base)
+        && report.suites.iter().any(|suite| suite.name == result.suite && !suite.has_snapshots)
+}
+
+fn has_changes_to_accept(result: &VersionReport) -> bool {
+    result.ruling.switch.is_some() || result.ruling.changed.len() > result.ruling.beyond_accepting
+}
+
+fn on_changes(report: &Report, view: &View) -> Vec<Advice> {
+    let (turned_off, with_snapshots): (Vec<_>, Vec<_>) =
+        changed_results(report).into_iter().partition(|result| has_snapshots_turned_off(report, result));
+    let mut advice = Vec::new();
+    if !turned_off.is_empty() {
+        advice.push(Advice::new(
+            "The base branch guards a suite that has `snapshots = false` here. Turn its snapshots off in a change of its own.",
+        ));
+    }
+    if with_snapshots.iter().any(|result| result.ruling.beyond_accepting > 0) {
+        advice.push(Advice::new(
+            "A reading that was never accepted has no snapshot line to remove. Put it back and give it a `disputed` remark, or accept it on the base branch first and remove it afterwards.",
+        ));
+    }
+    if with_snapshots.into_iter().any(has_changes_to_accept) {
+        let sentence = "If these changes are right, accept them and commit the snapshots:";
+        advice.push(Advice::new(sentence).with_command(accept_command(view)));
+    }
+    advice
+}

@@ -1,0 +1,9 @@
+//! What `diagnose` prints.
+
+mod clues;
+mod conditions;
+mod json;
+mod terminal;
+
+pub use json::to_json;
+pub use terminal::table;

@@ -1,0 +1,203 @@
+//! What `diagnose` prints in a terminal.
+
+use super::{clues, conditions};
+use crate::formats::diff;
+use crate::formats::table::{Column, Table};
+use crate::formats::terminal::{DIM, PLAIN, Screen, style_of};
+use crate::phrases::odds::{OddsSection, whole_count};
+use crate::phrases::readings::{self, ValuesShown};
+use crate::phrases::{features, unknowns};
+use engine::base::problem::Place;
+use engine::base::wording::{counted, grouped, percent};
+use research::Feature;
+use research::diagnose::{Claim, Diagnosis, DrawCounts, Edit, Outlier, Overview, Repeats};
+use std::io;
+
+const GROUPS_SHOWN: usize = 10;
+const PLACES_SHOWN: usize = 6;
+
+pub fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
+    let label = match &diagnosis.suite {
+        Some(suite) => format!("{suite} {}", diagnosis.version),
+        None => diagnosis.version.clone(),
+    };
+    screen.say(&format!("{label}: {}.", totals(diagnosis)))?;
+    for pattern in clues::random_patterns(diagnosis) {
+        screen.gap()?;
+        screen.say(&pattern)?;
+    }
+    OddsSection::new(&label, &diagnosis.odds).show(screen)?;
+    unknowns::show(screen, &label, &diagnosis.unknowns, GROUPS_SHOWN)?;
+    show_outliers(screen, &diagnosis.outliers)?;
+    for draw in &diagnosis.tallies {
+        show_draw(screen, draw)?;
+    }
+    if let Some(overview) = &diagnosis.overview {
+        show_overview(screen, overview)?;
+    }
+    // Where most readings miss, the formula is the likelier cause, so its clues come before the readings'.
+    if diagnosis.is_mostly_missed() {
+        show_separators(screen, diagnosis)?;
+    }
+    show_misses(screen, diagnosis)?;
+    // With a random output, it is normal for readings to repeat or contradict each other.
+    if !diagnosis.has_draws && diagnosis.randomness.is_empty() {
+        show_repeats(screen, &diagnosis.repeats)?;
+    }
+    if diagnosis.miss_count > 0 && !diagnosis.is_mostly_missed() {
+        show_separators(screen, diagnosis)?;
+    }
+    if let Some(unused) = &diagnosis.unexercised {
+        show_unused_features(screen, unused)?;
+    }
+    Ok(())
+}
+
+fn totals(diagnosis: &Diagnosis) -> String {
+    let counts = diagnosis.counts;
+    let missed = match diagnosis.miss_count {
+        0 => "nothing misses".to_owned(),
+        count => format!("{} of {} missed", grouped(count), counted(diagnosis.readings, "reading")),
+    };
+    format!("{} of {} exact; {missed}", grouped(counts.exact), counted(counts.graded(), "value"))
+}
+
+fn show_outliers(screen: &mut Screen, outliers: &[Outlier]) -> io::Result<()> {
+    if !outliers.is_empty() {
+        screen.heading("Readings that contradict their group")?;
+    }
+    outliers.iter().try_for_each(|outlier| screen.text(PLAIN, 2, &clues::outlier(outlier)))
+}
+
+/// How often a draw gave each of its values.
+fn show_draw(screen: &mut Screen, draw: &DrawCounts) -> io::Result<()> {
+    let name = features::code_in(&draw.text, draw.owner.as_deref());
+    screen.heading(&format!("How {name} fell, as far as the exact values tell"))?;
+    let total_seen: f64 = draw.counts.values().map(|[seen, _]| seen).sum();
+    let total_expected: f64 = draw.counts.values().map(|[_, expected]| expected).sum();
+    let mut table = Table::new(["value", "times", "seen"].map(Column::numeric));
+    if draw.is_random {
+        table.columns.push(Column::numeric("predicted"));
+    }
+    for (value, [seen, expected]) in &draw.counts {
+        let mut row = vec![value.brief(), whole_count(*seen), percent(seen / total_seen)];
+        if draw.is_random {
+            row.push(percent(expected / total_expected));
+        }
+        table.rows.push(row);
+    }
+    screen.table(&table)
+}
+
+fn show_overview(screen: &mut Screen, overview: &Overview) -> io::Result<()> {
+    screen.heading("Most readings miss, so look at the formula first")?;
+    for sentence in clues::overview(overview) {
+        screen.text(PLAIN, 2, &sentence)?;
+    }
+    let Some(edit) = &overview.mend else {
+        return screen.text(PLAIN, 2, "`theorycheck discover`, with the same options, tries to mend it.");
+    };
+    screen.text(PLAIN, 2, &format!("One edit makes {} exact:", counted(edit.exact, "value")))?;
+    diff::show(screen, &diff::lines(&edit.before, &edit.after))
+}
+
+/// The conditions that hold for the misses but not for the exact readings.
+fn show_separators(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
+    screen.heading("Is it the formula? What sets the misses apart")?;
+    for pattern in clues::patterns(diagnosis) {
+        screen.text(PLAIN, 2, &pattern)?;
+    }
+    if diagnosis.separators.is_empty() {
+        return screen.text(PLAIN, 2, "No simple condition separates the misses from the exact readings.");
+    }
+    let counts =
+        |[missed, exact]: [usize; 2]| format!("{} missed and {} exact", grouped(missed), grouped(exact));
+    for separator in &diagnosis.separators {
+        screen.text(PLAIN, 2, &conditions::in_words(&separator.condition))?;
+        screen.text(
+            DIM,
+            4,
+            &format!("{}; elsewhere {}", counts(separator.inside), counts(separator.outside)),
+        )?;
+    }
+    Ok(())
+}
+
+/// Each miss, with the edits to the reading that would make it exact.
+fn show_misses(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
+    if diagnosis.misses.is_empty() {
+        return Ok(());
+    }
+    screen.heading("Is it the reading? Single edits that make it exact, the likeliest first")?;
+    for (listed, edits) in &diagnosis.misses {
+        screen.line(PLAIN, &readings::place_and_id(listed))?;
+        for value in readings::shown_values(listed, ValuesShown::NotExact) {
+            screen.text(style_of(value.grade), 2, &readings::value_sentence(value))?;
+        }
+        for edit in edits {
+            screen.text(PLAIN, 4, &edit_sentence(edit))?;
+        }
+        if edits.is_empty() {
+            screen.text(DIM, 4, "no single edit does")?;
+        }
+    }
+    let more = diagnosis.miss_count - diagnosis.misses.len();
+    if more > 0 {
+        screen.line(DIM, &format!("… and {} more; --limit N looks at more", grouped(more)))?;
+    }
+    Ok(())
+}
+
+/// `STR 120 in place of 102 (swapped digits)`
+fn edit_sentence(edit: &Edit) -> String {
+    let mut reason = clues::why_mistyped(&edit.why);
+    if edit.others > 0 {
+        reason += &format!("; {} would do too", counted(edit.others, "other value"));
+    }
+    format!("{} {} in place of {} ({reason})", edit.name, edit.to.brief(), edit.from.brief())
+}
+
+fn show_repeats(screen: &mut Screen, repeats: &Repeats) -> io::Result<()> {
+    let with_values = |(place, seen): &Claim| format!("{place} ({})", clues::values_seen(seen));
+    show_groups(screen, "The same inputs with different outputs", &repeats.contradictions, with_values)?;
+    show_groups(screen, "Duplicates", &repeats.duplicates, Place::to_string)
+}
+
+/// A line for each group of readings.
+fn show_groups<T>(
+    screen: &mut Screen,
+    title: &str,
+    groups: &[Vec<T>],
+    describe: impl Fn(&T) -> String,
+) -> io::Result<()> {
+    if groups.is_empty() {
+        return Ok(());
+    }
+    screen.heading(&format!("{title} ({})", counted(groups.len(), "group")))?;
+    for group in groups.iter().take(GROUPS_SHOWN) {
+        let mut members: Vec<String> = group.iter().take(PLACES_SHOWN).map(&describe).collect();
+        if group.len() > PLACES_SHOWN {
+            members.push(format!("{} more", group.len() - PLACES_SHOWN));
+        }
+        screen.text(PLAIN, 2, &members.join(", "))?;
+    }
+    Ok(())
+}
+
+fn show_unused_features(screen: &mut Screen, unused: &[Feature]) -> io::Result<()> {
+    if unused.is_empty() {
+        return screen.heading("Every table row, arm and branch is exercised by some reading.");
+    }
+    let rows = unused.iter().filter(|feature| features::is_table_row(feature)).count();
+    let mut kinds = Vec::new();
+    if rows > 0 {
+        kinds.push(counted(rows, "table row"));
+    }
+    match unused.len() - rows {
+        0 => {}
+        1 => kinds.push("1 arm or branch".to_owned()),
+        count => kinds.push(format!("{count} arms and branches")),
+    }
+    screen.heading(&format!("No reading exercises {}", kinds.join(" and ")))?;
+    features::show(screen, unused)
+}

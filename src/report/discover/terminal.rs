@@ -1,0 +1,98 @@
+//! What `discover` prints in a terminal.
+
+use super::sentences;
+use crate::formats::diff;
+use crate::formats::table::{Column, Table};
+use crate::formats::terminal::{BOLD, DIM, DOUBTFUL, PLAIN, Screen};
+use crate::phrases::odds::OddsSection;
+use crate::phrases::readings;
+use discover::numeric::Status;
+use discover::{Discovery, Finding};
+use engine::base::wording::{grouped, joined};
+use engine::grade::Counts;
+use std::io;
+
+/// Misses are listed only where fewer than one reading in this many misses.
+const READINGS_PER_LISTED_MISS: u64 = 4;
+
+/// `saved` names the files that `--save` wrote.
+pub fn table(screen: &mut Screen, found: &Discovery, saved: &[String]) -> io::Result<()> {
+    if found.was_interrupted {
+        screen.say("Interrupted: this is the best so far.")?;
+    }
+    show_formula(screen, found)?;
+    for finding in &found.findings {
+        show_finding(screen, finding)?;
+    }
+    for (input, reason) in &found.unfit_inputs {
+        screen.say(&format!("{input} {}.", sentences::why_set_aside(*reason)))?;
+    }
+    OddsSection::new("this formula", &found.odds).show(screen)?;
+    if saved.is_empty() && found.has_news() {
+        screen.gap()?;
+        screen.say("--save PATH writes it as a formula file.")?;
+    }
+    saved.iter().try_for_each(|file| screen.line(PLAIN, &format!("Saved {file}")))
+}
+
+/// A new formula is shown whole. One that improves on a version is shown as changes to it.
+fn show_formula(screen: &mut Screen, found: &Discovery) -> io::Result<()> {
+    let text = &found.draft.text;
+    let Some((version, old_text, old_counts)) = &found.start else {
+        return text.lines().try_for_each(|line| screen.line(PLAIN, line));
+    };
+    let mut table = Table::new([Column::text("")]);
+    table.columns.extend(["exact", "lenient", "failed", "error"].map(Column::numeric));
+    table.rows = vec![counts_row(version, *old_counts), counts_row("mended", found.counts)];
+    screen.table(&table)?;
+    if old_text == text {
+        return screen.heading(&format!("No change was found that improves on {version}."));
+    }
+    screen.heading("Changes")?;
+    diff::show(screen, &diff::lines(old_text, text))
+}
+
+fn counts_row(name: &str, counts: Counts) -> Vec<String> {
+    let mut row = vec![name.to_owned()];
+    row.extend([counts.exact, counts.lenient, counts.failed, counts.error].map(grouped));
+    row
+}
+
+fn show_finding(screen: &mut Screen, finding: &Finding) -> io::Result<()> {
+    let style = if finding.status == Status::Exact { BOLD } else { DOUBTFUL };
+    screen.gap()?;
+    screen.text(style, 0, &sentences::summary(finding))?;
+    for remark in sentences::remarks(finding) {
+        screen.say(&remark)?;
+    }
+    if READINGS_PER_LISTED_MISS * (finding.miss_count as u64) < finding.readings as u64 {
+        show_misses(screen, finding)?;
+    }
+    show_rivals(screen, finding)
+}
+
+fn show_misses(screen: &mut Screen, finding: &Finding) -> io::Result<()> {
+    for miss in &finding.misses {
+        let values = joined(miss.values.iter().map(readings::value_sentence), "; ");
+        screen.text(PLAIN, 2, &format!("{}  {values}", miss.place))?;
+    }
+    if finding.miss_count > finding.misses.len() {
+        let more = grouped(finding.miss_count - finding.misses.len());
+        screen.text(DIM, 2, &format!("… and {more} more; --limit N lists them"))?;
+    }
+    Ok(())
+}
+
+fn show_rivals(screen: &mut Screen, finding: &Finding) -> io::Result<()> {
+    if finding.rivals.is_empty() {
+        return Ok(());
+    }
+    screen.heading("Rivals that fit these readings as well")?;
+    for rival in &finding.rivals {
+        for line in format!("{} = {rival}\n", finding.output).lines() {
+            screen.line(PLAIN, &format!("  {line}"))?;
+        }
+    }
+    screen
+        .say(&format!("A reading with {} would tell them apart.", readings::inputs(&finding.telling_reading)))
+}

@@ -1,0 +1,8 @@
+//! What `explain` and `calc --explain` print: every step of one reading.
+
+mod events;
+pub(crate) mod json;
+mod terminal;
+
+pub use json::{calculations_to_json, readings_to_json};
+pub use terminal::{first_differences, steps, table};

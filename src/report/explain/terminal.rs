@@ -1,0 +1,87 @@
+//! The steps of a reading, for a terminal.
+
+use super::events;
+use crate::check::{VALUE_COLUMNS, ValuesShown, reading_card};
+use crate::formats::terminal::{BAD, BOLD, Card, DIM, DOUBTFUL, PLAIN, Screen};
+use crate::phrases::readings;
+use engine::formula::EventKind;
+use research::explain::Explanation;
+use std::io;
+
+/// A long fold would otherwise fill the terminal's memory.
+const MOST_EVENTS: usize = 2000;
+const INDENT_PER_LEVEL: usize = 2;
+const DEEPEST_INDENT: usize = 30;
+
+/// One reading under each of several versions.
+pub fn table(screen: &mut Screen, explanations: &[Explanation]) -> io::Result<()> {
+    if let Some(listed) = explanations.iter().find_map(|explanation| explanation.listed.as_ref()) {
+        screen.gap()?;
+        screen.line(BOLD, &readings::place_and_id(listed))?;
+        screen.text(PLAIN, 2, &readings::inputs(listed.telling_inputs()))?;
+    }
+    for explanation in explanations {
+        steps(screen, explanation)?;
+        if let Some(listed) = &explanation.listed {
+            let grades = Card { title: String::new(), ..reading_card(listed, ValuesShown::All) };
+            screen.gap()?;
+            screen.cards(&VALUE_COLUMNS, &[grades])?;
+        }
+    }
+    first_differences(screen, explanations)
+}
+
+pub fn steps(screen: &mut Screen, explanation: &Explanation) -> io::Result<()> {
+    screen.heading(&explanation.version)?;
+    let Some(traced) = &explanation.traced else {
+        return screen.text(DIM, 2, "This version is no formula, so its steps cannot be shown.");
+    };
+    for (index, event) in explanation.events.iter().enumerate() {
+        let is_first_difference = explanation.parts_at == Some(index);
+        if index >= MOST_EVENTS && !is_first_difference {
+            continue;
+        }
+        let Some(sentence) = events::sentence(traced.program(), &event.kind) else { continue };
+        let indent = (INDENT_PER_LEVEL * (1 + event.depth)).min(DEEPEST_INDENT);
+        if is_first_difference {
+            screen.text(DOUBTFUL.bold(), indent, &format!("{sentence}   <- first difference"))?;
+        } else if matches!(event.kind, EventKind::Step { value: Err(_), .. }) {
+            screen.text(BAD, indent, &sentence)?;
+        } else {
+            screen.text(if event.depth == 0 { BOLD } else { PLAIN }, indent, &sentence)?;
+        }
+    }
+    if explanation.events.len() > MOST_EVENTS {
+        screen.text(DIM, 2, "… and more; --format json has them all")?;
+    }
+    Ok(())
+}
+
+/// Says where each later version first differs from the first one. Only formulas have steps to compare.
+pub fn first_differences(screen: &mut Screen, explanations: &[Explanation]) -> io::Result<()> {
+    let Some((first, rivals)) = explanations.split_first().filter(|(first, _)| first.traced.is_some()) else {
+        return Ok(());
+    };
+    for rival in rivals.iter().filter(|rival| rival.traced.is_some()) {
+        screen.gap()?;
+        screen.say(&first_difference(first, rival))?;
+    }
+    Ok(())
+}
+
+fn first_difference(first: &Explanation, rival: &Explanation) -> String {
+    let versions = format!("{} and {}", first.version, rival.version);
+    let Some(difference) = rival.parts_at else {
+        return format!("{versions} agree at every step that they share.");
+    };
+    let name_at = |index: usize| match &rival.events[index].kind {
+        EventKind::Step { name, .. } | EventKind::Call { name, .. } => name.as_str(),
+        _ => "",
+    };
+    let enclosing_step = (0..=difference).rfind(|index| rival.events[*index].depth == 0);
+    let within = match enclosing_step {
+        Some(step) if step != difference => format!(", in the step `{}`", name_at(step)),
+        _ => String::new(),
+    };
+    format!("{versions} first part at `{}`{within}.", name_at(difference))
+}

@@ -1,0 +1,64 @@
+//! The values that the readings allow for a constant, in words.
+
+use crate::phrases::odds::whole_count;
+use engine::base::wording::{counted, grouped};
+use engine::number::Number;
+use research::fit::{Constant, Misfit};
+
+/// `3.9 to 4.1; simplest 4`
+pub fn allowed_values(constant: &Constant) -> String {
+    let Some(allowed @ (low, high)) = &constant.allowed else {
+        return why_no_range(constant);
+    };
+    let mut parts = vec![range(allowed)];
+    if low != high
+        && let Some(simplest) = constant.simplest()
+    {
+        parts.push(format!("simplest {}", simplest.big()));
+    }
+    if constant.meets_an_end {
+        parts.push("at an end of its range".to_owned());
+    }
+    if constant.elsewhere > 0 {
+        parts.push(format!("also {}", counted(constant.elsewhere, "other value")));
+    }
+    if let Some(jointly) = &constant.jointly {
+        parts.push(format!("{} if others change too", range(jointly)));
+    }
+    parts.extend(constant.only_misses.map(every_use_misses));
+    parts.join("; ")
+}
+
+fn range((low, high): &(Number, Number)) -> String {
+    if low == high { format!("only {}", low.brief()) } else { format!("{} to {}", low.brief(), high.brief()) }
+}
+
+fn why_no_range(constant: &Constant) -> String {
+    if !constant.is_constrained
+        && let Some(readings) = constant.only_misses
+    {
+        return format!("{}, whichever of its values is tried", every_use_misses(readings));
+    }
+    match &constant.misfit {
+        Some(misfit) => format!("no range, since {}", misfit_reason(misfit)),
+        None => "no reading constrains this".to_owned(),
+    }
+}
+
+fn every_use_misses(readings: u64) -> String {
+    match readings {
+        1 => "the one reading that uses it misses".to_owned(),
+        _ => format!("all {} readings that use it miss", grouped(readings)),
+    }
+}
+
+pub fn misfit_reason(misfit: &Misfit) -> String {
+    match misfit {
+        Misfit::TooManyMisses { output, rate } => format!(
+            "the formula misses {} of the {} values of {output}",
+            whole_count(rate.misses),
+            whole_count(rate.values)
+        ),
+        Misfit::RejectedOdds { output } => format!("the odds of {output} are rejected"),
+    }
+}

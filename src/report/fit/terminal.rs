@@ -1,0 +1,192 @@
+//! What `fit` prints in a terminal.
+
+use super::changes::{self, RegradedValue};
+use super::constants;
+use crate::formats::diff;
+use crate::formats::table::{Column, Table};
+use crate::formats::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
+use crate::phrases::odds::{self, OddsSection};
+use crate::phrases::readings;
+use engine::base::wording::{counted, grouped, joined};
+use engine::grade::Counts;
+use research::compare::Fate;
+use research::fit::{BeforeAndAfter, Fit, Regraded};
+use std::io;
+
+/// The number of candidates is a float, whose digits can all be trusted below this.
+const LARGEST_EXACT_COUNT: f64 = 1e15;
+const MOST_TIES_COUNTED: u64 = 1_000_000_000;
+
+/// `saved` names the files that `--save` wrote.
+pub fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[String]) -> io::Result<()> {
+    screen.say(&search_summary(fit))?;
+    if fit.is_by_error_size {
+        screen.text(DOUBTFUL, 0, "No candidate makes many values exact, so the best is the one with the smallest errors. If the ranges are wide enough, the formula has the wrong shape, which `theorycheck discover` can mend.")?;
+    }
+    screen.gap()?;
+    screen.table(&scores(fit))?;
+    show_changes(screen, fit)?;
+    show_regraded(screen, fit, limit)?;
+    show_constants(screen, fit)?;
+    OddsSection::new("the best", &fit.grades.odds).show(screen)?;
+    show_ties(screen, fit, limit)?;
+    screen.gap()?;
+    if saved.is_empty() && !fit.hunks.is_empty() {
+        screen.say("--save PATH writes the best as a formula file.")?;
+    }
+    saved.iter().try_for_each(|file| screen.line(PLAIN, &format!("Saved {file}")))
+}
+
+fn search_summary(fit: &Fit) -> String {
+    let is_counted_exactly = fit.space < LARGEST_EXACT_COUNT;
+    let candidates = if is_counted_exactly {
+        counted(fit.space, "candidate")
+    } else if fit.space.is_finite() {
+        format!("about {:.0e} candidates", fit.space)
+    } else {
+        "over 1e308 candidates".to_owned()
+    };
+    if fit.was_interrupted {
+        return format!("Interrupted while searching {candidates}: this is the best so far.");
+    }
+    if fit.is_complete {
+        let every = if is_counted_exactly { "all" } else { "every one of" };
+        return format!("Searched {every} {candidates}: this is the best there is.");
+    }
+    let mut text =
+        format!("Tried {} of {candidates}, on a budget of {}.", grouped(fit.tried), grouped(fit.budget));
+    if let Some(size) = fit.sample {
+        text += &format!(
+            " The search, its ranges and its ties rest on a sample of {}; the grades are of them all.",
+            counted(size, "reading")
+        );
+    }
+    text + " A better one may exist; a larger --budget or another --seed looks further."
+}
+
+fn scores(fit: &Fit) -> Table<'static> {
+    let mut table = Table::new([Column::text("")]);
+    table.columns.extend(["readings", "exact", "lenient", "failed", "error"].map(Column::numeric));
+    if fit.is_by_surprise {
+        table.columns.push(Column::numeric("surprise"));
+    }
+    table.rows.extend(score_rows(fit, &fit.grades.searched, ""));
+    if fit.grades.held_out.readings > 0 {
+        table.rows.extend(score_rows(fit, &fit.grades.held_out, "held out, "));
+    }
+    table
+}
+
+/// A row for the formula as it was, and a row for the best candidate.
+fn score_rows(fit: &Fit, grades: &BeforeAndAfter, prefix: &str) -> [Vec<String>; 2] {
+    let row = |name: &str, counts: Counts, surprise: f64| {
+        let mut row = vec![format!("{prefix}{name}"), grouped(grades.readings)];
+        row.extend([counts.exact, counts.lenient, counts.failed, counts.error].map(grouped));
+        if fit.is_by_surprise {
+            row.push(odds::bits(surprise));
+        }
+        row
+    };
+    let [surprise_before, surprise_after] = grades.surprise;
+    [row(&fit.version, grades.before, surprise_before), row("best", grades.after, surprise_after)]
+}
+
+fn show_changes(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
+    if fit.hunks.is_empty() {
+        return screen.heading(&format!("No change scores better than {} as it is.", fit.version));
+    }
+    screen.heading("Changes")?;
+    for hunk in &fit.hunks {
+        screen.line(DIM, &hunk.place.to_string())?;
+        diff::show(screen, &changes::diff_lines(hunk))?;
+    }
+    for warning in fit.alterations.iter().filter_map(changes::warning) {
+        screen.text(DOUBTFUL, 0, &warning)?;
+    }
+    Ok(())
+}
+
+fn show_regraded(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
+    let Regraded { fixed, broken, .. } = fit.grades;
+    if fixed + broken == 0 {
+        return Ok(());
+    }
+    let breaks = if broken == 0 { "none".to_owned() } else { grouped(broken) };
+    screen.heading(&format!("Fixes {} and breaks {breaks}", counted(fixed, "value")))?;
+    if fit.is_by_surprise && broken > 0 {
+        screen.text(DOUBTFUL, 0, "Warning: the best takes what it breaks for slips, which surprise less than such rare luck. If they are real, narrow a param's range so that they stay possible.")?;
+    }
+    for (fate, count, style) in [(Fate::Broken, broken, BAD), (Fate::Fixed, fixed, PLAIN)] {
+        for value in changes::regraded_values(fit, fate).iter().take(limit) {
+            screen.text(style, 0, &regraded_line(fate, value))?;
+        }
+        if limit > 0 && count > limit as u64 {
+            screen.line(DIM, &format!("… and {} more {}", grouped(count - limit as u64), fate.name()))?;
+        }
+    }
+    Ok(())
+}
+
+/// `fixed a.csv:4  damage 455: 454 -> 455`
+fn regraded_line(fate: Fate, RegradedValue { reading, old, new }: &RegradedValue) -> String {
+    let seen = format!("{} {}", new.name, new.observed.brief());
+    let predictions = format!("{} -> {}", readings::predicted(old), readings::predicted(new));
+    format!("{} {}  {seen}: {predictions}", fate.name(), reading.place)
+}
+
+fn show_constants(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
+    if fit.constants.is_empty() {
+        return Ok(());
+    }
+    screen.heading(&constants_heading(fit))?;
+    for constant in &fit.constants {
+        let style = if constant.is_constrained || constant.only_misses.is_some() { PLAIN } else { DIM };
+        let allowed = constants::allowed_values(constant);
+        screen.text(style, 2, &format!("{} = {}: {allowed}", constant.name, constant.value))?;
+    }
+    Ok(())
+}
+
+fn constants_heading(fit: &Fit) -> String {
+    let has_range = fit.constants.iter().any(|constant| constant.allowed.is_some());
+    if !has_range && fit.constants.iter().any(|constant| constant.misfit.is_some()) {
+        return "The best does not fit the readings, so its constants may be far from the truth".to_owned();
+    }
+    let confidence = if fit.is_by_surprise { " (95%)" } else { "" };
+    format!("What the readings allow{confidence}, while the rest stays as it is")
+}
+
+fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
+    if fit.ties.is_empty() {
+        return Ok(());
+    }
+    let count = fit.tie_count.min(MOST_TIES_COUNTED);
+    let shown = &fit.ties[..limit.min(fit.ties.len())];
+    let at_least = if fit.is_complete && count == fit.tie_count { "" } else { "At least " };
+    let verb = if count == 1 { "fits" } else { "fit" };
+    let ending = if shown.is_empty() { "." } else { ", with:" };
+    screen.heading(&format!("{at_least}{} {verb} as well{ending}", counted(count, "other candidate")))?;
+    for tie in shown {
+        screen.text(PLAIN, 2, &settings(tie))?;
+    }
+    if !shown.is_empty() && count > shown.len() as u64 {
+        screen.text(DIM, 2, "… and more; --limit N lists them")?;
+    }
+    screen.text(DIM, 0, "`theorycheck suggest --ties`, with the same options, finds a reading to settle it.")
+}
+
+/// For `suggest --ties`, says how each tied candidate differs from the best one.
+pub fn ties(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
+    if fit.ties.is_empty() {
+        return screen.say("No other candidate ties with the best one.");
+    }
+    for (index, tie) in fit.ties.iter().enumerate() {
+        screen.text(DIM, 0, &format!("tie {} is the best with {}", index + 1, settings(tie)))?;
+    }
+    Ok(())
+}
+
+/// `base = 12, scale = 4`
+fn settings(tie: &[(String, String)]) -> String {
+    joined(tie.iter().map(|(name, value)| format!("{name} = {value}")), ", ")
+}

@@ -1,0 +1,159 @@
+//! A graded reading and its values, in words.
+
+use engine::base::wording::{grouped, joined, shortened};
+use engine::columns::Remarks;
+use engine::grade::Grade;
+use engine::number::{Number, Rounding};
+use engine::schema::Cell;
+use project::check::{Listed, ListedValue};
+
+const LONGEST_HIDDEN_VALUES: usize = 120;
+const LONGEST_REMARK: usize = 300;
+
+/// Which of a reading's values a report lists.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ValuesShown {
+    All,
+    NotExact,
+}
+
+pub fn shown_values(listed: &Listed, shown: ValuesShown) -> impl Iterator<Item = &ListedValue> {
+    listed.values.iter().filter(move |value| shown == ValuesShown::All || !value.grade.is_exact())
+}
+
+pub fn grade_with_symbol(grade: Grade) -> &'static str {
+    match grade {
+        Grade::Exact => "✅ exact",
+        Grade::Unchanged => "➖ exact, unchanged",
+        Grade::Lenient => "☑️ lenient",
+        Grade::Failed => "❌ failed",
+        Grade::Error => "💥 error",
+        Grade::Skipped | Grade::Unseen => "⏭️ skipped",
+    }
+}
+
+fn signed(number: &Number) -> String {
+    let plus = if number.is_negative() { "" } else { "+" };
+    format!("{plus}{}", number.brief())
+}
+
+/// `-1 (-0.22%)`, or nothing where there is no difference.
+pub fn off_by(value: &ListedValue) -> String {
+    let Some(difference) = value.difference.as_ref().filter(|difference| !difference.is_zero()) else {
+        return String::new();
+    };
+    let Some(percent) = &value.percent else {
+        return signed(difference);
+    };
+    let percent = if percent.abs() < Number::ONE {
+        percent.significant(2)
+    } else {
+        percent.rounded_to(Rounding::HalfAway, 1)
+    };
+    format!("{} ({}%)", signed(difference), signed(&percent))
+}
+
+pub fn predicted(value: &ListedValue) -> String {
+    value.predicted.as_ref().map(Cell::brief).unwrap_or_default()
+}
+
+/// `damage: seen 455, predicted 454, off by -1 (-0.22%), lenient`
+pub fn value_sentence(value: &ListedValue) -> String {
+    let seen = format!("{}: seen {}", value.name, value.observed.brief());
+    if let Some(error) = &value.error {
+        return format!("{seen}, error: {error}");
+    }
+    let grade = value.grade.name();
+    match &value.predicted {
+        Some(Cell::Text(text)) if value.grade.is_miss() => format!("{seen}, predicted {text}, {grade}"),
+        Some(number) if value.grade.is_miss() => {
+            format!("{seen}, predicted {}, off by {}, {grade}", number.brief(), off_by(value))
+        }
+        _ => format!("{seen}, {grade}"),
+    }
+}
+
+/// `STR=120`
+pub fn assignment(name: &str, cell: &Cell) -> String {
+    format!("{name}={}", cell.brief())
+}
+
+/// `STR=120 crit`. A flag that is true needs only its name.
+pub fn inputs<'a>(cells: impl IntoIterator<Item = &'a (String, Cell)>) -> String {
+    let words = cells.into_iter().map(|(name, cell)| match cell {
+        Cell::Bool(true) => name.clone(),
+        _ => assignment(name, cell),
+    });
+    joined(words, " ")
+}
+
+/// `"third"  STR=120`, or the inputs alone where there is no id.
+pub fn with_id(id: Option<&String>, inputs: &str) -> String {
+    match id {
+        Some(id) => format!("\"{id}\"  {inputs}"),
+        None => inputs.to_owned(),
+    }
+}
+
+pub fn id_and_inputs(listed: &Listed) -> String {
+    with_id(listed.remarks.id.as_ref(), &inputs(listed.telling_inputs()))
+}
+
+/// `a.csv:4  "third"`, or `a.csv:4 (try 2)`. An id already says which try it is.
+pub fn place_and_id(listed: &Listed) -> String {
+    match (&listed.remarks.id, listed.remarks.later_try) {
+        (Some(id), _) => format!("{}  \"{id}\"", listed.place),
+        (None, Some(number)) => format!("{} (try {number})", listed.place),
+        (None, None) => listed.place.to_string(),
+    }
+}
+
+/// What grading found beyond the grades, a line each: why values have no answer, and what was drawn.
+pub fn grading_notes(listed: &Listed, shown: ValuesShown) -> Vec<String> {
+    let mut notes: Vec<String> = listed.values.iter().filter_map(|value| value.error.clone()).collect();
+    notes.dedup();
+    let mut about_draws = Vec::from_iter(hidden_values(listed));
+    about_draws.extend(shown_values(listed, shown).filter_map(possible_values));
+    if !about_draws.is_empty() {
+        notes.push(about_draws.join("; "));
+    }
+    notes
+}
+
+fn hidden_values(listed: &Listed) -> Option<String> {
+    if listed.hidden.is_empty() {
+        return None;
+    }
+    let values = joined(listed.hidden.iter().map(|(name, cell)| assignment(name, cell)), " ");
+    let how = if listed.grade.is_exact() { "matched" } else { "nearest" };
+    Some(format!("{how} with {}", shortened(&values, LONGEST_HIDDEN_VALUES)))
+}
+
+fn possible_values(value: &ListedValue) -> Option<String> {
+    let count = value.spread.as_ref()?.count;
+    let name = &value.name;
+    Some(match value.ends() {
+        _ if count == 1 => format!("1 possible {name}"),
+        None => format!("{} possible for {name}", grouped(count)),
+        Some([least, most]) => {
+            format!("{} possible for {name}, {} to {}", grouped(count), least.brief(), most.brief())
+        }
+    })
+}
+
+/// What the player wrote about the reading, a line each.
+pub fn remark_notes(remarks: &Remarks) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(times) = remarks.times
+        && times != 1
+    {
+        notes.push(format!("seen {} times", grouped(times)));
+    }
+    let Remarks { disputed, note, by, link, .. } = remarks;
+    for (column, text) in [("disputed", disputed), ("note", note), ("by", by), ("link", link)] {
+        if let Some(text) = text {
+            notes.push(format!("{column}: {}", shortened(text, LONGEST_REMARK)));
+        }
+    }
+    notes
+}
