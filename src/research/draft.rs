@@ -1,7 +1,7 @@
 //! A formula that is being worked on as text, and its grades, which always come from checking that text.
 
-use super::fit::standing_alone;
-use super::study::Study;
+use crate::fit::standing_alone;
+use crate::study::Study;
 use engine::base::problem::Problems;
 use engine::base::source::Source;
 use engine::files::Fence;
@@ -17,28 +17,35 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub struct Draft {
     pub text: String,
-    /// The text of each file that it names.
+    /// The text of each table's file, by the name that the formula gives that file.
     pub tables: Arc<HashMap<String, String>>,
     idle_inputs: Vec<Field>,
 }
 
-pub struct Marks {
-    /// For each batch of the study.
-    pub grades: Vec<Graded>,
+/// New text for one stretch of a draft.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Replacement {
+    pub span: Span,
+    pub text: String,
+}
+
+/// The grades of a draft on the readings of a study.
+pub struct DraftGrades {
+    /// The grades for each batch of the study.
+    pub by_batch: Vec<Graded>,
     pub counts: Counts,
-    /// In bits; none where nothing is drawn.
+    /// The surprise in bits. None for a formula that draws nothing.
     pub surprise: Option<f64>,
 }
 
 impl Draft {
-    /// Its tables are named after `stem`.
+    /// The formula as one text, whatever files it extends. The copies of its tables are named after `stem`.
     pub fn of(compiled: &Compiled, stem: &str) -> Self {
-        let (text, tables) = standing_alone(compiled, stem);
-        let idle_inputs = compiled.program.formula().idle_inputs.clone();
+        let files = standing_alone(compiled, stem);
         Self {
-            text: text.trim_start_matches('\n').to_owned(),
-            tables: Arc::new(tables.into_iter().collect()),
-            idle_inputs,
+            text: files.formula.trim_start_matches('\n').to_owned(),
+            tables: Arc::new(files.tables.into_iter().collect()),
+            idle_inputs: compiled.program.formula().idle_inputs.clone(),
         }
     }
 
@@ -46,18 +53,21 @@ impl Draft {
         Self { text, ..self.clone() }
     }
 
-    /// With new text at each of these spans, which must not overlap.
-    pub fn spliced(&self, mut pieces: Vec<(Span, String)>) -> Self {
+    /// The spans of the replacements must not overlap.
+    pub fn with_replacements(&self, mut replacements: Vec<Replacement>) -> Self {
+        replacements.sort();
+        replacements.dedup_by_key(|replacement| replacement.span);
         let mut text = self.text.clone();
-        pieces.sort();
-        pieces.dedup_by_key(|(span, _)| *span);
-        pieces.iter().rev().for_each(|(span, piece)| text.replace_range(span.range(), piece));
+        // The last goes first, so that the spans before it stay true.
+        for replacement in replacements.iter().rev() {
+            text.replace_range(replacement.span.range(), &replacement.text);
+        }
         self.with_text(text)
     }
 
     pub fn formula(&self) -> Result<Formula, Problems> {
-        let formula =
-            Formula::load(Source::new("the formula found", &self.text), &Fence::around_texts(&*self.tables))?;
+        let source = Source::new("the formula found", &self.text);
+        let formula = Formula::load(source, &Fence::around_texts(&*self.tables))?;
         Ok(Formula { idle_inputs: self.idle_inputs.clone(), ..formula })
     }
 
@@ -67,36 +77,44 @@ impl Draft {
         Ok(compiled)
     }
 
-    pub fn marks(&self, subject: &Subject, study: &Study) -> Result<Marks, Problems> {
+    pub fn marks(&self, subject: &Subject, study: &Study) -> Result<DraftGrades, Problems> {
         let compiled = self.compiled(subject.schema())?;
-        let (draws, mut counts) = (compiled.program.block.draws(), Counts::default());
+        let has_draws = compiled.program.block.draws();
         let version = ReadyVersion {
             applies: subject.versions.first().and_then(|version| version.applies.clone()),
             ..ReadyVersion::guest("found".into(), Engine::Formula(compiled))
         };
-        let grades = study.grades(&version, subject.schema())?;
-        grades.iter().for_each(|graded| counts.add(graded.counts()));
-        Ok(Marks { surprise: draws.then(|| study.likelihood(subject, &grades).surprise), grades, counts })
+        let by_batch = study.grades(&version, subject.schema())?;
+        let mut counts = Counts::default();
+        for graded in &by_batch {
+            counts.add(graded.counts());
+        }
+        let surprise = has_draws.then(|| study.likelihood(subject, &by_batch).surprise);
+        Ok(DraftGrades { by_batch, counts, surprise })
     }
 }
 
-impl Marks {
+impl DraftGrades {
     pub fn exact_share(&self) -> f64 {
         self.counts.exact as f64 / self.counts.graded().max(1) as f64
     }
 
-    /// For each reading; NaN where there is no answer.
+    /// What is predicted of this output for each reading, or NaN where the formula has no answer.
     pub fn predictions(&self, study: &Study, output: usize) -> Vec<f64> {
-        let each = study.readings.iter().map(|(batch, row)| self.grades[*batch].predicted(output, *row));
-        each.map(|own| own.and_then(Result::ok).map_or(f64::NAN, |number| number.to_f64())).collect()
+        let prediction = |&(batch, row): &(usize, usize)| match self.by_batch[batch].predicted(output, row) {
+            Some(Ok(number)) => number.to_f64(),
+            _ => f64::NAN,
+        };
+        study.readings.iter().map(prediction).collect()
     }
 
+    /// How many values of this output have a grade.
     pub fn graded_count(&self, output: usize) -> usize {
-        self.grades.iter().map(|graded| Counts::of(&graded.grades[output]).graded() as usize).sum()
+        self.by_batch.iter().map(|graded| Counts::of(&graded.grades[output]).graded() as usize).sum()
     }
 
     pub fn is_miss(&self, study: &Study, output: usize, reading: usize) -> bool {
         let (batch, row) = study.readings[reading];
-        self.grades[batch].grades[output][row].is_miss()
+        self.by_batch[batch].grades[output][row].is_miss()
     }
 }

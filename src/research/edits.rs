@@ -1,139 +1,231 @@
 //! Single edits to a formula's text, judged by the engine. They reach wherever the language does: into functions,
 //! loops, conditions and the ends of ranges.
 
-use super::draft::{Draft, Marks};
-use super::study::Study;
+use crate::climb::{Goal, LowerCost, USUAL_ROUNDINGS, climb, constants_next_to, roundings_to_swap_in};
+use crate::draft::{Draft, DraftGrades, Replacement};
+use crate::study::Study;
+use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use engine::formula::Formula;
 use engine::formula::builtins::{self, Action};
-use engine::formula::syntax::{Body, Call, Expr, ExprKind, Operator, Span};
-use engine::number::{Number, Rounding};
+use engine::formula::syntax::{Body, Call, Expr, ExprKind, Operator, Relation, Span};
+use engine::number::Number;
 use project::plan::Subject;
 use rayon::prelude::*;
 
-/// At most this many values are graded in looking for one edit.
-const MOST_VALUES: usize = 40_000_000;
-const MOST_TRIED: usize = 3000;
-/// Less than this is too easily luck: one more exact value may be a slip.
-const LEAST_VALUES_GAINED: u64 = 2;
+/// The search for one edit grades at most this many values, under at most this many formulas.
+const MOST_VALUES_GRADED: usize = 40_000_000;
+const MOST_EDITS_TRIED: usize = 3000;
+/// A value counts as this many where the formula draws.
+const WEIGHT_OF_A_DRAWN_VALUE: usize = 50;
+/// Each try compiles and grades a whole formula, so a constant has only its last digit moved up and down.
+const TRIES_PER_CONSTANT: usize = 2;
+/// A smaller gain is too easily luck: one more exact value may be a mistaken reading.
+const LEAST_VALUES_GAINED: f64 = 2.0;
 const LEAST_BITS_GAINED: f64 = 12.0;
-const ROUNDINGS: [Rounding; 3] = [Rounding::Floor, Rounding::HalfUp, Rounding::Ceil];
 
+/// A draft with its grades.
 pub struct Edited {
     pub draft: Draft,
-    pub marks: Marks,
+    pub marks: DraftGrades,
 }
 
-fn is_rounding(call: &Call) -> bool {
-    builtins::find(&call.name.text).is_some_and(|builtin| matches!(builtin.action, Action::Round(_)))
-}
-
-/// The number with its last digit one more, and one less.
-fn next_numbers(number: &Number) -> Vec<String> {
-    let places = number.decimal_places().unwrap_or(0).min(9) as u32;
-    let step = Number::ONE.divided_by(&10_i64.pow(places).into()).unwrap_or(Number::ONE);
-    [number + &step, number - &step]
-        .iter()
-        .filter(|own| **own >= Number::ZERO)
-        .map(Number::to_string)
-        .collect()
-}
-
-fn edits_of(formula: &Formula, expr: &Expr, all: &mut Vec<(Span, String)>) {
-    let text = formula.text(expr.span);
-    let rounded = |text: &str| ROUNDINGS.map(|rounding| format!("{}({text})", rounding.name()));
-    match &expr.kind {
-        ExprKind::Number(number) => all.extend(next_numbers(number).into_iter().map(|new| (expr.span, new))),
-        ExprKind::Call(call) if is_rounding(call) => {
-            all.extend(
-                Rounding::ALL
-                    .into_iter()
-                    .filter(|own| *own != Rounding::Keep)
-                    .map(|own| (call.name.span, own.name().to_owned())),
-            );
-            if let [inner] = &call.arguments[..] {
-                all.push((expr.span, format!("({})", formula.text(inner.span))));
-            }
-        }
-        ExprKind::Range { low, high, .. } => {
-            for end in [low, high].into_iter().filter(|end| end.literal_number().is_none()) {
-                all.extend(
-                    ["+", "-"].map(|sign| (end.span, format!("({} {sign} 1)", formula.text(end.span)))),
-                );
-            }
-        }
-        ExprKind::Compare(first, rest) => {
-            let mut end = first.span.end;
-            for (_, next) in rest {
-                let span = Span { start: end, end: next.span.start, ..expr.span };
-                let turned = [("<=", " < "), ("<", " <= "), (">=", " > "), (">", " >= ")]
-                    .into_iter()
-                    .find(|(old, _)| *old == formula.text(span).trim());
-                all.extend(turned.map(|(_, new)| (span, new.to_owned())));
-                end = next.span.end;
-            }
-        }
-        ExprKind::Arithmetic(first, rest) => {
-            let mut end = first.span.end;
-            for (operator, next) in rest {
-                all.push((Span { start: end, end: next.span.end, ..expr.span }, String::new()));
-                let swaps = [
-                    (Operator::Add, " - "),
-                    (Operator::Subtract, " + "),
-                    (Operator::Divide, " // "),
-                    (Operator::FloorDivide, " / "),
-                ];
-                let swapped = swaps.into_iter().find(|(old, _)| old == operator);
-                all.extend(swapped.map(|(_, new)| {
-                    (Span { start: end, end: next.span.start, ..expr.span }, new.to_owned())
-                }));
-                end = next.span.end;
-            }
-            let has_brackets = expr.span.start < first.span.start;
-            all.extend(
-                rounded(if has_brackets { &text[1..text.len() - 1] } else { text })
-                    .map(|new| (expr.span, new)),
-            );
-        }
-        _ => {}
-    }
-    expr.children().into_iter().for_each(|child| edits_of(formula, child, all));
+/// A draft with only its cost, since the grades of thousands of drafts would take too much memory.
+struct CostedDraft {
+    draft: Draft,
+    cost: f64,
 }
 
 impl Edited {
-    /// Lower is better. Draws are judged by surprise, since a wider range always has more exact values.
-    fn cost(&self) -> f64 {
-        self.marks.surprise.unwrap_or(self.marks.counts.misses() as f64)
+    pub fn new(draft: Draft, subject: &Subject, study: &Study) -> Result<Self, Problems> {
+        Ok(Self { marks: draft.marks(subject, study)?, draft })
     }
 
-    pub fn gains_on(&self, other: &Self) -> bool {
-        let least =
-            if other.marks.surprise.is_some() { LEAST_BITS_GAINED } else { LEAST_VALUES_GAINED as f64 };
-        self.marks.surprise.is_some() == other.marks.surprise.is_some() && self.cost() + least <= other.cost()
+    fn has_draws(&self) -> bool {
+        self.marks.surprise.is_some()
+    }
+
+    /// Lower is better. Draws are judged by surprise, since a wider range always has more exact values.
+    fn costed(&self) -> CostedDraft {
+        let cost = self.marks.surprise.unwrap_or(self.marks.counts.misses() as f64);
+        CostedDraft { draft: self.draft.clone(), cost }
+    }
+
+    fn goal(&self) -> LowerCost<CostedDraft> {
+        let least_gain = if self.has_draws() { LEAST_BITS_GAINED } else { LEAST_VALUES_GAINED };
+        LowerCost { cost: |draft| draft.cost, least_gain }
+    }
+
+    /// Whether it is better than `earlier` by more than luck. One that draws is never compared with one that does not.
+    pub fn gains_on(&self, earlier: &Self) -> bool {
+        self.has_draws() == earlier.has_draws() && self.goal().gains_enough(&self.costed(), &earlier.costed())
     }
 
     /// The best formula that is one edit away, if that gains.
     pub fn improved(&self, subject: &Subject, study: &Study, progress: &Progress) -> Option<Self> {
-        let (formula, mut edits) = (self.draft.formula().ok()?, Vec::new());
-        for definition in formula.definitions.values() {
-            if let Body::Step(value) | Body::Function(_, value) | Body::Param { value, choices: None } =
-                &definition.body
-            {
-                edits_of(&formula, value, &mut edits);
+        self.after_edits(1, subject, study, progress)
+    }
+
+    /// The formula after the best edit has been made up to `most_edits` times. None if no edit gains.
+    pub fn after_edits(
+        &self,
+        most_edits: usize,
+        subject: &Subject,
+        study: &Study,
+        progress: &Progress,
+    ) -> Option<Self> {
+        let best = climb(self.costed(), &self.goal(), most_edits, progress, |current| {
+            self.one_edit_from(&current.draft, subject, study, progress)
+        });
+        if best.draft.text == self.draft.text {
+            return None;
+        }
+        Self::new(best.draft, subject, study).ok()
+    }
+
+    /// The formulas that are one edit from `draft` and compile. The shortest come first, and so win ties.
+    fn one_edit_from(
+        &self,
+        draft: &Draft,
+        subject: &Subject,
+        study: &Study,
+        progress: &Progress,
+    ) -> Vec<CostedDraft> {
+        let Ok(formula) = draft.formula() else { return Vec::new() };
+        let weight = if self.has_draws() { WEIGHT_OF_A_DRAWN_VALUE } else { 1 };
+        let affordable = MOST_VALUES_GRADED / weight / study.readings.len();
+        let mut edits = single_edits(&formula);
+        edits.truncate(affordable.min(MOST_EDITS_TRIED));
+
+        let try_edit = |edit: Replacement| {
+            if progress.is_interrupted() {
+                return None;
+            }
+            let edited = Self::new(draft.with_replacements(vec![edit]), subject, study).ok()?;
+            (edited.has_draws() == self.has_draws()).then(|| edited.costed())
+        };
+        let mut tried: Vec<CostedDraft> = edits.into_par_iter().filter_map(try_edit).collect();
+        tried.sort_by_key(|costed| costed.draft.text.len());
+        tried
+    }
+}
+
+fn single_edits(formula: &Formula) -> Vec<Replacement> {
+    let mut finder = EditFinder { formula, edits: Vec::new() };
+    for definition in formula.definitions.values() {
+        if let Body::Step(value) | Body::Function(_, value) | Body::Param { value, choices: None } =
+            &definition.body
+        {
+            finder.visit(value);
+        }
+    }
+    finder.edits
+}
+
+/// Walks a formula, and gathers the edits that each expression allows.
+struct EditFinder<'a> {
+    formula: &'a Formula,
+    edits: Vec<Replacement>,
+}
+
+impl EditFinder<'_> {
+    fn offer(&mut self, span: Span, text: impl Into<String>) {
+        self.edits.push(Replacement { span, text: text.into() });
+    }
+
+    fn visit(&mut self, expr: &Expr) {
+        match &expr.kind {
+            ExprKind::Number(number) => self.change_constant(expr, number),
+            ExprKind::Call(call) if is_rounding(call) => self.change_rounding(expr, call),
+            ExprKind::Range { low, high, .. } => {
+                self.move_end_of_range(low);
+                self.move_end_of_range(high);
+            }
+            ExprKind::Compare(first, rest) => self.change_comparisons(first, rest),
+            ExprKind::Arithmetic(first, rest) => {
+                self.change_operators(first, rest);
+                self.add_rounding(expr, first);
+            }
+            _ => {}
+        }
+        for child in expr.children() {
+            self.visit(child);
+        }
+    }
+
+    fn change_constant(&mut self, expr: &Expr, number: &Number) {
+        for constant in constants_next_to(number.to_f64()).into_iter().take(TRIES_PER_CONSTANT) {
+            // A minus sign is no part of a number's text.
+            if constant >= 0.0 {
+                self.offer(expr.span, constant.to_string());
             }
         }
-        let work = study.readings.len() * if self.marks.surprise.is_some() { 50 } else { 1 };
-        edits.truncate((MOST_VALUES / work).min(MOST_TRIED));
-        let made = |edit: (Span, String)| {
-            let draft = self.draft.spliced(vec![edit]);
-            Some(Self { marks: draft.marks(subject, study).ok()?, draft })
-        };
-        let tried = edits
-            .into_par_iter()
-            .filter(|_| !progress.is_interrupted())
-            .filter_map(made)
-            .filter(|own| own.gains_on(self));
-        let rank = |own: &Self| (own.cost(), own.draft.text.len());
-        tried.reduce_with(|best, next| if rank(&next) < rank(&best) { next } else { best })
     }
+
+    fn change_rounding(&mut self, expr: &Expr, call: &Call) {
+        for rounding in roundings_to_swap_in() {
+            self.offer(call.name.span, rounding.name());
+        }
+        if let [argument] = &call.arguments[..] {
+            self.offer(expr.span, format!("({})", self.formula.text(argument.span)));
+        }
+    }
+
+    /// An end that is a plain number is left to `change_constant`.
+    fn move_end_of_range(&mut self, end: &Expr) {
+        if end.literal_number().is_none() {
+            let text = self.formula.text(end.span);
+            self.offer(end.span, format!("({text} + 1)"));
+            self.offer(end.span, format!("({text} - 1)"));
+        }
+    }
+
+    fn change_comparisons(&mut self, first: &Expr, rest: &[(Relation, Expr)]) {
+        let mut left = first;
+        for (_, right) in rest {
+            let sign = between(left, right);
+            match self.formula.text(sign).trim() {
+                "<=" => self.offer(sign, " < "),
+                "<" => self.offer(sign, " <= "),
+                ">=" => self.offer(sign, " > "),
+                ">" => self.offer(sign, " >= "),
+                _ => {}
+            }
+            left = right;
+        }
+    }
+
+    /// Each operand but the first is left out, and has its operator swapped for the one it is easily confused with.
+    fn change_operators(&mut self, first: &Expr, rest: &[(Operator, Expr)]) {
+        let mut left = first;
+        for (operator, right) in rest {
+            let sign = between(left, right);
+            self.offer(sign.to(right.span), "");
+            match operator {
+                Operator::Add => self.offer(sign, " - "),
+                Operator::Subtract => self.offer(sign, " + "),
+                Operator::Divide => self.offer(sign, " // "),
+                Operator::FloorDivide => self.offer(sign, " / "),
+                _ => {}
+            }
+            left = right;
+        }
+    }
+
+    fn add_rounding(&mut self, arithmetic: &Expr, first_operand: &Expr) {
+        let text = self.formula.text(arithmetic.span);
+        let has_brackets = arithmetic.span.start < first_operand.span.start;
+        let bare = if has_brackets { &text[1..text.len() - 1] } else { text };
+        for rounding in USUAL_ROUNDINGS {
+            self.offer(arithmetic.span, format!("{}({bare})", rounding.name()));
+        }
+    }
+}
+
+fn between(left: &Expr, right: &Expr) -> Span {
+    Span { start: left.span.end, end: right.span.start, ..left.span }
+}
+
+fn is_rounding(call: &Call) -> bool {
+    builtins::find(&call.name.text).is_some_and(|builtin| matches!(builtin.action, Action::Round(_)))
 }

@@ -1,5 +1,6 @@
 //! Looking into formulas: comparing them, explaining them, and finding better ones.
 
+pub mod climb;
 pub mod columns;
 pub mod compare;
 mod coverage;
@@ -8,8 +9,11 @@ pub mod draft;
 pub mod edits;
 pub mod explain;
 pub mod fit;
+pub mod miss_price;
 mod neighbours;
+pub mod plain_numbers;
 mod quantile;
+mod quick_log;
 mod sought;
 pub mod study;
 pub mod suggest;
@@ -17,8 +21,8 @@ mod tracing;
 
 pub use columns::Unfit;
 pub use coverage::Feature;
-
 pub use neighbours::Slip;
-pub use quantile::quantile;
+pub use quantile::{median, quantile};
+pub use quick_log::quick_log2;
 pub use sought::{Sought, find};
 pub use tracing::Traced;

@@ -1,49 +1,34 @@
 //! A suite's readings in memory, for the commands that go over them many times.
 
-use super::tracing::Traced;
-use engine::base::problem::{Problem, Problems};
+use crate::tracing::Traced;
+use engine::base::problem::{Place, Problem, Problems};
 use engine::base::progress::Progress;
+use engine::base::wording::listed;
 use engine::columns::Batch;
 use engine::formula::Event;
-use engine::grade::Selection;
-use engine::grade::{Condition, Grade, Graded, Likelihood};
-use engine::schema::Cell;
-use engine::schema::Schema;
+use engine::grade::{Condition, Grade, Graded, Likelihood, Selection};
+use engine::schema::{Cell, Schema};
 use engine::unknowns::{Clues, Solution, Tier};
 use project::plan::{Judged, Subject, no_readings};
-use project::versions::ReadyVersion;
-use project::versions::Replay;
+use project::versions::{ReadyVersion, Replay};
 use rayon::prelude::*;
 use readings::Set;
 use std::sync::Arc;
 
+/// The readings that the first version grades: those that are not disputed, left out or outside its `applies`.
+/// A reading is known by its index in `readings`.
 pub struct Study {
-    /// Only readings that the first version grades: not disputed, left out or outside its `applies`.
-    /// They hold its values of the unknowns.
+    /// Each batch with the set that it is from. Its unknowns hold the values that the first version solved for.
     pub batches: Vec<(Arc<Set>, Batch)>,
-    /// Every reading, as its batch and row.
+    /// For each reading, the index of its batch and its row there.
     pub readings: Vec<(usize, usize)>,
 }
 
 impl Study {
+    /// With `needs_readings`, it is an error to find none. Problems that leave some readings go to `warnings`.
     pub fn load(subject: &Subject, needs_readings: bool, warnings: &mut Problems) -> Result<Self, Problems> {
-        let (mut batches, mut problems) = (Vec::new(), Problems::default());
-        let graded_rows = |judged: &Judged| {
-            let is_graded = |row: &usize| {
-                judged
-                    .graded
-                    .iter()
-                    .flatten()
-                    .next()
-                    .is_some_and(|graded| graded.worst(*row) > Grade::Skipped)
-            };
-            let solved =
-                judged.graded.iter().flatten().next().map(|graded| graded.solved.filled(judged.batch));
-            solved
-                .as_deref()
-                .unwrap_or(judged.batch)
-                .select(&(0..judged.batch.len()).filter(is_graded).collect::<Vec<_>>())
-        };
+        let mut batches = Vec::new();
+        let mut problems = Problems::default();
         let tally = subject.grade(
             subject.solutions(),
             &Progress::default(),
@@ -59,36 +44,31 @@ impl Study {
             return Err(problems);
         }
         warnings.absorb(problems);
-        let draws = subject
-            .versions
-            .iter()
-            .filter_map(ReadyVersion::compiled)
-            .any(|compiled| compiled.program.block.draws());
-        if draws && subject.condition.as_ref().is_some_and(Condition::reads_values_seen) {
-            warnings.push(
-                Problem::new(
-                    "--where picks readings by what was seen, so rates and ranges found from them are skewed",
-                )
-                .warning(),
-            );
+        if skews_the_odds(subject) {
+            let message =
+                "--where picks readings by what was seen, so rates and ranges found from them are skewed";
+            warnings.push(Problem::new(message).warning());
         }
-        let readings = batches
-            .iter()
-            .enumerate()
-            .flat_map(|(index, (_, batch))| (0..batch.len()).map(move |row| (index, row)))
-            .collect();
+
+        let mut readings = Vec::new();
+        for (index, (_, batch)) in batches.iter().enumerate() {
+            readings.extend((0..batch.len()).map(|row| (index, row)));
+        }
         Ok(Self { batches, readings })
     }
 
-    /// The same readings, to solve a version's unknowns from.
+    /// The same readings, in the form that a version's unknowns are solved from.
     pub fn clues(&self, version: &ReadyVersion) -> Clues {
-        let (mut clues, matter) = (Clues::default(), version.inputs_that_matter());
-        for (batch, row) in &self.readings {
-            clues.add(&self.batches[*batch].1, *row, Tier::New, &matter);
+        let inputs_that_matter = version.inputs_that_matter();
+        let mut clues = Clues::default();
+        for reading in 0..self.readings.len() {
+            let (_, batch, row) = self.batch(reading);
+            clues.add(batch, row, Tier::New, &inputs_that_matter);
         }
         clues
     }
 
+    /// The values of a version's unknowns that suit these readings best.
     pub fn solution(&self, version: &ReadyVersion) -> Result<Solution, Problem> {
         match version.compiled() {
             Some(compiled) if version.has_unknowns() => {
@@ -98,24 +78,21 @@ impl Study {
         }
     }
 
-    /// For each batch, under a formula that need not be the one it was loaded with.
+    /// The grades of each batch under any version, whose unknowns are solved afresh.
     pub fn grades(&self, version: &ReadyVersion, schema: &Schema) -> Result<Vec<Graded>, Problem> {
         let solution = self.solution(version)?;
-        let grade = |(_, batch): &(_, Batch)| {
-            version.grade(
-                &mut Replay::default(),
-                solution.columns_for(batch.inputs(), batch.len()),
-                schema,
-                batch,
-                &Selection::default(),
-            )
+        let grade = |(_, batch): &(Arc<Set>, Batch)| {
+            let solved = solution.columns_for(batch.inputs(), batch.len());
+            version.grade(&mut Replay::default(), solved, schema, batch, &Selection::default())
         };
         Ok(self.batches.par_iter().map(grade).collect())
     }
 
+    /// A reading's set, its batch, and its row in that batch.
     pub fn batch(&self, reading: usize) -> (&Arc<Set>, &Batch, usize) {
         let (index, row) = self.readings[reading];
-        (&self.batches[index].0, &self.batches[index].1, row)
+        let (set, batch) = &self.batches[index];
+        (set, batch, row)
     }
 
     pub fn inputs(&self, reading: usize) -> Vec<Cell> {
@@ -128,12 +105,18 @@ impl Study {
         batch.observed().iter().map(|column| column.get(row)).collect()
     }
 
+    /// How often a reading was seen. That is 1 except in a tally.
     pub fn times(&self, reading: usize) -> u64 {
         let (_, batch, row) = self.batch(reading);
         batch.times(row)
     }
 
-    /// Of a version, from its grades for each batch.
+    /// How often all the readings were seen, taken together.
+    pub fn tries(&self) -> f64 {
+        (0..self.readings.len()).map(|reading| self.times(reading) as f64).sum()
+    }
+
+    /// How likely the values seen are under a version, from its grades for each batch.
     pub fn likelihood(&self, subject: &Subject, grades: &[Graded]) -> Likelihood {
         let mut likelihood = Likelihood::default();
         for ((set, _), graded) in self.batches.iter().zip(grades) {
@@ -142,42 +125,53 @@ impl Study {
         likelihood
     }
 
-    pub fn place(&self, reading: usize) -> engine::base::problem::Place {
+    /// The file and line of a reading.
+    pub fn place(&self, reading: usize) -> Place {
         let (set, batch, row) = self.batch(reading);
         set.place().at(batch.lines[row])
     }
 
-    /// What `digest` makes of each reading's trace.
+    /// Traces each reading, and returns what `digest` makes of each trace.
     pub fn traces<T: Send>(
         &self,
         traced: &Traced,
         progress: &Progress,
         digest: impl Fn(Vec<Event>) -> T + Sync,
     ) -> Vec<T> {
-        let of_batch = |(_, batch): &(Arc<Set>, Batch)| {
+        let mut digests = Vec::new();
+        for (_, batch) in &self.batches {
             let graded = traced.grade(batch);
-            let digests: Vec<T> = (0..batch.len())
-                .into_par_iter()
-                .map(|row| digest(traced.events_of(&graded, batch, row)))
-                .collect();
+            let rows = (0..batch.len()).into_par_iter();
+            digests.par_extend(rows.map(|row| digest(traced.events_of(&graded, batch, row))));
             progress.advance(batch.len() as u64);
-            digests
-        };
-        self.batches.iter().flat_map(of_batch).collect()
+        }
+        digests
     }
 }
 
-/// For the commands that look into one version.
+/// The rows of a batch that the first version grades, with its values of the unknowns filled in.
+fn graded_rows(judged: &Judged) -> Batch {
+    let Some(graded) = judged.graded.iter().flatten().next() else { return judged.batch.select(&[]) };
+    let rows: Vec<usize> =
+        (0..judged.batch.len()).filter(|row| graded.worst(*row) > Grade::Skipped).collect();
+    graded.solved.filled(judged.batch).select(&rows)
+}
+
+/// Whether some version draws while `--where` picks readings by how the draws fell.
+fn skews_the_odds(subject: &Subject) -> bool {
+    let mut formulas = subject.versions.iter().filter_map(ReadyVersion::compiled);
+    formulas.any(|compiled| compiled.program.block.draws())
+        && subject.condition.as_ref().is_some_and(Condition::reads_values_seen)
+}
+
+/// The version for a command that looks into only one.
 pub fn only_version<'a>(subject: &'a Subject, command: &str) -> Result<&'a ReadyVersion, Problem> {
     match &subject.versions[..] {
         [only] => Ok(only),
         several => {
-            let choices = engine::base::wording::listed(
-                several.iter().map(|version| format!("-f {}", version.name)),
-                "or",
-            );
-            Err(Problem::new(format!("`{command}` works on one version at a time"))
-                .help(format!("give only {choices}")))
+            let choices = listed(several.iter().map(|version| format!("-f {}", version.name)), "or");
+            let problem = Problem::new(format!("`{command}` works on one version at a time"));
+            Err(problem.help(format!("give only {choices}")))
         }
     }
 }

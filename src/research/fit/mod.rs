@@ -1,36 +1,23 @@
 //! Searching a formula's constants, roundings, orders and number model for the best score.
+//!
+//! - `space` says what may vary. Each such thing is an axis, and a candidate is a setting for every axis.
+//! - `scoring` gives costs to many candidates at once.
+//! - `search` tries every candidate where the budget allows that, and otherwise follows the size of the errors.
+//! - `findings` grades the best candidate as text, and works out how firmly the readings hold its constants.
+//!
+//! `run.rs` takes these in turn, on the readings that `sampling.rs` picks.
 
-mod axis;
-mod candidates;
-mod chain;
-mod complete;
-mod constants;
-mod division;
-mod evolution;
-mod fitting;
-mod guided;
-mod interval;
-mod landscape;
-mod leaders;
-mod local;
-mod misfit;
-mod misses;
-mod profile;
-mod readings;
-mod regrade;
-mod rewrite;
+mod findings;
+mod run;
+mod sampling;
+mod scoring;
 mod search;
 mod settings;
-mod solving;
 mod space;
-mod surprises;
-mod unit;
 mod vary;
 
-pub use constants::Constant;
-pub use fitting::{Alteration, Fit, fit};
-pub use misfit::Misfit;
-pub use regrade::{BeforeAndAfter, Regraded};
-pub use rewrite::Hunk;
-pub(super) use rewrite::standing_alone;
+pub use findings::{Alteration, BeforeAndAfter, Constant, Fit, Misfit, Regraded};
+pub use run::fit;
 pub use settings::FitSettings;
+pub use space::Hunk;
+pub(crate) use space::standing_alone;

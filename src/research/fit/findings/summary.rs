@@ -1,0 +1,216 @@
+//! The result of `fit`, gathered from its best search.
+
+use super::constants::{Constant, Support, constants, supports};
+use super::regrade::Regraded;
+use crate::fit::search::SpaceResult;
+use crate::fit::space::{Candidate, FormulaFiles, Hunk, Measure, Rewrite, Space};
+use engine::base::problem::Problems;
+use engine::base::progress::Progress;
+use engine::files::{FileSystem, slashed};
+use engine::grade::Condition;
+use project::plan::Subject;
+use project::versions::ReadyVersion;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// What the number model is called among the things that may change. It is the keyword that sets it in a formula.
+const NUMBER_MODEL: &str = "numbers";
+
+/// One thing that the best candidate changes.
+pub struct Alteration {
+    pub name: String,
+    pub from: String,
+    pub to: String,
+    pub support: Option<Support>,
+}
+
+pub struct Fit {
+    pub suite: Option<String>,
+    pub version: String,
+    /// How many candidates there are.
+    pub space: f64,
+    pub tried: u64,
+    pub budget: u64,
+    /// Whether every candidate was tried on every reading that was not held out.
+    pub is_complete: bool,
+    pub is_by_surprise: bool,
+    pub is_by_error_size: bool,
+    pub was_interrupted: bool,
+    /// How many readings the search saw, where that was not all.
+    pub sample: Option<usize>,
+    pub grades: Regraded,
+    pub alterations: Vec<Alteration>,
+    pub hunks: Vec<Hunk>,
+    pub constants: Vec<Constant>,
+    /// Other candidates that score the same. Each is told by the names and settings in which it differs from the best.
+    pub ties: Vec<Vec<(String, String)>>,
+    /// There are at least this many ties.
+    pub tie_count: u64,
+    /// The best, and then the ties.
+    rewrites: Vec<Rewrite>,
+    applies: Option<Arc<Condition>>,
+}
+
+/// One search of every space, and the grades of its best candidate.
+pub struct Attempt<'a> {
+    pub results: Vec<SpaceResult<'a>>,
+    /// The index of the result that has the best candidate.
+    pub winner: usize,
+    pub budget: u64,
+    /// How many readings the search saw, where that was not all.
+    pub sample: Option<usize>,
+    pub grades: Regraded,
+    /// Whether each reading of the study misses under the best candidate.
+    pub is_miss: Vec<bool>,
+}
+
+/// The best candidate or one of its ties, with the space that it is from.
+struct Finalist<'a> {
+    space: &'a Space,
+    candidate: Candidate,
+}
+
+impl Finalist<'_> {
+    /// The name and the setting of the number model, and of every axis.
+    fn settings(&self) -> Vec<(String, String)> {
+        let program = &self.space.compiled.program;
+        let mut settings = vec![(NUMBER_MODEL.to_owned(), program.model.name().to_owned())];
+        for (axis, setting) in self.space.axes.iter().zip(&self.candidate) {
+            settings.push((axis.knob.name.clone(), axis.spelling(*setting, program.formula())));
+        }
+        settings
+    }
+}
+
+impl<'a> Attempt<'a> {
+    /// The winner, and then the results in other number models that cost the same.
+    fn equally_good_results(&self) -> Vec<&SpaceResult<'a>> {
+        let winner = &self.results[self.winner];
+        let mut results = vec![winner];
+        for (index, result) in self.results.iter().enumerate() {
+            if index != self.winner && result.cost() == winner.cost() {
+                results.push(result);
+            }
+        }
+        results
+    }
+
+    /// The best, and then up to `most_ties` ties. Those in other number models come first, since they are the most
+    /// worth telling apart from the best.
+    fn finalists(&self, most_ties: usize) -> Vec<Finalist<'a>> {
+        let results = self.equally_good_results();
+        let mut finalists = Vec::new();
+        for result in &results {
+            finalists.push(Finalist { space: result.space, candidate: result.best() });
+        }
+        for result in &results {
+            let ties = result.ties(most_ties).into_iter();
+            finalists.extend(ties.map(|candidate| Finalist { space: result.space, candidate }));
+        }
+        finalists.truncate(most_ties.saturating_add(1));
+        finalists
+    }
+
+    pub fn into_fit(
+        self,
+        subject: &Subject,
+        version: &ReadyVersion,
+        spaces: &[Space],
+        most_ties: usize,
+        progress: &Progress,
+    ) -> Fit {
+        let was_interrupted = progress.is_interrupted();
+        let winner = &self.results[self.winner];
+        let finalists = self.finalists(most_ties);
+        let rewrites: Vec<Rewrite> =
+            finalists.iter().map(|finalist| Rewrite::new(finalist.space, &finalist.candidate)).collect();
+        let best_settings: HashSet<(String, String)> = finalists[0].settings().into_iter().collect();
+        let differences = |tie: &Finalist| {
+            tie.settings().into_iter().filter(|setting| !best_settings.contains(setting)).collect()
+        };
+        let leader_count = self
+            .equally_good_results()
+            .into_iter()
+            .map(SpaceResult::leader_count)
+            .fold(0, u64::saturating_add);
+        let tried_every_candidate = self.results.iter().all(SpaceResult::is_complete);
+        Fit {
+            suite: subject.name(),
+            version: version.name.clone(),
+            space: spaces.iter().map(Space::size).sum(),
+            tried: self.results.iter().map(SpaceResult::tried).sum(),
+            budget: self.budget,
+            is_complete: tried_every_candidate && self.sample.is_none() && !was_interrupted,
+            is_by_surprise: winner.space.measure == Measure::Surprise,
+            is_by_error_size: winner.space.measure == Measure::ErrorSize,
+            was_interrupted,
+            sample: self.sample,
+            constants: constants(winner, &self.grades.misfits),
+            alterations: alterations(winner),
+            hunks: rewrites[0].hunks(),
+            ties: finalists[1..].iter().map(differences).collect(),
+            tie_count: leader_count - 1,
+            grades: self.grades,
+            rewrites,
+            applies: version.applies.clone(),
+        }
+    }
+}
+
+fn alterations(result: &SpaceResult) -> Vec<Alteration> {
+    let axes = &result.space.axes;
+    let program = &result.space.compiled.program;
+    let formula = program.formula();
+    let mut alterations = Vec::new();
+    if program.model != formula.model {
+        alterations.push(Alteration {
+            name: NUMBER_MODEL.to_owned(),
+            from: formula.model.name().to_owned(),
+            to: program.model.name().to_owned(),
+            support: None,
+        });
+    }
+    let best = result.best();
+    let changed_axes: Vec<usize> =
+        (0..axes.len()).filter(|index| best[*index] != axes[*index].start).collect();
+    for (index, support) in changed_axes.iter().zip(supports(result, &changed_axes)) {
+        let axis = &axes[*index];
+        alterations.push(Alteration {
+            name: axis.knob.name.clone(),
+            from: axis.spelling(axis.start, formula),
+            to: axis.spelling(best[*index], formula),
+            support,
+        });
+    }
+    alterations
+}
+
+impl Fit {
+    /// The files that `--save` writes, with the formula last. A table is copied unless it is unchanged and
+    /// lies beside the formula.
+    pub fn files(&self, files: &dyn FileSystem, path: &Path) -> Vec<(PathBuf, String)> {
+        let folder = files.real_path(&path.parent().unwrap_or(path).join("."));
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let FormulaFiles { formula, tables } = self.rewrites[0]
+            .files_sharing_tables(&stem, |table| table.strip_prefix(&folder).ok().map(slashed));
+        let version = self.version.replace(['\n', '\r'], " ");
+        let heading = format!("# Found by `theorycheck fit`, starting from {version}.\n");
+        let tables = tables.into_iter().map(|(name, text)| (path.with_file_name(name), text));
+        tables.chain([(path.to_owned(), heading + &formula)]).collect()
+    }
+
+    /// The best formula's text, with its tables named after `stem`.
+    pub fn best_text(&self, stem: &str) -> String {
+        self.rewrites[0].files(stem).formula
+    }
+
+    /// The best and its ties, as versions.
+    pub fn versions(&self) -> Result<Vec<ReadyVersion>, Problems> {
+        let version = |(index, rewrite): (usize, &Rewrite)| {
+            let name = if index == 0 { "best".to_owned() } else { format!("tie {index}") };
+            rewrite.version(name, self.applies.clone())
+        };
+        self.rewrites.iter().enumerate().map(version).collect()
+    }
+}
