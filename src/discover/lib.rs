@@ -1,11 +1,44 @@
-//! `discover`: between a suite's readings and formulas, and the search that knows only numbers.
+//! Finding a formula from readings alone, or mending one that has the wrong shape.
+//!
+//! A formula comes about in these stages, each of which is a folder:
+//!
+//! | stage | what it does |
+//! | --- | --- |
+//! | `readings` | picks the readings that can be used, and holds some of them out |
+//! | `columns` | makes them columns of doubles, and an author's formula a tree over those columns |
+//! | `shapes` | grows formulas whose constants are still free, such as `a * x / (y + b)` |
+//! | `constants` | fits those constants, and snaps them to plain numbers |
+//! | `rounding` | finds the roundings, inside the formula and around it |
+//! | `polish` | judges a formula by its length and its misses, and improves it by single changes |
+//! | `dice` | tries a roll and a critical hit on top |
+//! | `text` | writes the result as a formula, or as edits to the author's |
+//! | `claim` | decides what may be said of it, from the engine's grades of that text |
+//!
+//! `search` drives the stages from `shapes` to `dice`, which know only doubles. `run` is the whole command, and the
+//! place to start reading. They all share `tree`, the form that a formula has during the search, and `math`.
+//!
+//! Everything is compared in bits. A formula costs the bits that it takes to tell it, plus those for its errors or
+//! misses, so whatever is added to it must save more than it costs.
 
-mod lifting;
-pub mod numeric;
-mod output;
+mod claim;
+mod columns;
+mod constants;
+mod dice;
+mod math;
+mod polish;
+mod readings;
+mod rounding;
 mod run;
-mod sheet;
-mod writing;
+mod search;
+mod shapes;
+mod text;
+mod tree;
+mod workspace;
 
-pub use output::{Finding, Obstacle};
+pub use claim::{Finding, Obstacle, Status};
 pub use run::{DiscoverSettings, Discovery, discover};
+
+/// The path by which `report` imports [`Status`].
+pub mod numeric {
+    pub use crate::Status;
+}

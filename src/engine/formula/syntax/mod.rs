@@ -10,6 +10,7 @@ mod tree;
 pub use edits::Edits;
 pub use parser::{parse_expression, parse_file};
 pub use print::quoted_literal;
+pub use tree::Layout;
 pub use tree::{
     Arm, Body, Call, Comparison, Definition, Each, Expr, ExprKind, Loop, Name, Operator, Relation, Span,
 };

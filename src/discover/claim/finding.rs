@@ -1,0 +1,194 @@
+//! What is reported of one output.
+
+use super::grades::OutputGrades;
+use super::miss_pattern::MissPattern;
+use super::status::Status;
+use crate::columns::OutputReadings;
+use crate::math::distinct;
+use engine::schema::Cell;
+use indexmap::IndexSet;
+use project::check::Listed;
+use research::median;
+
+const FEWEST_READINGS: usize = 4;
+/// To be confirmed, a formula must be exact on this many readings that the search did not see.
+const FEWEST_TO_CONFIRM: usize = 3;
+
+/// Why no search was run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstacle {
+    TooFewReadings {
+        needed: usize,
+    },
+    NeverVaries,
+    NoInputs,
+    /// The output is text, whose formula can be edited but not searched for.
+    Text,
+}
+
+impl Obstacle {
+    pub(crate) fn of(output: &OutputReadings) -> Option<Self> {
+        let seen = &output.columns.samples.seen;
+        if output.field().kind.is_text() {
+            Some(Self::Text)
+        } else if seen.len() < FEWEST_READINGS {
+            Some(Self::TooFewReadings { needed: FEWEST_READINGS })
+        } else if distinct(seen).len() == 1 {
+            Some(Self::NeverVaries)
+        } else if output.columns.headings.is_empty() {
+            Some(Self::NoInputs)
+        } else {
+            None
+        }
+    }
+}
+
+/// What the search for one output leaves for the report. It is all empty where no search was run.
+#[derive(Default)]
+pub struct SearchRecord {
+    /// How many shapes were fitted.
+    pub tried: u64,
+    /// Whether the search's formula went into the draft. Only then is the rest filled in.
+    pub was_adopted: bool,
+    pub held_out_rows: Vec<usize>,
+    /// The text of each rival.
+    pub rivals: Vec<String>,
+    pub telling_reading: Vec<(String, Cell)>,
+}
+
+pub struct Finding {
+    pub output: String,
+    pub status: Status,
+    pub obstacle: Option<Obstacle>,
+    /// Whether a search made or changed its formula.
+    pub is_new: bool,
+    /// How many readings the formula is graded on. Where there is no formula, how many could be searched.
+    pub readings: usize,
+    pub miss_count: usize,
+    /// The first of the misses.
+    pub misses: Vec<Listed>,
+    /// Whether many of the misses are off by only one in the last place.
+    pub has_near_misses: bool,
+    /// This is `Some` if the misses lie together. It then holds the input along which they do, if that is just one.
+    pub together: Option<Option<String>>,
+    /// How many readings the search did not see, and how many of those are exact.
+    pub held_out: [usize; 2],
+    /// The median size of the misses, and the median of their sizes as shares of the values seen.
+    pub typical_error: Option<[f64; 2]>,
+    pub unused_inputs: Vec<String>,
+    /// Other formulas that fit the readings as well.
+    pub rivals: Vec<String>,
+    /// Inputs for a reading that would tell the rivals from the formula.
+    pub telling_reading: Vec<(String, Cell)>,
+    /// How many formulas the search tried.
+    pub tried: u64,
+}
+
+impl Finding {
+    pub fn is_confirmed(&self) -> bool {
+        let [_, exact_among_held_out] = self.held_out;
+        self.status == Status::Exact && exact_among_held_out >= FEWEST_TO_CONFIRM
+    }
+
+    /// For an output that has no formula.
+    pub(crate) fn without_formula(output: &OutputReadings, search: &SearchRecord) -> Self {
+        Self {
+            output: output.name().to_owned(),
+            status: Status::None,
+            obstacle: Obstacle::of(output),
+            is_new: search.was_adopted,
+            readings: output.columns.readings.len(),
+            miss_count: 0,
+            misses: Vec::new(),
+            has_near_misses: false,
+            together: None,
+            held_out: [0, 0],
+            typical_error: None,
+            unused_inputs: Vec::new(),
+            rivals: Vec::new(),
+            telling_reading: Vec::new(),
+            tried: search.tried,
+        }
+    }
+
+    /// For an output that the final formula has. That formula reads `used_inputs`.
+    pub(crate) fn new(
+        grades: OutputGrades,
+        search: SearchRecord,
+        used_inputs: &[usize],
+        most_listed: usize,
+    ) -> Self {
+        let mut finding = Self::without_formula(grades.output, &search);
+        match finding.obstacle {
+            None => {}
+            // Text has no errors to measure, so only its misses are counted.
+            Some(Obstacle::Text) => {
+                let is_exact = grades.has_few_misses() && grades.has_fitting_odds();
+                finding.status = if is_exact { Status::Exact } else { Status::Approximate };
+                finding.obstacle = None;
+                finding.count_misses(grades, most_listed);
+                return finding;
+            }
+            Some(_) => return finding,
+        }
+
+        let search_found_nothing = search.tried > 0 && !search.was_adopted;
+        finding.status = if grades.is_exact() {
+            Status::Exact
+        } else if search_found_nothing && !grades.beats_a_constant() {
+            return finding;
+        } else {
+            Status::Approximate
+        };
+        finding.count_misses(grades, most_listed);
+        finding.describe_misses(grades);
+        finding.unused_inputs = unused_inputs(grades.output, used_inputs);
+        let exact_among_held_out =
+            search.held_out_rows.iter().filter(|row| !grades.is_missed_row(**row)).count();
+        finding.held_out = [search.held_out_rows.len(), exact_among_held_out];
+        if finding.status == Status::Exact && !search.rivals.is_empty() {
+            finding.rivals = search.rivals;
+            finding.telling_reading = search.telling_reading;
+        }
+        finding
+    }
+
+    fn count_misses(&mut self, grades: OutputGrades, most_listed: usize) {
+        let missed = grades.missed_readings();
+        self.readings = grades.grades.graded_count(grades.output.index);
+        self.miss_count = missed.len();
+        self.misses = missed.into_iter().take(most_listed).map(|reading| grades.listed(reading)).collect();
+    }
+
+    fn describe_misses(&mut self, grades: OutputGrades) {
+        let columns = &grades.output.columns;
+        match grades.miss_pattern() {
+            MissPattern::ScatteredButNear => self.has_near_misses = true,
+            MissPattern::Together { column } => {
+                self.together = Some(column.map(|column| columns.headings[column].text.clone()));
+            }
+            MissPattern::Scattered | MissPattern::TooMany => {}
+        }
+        let mut sizes = Vec::new();
+        let mut shares = Vec::new();
+        for (row, size) in grades.errors() {
+            sizes.push(size);
+            shares.push(size / columns.samples.seen[row].abs().max(columns.samples.grid));
+        }
+        if !sizes.is_empty() {
+            self.typical_error = Some([median(&sizes), median(&shares)]);
+        }
+    }
+}
+
+/// The names of the inputs that the search could use, and that the formula does not read.
+fn unused_inputs(output: &OutputReadings, used_inputs: &[usize]) -> Vec<String> {
+    // A number that is also a choice has two columns.
+    let mut names = IndexSet::new();
+    for heading in &output.columns.headings {
+        if heading.input().is_some_and(|input| !used_inputs.contains(&input)) {
+            names.insert(heading.text.clone());
+        }
+    }
+    names.into_iter().collect()
+}

@@ -1,0 +1,16 @@
+//! Stage 9: what may be said of a formula.
+//!
+//! The search asks some of these questions on the way, to know when to stop. But the `finding` that is reported rests
+//! only on the engine's `grades` of the text that the user is shown.
+
+mod finding;
+mod grades;
+mod miss_pattern;
+mod rivals;
+mod status;
+
+pub use finding::{Finding, Obstacle, SearchRecord};
+pub use grades::OutputGrades;
+pub use miss_pattern::MissPattern;
+pub use rivals::Rivals;
+pub use status::{Approximation, Status, status_if_inexact};

@@ -1,0 +1,122 @@
+//! Other formulas that fit the readings as well as the best, and a reading that would tell them from it.
+
+use crate::columns::{Column, Samples};
+use crate::math::{distinct, is_nearly_whole};
+use crate::polish::{Candidate, predictions};
+use crate::tree::Tree;
+use engine::base::seeded::Seeded;
+
+const MOST_RIVALS: usize = 3;
+const MOST_CANDIDATES_COMPARED: usize = 200;
+/// A rival may take this many bits more than the best, and more still where the readings are few.
+const EXTRA_BITS: f64 = 7.0;
+const EXTRA_BITS_WITH_FEW_READINGS: f64 = 14.0;
+const FEW_READINGS: usize = 20;
+/// Formulas are compared on this many made-up rows.
+const MADE_UP_ROWS: usize = 3000;
+/// Two predictions differ if they are further apart than this share of the grid, and are not too large to be answers.
+const LEAST_DIFFERENCE: f64 = 1e-4;
+const LARGEST_ANSWER: f64 = 1e30;
+/// Telling a rival from the best is worth this many times as much as telling two rivals apart.
+const WEIGHT_OF_THE_BEST: usize = 10;
+
+#[derive(Clone, Debug, Default)]
+pub struct Rivals {
+    pub trees: Vec<Tree>,
+    /// A value for each column, on which as many of the formulas differ as can.
+    pub telling_row: Vec<f64>,
+}
+
+impl Rivals {
+    /// `candidates` are in the order of their bits. Those that always agree with an earlier one are the same formula
+    /// in another form, and no rivals.
+    pub fn among(candidates: &[Candidate], best: &Candidate, samples: &Samples) -> Self {
+        // A column for a part of the author's formula follows from the inputs, so it cannot be made up apart from them.
+        let reads_only_inputs =
+            |tree: &Tree| tree.columns().iter().all(|column| samples.columns[*column].is_offered);
+        if !reads_only_inputs(&best.tree) {
+            return Self::default();
+        }
+        let extra_bits = if samples.len() < FEW_READINGS { EXTRA_BITS_WITH_FEW_READINGS } else { EXTRA_BITS };
+        let is_as_good =
+            |rival: &&Candidate| rival.miss_count <= best.miss_count && rival.bits <= best.bits + extra_bits;
+
+        let made_up = made_up_rows(samples);
+        let mut compared =
+            ComparedFormulas { results: vec![predictions(&best.tree, &made_up)], grid: samples.grid };
+        let mut trees = Vec::new();
+        for candidate in candidates.iter().filter(is_as_good).take(MOST_CANDIDATES_COMPARED) {
+            if trees.len() < MOST_RIVALS
+                && reads_only_inputs(&candidate.tree)
+                && compared.add_if_new(predictions(&candidate.tree, &made_up))
+            {
+                trees.push(candidate.tree.clone());
+            }
+        }
+        // Of equally telling rows, this takes the first.
+        let row = (0..MADE_UP_ROWS).rev().max_by_key(|row| compared.worth_of_row(*row)).unwrap_or(0);
+        Self { trees, telling_row: made_up.columns.iter().map(|column| column.values[row]).collect() }
+    }
+}
+
+/// The results of the best formula, and then of each rival, in the made-up rows.
+struct ComparedFormulas {
+    results: Vec<Vec<f64>>,
+    grid: f64,
+}
+
+impl ComparedFormulas {
+    fn differ(&self, a: f64, b: f64) -> bool {
+        (a - b).abs() > LEAST_DIFFERENCE * self.grid && a.abs().max(b.abs()) < LARGEST_ANSWER
+    }
+
+    /// Returns whether these results differ somewhere from those of every formula so far.
+    fn add_if_new(&mut self, new: Vec<f64>) -> bool {
+        let is_new =
+            self.results.iter().all(|earlier| earlier.iter().zip(&new).any(|(a, b)| self.differ(*a, *b)));
+        if is_new {
+            self.results.push(new);
+        }
+        is_new
+    }
+
+    /// How many pairs of formulas this row tells apart, with more weight for the pairs that have the best in them.
+    fn worth_of_row(&self, row: usize) -> usize {
+        let mut worth = 0;
+        for (index, first) in self.results.iter().enumerate() {
+            let told_apart =
+                self.results[index + 1..].iter().filter(|second| self.differ(first[row], second[row]));
+            worth += told_apart.count() * if index == 0 { WEIGHT_OF_THE_BEST } else { 1 };
+        }
+        worth
+    }
+}
+
+/// Readings that nobody has made, within the span of those that have been made.
+fn made_up_rows(samples: &Samples) -> Samples {
+    let mut random = Seeded::new(0);
+    let column = |column: &Column| Column { values: made_up_values(&column.values, &mut random), ..*column };
+    Samples {
+        columns: samples.columns.iter().map(column).collect(),
+        seen: vec![0.0; MADE_UP_ROWS],
+        grid: samples.grid,
+    }
+}
+
+/// Whole numbers are drawn from the even steps that they lie on, and other values from those that occur.
+fn made_up_values(values: &[f64], random: &mut Seeded) -> Vec<f64> {
+    let values = distinct(values);
+    let lowest = values[0];
+    let step = values.iter().fold(0.0, |step, value| greatest_common_divisor(step, value - lowest));
+    if step > 0.0 && values.iter().all(|value| is_nearly_whole(*value)) {
+        let steps = ((values[values.len() - 1] - lowest) / step) as u64;
+        (0..MADE_UP_ROWS).map(|_| lowest + step * random.u64(..=steps) as f64).collect()
+    } else {
+        (0..MADE_UP_ROWS).map(|_| values[random.index(values.len())]).collect()
+    }
+}
+
+/// For whole numbers that are held in doubles.
+fn greatest_common_divisor(first: f64, second: f64) -> f64 {
+    if second < 0.5 { first } else { greatest_common_divisor(second, first % second) }
+}

@@ -1,0 +1,11 @@
+//! Stage 2: the readings as columns of doubles, and an author's formula as a tree over those columns.
+
+mod authored;
+mod named;
+mod output;
+mod samples;
+
+pub use authored::{AuthoredFormula, AuthoredNode};
+pub use named::{NamedColumns, Origin};
+pub use output::OutputReadings;
+pub use samples::{Column, Samples};

@@ -1,0 +1,204 @@
+//! The steps of a run, and what it returns.
+
+use super::first_edits::FirstEdits;
+use super::output::search_output;
+use super::settings::DiscoverSettings;
+use crate::claim::{Finding, OutputGrades, SearchRecord, Status};
+use crate::columns::OutputReadings;
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use engine::base::wording::{listed, quoted};
+use engine::formula::syntax::{Body, Expr, ExprKind};
+use engine::formula::{Checked, Formula};
+use engine::grade::{Compiled, Counts};
+use engine::number::Number;
+use engine::odds::Odds;
+use engine::schema::Schema;
+use project::plan::Subject;
+use project::versions::ReadyVersion;
+use research::columns::{InputColumn, Unfit, input_columns};
+use research::draft::{Draft, DraftGrades};
+use research::edits::Edited;
+use research::study::{Study, only_version};
+
+pub struct Discovery {
+    pub suite: Option<String>,
+    /// The version that was to be mended: its name, its text and its grades.
+    pub start: Option<(String, String, Counts)>,
+    /// The formula at the end. Its text is empty where there was nothing to mend, and nothing was found.
+    pub draft: Draft,
+    pub counts: Counts,
+    pub odds: Vec<Odds>,
+    /// A finding for each output that was asked for.
+    pub findings: Vec<Finding>,
+    /// The inputs that could not be searched, each with the reason.
+    pub unfit_inputs: Vec<(String, Unfit)>,
+    pub was_interrupted: bool,
+}
+
+impl Discovery {
+    /// Whether there is a new or changed formula to save.
+    pub fn has_news(&self) -> bool {
+        self.draft.text != self.start.as_ref().map_or("", |(_, text, _)| text)
+    }
+
+    /// The worst status of any output.
+    pub fn status(&self) -> Status {
+        self.findings.iter().map(|finding| finding.status).max().unwrap_or(Status::None)
+    }
+}
+
+pub fn discover(
+    subject: &Subject,
+    settings: &DiscoverSettings,
+    progress: &Progress,
+    problems: &mut Problems,
+) -> Result<Discovery, Problems> {
+    let schema = subject.schema();
+    let version = only_version(subject, "discover")?;
+    let outputs = settings.chosen_outputs(schema)?;
+    let inputs = settings.chosen_inputs(schema)?;
+    let to_mend = formula_to_mend(version, settings)?;
+    let study = &Study::load(subject, true, problems)?;
+
+    let start = to_mend
+        .map(|compiled| Edited::new(Draft::of(compiled, &settings.stem), subject, study))
+        .transpose()?;
+    let first_edits = FirstEdits { subject, study, settings, progress };
+    let edited = start.as_ref().and_then(|start| first_edits.improve(start, &outputs));
+    let was_edited = edited.is_some();
+    let mut draft = edited.or_else(|| start.as_ref().map(|start| start.draft.clone())).unwrap_or_default();
+
+    let columns = input_columns(schema, study);
+    let usable: Vec<&InputColumn> =
+        columns.iter().flatten().filter(|column| inputs.contains(&column.input)).collect();
+    progress.expect(settings.expected_effort_per_output().saturating_mul(outputs.len() as u64));
+    let mut searches = Vec::new();
+    for index in outputs {
+        let mut output = OutputReadings::new(subject, study, &usable, index);
+        let record = search_output(&mut output, &mut draft, settings, progress)?;
+        searches.push((output, record));
+    }
+
+    let result = FinalFormula::of(&draft, subject, study)?;
+    if let (Some(before), Some(after)) = (to_mend, &result) {
+        problems.extend(warning_of_unused_definitions(&before.program.tree, &after.compiled.program.tree));
+    }
+    let used_inputs = result.as_ref().map_or(&[][..], |result| &result.used_inputs);
+    Ok(Discovery {
+        suite: subject.name(),
+        start: start.map(|start| (version.name.clone(), start.draft.text, start.marks.counts)),
+        draft,
+        counts: result.as_ref().map(|result| result.grades.counts).unwrap_or_default(),
+        odds: result.as_ref().map(|result| result.odds(subject, study)).unwrap_or_default(),
+        findings: findings(searches, result.as_ref(), was_edited, settings.listed),
+        unfit_inputs: inputs_set_aside(schema, &inputs, &columns, used_inputs),
+        was_interrupted: progress.is_interrupted(),
+    })
+}
+
+/// None where the search is to start from the readings alone.
+fn formula_to_mend<'a>(
+    version: &'a ReadyVersion,
+    settings: &DiscoverSettings,
+) -> Result<Option<&'a Compiled>, Problem> {
+    if settings.is_fresh {
+        return Ok(None);
+    }
+    let compiled = version
+        .formula_for("discover")
+        .map_err(|problem| problem.help("--fresh starts from the readings alone"))?;
+    Ok(if is_placeholder(compiled.program.formula()) { None } else { Some(compiled) })
+}
+
+/// Whether every step is just 0 or false, as in the formula that `init` writes.
+fn is_placeholder(formula: &Formula) -> bool {
+    let is_blank = |value: &Expr| {
+        matches!(value.kind, ExprKind::Bool(false)) || value.literal_number() == Some(Number::ZERO)
+    };
+    formula
+        .definitions
+        .values()
+        .all(|definition| matches!(&definition.body, Body::Step(value) if is_blank(value)))
+}
+
+/// The draft at the end of the run, as the engine sees it.
+struct FinalFormula {
+    compiled: Compiled,
+    grades: DraftGrades,
+    /// The inputs that it reads, or that its unknowns are grouped by.
+    used_inputs: Vec<usize>,
+}
+
+impl FinalFormula {
+    /// None for an empty draft.
+    fn of(draft: &Draft, subject: &Subject, study: &Study) -> Result<Option<Self>, Problems> {
+        if draft.text.is_empty() {
+            return Ok(None);
+        }
+        let grades = draft.marks(subject, study)?;
+        let compiled = draft.compiled(subject.schema())?;
+        let mut used_inputs: Vec<usize> = compiled.program.tree.columns_used().collect();
+        for unknown in &compiled.program.unknowns {
+            used_inputs.extend(&unknown.by);
+        }
+        Ok(Some(Self { compiled, grades, used_inputs }))
+    }
+
+    fn odds(&self, subject: &Subject, study: &Study) -> Vec<Odds> {
+        study.likelihood(subject, &self.grades.by_batch).odds(subject.schema())
+    }
+}
+
+fn findings(
+    searches: Vec<(OutputReadings, SearchRecord)>,
+    result: Option<&FinalFormula>,
+    was_edited: bool,
+    most_listed: usize,
+) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (output, record) in searches {
+        let mut finding = match result {
+            Some(result) if result.compiled.results[output.index].is_some() => {
+                let grades = OutputGrades { output: &output, grades: &result.grades };
+                Finding::new(grades, record, &result.used_inputs, most_listed)
+            }
+            _ => Finding::without_formula(&output, &record),
+        };
+        finding.is_new |= was_edited;
+        findings.push(finding);
+    }
+    findings
+}
+
+/// An input that the formula uses anyway is named only if it never varies, since its effect is then untested.
+fn inputs_set_aside(
+    schema: &Schema,
+    inputs: &[usize],
+    columns: &[Result<InputColumn, Unfit>],
+    used_inputs: &[usize],
+) -> Vec<(String, Unfit)> {
+    let mut set_aside = Vec::new();
+    for input in inputs {
+        if let Err(reason) = columns[*input]
+            && (reason == Unfit::NeverVaries || !used_inputs.contains(input))
+        {
+            set_aside.push((schema.inputs[*input].name.clone(), reason));
+        }
+    }
+    set_aside
+}
+
+fn warning_of_unused_definitions(before: &Checked, after: &Checked) -> Option<Problem> {
+    let is_used = |tree: &Checked, name: &str| {
+        tree.formula.definitions.get_index_of(name).is_some_and(|index| tree.names.used[index])
+    };
+    let names =
+        before.formula.definitions.keys().filter(|name| is_used(before, name) && !is_used(after, name));
+    let names: Vec<String> = names.map(|name| quoted(name)).collect();
+    if names.is_empty() {
+        return None;
+    }
+    let problem = Problem::new(format!("the formula found no longer uses {}", listed(names, "or")));
+    Some(problem.help("those definitions are left as they were, and may be deleted").warning())
+}

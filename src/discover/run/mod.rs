@@ -1,0 +1,9 @@
+//! A whole run of `discover`: first the edits that the engine judges, then a search for each output that still misses.
+
+mod discovery;
+mod first_edits;
+mod output;
+mod settings;
+
+pub use discovery::{Discovery, discover};
+pub use settings::DiscoverSettings;

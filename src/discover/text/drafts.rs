@@ -1,0 +1,143 @@
+//! Putting a tree into the draft: as a new definition of the output, or as the smallest edits to the author's text.
+
+use super::divisors::with_whole_divisors;
+use super::numbers::constant;
+use super::steps::{NewStep, StepWriter};
+use super::syntax::{SyntaxBuilder, comparison};
+use crate::columns::{AuthoredFormula, AuthoredNode, OutputReadings};
+use crate::tree::{Op, Tree};
+use engine::formula::Formula;
+use engine::formula::syntax::{Body, Comparison, Edits, Expr, Span};
+use research::draft::{Draft, Replacement};
+
+pub struct DraftWriter<'a> {
+    pub output: &'a OutputReadings<'a>,
+    pub draft: &'a Draft,
+    /// The draft's text, parsed.
+    pub formula: &'a Formula,
+}
+
+/// An expression of the author's, and the tree that is to take its place.
+struct Change<'a> {
+    old: &'a Expr,
+    new: &'a Tree,
+}
+
+impl DraftWriter<'_> {
+    /// The tree as a single expression for the output.
+    pub fn on_one_line(&self, tree: &Tree) -> String {
+        self.as_output(self.syntax().expr(&with_whole_divisors(tree))).to_string()
+    }
+
+    /// The draft with this tree in place of the output's definition, or added at the end if there is none.
+    pub fn redefined(&self, tree: &Tree) -> Draft {
+        let mut writer = StepWriter::new(self.syntax(), self.taken_names());
+        let value = self.as_output(writer.expr(&with_whole_divisors(tree)));
+        let steps = lines(writer.new_steps, |value| value.to_string());
+        let name = self.output.name();
+        let Some(definition) = self.formula.definitions.get(name) else {
+            return self.draft.with_text(format!("{}{steps}{name} = {value}\n", self.draft.text));
+        };
+        let replacement = match &definition.body {
+            Body::Step(old) => Replacement { span: old.span, text: value.to_string() },
+            _ => Replacement { span: definition.span, text: format!("{name} = {value}") },
+        };
+        self.draft.with_replacements(vec![replacement, self.above_the_output(steps)])
+    }
+
+    /// The draft with only those expressions written anew that differ between the author's formula and this tree.
+    pub fn mended(&self, authored: &AuthoredFormula, tree: &Tree) -> Draft {
+        let mut syntax = SyntaxBuilder { step_names: &authored.step_names, ..self.syntax() };
+        for node in authored.root.nodes().into_iter().filter(|node| !node.parts.is_empty()) {
+            syntax.known_trees.extend(node.written.map(|expr| (node.tree(), expr.clone())));
+        }
+        let mut writer = StepWriter::new(syntax, self.taken_names());
+        let mut replacements = Vec::new();
+        for Change { old, new } in changes(&authored.root, tree) {
+            replacements
+                .push(Replacement { span: old.span, text: self.printed_in_place_of(old, writer.expr(new)) });
+        }
+        // A new step is printed as the output's own value would be.
+        let steps = lines(writer.new_steps, |value| match authored.root.written {
+            Some(output_value) => self.printed_in_place_of(output_value, value),
+            None => value.to_string(),
+        });
+        replacements.push(self.above_the_output(steps));
+        self.draft.with_replacements(replacements)
+    }
+
+    fn syntax(&self) -> SyntaxBuilder<'_> {
+        SyntaxBuilder {
+            columns: &self.output.columns,
+            formula: self.formula,
+            step_names: &[],
+            known_trees: Vec::new(),
+        }
+    }
+
+    fn taken_names(&self) -> Vec<String> {
+        let fields = self.output.schema().fields().map(|field| field.name.clone());
+        fields.chain(self.formula.definitions.keys().cloned()).collect()
+    }
+
+    /// The search sees yes and no as 1 and 0.
+    fn as_output(&self, value: Expr) -> Expr {
+        if self.output.field().kind.is_numeric() {
+            value
+        } else {
+            comparison(value, Comparison::Equal, constant(1.0))
+        }
+    }
+
+    /// Puts these lines above the output's definition and the comment that goes with it.
+    fn above_the_output(&self, lines: String) -> Replacement {
+        let comment = self.formula.comment_above(&self.formula.definitions[self.output.name()]);
+        Replacement { span: Span { end: comment.start, ..comment }, text: lines }
+    }
+
+    /// The text for `new`, with the brackets that it needs where `old` stands. The author's expressions inside it keep
+    /// their layout and comments.
+    ///
+    /// Each change is printed by itself, because `new` may quote an expression that another change replaces.
+    fn printed_in_place_of(&self, old: &Expr, new: Expr) -> String {
+        let Some(definition) = self.formula.owner_of(old.span) else { return new.to_string() };
+        let mut edits = Edits::default();
+        edits.replace(old, new);
+        let edited = self.formula.edited(definition, &edits);
+        let before = old.span.start - definition.span.start;
+        let after = definition.span.end - old.span.end;
+        edited[before..edited.len() - after].to_owned()
+    }
+}
+
+fn lines(steps: Vec<NewStep>, print: impl Fn(Expr) -> String) -> String {
+    steps.into_iter().map(|NewStep { name, value }| format!("{name} = {}\n", print(value))).collect()
+}
+
+/// The changes to the output's own expression, and to each step that the new tree still has.
+fn changes<'a>(root: &AuthoredNode<'a>, tree: &'a Tree) -> Vec<Change<'a>> {
+    let mut changes = changes_within(root, tree).unwrap_or_default();
+    let new_nodes = tree.nodes();
+    for step in root.nodes().into_iter().filter(|node| matches!(node.op, Op::Step(_))) {
+        if let Some(new_step) = new_nodes.iter().find(|node| node.op == step.op) {
+            changes.extend(changes_within(&step.parts[0], &new_step.parts[0]).unwrap_or_default());
+        }
+    }
+    changes
+}
+
+/// The smallest expressions to write anew so that `old` says `new`, without going into other steps.
+/// None where that takes a change to an expression around `old`, since `old` has no text of its own.
+fn changes_within<'a>(old: &AuthoredNode<'a>, new: &'a Tree) -> Option<Vec<Change<'a>>> {
+    if old.op == new.op && old.parts.len() == new.parts.len() {
+        if matches!(old.op, Op::Step(_)) {
+            return Some(Vec::new());
+        }
+        let by_part: Option<Vec<Vec<Change>>> =
+            old.parts.iter().zip(&new.parts).map(|(old, new)| changes_within(old, new)).collect();
+        if let Some(by_part) = by_part {
+            return Some(by_part.into_iter().flatten().collect());
+        }
+    }
+    Some(vec![Change { old: old.written?, new }])
+}

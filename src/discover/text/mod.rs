@@ -1,0 +1,12 @@
+//! Stage 8: a tree as the text of a formula.
+//!
+//! `syntax` turns a tree into the language's own syntax tree, in the form that a person would write, and `steps` gives
+//! names to some of its parts. `drafts` puts the result into the draft. All text comes from the language's printer.
+
+mod divisors;
+mod drafts;
+mod numbers;
+mod steps;
+mod syntax;
+
+pub use drafts::DraftWriter;

@@ -1,0 +1,299 @@
+//! From a tree of the search to a syntax tree of the language.
+//!
+//! A tree has only sums and products, so this file brings back `-`, `/` and `//`. It adds no brackets or spaces, since
+//! those are the printer's job.
+
+use super::numbers::{WrittenSize, constant, literal};
+use crate::columns::{NamedColumns, Origin};
+use crate::tree::{Op, Tree, number, product, scaled};
+use engine::formula::Formula;
+use engine::formula::syntax::{
+    Arm, Call, Comparison, Expr, ExprKind, Layout, Name, Operator, Relation, Span,
+};
+use engine::number::{Number, Rounding};
+use engine::schema::Cell;
+use indexmap::IndexMap;
+use research::plain_numbers::constant_bits;
+
+/// `round(x, 2)` is recognised for up to this many places.
+const MOST_PLACES: i32 = 9;
+
+pub struct SyntaxBuilder<'a> {
+    pub columns: &'a NamedColumns,
+    /// The author's formula, which some columns and known trees are parts of.
+    pub formula: &'a Formula,
+    /// The name for each `Op::Step`. A step that has none here is written out in place.
+    pub step_names: &'a [String],
+    /// Trees that have an expression already: the author's own, or the name of a new step.
+    pub known_trees: Vec<(Tree, Expr)>,
+}
+
+/// Operands with operators between them, all of `+` and `-` or all of `*`, `/` and `//`.
+struct Chain {
+    first: Expr,
+    rest: Vec<(Operator, Expr)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ChainKind {
+    Sum,
+    Product,
+}
+
+impl Chain {
+    fn into_expr(self) -> Expr {
+        if self.rest.is_empty() {
+            self.first
+        } else {
+            Expr::made(ExprKind::Arithmetic(self.first.into(), self.rest))
+        }
+    }
+}
+
+/// A product, split into what multiplies and what divides.
+struct Quotient {
+    dividend: Chain,
+    divisors: Vec<Expr>,
+}
+
+impl Quotient {
+    /// `last_division` is `//` for a quotient that is rounded down.
+    fn into_expr(mut self, last_division: Operator) -> Expr {
+        let last_divisor = self.divisors.pop();
+        self.dividend.rest.extend(self.divisors.into_iter().map(|divisor| (Operator::Divide, divisor)));
+        self.dividend.rest.extend(last_divisor.map(|divisor| (last_division, divisor)));
+        self.dividend.into_expr()
+    }
+}
+
+impl SyntaxBuilder<'_> {
+    pub fn known_expr(&self, tree: &Tree) -> Option<Expr> {
+        if let Op::Step(step) = tree.op {
+            return self.step_names.get(step).map(|name| variable(name));
+        }
+        self.known_trees.iter().find(|(known_tree, _)| known_tree == tree).map(|(_, expr)| expr.clone())
+    }
+
+    pub fn expr(&self, tree: &Tree) -> Expr {
+        if let Some(expr) = self.known_expr(tree) {
+            return expr;
+        }
+        let part = |index: usize| self.expr(&tree.parts[index]);
+        let parts = || tree.parts.iter().map(|part| self.expr(part)).collect();
+        match tree.op {
+            Op::Number(value) | Op::Free(value) => constant(value),
+            Op::Input(column) => self.column(column),
+            Op::Sum => self.sum(&tree.parts),
+            Op::Product if let Some(rounding) = self.rounding_to_places(tree) => rounding,
+            Op::Product => self.quotient(&tree.parts).into_expr(Operator::Divide),
+            Op::Power(exponent) if exponent < 0.0 => {
+                self.quotient(tree.factors()).into_expr(Operator::Divide)
+            }
+            Op::Power(0.5) => call("sqrt", parts()),
+            Op::Power(exponent) => power(part(0), constant(exponent)),
+            Op::Raise => power(part(0), part(1)),
+            Op::Log => call("ln", parts()),
+            Op::Round(Rounding::Floor) if let Some(division) = self.floor_division(&tree.parts[0]) => {
+                division
+            }
+            Op::Round(rounding) => call(rounding.name(), parts()),
+            Op::Min => call("min", parts()),
+            Op::Max => call("max", parts()),
+            Op::Threshold(threshold) => {
+                conditional(self.is_below(&tree.parts[0], threshold), part(1), part(2))
+            }
+            Op::Choice(column) if self.columns.headings[column].is_flag() => {
+                conditional(self.column(column), part(1), part(0))
+            }
+            Op::Choice(column) => self.match_on(column, parts()),
+            Op::Step(_) => part(0),
+            Op::Roll(low, high) => call("random", vec![range(low, high)]),
+            Op::Happens(chance) => conditional(call("happens", vec![constant(chance)]), part(1), part(0)),
+        }
+    }
+
+    fn column(&self, column: usize) -> Expr {
+        let heading = &self.columns.headings[column];
+        match &heading.origin {
+            Origin::Input(_) => variable(&heading.text),
+            Origin::Expression(expr) => expr.clone(),
+        }
+    }
+
+    /// Values that lead to the same branch share an arm.
+    fn match_on(&self, column: usize, branches: Vec<Expr>) -> Expr {
+        let mut arms: IndexMap<String, Arm> = IndexMap::new();
+        for (choice, value) in self.columns.headings[column].choices.iter().zip(branches) {
+            let pattern = match choice {
+                Cell::Number(number) => ExprKind::Number(number.clone()),
+                Cell::Text(text) => ExprKind::Text(text.to_string()),
+                _ => continue,
+            };
+            let key = value.to_string();
+            let arm = arms.entry(key).or_insert(Arm { patterns: Vec::new(), value, span: Span::default() });
+            arm.patterns.push(Expr::made(pattern));
+        }
+        Expr::made(ExprKind::Match(self.column(column).into(), arms.into_values().collect()))
+    }
+
+    /// `subject < 16`, or `subject <= 15` where that is plainer and means the same.
+    fn is_below(&self, subject: &Tree, threshold: f64) -> Expr {
+        let may_bring_fractions =
+            |op: Op| matches!(op, Op::Power(_)) || matches!(op, Op::Number(value) if value.fract() != 0.0);
+        let is_whole = threshold.fract() == 0.0
+            && subject.columns().into_iter().all(|column| self.columns.samples.is_whole_column(column))
+            && !subject.has(may_bring_fractions);
+        if is_whole && constant_bits(threshold - 1.0) < constant_bits(threshold) {
+            comparison(self.expr(subject), Comparison::LessOrEqual, constant(threshold - 1.0))
+        } else {
+            comparison(self.expr(subject), Comparison::Less, constant(threshold))
+        }
+    }
+
+    /// An expression as a chain that more operands can join without brackets: `a + b + c`, and not `(a + b) + c`.
+    fn chain(&self, expr: Expr, kind: ChainKind) -> Chain {
+        // The author's own brackets stay, and so do line breaks, which may have comments at them.
+        let may_be_opened = match expr.layout {
+            Layout::Made => true,
+            Layout::Written => !self.formula.text(expr.span).contains('\n'),
+            Layout::Bracketed => false,
+        };
+        match expr.kind {
+            ExprKind::Arithmetic(first, rest) if may_be_opened && kind_of_chain(&rest) == kind => {
+                Chain { first: *first, rest }
+            }
+            _ => Chain { first: expr, rest: Vec::new() },
+        }
+    }
+
+    /// The sum starts with its first term that has no minus sign.
+    fn sum(&self, terms: &[Tree]) -> Expr {
+        let first = terms.iter().position(|term| term.coefficient_value() >= 0.0).unwrap_or(0);
+        let mut total = self.chain(self.expr(&terms[first]), ChainKind::Sum);
+        for (index, term) in terms.iter().enumerate() {
+            if index == first {
+                continue;
+            }
+            if term.coefficient_value() < 0.0 {
+                total.rest.push((Operator::Subtract, self.expr(&without_minus_sign(term))));
+            } else {
+                let added = self.chain(self.expr(term), ChainKind::Sum);
+                total.rest.push((Operator::Add, added.first));
+                total.rest.extend(added.rest);
+            }
+        }
+        total.into_expr()
+    }
+
+    fn quotient(&self, factors: &[Tree]) -> Quotient {
+        let mut multipliers = Vec::new();
+        let mut divisors = Vec::new();
+        let mut coefficient = 1.0;
+        for factor in factors {
+            let (base, exponent) = factor.base_and_exponent();
+            if let Some(expr) = self.known_expr(factor) {
+                multipliers.push(expr);
+            } else if let Some(value) = factor.constant() {
+                coefficient *= value;
+            } else if exponent < 0.0 {
+                divisors.push(self.expr(&base.clone().power(-exponent)));
+            } else {
+                multipliers.push(self.expr(factor));
+            }
+        }
+
+        let WrittenSize { multiplier, divisor } = WrittenSize::of(coefficient);
+        if multiplier != Number::ONE || multipliers.is_empty() {
+            // A whole multiplier reads best in front, and a rate such as 1.15 at the end.
+            let is_rate = !multiplier.is_whole() && coefficient > 0.0 && multipliers.len() > 1;
+            multipliers.insert(if is_rate { multipliers.len() } else { 0 }, literal(multiplier));
+        }
+        if divisor != Number::ONE {
+            divisors.push(literal(divisor));
+        }
+
+        let mut first = multipliers.remove(0);
+        if coefficient < 0.0 {
+            first = Expr::made(ExprKind::Negate(first.into()));
+        }
+        let mut dividend = self.chain(first, ChainKind::Product);
+        dividend.rest.extend(multipliers.into_iter().map(|factor| (Operator::Multiply, factor)));
+        Quotient { dividend, divisors }
+    }
+
+    /// `a // b` for the floor of `a / b`. None unless it is a quotient that has no text of the author's.
+    fn floor_division(&self, inside: &Tree) -> Option<Expr> {
+        if inside.op != Op::Product || self.known_expr(inside).is_some() {
+            return None;
+        }
+        let quotient = self.quotient(&inside.parts);
+        (!quotient.divisors.is_empty()).then(|| quotient.into_expr(Operator::FloorDivide))
+    }
+
+    /// `round(x, 2)` for `0.01 * round(100 * x)`.
+    fn rounding_to_places(&self, tree: &Tree) -> Option<Expr> {
+        let [step, Tree { op: Op::Round(rounding), parts }] = &tree.parts[..] else { return None };
+        let step = step.constant()?;
+        let places = (1..=MOST_PLACES).find(|places| (step * 10_f64.powi(*places) - 1.0).abs() < 1e-12)?;
+        let inside = scaled(&parts[0], 10_f64.powi(-places));
+        Some(call(rounding.name(), vec![self.expr(&inside), whole(places)]))
+    }
+}
+
+fn kind_of_chain(rest: &[(Operator, Expr)]) -> ChainKind {
+    match rest {
+        [(Operator::Add | Operator::Subtract, _), ..] => ChainKind::Sum,
+        _ => ChainKind::Product,
+    }
+}
+
+/// For a term whose coefficient is negative.
+fn without_minus_sign(term: &Tree) -> Tree {
+    let size = -term.coefficient_value();
+    let mut factors = term.varying_factors().to_vec();
+    if size != 1.0 {
+        factors.insert(0, number(size));
+    }
+    product(factors)
+}
+
+fn name(text: &str) -> Name {
+    Name { text: text.to_owned(), span: Span::default() }
+}
+
+pub fn variable(text: &str) -> Expr {
+    Expr::made(ExprKind::Name(name(text)))
+}
+
+fn whole(value: i32) -> Expr {
+    literal(i64::from(value).into())
+}
+
+fn call(function: &str, arguments: Vec<Expr>) -> Expr {
+    Expr::made(ExprKind::Call(Call { name: name(function), arguments, span: Span::default() }))
+}
+
+fn power(base: Expr, exponent: Expr) -> Expr {
+    let is_negated = false;
+    Expr::made(ExprKind::Power(base.into(), vec![(is_negated, exponent)]))
+}
+
+fn range(low: i32, high: i32) -> Expr {
+    Expr::made(ExprKind::Range { low: whole(low).into(), high: whole(high).into(), step: None })
+}
+
+pub fn comparison(left: Expr, comparison: Comparison, right: Expr) -> Expr {
+    Expr::made(ExprKind::Compare(left.into(), vec![(Relation::Is(comparison), right)]))
+}
+
+/// Where `otherwise` is a new `if` too, the two make one chain of `else if`.
+fn conditional(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
+    let mut branches = vec![(condition, then)];
+    match otherwise.kind {
+        ExprKind::If(more_branches, last) if otherwise.layout == Layout::Made => {
+            branches.extend(more_branches);
+            Expr::made(ExprKind::If(branches, last))
+        }
+        _ => Expr::made(ExprKind::If(branches, otherwise.into())),
+    }
+}

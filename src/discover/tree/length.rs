@@ -1,0 +1,37 @@
+//! How long a formula is, in bits. What games often do is cheap, and what they seldom do is dear.
+
+use super::node::{Op, Tree};
+use crate::columns::Samples;
+use engine::number::Rounding;
+use research::plain_numbers::constant_bits;
+use research::quick_log2;
+
+/// A free constant is charged only for being there. Its digits are charged once it is snapped to a plain number.
+pub fn length_in_bits(tree: &Tree, samples: &Samples) -> f64 {
+    let naming_a_column = quick_log2(samples.columns.len() as f64);
+    let operators = tree.parts.len() as f64 - 1.0;
+    let node_bits = match tree.op {
+        Op::Number(value) => 1.0 + constant_bits(value),
+        Op::Free(_) => 1.0,
+        Op::Input(_) => 2.0 + naming_a_column,
+        Op::Sum => 2.0 * operators,
+        // A minus sign is next to free, so most of what the -1 costs is given back.
+        Op::Product if tree.parts[0].op == Op::Number(-1.0) => operators - 2.0,
+        Op::Product => operators,
+        Op::Power(-1.0) => 1.0,
+        Op::Power(exponent) => 2.0 + constant_bits(exponent),
+        Op::Raise | Op::Log => 6.0,
+        Op::Round(Rounding::Floor) => 3.0,
+        Op::Round(Rounding::HalfUp) => 4.5,
+        Op::Round(Rounding::Ceil | Rounding::Trunc) => 6.0,
+        Op::Round(_) => 8.0,
+        Op::Min | Op::Max => 4.0,
+        // `< 16` may be written `<= 15`.
+        Op::Threshold(threshold) => 7.0 + constant_bits(threshold).min(1.0 + constant_bits(threshold - 1.0)),
+        Op::Choice(_) => 2.0 + naming_a_column + operators,
+        Op::Step(_) => 0.0,
+        Op::Roll(low, high) => 8.0 + constant_bits(low.into()) + constant_bits(high.into()),
+        Op::Happens(chance) => 8.0 + constant_bits(chance),
+    };
+    node_bits + tree.parts.iter().map(|part| length_in_bits(part, samples)).sum::<f64>()
+}

@@ -1,0 +1,42 @@
+//! What one thread of the search works with.
+
+use crate::columns::Samples;
+use crate::constants::ErrorModel;
+use crate::tree::{Tape, Tree};
+use engine::base::progress::Progress;
+
+/// Some samples, with a tape to work trees out on. The stages from `shapes` to `dice` all take one.
+pub struct Workspace<'a> {
+    pub samples: &'a Samples,
+    pub error_model: &'a ErrorModel,
+    pub progress: &'a Progress,
+    pub tape: Tape,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(samples: &'a Samples, error_model: &'a ErrorModel, progress: &'a Progress) -> Self {
+        Self { samples, error_model, progress, tape: Tape::default() }
+    }
+
+    /// A new workspace for samples that have the same rows, but other values seen.
+    pub fn for_samples<'b>(&self, samples: &'b Samples) -> Workspace<'b>
+    where
+        'a: 'b,
+    {
+        Workspace::new(samples, self.error_model, self.progress)
+    }
+
+    /// The tree's result in each row. The tree stays on the tape.
+    pub fn evaluate(&mut self, tree: &Tree) -> &[f64] {
+        self.tape.evaluate(tree, self.samples)
+    }
+
+    /// Counts work against the budget, in simple operations. The tape counts its own runs.
+    pub fn spend(&mut self, effort: u64) {
+        self.tape.effort += effort;
+    }
+
+    pub fn spend_per_row(&mut self, effort: u64) {
+        self.spend(effort * self.samples.len() as u64);
+    }
+}
