@@ -12,6 +12,7 @@ pub use edits::Edits;
 pub use expressions::parse_expression;
 pub use print::quoted_literal;
 pub use statements::parse_file;
+pub use tree::Layout;
 pub use tree::{
     Arm, Body, Call, Comparison, Definition, Each, Expr, ExprKind, Loop, Name, Operator, Relation, Span,
 };
