@@ -30,7 +30,7 @@ pub fn outcome(outcome: &Outcome) -> String {
     match outcome {
         Outcome::Predicted(value, grade, _) => format!("{} {}", value.brief(), grade.name()),
         Outcome::Disputed => "disputed".to_owned(),
-        Outcome::Error | Outcome::Skipped | Outcome::Uncovered => outcome.grade().name().to_owned(),
+        Outcome::Error | Outcome::Skipped | Outcome::LeftOut => outcome.grade().name().to_owned(),
     }
 }
 
