@@ -129,7 +129,7 @@ fn changes<'a>(root: &AuthoredNode<'a>, tree: &'a Tree) -> Vec<Change<'a>> {
 /// The smallest expressions to write anew so that `old` says `new`, without going into other steps.
 /// None where that takes a change to an expression around `old`, since `old` has no text of its own.
 fn changes_within<'a>(old: &AuthoredNode<'a>, new: &'a Tree) -> Option<Vec<Change<'a>>> {
-    if old.op == new.op && old.parts.len() == new.parts.len() {
+    if old.op == new.op && old.parts.len() == new.parts.len() && !has_a_longer_chain(old, new) {
         if matches!(old.op, Op::Step(_)) {
             return Some(Vec::new());
         }
@@ -140,4 +140,15 @@ fn changes_within<'a>(old: &AuthoredNode<'a>, new: &'a Tree) -> Option<Vec<Chang
         }
     }
     Some(vec![Change { old: old.written?, new }])
+}
+
+/// Whether a term of a sum has become a sum, or the first factor of a product has become a product. A change to that
+/// part alone would get brackets that it does not need, as in `(a + b) + c`.
+fn has_a_longer_chain(old: &AuthoredNode, new: &Tree) -> bool {
+    let has_become_a_chain = |index: usize| new.parts[index].op == new.op && old.parts[index].op != new.op;
+    match new.op {
+        Op::Sum => (0..new.parts.len()).any(has_become_a_chain),
+        Op::Product => has_become_a_chain(0),
+        _ => false,
+    }
 }
