@@ -2,7 +2,7 @@
 
 use export::{bundled, runtime};
 
-const VIEW_MODULES: [&str; 19] = [
+const VIEW_MODULES: [&str; 20] = [
     include_str!("view/model.js"),
     include_str!("view/dom.js"),
     include_str!("view/marks.js"),
@@ -20,6 +20,7 @@ const VIEW_MODULES: [&str; 19] = [
     include_str!("view/search.js"),
     include_str!("view/readings.js"),
     include_str!("view/scatter.js"),
+    include_str!("view/errors.js"),
     include_str!("view/plots.js"),
     include_str!("view/main.js"),
 ];

@@ -3,20 +3,30 @@
 /** @typedef {import("./model.js").Cells} Cells */
 /** @typedef {import("./model.js").Suite} Suite */
 
-/** An input that is called `suite` or `under` must not be taken for the page's own. @param {string} name @returns {string} */
-const parameterFor = (name) => (["suite", "under"].includes(name) ? `${name}.` : name);
+const PAGE_PARAMETERS = ["suite", "under"];
+
+/**
+ * An input that has the name of one of the page's own parameters gets a dot after it.
+ * @param {string} input @returns {string}
+ */
+const parameterFor = (input) => (PAGE_PARAMETERS.includes(input) ? `${input}.` : input);
 
 /** @param {string} name @returns {string} */
-export const inAddress = (name) => new URLSearchParams(location.search).get(name) ?? "";
+export const addressParameter = (name) => new URLSearchParams(location.search).get(name) ?? "";
 
 /** @param {Suite} suite @returns {Cells} */
-export const addressedInputs = (suite) => Object.fromEntries(suite.inputs.map(({ name }) => [name, inAddress(parameterFor(name))]));
+export function inputsInAddress(suite) {
+  return Object.fromEntries(suite.inputs.map(({ name }) => [name, addressParameter(parameterFor(name))]));
+}
 
 /** @param {Suite} suite @param {Cells} cells @returns {void} */
-export function recordInputs(suite, cells) {
-  const typed = suite.inputs.filter(({ name }) => Object.hasOwn(cells, name)).map(({ name }) => [parameterFor(name), cells[name]]);
+export function putInputsInAddress(suite, cells) {
+  const parameters = new URLSearchParams({ suite: suite.name });
+  for (const { name } of suite.inputs) {
+    if (Object.hasOwn(cells, name)) parameters.append(parameterFor(name), cells[name]);
+  }
   try {
-    history.replaceState(null, "", `?${new URLSearchParams([["suite", suite.name], ...typed])}`);
+    history.replaceState(null, "", `?${parameters}`);
   } catch {
     // A sandboxed frame has no address to change, and the calculator works without one.
   }

@@ -1,66 +1,111 @@
 // The boxes that a player types in, each with its help and a place for what is wrong with it.
 import { el, menu } from "./dom.js";
-import { cellIn, titleOf } from "./model.js";
+import { cellIn, isNumeric, titleOf } from "./model.js";
 
 /** @typedef {import("./model.js").Field} Field */
 /** @typedef {import("./model.js").Cells} Cells */
 
-/** The keys of the tables that are looked up by this input. @param {Field} key @param {Field[]} fields @returns {string[]} */
-const keysOf = (key, fields) =>
-  [...new Set(fields.flatMap(({ lookup }) => (lookup?.by.includes(key.name) ? lookup.rows.map((row) => String(row[lookup.by.indexOf(key.name)])) : [])))];
-
-/** A phone's keypad has no minus sign or colon. @param {Field} field @returns {string | undefined} */
-function keypadFor({ type, min, unit }) {
-  if (!["int", "number"].includes(type) || Number(min) < 0 || unit === "s") return undefined;
-  return type === "int" ? "numeric" : "decimal";
+/**
+ * The values that an input has as a key in the lookup tables of other inputs.
+ * @param {Field} key @param {Field[]} fields @returns {string[]}
+ */
+function lookupKeysOf(key, fields) {
+  const values = new Set();
+  for (const { lookup } of fields) {
+    if (!lookup?.by.includes(key.name)) continue;
+    const column = lookup.by.indexOf(key.name);
+    for (const row of lookup.rows) values.add(String(row[column]));
+  }
+  return [...values];
 }
 
-/** @param {Field} field @returns {string} */
-function placeholderFor({ item, default: fallback }) {
-  if (item) return `${item.fields?.map(({ name }) => name).join(" ") ?? "first; second"}; …`;
-  return String(fallback ?? "");
+/**
+ * A phone's keypad has no minus sign or colon, so negative numbers and times need the full keyboard.
+ * @param {Field} field @returns {string | undefined}
+ */
+function keypadFor(field) {
+  if (!isNumeric(field) || Number(field.min) < 0 || field.unit === "s") return undefined;
+  return field.type === "int" ? "numeric" : "decimal";
+}
+
+/**
+ * A list shows the shape of an item, and any other field shows its default.
+ * @param {Field} field @returns {string}
+ */
+function placeholderFor(field) {
+  if (!field.item) return String(field.default ?? "");
+  const example = field.item.fields?.map(({ name }) => name).join(" ") ?? "first; second";
+  return `${example}; …`;
+}
+
+/**
+ * The options of a field that has a fixed set of values. The first option is a blank.
+ * @param {Field} field @returns {string[][] | undefined}
+ */
+function menuOptionsFor(field) {
+  const blank = ["", field.default === undefined ? "" : `(${field.default})`];
+  if (field.type === "bool") return [blank, ["true", "yes"], ["false", "no"]];
+  return field.values && [blank, ...field.values.map((value) => [value, value])];
 }
 
 class Box {
-  /** @param {Field} field @param {Field[]} fields */
+  /** @param {Field} field @param {Field[]} fields all that are shown together with it */
   constructor(field, fields) {
-    const [id, keys] = [`field-${field.name}`, keysOf(field, fields)];
-    const values = field.type === "bool" ? [["true", "yes"], ["false", "no"]] : field.values?.map((value) => [value, value]);
+    const suggestions = lookupKeysOf(field, fields);
+    const suggestionsId = suggestions.length > 0 && `keys-${field.name}`;
     this.field = field;
-    this.isTick = field.type === "bool" && field.default === false && !field.lookup;
+    /** A checkbox has no blank, so it serves only where a blank means no. */
+    this.isCheckbox = field.type === "bool" && field.default === false && !field.lookup;
     this.remark = el("span", { id: `about-${field.name}`, class: "remark" });
-    /** @type {HTMLInputElement | HTMLSelectElement} */
-    this.control = el("input", { id, type: this.isTick && "checkbox", autocomplete: "off", inputmode: keypadFor(field), list: keys.length > 0 && `keys-${field.name}` });
-    if (values && !this.isTick) this.control = menu(id, /** @type {[string, string][]} */ ([["", field.default === undefined ? "" : `(${field.default})`], ...values]), "");
+    this.control = this.#makeControl(suggestionsId);
     this.control.setAttribute("aria-describedby", this.remark.id);
     const title = titleOf(field) + (field.unit ? ` (${field.unit})` : "");
     this.element = el("div", { class: field.type === "list" ? "box wide" : "box" },
-      this.isTick ? el("label", { class: "flag" }, this.control, title) : el("label", {}, title, this.control),
-      keys.length > 0 && el("datalist", { id: `keys-${field.name}` }, ...keys.map((value) => el("option", { value }))), this.remark);
-    this.say();
+      this.isCheckbox ? el("label", { class: "flag" }, this.control, title) : el("label", {}, title, this.control),
+      suggestionsId && el("datalist", { id: suggestionsId }, ...suggestions.map((value) => el("option", { value }))),
+      this.remark);
+    this.showRemark();
+  }
+
+  /** @param {string | false} suggestionsId @returns {HTMLInputElement | HTMLSelectElement} */
+  #makeControl(suggestionsId) {
+    const id = `field-${this.field.name}`;
+    const options = menuOptionsFor(this.field);
+    if (options && !this.isCheckbox) return menu(id, options, "");
+    return el("input", { id, type: this.isCheckbox && "checkbox", autocomplete: "off", inputmode: keypadFor(this.field), list: suggestionsId });
   }
 
   /** @returns {string} */
   get text() {
     const { checked, indeterminate, value } = /** @type {HTMLInputElement} */ (this.control);
-    if (!this.isTick || indeterminate) return value.trim();
+    if (!this.isCheckbox || indeterminate) return value.trim();
     return checked ? "true" : "";
   }
 
-  /** @param {string} text */
+  /**
+   * A link or a kept reading may hold a text that a checkbox or a menu cannot show. The box keeps such a text, so
+   * that it gets read and is not dropped in silence.
+   * @param {string} text
+   */
   set text(text) {
     const { control } = this;
-    // A link or a kept reading may have what a tick or a menu cannot show, which must be read and not dropped.
-    if (this.isTick) Object.assign(control, { checked: text === "true", indeterminate: !["", "true", "false"].includes(text) });
-    if (control instanceof HTMLSelectElement && ![...control.options].some(({ value }) => value === text)) control.add(new Option(text));
+    if (control instanceof HTMLSelectElement) {
+      if (![...control.options].some(({ value }) => value === text)) control.add(new Option(text));
+    } else if (this.isCheckbox) {
+      control.checked = text === "true";
+      control.indeterminate = !["", "true", "false"].includes(text);
+    }
     control.value = text;
   }
 
-  /** With nothing to say, it shows its help. @param {{fault?: string, warning?: string, lookedUp?: string}} [about] @returns {void} */
-  say({ fault, warning, lookedUp } = {}) {
-    this.remark.textContent = fault ?? warning ?? this.field.help ?? "";
-    this.remark.className = `remark ${fault ? "failed" : warning ? "lenient" : ""}`;
-    this.control.ariaInvalid = String(!!fault);
+  /**
+   * With no error and no warning, the box shows its help.
+   * @param {{error?: string, warning?: string, lookedUp?: string}} [about] @returns {void}
+   */
+  showRemark({ error, warning, lookedUp } = {}) {
+    this.remark.textContent = error ?? warning ?? this.field.help ?? "";
+    this.remark.className = `remark ${error ? "failed" : warning ? "lenient" : ""}`;
+    this.control.ariaInvalid = String(Boolean(error));
     this.control.setAttribute("placeholder", lookedUp ?? placeholderFor(this.field));
   }
 }
@@ -68,23 +113,30 @@ class Box {
 export class Boxes {
   /** @param {Field[]} fields */
   constructor(fields) {
-    this.all = new Map(fields.map((field) => [field.name, new Box(field, fields)]));
-    const part = (/** @type {boolean} */ isTick) => [...this.all.values()].filter((box) => box.isTick === isTick).map(({ element }) => element);
-    this.element = el("div", {}, el("div", { class: "fields" }, ...part(false)), el("div", { class: "fields ticks" }, ...part(true)));
+    const boxes = fields.map((field) => new Box(field, fields));
+    const checkboxes = boxes.filter((box) => box.isCheckbox).map(({ element }) => element);
+    const typedBoxes = boxes.filter((box) => !box.isCheckbox).map(({ element }) => element);
+    this.byName = new Map(boxes.map((box) => [box.field.name, box]));
+    this.element = el("div", {}, el("div", { class: "fields" }, ...typedBoxes), el("div", { class: "fields ticks" }, ...checkboxes));
   }
 
-  /** @returns {Cells} */
+  /**
+   * The boxes that are not blank.
+   * @returns {Cells}
+   */
   typed() {
-    return Object.fromEntries([...this.all].map(([name, box]) => [name, box.text]).filter(([, text]) => text !== ""));
+    return Object.fromEntries([...this.byName].map(([name, box]) => [name, box.text]).filter(([, text]) => text !== ""));
   }
 
   /** @param {Cells} cells @returns {void} */
   fill(cells) {
-    this.all.forEach((box, name) => (box.text = cellIn(cells, name)));
+    for (const [name, box] of this.byName) box.text = cellIn(cells, name);
   }
 
-  /** @param {boolean} isFull @returns {void} */
-  useKeyboard(isFull) {
-    this.all.forEach(({ control, field }) => (control.inputMode = (isFull ? undefined : keypadFor(field)) ?? "text"));
+  /** @param {boolean} isWanted @returns {void} */
+  useFullKeyboard(isWanted) {
+    for (const { control, field } of this.byName.values()) {
+      control.inputMode = isWanted ? "text" : keypadFor(field) ?? "text";
+    }
   }
 }

@@ -1,32 +1,52 @@
 // A random output: the chance of each value, and of reaching a total in several hits.
-import { Background, fillWhenDone } from "./background.js";
-import { aside, el, labelled } from "./dom.js";
+import { Background } from "./background.js";
+import { el, fillWhenDone, labelled, quietParagraph } from "./dom.js";
 import { barChart } from "./figure.js";
 import { percentText, rounded, titleOf } from "./model.js";
 
 /** @typedef {import("./model.js").Prediction} Prediction */
 
-const [MOST_BARS, MOST_HITS] = [48, 1000];
+/**
+ * The inputs that were typed, and the index of the version that predicts from them.
+ * @typedef {{cells: import("./model.js").Cells, version: number}} Calculation
+ */
+
+const MOST_BARS = 48;
+/** Up to this many values each get a bar of their own, and up to this many bars are also listed in words. */
+const FEW_BARS = 6;
+const MOST_HITS = 1000;
 
 /** @param {Prediction} prediction @returns {number | undefined} */
-export const meanOf = ({ numbers, chances }) => chances && numbers?.reduce((sum, value, at) => sum + value * chances[at], 0);
+export function meanOf({ numbers, chances }) {
+  if (!numbers || !chances) return undefined;
+  return numbers.reduce((sum, value, index) => sum + value * chances[index], 0);
+}
 
-/** Numbers get bars of equal width, so that a gap between them shows. @param {Prediction} prediction @param {number[]} chances @returns {[string, number][]} */
-function barsOf({ texts, numbers }, chances) {
-  if (!numbers || numbers.length <= 6) return texts.map((text, at) => [text, chances[at]]);
-  const [low, span, areWhole] = [numbers[0], numbers[numbers.length - 1] - numbers[0], numbers.every(Number.isInteger)];
+/**
+ * Many numbers are sorted into bars that cover equal ranges, so that a gap between them shows.
+ * @param {Prediction} prediction @param {number[]} chances @returns {{label: string, chance: number}[]}
+ */
+function chancesByBar({ texts, numbers }, chances) {
+  if (!numbers || numbers.length <= FEW_BARS) return texts.map((label, index) => ({ label, chance: chances[index] }));
+  const low = numbers[0];
+  const span = numbers[numbers.length - 1] - low;
+  const areWhole = numbers.every(Number.isInteger);
+  // The half puts the highest value in the middle of the last bar, and not just past it.
   const width = areWhole ? Math.ceil((span + 1) / MOST_BARS) : span / (MOST_BARS - 0.5);
   const sums = Array(Math.floor(span / width) + 1).fill(0);
-  numbers.forEach((value, at) => (sums[Math.floor((value - low) / width)] += chances[at]));
-  const label = (/** @type {number} */ from) => (areWhole && width === 1 ? String(from) : `${rounded(from, 4)} to ${rounded(from + width - Number(areWhole), 4)}`);
-  return sums.map((sum, at) => [label(low + at * width), sum]);
+  for (const [index, value] of numbers.entries()) sums[Math.floor((value - low) / width)] += chances[index];
+  return sums.map((chance, index) => {
+    const from = low + index * width;
+    const to = areWhole ? from + width - 1 : from + width;
+    return { label: areWhole && width === 1 ? String(from) : `${rounded(from, 4)} to ${rounded(to, 4)}`, chance };
+  });
 }
 
 export class ChancePanel {
-  /** @type {{cells: import("./model.js").Cells, version: number} | undefined} */
-  #reading;
+  /** @type {Calculation | undefined} */
+  #calculation;
 
-  /** @param {import("./model.js").Suite} suite @param {number} output */
+  /** @param {import("./model.js").Suite} suite @param {number} output its index */
   constructor(suite, output) {
     this.field = suite.outputs[output].field;
     this.output = output;
@@ -35,7 +55,9 @@ export class ChancePanel {
     this.hits = el("input", { class: "hits", inputmode: "numeric", autocomplete: "off", value: "1" });
     this.chart = el("div");
     this.answer = el("output", { class: "total" });
-    this.question = el("div", { input: () => this.#askTotal() }, el("div", { class: "fields" }, labelled("Chance of at least", this.least), labelled("in this many hits", this.hits)), this.answer);
+    this.question = el("div", { input: () => this.#updateAnswer() },
+      el("div", { class: "fields" }, labelled("Chance of at least", this.least), labelled("in this many hits", this.hits)),
+      this.answer);
     this.element = el("div", { class: "chances", hidden: "" }, this.chart, this.question);
   }
 
@@ -44,28 +66,44 @@ export class ChancePanel {
     this.element.hidden = true;
   }
 
-  /** @param {Prediction} prediction @param {{cells: import("./model.js").Cells, version: number}} reading @returns {void} */
-  show(prediction, reading) {
-    if (!prediction.chances) return this.hide();
-    const [mean, title] = [meanOf(prediction), titleOf(this.field)];
-    const bars = barsOf(prediction, prediction.chances).map(([label, chance]) => ({ label, parts: /** @type {[string, number][]} */ ([["chance", 100 * chance]]), about: `${label}: ${percentText(chance)}` }));
-    this.chart.replaceChildren(barChart({ caption: mean === undefined ? title : `${title}: mean ${rounded(mean)}`, title, unit: "%" }, bars));
-    if (bars.length <= 6) this.chart.append(aside(bars.map(({ about }) => about).join(" · ")));
+  /** @param {Prediction} prediction @param {Calculation} calculation @returns {void} */
+  show(prediction, calculation) {
+    if (!prediction.chances) {
+      this.hide();
+      return;
+    }
+    const mean = meanOf(prediction);
+    const hasNumbers = mean !== undefined;
+    const title = titleOf(this.field);
+    const bars = chancesByBar(prediction, prediction.chances).map(({ label, chance }) => ({
+      label,
+      parts: [{ className: "chance", size: 100 * chance }],
+      about: `${label}: ${percentText(chance)}`,
+    }));
+    const caption = hasNumbers ? `${title}: mean ${rounded(mean)}` : title;
+    this.chart.replaceChildren(barChart({ caption, xTitle: title, unit: "%" }, bars));
+    if (bars.length <= FEW_BARS) this.chart.append(quietParagraph(bars.map(({ about }) => about).join(" · ")));
     this.element.hidden = false;
-    this.question.hidden = mean === undefined;
-    this.#reading = reading;
-    if (mean !== undefined) this.#askTotal();
+    this.question.hidden = !hasNumbers;
+    this.#calculation = calculation;
+    if (hasNumbers) this.#updateAnswer();
   }
 
-  #askTotal() {
-    const [least, hits] = [this.least.value.trim(), Number(this.hits.value)];
-    const work = async () => {
-      this.background.cancel();
-      if (least === "" || !this.#reading) return [];
-      if (!Number.isInteger(hits) || hits < 1 || hits > MOST_HITS) throw new Error(`The number of hits is a whole number from 1 to ${MOST_HITS}.`);
-      const chance = await this.background.ask("total", { ...this.#reading, output: this.output, least, hits });
-      return [el("b", {}, percentText(chance)), ` of the time, ${hits === 1 ? "one hit is" : `${hits} hits add up to`} ${least} or more.`];
-    };
-    fillWhenDone(this.answer, work());
+  #updateAnswer() {
+    fillWhenDone(this.answer, this.#chanceOfTotal());
+  }
+
+  /** @returns {Promise<import("./dom.js").Child[]>} */
+  async #chanceOfTotal() {
+    const least = this.least.value.trim();
+    const hits = Number(this.hits.value);
+    this.background.cancel();
+    if (least === "" || !this.#calculation) return [];
+    if (!Number.isInteger(hits) || hits < 1 || hits > MOST_HITS) {
+      throw new Error(`The number of hits is a whole number from 1 to ${MOST_HITS}.`);
+    }
+    const chance = await this.background.ask("total", { ...this.#calculation, output: this.output, least, hits });
+    const subject = hits === 1 ? "one hit is" : `${hits} hits add up to`;
+    return [el("b", {}, percentText(chance)), ` of the time, ${subject} ${least} or more.`];
   }
 }

@@ -1,8 +1,8 @@
-// Shows one game at a time, as the address says.
-import { inAddress } from "./address.js";
+// Starts the page. It shows one game at a time, which is the one that the address names.
+import { addressParameter } from "./address.js";
 import { Background } from "./background.js";
 import { calculatorSection } from "./calculator.js";
-import { el, group, labelled, menu } from "./dom.js";
+import { el, fragment, labelled, menu } from "./dom.js";
 import { findingsSection, formulaSection } from "./formula.js";
 import { cellsOf } from "./model.js";
 import { plotsSection } from "./plots.js";
@@ -11,39 +11,55 @@ import { readingsSection } from "./readings.js";
 /** @typedef {import("./model.js").Suite} Suite */
 
 /** @param {string} id @returns {HTMLElement} */
-const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {Suite} suite @returns {string} */
+const gameTitle = (suite) => suite.title ?? suite.name;
 
 /** @param {Suite} suite @returns {void} */
 function showSuite(suite) {
-  Background.started.forEach((background) => background.stop());
+  Background.stopAll();
   const calculator = calculatorSection(suite);
-  const load = (/** @type {import("./model.js").Reading} */ reading) => calculator.load(cellsOf(suite, reading), `the reading ${reading.id ?? reading.place}`);
-  document.title = part("game").textContent = suite.title ?? suite.name;
-  part("suite").replaceChildren(group(calculator.element, formulaSection(suite), findingsSection(suite), readingsSection(suite, load), plotsSection(suite, load)));
+  const load = (/** @type {import("./model.js").Reading} */ reading) =>
+    calculator.load(cellsOf(suite, reading), `the reading ${reading.id ?? reading.place}`);
+  document.title = gameTitle(suite);
+  byId("game").textContent = gameTitle(suite);
+  const sections = [calculator.element, formulaSection(suite), findingsSection(suite), readingsSection(suite, load), plotsSection(suite, load)];
+  byId("suite").replaceChildren(fragment(...sections));
+}
+
+/** @param {Suite[]} suites @param {HTMLSelectElement} chooser @returns {void} */
+function showSuiteInAddress(suites, chooser) {
+  const wanted = addressParameter("suite");
+  const index = suites.findIndex(({ name }) => name === wanted);
+  const isUnknown = index < 0 && wanted !== "";
+  chooser.selectedIndex = Math.max(0, index);
+  // The link's inputs are dropped, since in another game they would give a result that nobody shared.
+  if (isUnknown) history.replaceState(null, "", "?");
+  showSuite(suites[chooser.selectedIndex]);
+  if (isUnknown) byId("suite").prepend(el("p", { class: "verdict lenient" }, "The link was to a game that this page does not have."));
+}
+
+/** A link to a section adds nothing to the history, so that going back always leads to another game or result. */
+function makeSectionLinksScroll() {
+  for (const link of document.querySelectorAll("nav a, .verdict a")) {
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      document.querySelector(link.getAttribute("href") ?? "")?.scrollIntoView();
+    });
+  }
 }
 
 export function start() {
-  const suites = /** @type {Suite[]} */ (JSON.parse(part("suites").textContent ?? "[]"));
-  const chooser = menu("suite-menu", suites.map((suite) => [suite.name, suite.title ?? suite.name]), "");
-  const follow = () => {
-    chooser.selectedIndex = Math.max(0, suites.findIndex(({ name }) => name === inAddress("suite")));
-    const isUnknown = !["", chooser.value].includes(inAddress("suite"));
-    // The inputs of another game would give a result that was never shared.
-    if (isUnknown) history.replaceState(null, "", "?");
-    showSuite(suites[chooser.selectedIndex]);
-    if (isUnknown) part("suite").prepend(el("p", { class: "verdict lenient" }, "The link was to a game that this page does not have."));
-  };
+  const suites = /** @type {Suite[]} */ (JSON.parse(byId("suites").textContent ?? "[]"));
+  const chooser = menu("suite-menu", suites.map((suite) => [suite.name, gameTitle(suite)]), "");
   chooser.addEventListener("change", () => {
     history.pushState(null, "", `?${new URLSearchParams({ suite: chooser.value })}`);
-    follow();
+    showSuiteInAddress(suites, chooser);
   });
-  // A link to a section only scrolls, so that going back always means another game or result.
-  document.querySelectorAll("nav a, .verdict a").forEach((link) => link.addEventListener("click", (event) => {
-    event.preventDefault();
-    document.querySelector(link.getAttribute("href") ?? "")?.scrollIntoView();
-  }));
-  addEventListener("popstate", follow);
-  if (suites.length > 1) part("chooser").append(labelled("Game", chooser));
-  if (suites.length > 0) follow();
+  makeSectionLinksScroll();
+  addEventListener("popstate", () => showSuiteInAddress(suites, chooser));
+  if (suites.length > 1) byId("chooser").append(labelled("Game", chooser));
+  if (suites.length > 0) showSuiteInAddress(suites, chooser);
   document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }

@@ -1,45 +1,83 @@
 // A reading and its grades, as the cells of a table.
-import { el, group } from "./dom.js";
+import { el, fragment } from "./dom.js";
 import { briefly, cellIn, outputFields, rounded, titleFor, titleOf } from "./model.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {import("./model.js").Cells} Cells */
 /** @typedef {import("./model.js").Columns} Columns */
+/** @typedef {import("./model.js").Mark} Mark */
 
 /** From best to worst. @type {Record<import("./model.js").Grade, string>} */
-export const MARKS = { skipped: "⏭️", unchanged: "✅", exact: "✅", lenient: "☑️", failed: "❌", error: "💥" };
+export const GRADE_SYMBOLS = { skipped: "⏭️", unchanged: "✅", exact: "✅", lenient: "☑️", failed: "❌", error: "💥" };
 
-/** In words, since a sign after a number reads as arithmetic. @param {import("./model.js").Mark} mark @returns {string} */
+/**
+ * `too low by 1 (0.22%)`. This is in words, since a sign after a number would read as arithmetic.
+ * @param {Mark} mark @returns {string}
+ */
 export function offBy([grade, , difference, percent]) {
   if (!difference) return grade === "unchanged" ? "unchanged" : "";
-  return `too ${difference > 0 ? "high" : "low"} by ${rounded(Math.abs(difference))}${percent ? ` (${rounded(Math.abs(percent), 2)}%)` : ""}`;
+  const size = `too ${difference > 0 ? "high" : "low"} by ${rounded(Math.abs(difference))}`;
+  return percent ? `${size} (${rounded(Math.abs(percent), 2)}%)` : size;
 }
 
-/** The formula's own words, with the titles of the inputs that they name. @param {Columns} columns @param {string} message @returns {string} */
-export const inPlayersWords = (columns, message) => message.replace(/`([^`]*)`/g, (_, name) => titleFor(columns, name));
+/**
+ * Replaces each name in backticks with the title that the page shows for it.
+ * @param {Columns} columns @param {string} message @returns {string}
+ */
+export const withTitles = (columns, message) => message.replace(/`([^`]*)`/g, (_, name) => titleFor(columns, name));
 
-/** A reading's values under one version, a line each. @param {Columns} columns @param {import("./model.js").Marks | null} marks @returns {Child} */
-export const markLines = (columns, marks) =>
-  marks && group(
-    ...marks.values.map((mark) => mark && el("div", { class: `mark ${mark[0]}` },
-      el("span", { role: "img", "aria-label": mark[0], title: mark[0] }, MARKS[mark[0]]), `\u00a0${briefly(mark[1]) || mark[0]}`, offBy(mark) && el("span", { class: "quiet" }, `, ${offBy(mark)}`))),
-    ...marks.notes.map((note) => el("div", { class: "quiet" }, inPlayersWords(columns, note))));
+/** @param {Mark} mark @returns {HTMLElement} */
+function markLine(mark) {
+  const [grade, predicted] = mark;
+  const distance = offBy(mark);
+  return el("div", { class: `mark ${grade}` },
+    el("span", { role: "img", "aria-label": grade, title: grade }, GRADE_SYMBOLS[grade]),
+    `\u00a0${briefly(predicted) || grade}`,
+    distance && el("span", { class: "quiet" }, `, ${distance}`));
+}
 
-/** @param {Columns} columns @param {Cells} cells @returns {Child} */
-export const seenLines = (columns, cells) =>
-  group(...outputFields(columns).map((field) => cellIn(cells, field.name) && el("div", {}, columns.outputs.length > 1 && `${titleOf(field)} `, el("b", {}, cells[field.name]))));
+/**
+ * A reading's values under one version, a line each, and then its notes.
+ * @param {Columns} columns @param {import("./model.js").Marks | null} marks @returns {Child}
+ */
+export function markLines(columns, marks) {
+  if (!marks) return null;
+  const notes = marks.notes.map((note) => el("div", { class: "quiet" }, withTitles(columns, note)));
+  return fragment(...marks.values.map((mark) => mark && markLine(mark)), ...notes);
+}
 
-/** Those that say something. @param {Columns} columns @param {Cells} cells @returns {string[]} */
-export const inputPhrases = ({ inputs }, cells) =>
-  inputs.flatMap((field) => {
+/**
+ * The values seen, a line each. They are named only if the suite has several outputs.
+ * @param {Columns} columns @param {Cells} cells @returns {Child}
+ */
+export function seenLines(columns, cells) {
+  const seen = outputFields(columns).filter(({ name }) => cellIn(cells, name));
+  const needsNames = columns.outputs.length > 1;
+  return fragment(...seen.map((field) => el("div", {}, needsNames && `${titleOf(field)} `, el("b", {}, cells[field.name]))));
+}
+
+/**
+ * A phrase for each input, such as `Strength 120`. A blank is left out, and so is a no that is the default.
+ * @param {Columns} columns @param {Cells} cells @returns {string[]}
+ */
+export function inputPhrases({ inputs }, cells) {
+  return inputs.flatMap((field) => {
     const text = cellIn(cells, field.name);
+    if (text === "") return [];
+    if (text === "true") return [titleOf(field)];
     if (text === "false") return field.default === false && !field.lookup ? [] : [`${titleOf(field)}: no`];
-    return text === "" ? [] : [text === "true" ? titleOf(field) : `${titleOf(field)} ${text}`];
+    return [`${titleOf(field)} ${text}`];
   });
+}
 
 /** @param {Columns} columns @param {import("./model.js").Complaint} complaint @returns {string} */
 export const complaintText = (columns, { field, text }) => (field ? `${titleFor(columns, field)}: ${text}` : text);
 
-/** A cell for each version, or one for what is wrong. @param {Columns} columns @param {import("./model.js").Graded} graded @returns {Child[]} */
-export const gradeCells = (columns, { complaints, marks }) =>
-  complaints.length > 0 ? [group(...complaints.map((own) => el("div", { class: "failed" }, complaintText(columns, own))))] : marks.map((own) => markLines(columns, own));
+/**
+ * A cell for each version, or a single cell that says what is wrong with the reading.
+ * @param {Columns} columns @param {import("./model.js").Graded} graded @returns {Child[]}
+ */
+export function gradeCells(columns, { complaints, marks }) {
+  if (complaints.length === 0) return marks.map((underVersion) => markLines(columns, underVersion));
+  return [fragment(...complaints.map((complaint) => el("div", { class: "failed" }, complaintText(columns, complaint))))];
+}

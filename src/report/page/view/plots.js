@@ -1,145 +1,209 @@
-// What was seen, or how far off the formula is, against any input or step; and the spread of errors.
-import { Background, fillWhenDone } from "./background.js";
-import { aside, button, el, labelled, menu } from "./dom.js";
-import { barChart } from "./figure.js";
+// The section of plots: what was seen, or how far off the formula is, against any input or step.
+import { Background } from "./background.js";
+import { button, el, fillWhenDone, labelled, menu, quietParagraph } from "./dom.js";
+import { errorSpread, gradedValues } from "./errors.js";
 import { offBy } from "./marks.js";
-import { cellsOf, outputFields, rounded, runnable, titleOf } from "./model.js";
+import { cellsOf, isNumeric, outputFields, runnableVersions, titleOf } from "./model.js";
 import { versionMenu } from "./readings.js";
 import { scatter } from "./scatter.js";
 
 /** @typedef {import("./model.js").Suite} Suite */
 /** @typedef {import("./model.js").Reading} Reading */
-/** One value of one reading. `tolerance` is in its own units. @typedef {{reading: Reading, index: number, title: string, mark: import("./model.js").Mark, seen: number, predicted: number, error: number, tolerance: number}} Value */
+/** @typedef {import("./errors.js").GradedValue} GradedValue */
+/** @typedef {import("./scatter.js").Point} Point */
 
-const [COLOURS, SIDE_BARS] = [8, 5];
+/**
+ * Something that the vertical axis can show.
+ * @typedef {object} Measure
+ * @property {string} name
+ * @property {string} unit
+ * @property {number} [perfect] the height of an exact value
+ * @property {(value: GradedValue) => number} heightOf
+ * @property {(value: GradedValue) => number} toleranceOf
+ */
 
-/** What can run up the plot. @type {Record<string, {name: string, unit: string, perfect?: number, of: (value: Value) => number[]}>} */
+/** `page.css` has this many classes `colour-N`. */
+const COLOURS = 8;
+/** In the menu of what to plot against, the value of a step starts with this. That of an input is its index. */
+const STEP_PREFIX = "step ";
+
+/**
+ * A size of 0 is 0%, even of a value of 0.
+ * @param {number} size @param {number} seen @returns {number}
+ */
+const percentOfSeen = (size, seen) => size && (100 * size) / Math.abs(seen);
+
+/** @type {Record<string, Measure>} */
 const MEASURES = {
-  error: { name: "Error", unit: "", perfect: 0, of: ({ error, tolerance }) => [error, tolerance] },
-  percent: { name: "Error in %", unit: "%", perfect: 0, of: ({ error, tolerance, seen }) => [error, tolerance].map((size) => size && (100 * size) / Math.abs(seen)) },
-  seen: { name: "Value seen", unit: "", of: ({ seen }) => [seen, 0] },
-  ratio: { name: "Seen over predicted", unit: "", perfect: 1, of: ({ seen, predicted, tolerance, error }) => [error === 0 ? 1 : seen / predicted, tolerance / (Math.abs(predicted) || 1)] },
+  error: { name: "Error", unit: "", perfect: 0, heightOf: ({ error }) => error, toleranceOf: ({ tolerance }) => tolerance },
+  percent: {
+    name: "Error in %",
+    unit: "%",
+    perfect: 0,
+    heightOf: ({ error, seen }) => percentOfSeen(error, seen),
+    toleranceOf: ({ tolerance, seen }) => percentOfSeen(tolerance, seen),
+  },
+  seen: { name: "Value seen", unit: "", heightOf: ({ seen }) => seen, toleranceOf: () => 0 },
+  ratio: {
+    name: "Seen over predicted",
+    unit: "",
+    perfect: 1,
+    heightOf: ({ seen, predicted, error }) => (error === 0 ? 1 : seen / predicted),
+    toleranceOf: ({ tolerance, predicted }) => tolerance / (Math.abs(predicted) || 1),
+  },
 };
 
-/** The tolerance at one value, closely enough to draw it. @param {string} tolerance @param {number} seen @param {number} predicted @returns {number} */
-function bandAround(tolerance, seen, predicted) {
-  if (tolerance !== "default") return parseFloat(tolerance) * (tolerance.endsWith("%") ? Math.abs(seen) / 100 : 1);
-  if (Number.isInteger(seen)) return !Number.isInteger(predicted) && Math.abs(seen) <= 1 && Math.abs(predicted) <= 1 ? 0.03 : 3;
-  const [mantissa, exponent] = Math.abs(seen).toExponential().split("e");
-  const lastDigit = 10 ** (Number(exponent) - mantissa.slice(2).length);
-  return Math.min(3, 3 * Math.max(Math.abs(seen) / 100, lastDigit));
+/**
+ * The inputs that can be plotted, each as an option of a menu, with how many different values the readings give it.
+ * @param {Suite} suite
+ */
+function plottableInputs(suite) {
+  const inputs = suite.inputs.map((field, index) => ({
+    field,
+    option: [String(index), titleOf(field)],
+    variety: new Set(suite.readings.map((reading) => reading.inputs[index])).size,
+  }));
+  return inputs.filter(({ field }) => field.type !== "list");
 }
 
-/** @param {Suite} suite @param {number} version @param {string} output @returns {Value[]} */
-const valuesOf = (suite, version, output) =>
-  suite.readings.flatMap((reading, index) => (reading.versions[version]?.values ?? []).flatMap((mark, at) => {
-    if (!mark || mark[0] === "skipped" || !["all", String(at)].includes(output)) return [];
-    const { field, tolerance } = suite.outputs[at];
-    const seen = ["text", "choice"].includes(field.type) ? NaN : parseFloat(reading.seen[at].replace(/^[<>]=/, ""));
-    const amount = bandAround(tolerance, seen, seen + (mark[2] ?? 0));
-    return [{ reading, index, title: `${titleOf(field)} seen ${reading.seen[at]}`, mark, seen, predicted: seen + (mark[2] ?? NaN), error: mark[2] ?? NaN, tolerance: amount }];
-  }));
-
-/** @param {Value} value @returns {string} */
-const shapeOf = ({ mark: [grade] }) => (grade === "unchanged" ? "exact" : grade === "error" ? "failed" : grade);
-
-/** The middle bar holds only what is exact, so that a small miss cannot hide in it. @param {Value[]} values @returns {HTMLElement} */
-function errorSpread(values) {
-  const [largest, areWhole] = [values.reduce((most, { error }) => Math.max(most, Math.abs(error)), 0), values.every(({ error }) => Number.isInteger(error))];
-  const width = (areWhole ? Math.ceil(largest / SIDE_BARS) : largest / SIDE_BARS) || 1;
-  const barOf = (/** @type {Value} */ { error }) => Math.sign(error) * Math.min(SIDE_BARS, Math.ceil(Math.abs(error) / width));
-  const bars = Array.from({ length: 2 * SIDE_BARS + 1 }, (_, index) => {
-    const at = index - SIDE_BARS;
-    const ends = [at * width, (at - Math.sign(at)) * width + (areWhole ? Math.sign(at) : 0)].sort((a, b) => a - b).map((end) => rounded(end, 2));
-    const [label, own] = [[...new Set(ends)].join(" to "), values.filter((value) => barOf(value) === at)];
-    const parts = ["exact", "lenient", "failed"].map((grade) => /** @type {[string, number]} */ ([grade, own.filter((value) => shapeOf(value) === grade).length]));
-    return { label, parts, about: `${label}: ${own.length}` };
-  });
-  return barChart({ caption: "The spread of errors", title: "predicted less seen", unit: "" }, bars);
+/** @param {string[]} groups @returns {HTMLElement} */
+function colourLegend(groups) {
+  const keys = groups.slice(0, COLOURS).map((group, index) => el("span", { class: `colour-${index}` }, `■\u00a0${group}`));
+  return el("p", { class: "legend" }, ...keys, groups.length > COLOURS && el("span", {}, "■\u00a0others"));
 }
 
 class Plots {
-  /** For each version, the steps of each reading. @type {Map<number, Map<string, string>[]>} */
+  /** By the index of a version, the steps of each reading. @type {Map<number, Map<string, string>[]>} */
   #steps = new Map();
 
-  /** @param {Suite} suite @param {(reading: Reading) => void} load */
+  /** @param {Suite} suite @param {(reading: Reading) => void} load puts a reading into the calculator */
   constructor(suite, load) {
+    const inputs = plottableInputs(suite);
+    const [mostVaried] = [...inputs].sort((a, b) => b.variety - a.variety);
+    const colourable = inputs.filter(({ field, variety }) => variety > 1 && (variety <= COLOURS || !isNumeric(field)));
+    const outputOptions = outputFields(suite).map((field, index) => [String(index), titleOf(field)]);
     this.suite = suite;
     this.load = load;
     this.background = new Background(suite);
-    const inputs = suite.inputs.map((field, at) => ({ field, at, variety: new Set(suite.readings.map((reading) => reading.inputs[at])).size })).filter(({ field }) => field.type !== "list");
-    const options = (/** @type {typeof inputs} */ some) => some.map(({ field, at }) => /** @type {[string, string]} */ ([String(at), titleOf(field)]));
     this.version = versionMenu(suite, "plot-version");
-    this.output = menu("plot-output", [["all", "all"], ...outputFields(suite).map((field, at) => /** @type {[string, string]} */ ([String(at), titleOf(field)]))], "all");
+    this.output = menu("plot-output", [["all", "all"], ...outputOptions], "all");
     this.measure = menu("plot-measure", Object.entries(MEASURES).map(([key, { name }]) => [key, name]), "error");
-    this.against = menu("plot-input", [...options(inputs), ["seen", "the value seen"]], String([...inputs].sort((a, b) => b.variety - a.variety)[0]?.at));
-    this.colour = menu("plot-colour", [["", "grade"], ...options(inputs.filter(({ field, variety }) => variety > 1 && (variety <= COLOURS || !["int", "number"].includes(field.type))))], "");
+    this.against = menu("plot-input", [...inputs.map(({ option }) => option), ["seen", "the value seen"]], mostVaried?.option[0]);
+    this.colour = menu("plot-colour", [["", "grade"], ...colourable.map(({ option }) => option)], "");
     this.stepOptions = el("optgroup", { label: "steps" });
-    this.area = el("div");
     this.against.append(this.stepOptions);
-    this.element = el("section", { id: "plots" }, el("h2", {}, "Plots"),
-      el("div", { class: "fields", change: () => this.#update() }, labelled("Show", this.measure), labelled("Against", this.against), labelled("Colour by", this.colour),
-        suite.outputs.length > 1 && labelled("Output", this.output), suite.versions.length > 1 && labelled("Under", this.version)), this.area);
+    this.area = el("div");
+    const controls = el("div", { class: "fields", change: () => this.#update() },
+      labelled("Show", this.measure),
+      labelled("Against", this.against),
+      labelled("Colour by", this.colour),
+      suite.outputs.length > 1 && labelled("Output", this.output),
+      suite.versions.length > 1 && labelled("Under", this.version));
+    this.element = el("section", { id: "plots" }, el("h2", {}, "Plots"), controls, this.area);
     this.#update();
   }
 
-  /** Steps come from the worker, and only a plot against one waits for them. */
+  /** The steps come from the worker, and only a plot against a step waits for them. */
   #update() {
-    const steps = this.#findSteps(this.version.selectedIndex);
-    fillWhenDone(this.area, this.against.value.startsWith("step ") ? steps.then(() => this.#draw()) : Promise.resolve(this.#draw()));
+    const steps = this.#loadSteps(this.version.selectedIndex);
+    const needsSteps = this.against.value.startsWith(STEP_PREFIX);
+    fillWhenDone(this.area, needsSteps ? steps.then(() => this.#draw()) : Promise.resolve(this.#draw()));
   }
 
-  /** @param {number} index @returns {Promise<void>} */
-  async #findSteps(index) {
+  /**
+   * Has the steps of every reading worked out under a version, and adds any new ones to the menu.
+   * @param {number} version its index in the suite @returns {Promise<void>}
+   */
+  async #loadSteps(version) {
     const { suite } = this;
-    const version = runnable(suite).indexOf(suite.versions[index]);
+    const indexInWorker = runnableVersions(suite).indexOf(suite.versions[version]);
     this.background.cancel();
-    if (this.#steps.has(index) || version < 0) return;
-    const readings = suite.readings.map((reading) => ({ ...cellsOf(suite, reading), ...reading.versions[index]?.unknowns }));
-    const steps = await this.background.ask("plainSteps", { readings, version });
-    this.#steps.set(index, steps);
+    if (this.#steps.has(version) || indexInWorker < 0) return;
+    const readings = suite.readings.map((reading) => ({ ...cellsOf(suite, reading), ...reading.versions[version]?.unknowns }));
+    const stepsByReading = await this.background.ask("plainSteps", { readings, version: indexInWorker });
+    this.#steps.set(version, stepsByReading);
     const listed = [...this.stepOptions.children].map((option) => option.textContent);
-    for (const name of new Set(steps.flatMap((own) => [...own.keys()]))) {
-      if (!listed.includes(name)) this.stepOptions.append(new Option(name, `step ${name}`));
+    for (const name of new Set(stepsByReading.flatMap((steps) => [...steps.keys()]))) {
+      if (!listed.includes(name)) this.stepOptions.append(new Option(name, STEP_PREFIX + name));
     }
   }
 
-  /** @param {Reading} reading @param {string} input its index @returns {string} */
+  /**
+   * The value that an input was graded with.
+   * @param {Reading} reading @param {number} input its index @returns {string}
+   */
   #inputText(reading, input) {
-    const field = this.suite.inputs[Number(input)];
-    const text = reading.matched.findLast(([name]) => name === field.name)?.[1] ?? (reading.inputs[Number(input)] || String(field.default ?? ""));
-    return field.type === "bool" && text ? (text === "true" ? "yes" : "no") : text;
+    const field = this.suite.inputs[input];
+    const [, matched] = reading.matched.findLast(([name]) => name === field.name) ?? [];
+    const text = matched ?? (reading.inputs[input] || String(field.default ?? ""));
+    if (field.type !== "bool" || text === "") return text;
+    return text === "true" ? "yes" : "no";
   }
 
-  /** @param {Value} value @returns {string} */
-  #across({ reading, index, seen }) {
+  /** @param {GradedValue} value @returns {string} */
+  #xOf({ reading, readingIndex, seen }) {
     const choice = this.against.value;
-    if (choice.startsWith("step ")) return this.#steps.get(this.version.selectedIndex)?.[index].get(choice.slice("step ".length)) ?? "";
-    return choice === "seen" ? String(seen) : this.#inputText(reading, choice);
+    if (choice === "seen") return String(seen);
+    if (!choice.startsWith(STEP_PREFIX)) return this.#inputText(reading, Number(choice));
+    const steps = this.#steps.get(this.version.selectedIndex)?.[readingIndex];
+    return steps?.get(choice.slice(STEP_PREFIX.length)) ?? "";
+  }
+
+  /**
+   * The value of the input that is chosen to colour by.
+   * @param {GradedValue} value @returns {string}
+   */
+  #colourGroupOf({ reading }) {
+    return this.#inputText(reading, Number(this.colour.value)) || "blank";
+  }
+
+  /** @param {GradedValue} value @param {Measure} measure @param {string[]} colourGroups @returns {Point} */
+  #pointOf(value, measure, colourGroups) {
+    const { reading, title, mark, plainGrade } = value;
+    const [, predicted] = mark;
+    const tolerance = measure.toleranceOf(value);
+    const facts = [`${reading.id ?? reading.place}: ${title}`, predicted ? `predicted ${predicted}` : "no answer", offBy(mark)];
+    return {
+      x: this.#xOf(value),
+      y: measure.heightOf(value),
+      tolerance: Number.isFinite(tolerance) ? tolerance : 0,
+      shape: plainGrade,
+      colour: this.colour.value ? `colour-${colourGroups.indexOf(this.#colourGroupOf(value))}` : plainGrade,
+      about: facts.filter(Boolean).join(", "),
+      reading,
+    };
+  }
+
+  /**
+   * The scatter plot, its legend, and a line about the point that is chosen.
+   * @param {GradedValue[]} values @param {Measure} measure @returns {HTMLElement}
+   */
+  #scatterPanel(values, measure) {
+    const colourGroups = this.colour.value ? [...new Set(values.map((value) => this.#colourGroupOf(value)))].sort() : [];
+    const points = values.map((value) => this.#pointOf(value, measure, colourGroups));
+    const detail = el("p", { id: "point", role: "status", class: "quiet" }, "Tap a point, or go through them with the arrow keys.");
+    const onChoose = (/** @type {Point} */ { about, reading }) =>
+      detail.replaceChildren(`${about} `, button("Load it", () => this.load(reading), { class: "link" }));
+    const xTitle = this.against.selectedOptions[0].text;
+    const areNames = ["choice", "text"].includes(this.suite.inputs[Number(this.against.value)]?.type);
+    const options = { caption: `${measure.name} against ${xTitle}`, xTitle, areNames, unit: measure.unit, perfect: measure.perfect };
+    return el("div", {}, scatter(points, options, onChoose), colourLegend(colourGroups), detail);
   }
 
   /** @returns {import("./dom.js").Child[]} */
   #draw() {
-    const [values, { name, of, ...measure }] = [valuesOf(this.suite, this.version.selectedIndex, this.output.value), MEASURES[this.measure.value]];
-    const plotted = values.filter((value) => Number.isFinite(of(value)[0]));
-    if (plotted.length === 0) return [aside("Nothing here has a number to plot.")];
-    const groupOf = (/** @type {Value} */ { reading }) => this.#inputText(reading, this.colour.value) || "blank";
-    const groups = this.colour.value ? [...new Set(plotted.map(groupOf))].sort() : [];
-    const points = plotted.map((value) => {
-      const { reading, title, mark } = value;
-      const [y, band] = of(value);
-      const about = [`${reading.id ?? reading.place}: ${title}`, mark[1] ? `predicted ${mark[1]}` : "no answer", offBy(mark)].filter(Boolean).join(", ");
-      return { x: this.#across(value), y, band: Number.isFinite(band) ? band : 0, reading, about, grade: shapeOf(value), colour: this.colour.value ? `colour-${groups.indexOf(groupOf(value))}` : shapeOf(value) };
-    });
-    const detail = el("p", { id: "point", role: "status", class: "quiet" }, "Tap a point, or go through them with the arrow keys.");
-    const choose = (/** @type {import("./scatter.js").Point} */ { about, reading }) => detail.replaceChildren(`${about} `, button("Load it", () => this.load(reading), { class: "link" }));
-    const [title, withErrors] = [this.against.selectedOptions[0].text, values.filter(({ error }) => Number.isFinite(error))];
-    const areNames = ["choice", "text"].includes(this.suite.inputs[Number(this.against.value)]?.type);
-    const legend = el("p", { class: "legend" }, ...groups.slice(0, COLOURS).map((group, at) => el("span", { class: `colour-${at}` }, `■\u00a0${group}`)), groups.length > COLOURS && el("span", {}, "■\u00a0others"));
+    const measure = MEASURES[this.measure.value];
+    const values = gradedValues(this.suite, this.version.selectedIndex, this.output.value);
+    const plotted = values.filter((value) => Number.isFinite(measure.heightOf(value)));
+    if (plotted.length === 0) return [quietParagraph("Nothing here has a number to plot.")];
+    const withErrors = values.filter(({ error }) => Number.isFinite(error));
+    const leftOut = values.length - plotted.length;
     return [
-      el("div", { class: "halves" }, el("div", {}, scatter(points, { caption: `${name} against ${title}`, title, areNames, ...measure }, choose), legend, detail), withErrors.length > 0 && errorSpread(withErrors)),
-      aside("○\u00a0exact · △\u00a0lenient · ×\u00a0failed. ", measure.perfect !== undefined && "The shaded band is the tolerance. ",
-        plotted.length < values.length && `${values.length - plotted.length} of ${values.length} values have no number to plot.`),
+      el("div", { class: "halves" }, this.#scatterPanel(plotted, measure), withErrors.length > 0 && errorSpread(withErrors)),
+      quietParagraph(
+        "○\u00a0exact · △\u00a0lenient · ×\u00a0failed. ",
+        measure.perfect !== undefined && "The shaded band is the tolerance. ",
+        leftOut > 0 && `${leftOut} of ${values.length} values have no number to plot.`),
     ];
   }
 }

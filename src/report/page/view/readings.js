@@ -1,84 +1,150 @@
 // The list of readings, to filter, search and sort.
-import { inAddress } from "./address.js";
-import { aside, button, el, grid, group, labelled, menu } from "./dom.js";
-import { MARKS, inputPhrases, markLines, seenLines } from "./marks.js";
+import { addressParameter } from "./address.js";
+import { PHONE_COLUMNS, button, el, fragment, grid, labelled, menu, quietParagraph } from "./dom.js";
+import { GRADE_SYMBOLS, inputPhrases, markLines, seenLines } from "./marks.js";
 import { cellsOf, outputFields, titleOf, versionLabel } from "./model.js";
 import { searchFor } from "./search.js";
 
 /** @typedef {import("./model.js").Suite} Suite */
 /** @typedef {import("./model.js").Reading} Reading */
-/** @typedef {[string, (a: Reading, b: Reading) => number]} Order */
+/** @typedef {import("./model.js").Mark} Mark */
+/** @typedef {{name: string, compare: (a: Reading, b: Reading) => number}} Order */
 
-const ROWS_AT_ONCE = 10;
-const BY_BADNESS = Object.keys(MARKS);
+const ROWS_AT_FIRST = 10;
+/** "Show more" makes the list this many times as long. */
+const GROWTH = 4;
+const GRADES_BEST_FIRST = Object.keys(GRADE_SYMBOLS);
 
-/** Each takes a reading's worst grade. @type {Record<string, (grade: string, reading: Reading) => boolean>} */
+/** @param {Reading} reading @returns {boolean} */
+function versionsDiffer({ versions }) {
+  const predictions = versions.flatMap((marks) => (marks ? [marks.values.map((mark) => mark?.[1]).join()] : []));
+  return new Set(predictions).size > 1;
+}
+
+/** @type {Record<string, (worstGrade: string, reading: Reading) => boolean>} */
 const FILTERS = {
   all: () => true,
   misses: (grade) => ["lenient", "failed", "error"].includes(grade),
   exact: (grade) => ["exact", "unchanged"].includes(grade),
-  ...Object.fromEntries(["lenient", "failed", "error", "skipped"].map((name) => [name, (/** @type {string} */ grade) => grade === name])),
-  "versions differ": (_, reading) => new Set(reading.versions.filter(Boolean).map((marks) => marks?.values.map((mark) => mark?.[1]).join())).size > 1,
+  lenient: (grade) => grade === "lenient",
+  failed: (grade) => grade === "failed",
+  error: (grade) => grade === "error",
+  skipped: (grade) => grade === "skipped",
+  "versions differ": (_, reading) => versionsDiffer(reading),
 };
 
-/** It starts at the version in the address, or else the current one. @param {Suite} suite @param {string} id @returns {HTMLSelectElement} */
+/**
+ * The menu starts at the version that the address names, or else at the current one.
+ * @param {Suite} suite @param {string} id @returns {HTMLSelectElement}
+ */
 export function versionMenu({ versions }, id) {
-  const chosen = versions.find(({ name }) => name === inAddress("under")) ?? versions.find(({ current }) => current) ?? versions[0];
+  const chosen = versions.find(({ name }) => name === addressParameter("under")) ?? versions.find(({ current }) => current) ?? versions[0];
   return menu(id, versions.map((version, index) => [String(index), versionLabel(version)]), String(versions.indexOf(chosen)));
 }
 
-/** @param {Suite} suite @param {(reading: Reading) => (import("./model.js").Mark | null)[]} marksOf @returns {Order[]} */
+/** @param {Suite} suite @param {(reading: Reading) => Mark[]} marksOf @returns {Order[]} */
 function ordersOf(suite, marksOf) {
-  const largest = (/** @type {Reading} */ reading, /** @type {2 | 3} */ size) => Math.max(0, ...marksOf(reading).map((mark) => (mark?.[0] === "error" ? Number.MAX_VALUE : Math.abs(mark?.[size] ?? 0))));
-  const byText = new Intl.Collator(undefined, { numeric: true }).compare;
-  const byValue = (/** @type {string} */ a, /** @type {string} */ b) => Number(a) - Number(b) || byText(a, b);
+  /**
+   * A value with no answer counts as the largest error of all.
+   * @param {string} name @param {(mark: Mark) => number | null} sizeOf @returns {Order}
+   */
+  const byError = (name, sizeOf) => {
+    const errorOf = (/** @type {Mark} */ mark) => (mark[0] === "error" ? Number.MAX_VALUE : Math.abs(sizeOf(mark) ?? 0));
+    const largest = (/** @type {Reading} */ reading) => Math.max(0, ...marksOf(reading).map(errorOf));
+    return { name, compare: (a, b) => largest(b) - largest(a) };
+  };
+  const compareTexts = new Intl.Collator(undefined, { numeric: true }).compare;
+  /** @param {string} name @param {(reading: Reading) => string} cellOf @returns {Order} */
+  const byCell = (name, cellOf) => ({ name, compare: (a, b) => Number(cellOf(a)) - Number(cellOf(b)) || compareTexts(cellOf(a), cellOf(b)) });
   return [
-    ["file order", () => 0],
-    ["largest error", (a, b) => largest(b, 2) - largest(a, 2)],
-    ["largest error in %", (a, b) => largest(b, 3) - largest(a, 3)],
-    ...suite.inputs.map((field, at) => /** @type {Order} */ ([titleOf(field), (a, b) => byValue(a.inputs[at], b.inputs[at])])),
-    ...outputFields(suite).map((field, at) => /** @type {Order} */ ([`${titleOf(field)} seen`, (a, b) => byValue(a.seen[at], b.seen[at])])),
+    { name: "file order", compare: () => 0 },
+    byError("largest error", ([, , difference]) => difference),
+    byError("largest error in %", ([, , , percent]) => percent),
+    ...suite.inputs.map((field, index) => byCell(titleOf(field), ({ inputs }) => inputs[index])),
+    ...outputFields(suite).map((field, index) => byCell(`${titleOf(field)} seen`, ({ seen }) => seen[index])),
   ];
 }
 
-/** @param {Suite} suite @param {Reading} reading @param {(reading: Reading) => void} load @returns {import("./dom.js").Child} */
-function readingCell(suite, reading, load) {
-  const inputs = inputPhrases(suite, cellsOf(suite, { ...reading, matched: [] }));
-  return group(
-    button(reading.id ?? reading.place, () => load(reading), { class: "link", title: "Load into the calculator" }),
-    el("div", { class: "quiet" }, [...(reading.id ? [reading.place] : []), reading.evidence, ...inputs, ...reading.others.map((pair) => pair.join(" "))].join(" · ")),
-    ...reading.notes.map((note) => el("div", { class: "quiet" }, el("i", {}, note))));
+class ReadingList {
+  /** @param {Suite} suite @param {(reading: Reading) => void} load puts a reading into the calculator */
+  constructor(suite, load) {
+    const kindsOfEvidence = [...new Set(suite.readings.map((reading) => reading.evidence))];
+    this.suite = suite;
+    this.load = load;
+    this.orders = ordersOf(suite, (reading) => this.#marksOf(reading));
+    this.search = el("input", { id: "search", type: "search", placeholder: "words, or column value" });
+    this.version = versionMenu(suite, "filter-version");
+    this.filter = menu("filter", Object.keys(FILTERS).map((name) => [name, name]), "all");
+    this.evidence = menu("evidence", ["any", ...kindsOfEvidence].map((kind) => [kind, kind]), "any");
+    this.order = menu("sort", this.orders.map(({ name }, index) => [String(index), name]), "0");
+    this.status = el("p", { id: "shown", class: "quiet", role: "status" });
+    this.list = el("div", { id: "list" });
+    this.more = button("Show more", () => this.#show(GROWTH * this.list.querySelectorAll("tbody tr").length));
+    const controls = el("div", { class: "fields", input: () => this.#show(ROWS_AT_FIRST) },
+      el("div", { class: "wide" }, labelled("Search", this.search)),
+      labelled("Show", this.filter),
+      labelled("Under", this.version),
+      kindsOfEvidence.length > 1 && labelled("Evidence", this.evidence),
+      labelled("Sort by", this.order));
+    this.element = el("section", { id: "readings" },
+      el("h2", {}, "Readings"),
+      suite.sample && el("p", {}, suite.sample),
+      controls,
+      this.status,
+      this.list,
+      el("div", { class: "row" }, this.more),
+      quietParagraph("✅\u00a0exact · ☑️\u00a0lenient, a miss within the tolerance · ❌\u00a0failed · 💥\u00a0no answer · ⏭️\u00a0skipped. An unchanged value is exact, but proves little."));
+    this.#show(ROWS_AT_FIRST);
+  }
+
+  /**
+   * The reading's marks under the chosen version.
+   * @param {Reading} reading @returns {Mark[]}
+   */
+  #marksOf(reading) {
+    return (reading.versions[this.version.selectedIndex]?.values ?? []).filter((mark) => mark !== null);
+  }
+
+  /** @param {Reading} reading @returns {boolean} */
+  #passesFilters(reading) {
+    const worst = Math.max(0, ...this.#marksOf(reading).map(([grade]) => GRADES_BEST_FIRST.indexOf(grade)));
+    return FILTERS[this.filter.value](GRADES_BEST_FIRST[worst], reading) && ["any", reading.evidence].includes(this.evidence.value);
+  }
+
+  /** @param {number} count how many rows to show at most @returns {void} */
+  #show(count) {
+    const { suite } = this;
+    const found = suite.readings
+      .filter((reading) => this.#passesFilters(reading))
+      .filter(searchFor(suite, this.search.value))
+      .sort(this.orders[this.order.selectedIndex].compare);
+    // The chosen version comes first, since a phone shows no other.
+    const versions = [...new Set([this.version.selectedIndex, ...suite.versions.keys()])];
+    const headers = ["reading", "seen", ...versions.map((version) => versionLabel(suite.versions[version]))];
+    const rows = found.slice(0, count).map((reading) => [
+      this.#readingCell(reading),
+      seenLines(suite, cellsOf(suite, reading)),
+      ...versions.map((version) => markLines(suite, reading.versions[version])),
+    ]);
+    const advice = found.length > 0
+      ? "Choose one to load it into the calculator."
+      : "The search takes words, or an input or output with a value, perhaps after >, < or !=.";
+    this.status.textContent = `${found.length} of ${suite.readings.length} readings. ${advice}`;
+    this.list.replaceChildren(grid(headers, rows, PHONE_COLUMNS));
+    this.more.hidden = found.length <= count;
+  }
+
+  /** @param {Reading} reading @returns {import("./dom.js").Child} */
+  #readingCell(reading) {
+    const typedInputs = inputPhrases(this.suite, cellsOf(this.suite, { ...reading, matched: [] }));
+    const facts = [reading.evidence, ...typedInputs, ...reading.others.map(([column, text]) => `${column} ${text}`)];
+    if (reading.id) facts.unshift(reading.place);
+    return fragment(
+      button(reading.id ?? reading.place, () => this.load(reading), { class: "link", title: "Load into the calculator" }),
+      el("div", { class: "quiet" }, facts.join(" · ")),
+      ...reading.notes.map((note) => el("div", { class: "quiet" }, el("i", {}, note))));
+  }
 }
 
 /** @param {Suite} suite @param {(reading: Reading) => void} load @returns {HTMLElement} */
-export function readingsSection(suite, load) {
-  const [search, version] = [el("input", { id: "search", type: "search", placeholder: "words, or column value" }), versionMenu(suite, "filter-version")];
-  const marksOf = (/** @type {Reading} */ reading) => reading.versions[version.selectedIndex]?.values ?? [];
-  const worstGrade = (/** @type {Reading} */ reading) => BY_BADNESS[Math.max(0, ...marksOf(reading).map((mark) => BY_BADNESS.indexOf(mark?.[0] ?? "")))];
-  const [kinds, orders] = [[...new Set(suite.readings.map((reading) => reading.evidence))], ordersOf(suite, marksOf)];
-  const filter = menu("filter", Object.keys(FILTERS).map((name) => [name, name]), "all");
-  const evidence = menu("evidence", ["any", ...kinds].map((kind) => [kind, kind]), "any");
-  const order = menu("sort", orders.map(([name], at) => [String(at), name]), "0");
-  const [status, list] = [el("p", { id: "shown", class: "quiet", role: "status" }), el("div", { id: "list" })];
-  const more = button("Show more", () => show(4 * list.querySelectorAll("tbody tr").length));
-
-  /** @param {number} count @returns {void} */
-  function show(count) {
-    const found = suite.readings
-      .filter((reading) => FILTERS[filter.value](worstGrade(reading), reading) && ["any", reading.evidence].includes(evidence.value))
-      .filter(searchFor(suite, search.value))
-      .sort(orders[order.selectedIndex][1]);
-    const versions = [...new Set([version.selectedIndex, ...suite.versions.keys()])];
-    const row = (/** @type {Reading} */ reading) => [readingCell(suite, reading, load), seenLines(suite, cellsOf(suite, reading)), ...versions.map((at) => markLines(suite, reading.versions[at]))];
-    const advice = found.length > 0 ? "Choose one to load it into the calculator." : "The search takes words, or an input or output with a value, perhaps after >, < or !=.";
-    status.textContent = `${found.length} of ${suite.readings.length} readings. ${advice}`;
-    list.replaceChildren(grid(["reading", "seen", ...versions.map((at) => versionLabel(suite.versions[at]))], found.slice(0, count).map(row), 3));
-    more.hidden = found.length <= count;
-  }
-  show(ROWS_AT_ONCE);
-  return el("section", { id: "readings" }, el("h2", {}, "Readings"), suite.sample && el("p", {}, suite.sample),
-    el("div", { class: "fields", input: () => show(ROWS_AT_ONCE) }, el("div", { class: "wide" }, labelled("Search", search)),
-      labelled("Show", filter), labelled("Under", version), kinds.length > 1 && labelled("Evidence", evidence), labelled("Sort by", order)),
-    status, list, el("div", { class: "row" }, more),
-    aside("✅\u00a0exact · ☑️\u00a0lenient, a miss within the tolerance · ❌\u00a0failed · 💥\u00a0no answer · ⏭️\u00a0skipped. An unchanged value is exact, but proves little."));
-}
+export const readingsSection = (suite, load) => new ReadingList(suite, load).element;

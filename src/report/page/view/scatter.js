@@ -2,72 +2,159 @@
 import { svg } from "./dom.js";
 import { Frame, roundValues, shareBetween, shortNumber } from "./figure.js";
 
-/** `band` is how far from a perfect `y` is still lenient. @typedef {{x: string, y: number, band: number, grade: string, colour: string, about: string, reading: import("./model.js").Reading}} Point */
 /** @typedef {import("./figure.js").Tick} Tick */
 
-/** @type {Record<string, (x: number, y: number) => string>} */
+/**
+ * @typedef {object} Point
+ * @property {string} x a number or a name
+ * @property {number} y
+ * @property {number} tolerance how far from a perfect `y` is still lenient
+ * @property {string} shape a key of `SHAPES`
+ * @property {string} colour a class
+ * @property {string} about
+ * @property {import("./model.js").Reading} reading
+ */
+
+/**
+ * `shareOf` says how far along the axis a value lies, from 0 to 1.
+ * @typedef {{ticks: Tick[], shareOf: (text: string) => number}} Axis
+ */
+
+/** The SVG paths of a circle, a triangle and a cross. @type {Record<string, (x: number, y: number) => string>} */
 const SHAPES = {
   exact: (x, y) => `M${x - 3},${y}a3,3 0 1,0 6,0a3,3 0 1,0 -6,0`,
   lenient: (x, y) => `M${x},${y - 4.5}l4.5,8h-9z`,
   failed: (x, y) => `M${x - 4},${y - 4}l8,8m0,-8l-8,8`,
 };
 
-/** @param {number[]} values @returns {[number, number]} */
-const endsOf = (values) => [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+const MOST_NAMES_LABELLED = 20;
+/** Shares of the way along an axis of numbers. Values that are not numbers stand in a strip at its start. */
+const NUMBER_AXIS = { strip: 0.05, start: 0.04, startAfterStrip: 0.22, end: 0.96 };
+/** The room above and below the points, as a share of their range. */
+const VERTICAL_MARGIN = 0.06;
+/** @type {Record<string, number | undefined>} */
+const ARROW_STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
-/** Among numbers, whatever is none gets a lane of its own. @param {string[]} texts @param {boolean} areNames @returns {{ticks: Tick[], shareOf: (text: string) => number}} */
-function acrossAxis(texts, areNames) {
-  const isNumber = (/** @type {string} */ text) => !areNames && text !== "" && Number.isFinite(Number(text));
-  const names = [...new Set(texts)].sort(new Intl.Collator("en", { numeric: true }).compare);
-  const [numbers, others] = [names.filter(isNumber).map(Number), names.filter((name) => !isNumber(name))];
-  if (numbers.length < others.length) {
-    const shareOf = (/** @type {string} */ text) => (names.indexOf(text) + 0.5) / names.length;
-    return { shareOf, ticks: names.filter((_, at) => at % Math.ceil(names.length / 20) === 0).map((name) => [shareOf(name), name || "blank"]) };
-  }
-  const [[low, high], start] = [endsOf(numbers), others.length > 0 ? 0.22 : 0.04];
-  const place = (/** @type {number} */ value) => start + (0.96 - start) * shareBetween(low, high)(value);
-  const lane = /** @type {Tick[]} */ (others.length > 0 ? [[0.05, others.join() === "" ? "blank" : "other"]] : []);
-  const values = roundValues(low, high).filter((value) => Number.isInteger(value) || !numbers.every(Number.isInteger));
-  return { shareOf: (text) => (isNumber(text) ? place(Number(text)) : 0.05), ticks: [...lane, ...values.map((value) => /** @type {Tick} */ ([place(value), shortNumber(value)]))] };
+// There may be more values than `Math.min` and `Math.max` can take as arguments.
+const leastOf = (/** @type {number[]} */ values) => values.reduce((a, b) => Math.min(a, b));
+const mostOf = (/** @type {number[]} */ values) => values.reduce((a, b) => Math.max(a, b));
+
+/** @param {string[]} names in order @returns {Axis} */
+function axisOfNames(names) {
+  const shareOf = (/** @type {string} */ name) => (names.indexOf(name) + 0.5) / names.length;
+  const labelEvery = Math.ceil(names.length / MOST_NAMES_LABELLED);
+  const labelledNames = names.filter((_, index) => index % labelEvery === 0);
+  return { shareOf, ticks: labelledNames.map((name) => ({ share: shareOf(name), text: name || "blank" })) };
 }
 
-/** Where the tolerance differs between readings at one place, the band shows the narrowest. @param {{at: number, band: number}[]} places in order @param {(offset: number) => number} y @param {Frame} frame @returns {SVGElement} */
-function toleranceBand(places, y, frame) {
+/** @param {string} text @returns {boolean} */
+const isNumberText = (text) => text !== "" && Number.isFinite(Number(text));
+
+/** @param {number[]} numbers @param {string[]} nonNumbers @returns {Axis} */
+function axisOfNumbers(numbers, nonNumbers) {
+  const low = leastOf(numbers);
+  const high = mostOf(numbers);
+  const hasStrip = nonNumbers.length > 0;
+  const start = hasStrip ? NUMBER_AXIS.startAfterStrip : NUMBER_AXIS.start;
+  const shareOfNumber = (/** @type {number} */ value) => start + (NUMBER_AXIS.end - start) * shareBetween(low, high)(value);
+  const areWhole = numbers.every(Number.isInteger);
+  const labelledValues = roundValues(low, high).filter((value) => Number.isInteger(value) || !areWhole);
+  const ticks = labelledValues.map((value) => ({ share: shareOfNumber(value), text: shortNumber(value) }));
+  if (hasStrip) ticks.unshift({ share: NUMBER_AXIS.strip, text: nonNumbers.every((text) => text === "") ? "blank" : "other" });
+  return { ticks, shareOf: (text) => (isNumberText(text) ? shareOfNumber(Number(text)) : NUMBER_AXIS.strip) };
+}
+
+/** @param {string[]} texts @param {boolean} areNames whether even a text such as `3` is only a name @returns {Axis} */
+function horizontalAxis(texts, areNames) {
+  const distinct = [...new Set(texts)].sort(new Intl.Collator("en", { numeric: true }).compare);
+  const numbers = distinct.filter(isNumberText).map(Number);
+  const nonNumbers = distinct.filter((text) => !isNumberText(text));
+  return areNames || numbers.length < nonNumbers.length ? axisOfNames(distinct) : axisOfNumbers(numbers, nonNumbers);
+}
+
+/**
+ * Where the points at one place have different tolerances, the band shows the narrowest.
+ * @param {{left: number, tolerance: number}[]} points from left to right
+ * @param {(offset: number) => number} yOf the height of a value that is this far from perfect
+ * @param {Frame} frame
+ * @returns {SVGElement}
+ */
+function toleranceBand(points, yOf, frame) {
   const narrowest = new Map();
-  places.forEach(({ at, band }) => narrowest.set(at, Math.min(narrowest.get(at) ?? Infinity, band)));
-  const sizes = [...narrowest.values()];
-  const edge = [[frame.left, sizes[0]], ...narrowest, [frame.right, sizes[sizes.length - 1]]];
-  return svg("polygon", { class: "band", points: [...edge.map(([at, size]) => `${at},${y(size)}`), ...edge.reverse().map(([at, size]) => `${at},${y(-size)}`)].join(" ") });
+  for (const { left, tolerance } of points) narrowest.set(left, Math.min(narrowest.get(left) ?? Infinity, tolerance));
+  const tolerances = [...narrowest.values()];
+  const edge = [[frame.left, tolerances[0]], ...narrowest, [frame.right, tolerances[tolerances.length - 1]]];
+  const upper = edge.map(([x, tolerance]) => `${x},${yOf(tolerance)}`);
+  const lower = edge.map(([x, tolerance]) => `${x},${yOf(-tolerance)}`).reverse();
+  return svg("polygon", { class: "band", points: [...upper, ...lower].join(" ") });
 }
 
-/** @param {HTMLElement} figure @param {SVGElement[]} marks @returns {void} */
-function makeNavigable(figure, marks) {
+/**
+ * A click puts the focus on the nearest shape, and the arrow keys move it on.
+ * @param {HTMLElement} figure @param {SVGElement[]} shapes @returns {void}
+ */
+function makeNavigable(figure, shapes) {
   figure.addEventListener("click", ({ clientX, clientY }) => {
-    const distances = marks.map((mark) => mark.getBoundingClientRect()).map(({ x, y, width, height }) => Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY));
-    marks[distances.indexOf(endsOf(distances)[0])].focus({ preventScroll: true });
+    const distances = shapes.map((shape) => {
+      const { x, y, width, height } = shape.getBoundingClientRect();
+      return Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+    });
+    shapes[distances.indexOf(leastOf(distances))].focus({ preventScroll: true });
   });
   figure.addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+    const step = ARROW_STEPS[event.key];
     if (!step) return;
     event.preventDefault();
-    marks[marks.indexOf(/** @type {SVGElement} */ (event.target)) + step]?.focus();
+    shapes[shapes.indexOf(/** @type {SVGElement} */ (event.target)) + step]?.focus();
   });
 }
 
-/** @param {Point[]} points @param {{caption: string, title: string, unit: string, areNames: boolean, perfect?: number}} about `perfect` is the height of an exact value @param {(point: Point) => void} choose @returns {HTMLElement} */
-export function scatter(points, { caption, title, unit, areNames, perfect }, choose) {
-  const { ticks, shareOf } = acrossAxis(points.map(({ x }) => x), areNames);
-  const band = points.map((point) => point.band).sort((a, b) => a - b)[points.length >> 1];
-  const [least, most] = endsOf([...points.map(({ y }) => y), ...(perfect === undefined ? [] : [perfect - band, perfect + band])]);
-  const room = 0.06 * (most - least) || 1;
-  const height = shareBetween(least - room, most + room);
-  const frame = new Frame(ticks, roundValues(least - room, most + room).map((value) => [height(value), shortNumber(value) + unit]));
-  const placed = points.map((point) => ({ ...point, at: frame.x(shareOf(point.x)) })).sort((a, b) => a.at - b.at);
-  const marks = placed.map((point, index) => svg("path", {
-    class: `point ${point.colour}`, d: SHAPES[point.grade](point.at, frame.y(height(point.y))), tabindex: index === 0 ? 0 : -1, role: "img", "aria-label": point.about, focus: () => choose(point),
+/**
+ * The vertical axis covers every point, and the band of the median tolerance.
+ * @param {Point[]} points @param {number | undefined} perfect @returns {{low: number, high: number}}
+ */
+function verticalRange(points, perfect) {
+  const heights = points.map(({ y }) => y);
+  if (perfect !== undefined) {
+    const median = points.map(({ tolerance }) => tolerance).sort((a, b) => a - b)[Math.floor(points.length / 2)];
+    heights.push(perfect - median, perfect + median);
+  }
+  const least = leastOf(heights);
+  const most = mostOf(heights);
+  const margin = VERTICAL_MARGIN * (most - least) || 1;
+  return { low: least - margin, high: most + margin };
+}
+
+/**
+ * @param {Point[]} points
+ * @param {{caption: string, xTitle: string, unit: string, areNames: boolean, perfect?: number}} options
+ *   `perfect` is the `y` of an exact value; without it there is no band of tolerance
+ * @param {(point: Point) => void} onChoose
+ * @returns {HTMLElement}
+ */
+export function scatter(points, { caption, xTitle, unit, areNames, perfect }, onChoose) {
+  const xAxis = horizontalAxis(points.map(({ x }) => x), areNames);
+  const { low, high } = verticalRange(points, perfect);
+  const shareOfHeight = shareBetween(low, high);
+  const yTicks = roundValues(low, high).map((value) => ({ share: shareOfHeight(value), text: shortNumber(value) + unit }));
+  const frame = new Frame(xAxis.ticks, yTicks);
+
+  const placed = points.map((point) => ({ ...point, left: frame.x(xAxis.shareOf(point.x)) })).sort((a, b) => a.left - b.left);
+  const shapes = placed.map((point, index) => svg("path", {
+    class: `point ${point.colour}`,
+    d: SHAPES[point.shape](point.left, frame.y(shareOfHeight(point.y))),
+    // The Tab key stops only at the first point.
+    tabindex: index === 0 ? 0 : -1,
+    role: "img",
+    "aria-label": point.about,
+    focus: () => onChoose(point),
   }));
-  const bandHeight = (/** @type {number} */ offset) => frame.y(Math.min(1, Math.max(0, height((perfect ?? 0) + offset))));
-  const figure = frame.draw(caption, title, [...(perfect === undefined ? [] : [toleranceBand(placed, bandHeight, frame)]), ...marks]);
-  makeNavigable(figure, marks);
+  const background = [];
+  if (perfect !== undefined) {
+    const yWithinFrame = (/** @type {number} */ offset) => frame.y(Math.min(1, Math.max(0, shareOfHeight(perfect + offset))));
+    background.push(toleranceBand(placed, yWithinFrame, frame));
+  }
+  const figure = frame.draw(caption, xTitle, [...background, ...shapes]);
+  makeNavigable(figure, shapes);
   return figure;
 }

@@ -7,23 +7,42 @@ import { compareRatios, exactly, parseRatio, powerOf, ratio, ratioAbs, toFloat }
 import { showValue } from "./numerals.js";
 
 /** @typedef {import("../../../export/runtime/ratio.js").Ratio} Ratio */
+/** @typedef {import("../../../export/runtime/odds.js").Trail} Trail */
 /** @typedef {import("../view/model.js").Output} Output */
 /** @typedef {import("../view/model.js").Mark} Mark */
-/** @typedef {{mark: Mark, distance: Ratio}} Judgement */
+/** @typedef {import("./cells.js").Seen} Seen */
 
-/** What the last digit of a decimal number stands for. @param {Ratio} number @returns {Ratio} */
-function lastDigitOf({ d }) {
+/**
+ * One value's mark, and exactly how far the prediction is from what was seen.
+ * @typedef {{mark: Mark, distance: Ratio}} Judgement
+ */
+
+/**
+ * What the last digit of a decimal number stands for.
+ * @param {Ratio} number @returns {Ratio}
+ */
+function lastDigitOf(number) {
   let places = 0;
-  while (10n ** BigInt(places) % d !== 0n && places < BIT_LIMIT) places += 1;
+  while (10n ** BigInt(places) % number.d !== 0n && places < BIT_LIMIT) places += 1;
   return powerOf(10n, -places);
 }
 
-/** Where the suite sets none. @param {Ratio} seen @param {Ratio | undefined} step @param {Ratio} predicted @returns {Ratio} */
+/**
+ * The tolerance where the suite sets none. It is 3 for a whole number, and 0.03 for a 0 or a 1 that stands for a rate.
+ * For a decimal it is the larger of 3% and 3 in its last digit, but never more than 3.
+ * @param {Ratio} seen @param {Ratio | undefined} step @param {Ratio} predicted @returns {Ratio}
+ */
 function defaultTolerance(seen, step, predicted) {
-  const [three, threePercent] = [ratio(3n), ratio(3n, 100n)];
-  const isRate = (/** @type {Ratio} */ number) => compareRatios(ratioAbs(number), ratio(1n)) <= 0;
-  if (seen.d === 1n) return predicted.d !== 1n && isRate(seen) && isRate(predicted) ? threePercent : three;
-  const [, larger] = [exactly.mul(threePercent, ratioAbs(seen)), exactly.mul(three, step ?? lastDigitOf(seen))].sort(compareRatios);
+  const three = ratio(3n);
+  const threeHundredths = ratio(3n, 100n);
+  const isWithinOne = (/** @type {Ratio} */ number) => compareRatios(ratioAbs(number), ratio(1n)) <= 0;
+  if (seen.d === 1n) {
+    const isRate = predicted.d !== 1n && isWithinOne(seen) && isWithinOne(predicted);
+    return isRate ? threeHundredths : three;
+  }
+  const byPercent = exactly.mul(threeHundredths, ratioAbs(seen));
+  const byLastDigit = exactly.mul(three, step ?? lastDigitOf(seen));
+  const larger = compareRatios(byPercent, byLastDigit) > 0 ? byPercent : byLastDigit;
   return compareRatios(larger, three) < 0 ? larger : three;
 }
 
@@ -34,58 +53,110 @@ function toleranceAround({ tolerance }, seen, step, predicted) {
   return tolerance.endsWith("%") ? exactly.div(exactly.mul(amount, ratioAbs(seen)), ratio(100n)) : amount;
 }
 
-/** @param {Output} output @param {import("./cells.js").Seen} seen @param {Ratio | string} predicted @param {Ratio | undefined} baseline @returns {Judgement} */
-function judge(output, seen, predicted, baseline) {
+/**
+ * The number within the ends that is nearest to the prediction. That is the prediction itself if it lies within.
+ * @param {{low?: Ratio, high?: Ratio}} ends @param {Ratio} predicted @returns {Ratio}
+ */
+function nearestWithin({ low, high }, predicted) {
+  if (low && compareRatios(predicted, low) < 0) return low;
+  if (high && compareRatios(predicted, high) > 0) return high;
+  return predicted;
+}
+
+/** @param {Output} output @param {Seen} seen @param {Ratio | string} predicted @param {Ratio | undefined} baseline @returns {Judgement} */
+function judgeValue(output, seen, predicted, baseline) {
   if (typeof seen === "string" || typeof predicted === "string") {
     const isSame = foldText(String(seen)) === foldText(String(predicted));
-    return { mark: [isSame ? "exact" : "failed", String(predicted), null, null], distance: ratio(BigInt(!isSame)) };
+    return { mark: [isSame ? "exact" : "failed", String(predicted), null, null], distance: ratio(isSame ? 0n : 1n) };
   }
-  const nearestIn = (/** @type {(Ratio | undefined)[]} */ [low, high]) =>
-    low && compareRatios(predicted, low) < 0 ? low : high && compareRatios(predicted, high) > 0 ? high : predicted;
-  const nearest = seen.displayed && nearestIn(seen.displayed) === predicted ? predicted : nearestIn([seen.low, seen.high]);
+  const looksTheSame = seen.displayed && nearestWithin(seen.displayed, predicted) === predicted;
+  const nearest = looksTheSame ? predicted : nearestWithin(seen, predicted);
   const difference = exactly.sub(predicted, nearest);
-  const [distance, size] = [ratioAbs(difference), toFloat(difference)];
-  if (distance.n === 0n) return { mark: [baseline && compareRatios(baseline, predicted) === 0 ? "unchanged" : "exact", showValue(predicted), 0, 0], distance };
-  const grade = compareRatios(distance, toleranceAround(output, nearest, seen.step, predicted)) <= 0 ? "lenient" : "failed";
-  return { mark: [grade, showValue(predicted), size, nearest.n === 0n ? null : (100 * size) / Math.abs(toFloat(nearest))], distance };
+  const distance = ratioAbs(difference);
+  if (distance.n === 0n) {
+    const isUnchanged = baseline && compareRatios(baseline, predicted) === 0;
+    return { mark: [isUnchanged ? "unchanged" : "exact", showValue(predicted), 0, 0], distance };
+  }
+  const isLenient = compareRatios(distance, toleranceAround(output, nearest, seen.step, predicted)) <= 0;
+  const size = toFloat(difference);
+  const percent = nearest.n === 0n ? null : (100 * size) / Math.abs(toFloat(nearest));
+  return { mark: [isLenient ? "lenient" : "failed", showValue(predicted), size, percent], distance };
 }
 
-/** What ranks a draw: its errors, failures and misses, then their size, then its values. Less is better. @param {(Judgement | undefined)[]} judged @param {(Ratio | string | Fault)[]} values @returns {Ratio[]} */
-function meritOf(judged, values) {
-  const counts = [undefined, "failed", "lenient"].map((grade) => ratio(BigInt(judged.filter((own) => own?.mark[0] === grade).length)));
-  const total = judged.reduce((sum, own) => exactly.add(sum, own?.distance ?? ratio(0n)), ratio(0n));
-  return [...counts, total, ...values.map((value) => (value instanceof Fault || typeof value === "string" ? ratio(0n) : value))];
+/**
+ * The numbers that rank a draw, the weightiest first: how many values have no answer, fail and are lenient, then
+ * the total distance, then the values themselves. Less is better. A value with no answer has no judgement.
+ * @param {(Judgement | undefined)[]} judgements @param {(Ratio | string | Fault)[]} values @returns {Ratio[]}
+ */
+function costsOfDraw(judgements, values) {
+  const grades = judgements.map((judgement) => judgement?.mark[0] ?? "error");
+  const counts = ["error", "failed", "lenient"].map((wanted) => ratio(BigInt(grades.filter((grade) => grade === wanted).length)));
+  const distance = judgements.reduce((sum, judgement) => exactly.add(sum, judgement?.distance ?? ratio(0n)), ratio(0n));
+  const numbers = values.map((value) => (value instanceof Fault || typeof value === "string" ? ratio(0n) : value));
+  return [...counts, distance, ...numbers];
 }
 
-/** Under the draw that best serves every value seen. @param {import("../view/model.js").Columns} columns @param {import("./jobs.js").Code} code @param {import("./rows.js").Row} row @returns {import("../view/model.js").Marks & {trail: import("../../../export/runtime/odds.js").Trail}} */
+/** @param {Ratio[]} costs @param {Ratio[]} rivalCosts @returns {boolean} */
+function costsLess(costs, rivalCosts) {
+  for (const [index, cost] of costs.entries()) {
+    const order = compareRatios(cost, rivalCosts[index]);
+    if (order !== 0) return order < 0;
+  }
+  return false;
+}
+
+/**
+ * Gives every value that was seen the same grade, with no prediction.
+ * @param {(Seen | undefined)[]} seen @param {"skipped" | "error"} grade @param {string} note
+ */
+function markAllAlike(seen, grade, note) {
+  const values = seen.map((value) => (value ? /** @type {Mark} */ ([grade, "", null, null]) : null));
+  return { values, notes: [note], trail: [] };
+}
+
+/**
+ * Grades a reading under the draw that fits its values best. `trail` has the choices of that draw.
+ * @param {import("../view/model.js").Columns} columns
+ * @param {import("./jobs.js").Code} code
+ * @param {import("./rows.js").Row} row
+ * @returns {import("../view/model.js").Marks & {trail: Trail}}
+ */
 export function gradeRow({ outputs }, code, row) {
-  const [math, fields] = [arithmeticOf(code.version.numbers), code.fields];
-  const perceived = (/** @type {Ratio | null | undefined} */ value) => (value ? math.decimal(math.from(value)) : undefined);
-  const seen = row.seen.map((own) => (typeof own === "object" ? { ...own, low: perceived(own.low), high: perceived(own.high) } : own));
-  const all = (/** @type {"skipped" | "error"} */ grade, /** @type {string} */ note) =>
-    ({ values: seen.map((own) => (own ? /** @type {Mark} */ ([grade, "", null, null]) : null)), notes: [note], trail: [] });
+  const { fields } = code;
+  const arithmetic = arithmeticOf(code.version.numbers);
+  // A formula that works in floats can only be compared with the float nearest to what was typed.
+  const inFormulaNumbers = (/** @type {Ratio | null | undefined} */ value) => (value ? arithmetic.decimal(arithmetic.from(value)) : undefined);
+  const seen = row.seen.map((value) =>
+    typeof value === "object" ? { ...value, low: inFormulaNumbers(value.low), high: inFormulaNumbers(value.high) } : value);
+
   const applies = appliesTo(code, fields, row.inputs);
-  if (row.isDisputed) return all("skipped", "disputed");
-  if (applies instanceof Fault) return all("error", applies.message);
-  if (!applies) return all("skipped", "this version does not apply");
+  if (row.isDisputed) return markAllAlike(seen, "skipped", "disputed");
+  if (applies instanceof Fault) return markAllAlike(seen, "error", applies.message);
+  if (!applies) return markAllAlike(seen, "skipped", "this version does not apply");
 
   const inputs = readInputs(fields, row.inputs);
-  const indexes = seen.flatMap((own, at) => (own ? [at] : []));
+  const seenOutputs = seen.flatMap((value, output) => (value ? [output] : []));
+  const judge = (/** @type {Ratio | string | Fault} */ value, /** @type {number} */ output) => {
+    if (value instanceof Fault) return undefined;
+    const baseline = inFormulaNumbers(inputs.get(outputs[output].baseline ?? ""));
+    return judgeValue(outputs[output], seen[output] ?? {}, value, baseline);
+  };
+  const drawsOf = prepare({ ...code.version, inputs: fields }, row.inputs);
   let best;
-  for (const draw of prepare({ ...code.version, inputs: fields }, row.inputs)(indexes.map((at) => outputs[at].field.name))) {
-    const judged = draw.values.map((value, at) => {
-      const output = outputs[indexes[at]];
-      return value instanceof Fault ? undefined : judge(output, seen[indexes[at]] ?? {}, value, perceived(inputs.get(output.baseline ?? "")));
-    });
-    const merit = meritOf(judged, draw.values);
-    const rival = /** @type {Ratio[] | undefined} */ (best?.merit);
-    if (!rival || (merit.map((own, at) => compareRatios(own, rival[at])).find((order) => order !== 0) ?? 0) < 0) best = { merit, judged, draw };
+  for (const draw of drawsOf(seenOutputs.map((output) => outputs[output].field.name))) {
+    const judgements = draw.values.map((value, index) => judge(value, seenOutputs[index]));
+    const costs = costsOfDraw(judgements, draw.values);
+    if (!best || costsLess(costs, best.costs)) best = { costs, judgements, draw };
   }
-  const { judged, draw } = /** @type {NonNullable<typeof best>} */ (best);
-  if (draw.isCut && judged.some((own) => own?.distance.n !== 0n)) return all("error", "this needs values of `successes` that are too unlikely to be tried here");
+
+  const { judgements, draw } = /** @type {NonNullable<typeof best>} */ (best);
+  if (draw.isCut && judgements.some((judgement) => judgement?.distance.n !== 0n)) {
+    return markAllAlike(seen, "error", "this needs values of `successes` that are too unlikely to be tried here");
+  }
+  const faults = draw.values.flatMap((value) => (value instanceof Fault ? [value.message] : []));
   return {
-    values: seen.map((own, at) => (own ? judged[indexes.indexOf(at)]?.mark ?? ["error", "", null, null] : null)),
-    notes: [...new Set(draw.values.flatMap((value) => (value instanceof Fault ? [value.message] : [])))],
+    values: seen.map((value, output) => (value ? judgements[seenOutputs.indexOf(output)]?.mark ?? ["error", "", null, null] : null)),
+    notes: [...new Set(faults)],
     trail: draw.trail,
   };
 }

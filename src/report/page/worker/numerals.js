@@ -1,86 +1,174 @@
-// Numbers as players type them, by the rules of `theorycheck check`. tests/browser/cells.json holds both to the same cases.
+// Numbers as players type them. The rules are those of `theorycheck check`, and the cases in
+// tests/browser/cells.json keep the two alike.
 import { BIT_LIMIT } from "../../../export/runtime/arithmetic.js";
 import { refuse } from "../../../export/runtime/inputs.js";
 import { bitLength, compareRatios, exactly, parseRatio, powerOf, ratio, toFloat } from "../../../export/runtime/ratio.js";
 
 /** @typedef {import("../../../export/runtime/ratio.js").Ratio} Ratio */
 /** @typedef {import("../../../export/runtime/inputs.js").Field} Field */
-/** A number, and what its last digit stands for. @typedef {{value: Ratio, step: Ratio}} Figure */
 
-/** @type {Record<string, number>} */
-const MAGNITUDES = { k: 3, K: 3, M: 6, B: 9, T: 12 };
-const TIME = /^(?:([\d.]+)\s*(?:d|days?)\s*)?(?:([\d.]+)\s*(?:h|hrs?|hours?)\s*)?(?:([\d.]+)\s*(?:m|mins?|minutes?)\s*)?(?:([\d.]+)\s*(?:s|secs?|seconds?)\s*)?(?:([\d.]+)\s*ms)?$/;
-const MILLISECONDS = [86_400_000n, 3_600_000n, 60_000n, 1000n, 1n];
+/**
+ * A typed number, and what its last digit stands for: `1.20k` has the value 1200 and the step 10.
+ * @typedef {{value: Ratio, step: Ratio}} Figure
+ */
+
+/** The power of ten that each suffix stands for. @type {Record<string, number>} */
+const MAGNITUDE_SUFFIXES = { k: 3, K: 3, M: 6, B: 9, T: 12 };
+
+/** `35:33` or `1:02:03.5`. The groups are hours and minutes, or minutes alone, and then seconds. */
+const CLOCK_DURATION = /^(?:(\d+):([0-5]\d)|(\d+)):([0-5]\d(?:[.,]\d+)?)$/;
+/** `43m 5s`. There is a group for each unit of `DURATION_MILLISECONDS`. */
+const WORDED_DURATION = /^(?:([\d.]+)\s*(?:d|days?)\s*)?(?:([\d.]+)\s*(?:h|hrs?|hours?)\s*)?(?:([\d.]+)\s*(?:m|mins?|minutes?)\s*)?(?:([\d.]+)\s*(?:s|secs?|seconds?)\s*)?(?:([\d.]+)\s*ms)?$/;
+/** A day, an hour, a minute, a second and a millisecond. */
+const DURATION_MILLISECONDS = [86_400_000n, 3_600_000n, 60_000n, 1000n, 1n];
+
+/** Digits in groups, with `_` for the separator: `1_234_567`, and India's `12_34_567`. */
+const GROUPS_OF_THREE = /^[1-9]\d{0,2}(_\d{3})+$/;
+const INDIAN_GROUPS = /^[1-9]\d?(_\d\d)*_\d{3}$/;
 
 /** @param {Ratio | string} value @returns {string} */
-export const showValue = (value) => (typeof value === "string" ? value : value.d === 1n ? String(value.n) : String(toFloat(value)));
-
-/** @param {string} plain @param {Ratio} scale @returns {Figure | undefined} */
-function scaled(plain, scale) {
-  const [value, [, decimals = "", exponent = "0"]] = [parseRatio(plain), /^[^.e]*(?:\.(\d*))?(?:e(.*))?$/i.exec(plain) ?? []];
-  if (!value || plain.includes("/")) return undefined;
-  return { value: exactly.mul(value, scale), step: exactly.mul(powerOf(10n, Number(exponent) - decimals.length), scale) };
+export function showValue(value) {
+  if (typeof value === "string") return value;
+  return value.d === 1n ? String(value.n) : String(toFloat(value));
 }
 
-/** With a decimal point and no thousands separators, if it is well formed with these marks. @param {string} text @param {string} point @param {string} group @returns {string} */
-function ungrouped(text, point, group) {
-  const [, sign, whole, rest] = new RegExp(`^([-+]?)([^${point}eE]*)(.*)$`, "s").exec(text) ?? [];
-  const separator = [...whole].find((c) => c === group || /[\p{Zs}'’]/u.test(c));
-  const shape = separator ? whole.replaceAll(separator, "_") : "";
-  const isGrouped = /^[1-9]\d{0,2}(_\d{3})+$/.test(shape) || (separator === "," && /^[1-9]\d?(_\d\d)*_\d{3}$/.test(shape));
-  if (rest.includes(group) || whole.includes("_") || (separator && !isGrouped)) return "";
-  return sign + (separator ? shape.replaceAll("_", "") : whole) + rest.replace(point, ".");
+/**
+ * Reads a plain decimal such as `1.25` or `3e4`, and multiplies it by the scale.
+ * @param {string} decimal @param {Ratio} scale @returns {Figure | undefined}
+ */
+function scaledFigure(decimal, scale) {
+  const value = parseRatio(decimal);
+  if (!value || decimal.includes("/")) return undefined;
+  const [, places = "", exponent = "0"] = /^[^.e]*(?:\.(\d*))?(?:e(.*))?$/i.exec(decimal) ?? [];
+  const step = powerOf(10n, Number(exponent) - places.length);
+  return { value: exactly.mul(value, scale), step: exactly.mul(step, scale) };
 }
 
-/** `14.3m`, `$120` or `-$120` as its number. @param {string} text @param {string | undefined} unit @returns {string} */
+/**
+ * Rewrites a number as a plain decimal. Returns "" if it is not well formed with these two marks.
+ * @param {string} text @param {string} decimalMark @param {string} groupMark @returns {string}
+ */
+function asPlainDecimal(text, decimalMark, groupMark) {
+  const [, sign, whole, rest] = new RegExp(`^([-+]?)([^${decimalMark}eE]*)(.*)$`, "s").exec(text) ?? [];
+  if (rest.includes(groupMark) || whole.includes("_")) return "";
+  const fraction = rest.replace(decimalMark, ".");
+  // A space or an apostrophe may group digits too.
+  const separator = [...whole].find((character) => character === groupMark || /[\p{Zs}'’]/u.test(character));
+  if (!separator) return sign + whole + fraction;
+  const groups = whole.replaceAll(separator, "_");
+  const isWellGrouped = GROUPS_OF_THREE.test(groups) || (separator === "," && INDIAN_GROUPS.test(groups));
+  return isWellGrouped ? sign + groups.replaceAll("_", "") + fraction : "";
+}
+
+/** @param {string} text @returns {string} */
+const withDecimalPoint = (text) => asPlainDecimal(text, ".", ",");
+
+/** @param {string} text @returns {string} */
+const withDecimalComma = (text) => asPlainDecimal(text, ",", ".");
+
+/**
+ * Takes the unit off `14.3m`, `$120` or `-$120`.
+ * @param {string} text @param {string | undefined} unit @returns {string}
+ */
 function withoutUnit(text, unit) {
+  if (!unit) return text;
   const [, sign, rest] = /^([-+−]*)(.*)$/s.exec(text) ?? [];
-  if (unit && rest.endsWith(unit)) return sign + rest.slice(0, -unit.length).trim();
-  return unit && rest.startsWith(unit) ? sign + rest.slice(unit.length).trim() : text;
+  if (rest.endsWith(unit)) return sign + rest.slice(0, -unit.length).trim();
+  if (rest.startsWith(unit)) return sign + rest.slice(unit.length).trim();
+  return text;
 }
 
-/** Whether a cell is a number that can only have a decimal comma, as `1,5 kg` is but `1,200` is not. More than one word after it is prose. @param {string} cell @returns {boolean} */
+/**
+ * Turns dashes into a minus sign, and full-width digits and marks into ordinary ones.
+ * @param {string} text @returns {string}
+ */
+const inAscii = (text) => text.replace(/[−–]/g, "-").replace(/[！-～]/g, (character) => character.normalize("NFKC"));
+
+/**
+ * Whether a cell is a number that can only have a decimal comma, as `1,5 kg` is but `1,200` is not.
+ * A number with more than one word after it is taken for prose.
+ * @param {string} cell @returns {boolean}
+ */
 export function hasDecimalComma(cell) {
-  const [first] = cell.split(/;|\.\./);
-  const digits = /^[^\p{L}\d]*([\d\s.,'’]*\d)[\s.,'’]*\S*\s*$/u.exec(first)?.[1] ?? "";
-  return digits.includes(",") && Boolean(parseRatio(ungrouped(digits, ",", "."))) && !parseRatio(ungrouped(digits, ".", ","));
+  const [firstValue] = cell.split(/;|\.\./);
+  const digits = /^[^\p{L}\d]*([\d\s.,'’]*\d)[\s.,'’]*\S*\s*$/u.exec(firstValue)?.[1] ?? "";
+  return digits.includes(",") && Boolean(parseRatio(withDecimalComma(digits))) && !parseRatio(withDecimalPoint(digits));
 }
 
-/** @param {Field} field @param {string} text @param {string} separator @returns {Figure | undefined} */
+/**
+ * Reads digits that may have a unit, a percent sign or a suffix such as `k`.
+ * @param {Field} field @param {string} text @param {string} separator @returns {Figure | undefined}
+ */
 function readDigits(field, text, separator) {
-  const isPercent = /[%％]$/.test(text);
-  const bare = (isPercent ? text.slice(0, -1) : withoutUnit(text, field.unit)).trim().replace(/[−–]/g, "-").replace(/[！-～]/g, (c) => c.normalize("NFKC"));
-  if (isPercent && field.unit !== "%" && field.type === "int") refuse(field, `${text} is a percentage, but a whole number is needed`);
-  const last = bare.slice(-1);
-  const magnitude = last.toLowerCase() === field.unit?.toLowerCase() ? 0 : MAGNITUDES[last] ?? 0;
-  const [digits, scale] = [magnitude ? bare.slice(0, -1).trim() : bare, powerOf(10n, magnitude - (isPercent && field.unit !== "%" ? 2 : 0))];
-  const [point, comma] = [scaled(ungrouped(digits, ".", ","), scale), scaled(ungrouped(digits, ",", "."), scale)];
-  if (!point || !comma || compareRatios(point.value, comma.value) === 0) return point ?? comma;
-  const doubtsPoint = separator === ";" || (separator !== "," && field.type === "int" && !magnitude);
-  if (text.includes(".") && !doubtsPoint) return point;
-  const wholes = [point, comma].filter(({ value }) => value.d === 1n);
-  if (field.type === "int" && wholes.length === 1) return wholes[0];
-  return refuse(field, `${text} could be ${showValue(point.value)} or ${showValue(comma.value)}; write the one that you mean`);
+  const hasPercentSign = /[%％]$/.test(text);
+  // Where the field's own unit is %, `12%` means 12. Anywhere else it means 0.12.
+  const isHundredths = hasPercentSign && field.unit !== "%";
+  if (isHundredths && field.type === "int") refuse(field, `${text} is a percentage, but a whole number is needed`);
+  const bare = inAscii((hasPercentSign ? text.slice(0, -1) : withoutUnit(text, field.unit)).trim());
+  const suffix = bare.slice(-1);
+  const magnitude = suffix.toLowerCase() === field.unit?.toLowerCase() ? 0 : MAGNITUDE_SUFFIXES[suffix] ?? 0;
+  const digits = magnitude ? bare.slice(0, -1).trim() : bare;
+  const scale = powerOf(10n, magnitude - (isHundredths ? 2 : 0));
+
+  const byPoint = scaledFigure(withDecimalPoint(digits), scale);
+  const byComma = scaledFigure(withDecimalComma(digits), scale);
+  if (!byPoint || !byComma || compareRatios(byPoint.value, byComma.value) === 0) return byPoint ?? byComma;
+
+  // The text reads both ways, as `1.200` and `1,200` do.
+  const isPointInDoubt = separator === ";" || (separator !== "," && field.type === "int" && !magnitude);
+  if (text.includes(".") && !isPointInDoubt) return byPoint;
+  const wholeNumbers = [byPoint, byComma].filter(({ value }) => value.d === 1n);
+  if (field.type === "int" && wholeNumbers.length === 1) return wholeNumbers[0];
+  return refuse(field, `${text} could be ${showValue(byPoint.value)} or ${showValue(byComma.value)}; write the one that you mean`);
 }
 
-/** `35:33` or `43m 5s`, in seconds. @param {string} text @returns {Figure | undefined} */
+/**
+ * The amount of each unit of `DURATION_MILLISECONDS` that the text gives.
+ * @param {string} text @returns {(string | undefined)[]}
+ */
+function durationAmounts(text) {
+  const clock = CLOCK_DURATION.exec(text);
+  if (!clock) return WORDED_DURATION.exec(text)?.slice(1) ?? [];
+  const [, hours, minutes, minutesAlone, seconds] = clock;
+  return [undefined, hours, minutes ?? minutesAlone, seconds.replace(",", ".")];
+}
+
+/**
+ * Reads `35:33` or `43m 5s` in seconds. The step is that of the smallest unit given.
+ * @param {string} text @returns {Figure | undefined}
+ */
 function readDuration(text) {
-  const [, hours, minutes, onlyMinutes, seconds] = /^(?:(\d+):([0-5]\d)|(\d+)):([0-5]\d(?:[.,]\d+)?)$/.exec(text) ?? [];
-  const amounts = seconds ? [undefined, hours, minutes ?? onlyMinutes, seconds.replace(",", ".")] : TIME.exec(text)?.slice(1) ?? [];
-  const parts = amounts.flatMap((amount, at) => (amount ? [scaled(amount, ratio(MILLISECONDS[at], 1000n))] : []));
-  return parts.length > 0 ? parts.reduce((sum, part) => sum && part && { value: exactly.add(sum.value, part.value), step: part.step }) : undefined;
+  let total = ratio(0n);
+  let step;
+  for (const [unit, amount] of durationAmounts(text).entries()) {
+    if (!amount) continue;
+    const part = scaledFigure(amount, ratio(DURATION_MILLISECONDS[unit], 1000n));
+    if (!part) return undefined;
+    total = exactly.add(total, part.value);
+    step = part.step;
+  }
+  return step && { value: total, step };
 }
 
-/** `separator` is what stands between the cells of the table that the text is from. @param {Field} field @param {string} typed @param {string} separator @returns {Figure} */
+/**
+ * Reads a number that the field allows, or throws.
+ * @param {Field} field
+ * @param {string} typed
+ * @param {string} separator what stands between the cells of the table that the text is from
+ * @returns {Figure}
+ */
 export function readFigure(field, typed, separator) {
   const text = typed.trim();
   const figure = readDigits(field, text, separator) ?? (field.unit === "s" ? readDuration(text) : undefined);
-  if (!figure) return refuse(field, `“${text}” is not a number${/^\d+\/\d+$/.test(text) ? "; write it with decimals" : ""}`);
+  if (!figure) {
+    const isFraction = /^\d+\/\d+$/.test(text);
+    return refuse(field, `“${text}” is not a number${isFraction ? "; write it with decimals" : ""}`);
+  }
   const { value } = figure;
-  const against = (/** @type {string} */ bound) => compareRatios(value, /** @type {Ratio} */ (parseRatio(bound)));
+  const compareWith = (/** @type {string} */ bound) => compareRatios(value, /** @type {Ratio} */ (parseRatio(bound)));
   if (Math.max(bitLength(value.n), bitLength(value.d)) > BIT_LIMIT) refuse(field, `${text} has too many digits`);
   if (field.type === "int" && value.d !== 1n) refuse(field, `${text} is not a whole number`);
-  if (field.min !== undefined && against(field.min) < 0) refuse(field, `${text} is below the least allowed, ${field.min}`);
-  if (field.max !== undefined && against(field.max) > 0) refuse(field, `${text} is above the most allowed, ${field.max}`);
+  if (field.min !== undefined && compareWith(field.min) < 0) refuse(field, `${text} is below the least allowed, ${field.min}`);
+  if (field.max !== undefined && compareWith(field.max) > 0) refuse(field, `${text} is above the most allowed, ${field.max}`);
   return figure;
 }

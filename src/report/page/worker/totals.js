@@ -5,22 +5,40 @@ import { ratio } from "../../../export/runtime/ratio.js";
 
 const MOST_ADDITIONS = 1e8;
 
-/** @param {{value: Ratio, chance: number}[]} outcomes in order @param {Ratio} least @param {number} hits @returns {number} */
+/**
+ * @param {{value: Ratio, chance: number}[]} outcomes of one hit, in rising order
+ * @param {Ratio} least the total to reach
+ * @param {number} hits
+ * @returns {number}
+ */
 export function chanceOfAtLeast(outcomes, least, hits) {
-  // Over one denominator, so that a total that just reaches the mark is never lost to rounding.
-  const common = outcomes.reduce((all, { value }) => all * ratio(value.d, all).n, least.d);
-  const [goal, ...sizes] = [least, ...outcomes.map(({ value }) => value)].map(({ n, d }) => (n * common) / d);
-  const [smallest, largest] = [sizes[0], sizes[sizes.length - 1]];
-  let [open, reached, missed, additions] = [new Map([[0n, 1]]), 0, 0, 0];
-  for (let left = BigInt(hits); open.size > 0; left--) {
+  // Everything is a whole number over one denominator, so a total that just reaches the goal is never lost to rounding.
+  const denominator = outcomes.reduce((multiple, { value }) => multiple * ratio(value.d, multiple).n, least.d);
+  const scaled = (/** @type {Ratio} */ number) => (number.n * denominator) / number.d;
+  const goal = scaled(least);
+  const sizes = outcomes.map(({ value }) => scaled(value));
+  const smallest = sizes[0];
+  const largest = sizes[sizes.length - 1];
+
+  // The chance of each total so far that could still go either way.
+  let undecided = new Map([[0n, 1]]);
+  let reached = 0;
+  let missed = 0;
+  let additions = 0;
+  for (let hitsLeft = BigInt(hits); undecided.size > 0; hitsLeft--) {
     const next = new Map();
-    for (const [total, chance] of open) {
-      if (total + left * smallest >= goal) reached += chance;
-      else if (total + left * largest < goal) missed += chance;
-      else if ((additions += sizes.length) > MOST_ADDITIONS) throw new RangeError("there are too many ways for so many hits to add up");
-      else sizes.forEach((size, at) => next.set(total + size, (next.get(total + size) ?? 0) + chance * outcomes[at].chance));
+    for (const [total, chance] of undecided) {
+      if (total + hitsLeft * smallest >= goal) {
+        reached += chance;
+      } else if (total + hitsLeft * largest < goal) {
+        missed += chance;
+      } else {
+        additions += sizes.length;
+        if (additions > MOST_ADDITIONS) throw new RangeError("there are too many ways for so many hits to add up");
+        sizes.forEach((size, index) => next.set(total + size, (next.get(total + size) ?? 0) + chance * outcomes[index].chance));
+      }
     }
-    open = next;
+    undecided = next;
   }
   return reached / (reached + missed);
 }
