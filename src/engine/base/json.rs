@@ -93,7 +93,7 @@ fn refuse_repeated_keys(document: &str, members: &[(String, &RawValue)]) -> Resu
     let mut keys = FxHashSet::default();
     for (key, value) in members {
         if !keys.insert(key) {
-            let message = format!("the key {} is here twice", quoted(key));
+            let message = format!("the key {} appears twice in one object", quoted(key));
             return Err(JsonError { message, span: offset_in(document, value.get()) });
         }
     }

@@ -60,18 +60,19 @@ pub const SILENCE: Duration = Duration::from_secs(10);
 pub const PROBLEMS_LISTED: usize = 100;
 
 #[deprecated = "NUMBER_TOO_LARGE"]
-pub const TOO_LARGE: &str = "the number is past the limit of 4,096 bits";
+pub const TOO_LARGE: &str = "the number is over the limit of 4,096 bits";
 pub const USE_FLOATS: &str = "if the game uses floating point, start the formula with `numbers f64`";
-pub const TOO_MANY_OPERATIONS: &str = "past the limit of 1,000,000 operations for one reading";
+pub const TOO_MANY_OPERATIONS: &str = "over the limit of 1,000,000 operations for one reading";
 pub const TOO_LARGE_EXPANDED: &str =
-    "with its functions expanded, this formula is past the limit of 1,000,000 operations for one reading";
-pub const TOO_MANY_DRAWS: &str = "past the limit of 1,000,000 draws for one reading";
-pub const TOO_MANY_STATES: &str = "past the limit of 1,000,000 different running states for one reading";
-pub const TOO_UNLIKELY: &str = "past the limit of 1,000,000 draws for one reading: it needs values of `successes` that are too unlikely to be tried";
-pub(crate) const NOT_TRIED: &str = "not tried, since those before it are all past a limit";
-pub const TOO_MANY_COMBINATIONS: &str = "these ranges are past the limit of 10,000,000 combinations";
+    "with its functions expanded, this formula is over the limit of 1,000,000 operations for one reading";
+pub const TOO_MANY_DRAWS: &str = "over the limit of 1,000,000 draws for one reading";
+pub const TOO_MANY_STATES: &str = "over the limit of 1,000,000 different running states for one reading";
+pub const TOO_UNLIKELY: &str = "over the limit of 1,000,000 draws for one reading: it needs values of `successes` that are too unlikely to be tried";
+pub(crate) const NOT_TRIED: &str = "not tried, because the readings just before it were all over a limit";
+pub const TOO_MANY_COMBINATIONS: &str = "these ranges are over the limit of 10,000,000 combinations";
 #[deprecated = "TOO_MANY_OPERATIONS_OVER_DRAWS"]
 pub const TOO_MUCH_DRAWING: &str =
-    "past the limit of 100,000,000 operations over all the draws of one reading";
-pub const RECORD_TOO_LONG: &str = "this record is past the limit of 1 MiB";
-pub(crate) const TOO_MUCH_SOLVING: &str = "past the limit on work, as there are too many combinations to try";
+    "over the limit of 100,000,000 operations over all the draws of one reading";
+pub const RECORD_TOO_LONG: &str = "this record is over the limit of 1 MiB for one row or reading";
+pub(crate) const TOO_MUCH_SOLVING: &str =
+    "over the limit on work, because there are too many combinations of values to try";

@@ -18,12 +18,12 @@ pub fn cannot(verb: &str, name: &str, error: &io::Error) -> Problem {
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "no such file or folder".to_owned(),
         io::ErrorKind::IsADirectory => "it is a folder".to_owned(),
-        io::ErrorKind::AlreadyExists => "a file is in the way".to_owned(),
+        io::ErrorKind::AlreadyExists => "a file with that name already exists".to_owned(),
         _ => error.to_string(),
     };
     let problem = Problem::new(format!("cannot {verb} `{name}`: {cause}")).in_file(name);
     if may_be_busy(error) {
-        problem.help("if another program, such as Excel, has it open, close it there")
+        problem.help("if it is open in another program, such as Excel, close it there and try again")
     } else {
         problem
     }

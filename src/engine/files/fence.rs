@@ -49,7 +49,7 @@ impl Fence {
             return Ok(real);
         }
         Err(Problem::new(format!("`{}` leads outside the project", self.name(path)))
-            .help("copy the file into the project; links are followed"))
+            .help("copy the file into the project's folder; a link to a file outside it is not enough"))
     }
 
     /// The path as messages show it.
@@ -64,7 +64,7 @@ impl Fence {
         let path = self.admit(&folder.join(written))?;
         if !self.files.is_file(&path) {
             let problem = Problem::new(format!("there is no file `{written}`"));
-            return Err(problem.help("the path starts from the folder of this formula"));
+            return Err(problem.help("write the path starting from the folder that this formula is in"));
         }
         read_source(&*self.files, &path, &self.name(&path), limit)
     }

@@ -29,7 +29,7 @@ pub fn check_size(files: &dyn FileSystem, path: &Path, name: &str, limit: usize)
 }
 
 fn too_large(name: &str, limit: usize) -> Problem {
-    Problem::new(format!("this file is past the limit of {} MiB", limit / MIB)).in_file(name)
+    Problem::new(format!("this file is over the limit of {} MiB", limit / MIB)).in_file(name)
 }
 
 /// Reads a whole text file of at most `limit` bytes.
@@ -52,6 +52,7 @@ pub fn read_source(files: &dyn FileSystem, path: &Path, name: &str, limit: usize
 }
 
 pub fn encoding_named(label: &str) -> Result<&'static Encoding, String> {
-    Encoding::for_label_no_replacement(label.as_bytes())
-        .ok_or_else(|| format!("`{label}` is not an encoding; try windows-1252, shift_jis, gbk or utf-16le"))
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        format!("`{label}` is not the name of an encoding; try windows-1252, shift_jis, gbk or utf-16le")
+    })
 }

@@ -43,7 +43,7 @@ impl Condition {
         let program = compile_condition(formula, &with_values_seen(schema), Some(Type::Bool))?;
         if let Some(unknown) = program.unknowns.first() {
             let message = format!(
-                "this depends on the unknown `{}`, which is only solved once the readings are chosen",
+                "this condition cannot use the unknown `{}`, because unknowns are solved only after the condition has chosen the readings",
                 unknown.name
             );
             return Err(program.formula().problem(program.tree.results[0].span, message).into());

@@ -45,7 +45,7 @@ impl Expression {
         let result = &program.tree.results[0];
         if result.ty.cell_kind().is_none() {
             let message = format!(
-                "this is {}, and readings are grouped by a number, a condition or text",
+                "this is {}, but readings can be grouped only by a number, a condition or text",
                 result.ty.describe()
             );
             return Err(program.formula().problem(result.span, message).into());

@@ -56,7 +56,7 @@ impl Likelihood {
     pub fn warning(&self, version: &str) -> Option<Problem> {
         let cause = self.unanswered.as_ref()?;
         let problem = Problem::new(format!("under `{version}`, some random draws have no answer: {cause}"))
-            .help("until every draw has an answer, its odds can be rejected but cannot fit");
+            .help("change the formula so that every draw has an answer; until then its odds can be rejected, but are never said to fit");
         Some(problem.warning())
     }
 

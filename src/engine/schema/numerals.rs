@@ -132,9 +132,9 @@ fn choose_mark(
         return Ok(if with_point.is_whole() { Decimal::Point } else { Decimal::Comma });
     }
     let help = if style.is_authored {
-        "write it without a thousands separator, or with one more decimal 0"
+        "write it with no thousands separator, as in 1234, or add a 0 to its decimals, as in 1.2340"
     } else {
-        "say which mark is the decimal one: `decimal = \".\"` or `\",\"` for this set, or --decimal"
+        "say which mark comes before the decimals: give this set `decimal = \".\"` or `decimal = \",\"` in the config, or use --decimal"
     };
     Err(Problem::new(format!("{} could be {with_point} or {with_comma}", quoted(text))).help(help))
 }
@@ -197,7 +197,10 @@ fn advice(text: &str) -> Option<String> {
         return Some(format!("write a range as {}..{}", trim(low), trim(high)));
     }
     if text.contains("{{") {
-        return Some("only the wiki knows what a template gives, so write the value out".to_owned());
+        return Some(
+            "this is a wiki template, which cannot be read here; type the value that the wiki page shows"
+                .to_owned(),
+        );
     }
     if is_clearly_time(text) {
         return Some("for a time, give the field `unit = \"s\"` in the config".to_owned());
@@ -206,7 +209,9 @@ fn advice(text: &str) -> Option<String> {
         return Some(format!("if `{unit}` is its unit, give the field `unit = \"{unit}\"` in the config"));
     }
     if text.starts_with(['<', '>']) {
-        return Some("only a value seen can be a bound, written with >= or <=".to_owned());
+        return Some(
+            "a bound is written with >= or <=, as in >=900, and only an output can have one".to_owned(),
+        );
     }
     if numbers_around('/').is_some() {
         return Some("write it with decimals".to_owned());

@@ -41,7 +41,7 @@ fn single_value_text(raw: &Raw) -> Result<Option<String>, Problem> {
     let text = raw.to_text()?;
     if SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error)) {
         return Err(Problem::new(format!("the spreadsheet left the error {} here", quoted(&text)))
-            .help("mend the cell, or type its value"));
+            .help("fix the cell's formula in the spreadsheet, or type its value in"));
     }
     Ok((!text.is_empty()).then_some(text))
 }
@@ -78,10 +78,10 @@ impl Field {
         if trim(text) == "?" {
             if self.declared().is_none() {
                 return Err(Problem::new(
-                    "`?` stands for any declared value, and this input's values cannot be counted",
+                    "`?` means \"any possible value\", but this input has no list of possible values",
                 )
                 .help(
-                    "it needs choices, or to be an int with `min` and `max`; or write a range such as 30..33",
+                    "write a range such as 30..33; or in the config, give the input choices, or make it an int with `min` and `max`",
                 ));
             }
             return Ok(Cell::Unknown);
@@ -91,7 +91,8 @@ impl Field {
         {
             let (low, high) = self.read_range(low, high, style)?;
             if !(&high - &low).is_whole() {
-                let message = format!("{} counts in ones, and so never reaches {high}", quoted(text));
+                let message =
+                    format!("the range {} goes up in steps of 1, so it never reaches {high}", quoted(text));
                 return Err(Problem::new(message));
             }
             return Ok(Cell::Between(Some(low), Some(high)));

@@ -56,8 +56,8 @@ fn read_words(fields: &[Field], text: &str, style: Style) -> Result<Vec<Cell>, P
             .help(format!("write {}, with a semicolon between items", describe_order(fields)))
     };
     if is_order_unknown(fields) {
-        let problem = bad_item("has parts whose order is not declared");
-        return Err(problem.help("declare the list's `fields` in a project"));
+        let problem = bad_item("has several numbers or several texts, and nothing says which is which");
+        return Err(problem.help("give their order as the list's `fields` in a project's validate.toml"));
     }
     let words: Vec<&str> = text.split_whitespace().collect();
     if words.iter().any(|word| word.ends_with(',')) {

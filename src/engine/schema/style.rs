@@ -23,7 +23,7 @@ impl std::str::FromStr for Decimal {
         match text {
             "." | "point" | "dot" => Ok(Self::Point),
             "," | "comma" => Ok(Self::Comma),
-            _ => Err("the decimal mark is \".\" or \",\"".to_owned()),
+            _ => Err("the decimal mark must be \".\" or \",\"".to_owned()),
         }
     }
 }

@@ -32,7 +32,9 @@ impl Schema {
     pub fn objection_to_times(&self, column: &str) -> Option<String> {
         let field = self.fields().find(|field| field.answers_to(column)).map(|field| field.name.as_str());
         let conflict = field.or(REMARK_COLUMNS.into_iter().find(|remark| fold(remark) == fold(column)))?;
-        Some(format!("`{column}` cannot be the tally, since it is also read as `{conflict}`"))
+        Some(format!(
+            "`{column}` cannot be the column that counts how often each row was seen, because it is already read as `{conflict}`"
+        ))
     }
 
     /// The position of the input with exactly this name.

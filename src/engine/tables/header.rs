@@ -161,7 +161,7 @@ impl HeaderSearch<'_> {
             (None, Some(fault)) => Err(fault),
             (None, None) => Err(Problem::new("this file is empty")
                 .in_file(self.file)
-                .help("its first row names the columns")),
+                .help("start it with a row that names the columns")),
         }
     }
 }

@@ -41,8 +41,8 @@ impl Record<'_> {
     /// The problem to report for a record that swallows rows.
     #[deprecated = "swallowed_rows_problem"]
     pub fn swallowed_rows() -> Problem {
-        Problem::new("a quote on this line pairs with one further down, which would make the rows between them one cell")
-            .help("remove the stray quotes; write a value out in place of a ditto mark")
+        Problem::new("a quote mark on this line pairs up with one further down, so all the rows between them would be read as one cell")
+            .help("remove the stray quote marks; if one means \"same as above\", type the value in its place")
     }
 }
 
@@ -138,7 +138,7 @@ impl<'a> Records<'a> {
 }
 
 fn stray_quote_at(offset: usize) -> (Problem, Range<usize>) {
-    let problem = Problem::new("a stray quote: it is never closed, or text follows the quote that closes it")
-        .help("remove it, or put the whole cell in quotes and double those inside");
+    let problem = Problem::new("this quote mark is never closed, or more text follows the one that closes it")
+        .help("remove it, or put the whole cell in quotes and write each quote inside it twice, as in \"12\"\" blade\"");
     (problem, offset..offset + 1)
 }

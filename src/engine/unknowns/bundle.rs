@@ -29,9 +29,11 @@ impl Bundle {
         }
         let names = listed(bundle.unknowns.iter().map(|unknown| quoted(&unknown.name)), "and");
         let limit = grouped(COMBINATIONS);
-        Err(Problem::new(format!("the values of {names} are past the limit of {limit} combinations"))
-            .at(bundle.unknowns[0].place.clone())
-            .help("narrow a range, or give it a step"))
+        Err(Problem::new(format!(
+            "the possible values of {names} are over the limit of {limit} combinations"
+        ))
+        .at(bundle.unknowns[0].place.clone())
+        .help("make a range narrower, or give it a larger step"))
     }
 
     /// The inputs that tell the bundle's groups apart.

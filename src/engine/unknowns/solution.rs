@@ -64,7 +64,7 @@ fn over_limit(subproblem: &Subproblem, limit: &NoAnswer) -> Problem {
     let linked = if subproblem.variables.len() > 1 { ", whose groups share readings" } else { "" };
     Problem::new(format!("solving for {names}{linked} goes {limit}"))
         .at(subproblem.variables[0].bundle.unknowns[0].place.clone())
-        .help("narrow a range, or add readings that settle some of them")
+        .help("make a range narrower, or add readings that leave some of these unknowns with only one possible value")
 }
 
 impl Solution {
