@@ -148,8 +148,11 @@ impl BoundTable {
             return Err(self.heading_problem(format!("`{}` has two columns `{}`", self.name, repeat.heading)));
         }
         if columns.is_empty() {
-            let message =
-                format!("no column of `{}` has {} as its heading", self.name, heading_type.describe());
+            let message = format!(
+                "the formula picks a column of `{}` by its heading, but no heading is {}",
+                self.name,
+                heading_type.describe()
+            );
             return Err(self.heading_problem(message));
         }
         let has_lists = columns.iter().any(|column| self.contents(column.index).has_lists);
@@ -195,7 +198,7 @@ impl BoundTable {
                     "the keys of `{}` must rise from row to row, but {key} comes after {before}",
                     self.name
                 );
-                let help = "`bracket` and `interpolate` need the rows in order, the least key first";
+                let help = "sort the rows with the smallest key first, and list each key once; `bracket` and `interpolate` need that";
                 return Err(problem(message).help(help).into());
             }
             keys.push(key);

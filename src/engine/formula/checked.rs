@@ -245,7 +245,10 @@ impl Checked {
     #[deprecated = "require_no_inputs_beyond"]
     pub fn require_no_more_than(&self, schema: &Schema) -> Result<(), Problem> {
         let Some(lacking) = self.schema.inputs.get(schema.inputs.len()) else { return Ok(()) };
-        Err(Problem::new(format!("`{}` needs a set of readings, and cannot be used here", lacking.name)))
+        Err(Problem::new(format!(
+            "`{}` cannot be used here, because its value has to be worked out from a whole set of readings",
+            lacking.name
+        )))
     }
 
     /// Whether `again`, `chance` or `mean` is written anywhere.

@@ -85,7 +85,7 @@ impl Formula {
                 && earlier.span.file == span.file
             {
                 let message = format!("`{text}` is already defined, at {}", self.place(earlier.span));
-                let help = "a name has one value; give the new one another name";
+                let help = "a name can be defined only once, so give this one another name";
                 problems.push(self.problem(*span, message).help(help));
             }
         }

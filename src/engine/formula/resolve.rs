@@ -146,7 +146,9 @@ fn circle_problem(formula: &Formula, circle: impl Iterator<Item = usize>, span: 
     let circle = joined(circle.map(|index| &formula.definitions[index].name.text), " -> ");
     let message =
         format!("`{}` depends on itself: {}", formula.text(span), shortened(&circle, CIRCLE_LENGTH));
-    formula.problem(span, message).help("there is no recursion; `fold` repeats a function")
+    formula
+        .problem(span, message)
+        .help("a definition cannot use itself, even through others; to repeat a calculation, use `fold`")
 }
 
 impl<'a> Resolver<'a> {
@@ -166,7 +168,8 @@ impl<'a> Resolver<'a> {
         let Name { text, span } = &definition.name;
         if self.is_declared_input(text) {
             let message = format!("`{text}` is an input, so it cannot also be defined");
-            self.problems.push(self.formula.problem(*span, message).help("give this another name"));
+            self.problems
+                .push(self.formula.problem(*span, message).help("give this definition another name"));
         }
         self.resolved.meanings.insert(*span, Meaning::Definition(index));
         self.locals.clear();
@@ -182,7 +185,7 @@ impl<'a> Resolver<'a> {
 
     fn parameter(&mut self, name: &'a Name) {
         if self.local(name).is_some() {
-            let message = format!("two parameters are called `{}`", name.text);
+            let message = format!("this function has two parameters called `{}`", name.text);
             self.problems.push(self.formula.problem(name.span, message));
         }
         self.introduce_local(name);
@@ -196,7 +199,8 @@ impl<'a> Resolver<'a> {
     /// A name after the `by` of an unknown.
     fn group_key(&mut self, name: &Name) {
         if self.formula.definitions.contains_key(&name.text) {
-            let message = format!("`{}` is defined here, and only an input can tell groups apart", name.text);
+            let message =
+                format!("only inputs can come after `by`, and `{}` is defined in the formula", name.text);
             self.problems.push(self.formula.problem(name.span, message));
         } else if let Some(input) = self.as_input(name) {
             self.resolved.meanings.insert(name.span, input);

@@ -63,7 +63,7 @@ impl Compiler<'_> {
         let help = if laws.contains(&Law::Any) {
             "`any` makes no claim about how often; if the game rolls this, write `random` in its place"
         } else if tree.reached([operand]).iter().any(is_variable) && !self.not_redrawn.is_empty() {
-            "a parameter or a loop's variable is a plain value here; name the random step itself"
+            "a function's parameter or a loop's item has been drawn already, and is not drawn again; use the name of the random step itself"
         } else {
             "it needs a `random`, `happens` or `successes`, here or in a step that it uses"
         };
@@ -75,17 +75,19 @@ impl Compiler<'_> {
         let (origin, cause, help) = match error {
             RedrawError::AnyOfRandomList(origin) => (
                 origin,
-                "the list of this `any` depends on a value that is drawn afresh there",
+                "the list of this `any` depends on a value that is drawn again",
                 "if the game rolls this, write `random` in place of `any`",
             ),
             RedrawError::AnyInLoop(origin) => (
                 origin,
-                "this loop has an `any` for each item, and is not over a short constant list",
-                "give the `any` a step of its own, or write `random` in its place",
+                "this loop has an `any` for each item, which works only if the list is short and always the same",
+                "move the `any` to a step of its own, or write `random` in its place",
             ),
         };
         let call = self.tree.formula.snippet(node.span);
-        let message = format!("`{call}` must keep every `any` as it is, but {cause}");
+        let message = format!(
+            "`{call}` makes the random draws again and must leave every `any` unchanged, but {cause}"
+        );
         self.report(self.origins[origin as usize].span, message, Some(help));
     }
 }

@@ -38,7 +38,7 @@ impl Compiler<'_> {
                 let name = &field.name;
                 let key = &self.tree.schema.inputs[key_column].name;
                 let message = format!(
-                    "`{name}` was looked up by the reading's own `{key}`, which has been replaced here"
+                    "`{key}` is replaced here, but `{name}` was looked up with the reading's own `{key}`, and is not looked up again"
                 );
                 self.report(span, message, Some(&format!("replace `{name}` too")));
             }

@@ -64,7 +64,7 @@ impl Compiler<'_> {
 
     fn check_value_or_range(&mut self, value: Value, span: Span) {
         if !self.is_constant(value) {
-            self.report(span, "a param and its choices are constants, so they cannot use an input", None);
+            self.report(span, "a param's value and its choices must be constants, so they cannot depend on an input or a draw", None);
         } else if let Value::Range(parts) = value {
             let [low, high, step] = parts.map(|part| self.graph.constant_number(part));
             if step.is_none_or(|step| step <= Number::ZERO) {
@@ -106,7 +106,11 @@ impl Compiler<'_> {
     fn listed_choices(&mut self, written: &[Choices], span: Span) -> Option<Choices> {
         let count = written.iter().map(Choices::count).fold(0, u64::saturating_add);
         if count > MOST_LISTED_VALUES {
-            self.report(span, "this param's list is too long to write out", Some("give it one range"));
+            self.report(
+                span,
+                "this param's list comes to more than 1,000,000 values",
+                Some("give it a single range, such as 0..5000000, in place of the list"),
+            );
             return None;
         }
         let values: BTreeSet<Cell> = written.iter().flat_map(Choices::all).collect();

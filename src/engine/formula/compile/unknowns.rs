@@ -42,12 +42,13 @@ fn possible_values(tree: &Checked, unknown: &Node) -> Result<Choices, Problem> {
     let problem = |message: &str, help: &str| tree.formula.problem(unknown.span, message).help(help);
     match Compiler::with_exact_numbers(tree).constant_values(&unknown.operands[0], &unknown.ty) {
         None => Err(problem(
-            "the values of an unknown are constants",
+            "an unknown's values must be constants",
             "write a range such as 1..200, or a list such as [9, 9.5, 10]",
         )),
-        Some(values) if values.count() == 0 => {
-            Err(problem("this leaves the unknown no value", "write the lower end first, and a step above 0"))
-        }
+        Some(values) if values.count() == 0 => Err(problem(
+            "the unknown has no possible values, because this range or list is empty",
+            "in a range, write the lower end first, and make any step above 0",
+        )),
         Some(values) => Ok(values),
     }
 }

@@ -85,7 +85,7 @@ impl BadIndex {
         match self {
             Self::Fraction => "the position of an item must be a whole number".into(),
             Self::BelowOne => {
-                "items count from 1: the first is list[1], and the last list[count(list)]".into()
+                "items are numbered from 1: the first is list[1], and the last is list[count(list)]".into()
             }
             Self::PastTheEnd { position, items } => {
                 let item = position.map_or("such item".into(), |position| format!("item {position}"));
@@ -117,7 +117,7 @@ impl BadOdds {
             Self::LengthsDiffer { items, weights } => {
                 let items = counted(items, "item");
                 let weights = counted(weights, "weight");
-                format!("each item needs one weight, and this has {items} and {weights}")
+                format!("each item needs one weight, but this has {items} and {weights}")
             }
         }
     }

@@ -23,7 +23,7 @@ impl Explainer<'_> {
             Cause::Blank(name) => format!("`{}` is blank", self.loaded.text(name)).into(),
             Cause::Unrecorded(name) => {
                 let name = self.loaded.text(name);
-                format!("`{name}` has no value, since the row before has a blank or only a bound").into()
+                format!("`{name}` has no value, because in the row before that column is blank or holds no single value").into()
             }
             Cause::Undefined(Undefined::TooLarge) if self.loaded.program.model == Model::Exact => {
                 format!("{}; {USE_FLOATS}", self.with_place(TOO_LARGE)).into()

@@ -126,7 +126,7 @@ impl<'a> Parser<'a> {
         if self.nesting > NESTING {
             return Err(self
                 .nested_too_deeply(self.peek().span)
-                .help("give an inner part a name of its own"));
+                .help("move an inner part to a step of its own, and use its name here"));
         }
         Ok(())
     }
@@ -145,7 +145,9 @@ impl<'a> Parser<'a> {
         let parsed = self.nested(inner)?;
         self.in_brackets = was_in_brackets;
         if !self.at(closer) && (self.at_end() || self.at_definition()) {
-            return Err(self.problem(opener, "this bracket is never closed").help(format!("add `{closer}`")));
+            return Err(self
+                .problem(opener, "this bracket is never closed")
+                .help(format!("add the missing `{closer}`")));
         }
         self.expect(closer)?;
         Ok(parsed)
@@ -156,7 +158,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn nested_too_deeply(&self, span: Span) -> Problem {
-        self.problem(span, format!("this is past the limit of {NESTING} levels of nesting"))
+        self.problem(span, format!("this is nested too deeply: it is over the limit of {NESTING} levels"))
     }
 
     /// Like `missing`, for a place where someone who wrote `=` may have meant `==`.

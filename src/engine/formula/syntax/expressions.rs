@@ -223,7 +223,8 @@ impl Parser<'_> {
         while fields.is_empty() || !(self.at("}") || self.at_end()) {
             let (name, value) = self.named_value()?;
             if fields.iter().any(|(earlier, _)| earlier.text == name.text) {
-                return Err(self.problem(name.span, format!("this record already has a `{}`", name.text)));
+                return Err(self
+                    .problem(name.span, format!("this record already has a field called `{}`", name.text)));
             }
             fields.push((name, value));
             if !(self.take(",") || self.take(";") || self.at("}") || self.peek().starts_line) {
@@ -263,7 +264,8 @@ impl Parser<'_> {
             return Err(self.nested_too_deeply(variable.span));
         }
         if outer_loops.iter().any(|outer| outer.variable.text == variable.text) {
-            let message = format!("two loops here are over `{}`", variable.text);
+            let message =
+                format!("two `for` loops here both call their item `{}`; rename one of them", variable.text);
             return Err(self.problem(variable.span, message));
         }
         self.expect("in")?;
@@ -297,13 +299,13 @@ impl Parser<'_> {
         while arms.is_empty() || !(self.at("}") || self.at_end() || self.at_definition()) {
             let start = self.peek().span;
             if arms.last().is_some_and(|arm| arm.patterns.is_empty()) {
-                return Err(self.problem(start, "this arm comes after `_`, and so is never reached"));
+                return Err(self.problem(start, "this arm of the `match` is never reached, because the `_` before it takes every value; put `_` last"));
             }
             let patterns = if self.take("_") { Vec::new() } else { self.comma_separated(Self::range)? };
             self.expect("=>")?;
             arms.push(Arm { patterns, value: self.expression()?, span: self.span_since(start) });
             if !(self.take(";") || self.take(",") || self.at("}") || self.peek().starts_line) {
-                return Err(self.unexpected("a new line or `;` before the next arm"));
+                return Err(self.unexpected("a new line or `;` before the next arm of the `match`"));
             }
         }
         Ok(arms)

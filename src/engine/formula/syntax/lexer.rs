@@ -48,7 +48,7 @@ const FOREIGN_SYMBOLS: [(&str, &str); 20] = [
     ("&&", "and"),
     ("||", "or"),
     ("<>", "!="),
-    ("&", "and, or bit_and(a, b)"),
+    ("&", "`and` between conditions, or bit_and(a, b) for the bits of numbers"),
     ("<<", "shift_left(a, b)"),
     (">>", "shift_right(a, b)"),
     ("~=", "!="),
@@ -104,13 +104,16 @@ fn decimal_number(input: &mut &str) -> Lexed<TokenKind> {
 
     // `5.`, but not the `5..` of a range.
     if opt(('.', not('.'))).parse_next(input)?.is_some() {
-        return Ok(mistake_with_help("a number cannot end in a point", format!("write {text}")));
+        return Ok(mistake_with_help("a number cannot end in a decimal point", format!("write {text}")));
     }
     // `25%`, but not the remainder `25%4`.
     let starts_operand = |c: char| continues_identifier(c) || matches!(c, '(' | '.');
     if opt(('%', not(one_of(starts_operand)))).parse_next(input)?.is_some() {
         let fraction = &value * &Number::ratio(1, 100);
-        return Ok(mistake_with_help("`%` is the remainder, not a percentage", format!("write {fraction}")));
+        return Ok(mistake_with_help(
+            "in a formula, `%` means the remainder of a division, and not a percentage",
+            format!("write {fraction}"),
+        ));
     }
     // `4STR`.
     if let Some(name) = opt(take_while(1.., continues_identifier)).parse_next(input)? {
@@ -148,7 +151,7 @@ fn symbol(input: &mut &str) -> Lexed<TokenKind> {
         return Ok(TokenKind::Symbol(symbol));
     }
     Ok(match any.parse_next(input)? {
-        '!' => mistake_with_help(not_in_the_language('!'), "write not"),
+        '!' => mistake_with_help(not_in_the_language('!'), "write the word `not`"),
         character => mistake(not_in_the_language(character)),
     })
 }

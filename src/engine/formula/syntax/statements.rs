@@ -86,7 +86,7 @@ impl Parser<'_> {
     fn not_a_keyword(&self, word: &str) -> Problem {
         let help = match closest(word, KEYWORDS) {
             Some(keyword) => format!("did you mean `{keyword}`?"),
-            None => "a name has no spaces".to_owned(),
+            None => "a name cannot have spaces; join the words with _, as in max_health".to_owned(),
         };
         self.unexpected("`=`").help(help)
     }
@@ -95,7 +95,9 @@ impl Parser<'_> {
     fn set_once<T>(&self, setting: &mut Option<T>, value: T, keyword: &Name) -> Parsed<()> {
         match setting.replace(value) {
             None => Ok(()),
-            Some(_) => Err(self.problem(keyword.span, format!("a file has only one `{}`", keyword.text))),
+            Some(_) => {
+                Err(self.problem(keyword.span, format!("a file can have only one `{}` line", keyword.text)))
+            }
         }
     }
 
@@ -109,7 +111,7 @@ impl Parser<'_> {
     fn model(&mut self) -> Parsed<Model> {
         let name = self.name()?;
         Model::ALL.into_iter().find(|model| model.name() == name.text).ok_or_else(|| {
-            self.problem(name.span, format!("`{}` is not a kind of numbers", name.text))
+            self.problem(name.span, format!("`{}` is not a setting of `numbers`", name.text))
                 .maybe_help(suggestion(&name.text, Model::ALL.map(Model::name)))
         })
     }
@@ -129,8 +131,9 @@ impl Parser<'_> {
     }
 
     fn unknown(&mut self) -> Parsed<Body> {
-        self.expect("in")
-            .map_err(|problem| problem.help("say what it may be, as in `unknown DEF in 1..200 by target`"))?;
+        self.expect("in").map_err(|problem| {
+            problem.help("give the values that the unknown may have, as in `unknown DEF in 1..200 by target`")
+        })?;
         let values = self.range()?;
         let by = if self.take_on_same_line("by") { self.comma_separated(Self::name)? } else { Vec::new() };
         Ok(Body::Unknown { values, by })
@@ -138,7 +141,7 @@ impl Parser<'_> {
 
     fn step_or_function(&mut self) -> Parsed<Body> {
         let parameters = if self.at("(") { Some(self.bracketed(")", Self::parameters)?) } else { None };
-        self.expect("=").map_err(|problem| problem.help("a definition reads `name = formula`"))?;
+        self.expect("=").map_err(|problem| problem.help("write a definition as `name = formula`"))?;
         let value = self.expression()?;
         Ok(match parameters {
             Some(parameters) => Body::Function(parameters, value),

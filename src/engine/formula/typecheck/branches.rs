@@ -33,7 +33,11 @@ impl Checker<'_> {
             values.push(self.branch(&arm.value, arm.span));
         }
         for arm in unreachable_arms(arms) {
-            self.warn(arm.span, "this arm is never reached", "the arms before it take all of its values");
+            self.warn(
+                arm.span,
+                "this arm of the `match` is never reached",
+                "the arms before it already cover all of its values",
+            );
         }
         let (values, ty) = self.with_common_type(values);
         // With a `_` arm the match always has an answer, and so is no more than an `if`.

@@ -42,7 +42,7 @@ impl Checker<'_> {
             Action::LookBack(_) => self.report_misuse(
                 builtin,
                 span,
-                format!("`{}` cannot be a stage of a pipeline", builtin.name),
+                format!("`{}` cannot come after `|>`, so call it in the ordinary way", builtin.name),
             ),
             Action::Sort => {
                 let ty = Type::list_of(Type::Number);
@@ -58,7 +58,7 @@ impl Checker<'_> {
     }
 
     fn report_misuse(&mut self, builtin: &Builtin, span: Span, message: String) -> Node {
-        self.report_with_help(span, message, format!("it is {}", builtin.usage()))
+        self.report_with_help(span, message, builtin.usage())
     }
 
     /// A node that takes numbers and gives a number.
@@ -84,8 +84,8 @@ impl Checker<'_> {
             Law::Successes => self.on_numbers(NodeKind::Draw(law), arguments, span),
             Law::Happens => Node { ty: Type::Bool, ..self.on_numbers(NodeKind::Draw(law), arguments, span) },
             Law::Random if arguments.iter().all(|argument| argument.ty == Type::Number) => {
-                let help = "write random(1..6), or random([1, 1.5])";
-                self.report_with_help(span, "`random` draws from a range or a list", help)
+                let help = "write a range, as in random(1..6), or a list, as in random([1, 1.5])";
+                self.report_with_help(span, "`random` needs a range or a list to draw from", help)
             }
             Law::Any | Law::Random => self.draw_item(law, arguments, span),
         }
@@ -114,7 +114,11 @@ impl Checker<'_> {
             && high - low < *step
         {
             let message = format!("this range holds only {low}, since it counts in steps of {step}");
-            self.warn(range.span, message, "give it a step, as in 0.85..1 step 0.01");
+            self.warn(
+                range.span,
+                message,
+                "for the values in between, give it a smaller step, as in 0.85..1 step 0.01",
+            );
         }
     }
 
@@ -124,7 +128,11 @@ impl Checker<'_> {
             Afresh::Chance => self.convert(value, &Type::Bool),
             Afresh::Mean if matches!(self.type_of(&value), Type::List(_) | Type::Range) => {
                 let help = "for the average of a list, write sum(list) / count(list)";
-                self.report_with_help(value.span, "`mean` takes a random number, not a list", help)
+                self.report_with_help(
+                    value.span,
+                    "`mean` gives the average of a random value, and cannot take a list",
+                    help,
+                )
             }
             Afresh::Mean => self.convert(value, &Type::Number),
         };

@@ -43,11 +43,16 @@ impl Checker<'_> {
         let name = self.formula.snippet(node.span);
         let help = match builtins::find(&name) {
             Some(builtin) if !builtin.can_be_passed() && matches!(node.kind, NodeKind::Input(_)) => {
-                format!("the built-in `{name}` cannot be passed; pass a function of your own that calls it")
+                format!(
+                    "the built-in `{name}` can only be called directly; define a function of your own that calls it, and use that here"
+                )
             }
-            Some(_) => "your own name hides the built-in function; rename it".to_owned(),
+            Some(_) => {
+                "something of yours has the same name as the built-in function, and hides it; rename yours"
+                    .to_owned()
+            }
             None => format!(
-                "to multiply, write {name} * (...); to replace a step's inputs, {name}(input = value)"
+                "to multiply, write {name} * (...); to work out a step with another input, write {name}(input = value)"
             ),
         };
         self.report_with_help(node.span, format!("`{name}` is not a function"), help)
@@ -66,14 +71,19 @@ impl Checker<'_> {
         let Body::Function(parameters, body) = &function.body else { return self.invalid(span) };
         if parameters.len() != arguments.len() {
             let takes = counted(parameters.len(), "argument");
-            let message = format!("`{name}` takes {takes}, and is given {}", arguments.len());
+            let message = format!("`{name}` takes {takes}, but is given {}", arguments.len());
             let parameters = joined(parameters.iter().map(|parameter| &parameter.text), ", ");
-            return self.report_with_help(span, message, format!("it is {name}({parameters})"));
+            return self.report_with_help(span, message, format!("it is defined as {name}({parameters})"));
         }
         // `resolve` cannot see the circle that comes of passing a function to itself.
         if self.calls_in_progress[definition] > NESTING {
-            let message = format!("`{name}` calls itself through an argument");
-            let invalid = self.report_with_help(span, message, "there is no recursion");
+            let message =
+                format!("`{name}` ends up calling itself, through a function that is passed as an argument");
+            let invalid = self.report_with_help(
+                span,
+                message,
+                "a function cannot call itself; to repeat a calculation, use `fold`",
+            );
             self.gave_up = true;
             return invalid;
         }

@@ -21,7 +21,11 @@ impl Checker<'_> {
             Type::Table(table) => {
                 let name = &self.tables[table].name;
                 let message = format!("`{name}` is a table, not a value");
-                self.report_with_help(node.span, message, format!("write {name}[key].column"))
+                self.report_with_help(
+                    node.span,
+                    message,
+                    format!("pick a row and a column, as in {name}[key].column"),
+                )
             }
             Type::Column { table, column } => {
                 let name = &self.tables[table].name;
@@ -30,14 +34,16 @@ impl Checker<'_> {
                 self.report_with_help(
                     node.span,
                     message,
-                    format!("for one row's, write {name}[key].{column}"),
+                    format!("for the value in one row, write {name}[key].{column}"),
                 )
             }
             Type::Function(functions) => match self.input_named_like(&functions, node.span) {
                 Some(input) => input,
-                None => {
-                    self.report_with_help(node.span, "this is a function, not a value", "call it, as in f(x)")
-                }
+                None => self.report_with_help(
+                    node.span,
+                    "this is a function, not a value",
+                    "give it its arguments in brackets, as in floor(x)",
+                ),
             },
             ty => Node { ty, ..node },
         }
@@ -89,7 +95,9 @@ impl Checker<'_> {
             return node;
         }
         let help = match (&node.ty, &wanted) {
-            (Type::Bool, Type::Number) => Some("write `if condition then 1 else 0`"),
+            (Type::Bool, Type::Number) => {
+                Some("to turn a condition into a number, write `if condition then 1 else 0`")
+            }
             (Type::Number, Type::Bool) => Some("compare it with something, as in `x > 0`"),
             (Type::Row(_), _) => Some("pick one of its columns, as in `.power`"),
             (Type::Record(_), _) => Some("pick one of its fields, as in `.health`"),

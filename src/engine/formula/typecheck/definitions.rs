@@ -142,7 +142,8 @@ impl Checker<'_> {
             Some(Expr { kind: ExprKind::List(items), .. }) if !items.is_empty() => self.exprs(items),
             Some(range @ Expr { kind: ExprKind::Range { .. }, .. }) => vec![self.expr(range)],
             Some(choices) => {
-                let message = "a param varies over a range, such as 0..40, or a list, such as [floor, ceil]";
+                let message =
+                    "after `in`, a param needs a range such as 0..40, or a list such as [floor, ceil]";
                 return self.report(choices.span, message);
             }
         };

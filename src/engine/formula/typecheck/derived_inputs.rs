@@ -17,7 +17,7 @@ impl Checker<'_> {
         }
         let (values, ty) = self.list_to_go_through(values);
         if matches!(self.open_types.known_so_far(&ty), Type::List(_) | Type::Record(_) | Type::Row(_)) {
-            return self.report(values.span, "an unknown is a number, a condition or text");
+            return self.report(values.span, "an unknown's values must be numbers, conditions or texts");
         }
         values.wrapped_in(NodeKind::Unknown, ty)
     }
@@ -32,7 +32,7 @@ impl Checker<'_> {
                 if matches!(ty, Type::Open(_)) {
                     self.convert(node, &Type::TEXT);
                 } else if matches!(ty, Type::List(_)) {
-                    self.report(key.span, "a list cannot tell groups apart");
+                    self.report(key.span, "this input is a list, and a list cannot come after `by`");
                 }
             }
         }
@@ -54,9 +54,14 @@ impl Checker<'_> {
         let look_back = LookBack::new(Looking::Since, condition, self.formula, self.schema);
         let names = look_back.names(self.formula, self.schema);
         if let Some(param) = names.into_iter().find(|name| self.is_param(name)) {
-            let message =
-                format!("this condition uses the param `{param}`, which `fit` could not vary in it");
-            return self.report_with_help(condition.span, message, "make it a plain step");
+            let message = format!(
+                "the condition of `since` cannot use the param `{param}`, because `fit` could not vary it there"
+            );
+            return self.report_with_help(
+                condition.span,
+                message,
+                "make it an ordinary step, by taking away the word `param` and any `in` part",
+            );
         }
         self.look_back_input(look_back, Type::Number, call)
     }
@@ -83,8 +88,8 @@ impl Checker<'_> {
             None => self.open_types.fresh(),
         };
         if !matches!(column.kind, ExprKind::Name(_)) || matches!(column_type, Type::List(_)) {
-            let message = "`previous` takes the bare name of an input or an output that is no list";
-            let help = "work with its result, as in 2 * previous(health, 0)";
+            let message = "the first argument of `previous` must be just the name of an input or an output, and not of one that is a list";
+            let help = "do any arithmetic outside the brackets, as in 2 * previous(health, 0)";
             return self.report_with_help(column.span, message, help);
         }
         let recorded = self.look_back_input(look_back, column_type, call);

@@ -32,7 +32,9 @@ pub fn infer_inputs(formula: &Formula) -> Result<Inference, Problems> {
         if let Some(field) = input_field(name, &open_types.finalized(&ty), Level::Input) {
             inputs.push((field, *span));
         } else {
-            let message = format!("`{name}` is not defined, and is used as something that no input can be");
+            let message = format!(
+                "`{name}` is not defined, and it cannot be an input, because the formula uses it as something that a cell cannot hold"
+            );
             problems.push(formula.problem(*span, message));
         }
     }

@@ -119,7 +119,7 @@ impl Checker<'_> {
                 let given = counted(keys.len(), "value");
                 self.report(
                     span,
-                    format!("{} takes one value in [ ], and is given {given}", self.describe(&ty)),
+                    format!("{} takes one value in [ ], but is given {given}", self.describe(&ty)),
                 )
             }
             _ => {
@@ -127,7 +127,7 @@ impl Checker<'_> {
                 self.report_with_help(
                     owner.span,
                     message,
-                    "only a table takes keys in [ ], and a list a position",
+                    "[ ] can follow only a table, as in moves[skill], or a list, as in hits[1]",
                 )
             }
         }

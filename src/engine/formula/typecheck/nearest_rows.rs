@@ -19,7 +19,7 @@ impl Checker<'_> {
     pub(super) fn bracket(&mut self, table: Node, x: Node, span: Span) -> Node {
         let x = self.convert(x, &Type::Number);
         let Type::Table(table) = table.ty else {
-            return self.wrong_argument(&table, "`bracket` takes a table first");
+            return self.wrong_argument(&table, "the first argument of `bracket` must be a table");
         };
         if self.key_range(table, span).is_none() {
             return self.invalid(span);
@@ -31,8 +31,10 @@ impl Checker<'_> {
     pub(super) fn interpolate(&mut self, column: Node, x: Node, span: Span) -> Node {
         let x = self.convert(x, &Type::Number);
         let Type::Column { table, column } = column.ty else {
-            return self
-                .wrong_argument(&column, "`interpolate` takes a table's column first, as in curve.value");
+            return self.wrong_argument(
+                &column,
+                "the first argument of `interpolate` must be a table's column, such as curve.value",
+            );
         };
         let Some(keys) = self.key_range(table, span) else { return self.invalid(span) };
 
@@ -56,7 +58,10 @@ impl Checker<'_> {
         let table = &self.tables[table];
         let key_count = table.key_columns.len();
         if key_count > 1 {
-            let message = format!("this needs a table with one key, and `{}` has {key_count}", table.name);
+            let message = format!(
+                "`bracket` and `interpolate` need a table with one key column, but `{}` has {key_count}",
+                table.name
+            );
             self.report(span, message);
             return None;
         }

@@ -37,13 +37,20 @@ impl Checker<'_> {
                 Some(ty) => owner.wrapped_in(field, ty.clone()),
                 None => {
                     let help = suggestion(&name.text, field_names(&fields));
-                    self.report_with_any_help(name.span, format!("this item has no `{}`", name.text), help)
+                    self.report_with_any_help(
+                        name.span,
+                        format!("this record has no field `{}`", name.text),
+                        help,
+                    )
                 }
             },
             ty => {
                 let message = format!("{} has no `{}`", self.describe(&ty), name.text);
                 let help = match ty {
-                    Type::List(_) => Some(format!("go through its items: sum(e.{} for e in ...)", name.text)),
+                    Type::List(_) => Some(format!(
+                        "to use that field of each item, write something like sum(item.{} for item in list)",
+                        name.text
+                    )),
                     _ => None,
                 };
                 self.report_with_any_help(name.span, message, help)
@@ -67,8 +74,10 @@ impl Checker<'_> {
         if reordered.len() != fields.len() || reordered.len() != wanted.len() {
             let expected = joined(field_names(wanted), ", ");
             let found = joined(field_names(fields), ", ");
-            return self
-                .report(record.span, format!("expected a record of {expected}, found one of {found}"));
+            return self.report(
+                record.span,
+                format!("expected a record with the fields {expected}, but this one has {found}"),
+            );
         }
         let wanted_type = Type::Record(wanted.into());
         if reordered == fields && self.open_types.unify(&record.ty, &wanted_type) {

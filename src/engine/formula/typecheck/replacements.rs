@@ -14,7 +14,7 @@ impl Checker<'_> {
     ) -> Node {
         let Node { kind: NodeKind::Step(step), ty, .. } = self.name(step_name) else {
             let message = format!("`{}` is not a step, so it has no inputs to replace", step_name.text);
-            let help = "a function takes its arguments in order, without names";
+            let help = "if it is a function, give the arguments in order and without names, as in f(1, 2)";
             return self.report_with_help(step_name.span, message, help);
         };
         let mut replaced = Vec::new();
@@ -39,9 +39,14 @@ impl Checker<'_> {
             _ => return None,
         };
         if matches!(old_value.ty, Type::Cell { .. }) {
-            let message = format!("`{}` is a table's cell, which cannot be replaced", name.text);
+            let message =
+                format!("`{}` cannot be replaced, because it is defined as just a table's cell", name.text);
             let cell = self.formula.snippet(self.values[step].as_ref().map_or(name.span, |value| value.span));
-            self.report_with_help(name.span, message, format!("make it a number, as in {cell} + 0"));
+            self.report_with_help(
+                name.span,
+                message,
+                format!("if the cell holds a number, define the step as {cell} + 0"),
+            );
             return None;
         }
         // To `since`, an output is the value that an earlier row recorded, which a replacement does not touch.

@@ -102,9 +102,11 @@ impl Checker<'_> {
                 self.with_keys(table, keys, Node::leaf(NodeKind::Has(table), Type::Bool, span))
             }
             _ if self.may_be_anything(&table) => self.invalid(span),
-            _ => {
-                self.report_with_help(table.span, "`has` takes a table first", "to look in a list, use `in`")
-            }
+            _ => self.report_with_help(
+                table.span,
+                "the first argument of `has` must be a table",
+                "to look in a list, use `in`",
+            ),
         }
     }
 
@@ -127,7 +129,7 @@ impl Checker<'_> {
     fn wrong_key_count(&mut self, table: usize, given: usize, span: Span) -> Node {
         let table = &self.tables[table];
         let takes = counted(table.key_columns.len(), "key");
-        let message = format!("`{}` takes {takes}, and is given {given}", table.name);
+        let message = format!("`{}` takes {takes}, but is given {given}", table.name);
         let names = joined(table.key_columns.iter().map(|column| table.column_name(*column)), ", ");
         let help = if names.is_empty() { None } else { Some(format!("its keys are {names}")) };
         self.report_with_any_help(span, message, help)
