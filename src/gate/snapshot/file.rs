@@ -147,16 +147,16 @@ pub fn is_from_newer_release(text: &str) -> bool {
 /// set and the version.
 pub fn parse(text: &str, file: &str, empty: SetLines) -> Result<SetLines, Problem> {
     if is_from_newer_release(text) {
-        return Err(Problem::new("this snapshot is in a later format")
+        return Err(Problem::new("this snapshot was written by a newer theorycheck")
             .in_file(file)
-            .help("it needs a newer theorycheck"));
+            .help("update theorycheck to read it"));
     }
     let parser = Parser { file, lines: text.trim_end().lines().map(str::trim_end).collect() };
     parser.refuse_conflict_markers()?;
     let heading = parser.heading()?;
     let end = parser.lines.len() - 1;
     if parser.lines[end] != END {
-        return Err(parser.damaged(end, "it is cut short"));
+        return Err(parser.damaged(end, "its last line should be `end`, so part of it may be missing"));
     }
 
     let mut readings = PackedTexts::with_capacity(text.len());
@@ -206,14 +206,14 @@ impl<'a> Parser<'a> {
 
     fn damaged(&self, index: usize, cause: &str) -> Problem {
         self.problem(index, format!("this snapshot is damaged: {cause}"))
-            .help("restore it from git, or run `theorycheck accept` to write it afresh")
+            .help("restore it from git, or run `theorycheck accept` to write it again")
     }
 
     fn refuse_conflict_markers(&self) -> Result<(), Problem> {
         let is_marker = |line: &&str| CONFLICT_MARKERS.iter().any(|marker| line.starts_with(marker));
         match self.lines.iter().position(is_marker) {
             Some(index) => Err(self.problem(index, "this snapshot has merge-conflict markers").help(
-                "finish merging the sets and formulas, then run `theorycheck accept` to write it afresh",
+                "finish merging the sets and formulas, then run `theorycheck accept` to write it again",
             )),
             None => Ok(()),
         }
@@ -257,6 +257,6 @@ impl<'a> Parser<'a> {
         {
             return Ok(LineParts { reading, values });
         }
-        Err(self.damaged(index, "this line is not a reading"))
+        Err(self.damaged(index, "this line cannot be read"))
     }
 }

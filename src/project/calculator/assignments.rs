@@ -70,7 +70,8 @@ impl Assignments {
         let without_commas = text.replace(',', "");
         if TypedValues::read(field, &without_commas).is_ok_and(|plain| plain.choices == values.choices) {
             let problem = Problem::new(format!("{name}={text} could be one number or several"));
-            let help = format!("for one, write {name}={without_commas}; for several, write {name}=[{text}]");
+            let help =
+                format!("for one number, write {name}={without_commas}; for several, write {name}=[{text}]");
             return Err(problem.help(help));
         }
         if !values.is_ranged {
@@ -158,7 +159,7 @@ fn split_word<'a>(word: &'a str, schema: &'a Schema) -> Result<(&'a str, &'a str
     let by_input_name =
         schema.input_names().find_map(|name| Some((name, word.strip_prefix(name)?.strip_prefix('=')?)));
     by_input_name.or(word.split_once('=')).ok_or_else(|| {
-        Problem::new(format!("{} is not name=value", quoted(word))).help("write it as in STR=120")
+        Problem::new(format!("{} is not in the form name=value", quoted(word))).help("write it as in STR=120")
     })
 }
 

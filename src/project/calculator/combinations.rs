@@ -67,7 +67,9 @@ impl<'a> Calculator<'a> {
     ) -> Result<Self, Problems> {
         let count = Choices::combinations(&assignments.range_choices());
         if count > COMBINATIONS {
-            return Err(Problem::new(TOO_MANY_COMBINATIONS).help("narrow one, or give it a step").into());
+            return Err(Problem::new(TOO_MANY_COMBINATIONS)
+                .help("make a range shorter, or give it a larger step, as in STR=1..1000 step 10")
+                .into());
         }
         let conditions = conditions
             .iter()

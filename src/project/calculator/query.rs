@@ -30,10 +30,12 @@ impl Query {
         tree.require_no_more_than(schema)?;
         let ty = &tree.results[0].ty;
         let Some(kind) = ty.cell_kind().filter(|kind| !matches!(kind, Kind::List(_))) else {
-            let message =
-                format!("this is {}, and a column holds a number, a condition or text", ty.describe());
+            let message = format!(
+                "this is {}, but only a number, a condition or text can be shown in a column",
+                ty.describe()
+            );
             let problem = formula.problem(formula.definitions[Formula::CONDITION].span, message);
-            return Err(problem.help("`calc --explain` shows every step, whatever it is").into());
+            return Err(problem.help("`calc --explain` shows every step, of any type").into());
         };
         let (program, _) = compile(&Arc::new(tree), Options::default())?;
         Ok(Self { staged: Staged::new(&program.block), program, field: Field::new(&name, kind) })

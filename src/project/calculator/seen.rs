@@ -11,7 +11,8 @@ use engine::schema::{Cell, Decimal, Field, Kind, Raw, Schema, Style, parse_flag}
 /// `word` is like `damage=134` or `damage>=134`. Its value is read in the same way as a value seen in a set.
 pub(super) fn condition_text(word: &str, schema: &Schema) -> Result<String, Problem> {
     let malformed = || {
-        Problem::new(format!("--seen: {} is not name=value", quoted(word))).help("write it as in damage=134")
+        Problem::new(format!("--seen: {} is not in the form name=value", quoted(word)))
+            .help("write it as in damage=134")
     };
     let (name, value) = split_assignment(word).ok_or_else(malformed)?;
     let field = match schema.outputs.iter().find(|output| output.field.answers_to(name)) {

@@ -33,8 +33,9 @@ impl TypedValues {
             return read_list(field, items).map(Self::ranged);
         }
         if has_ambiguous_comma(field, text) {
-            let help =
-                format!("for one number, leave the comma out or write a point; for two, write [{text}]");
+            let help = format!(
+                "for one number, leave the comma out or write a decimal point; for two numbers, write [{text}]"
+            );
             return Err(problem.help(help));
         }
         if text.contains(',') { read_list(field, text).map(Self::ranged) } else { Err(problem) }
@@ -90,8 +91,8 @@ fn read_range(field: &Field, text: &str) -> Result<Option<Choices>, Problem> {
     };
     match Steps::new(&low, &high, &step) {
         Some(steps) if steps.count > 0 && !step.is_negative() => Ok(Some(Choices::Steps(steps))),
-        _ => Err(Problem::new(format!("{} is empty", quoted(text)))
-            .help("write the lower end first, and a step above 0")),
+        _ => Err(Problem::new(format!("the range {} has no values", quoted(text)))
+            .help("write the lower end first, and make any step greater than 0")),
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn open_base_project(files: &Files, folder: &Path, problems: &mut Pro
 fn broken_base_warning(what: &str, base_problems: &Problems) -> Option<Problem> {
     let first = base_problems.iter().next()?;
     Some(
-        Problem::new(format!("{what} on the base branch, so it guards less than it could: {first}"))
+        Problem::new(format!("{what} on the base branch, so some changes may go unnoticed: {first}"))
             .warning(),
     )
 }

@@ -50,9 +50,9 @@ pub(super) fn warn_of_split_keys(suite: &Subject, report: &mut Report) {
     for (input_name, keys) in lookalikes {
         let keys = listed(keys.into_iter().map(quoted), "and");
         let problem = Problem::new(format!(
-            "{input_name}: {keys} are read as names that differ, so each has its own unknowns"
+            "{input_name}: {keys} are treated as different names, so each has its own unknowns"
         ));
-        report.problems.push(problem.help("if they mean the same, write them the same way").warning());
+        report.problems.push(problem.help("if they mean the same thing, write them the same way").warning());
     }
 }
 

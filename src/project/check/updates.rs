@@ -131,10 +131,12 @@ impl Acceptance<'_> {
             return Ok(());
         }
         let message = format!(
-            "`{}` hands readings of this set over to a current version that is not being accepted",
+            "some readings of this set have passed from `{}` to a current version that is not being accepted",
             lines.version
         );
-        Err(Problem::new(message).at(lines.place.clone()).help("accept them together, without -f"))
+        Err(Problem::new(message)
+            .at(lines.place.clone())
+            .help("run `theorycheck accept` without -f, to accept both versions together"))
     }
 }
 

@@ -14,7 +14,7 @@ pub(super) fn add_gate_warnings(suite: &Subject, settings: &Settings, report: &m
     report.problems.extend(changes().filter_map(excused_error).take(PROBLEMS_LISTED));
     if changes().any(|change| change.is_unread_try) {
         let problem = Problem::new("older snapshots hold only the first try of each row")
-            .help("run `theorycheck accept`, so that the other tries are guarded too");
+            .help("run `theorycheck accept`, so that changes in the other tries are noticed too");
         report.problems.push(problem.warning());
     }
     if suite.has_unknowns() {
@@ -37,8 +37,10 @@ fn partial_accept(suite: &Subject) -> Option<Problem> {
     if suite.has_all_sets && suite.condition.is_none() {
         return None;
     }
-    let problem = Problem::new("the unknowns are shared, so accepting some readings may move others");
-    Some(problem.help("run `theorycheck check` to see").warning())
+    let problem = Problem::new(
+        "readings share their unknowns, so accepting only some of them may change the predictions for the others",
+    );
+    Some(problem.help("run `theorycheck check` to see whether any changed").warning())
 }
 
 /// The scores and the gate solve the unknowns differently, so a new reading can fail at the gate but not in the scores.
@@ -50,7 +52,9 @@ fn contradicted_unknowns(results: &[VersionReport]) -> Option<Problem> {
     if !results.iter().any(fails_only_at_gate) {
         return None;
     }
-    let problem = Problem::new("a new reading contradicts what the accepted readings allow for the unknowns");
-    let help = "the scores show no failure, since they solve the unknowns from old and new readings together";
+    let problem = Problem::new(
+        "a new reading does not fit the values that the accepted readings allow for the unknowns",
+    );
+    let help = "the scores show no failure, since they use unknowns that are solved from the old and the new readings together";
     Some(problem.help(help).warning())
 }

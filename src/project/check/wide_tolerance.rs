@@ -77,13 +77,13 @@ fn warning(suite: &Subject, output: &Output) -> Problem {
         chosen => format!("the tolerance of {chosen}"),
     };
     let message = format!(
-        "{tolerance} is as large as most values seen of `{}`, so even 0 would be lenient",
+        "{tolerance} is at least as large as most values seen of `{}`, so even a prediction of 0 would be graded lenient",
         output.field.name
     );
     let help = if suite.in_project {
-        "give that output a smaller one in the config, such as tolerance = \"1%\""
+        "give that output a smaller tolerance in the config, such as tolerance = \"1%\""
     } else {
-        "give a smaller one, such as --tolerance 1%"
+        "give a smaller tolerance, such as --tolerance 1%"
     };
     Problem::new(message).help(help).warning()
 }

@@ -29,10 +29,10 @@ fn from_list(list: &Entry) -> Vec<Arc<str>> {
         let Some(value) = item.as_text().map(|text| tidy(&text)) else { continue };
         match spellings.insert(fold_text(&value), value.clone()) {
             Some(earlier) => item.report_message(format!(
-                "`{value}` and `{earlier}` are one choice, since case and the marks between words are ignored"
+                "`{value}` and `{earlier}` count as the same value, since case and the marks between words are ignored; remove one of them"
             )),
             None if value.is_empty() => {
-                item.report_message("a choice cannot be empty; use `optional = true`")
+                item.report_message("a choice cannot have an empty value; to allow blank cells, use `optional = true`")
             }
             None => values.push(value.into()),
         }

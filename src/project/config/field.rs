@@ -95,12 +95,15 @@ impl<'a> Shape<'a> {
         if declared_as == DeclaredAs::Input {
             type_names.push("list");
         }
-        let index = entry.require("type", "\"int\"")?.position_in(&type_names, "a type here")?;
+        let index =
+            entry.require("type", "\"int\"")?.position_in(&type_names, "a type that can be used here")?;
         if type_names[index] != "list" {
             return Some(Self::Single(Scalar::ALL[index]));
         }
         let item = match entry.get("of") {
-            Some(of) => Scalar::read(&of, "a type of item").unwrap_or(Scalar::Number),
+            Some(of) => {
+                Scalar::read(&of, "a type that the items of a list can have").unwrap_or(Scalar::Number)
+            }
             None if entry.get("values").is_some() => Scalar::Choice,
             None => Scalar::Number,
         };
@@ -134,7 +137,7 @@ fn read_lookup(entry: &Entry, input_names: &[&str]) -> Option<Lookup> {
     let by: Vec<usize> =
         keys.items().iter().map(|key| key.position_in(input_names, "an input")).collect::<Option<_>>()?;
     if by.is_empty() {
-        keys.report_message("`by` names the input, or inputs, that pick the table's row");
+        keys.report_message("`by` is empty; it must name the input, or inputs, that pick the table's row");
     }
     let path = path?;
     entry.reader.note_table_file(&path);
@@ -142,7 +145,8 @@ fn read_lookup(entry: &Entry, input_names: &[&str]) -> Option<Lookup> {
 }
 
 pub(super) fn read_output(entry: &Entry, suite_tolerance: &Tolerance, inputs: &[Field]) -> Output {
-    let declared_type = entry.get("type").and_then(|name| Scalar::read(&name, "a type of output"));
+    let declared_type =
+        entry.get("type").and_then(|name| Scalar::read(&name, "a type that an output can have"));
     let scalar = declared_type.unwrap_or(Scalar::Number);
     entry.allow_only(&[&["type", "aliases", "from", "label", "help"], scalar.output_keys()].concat());
     report_unusable_name(entry, entry.key);
@@ -165,15 +169,18 @@ fn read_baseline(entry: &Entry, inputs: &[Field]) -> Option<usize> {
     let names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
     let index = entry.position_in(&names, "an input")?;
     if !inputs[index].kind.is_numeric() {
-        entry.report_message(format!("a baseline is a number, and `{}` is not", names[index]));
+        entry.report_message(format!(
+            "the baseline must be an input that holds a number, and `{}` does not",
+            names[index]
+        ));
     }
     Some(index)
 }
 
 fn report_unusable_name(entry: &Entry, name: &str) {
     if !is_identifier(name) || RESERVED.contains(&name) {
-        let problem = Problem::new(format!("a formula could not use the name `{name}`"));
-        entry.report_at_key(problem.help("use letters, digits and `_`; `aliases` can match any column"));
+        let problem = Problem::new(format!("`{name}` cannot be used as a name in a formula"));
+        entry.report_at_key(problem.help("choose another name, made of letters, digits and `_`, and list the column's heading under `aliases`"));
     }
 }
 
@@ -181,7 +188,9 @@ fn report_unusable_name(entry: &Entry, name: &str) {
 fn read_json_pointer(field: &Entry) -> Option<Vec<String>> {
     let from = field.get("from")?;
     let Some(path) = from.string()?.strip_prefix('/') else {
-        from.report(Problem::new("`from` is a JSON pointer, such as \"/enemy/name\""));
+        from.report(Problem::new(
+            "`from` must be a path into the JSON that starts with `/`, such as \"/enemy/name\"",
+        ));
         return None;
     };
     // In a JSON pointer, `~1` stands for `/` and `~0` for `~`.
@@ -233,7 +242,9 @@ fn read_record_fields(list: &Entry) -> Vec<Field> {
     let mut fields: Vec<Field> = Vec::new();
     for entry in list.items() {
         if !entry.is_table() {
-            entry.report_message("each field is a table, such as { name = \"strength\", type = \"int\" }");
+            entry.report_message(
+                "each field must be a table, such as { name = \"strength\", type = \"int\" }",
+            );
         }
         let Some(name) = entry.require("name", "\"strength\"").and_then(|name| name.string()) else {
             continue;

@@ -22,7 +22,7 @@ pub(super) fn read_patterns(suite: &Entry, schema: &Schema) -> Option<Patterns> 
     let context_entries = suite.items_of("context");
     if reading_entries.is_empty() {
         if let Some(context) = suite.get("context") {
-            context.report_message("`context` needs `patterns`, which say what lines are readings");
+            context.report_message("`context` needs `patterns`, which say which lines of a log are readings");
         }
         return None;
     }
@@ -79,13 +79,14 @@ fn invalid_regex(error: regex::Error) -> Problem {
     // The library's message quotes the pattern first, and gives the cause on its last line.
     let message = error.to_string();
     let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
-    Problem::new(format!("this is not a regular expression: {cause}"))
+    Problem::new(format!("this is not a valid regular expression: {cause}"))
 }
 
 fn report_bad_groups(entry: &Entry, groups: &[&str], kind: PatternKind, schema: &Schema, columns: &[&str]) {
     for group in groups {
         if !columns.iter().any(|column| fold(column) == fold(group)) {
-            let problem = Problem::new(format!("the group `{group}` is no column of this suite"));
+            let problem =
+                Problem::new(format!("the group `{group}` does not match any column of this suite"));
             entry.report(problem.maybe_help(suggestion(group, columns.iter().copied())));
         }
     }
@@ -97,7 +98,7 @@ fn report_bad_groups(entry: &Entry, groups: &[&str], kind: PatternKind, schema: 
         }
         PatternKind::Reading if !captures_output => {
             entry.report_message(
-                "this pattern captures no output; name a group after one, as in (?<damage>...)",
+                "this pattern captures no output; name one of its groups after an output, as in (?<damage>...)",
             );
         }
         _ => {}

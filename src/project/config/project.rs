@@ -60,8 +60,8 @@ impl Project {
         if let Some(format) = root.get("format")
             && format.integer().is_some_and(|number| number != FORMAT)
         {
-            let message = format!("this theorycheck reads format {FORMAT}");
-            return Err(format.problem(message).help("a later format needs a newer theorycheck").into());
+            let message = format!("this theorycheck can only read a config with format = {FORMAT}");
+            return Err(format.problem(message).help("for a later format, update theorycheck").into());
         }
         root.allow_only(&["format", "tolerance", "fail-on", "suites"]);
         let tolerance: Tolerance = root.parse_of("tolerance").unwrap_or_default();

@@ -40,8 +40,9 @@ fn report_shared_columns(schema: &Schema, input_entries: &[Entry], output_entrie
         for (folded, name) in names {
             if let Some(owner) = owners.insert(folded, &field.name) {
                 let problem = Problem::new(format!("`{name}` would read the same column as `{owner}`"));
-                entry
-                    .report_at_key(problem.help("column names ignore case, spaces, `_` and `-`; rename one"));
+                entry.report_at_key(
+                    problem.help("column names ignore case, spaces, `_` and `-`; rename one of the two"),
+                );
             }
         }
     }
@@ -52,13 +53,19 @@ fn report_bad_lookups(schema: &Schema, input_entries: &[Entry]) {
         let Some(lookup) = &field.lookup else { continue };
         for key in lookup.by.iter().map(|key| &schema.inputs[*key]) {
             if matches!(key.kind, Kind::List(_)) {
-                entry.report_message(format!("the list `{}` cannot be the key of a lookup", key.name));
+                entry.report_message(format!(
+                    "`{}` is a list, so it cannot be used in the `by` of a lookup",
+                    key.name
+                ));
             }
         }
     }
     if let Err(input) = schema.lookup_order() {
         let entry = &input_entries[input];
-        entry.report_message(format!("the lookup of `{}` goes round in a circle", entry.key));
+        entry.report_message(format!(
+            "`{}` cannot be looked up, since the lookups that it needs depend on each other in a circle",
+            entry.key
+        ));
     }
 }
 

@@ -35,7 +35,10 @@ const SET_KEYS: [&str; 8] =
 pub(super) fn read_suite(entry: &Entry, project_tolerance: &Tolerance) -> Option<SuiteConfig> {
     entry.allow_only(&SUITE_KEYS);
     if !is_plain_name(entry.key) {
-        let problem = Problem::new(format!("`{}` cannot be the name of a folder", entry.key));
+        let problem = Problem::new(format!(
+            "`{}` cannot be the name of a suite, since it is also used as the name of a folder",
+            entry.key
+        ));
         entry.report_at_key(problem.help("name a suite with letters, digits, `-` and `_`"));
         return None;
     }
@@ -72,8 +75,8 @@ fn read_set_rule(entry: &Entry, schema: &Schema) -> Option<SetRule> {
     }
     let globs = files.ok_or_report(globs.build().map_err(|error| Problem::new(error.to_string())))?;
     let unused_warning = files
-        .problem("this matches none of the suite's sets, so its facts apply to nothing")
-        .help("write the path from the folder of this config")
+        .problem("this matches none of the suite's sets, so this entry has no effect")
+        .help("start the path from the folder of this config, as in \"fixtures/SUITE/hits.csv\"")
         .warning();
     Some(SetRule { globs, patterns, facts, unused_warning })
 }
@@ -97,6 +100,6 @@ fn add_glob(globs: &mut GlobSetBuilder, pattern: &str, entry: &Entry) {
         Ok(glob) => {
             globs.add(glob);
         }
-        Err(error) => entry.report_message(format!("this is not a file pattern: {}", error.kind())),
+        Err(error) => entry.report_message(format!("this is not a valid file pattern: {}", error.kind())),
     }
 }

@@ -264,7 +264,7 @@ impl<'a> Entry<'a> {
     /// The one of `choices` whose name is the value.
     pub fn one_of<T: Copy>(&self, choices: &[T], name_of: impl Fn(T) -> &'static str) -> Option<T> {
         let names: Vec<&str> = choices.iter().map(|choice| name_of(*choice)).collect();
-        self.position_in(&names, &format!("a choice for `{}`", self.key)).map(|index| choices[index])
+        self.position_in(&names, &format!("an allowed value for `{}`", self.key)).map(|index| choices[index])
     }
 
     /// The value's index in `names`. If it is not there, reports that it is not `expected`, such as "an input".

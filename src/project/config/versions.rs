@@ -29,8 +29,10 @@ fn read_current(suite: &Entry, versions: &[VersionConfig]) -> Vec<usize> {
     let names: Vec<&str> = versions.iter().map(|version| version.name.as_str()).collect();
     let entries = suite.items_of("current");
     if !entries.is_empty() {
-        let expected =
-            format!("a version: there is no such file in formulas/{}, and none is declared", suite.key);
+        let expected = format!(
+            "a version: there is no such file in formulas/{}, and the config declares no version of that name",
+            suite.key
+        );
         return entries.iter().filter_map(|entry| entry.position_in(&names, &expected)).collect();
     }
     match names[..] {
@@ -110,7 +112,9 @@ fn apply_declaration(entry: &Entry, suite: &str, versions: &mut Vec<VersionConfi
         return Ok(());
     };
     if formula_file.is_some() {
-        return Err(Problem::new(format!("`{name}` is declared here, and is also a .formula file")));
+        return Err(Problem::new(format!(
+            "two versions are called `{name}`: this one and a .formula file; rename one of them"
+        )));
     }
     if !is_plain_name(name) {
         return Err(Problem::new(format!("`{name}` cannot be the name of a version")));

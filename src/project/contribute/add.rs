@@ -83,13 +83,14 @@ impl<'a> Draft<'a> {
 
     fn add_word(&mut self, word: &str) -> Result<(), Problem> {
         let (name, value) = split_assignment(word).ok_or_else(|| {
-            Problem::new(format!("{} is not name=value", quoted(word))).help("write it as in STR=120")
+            Problem::new(format!("{} is not in the form name=value", quoted(word)))
+                .help("write it as in STR=120")
         })?;
         let Some(&slot) = self.reader.slots_called(name).first() else {
             let names = (0..self.typed.len())
                 .filter(|slot| !self.reader.is_derived(*slot))
                 .map(|slot| self.reader.slot_name(slot));
-            return Err(Problem::new(format!("{} is no column of this suite", quoted(name)))
+            return Err(Problem::new(format!("{} is not a column of this suite", quoted(name)))
                 .maybe_help(suggestion(name, names)));
         };
         if self.typed[slot].is_some() {
@@ -157,10 +158,10 @@ impl<'a> Draft<'a> {
         let contents = appended(&self.set, &self.reader, &row, self.id_parts())?;
         let (set, batch) = self.read_back(&contents, &row, &before).ok_or_else(|| {
             Problem::new(
-                "the reading would not read back from this set as it was typed, so nothing was added",
+                "nothing was added, since the new row would not be read from this file the way you typed it",
             )
             .in_file(&self.set.name)
-            .help("mend what `theorycheck check` says of the set, or name another file")
+            .help("fix any problems that `theorycheck check` reports for this file, or name another file")
         })?;
         // A reading that cannot be graded is still added.
         let grades = self.grade(&set, &batch).unwrap_or_else(|problems| {
@@ -200,13 +201,17 @@ impl<'a> Draft<'a> {
                 if let Some(id) = &row.remarks.id
                     && batch.remarks(index).id.as_ref() == Some(id)
                 {
-                    let problem =
-                        Problem::new(format!("the id {} is already that of {}", quoted(id), place()));
-                    return Err(problem.help("give this reading another"));
+                    let problem = Problem::new(format!(
+                        "the id {} is already used by the reading at {}",
+                        quoted(id),
+                        place()
+                    ));
+                    return Err(problem.help("give this reading a different id"));
                 }
                 let has_same_cell = |slot: usize| batch.columns[slot].get(index).folded() == cells[slot];
                 if warning.is_none() && self.column_slots().all(has_same_cell) {
-                    let message = format!("this is a duplicate of {}; it is added all the same", place());
+                    let message =
+                        format!("this reading is the same as the one at {}; it is added anyway", place());
                     warning = Some(Problem::new(message).warning());
                 }
             }

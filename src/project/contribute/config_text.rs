@@ -52,17 +52,17 @@ impl SuiteText<'_> {
         format!(
             r#"
 [suites.{key}]
-# Each file in formulas/{suite} is a version; this one is held to be right.
+# Each file in formulas/{suite} is a version. `current` names the one that you believe is right.
 {CURRENT_LINE}
 {id}
 # What a reading depends on. The types are guesses from the file: check them.
-# `min` and `max` catch slips, and `default` lets a column be left out.
+# `min` and `max` catch typing mistakes, and `default` lets a column be left out.
 [suites.{key}.inputs]
 {inputs}
 # What the game showed.
 [suites.{key}.outputs]
 {outputs}
-# Every file in fixtures/{suite} is a set of readings; this says more of one.
+# Every file in fixtures/{suite} is a set of readings. This entry gives details about one of them.
 [[suites.{key}.sets]]
 files = {files}
 evidence = "observed"  # or documented, or synthetic

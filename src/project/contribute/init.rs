@@ -86,7 +86,7 @@ impl Starter {
         let suite = suite.map_or_else(|| suite_name_from(file), String::from);
         if !is_plain_name(&suite) {
             return Err(Problem::new(format!("{} cannot be the name of a suite", quoted(&suite)))
-                .help("give one of letters, digits and `-` with -s")
+                .help("use -s to give a name made of letters, digits and `-`")
                 .into());
         }
         Ok(Self { set, suite, columns })
@@ -230,7 +230,7 @@ impl Starter {
             format!("{titles} will not be read, since free text, addresses and timestamps may be private");
         let help = format!(
             "if a formula needs such a column, remove the `#` before it in {FILE_NAME}. \
-             This copy of the file still holds every column, so clear what is private before you share the project"
+             This copy of the file still holds every column, so delete anything private from it before you share the project"
         );
         Some(Problem::new(message).in_file(set_name).help(help).warning())
     }
@@ -271,7 +271,7 @@ fn rejoin_titles(names: &[String], titles: &[String]) -> Vec<String> {
 fn placeholder_formula(schema: &Schema) -> String {
     let inputs = joined(schema.input_names(), ", ");
     let mut text = format!(
-        "# Write each output from the inputs, as in: 4 * level + floor(bonus / 3)\n# The inputs are {inputs}.\n"
+        "# Write a formula for each output, using the inputs. For example: 4 * level + floor(bonus / 3)\n# The inputs are {inputs}.\n"
     );
     for output in &schema.outputs {
         let constant = if output.field.kind.is_numeric() { "0" } else { "false" };

@@ -31,7 +31,7 @@ pub(super) fn target_set(
             None => project.fence.admit(&project.sets_folder(&suite.suite).join(FALLBACK_SET))?,
         },
         [file] => project.files().real_path(file),
-        _ => return Err(Problem::new("a reading goes into one set").help("name only one file")),
+        _ => return Err(Problem::new("a reading can be added to only one set").help("name only one file")),
     };
     let name = project.fence.name(&path);
     if has_another_job(project, suite, &path) {
@@ -43,7 +43,7 @@ pub(super) fn target_set(
     if !can_append(&set) {
         // The fallback is a CSV file, so this must be a file that was named.
         return Err(Problem::new(format!("a reading cannot be added to `{}`", slashed(&named_files[0])))
-            .help("name a CSV or JSON set; add to a workbook in your spreadsheet"));
+            .help("name a CSV or JSON set; to add to a workbook, open it in your spreadsheet program"));
     }
     Ok(set)
 }

@@ -74,7 +74,7 @@ impl Judged<'_> {
             if current.iter().all(|graded| graded.aside.0.get(row) == Some(&Aside::NotApplicable)) {
                 let problem =
                     Problem::new("no current version applies to this reading, so it would never be checked");
-                let help = "check its inputs, widen a version's `applies`, or add a version to `current`";
+                let help = "check the reading's inputs, change a version's `applies` to include it, or add a version to `current`";
                 problems.push(problem.help(help).at(self.place(*row)));
             }
         }

@@ -66,7 +66,7 @@ impl LookBackCall {
         }
         let (column, _) = self.look_back.column(schema).ok_or_else(|| {
             self.problem(format!(
-                "`previous` takes what a reading recorded, and `{}` is no input or output",
+                "`previous` works only on an input or an output, and `{}` is neither",
                 self.look_back.subject
             ))
         })?;
@@ -106,7 +106,10 @@ impl DerivedInputs {
                 None => self.fields.push(field.clone()),
                 Some(earlier) if earlier.kind == field.kind => {}
                 Some(_) => {
-                    let message = format!("`{}` is of another type in another formula", field.name);
+                    let message = format!(
+                        "`{}` has one type in this formula and a different type in another",
+                        field.name
+                    );
                     return Err(Problem::new(message).in_file(&tree.formula.parts[0].source.name));
                 }
             }
@@ -141,7 +144,7 @@ impl DerivedInputs {
         while let Some(first) = unordered.first() {
             let Some(index) = unordered.iter().position(|look_back| !look_back.depends_on_any(&unordered))
             else {
-                let message = "this condition depends on the count that it is for";
+                let message = "the condition of this `since` depends on the result of the same `since`, so it cannot be worked out";
                 return Err(first.call.problem(message.to_owned()).into());
             };
             let Unordered { input, recall, .. } = unordered.remove(index);

@@ -23,7 +23,8 @@ pub(super) fn make_steps_givable(names: &[String], suite: &mut Subject) -> Resul
         let field = input_for_step(tree, name)?;
         suite.schema_mut().inputs.push(field);
         for version in suite.versions.iter().filter(|version| tree_with_step(version, name).is_none()) {
-            let message = format!("{} has no step `{name}`, and ignores its value", version.name);
+            let message =
+                format!("{} has no step `{name}`, so it ignores the value that you gave", version.name);
             warnings.push(Problem::new(message).warning());
         }
     }
@@ -45,8 +46,10 @@ fn tree_with_step<'a>(version: &'a ReadyVersion, name: &str) -> Option<&'a Check
 fn input_for_step(tree: &Checked, name: &str) -> Result<Field, Problems> {
     let ty = check(&tree.formula, &tree.schema, &[(name, None)])?.results.remove(0).ty;
     let Some(kind @ (Kind::Number | Kind::Bool | Kind::Text)) = ty.cell_kind() else {
-        let message =
-            format!("`{name}` is {}, and only a number, a condition or text can be given", ty.describe());
+        let message = format!(
+            "`{name}` is {}, but a step can be given a value only if it is a number, a condition or text",
+            ty.describe()
+        );
         return Err(Problem::new(message).into());
     };
     Ok(Field { inferred: true, optional: true, role: Role::Step, ..Field::new(name, kind) })

@@ -96,7 +96,7 @@ impl VersionLoader<'_> {
         if config.versions.is_empty() && request.wanted.is_empty() {
             let problem =
                 Problem::new(format!("the suite `{}` has no formula", config.name)).in_file(FILE_NAME);
-            problems.push(problem.help(format!("write formulas/{}/v1.formula", config.name)));
+            problems.push(problem.help(format!("write one in formulas/{}/v1.formula", config.name)));
         }
         let versions: Vec<ReadyVersion> =
             loaded.into_iter().filter_map(|result| problems.keep(result)).collect();

@@ -102,7 +102,8 @@ fn which_suite<'a>(suites: impl Iterator<Item = &'a SuiteConfig>) -> Problem {
     if options.is_empty() {
         Problem::new("the project has no suites").help("start one with `theorycheck init FILE`")
     } else {
-        Problem::new("say which suite is meant").help(format!("add {options}"))
+        Problem::new("this needs one suite, and there are several to choose from")
+            .help(format!("add {options}"))
     }
 }
 
@@ -148,7 +149,7 @@ fn suite_with_all_files<'a>(
 
 fn no_such_version(project: &Project, suites: &[&SuiteConfig], name: &str) -> Problem {
     let help = if project.files().is_file(Path::new(name)) {
-        Some(format!("for the file of that name, write ./{name}"))
+        Some(format!("if you mean the file of that name, write ./{name}"))
     } else {
         suggestion(name, suites.iter().flat_map(|suite| &suite.versions).map(|version| version.name.as_str()))
     };

@@ -165,7 +165,7 @@ impl Request {
                 Formula::load(source, &fence.and(real_path.parent().unwrap_or(&real_path)))
             }
             Wanted::Text(text) if text.len() > SOURCE_BYTES => {
-                Err(Problem::new("-e is past the limit of 1 MiB").into())
+                Err(Problem::new("the formula after -e is over the limit of 1 MiB").into())
             }
             Wanted::Text(text) => Formula::load(Source::new(self.undeclared_name(position), text), &fence),
             Wanted::Version(name) => {

@@ -124,9 +124,13 @@ impl TotalsCounter {
     fn note_id(&mut self, id: String, location: IdLocation) -> Option<Problem> {
         let earlier = self.ids.insert(id.clone(), location)?;
         let place = |location: IdLocation| self.totals.sets[location.set].set.place().at(location.line);
-        let problem = Problem::new(format!("the id {} is already that of {}", quoted(&id), place(earlier)))
-            .help("give each reading its own, or leave it blank")
-            .at(place(location));
+        let problem = Problem::new(format!(
+            "the id {} is already used by the reading at {}",
+            quoted(&id),
+            place(earlier)
+        ))
+        .help("give each reading a different id, or leave the id blank")
+        .at(place(location));
         // Across two sets this is only a warning, since two contributors may both have started from "test 1".
         Some(if earlier.set == location.set { problem } else { problem.warning() })
     }
@@ -136,7 +140,7 @@ impl TotalsCounter {
         for summary in &self.totals.sets {
             if let Some(rows) = summary.rows_with_no_value {
                 let message = format!(
-                    "no value seen in {}, which cannot be graded; this is the first",
+                    "{} cannot be graded, since no output is filled in; the first is on this line",
                     counted(rows.count, "row")
                 );
                 problems.push(Problem::new(message).at(summary.set.place().at(rows.first_line)).warning());
@@ -156,6 +160,6 @@ pub fn no_readings<'a>(mut suites: impl Iterator<Item = &'a Tally>) -> Problem {
         Problem::new("there are no readings to grade: none meets the condition of --where")
     } else {
         Problem::new("there are no readings to grade")
-            .help("a reading is a row with a value seen, in a file under fixtures/SUITE")
+            .help("a reading is a row with at least one output filled in, in a file under fixtures/SUITE")
     }
 }

@@ -70,7 +70,7 @@ impl FileSearch<'_> {
     fn enter(&mut self, folder: &Path) -> io::Result<()> {
         let real_path = self.files.real_path(folder);
         if self.open_folders.contains(&real_path) {
-            return Err(io::Error::other("its links go round in a circle"));
+            return Err(io::Error::other("it is a link back to a folder that contains it"));
         }
         let entries = self.files.list(folder)?;
         self.open_folders.push(real_path);

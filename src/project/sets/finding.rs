@@ -148,7 +148,9 @@ fn set_if_config_asks(set: Set, suite: &SuiteConfig, problems: &mut Problems) ->
         suite.name,
         toml_text(&set.name)
     );
-    let problem = Problem::new("this looks like readings, but its extension makes it a note");
+    let problem = Problem::new(
+        "this file looks like readings, but it is not graded, since a file with this extension is taken to be a note",
+    );
     problems.push(problem.in_file(set.name).help(help).warning());
     None
 }

@@ -62,7 +62,7 @@ impl AnswerLog {
     fn store(&mut self, line: &[u8]) -> Result<(), String> {
         let line = String::from_utf8_lossy(line);
         read_answer(&line, &self.schema, &mut Symbols::default())
-            .map_err(|cause| format!("as answer {}, {cause}", self.answered + 1))?;
+            .map_err(|cause| format!("for answer number {}, {cause}", self.answered + 1))?;
         self.answered += 1;
         let Some(batch) = self.waiting.front_mut() else {
             return Err(format!("it gave at least {}", self.answers_for_readings()));

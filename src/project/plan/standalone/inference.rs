@@ -81,11 +81,14 @@ impl Inferred {
         };
         if earlier.name != field.name {
             let message = format!("`{}` and `{}` would read the same column", earlier.name, field.name);
-            let help = "inside a formula, names are case-sensitive; spell them alike";
+            let help = "inside a formula, capital letters matter in names; spell the two the same way";
             return Err(formula.problem(span, message).help(help));
         }
         if !merge_types(earlier, &field) {
-            let message = format!("`{}` is of another type in the formula before", field.name);
+            let message = format!(
+                "`{}` has one type in this formula and a different type in an earlier one",
+                field.name
+            );
             return Err(formula.problem(span, message));
         }
         Ok(())
@@ -95,7 +98,9 @@ impl Inferred {
 /// Loads a requested formula, and adds `--where`, `--show` and `--by` to it, so that their inputs are inferred too.
 fn load_formula(files: &Files, request: &Request, position: usize) -> Result<Formula, Problems> {
     if request.wanted[position].lua_file().is_some() {
-        let problem = Problem::new("a Lua file does not say what its inputs are");
+        let problem = Problem::new(
+            "a Lua file can only be used with a suite, since it does not say what its inputs are",
+        );
         return Err(problem.help("name a suite with -s").into());
     }
     let mut formula = request.load_undeclared_formula(files, position, None)?;

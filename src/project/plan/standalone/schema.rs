@@ -176,9 +176,13 @@ fn no_outputs(inferred: &Inferred, sets: &[Set], columns: &[String]) -> Problem 
     let steps = || inferred.step_fields().map(|step| step.name.as_str());
     let misspelt = steps().find_map(|step| Some((step, closest(step, columns.iter().map(String::as_str))?)));
     let help = match misspelt {
-        Some((step, column)) => format!("did you mean `{column}` by `{step}`?"),
+        Some((step, column)) => format!("should the step `{step}` be called `{column}`?"),
         None => format!("the columns are {}", joined(columns, ", ")),
     };
     let names = listed(steps().take(STEPS_LISTED).map(quoted), "or");
-    Problem::new(format!("there is no column {names} for what was seen")).at(sets[0].place().at(1)).help(help)
+    Problem::new(format!(
+        "there is no column {names}, so there is nothing to compare the formula's result with"
+    ))
+    .at(sets[0].place().at(1))
+    .help(help)
 }
