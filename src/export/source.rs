@@ -86,7 +86,7 @@ impl<'a> ExportSource<'a> {
         let versions = &subject.versions;
         if versions.len() > 1 && versions.iter().any(|version| version.applies.is_none()) {
             let choices = listed(versions.iter().map(|version| format!("-f {}", version.name)), "or");
-            return Err(Problem::new("`export` works on one version at a time, unless each has `applies`")
+            return Err(Problem::new("`export` works on one version at a time, unless every version has an `applies` that says when to use it")
                 .help(format!("give only {choices}")));
         }
         let mut by_precedence: Vec<&ReadyVersion> = versions.iter().collect();
@@ -115,8 +115,11 @@ impl<'a> ExportSource<'a> {
     pub fn shared_model(&self) -> Result<Model, Problem> {
         let first = &self.versions[0];
         if let Some(differing) = self.versions.iter().find(|version| version.model() != first.model()) {
-            let message = format!("`{}` and `{}` have different `numbers`", first.name, differing.name);
-            return Err(Problem::new(message).help("export each with -f"));
+            let message = format!(
+                "`{}` and `{}` have different `numbers` settings, so they cannot share one export",
+                first.name, differing.name
+            );
+            return Err(Problem::new(message).help("export one version at a time, by naming it with -f"));
         }
         Ok(first.model())
     }

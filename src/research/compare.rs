@@ -340,8 +340,10 @@ fn score_versions(
     });
     if scores.iter().any(|score| score.groups.len() > MOST_GROUPS) {
         problems.push(
-            Problem::new("--by: that has more than 1,000 different values")
-                .help("break the score down by another, or narrow it with --where"),
+            Problem::new(
+                "what you gave to --by has more than 1,000 different values, which are too many to list",
+            )
+            .help("give --by something with fewer values, or use --where to take fewer readings"),
         );
         for score in &mut scores {
             score.groups.clear();

@@ -89,11 +89,12 @@ impl Sought {
     fn not_found(&self, ids: &[String]) -> Problem {
         match self {
             Self::Place { line, .. } => Problem::new(format!("there is no reading on line {line}"))
-                .help("lines count from 1, the header included"),
+                .help("the first line of the file is line 1, even if it is the header"),
             Self::Id(id) => {
                 let help = match closest(id, ids.iter().map(String::as_str)) {
                     Some(similar) => format!("did you mean `{similar}`?"),
-                    None => "name one by its id, or as FILE:LINE with a file that exists".to_owned(),
+                    None => "give a reading's id, or an existing file and a line in it, such as hits.csv:4"
+                        .to_owned(),
                 };
                 Problem::new(format!("no reading has the id {}", quoted(id))).help(help)
             }

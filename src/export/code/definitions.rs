@@ -60,7 +60,9 @@ impl Writer<'_, '_> {
             return Ok(());
         }
         let what = format!("a chain of more than {limit} steps that each need the next");
-        Err(self.refusal(&self.tree.results[0], &what).help("join some steps, or use `fold`"))
+        Err(self
+            .refusal(&self.tree.results[0], &what)
+            .help("combine some of the steps into one, or use `fold` if they repeat the same calculation"))
     }
 
     fn needed_definitions(&self) -> BTreeSet<Needed> {
@@ -130,7 +132,9 @@ impl Writer<'_, '_> {
         if deepest_brackets(body) <= DEEPEST_BRACKETS {
             return Ok(());
         }
-        Err(self.refusal(value, "an expression that is nested this deeply").help("split it into steps"))
+        Err(self
+            .refusal(value, "an expression that is nested this deeply")
+            .help("move some of its parts into steps of their own"))
     }
 
     fn text_as_comments(&self, definition: usize) -> Vec<String> {

@@ -92,7 +92,9 @@ impl Writer<'_, '_> {
     pub fn reduce(&mut self, node: &Node, operator: Operator) -> Result<Code, Problem> {
         let only_picks_an_item = matches!(operator, Operator::Min | Operator::Max);
         if !only_picks_an_item && self.context.model == Model::F32 {
-            return Err(self.refusal(node, "the sum or product of a list, where the numbers are f32"));
+            return Err(
+                self.refusal(node, "the `sum` or `product` of a list, in a formula with `numbers f32`")
+            );
         }
         if let Some(reduced) = self.merged_reduction(node)? {
             return Ok(reduced);

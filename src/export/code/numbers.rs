@@ -84,7 +84,7 @@ impl Writer<'_, '_> {
         match unary {
             Unary::Negate => Ok(self.negated(value)),
             Unary::Wrap { bits: 64, .. } if !self.language.facts().has_64_bits => {
-                Err(self.refusal(node, "whole numbers of 64 bits"))
+                Err(self.refusal(node, "`u64` or `i64`"))
             }
             Unary::Wrap { bits, signed } => {
                 let arguments = [context.storable(value), Code::atom(bits.to_string()), context.flag(signed)];
@@ -128,7 +128,7 @@ impl Writer<'_, '_> {
         let Some(places) = rounding.operands.get(1) else { return Ok(0) };
         literal_number(places)
             .and_then(|number| number.as_places())
-            .ok_or_else(|| self.refusal(places, "decimal places that are not a plain number"))
+            .ok_or_else(|| self.refusal(places, "a number of decimal places that is not written as a plain number, like the 2 in `round(x, 2)`"))
     }
 
     /// To round to decimal places, the value is scaled, rounded and scaled back, as in the engine.
@@ -155,7 +155,7 @@ impl Writer<'_, '_> {
         let starts_at_fraction = literal_number(&range.operands[0]).is_some_and(|low| !low.is_whole());
         let has_whole_step = literal_number(&range.operands[2]).is_some_and(|step| step.is_whole());
         if self.context.model != Model::Exact && (starts_at_fraction || !has_whole_step) {
-            return Err(self.refusal(range, "a range with fractions, where the numbers are floats"));
+            return Err(self.refusal(range, "a range that starts at a fraction, or whose step is not a plain whole number, in a formula with `numbers f32` or `numbers f64`"));
         }
         let mut arguments = Vec::new();
         for operand in &range.operands {

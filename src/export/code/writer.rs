@@ -75,7 +75,10 @@ impl<'a, 'c> Writer<'a, 'c> {
     /// The problem that this language cannot have `what`, which is written at the node.
     pub fn refusal(&self, node: &Node, what: &str) -> Problem {
         let message = format!("an export to {} cannot have {what}", self.language.facts().title);
-        self.tree.formula.problem(node.span, message)
+        self.tree
+            .formula
+            .problem(node.span, message)
+            .help("export to JavaScript, which can run every formula")
     }
 
     /// Calls a helper on behalf of the node, or refuses the node if the language has no such helper.

@@ -13,7 +13,7 @@ export function fail() {
 /** @param {bigint} whole @returns {number} */
 export const bitsOf = (whole) => (whole < 0n ? -whole : whole).toString(2).length;
 
-/** An exact fraction. Its methods take plain numbers too, as they are written: 1.15 is 23/20. */
+/** The exact fraction n/d. Its methods also take plain numbers, just as they are written: 1.15 is 23/20. */
 export class Num {
   /** @param {bigint} n @param {bigint} [d] */
   constructor(n, d = 1n) {
@@ -22,6 +22,7 @@ export class Num {
     if (common < 0n !== d < 0n) common = -common;
     this.n = n / common;
     this.d = d / common;
+    // theorycheck has no answer for a fraction of more than 4,096 bits.
     if (Math.max(bitsOf(this.n), bitsOf(this.d)) > 4096) fail();
   }
   /** @param {Num | number | string} value @returns {Num} */
@@ -43,7 +44,7 @@ export class Num {
   over(x, { n, d } = Num.of(x)) { return new Num(this.n * d, this.d * n); }
   /** @param {Num | number} x @returns {Num} */
   mod(x) { return this.minus(this.over(x).floor().times(x)); }
-  /** Below, at or above 0 as this is below, at or above `x`. @param {Num | number} x */
+  /** Negative if this is less than `x`, 0 if they are equal, and positive if it is more. @param {Num | number} x */
   versus(x, { n, d } = Num.of(x)) { return Number(this.n * d - n * this.d); }
   floor() { return new Num(this.n / this.d - BigInt(this.n % this.d < 0n)); }
   /** The nearest plain number. */
@@ -73,7 +74,7 @@ export class Num_float {
   over(x) { return new Num_float(this.value / Num_float.of(x).value); }
   /** @param {Num_float | number} x */
   mod(x, by = Num_float.of(x).value, rest = this.value % by) { return new Num_float(rest !== 0 && rest < 0 !== by < 0 ? rest + by : rest); }
-  /** Below, at or above 0 as this is below, at or above `x`. @param {Num_float | number} x */
+  /** Negative if this is less than `x`, 0 if they are equal, and positive if it is more. @param {Num_float | number} x */
   versus(x) { return this.value - Num_float.of(x).value; }
   floor() { return new Num_float(Math.floor(this.value)); }
   plain() { return this.value + 0; }
@@ -93,7 +94,7 @@ export const trunc = (x) => (x.versus(0) < 0 ? ceil(x) : floor(x));
 /** @param {Num} x */
 export const away = (x) => (x.versus(0) < 0 ? floor(x) : ceil(x));
 
-/** Ties go up. @param {Num} x */
+/** A number that ends in .5 is rounded up. @param {Num} x */
 export const round = (x) => (x.versus(floor(x).plus(0.5)) < 0 ? floor(x) : ceil(x));
 
 /** @param {Num} x */
@@ -117,13 +118,13 @@ export const min = (a, b) => exact(exact(a).versus(b) > 0 ? b : a);
 /** @param {Num | number} a @param {Num | number} b */
 export const max = (a, b) => exact(exact(a).versus(b) < 0 ? b : a);
 
-/** An irrational result is kept to 12 digits. @param {number} x */
+/** Rounds an irrational result to 12 digits, as theorycheck does. @param {number} x */
 export const approximate = (x) => exact(x.toExponential(11));
 
 /** @param {number} x */
 export const approximate_float = (x) => exact(x);
 
-/** The root, if it is whole. @param {bigint} whole @param {bigint} degree @returns {bigint | undefined} */
+/** Gives the root if it is a whole number, and otherwise undefined. @param {bigint} whole @param {bigint} degree @returns {bigint | undefined} */
 export function wholeRoot(whole, degree) {
   let root = 0n;
   for (let bit = BigInt(bitsOf(whole)) / degree; bit >= 0n; bit--) {
@@ -135,7 +136,7 @@ export function wholeRoot(whole, degree) {
 /** @param {Num | number} x @param {Num | number} y @returns {Num} */
 export function power(x, y) {
   const [base, exponent] = [exact(x), exact(y)];
-  const [n, d] = [base.n, base.d].map((own) => (exponent.d === 1n ? own : exponent.d > 4096n ? undefined : wholeRoot(own, exponent.d)));
+  const [n, d] = [base.n, base.d].map((part) => (exponent.d === 1n ? part : exponent.d > 4096n ? undefined : wholeRoot(part, exponent.d)));
   if (n === undefined || d === undefined) return approximate(base.plain() ** exponent.plain());
   const times = exponent.n < 0n ? -exponent.n : exponent.n;
   if (times * BigInt(Math.max(bitsOf(n), bitsOf(d)) - 1) > 4096n) fail();
@@ -180,10 +181,10 @@ export function in_range(x, low, high, step) {
 export const same = (a, b) => (a instanceof Num ? a.versus(b) === 0 : a === b);
 
 /** @template T @param {T[]} list @param {T} wanted */
-export const contains = (list, wanted) => list.some((own) => same(own, wanted));
+export const contains = (list, wanted) => list.some((entry) => same(entry, wanted));
 
 /** @template T, U @param {T} start @param {(soFar: T, item: U) => T} step @param {U[]} list */
-export const fold = (start, step, list) => list.reduce((soFar, own) => step(soFar, own), start);
+export const fold = (start, step, list) => list.reduce((soFar, entry) => step(soFar, entry), start);
 
 /** @param {Num[]} list */
 export const sum = (list) => list.reduce((a, b) => a.plus(b), exact(0));
@@ -197,8 +198,8 @@ export const least = (list) => fold(list[0] ?? fail(), min, list);
 /** @param {Num[]} list */
 export const greatest = (list) => fold(list[0] ?? fail(), max, list);
 
-/** Of conditions, those that hold. @param {unknown[]} list */
-export const count = (list) => exact(list.filter((own) => own !== false).length);
+/** Counts the items. In a list of conditions, it counts only those that are true. @param {unknown[]} list */
+export const count = (list) => exact(list.filter((entry) => entry !== false).length);
 
 /** @template T @param {T[]} list @param {Num} position @returns {T} */
 export const item = (list, position) => list[position.minus(1).plain()] ?? fail();
@@ -215,7 +216,7 @@ export const flatten = (lists) => lists.flat();
 /** @template T, U @param {T} value @param {(value: T) => U} use */
 export const bind = (value, use) => use(value);
 
-/** A value that is worked out only if it is needed, and only once. @template T @param {() => T} work @param {T} [value] */
+/** Wraps a value so that it is worked out only if it is needed, and only once. @template T @param {() => T} work @param {T} [value] */
 export const lazy = (work, value) => () => (value ??= work());
 
 /** @template T @param {T | null | undefined} value @returns {T} */
@@ -238,7 +239,7 @@ export function unless_blank(work) {
 export const given = (work) => unless_blank(() => work() !== null);
 
 /** @param {Record<string, any>[]} rows @param {object} keys */
-export const findRow = (rows, keys) => rows.find((own) => Object.entries(keys).every(([column, key]) => same(own[column], key)));
+export const findRow = (rows, keys) => rows.find((candidate) => Object.entries(keys).every(([column, key]) => same(candidate[column], key)));
 
 /** @param {Record<string, any>[]} rows @param {object} keys */
 export const row = (rows, keys) => findRow(rows, keys) ?? fail();
@@ -247,19 +248,19 @@ export const row = (rows, keys) => findRow(rows, keys) ?? fail();
 export const has = (rows, keys) => findRow(rows, keys) !== undefined;
 
 /** @param {Record<string, any>[]} rows @param {string} column @param {Num} x */
-export const row_below = (rows, column, x) => rows.filter((own) => x.versus(own[column]) >= 0).pop() ?? fail();
+export const row_below = (rows, column, x) => rows.filter((candidate) => x.versus(candidate[column]) >= 0).pop() ?? fail();
 
 /** @param {Record<string, any>[]} rows @param {string} column @param {Num} x */
-export const row_above = (rows, column, x) => rows.find((own) => x.versus(own[column]) <= 0) ?? fail();
+export const row_above = (rows, column, x) => rows.find((candidate) => x.versus(candidate[column]) <= 0) ?? fail();
 
-/** The draws of the run in hand. They are counted through like an odometer. */
+/** The formula is run once for each way in which its draws can fall. `tape` has the option that each takes in this run. */
 export const draws = { tape: /** @type {{index: number, count: number}[]} */ ([]), made: 0, chance: 1, hasDrawn: false, hasOdds: true };
 
 /** @template T @param {T[]} list @param {Num[]} [weights] @returns {T} */
 export function random(list, weights) {
-  const shares = weights?.map((own) => own.plain()) ?? list.map(() => 1);
+  const shares = weights?.map((weight) => weight.plain()) ?? list.map(() => 1);
   const options = [...shares.keys()].filter((index) => shares[index] > 0);
-  if (shares.length !== list.length || options.length === 0 || shares.some((own) => own < 0)) fail();
+  if (shares.length !== list.length || options.length === 0 || shares.some((share) => share < 0)) fail();
   const chosen = options[(draws.tape[draws.made++] ??= { index: 0, count: options.length }).index];
   [draws.chance, draws.hasDrawn] = [(draws.chance * shares[chosen]) / shares.reduce((a, b) => a + b), true];
   return list[chosen];
@@ -276,13 +277,13 @@ export const happens = (chance) => random([false, true], [exact(1).minus(chance)
 
 export const SOURCE = Symbol();
 
-/** Steps are worked out when they are first needed, and only once. @param {Record<string, any>} formula @param {Map<unknown, unknown>} values @returns {any} */
+/** Makes a reading, which has the inputs and steps as members. A step is worked out when it is first read. @param {Record<string, any>} formula @param {Map<unknown, unknown>} values @returns {any} */
 export function evaluate(formula, values) {
-  const known = new Map([...values, [SOURCE, { formula, values }]]);
+  const members = new Map([...values, [SOURCE, { formula, values }]]);
   return new Proxy({}, {
     get(_, name, r) {
-      if (!known.has(name) && !Object.hasOwn(formula, name)) throw new Blank();
-      return known.get(name) ?? known.set(name, formula[String(name)](r)).get(name);
+      if (!members.has(name) && !Object.hasOwn(formula, name)) throw new Blank();
+      return members.get(name) ?? members.set(name, formula[String(name)](r)).get(name);
     },
   });
 }
@@ -290,7 +291,7 @@ export function evaluate(formula, values) {
 /** @param {any} r @param {object} changes */
 export const replaced = (r, changes) => evaluate(r[SOURCE].formula, new Map([...r[SOURCE].values, ...Object.entries(changes)]));
 
-/** Null where there is no answer. @param {any} version @param {Map<string, unknown>} values @param {(r: any) => any} output @returns {number | string | null} */
+/** Works out one output, as a number or a text. Gives null if it has no answer. @param {any} version @param {Map<string, unknown>} values @param {(r: any) => any} output @returns {number | string | null} */
 export function answer(version, values, output) {
   try {
     const value = output(evaluate(version.formula, values));
@@ -301,7 +302,7 @@ export function answer(version, values, output) {
   }
 }
 
-/** Each possible value with its chance, in order. @param {Parameters<typeof answer>} question @returns {[any, number][]} */
+/** Lists every possible value of an output with its chance, from the least to the greatest. @param {Parameters<typeof answer>} question @returns {[any, number][]} */
 export function outcomes(...question) {
   const found = new Map();
   Object.assign(draws, { tape: [], hasDrawn: false, hasOdds: true });
@@ -309,6 +310,7 @@ export function outcomes(...question) {
     [draws.made, draws.chance] = [0, 1];
     const value = answer(...question);
     if (value !== null) found.set(value, (found.get(value) ?? 0) + draws.chance);
+    // The last draw that has another option moves on to it, like a wheel of an odometer.
     while (draws.tape.length > 0 && ++draws.tape[draws.tape.length - 1].index === draws.tape[draws.tape.length - 1].count) draws.tape.pop();
     if (draws.tape.length === 0) return [...found].sort(([a], [b]) => (typeof a === "string" ? 0 : a - b));
   }
@@ -332,7 +334,7 @@ export const caseless = (text) =>
   [...text.replace(/[\uff01-\uff5e]/g, (c) => c.normalize("NFKC")).replace(/[\u2010-\u2014\u2212]/g, "-").replace(/[\u200b\u200e\u200f\u2060\ufeff\u00ad]/g, "").toUpperCase()]
     .map((c) => c.toLowerCase()).join("").normalize("NFC");
 
-/** The form in which two texts are equal: `Fire-Ball` is `fire ball`, but `A-` is not `A`, nor `-1` `1`. @param {string} text */
+/** Gives the form in which texts are compared: `Fire-Ball` equals `fire ball`, but `A-` is not `A`, and `-1` is not `1`. @param {string} text */
 export const folded = (text) =>
   caseless(text).replace(/[\s_-]+/g, (gap, at, whole) => {
     const [before, after, hyphens] = [whole.slice(0, at), whole.slice(at + gap.length), gap.replace(/[^-]/g, "")];
@@ -365,17 +367,17 @@ export const flag = (raw) => /^(true|yes|y|x|1)$/i.test(String(raw)) || (!/^(fal
 
 /** @param {string[]} values */
 export const choice = (values) => (/** @type {unknown} */ raw) =>
-  values.find((own) => folded(own) === folded(String(raw))) ?? refuse(`"${raw}" is not one of ${values.join(", ")}`);
+  values.find((declared) => folded(declared) === folded(String(raw))) ?? refuse(`"${raw}" is not one of ${values.join(", ")}`);
 
-/** Gives equal texts one spelling, so that the formula can compare them plainly. @param {string[]} known */
-export const spelt_as = (known, spellings = new Map(known.map((own) => [folded(own), own]))) => (/** @type {unknown} */ raw, key = folded(String(raw))) =>
+/** Makes a reader that gives equal texts one spelling, so that the formula can compare them directly. @param {string[]} knownTexts */
+export const spelt_as = (knownTexts, spellings = new Map(knownTexts.map((knownText) => [folded(knownText), knownText]))) => (/** @type {unknown} */ raw, key = folded(String(raw))) =>
   spellings.get(key) ?? spellings.set(key, String(raw)).get(key);
 
 /** @param {(raw: any) => unknown} read */
 export const list_of = (read) => (/** @type {unknown} */ raw) =>
-  (typeof raw === "string" ? raw.split(/[;\r\n]/).map((own) => own.trim()).filter(Boolean) : [raw].flat()).map((own) => read(own));
+  (typeof raw === "string" ? raw.split(/[;\r\n]/).map((part) => part.trim()).filter(Boolean) : [raw].flat()).map((part) => read(part));
 
-/** Where there is no semicolon, commas part the items too, but for a line that is one of the declared values. @param {(raw: any) => unknown} read @param {string[]} declared */
+/** If there is no semicolon, commas separate the items too. A line that is one declared value stays whole. @param {(raw: any) => unknown} read @param {string[]} declared */
 export const list_of_texts = (read, declared) => (/** @type {unknown} */ raw) => {
   const parted = (/** @type {string} */ line) => (declared.map(folded).includes(folded(line)) ? line : line.replaceAll(",", ";"));
   return list_of(read)(typeof raw === "string" && !raw.includes(";") ? raw.replace(/[^\r\n]+/g, parted) : raw);
@@ -384,7 +386,7 @@ export const list_of_texts = (read, declared) => (/** @type {unknown} */ raw) =>
 /** @param {string} name @param {(raw: any) => unknown} read @param {object} [options] @returns {any} */
 export const input = (name, read, options) => ({ name, read, ...options });
 
-/** What an input's lookup gives for the inputs before it; nothing where a key is blank. @param {{by: string[], rows: any[][]}} field @param {Map<string, unknown>} values */
+/** Looks an input up in its table, by the inputs that are its keys. Gives undefined if a key is blank. @param {{by: string[], rows: any[][]}} field @param {Map<string, unknown>} values */
 export const looked_up = ({ by, rows }, values) =>
   by.every((name) => values.has(name)) ? (findRow(rows, by.map((name) => values.get(name))) ?? refuse(`its table has no row for this ${by.join(" and ")}`))[by.length] : undefined;
 
@@ -407,22 +409,22 @@ export function read_inputs(fields, reading) {
   return values;
 }
 
-/** From an object, or from words such as `Light 10`; spare words belong to the one text. @param {any[]} fields */
+/** Reads a record from an object, or from words such as `Light 10`. Spare words go to its one field of text. @param {any[]} fields */
 export const record_of = (fields) => (/** @type {any} */ raw) => {
-  const [words, texts] = [String(raw).split(/\s+/), fields.filter((own) => own.kind)];
+  const [words, texts] = [String(raw).split(/\s+/), fields.filter((field) => field.kind)];
   if (typeof raw !== "object" && words.length > fields.length) {
     const at = fields.indexOf(texts[0]);
     const text = words.splice(at, 1 + words.length - fields.length).join(" ");
     if (texts.length !== 1 || (texts[0].kind === "text" && /(^| )[-+]?\d|,( |$)/.test(text))) refuse(`"${raw}" has too many parts`);
     words.splice(at, 0, text);
   }
-  const named = words.length < fields.length && words.every((word) => /^[-+.\d]/.test(word)) ? fields.filter((own) => !own.kind) : fields;
-  return Object.fromEntries(read_inputs(fields, typeof raw === "object" ? raw : Object.fromEntries(named.map((own, at) => [own.name, words[at]]))));
+  const named = words.length < fields.length && words.every((word) => /^[-+.\d]/.test(word)) ? fields.filter((field) => !field.kind) : fields;
+  return Object.fromEntries(read_inputs(fields, typeof raw === "object" ? raw : Object.fromEntries(named.map((field, at) => [field.name, words[at]]))));
 };
 
-/** Under the first version that applies. @template T @param {any[]} versions @param {Map<string, unknown>} values @param {(...question: Parameters<typeof answer>) => T} ask @returns {Record<string, T>} */
+/** Works out every output with `ask`, under the first version that applies to the inputs. @template T @param {any[]} versions @param {Map<string, unknown>} values @param {(...question: Parameters<typeof answer>) => T} ask @returns {Record<string, T>} */
 export function answers(versions, values, ask) {
-  const applies = (/** @type {any} */ own) => !own.applies || (answer(own, values, own.applies) ?? refuse("whether a version applies has no answer for these inputs"));
+  const applies = (/** @type {any} */ candidate) => !candidate.applies || (answer(candidate, values, candidate.applies) ?? refuse("whether a version applies has no answer for these inputs"));
   const version = versions.find(applies) ?? refuse("no version applies to these inputs");
   return Object.fromEntries(Object.entries(version.outputs).map(([name, output]) => [name, ask(version, values, output)]));
 }

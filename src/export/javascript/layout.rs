@@ -3,8 +3,8 @@
 use crate::code::{Body, Code, Definition, HelperLibrary, Language, Module, VersionCode, one_per_line};
 use engine::base::names::is_identifier;
 
-const ABOUT_PREDICT: &str = "The outputs for an object of inputs. One that is drawn is an array of its possible values, and one with no answer is null.";
-const ABOUT_CHANCES: &str = "For each output, its possible values with their chances.";
+const ABOUT_PREDICT: &str = "Takes an object of inputs, and gives the outputs. A drawn output is an array of its possible values. An output with no answer is null.";
+const ABOUT_CHANCES: &str = "Gives the possible values of each output, with their chances.";
 
 /// Whether the name can follow a dot, or be a bare key. A bare `__proto__` would set the object's prototype.
 pub(super) fn is_plain_name(name: &str) -> bool {

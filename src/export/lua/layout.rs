@@ -10,8 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 const KEYWORDS: &str = "and break do else elseif end false for function goto if in local nil not or repeat return \
     then true until while";
 
-const ABOUT_PREDICT: &str = "The outputs for a table of inputs. One that is drawn is a list of its possible values, and one with no answer is nil.";
-const ABOUT_CHANCES: &str = "For each output, its possible values with their chances.";
+const ABOUT_PREDICT: &str = "Takes a table of inputs, and gives the outputs. A drawn output is a list of its possible values. An output with no answer is nil.";
+const ABOUT_CHANCES: &str = "Gives the possible values of each output, with their chances.";
 
 /// Whether the name can follow a dot, or be a bare key.
 pub(super) fn is_plain_name(name: &str) -> bool {

@@ -110,16 +110,16 @@ pub(crate) fn try_module(
         Trial::Passed => Ok(None),
         Trial::TooSlow(index) => {
             let message = format!(
-                "this module will be too slow for a wiki: `predict({})` takes half a second or more, and a whole page may take only 7 s",
+                "this module will be too slow for a wiki: `predict({})` takes half a second or more, and a wiki allows only 7 seconds for a whole page",
                 readings[index].text
             );
-            let help = "put a finished table on the wiki with `theorycheck calc --format wikitext`";
+            let help = "instead, make a table of the results with `theorycheck calc --format wikitext`, and put that on the wiki";
             Ok(Some(Problem::new(message).help(help).warning()))
         }
         Trial::CannotRun(cause) => {
             Err(Problem::new(format!("an export to Lua cannot have a formula this large: {cause}"))
                 .at(source.versions[0].place())
-                .help("split its longest step, or export to Python or JavaScript"))
+                .help("split its longest step into several, or export to Python or JavaScript"))
         }
     }
 }

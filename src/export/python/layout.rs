@@ -5,8 +5,9 @@ use crate::code::{Body, Definition, HelperLibrary, Language, Module, VersionCode
 use engine::formula::Type;
 use std::collections::BTreeMap;
 
-const ABOUT_PREDICT: &str = "The outputs for these inputs. One that is drawn is a list of its possible values, and one with no answer is None.";
-const ABOUT_CHANCES: &str = "For each output, its possible values with their chances.";
+const ABOUT_PREDICT: &str =
+    "Gives the outputs. A drawn output is a list of its possible values. An output with no answer is None.";
+const ABOUT_CHANCES: &str = "Gives the possible values of each output, with their chances.";
 
 /// The line before a step's method, which makes the step be worked out once and read like an input.
 const STEP_DECORATOR: &str = "    @cached_property";

@@ -1,4 +1,4 @@
-// The three number models. An operation with no answer throws a Fault.
+// Arithmetic in each of the three number models: exact, f64 and f32. An operation with no answer throws a Fault.
 import { ROUNDINGS, bitLength, closePower, compareRatios, exactRoot, exactly, fromBinary, fromFloat, parseRatio, ratio, ratioAbs, roundRatio, toFloat } from "./ratio.js";
 
 /** @typedef {import("./ratio.js").Ratio} Ratio */
@@ -8,8 +8,8 @@ import { ROUNDINGS, bitLength, closePower, compareRatios, exactRoot, exactly, fr
  * @template T
  * @typedef {object} Arithmetic
  * @property {(exact: Ratio) => T} from
- * @property {(value: T) => Ratio} decimal as the game would print it
- * @property {(value: T) => Ratio} exact with every binary digit
+ * @property {(value: T) => Ratio} decimal the value as the game would print it
+ * @property {(value: T) => Ratio} exact the value with every binary digit
  * @property {Record<"add" | "sub" | "mul" | "div" | "mod" | "pow", (a: T, b: T) => T>} binary
  * @property {(a: T, b: T) => number} compare
  * @property {(value: T, rounding: Rounding) => T} round
@@ -32,6 +32,7 @@ const NOT_REAL = "the result is not a real number";
 const OUT_OF_RANGE = "the number is outside the range of floating point";
 export const TOO_LARGE = "the number is past the limit of 4,096 bits";
 
+// Throws a Fault with this message unless the condition holds.
 /** @param {unknown} condition @param {string} message @returns {void} */
 export function demand(condition, message) {
   if (!condition) throw new Fault(message);
@@ -52,10 +53,12 @@ export function finite(value) {
 /** @param {Ratio} a @returns {number} */
 function asDouble(a) {
   const value = finite(toFloat(a));
+  // Below this size, a double has lost some of its digits.
   demand(a.n === 0n || Math.abs(value) >= 2.2250738585072014e-308, OUT_OF_RANGE);
   return value;
 }
 
+// In the exact model, an irrational result is rounded to 12 digits.
 /** @param {number} value @returns {Ratio} */
 export const twelveDigits = (value) => /** @type {Ratio} */ (parseRatio(finite(value).toExponential(11)));
 
@@ -79,7 +82,7 @@ function quotient(a, b) {
 
 const PI = ratio(314159265359n, 100000000000n);
 
-/** For an angle written with `pi()`. @param {"sin" | "cos" | "tan"} name @param {number} degrees @returns {Ratio} */
+/** For an angle that is a whole number of degrees, such as `30 * pi() / 180`. @param {"sin" | "cos" | "tan"} name @param {number} degrees @returns {Ratio} */
 function ofDegrees(name, degrees) {
   demand(name !== "tan" || degrees % 180 !== 90, "division by zero");
   return degrees % 180 === (name === "cos" ? 90 : 0) ? ratio(0n) : twelveDigits(Math[name](degrees * (Math.PI / 180)));
@@ -108,8 +111,8 @@ const EXACT = {
   round: roundRatio,
   atan2(y, x) {
     const angle = Math.atan2(asDouble(y), asDouble(x));
-    const isPlain = y.n === 0n || x.n === 0n || (y.d === x.d && (y.n === x.n || y.n === -x.n));
-    return isPlain ? exactly.mul(PI, ratio(BigInt(Math.round((angle * 180) / Math.PI)), 180n)) : twelveDigits(angle);
+    const isOnAxisOrDiagonal = y.n === 0n || x.n === 0n || (y.d === x.d && (y.n === x.n || y.n === -x.n));
+    return isOnAxisOrDiagonal ? exactly.mul(PI, ratio(BigInt(Math.round((angle * 180) / Math.PI)), 180n)) : twelveDigits(angle);
   },
   wholeLimit: Infinity,
   irrational(name, value) {
@@ -144,7 +147,7 @@ function floating(single) {
         demand(a >= 0 || Number.isInteger(b), NOT_REAL);
         const rough = a ** b;
         if (rough === 0 || Math.abs(a) === 1 || !Number.isFinite(rough)) return narrow(rough);
-        // Rounded once from the true power, since JavaScript's own is sometimes a last digit off.
+        // JavaScript's own power is sometimes a last digit off, so the true power is worked out and rounded once.
         if (!Number.isInteger(b) || Math.abs(b) > 64) return finite(Math.sign(rough) * toFloat(closePower(fromBinary(Math.abs(a)), fromBinary(b)), single));
         const [{ n, d }, times] = [fromBinary(a), BigInt(Math.abs(b))];
         return finite(toFloat(b < 0 ? ratio(d ** times, n ** times) : { n: n ** times, d: d ** times }, single));
@@ -164,7 +167,7 @@ function floating(single) {
 /** @param {string} model exact, f64 or f32 @returns {Arithmetic<any>} */
 export const arithmeticOf = (model) => (model === "exact" ? EXACT : floating(model === "f32"));
 
-/** Passes on the first fault among its arguments, or its own. @param {(...args: Value[]) => Value} work @returns {(...args: Value[]) => Value} */
+/** Wraps a function that needs all its arguments. If one is a Fault, or the function throws one, that Fault is the result. @param {(...args: Value[]) => Value} work @returns {(...args: Value[]) => Value} */
 export const strict = (work) => (...args) => {
   try {
     return args.find((arg) => arg instanceof Fault) ?? work(...args);

@@ -1,17 +1,18 @@
-// Going through a formula's draws. A piece of the formula is run once for each way in which its own draws can fall,
-// and its equal results are merged. To the piece around it, it is then a single draw.
+// Goes through every way in which a formula's draws can fall.
+// A piece of the formula is run once for each way in which its draws can fall, and equal results are merged.
+// To the code around it, the piece is then a single draw.
 import { DRAW_LIMIT, Pile, offerOf, optionsOf, wholeSums } from "./odds.js";
 
 /** @typedef {import("./arithmetic.js").Value} Value */
 /** @typedef {import("./odds.js").Offer} Offer */
 /** @typedef {import("./odds.js").Trail} Trail */
 
-/** The draws of one piece, which it counts through like an odometer. */
+/** The draws of one piece. After each run, the last draw that has another option moves on to it, like a wheel of an odometer. */
 class Scope {
-  /** By key, in the order in which they were first made. @type {Map<string, {offer: Offer, index: number}>} */
+  /** The draws by key, in the order in which they were first made. @type {Map<string, {offer: Offer, index: number}>} */
   draws = new Map();
 
-  /** Only `chance` and `mean` need weights. With a `tape`, the choices are those that it records. @param {boolean} weighs @param {Map<string, number>} [tape] */
+  /** `weighs` says whether chances are needed. If there is a `tape`, each draw takes the option that the tape has for it. @param {boolean} weighs @param {Map<string, number>} [tape] */
   constructor(weighs, tape) {
     this.weighs = weighs;
     this.tape = tape;
@@ -25,7 +26,7 @@ class Scope {
     return draw.offer.at(draw.index).value;
   }
 
-  /** @returns {{weight: bigint, total: bigint, trail: Trail[]}} */
+  /** The chance of the current run, as a weight out of a total, and the choices that it made. @returns {{weight: bigint, total: bigint, trail: Trail[]}} */
   path() {
     const path = { weight: 1n, total: 1n, trail: /** @type {Trail[]} */ ([]) };
     for (const [key, { offer, index }] of this.draws) {
@@ -36,7 +37,7 @@ class Scope {
     return path;
   }
 
-  /** Whether there is another way for the draws to fall. @returns {boolean} */
+  /** Moves on to the next way for the draws to fall, and says whether there is one. @returns {boolean} */
   advance() {
     for (const [key, draw] of [...this.draws].reverse()) {
       if (++draw.index < draw.offer.count) return true;
@@ -52,12 +53,12 @@ class Scope {
  * @property {Scope} scope
  * @property {string} path names what is drawn here, by the steps, calls and loop items around it
  * @property {Frame} [afresh] the `again`, `chance` or `mean` that it lies in
- * @property {number} age greater for one that began later
+ * @property {number} age a number that is greater for a frame that began later
  * @property {Map<unknown, Value>} [steps] the values of the steps that belong to it
  * @property {Map<string, Frame>} [running] the frames of its steps that are being worked out
  */
 
-/** @param {Trail} trail @returns {Map<string, number>} */
+/** Turns a trail into a tape, which has the index of the option for the key of each draw. @param {Trail} trail @returns {Map<string, number>} */
 export function tapeOf(trail) {
   const [tape, waiting] = [new Map(), [trail]];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
@@ -67,13 +68,14 @@ export function tapeOf(trail) {
   return tape;
 }
 
+/** Makes the draws of one reading, and runs its pieces. */
 export class Drawer {
   /** @type {Frame} */
   frame = { scope: new Scope(false), path: "", age: 0 };
   outermost = this.frame.scope;
   age = 0;
   roughOffers = 0;
-  /** What the draws so far have been like. */
+  /** Whether the reading has drawn at all, has met an `any`, and has met a draw that leaves values out. */
   met = { hasDrawn: false, hasAny: false, isCut: false };
 
   /** @param {Frame} frame @param {Partial<Frame>} changes @param {() => Value} work @returns {Value} */
@@ -101,14 +103,14 @@ export class Drawer {
     } while (!scope.tape && scope.advance());
   }
 
-  /** A whole reading under each of its draws, or under the one on the tape. @param {() => Value} work @param {boolean} weighs @param {Map<string, number>} [tape] @returns {Generator<{value: Value, trail: Trail, weight: bigint, total: bigint}>} */
+  /** Runs a whole reading once for each way in which its draws can fall, or only for the way that the tape has. @param {() => Value} work @param {boolean} weighs @param {Map<string, number>} [tape] @returns {Generator<{value: Value, trail: Trail, weight: bigint, total: bigint}>} */
   *everyDraw(work, weighs, tape) {
     const scope = new Scope(weighs, tape);
     [this.outermost, this.met] = [scope, { hasDrawn: false, hasAny: false, isCut: false }];
     for (const value of this.#runs(scope, work)) yield { value, ...scope.path() };
   }
 
-  /** @param {() => Value} work @param {boolean} [weighs] @returns {Offer} */
+  /** Runs `work` as a new piece, and gives its different results as the options of one draw. @param {() => Value} work @param {boolean} [weighs] @returns {Offer} */
   outcomes(work, weighs = this.frame.scope.weighs) {
     const [scope, pile] = [new Scope(weighs), new Pile()];
     for (const value of this.#runs(scope, work)) {
@@ -123,16 +125,16 @@ export class Drawer {
     return this.frame.scope.choose(`${this.frame.afresh?.path}:${this.frame.path}`, makeOffer);
   }
 
-  /** One of the formula's own draws. One that `isKept` is the same wherever else is drawn afresh. @param {() => Offer} makeOffer @param {boolean} isKept @returns {Value} */
+  /** Makes a draw that is written in the formula. If it `isKept`, it has the same value even inside `again`, `chance` and `mean`. @param {() => Offer} makeOffer @param {boolean} isKept @returns {Value} */
   draw(makeOffer, isKept) {
-    const noted = () => {
+    const makeAndNoteOffer = () => {
       const offer = makeOffer();
       this.met.isCut ||= Boolean(offer.isCut) && !this.frame.scope.weighs;
       this.roughOffers += Number(offer.isRough ?? 0);
       this.met.hasDrawn ||= isKept || !this.frame.scope.weighs;
       return offer;
     };
-    return isKept ? this.outermost.choose(this.frame.path, noted) : this.choose(noted);
+    return isKept ? this.outermost.choose(this.frame.path, makeAndNoteOffer) : this.choose(makeAndNoteOffer);
   }
 
   /** @param {() => Value} work @returns {Value} */
@@ -140,7 +142,7 @@ export class Drawer {
     return this.frame.scope.tape ? work() : this.choose(() => this.outcomes(work));
   }
 
-  /** `work`, with the random steps that it needs worked out anew. @param {() => Value} work @returns {() => Value} */
+  /** Wraps `work` so that the random steps which it needs are drawn anew. @param {() => Value} work @returns {() => Value} */
   afresh(work) {
     return () => this.within(this.frame, {}, () => {
       const { frame } = this;
@@ -152,7 +154,7 @@ export class Drawer {
   }
 
   /**
-   * A value carried through `count` rounds, with equal ones merged after each.
+   * Carries a value through `count` rounds, as a fold or a sum does, and merges equal values after each round.
    * @param {Value} start @param {number} count
    * @param {(soFar: Value, round: number) => Value} next
    * @param {(soFar: Value, drawn: Value) => Value} [join] If given, `next` ignores the value so far, and this joins the two.
@@ -180,8 +182,10 @@ export class Drawer {
   }
 
   /**
-   * A step that draws. Its value is kept, and its draws are made, in the latest of three frames: the reading's; that of
-   * its `home`, the only step that uses it; and, if it `isRandom`, that of the `again`, `chance` or `mean` around it.
+   * Wraps a step that draws. Its draws are made, and its value is kept, in whichever of these frames began last:
+   * - the frame of the reading
+   * - the frame of its `home`, which is the only step that uses it
+   * - if it `isRandom`, the frame of the `again`, `chance` or `mean` around it
    * @param {string} name @param {{home?: string, isRandom?: boolean}} about @param {() => Value} work @returns {() => Value}
    */
   step(name, { home = "", isRandom = false }, work) {
@@ -195,7 +199,7 @@ export class Drawer {
     };
     return () => {
       const places = [running.get(home), isRandom ? this.frame.afresh : undefined];
-      const place = places.reduce((/** @type {Frame} */ latest, own) => (own && own.age > latest.age ? own : latest), reading);
+      const place = places.reduce((/** @type {Frame} */ latest, frame) => (frame && frame.age > latest.age ? frame : latest), reading);
       const values = (place.steps ??= new Map());
       if (!values.has(run)) values.set(run, this.within(place, { path: `${reading.path}/${name}` }, () => this.merged(run)));
       return values.get(run);

@@ -14,7 +14,7 @@ function toSignificant(value, digits) {
   return limited(exactly.div(roundRatio(exactly.mul(value, scale), ROUNDINGS.round), scale));
 }
 
-/** A longer shift gives what this one does: no bits left, or too many. @param {bigint} bits @returns {bigint} */
+/** Limits the length of a shift. The longest already leaves no bits, or too many, just as a longer one would. @param {bigint} bits @returns {bigint} */
 function shiftOf(bits) {
   demand(bits >= 0n, "a shift cannot be by a negative number of bits");
   return bits < BIT_LIMIT ? bits : BigInt(BIT_LIMIT);
@@ -32,7 +32,7 @@ export function numberFunctions(math) {
       const [a, b] = args.map(math.exact);
       demand(a.d === 1n && b.d === 1n, "a bit operation needs whole numbers, and is given a fraction");
       const result = limited(ratio(work(a.n, b.n)));
-      demand([a, b, result].every((own) => ratioAbs(own).n < math.wholeLimit), "a bit operation meets a number too large for floating point to keep every bit");
+      demand([a, b, result].every((number) => ratioAbs(number).n < math.wholeLimit), "a bit operation meets a number too large for floating point to keep every bit");
       return math.from(result);
     });
   return {

@@ -23,6 +23,7 @@ import { compareRatios, exactly, parseRatio, ratio } from "./ratio.js";
  */
 /** A Ratio, condition, text, array, Map of fields, or null for a blank. @typedef {any} Input */
 
+/** A message about a key that a lookup lacks names at most this many of the keys that it has. */
 const KEYS_NAMED = 12;
 
 /** @param {unknown} raw @returns {boolean} */
@@ -40,9 +41,9 @@ function readNumber(field, raw) {
   const written = parseRatio(text.replace(/\s*%$/, "")) ?? refuse(field, `"${text}" is not a number${text.includes(",") ? "; use a decimal point, and no commas" : ""}`);
   const number = isShare ? exactly.div(written, ratio(100n)) : written;
   if (field.type === "int" && (isShare || number.d !== 1n)) refuse(field, `${text} is not a whole number`);
-  const against = (/** @type {string} */ bound) => compareRatios(number, /** @type {Ratio} */ (parseRatio(bound)));
-  if (field.min !== undefined && against(field.min) < 0) refuse(field, `${text} is below the least allowed, ${field.min}`);
-  if (field.max !== undefined && against(field.max) > 0) refuse(field, `${text} is above the most allowed, ${field.max}`);
+  const comparedWith = (/** @type {string} */ bound) => compareRatios(number, /** @type {Ratio} */ (parseRatio(bound)));
+  if (field.min !== undefined && comparedWith(field.min) < 0) refuse(field, `${text} is below the least allowed, ${field.min}`);
+  if (field.max !== undefined && comparedWith(field.max) > 0) refuse(field, `${text} is above the most allowed, ${field.max}`);
   return number;
 }
 
@@ -53,7 +54,7 @@ function member(field, object) {
   return (entries.find(([key]) => key === field.name) ?? entries.find(([key]) => names.includes(foldName(key))))?.[1];
 }
 
-/** `Light 10` as its fields; spare words belong to the one text. @param {Field} record @param {string} text @returns {object} */
+/** Splits a text such as `Light 10` into the fields of a record. Any spare words go to its one field of text. @param {Field} record @param {string} text @returns {object} */
 function wordsToRecord(record, text) {
   const [fields, words] = [record.fields ?? [], text.trim().split(/\s+/)];
   const texts = fields.filter((field) => field.type === "text" || field.type === "choice");
@@ -67,7 +68,7 @@ function wordsToRecord(record, text) {
   return Object.fromEntries(fields.filter((field) => !(lacksText && texts.includes(field))).map((field, at) => [field.name, words[at]]));
 }
 
-/** Where a list of texts has no semicolon, commas part its items too, but for a line that is one declared value. @param {Field} element @param {string} text @returns {string[]} */
+/** If a list of texts has no semicolon, commas separate its items too. A line that is one declared value stays whole. @param {Field} element @param {string} text @returns {string[]} */
 export function splitItems(element, text) {
   const lines = text.split(/[;\r\n]/);
   if (text.includes(";") || (element.type !== "text" && element.type !== "choice")) return lines;
@@ -110,8 +111,8 @@ export function readInputs(fields, object) {
     const fits = (/** @type {unknown[]} */ row) => keys.every((key, at) => keyOf(key) === keyOf(typeof key === "object" ? readValue(by[at], row[at]) : row[at]));
     const { rows, mayLackRow } = field.lookup;
     const noSuchRow = () => {
-      const known = rows.slice(0, KEYS_NAMED).map((row) => row.slice(0, -1).join(" ")).join(", ") + (rows.length > KEYS_NAMED ? " and more" : "");
-      return refuse(by[0], `no ${field.label ?? field.name} is known for this; it is for ${known}`);
+      const keysKnown = rows.slice(0, KEYS_NAMED).map((row) => row.slice(0, -1).join(" ")).join(", ") + (rows.length > KEYS_NAMED ? " and more" : "");
+      return refuse(by[0], `no ${field.label ?? field.name} is known for this; it is for ${keysKnown}`);
     };
     return (rows.find(fits) ?? (mayLackRow ? [] : noSuchRow()))[by.length];
   };

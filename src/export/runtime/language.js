@@ -18,10 +18,10 @@ const caseless = (text) =>
 
 const SEPARATORS = /[\s\u0085_-]+/g;
 
-/** The form in which the names of two inputs are equal. @param {string} name @returns {string} */
+/** Gives the form in which the names of inputs are compared: `Max HP` equals `max_hp`. @param {string} name @returns {string} */
 export const foldName = (name) => caseless(name).replace(SEPARATORS, "");
 
-/** The form in which two texts are equal: `Fire-Ball` is `fire ball`, but `A-` is not `A`, nor `-1` `1`. @param {string} text @returns {string} */
+/** Gives the form in which texts are compared: `Fire-Ball` equals `fire ball`, but `A-` is not `A`, and `-1` is not `1`. @param {string} text @returns {string} */
 export const foldText = (text) =>
   caseless(text).replace(SEPARATORS, (gap, at, whole) => {
     const [before, after, hyphens] = [whole.slice(0, at), whole.slice(at + gap.length), gap.replace(/[^-]/g, "")];
@@ -33,7 +33,7 @@ export const foldText = (text) =>
     return isSign || isSuffix ? hyphens : "";
   });
 
-/** `low..high step by`, not written out unless it must be. */
+/** The range `low..high step by`. Its items are not written out unless they must be. */
 class Steps {
   /** @param {Ratio} low @param {Ratio} high @param {Ratio} by */
   constructor(low, high, by) {
@@ -56,7 +56,7 @@ export function language(math, run) {
     if (list.length > ITEM_LIMIT) throw new RangeError("past the limit of 1,000,000 operations for one reading");
     return Array.from({ length: list.length }, (_, index) => nth(list, index));
   };
-  /** Conditions and values by turns; `otherwise` is for when none holds. */
+  /** `parts` has conditions and values by turns. Gives the value after the first condition that holds, or else `otherwise`. */
   const firstOf = (/** @type {Thunk[]} */ parts, /** @type {Thunk} */ otherwise) => {
     for (let at = 0; at + 1 < parts.length; at += 2) {
       const condition = parts[at]();
@@ -64,24 +64,26 @@ export function language(math, run) {
     }
     return otherwise();
   };
-  /** Stops at the first operand that is not `goesOn`. */
+  /** Makes `and` or `or`, which stops at the first operand that is not `goesOn`. */
   const chain = (/** @type {boolean} */ goesOn) => (/** @type {Thunk[]} */ ...operands) =>
     operands.reduce((/** @type {Value} */ soFar, operand) => (soFar === goesOn ? operand() : soFar), goesOn);
   const ordered = (/** @type {(order: number) => boolean} */ test) => strict((a, b) => test(math.compare(a, b)));
   const reducing = (/** @type {(a: Value, b: Value) => Value} */ join, /** @type {number | undefined} */ empty) =>
     strict((...args) => {
-      const all = args.length === 1 ? items(args[0]) : args;
-      if (all.length === 0) return empty === undefined ? new Fault("the list is empty") : whole(empty);
-      return all.find((item) => item instanceof Fault) ?? all.reduce((a, b) => join(a, b));
+      const values = args.length === 1 ? items(args[0]) : args;
+      if (values.length === 0) return empty === undefined ? new Fault("the list is empty") : whole(empty);
+      return values.find((item) => item instanceof Fault) ?? values.reduce((a, b) => join(a, b));
     });
   const [min, max] = [1, -1].map((worse) => (/** @type {Value} */ a, /** @type {Value} */ b) => (math.compare(a, b) === worse ? b : a));
-  const noted = (/** @type {Omit<TraceLine, "depth">} */ what, /** @type {Thunk} */ work) => {
+  // Works a value out, and adds a line for it to the trace if one is kept.
+  const withTraceLine = (/** @type {Omit<TraceLine, "depth">} */ what, /** @type {Thunk} */ work) => {
     const line = { ...what, depth: run.depth++ };
     run.trace?.push(line);
     line.value = work();
     run.depth--;
     return line.value;
   };
+  // Gives 10 to the power of `places`, or 1 if that is negative. 1,233 decimal digits fill 4,096 bits.
   const scale = (/** @type {Value} */ places) => {
     const { n, d } = math.exact(max(places, whole(0)));
     demand(d === 1n, "a whole number is needed");
@@ -91,7 +93,7 @@ export function language(math, run) {
   const rounding = (/** @type {string} */ name) =>
     strict((value, places = whole(0)) => {
       const [up, down] = [scale(places), scale(sub(whole(0), places))];
-      return noted({ name, before: value }, () => div(mul(math.round(div(mul(value, up), down), ROUNDINGS[name]), down), up));
+      return withTraceLine({ name, before: value }, () => div(mul(math.round(div(mul(value, up), down), ROUNDINGS[name]), down), up));
     });
   const keyOf = (/** @type {Value} */ key) =>
     typeof key === "string" ? foldText(key) : typeof key === "boolean" ? String(key) : Object.values(math.decimal(key)).join("/");
@@ -115,20 +117,21 @@ export function language(math, run) {
     return drawer.draw(() => evenOffer(list), isKept);
   });
   const decimals = (/** @type {Value} */ list) => items(list).map((item) => { if (item instanceof Fault) throw item; return math.decimal(item); });
+  // This serves for `chance` too, which is the mean of a condition.
   const mean = strict((/** @type {Thunk} */ work) => drawer.choose(() => {
     const [trace, roughBefore] = [run.trace, drawer.roughOffers];
     run.trace = undefined;
     const outcomes = drawer.outcomes(drawer.afresh(work), true);
     run.trace = trace;
     const value = strict(() => {
-      const values = decimals(optionsOf(outcomes).map(({ value: own }) => (typeof own === "boolean" ? whole(Number(own)) : own)));
-      const sum = values.reduce((all, { n, d }, at) => exactly.add(all, { n: n * outcomes.at(at).weight, d }), ratio(0n));
+      const values = decimals(optionsOf(outcomes).map(({ value: outcome }) => (typeof outcome === "boolean" ? whole(Number(outcome)) : outcome)));
+      const sum = values.reduce((soFar, { n, d }, at) => exactly.add(soFar, { n: n * outcomes.at(at).weight, d }), ratio(0n));
       const exact = ratio(sum.n, sum.d * outcomes.total);
       return math.from(drawer.roughOffers > roughBefore || Math.max(bitLength(exact.n), bitLength(exact.d)) > BIT_LIMIT ? twelveDigits(toFloat(exact)) : exact);
     })();
     return { count: 1, at: () => ({ value, weight: 1n }), total: 1n };
   }));
-  /** How each reduction takes in one more item, and what it is of none. @type {Record<string, [(a: Value, b: Value) => Value, number?]>} */
+  /** For each reduction, how it takes in one more item, and its value for an empty list if it has one. @type {Record<string, [(a: Value, b: Value) => Value, number?]>} */
   const reductions = { sum: [add, 0], product: [mul, 1], min: [min], max: [max], count: [add, 0] };
   const contains = strict((wanted, list) => {
     if (!(list instanceof Steps)) return chain(false)(...list.map((/** @type {Value} */ item) => () => strict(same)(wanted, item)));
@@ -158,20 +161,20 @@ export function language(math, run) {
     or: chain(false),
     if: (...parts) => firstOf(parts, parts[parts.length - 1]),
     match: (...parts) => firstOf(parts, () => new Fault("the match has no arm for this value")),
-    /** Values, and last the function that uses them. */
+    /** Takes some values, and last the function to call with them. */
     with: (...parts) => parts.pop()(...parts),
-    /** A value, and then what is done to it in turn. */
+    /** Takes a value, and then the functions to apply to it in turn. */
     pipe: (first, ...stages) => stages.reduce((value, stage) => stage(value), first),
-    /** The name of a function, and each name that it may be with the call of it. */
-    call: strict((name, ...calls) => calls.find(([own]) => own === name)[1]()),
+    /** Takes the name of the chosen function, and then a pair of a name and a call for each function that it may be. */
+    call: strict((name, ...calls) => calls.find(([callName]) => callName === name)[1]()),
     range: strict((low, high, by = whole(1)) => new Steps(math.decimal(low), math.decimal(high), math.decimal(by))),
     each: strict((list, item, filter) => {
-      const all = items(list);
-      const flags = all.map((own, index) => (filter ? drawer.at(`#${index}`, () => filter(own)) : true));
-      return flags.find((flag) => flag instanceof Fault) ?? all.flatMap((own, index) => (flags[index] ? [drawer.at(`#${index}`, () => item(own))] : []));
+      const elements = items(list);
+      const flags = elements.map((element, index) => (filter ? drawer.at(`#${index}`, () => filter(element)) : true));
+      return flags.find((flag) => flag instanceof Fault) ?? elements.flatMap((element, index) => (flags[index] ? [drawer.at(`#${index}`, () => item(element))] : []));
     }),
-    fold: (start, next, list) => strict((sound) => items(sound).reduce((soFar, item) => next(soFar, item), start))(list),
-    /** Tells this place in the formula from others that draw. */
+    fold: (start, next, list) => strict((answeredList) => items(answeredList).reduce((soFar, item) => next(soFar, item), start))(list),
+    /** Numbers a place in the formula, so that its draws can be told from those of other places. */
     at: (place, work) => drawer.at(place, work),
     merged: (work) => drawer.merged(work),
     any: anyDraw(false),
@@ -182,17 +185,17 @@ export function language(math, run) {
     again: (work) => drawer.merged(drawer.afresh(work)),
     chance: mean,
     mean,
-    drawnFold: (start, next, list) => strict((sound) => drawer.carried(start, items(sound).length, (soFar, index) => next(soFar, nth(sound, index))))(list),
-    /** A reduction of a comprehension that draws. Null stands for no item. */
+    drawnFold: (start, next, list) => strict((answeredList) => drawer.carried(start, items(answeredList).length, (soFar, index) => next(soFar, nth(answeredList, index))))(list),
+    /** A `sum`, `max` or the like of a comprehension that draws. Inside it, null stands for an item that is left out. */
     total: strict((name, list, item, filter = () => true) => {
       const [join, ofNone] = reductions[name];
       const counted = (/** @type {Value} */ value) => (name === "count" && !(value instanceof Fault) ? whole(Number(value !== false)) : value);
-      const term = (/** @type {Value} */ own) => firstOf([() => filter(own), () => counted(item(own))], () => null);
+      const term = (/** @type {Value} */ element) => firstOf([() => filter(element), () => counted(item(element))], () => null);
       const joined = (/** @type {Value} */ a, /** @type {Value} */ b) => (a === null || b === null ? a ?? b : strict(join)(a, b));
       const total = drawer.carried(null, items(list).length, (_, index) => term(nth(list, index)), joined, join === add);
       return total ?? (ofNone === undefined ? new Fault("the list is empty") : whole(ofNone));
     }),
-    /** The first `keyCount` columns name a row. */
+    /** The first `keyCount` columns are the keys, by which a row is named. */
     table: (name, columns, keyCount, rows) => ({
       name,
       indexes: new Map(),
@@ -206,30 +209,30 @@ export function language(math, run) {
       table.rows.filter((/** @type {Value} */ row) => math.compare(row.cells.get(column), sought) <= 0).pop() ?? new Fault(`the number is below the first key of \`${table.name}\``)),
     rowAbove: strict((table, [column], sought) => table.rows.find((/** @type {Value} */ row) => math.compare(row.cells.get(column), sought) >= 0)),
     column: (...parts) => firstOf(parts, () => new Fault("the table has no such column")),
-    has: (table, columns, ...keys) => unlessBlank(strict((...sound) => findRow(table, columns, sound) !== undefined)(...keys)),
-    /** A cell that is not read yet is its row, shown by that cell. */
+    has: (table, columns, ...keys) => unlessBlank(strict((...answeredKeys) => findRow(table, columns, answeredKeys) !== undefined)(...keys)),
+    /** A cell that is not read yet stands for its whole row, but is shown by the cell's own value. */
     cell: strict((row, column) => ({ cells: row.cells, label: labelOf(row.cells.get(column)) })),
     read: strict((row, column) => row.cells.get(column)),
-    /** Each field as its name and its value. */
+    /** Takes a pair of a name and a value for each field. */
     record: (...fields) => new Map(fields),
     field: strict((record, name) => record.get(name)),
-    given: (value) => (Array.isArray(value) ? value.find((item) => item instanceof Fault) ?? value.length > 0 : unlessBlank(strict((sound) => !(sound instanceof Steps) || sound.length > 0)(value))),
-    /** A step is worked out when it is first needed, and only once. One that draws says more `about` itself. */
+    given: (value) => (Array.isArray(value) ? value.find((item) => item instanceof Fault) ?? value.length > 0 : unlessBlank(strict((answered) => !(answered instanceof Steps) || answered.length > 0)(value))),
+    /** A step is worked out when it is first needed, and only once. `about` is given only for a step that draws. */
     step(name, work, about) {
       const traced = () => {
         const [trace, depth] = [run.trace, run.depth];
-        if (drawer.frame.afresh) return noted({ name }, work);
+        if (drawer.frame.afresh) return withTraceLine({ name }, work);
         [run.trace, run.depth] = [trace && [], 0];
-        const own = noted({ name }, work);
+        const result = withTraceLine({ name }, work);
         run.trace?.forEach((line) => run.steps.push(line));
         [run.trace, run.depth] = [trace, depth];
-        return own;
+        return result;
       };
       /** @type {Value} */
       let value;
       return about ? drawer.step(name, about, traced) : () => (value ??= traced());
     },
-    function: (name, body) => (/** @type {Value[]} */ ...args) => noted({ name, args }, () => body(...args)),
+    function: (name, body) => (/** @type {Value[]} */ ...args) => withTraceLine({ name, args }, () => body(...args)),
     ...Object.fromEntries(Object.keys(ROUNDINGS).map((name) => [name, rounding(name)])),
     keep: (value) => value,
     min: reducing(min, undefined),

@@ -4,13 +4,14 @@ import { bitLength, ratio, toFloat } from "./ratio.js";
 
 /** @typedef {import("./ratio.js").Ratio} Ratio */
 /** @typedef {import("./arithmetic.js").Value} Value */
-/** The choices behind a value: a draw's key with the index taken, or several such. @typedef {{key: string, index: number} | unknown[]} Trail */
+/** The choices that led to a value: one draw's key with the index of the option taken, or a list of trails. @typedef {{key: string, index: number} | unknown[]} Trail */
 /** @typedef {{value: Value, weight: bigint, trail?: Trail}} Option */
-/** What a draw can give. It `isRough` if its weights are rounded, and `isCut` if it leaves values out. @typedef {{count: number, at: (index: number) => Option, total: bigint, isRough?: boolean, isCut?: boolean}} Offer */
+/** The options of a draw, whose weights add up to `total`. It `isRough` if the weights are rounded, and `isCut` if it leaves values out. @typedef {{count: number, at: (index: number) => Option, total: bigint, isRough?: boolean, isCut?: boolean}} Offer */
 
 export const DRAW_LIMIT = 1e6;
+/** The weights of `successes` are rounded if exact ones would need more bits than this. */
 const EXACT_BITS = 4352;
-/** Rounded weights are this many times their chances. */
+/** The rounded weight of the likeliest value. It is huge, so that the others still have digits as whole numbers. */
 const ROUGH_SCALE = 2 ** 1000;
 
 /** @param {Option[]} options @param {bigint} total @returns {Offer} */
@@ -23,7 +24,7 @@ export const optionsOf = (offer) => Array.from({ length: offer.count }, (_, inde
 const identities = new WeakMap();
 let identityCount = 0;
 
-/** The same for equal values. @param {Value} value @returns {unknown} */
+/** Gives a key that is the same for equal values. @param {Value} value @returns {unknown} */
 function likeness(value) {
   if (typeof value !== "object" || value === null) return typeof value === "string" ? `"${value}` : value;
   if (value.d !== undefined) return value.d === 1n ? value.n : `${value.n}/${value.d}`;
@@ -42,14 +43,15 @@ export class Pile {
 
   /** @param {Value} value @param {bigint} weight @param {bigint} total @param {Trail} trail @returns {void} */
   add(value, weight, total, trail) {
+    // This brings the new weight and the earlier ones over a common total.
     if (total !== this.total) {
       const { n, d } = ratio(total, this.total);
       if (n !== 1n) this.options.forEach((option) => (option.weight *= n));
       [this.total, weight] = [this.total * n, weight * d];
     }
     const key = likeness(value);
-    const known = this.options.get(key);
-    if (known) known.weight += weight;
+    const existing = this.options.get(key);
+    if (existing) existing.weight += weight;
     else if (this.options.set(key, { value, weight, trail }).size > DRAW_LIMIT) throw new RangeError("past the limit of 1,000,000 different running states for one reading");
   }
 
@@ -59,7 +61,7 @@ export class Pile {
   }
 }
 
-/** The sums of two independent draws of small whole numbers, without their trails; or nothing if they are not such. @param {Offer} first @param {Offer} second @returns {Offer | undefined} */
+/** A quick way to add two independent draws, which keeps no trails. Gives undefined unless all their values are small whole numbers. @param {Offer} first @param {Offer} second @returns {Offer | undefined} */
 export function wholeSums(first, second) {
   const [left, right] = [first, second].map((offer) => optionsOf(offer).map(({ value, weight }) => ({ whole: value?.d === 1n ? Number(value.n) : NaN, weight })));
   if (![...left, ...right].every(({ whole }) => Math.abs(whole) < 2 ** 30)) return undefined;
@@ -67,8 +69,8 @@ export function wholeSums(first, second) {
   const sums = new Map();
   for (const a of left) {
     for (const b of right) {
-      const [known, weight] = [sums.get(a.whole + b.whole), b.weight === 1n ? a.weight : a.weight * b.weight];
-      if (known) known.weight += weight;
+      const [existing, weight] = [sums.get(a.whole + b.whole), b.weight === 1n ? a.weight : a.weight * b.weight];
+      if (existing) existing.weight += weight;
       else sums.set(a.whole + b.whole, { value: ratio(BigInt(a.whole + b.whole)), weight });
     }
   }
@@ -79,13 +81,13 @@ export function wholeSums(first, second) {
 export function weightedOffer(items, weights) {
   demand(items.length === weights.length, `there are ${items.length} items and ${weights.length} weights`);
   demand(weights.every(({ n }) => n >= 0n), "a weight is negative");
-  const common = weights.reduce((all, { d }) => all * ratio(d, all).n, 1n);
+  const common = weights.reduce((multiple, { d }) => multiple * ratio(d, multiple).n, 1n);
   const options = items.map((value, at) => ({ value, weight: (weights[at].n * common) / weights[at].d })).filter(({ weight }) => weight > 0n);
   demand(options.length > 0, items.length > 0 ? "every weight is 0" : "the list is empty");
-  return offerOf(options, options.reduce((all, { weight }) => all + weight, 0n));
+  return offerOf(options, options.reduce((sum, { weight }) => sum + weight, 0n));
 }
 
-/** Of very many tries, only the numbers of successes that are not absurdly unlikely. @param {number} tries @param {number} rate @returns {[number, bigint[]]} */
+/** Gives the least number of successes that is kept, and the rounded weights from there on. With very many tries, absurdly unlikely numbers are left out. @param {number} tries @param {number} rate @returns {[number, bigint[]]} */
 function roughSuccesses(tries, rate) {
   const [mean, odds] = [tries * rate, rate / (1 - rate)];
   const reach = tries < DRAW_LIMIT ? Infinity : 17 * Math.sqrt(mean * (1 - rate)) + 150;
@@ -108,5 +110,5 @@ export function successesOffer(tries, rate, valueOf) {
   const [first, weights] = isRough ? roughSuccesses(count, toFloat(rate)) : [0, [failure ** tries.n]];
   for (let at = 0n; !isRough && at < tries.n; at++) weights.push((weights[weights.length - 1] * rate.n * (tries.n - at)) / (failure * (at + 1n)));
   const at = (/** @type {number} */ index) => ({ value: valueOf(first + index), weight: weights[index] });
-  return { count: weights.length, at, total: weights.reduce((all, weight) => all + weight), isRough, isCut: weights.length <= count };
+  return { count: weights.length, at, total: weights.reduce((sum, weight) => sum + weight), isRough, isCut: weights.length <= count };
 }

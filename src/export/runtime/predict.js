@@ -18,7 +18,7 @@ import { compareRatios, ratio, toFloat } from "./ratio.js";
 /** @typedef {import("./odds.js").Trail} Trail */
 /** @typedef {{values: (Ratio | string | Fault)[], trail: Trail, chance: number, hasDrawn: boolean, hasAny: boolean, isCut: boolean, steps: import("./language.js").TraceLine[]}} Draw */
 
-/** Gives some outputs under each draw in turn; or under just the one that has this trail, with its steps. @param {Version} version @param {object} inputs @param {boolean} [weighs] whether each draw needs its chance @returns {(outputs: string[], trail?: Trail) => Generator<Draw>} */
+/** Returns a function that gives some outputs for each way in which the draws can fall. Given a trail, it follows only that way, and records the steps. @param {Version} version @param {object} inputs @param {boolean} [weighs] whether each draw needs its chance @returns {(outputs: string[], trail?: Trail) => Generator<Draw>} */
 export function prepare(version, inputs, weighs = false) {
   const math = arithmeticOf(version.numbers);
   /** @type {Run} */
@@ -28,7 +28,7 @@ export function prepare(version, inputs, weighs = false) {
   const toValue = (input, name) => {
     if (input === null) return new Fault(`\`${name}\` is blank`, true);
     if (Array.isArray(input)) return input.map((item) => toValue(item, name));
-    if (input instanceof Map) return new Map([...input].map(([field, own]) => [field, toValue(own, field)]));
+    if (input instanceof Map) return new Map([...input].map(([field, value]) => [field, toValue(value, field)]));
     return typeof input === "object" ? $.n(`${input.n}/${input.d}`) : input;
   };
   const [input, formula] = [Object.fromEntries(toValue(readInputs(version.inputs, inputs), "")), version.formula($)];
@@ -37,7 +37,7 @@ export function prepare(version, inputs, weighs = false) {
     const steps = formula(input);
     return outputs.map((name) => {
       // An output that is a bare table cell has an entry of its own, which reads the cell.
-      const key = [`output ${name}`, name].find((own) => Object.hasOwn(steps, own));
+      const key = [`output ${name}`, name].find((candidate) => Object.hasOwn(steps, candidate));
       return toRatio(key === undefined ? new Fault(`this formula does not define \`${name}\``) : steps[key]());
     });
   };
@@ -49,7 +49,7 @@ export function prepare(version, inputs, weighs = false) {
   };
 }
 
-/** An output's values in order, and the first cause of a draw that has none. @param {ReturnType<typeof prepare>} run @param {string} output @returns {{values: (Ratio | string)[], hasDrawn: boolean, error?: string}} */
+/** Gives an output's possible values in order. If some draw has no answer, `error` is the first cause. @param {ReturnType<typeof prepare>} run @param {string} output @returns {{values: (Ratio | string)[], hasDrawn: boolean, error?: string}} */
 export function possibleValues(run, output) {
   const found = new Map();
   let [hasDrawn, error] = [false, ""];
@@ -76,7 +76,7 @@ export function predictWith(version, inputs) {
   }));
 }
 
-/** An output's values in order, each with its chance. Nothing where an `any` decides. @param {Version} version @param {object} inputs @param {string} output @returns {{value: Ratio | string, chance: number}[] | undefined} */
+/** Gives an output's possible values in order, each with its chance. Gives undefined if it depends on an `any`, which has no chances. @param {Version} version @param {object} inputs @param {string} output @returns {{value: Ratio | string, chance: number}[] | undefined} */
 export function chancesOf(version, inputs, output) {
   const found = new Map();
   for (const { values: [value], chance, hasAny } of prepare(version, inputs, true)([output])) {
@@ -103,7 +103,7 @@ export function appliesTo({ applies }, fields, inputs) {
   return truth instanceof Fault ? truth : typeof truth !== "string" && truth.n !== 0n;
 }
 
-/** The first that applies. @param {Conditional[]} versions @param {Version["inputs"]} fields @param {object} inputs @returns {Version} */
+/** Gives the first version that applies to the inputs. @param {Conditional[]} versions @param {Version["inputs"]} fields @param {object} inputs @returns {Version} */
 export function versionFor(versions, fields, inputs) {
   const found = versions.find((code) => {
     const applies = appliesTo(code, fields, inputs);

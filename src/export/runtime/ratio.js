@@ -35,7 +35,8 @@ export function compareRatios(a, b) {
 }
 
 /**
- * Whether a number that is not whole goes up from its floor; `half` is its fraction against 1/2.
+ * Each rounding says whether a number that is not whole goes up from its floor.
+ * `half` is -1, 0 or 1, as the part above the floor is less than, equal to or more than 1/2.
  * @type {Record<string, Rounding>}
  */
 export const ROUNDINGS = {
@@ -71,20 +72,20 @@ export function parseRatio(text) {
   return exactly.mul(ratio(BigInt(sign + whole + fraction)), powerOf(10n, Number(exponent) - fraction.length));
 }
 
-/** The nearest double, or single. @param {Ratio} a @param {boolean} [single] @returns {number} */
+/** The nearest double, or the nearest single-precision number. @param {Ratio} a @param {boolean} [single] @returns {number} */
 export function toFloat(a, single = false) {
-  const [digits, least] = single ? [24, -149] : [53, -1074];
+  const [digits, lowestBit] = single ? [24, -149] : [53, -1074];
   const guess = bitLength(a.n) - bitLength(a.d);
-  const top = guess + Number(compareRatios(ratioAbs(a), powerOf(2n, guess)) >= 0);
-  const last = Math.max(top - digits, least);
-  const mantissa = Number(roundRatio(exactly.div(a, powerOf(2n, last)), ROUNDINGS.round_half_even).n);
-  // Scaled by BigInt shifts, since `2 ** last` is not exact in every engine.
-  const [near, far] = [Math.min(Math.abs(last), 1000), Math.max(Math.abs(last) - 1000, 0)].map((bits) => Number(1n << BigInt(bits)));
-  const value = last < 0 ? mantissa / near / far : mantissa * near * far;
+  const topBit = guess + Number(compareRatios(ratioAbs(a), powerOf(2n, guess)) >= 0);
+  const lastBit = Math.max(topBit - digits, lowestBit);
+  const mantissa = Number(roundRatio(exactly.div(a, powerOf(2n, lastBit)), ROUNDINGS.round_half_even).n);
+  // `2 ** lastBit` is not exact in every browser, so it is made by BigInt shifts, in two factors that cannot overflow.
+  const [firstFactor, secondFactor] = [Math.min(Math.abs(lastBit), 1000), Math.max(Math.abs(lastBit) - 1000, 0)].map((bits) => Number(1n << BigInt(bits)));
+  const value = lastBit < 0 ? mantissa / firstFactor / secondFactor : mantissa * firstFactor * secondFactor;
   return single ? Math.fround(value) : value;
 }
 
-/** The very value of a finite double. @param {number} value @returns {Ratio} */
+/** The exact value of a finite double, with every binary digit. @param {number} value @returns {Ratio} */
 export function fromBinary(value) {
   let [scaled, doublings] = [value, 0];
   while (!Number.isInteger(scaled)) [scaled, doublings] = [scaled * 2, doublings + 1];
@@ -93,9 +94,11 @@ export function fromBinary(value) {
 
 /** The shortest decimal that reads back as this float. @param {number} value @param {boolean} single @returns {Ratio} */
 export function fromFloat(value, single) {
+  // A whole number that fits in 64 bits keeps all its digits.
   if (Number.isInteger(value) && Math.abs(value) < 9.2e18) return ratio(BigInt(value));
   for (let digits = 1; single && digits <= 9; digits++) {
-    // A power of two has more room away from zero, so there the nearest decimal may miss where the next one fits.
+    // At a power of two, floats lie further apart on the side away from zero. So the nearest decimal may not read back,
+    // while the next one out does.
     for (const near of [value, value * (1 + 2 ** -25)]) {
       const decimal = /** @type {Ratio} */ (parseRatio(near.toPrecision(digits)));
       if (toFloat(decimal, true) === value) return decimal;
@@ -104,7 +107,7 @@ export function fromFloat(value, single) {
   return /** @type {Ratio} */ (parseRatio(String(value)));
 }
 
-/** The root, where it is a fraction. @param {Ratio} a at least 0 @param {bigint} degree @returns {Ratio | undefined} */
+/** Gives the root if it is a fraction, and otherwise undefined. @param {Ratio} a at least 0 @param {bigint} degree @returns {Ratio | undefined} */
 export function exactRoot(a, degree) {
   const [n, d] = [a.n, a.d].map((value) => {
     let root = 0n;
@@ -126,7 +129,7 @@ function logSeries(z) {
   return 2n * sum;
 }
 
-/** A power to 200 bits, which is enough to round it as the true one would be. @param {Ratio} base above 0 @param {Ratio} exponent @returns {Ratio} */
+/** Works out a power to 200 bits, which is enough for it to round to the same float as the true power. @param {Ratio} base above 0 @param {Ratio} exponent @returns {Ratio} */
 export function closePower(base, exponent) {
   const one = 1n << LOG_PLACES;
   const logOfTwo = logSeries(one / 3n);

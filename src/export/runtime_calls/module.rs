@@ -11,10 +11,10 @@ use engine::base::wording::joined;
 use engine::formula::{Checked, Formula};
 
 const EXPORTS: &str =
-    "/** The outputs for one set of inputs. Throws a RangeError for an input that is wrong. */
+    "/** Takes an object of inputs, and gives the outputs. Throws a RangeError if an input is wrong. */
 export const predict = (inputs) => predictWith(versionFor(VERSIONS, INPUTS, inputs), inputs);
 
-/** For each output, its possible values with their chances. */
+/** Gives the possible values of each output, with their chances. */
 export const chances = (inputs) => chancesWith(versionFor(VERSIONS, INPUTS, inputs), inputs);
 ";
 

@@ -27,7 +27,7 @@ impl Translator<'_> {
             }
             Unary::Wrap { bits: bits @ ..=32, signed } => wrapped(self.book, value, bits, signed),
             Unary::Irrational(function) => irrational(self.book, function, value),
-            _ => return Err(self.refusal(node, "`f32`, `f64`, or whole numbers of 64 bits")),
+            _ => return Err(self.refusal(node, "`f32`, `f64`, `u64` or `i64`")),
         })
     }
 
@@ -48,7 +48,7 @@ impl Translator<'_> {
             None => Some(0),
         };
         let places =
-            places.ok_or_else(|| self.refusal(node, "decimal places that are not a plain number"))?;
+            places.ok_or_else(|| self.refusal(node, "a number of decimal places that is not written as a plain number, like the 2 in `round(x, 2)`"))?;
         let value = self.scalar(&node.operands[0])?;
         Ok(round_to_places(self.book, rounding, value, places))
     }

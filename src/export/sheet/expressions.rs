@@ -35,7 +35,10 @@ impl Translator<'_> {
     pub fn scalar(&mut self, node: &Node) -> Result<Scalar, Problems> {
         match self.value(node)? {
             Value::Scalar(scalar) => Ok(scalar),
-            _ => Err(self.refusal(node, "this where one value is needed")),
+            _ => {
+                Err(self
+                    .refusal(node, "a list, a record or a function here, where a cell needs a single value"))
+            }
         }
     }
 
@@ -118,7 +121,7 @@ impl Translator<'_> {
             NodeKind::Row(table) => self.row(*table, operands),
             NodeKind::NearestRow(table, side) => self.nearest_row(*table, *side, &operands[0]),
             NodeKind::Read => self.read_cell(node),
-            _ => Err(self.refusal(node, "draws")),
+            _ => Err(self.refusal(node, "draws, such as `random` or `any`")),
         }
     }
 
@@ -142,7 +145,7 @@ impl Translator<'_> {
     /// A call of a function that is passed as a value. Which function it is must be known now.
     fn dispatch(&mut self, node: &Node, functions: &[Function]) -> Result<Value, Problems> {
         let Value::Function(chosen) = self.value(&node.operands[0])? else {
-            return Err(self.refusal(node, "a function that the inputs choose"));
+            return Err(self.refusal(node, "a call of a function that is chosen by the inputs"));
         };
         let calls = &node.operands[1..];
         self.value(&calls[functions.iter().position(|function| *function == chosen).unwrap_or(0)])
@@ -238,7 +241,10 @@ impl Translator<'_> {
                 }
                 Ok(Value::Several(parts))
             }
-            _ => Err(self.refusal(node, "a choice between functions, or between lists of different lengths")),
+            _ => Err(self.refusal(
+                node,
+                "an `if` or a `match` that chooses between functions, or between lists of different lengths",
+            )),
         }
     }
 
@@ -270,7 +276,7 @@ impl Translator<'_> {
             Value::Scalar(Scalar { text, .. }) if self.inputs.values().any(|input| input.text == text) => {
                 Ok(Scalar::atom(format!("IF(ISNA({text}),FALSE(),{text}={text})")))
             }
-            _ => Err(self.refusal(node, "`given` of anything but an input or a table's cell")),
+            _ => Err(self.refusal(node, "`given` on anything other than an input or a table's cell")),
         }
     }
 }

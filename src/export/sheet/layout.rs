@@ -16,7 +16,7 @@ use std::collections::{HashMap, HashSet};
 const EXCEL_LONGEST_FORMULA: usize = 8192;
 const EXCEL_DEEPEST_NESTING: usize = 64;
 
-const ADVICE: &str = "Fill in the yellow cells. #VALUE! means that one is wrong, and #N/A that one is missing or that there is no answer.";
+const ADVICE: &str = "Fill in the yellow cells. #VALUE! means that an input is wrong. #N/A means that one is missing, or that the formula has no answer.";
 
 pub(crate) fn write_workbook(source: &ExportSource) -> Result<Vec<u8>, Problems> {
     refuse_floats(source)?;
@@ -55,16 +55,15 @@ fn refuse_floats(source: &ExportSource) -> Result<(), Problem> {
     };
     Err(Problem::new(format!("an export to a sheet cannot have `numbers {}`", version.model().name()))
         .at(version.place())
-        .help("spreadsheets round floats in ways of their own; export to Lua, Python or JavaScript"))
+        .help("a spreadsheet would not round these numbers as the formula does, so export to Lua, Python or JavaScript"))
 }
 
 fn refuse_what_excel_would(book: &Book) -> Result<(), Problem> {
     let is_too_large =
         |formula: &String| formula.len() > EXCEL_LONGEST_FORMULA || nesting(formula) > EXCEL_DEEPEST_NESTING;
     if book.formulas().any(is_too_large) {
-        let message =
-            "an export to a sheet cannot have a formula of more than 8,192 characters or 64 nested calls";
-        return Err(Problem::new(message).help("split the longest step"));
+        let message = "an export to a sheet cannot have a cell whose formula has more than 8,192 characters, or more than 64 levels of brackets";
+        return Err(Problem::new(message).help("split the longest step into several"));
     }
     Ok(())
 }

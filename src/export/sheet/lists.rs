@@ -31,7 +31,7 @@ impl Translator<'_> {
     fn items(&mut self, list: &Node) -> Result<Vec<Value>, Problems> {
         match self.value(list)? {
             Value::Several(items) => Ok(items),
-            _ => Err(self.refusal(list, "this list")),
+            _ => Err(self.refusal(list, "this kind of list")),
         }
     }
 
@@ -39,7 +39,9 @@ impl Translator<'_> {
     fn scalar_items(&mut self, list: &Node, blamed: &Node) -> Result<Vec<Scalar>, Problems> {
         let mut scalars = Vec::new();
         for item in self.items(list)? {
-            let Value::Scalar(scalar) = item else { return Err(self.refusal(blamed, "this list")) };
+            let Value::Scalar(scalar) = item else {
+                return Err(self.refusal(blamed, "a list of lists or of records here"));
+            };
             scalars.push(scalar);
         }
         Ok(scalars)
@@ -64,15 +66,16 @@ impl Translator<'_> {
 
     pub fn comprehension(&mut self, node: &Node) -> Result<Vec<Value>, Problems> {
         if let Some(filter) = node.operands.get(2) {
-            return Err(
-                self.refusal(filter, "an `if` in a list, but for one that is summed, multiplied or counted")
-            );
+            return Err(self.refusal(
+                filter,
+                "a list with `for ... if`, unless it is written directly inside `sum`, `product` or `count`",
+            ));
         }
         Ok(self.filtered_items(node)?.into_iter().map(|item| item.value).collect())
     }
 
     pub fn range(&mut self, node: &Node) -> Result<Vec<Value>, Problems> {
-        let refused = "a range that is not of plain numbers, or has more than 1,000 of them";
+        let refused = "a range with more than 1,000 values, or one that is not written with plain numbers as `1..10` is";
         let mut constant = |operand: usize| {
             self.scalar(&node.operands[operand])?.constant.ok_or_else(|| self.refusal(node, refused))
         };
@@ -142,7 +145,7 @@ impl Translator<'_> {
             };
             if let Some(filter) = filter {
                 let neutral = neutral_term(operator)
-                    .ok_or_else(|| self.refusal(list, "an `if` in the list of `min` or `max`"))?;
+                    .ok_or_else(|| self.refusal(list, "a list with `for ... if` inside `min` or `max`"))?;
                 term = self.choose(&filter, term, neutral);
             }
             so_far = Some(match so_far {

@@ -4,6 +4,7 @@
 -- Exact fractions, with the usual operators.
 local Fraction = {}
 
+-- Makes the fraction n/d, in its lowest terms.
 ---@param n Whole
 ---@param d Whole
 ---@return any
@@ -31,7 +32,7 @@ local function fraction(n, d)
   return setmetatable({ n = n == 0 and 0 or n, d = d }, Fraction)
 end
 
--- A number as it is written, so that 1.15 is 23/20. Nil for a text that is no number.
+-- Makes a fraction of a number just as it is written, so 1.15 becomes 23/20. Gives nil for a text that is not a number.
 ---@param value any
 ---@return any
 local function exact(value)
@@ -149,11 +150,12 @@ end
 ---@return number
 local function single(x)
   local unit = 2 ^ (math.max(select(2, math.frexp(x)), -125) - 24)
+  -- Adding 1.5 * 2^52 and taking it off again rounds to a whole number, with halves going to the even one.
   local rounded = (x / unit + 6755399441055744 - 6755399441055744) * unit
   return math.abs(rounded) < 2 ^ 128 and rounded or fail()
 end
 
--- A single-precision number as a game prints it.
+-- The shortest decimal that stands for this single-precision number, which is how a game prints it.
 ---@param x number
 ---@return number
 local function printed_single(x)

@@ -1,8 +1,9 @@
 -- Going through every way for the draws to fall, and merging equal results on the way.
 ---@diagnostic disable: undefined-global
 
--- A piece of the formula is run once for each way in which its draws can fall, and its equal results are merged.
--- To the piece around it, it is then a single draw. This holds the piece in hand, and what has been drawn so far.
+-- A piece of the formula is run once for each way in which its draws can fall, and equal results are merged.
+-- To the code around it, the piece is then a single draw.
+-- This table holds the piece that is running, and whether anything has been drawn.
 ---@type table<string, any>
 local drawing = {}
 
@@ -22,7 +23,7 @@ local function written_out(value)
   return "{" .. table.concat(parts, ",") .. "}"
 end
 
--- Equal values have equal keys. That of a whole number or a float is the plain number.
+-- Gives a key that is the same for equal values. For a whole number or a float, the key is the plain number.
 ---@param value any
 ---@return any
 local function merge_key(value)
@@ -47,8 +48,9 @@ local function add_option(options, value, chance)
   options.by_key[key].chance = options.by_key[key].chance + chance
 end
 
--- What a new piece may give, each with its chance. Its draws are counted through like an odometer.
--- `home` is the piece that draws the steps which several places share.
+-- Runs `work` as a new piece, and lists its different results with their chances.
+-- After each run, the last draw that has another option moves on to it, like a wheel of an odometer.
+-- `home` is the piece in which steps that several pieces share are drawn.
 ---@param work function
 ---@param home table?
 ---@return table
@@ -75,7 +77,7 @@ local function options_of(work, home)
   error("past the limit of 1,000,000 draws for one reading", 0)
 end
 
--- What the piece draws at this place in the run in hand.
+-- Gives the value that the piece draws at this place in its current run. `offer` lists the options.
 ---@param piece table
 ---@param place any
 ---@param offer fun(home: table): table
@@ -126,6 +128,7 @@ local function random(list, weights)
   return usable(next_draw(function() return weighted(list, weights) end))
 end
 
+-- Like `random`, but the range is written out only once, and not in every run.
 ---@param low Num
 ---@param high Num
 ---@param step Num
@@ -162,7 +165,7 @@ local function merged(work)
   return usable(next_draw(function(home) return options_of(work, home) end))
 end
 
--- A step that draws once for a reading, wherever it is used.
+-- Gives the value of a step that is drawn once for a reading, however many pieces use it.
 ---@param name string
 ---@param work function
 ---@return any
@@ -170,7 +173,7 @@ local function merged_step(name, work)
   return usable(drawn_at(drawing.piece.home, name, function(home) return options_of(work, home) end))
 end
 
--- A value that is drawn only if it is needed, and only once.
+-- Wraps a value so that it is drawn only if it is needed, and only once.
 ---@param work function
 ---@return function
 local function merged_lazy(work)
@@ -186,6 +189,7 @@ local function worked_out(work)
   return work()
 end
 
+-- Adds up terms that draw. Equal totals are merged after each term, so many dice stay quick.
 ---@param list any[]
 ---@param term_of function
 ---@return Num
@@ -198,9 +202,9 @@ local function merged_sum(list, term_of)
       for _, total in ipairs(totals) do
         for index = 1, #terms do
           local term = terms[index]
-          local known = total.addend and term.addend and by_key[total.addend + term.addend]
-          if known then
-            known.chance = known.chance + total.chance * term.chance
+          local same_sum = total.addend and term.addend and by_key[total.addend + term.addend]
+          if same_sum then
+            same_sum.chance = same_sum.chance + total.chance * term.chance
           else
             add_option(sums, held(function() return usable(total.value) + usable(term.value) end), total.chance * term.chance)
           end
@@ -227,7 +231,7 @@ local function merged_fold(start, step, list)
   end))
 end
 
--- `terms_of` gives a list of one term, or of none.
+-- `terms_of` gives a list with the term for one item, or an empty list if the item is left out.
 ---@param reduce function
 ---@param list any[]
 ---@param terms_of function

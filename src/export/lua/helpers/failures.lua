@@ -7,6 +7,7 @@
 ---@alias Num any
 ---@alias Whole any
 
+-- The two errors for a value that has no answer. BLANK means that the cause is a blank input or cell.
 local NO_ANSWER, BLANK = {}, {}
 
 ---@param blank boolean?
@@ -21,7 +22,7 @@ local function is_failure(value)
   return value == NO_ANSWER or value == BLANK
 end
 
--- The value, or else its failure, which spoils nothing until `usable` meets it.
+-- Gives the value of `work`, or the failure if it has no answer. `usable` raises that failure later.
 ---@param work function
 ---@return any
 local function held(work)

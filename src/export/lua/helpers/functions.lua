@@ -31,7 +31,7 @@ local function away(x)
   return x < exact(0) and floor(x) or ceil(x)
 end
 
--- Ties go up.
+-- A number that ends in .5 is rounded up.
 ---@param x Num
 ---@return Num
 local function round(x)
@@ -88,7 +88,7 @@ local function whole_of(x)
   return x == floor(x) and plain(x) or fail()
 end
 
--- An irrational result is kept to 12 digits.
+-- Rounds an irrational result to 12 digits, as theorycheck does.
 ---@param x number
 ---@return Num
 local function approximate(x)
@@ -174,7 +174,7 @@ local function pi()
   return approximate(math.pi)
 end
 
--- In radians, and in degrees if `x` is a whole number of those by `pi()`.
+-- Gives the angle in radians. If it is a whole number of degrees, as 30 * pi() / 180 is, this also gives those modulo 180.
 ---@param x Num
 ---@return number, number?
 local function angle(x)
@@ -239,6 +239,7 @@ local function wrap(x, bits, is_signed)
   return is_signed and rest >= exact(2 ^ (bits - 1)) and rest - 2 ^ bits or rest
 end
 
+-- `keeps` is told how many of the two numbers have a bit set, and says whether the result has it.
 ---@param a Num
 ---@param b Num
 ---@param keeps fun(ones: number): boolean
@@ -290,7 +291,7 @@ local function shift_right(a, bits)
   return whole_of(bits) >= 0 and floor(exact(whole_of(a)) * power(0.5, min(bits, 53))) or fail()
 end
 
--- A bit operation on floats, which may have lost bits from `limit` on.
+-- Does a bit operation on floats. From `limit` up a float may have lost bits, so there is no answer.
 ---@param operation function
 ---@param a number
 ---@param b number

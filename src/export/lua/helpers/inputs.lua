@@ -1,13 +1,13 @@
 -- Reading the inputs that a caller gives, and choosing the version that applies to them.
 ---@diagnostic disable: undefined-global
 
--- Each letter beyond ASCII that the formula's texts have, as a small one with its accents apart.
+-- Lua knows the small letters of only A to Z. This table has those of the other letters in the formula's texts.
 local SMALL_LETTERS = {}
 
 ---@param text string
 ---@return string
 local function caseless(text)
-  -- Other kinds of space, marks that take no room, dashes, full-width letters, and the sharp s and final sigma.
+  -- These lines deal in turn with unusual spaces, invisible marks, dashes, the sharp s, the final sigma and wide letters.
   text = text:gsub("\194\160", " "):gsub("\226\128[\128-\138\175]", " "):gsub("\227\128\128", " ")
   text = text:gsub("\226\128[\139\142\143]", ""):gsub("\226\129\160", ""):gsub("\239\187\191", ""):gsub("\194\173", "")
   text = text:gsub("\226\128[\144-\148]", "-"):gsub("\226\136\146", "-"):gsub("\195\159", "ss"):gsub("\207\130", "\207\131")
@@ -16,7 +16,7 @@ local function caseless(text)
   return (text:gsub("[A-Z]", string.lower):gsub("[\194-\244][\128-\191]+", SMALL_LETTERS))
 end
 
--- The form in which two texts are equal: `Fire-Ball` is `fire ball`, but `A-` is not `A`, nor `-1` `1`.
+-- Gives the form in which texts are compared: `Fire-Ball` equals `fire ball`, but `A-` is not `A`, and `-1` is not `1`.
 ---@param text string
 ---@return string
 local function folded(text)
@@ -90,17 +90,17 @@ local function choice(values)
   end
 end
 
--- Gives equal texts one spelling, so that the formula can compare them plainly.
----@param known string[]
+-- Makes a reader that gives equal texts one spelling, so that the formula can compare them directly.
+---@param known_texts string[]
 ---@return fun(raw: any): string
-local function spelt_as(known)
+local function spelt_as(known_texts)
   local spellings = {}
   local function spell(raw)
     local key = folded(tostring(raw))
     spellings[key] = spellings[key] or tostring(raw)
     return spellings[key]
   end
-  each(known, spell)
+  each(known_texts, spell)
   return spell
 end
 
@@ -116,7 +116,7 @@ local function list_of(read)
   end
 end
 
--- Where there is no semicolon, commas part the items too, but for a line that is one of the declared values.
+-- If there is no semicolon, commas separate the items too. A line that is one declared value stays whole.
 ---@param read function
 ---@param declared string[]
 ---@return fun(raw: any): any[]
@@ -139,7 +139,7 @@ local function input(name, read, options)
   return setmetatable({ name = name, read = read }, { __index = options or {} })
 end
 
--- What an input's lookup gives for the inputs before it; nil where a key is blank.
+-- Looks an input up in its table, by the inputs that are its keys. Gives nil if a key is blank.
 ---@param field table
 ---@param values table
 ---@return any
@@ -190,7 +190,7 @@ local function read_inputs(fields, reading)
   return values
 end
 
--- Words such as `Light 10`, by field. Spare words belong to the one text.
+-- Splits a phrase such as `Light 10` into the fields of a record. Any spare words go to its one field of text.
 ---@param fields table[]
 ---@param phrase string
 ---@return table
@@ -207,7 +207,7 @@ local function from_words(fields, phrase)
   for _, field in ipairs(fields) do
     if field.kind and spare > 0 then
       local joined = table.concat(words, " ", at, at + spare)
-      -- A number or a comma among the words looks like a second item run on.
+      -- A number or a comma among these words suggests two items with no semicolon between them.
       if field.kind == "text" and ((" " .. joined):find(" [-+]?%d") or (joined .. " "):find(", ")) then
         refuse('"' .. phrase .. '" has too many parts')
       end
@@ -225,7 +225,7 @@ local function record_of(fields)
   return function(raw) return read_inputs(fields, type(raw) == "table" and raw or from_words(fields, tostring(raw))) end
 end
 
--- Under the first version that applies.
+-- Works out every output with `ask`, under the first version that applies to the inputs.
 ---@param versions table[]
 ---@param values table
 ---@param ask function
@@ -234,11 +234,11 @@ local function answers(versions, values, ask)
   for _, version in ipairs(versions) do
     local applies = not version.applies and 1 or answer(version, values, version.applies)
     if (applies or refuse("whether a version applies has no answer for these inputs")) == 1 then
-      local all = {}
+      local by_output = {}
       for name, output in pairs(version.outputs) do
-        all[name] = ask(version, values, output)
+        by_output[name] = ask(version, values, output)
       end
-      return all
+      return by_output
     end
   end
   error("no version applies to these inputs", 0)

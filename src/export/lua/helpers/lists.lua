@@ -91,14 +91,14 @@ local function greatest(list)
   return fold(list[1] or fail(), max, list)
 end
 
--- Of conditions, those that hold.
+-- Counts the items. In a list of conditions, it counts only those that are true.
 ---@param list any[]
 ---@return Num
 local function count(list)
   return exact(fold(0, function(so_far, entry) return entry and so_far + 1 or so_far end, list))
 end
 
--- Raises no error for false.
+-- Gives the value back, unless it is blank. Only nil is blank, and false is not.
 ---@param value any
 ---@return any
 local function needed(value)
@@ -140,11 +140,11 @@ end
 ---@param lists any[][]
 ---@return any[]
 local function flatten(lists)
-  local all = {}
+  local flat = {}
   for _, list in ipairs(lists) do
     for _, entry in ipairs(list) do
-      all[#all + 1] = entry
+      flat[#flat + 1] = entry
     end
   end
-  return all
+  return flat
 end

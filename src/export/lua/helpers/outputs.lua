@@ -1,7 +1,7 @@
 -- Running the formula on one reading, for its answer, its possible values or their chances.
 ---@diagnostic disable: undefined-global
 
--- Steps are worked out when they are first needed, and only once.
+-- Makes a reading, which has the inputs and steps as members. A step is worked out when it is first read.
 ---@param formula table<string, function>
 ---@param values table
 ---@return table
@@ -27,7 +27,7 @@ local function replaced(r, changes)
   return evaluate(getmetatable(r).formula, setmetatable(changes, { __index = getmetatable(r).values }))
 end
 
--- For a long chain of steps, since Lua allows only 200 metamethods to be running at once.
+-- Reads a step without a metamethod. A long chain of steps needs this, since Lua can run only 200 of those at once.
 ---@param r table
 ---@param name string
 ---@return any
@@ -39,7 +39,7 @@ local function step_of(r, name)
   return value
 end
 
--- What `use` finds with these inputs replaced, and every step drawn afresh.
+-- Calls `use` on a copy of the reading that has these changes, and in which every step is drawn afresh.
 ---@param r table
 ---@param changes table
 ---@param use function
@@ -48,7 +48,7 @@ local function merged_replaced(r, changes, use)
   return usable(next_draw(function() return options_of(function() return use(replaced(r, changes)) end) end))
 end
 
--- Nil where there is no answer.
+-- Works out one output, as a number or a text. Gives nil if it has no answer.
 ---@param version table
 ---@param values table
 ---@param output function
@@ -61,7 +61,7 @@ local function answer(version, values, output)
   return not is_failure(result) and result or nil
 end
 
--- Each possible value with its chance, in order.
+-- Lists every possible value of an output with its chance, from the least to the greatest.
 ---@param version table
 ---@param values table
 ---@param output function
@@ -69,11 +69,11 @@ end
 local function outcomes(version, values, output)
   drawing = {}
   local options = options_of(function() return answer(version, values, output) or NO_ANSWER end)
-  local all = each(options, needed, function(option) return option.value ~= NO_ANSWER end)
-  if all[1] and type(all[1].value) == "number" then
-    table.sort(all, function(a, b) return a.value < b.value end)
+  local answered = each(options, needed, function(option) return option.value ~= NO_ANSWER end)
+  if answered[1] and type(answered[1].value) == "number" then
+    table.sort(answered, function(a, b) return a.value < b.value end)
   end
-  return all
+  return answered
 end
 
 ---@param version table
@@ -81,8 +81,8 @@ end
 ---@param output function
 ---@return any
 local function possible(version, values, output)
-  local all = each(outcomes(version, values, output), function(option) return option.value end)
-  return all[1] and drawing.has_drawn and all or all[1]
+  local found = each(outcomes(version, values, output), function(option) return option.value end)
+  return found[1] and drawing.has_drawn and found or found[1]
 end
 
 ---@param version table
@@ -90,6 +90,6 @@ end
 ---@param output function
 ---@return table[]?
 local function odds(version, values, output)
-  local all = each(outcomes(version, values, output), function(option) return { value = option.value, chance = option.chance } end)
-  return #all > 0 and not drawing.has_no_odds and all or nil
+  local found = each(outcomes(version, values, output), function(option) return { value = option.value, chance = option.chance } end)
+  return #found > 0 and not drawing.has_no_odds and found or nil
 end

@@ -8,7 +8,7 @@ local function bind(value, use)
   return use(value)
 end
 
--- A value that is worked out only if it is needed, and only once.
+-- Wraps a value so that it is worked out only if it is needed, and only once.
 ---@param work function
 ---@return function
 local function lazy(work)
@@ -21,6 +21,7 @@ local function lazy(work)
   end
 end
 
+-- Gives the result of `work`, or false if that needs a value which is blank.
 ---@param work function
 ---@return boolean
 local function unless_blank(work)

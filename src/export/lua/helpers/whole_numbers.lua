@@ -1,7 +1,8 @@
 -- Whole numbers of any size, for the two halves of a fraction.
 ---@diagnostic disable: undefined-global
 
--- A whole number is a plain one below 2^53, and otherwise a list of seven-digit limbs that all have its sign.
+-- A whole number below 2^53 is a plain number. A larger one is a list of limbs, which are its digits in groups of
+-- seven. The lowest limb comes first, and every limb has the sign of the number.
 local LIMIT, BASE = 2 ^ 53, 1e7
 
 ---@param whole number|number[]
@@ -18,7 +19,7 @@ local function limbs_of(whole)
   return limbs
 end
 
--- The whole number that limbs of any size and sign come to.
+-- Turns limbs of any size and sign into a whole number, by carrying from each limb to the next.
 ---@param limbs number[]
 ---@param sign number?
 ---@return any
@@ -80,7 +81,7 @@ local function whole_sign(a)
   return top > 0 and 1 or top < 0 and -1 or 0
 end
 
--- The quotient, rounded down, and the rest. `b` is above 0.
+-- Gives the quotient, rounded down, and the remainder. `b` must be above 0.
 ---@param a Whole
 ---@param b Whole
 ---@return any, any
@@ -93,6 +94,7 @@ local function whole_divide(a, b)
     return limbs[#limbs] + ((limbs[#limbs - 1] or 0) + (limbs[#limbs - 2] or 0) / BASE) / BASE
   end
   local quotient, minus_b = 0, whole_times(b, -1)
+  -- Each round guesses a part of the quotient from the highest limbs, and takes that many times `b` off `a`.
   while whole_sign(a) < 0 or whole_sign(whole_add(a, minus_b)) >= 0 do
     local x, y, part = limbs_of(a), limbs_of(b), {}
     for index = 1, #x - #y - 1 do
@@ -112,6 +114,7 @@ local function whole_power(base, times)
   local result = 1
   for _ = 1, times do
     result = whole_times(result, base)
+    -- 177 limbs are just over theorycheck's limit of 4,096 bits.
     if type(result) == "table" and #result > 177 then
       fail()
     end

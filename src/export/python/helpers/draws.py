@@ -15,12 +15,13 @@ from .lists import steps
 Options = list[tuple[T, float]]
 
 
-# A piece of the formula is run once for each way in which its draws can fall, and its equal results are merged.
-# To the piece around it, it is then a single draw.
+# A piece of the formula is run once for each way in which its draws can fall, and equal results are merged.
+# To the code around it, the piece is then a single draw.
 @dataclass
 class Piece:
-    # The piece that draws the steps which several places share; None if it is this one.
+    # The piece in which steps that several pieces share are drawn. None means this piece.
     home: "Piece | None"
+    # For the place of each draw, the index of the option that this run takes, and all the options.
     draws: dict[int | str, tuple[int, Options[Any]]] = field(default_factory=dict)
     places: int = 0
 
@@ -44,7 +45,7 @@ def merge_key(value: object) -> object:
 
 
 def options_of(work: Callable[[], T], home: Piece | None) -> Options[T]:
-    """What a new piece may give, each with its chance. Its draws are counted through like an odometer."""
+    """Runs `work` as a new piece, and lists its different results with their chances."""
     drawing = DRAWING.get()
     outer = drawing.piece
     piece = drawing.piece = Piece(home)
@@ -55,6 +56,7 @@ def options_of(work: Callable[[], T], home: Piece | None) -> Options[T]:
         chance = math.prod(options[index][1] for index, options in piece.draws.values())
         key = merge_key(value)
         found[key] = (value, found.get(key, (value, 0.0))[1] + chance)
+        # The last draw that has another option moves on to it, like a wheel of an odometer.
         while piece.draws:
             place, (index, options) = piece.draws.popitem()
             if index + 1 < len(options):
@@ -67,7 +69,7 @@ def options_of(work: Callable[[], T], home: Piece | None) -> Options[T]:
 
 
 def drawn_at(piece: Piece, place: int | str, offer: Callable[[Piece], Options[T]]) -> T:
-    """What the piece draws at this place in the run in hand."""
+    """Gives the value that the piece draws at this place in its current run. `offer` lists the options."""
     if place not in piece.draws:
         piece.draws[place] = (0, offer(piece.home or piece))
     index, options = piece.draws[place]
@@ -116,13 +118,13 @@ def merged(work: Callable[[], T]) -> T:
 
 
 def merged_step(name: str, work: Callable[[], T]) -> T:
-    """A step that draws once for a reading, wherever it is used."""
+    """Gives the value of a step that is drawn once for a reading, however many pieces use it."""
     piece = DRAWING.get().piece
     return usable(drawn_at(piece.home or piece, name, lambda home: options_of(work, home)))
 
 
 def merged_lazy(work: Callable[[], T]) -> Callable[[], T]:
-    """A value that is drawn only if it is needed, and only once."""
+    """Wraps a value so that it is drawn only if it is needed, and only once."""
     piece = DRAWING.get().piece
     piece.places += 1
     place = piece.places
@@ -133,6 +135,7 @@ def worked_out(work: Callable[[], T]) -> T:
     return work()
 
 
+# Adds up terms that draw. Equal totals are merged after each term, so many dice stay quick.
 def merged_sum(items: Iterable[U], term_of: Callable[[U], Number]) -> Number:
     def as_addend(term: Any) -> Any:
         # Whole numbers add up many times faster than fractions do.
@@ -176,7 +179,7 @@ def merged_fold(start: T, step: Callable[[T, U], T], items: Iterable[U]) -> T:
 
 
 def merged_reduce(reduce: Callable[[list[T]], T], items: Iterable[U], terms_of: Callable[[U], list[T]]) -> T:
-    """`terms_of` gives a list of one term, or of none."""
+    """`terms_of` gives a list with the term for one item, or an empty list if the item is left out."""
 
     def step(so_far: list[T], entry: U) -> list[T]:
         both = usable(so_far) + terms_of(entry)

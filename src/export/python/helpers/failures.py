@@ -7,11 +7,11 @@ from .aliases import T
 
 
 class NoAnswer(ArithmeticError):
-    """As for a division by zero, or a row that a table lacks."""
+    """A value has no answer, as after a division by zero, or if a table lacks a row."""
 
 
 class Blank(NoAnswer):
-    """A value is needed that was not given."""
+    """A value has no answer because it needs an input or a cell that is blank."""
 
 
 def fail() -> NoReturn:
@@ -19,7 +19,7 @@ def fail() -> NoReturn:
 
 
 def held(work: Callable[[], T]) -> T:
-    """The value, or else its failure, which spoils nothing until `usable` meets it."""
+    """Gives the value of `work`, or the failure if it has no answer. `usable` raises that failure later."""
     try:
         return work()
     except ArithmeticError as failure:

@@ -15,6 +15,7 @@ def finite(x: float) -> float:
 
 
 def limited(x: Number) -> Number:
+    # theorycheck has no answer for a fraction of more than 4,096 bits.
     return x if max(x.numerator.bit_length(), x.denominator.bit_length()) <= 4096 else fail()
 
 
@@ -28,7 +29,7 @@ def single(x: float) -> float:
 
 
 def printed_single(x: float) -> float:
-    """A single-precision number as a game prints it."""
+    """The shortest decimal that stands for this single-precision number, which is how a game prints it."""
     return x if x % 1 == 0 else next(short for digits in range(1, 10) if single(short := float(f"{x:.{digits}g}")) == x)
 
 
@@ -68,6 +69,7 @@ def significant(x: Number, digits: Number) -> Number:
     value = Fraction(x)
     guess = len(str(abs(value.numerator))) - len(str(value.denominator))
     scale = Fraction(10) ** (whole_of(digits) - guess - (abs(value) >= Fraction(10) ** guess))
+    # 1,233 decimal digits fill 4,096 bits.
     return Number(math.floor(value * scale + Fraction(1, 2)) / scale) if 1 <= digits <= 1233 else fail()
 
 
@@ -80,7 +82,8 @@ def whole_of(x: Number) -> int:
 
 
 def approximate(function: Callable[..., float], *arguments: Number | float) -> Number:
-    """An irrational result is kept to 12 digits."""
+    """Rounds an irrational result to 12 digits, as theorycheck does."""
+    # Below this size, a float has lost some of its digits.
     if [argument for argument in arguments if argument != 0 and abs(float(argument)) < 2.0**-1022]:
         fail()
     try:
@@ -147,7 +150,7 @@ def pi() -> Number:
 
 
 def of_angle(function: Callable[[float], float], x: Number, zero_at: int) -> Number:
-    """An angle that is a whole number of degrees by `pi()` is taken as just that."""
+    """An angle such as `30 * pi() / 180` is taken to be exactly 30 degrees, though `pi()` has only 12 digits."""
     degrees = x * 180 / pi()
     if degrees.denominator > 1:
         return approximate(function, x)
@@ -216,6 +219,6 @@ def shift_right(a: Number, bits: Number) -> Number:
 
 
 def on_bits(operation: Callable[[Any, Any], Any], a: float, b: float, limit: float) -> float:
-    """A bit operation on floats, which may have lost bits from `limit` on."""
+    """Does a bit operation on floats. From `limit` up a float may have lost bits, so there is no answer."""
     result: float = operation(a, b)
     return result if max(abs(a), abs(b), abs(result)) < limit else fail()

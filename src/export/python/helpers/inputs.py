@@ -19,7 +19,7 @@ def caseless(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """The form in which two texts are equal: `Fire-Ball` is `fire ball`, but `A-` is not `A`, nor `-1` `1`."""
+    """Gives the form in which texts are compared: `Fire-Ball` equals `fire ball`, but `A-` is not `A`, and `-1` is not `1`."""
 
     def kept(match: re.Match[str]) -> str:
         gap, before, after = match[0], match.string[: match.start()][-1:], match.string[match.end() :][:1]
@@ -76,9 +76,9 @@ def choice(values: Sequence[str]) -> Callable[[object], str]:
     return read
 
 
-def spelt_as(known: Sequence[str]) -> Callable[[object], str]:
-    """Gives equal texts one spelling, so that the formula can compare them plainly."""
-    spellings = {folded(entry): entry for entry in known}
+def spelt_as(known_texts: Sequence[str]) -> Callable[[object], str]:
+    """Makes a reader that gives equal texts one spelling, so that the formula can compare them directly."""
+    spellings = {folded(entry): entry for entry in known_texts}
     return lambda raw: spellings.setdefault(folded(str(raw)), str(raw))
 
 
@@ -92,7 +92,7 @@ def list_of(read: Callable[[Any], T]) -> Callable[[object], list[T]]:
 
 
 def list_of_texts(read: Callable[[Any], T], declared: Sequence[str]) -> Callable[[object], list[T]]:
-    """Where there is no semicolon, commas part the items too, but for a line that is one of the declared values."""
+    """If there is no semicolon, commas separate the items too. A line that is one declared value stays whole."""
 
     def parted(line: re.Match[str]) -> str:
         return line[0] if folded(line[0]) in map(folded, declared) else line[0].replace(",", ";")
@@ -114,7 +114,7 @@ class Input:
 
 
 def looked_up(entry: Input, values: Mapping[str, object]) -> object:
-    """What an input's lookup gives for the inputs before it; None where a key is blank."""
+    """Looks an input up in its table, by the inputs that are its keys. Gives None if a key is blank."""
     keys = [values.get(name) for name in entry.by]
     found = [cells[-1] for cells in entry.rows if list(cells[:-1]) == keys]
     if not found and None not in keys:
@@ -143,7 +143,7 @@ def read_inputs(fields: Iterable[Input], reading: Mapping[str, object]) -> dict[
 
 
 def record_of(fields: Sequence[Input]) -> Callable[[object], dict[str, object]]:
-    """From a mapping, or from words such as `Light 10`; spare words belong to the one text."""
+    """Reads a record from a mapping, or from words such as `Light 10`. Spare words go to its one field of text."""
 
     def from_words(phrase: str) -> dict[str, str]:
         words, texts = phrase.split(), [entry for entry in fields if entry.kind]
@@ -163,7 +163,7 @@ def record_of(fields: Sequence[Input]) -> Callable[[object], dict[str, object]]:
 
 
 def answers(versions: Iterable[Version], values: Mapping[str, object], ask: Callable[[Version, Any, Any], T]) -> dict[str, T]:
-    """Under the first version that applies."""
+    """Works out every output with `ask`, under the first version that applies to the inputs."""
     for version in versions:
         applies = version.applies is None or answer(version, values, version.applies)
         if applies is None:

@@ -26,7 +26,7 @@ def fold(so_far: T, step: Callable[[T, U], T], items: Iterable[U]) -> T:
 
 
 def total(items: Iterable[Number]) -> Number:
-    # Not `sum`, which makes up for the rounding of floats as a game does not.
+    # Python's `sum` corrects the rounding errors of floats. A game does not, so it is not used here.
     return fold(Number(0), lambda a, b: a + b, items)
 
 
@@ -43,7 +43,7 @@ def greatest(items: Sequence[Number]) -> Number:
 
 
 def count(items: Iterable[object]) -> Number:
-    """Of conditions, those that hold."""
+    """Counts the items. In a list of conditions, it counts only those that are true."""
     return Number(sum(entry is not False for entry in items))
 
 

@@ -11,7 +11,7 @@ from .functions import limited
 
 
 class Reading:
-    """Its inputs are attributes, and its steps are worked out when they are first needed."""
+    """A reading has its inputs and steps as attributes. A step is worked out when it is first read."""
 
     def __init__(self, values: Mapping[str, object]) -> None:
         self._values = values
@@ -29,7 +29,7 @@ def replaced(reading: F, changes: Mapping[str, object]) -> F:
 
 
 def merged_replaced(reading: F, changes: Mapping[str, object], use: Callable[[F], T]) -> T:
-    """What `use` finds with these inputs replaced, and every step drawn afresh."""
+    """Calls `use` on a copy of the reading that has these changes, and in which every step is drawn afresh."""
     return usable(next_draw(lambda _: options_of(lambda: use(replaced(reading, changes)), None)))
 
 
@@ -45,14 +45,14 @@ def answer(version: Version, values: Mapping[str, object], output: Callable[[Any
         value = output(version.formula(values))
         if isinstance(value, str):
             return value
-        # From 2^53 on, a whole number is nearer than any float, and it cannot overflow.
+        # From 2^53 up, the nearest whole number is more accurate than a float, and cannot overflow.
         return round(value) if limited(value) % 1 == 0 or abs(value) >= 2**53 else float(value)
     except ArithmeticError:
         return None
 
 
 def outcomes(version: Version, values: Mapping[str, object], output: Callable[[Any], Any]) -> list[tuple[Answer, float]]:
-    """Each possible value with its chance, in order."""
+    """Lists every possible value of an output with its chance, from the least to the greatest."""
     DRAWING.set(Drawing(Piece(None)))
     options = options_of(lambda: answer(version, values, output), None)
     found = [(value, chance) for value, chance in options if value is not None]

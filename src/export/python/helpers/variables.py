@@ -11,7 +11,7 @@ def bind(value: T, use: Callable[[T], U]) -> U:
 
 
 def lazy(work: Callable[[], T]) -> Callable[[], T]:
-    """A value that is worked out only if it is needed, and only once."""
+    """Wraps a value so that it is worked out only if it is needed, and only once."""
     kept: list[T] = []
 
     def value() -> T:
