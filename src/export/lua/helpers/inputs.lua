@@ -33,6 +33,7 @@ local function folded(text)
 end
 
 ---@param cause string
+---@return any
 local function refuse(cause)
   error(cause, 0)
 end
