@@ -22,7 +22,7 @@ pub(crate) fn can_repeat_draws(node: &Node) -> bool {
 
 /// The steps whose names are written inside the node.
 pub(crate) fn steps_named_in(node: &Node) -> impl Iterator<Item = usize> {
-    node.written().into_iter().filter_map(|inner| match inner.kind {
+    node.subtree().into_iter().filter_map(|inner| match inner.kind {
         NodeKind::Step(step) => Some(step),
         _ => None,
     })
@@ -59,12 +59,12 @@ impl<'a> DrawAnalysis<'a> {
             lazy_variables: FxHashSet::default(),
         };
         for (step, value) in tree.steps.iter().enumerate() {
-            for node in value.iter().flat_map(Node::written) {
+            for node in value.iter().flat_map(Node::subtree) {
                 analysis.note(node, Some(step));
             }
         }
         let function_bodies = tree.instances.iter().map(|instance| &instance.body);
-        for node in function_bodies.chain(&tree.results).flat_map(Node::written) {
+        for node in function_bodies.chain(&tree.results).flat_map(Node::subtree) {
             analysis.note(node, None);
         }
         analysis
@@ -112,7 +112,7 @@ impl<'a> DrawAnalysis<'a> {
         self.mentions.get(&step) == Some(&1)
             && !self.replaced_steps.contains(&step)
             && !self.repeated_steps.contains(&step)
-            && self.tree.stand_in(step).is_none()
+            && self.tree.column_for_step(step).is_none()
     }
 
     /// If the node names a step that is used only here, the value of that step. Otherwise the node itself.

@@ -1,6 +1,6 @@
 //! Small pieces of syntax that several targets share.
 
-use engine::base::escape::plain;
+use engine::base::escape::terminal_safe;
 use engine::formula::builtins::{Action, BUILTINS};
 use engine::formula::syntax::Comparison;
 use unicode_normalization::UnicodeNormalization;
@@ -27,7 +27,7 @@ pub(crate) fn builtin_name(action: Action) -> &'static str {
 
 /// The text on one line, with nothing in it that could end a page's `<script>`.
 pub(crate) fn comment_text(text: &str) -> String {
-    plain(text).replace("</", "< /").replace("<!", "< !")
+    terminal_safe(text).replace("</", "< /").replace("<!", "< !")
 }
 
 /// Whether `word` is one of the words in a list that is separated by spaces.

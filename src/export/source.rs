@@ -3,13 +3,13 @@
 use engine::base::problem::{Place, Problem};
 use engine::base::wording::{joined, listed};
 use engine::formula::{Checked, Node, NodeKind};
-use engine::number::Model;
+use engine::number::NumberModel;
 use engine::schema::{Cell, Field};
-use project::plan::Subject;
+use project::plan::ReadySuite;
 use project::versions::ReadyVersion;
 
 pub(crate) struct ExportSource<'a> {
-    pub subject: &'a Subject,
+    pub subject: &'a ReadySuite,
     /// The export uses the first of these that applies to a reading.
     pub versions: Vec<ExportedVersion<'a>>,
     /// The inputs that the export takes, as indexes into the schema. An input with a lookup comes after its keys.
@@ -43,7 +43,7 @@ pub(crate) fn condition_of(applies: &Checked) -> &Node {
 }
 
 impl<'a> ExportedVersion<'a> {
-    fn of(version: &'a ReadyVersion, subject: &'a Subject) -> Result<Self, Problem> {
+    fn of(version: &'a ReadyVersion, subject: &'a ReadySuite) -> Result<Self, Problem> {
         let compiled = version.formula_for("export")?;
         let tree: &Checked = &compiled.program.tree;
         let mut outputs = Vec::new();
@@ -59,18 +59,18 @@ impl<'a> ExportedVersion<'a> {
         Ok(Self { name: &version.name, tree, applies, outputs })
     }
 
-    pub fn model(&self) -> Model {
+    pub fn model(&self) -> NumberModel {
         self.tree.formula.model
     }
 
     /// The start of the formula's text, for a problem with the formula as a whole.
     pub fn place(&self) -> Place {
-        self.tree.formula.parts[0].source.place(0)
+        self.tree.formula.files[0].source.place(0)
     }
 }
 
 /// Unknowns and look backs are inputs too, but the export asks only for those that some version reads.
-fn inputs_to_take(subject: &Subject) -> Vec<usize> {
+fn inputs_to_take(subject: &ReadySuite) -> Vec<usize> {
     let schema = subject.schema();
     let is_wanted = |input: &usize| {
         !schema.inputs[*input].role.is_derived()
@@ -82,7 +82,7 @@ fn inputs_to_take(subject: &Subject) -> Vec<usize> {
 }
 
 impl<'a> ExportSource<'a> {
-    pub fn of(subject: &'a Subject) -> Result<Self, Problem> {
+    pub fn of(subject: &'a ReadySuite) -> Result<Self, Problem> {
         let versions = &subject.versions;
         if versions.len() > 1 && versions.iter().any(|version| version.applies.is_none()) {
             let choices = listed(versions.iter().map(|version| format!("-f {}", version.name)), "or");
@@ -112,7 +112,7 @@ impl<'a> ExportSource<'a> {
     }
 
     /// The number model, which all the versions in a module of plain code must share.
-    pub fn shared_model(&self) -> Result<Model, Problem> {
+    pub fn shared_model(&self) -> Result<NumberModel, Problem> {
         let first = &self.versions[0];
         if let Some(differing) = self.versions.iter().find(|version| version.model() != first.model()) {
             let message = format!(
@@ -140,7 +140,7 @@ impl<'a> ExportSource<'a> {
         if let Some(suite) = self.subject.name() {
             title = format!("{suite} {title}");
         }
-        if let Some(description) = &self.subject.suite.title {
+        if let Some(description) = &self.subject.config.title {
             title = format!("{title}: {description}");
         }
         let mut lines = vec![title];

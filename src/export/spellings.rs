@@ -5,7 +5,7 @@
 
 use crate::source::ExportSource;
 use engine::base::names::fold_text;
-use engine::schema::{Cell, Field, Kind};
+use engine::schema::{Cell, Field, FieldKind};
 use indexmap::IndexMap;
 
 /// The spelling that a choice declares wins, then that of a lookup's key, and otherwise the first that is met.
@@ -32,13 +32,13 @@ impl Spellings {
 
     fn add_choices(&mut self, field: &Field) {
         match &field.kind {
-            Kind::Choice(values) => {
+            FieldKind::Choice(values) => {
                 for value in values.iter() {
                     self.spell(value);
                 }
             }
-            Kind::List(item) => self.add_choices(item),
-            Kind::Record(fields) => {
+            FieldKind::List(item) => self.add_choices(item),
+            FieldKind::Record(fields) => {
                 for inner in fields {
                     self.add_choices(inner);
                 }

@@ -6,7 +6,7 @@ use crate::python::Python;
 use crate::source::ExportSource;
 use crate::{code, runtime_calls, sheet};
 use engine::base::problem::Problems;
-use project::plan::Subject;
+use project::plan::ReadySuite;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
@@ -18,7 +18,7 @@ pub enum Target {
 
 /// The bytes of the exported file. If there is a `lua_runner`, a Lua module is tried on it first.
 pub fn export(
-    subject: &Subject,
+    subject: &ReadySuite,
     target: Target,
     lua_runner: Option<LuaRunner>,
     warnings: &mut Problems,

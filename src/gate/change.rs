@@ -36,14 +36,13 @@ pub struct Change {
     /// the same way, or it is a try that an older snapshot could not hold.
     pub is_excused: bool,
     /// Whether it is excused for the second of those reasons.
-    #[deprecated = "is_excused_later_try"]
-    pub is_unread_try: bool,
+    pub is_excused_later_try: bool,
     sides: Sides,
 }
 
 impl Change {
     fn new(kind: ChangeKind, sides: Sides) -> Self {
-        Self { kind, grade: sides.latest().grade(), is_excused: false, is_unread_try: false, sides }
+        Self { kind, grade: sides.latest().grade(), is_excused: false, is_excused_later_try: false, sides }
     }
 
     pub(crate) fn added(new: &Line) -> Self {
@@ -100,8 +99,7 @@ impl Change {
     }
 
     /// The reading's id, inputs and values, from today's line if there is one.
-    #[deprecated = "parsed_line"]
-    pub fn entry(&self) -> ParsedLine {
+    pub fn parsed_line(&self) -> ParsedLine {
         self.sides.latest().parse()
     }
 

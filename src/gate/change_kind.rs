@@ -79,8 +79,7 @@ impl Changes {
     }
 
     /// The kinds that occur at least once, with their counts.
-    #[deprecated = "nonzero"]
-    pub fn present(mut self) -> Vec<(ChangeKind, u64)> {
+    pub fn nonzero(mut self) -> Vec<(ChangeKind, u64)> {
         ChangeKind::ALL
             .into_iter()
             .map(|kind| (kind, *self.count_mut(kind)))

@@ -316,7 +316,7 @@ impl<'a> Comparison<'a> {
         for of_one_set in removed.chunk_by(|a, b| a.set() == b.set()) {
             if !self.input.is_accept_pending && !self.accept_would_write(version, of_one_set[0].set()) {
                 let in_no_snapshot = of_one_set.iter().filter(|line| line.origin() == Origin::BaseReading);
-                diff.beyond_accepting += in_no_snapshot.count();
+                diff.removals_in_no_snapshot += in_no_snapshot.count();
             }
         }
         diff.add_changes(removed.into_iter().map(Change::removed).collect());

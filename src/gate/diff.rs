@@ -29,8 +29,7 @@ pub struct VersionDiff {
     pub changed: Vec<Change>,
     pub switch: Option<Switch>,
     /// How many of the removed readings were never in a snapshot, so that `accept` cannot record their removal.
-    #[deprecated = "removals_in_no_snapshot"]
-    pub beyond_accepting: usize,
+    pub removals_in_no_snapshot: usize,
     /// Whether some change could go unseen, because a snapshot is in an older format, or because its unknowns were
     /// solved from other readings than are accepted now.
     pub is_outdated: bool,

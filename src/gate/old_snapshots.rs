@@ -84,7 +84,7 @@ pub(crate) fn excuse_later_tries(changes: &mut [Change], first_tries_only: &BTre
     for change in changes {
         if added_line(change).is_some_and(|line| !new_rows.contains(&row_of(&line))) {
             change.is_excused = true;
-            change.is_unread_try = true;
+            change.is_excused_later_try = true;
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::change_kind::ChangeKind;
 use crate::snapshot::{Detail, Draws, Line, Outcome, ParsedLine};
 use engine::grade::Grade;
-use engine::odds::Claim;
+use engine::odds::OddsClaim;
 use engine::schema::Cell;
 use std::cmp::Ordering;
 
@@ -53,7 +53,7 @@ impl ValueChange {
 
     /// Whether the value used to be drawn with stated chances, and is now not drawn at all.
     pub(crate) fn is_no_longer_random(&self) -> bool {
-        self.new_draws().is_none() && self.old_draws().is_some_and(|old| old.claim != Some(Claim::Nothing))
+        self.new_draws().is_none() && self.old_draws().is_some_and(|old| old.claim != Some(OddsClaim::NoOdds))
     }
 
     /// How many bits more surprising the value has become, if it was graded both times.

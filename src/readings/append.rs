@@ -12,8 +12,10 @@ use engine::base::wording::joined;
 use engine::columns::{Remarks, Row};
 use engine::files::{cannot, extension};
 use engine::number::Number;
-use engine::schema::{AsJson, Cell, Decimal, Style, as_displayed, has_decimal_comma, list_text, parse_flag};
-use engine::tables::{ENCODING_HELP, Heading, Records};
+use engine::schema::{
+    AsJson, Cell, DecimalMark, NumberStyle, as_displayed, has_decimal_comma, list_text, parse_flag,
+};
+use engine::tables::{ENCODING_HELP, Records, TableHeader};
 use std::borrow::Cow;
 use std::io::Read;
 
@@ -121,7 +123,7 @@ fn given_values(reader: &RowReader, row: &Row, id_parts: Vec<(usize, String)>) -
 fn json_object(reader: &RowReader, values: &[SlotValue]) -> String {
     let member = |SlotValue { slot, cell }: &SlotValue| {
         let value = match cell {
-            Cell::Padded(padded) => as_displayed(&padded.value, &padded.step),
+            Cell::NumberWithTrailingZero(padded) => as_displayed(&padded.value, &padded.step),
             _ => serde_json::to_string(&AsJson(cell)).unwrap_or_default(),
         };
         format!("{}: {value}", serde_json::Value::from(reader.slot_name(*slot)))
@@ -191,7 +193,11 @@ fn delimited_line(cells: &[String], separator: u8) -> String {
     joined(cells.iter().map(|cell| csv_cell(cell, separator)), &char::from(separator).to_string())
 }
 
-fn columns_by_slot(set: &Set, heading: &Heading, reader: &RowReader) -> Result<Vec<Option<usize>>, Problems> {
+fn columns_by_slot(
+    set: &Set,
+    heading: &TableHeader,
+    reader: &RowReader,
+) -> Result<Vec<Option<usize>>, Problems> {
     let header = match_header(&heading.names, reader);
     if let Some(layout) = header.layout {
         return Ok(layout.columns().to_vec());
@@ -211,7 +217,7 @@ struct WidenedTable<'a> {
 }
 
 impl<'a> WidenedTable<'a> {
-    fn new(old_text: &'a str, heading: &Heading, new_slots: &[usize], reader: &RowReader) -> Self {
+    fn new(old_text: &'a str, heading: &TableHeader, new_slots: &[usize], reader: &RowReader) -> Self {
         let separator = char::from(heading.separator);
         let mut header_ending = String::new();
         let mut row_ending = String::new();
@@ -256,16 +262,16 @@ struct CellWriter {
 }
 
 impl CellWriter {
-    fn in_style_of(rows: &[Vec<Cow<str>>], style: Style) -> Self {
+    fn in_style_of(rows: &[Vec<Cow<str>>], style: NumberStyle) -> Self {
         let cells = || rows.iter().flatten();
         let has_number_with = |mark: char| {
             cells().any(|cell| cell.contains(mark) && cell.replace(mark, ".").trim().parse::<f64>().is_ok())
         };
         let uses_comma = match style.decimal {
-            Some(decimal) => decimal == Decimal::Comma,
-            None => style.semicolons && (has_number_with(',') || !has_number_with('.')),
+            Some(decimal) => decimal == DecimalMark::Comma,
+            None => style.separator_is_semicolon && (has_number_with(',') || !has_number_with('.')),
         };
-        let has_sign_of_commas = style.semicolons || cells().any(|cell| has_decimal_comma(cell));
+        let has_sign_of_commas = style.separator_is_semicolon || cells().any(|cell| has_decimal_comma(cell));
         Self {
             decimal_mark: if uses_comma { "," } else { "." },
             are_three_decimals_ambiguous: style.decimal.is_none() && has_sign_of_commas,
@@ -276,7 +282,7 @@ impl CellWriter {
     fn write(&self, cell: &Cell, cells_above: &[&str]) -> String {
         match cell {
             Cell::Number(value) => self.number(value),
-            Cell::Padded(padded) => self.digits(as_displayed(&padded.value, &padded.step)),
+            Cell::NumberWithTrailingZero(padded) => self.digits(as_displayed(&padded.value, &padded.step)),
             // A further 0 would claim that the game showed one more digit.
             Cell::Shown(shown) => as_displayed(&shown.value, &shown.step).replace('.', self.decimal_mark),
             Cell::Between(Some(low), Some(high)) => format!("{}..{}", self.number(low), self.number(high)),

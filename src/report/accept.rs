@@ -3,9 +3,9 @@
 use crate::check::show_changes;
 use crate::formats::terminal::{DOUBTFUL, PLAIN, Screen};
 use crate::phrases::changes;
-use engine::base::wording::{counted, grouped, joined};
+use engine::base::wording::{counted, joined, with_commas};
 use gate::Change;
-use project::check::{Report, SetUpdates, Update};
+use project::check::{Report, SetUpdates, SnapshotUpdate};
 use std::io;
 
 const FILES_NAMED: usize = 20;
@@ -16,7 +16,7 @@ pub fn summary(screen: &mut Screen, report: &Report) -> io::Result<()> {
         return Ok(());
     }
     for result in &report.results {
-        if !result.ruling.counts.present().is_empty() {
+        if !result.diff.counts.nonzero().is_empty() {
             screen.say(&format!("{}: {}", result.label(), changes::counts_by_kind(result)))?;
         }
     }
@@ -24,16 +24,16 @@ pub fn summary(screen: &mut Screen, report: &Report) -> io::Result<()> {
 }
 
 /// Names the snapshots that were written or removed, and the sets that could not be accepted.
-pub fn done(screen: &mut Screen, report: &Report, applied: &[&Update]) -> io::Result<()> {
+pub fn done(screen: &mut Screen, report: &Report, applied: &[&SnapshotUpdate]) -> io::Result<()> {
     for update in applied.iter().take(FILES_NAMED) {
         let verb = if update.lines.is_some() { "wrote" } else { "removed" };
         screen.line(PLAIN, &format!("{verb} {}", update.name))?;
     }
     if applied.len() > FILES_NAMED {
-        screen.say(&format!("… and {} more", grouped(applied.len() - FILES_NAMED)))?;
+        screen.say(&format!("… and {} more", with_commas(applied.len() - FILES_NAMED)))?;
     }
-    for summary in report.suites.iter().flat_map(|suite| &suite.tally.sets) {
-        if !summary.is_sound {
+    for summary in report.suites.iter().flat_map(|suite| &suite.totals.sets) {
+        if !summary.is_fully_graded {
             screen.text(
                 DOUBTFUL,
                 0,
@@ -42,7 +42,9 @@ pub fn done(screen: &mut Screen, report: &Report, applied: &[&Update]) -> io::Re
         }
     }
     match applied.len() {
-        0 if report.problems.any() || !report.updates.is_empty() => screen.say("No snapshot was changed."),
+        0 if report.problems.has_errors() || !report.updates.is_empty() => {
+            screen.say("No snapshot was changed.")
+        }
         0 => screen.say("The snapshots are up to date."),
         count => screen.say(&format!("{} changed; commit the snapshots folder.", counted(count, "snapshot"))),
     }
@@ -53,9 +55,8 @@ pub fn set_to_review(screen: &mut Screen, report: &Report, index: usize) -> io::
     let SetUpdates { suite, set, updates } = &report.updates[index];
     screen.heading(&format!("Set {} of {}: fixtures/{suite}/{set}", index + 1, report.updates.len()))?;
     for result in report.results_of(Some(suite)) {
-        let changes: Vec<&Change> =
-            result.ruling.changed.iter().filter(|change| change.set() == set).collect();
-        if !changes.is_empty() || result.ruling.switch.is_some() {
+        let changes: Vec<&Change> = result.diff.changed.iter().filter(|change| change.set() == set).collect();
+        if !changes.is_empty() || result.diff.switch.is_some() {
             show_changes(screen, result, &changes)?;
         }
     }
@@ -63,7 +64,7 @@ pub fn set_to_review(screen: &mut Screen, report: &Report, index: usize) -> io::
     screen.say(&format!("Accepting would {}.", joined(updates.iter().map(planned_action), ", ")))
 }
 
-fn planned_action(update: &Update) -> String {
+fn planned_action(update: &SnapshotUpdate) -> String {
     match &update.lines {
         Some(lines) => format!("write {} ({})", update.name, counted(lines.len(), "reading")),
         None => format!("remove {}", update.name),

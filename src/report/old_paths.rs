@@ -13,11 +13,11 @@ pub use crate::suggest as suggestions;
 pub mod table {
     use crate::check::{self, ValuesShown};
     use crate::terminal::Card;
-    use project::check::Listed;
+    use project::check::ListedReading;
 
     pub use crate::check::VALUE_COLUMNS as VALUE_HEADERS;
 
-    pub fn reading_card(listed: &Listed, all: bool) -> Card {
+    pub fn reading_card(listed: &ListedReading, all: bool) -> Card {
         check::reading_card(listed, if all { ValuesShown::All } else { ValuesShown::NotExact })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::formats::terminal::WIDTH;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use engine::base::escape::{plain, plain_lines};
+use engine::base::escape::{terminal_safe, terminal_safe_lines};
 use engine::base::problem::{Excerpt, Place, Problem, Problems};
 use engine::base::wording::counted;
 use std::io::{self, Write};
@@ -27,18 +27,18 @@ fn render(Problem(problem): &Problem, renderer: &Renderer) -> String {
         Some((first_line, rest)) => (first_line, Some(rest)),
         None => (&*problem.message, None),
     };
-    let mut group = Group::with_title(level.primary_title(plain(title)));
+    let mut group = Group::with_title(level.primary_title(terminal_safe(title)));
     if let Some(place) = &problem.place {
         group = match &problem.excerpt {
             Some(excerpt) => group.element(underlined(place, excerpt)),
-            None => group.element(Origin::path(plain(&place.to_string()))),
+            None => group.element(Origin::path(terminal_safe(&place.to_string()))),
         };
     }
     if let Some(lines) = further_lines {
-        group = group.element(Level::NOTE.no_name().message(plain_lines(lines)));
+        group = group.element(Level::NOTE.no_name().message(terminal_safe_lines(lines)));
     }
     if let Some(help) = &problem.help {
-        group = group.element(Level::HELP.message(plain(help)));
+        group = group.element(Level::HELP.message(terminal_safe(help)));
     }
     renderer.render(&[group])
 }
@@ -46,16 +46,16 @@ fn render(Problem(problem): &Problem, renderer: &Renderer) -> String {
 /// The excerpt's line, made safe for a terminal, with its span marked.
 fn underlined(place: &Place, excerpt: &Excerpt) -> Snippet<'static, Annotation<'static>> {
     // Escaping changes lengths, so the parts are escaped one by one to find where the span now lies.
-    let before = plain(&excerpt.text[..excerpt.span.start]);
-    let marked = plain(&excerpt.text[excerpt.span.clone()]);
-    let after = plain(&excerpt.text[excerpt.span.end..]);
+    let before = terminal_safe(&excerpt.text[..excerpt.span.start]);
+    let marked = terminal_safe(&excerpt.text[excerpt.span.clone()]);
+    let after = terminal_safe(&excerpt.text[excerpt.span.end..]);
     let start = before.len();
     let end = start + marked.len();
     // A CI command may lie across two parts, so the whole line is escaped again. That can only lengthen it.
-    let line = plain(&[before, marked, after].concat());
+    let line = terminal_safe(&[before, marked, after].concat());
     let span = line.floor_char_boundary(start)..line.floor_char_boundary(end);
     Snippet::source(line)
         .line_start(place.line.unwrap_or(1) as usize)
-        .path(plain(&place.file))
+        .path(terminal_safe(&place.file))
         .annotation(AnnotationKind::Primary.span(span))
 }

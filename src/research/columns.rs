@@ -2,7 +2,7 @@
 
 use crate::study::Study;
 use engine::base::names::fold_text;
-use engine::schema::{Cell, Field, Kind, Schema};
+use engine::schema::{Cell, Field, FieldKind, Schema};
 use indexmap::IndexMap;
 
 /// A column with a larger share of blank or hidden cells is set aside. With fewer, those readings are set aside.
@@ -48,7 +48,7 @@ fn to_f64(cell: &Cell) -> f64 {
 }
 
 fn input_column(input: usize, field: &Field, rows: &[Vec<Cell>]) -> Result<InputColumn, Unfit> {
-    if matches!(field.kind, Kind::List(_)) {
+    if matches!(field.kind, FieldKind::List(_)) {
         return Err(Unfit::List);
     }
     // Each different text, in the spelling that came first.
@@ -76,7 +76,7 @@ fn input_column(input: usize, field: &Field, rows: &[Vec<Cell>]) -> Result<Input
         return Err(Unfit::TooManyValues);
     }
     let choices = match field.kind {
-        Kind::Bool => vec![Cell::Bool(false), Cell::Bool(true)],
+        FieldKind::Bool => vec![Cell::Bool(false), Cell::Bool(true)],
         _ => texts.into_values().collect(),
     };
     Ok(InputColumn { input, values, choices })

@@ -3,12 +3,12 @@
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::columns::Batch;
-use engine::grade::{Counts, Grade, Graded, Likelihood, Target};
+use engine::grade::{Counts, Grade, GradedBatch, Likelihood, Target};
 use engine::odds::Odds;
 use engine::schema::Cell;
 use engine::unknowns::Group;
-use project::check::Listed;
-use project::plan::{Judged, Subject, Tally};
+use project::check::ListedReading;
+use project::plan::{BatchResults, ReadingTotals, ReadySuite};
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -22,14 +22,13 @@ const FATES: usize = Fate::ALL.len();
 
 pub struct Comparison {
     pub suite: Option<String>,
-    pub tally: Tally,
+    pub tally: ReadingTotals,
     /// The name of what `--by` breaks the scores down by.
     pub by: Option<String>,
     /// The versions that ran, in the order asked for. The others are compared with the first.
     pub versions: Vec<Ranked>,
     /// Groups of versions that agree on every reading.
-    #[deprecated = "agreeing"]
-    pub alike: Vec<Vec<String>>,
+    pub agreeing: Vec<Vec<String>>,
     pub not_run: Vec<String>,
     /// Whether the ranks go by surprise and not by grades, as they do if some version draws or has unknowns.
     pub is_by_surprise: bool,
@@ -52,8 +51,7 @@ pub struct Ranked {
     /// None if the version shares a reading with no other.
     pub rank: Option<usize>,
     /// Whether some reading is graded under both this version and the first.
-    #[deprecated = "shares_readings_with_first"]
-    pub meets_first: bool,
+    pub shares_readings_with_first: bool,
     pub score: Score,
     pub odds: Vec<Odds>,
     pub unknowns: Vec<Group>,
@@ -122,16 +120,14 @@ pub struct Score {
     pub counts: Counts,
     /// The counts for each kind of `Evidence`.
     pub by_evidence: [Counts; 3],
-    #[deprecated = "absolute_errors"]
-    pub absolute: Errors,
-    #[deprecated = "percent_errors"]
-    pub percent: Errors,
+    pub absolute_errors: Errors,
+    pub percent_errors: Errors,
     /// The counts for each value of what `--by` names.
     pub groups: BTreeMap<Cell, Counts>,
     /// For each `Fate`, how many values have it.
     pub fates: [u64; FATES],
     /// For each `Fate`, the first readings that have it, each under the first version and under this one.
-    pub readings: [Vec<(Listed, Listed)>; FATES],
+    pub readings: [Vec<(ListedReading, ListedReading)>; FATES],
     pub likelihood: Likelihood,
     /// How this version compares with each version, itself included. It is empty until a batch has been scored.
     against: Vec<HeadToHead>,
@@ -149,7 +145,7 @@ struct HeadToHead {
 }
 
 /// The output and the row of each value that was recorded and is part of this run.
-fn recorded_values(graded: &Graded) -> impl Iterator<Item = (usize, usize)> {
+fn recorded_values(graded: &GradedBatch) -> impl Iterator<Item = (usize, usize)> {
     let rows = 0..graded.grades[0].len();
     let values = rows.flat_map(|row| (0..graded.grades.len()).map(move |output| (output, row)));
     values.filter(|(output, row)| graded.grades[*output][*row] != Grade::Unseen)
@@ -160,8 +156,8 @@ fn is_clearly_less(bits: f64, than: f64) -> bool {
 }
 
 /// Whether two versions say the same of one value: the prediction, what else was possible, and how likely it was.
-fn agree(batch: &Batch, first: &Graded, second: &Graded, output: usize, row: usize) -> bool {
-    let prediction = |graded: &Graded| graded.predicted(output, row).map(Result::ok);
+fn agree(batch: &Batch, first: &GradedBatch, second: &GradedBatch, output: usize, row: usize) -> bool {
+    let prediction = |graded: &GradedBatch| graded.predicted(output, row).map(Result::ok);
     let [first_spread, second_spread] =
         [first, second].map(|graded| graded.spread(output, row).filter(|spread| spread.count > 1));
     if prediction(first) != prediction(second) || first_spread != second_spread {
@@ -177,7 +173,7 @@ fn agree(batch: &Batch, first: &Graded, second: &Graded, output: usize, row: usi
 
 impl HeadToHead {
     /// `rival` is None if that version did not run on this batch.
-    fn in_batch(batch: &Batch, graded: &Graded, rival: Option<&Graded>) -> Self {
+    fn in_batch(batch: &Batch, graded: &GradedBatch, rival: Option<&GradedBatch>) -> Self {
         let surprise = graded.likelihood.surprise;
         let Some(rival) = rival else {
             return Self { differs: true, shares_readings: false, shared_surprise: surprise };
@@ -187,7 +183,7 @@ impl HeadToHead {
         let both_grade = |(output, row): (usize, usize)| {
             rival.grades[output][row].min(graded.grades[output][row]) > Grade::Skipped
         };
-        let skipped_by_rival = rival.aside.0.keys().filter(|row| rival.worst(**row) <= Grade::Skipped);
+        let skipped_by_rival = rival.set_aside.0.keys().filter(|row| rival.worst(**row) <= Grade::Skipped);
         Self {
             differs: !is_itself && recorded_values(graded).any(differs_on),
             shares_readings: recorded_values(graded).any(both_grade),
@@ -211,30 +207,30 @@ struct ListingLimit {
 }
 
 impl Score {
-    fn of_batch(judged: &Judged, version: usize, graded: &Graded, limit: &ListingLimit) -> Self {
+    fn of_batch(judged: &BatchResults, version: usize, graded: &GradedBatch, limit: &ListingLimit) -> Self {
         let mut score = Self { counts: graded.counts(), ..Self::default() };
         score.by_evidence[judged.set.facts.evidence.unwrap_or_default() as usize] = score.counts;
-        score.likelihood.add(&graded.likelihood, judged.subject.tests_odds(judged.set));
+        score.likelihood.add(&graded.likelihood, judged.suite.tests_odds(judged.set));
         score.note_errors_and_groups(judged, graded);
         score.note_fates(judged, version, graded, limit);
-        for rival in judged.graded {
+        for rival in judged.by_version {
             score.against.push(HeadToHead::in_batch(judged.batch, graded, rival.as_ref()));
         }
         score
     }
 
-    fn note_errors_and_groups(&mut self, judged: &Judged, graded: &Graded) {
+    fn note_errors_and_groups(&mut self, judged: &BatchResults, graded: &GradedBatch) {
         let batch = judged.batch;
-        let group_keys = judged.subject.breakdown.as_ref().map(|by| by.values(&graded.solved.filled(batch)));
+        let group_keys = judged.suite.breakdown.as_ref().map(|by| by.values(&graded.solved.filled(batch)));
         for (output, row) in recorded_values(graded) {
             if let Some(target) = Target::new(&batch.observed()[output].get(row), graded.model)
                 && let Some(Ok(predicted)) = graded.predicted(output, row)
             {
-                if let Some(error) = target.error(&predicted) {
-                    self.absolute.add_one(error.to_f64());
+                if let Some(error) = target.numeric_difference(&predicted) {
+                    self.absolute_errors.add_one(error.to_f64());
                 }
                 if let Some(percent) = target.percent(&predicted) {
-                    self.percent.add_one(percent.to_f64());
+                    self.percent_errors.add_one(percent.to_f64());
                 }
             }
             if let Some(keys) = &group_keys {
@@ -244,7 +240,13 @@ impl Score {
         }
     }
 
-    fn note_fates(&mut self, judged: &Judged, version: usize, graded: &Graded, limit: &ListingLimit) {
+    fn note_fates(
+        &mut self,
+        judged: &BatchResults,
+        version: usize,
+        graded: &GradedBatch,
+        limit: &ListingLimit,
+    ) {
         let Some((first_version, under_first)) = judged.ran().next() else { return };
         if first_version == version {
             return;
@@ -259,8 +261,8 @@ impl Score {
             self.fates[fate] += 1;
             let has_room = self.readings[fate].len() < limit.most && !limit.is_full[fate].load(Relaxed);
             if has_room && last_rows[fate] != Some(row) {
-                let before = Listed::new(judged, first_version, under_first, row);
-                let after = Listed::new(judged, version, graded, row);
+                let before = ListedReading::new(judged, first_version, under_first, row);
+                let after = ListedReading::new(judged, version, graded, row);
                 self.readings[fate].push((before, after));
             }
             last_rows[fate] = Some(row);
@@ -273,8 +275,8 @@ impl Score {
         for (counts, more_counts) in self.by_evidence.iter_mut().zip(more.by_evidence) {
             counts.add(more_counts);
         }
-        self.absolute.add(more.absolute);
-        self.percent.add(more.percent);
+        self.absolute_errors.add(more.absolute_errors);
+        self.percent_errors.add(more.percent_errors);
         self.likelihood.add(&more.likelihood, true);
         self.add_groups(more.groups);
         for (fate, readings) in more.readings.into_iter().enumerate() {
@@ -321,14 +323,14 @@ impl Score {
 
 /// Grades every reading, and returns the score of each version.
 fn score_versions(
-    subject: &Subject,
+    subject: &ReadySuite,
     most_listed: usize,
     progress: &Progress,
     problems: &mut Problems,
-) -> (Vec<Score>, Tally) {
+) -> (Vec<Score>, ReadingTotals) {
     let new_limit = |_| ListingLimit { most: most_listed, is_full: Default::default() };
     let limits: Vec<ListingLimit> = subject.versions.iter().map(new_limit).collect();
-    let score_batch = |judged: &Judged| -> Vec<(usize, Score)> {
+    let score_batch = |judged: &BatchResults| -> Vec<(usize, Score)> {
         let score = |(version, graded)| (version, Score::of_batch(judged, version, graded, &limits[version]));
         judged.ran().map(score).collect()
     };
@@ -385,7 +387,12 @@ fn agreeing_groups(ran: &[usize], scores: &[Score]) -> Vec<Vec<usize>> {
 }
 
 /// For each version, up to `limit` readings of each `Fate` are listed.
-pub fn compare(subject: &Subject, limit: usize, progress: &Progress, problems: &mut Problems) -> Comparison {
+pub fn compare(
+    subject: &ReadySuite,
+    limit: usize,
+    progress: &Progress,
+    problems: &mut Problems,
+) -> Comparison {
     let schema = subject.schema();
     let versions = &subject.versions;
     let (scores, tally) = score_versions(subject, limit, progress, problems);
@@ -400,9 +407,9 @@ pub fn compare(subject: &Subject, limit: usize, progress: &Progress, problems: &
         problems.extend(score.likelihood.warning(&version.name));
         ranked.push(Ranked {
             name: version.name.clone(),
-            current: version.current,
+            current: version.is_current,
             rank: rank_of(index, &ran, &scores, is_by_surprise),
-            meets_first: score.shares_readings_with(ran[0]),
+            shares_readings_with_first: score.shares_readings_with(ran[0]),
             score: score.clone(),
             odds: score.likelihood.odds(schema),
             unknowns: subject.solutions().groups(index),
@@ -413,7 +420,7 @@ pub fn compare(subject: &Subject, limit: usize, progress: &Progress, problems: &
         suite: subject.name(),
         by: subject.breakdown.as_ref().map(|by| by.name(schema)),
         versions: ranked,
-        alike: agreeing_groups(&ran, &scores).iter().map(|group| names(group)).collect(),
+        agreeing: agreeing_groups(&ran, &scores).iter().map(|group| names(group)).collect(),
         not_run: names(&not_run),
         is_by_surprise,
         tally,

@@ -24,7 +24,7 @@ impl Feature {
             }
             FormulaPart::Branch(span) => {
                 let formula = program.formula();
-                let owner = formula.owner_of(span).map(|definition| definition.name.text.clone());
+                let owner = formula.definition_at(span).map(|definition| definition.name.text.clone());
                 Self {
                     text: formula.snippet(span),
                     owner: Some(owner.unwrap_or_default()),

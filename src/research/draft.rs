@@ -7,10 +7,10 @@ use engine::base::source::Source;
 use engine::files::Fence;
 use engine::formula::Formula;
 use engine::formula::syntax::Span;
-use engine::grade::{Compiled, Counts, Graded};
+use engine::grade::{CompiledFormula, Counts, GradedBatch};
 use engine::schema::{Field, Schema};
-use project::plan::Subject;
-use project::versions::{Engine, ReadyVersion};
+use project::plan::ReadySuite;
+use project::versions::{Implementation, ReadyVersion};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -32,7 +32,7 @@ pub struct Replacement {
 /// The grades of a draft on the readings of a study.
 pub struct DraftGrades {
     /// The grades for each batch of the study.
-    pub by_batch: Vec<Graded>,
+    pub by_batch: Vec<GradedBatch>,
     pub counts: Counts,
     /// The surprise in bits. None for a formula that draws nothing.
     pub surprise: Option<f64>,
@@ -40,12 +40,12 @@ pub struct DraftGrades {
 
 impl Draft {
     /// The formula as one text, whatever files it extends. The copies of its tables are named after `stem`.
-    pub fn of(compiled: &Compiled, stem: &str) -> Self {
+    pub fn of(compiled: &CompiledFormula, stem: &str) -> Self {
         let files = standing_alone(compiled, stem);
         Self {
             text: files.formula.trim_start_matches('\n').to_owned(),
             tables: Arc::new(files.tables.into_iter().collect()),
-            idle_inputs: compiled.program.formula().idle_inputs.clone(),
+            idle_inputs: compiled.program.formula().unread_inputs.clone(),
         }
     }
 
@@ -68,21 +68,21 @@ impl Draft {
     pub fn formula(&self) -> Result<Formula, Problems> {
         let source = Source::new("the formula found", &self.text);
         let formula = Formula::load(source, &Fence::around_texts(&*self.tables))?;
-        Ok(Formula { idle_inputs: self.idle_inputs.clone(), ..formula })
+        Ok(Formula { unread_inputs: self.idle_inputs.clone(), ..formula })
     }
 
-    pub fn compiled(&self, schema: &Arc<Schema>) -> Result<Compiled, Problems> {
-        let compiled = Compiled::new(&Arc::new(self.formula()?), schema, false)?;
-        compiled.program.tree.require_no_more_than(schema)?;
+    pub fn compiled(&self, schema: &Arc<Schema>) -> Result<CompiledFormula, Problems> {
+        let compiled = CompiledFormula::new(&Arc::new(self.formula()?), schema, false)?;
+        compiled.program.tree.require_no_inputs_beyond(schema)?;
         Ok(compiled)
     }
 
-    pub fn marks(&self, subject: &Subject, study: &Study) -> Result<DraftGrades, Problems> {
+    pub fn marks(&self, subject: &ReadySuite, study: &Study) -> Result<DraftGrades, Problems> {
         let compiled = self.compiled(subject.schema())?;
         let has_draws = compiled.program.block.draws();
         let version = ReadyVersion {
             applies: subject.versions.first().and_then(|version| version.applies.clone()),
-            ..ReadyVersion::guest("found".into(), Engine::Formula(compiled))
+            ..ReadyVersion::undeclared("found".into(), Implementation::Formula(compiled))
         };
         let by_batch = study.grades(&version, subject.schema())?;
         let mut counts = Counts::default();

@@ -10,7 +10,7 @@ use engine::formula::Formula;
 use engine::formula::builtins::{self, Action};
 use engine::formula::syntax::{Body, Call, Expr, ExprKind, Operator, Relation, Span};
 use engine::number::Number;
-use project::plan::Subject;
+use project::plan::ReadySuite;
 use rayon::prelude::*;
 
 /// The search for one edit grades at most this many values, under at most this many formulas.
@@ -37,7 +37,7 @@ struct CostedDraft {
 }
 
 impl Edited {
-    pub fn new(draft: Draft, subject: &Subject, study: &Study) -> Result<Self, Problems> {
+    pub fn new(draft: Draft, subject: &ReadySuite, study: &Study) -> Result<Self, Problems> {
         Ok(Self { marks: draft.marks(subject, study)?, draft })
     }
 
@@ -62,7 +62,7 @@ impl Edited {
     }
 
     /// The best formula that is one edit away, if that gains.
-    pub fn improved(&self, subject: &Subject, study: &Study, progress: &Progress) -> Option<Self> {
+    pub fn improved(&self, subject: &ReadySuite, study: &Study, progress: &Progress) -> Option<Self> {
         self.after_edits(1, subject, study, progress)
     }
 
@@ -70,7 +70,7 @@ impl Edited {
     pub fn after_edits(
         &self,
         most_edits: usize,
-        subject: &Subject,
+        subject: &ReadySuite,
         study: &Study,
         progress: &Progress,
     ) -> Option<Self> {
@@ -87,7 +87,7 @@ impl Edited {
     fn one_edit_from(
         &self,
         draft: &Draft,
-        subject: &Subject,
+        subject: &ReadySuite,
         study: &Study,
         progress: &Progress,
     ) -> Vec<CostedDraft> {

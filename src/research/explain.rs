@@ -1,53 +1,54 @@
 //! Every step of one reading under each version, and the first step at which two versions differ.
 
 use super::sought::FoundReading;
-use super::tracing::Traced;
+use super::tracing::TracedVersion;
 use engine::base::problem::Problems;
 use engine::base::wording::joined;
 use engine::formula::{Event, EventKind};
 use engine::schema::Cell;
-use project::check::Listed;
-use project::plan::Judged;
+use project::check::ListedReading;
+use project::plan::BatchResults;
 use std::collections::{HashMap, HashSet};
 
 /// What one version does for the reading.
 pub struct Explanation {
     pub version: String,
     /// The program, whose tables and text the events point into. It is None for a version that is not a formula.
-    pub traced: Option<Traced>,
+    pub traced: Option<TracedVersion>,
     pub events: Vec<Event>,
     /// The reading with its grades. It is None for `calc --explain`, which has no values seen.
-    pub listed: Option<Listed>,
+    pub listed: Option<ListedReading>,
     /// The index of the first event at which this version differs from another.
-    #[deprecated = "first_difference"]
-    pub parts_at: Option<usize>,
+    pub first_difference: Option<usize>,
 }
 
 /// Gives an explanation for each version.
 pub fn explain(found: &FoundReading) -> Result<Vec<Explanation>, Problems> {
     let FoundReading { subject, set, batch } = found;
-    let list_by_version = |judged: &Judged| -> Vec<Option<Listed>> {
-        let versions = judged.graded.iter().enumerate();
-        versions.map(|(version, graded)| Some(Listed::new(judged, version, graded.as_ref()?, 0))).collect()
+    let list_by_version = |judged: &BatchResults| -> Vec<Option<ListedReading>> {
+        let versions = judged.by_version.iter().enumerate();
+        versions
+            .map(|(version, graded)| Some(ListedReading::new(judged, version, graded.as_ref()?, 0)))
+            .collect()
     };
-    let listings = subject.judge_alone(subject.solutions(), set, batch, list_by_version)?;
+    let listings = subject.grade_batch(subject.solutions(), set, batch, list_by_version)?;
     let mut explanations = Vec::new();
     for (index, (version, mut listed)) in subject.versions.iter().zip(listings).enumerate() {
-        let traced = Traced::new(version)?;
+        let traced = TracedVersion::new(version)?;
         let mut events = Vec::new();
         if let Some(traced) = &traced
             && let Some(listed) = &mut listed
         {
             let unknowns = subject.solutions().columns_for(&subject.versions, index, batch);
             let batch = &unknowns.filled(batch);
-            let graded = traced.grade(batch).under(unknowns);
+            let graded = traced.grade(batch).with_solved_unknowns(unknowns);
             listed.hidden = graded.hidden_values(Some(&traced.compiled), subject.schema(), batch, 0);
             events = traced.events_of(&graded, batch, 0);
         }
         let version = version.name.clone();
-        explanations.push(Explanation { version, traced, events, listed, parts_at: None });
+        explanations.push(Explanation { version, traced, events, listed, first_difference: None });
     }
-    mark_partings(&mut explanations);
+    mark_first_differences(&mut explanations);
     Ok(explanations)
 }
 
@@ -94,8 +95,7 @@ fn calculations(events: &[Event]) -> Vec<Calculation<'_>> {
 
 /// Marks where each later version first differs from the first one. The first version is marked where the earliest
 /// of the others that differs at all does so.
-#[deprecated = "mark_first_differences"]
-pub fn mark_partings(explanations: &mut [Explanation]) {
+pub fn mark_first_differences(explanations: &mut [Explanation]) {
     let Some((first, later_versions)) = explanations.split_first_mut() else { return };
     let in_first = calculations(&first.events);
     let in_first: HashMap<&str, &Calculation> =
@@ -105,8 +105,8 @@ pub fn mark_partings(explanations: &mut [Explanation]) {
             if let Some(counterpart) = in_first.get(calculation.key.as_str())
                 && counterpart.value != calculation.value
             {
-                first.parts_at.get_or_insert(counterpart.event);
-                later.parts_at = Some(calculation.event);
+                first.first_difference.get_or_insert(counterpart.event);
+                later.first_difference = Some(calculation.event);
                 break;
             }
         }

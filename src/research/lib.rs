@@ -21,8 +21,8 @@ mod tracing;
 
 pub use columns::Unfit;
 pub use coverage::Feature;
-pub use neighbours::Slip;
+pub use neighbours::Typo;
 pub use quantile::{median, quantile};
 pub use quick_log::quick_log2;
-pub use sought::{Sought, find};
-pub use tracing::Traced;
+pub use sought::{ReadingQuery, find_readings};
+pub use tracing::TracedVersion;

@@ -57,13 +57,13 @@ pub fn rough_doublings(distance: f64) -> f64 {
 mod tests {
     use super::*;
     use engine::grade::{Target, miss_bits};
-    use engine::number::{Model, Number};
+    use engine::number::{Number, NumberModel};
     use engine::schema::Cell;
 
     #[test]
     fn the_price_is_the_engines() {
         let price = MissPrice::among(1000.0);
-        let zero = Target::new(&Cell::Number(Number::ZERO), Model::Exact).unwrap();
+        let zero = Target::new(&Cell::Number(Number::ZERO), NumberModel::Exact).unwrap();
         for distance in [1, 2, 37, 1_000_000_i64] {
             assert!((price.bits(distance as f64) - miss_bits(&zero, Some(&distance.into()))).abs() < 1e-3);
         }

@@ -3,7 +3,7 @@
 //! An edit changes one input, one item of a list, or one field of such an item.
 
 use engine::number::Number;
-use engine::schema::{Cell, Field, Kind, Schema};
+use engine::schema::{Cell, Field, FieldKind, Schema};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -59,9 +59,9 @@ impl ValuePath {
     /// What the suite declares about the value.
     pub fn declaration(self, schema: &Schema) -> &Field {
         let input = &schema.inputs[self.input];
-        let Kind::List(item) = &input.kind else { return input };
+        let FieldKind::List(item) = &input.kind else { return input };
         match (&item.kind, self.field) {
-            (Kind::Record(fields), Some(field)) => &fields[field],
+            (FieldKind::Record(fields), Some(field)) => &fields[field],
             _ => item,
         }
     }
@@ -122,7 +122,7 @@ impl RecordedValues {
         let field = path.declaration(schema);
         let current = path.value(reading);
         let mut values = self.by_path.get(&path.in_any_item()).cloned().unwrap_or_default();
-        if let Some(declared) = field.declared()
+        if let Some(declared) = field.declared_values()
             && (!field.kind.is_numeric() || declared.count() <= DECLARED_VALUES_PER_REACH * u64::from(reach))
         {
             values.extend((0..declared.count()).map(|index| declared.nth(index)));
@@ -135,7 +135,7 @@ impl RecordedValues {
             values.extend(near.chain(meant).map(Cell::Number));
         }
         let is_allowed = |value: &Cell| match value {
-            Cell::Number(number) => field.admit(number).is_ok(),
+            Cell::Number(number) => field.check_allowed(number).is_ok(),
             _ => true,
         };
         values.into_iter().filter(|value| value != current && is_allowed(value)).collect()
@@ -151,7 +151,7 @@ fn nearby_numbers(number: &Number, reach: u32) -> impl Iterator<Item = Number> {
 
 /// A way to type a number wrongly. The likeliest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Slip {
+pub enum Typo {
     /// 132 for 123.
     Swapped,
     /// 13 for 123.
@@ -164,7 +164,7 @@ pub enum Slip {
     Mistyped,
 }
 
-impl Slip {
+impl Typo {
     /// The likeliest typo that turns `meant` into `typed`, if any does.
     pub(super) fn between(typed: &Number, meant: &Number) -> Option<Self> {
         possible_typos(typed).into_iter().filter(|(number, _)| number == meant).map(|(_, typo)| typo).min()
@@ -172,16 +172,16 @@ impl Slip {
 }
 
 /// Each number that may have been meant, with the typo that would turn it into the one that was typed.
-fn possible_typos(typed: &Number) -> Vec<(Number, Slip)> {
+fn possible_typos(typed: &Number) -> Vec<(Number, Typo)> {
     let mut typos = Vec::new();
-    let mut add = |meant: String, typo: Slip| {
+    let mut add = |meant: String, typo: Typo| {
         if let Ok(meant) = meant.parse::<Number>()
             && meant != *typed
         {
             typos.push((meant, typo));
         }
     };
-    add((-typed).to_string(), Slip::Sign);
+    add((-typed).to_string(), Typo::Sign);
     let text: Vec<char> = typed.to_string().chars().collect();
     if text.len() > LONGEST_TYPED_NUMBER {
         return typos;
@@ -190,16 +190,16 @@ fn possible_typos(typed: &Number) -> Vec<(Number, Slip)> {
         let (before, from_here) = text.split_at(at);
         let spliced = |middle: &[char], after: &[char]| before.iter().chain(middle).chain(after).collect();
         for digit in '0'..='9' {
-            add(spliced(&[digit], from_here), Slip::Dropped);
+            add(spliced(&[digit], from_here), Typo::Dropped);
         }
         if let [_, after @ ..] = from_here {
-            add(spliced(&[], after), Slip::Extra);
+            add(spliced(&[], after), Typo::Extra);
             for digit in '0'..='9' {
-                add(spliced(&[digit], after), Slip::Mistyped);
+                add(spliced(&[digit], after), Typo::Mistyped);
             }
         }
         if let [first, second, after @ ..] = from_here {
-            add(spliced(&[*second, *first], after), Slip::Swapped);
+            add(spliced(&[*second, *first], after), Typo::Swapped);
         }
     }
     typos

@@ -6,7 +6,7 @@ use engine::base::progress::Progress;
 use engine::base::wording::quoted;
 use engine::columns::Batch;
 use engine::files::FileSystem;
-use project::plan::Subject;
+use project::plan::ReadySuite;
 use readings::{Format, Set};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,13 +15,13 @@ use std::sync::Arc;
 const MOST_COMPARED_IDS: usize = 5000;
 
 /// How the user names a reading.
-pub enum Sought {
+pub enum ReadingQuery {
     Place { file: PathBuf, sheet: Option<String>, line: u64 },
     Id(String),
 }
 
 pub struct FoundReading<'a> {
-    pub subject: &'a Subject,
+    pub subject: &'a ReadySuite,
     pub set: Arc<Set>,
     /// A batch that holds only this reading.
     pub batch: Batch,
@@ -33,7 +33,7 @@ impl FoundReading<'_> {
     }
 }
 
-impl Sought {
+impl ReadingQuery {
     /// The word is a place if it has the form `FILE:LINE` or `FILE:Sheet!C7`, and there is such a file here or under
     /// the project's `root`. Any other word is an id.
     pub fn parse(files: &dyn FileSystem, word: &str, root: Option<&Path>) -> Self {
@@ -73,7 +73,11 @@ impl Sought {
         match self {
             Self::Id(id) => {
                 let id = Some(tidy(id));
-                batch.remarked().filter(|(_, remarks)| remarks.id == id).map(|(row, _)| row).collect()
+                batch
+                    .rows_with_remarks()
+                    .filter(|(_, remarks)| remarks.id == id)
+                    .map(|(row, _)| row)
+                    .collect()
             }
             Self::Place { sheet: Some(sheet), .. } if set.sheet.as_ref() != Some(sheet) => Vec::new(),
             Self::Place { line, .. } => {
@@ -112,12 +116,13 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn scan(&mut self, subject: &'a Subject, sought: &Sought) {
+    fn scan(&mut self, subject: &'a ReadySuite, sought: &ReadingQuery) {
         let sets: Vec<Arc<Set>> = subject.sets.iter().filter(|set| sought.may_be_in(set)).cloned().collect();
         let search_batch = |set: &Arc<Set>, _, batch: Batch| {
             let reading_at = |row| FoundReading { subject, set: set.clone(), batch: batch.select(&[row]) };
             let found: Vec<FoundReading> = sought.rows_in(set, &batch).into_iter().map(reading_at).collect();
-            let ids: Vec<String> = batch.remarked().filter_map(|(_, remarks)| remarks.id.clone()).collect();
+            let ids: Vec<String> =
+                batch.rows_with_remarks().filter_map(|(_, remarks)| remarks.id.clone()).collect();
             (found, ids)
         };
         subject.reader.scan(&sets, &Progress::default(), search_batch, |piece| {
@@ -147,13 +152,15 @@ impl<'a> Search<'a> {
 }
 
 /// There may be several such readings, since ids can repeat and one line of JSON can hold many.
-#[deprecated = "find_readings"]
-pub fn find<'a>(subjects: &'a [Subject], sought: &Sought) -> Result<Vec<FoundReading<'a>>, Problems> {
+pub fn find_readings<'a>(
+    subjects: &'a [ReadySuite],
+    sought: &ReadingQuery,
+) -> Result<Vec<FoundReading<'a>>, Problems> {
     let mut search = Search::default();
     for subject in subjects {
         search.scan(subject, sought);
     }
-    if let Sought::Place { line, .. } = sought {
+    if let ReadingQuery::Place { line, .. } = sought {
         search.keep_only_line(*line);
     }
     if search.found.is_empty() {

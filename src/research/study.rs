@@ -1,15 +1,15 @@
 //! A suite's readings in memory, for the commands that go over them many times.
 
-use crate::tracing::Traced;
+use crate::tracing::TracedVersion;
 use engine::base::problem::{Place, Problem, Problems};
 use engine::base::progress::Progress;
 use engine::base::wording::listed;
 use engine::columns::Batch;
 use engine::formula::Event;
-use engine::grade::{Condition, Grade, Graded, Likelihood, Selection};
+use engine::grade::{Condition, Grade, GradedBatch, Likelihood, SetAsideRows};
 use engine::schema::{Cell, Schema};
 use engine::unknowns::{Clues, Solution, Tier};
-use project::plan::{Judged, Subject, no_readings};
+use project::plan::{BatchResults, ReadySuite, no_readings};
 use project::versions::{ReadyVersion, Replay};
 use rayon::prelude::*;
 use readings::Set;
@@ -26,7 +26,11 @@ pub struct Study {
 
 impl Study {
     /// With `needs_readings`, it is an error to find none. Problems that leave some readings go to `warnings`.
-    pub fn load(subject: &Subject, needs_readings: bool, warnings: &mut Problems) -> Result<Self, Problems> {
+    pub fn load(
+        subject: &ReadySuite,
+        needs_readings: bool,
+        warnings: &mut Problems,
+    ) -> Result<Self, Problems> {
         let mut batches = Vec::new();
         let mut problems = Problems::default();
         let tally = subject.grade(
@@ -37,17 +41,17 @@ impl Study {
             |set, batch| batches.push((set.clone(), batch)),
         );
         batches.retain(|(_, batch)| batch.len() > 0);
-        if needs_readings && batches.is_empty() && !problems.any() {
+        if needs_readings && batches.is_empty() && !problems.has_errors() {
             problems.push(no_readings([&tally].into_iter()));
         }
-        if batches.is_empty() && problems.any() {
+        if batches.is_empty() && problems.has_errors() {
             return Err(problems);
         }
         warnings.absorb(problems);
         if skews_the_odds(subject) {
             let message =
                 "--where picks readings by what was seen, so rates and ranges found from them are skewed";
-            warnings.push(Problem::new(message).warning());
+            warnings.push(Problem::new(message).into_warning());
         }
 
         let mut readings = Vec::new();
@@ -79,11 +83,11 @@ impl Study {
     }
 
     /// The grades of each batch under any version, whose unknowns are solved afresh.
-    pub fn grades(&self, version: &ReadyVersion, schema: &Schema) -> Result<Vec<Graded>, Problem> {
+    pub fn grades(&self, version: &ReadyVersion, schema: &Schema) -> Result<Vec<GradedBatch>, Problem> {
         let solution = self.solution(version)?;
         let grade = |(_, batch): &(Arc<Set>, Batch)| {
             let solved = solution.columns_for(batch.inputs(), batch.len());
-            version.grade(&mut Replay::default(), solved, schema, batch, &Selection::default())
+            version.grade(&mut Replay::default(), solved, schema, batch, &SetAsideRows::default())
         };
         Ok(self.batches.par_iter().map(grade).collect())
     }
@@ -117,7 +121,7 @@ impl Study {
     }
 
     /// How likely the values seen are under a version, from its grades for each batch.
-    pub fn likelihood(&self, subject: &Subject, grades: &[Graded]) -> Likelihood {
+    pub fn likelihood(&self, subject: &ReadySuite, grades: &[GradedBatch]) -> Likelihood {
         let mut likelihood = Likelihood::default();
         for ((set, _), graded) in self.batches.iter().zip(grades) {
             likelihood.add(&graded.likelihood, subject.tests_odds(set));
@@ -134,7 +138,7 @@ impl Study {
     /// Traces each reading, and returns what `digest` makes of each trace.
     pub fn traces<T: Send>(
         &self,
-        traced: &Traced,
+        traced: &TracedVersion,
         progress: &Progress,
         digest: impl Fn(Vec<Event>) -> T + Sync,
     ) -> Vec<T> {
@@ -150,22 +154,22 @@ impl Study {
 }
 
 /// The rows of a batch that the first version grades, with its values of the unknowns filled in.
-fn graded_rows(judged: &Judged) -> Batch {
-    let Some(graded) = judged.graded.iter().flatten().next() else { return judged.batch.select(&[]) };
+fn graded_rows(judged: &BatchResults) -> Batch {
+    let Some(graded) = judged.by_version.iter().flatten().next() else { return judged.batch.select(&[]) };
     let rows: Vec<usize> =
         (0..judged.batch.len()).filter(|row| graded.worst(*row) > Grade::Skipped).collect();
     graded.solved.filled(judged.batch).select(&rows)
 }
 
 /// Whether some version draws while `--where` picks readings by how the draws fell.
-fn skews_the_odds(subject: &Subject) -> bool {
+fn skews_the_odds(subject: &ReadySuite) -> bool {
     let mut formulas = subject.versions.iter().filter_map(ReadyVersion::compiled);
     formulas.any(|compiled| compiled.program.block.draws())
         && subject.condition.as_ref().is_some_and(Condition::reads_values_seen)
 }
 
 /// The version for a command that looks into only one.
-pub fn only_version<'a>(subject: &'a Subject, command: &str) -> Result<&'a ReadyVersion, Problem> {
+pub fn only_version<'a>(subject: &'a ReadySuite, command: &str) -> Result<&'a ReadyVersion, Problem> {
     match &subject.versions[..] {
         [only] => Ok(only),
         several => {

@@ -2,19 +2,19 @@
 
 use engine::base::problem::Problems;
 use engine::columns::{Batch, Column};
-use engine::formula::{Event, Loaded, Program, Tape};
-use engine::grade::{Compiled, Condition, Graded, Predictions, Selection, grade};
+use engine::formula::{Event, LoadedProgram, Program, Tape};
+use engine::grade::{CompiledFormula, Condition, GradedBatch, Predictions, SetAsideRows, grade};
 use engine::schema::Cell;
 use project::versions::ReadyVersion;
 use std::sync::Arc;
 
 /// A version that is compiled for tracing.
-pub struct Traced {
-    pub compiled: Compiled,
+pub struct TracedVersion {
+    pub compiled: CompiledFormula,
     applies: Option<Arc<Condition>>,
 }
 
-impl Traced {
+impl TracedVersion {
     /// None for a version that is not a formula, such as a Lua script.
     pub fn new(version: &ReadyVersion) -> Result<Option<Self>, Problems> {
         let Some(compiled) = version.compiled() else { return Ok(None) };
@@ -26,15 +26,15 @@ impl Traced {
     }
 
     /// Grades every reading of the batch. If `applies` would skip any, it is ignored, so that those can be traced too.
-    pub fn grade(&self, batch: &Batch) -> Graded {
-        let every_row = Selection::default();
-        let skips_none = |applies: &&Condition| every_row.under(Some(applies), batch).0.is_empty();
+    pub fn grade(&self, batch: &Batch) -> GradedBatch {
+        let every_row = SetAsideRows::default();
+        let skips_none = |applies: &&Condition| every_row.with_applies(Some(applies), batch).0.is_empty();
         let applies = self.applies.as_deref().filter(skips_none);
         grade(Predictions::Formula(&self.compiled), applies, self.program().schema(), batch, &every_row)
     }
 
     /// The events behind the outputs that one reading saw, under the draw that comes nearest to what it saw.
-    pub fn events_of(&self, graded: &Graded, batch: &Batch, row: usize) -> Vec<Event> {
+    pub fn events_of(&self, graded: &GradedBatch, batch: &Batch, row: usize) -> Vec<Event> {
         let tape = graded.tape(&self.compiled, batch, row);
         let inputs = graded.settled_inputs(self.program().schema(), batch, row);
         let outputs = self.compiled.results.iter().zip(batch.observed());
@@ -50,6 +50,6 @@ impl Traced {
     }
 
     fn events(&self, inputs: &[Cell], tape: &Tape, results: &[usize]) -> Vec<Event> {
-        Loaded::new(self.program(), &Column::of_reading(inputs), 1).trace(0, tape, results)
+        LoadedProgram::new(self.program(), &Column::of_reading(inputs), 1).trace(0, tape, results)
     }
 }

@@ -6,9 +6,9 @@ use crate::disk::files::Disk;
 use crate::programs::ProgramLauncher;
 use engine::base::problem::{Place, Problem};
 use engine::base::progress::Progress;
-use project::check::{Settings, check};
-use project::plan::{Plan, Request, Wanted};
-use project::versions::{Engine, ReadyVersion, Version};
+use project::check::{CheckSettings, check};
+use project::plan::{Plan, Request, RequestedVersion};
+use project::versions::{Implementation, ReadyVersion, Version};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -55,7 +55,7 @@ impl Check {
 
     /// Narrows the check to this version. Call it again to add another.
     pub fn version(mut self, name: &str) -> Self {
-        self.request.wanted.push(Wanted::Version(name.to_owned()));
+        self.request.versions.push(RequestedVersion::Declared(name.to_owned()));
         self
     }
 
@@ -68,8 +68,8 @@ impl Check {
     /// Grades a version written in Rust beside the suite's own. It has no snapshots, so the check fails
     /// if any value is graded as failed under it.
     pub fn with_version(mut self, suite: &str, name: &str, version: impl Version + 'static) -> Self {
-        let engine = Engine::outside(Place::file(name), Box::new(version), self.project.files());
-        self.rust_versions.push((suite.to_owned(), ReadyVersion::guest(name.to_owned(), engine)));
+        let engine = Implementation::outside(Place::file(name), Box::new(version), self.project.files());
+        self.rust_versions.push((suite.to_owned(), ReadyVersion::undeclared(name.to_owned(), engine)));
         self
     }
 
@@ -91,7 +91,7 @@ impl Check {
         let request = Request { launcher: Some(Arc::new(self.launcher)), ..self.request };
         let mut plan = Plan::in_project(self.project, &request);
         for (suite, version) in self.rust_versions {
-            match plan.subjects.iter_mut().find(|subject| subject.suite.name == suite) {
+            match plan.suites.iter_mut().find(|subject| subject.config.name == suite) {
                 Some(subject) => subject.versions.push(version),
                 None => {
                     let name = &version.name;
@@ -101,6 +101,6 @@ impl Check {
                 }
             }
         }
-        Report::new(check(&plan, &Settings::default(), &Progress::default()))
+        Report::new(check(&plan, &CheckSettings::default(), &Progress::default()))
     }
 }

@@ -29,9 +29,9 @@ impl Report {
         let summary = |result: &project::check::VersionReport| VersionReport {
             suite: result.suite.clone(),
             version: result.version.clone(),
-            is_current: result.current,
+            is_current: result.is_current,
             counts: result.counts,
-            changes: result.ruling.counts,
+            changes: result.diff.counts,
         };
         let results = inner.results.iter().map(summary).collect();
         Self { problems: Problems::new(&inner.problems), results, inner }

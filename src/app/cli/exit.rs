@@ -13,7 +13,7 @@ pub(super) enum Exit {
 impl Exit {
     /// For a command that can fail only by having problems. Warnings do not count.
     pub fn after(problems: &Problems) -> Self {
-        if problems.any() { Self::Problem } else { Self::Passed }
+        if problems.has_errors() { Self::Problem } else { Self::Passed }
     }
 }
 

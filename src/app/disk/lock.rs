@@ -49,7 +49,7 @@ impl FolderLock {
 pub(crate) fn lock_project(project: &Project) -> io::Result<FolderLock> {
     let lock = FolderLock::acquire(project.root())?;
     for folder in ["fixtures", "snapshots"] {
-        if let Ok(folder) = project.fence.admit(&project.root().join(folder)) {
+        if let Ok(folder) = project.fence.real_path_inside(&project.root().join(folder)) {
             remove_leftover_files(&folder);
         }
     }

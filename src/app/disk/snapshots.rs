@@ -6,16 +6,16 @@ use engine::base::names::caseless;
 use engine::base::problem::{Problem, Problems};
 use engine::files::cannot;
 use gate::snapshot;
-use project::check::Update;
+use project::check::SnapshotUpdate;
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::io::Write;
 
 /// Returns the updates that were made, and notes those that failed in `failures`. An error means that none was made.
 pub(crate) fn apply_updates<'a>(
-    updates: &[&'a Update],
+    updates: &[&'a SnapshotUpdate],
     failures: &mut Problems,
-) -> Result<Vec<&'a Update>, Problem> {
+) -> Result<Vec<&'a SnapshotUpdate>, Problem> {
     let updates = in_safe_order(updates);
     // Every file is staged first, so that a full disk changes no snapshot.
     let staging = Staging::default();
@@ -27,7 +27,7 @@ pub(crate) fn apply_updates<'a>(
         let outcome = match staged {
             Some(staged) => staged.replace().map_err(|error| cannot("write", &update.name, &error)),
             // After a failure no old snapshot is removed, since the one that takes its place may be missing.
-            None if failures.any() => continue,
+            None if failures.has_errors() => continue,
             None => remove(update),
         };
         match outcome {
@@ -40,8 +40,8 @@ pub(crate) fn apply_updates<'a>(
 
 /// Removals go last. But some systems take names that differ only in case or accents for one file, so the removal of
 /// such a name must go before the write.
-fn in_safe_order<'a>(updates: &[&'a Update]) -> Vec<&'a Update> {
-    let (writes, removals): (Vec<&Update>, Vec<&Update>) =
+fn in_safe_order<'a>(updates: &[&'a SnapshotUpdate]) -> Vec<&'a SnapshotUpdate> {
+    let (writes, removals): (Vec<&SnapshotUpdate>, Vec<&SnapshotUpdate>) =
         updates.iter().partition(|update| update.lines.is_some());
     let written_names: HashSet<String> = writes.iter().map(|update| caseless(&update.name)).collect();
     let (early_removals, late_removals): (Vec<_>, Vec<_>) =
@@ -50,11 +50,11 @@ fn in_safe_order<'a>(updates: &[&'a Update]) -> Vec<&'a Update> {
 }
 
 /// Writes the new snapshot under a hidden name. A removal has nothing to stage.
-fn stage<'a>(update: &Update, staging: &'a Staging) -> Result<Option<Staged<'a>>, Problem> {
+fn stage<'a>(update: &SnapshotUpdate, staging: &'a Staging) -> Result<Option<Staged<'a>>, Problem> {
     let Some(lines) = &update.lines else { return Ok(None) };
     // The file is staged in the top folder. If the suite's name has only changed case, its old folder must go first.
     staging
-        .stage_unsynced_in(&update.top, &update.path, |file| {
+        .stage_unsynced_in(&update.snapshots_folder, &update.path, |file| {
             file.write_all(snapshot::render(lines).as_bytes())
         })
         .map(Some)
@@ -62,12 +62,12 @@ fn stage<'a>(update: &Update, staging: &'a Staging) -> Result<Option<Staged<'a>>
 }
 
 /// Removes the snapshot, and the folders that this leaves empty.
-fn remove(update: &Update) -> Result<(), Problem> {
+fn remove(update: &SnapshotUpdate) -> Result<(), Problem> {
     retry_while_busy(|| std::fs::remove_file(&update.path))
         .map_err(|error| cannot("remove", &update.name, &error))?;
     for folder in update.path.ancestors().skip(1) {
         // Removing a folder fails if it still holds something.
-        if folder == update.top || std::fs::remove_dir(folder).is_err() {
+        if folder == update.snapshots_folder || std::fs::remove_dir(folder).is_err() {
             break;
         }
     }

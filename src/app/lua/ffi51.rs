@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use engine::base::limits::LUA_MEMORY_BYTES;
+use engine::base::limits::MAX_LUA_MEMORY_BYTES;
 use std::cell::Cell;
 use std::ffi::{c_char, c_int, c_void};
 
@@ -86,7 +86,7 @@ unsafe extern "C" fn allocate(
     unsafe {
         let host_data = &*data.cast::<HostData>();
         let used = (host_data.used_bytes.get() - old_size).saturating_add(new_size);
-        if new_size > old_size && used > LUA_MEMORY_BYTES && host_data.is_limited.get() {
+        if new_size > old_size && used > MAX_LUA_MEMORY_BYTES && host_data.is_limited.get() {
             return std::ptr::null_mut();
         }
         let moved = if new_size == 0 {

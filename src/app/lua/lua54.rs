@@ -3,7 +3,7 @@
 use super::host;
 use super::interpreter::{Interpreter, NOT_A_TABLE, OUT_OF_MEMORY};
 use engine::base::json::{Json, Value as JsonValue};
-use engine::base::limits::LUA_MEMORY_BYTES;
+use engine::base::limits::MAX_LUA_MEMORY_BYTES;
 use mlua::StdLib;
 use mlua::chunk::ChunkMode;
 use mlua::prelude::*;
@@ -45,7 +45,7 @@ impl Lua54 {
             host::print(&text.to_string_lossy());
             Ok(())
         })?;
-        lua.set_memory_limit(LUA_MEMORY_BYTES)?;
+        lua.set_memory_limit(MAX_LUA_MEMORY_BYTES)?;
         lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call::<()>(print)?;
         let operate = lua.create_function(bit_operation)?;
         let bit: LuaTable = lua.load(include_str!("bit.lua")).set_name("=sandbox").call(operate)?;

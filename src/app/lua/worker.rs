@@ -7,7 +7,7 @@ use super::interpreter::{Interpreter, OUT_OF_MEMORY, read_source};
 use super::lua51::Lua51;
 use super::lua54::Lua54;
 use engine::base::json::Json;
-use engine::base::limits::SILENCE;
+use engine::base::limits::MAX_SILENCE;
 use std::io::{BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
@@ -81,7 +81,7 @@ fn exit_if_lua_hangs() {
         if count != last_count {
             last_count = count;
             last_change = Instant::now();
-        } else if is_lua_running && last_change.elapsed() > 2 * SILENCE {
+        } else if is_lua_running && last_change.elapsed() > 2 * MAX_SILENCE {
             std::process::exit(PROBLEM_EXIT_CODE);
         }
     }

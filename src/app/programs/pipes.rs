@@ -1,8 +1,8 @@
 //! The work of the threads that serve a program's three pipes. Each pipe has its own, so that none can block another.
 
 use crate::lua::PRINT_PREFIX;
-use engine::base::escape::plain;
-use engine::base::limits::RECORD_BYTES;
+use engine::base::escape::terminal_safe;
+use engine::base::limits::MAX_RECORD_BYTES;
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{Receiver, SyncSender};
@@ -39,7 +39,7 @@ pub(super) fn write_input(mut stdin: impl Write, input: &Receiver<Vec<u8>>, even
 pub(super) fn read_output(stdout: impl Read, events: &SyncSender<PipeEvent>) {
     let mut reader = BufReader::new(stdout);
     // One byte more than the limit is read, so that a line that is too long can be told by its length.
-    while let Some(line) = read_line(&mut reader, RECORD_BYTES + 1) {
+    while let Some(line) = read_line(&mut reader, MAX_RECORD_BYTES + 1) {
         if !line.trim_ascii().is_empty() && events.send(PipeEvent::Line(line)).is_err() {
             return;
         }
@@ -50,9 +50,10 @@ pub(super) fn read_output(stdout: impl Read, events: &SyncSender<PipeEvent>) {
 /// Keeps the end of standard error in `tail`. With `forwards_prints`, what Lua's `print` wrote is shown at once instead.
 pub(super) fn read_stderr(stderr: impl Read, tail: &StderrTail, forwards_prints: bool) {
     let mut reader = BufReader::new(stderr);
-    while let Some(line) = read_line(&mut reader, RECORD_BYTES) {
+    while let Some(line) = read_line(&mut reader, MAX_RECORD_BYTES) {
         if forwards_prints && let Some(printed) = line.strip_prefix(PRINT_PREFIX.as_bytes()) {
-            let _ = writeln!(std::io::stderr(), "{}", plain(String::from_utf8_lossy(printed).trim_end()));
+            let _ =
+                writeln!(std::io::stderr(), "{}", terminal_safe(String::from_utf8_lossy(printed).trim_end()));
         } else {
             tail.push(&line);
         }

@@ -2,7 +2,7 @@
 
 use super::pipes::{PipeEvent, StderrTail, read_output, read_stderr, write_input};
 use super::process_groups::{end_group, kill_group, register_group};
-use engine::base::limits::{RECORD_BYTES, SILENCE};
+use engine::base::limits::{MAX_RECORD_BYTES, MAX_SILENCE};
 use project::versions::Answers;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -137,7 +137,7 @@ impl RunningProgram {
         while !is_done(self) {
             match self.next_event() {
                 Some(PipeEvent::Wrote(count)) => self.unwritten_bytes -= count,
-                Some(PipeEvent::Line(line)) if line.len() > RECORD_BYTES => {
+                Some(PipeEvent::Line(line)) if line.len() > MAX_RECORD_BYTES => {
                     return Err("it wrote a line past the limit of 1 MiB".into());
                 }
                 Some(PipeEvent::Line(line)) => answers.push_line(line.trim_ascii()),
@@ -146,7 +146,10 @@ impl RunningProgram {
                 // The program has answered everything, and has merely not exited.
                 None if answers.shortfall().is_none() && self.input.is_none() => return Ok(()),
                 None => {
-                    return Err(format!("it made no progress within the limit of {} s", SILENCE.as_secs()));
+                    return Err(format!(
+                        "it made no progress within the limit of {} s",
+                        MAX_SILENCE.as_secs()
+                    ));
                 }
             }
             if let Some(cause) = answers.failure() {
@@ -158,7 +161,7 @@ impl RunningProgram {
 
     /// Returns `None` if the program stays silent for too long.
     fn next_event(&mut self) -> Option<PipeEvent> {
-        let deadline = Instant::now() + SILENCE;
+        let deadline = Instant::now() + MAX_SILENCE;
         loop {
             match self.events.recv_timeout(SILENCE_CHECK_INTERVAL) {
                 Ok(event) => return Some(event),

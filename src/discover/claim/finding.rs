@@ -7,7 +7,7 @@ use crate::columns::OutputReadings;
 use crate::math::distinct;
 use engine::schema::Cell;
 use indexmap::IndexSet;
-use project::check::Listed;
+use project::check::ListedReading;
 use research::median;
 
 const FEWEST_READINGS: usize = 4;
@@ -66,7 +66,7 @@ pub struct Finding {
     pub readings: usize,
     pub miss_count: usize,
     /// The first of the misses.
-    pub misses: Vec<Listed>,
+    pub misses: Vec<ListedReading>,
     /// Whether many of the misses are off by only one in the last place.
     pub has_near_misses: bool,
     /// This is `Some` if the misses lie together. It then holds the input along which they do, if that is just one.

@@ -5,7 +5,7 @@ use crate::columns::OutputReadings;
 use crate::polish::Miss;
 use engine::grade::Likelihood;
 use engine::odds::Verdict;
-use project::check::Listed;
+use project::check::ListedReading;
 use research::draft::DraftGrades;
 use research::median;
 use research::miss_price::MissPrice;
@@ -105,12 +105,12 @@ impl OutputGrades<'_> {
     }
 
     /// A reading as it is listed in the report, with only this output's value.
-    pub fn listed(self, reading: usize) -> Listed {
+    pub fn listed(self, reading: usize) -> ListedReading {
         let study = self.output.study;
         let (set, batch, row) = study.batch(reading);
         let (batch_index, _) = study.readings[reading];
         let graded = &self.grades.by_batch[batch_index];
-        let mut listed = Listed::without_hidden_values(self.output.schema(), set, batch, graded, row);
+        let mut listed = ListedReading::without_hidden_values(self.output.schema(), set, batch, graded, row);
         listed.values.retain(|value| value.name == self.output.name());
         listed
     }

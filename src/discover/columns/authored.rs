@@ -8,9 +8,9 @@ use engine::base::source::Source;
 use engine::formula::Formula;
 use engine::formula::builtins::{self, Action};
 use engine::formula::syntax::{Body, Call, Expr, ExprKind, Operator};
-use engine::grade::Compiled;
+use engine::grade::CompiledFormula;
 use engine::number::Rounding;
-use engine::schema::{Field, Kind, Output, Schema, Tolerance};
+use engine::schema::{Field, FieldKind, Output, Schema, Tolerance};
 use research::study::Study;
 use std::sync::Arc;
 
@@ -202,12 +202,12 @@ impl<'a> Reader<'a, '_> {
         const NAME: &str = "a part";
         let source = Arc::new(Source::new(NAME, format!("({text})")));
         let formula = self.formula.clone().with_question(NAME, source).ok()?;
-        let outputs = vec![Output::new(Field::new(NAME, Kind::Number), Tolerance::default())];
+        let outputs = vec![Output::new(Field::new(NAME, FieldKind::Number), Tolerance::default())];
         let schema = Schema { outputs, ..self.schema.clone() };
-        let compiled = Compiled::new(&Arc::new(formula), &Arc::new(schema), true).ok()?;
+        let compiled = CompiledFormula::new(&Arc::new(formula), &Arc::new(schema), true).ok()?;
         let mut values = Vec::new();
         for (_, batch) in &self.study.batches {
-            let results = compiled.certain(batch.inputs(), batch.len())?.pop()?;
+            let results = compiled.values_without_draws(batch.inputs(), batch.len())?.pop()?;
             values.extend(
                 (0..batch.len()).map(|row| results.get(row).map_or(f64::NAN, |number| number.to_f64())),
             );

@@ -110,5 +110,6 @@ impl NamedColumns {
 }
 
 fn number_cell(value: f64) -> Cell {
-    Number::from_binary(value).map_or(Cell::Blank, |number| Cell::Number(number.significant(SURE_DIGITS)))
+    Number::from_f64_exactly(value)
+        .map_or(Cell::Blank, |number| Cell::Number(number.significant(SURE_DIGITS)))
 }

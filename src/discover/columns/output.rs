@@ -2,12 +2,12 @@
 
 use super::named::NamedColumns;
 use engine::schema::{Field, Schema};
-use project::plan::Subject;
+use project::plan::ReadySuite;
 use research::columns::{InputColumn, values_seen};
 use research::study::Study;
 
 pub struct OutputReadings<'a> {
-    pub subject: &'a Subject,
+    pub subject: &'a ReadySuite,
     pub study: &'a Study,
     /// Which of the schema's outputs it is.
     pub index: usize,
@@ -15,7 +15,7 @@ pub struct OutputReadings<'a> {
 }
 
 impl<'a> OutputReadings<'a> {
-    pub fn new(subject: &'a Subject, study: &'a Study, inputs: &[&InputColumn], index: usize) -> Self {
+    pub fn new(subject: &'a ReadySuite, study: &'a Study, inputs: &[&InputColumn], index: usize) -> Self {
         let columns = NamedColumns::new(subject.schema(), inputs, &values_seen(study, index));
         Self { subject, study, index, columns }
     }

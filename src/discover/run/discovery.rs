@@ -10,11 +10,11 @@ use engine::base::progress::Progress;
 use engine::base::wording::{listed, quoted};
 use engine::formula::syntax::{Body, Expr, ExprKind};
 use engine::formula::{Checked, Formula};
-use engine::grade::{Compiled, Counts};
+use engine::grade::{CompiledFormula, Counts};
 use engine::number::Number;
 use engine::odds::Odds;
 use engine::schema::Schema;
-use project::plan::Subject;
+use project::plan::ReadySuite;
 use project::versions::ReadyVersion;
 use research::columns::{InputColumn, Unfit, input_columns};
 use research::draft::{Draft, DraftGrades};
@@ -49,7 +49,7 @@ impl Discovery {
 }
 
 pub fn discover(
-    subject: &Subject,
+    subject: &ReadySuite,
     settings: &DiscoverSettings,
     progress: &Progress,
     problems: &mut Problems,
@@ -72,7 +72,7 @@ pub fn discover(
     let columns = input_columns(schema, study);
     let usable: Vec<&InputColumn> =
         columns.iter().flatten().filter(|column| inputs.contains(&column.input)).collect();
-    progress.expect(settings.expected_effort_per_output().saturating_mul(outputs.len() as u64));
+    progress.add_to_total(settings.expected_effort_per_output().saturating_mul(outputs.len() as u64));
     let mut searches = Vec::new();
     for index in outputs {
         let mut output = OutputReadings::new(subject, study, &usable, index);
@@ -101,7 +101,7 @@ pub fn discover(
 fn formula_to_mend<'a>(
     version: &'a ReadyVersion,
     settings: &DiscoverSettings,
-) -> Result<Option<&'a Compiled>, Problem> {
+) -> Result<Option<&'a CompiledFormula>, Problem> {
     if settings.is_fresh {
         return Ok(None);
     }
@@ -124,7 +124,7 @@ fn is_placeholder(formula: &Formula) -> bool {
 
 /// The draft at the end of the run, as the engine sees it.
 struct FinalFormula {
-    compiled: Compiled,
+    compiled: CompiledFormula,
     grades: DraftGrades,
     /// The inputs that it reads, or that its unknowns are grouped by.
     used_inputs: Vec<usize>,
@@ -132,7 +132,7 @@ struct FinalFormula {
 
 impl FinalFormula {
     /// None for an empty draft.
-    fn of(draft: &Draft, subject: &Subject, study: &Study) -> Result<Option<Self>, Problems> {
+    fn of(draft: &Draft, subject: &ReadySuite, study: &Study) -> Result<Option<Self>, Problems> {
         if draft.text.is_empty() {
             return Ok(None);
         }
@@ -145,7 +145,7 @@ impl FinalFormula {
         Ok(Some(Self { compiled, grades, used_inputs }))
     }
 
-    fn odds(&self, subject: &Subject, study: &Study) -> Vec<Odds> {
+    fn odds(&self, subject: &ReadySuite, study: &Study) -> Vec<Odds> {
         study.likelihood(subject, &self.grades.by_batch).odds(subject.schema())
     }
 }
@@ -200,5 +200,5 @@ fn warning_of_unused_definitions(before: &Checked, after: &Checked) -> Option<Pr
         return None;
     }
     let problem = Problem::new(format!("the formula found no longer uses {}", listed(names, "or")));
-    Some(problem.help("those definitions are left as they were, and may be deleted").warning())
+    Some(problem.help("those definitions are left as they were, and may be deleted").into_warning())
 }

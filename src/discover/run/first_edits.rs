@@ -4,7 +4,7 @@
 use super::settings::DiscoverSettings;
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
-use project::plan::Subject;
+use project::plan::ReadySuite;
 use research::draft::{Draft, DraftGrades};
 use research::edits::Edited;
 use research::fit::{FitSettings, fit};
@@ -19,7 +19,7 @@ const SHARE_WORTH_FITTING: f64 = 0.3;
 const CONVINCING_SHARE: f64 = 0.9;
 
 pub struct FirstEdits<'a> {
-    pub subject: &'a Subject,
+    pub subject: &'a ReadySuite,
     pub study: &'a Study,
     pub settings: &'a DiscoverSettings,
     pub progress: &'a Progress,

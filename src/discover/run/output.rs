@@ -9,7 +9,7 @@ use crate::tree::Mode;
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use engine::formula::Formula;
-use engine::schema::Kind;
+use engine::schema::FieldKind;
 use research::draft::{Draft, DraftGrades};
 use research::edits::Edited;
 
@@ -69,7 +69,7 @@ fn needs_no_search(output: &OutputReadings, grades: &DraftGrades) -> bool {
 /// A formula that is nearly right with the help of tables or lists cannot be matched by a search that sees neither.
 fn is_beyond_a_fresh_search(output: &OutputReadings, formula: &Formula, grades: &DraftGrades) -> bool {
     let grades = OutputGrades { output, grades };
-    let has_lists = output.schema().inputs.iter().any(|input| matches!(input.kind, Kind::List(_)));
+    let has_lists = output.schema().inputs.iter().any(|input| matches!(input.kind, FieldKind::List(_)));
     let is_nearly_right =
         ROWS_PER_MISS_IF_NEARLY_RIGHT * grades.misses().len() < output.columns.samples.len();
     (has_lists || !formula.tables.is_empty()) && is_nearly_right && !grades.has_draws()

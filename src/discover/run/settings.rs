@@ -57,7 +57,7 @@ fn chosen_fields(kind: &str, names: &[String], fields: &[&Field]) -> Result<Vec<
         return Ok((0..fields.len()).collect());
     }
     let index_of = |name: &String| {
-        fields.iter().position(|field| field.answers_to(name)).ok_or_else(|| {
+        fields.iter().position(|field| field.is_called(name)).ok_or_else(|| {
             let problem = Problem::new(format!("--{kind}s: there is no {kind} {}", quoted(name.trim())));
             problem.maybe_help(suggestion(name, fields.iter().map(|field| field.name.as_str())))
         })

@@ -100,7 +100,7 @@ impl DraftWriter<'_> {
     ///
     /// Each change is printed by itself, because `new` may quote an expression that another change replaces.
     fn printed_in_place_of(&self, old: &Expr, new: Expr) -> String {
-        let Some(definition) = self.formula.owner_of(old.span) else { return new.to_string() };
+        let Some(definition) = self.formula.definition_at(old.span) else { return new.to_string() };
         let mut edits = Edits::default();
         edits.replace(old, new);
         let edited = self.formula.edited(definition, &edits);

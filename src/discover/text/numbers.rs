@@ -22,7 +22,7 @@ impl WrittenSize {
     pub fn of(value: f64) -> Self {
         let decimal = |multiplier: Number| Self { multiplier, divisor: Number::ONE };
         let Some(fraction) = Fraction::of(value).filter(|fraction| fraction.bottom < LARGEST_DIVISOR) else {
-            let size = Number::from_binary(value.abs()).unwrap_or(Number::ZERO);
+            let size = Number::from_f64_exactly(value.abs()).unwrap_or(Number::ZERO);
             return decimal(size.significant(DIGITS_OF_A_LONG_DECIMAL));
         };
         let reads_well_as_a_decimal = fraction.top > 1

@@ -2,7 +2,7 @@
 
 use super::syntax::{SyntaxBuilder, variable};
 use crate::tree::{Op, Tree};
-use engine::base::names::fold;
+use engine::base::names::fold_name;
 use engine::formula::syntax::{Expr, ExprKind};
 
 /// An expression with more characters than this has its inner roundings and limits named.
@@ -89,7 +89,7 @@ impl<'a> StepWriter<'a> {
     fn untaken(&self, wanted: String) -> String {
         let mut name = wanted.clone();
         let mut number = 1;
-        while self.taken_names.iter().any(|taken| fold(taken) == fold(&name)) {
+        while self.taken_names.iter().any(|taken| fold_name(taken) == fold_name(&name)) {
             number += 1;
             name = format!("{wanted}_{number}");
         }

@@ -18,14 +18,12 @@ pub fn is_unsafe(c: char) -> bool {
 }
 
 /// Text that is safe to print in a terminal. Each line break becomes a space.
-#[deprecated = "terminal_safe"]
-pub fn plain(text: &str) -> String {
+pub fn terminal_safe(text: &str) -> String {
     escape_for_terminal(text, ' ')
 }
 
 /// Text that is safe to print in a terminal, with its line breaks kept.
-#[deprecated = "terminal_safe_lines"]
-pub fn plain_lines(text: &str) -> String {
+pub fn terminal_safe_lines(text: &str) -> String {
     escape_for_terminal(text, '\n')
 }
 
@@ -53,7 +51,7 @@ fn without_ci_commands(text: String) -> String {
 
 /// Text for a Markdown paragraph or table cell.
 pub fn markdown(text: &str) -> String {
-    let text = plain(text);
+    let text = terminal_safe(text);
     let mut escaped = String::with_capacity(text.len());
     for (offset, c) in text.char_indices() {
         let before = &text[..offset];
@@ -105,7 +103,7 @@ fn ends_with_ignoring_case(text: &str, suffix: &str) -> bool {
 /// Text for a cell of a MediaWiki table. Whatever could start a link, a template, a tag or emphasis becomes an entity.
 pub fn wikitext(text: &str) -> String {
     let mut escaped = String::new();
-    for c in plain(text).chars() {
+    for c in terminal_safe(text).chars() {
         if "&<>[]{}|!'~_:".contains(c) {
             escaped.push_str(&format!("&#{};", u32::from(c)));
         } else {
@@ -117,7 +115,7 @@ pub fn wikitext(text: &str) -> String {
 
 /// Text for a CSV cell, which a spreadsheet must not take for a formula.
 pub fn csv_text(text: &str) -> String {
-    let text = plain_lines(text);
+    let text = terminal_safe_lines(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
@@ -135,7 +133,7 @@ pub fn csv_cell(text: &str, separator: u8) -> Cow<'_, str> {
 
 /// Text for a GitHub Actions workflow command: for its message, or with `is_property` for a property such as `file=`.
 pub fn workflow(text: &str, is_property: bool) -> String {
-    let text = plain_lines(text).replace('%', "%25").replace('\n', "%0A");
+    let text = terminal_safe_lines(text).replace('%', "%25").replace('\n', "%0A");
     if is_property { text.replace(':', "%3A").replace(',', "%2C") } else { text }
 }
 

@@ -38,8 +38,7 @@ pub struct JsonError {
 }
 
 /// The byte range that `part` takes up in `whole`. It must be a slice of `whole`.
-#[deprecated = "span_in"]
-pub fn offset_in(whole: &str, part: &str) -> Range<usize> {
+pub fn span_in(whole: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - whole.as_ptr().addr();
     start..start + part.len()
 }
@@ -66,7 +65,7 @@ impl<'a> Json<'a> {
     /// `text` is a slice of `document` that holds one valid JSON value.
     fn build(document: &'a str, text: &'a str, depth: usize) -> Result<Self, JsonError> {
         let invalid =
-            |error| JsonError { span: offset_in(document, text), ..JsonError::from_serde(text, &error) };
+            |error| JsonError { span: span_in(document, text), ..JsonError::from_serde(text, &error) };
         let build_child = |raw: &'a RawValue| Self::build(document, raw.get(), depth + 1);
         let value = match text.as_bytes()[0] {
             b'n' => Value::Null,
@@ -94,7 +93,7 @@ fn refuse_repeated_keys(document: &str, members: &[(String, &RawValue)]) -> Resu
     for (key, value) in members {
         if !keys.insert(key) {
             let message = format!("the key {} appears twice in one object", quoted(key));
-            return Err(JsonError { message, span: offset_in(document, value.get()) });
+            return Err(JsonError { message, span: span_in(document, value.get()) });
         }
     }
     Ok(())

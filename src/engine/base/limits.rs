@@ -7,60 +7,43 @@ use std::time::Duration;
 pub const MIB: usize = 1 << 20;
 
 /// The size of a formula or a config file.
-#[deprecated = "MAX_SOURCE_BYTES"]
-pub const SOURCE_BYTES: usize = MIB;
-#[deprecated = "MAX_LUA_SOURCE_BYTES"]
-pub const LUA_SOURCE_BYTES: usize = 16 * MIB;
+pub const MAX_SOURCE_BYTES: usize = MIB;
+pub const MAX_LUA_SOURCE_BYTES: usize = 16 * MIB;
 /// The size of a formula's table, or of a file of pasted tables.
-#[deprecated = "MAX_TABLE_BYTES"]
-pub const TABLE_BYTES: usize = 64 * MIB;
+pub const MAX_TABLE_BYTES: usize = 64 * MIB;
 /// The size of one record of a set, such as a row of a CSV file.
-#[deprecated = "MAX_RECORD_BYTES"]
-pub const RECORD_BYTES: usize = MIB;
+pub const MAX_RECORD_BYTES: usize = MIB;
 /// The size of a workbook once it is unpacked.
-#[deprecated = "MAX_WORKBOOK_BYTES"]
-pub const WORKBOOK_BYTES: usize = 256 * MIB;
-#[deprecated = "MAX_LUA_MEMORY_BYTES"]
-pub const LUA_MEMORY_BYTES: usize = 256 * MIB;
+pub const MAX_WORKBOOK_BYTES: usize = 256 * MIB;
+pub const MAX_LUA_MEMORY_BYTES: usize = 256 * MIB;
 /// The cells of an ods sheet, counted from A1 to the furthest one used.
-#[deprecated = "MAX_ODS_CELLS"]
-pub const ODS_CELLS: u64 = 1_000_000;
+pub const MAX_ODS_CELLS: u64 = 1_000_000;
 
 /// How deeply a formula's expressions may nest.
-#[deprecated = "MAX_NESTING"]
-pub const NESTING: usize = 200;
+pub const MAX_NESTING: usize = 200;
 /// The operations for one reading, with every function expanded.
-#[deprecated = "MAX_OPERATIONS"]
-pub const OPERATIONS: u64 = 1_000_000;
+pub const MAX_OPERATIONS: u64 = 1_000_000;
 /// The operations for one reading, added up over all its draws.
-#[deprecated = "MAX_OPERATIONS_OVER_DRAWS"]
-pub const OPERATIONS_OVER_DRAWS: u64 = 100_000_000;
+pub const MAX_OPERATIONS_OVER_DRAWS: u64 = 100_000_000;
 /// The values of one draw, or the combinations of one reading's `any`s and hidden inputs.
-#[deprecated = "MAX_DRAWS"]
-pub const DRAWS: u64 = 1_000_000;
+pub const MAX_DRAWS: u64 = 1_000_000;
 /// The different states that a formula with draws may be in at once, for one reading.
-#[deprecated = "MAX_STATES"]
-pub const STATES: u64 = 1_000_000;
+pub const MAX_STATES: u64 = 1_000_000;
 /// The combinations of values in `calc` or `solve`, or of unknowns that are solved together.
-#[deprecated = "MAX_COMBINATIONS"]
-pub const COMBINATIONS: u64 = 10_000_000;
+pub const MAX_COMBINATIONS: u64 = 10_000_000;
 /// The simple operations spent on each set of unknowns that readings tie together.
 pub(crate) const MAX_SOLVING_EFFORT: u64 = 100_000_000_000;
 /// The size of an exact number's numerator or denominator.
-#[deprecated = "MAX_NUMBER_BITS"]
-pub const NUMBER_BITS: u64 = 4096;
+pub const MAX_NUMBER_BITS: u64 = 4096;
 /// The exponent of the largest power of ten that an exact number can hold.
 pub(crate) const MAX_NUMBER_DIGITS: i64 = 1233;
 
 /// How long Lua or a command may run without making progress.
-#[deprecated = "MAX_SILENCE"]
-pub const SILENCE: Duration = Duration::from_secs(10);
+pub const MAX_SILENCE: Duration = Duration::from_secs(10);
 /// How many errors a report lists, and how many warnings. The rest are only counted.
-#[deprecated = "MAX_PROBLEMS_LISTED"]
-pub const PROBLEMS_LISTED: usize = 100;
+pub const MAX_PROBLEMS_LISTED: usize = 100;
 
-#[deprecated = "NUMBER_TOO_LARGE"]
-pub const TOO_LARGE: &str = "the number is over the limit of 4,096 bits";
+pub const NUMBER_TOO_LARGE: &str = "the number is over the limit of 4,096 bits";
 pub const USE_FLOATS: &str = "if the game uses floating point, start the formula with `numbers f64`";
 pub const TOO_MANY_OPERATIONS: &str = "over the limit of 1,000,000 operations for one reading";
 pub const TOO_LARGE_EXPANDED: &str =
@@ -70,8 +53,7 @@ pub const TOO_MANY_STATES: &str = "over the limit of 1,000,000 different running
 pub const TOO_UNLIKELY: &str = "over the limit of 1,000,000 draws for one reading: it needs values of `successes` that are too unlikely to be tried";
 pub(crate) const NOT_TRIED: &str = "not tried, because the readings just before it were all over a limit";
 pub const TOO_MANY_COMBINATIONS: &str = "these ranges are over the limit of 10,000,000 combinations";
-#[deprecated = "TOO_MANY_OPERATIONS_OVER_DRAWS"]
-pub const TOO_MUCH_DRAWING: &str =
+pub const TOO_MANY_OPERATIONS_OVER_DRAWS: &str =
     "over the limit of 100,000,000 operations over all the draws of one reading";
 pub const RECORD_TOO_LONG: &str = "this record is over the limit of 1 MiB for one row or reading";
 pub(crate) const TOO_MUCH_SOLVING: &str =

@@ -3,7 +3,6 @@
 pub mod escape;
 pub mod json;
 pub mod limits;
-pub mod linked;
 pub mod names;
 pub mod no_answer;
 pub mod pattern;
@@ -12,4 +11,5 @@ pub mod progress;
 pub mod seeded;
 pub mod source;
 pub mod stack;
+pub mod union_find;
 pub mod wording;

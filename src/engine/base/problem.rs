@@ -1,6 +1,6 @@
 //! Errors and warnings about what the user gave us. They are only data here: the reports print them.
 
-use super::limits::PROBLEMS_LISTED;
+use super::limits::MAX_PROBLEMS_LISTED;
 use super::wording::joined;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -28,8 +28,7 @@ impl Place {
     }
 
     /// A name such as `C7`, if the place is a cell of a sheet.
-    #[deprecated = "cell_name"]
-    pub fn cell(&self) -> Option<String> {
+    pub fn cell_name(&self) -> Option<String> {
         const ALPHABET_LENGTH: u64 = 26;
         let mut letters = String::new();
         let mut rest = u64::from(self.column?) + 1;
@@ -45,7 +44,9 @@ impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", self.file)?;
         match (&self.sheet, self.line) {
-            (Some(sheet), Some(line)) => write!(f, ":{sheet}!{}", self.cell().unwrap_or(line.to_string())),
+            (Some(sheet), Some(line)) => {
+                write!(f, ":{sheet}!{}", self.cell_name().unwrap_or(line.to_string()))
+            }
             (Some(sheet), None) => write!(f, ":{sheet}"),
             (None, Some(line)) => write!(f, ":{line}"),
             (None, None) => Ok(()),
@@ -136,8 +137,7 @@ impl Problem {
     }
 
     /// Makes this a warning in place of an error.
-    #[deprecated = "into_warning"]
-    pub fn warning(mut self) -> Self {
+    pub fn into_warning(mut self) -> Self {
         self.0.is_warning = true;
         self
     }
@@ -197,7 +197,7 @@ impl Problems {
     /// Adds a problem, unless the same one is listed already.
     pub fn push(&mut self, problem: Problem) {
         let list = if problem.0.is_warning { &mut self.warnings } else { &mut self.errors };
-        if list.listed.len() == PROBLEMS_LISTED {
+        if list.listed.len() == MAX_PROBLEMS_LISTED {
             list.unlisted += 1;
         } else if !list.listed.contains(&problem) {
             list.listed.push(problem);
@@ -218,14 +218,12 @@ impl Problems {
     }
 
     /// Whether there is an error. Warnings do not count.
-    #[deprecated = "has_errors"]
-    pub fn any(&self) -> bool {
+    pub fn has_errors(&self) -> bool {
         !self.errors.listed.is_empty()
     }
 
     /// As `Result::ok`, but the problems of a failure are added here, so that the work can go on and find more.
-    #[deprecated = "ok_or_record"]
-    pub fn keep<T>(&mut self, result: Result<T, impl Into<Problems>>) -> Option<T> {
+    pub fn ok_or_record<T>(&mut self, result: Result<T, impl Into<Problems>>) -> Option<T> {
         match result {
             Ok(value) => Some(value),
             Err(problems) => {
@@ -236,9 +234,8 @@ impl Problems {
     }
 
     /// The value if there is no error, and otherwise these problems. With the value, any warnings are lost.
-    #[deprecated = "into_result"]
-    pub fn or<T>(self, value: T) -> Result<T, Problems> {
-        if self.any() { Err(self) } else { Ok(value) }
+    pub fn into_result<T>(self, value: T) -> Result<T, Problems> {
+        if self.has_errors() { Err(self) } else { Ok(value) }
     }
 
     /// Sorts the errors by their places.

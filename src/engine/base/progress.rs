@@ -13,8 +13,7 @@ pub struct Progress {
 
 impl Progress {
     /// Adds to the total amount of work.
-    #[deprecated = "add_to_total"]
-    pub fn expect(&self, amount: u64) {
+    pub fn add_to_total(&self, amount: u64) {
         self.total.fetch_add(amount, Relaxed);
     }
 

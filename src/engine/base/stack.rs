@@ -6,7 +6,6 @@ const GROWTH_BYTES: usize = 4 * 1024 * 1024;
 
 /// Runs `work`, growing the stack first if it is nearly full. Recursive code needs this, because a formula may chain
 /// thousands of functions.
-#[deprecated = "with_enough_stack"]
-pub fn deeper<T>(work: impl FnOnce() -> T) -> T {
+pub fn with_enough_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(MIN_FREE_BYTES, GROWTH_BYTES, work)
 }

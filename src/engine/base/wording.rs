@@ -3,8 +3,7 @@
 use std::fmt::Display;
 
 /// Writes `1234567` as `1,234,567`.
-#[deprecated = "with_commas"]
-pub fn grouped(count: impl Display) -> String {
+pub fn with_commas(count: impl Display) -> String {
     let digits = count.to_string();
     let mut text = String::new();
     for (index, digit) in digits.chars().enumerate() {
@@ -18,7 +17,7 @@ pub fn grouped(count: impl Display) -> String {
 
 /// A count with its noun, as in `1 reading` and `2 readings`.
 pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = grouped(count);
+    let count = with_commas(count);
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 

@@ -76,8 +76,7 @@ impl Batch {
     }
 
     /// The rows in which no input is hidden, as a range or a `?` is.
-    #[deprecated = "rows_without_hidden_inputs"]
-    pub fn rows_hiding_nothing(&self) -> Vec<usize> {
+    pub fn rows_without_hidden_inputs(&self) -> Vec<usize> {
         let has_hidden_input = hidden_cell_test(self.inputs());
         (0..self.len()).filter(|row| !has_hidden_input(*row)).collect()
     }
@@ -91,8 +90,7 @@ impl Batch {
     }
 
     /// Each row with its remarks, up to the last row that has any.
-    #[deprecated = "rows_with_remarks"]
-    pub fn remarked(&self) -> impl Iterator<Item = (usize, &Remarks)> {
+    pub fn rows_with_remarks(&self) -> impl Iterator<Item = (usize, &Remarks)> {
         self.remarks.iter().enumerate()
     }
 

@@ -94,8 +94,7 @@ impl Column {
     }
 
     /// The row's cell as the file has it. That is `None` if the cell is empty, or was filled in.
-    #[deprecated = "as_in_file"]
-    pub fn recorded(&self, row: usize) -> Option<Cell> {
+    pub fn as_in_file(&self, row: usize) -> Option<Cell> {
         if self.tags[row] == Tag::Filled {
             return None;
         }

@@ -1,7 +1,7 @@
 //! Keeping a stranger's config or formula from reading files outside its project.
 
 use super::memory::MemoryFiles;
-use super::paths::slashed;
+use super::paths::with_slashes;
 use super::system::Files;
 use super::text::read_source;
 use crate::base::problem::Problem;
@@ -30,8 +30,7 @@ impl Fence {
     }
 
     /// Allows one more folder.
-    #[deprecated = "with_folder"]
-    pub fn and(mut self, folder: &Path) -> Self {
+    pub fn with_folder(mut self, folder: &Path) -> Self {
         self.folders.push(self.files.real_path(folder));
         self
     }
@@ -42,8 +41,7 @@ impl Fence {
     }
 
     /// The file's real path, with links followed. It is a problem if that lies outside the allowed folders.
-    #[deprecated = "real_path_inside"]
-    pub fn admit(&self, path: &Path) -> Result<PathBuf, Problem> {
+    pub fn real_path_inside(&self, path: &Path) -> Result<PathBuf, Problem> {
         let real = self.files.real_path(path);
         if self.folders.iter().any(|folder| real.starts_with(folder)) {
             return Ok(real);
@@ -54,14 +52,14 @@ impl Fence {
 
     /// The path as messages show it.
     pub fn name(&self, path: &Path) -> String {
-        slashed(path.strip_prefix(self.root()).unwrap_or(path))
+        with_slashes(path.strip_prefix(self.root()).unwrap_or(path))
     }
 
     /// Reads a file of at most `limit` bytes whose path is `written` in a formula. The path starts from the formula's
     /// folder, or from the working folder if the formula is in no file.
     pub fn read_beside(&self, formula: &Source, written: &str, limit: usize) -> Result<Source, Problem> {
         let folder = formula.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("."));
-        let path = self.admit(&folder.join(written))?;
+        let path = self.real_path_inside(&folder.join(written))?;
         if !self.files.is_file(&path) {
             let problem = Problem::new(format!("there is no file `{written}`"));
             return Err(problem.help("write the path starting from the folder that this formula is in"));

@@ -12,6 +12,6 @@ mod text;
 pub use errors::{ERROR_SHARING_VIOLATION, cannot, may_be_busy};
 pub use fence::Fence;
 pub use memory::MemoryFiles;
-pub use paths::{extension, slashed};
+pub use paths::{extension, with_slashes};
 pub use system::{Entry, FileKind, FileSystem, Files, Metadata, OpenFile, ScratchFile, descendants};
 pub use text::{check_size, encoding_named, open_text, read_source};

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 /// A path as reports show it, with `/` between its parts on every system.
-#[deprecated = "with_slashes"]
-pub fn slashed(path: &Path) -> String {
+pub fn with_slashes(path: &Path) -> String {
     let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     // Windows puts `\\?\` in front of a real path, which nobody would type.
     match text.strip_prefix("//?/") {

@@ -6,7 +6,7 @@ use crate::base::names::{fold_text, trim};
 use crate::base::problem::{Problem, Problems};
 use crate::base::wording::joined;
 use crate::number::Number;
-use crate::schema::{Cell, Decimal, Field, Kind, Raw, Style, has_magnitude, parse_flag};
+use crate::schema::{Cell, DecimalMark, Field, FieldKind, NumberStyle, RawCell, has_magnitude, parse_flag};
 use crate::tables::Table;
 use rustc_hash::FxHashSet;
 use std::sync::{Arc, OnceLock};
@@ -48,9 +48,10 @@ pub(super) struct GridColumn {
 /// not turn the column into text.
 fn guess_type<'a>(texts: impl Iterator<Item = &'a str>) -> Type {
     let texts: Vec<&str> = texts.map(trim).filter(|text| !text.is_empty()).collect();
-    let number_field = Field::new("", Kind::Number);
-    let style = Style { decimal: Some(Decimal::Point), ..Style::AUTHORED };
-    let is_number = |text: &str| !has_magnitude(text) && number_field.read(&Raw::text(text), style).is_ok();
+    let number_field = Field::new("", FieldKind::Number);
+    let style = NumberStyle { decimal: Some(DecimalMark::Point), ..NumberStyle::AUTHORED };
+    let is_number =
+        |text: &str| !has_magnitude(text) && number_field.read(&RawCell::text(text), style).is_ok();
     let number_count = texts.iter().filter(|text| is_number(text)).count();
     if 2 * number_count > texts.len() || texts.is_empty() {
         Type::Number
@@ -63,12 +64,12 @@ fn guess_type<'a>(texts: impl Iterator<Item = &'a str>) -> Type {
 
 impl BoundTable {
     pub(super) fn new(name: String, table: Arc<Table>, key_columns: Vec<usize>) -> Self {
-        let contents = table.heading.names.iter().map(|_| OnceLock::new()).collect();
+        let contents = table.header.names.iter().map(|_| OnceLock::new()).collect();
         Self { name, table, key_columns, contents }
     }
 
     pub fn column_name(&self, column: usize) -> &str {
-        trim(&self.table.heading.names[column])
+        trim(&self.table.header.names[column])
     }
 
     /// The row as a formula would ask for it, such as `rules["Water", "map"]`.
@@ -180,7 +181,7 @@ impl BoundTable {
     }
 
     fn heading_problem(&self, message: String) -> Problem {
-        self.table.source.problem(self.table.heading.start..self.table.heading.end, message)
+        self.table.source.problem(self.table.header.start..self.table.header.end, message)
     }
 
     /// The numbers in the one key column, each of which must be above the one before it.
@@ -209,7 +210,7 @@ impl BoundTable {
     /// The field that reads a column as this type. An error about a blank cell uses the field's name.
     pub(super) fn field(&self, column: usize, ty: &Type) -> Field {
         let name = format!("{}[…].{}", self.name, self.column_name(column));
-        Field::new(name, ty.cell_kind().unwrap_or(Kind::Text))
+        Field::new(name, ty.cell_kind().unwrap_or(FieldKind::Text))
     }
 
     pub fn read(&self, column: usize, ty: &Type) -> Result<Vec<Cell>, Problems> {

@@ -1,7 +1,7 @@
 //! The built-in functions. This one table feeds the checker, the compiler, the export and the docs.
 
 use super::syntax::Operator;
-use crate::number::{BitOperation, Irrational, Model, Pair, Rounding};
+use crate::number::{BinaryFunction, BitOperation, Irrational, NumberModel, Rounding};
 use std::ops::RangeInclusive;
 
 /// An operation on one number.
@@ -17,7 +17,7 @@ pub enum Unary {
         signed: bool,
     },
     /// The nearest float of this precision.
-    Nearest(Model),
+    Nearest(NumberModel),
     /// Ten to a whole power, which rounding to decimal places needs.
     PowerOfTen,
 }
@@ -37,7 +37,7 @@ pub enum Law {
 
 /// The built-ins that look at the rows before a reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Looking {
+pub enum LookBackKind {
     Previous,
     Since,
 }
@@ -55,7 +55,7 @@ pub enum Afresh {
 pub enum Action {
     Round(Rounding),
     Unary(Unary),
-    Pair(Pair),
+    Pair(BinaryFunction),
     Pi,
     /// Combines the items of a list, or the arguments, with this operator.
     Reduce(Operator),
@@ -70,7 +70,7 @@ pub enum Action {
     Reverse,
     Bracket,
     Interpolate,
-    LookBack(Looking),
+    LookBack(LookBackKind),
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -110,7 +110,7 @@ const fn on_bits(
     operation: BitOperation,
     summary: &'static str,
 ) -> Builtin {
-    entry(name, parameters, Action::Pair(Pair::Bits(operation)), summary)
+    entry(name, parameters, Action::Pair(BinaryFunction::Bits(operation)), summary)
 }
 
 const fn rounding(rounding: Rounding, summary: &'static str) -> Builtin {
@@ -135,7 +135,7 @@ pub static BUILTINS: &[Builtin] = &[
     entry(
         "significant",
         "x, digits",
-        Action::Pair(Pair::Significant),
+        Action::Pair(BinaryFunction::Significant),
         "`x` rounded to that many significant digits, with halves going up",
     ),
     entry(
@@ -216,13 +216,13 @@ pub static BUILTINS: &[Builtin] = &[
     entry(
         "previous",
         "column, first",
-        Action::LookBack(Looking::Previous),
+        Action::LookBack(LookBackKind::Previous),
         "the column's value in the row before, or `first` in a set's first row",
     ),
     entry(
         "since",
         "condition",
-        Action::LookBack(Looking::Since),
+        Action::LookBack(LookBackKind::Since),
         "the number of rows since the condition was last true; if it never was, this row's position in the set",
     ),
     entry(
@@ -263,7 +263,7 @@ pub static BUILTINS: &[Builtin] = &[
     entry(
         "atan2",
         "y, x",
-        Action::Pair(Pair::Atan2),
+        Action::Pair(BinaryFunction::Atan2),
         "the angle of the point (`x`, `y`) in radians, from -π to π; a spreadsheet's ATAN2 takes `x` first",
     ),
     entry("pi", "", Action::Pi, "the number π, about 3.14159"),
@@ -292,12 +292,12 @@ pub static BUILTINS: &[Builtin] = &[
     signed("i64", 64, "`x` without its fraction, wrapped into -2^63..2^63-1"),
     unary(
         "f32",
-        Unary::Nearest(Model::F32),
+        Unary::Nearest(NumberModel::F32),
         "the single-precision floating-point number that is nearest to `x`",
     ),
     unary(
         "f64",
-        Unary::Nearest(Model::F64),
+        Unary::Nearest(NumberModel::F64),
         "the double-precision floating-point number that is nearest to `x`",
     ),
 ];

@@ -10,7 +10,7 @@ use super::resolve::ResolvedNames;
 use super::syntax::{Comparison, Operator, Span};
 use super::types::{Function, Type};
 use crate::base::problem::Problem;
-use crate::number::{Number, Pair, Rounding};
+use crate::number::{BinaryFunction, Number, Rounding};
 use crate::schema::{Role, Schema};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -79,13 +79,12 @@ pub enum NodeKind {
     /// An unknown, whose value comes from the input of its name. Operand: the range or list of what it may be.
     Unknown,
     /// The input of this name, which holds what `previous` or `since` found.
-    #[deprecated = "LookBack"]
-    History(String),
+    LookBack(String),
     /// Gives values to these variables. Operands: a value for each, then the expression that uses them.
     Let(Vec<usize>),
 
     Unary(Unary),
-    Pair(Pair),
+    Pair(BinaryFunction),
     Pi,
     /// A chain that is worked out from left to right. Operands: the first number, then one for each operator.
     Arithmetic(Vec<Operator>),
@@ -125,8 +124,7 @@ pub enum NodeKind {
     /// Operands: the low end, the high end and the step.
     Range,
     /// The items of a range, as a list. Operand: the range.
-    #[deprecated = "RangeAsList"]
-    Items,
+    RangeAsList,
     /// A comprehension whose item is in this variable.
     /// Operands: the list, what each item becomes, and perhaps a filter.
     Each(usize),
@@ -191,8 +189,7 @@ pub enum Replaced {
 
 impl Node {
     /// The node, its operands, their operands and so on. Steps and calls are not followed.
-    #[deprecated = "subtree"]
-    pub fn written(&self) -> Vec<&Self> {
+    pub fn subtree(&self) -> Vec<&Self> {
         let mut nodes = vec![self];
         let mut next = 0;
         while let Some(&node) = nodes.get(next) {
@@ -234,16 +231,14 @@ impl Checked {
     }
 
     /// The column that supplies a step's value, if the step is an unknown or the user has given it a value.
-    #[deprecated = "column_for_step"]
-    pub fn stand_in(&self, step: usize) -> Option<usize> {
+    pub fn column_for_step(&self, step: usize) -> Option<usize> {
         let column = self.schema.input(self.definition_name(step))?;
         let is_unknown = matches!(self.steps[step].as_ref()?.kind, NodeKind::Unknown);
         (is_unknown || self.schema.inputs[column].role == Role::Step).then_some(column)
     }
 
     /// Fails if the formula needs an input that `schema` lacks, as it does for an unknown or a look back.
-    #[deprecated = "require_no_inputs_beyond"]
-    pub fn require_no_more_than(&self, schema: &Schema) -> Result<(), Problem> {
+    pub fn require_no_inputs_beyond(&self, schema: &Schema) -> Result<(), Problem> {
         let Some(lacking) = self.schema.inputs.get(schema.inputs.len()) else { return Ok(()) };
         Err(Problem::new(format!(
             "`{}` cannot be used here, because its value has to be worked out from a whole set of readings",
@@ -323,7 +318,7 @@ impl Checked {
             NodeKind::Input(input) if !replaced_anywhere.contains(&Replaced::Input(input)) => {
                 self.columns[input]
             }
-            NodeKind::History(ref name) => self.schema.input(name),
+            NodeKind::LookBack(ref name) => self.schema.input(name),
             _ => None,
         })
     }

@@ -2,24 +2,24 @@
 
 use super::load::{Formula, FormulaFile};
 use super::syntax::{Definition, Edits, Span};
-use crate::number::Model;
+use crate::number::NumberModel;
 use std::collections::HashSet;
 
 impl Formula {
     /// The definition's text once the edits are made.
     pub fn edited(&self, definition: &Definition, edits: &Edits) -> String {
-        edits.print(definition, &self.parts[definition.span.file].source.text)
+        edits.print(definition, &self.files[definition.span.file].source.text)
     }
 
     /// The text of all the formula's files with the edits made, starting with the file that extends no other.
     /// `model` takes the place of every `numbers` statement.
-    pub fn flattened(&self, edits: &Edits, model: Model) -> String {
+    pub fn flattened(&self, edits: &Edits, model: NumberModel) -> String {
         let mut text = String::new();
-        if model != Model::Exact {
+        if model != NumberModel::Exact {
             text += &format!("numbers {}\n", model.name());
         }
         let mut written = HashSet::new();
-        for file in self.parts.iter().rev() {
+        for file in self.files.iter().rev() {
             push_tidied(&mut text, &self.file_text(file, edits, &mut written));
         }
         text
@@ -57,7 +57,7 @@ impl Formula {
     /// so do not count.
     pub fn comment_above(&self, definition: &Definition) -> Span {
         let Span { file, start: end, .. } = definition.span;
-        let before = &self.parts[file].source.text[..end];
+        let before = &self.files[file].source.text[..end];
         let comment_lines = before.split_inclusive('\n').rev().take_while(|line| line.starts_with('#'));
         let length: usize = comment_lines.map(str::len).sum();
         let opens_file = length == before.len();

@@ -7,9 +7,9 @@ use super::builtins::{Law, Unary};
 use super::ir::{Block, OpKind, Program};
 use super::knobs::Knob;
 use super::syntax::Operator;
-use crate::base::stack::deeper;
-use crate::number::{Model, Pair};
-use crate::schema::Kind;
+use crate::base::stack::with_enough_stack;
+use crate::number::{BinaryFunction, NumberModel};
+use crate::schema::FieldKind;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -56,11 +56,13 @@ fn whole_only_if(is_whole: bool) -> Wholeness {
     if is_whole { always_whole() } else { maybe_fraction() }
 }
 
-fn wholeness_of_input(kind: &Kind) -> Wholeness {
+fn wholeness_of_input(kind: &FieldKind) -> Wholeness {
     match kind {
-        Kind::List(item) => wholeness_of_input(&item.kind),
-        Kind::Record(fields) => fields.iter().flat_map(|field| wholeness_of_input(&field.kind)).collect(),
-        _ => whole_only_if(*kind == Kind::Int),
+        FieldKind::List(item) => wholeness_of_input(&item.kind),
+        FieldKind::Record(fields) => {
+            fields.iter().flat_map(|field| wholeness_of_input(&field.kind)).collect()
+        }
+        _ => whole_only_if(*kind == FieldKind::Int),
     }
 }
 
@@ -82,7 +84,7 @@ fn all_whole(values: &[&Wholeness]) -> Wholeness {
 }
 
 struct Analysis {
-    model: Model,
+    model: NumberModel,
     /// The result so far, by knob column.
     idle_if: FxHashMap<usize, WholeIf>,
 }
@@ -107,10 +109,10 @@ impl Analysis {
         let body_arguments = || operands[1..].iter().copied().cloned().collect::<Vec<Operand>>();
         match kind {
             OpKind::RoundBy => self.rounding(&operands[0].wholeness[0], operands[1].knob_column),
-            OpKind::Map(body) => deeper(|| self.block(body, &body_arguments())),
-            OpKind::Fold(body) => deeper(|| self.fold(body, body_arguments())),
+            OpKind::Map(body) => with_enough_stack(|| self.block(body, &body_arguments())),
+            OpKind::Fold(body) => with_enough_stack(|| self.fold(body, body_arguments())),
             OpKind::Mean(body) => {
-                deeper(|| self.block(body, &body_arguments()));
+                with_enough_stack(|| self.block(body, &body_arguments()));
                 maybe_fraction()
             }
             _ => {
@@ -144,7 +146,7 @@ impl Analysis {
 }
 
 /// For an operation that has no body and no knob.
-fn wholeness_of_result(kind: &OpKind, operands: &[&Wholeness], model: Model) -> Wholeness {
+fn wholeness_of_result(kind: &OpKind, operands: &[&Wholeness], model: NumberModel) -> Wholeness {
     match kind {
         OpKind::Constant(lanes) | OpKind::Cell(lanes) => whole_only_if(lanes.are_whole(model)),
         OpKind::Round(_)
@@ -152,7 +154,7 @@ fn wholeness_of_result(kind: &OpKind, operands: &[&Wholeness], model: Model) -> 
         | OpKind::Count
         | OpKind::Binary(Operator::FloorDivide)
         | OpKind::Unary(Unary::Sign | Unary::Wrap { .. })
-        | OpKind::Pair(Pair::Bits(_)) => always_whole(),
+        | OpKind::Pair(BinaryFunction::Bits(_)) => always_whole(),
         OpKind::Binary(Operator::Divide | Operator::Power) => maybe_fraction(),
         OpKind::Binary(_) | OpKind::Unary(Unary::Negate | Unary::Abs) | OpKind::List | OpKind::Reduce(_) => {
             all_whole(operands)

@@ -1,13 +1,13 @@
 //! Loads a whole formula: its own definitions, those of the files that it extends, and its tables.
 
 use super::syntax::{Body, Definition, Expr, Name, Span, parse_expression, parse_file};
-use crate::base::limits::{SOURCE_BYTES, TABLE_BYTES};
-use crate::base::names::fold;
+use crate::base::limits::{MAX_SOURCE_BYTES, MAX_TABLE_BYTES};
+use crate::base::names::fold_name;
 use crate::base::problem::{Place, Problem, Problems};
 use crate::base::source::Source;
 use crate::base::wording::shortened;
 use crate::files::Fence;
-use crate::number::Model;
+use crate::number::NumberModel;
 use crate::schema::Field;
 use crate::tables::Table;
 use indexmap::IndexMap;
@@ -32,15 +32,13 @@ pub struct FormulaFile {
 #[derive(Clone, Debug, Default)]
 pub struct Formula {
     /// The file itself, then the one that it extends, and so on.
-    #[deprecated = "files"]
-    pub parts: Vec<FormulaFile>,
+    pub files: Vec<FormulaFile>,
     /// The definitions in force, by name. Elsewhere a definition is known by its index here.
     pub definitions: IndexMap<String, Arc<Definition>>,
     pub tables: HashMap<String, Arc<Table>>,
-    pub model: Model,
+    pub model: NumberModel,
     /// Inferred inputs that no output needs. They are never read, but the steps that use them must still check.
-    #[deprecated = "unread_inputs"]
-    pub idle_inputs: Vec<Field>,
+    pub unread_inputs: Vec<Field>,
 }
 
 impl Formula {
@@ -56,30 +54,30 @@ impl Formula {
         let mut formula = Self::default();
         let mut model = None;
         loop {
-            let file = parse_file(&source, formula.parts.len())?;
+            let file = parse_file(&source, formula.files.len())?;
             model = model.or(file.numbers.map(|(model, _)| model));
-            formula.parts.push(FormulaFile {
+            formula.files.push(FormulaFile {
                 source: Arc::new(source),
                 extends: file.extends.as_ref().map(|(_, span)| *span),
                 numbers: file.numbers.map(|(_, span)| span),
                 definitions: file.definitions.into_iter().map(Arc::new).collect(),
             });
             let Some((base, _)) = file.extends else { break };
-            source = formula.open(&base, SOURCE_BYTES, fence)?;
-            if formula.parts.iter().any(|loaded| loaded.source.path == source.path) {
+            source = formula.open(&base, MAX_SOURCE_BYTES, fence)?;
+            if formula.files.iter().any(|loaded| loaded.source.path == source.path) {
                 return Err(formula.problem(base.span, "these files extend each other in a circle").into());
             }
         }
         formula.model = model.unwrap_or_default();
         let mut problems = formula.merge_definitions();
         formula.tables = formula.load_tables(fence, &mut problems);
-        problems.or(formula)
+        problems.into_result(formula)
     }
 
     /// A file's definitions replace those of the same name in the files that it extends.
     fn merge_definitions(&mut self) -> Problems {
         let mut problems = Problems::default();
-        for definition in self.parts.iter().rev().flat_map(|file| &file.definitions) {
+        for definition in self.files.iter().rev().flat_map(|file| &file.definitions) {
             let Name { text, span } = &definition.name;
             if let Some(earlier) = self.definitions.insert(text.clone(), definition.clone())
                 && earlier.span.file == span.file
@@ -96,7 +94,7 @@ impl Formula {
         let mut tables = HashMap::new();
         for (name, definition) in &self.definitions {
             if let Body::Table { path, keys } = &definition.body
-                && let Some(table) = problems.keep(self.load_table(path, keys, fence))
+                && let Some(table) = problems.ok_or_record(self.load_table(path, keys, fence))
             {
                 tables.insert(name.clone(), Arc::new(table));
             }
@@ -105,8 +103,8 @@ impl Formula {
     }
 
     fn load_table(&self, path: &Name, keys: &[Name], fence: &Fence) -> Result<Table, Problems> {
-        let is_key = |heading: &str| keys.iter().any(|key| fold(&key.text) == fold(heading));
-        let table = Table::parse(self.open(path, TABLE_BYTES, fence)?, &is_key)?;
+        let is_key = |heading: &str| keys.iter().any(|key| fold_name(&key.text) == fold_name(heading));
+        let table = Table::parse(self.open(path, MAX_TABLE_BYTES, fence)?, &is_key)?;
         if table.row_count() == 0 {
             return Err(self.problem(path.span, format!("`{}` has no rows", path.text)).into());
         }
@@ -115,7 +113,7 @@ impl Formula {
 
     /// Reads a file that the formula names. If it cannot be opened, the problem points at that name.
     fn open(&self, name: &Name, limit: usize, fence: &Fence) -> Result<Source, Problem> {
-        let from = &self.parts[name.span.file].source;
+        let from = &self.files[name.span.file].source;
         fence.read_beside(from, &name.text, limit).map_err(|problem| match problem.file() {
             Some(_) => problem,
             None => from.locate(name.span.range(), problem),
@@ -124,8 +122,8 @@ impl Formula {
 
     /// Adds a question: a step that comes from outside the formula, and that can use all of its steps.
     pub fn with_question(mut self, step: &str, source: Arc<Source>) -> Result<Self, Problem> {
-        let value = parse_expression(&source, self.parts.len())?;
-        self.parts.push(FormulaFile { source, extends: None, numbers: None, definitions: Vec::new() });
+        let value = parse_expression(&source, self.files.len())?;
+        self.files.push(FormulaFile { source, extends: None, numbers: None, definitions: Vec::new() });
         Ok(self.with_step(step, value))
     }
 
@@ -146,9 +144,9 @@ impl Formula {
     }
 
     pub fn without_questions(&self, idle_inputs: Vec<Field>) -> Self {
-        let mut formula = Self { idle_inputs, ..self.clone() };
+        let mut formula = Self { unread_inputs: idle_inputs, ..self.clone() };
         formula.definitions.retain(|name, _| !Self::is_question(name));
-        formula.parts.truncate(self.parts.len() - self.questions().count());
+        formula.files.truncate(self.files.len() - self.questions().count());
         formula
     }
 
@@ -166,16 +164,14 @@ impl Formula {
     }
 
     /// The path of every file that the formula was read from, its tables included.
-    #[deprecated = "paths"]
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         let tables = self.definitions.keys().filter_map(|name| Some(&self.tables.get(name)?.source));
-        self.parts.iter().map(|file| &*file.source).chain(tables).filter_map(|source| source.path.as_ref())
+        self.files.iter().map(|file| &*file.source).chain(tables).filter_map(|source| source.path.as_ref())
     }
 
     /// The definition that `span` lies in.
-    #[deprecated = "definition_at"]
-    pub fn owner_of(&self, span: Span) -> Option<&Definition> {
-        let definitions = &self.parts[span.file].definitions;
+    pub fn definition_at(&self, span: Span) -> Option<&Definition> {
+        let definitions = &self.files[span.file].definitions;
         let index = definitions.partition_point(|definition| definition.span.end < span.end);
         let definition = definitions.get(index)?;
         definition.span.contains(span).then_some(definition)
@@ -183,7 +179,7 @@ impl Formula {
 
     /// The expression that is written at exactly `span`.
     pub fn expression_at(&self, span: Span) -> Option<&Expr> {
-        let mut candidates = self.owner_of(span)?.body.expressions();
+        let mut candidates = self.definition_at(span)?.body.expressions();
         loop {
             let enclosing = candidates.into_iter().find(|expr| expr.span.contains(span))?;
             if enclosing.span == span {
@@ -194,7 +190,7 @@ impl Formula {
     }
 
     pub fn text(&self, span: Span) -> &str {
-        &self.parts[span.file].source.text[span.range()]
+        &self.files[span.file].source.text[span.range()]
     }
 
     /// The text at `span` on one line, shortened to fit in a message.
@@ -204,10 +200,10 @@ impl Formula {
     }
 
     pub fn place(&self, span: Span) -> Place {
-        self.parts[span.file].source.place(span.start)
+        self.files[span.file].source.place(span.start)
     }
 
     pub fn problem(&self, span: Span, message: impl Into<String>) -> Problem {
-        self.parts[span.file].source.problem(span.range(), message)
+        self.files[span.file].source.problem(span.range(), message)
     }
 }

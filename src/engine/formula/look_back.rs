@@ -1,34 +1,33 @@
 //! A look back is a call of `previous` or `since`. The rest of the formula sees it as one more input, which is
 //! filled in from the earlier rows as a set is read.
 
-use super::builtins::Looking;
+use super::builtins::LookBackKind;
 use super::load::Formula;
 use super::syntax::{Body, Definition, Expr, Name};
 use crate::base::names::stable_hash;
 use crate::base::wording::joined;
-use crate::number::Model;
-use crate::schema::{Field, Kind, Role, Schema};
+use crate::number::NumberModel;
+use crate::schema::{Field, FieldKind, Role, Schema};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Debug)]
 pub struct LookBack {
     /// The name of its input, such as `since(stars == 5)`. Snapshots store it.
     pub name: String,
-    #[deprecated = "kind"]
-    pub looking: Looking,
+    pub kind: LookBackKind,
     /// The column that `previous` reads, or the condition that `since` looks for.
     pub subject: Expr,
 }
 
 impl LookBack {
-    pub(super) fn new(kind: Looking, subject: &Expr, formula: &Formula, schema: &Schema) -> Self {
+    pub(super) fn new(kind: LookBackKind, subject: &Expr, formula: &Formula, schema: &Schema) -> Self {
         // The name uses single quotes, since a snapshot holds it between double ones.
         let written = subject.to_string().replace('"', "'");
         let name = match kind {
-            Looking::Previous => format!("previous({written})"),
-            Looking::Since => format!("since({written}){}", fingerprint(subject, formula, schema)),
+            LookBackKind::Previous => format!("previous({written})"),
+            LookBackKind::Since => format!("since({written}){}", fingerprint(subject, formula, schema)),
         };
-        Self { name, looking: kind, subject: subject.clone() }
+        Self { name, kind, subject: subject.clone() }
     }
 
     /// The input or output that `previous` reads, with its position among a batch's columns.
@@ -38,18 +37,20 @@ impl LookBack {
     }
 
     /// The input that holds what was found. It has `fallback_kind` if the schema lacks the column to be read.
-    pub(super) fn input_field(&self, schema: &Schema, fallback_kind: Kind) -> Field {
-        let field = match (self.looking, self.column(schema)) {
-            (Looking::Since, _) => Field { min: Some(1.into()), ..Field::new(&self.name, Kind::Int) },
-            (Looking::Previous, Some((_, column))) => Field {
+    pub(super) fn input_field(&self, schema: &Schema, fallback_kind: FieldKind) -> Field {
+        let field = match (self.kind, self.column(schema)) {
+            (LookBackKind::Since, _) => {
+                Field { min: Some(1.into()), ..Field::new(&self.name, FieldKind::Int) }
+            }
+            (LookBackKind::Previous, Some((_, column))) => Field {
                 min: column.min.clone(),
                 max: column.max.clone(),
                 unit: column.unit.clone(),
                 ..Field::new(&self.name, column.kind.clone())
             },
-            (Looking::Previous, None) => Field::new(&self.name, fallback_kind),
+            (LookBackKind::Previous, None) => Field::new(&self.name, fallback_kind),
         };
-        Field { role: Role::History, optional: true, inferred: true, ..field }
+        Field { role: Role::LookBack, optional: true, inferred: true, ..field }
     }
 
     /// The names that the subject uses, directly or through definitions.
@@ -123,7 +124,7 @@ fn depends_on_subject(step: &str, subject: &Expr, formula: &Formula, schema: &Sc
 fn fingerprint(condition: &Expr, formula: &Formula, schema: &Schema) -> String {
     const SIX_HEX_DIGITS: i64 = 0xff_ffff;
     let mut hash = None;
-    if formula.model != Model::Exact {
+    if formula.model != NumberModel::Exact {
         hash = Some(stable_hash(&format!("{:?}", formula.model)));
     }
     let read_from_rows = steps_read_from_rows(condition, formula, schema);

@@ -23,7 +23,7 @@ pub use bound_table::BoundTable;
 pub use checked::{Cases, Checked, Instance, Node, NodeKind, Replaced};
 pub use compile::{Options, compile};
 pub use idle_roundings::{WholeIf, idle_roundings};
-pub use ir::{Block, Drawing, Program, Unknown};
+pub use ir::{Block, DrawKind, Program, Unknown};
 pub use knobs::{CellAddress, Freedom, Knob, KnobSettings, Site, VariedCell};
 pub use lanes::{Lanes, Side, Symbols};
 pub use load::Formula;
@@ -31,8 +31,8 @@ pub use look_back::LookBack;
 pub use resolve::Meaning;
 pub(crate) use run::Throw;
 pub use run::{
-    Event, EventKind, ExposedDraw, FormulaPart, Loaded, Outcomes, Part, Runs, Sink, Staged, Swept, Tape,
-    Values, World, locate,
+    Event, EventKind, ExposedDraw, FormulaPart, JointOutcomes, LoadedProgram, Outcomes, ReadingOutcomes,
+    Runs, Sink, Staged, Swept, Tape, Values, locate_result,
 };
 pub use specialize::specialize;
 pub use typecheck::{Goal, check, infer_inputs};

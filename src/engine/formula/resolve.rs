@@ -1,11 +1,11 @@
 //! Finds what each name means. This is the only place where a name is looked up.
 
-use super::builtins::{self, Action, BUILTINS, Builtin, Looking};
+use super::builtins::{self, Action, BUILTINS, Builtin, LookBackKind};
 use super::load::Formula;
 use super::syntax::{Body, Call, Definition, Each, Expr, ExprKind, Loop, Name, Span};
 use crate::base::names::closest;
 use crate::base::problem::{Problem, Problems};
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use crate::base::wording::{joined, shortened};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -42,7 +42,7 @@ pub struct ResolvedNames {
 
 impl ResolvedNames {
     /// Whether the call is of `previous`, of `since`, or of neither.
-    pub(super) fn look_back_kind(&self, call: &Call) -> Option<Looking> {
+    pub(super) fn look_back_kind(&self, call: &Call) -> Option<LookBackKind> {
         match self.meanings.get(&call.name.span)? {
             Meaning::Builtin(Builtin { action: Action::LookBack(kind), .. }) => Some(*kind),
             _ => None,
@@ -104,7 +104,7 @@ pub fn resolve(formula: &Formula, declared_inputs: Option<&[&str]>) -> Result<Re
     let Resolver { mut resolved, mut problems, .. } = resolver;
     resolved.order = dependency_order(formula, &dependencies, &mut problems);
     problems.sort();
-    problems.or(resolved)
+    problems.into_result(resolved)
 }
 
 /// Puts each definition after those that it uses, and reports circles. The walk is depth first, and keeps a
@@ -215,7 +215,7 @@ impl<'a> Resolver<'a> {
             ExprKind::Call(call) => {
                 self.name(&call.name, Usage::Called);
                 if self.resolved.look_back_kind(call).is_some() {
-                    deeper(|| self.look_back_arguments(call));
+                    with_enough_stack(|| self.look_back_arguments(call));
                     return;
                 }
             }
@@ -231,13 +231,13 @@ impl<'a> Resolver<'a> {
                 }
             }
             ExprKind::Each(comprehension) => {
-                deeper(|| self.comprehension(comprehension));
+                with_enough_stack(|| self.comprehension(comprehension));
                 return;
             }
             _ => {}
         }
         for child in expr.children() {
-            deeper(|| self.expr(child));
+            with_enough_stack(|| self.expr(child));
         }
     }
 

@@ -6,7 +6,7 @@ use super::ir::{Block, ByAddress, Draw, Graph, OpId, OpKind, Program};
 use super::lanes::{Symbols, encode};
 use super::syntax::Operator;
 use super::types::Type;
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use crate::schema::Cell;
 use rustc_hash::FxHashMap;
 
@@ -66,7 +66,7 @@ impl<'a> Specializer<'a> {
         // Inner scopes are set aside, so that the body of any loop met here comes directly after this scope.
         let inner_scopes = self.scopes.split_off(scope + 1);
         let draw_depth_before = std::mem::replace(&mut self.graph.draw_depth, self.scopes[scope].draw_depth);
-        let copy = deeper(|| self.rebuild(scope, id));
+        let copy = with_enough_stack(|| self.rebuild(scope, id));
         self.graph.draw_depth = draw_depth_before;
         self.scopes.extend(inner_scopes);
         self.scopes[scope].copies.insert(id, copy);

@@ -2,7 +2,7 @@
 
 use super::builtins::Builtin;
 use super::syntax::Name;
-use crate::schema::{Field, Kind};
+use crate::schema::{Field, FieldKind};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,27 +62,27 @@ impl Type {
 
     pub fn of_field(field: &Field) -> Self {
         match &field.kind {
-            Kind::Int | Kind::Number => Self::Number,
-            Kind::Bool => Self::Bool,
-            Kind::Text => Self::TEXT,
-            Kind::Choice(choices) => {
+            FieldKind::Int | FieldKind::Number => Self::Number,
+            FieldKind::Bool => Self::Bool,
+            FieldKind::Text => Self::TEXT,
+            FieldKind::Choice(choices) => {
                 Self::Text(KnownText::Choice { input: field.name.as_str().into(), choices: choices.clone() })
             }
-            Kind::List(item) => Self::list_of(Self::of_field(item)),
-            Kind::Record(fields) => {
+            FieldKind::List(item) => Self::list_of(Self::of_field(item)),
+            FieldKind::Record(fields) => {
                 Self::Record(fields.iter().map(|field| (field.name.clone(), Self::of_field(field))).collect())
             }
         }
     }
 
     /// The kind that a table's cell is parsed as to get this type, if a cell can have this type at all.
-    pub fn cell_kind(&self) -> Option<Kind> {
+    pub fn cell_kind(&self) -> Option<FieldKind> {
         match self {
-            Self::Number => Some(Kind::Number),
-            Self::Bool => Some(Kind::Bool),
-            Self::Text(_) => Some(Kind::Text),
+            Self::Number => Some(FieldKind::Number),
+            Self::Bool => Some(FieldKind::Bool),
+            Self::Text(_) => Some(FieldKind::Text),
             Self::List(item) if !matches!(**item, Self::List(_)) => {
-                Some(Kind::List(Box::new(Field::new("item", item.cell_kind()?))))
+                Some(FieldKind::List(Box::new(Field::new("item", item.cell_kind()?))))
             }
             _ => None,
         }

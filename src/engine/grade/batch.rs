@@ -2,15 +2,15 @@
 
 use super::condition::Condition;
 use super::draws::grade_draws;
-use super::graded::Graded;
+use super::graded::GradedBatch;
 use super::grades::Grade;
 use super::predictions::Predictions;
-use super::set_aside::{Aside, Selection};
+use super::set_aside::{Aside, SetAsideRows};
 use super::surprise::total_miss_bits;
 use super::target::Target;
 use crate::columns::{Batch, Column};
 use crate::formula::Values;
-use crate::number::{Model, Rounding};
+use crate::number::{NumberModel, Rounding};
 use crate::schema::{Output, Schema, Tolerance};
 
 /// Whole numbers up to this size are exact in an `f32`, and so in every number model.
@@ -22,10 +22,10 @@ pub fn grade(
     applies: Option<&Condition>,
     schema: &Schema,
     batch: &Batch,
-    set_aside: &Selection,
-) -> Graded {
-    let model = predictions.formula().map_or(Model::Exact, |formula| formula.program.model);
-    let mut graded = Graded::new(model, set_aside.under(applies, batch));
+    set_aside: &SetAsideRows,
+) -> GradedBatch {
+    let model = predictions.formula().map_or(NumberModel::Exact, |formula| formula.program.model);
+    let mut graded = GradedBatch::new(model, set_aside.with_applies(applies, batch));
     match predict_without_draws(&predictions, batch) {
         Some(predicted) => graded.predicted = predicted,
         None => grade_draws(&mut predictions, applies, schema, batch, &mut graded),
@@ -37,7 +37,7 @@ pub fn grade(
     {
         let mut grades = grade_column(observed, predicted, &output.tolerance, model);
         mark_unchanged(&mut grades, output, predicted, batch, model);
-        for (row, reason) in &graded.aside.0 {
+        for (row, reason) in &graded.set_aside.0 {
             if !observed.is_blank(*row) {
                 grades[*row] = reason.grade();
             }
@@ -50,7 +50,7 @@ pub fn grade(
         graded.likelihood.surprise = surprise_without_draws(&graded, batch);
     } else {
         // The other rows were added up as their draws were graded.
-        let of_rows_set_aside: f64 = graded.aside.0.keys().map(|row| graded.surprise(batch, *row)).sum();
+        let of_rows_set_aside: f64 = graded.set_aside.0.keys().map(|row| graded.surprise(batch, *row)).sum();
         graded.likelihood.surprise += of_rows_set_aside;
     }
     graded
@@ -62,27 +62,27 @@ fn predict_without_draws(predictions: &Predictions, batch: &Batch) -> Option<Vec
     if batch.inputs().iter().any(Column::may_have_hidden_cells) {
         return None;
     }
-    formula.certain(batch.inputs(), batch.len())
+    formula.values_without_draws(batch.inputs(), batch.len())
 }
 
 /// Sets aside the rows in which predicting a value seen went over a limit.
-fn set_refused_rows_aside(graded: &mut Graded, batch: &Batch) {
+fn set_refused_rows_aside(graded: &mut GradedBatch, batch: &Batch) {
     for (predicted, observed) in graded.predicted.iter().zip(batch.observed()) {
         if predicted.refusal_among(0..batch.len()).is_none() {
             continue;
         }
         for row in (0..batch.len()).filter(|row| !observed.is_blank(*row)) {
             if let Some(limit) = predicted.refusal_among(row..row + 1) {
-                graded.aside.0.entry(row).or_insert_with(|| Aside::Refused(limit.clone()));
+                graded.set_aside.0.entry(row).or_insert_with(|| Aside::Refused(limit.clone()));
             }
         }
     }
 }
 
 /// With no draws, an exact value is no surprise at all, so the surprise is the price of the misses and errors.
-fn surprise_without_draws(graded: &Graded, batch: &Batch) -> f64 {
+fn surprise_without_draws(graded: &GradedBatch, batch: &Batch) -> f64 {
     let has_only_plain_rows =
-        graded.aside.0.is_empty() && !batch.has_tallies() && graded.model == Model::Exact;
+        graded.set_aside.0.is_empty() && !batch.has_tallies() && graded.model == NumberModel::Exact;
     let surprise_of_output = |output: usize| {
         if has_only_plain_rows
             && let Some(observed) = batch.observed()[output].wholes()
@@ -95,10 +95,15 @@ fn surprise_without_draws(graded: &Graded, batch: &Batch) -> f64 {
     (0..batch.observed().len()).map(surprise_of_output).sum()
 }
 
-fn grade_column(observed: &Column, predicted: &Values, tolerance: &Tolerance, model: Model) -> Vec<Grade> {
+fn grade_column(
+    observed: &Column,
+    predicted: &Values,
+    tolerance: &Tolerance,
+    model: NumberModel,
+) -> Vec<Grade> {
     if let Values::Whole(predicted) = predicted
         && let Some(observed) = observed.wholes()
-        && (model == Model::Exact
+        && (model == NumberModel::Exact
             || observed.iter().all(|whole| whole.unsigned_abs() <= MAX_WHOLE_IN_EVERY_MODEL))
         && let Some(distance) = tolerance.distance_between_wholes()
     {
@@ -130,13 +135,19 @@ fn grade_wholes(observed: &[i64], predicted: &[i64], tolerance: u64) -> Vec<Grad
 }
 
 /// Turns `Exact` into `Unchanged` where the prediction only equals the output's baseline.
-fn mark_unchanged(grades: &mut [Grade], output: &Output, predicted: &Values, batch: &Batch, model: Model) {
+fn mark_unchanged(
+    grades: &mut [Grade],
+    output: &Output,
+    predicted: &Values,
+    batch: &Batch,
+    model: NumberModel,
+) {
     let Some(input) = output.baseline else { return };
     let baselines = &batch.inputs()[input];
     for (row, grade) in grades.iter_mut().enumerate() {
         if *grade == Grade::Exact
             && let Some(baseline) = baselines.get(row).number()
-            && predicted.get(row) == Ok(model.perceived(&baseline))
+            && predicted.get(row) == Ok(model.as_stored(&baseline))
         {
             *grade = Grade::Unchanged;
         }

@@ -3,7 +3,7 @@
 use super::grades::Grade;
 use super::seen::{Predicted, Seen, SeenColumn};
 use super::target::Target;
-use crate::formula::{Part, Values, World};
+use crate::formula::{JointOutcomes, ReadingOutcomes, Values};
 use crate::number::Number;
 
 /// How badly one outcome matches a reading. Outcomes compare field by field, and the lesser is better.
@@ -41,7 +41,11 @@ impl Mismatch {
 }
 
 /// Sets each output's prediction from the best outcome of the best world, and returns the index of that world.
-pub(super) fn predict_from_worlds(seen: Seen, worlds: &[World], predicted: &mut [Predicted]) -> usize {
+pub(super) fn predict_from_worlds(
+    seen: Seen,
+    worlds: &[ReadingOutcomes],
+    predicted: &mut [Predicted],
+) -> usize {
     let mut best = 0;
     if worlds.len() > 1 {
         let mismatch_of = |index: &usize| {
@@ -55,7 +59,7 @@ pub(super) fn predict_from_worlds(seen: Seen, worlds: &[World], predicted: &mut 
 }
 
 /// The parts of a world share no draw, so each one's best outcome is found separately.
-fn predict_from_world(seen: Seen, (parts, reading): World, predicted: &mut [Predicted]) {
+fn predict_from_world(seen: Seen, (parts, reading): ReadingOutcomes, predicted: &mut [Predicted]) {
     for part in parts {
         let lane = best_lane(seen, part, reading).unwrap_or(part.lanes(reading).start);
         for (column, output) in part.results.iter().enumerate() {
@@ -65,15 +69,15 @@ fn predict_from_world(seen: Seen, (parts, reading): World, predicted: &mut [Pred
 }
 
 /// The lane's value. If the lane stands for a run of whole numbers, that is the one nearest to the target.
-fn value_in_lane(part: &Part, column: usize, lane: usize, target: Option<&Target>) -> Predicted {
-    match (part.run(column, lane), target) {
+fn value_in_lane(part: &JointOutcomes, column: usize, lane: usize, target: Option<&Target>) -> Predicted {
+    match (part.open_range(column, lane), target) {
         (Some([first, last]), Some(target)) => Ok(target.nearest_whole_within(first, last)),
         _ => part.columns[column].get(lane),
     }
 }
 
 /// The lane of the outcome that matches best, or `None` if any lane will do.
-fn best_lane(seen: Seen, part: &Part, reading: usize) -> Option<usize> {
+fn best_lane(seen: Seen, part: &JointOutcomes, reading: usize) -> Option<usize> {
     let lanes = part.lanes(reading);
     if lanes.len() == 1 {
         return None;
@@ -121,7 +125,7 @@ impl WholeColumn<'_> {
 }
 
 /// The lane with the least [`Mismatch`], found in machine integers. The result is `None` if those will not do.
-fn best_lane_of_wholes(seen: Seen, part: &Part, reading: usize) -> Option<usize> {
+fn best_lane_of_wholes(seen: Seen, part: &JointOutcomes, reading: usize) -> Option<usize> {
     let mut columns = Vec::new();
     for SeenColumn { column, output, target } in seen.columns(part) {
         let Values::Whole(predictions) = &part.columns[column] else { return None };
@@ -141,7 +145,11 @@ fn best_lane_of_wholes(seen: Seen, part: &Part, reading: usize) -> Option<usize>
 }
 
 /// The lane nearest to a single value seen. Of two that are equally near, it is the one with the lesser value.
-fn nearest_lane(part: &Part, reading: usize, SeenColumn { column, target, .. }: SeenColumn) -> Option<usize> {
+fn nearest_lane(
+    part: &JointOutcomes,
+    reading: usize,
+    SeenColumn { column, target, .. }: SeenColumn,
+) -> Option<usize> {
     let lanes = part.lanes(reading);
     let (Values::Whole(wholes), Some(seen)) = (&part.columns[column], target.whole()) else {
         let ranked_lanes = lanes.filter_map(|lane| {
@@ -153,7 +161,7 @@ fn nearest_lane(part: &Part, reading: usize, SeenColumn { column, target, .. }: 
     if part.is_open(column) {
         return lanes.min_by_key(|&lane| {
             let nearest =
-                part.run(column, lane).map_or(wholes[lane], |[first, last]| seen.clamp(first, last));
+                part.open_range(column, lane).map_or(wholes[lane], |[first, last]| seen.clamp(first, last));
             (nearest.abs_diff(seen), nearest)
         });
     }

@@ -6,13 +6,13 @@ use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problems;
 use crate::columns::Column;
 use crate::formula::{
-    Drawing, Formula, Knob, Loaded, Options, Part, Program, Runs, Sink, Staged, Tape, Throw, Type, Values,
-    check, compile,
+    DrawKind, Formula, JointOutcomes, Knob, LoadedProgram, Options, Program, Runs, Sink, Staged, Tape, Throw,
+    Type, Values, check, compile,
 };
 use crate::schema::{Cell, Schema};
 use std::sync::{Arc, Mutex, OnceLock};
 
-pub struct Compiled {
+pub struct CompiledFormula {
     pub program: Program,
     /// For each of the suite's outputs, which of the program's results it is. A formula that is only being tried out
     /// may lack some.
@@ -22,7 +22,7 @@ pub struct Compiled {
     pub(super) idle_caches: Mutex<Vec<DistributionCache>>,
 }
 
-impl Compiled {
+impl CompiledFormula {
     /// Unless `needs_all_outputs`, the formula may leave some of the outputs undefined, though not all of them.
     pub fn new(
         formula: &Arc<Formula>,
@@ -78,8 +78,8 @@ impl Compiled {
     }
 
     /// The kinds of draw that an output depends on.
-    pub fn drawing(&self, output: usize) -> Drawing {
-        self.results[output].map(|result| self.staged().drawing[result]).unwrap_or_default()
+    pub fn drawing(&self, output: usize) -> DrawKind {
+        self.results[output].map(|result| self.staged().draw_kinds[result]).unwrap_or_default()
     }
 
     /// The values of an output that the formula lacks: an error in each of `count` rows.
@@ -88,7 +88,7 @@ impl Compiled {
         Values::Each(vec![Err(NoAnswer::from(format!("this formula does not define `{name}`"))); count])
     }
 
-    fn renumber_results_as_outputs<W>(&self, parts: &mut [Part<W>]) {
+    fn renumber_results_as_outputs<W>(&self, parts: &mut [JointOutcomes<W>]) {
         for result in parts.iter_mut().flat_map(|part| &mut part.results) {
             *result = self.output_of_result(*result).unwrap_or_default();
         }
@@ -97,30 +97,40 @@ impl Compiled {
     /// Gives `sink` every outcome of these rows, out of the `count` rows in `inputs`. The results in the outcomes are
     /// numbered as the suite's outputs are.
     pub fn outcomes(&self, inputs: &[Column], count: usize, rows: &[usize], runs: Runs, sink: Sink) {
-        Loaded::new(&self.program, inputs, count).outcomes(self.staged(), rows, runs, &mut |mut outcomes| {
-            if let Ok(parts) = &mut outcomes.parts {
-                self.renumber_results_as_outputs(parts);
-                let readings = outcomes.rows.len();
-                for output in (0..self.results.len()).filter(|output| self.results[*output].is_none()) {
-                    parts.push(Part::even(
-                        output,
-                        self.undefined_output(output, readings),
-                        &vec![1; readings],
-                    ));
+        LoadedProgram::new(&self.program, inputs, count).outcomes(
+            self.staged(),
+            rows,
+            runs,
+            &mut |mut outcomes| {
+                if let Ok(parts) = &mut outcomes.parts {
+                    self.renumber_results_as_outputs(parts);
+                    let readings = outcomes.rows.len();
+                    for output in (0..self.results.len()).filter(|output| self.results[*output].is_none()) {
+                        parts.push(JointOutcomes::equally_likely(
+                            output,
+                            self.undefined_output(output, readings),
+                            &vec![1; readings],
+                        ));
+                    }
                 }
-            }
-            sink(outcomes)
-        });
+                sink(outcomes)
+            },
+        );
     }
 
     /// Columns of numbers such that rows which agree in all of them have the same outcomes, if the formula has such.
     pub(super) fn cache_keys(&self, inputs: &[Column], count: usize) -> Option<Vec<Vec<i64>>> {
-        Loaded::new(&self.program, inputs, count).likeness(self.staged())
+        LoadedProgram::new(&self.program, inputs, count).draw_inputs(self.staged())
     }
 
     /// The outcomes of these rows with the throw of the dice behind each, or `None` if the throws are too many.
-    pub(super) fn throws(&self, inputs: &[Column], count: usize, rows: &[usize]) -> Option<Vec<Part<Throw>>> {
-        let mut parts = Loaded::new(&self.program, inputs, count).throws(self.staged(), rows)?;
+    pub(super) fn throws(
+        &self,
+        inputs: &[Column],
+        count: usize,
+        rows: &[usize],
+    ) -> Option<Vec<JointOutcomes<Throw>>> {
+        let mut parts = LoadedProgram::new(&self.program, inputs, count).throws(self.staged(), rows)?;
         self.renumber_results_as_outputs(&mut parts);
         Some(parts)
     }
@@ -130,16 +140,15 @@ impl Compiled {
     pub(super) fn tape_to(&self, inputs: &[Cell], predicted: &[Option<Predicted>]) -> Tape {
         let defined = predicted.iter().zip(&self.results).filter(|(_, result)| result.is_some());
         let results: Vec<_> = defined.map(|(predicted, _)| predicted.clone()).collect();
-        Loaded::new(&self.program, &Column::of_reading(inputs), 1).tape_to(self.staged(), 0, &results)
+        LoadedProgram::new(&self.program, &Column::of_reading(inputs), 1).tape_to(self.staged(), 0, &results)
     }
 
     /// For each output, its value in each of the `count` rows. The result is `None` if the formula draws.
-    #[deprecated = "values_without_draws"]
-    pub fn certain(&self, inputs: &[Column], count: usize) -> Option<Vec<Values>> {
+    pub fn values_without_draws(&self, inputs: &[Column], count: usize) -> Option<Vec<Values>> {
         if self.program.block.draws() {
             return None;
         }
-        let loaded = Loaded::new(&self.program, inputs, count);
+        let loaded = LoadedProgram::new(&self.program, inputs, count);
         let results = loaded.run(&self.program.block);
         let values_of = |output: usize| match self.results[output] {
             Some(result) => loaded.values(&results[result], count),

@@ -7,7 +7,7 @@ use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problems;
 use crate::base::source::Source;
 use crate::columns::{Column, hidden_cell_test};
-use crate::formula::{Formula, Loaded, NodeKind, Program, Type};
+use crate::formula::{Formula, LoadedProgram, NodeKind, Program, Type};
 use crate::number::Number;
 use crate::schema::{Cell, Choices, Field, Schema};
 use std::collections::BTreeSet;
@@ -34,7 +34,7 @@ impl Condition {
     pub fn on_inputs(source: Arc<Source>, schema: &Arc<Schema>) -> Result<Self, Problems> {
         let program =
             compile_condition(Formula::default().with_condition(source)?, schema, Some(Type::Bool))?;
-        program.tree.require_no_more_than(schema)?;
+        program.tree.require_no_inputs_beyond(schema)?;
         Ok(Self { program, input_count: schema.inputs.len() })
     }
 
@@ -52,7 +52,7 @@ impl Condition {
     }
 
     pub fn text(&self) -> &str {
-        self.program.formula().parts[0].source.text.trim()
+        self.program.formula().files[0].source.text.trim()
     }
 
     pub fn program(&self) -> &Program {
@@ -92,7 +92,7 @@ impl Condition {
 
     /// The answer for each row. It means nothing for a row in which the condition reads a hidden cell.
     fn evaluate(&self, columns: &[Column], count: usize) -> Vec<Truth> {
-        let loaded = Loaded::new(&self.program, columns, count);
+        let loaded = LoadedProgram::new(&self.program, columns, count);
         let values = loaded.values(&loaded.run(&self.program.block)[0], count);
         (0..count).map(|row| Ok(!values.get(row)?.is_zero())).collect()
     }
@@ -134,7 +134,7 @@ impl Condition {
                 Cell::Between(low, high) if column >= self.input_count => {
                     self.sample_between(low.as_ref(), high.as_ref(), field, reading)
                 }
-                cell => field.possible(cell),
+                cell => field.possible_values(cell),
             };
         }
         InputDraws::from_choices(choices)
@@ -164,7 +164,7 @@ impl Condition {
         values.retain(|value| {
             low.is_none_or(|low| low <= value)
                 && high.is_none_or(|high| value <= high)
-                && field.admit(value).is_ok()
+                && field.check_allowed(value).is_ok()
         });
         Choices::Listed(values.into_iter().map(Cell::Number).collect())
     }

@@ -3,7 +3,7 @@
 //! A long log comes back to the same few distributions again and again. That is so even when its inputs differ, since
 //! only the numbers that the draws work on matter.
 
-use crate::formula::{Outcomes, Part};
+use crate::formula::{JointOutcomes, Outcomes};
 use crate::odds::{Distribution, RunShape, Slicing, Spread};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -96,10 +96,14 @@ impl DistributionCache {
     }
 
     /// The result is `None` for a distribution that is too large, or that is not enough to grade a reading by.
-    fn distribution_to_keep(&mut self, parts: &[Part], reading: usize) -> Option<CachedDistribution> {
+    fn distribution_to_keep(
+        &mut self,
+        parts: &[JointOutcomes],
+        reading: usize,
+    ) -> Option<CachedDistribution> {
         let mut distribution = Distribution::default();
         distribution.fill(&[(parts, reading)], 0);
-        let is_complete = distribution.error.is_none() && !parts[0].caveats[reading].is_cut;
+        let is_complete = distribution.error.is_none() && !parts[0].caveats[reading].skips_unlikely_values;
         if !is_complete || distribution.size() > MAX_DISTRIBUTION_SIZE {
             return None;
         }

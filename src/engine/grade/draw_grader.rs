@@ -1,20 +1,20 @@
 //! Judging each reading by its outcomes: which one is nearest, what else was possible, and how likely the value seen was.
 
-use super::compiled::Compiled;
+use super::compiled::CompiledFormula;
 use super::distribution_cache::{CachedDistribution, DistributionCache};
-use super::graded::{DrawDetails, Graded};
+use super::graded::{DrawDetails, GradedBatch};
 use super::grades::Grade;
 use super::predictions::Predictions;
 use super::seen::{Predicted, Seen};
 use super::set_aside::Aside;
-use super::surprise::{Logarithms, judge_whole};
+use super::surprise::{Logarithms, nearest_and_bits};
 use super::target::Target;
 use crate::base::limits::TOO_UNLIKELY;
 use crate::base::no_answer::NoAnswer;
 use crate::columns::Batch;
-use crate::formula::{Drawing, Runs, Throw, Values, World, locate};
-use crate::number::{Model, Number};
-use crate::odds::{Claim, Distribution, EventCounts, Pooled, SeenValue, Slicing, Spread, ValuesByThrow};
+use crate::formula::{DrawKind, ReadingOutcomes, Runs, Throw, Values, locate_result};
+use crate::number::{Number, NumberModel};
+use crate::odds::{Distribution, EventCounts, OddsClaim, Pooled, SeenValue, Slicing, Spread, ValuesByThrow};
 use crate::schema::{Schema, Tolerance};
 
 /// The cache is used only for a suite with one output, which is this one.
@@ -22,13 +22,13 @@ const ONLY_OUTPUT: usize = 0;
 
 pub(super) struct DrawGrader<'a> {
     pub batch: &'a Batch,
-    graded: &'a mut Graded,
+    graded: &'a mut GradedBatch,
     tolerances: Vec<&'a Tolerance>,
     /// The order in which outputs are charged their surprise. It goes by name, so that rearranging the config changes
     /// no snapshot.
     outputs_by_name: Vec<usize>,
     /// The kinds of draw that each output depends on.
-    draw_kinds: Vec<Drawing>,
+    draw_kinds: Vec<DrawKind>,
     /// Indexed by output, then by row.
     predicted: Vec<Vec<Predicted>>,
     details: DrawDetails,
@@ -67,14 +67,14 @@ impl<'a> DrawGrader<'a> {
         predictions: &Predictions,
         schema: &'a Schema,
         batch: &'a Batch,
-        graded: &'a mut Graded,
+        graded: &'a mut GradedBatch,
     ) -> Self {
         let outputs = schema.outputs.len();
         let mut outputs_by_name: Vec<usize> = (0..outputs).collect();
         outputs_by_name.sort_by_key(|output| &schema.outputs[*output].field.name);
-        let draw_kinds: Vec<Drawing> = match predictions.formula() {
+        let draw_kinds: Vec<DrawKind> = match predictions.formula() {
             Some(formula) => (0..outputs).map(|output| formula.drawing(output)).collect(),
-            None => vec![Drawing::default(); outputs],
+            None => vec![DrawKind::default(); outputs],
         };
         graded.likelihood.event_counts =
             draw_kinds.iter().map(|kinds| kinds.random.then(EventCounts::default)).collect();
@@ -110,7 +110,7 @@ impl<'a> DrawGrader<'a> {
 
     /// Sets a row aside for going over a limit.
     pub fn refuse(&mut self, row: usize, limit: NoAnswer) {
-        self.graded.aside.0.insert(row, Aside::Refused(limit));
+        self.graded.set_aside.0.insert(row, Aside::Refused(limit));
     }
 
     pub fn set_best_combination(&mut self, row: usize, combination: u64) {
@@ -118,7 +118,7 @@ impl<'a> DrawGrader<'a> {
     }
 
     /// Grades one reading, and returns the index of the world that matches it best, or `None` if it is refused.
-    pub fn grade_reading(&mut self, row: usize, worlds: &[World], inputs: Inputs) -> Option<usize> {
+    pub fn grade_reading(&mut self, row: usize, worlds: &[ReadingOutcomes], inputs: Inputs) -> Option<usize> {
         for (target, column) in self.current.targets.iter_mut().zip(self.batch.observed()) {
             *target = Target::new(&column.get(row), self.graded.model);
         }
@@ -152,21 +152,22 @@ impl<'a> DrawGrader<'a> {
     }
 
     /// Whether a value misses while the least likely counts of a `successes` were not tried. One of those might match.
-    fn may_need_untried_successes(&self, worlds: &[World]) -> bool {
+    fn may_need_untried_successes(&self, worlds: &[ReadingOutcomes]) -> bool {
         let has_untried_counts = |output| {
             worlds.iter().any(|(parts, reading)| {
-                locate(parts, output).is_some_and(|(part, _)| part.caveats[*reading].is_cut)
+                locate_result(parts, output)
+                    .is_some_and(|(part, _)| part.caveats[*reading].skips_unlikely_values)
             })
         };
         let misses = |output: usize| match (&self.current.targets[output], &self.current.predicted[output]) {
-            (Some(target), Ok(predicted)) => !target.holds(predicted),
+            (Some(target), Ok(predicted)) => !target.is_hit_by(predicted),
             _ => false,
         };
         (0..self.current.targets.len()).any(|output| has_untried_counts(output) && misses(output))
     }
 
     /// Records which values were possible for one output of the current reading, and what its value says of the odds.
-    fn record_spread_and_odds(&mut self, row: usize, output: usize, worlds: &[World]) {
+    fn record_spread_and_odds(&mut self, row: usize, output: usize, worlds: &[ReadingOutcomes]) {
         let (Some(target), Ok(predicted)) = (&self.current.targets[output], &self.current.predicted[output])
         else {
             return;
@@ -216,10 +217,10 @@ impl<'a> DrawGrader<'a> {
 
     /// Records the claim about a value that was waiting for its throws, and what the value says of the odds. `worlds` is
     /// `None` if the dice can fall in too many ways to follow, and the row is then left out of the odds.
-    pub fn pool(&mut self, value: ValueToPool, worlds: Option<&[World<Throw>]>) {
+    pub fn pool(&mut self, value: ValueToPool, worlds: Option<&[ReadingOutcomes<Throw>]>) {
         let ValueToPool { row, output, tests_odds } = value;
         let by_throw = worlds.and_then(|worlds| ValuesByThrow::new(worlds, output));
-        let claim = by_throw.as_ref().map_or(Claim::Part { open: None }, ValuesByThrow::claim);
+        let claim = by_throw.as_ref().map_or(OddsClaim::SomeOdds { open: None }, ValuesByThrow::claim);
         self.details.pooled_claims.insert((output, row), claim);
         if !tests_odds {
             return;
@@ -245,11 +246,11 @@ impl<'a> DrawGrader<'a> {
     /// are still to be graded, or `None` if the quick way cannot be used at all.
     ///
     /// It needs exact numbers, a single output with a single kind of draw, and whole numbers as the values seen.
-    pub fn grade_from_cache(&mut self, formula: &Compiled, rows: &[usize]) -> Option<Vec<usize>> {
+    pub fn grade_from_cache(&mut self, formula: &CompiledFormula, rows: &[usize]) -> Option<Vec<usize>> {
         let batch = self.batch;
         let [kinds] = self.draw_kinds[..] else { return None };
         let has_one_kind_of_draw = kinds.any != kinds.random;
-        if !has_one_kind_of_draw || self.graded.model != Model::Exact {
+        if !has_one_kind_of_draw || self.graded.model != NumberModel::Exact {
             return None;
         }
         let seen = batch.observed()[ONLY_OUTPUT].wholes()?;
@@ -283,7 +284,7 @@ impl<'a> DrawGrader<'a> {
     #[inline]
     fn try_grade_cached(&mut self, row: usize, seen: i64, cached: &mut CachedDistribution) -> bool {
         let CachedDistribution { distribution, slicing, spread, pending_times } = cached;
-        let Some((nearest, bits)) = judge_whole(distribution, seen, &mut self.logarithms) else {
+        let Some((nearest, bits)) = nearest_and_bits(distribution, seen, &mut self.logarithms) else {
             return false;
         };
         let times = self.batch.times(row);
@@ -333,6 +334,6 @@ fn code_of_value_seen(target: &Target, distribution: &Distribution) -> Option<i6
 }
 
 /// Whether an `any` among the output's draws had several values to choose from in this world.
-fn any_had_choice((parts, reading): World, output: usize) -> bool {
-    locate(parts, output).is_some_and(|(part, _)| part.caveats[reading].has_any)
+fn any_had_choice((parts, reading): ReadingOutcomes, output: usize) -> bool {
+    locate_result(parts, output).is_some_and(|(part, _)| part.caveats[reading].has_any)
 }

@@ -2,17 +2,19 @@
 //!
 //! This file gets the outcomes from the version, within the limits. [`DrawGrader`] then judges each reading by them.
 
-use super::compiled::Compiled;
+use super::compiled::CompiledFormula;
 use super::condition::Condition;
 use super::draw_grader::{DrawGrader, Inputs};
-use super::graded::Graded;
+use super::graded::GradedBatch;
 use super::input_draws::DrawnInputs;
 use super::predictions::Predictions;
-use super::requests::{Question, questions};
-use crate::base::limits::{DRAWS, NOT_TRIED, OPERATIONS_OVER_DRAWS, TOO_MANY_DRAWS, TOO_MUCH_DRAWING};
+use super::requests::{Question, request_predictions};
+use crate::base::limits::{
+    MAX_DRAWS, MAX_OPERATIONS_OVER_DRAWS, NOT_TRIED, TOO_MANY_DRAWS, TOO_MANY_OPERATIONS_OVER_DRAWS,
+};
 use crate::base::no_answer::NoAnswer;
 use crate::columns::Batch;
-use crate::formula::{Outcomes, Part, Runs, Throw, World};
+use crate::formula::{JointOutcomes, Outcomes, ReadingOutcomes, Runs, Throw};
 use crate::schema::Schema;
 
 /// Once consecutive rows have taken this many operations only to be refused, the rest of the batch is not tried.
@@ -24,13 +26,13 @@ pub(super) fn grade_draws(
     applies: Option<&Condition>,
     schema: &Schema,
     batch: &Batch,
-    graded: &mut Graded,
+    graded: &mut GradedBatch,
 ) {
-    let rows = graded.aside.rows(batch.len());
+    let rows = graded.set_aside.remaining_rows(batch.len());
     let mut grader = DrawGrader::new(predictions, schema, batch, graded);
     let needs_throws = grader.has_random_draws();
     let mut hidden = HiddenInputOutcomes::default();
-    questions(schema, applies, batch.inputs(), &rows, &mut |request| match request {
+    request_predictions(schema, applies, batch.inputs(), &rows, &mut |request| match request {
         Question::Plain(rows) => {
             grade_plain_rows(&mut grader, predictions, rows);
             false
@@ -84,7 +86,7 @@ fn grade_plain_rows(grader: &mut DrawGrader, predictions: &mut Predictions, rows
 
 /// Works out the throws that the values of these rows are waiting for. That is done for all the rows together if the
 /// limit allows, and otherwise row by row.
-fn pool_waiting_values(grader: &mut DrawGrader, formula: &Compiled, rows: &[usize]) {
+fn pool_waiting_values(grader: &mut DrawGrader, formula: &CompiledFormula, rows: &[usize]) {
     let waiting = grader.take_values_to_pool();
     if waiting.is_empty() {
         return;
@@ -120,18 +122,18 @@ struct HiddenInputOutcomes {
 
 /// The outcomes of some worlds, with the throw of the dice behind each.
 struct Throws {
-    parts: Vec<Part<Throw>>,
+    parts: Vec<JointOutcomes<Throw>>,
     worlds: usize,
 }
 
-fn worlds_of<W>(parts: &[Part<W>], count: usize) -> impl Iterator<Item = World<'_, W>> {
+fn worlds_of<W>(parts: &[JointOutcomes<W>], count: usize) -> impl Iterator<Item = ReadingOutcomes<'_, W>> {
     (0..count).map(move |reading| (parts, reading))
 }
 
 impl HiddenInputOutcomes {
     /// A formula can stop at a refusal. A recorded version cannot: it has answered for every combination, and those
     /// answers must all be taken before the next reading's.
-    fn wants_more_from(&self, formula: Option<&Compiled>) -> bool {
+    fn wants_more_from(&self, formula: Option<&CompiledFormula>) -> bool {
         self.refusal.is_none() || formula.is_none()
     }
 
@@ -152,16 +154,16 @@ impl HiddenInputOutcomes {
             outcomes.parts.iter().flatten().map(|part| part.weights.len() as u64).max().unwrap_or(0);
         if let Err(limit) = outcomes.parts {
             self.refusal = Some(limit);
-        } else if self.draws > DRAWS {
+        } else if self.draws > MAX_DRAWS {
             self.refusal = Some(TOO_MANY_DRAWS);
-        } else if self.operations > OPERATIONS_OVER_DRAWS {
-            self.refusal = Some(TOO_MUCH_DRAWING);
+        } else if self.operations > MAX_OPERATIONS_OVER_DRAWS {
+            self.refusal = Some(TOO_MANY_OPERATIONS_OVER_DRAWS);
         } else {
             self.outcomes.push(outcomes);
         }
     }
 
-    fn add_throws(&mut self, formula: &Compiled, drawn: &DrawnInputs) {
+    fn add_throws(&mut self, formula: &CompiledFormula, drawn: &DrawnInputs) {
         if self.has_too_many_throws {
             return;
         }
@@ -193,7 +195,7 @@ impl HiddenInputOutcomes {
         }
     }
 
-    fn worlds_with_throws(&self) -> Option<Vec<World<'_, Throw>>> {
+    fn worlds_with_throws(&self) -> Option<Vec<ReadingOutcomes<'_, Throw>>> {
         if self.has_too_many_throws {
             return None;
         }

@@ -2,7 +2,7 @@
 
 use crate::base::problem::Problems;
 use crate::columns::Column;
-use crate::formula::{Formula, Loaded, Options, Program, Type, check, compile};
+use crate::formula::{Formula, LoadedProgram, Options, Program, Type, check, compile};
 use crate::schema::{Cell, Field, Role, Schema};
 use std::sync::Arc;
 
@@ -55,7 +55,7 @@ impl Expression {
 
     /// The expression's value for each row of a batch's columns. It is blank where there is no answer.
     pub fn values(&self, columns: &[Column], count: usize) -> Vec<Cell> {
-        let loaded = Loaded::new(&self.0, columns, count);
+        let loaded = LoadedProgram::new(&self.0, columns, count);
         let lanes = &loaded.run(&self.0.block)[0];
         let result_type = &self.0.tree.results[0].ty;
         (0..count).map(|row| loaded.cell(lanes, row, result_type).unwrap_or(Cell::Blank)).collect()

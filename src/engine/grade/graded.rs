@@ -1,33 +1,32 @@
 //! The grades and predictions of one batch under one version.
 
-use super::compiled::Compiled;
+use super::compiled::CompiledFormula;
 use super::grades::{Counts, Grade};
 use super::input_draws::InputDraws;
 use super::likelihood::Likelihood;
-use super::set_aside::{Aside, Selection};
+use super::set_aside::{Aside, SetAsideRows};
 use super::solved::{Allowance, Solved};
 use super::surprise::{ERROR_BITS, miss_bits};
 use super::target::Target;
 use crate::base::no_answer::NoAnswer;
 use crate::columns::{Batch, Column};
-use crate::formula::{Loaded, Tape, Values};
-use crate::number::{Model, Number};
-use crate::odds::{Claim, EventCounts, MissRate, Spread};
+use crate::formula::{LoadedProgram, Tape, Values};
+use crate::number::{Number, NumberModel};
+use crate::odds::{EventCounts, MissRate, OddsClaim, Spread};
 use crate::schema::{Cell, Schema};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-pub struct Graded {
+pub struct GradedBatch {
     /// Indexed by output, then by row.
     pub grades: Vec<Vec<Grade>>,
     /// For each output, the prediction in each row. Where several values were possible, it is the one that matches best.
     pub(super) predicted: Vec<Values>,
-    #[deprecated = "set_aside"]
-    pub aside: Selection,
+    pub set_aside: SetAsideRows,
     /// This is `None` if the version is a formula that draws nothing, and no input is hidden.
     pub(super) draws: Option<DrawDetails>,
     pub likelihood: Likelihood,
-    pub model: Model,
+    pub model: NumberModel,
     pub solved: Solved,
 }
 
@@ -42,7 +41,7 @@ pub(super) struct DrawDetails {
     /// The surprise of each value, indexed by output and then by row.
     pub bits: Vec<Vec<f64>>,
     /// Keyed by output and row, for the values that depend both on dice and on something that was not seen.
-    pub pooled_claims: BTreeMap<(usize, usize), Claim>,
+    pub pooled_claims: BTreeMap<(usize, usize), OddsClaim>,
 }
 
 impl DrawDetails {
@@ -57,13 +56,13 @@ impl DrawDetails {
     }
 }
 
-impl Graded {
+impl GradedBatch {
     /// A batch with nothing predicted or graded yet.
-    pub(super) fn new(model: Model, aside: Selection) -> Self {
+    pub(super) fn new(model: NumberModel, aside: SetAsideRows) -> Self {
         Self {
             grades: Vec::new(),
             predicted: Vec::new(),
-            aside,
+            set_aside: aside,
             draws: None,
             likelihood: Likelihood::default(),
             model,
@@ -72,8 +71,7 @@ impl Graded {
     }
 
     /// Records that the batch was filled in with these values before it was graded, and adds their surprise.
-    #[deprecated = "with_solved_unknowns"]
-    pub fn under(mut self, solved: Solved) -> Self {
+    pub fn with_solved_unknowns(mut self, solved: Solved) -> Self {
         let graded_rows = (0..solved.bits.len()).filter(|row| self.is_row_graded(*row));
         self.likelihood.surprise += graded_rows.map(|row| solved.bits[row]).sum::<f64>();
         for output in &solved.untested_outputs {
@@ -147,7 +145,7 @@ impl Graded {
 
     /// The prediction, or why there is no answer. The result is `None` if the reading is skipped or left out.
     pub fn predicted(&self, output: usize, row: usize) -> Option<Result<Number, NoAnswer>> {
-        match self.aside.0.get(&row) {
+        match self.set_aside.0.get(&row) {
             None => Some(self.predicted[output].get(row)),
             Some(Aside::Undecided(cause) | Aside::Refused(cause)) => Some(Err(cause.clone())),
             Some(_) => None,
@@ -173,11 +171,11 @@ impl Graded {
     }
 
     /// How much the version claims about the odds of a value that has a spread.
-    pub fn claim(&self, output: usize, row: usize) -> Claim {
+    pub fn claim(&self, output: usize, row: usize) -> OddsClaim {
         match self.draws.as_ref().and_then(|draws| draws.pooled_claims.get(&(output, row))) {
             Some(claim) => *claim,
-            None if self.likelihood.has_random_draws(output) => Claim::Whole,
-            None => Claim::Nothing,
+            None if self.likelihood.has_random_draws(output) => OddsClaim::AllOdds,
+            None => OddsClaim::NoOdds,
         }
     }
 
@@ -212,7 +210,7 @@ impl Graded {
     }
 
     /// The choices of the draws under which the formula, or a traced copy of it, gives the row's predictions.
-    pub fn tape(&self, formula: &Compiled, batch: &Batch, row: usize) -> Tape {
+    pub fn tape(&self, formula: &CompiledFormula, batch: &Batch, row: usize) -> Tape {
         if !formula.program.block.draws() {
             return Tape::default();
         }
@@ -237,7 +235,7 @@ impl Graded {
     /// then the formula's draws.
     pub fn hidden_values(
         &self,
-        formula: Option<&Compiled>,
+        formula: Option<&CompiledFormula>,
         schema: &Schema,
         batch: &Batch,
         row: usize,
@@ -261,7 +259,9 @@ impl Graded {
             && formula.program.block.draws()
         {
             let tape = self.tape(formula, batch, row);
-            values.extend(Loaded::new(&formula.program, &Column::of_reading(&inputs), 1).drawn(0, &tape));
+            values.extend(
+                LoadedProgram::new(&formula.program, &Column::of_reading(&inputs), 1).drawn(0, &tape),
+            );
         }
         values
     }

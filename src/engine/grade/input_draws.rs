@@ -1,7 +1,7 @@
 //! Hidden inputs as draws: a reading with `STR` of `30..33` stands for four readings. Grading, `applies`, `--where` and
 //! `fit` all get those readings from here.
 
-use crate::base::limits::DRAWS;
+use crate::base::limits::MAX_DRAWS;
 use crate::columns::{BATCH_ROWS, Column};
 use crate::schema::{Cell, Choices, Field};
 
@@ -21,14 +21,14 @@ pub struct DrawnInputs<'a> {
 }
 
 fn choices_of(fields: &[Field], reading: &[Cell]) -> Vec<Choices> {
-    fields.iter().zip(reading).map(|(field, cell)| field.possible(cell)).collect()
+    fields.iter().zip(reading).map(|(field, cell)| field.possible_values(cell)).collect()
 }
 
 impl InputDraws {
     /// Every combination of these choices, or `None` if that is over the limit.
     pub(super) fn from_choices(choices: Vec<Choices>) -> Option<Self> {
         let count = Choices::combinations(&choices);
-        (count <= DRAWS).then(|| Self { choices, numbers: (0..count).collect() })
+        (count <= MAX_DRAWS).then(|| Self { choices, numbers: (0..count).collect() })
     }
 
     pub(super) fn of_reading(fields: &[Field], reading: &[Cell]) -> Option<Self> {

@@ -57,7 +57,7 @@ impl Likelihood {
         let cause = self.unanswered.as_ref()?;
         let problem = Problem::new(format!("under `{version}`, some random draws have no answer: {cause}"))
             .help("change the formula so that every draw has an answer; until then its odds can be rejected, but are never said to fit");
-        Some(problem.warning())
+        Some(problem.into_warning())
     }
 
     /// Tests the odds of each output that depends on a random draw.

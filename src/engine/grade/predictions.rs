@@ -1,6 +1,6 @@
 //! Where a version's predictions come from: a formula, or answers that were recorded beforehand.
 
-use super::compiled::Compiled;
+use super::compiled::CompiledFormula;
 use super::vocabulary::Vocabulary;
 use crate::columns::Column;
 use crate::formula::{Runs, Sink, Symbols};
@@ -18,7 +18,7 @@ pub trait Recorded {
 }
 
 pub enum Predictions<'a> {
-    Formula(&'a Compiled),
+    Formula(&'a CompiledFormula),
     Recorded(&'a mut dyn Recorded),
 }
 
@@ -41,7 +41,7 @@ impl<'a> Predictions<'a> {
         Vocabulary::new(schema, version_texts, inputs)
     }
 
-    pub fn formula(&self) -> Option<&'a Compiled> {
+    pub fn formula(&self) -> Option<&'a CompiledFormula> {
         if let Self::Formula(compiled) = self { Some(compiled) } else { None }
     }
 }

@@ -19,8 +19,7 @@ pub enum Question<'a> {
 
 /// Calls `ask` with each request for these rows. For a row with hidden inputs, `ask` returns whether the rest of its
 /// draws are still wanted. For any other request, what it returns is ignored.
-#[deprecated = "request_predictions"]
-pub fn questions(
+pub fn request_predictions(
     schema: &Schema,
     applies: Option<&Condition>,
     inputs: &[Column],

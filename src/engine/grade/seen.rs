@@ -6,7 +6,7 @@ use super::best_outcome::predict_from_worlds;
 use super::surprise::{miss_bits, without_rounding_error};
 use super::target::Target;
 use crate::base::no_answer::NoAnswer;
-use crate::formula::{Part, Values, World};
+use crate::formula::{JointOutcomes, ReadingOutcomes, Values};
 use crate::number::{Chance, Number};
 use crate::schema::Tolerance;
 
@@ -31,14 +31,14 @@ pub(super) struct SeenColumn<'a> {
 }
 
 impl<'a> Seen<'a> {
-    pub(super) fn columns(self, part: &'a Part) -> impl Iterator<Item = SeenColumn<'a>> + Clone {
+    pub(super) fn columns(self, part: &'a JointOutcomes) -> impl Iterator<Item = SeenColumn<'a>> + Clone {
         part.results.iter().enumerate().filter_map(move |(column, &output)| {
             Some(SeenColumn { column, output, target: self.targets[output].as_ref()? })
         })
     }
 
     /// A limit that some draw went over while working out a value that was seen.
-    pub fn refusal(self, worlds: &[World<'a>]) -> Option<NoAnswer> {
+    pub fn refusal(self, worlds: &[ReadingOutcomes<'a>]) -> Option<NoAnswer> {
         for (parts, reading) in worlds {
             for part in *parts {
                 for seen in self.columns(part) {
@@ -52,7 +52,7 @@ impl<'a> Seen<'a> {
     }
 
     /// Sets each output's prediction from the outcome that matches best, and returns the index of that outcome's world.
-    pub fn predict(self, worlds: &[World], predicted: &mut [Predicted]) -> usize {
+    pub fn predict(self, worlds: &[ReadingOutcomes], predicted: &mut [Predicted]) -> usize {
         predict_from_worlds(self, worlds, predicted)
     }
 
@@ -60,9 +60,15 @@ impl<'a> Seen<'a> {
     ///
     /// Outputs may share draws. So an exact value is charged for its chance given the exact values that come before it
     /// in `order`. A miss is charged [`miss_bits`].
-    pub fn surprise(self, worlds: &[World], predicted: &[Predicted], order: &[usize], bits: &mut [f64]) {
+    pub fn surprise(
+        self,
+        worlds: &[ReadingOutcomes],
+        predicted: &[Predicted],
+        order: &[usize],
+        bits: &mut [f64],
+    ) {
         let is_exact = |output: usize| match (&self.targets[output], &predicted[output]) {
-            (Some(target), Ok(predicted)) => target.holds(predicted),
+            (Some(target), Ok(predicted)) => target.is_hit_by(predicted),
             _ => false,
         };
         let mut bits_so_far = None;
@@ -82,13 +88,13 @@ impl<'a> Seen<'a> {
     }
 
     /// The chance that this outcome comes about and gives the values seen.
-    pub fn chance_in_lane(self, part: &Part, lane: usize) -> Chance {
+    pub fn chance_in_lane(self, part: &JointOutcomes, lane: usize) -> Chance {
         self.columns(part).fold(part.weights[lane], |chance, seen| chance * exact_share(part, seen, lane))
     }
 
     /// The bits to subtract, so that chances are taken only among the draws in which the included outputs have answers.
     /// A value of an `any` or of a hidden input that gives no answer is simply ruled out, and should cost nothing.
-    fn bits_of_having_answers(self, worlds: &[World], is_included: impl Fn(usize) -> bool) -> f64 {
+    fn bits_of_having_answers(self, worlds: &[ReadingOutcomes], is_included: impl Fn(usize) -> bool) -> f64 {
         if let [(parts, reading)] = worlds
             && parts.iter().all(|part| !part.caveats[*reading].has_any || part.has_no_errors())
         {
@@ -101,7 +107,7 @@ impl<'a> Seen<'a> {
     /// worlds are added up.
     fn chance(
         self,
-        worlds: &[World],
+        worlds: &[ReadingOutcomes],
         is_included: impl Fn(usize) -> bool,
         must_be_exact: impl Fn(usize) -> bool,
     ) -> Chance {
@@ -121,7 +127,7 @@ impl<'a> Seen<'a> {
 
 /// The chance that each of these columns has an answer, and an exact one if its output `must_be_exact`.
 fn chance_in_part<'a>(
-    part: &Part,
+    part: &JointOutcomes,
     reading: usize,
     columns: impl Iterator<Item = SeenColumn<'a>> + Clone,
     must_be_exact: impl Fn(usize) -> bool,
@@ -147,12 +153,12 @@ fn chance_in_part<'a>(
 
 /// How much of a lane's chance falls on values that are exact. That is all or none of it, unless the lane stands for a
 /// run of whole numbers.
-fn exact_share(part: &Part, SeenColumn { column, target, .. }: SeenColumn, lane: usize) -> Chance {
-    let [least_exact, most_exact] = target.wholes;
-    let Some([first, last]) = part.run(column, lane) else {
+fn exact_share(part: &JointOutcomes, SeenColumn { column, target, .. }: SeenColumn, lane: usize) -> Chance {
+    let [least_exact, most_exact] = target.exact_wholes;
+    let Some([first, last]) = part.open_range(column, lane) else {
         return certain_if(match &part.columns[column] {
             Values::Whole(wholes) => (least_exact..=most_exact).contains(&wholes[lane]),
-            Values::Each(values) => values[lane].as_ref().is_ok_and(|value| target.holds(value)),
+            Values::Each(values) => values[lane].as_ref().is_ok_and(|value| target.is_hit_by(value)),
         });
     };
     let from = first.max(least_exact);

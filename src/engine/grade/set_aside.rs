@@ -35,13 +35,13 @@ impl Aside {
 
 /// The rows of a batch that are set aside, each with its reason. Usually there are none.
 #[derive(Clone, Debug, Default)]
-pub struct Selection(pub BTreeMap<usize, Aside>);
+pub struct SetAsideRows(pub BTreeMap<usize, Aside>);
 
-impl Selection {
+impl SetAsideRows {
     /// The rows that are set aside under every version. `condition` is that of `--where`.
     pub fn new(batch: &Batch, condition: Option<&Condition>) -> Self {
         let mut reasons = BTreeMap::new();
-        for (row, remarks) in batch.remarked() {
+        for (row, remarks) in batch.rows_with_remarks() {
             if remarks.disputed.is_some() {
                 reasons.insert(row, Aside::Disputed);
             } else if remarks.times == Some(0) {
@@ -62,8 +62,7 @@ impl Selection {
     }
 
     /// These rows, and also those that a version's `applies` sets aside.
-    #[deprecated = "with_applies"]
-    pub fn under(&self, applies: Option<&Condition>, batch: &Batch) -> Self {
+    pub fn with_applies(&self, applies: Option<&Condition>, batch: &Batch) -> Self {
         let mut reasons = self.0.clone();
         let Some(applies) = applies else { return Self(reasons) };
         for (row, truth) in applies.holds(batch.inputs(), batch.len()).into_iter().enumerate() {
@@ -79,8 +78,7 @@ impl Selection {
     }
 
     /// The rows that are not set aside, in a batch of `count` rows.
-    #[deprecated = "remaining_rows"]
-    pub fn rows(&self, count: usize) -> Vec<usize> {
+    pub fn remaining_rows(&self, count: usize) -> Vec<usize> {
         (0..count).filter(|row| !self.0.contains_key(row)).collect()
     }
 

@@ -50,7 +50,7 @@ pub fn miss_bits(target: &Target, predicted: Option<&Number>) -> f64 {
     let doublings = match distance.to_f64() {
         float if float.is_finite() => libm::log2(1.0 + float),
         // For a distance too large for a double, its length in bits serves as its logarithm.
-        _ => distance.bits() as f64,
+        _ => distance.bit_length() as f64,
     };
     MISS_BITS + BITS_PER_DOUBLING * doublings
 }
@@ -80,8 +80,7 @@ pub(super) fn total_miss_bits(observed: &[i64], predicted: &[i64]) -> f64 {
 /// For a whole number seen, the nearest possible value and the price in bits. This is a quick way to the same result
 /// as the general one. It gives `None` for a distribution that needs the general way.
 #[inline]
-#[deprecated = "nearest_and_bits"]
-pub fn judge_whole(
+pub fn nearest_and_bits(
     distribution: &Distribution,
     seen: i64,
     logarithms: &mut Logarithms,

@@ -1,7 +1,7 @@
 //! What was seen of one output, and how far a prediction is from it.
 
 use super::grades::Grade;
-use crate::number::{Model, Number, Rounding};
+use crate::number::{Number, NumberModel, Rounding};
 use crate::schema::{Cell, Tolerance};
 use std::cmp::Ordering;
 
@@ -17,8 +17,7 @@ pub struct Target {
     /// What the value's last digit stands for, if the number alone does not tell.
     step: Option<Box<Number>>,
     /// The least and the greatest whole number that are exact. The first is above the second if none is.
-    #[deprecated = "exact_wholes"]
-    pub wholes: [i64; 2],
+    pub exact_wholes: [i64; 2],
     /// Whether a text was seen. The numbers are then the codes of texts, and every miss is as far off as any other.
     pub is_text: bool,
 }
@@ -57,25 +56,25 @@ fn saturating_round(number: &Number, rounding: Rounding) -> i64 {
 
 impl Target {
     /// The target for a cell, as a formula with this number model would hold it. It is `None` if nothing was seen.
-    pub fn new(observed: &Cell, model: Model) -> Option<Self> {
+    pub fn new(observed: &Cell, model: NumberModel) -> Option<Self> {
         match observed {
-            Cell::Number(number) => Some(Self::exactly(model.perceived(number))),
-            Cell::Padded(written) => Some(Self {
+            Cell::Number(number) => Some(Self::exactly(model.as_stored(number))),
+            Cell::NumberWithTrailingZero(written) => Some(Self {
                 step: Some(Box::new(written.step.clone())),
-                ..Self::exactly(model.perceived(&written.value))
+                ..Self::exactly(model.as_stored(&written.value))
             }),
             Cell::Shown(shown) => {
                 let [low, high] = displayed_span(&shown.value, &shown.step);
                 Some(Self {
-                    wholes: wholes_between(Some(&low), Some(&high)),
+                    exact_wholes: wholes_between(Some(&low), Some(&high)),
                     displayed_span: Some(Box::new([low, high])),
                     step: Some(Box::new(shown.step.clone())),
-                    ..Self::exactly(model.perceived(&shown.value))
+                    ..Self::exactly(model.as_stored(&shown.value))
                 })
             }
             Cell::Text(_) => Some(Self { is_text: true, ..Self::exactly(observed.code()?) }),
             Cell::Between(low, high) => {
-                let in_model = |end: &Option<Number>| end.as_ref().map(|number| model.perceived(number));
+                let in_model = |end: &Option<Number>| end.as_ref().map(|number| model.as_stored(number));
                 Some(Self::between(in_model(low), in_model(high)))
             }
             _ => None,
@@ -88,7 +87,7 @@ impl Target {
 
     fn between(low: Option<Number>, high: Option<Number>) -> Self {
         let wholes = wholes_between(low.as_ref(), high.as_ref());
-        Self { low, high, displayed_span: None, step: None, wholes, is_text: false }
+        Self { low, high, displayed_span: None, step: None, exact_wholes: wholes, is_text: false }
     }
 
     fn ends(&self) -> impl Iterator<Item = &Number> {
@@ -108,13 +107,13 @@ impl Target {
     /// The one value that is exact, if it is an `i64`.
     #[inline]
     pub fn whole(&self) -> Option<i64> {
-        let [least, most] = self.wholes;
+        let [least, most] = self.exact_wholes;
         (least == most && self.is_whole()).then_some(least)
     }
 
     /// The displayed value, if there is just one whole number that would be displayed so.
     pub(super) fn displayed_whole(&self) -> Option<&Number> {
-        let [least, most] = self.wholes;
+        let [least, most] = self.exact_wholes;
         if self.displayed_span.is_some() && least == most { self.low.as_ref() } else { None }
     }
 
@@ -130,8 +129,7 @@ impl Target {
     }
 
     /// Whether the prediction is exact.
-    #[deprecated = "is_hit_by"]
-    pub fn holds(&self, predicted: &Number) -> bool {
+    pub fn is_hit_by(&self, predicted: &Number) -> bool {
         self.nearest(predicted) == predicted
     }
 
@@ -150,7 +148,7 @@ impl Target {
 
     /// The whole number from `first` to `last` that is nearest to the target. Of several, it is the least.
     pub(super) fn nearest_whole_within(&self, first: i64, last: i64) -> Number {
-        let [least_exact, _] = self.wholes;
+        let [least_exact, _] = self.exact_wholes;
         let below = Number::from(least_exact.saturating_sub(1).clamp(first, last));
         let above = Number::from(least_exact.clamp(first, last));
         if self.difference(&below).abs() <= self.difference(&above).abs() { below } else { above }
@@ -159,20 +157,19 @@ impl Target {
     /// The prediction minus what was seen. For a text, that is 1 if the two differ.
     pub fn difference(&self, predicted: &Number) -> Number {
         if self.is_text {
-            return i64::from(!self.holds(predicted)).into();
+            return i64::from(!self.is_hit_by(predicted)).into();
         }
         predicted - self.nearest(predicted)
     }
 
     /// The prediction minus what was seen, or `None` for a text.
-    #[deprecated = "numeric_difference"]
-    pub fn error(&self, predicted: &Number) -> Option<Number> {
+    pub fn numeric_difference(&self, predicted: &Number) -> Option<Number> {
         (!self.is_text).then(|| self.difference(predicted))
     }
 
     /// The difference as a percentage of what was seen, or `None` if that is 0 or a text.
     pub fn percent(&self, predicted: &Number) -> Option<Number> {
-        (&self.error(predicted)? * &100.into()).divided_by(&self.nearest(predicted).abs())
+        (&self.numeric_difference(predicted)? * &100.into()).divided_by(&self.nearest(predicted).abs())
     }
 
     pub fn grade(&self, predicted: &Number, tolerance: &Tolerance) -> Grade {
@@ -221,17 +218,19 @@ impl Target {
     }
 
     /// As [`Self::windows`], for predictions that are floats of this model.
-    pub fn float_windows(&self, tolerance: &Tolerance, model: Model) -> [[f64; 2]; 2] {
+    pub fn float_windows(&self, tolerance: &Tolerance, model: NumberModel) -> [[f64; 2]; 2] {
         // An end of a displayed span stops just short of a value, so its nearest float may be that very value.
         let lies_outside = |float: f64, end: &Number, side: Ordering| {
-            self.displayed_span.is_some() && float.is_finite() && model.decimal(float).cmp(end) == side
+            self.displayed_span.is_some()
+                && float.is_finite()
+                && model.shortest_decimal(float).cmp(end) == side
         };
         let least = |low: Number| {
-            let float = model.float(&low);
+            let float = model.nearest_float(&low);
             if lies_outside(float, &low, Ordering::Less) { float.next_up() } else { float }
         };
         let most = |high: Number| {
-            let float = model.float(&high);
+            let float = model.nearest_float(&high);
             if lies_outside(float, &high, Ordering::Greater) { float.next_down() } else { float }
         };
         let window =

@@ -3,7 +3,7 @@
 use crate::columns::Column;
 use crate::formula::Symbols;
 use crate::number::Number;
-use crate::schema::{Cell, Kind, Schema};
+use crate::schema::{Cell, FieldKind, Schema};
 use std::sync::Arc;
 
 /// Every text that a version may predict.
@@ -22,7 +22,7 @@ impl Vocabulary {
         }
         let mut declared_texts = Symbols::default();
         for output in &schema.outputs {
-            if let Kind::Choice(choices) = &output.field.kind {
+            if let FieldKind::Choice(choices) = &output.field.kind {
                 for choice in choices.iter() {
                     declared_texts.intern(choice);
                 }

@@ -1,13 +1,13 @@
 //! The built-in functions that take two numbers, other than the arithmetic operators.
 
 use super::irrational::exact_atan2;
-use super::{Model, Number, Rounding, Undefined};
-use crate::base::limits::NUMBER_BITS;
+use super::{Number, NumberModel, Rounding, Undefined};
+use crate::base::limits::MAX_NUMBER_BITS;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Pair {
+pub enum BinaryFunction {
     Bits(BitOperation),
     Atan2,
     /// Rounds the first number to as many significant digits as the second says.
@@ -24,26 +24,28 @@ pub enum BitOperation {
     ShiftRight,
 }
 
-impl Pair {
+impl BinaryFunction {
     pub fn of_exact(self, a: &Number, b: &Number) -> Result<Number, Undefined> {
         match self {
             Self::Bits(operation) => operation.of(a, b),
             Self::Atan2 => exact_atan2(a, b),
             Self::Significant => {
-                let digits = b.as_places().filter(|digits| *digits > 0).ok_or(Undefined::BadDigitCount)?;
+                let digits =
+                    b.as_decimal_places().filter(|digits| *digits > 0).ok_or(Undefined::BadDigitCount)?;
                 a.significant_by(Rounding::HalfUp, digits).within_limit()
             }
         }
     }
 
-    pub fn of_floats(self, model: Model, a: f64, b: f64) -> Result<f64, Undefined> {
+    pub fn of_floats(self, model: NumberModel, a: f64, b: f64) -> Result<f64, Undefined> {
         if self == Self::Atan2 {
             // Adding zero turns -0.0 into 0.0. Nothing else in a formula can tell the two apart, so `atan2` must not.
-            return Ok(model.narrow(libm::atan2(a + 0.0, b + 0.0)));
+            return Ok(model.round_to_precision(libm::atan2(a + 0.0, b + 0.0)));
         }
-        let exact = |float| Number::from_binary(float).ok_or(Undefined::Overflow);
-        let result = model.float(&self.of_exact(&exact(a)?, &exact(b)?)?);
-        let mantissa_bits = if model == Model::F32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
+        let exact = |float| Number::from_f64_exactly(float).ok_or(Undefined::Overflow);
+        let result = model.nearest_float(&self.of_exact(&exact(a)?, &exact(b)?)?);
+        let mantissa_bits =
+            if model == NumberModel::F32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
         let may_have_lost_bits = |float: f64| float.abs() >= (1_u64 << mantissa_bits) as f64;
         if matches!(self, Self::Bits(_)) && [a, b, result].into_iter().any(may_have_lost_bits) {
             return Err(Undefined::BitsLost);
@@ -62,7 +64,7 @@ impl BitOperation {
         if !a.is_whole() || !b.is_whole() {
             return Err(Undefined::BitsOfFraction);
         }
-        Number::from(self.of_big(a.big().numer(), b.big().numer())?).within_limit()
+        Number::from(self.of_big(a.to_big().numer(), b.to_big().numer())?).within_limit()
     }
 
     /// The result, or `None` if it cannot be worked out in machine integers.
@@ -78,7 +80,7 @@ impl BitOperation {
 
     fn of_big(self, a: &BigInt, b: &BigInt) -> Result<BigInt, Undefined> {
         // Shifting by more than the limit gives the same result as shifting by the limit: no bits left, or too many.
-        let shift = || b.to_u64().map_or(NUMBER_BITS, |bits| bits.min(NUMBER_BITS));
+        let shift = || b.to_u64().map_or(MAX_NUMBER_BITS, |bits| bits.min(MAX_NUMBER_BITS));
         Ok(match self {
             Self::Xor => a ^ b,
             Self::And => a & b,

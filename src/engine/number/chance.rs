@@ -72,10 +72,10 @@ impl Chance {
         if shifted_digits > MAX_NUMBER_DIGITS as f64 && !self.is_never() {
             return None;
         }
-        let mut number = Number::from_binary(self.fraction)?;
+        let mut number = Number::from_f64_exactly(self.fraction)?;
         if !self.is_never() {
             for _ in 0..self.shifts {
-                number = &number * &Number::from_binary(SHIFT)?;
+                number = &number * &Number::from_f64_exactly(SHIFT)?;
             }
         }
         number.significant(SIGNIFICANT_DIGITS).within_limit().ok()

@@ -2,7 +2,7 @@
 
 use super::fraction::Number;
 use super::rounding::Rounding;
-use crate::base::limits::{MAX_NUMBER_DIGITS, NUMBER_BITS};
+use crate::base::limits::{MAX_NUMBER_BITS, MAX_NUMBER_DIGITS};
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -15,7 +15,7 @@ pub const SIGNIFICANT_DIGITS: i64 = 12;
 const DOUBLE_DIGITS: i64 = 17;
 /// Longer digits or a larger exponent are refused before any arithmetic is done. The bound is generous, since digits
 /// and exponent may cancel: 2^-4000 takes 4,000 decimal places.
-const MAX_WRITTEN_DIGITS: u64 = 2 * NUMBER_BITS;
+const MAX_WRITTEN_DIGITS: u64 = 2 * MAX_NUMBER_BITS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberError {
@@ -82,13 +82,13 @@ impl Number {
     /// How many decimal places it takes to write this number in full, or `None` for one like 1/3.
     pub fn decimal_places(&self) -> Option<i64> {
         // The decimals end only if the denominator has no factors but 2 and 5.
-        if let Some((_, denominator)) = self.parts() {
+        if let Some((_, denominator)) = self.small_parts() {
             let twos = denominator.trailing_zeros();
             let odd = denominator >> twos;
             let fives = odd.ilog(5);
             return (5_i64.pow(fives) == odd).then_some(twos.max(fives).into());
         }
-        let mut rest = self.big().denom().clone();
+        let mut rest = self.to_big().denom().clone();
         let twos = rest.trailing_zeros().unwrap_or(0) as i64;
         rest >>= twos;
         let mut fives = 0;
@@ -108,7 +108,7 @@ impl Number {
         if self.is_zero() {
             return Self::ZERO;
         }
-        let big = self.big();
+        let big = self.to_big();
         let length = |value: &BigInt| value.magnitude().to_string().len() as i64;
         // The true number of digits before the point is this, or one more.
         let guess = length(big.numer()) - length(big.denom());
@@ -122,7 +122,7 @@ impl Number {
             return whole.to_string();
         }
         let Some(places) = self.decimal_places() else { return self.significant(DOUBLE_DIGITS).to_decimal() };
-        let scaled = (self * &Self::power_of_ten(places)).big().numer().abs().to_string();
+        let scaled = (self * &Self::power_of_ten(places)).to_big().numer().abs().to_string();
         let mut text = "0".repeat((places as usize + 1).saturating_sub(scaled.len())) + &scaled;
         if places > 0 {
             text.insert(text.len() - places as usize, '.');
@@ -132,7 +132,7 @@ impl Number {
 
     /// Text such as `1/3`, but only for a number whose decimals never end.
     pub fn to_fraction(&self) -> Option<String> {
-        self.decimal_places().is_none().then(|| self.big().to_string())
+        self.decimal_places().is_none().then(|| self.to_big().to_string())
     }
 
     /// A short form for people to read, such as `33.3333…`. The `…` marks digits that are left out, so that a miss
@@ -162,8 +162,7 @@ impl Number {
     }
 
     /// This number as a count of decimal places, if it is whole and small enough to raise ten to.
-    #[deprecated = "as_decimal_places"]
-    pub fn as_places(&self) -> Option<i64> {
+    pub fn as_decimal_places(&self) -> Option<i64> {
         self.to_i64().filter(|places| places.abs() <= MAX_NUMBER_DIGITS)
     }
 }

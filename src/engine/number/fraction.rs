@@ -2,7 +2,7 @@
 
 use super::lowest_terms::{product, wide_gcd};
 use super::undefined::Undefined;
-use crate::base::limits::NUMBER_BITS;
+use crate::base::limits::MAX_NUMBER_BITS;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
@@ -46,8 +46,7 @@ impl Number {
     }
 
     /// The numerator and the denominator, if both fit in machine integers.
-    #[deprecated = "small_parts"]
-    pub fn parts(&self) -> Option<(i64, i64)> {
+    pub fn small_parts(&self) -> Option<(i64, i64)> {
         match self.0 {
             Form::Small(numerator, denominator) => Some((numerator, denominator)),
             Form::Big(_) => None,
@@ -57,13 +56,12 @@ impl Number {
     /// `[a, b, c, d]`, where this number is `a/b` and the other is `c/d`. They are widened, so that no product of two
     /// of them can overflow.
     fn wide_parts(&self, other: &Self) -> Option<[i128; 4]> {
-        let (a, b) = self.parts()?;
-        let (c, d) = other.parts()?;
+        let (a, b) = self.small_parts()?;
+        let (c, d) = other.small_parts()?;
         Some([a.into(), b.into(), c.into(), d.into()])
     }
 
-    #[deprecated = "to_big"]
-    pub fn big(&self) -> Cow<'_, BigRational> {
+    pub fn to_big(&self) -> Cow<'_, BigRational> {
         match &self.0 {
             Form::Small(numerator, denominator) => {
                 Cow::Owned(BigRational::new_raw((*numerator).into(), (*denominator).into()))
@@ -73,11 +71,11 @@ impl Number {
     }
 
     pub fn to_i64(&self) -> Option<i64> {
-        self.parts().filter(|(_, denominator)| *denominator == 1).map(|(numerator, _)| numerator)
+        self.small_parts().filter(|(_, denominator)| *denominator == 1).map(|(numerator, _)| numerator)
     }
 
     pub fn is_whole(&self) -> bool {
-        self.parts().map_or_else(|| self.big().is_integer(), |(_, denominator)| denominator == 1)
+        self.small_parts().map_or_else(|| self.to_big().is_integer(), |(_, denominator)| denominator == 1)
     }
 
     pub fn is_zero(&self) -> bool {
@@ -85,7 +83,7 @@ impl Number {
     }
 
     pub fn is_negative(&self) -> bool {
-        self.parts().map_or_else(|| self.big().is_negative(), |(numerator, _)| numerator < 0)
+        self.small_parts().map_or_else(|| self.to_big().is_negative(), |(numerator, _)| numerator < 0)
     }
 
     pub fn abs(&self) -> Self {
@@ -93,15 +91,18 @@ impl Number {
     }
 
     /// The length in bits of the numerator or the denominator, whichever is longer.
-    #[deprecated = "bit_length"]
-    pub fn bits(&self) -> u64 {
-        let big = self.big();
+    pub fn bit_length(&self) -> u64 {
+        let big = self.to_big();
         big.numer().bits().max(big.denom().bits())
     }
 
     /// The number itself, unless it is over the limit on the size of exact numbers.
     pub fn within_limit(self) -> Result<Self, Undefined> {
-        if self.parts().is_some() || self.bits() <= NUMBER_BITS { Ok(self) } else { Err(Undefined::TooLarge) }
+        if self.small_parts().is_some() || self.bit_length() <= MAX_NUMBER_BITS {
+            Ok(self)
+        } else {
+            Err(Undefined::TooLarge)
+        }
     }
 
     /// The quotient, or `None` if the divisor is zero.
@@ -111,7 +112,7 @@ impl Number {
         }
         Some(match self.wide_parts(divisor) {
             Some([a, b, c, d]) => Self::reduced(a * d * c.signum(), b * c.abs()),
-            None => product(&self.big(), &divisor.big().recip()).into(),
+            None => product(&self.to_big(), &divisor.to_big().recip()).into(),
         })
     }
 
@@ -129,20 +130,19 @@ impl Number {
     pub fn to_f64(&self) -> f64 {
         // Whole numbers up to this size are exact as doubles, so that only the division rounds.
         const MAX_EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
-        match self.parts() {
+        match self.small_parts() {
             Some((numerator, 1)) => numerator as f64,
             Some((numerator, denominator))
                 if numerator.unsigned_abs() <= MAX_EXACT && denominator as u64 <= MAX_EXACT =>
             {
                 numerator as f64 / denominator as f64
             }
-            _ => self.big().to_f64().unwrap_or(f64::INFINITY),
+            _ => self.to_big().to_f64().unwrap_or(f64::INFINITY),
         }
     }
 
     /// The exact value of a finite double. For the double 0.1, that is 0.1000000000000000055…
-    #[deprecated = "from_f64_exactly"]
-    pub fn from_binary(value: f64) -> Option<Self> {
+    pub fn from_f64_exactly(value: f64) -> Option<Self> {
         BigRational::from_float(value).map(Self::from)
     }
 }
@@ -180,7 +180,7 @@ impl Add for &Number {
     fn add(self, other: Self) -> Number {
         match self.wide_parts(other) {
             Some([a, b, c, d]) => Number::reduced(a * d + c * b, b * d),
-            None => (&*self.big() + &*other.big()).into(),
+            None => (&*self.to_big() + &*other.to_big()).into(),
         }
     }
 }
@@ -199,7 +199,7 @@ impl Mul for &Number {
     fn mul(self, other: Self) -> Number {
         match self.wide_parts(other) {
             Some([a, b, c, d]) => Number::reduced(a * c, b * d),
-            None => product(&self.big(), &other.big()).into(),
+            None => product(&self.to_big(), &other.to_big()).into(),
         }
     }
 }
@@ -221,8 +221,8 @@ impl Ord for Number {
             return (a * d).cmp(&(c * b));
         }
         // BigRational's comparison is avoided, since it recurses once for each term of a continued fraction.
-        let left = self.big();
-        let right = other.big();
+        let left = self.to_big();
+        let right = other.to_big();
         (left.numer() * right.denom()).cmp(&(right.numer() * left.denom()))
     }
 }

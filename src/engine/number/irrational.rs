@@ -5,7 +5,7 @@
 use super::decimal::SIGNIFICANT_DIGITS;
 use super::fraction::Number;
 use super::undefined::Undefined;
-use crate::base::limits::NUMBER_BITS;
+use crate::base::limits::MAX_NUMBER_BITS;
 use num_rational::BigRational;
 use num_traits::{Pow, ToPrimitive};
 
@@ -107,7 +107,7 @@ fn approximate(value: f64) -> Result<Number, Undefined> {
 impl Number {
     /// The root of this degree, if it is a fraction.
     fn exact_root(&self, degree: u32) -> Option<Self> {
-        let big = self.big();
+        let big = self.to_big();
         let root = BigRational::new_raw(big.numer().nth_root(degree), big.denom().nth_root(degree));
         let is_exact =
             Pow::pow(root.numer(), degree) == *big.numer() && Pow::pow(root.denom(), degree) == *big.denom();
@@ -124,8 +124,8 @@ impl Number {
         if self.is_negative() {
             return Err(Undefined::NotReal);
         }
-        let fraction = exponent.big();
-        let degree = fraction.denom().to_u32().filter(|degree| u64::from(*degree) <= NUMBER_BITS);
+        let fraction = exponent.to_big();
+        let degree = fraction.denom().to_u32().filter(|degree| u64::from(*degree) <= MAX_NUMBER_BITS);
         match degree.and_then(|degree| self.exact_root(degree)) {
             Some(root) => root.whole_power(&fraction.numer().clone().into()),
             None => approximate(libm::pow(as_double(self)?, as_double(exponent)?)),
@@ -137,12 +137,13 @@ impl Number {
             return Ok(Self::ONE);
         }
         if self.is_zero() || self.abs() == Self::ONE {
-            let is_odd = exponent.big().numer().bit(0);
+            let is_odd = exponent.to_big().numer().bit(0);
             return Ok(if is_odd { self.clone() } else { self.abs() });
         }
         // A power that is sure to be over the limit is refused before it is worked out.
-        let may_fit = |times: &i64| times.unsigned_abs().saturating_mul(self.bits() - 1) <= NUMBER_BITS;
+        let may_fit =
+            |times: &i64| times.unsigned_abs().saturating_mul(self.bit_length() - 1) <= MAX_NUMBER_BITS;
         let times = exponent.to_i64().filter(may_fit).ok_or(Undefined::TooLarge)?;
-        Self::from(Pow::pow(&*self.big(), times as i32)).within_limit()
+        Self::from(Pow::pow(&*self.to_big(), times as i32)).within_limit()
     }
 }

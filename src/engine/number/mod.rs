@@ -12,13 +12,13 @@ mod range;
 mod rounding;
 mod undefined;
 
-pub use binary_function::{BitOperation, Pair};
+pub use binary_function::{BinaryFunction, BitOperation};
 pub use binomial::Binomial;
 pub use chance::Chance;
 pub use decimal::{NumberError, SIGNIFICANT_DIGITS};
 pub use fraction::Number;
 pub use irrational::Irrational;
-pub use model::Model;
+pub use model::NumberModel;
 pub use range::Steps;
 pub use rounding::Rounding;
 pub use undefined::Undefined;

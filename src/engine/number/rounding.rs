@@ -81,12 +81,12 @@ impl Number {
         if rounding == Rounding::Keep || self.is_whole() {
             return self.clone();
         }
-        if let Some((numerator, denominator)) = self.parts() {
+        if let Some((numerator, denominator)) = self.small_parts() {
             let (floor, rest) = numerator.div_mod_floor(&denominator);
             let up = rounding.goes_up(rest.cmp(&(denominator - rest)), numerator < 0, floor.is_odd());
             return (floor + i64::from(up)).into();
         }
-        let big = self.big();
+        let big = self.to_big();
         let (floor, rest) = big.numer().div_mod_floor(big.denom());
         let up = !rest.is_zero()
             && rounding.goes_up((rest * 2_u8).cmp(big.denom()), big.is_negative(), floor.is_odd());

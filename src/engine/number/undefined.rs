@@ -1,6 +1,6 @@
 //! Why arithmetic has no answer.
 
-use crate::base::limits::TOO_LARGE;
+use crate::base::limits::NUMBER_TOO_LARGE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Undefined {
@@ -24,7 +24,7 @@ impl Undefined {
     pub fn describe(self) -> &'static str {
         match self {
             Self::DivisionByZero => "division by zero",
-            Self::TooLarge => TOO_LARGE,
+            Self::TooLarge => NUMBER_TOO_LARGE,
             Self::Overflow => "the number is outside the range of floating point",
             Self::NotReal => "the result is not a real number",
             Self::NotWhole => "a whole number is needed",

@@ -1,7 +1,7 @@
 //! The values that one output can take for one reading, and how likely each is.
 
 use crate::base::no_answer::NoAnswer;
-use crate::formula::{Part, Values, World, locate};
+use crate::formula::{JointOutcomes, ReadingOutcomes, Values, locate_result};
 use crate::number::{Binomial, Number};
 use serde::{Deserialize, Serialize};
 
@@ -51,8 +51,7 @@ pub struct Distribution {
     /// The first error among the draws.
     pub error: Option<NoAnswer>,
     /// The chance of the draws that have an error.
-    #[deprecated = "chance_of_error"]
-    pub unanswered: f64,
+    pub chance_of_error: f64,
 }
 
 /// A summary of all the values that were possible. The more there were, the less a match proves.
@@ -87,16 +86,16 @@ impl Distribution {
     }
 
     /// Replaces this distribution with that of one output over all these worlds. Its memory is used again.
-    pub fn fill(&mut self, worlds: &[World], output: usize) {
+    pub fn fill(&mut self, worlds: &[ReadingOutcomes], output: usize) {
         self.runs.clear();
         self.values_by_code.clear();
         self.successes = None;
         self.error = None;
-        self.unanswered = 0.0;
+        self.chance_of_error = 0.0;
 
         let mut uncoded = Vec::new();
         for (parts, reading) in worlds {
-            if let Some((part, column)) = locate(parts, output) {
+            if let Some((part, column)) = locate_result(parts, output) {
                 self.add_outcomes(part, column, *reading, &mut uncoded);
             }
         }
@@ -110,7 +109,13 @@ impl Distribution {
     }
 
     /// Adds one reading's whole outcomes to the runs, and its other outcomes to `uncoded`.
-    fn add_outcomes(&mut self, part: &Part, column: usize, reading: usize, uncoded: &mut Vec<UncodedValue>) {
+    fn add_outcomes(
+        &mut self,
+        part: &JointOutcomes,
+        column: usize,
+        reading: usize,
+        uncoded: &mut Vec<UncodedValue>,
+    ) {
         let lanes = part.lanes(reading);
         if let Values::Whole(wholes) = &part.columns[column]
             && !part.is_open(column)
@@ -122,7 +127,7 @@ impl Distribution {
         for lane in lanes {
             let chance = part.weights[lane].to_f64();
             self.successes = part.successes(column, lane);
-            if let Some([first, last]) = part.run(column, lane) {
+            if let Some([first, last]) = part.open_range(column, lane) {
                 self.runs.push(Run { first, last, chance_each: chance / (last - first + 1) as f64 });
                 continue;
             }
@@ -133,7 +138,7 @@ impl Distribution {
                 },
                 Err(cause) => {
                     self.error.get_or_insert(cause);
-                    self.unanswered += chance;
+                    self.chance_of_error += chance;
                 }
             }
         }
@@ -252,8 +257,7 @@ impl Distribution {
     }
 
     /// `[below, above]`: the chance of a value below the one with this code, and the chance of one above it.
-    #[deprecated = "chances_below_and_above"]
-    pub fn beyond(&self, code: i64) -> [f64; 2] {
+    pub fn chances_below_and_above(&self, code: i64) -> [f64; 2] {
         let chance_of =
             |run: &Run, values: i64| run.chance_each * (values.max(0) as u64).min(run.count()) as f64;
         let mut below = 0.0;
@@ -267,7 +271,7 @@ impl Distribution {
 
     /// The chance of this value or one further out, on whichever side that chance is less.
     pub(super) fn tail(&self, code: i64) -> f64 {
-        let [below, above] = self.beyond(code);
+        let [below, above] = self.chances_below_and_above(code);
         below.min(above) + self.runs[self.runs_before(code)].chance_each
     }
 
@@ -326,7 +330,7 @@ fn hash_whole(whole: i64) -> u64 {
 }
 
 fn hash_number(number: &Number) -> u64 {
-    match number.parts() {
+    match number.small_parts() {
         Some((numerator, denominator)) => hash_whole(numerator ^ hash_whole(denominator) as i64),
         None => number.to_string().bytes().fold(0, |hash, byte| hash_whole(hash as i64 ^ i64::from(byte))),
     }
@@ -335,7 +339,8 @@ fn hash_number(number: &Number) -> u64 {
 /// Cuts overlapping runs wherever one starts or ends, and adds up their chances. They must be sorted by their starts.
 fn split_overlaps(runs: &[Run]) -> Vec<Run> {
     // A run may end at the greatest `i64`, so the cut after it needs a wider type.
-    let mut cuts: Vec<i128> = runs.iter().flat_map(|run| [run.first.into(), i128::from(run.last) + 1]).collect();
+    let mut cuts: Vec<i128> =
+        runs.iter().flat_map(|run| [run.first.into(), i128::from(run.last) + 1]).collect();
     cuts.sort_unstable();
     cuts.dedup();
 

@@ -5,7 +5,7 @@ use super::event_counts::{EventCounts, Occurrences};
 use super::frequency::Frequency;
 use super::slicing::SLICES;
 use crate::number::Number;
-use crate::schema::{Field, Kind, Role};
+use crate::schema::{Field, FieldKind, Role};
 use std::sync::Arc;
 
 /// Something that either happens in a try or does not.
@@ -75,7 +75,7 @@ impl Tester<'_> {
         for (input, by_input) in inputs.iter().zip(&self.counts.high_by_input) {
             // A column that no formula reads may only describe the value seen, and testing by it would then reject any
             // formula. That can be ruled out only for an output with two values.
-            let may_describe_output = input.role == Role::Heading
+            let may_describe_output = input.role == Role::TallyLabel
                 && (self.counts.has_many_values || !by_input.has_mixed_outcomes());
             if may_describe_output {
                 continue;
@@ -147,7 +147,7 @@ impl Tester<'_> {
     fn high_value_event(&self) -> Event {
         if self.counts.has_many_values {
             Event::Slice(0.5, 1.0)
-        } else if self.counts.successes.tries > 0.0 || self.output.kind == Kind::Bool {
+        } else if self.counts.successes.tries > 0.0 || self.output.kind == FieldKind::Bool {
             Event::Yes
         } else if let [_, (higher, _)] = self.sorted_values()[..] {
             Event::Value(higher.clone())

@@ -15,7 +15,7 @@ mod slicing;
 mod verdict;
 
 pub use by_input::Among;
-pub use claim::Claim;
+pub use claim::OddsClaim;
 pub(crate) use distribution::WholeLookup;
 pub use distribution::{Distribution, Spread};
 pub(crate) use event_counts::{EventCounts, SeenValue};

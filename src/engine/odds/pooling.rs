@@ -6,11 +6,11 @@
 //!
 //! For example, a hit has a chance of 90% and does any of 10 to 12, and a miss does 0. The classes are 0 and 10 to 12.
 
-use super::claim::Claim;
+use super::claim::OddsClaim;
 use super::distribution::Distribution;
 use super::frequency::ROUNDING_ERROR;
-use crate::base::linked::Linked;
-use crate::formula::{Throw, World, locate};
+use crate::base::union_find::UnionFind;
+use crate::formula::{ReadingOutcomes, Throw, locate_result};
 use crate::number::Number;
 use indexmap::IndexMap;
 
@@ -40,12 +40,12 @@ pub struct ValuesByThrow {
 }
 
 impl ValuesByThrow {
-    pub fn new(worlds: &[World<Throw>], output: usize) -> Option<Self> {
+    pub fn new(worlds: &[ReadingOutcomes<Throw>], output: usize) -> Option<Self> {
         let mut chances_by_key = IndexMap::new();
         let mut ranges = Vec::new();
         let mut has_unanswered_draws = false;
         for (parts, reading) in worlds {
-            let (part, column) = locate(parts, output)?;
+            let (part, column) = locate_result(parts, output)?;
             for lane in part.lanes(*reading) {
                 let (throw, _) =
                     chances_by_key.insert_full(part.weights[lane].key, part.weights[lane].chance);
@@ -53,7 +53,7 @@ impl ValuesByThrow {
                     has_unanswered_draws = true;
                     continue;
                 };
-                let last = part.run(column, lane).map_or(first.clone(), |[_, last]| last.into());
+                let last = part.open_range(column, lane).map_or(first.clone(), |[_, last]| last.into());
                 ranges.push(ValueRange { first, last, throw });
             }
         }
@@ -68,9 +68,9 @@ impl ValuesByThrow {
         (self.throw_chances.iter().sum::<f64>() - ROUNDING_ERROR).ceil() as u64
     }
 
-    pub fn claim(&self) -> Claim {
+    pub fn claim(&self) -> OddsClaim {
         if self.throw_chances.len() == 1 {
-            return Claim::Nothing;
+            return OddsClaim::NoOdds;
         }
         let mut value_counts = vec![0_u64; self.throw_chances.len()];
         for ValueRange { first, last, throw } in &self.ranges {
@@ -79,8 +79,8 @@ impl ValuesByThrow {
         }
         let most_values_of_a_throw = value_counts.into_iter().max().unwrap_or(0);
         match most_values_of_a_throw.saturating_mul(self.sets_of_dice()) {
-            0 | 1 => Claim::Whole,
-            open => Claim::Part { open: Some(open) },
+            0 | 1 => OddsClaim::AllOdds,
+            open => OddsClaim::SomeOdds { open: Some(open) },
         }
     }
 
@@ -95,12 +95,12 @@ impl ValuesByThrow {
         let mut linked = self.link_overlapping_throws();
         // A class is keyed by its first throw.
         let mut class_chances: IndexMap<usize, f64> =
-            self.ranges.iter().map(|range| (linked.leader(range.throw), 0.0)).collect();
+            self.ranges.iter().map(|range| (linked.first_of_group(range.throw), 0.0)).collect();
         for (throw, chance) in self.throw_chances.iter().enumerate() {
-            class_chances[&linked.leader(throw)] += chance;
+            class_chances[&linked.first_of_group(throw)] += chance;
         }
         let seen_range = self.ranges.iter().find(|range| range.first <= *seen && *seen <= range.last);
-        match seen_range.and_then(|range| class_chances.get_index_of(&linked.leader(range.throw))) {
+        match seen_range.and_then(|range| class_chances.get_index_of(&linked.first_of_group(range.throw))) {
             Some(class) if class_chances.len() > 1 => Pooled::Classes {
                 distribution: Distribution::from_chances(class_chances.into_values()),
                 seen_class: class as i64,
@@ -110,8 +110,8 @@ impl ValuesByThrow {
     }
 
     /// Links the throws that can give the same value.
-    fn link_overlapping_throws(&self) -> Linked {
-        let mut linked = Linked::new(self.throw_chances.len());
+    fn link_overlapping_throws(&self) -> UnionFind {
+        let mut linked = UnionFind::new(self.throw_chances.len());
         let mut highest_so_far = &self.ranges[0];
         for range in &self.ranges[1..] {
             if range.first <= highest_so_far.last {

@@ -30,8 +30,7 @@ pub enum Cell {
     /// **It is not `==` to the `Cell::Number` of the same value, and the pattern `Cell::Number(_)` does not match it.**
     /// So read a value seen with [`Cell::number`], and call [`Cell::without_trailing_zero`] before comparing or hashing
     /// it. Only values seen take this form, and only for an output with the default tolerance.
-    #[deprecated = "NumberWithTrailingZero"]
-    Padded(Box<WrittenNumber>),
+    NumberWithTrailingZero(Box<WrittenNumber>),
     /// `?`, which stands for any of the values that the field declares.
     Unknown,
 }
@@ -63,26 +62,24 @@ impl Cell {
     pub fn number(&self) -> Option<Number> {
         match self {
             Self::Number(number) => Some(number.clone()),
-            Self::Shown(written) | Self::Padded(written) => Some(written.value.clone()),
+            Self::Shown(written) | Self::NumberWithTrailingZero(written) => Some(written.value.clone()),
             Self::Bool(flag) => Some(i64::from(*flag).into()),
             _ => None,
         }
     }
 
     /// Turns both a shown value and a number with a trailing zero into a `Cell::Number`. Other cells stay as they are.
-    #[deprecated = "into_plain_number"]
-    pub fn plain(self) -> Self {
+    pub fn into_plain_number(self) -> Self {
         match self {
-            Self::Shown(written) | Self::Padded(written) => Self::Number(written.value),
+            Self::Shown(written) | Self::NumberWithTrailingZero(written) => Self::Number(written.value),
             cell => cell,
         }
     }
 
     /// Turns `0.50` into the `Cell::Number` 0.5, so that the two are equal. Other cells stay as they are.
-    #[deprecated = "without_trailing_zero"]
-    pub fn unpadded(self) -> Self {
+    pub fn without_trailing_zero(self) -> Self {
         match self {
-            Self::Padded(written) => Self::Number(written.value),
+            Self::NumberWithTrailingZero(written) => Self::Number(written.value),
             cell => cell,
         }
     }
@@ -100,7 +97,7 @@ impl Cell {
             Self::Record(fields) => {
                 Self::Record(fields.iter().map(|(name, cell)| (name.clone(), cell.folded())).collect())
             }
-            cell => cell.clone().unpadded(),
+            cell => cell.clone().without_trailing_zero(),
         }
     }
 
@@ -109,7 +106,7 @@ impl Cell {
         match self {
             Self::Number(number) => number.brief(),
             Self::Shown(shown) => shown.value.brief(),
-            Self::Padded(written) => as_displayed(&written.value, &written.step),
+            Self::NumberWithTrailingZero(written) => as_displayed(&written.value, &written.step),
             Self::List(items) => format!("[{}]", joined(items.iter().map(Self::brief), "; ")),
             Self::Blank => "blank".to_owned(),
             cell => cell.to_string(),
@@ -123,7 +120,7 @@ impl fmt::Display for Cell {
         match self {
             Self::Blank => Ok(()),
             Self::Number(number) => number.fmt(f),
-            Self::Shown(written) | Self::Padded(written) => written.value.fmt(f),
+            Self::Shown(written) | Self::NumberWithTrailingZero(written) => written.value.fmt(f),
             Self::Bool(flag) => flag.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::List(items) => f.write_str(&list_text(items.iter().map(Self::to_string).collect())),

@@ -2,14 +2,14 @@
 
 use super::cell::Cell;
 use super::choices::Choices;
-use crate::base::names::fold;
+use crate::base::names::fold_name;
 use crate::number::{Number, Steps};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The type of a field's values.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum FieldKind {
     Int,
     Number,
     Bool,
@@ -22,7 +22,7 @@ pub enum Kind {
     Record(Vec<Field>),
 }
 
-impl Kind {
+impl FieldKind {
     pub fn is_numeric(&self) -> bool {
         matches!(self, Self::Int | Self::Number)
     }
@@ -53,11 +53,9 @@ pub enum Role {
     Step,
     /// A column of a tally that no formula uses, and that only tells the tally's rows apart. This role is given only
     /// when there is no config.
-    #[deprecated = "TallyLabel"]
-    Heading,
+    TallyLabel,
     /// The input holds what a call of `previous` or `since` finds in earlier rows, and is named after that call.
-    #[deprecated = "LookBack"]
-    History,
+    LookBack,
     /// The input holds the value of a formula's `unknown`, once that is solved.
     Unknown,
 }
@@ -65,7 +63,7 @@ pub enum Role {
 impl Role {
     /// Whether the input was added for a formula's sake, so that no file has a column for it.
     pub fn is_derived(self) -> bool {
-        matches!(self, Self::History | Self::Unknown)
+        matches!(self, Self::LookBack | Self::Unknown)
     }
 }
 
@@ -73,7 +71,7 @@ impl Role {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub name: String,
-    pub kind: Kind,
+    pub kind: FieldKind,
     /// Other names that its column may have.
     pub aliases: Vec<String>,
     /// What players call it.
@@ -102,7 +100,7 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn new(name: impl Into<String>, kind: Kind) -> Self {
+    pub fn new(name: impl Into<String>, kind: FieldKind) -> Self {
         Self {
             name: name.into(),
             kind,
@@ -130,10 +128,9 @@ impl Field {
     }
 
     /// Whether this is its name or one of its aliases, ignoring case, spaces, `_` and `-`.
-    #[deprecated = "is_called"]
-    pub fn answers_to(&self, name: &str) -> bool {
-        let name = fold(name);
-        self.names().any(|candidate| fold(candidate) == name)
+    pub fn is_called(&self, name: &str) -> bool {
+        let name = fold_name(name);
+        self.names().any(|candidate| fold_name(candidate) == name)
     }
 
     pub fn is_percent(&self) -> bool {
@@ -141,21 +138,23 @@ impl Field {
     }
 
     /// Every value that the config allows, or `None` if they cannot be counted.
-    #[deprecated = "declared_values"]
-    pub fn declared(&self) -> Option<Choices> {
+    pub fn declared_values(&self) -> Option<Choices> {
         match &self.kind {
-            Kind::Bool => Some(Choices::Listed(vec![Cell::Bool(false), Cell::Bool(true)])),
-            Kind::Choice(values) => Some(Choices::Listed(values.iter().cloned().map(Cell::Text).collect())),
-            Kind::Int => Steps::new(self.min.as_ref()?, self.max.as_ref()?, &Number::ONE).map(Choices::Steps),
+            FieldKind::Bool => Some(Choices::Listed(vec![Cell::Bool(false), Cell::Bool(true)])),
+            FieldKind::Choice(values) => {
+                Some(Choices::Listed(values.iter().cloned().map(Cell::Text).collect()))
+            }
+            FieldKind::Int => {
+                Steps::new(self.min.as_ref()?, self.max.as_ref()?, &Number::ONE).map(Choices::Steps)
+            }
             _ => self.unknown_values.clone(),
         }
     }
 
     /// The values that a cell of this input may stand for. That is just the cell itself, unless it is a range or `?`.
-    #[deprecated = "possible_values"]
-    pub fn possible(&self, cell: &Cell) -> Choices {
+    pub fn possible_values(&self, cell: &Cell) -> Choices {
         let hidden = match cell {
-            Cell::Unknown => self.declared(),
+            Cell::Unknown => self.declared_values(),
             Cell::Between(Some(low), Some(high)) => Steps::new(low, high, &Number::ONE).map(Choices::Steps),
             _ => None,
         };
@@ -163,11 +162,10 @@ impl Field {
     }
 
     /// What a blank cell becomes, or `None` if a value must be given.
-    #[deprecated = "value_when_blank"]
-    pub fn when_blank(&self) -> Option<Cell> {
+    pub fn value_when_blank(&self) -> Option<Cell> {
         match (&self.default, &self.kind) {
             (Some(default), _) => Some(default.clone()),
-            (None, Kind::List(_)) => Some(Cell::List([].into())),
+            (None, FieldKind::List(_)) => Some(Cell::List([].into())),
             (None, _) => self.optional.then_some(Cell::Blank),
         }
     }

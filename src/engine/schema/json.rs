@@ -24,7 +24,9 @@ impl Serialize for AsJson<'_, Cell> {
         match self.0 {
             Cell::Blank => serializer.serialize_none(),
             Cell::Number(number) => AsJson(number).serialize(serializer),
-            Cell::Shown(written) | Cell::Padded(written) => AsJson(&written.value).serialize(serializer),
+            Cell::Shown(written) | Cell::NumberWithTrailingZero(written) => {
+                AsJson(&written.value).serialize(serializer)
+            }
             Cell::Bool(flag) => serializer.serialize_bool(*flag),
             Cell::List(items) => serializer.collect_seq(items.iter().map(AsJson)),
             Cell::Record(fields) => AsJson(&fields[..]).serialize(serializer),

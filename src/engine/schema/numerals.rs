@@ -2,10 +2,10 @@
 
 use super::cell::WrittenNumber;
 use super::durations::{is_clearly_time, read_duration};
-use super::field::{Field, Kind};
-use super::style::{Decimal, Style};
+use super::field::{Field, FieldKind};
+use super::style::{DecimalMark, NumberStyle};
 use super::units::{has_magnitude, split_magnitude, unit_of, without_unit};
-use crate::base::limits::{MAX_NUMBER_DIGITS, TOO_LARGE};
+use crate::base::limits::{MAX_NUMBER_DIGITS, NUMBER_TOO_LARGE};
 use crate::base::names::{from_full_width, trim};
 use crate::base::problem::Problem;
 use crate::base::wording::quoted;
@@ -15,7 +15,7 @@ use crate::number::{Number, NumberError};
 const PLACEHOLDERS: [&str; 7] = ["-", "—", "n/a", "na", "none", "null", "?"];
 
 /// Reads a number for this field, without checking it against the field's limits.
-pub(super) fn read_number(text: &str, field: &Field, style: Style) -> Result<WrittenNumber, Problem> {
+pub(super) fn read_number(text: &str, field: &Field, style: NumberStyle) -> Result<WrittenNumber, Problem> {
     let text = trim(text);
     if style.is_authored
         && let Some(value) = read_multiplier(text)
@@ -27,7 +27,7 @@ pub(super) fn read_number(text: &str, field: &Field, style: Style) -> Result<Wri
         Err(problem) if field.unit.as_deref() == Some("s") => read_duration(text).ok_or(problem)?,
         Err(problem) => return Err(problem),
     };
-    let value = value.within_limit().map_err(|_| Problem::new(TOO_LARGE))?;
+    let value = value.within_limit().map_err(|_| Problem::new(NUMBER_TOO_LARGE))?;
     Ok(WrittenNumber { value, step })
 }
 
@@ -43,7 +43,7 @@ fn read_multiplier(text: &str) -> Option<Number> {
 }
 
 /// Reads the text both with a decimal point and with a decimal comma, and chooses between the two if they differ.
-fn read_digits(text: &str, field: &Field, style: Style) -> Result<WrittenNumber, Problem> {
+fn read_digits(text: &str, field: &Field, style: NumberStyle) -> Result<WrittenNumber, Problem> {
     let unit = field.unit.as_deref();
     let before_percent = text.strip_suffix(['%', '％']);
     let unitless = unit.and_then(|unit| without_unit(text, unit));
@@ -52,17 +52,19 @@ fn read_digits(text: &str, field: &Field, style: Style) -> Result<WrittenNumber,
     let scale = if before_percent.is_some() { percent_scale(text, field)? } else { Number::ONE };
     let scale = &scale * &Number::power_of_ten(exponent);
 
-    let with_point = read_with_mark(digits, Decimal::Point, &scale, style);
-    let with_comma = read_with_mark(digits, Decimal::Comma, &scale, style);
+    let with_point = read_with_mark(digits, DecimalMark::Point, &scale, style);
+    let with_comma = read_with_mark(digits, DecimalMark::Comma, &scale, style);
     match (with_point, with_comma) {
         (Ok(with_point), Ok(with_comma)) if with_point.value != with_comma.value => {
             match choose_mark(text, &with_point.value, &with_comma.value, field, style)? {
-                Decimal::Point => Ok(with_point),
-                Decimal::Comma => Ok(with_comma),
+                DecimalMark::Point => Ok(with_point),
+                DecimalMark::Comma => Ok(with_comma),
             }
         }
         (Ok(written), _) | (_, Ok(written)) => Ok(written),
-        (Err(NumberError::TooLarge), _) | (_, Err(NumberError::TooLarge)) => Err(Problem::new(TOO_LARGE)),
+        (Err(NumberError::TooLarge), _) | (_, Err(NumberError::TooLarge)) => {
+            Err(Problem::new(NUMBER_TOO_LARGE))
+        }
         _ => Err(Problem::new(format!("{} is not a number", quoted(text))).maybe_help(advice(&bare))),
     }
 }
@@ -76,7 +78,7 @@ fn with_ascii_forms(text: &str) -> String {
 fn percent_scale(text: &str, field: &Field) -> Result<Number, Problem> {
     if field.is_percent() {
         Ok(Number::ONE)
-    } else if field.kind == Kind::Int {
+    } else if field.kind == FieldKind::Int {
         Err(Problem::new(format!("{} is a percentage, but a whole number is needed", quoted(text)))
             .help("leave the % out, or give the field `unit = \"%\"`"))
     } else {
@@ -86,9 +88,9 @@ fn percent_scale(text: &str, field: &Field) -> Result<Number, Problem> {
 
 fn read_with_mark(
     digits: &str,
-    mark: Decimal,
+    mark: DecimalMark,
     scale: &Number,
-    style: Style,
+    style: NumberStyle,
 ) -> Result<WrittenNumber, NumberError> {
     let standard = to_standard_form(digits, mark).ok_or(NumberError::Malformed)?;
     if standard.contains('/') && !style.is_authored {
@@ -116,20 +118,20 @@ fn choose_mark(
     with_point: &Number,
     with_comma: &Number,
     field: &Field,
-    style: Style,
-) -> Result<Decimal, Problem> {
+    style: NumberStyle,
+) -> Result<DecimalMark, Problem> {
     if let Some(mark) = style.decimal {
         return Ok(mark);
     }
-    let needs_whole = field.kind == Kind::Int;
-    let is_point_ambiguous = style.semicolons
+    let needs_whole = field.kind == FieldKind::Int;
+    let is_point_ambiguous = style.separator_is_semicolon
         || style.has_decimal_comma
-        || (style.commas_are_no_separator && needs_whole && !has_magnitude(text));
+        || (style.separator_is_not_comma && needs_whole && !has_magnitude(text));
     if text.contains('.') && !is_point_ambiguous {
-        return Ok(Decimal::Point);
+        return Ok(DecimalMark::Point);
     }
     if needs_whole && with_point.is_whole() != with_comma.is_whole() {
-        return Ok(if with_point.is_whole() { Decimal::Point } else { Decimal::Comma });
+        return Ok(if with_point.is_whole() { DecimalMark::Point } else { DecimalMark::Comma });
     }
     let help = if style.is_authored {
         "write it with no thousands separator, as in 1234, or add a 0 to its decimals, as in 1.2340"
@@ -141,9 +143,9 @@ fn choose_mark(
 
 /// Rewrites a number with a decimal point and no thousands separators, so `1.234,5` becomes `1234.5`. The result is
 /// `None` if the separators are not where they belong, given this decimal mark.
-fn to_standard_form(text: &str, mark: Decimal) -> Option<String> {
-    let decimal_mark = if mark == Decimal::Point { '.' } else { ',' };
-    let thousands_mark = if mark == Decimal::Point { ',' } else { '.' };
+fn to_standard_form(text: &str, mark: DecimalMark) -> Option<String> {
+    let decimal_mark = if mark == DecimalMark::Point { '.' } else { ',' };
+    let thousands_mark = if mark == DecimalMark::Point { ',' } else { '.' };
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     let sign = &text[..text.len() - unsigned.len()];
     let whole_length = unsigned.find([decimal_mark, 'e', 'E', '/']).unwrap_or(unsigned.len());
@@ -184,8 +186,8 @@ pub fn has_decimal_comma(cell: &str) -> bool {
     // One word after the number may be a unit. More than one makes the cell a sentence.
     digits.contains(',')
         && after.split_whitespace().count() <= 1
-        && reads_with(Decimal::Comma)
-        && !reads_with(Decimal::Point)
+        && reads_with(DecimalMark::Comma)
+        && !reads_with(DecimalMark::Point)
 }
 
 /// Help for a text that is not a number, if we can guess what was meant.

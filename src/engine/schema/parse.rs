@@ -1,12 +1,12 @@
 //! Turning what a file holds into a typed cell. The readers of every format come through here.
 
 use super::cell::{Cell, WrittenNumber};
-use super::field::{Field, Kind};
+use super::field::{Field, FieldKind};
 use super::lists::read_list;
 use super::numerals::read_number;
-use super::raw::Raw;
+use super::raw::RawCell;
 use super::records::read_record;
-use super::style::{Decimal, Style};
+use super::style::{DecimalMark, NumberStyle};
 use crate::base::names::{fold_text, suggestion, trim};
 use crate::base::problem::Problem;
 use crate::base::wording::quoted;
@@ -37,7 +37,7 @@ fn split_range(text: &str) -> Option<(&str, &str)> {
 }
 
 /// The text of a cell that holds a single value, or `None` if it is blank.
-fn single_value_text(raw: &Raw) -> Result<Option<String>, Problem> {
+fn single_value_text(raw: &RawCell) -> Result<Option<String>, Problem> {
     let text = raw.to_text()?;
     if SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error)) {
         return Err(Problem::new(format!("the spreadsheet left the error {} here", quoted(&text)))
@@ -47,36 +47,36 @@ fn single_value_text(raw: &Raw) -> Result<Option<String>, Problem> {
 }
 
 /// A cell that the file stores as a number has a decimal point, whatever the file's texts have.
-fn style_of_cell(raw: &Raw, file_style: Style) -> Style {
+fn style_of_cell(raw: &RawCell, file_style: NumberStyle) -> NumberStyle {
     match raw {
-        Raw::Number(_) => Style { decimal: Some(Decimal::Point), ..file_style },
+        RawCell::Number(_) => NumberStyle { decimal: Some(DecimalMark::Point), ..file_style },
         _ => file_style,
     }
 }
 
 impl Field {
     /// Reads one definite value, or a blank. A range, a bound or `?` has no special meaning here.
-    pub fn read(&self, raw: &Raw, style: Style) -> Result<Cell, Problem> {
+    pub fn read(&self, raw: &RawCell, style: NumberStyle) -> Result<Cell, Problem> {
         match &self.kind {
-            Kind::List(element) => return read_list(element, raw, style),
-            Kind::Record(fields) => return read_record(fields, raw, style),
+            FieldKind::List(element) => return read_list(element, raw, style),
+            FieldKind::Record(fields) => return read_record(fields, raw, style),
             _ => {}
         }
         let raw = raw.for_kind(&self.kind);
         let Some(text) = single_value_text(raw)? else { return Ok(Cell::Blank) };
         match &self.kind {
-            Kind::Bool => read_bool(&text),
-            Kind::Choice(choices) => read_choice(&text, raw, choices),
-            Kind::Text => Ok(Cell::Text(text.into())),
+            FieldKind::Bool => read_bool(&text),
+            FieldKind::Choice(choices) => read_choice(&text, raw, choices),
+            FieldKind::Text => Ok(Cell::Text(text.into())),
             _ => Ok(Cell::Number(self.read_allowed_number(&text, style_of_cell(raw, style))?.value)),
         }
     }
 
     /// Reads an input, which may also be hidden: written as a range or as `?`.
-    pub fn read_input(&self, raw: &Raw, style: Style) -> Result<Cell, Problem> {
-        let Raw::Text(text) = raw else { return self.read(raw, style) };
+    pub fn read_input(&self, raw: &RawCell, style: NumberStyle) -> Result<Cell, Problem> {
+        let RawCell::Text(text) = raw else { return self.read(raw, style) };
         if trim(text) == "?" {
-            if self.declared().is_none() {
+            if self.declared_values().is_none() {
                 return Err(Problem::new(
                     "`?` means \"any possible value\", but this input has no list of possible values",
                 )
@@ -101,11 +101,11 @@ impl Field {
     }
 
     /// Reads what was seen of an output: a number, a bound, a range, a text, or nothing. Yes and no become 1 and 0.
-    pub fn read_observed(&self, raw: &Raw, style: Style) -> Result<Cell, Problem> {
+    pub fn read_observed(&self, raw: &RawCell, style: NumberStyle) -> Result<Cell, Problem> {
         if self.kind.is_text() {
             return self.read(raw, style);
         }
-        if self.kind == Kind::Bool {
+        if self.kind == FieldKind::Bool {
             return Ok(self.read(raw, style)?.number().map_or(Cell::Blank, Cell::Number));
         }
         let raw = raw.for_kind(&self.kind);
@@ -130,29 +130,27 @@ impl Field {
     }
 
     /// Turns a value seen into a [`Cell::NumberWithTrailingZero`] if it is not whole and `raw` has 0 as its last digit.
-    #[deprecated = "mark_trailing_zero"]
-    pub fn with_padding(&self, cell: Cell, raw: &Raw, style: Style) -> Cell {
+    pub fn mark_trailing_zero(&self, cell: Cell, raw: &RawCell, style: NumberStyle) -> Cell {
         if let Cell::Number(number) = &cell
             && !number.is_whole()
-            && let Raw::Text(text) | Raw::Number(text) = raw.as_displayed()
+            && let RawCell::Text(text) | RawCell::Number(text) = raw.as_quantity()
             && text.chars().rfind(char::is_ascii_digit) == Some('0')
-            && let Some((value, step)) = self.figure(raw, style)
+            && let Some((value, step)) = self.number_and_step(raw, style)
         {
-            return Cell::Padded(Box::new(WrittenNumber { value, step }));
+            return Cell::NumberWithTrailingZero(Box::new(WrittenNumber { value, step }));
         }
         cell
     }
 
     /// The cell's number and what its last digit stands for, even if the field does not allow that number.
-    #[deprecated = "number_and_step"]
-    pub fn figure(&self, raw: &Raw, style: Style) -> Option<(Number, Number)> {
-        let raw = raw.as_displayed();
+    pub fn number_and_step(&self, raw: &RawCell, style: NumberStyle) -> Option<(Number, Number)> {
+        let raw = raw.as_quantity();
         let Ok(Some(text)) = single_value_text(raw) else { return None };
         let written = read_number(&text, self, style_of_cell(raw, style)).ok()?;
         Some((written.value, written.step))
     }
 
-    fn read_range(&self, low: &str, high: &str, style: Style) -> Result<(Number, Number), Problem> {
+    fn read_range(&self, low: &str, high: &str, style: NumberStyle) -> Result<(Number, Number), Problem> {
         if trim(low).is_empty() || trim(high).is_empty() {
             return Err(Problem::new("a range needs both its ends, as in 30..33"));
         }
@@ -170,17 +168,16 @@ impl Field {
         Ok((low, high))
     }
 
-    fn read_allowed_number(&self, text: &str, style: Style) -> Result<WrittenNumber, Problem> {
+    fn read_allowed_number(&self, text: &str, style: NumberStyle) -> Result<WrittenNumber, Problem> {
         let written = read_number(text, self, style)?;
-        self.admit(&written.value)?;
+        self.check_allowed(&written.value)?;
         Ok(written)
     }
 
     /// Refuses a number that is outside the field's `min` and `max`, or is not whole where it must be.
-    #[deprecated = "check_allowed"]
-    pub fn admit(&self, number: &Number) -> Result<(), Problem> {
+    pub fn check_allowed(&self, number: &Number) -> Result<(), Problem> {
         let refuse = |fault: &str| Err(Problem::new(format!("{} {fault}", number.brief())));
-        if self.kind == Kind::Int && !number.is_whole() {
+        if self.kind == FieldKind::Int && !number.is_whole() {
             return refuse("is not a whole number");
         }
         match (&self.min, &self.max) {
@@ -200,10 +197,10 @@ fn read_bool(text: &str) -> Result<Cell, Problem> {
 }
 
 /// The choice that the text of `raw` stands for, spelt as it is declared.
-fn read_choice(text: &str, raw: &Raw, choices: &[Arc<str>]) -> Result<Cell, Problem> {
+fn read_choice(text: &str, raw: &RawCell, choices: &[Arc<str>]) -> Result<Cell, Problem> {
     let folded = fold_text(text);
     let mut found = choices.iter().find(|choice| fold_text(choice) == folded);
-    if found.is_none() && matches!(raw, Raw::Number(_)) {
+    if found.is_none() && matches!(raw, RawCell::Number(_)) {
         found = only_choice_with_same_number(text, choices);
     }
     match found {

@@ -1,28 +1,28 @@
 //! A cell before it is read.
 
-use super::field::Kind;
+use super::field::FieldKind;
 use crate::base::names::{tidy, trim};
 use crate::base::problem::Problem;
 use std::borrow::Cow;
 
 /// A cell as its file has it.
 #[derive(Clone, Debug)]
-pub enum Raw<'a> {
+pub enum RawCell<'a> {
     Text(Cow<'a, str>),
     /// The file stores this as a number, so its point is surely a decimal point. It may end in `%`.
     Number(Cow<'a, str>),
     Bool(bool),
-    List(Vec<Raw<'a>>),
-    Object(Vec<(String, Raw<'a>)>),
+    List(Vec<RawCell<'a>>),
+    Object(Vec<(String, RawCell<'a>)>),
     /// The cell has no value to read, for this reason.
     Unusable(String),
     /// A workbook's cell whose format says more than its value does. The first form is for a field that wants a name,
     /// and the second is for one that wants a quantity.
-    Formatted(Box<[Raw<'a>; 2]>),
+    Formatted(Box<[RawCell<'a>; 2]>),
 }
 
-impl<'a> Raw<'a> {
-    pub const BLANK: Raw<'static> = Raw::Text(Cow::Borrowed(""));
+impl<'a> RawCell<'a> {
+    pub const BLANK: RawCell<'static> = RawCell::Text(Cow::Borrowed(""));
 
     pub fn text(text: &'a str) -> Self {
         Self::Text(Cow::Borrowed(text))
@@ -33,13 +33,12 @@ impl<'a> Raw<'a> {
     }
 
     /// The form of the cell to read as a quantity.
-    #[deprecated = "as_quantity"]
-    pub fn as_displayed(&self) -> &Self {
-        self.for_kind(&Kind::Number)
+    pub fn as_quantity(&self) -> &Self {
+        self.for_kind(&FieldKind::Number)
     }
 
     /// The form of the cell to read for a field of this kind. Only a formatted cell has more than one.
-    pub(super) fn for_kind(&self, kind: &Kind) -> &Self {
+    pub(super) fn for_kind(&self, kind: &FieldKind) -> &Self {
         let Self::Formatted(forms) = self else { return self };
         let [as_name, as_quantity] = &**forms;
         if kind.is_numeric() { as_quantity } else { as_name }
@@ -54,7 +53,7 @@ impl<'a> Raw<'a> {
                 Err(Problem::new("one value is needed here, not a list or an object"))
             }
             Self::Unusable(reason) => Err(Problem::new(reason)),
-            Self::Formatted(_) => self.for_kind(&Kind::Text).to_text(),
+            Self::Formatted(_) => self.for_kind(&FieldKind::Text).to_text(),
         }
     }
 }

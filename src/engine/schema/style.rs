@@ -2,12 +2,12 @@
 
 /// The mark between a number's whole part and its decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decimal {
+pub enum DecimalMark {
     Point,
     Comma,
 }
 
-impl Decimal {
+impl DecimalMark {
     pub fn mark(self) -> &'static str {
         match self {
             Self::Point => ".",
@@ -16,7 +16,7 @@ impl Decimal {
     }
 }
 
-impl std::str::FromStr for Decimal {
+impl std::str::FromStr for DecimalMark {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -30,34 +30,32 @@ impl std::str::FromStr for Decimal {
 
 /// The hints that decide how a number is read. Most are about `1.234`, which is 1234 where decimals follow a comma.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Style {
+pub struct NumberStyle {
     /// The decimal mark, if it is known for certain.
-    pub decimal: Option<Decimal>,
+    pub decimal: Option<DecimalMark>,
     /// The cells are separated by semicolons. That is a sign of a decimal comma, so `1.234` is ambiguous.
-    #[deprecated = "separator_is_semicolon"]
-    pub semicolons: bool,
+    pub separator_is_semicolon: bool,
     /// Some cell of the table has a decimal comma, so `1.234` is ambiguous.
     pub has_decimal_comma: bool,
     /// The cells are not separated by commas, as with tabs or in a workbook. That is no sign either way, so `1.234` is
     /// ambiguous only where a whole number is expected.
-    #[deprecated = "separator_is_not_comma"]
-    pub commas_are_no_separator: bool,
+    pub separator_is_not_comma: bool,
     /// A researcher wrote the text, so it may hold `4/3` or `2x`. In a set, `4/3` is more likely a date or "4 out of 3".
     pub is_authored: bool,
 }
 
-impl Style {
+impl NumberStyle {
     /// For text that a researcher wrote: a table, the config or the command line.
     pub const AUTHORED: Self = Self {
         decimal: None,
-        semicolons: false,
+        separator_is_semicolon: false,
         has_decimal_comma: false,
-        commas_are_no_separator: false,
+        separator_is_not_comma: false,
         is_authored: true,
     };
 
     /// Adds what the separator between a file's cells tells.
     pub fn separated_by(self, separator: u8) -> Self {
-        Self { semicolons: separator == b';', commas_are_no_separator: separator != b',', ..self }
+        Self { separator_is_semicolon: separator == b';', separator_is_not_comma: separator != b',', ..self }
     }
 }

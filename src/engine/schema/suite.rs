@@ -2,7 +2,7 @@
 
 use super::field::{Field, Role};
 use super::tolerance::Tolerance;
-use crate::base::names::fold;
+use crate::base::names::fold_name;
 use crate::number::Number;
 
 /// Columns that a set of any suite may have, beside the suite's inputs and outputs.
@@ -28,10 +28,10 @@ pub struct Times {
 
 impl Schema {
     /// An error message, if this column cannot hold the tally because it is also a field or a remark.
-    #[deprecated = "tally_column_conflict"]
-    pub fn objection_to_times(&self, column: &str) -> Option<String> {
-        let field = self.fields().find(|field| field.answers_to(column)).map(|field| field.name.as_str());
-        let conflict = field.or(REMARK_COLUMNS.into_iter().find(|remark| fold(remark) == fold(column)))?;
+    pub fn tally_column_conflict(&self, column: &str) -> Option<String> {
+        let field = self.fields().find(|field| field.is_called(column)).map(|field| field.name.as_str());
+        let conflict =
+            field.or(REMARK_COLUMNS.into_iter().find(|remark| fold_name(remark) == fold_name(column)))?;
         Some(format!(
             "`{column}` cannot be the column that counts how often each row was seen, because it is already read as `{conflict}`"
         ))
@@ -44,12 +44,12 @@ impl Schema {
 
     /// Whether some input comes from earlier rows, through `previous` or `since`.
     pub fn looks_back(&self) -> bool {
-        self.inputs.iter().any(|input| input.role == Role::History)
+        self.inputs.iter().any(|input| input.role == Role::LookBack)
     }
 
     /// The position of the input that a typed name stands for. Aliases count, and case and spacing do not.
     pub fn input_called(&self, name: &str) -> Option<usize> {
-        self.inputs.iter().position(|input| input.answers_to(name))
+        self.inputs.iter().position(|input| input.is_called(name))
     }
 
     pub fn input_names(&self) -> impl Iterator<Item = &str> {

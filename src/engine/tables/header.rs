@@ -2,7 +2,7 @@
 
 use super::lines::{lines, next_line_start};
 use super::records::Records;
-use crate::base::names::{fold, trim};
+use crate::base::names::{fold_name, trim};
 use crate::base::problem::{Place, Problem};
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -18,7 +18,7 @@ const NAME_BYTES_LIMIT: usize = 1000;
 /// How many different known names a row holds. The header is the first row with the most.
 pub fn header_score<'a>(names: impl Iterator<Item = &'a str>, is_known: &dyn Fn(&str) -> bool) -> usize {
     let known_names = names.filter(|name| !is_blank(name) && name.len() < NAME_BYTES_LIMIT && is_known(name));
-    known_names.map(fold).collect::<HashSet<_>>().len()
+    known_names.map(fold_name).collect::<HashSet<_>>().len()
 }
 
 fn is_blank(cell: &str) -> bool {
@@ -27,7 +27,7 @@ fn is_blank(cell: &str) -> bool {
 
 /// The row that names a file's columns.
 #[derive(Clone, Debug)]
-pub struct Heading {
+pub struct TableHeader {
     pub separator: u8,
     pub names: Vec<String>,
     pub line: u64,
@@ -39,7 +39,7 @@ pub struct Heading {
     pub end: usize,
 }
 
-impl Heading {
+impl TableHeader {
     /// Finds the first row with the most known names, trying each separator. If no row has a known name, it finds the
     /// first with the most cells.
     pub fn find(text: &str, is_known: &dyn Fn(&str) -> bool, file: &str) -> Result<Self, Problem> {
@@ -86,7 +86,7 @@ struct Score {
 
 struct Candidate {
     score: Score,
-    header: Heading,
+    header: TableHeader,
 }
 
 struct HeaderSearch<'a> {
@@ -128,7 +128,7 @@ impl HeaderSearch<'_> {
             let score = self.score(&cells, filled_cells);
             has_clear_header |= score.known_names >= 2 && 2 * score.known_names > filled_cells;
             if self.best.as_ref().is_none_or(|best| score > best.score) {
-                let header = Heading {
+                let header = TableHeader {
                     separator,
                     names: cells.into_iter().map(Cow::into_owned).collect(),
                     line: record.line,
@@ -149,7 +149,7 @@ impl HeaderSearch<'_> {
         Score { known_names, width }
     }
 
-    fn finish(self) -> Result<Heading, Problem> {
+    fn finish(self) -> Result<TableHeader, Problem> {
         match (self.best, self.first_fault) {
             // The best row is only a guess, and the broken row above it may be the true header.
             (Some(best), Some(fault))

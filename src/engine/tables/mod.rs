@@ -6,7 +6,7 @@ mod records;
 mod scan;
 mod table;
 
-pub use header::{HEADER_SEARCH_ROWS, Heading, header_score};
+pub use header::{HEADER_SEARCH_ROWS, TableHeader, header_score};
 pub use lines::{count_lines, line_end, lines};
 pub use records::{ENCODING_HELP, Record, Records};
 pub use scan::{Scan, cell_span, scan_record};

@@ -3,7 +3,7 @@
 
 use super::lines::{count_lines, next_line_start};
 use super::scan::{Scan, scan_cells};
-use crate::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
+use crate::base::limits::{MAX_RECORD_BYTES, RECORD_TOO_LONG};
 use crate::base::names::trim;
 use crate::base::problem::Problem;
 use crate::base::source::{BAD_TEXT, bad_text_span, find_bad_text};
@@ -39,8 +39,7 @@ impl Record<'_> {
     }
 
     /// The problem to report for a record that swallows rows.
-    #[deprecated = "swallowed_rows_problem"]
-    pub fn swallowed_rows() -> Problem {
+    pub fn swallowed_rows_problem() -> Problem {
         Problem::new("a quote mark on this line pairs up with one further down, so all the rows between them would be read as one cell")
             .help("remove the stray quote marks; if one means \"same as above\", type the value in its place")
     }
@@ -96,7 +95,7 @@ impl<'a> Records<'a> {
         self.position = next;
         self.line = line + 1 + count_lines(text.as_bytes());
 
-        let cells = if text.len() > RECORD_BYTES {
+        let cells = if text.len() > MAX_RECORD_BYTES {
             Err((Problem::new(RECORD_TOO_LONG), 0..1))
         } else if let Some(offset) = find_bad_text(text) {
             Err((Problem::new(BAD_TEXT).help(ENCODING_HELP), bad_text_span(offset)))

@@ -4,7 +4,7 @@
 //! the file.
 
 use super::lines::line_end;
-use crate::base::limits::RECORD_BYTES;
+use crate::base::limits::MAX_RECORD_BYTES;
 use memchr::{memchr, memchr3};
 use std::ops::Range;
 
@@ -50,8 +50,10 @@ pub fn scan_record(
             let mut position = first_byte;
             while bytes.get(position) == Some(&b'"') {
                 match memchr(b'"', &bytes[position + 1..]) {
-                    Some(length) if position + length - start < RECORD_BYTES => position += length + 2,
-                    None if !is_complete && bytes.len() - start <= RECORD_BYTES => return Scan::Unfinished,
+                    Some(length) if position + length - start < MAX_RECORD_BYTES => position += length + 2,
+                    None if !is_complete && bytes.len() - start <= MAX_RECORD_BYTES => {
+                        return Scan::Unfinished;
+                    }
                     _ => return broken_at(first_byte),
                 }
             }

@@ -1,6 +1,6 @@
 //! A CSV file of constants, for a formula's `table` or a config's `lookup`.
 
-use super::header::Heading;
+use super::header::TableHeader;
 use super::records::{Record, Records};
 use super::scan::cell_span;
 use crate::base::names::{suggestion, trim};
@@ -8,7 +8,7 @@ use crate::base::problem::{Problem, Problems};
 use crate::base::source::Source;
 use crate::base::wording::{counted, joined};
 use crate::number::Number;
-use crate::schema::{Cell, Field, Raw, Style};
+use crate::schema::{Cell, Field, NumberStyle, RawCell};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -17,8 +17,7 @@ use std::ops::Range;
 #[derive(Debug)]
 pub struct Table {
     pub source: Source,
-    #[deprecated = "header"]
-    pub heading: Heading,
+    pub header: TableHeader,
     /// Every cell's text, end to end and row by row.
     texts: String,
     /// Where each cell's text ends in `texts`.
@@ -30,7 +29,7 @@ pub struct Table {
 impl Table {
     /// `is_known` tells the names that the header is expected to hold.
     pub fn parse(source: Source, is_known: &dyn Fn(&str) -> bool) -> Result<Self, Problems> {
-        let header = Heading::find(&source.text, is_known, &source.name)?;
+        let header = TableHeader::find(&source.text, is_known, &source.name)?;
         let mut texts = String::new();
         let mut text_ends = Vec::new();
         let mut row_spans = Vec::new();
@@ -53,7 +52,7 @@ impl Table {
             }
         }
         drop(records);
-        problems.or(Self { source, heading: header, texts, text_ends, row_spans })
+        problems.into_result(Self { source, header, texts, text_ends, row_spans })
     }
 
     pub fn row_count(&self) -> usize {
@@ -61,7 +60,7 @@ impl Table {
     }
 
     pub fn text(&self, row: usize, column: usize) -> &str {
-        let index = row * self.heading.names.len() + column;
+        let index = row * self.header.names.len() + column;
         let start = if index == 0 { 0 } else { self.text_ends[index - 1] };
         &self.texts[start..self.text_ends[index]]
     }
@@ -72,9 +71,8 @@ impl Table {
 
     /// Whether the header's first cell is the corner of a grid and not a column's name. A corner is blank, or reads
     /// like `attacker \ defender`.
-    #[deprecated = "has_grid_corner"]
-    pub fn has_bare_corner(&self) -> bool {
-        self.heading
+    pub fn has_grid_corner(&self) -> bool {
+        self.header
             .names
             .first()
             .is_some_and(|corner| trim(corner).is_empty() || corner.contains(['\\', '/', '→', '↓']))
@@ -82,8 +80,8 @@ impl Table {
 
     /// The one column that has this field's name.
     pub fn column_for(&self, field: &Field) -> Result<usize, Problem> {
-        let names = &self.heading.names;
-        let mut matching = (0..names.len()).filter(|column| field.answers_to(&names[*column]));
+        let names = &self.header.names;
+        let mut matching = (0..names.len()).filter(|column| field.is_called(&names[*column]));
         let problem = match (matching.next(), matching.next()) {
             (Some(column), None) => return Ok(column),
             (Some(_), Some(_)) => {
@@ -92,20 +90,21 @@ impl Table {
             (None, _) => Problem::new(format!("{} has no column `{}`", self.source.name, field.name))
                 .maybe_help(suggestion(&field.name, names.iter().map(|name| trim(name)))),
         };
-        Err(self.source.locate(self.heading.start..self.heading.end, problem))
+        Err(self.source.locate(self.header.start..self.header.end, problem))
     }
 
     pub fn read_cell(&self, row: usize, column: usize, field: &Field) -> Result<Cell, Problem> {
-        let style = Style { semicolons: self.heading.separator == b';', ..Style::AUTHORED };
-        field.read(&Raw::text(self.text(row, column)), style).map_err(|problem| {
-            self.source.locate(self.cell_span(row, column), problem.about(trim(&self.heading.names[column])))
+        let style =
+            NumberStyle { separator_is_semicolon: self.header.separator == b';', ..NumberStyle::AUTHORED };
+        field.read(&RawCell::text(self.text(row, column)), style).map_err(|problem| {
+            self.source.locate(self.cell_span(row, column), problem.about(trim(&self.header.names[column])))
         })
     }
 
     /// Where a cell lies in the source, quotes included.
     pub fn cell_span(&self, row: usize, column: usize) -> Range<usize> {
         let span = self.row_span(row);
-        let cell = cell_span(&self.source.text[span.clone()], self.heading.separator, column);
+        let cell = cell_span(&self.source.text[span.clone()], self.header.separator, column);
         span.start + cell.start..span.start + cell.end
     }
 
@@ -123,7 +122,7 @@ impl Table {
             text.push_str(&self.source.text[position..cell.start]);
             text.push_str(&number.to_string());
             // In a file with semicolons `1.234` could be read as 1234, but `1.2340` could not.
-            if self.heading.separator == b';' && number.decimal_places() == Some(3) {
+            if self.header.separator == b';' && number.decimal_places() == Some(3) {
                 text.push('0');
             }
             position = cell.end;
@@ -134,9 +133,9 @@ impl Table {
     pub fn read_column(&self, column: usize, field: &Field) -> Result<Vec<Cell>, Problems> {
         let mut problems = Problems::default();
         let cells = (0..self.row_count())
-            .filter_map(|row| problems.keep(self.read_cell(row, column, field)))
+            .filter_map(|row| problems.ok_or_record(self.read_cell(row, column, field)))
             .collect();
-        problems.or(cells)
+        problems.into_result(cells)
     }
 
     /// Maps the keys of each row to that row. The keys are in these columns, are read as these fields, and are folded.
@@ -158,16 +157,16 @@ impl Table {
                 problems.push(self.source.problem(self.row_span(row), message));
             }
         }
-        problems.or(rows)
+        problems.into_result(rows)
     }
 }
 
 /// The record's cells, if it is one well-formed row that fits under the header.
-fn checked_cells<'a>(record: &'a Record, header: &Heading) -> Result<&'a [Cow<'a, str>], Problem> {
+fn checked_cells<'a>(record: &'a Record, header: &TableHeader) -> Result<&'a [Cow<'a, str>], Problem> {
     let cells = record.cells.as_ref().map_err(|(problem, _)| problem.clone())?;
     let width = header.names.len();
     if record.swallows_rows(cells, header.separator, width) {
-        return Err(Record::swallowed_rows());
+        return Err(Record::swallowed_rows_problem());
     }
     if !header.fits(cells, &|_| false) {
         let cell_count = counted(cells.len(), "cell");

@@ -1,10 +1,10 @@
 //! Sorting a formula's unknowns into bundles that must be solved together.
 
 use super::evaluator::Evaluator;
-use crate::base::limits::COMBINATIONS;
-use crate::base::linked::Linked;
+use crate::base::limits::MAX_COMBINATIONS;
 use crate::base::problem::Problem;
-use crate::base::wording::{grouped, listed, quoted};
+use crate::base::union_find::UnionFind;
+use crate::base::wording::{listed, quoted, with_commas};
 use crate::columns::Column;
 use crate::formula::Unknown;
 use crate::schema::{Cell, Choices};
@@ -24,11 +24,11 @@ impl Bundle {
     fn new(unknowns: Vec<Unknown>) -> Result<Self, Problem> {
         let bundle =
             Self { choices: unknowns.iter().map(|unknown| unknown.values.clone()).collect(), unknowns };
-        if bundle.combination_count() <= COMBINATIONS {
+        if bundle.combination_count() <= MAX_COMBINATIONS {
             return Ok(bundle);
         }
         let names = listed(bundle.unknowns.iter().map(|unknown| quoted(&unknown.name)), "and");
-        let limit = grouped(COMBINATIONS);
+        let limit = with_commas(MAX_COMBINATIONS);
         Err(Problem::new(format!(
             "the possible values of {names} are over the limit of {limit} combinations"
         ))
@@ -70,7 +70,7 @@ impl Bundle {
 pub(super) fn find_bundles(evaluator: &Evaluator) -> Result<Vec<Arc<Bundle>>, Problem> {
     let unknowns = &evaluator.compiled.program.unknowns;
     let unknown_in = |input: usize| unknowns.iter().position(|unknown| unknown.input == input);
-    let mut linked = Linked::new(unknowns.len());
+    let mut linked = UnionFind::new(unknowns.len());
     for outputs in evaluator.compiled.outputs_sharing_draws() {
         let unknowns_read: Vec<usize> = evaluator.inputs_read(&outputs).filter_map(unknown_in).collect();
         for &first in &unknowns_read {

@@ -8,8 +8,8 @@ use super::cost::Cost;
 use super::evaluator::Evaluator;
 use crate::base::no_answer::NoAnswer;
 use crate::columns::{BATCH_ROWS, Batch, Column};
-use crate::formula::{Block, Loaded};
-use crate::grade::{Aside, Grade, Predictions, Selection, Target, grade, miss_bits};
+use crate::formula::{Block, LoadedProgram};
+use crate::grade::{Aside, Grade, Predictions, SetAsideRows, Target, grade, miss_bits};
 use crate::schema::Cell;
 use rustc_hash::FxHashMap;
 
@@ -155,7 +155,7 @@ impl Constraint<'_> {
         let Some(target) = Target::new(&self.clue.cells[schema.inputs.len() + output], program.model) else {
             return Ok(vec![Cost::default(); count]);
         };
-        let loaded = Loaded::for_block(program, block, columns, count);
+        let loaded = LoadedProgram::for_block(program, block, columns, count);
         let values = loaded.values(&loaded.run(block)[0], count);
         if let Some(limit) = values.refusal_among(0..count) {
             return Err(limit.clone());
@@ -175,10 +175,10 @@ impl Constraint<'_> {
         let Evaluator { compiled, applies, .. } = *self.evaluator;
         let batch = self.batch_of(columns, count);
         let schema = self.evaluator.schema();
-        let graded = grade(Predictions::Formula(compiled), applies, schema, &batch, &Selection::default());
+        let graded = grade(Predictions::Formula(compiled), applies, schema, &batch, &SetAsideRows::default());
         let mut costs = Vec::with_capacity(count);
         for row in 0..count {
-            if let Some(Aside::Refused(limit)) = graded.aside.0.get(&row) {
+            if let Some(Aside::Refused(limit)) = graded.set_aside.0.get(&row) {
                 return Err(limit.clone());
             }
             let mut cost = self.cost_of_bits(graded.surprise(&batch, row));

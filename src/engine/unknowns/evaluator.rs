@@ -1,18 +1,18 @@
 //! The version whose unknowns are being solved, set up so that each output can be worked out by itself.
 
 use crate::formula::Block;
-use crate::grade::{Compiled, Condition};
+use crate::grade::{CompiledFormula, Condition};
 use crate::schema::Schema;
 
 pub(super) struct Evaluator<'a> {
-    pub compiled: &'a Compiled,
+    pub compiled: &'a CompiledFormula,
     pub applies: Option<&'a Condition>,
     /// For each output, only the operations that it needs. An output that the formula lacks has `None`.
     pub output_blocks: Vec<Option<Block>>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(compiled: &'a Compiled, applies: Option<&'a Condition>) -> Self {
+    pub fn new(compiled: &'a CompiledFormula, applies: Option<&'a Condition>) -> Self {
         let block_of =
             |result: &Option<usize>| result.map(|result| compiled.program.block.for_result(result));
         Self { compiled, applies, output_blocks: compiled.results.iter().map(block_of).collect() }

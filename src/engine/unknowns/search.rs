@@ -9,9 +9,9 @@ use super::constraint::Constraint;
 use super::cost::{Cost, PackedMisses, bound_allowing};
 use super::subproblem::Subproblem;
 use crate::base::limits::{MAX_SOLVING_EFFORT, TOO_MUCH_SOLVING};
-use crate::base::linked::Linked;
 use crate::base::no_answer::NoAnswer;
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
+use crate::base::union_find::UnionFind;
 use crate::schema::Cell;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -309,7 +309,7 @@ impl<'a> Search<'a> {
             let bound_of_part = lower_bound(&part).saturating_add(slack);
             let found = match &part[..] {
                 [only] => Best::of_lone_variable(only),
-                _ => deeper(|| self.branch(part, bound_of_part))?,
+                _ => with_enough_stack(|| self.branch(part, bound_of_part))?,
             };
             let Some(best_of_part) = found else { return Ok(None) };
             slack = bound_of_part - best_of_part.cost.misses;
@@ -320,7 +320,7 @@ impl<'a> Search<'a> {
 
     /// Splits the variables into parts that no link joins.
     fn independent_parts(&self, open: Vec<OpenVariable>) -> Vec<Vec<OpenVariable>> {
-        let mut linked = Linked::new(open.len());
+        let mut linked = UnionFind::new(open.len());
         for (position, OpenVariable { variable, .. }) in open.iter().enumerate() {
             let neighbours =
                 self.links_of_variable[*variable].iter().flat_map(|link| self.links[*link].variables);

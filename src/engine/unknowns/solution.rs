@@ -8,12 +8,12 @@ use super::evaluator::Evaluator;
 use super::group::{Group, GroupKey, find_groups};
 use super::search::{Best, Search};
 use super::subproblem::{Subproblem, find_subproblems};
-use crate::base::linked::Linked;
 use crate::base::no_answer::NoAnswer;
 use crate::base::problem::Problem;
+use crate::base::union_find::UnionFind;
 use crate::base::wording::{listed, quoted};
 use crate::columns::Column;
-use crate::grade::{Allowance, Compiled, Condition, Solved};
+use crate::grade::{Allowance, CompiledFormula, Condition, Solved};
 use crate::schema::{Cell, Schema};
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -70,7 +70,7 @@ fn over_limit(subproblem: &Subproblem, limit: &NoAnswer) -> Problem {
 impl Solution {
     /// Solves from the clues of `last_tier` and the tiers before it.
     pub fn new(
-        compiled: &Compiled,
+        compiled: &CompiledFormula,
         applies: Option<&Condition>,
         clues: &Clues,
         last_tier: Tier,
@@ -160,7 +160,7 @@ impl Solution {
     /// For each group, how many readings it has together with all the groups that it is linked to. A reading that is in
     /// two groups links them.
     fn readings_with_linked_groups(&self, clues: &Clues, last_tier: Tier) -> Vec<u64> {
-        let mut linked = Linked::new(self.groups.len());
+        let mut linked = UnionFind::new(self.groups.len());
         let mut readings = vec![0; self.groups.len()];
         for (clue, repeats) in clues.up_to(last_tier) {
             let groups = self.group_indices(|input| clue.cells[input].clone());

@@ -5,7 +5,7 @@ use super::clues::{Clue, Clues, Tier};
 use super::constraint::Constraint;
 use super::evaluator::Evaluator;
 use super::group::{Group, GroupKey};
-use crate::base::linked::Linked;
+use crate::base::union_find::UnionFind;
 use crate::schema::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -97,7 +97,7 @@ impl<'a> AllVariables<'a> {
 
 /// Makes a subproblem of each set of variables that the constraints link, and renumbers the variables within it.
 fn split<'a>(variables: &[VariableRef], constraints: Vec<Constraint<'a>>) -> Vec<Subproblem<'a>> {
-    let mut linked = Linked::new(variables.len());
+    let mut linked = UnionFind::new(variables.len());
     for pair in constraints.iter().flat_map(|constraint| constraint.variables.windows(2)) {
         linked.join(pair[0], pair[1]);
     }

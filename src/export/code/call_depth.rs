@@ -1,6 +1,6 @@
 //! How deeply a formula's steps and functions call each other. The language's stack must hold that many calls.
 
-use engine::base::stack::deeper;
+use engine::base::stack::with_enough_stack;
 use engine::formula::{Checked, Node, NodeKind};
 use rustc_hash::FxHashMap;
 
@@ -16,14 +16,14 @@ fn depth_below(tree: &Checked, start: &Node, depths: &mut FxHashMap<*const Node,
         return *depth;
     }
     let mut deepest = 0;
-    for node in start.written() {
+    for node in start.subtree() {
         let called = match node.kind {
             NodeKind::Step(step) | NodeKind::Replace { step, .. } => tree.steps[step].as_ref(),
             NodeKind::Call(instance) => Some(&tree.instances[instance].body),
             _ => None,
         };
         if let Some(called) = called {
-            deepest = deepest.max(1 + deeper(|| depth_below(tree, called, depths)));
+            deepest = deepest.max(1 + with_enough_stack(|| depth_below(tree, called, depths)));
         }
     }
     depths.insert(start, deepest);

@@ -7,14 +7,14 @@ use crate::shared_syntax::{DIGITS_OF_A_DOUBLE, ascii_identifier, first_free, is_
 use crate::spellings::Spellings;
 use engine::formula::Type;
 use engine::formula::syntax::{Comparison, Operator};
-use engine::number::{Model, Number};
+use engine::number::{Number, NumberModel};
 use engine::schema::Cell;
 use rustc_hash::FxHashSet;
 
 pub(super) struct ModuleContext<'a> {
     pub language: &'a dyn Language,
     pub helpers: &'a HelperLibrary,
-    pub model: Model,
+    pub model: NumberModel,
     pub spellings: Spellings,
     /// The names of the fields of records that may be blank.
     pub optional_fields: Vec<String>,
@@ -54,12 +54,12 @@ impl ModuleContext<'_> {
     pub fn number(&self, number: &Number) -> Code {
         let text = number.to_string();
         let is_short = text.len() <= DIGITS_OF_A_DOUBLE && !text.contains('/');
-        if self.model == Model::Exact {
+        if self.model == NumberModel::Exact {
             let can_be_native =
                 is_short && (number.is_whole() || self.language.facts().reads_decimals_exactly);
             return if can_be_native { Code::native_number(text) } else { self.fraction_from_digits(&text) };
         }
-        let float = self.model.float(number);
+        let float = self.model.nearest_float(number);
         if !is_short {
             Code::native_number(format!("{float:e}"))
         } else if float == number.to_f64() {
@@ -122,12 +122,12 @@ impl ModuleContext<'_> {
 
     /// Marks the result of arithmetic, in a language whose doubles overflow without an error.
     pub fn marked_as_unchecked(&self, result: Code) -> Code {
-        Code { may_overflow: self.model == Model::F64 && self.helpers.has("finite"), ..result }
+        Code { may_overflow: self.model == NumberModel::F64 && self.helpers.has("finite"), ..result }
     }
 
     /// The languages work in doubles, so under `numbers f32` each result must be rounded to single precision.
     pub fn rounded_to_model(&self, result: Code) -> Code {
-        if self.model == Model::F32 { call("single", &[result]) } else { result }
+        if self.model == NumberModel::F32 { call("single", &[result]) } else { result }
     }
 
     /// Applies one of `+ - * / %`.

@@ -5,7 +5,7 @@ use super::snippet::{Code, call};
 use super::writer::Writer;
 use engine::base::problem::Problem;
 use engine::formula::{Node, NodeKind, Type};
-use engine::number::Model;
+use engine::number::NumberModel;
 use std::collections::BTreeSet;
 
 /// Lua and Python refuse to load code that has about twice as many brackets open at once.
@@ -75,7 +75,9 @@ impl Writer<'_, '_> {
                 if matches!(node.kind, NodeKind::Param) { &node.operands[..1] } else { &node.operands };
             waiting.extend(operands);
             let (used, value) = match node.kind {
-                NodeKind::Step(step) | NodeKind::Replace { step, .. } if tree.stand_in(step).is_none() => {
+                NodeKind::Step(step) | NodeKind::Replace { step, .. }
+                    if tree.column_for_step(step).is_none() =>
+                {
                     (Needed { definition: step, instance: None }, tree.steps[step].as_ref())
                 }
                 NodeKind::Call(called) => {
@@ -146,7 +148,7 @@ impl Writer<'_, '_> {
     /// A function that takes the reading and gives an output, or says whether a version applies.
     pub fn result_function(&mut self, result: &Node) -> Result<Code, Problem> {
         let mut value = self.value(result)?;
-        if self.context.model == Model::F32 && result.ty == Type::Number {
+        if self.context.model == NumberModel::F32 && result.ty == Type::Number {
             value = call("printed_single", &[value]);
         }
         Ok(self.function_of_reading(&value))

@@ -6,7 +6,7 @@ use super::snippet::{Code, Precedence, call};
 use super::writer::{OnFailure, Writer};
 use crate::shared_syntax::builtin_name;
 use engine::base::problem::Problem;
-use engine::base::stack::deeper;
+use engine::base::stack::with_enough_stack;
 use engine::base::wording::joined;
 use engine::formula::builtins::Action;
 use engine::formula::syntax::Comparison;
@@ -29,7 +29,7 @@ impl Writer<'_, '_> {
     }
 
     pub fn unmerged_expression(&mut self, node: &Node) -> Result<Code, Problem> {
-        deeper(|| self.inside(node, |writer| writer.by_kind(node)))
+        with_enough_stack(|| self.inside(node, |writer| writer.by_kind(node)))
     }
 
     /// The code of the node, in the form in which a value is kept or passed on.
@@ -59,11 +59,11 @@ impl Writer<'_, '_> {
             // These values are never looked at, so anything will do. A table is known by its type.
             NodeKind::Table | NodeKind::Invalid | NodeKind::Unknown => Ok(self.context.flag(true)),
             NodeKind::Input(input) => Ok(self.input(*input)),
-            NodeKind::History(name) => Ok(self.language.member(&self.reading(), name)),
+            NodeKind::LookBack(name) => Ok(self.language.member(&self.reading(), name)),
             NodeKind::Step(step) => Ok(self.step(self.reading(), *step)),
             NodeKind::Variable(variable) => Ok(self.variables[variable].clone()),
             NodeKind::Replace { step, replaced } => self.step_with_replacements(*step, replaced, operands),
-            NodeKind::Param | NodeKind::Branch(_) | NodeKind::Items | NodeKind::Cell => {
+            NodeKind::Param | NodeKind::Branch(_) | NodeKind::RangeAsList | NodeKind::Cell => {
                 self.expression(&operands[0])
             }
             NodeKind::Let(_) => self.with_bindings(&bindings(node), &operands[operands.len() - 1]),
@@ -232,7 +232,7 @@ impl Writer<'_, '_> {
         match &node.kind {
             NodeKind::If => {
                 let mut branches = self.branches(operands)?;
-                let otherwise = deeper(|| self.body(&operands[operands.len() - 1]))?;
+                let otherwise = with_enough_stack(|| self.body(&operands[operands.len() - 1]))?;
                 branches.extend(otherwise.branches);
                 Ok(Body { branches, otherwise: otherwise.otherwise })
             }

@@ -6,7 +6,7 @@
 //! Where a formula's numbers are floats, a block that declares `floor_float` takes the place and the name of `floor`.
 
 use engine::base::pattern::pattern;
-use engine::number::Model;
+use engine::number::NumberModel;
 use regex::Regex;
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -67,14 +67,14 @@ fn split_into_blocks(file: &str) -> Vec<String> {
 }
 
 impl HelperLibrary {
-    pub(super) fn new(files: &[&str], comment_mark: &'static str, model: Model) -> Self {
+    pub(super) fn new(files: &[&str], comment_mark: &'static str, model: NumberModel) -> Self {
         let mut blocks: Vec<Block> = Vec::new();
         for text in files.iter().flat_map(|file| split_into_blocks(file)) {
             let is_for_floats = declared_names(&text).iter().any(|name| name.ends_with(FLOAT_SUFFIX));
             let text = text.trim_end().replace(FLOAT_SUFFIX, "");
             let block = Block { names: declared_names(&text), text };
             if is_for_floats {
-                if model != Model::Exact
+                if model != NumberModel::Exact
                     && let Some(for_fractions) =
                         blocks.iter_mut().find(|earlier| earlier.names == block.names)
                 {

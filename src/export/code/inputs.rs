@@ -3,8 +3,8 @@
 use super::context::ModuleContext;
 use super::snippet::{Code, call};
 use crate::source::LookupTable;
-use engine::number::{Model, Number};
-use engine::schema::{Cell, Field, Kind};
+use engine::number::{Number, NumberModel};
+use engine::schema::{Cell, Field, FieldKind};
 
 /// The named options of an entry, such as its `default`.
 type Options = Vec<(String, Code)>;
@@ -12,9 +12,9 @@ type Options = Vec<(String, Code)>;
 /// If the input is a list of records, the names of their fields that may be blank.
 pub(super) fn optional_fields(field: &Field) -> Vec<String> {
     match &field.kind {
-        Kind::List(item) => optional_fields(item),
-        Kind::Record(fields) => {
-            let optional = fields.iter().filter(|inner| inner.when_blank() == Some(Cell::Blank));
+        FieldKind::List(item) => optional_fields(item),
+        FieldKind::Record(fields) => {
+            let optional = fields.iter().filter(|inner| inner.value_when_blank() == Some(Cell::Blank));
             optional.map(|inner| inner.name.clone()).collect()
         }
         _ => Vec::new(),
@@ -24,9 +24,9 @@ pub(super) fn optional_fields(field: &Field) -> Vec<String> {
 /// Whether the field, or some part of it, takes any text and not just a declared choice.
 pub(super) fn has_free_text(field: &Field) -> bool {
     match &field.kind {
-        Kind::List(item) => has_free_text(item),
-        Kind::Record(fields) => fields.iter().any(has_free_text),
-        kind => *kind == Kind::Text,
+        FieldKind::List(item) => has_free_text(item),
+        FieldKind::Record(fields) => fields.iter().any(has_free_text),
+        kind => *kind == FieldKind::Text,
     }
 }
 
@@ -58,7 +58,7 @@ fn lookup_options(context: &mut ModuleContext, lookup: &LookupTable) -> Options 
 fn entry(context: &mut ModuleContext, field: &Field, name: &str, further_options: Options) -> Code {
     let language = context.language;
     let mut options = Options::new();
-    match field.when_blank() {
+    match field.value_when_blank() {
         Some(Cell::Blank) => options.push(("optional".to_owned(), context.flag(true))),
         Some(default) => options.push(("default".to_owned(), context.cell(&default))),
         None => {}
@@ -74,23 +74,23 @@ fn entry(context: &mut ModuleContext, field: &Field, name: &str, further_options
 /// The function that turns what was typed into a value of the field, or refuses it.
 fn reader(context: &mut ModuleContext, field: &Field) -> Code {
     match &field.kind {
-        Kind::Bool => Code::atom("flag"),
-        Kind::Text => Code::atom("text"),
-        Kind::Choice(_) => call("choice", &[declared_choices(context, field)]),
-        Kind::List(item) if item.kind.is_text() => {
+        FieldKind::Bool => Code::atom("flag"),
+        FieldKind::Text => Code::atom("text"),
+        FieldKind::Choice(_) => call("choice", &[declared_choices(context, field)]),
+        FieldKind::List(item) if item.kind.is_text() => {
             call("list_of_texts", &[reader(context, item), declared_choices(context, item)])
         }
-        Kind::List(item) => call("list_of", &[reader(context, item)]),
-        Kind::Record(fields) => record_reader(context, fields),
-        Kind::Int => number_reader(context, "whole_number", field),
-        Kind::Number => number_reader(context, "number", field),
+        FieldKind::List(item) => call("list_of", &[reader(context, item)]),
+        FieldKind::Record(fields) => record_reader(context, fields),
+        FieldKind::Int => number_reader(context, "whole_number", field),
+        FieldKind::Number => number_reader(context, "number", field),
     }
 }
 
 /// The list is empty for a field that is no choice.
 fn declared_choices(context: &mut ModuleContext, field: &Field) -> Code {
     let choices: Vec<Code> = match &field.kind {
-        Kind::Choice(values) => values.iter().map(|value| context.text(value)).collect(),
+        FieldKind::Choice(values) => values.iter().map(|value| context.text(value)).collect(),
         _ => Vec::new(),
     };
     context.language.list(&choices)
@@ -115,5 +115,5 @@ fn number_reader(context: &ModuleContext, helper: &str, field: &Field) -> Code {
         None => context.null(),
     };
     let reader = call(helper, &[limit(&field.min), limit(&field.max), context.flag(field.is_percent())]);
-    if context.model == Model::F32 { call("as_single", &[reader]) } else { reader }
+    if context.model == NumberModel::F32 { call("as_single", &[reader]) } else { reader }
 }

@@ -6,7 +6,7 @@ use super::snippet::{Code, Precedence, call, comma_separated};
 use crate::shared_syntax::comment_text;
 use engine::formula::Type;
 use engine::formula::syntax::{Comparison, Operator};
-use engine::number::Model;
+use engine::number::NumberModel;
 
 pub(crate) struct LanguageFacts {
     /// The language's name, for messages.
@@ -53,17 +53,24 @@ pub(crate) trait Language {
     fn string(&self, text: &str) -> Code;
 
     /// Turns a native number, or a string of digits, into the kind of number that the helpers work on.
-    fn fraction(&self, native: &Code, model: Model) -> Code;
+    fn fraction(&self, native: &Code, model: NumberModel) -> Code;
 
     /// Applies one of `+ - * / %`. `left` is a fraction, unless the language has operators and `right` is one.
-    fn arithmetic(&self, operator: Operator, left: &Code, right: &Code, model: Model) -> Code;
+    fn arithmetic(&self, operator: Operator, left: &Code, right: &Code, model: NumberModel) -> Code;
 
     fn negated(&self, number: &Code) -> Code {
         Code::new(Precedence::Sign, format!("-{}", number.as_operand(Precedence::Atom)))
     }
 
     /// `ty` is the type of both sides.
-    fn compare(&self, comparison: Comparison, left: &Code, right: &Code, ty: &Type, model: Model) -> Code;
+    fn compare(
+        &self,
+        comparison: Comparison,
+        left: &Code,
+        right: &Code,
+        ty: &Type,
+        model: NumberModel,
+    ) -> Code;
 
     /// `ty` is the type of both values.
     fn conditional(&self, condition: &Code, if_true: &Code, if_false: &Code, ty: &Type) -> Code;

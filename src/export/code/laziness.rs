@@ -8,7 +8,7 @@
 //! - Where a list's item, a record's field, a fold's state or a replaced input has no answer, its failure is *held* in
 //!   its place. The failure is raised only if the value is used.
 
-use engine::base::stack::deeper;
+use engine::base::stack::with_enough_stack;
 use engine::formula::builtins::Unary;
 use engine::formula::syntax::Operator;
 use engine::formula::{Checked, Node, NodeKind, Replaced, Type};
@@ -126,7 +126,7 @@ impl<'a> Laziness<'a> {
         let tree = self.tree;
         let bodies = tree.steps.iter().flatten().chain(tree.instances.iter().map(|instance| &instance.body));
         let assignments: Vec<(usize, &Node)> =
-            bodies.flat_map(Node::written).flat_map(|node| self.assignments_by(node)).collect();
+            bodies.flat_map(Node::subtree).flat_map(|node| self.assignments_by(node)).collect();
         let nodes = tree.reached(&tree.results);
         loop {
             let newly_fallible: Vec<usize> = assignments
@@ -163,7 +163,7 @@ impl<'a> Laziness<'a> {
             nodes.iter().filter_map(|node| list_needed_whole(node)).map(std::ptr::from_ref).collect();
         let any_may_fail = |values: &[Node]| values.iter().any(|value| self.may_fail(value));
         let may_hold_failures =
-            |list: &Node| self.held.items && !matches!(list.kind, NodeKind::Items | NodeKind::Range);
+            |list: &Node| self.held.items && !matches!(list.kind, NodeKind::RangeAsList | NodeKind::Range);
         let mut held = HeldFailures::default();
         for node in nodes {
             let operands = &node.operands[..];
@@ -236,7 +236,7 @@ impl<'a> Laziness<'a> {
             | NodeKind::Match(_)
             | NodeKind::Item
             | NodeKind::Draw(_)
-            | NodeKind::History(_)
+            | NodeKind::LookBack(_)
             | NodeKind::Row(_)
             | NodeKind::NearestRow(..)
             | NodeKind::Read
@@ -247,7 +247,7 @@ impl<'a> Laziness<'a> {
 
     fn may_be_blank(&self, input: usize) -> bool {
         match self.tree.columns[input] {
-            Some(column) => self.tree.schema.inputs[column].when_blank() == Some(Cell::Blank),
+            Some(column) => self.tree.schema.inputs[column].value_when_blank() == Some(Cell::Blank),
             None => true,
         }
     }
@@ -255,7 +255,7 @@ impl<'a> Laziness<'a> {
     /// The variables without which the node has no answer, whichever branches are taken.
     pub fn always_needed_by(&self, node: &Node) -> Variables {
         let operands = &node.operands[..];
-        deeper(|| match &node.kind {
+        with_enough_stack(|| match &node.kind {
             NodeKind::Variable(variable) => Variables::from([*variable]),
             NodeKind::If => self.always_needed_by_branches(operands, operands.last()),
             NodeKind::Match(_) => self.always_needed_by_branches(&operands[1..], None),

@@ -7,7 +7,7 @@ use engine::base::problem::Problem;
 use engine::formula::builtins::Action;
 use engine::formula::syntax::{Comparison, Operator};
 use engine::formula::{Node, NodeKind, Type};
-use engine::number::{Model, Number};
+use engine::number::{Number, NumberModel};
 
 impl Writer<'_, '_> {
     /// A value that is put somewhere for later use, such as into a list.
@@ -91,7 +91,7 @@ impl Writer<'_, '_> {
     /// The `sum`, `product`, `min` or `max` of a list.
     pub fn reduce(&mut self, node: &Node, operator: Operator) -> Result<Code, Problem> {
         let only_picks_an_item = matches!(operator, Operator::Min | Operator::Max);
-        if !only_picks_an_item && self.context.model == Model::F32 {
+        if !only_picks_an_item && self.context.model == NumberModel::F32 {
             return Err(
                 self.refusal(node, "the `sum` or `product` of a list, in a formula with `numbers f32`")
             );

@@ -16,7 +16,7 @@ use engine::base::problem::Problem;
 use engine::formula::builtins::{Action, Law};
 use engine::formula::syntax::Operator;
 use engine::formula::{Node, NodeKind, Type};
-use engine::number::{Model, Number};
+use engine::number::{Number, NumberModel};
 
 /// `if condition then 1 else 0`
 fn one_if(condition: &Node, counting: &Node) -> Node {
@@ -44,7 +44,7 @@ impl Writer<'_, '_> {
 
     /// Whether working the node out twice would draw twice. A step keeps its value, unless it is called.
     pub fn draws_each_time(&self, node: &Node) -> bool {
-        node.written().into_iter().any(|part| match part.kind {
+        node.subtree().into_iter().any(|part| match part.kind {
             NodeKind::Draw(_) => true,
             NodeKind::Step(step) => self.is_called(step),
             NodeKind::Call(_) | NodeKind::Replace { .. } => reaches_draw(self.tree, part),
@@ -123,7 +123,7 @@ impl Writer<'_, '_> {
 
     /// Writes `a + b - c` so that it is merged after each term. None unless it is a sum and several terms draw.
     pub fn merged_terms(&mut self, terms: &[Node], operators: &[Operator]) -> Result<Option<Code>, Problem> {
-        if !is_sum(operators) || self.context.model == Model::F32 || !self.several_add_draws(terms) {
+        if !is_sum(operators) || self.context.model == NumberModel::F32 || !self.several_add_draws(terms) {
             return Ok(None);
         }
         let signs = [&Operator::Add].into_iter().chain(operators);

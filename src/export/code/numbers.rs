@@ -7,7 +7,7 @@ use engine::base::problem::Problem;
 use engine::formula::builtins::{Action, Unary};
 use engine::formula::syntax::Operator;
 use engine::formula::{Node, NodeKind};
-use engine::number::{Model, Number, Pair, Rounding};
+use engine::number::{BinaryFunction, Number, NumberModel, Rounding};
 
 /// The number that the node is, if it is simply written out, like `2` or `-2`.
 fn literal_number(node: &Node) -> Option<Number> {
@@ -80,7 +80,7 @@ impl Writer<'_, '_> {
     pub fn unary(&mut self, node: &Node, unary: Unary) -> Result<Code, Problem> {
         let value = self.expression(&node.operands[0])?;
         let context = &self.context;
-        let has_floats = context.model != Model::Exact;
+        let has_floats = context.model != NumberModel::Exact;
         match unary {
             Unary::Negate => Ok(self.negated(value)),
             Unary::Wrap { bits: 64, .. } if !self.language.facts().has_64_bits => {
@@ -90,7 +90,7 @@ impl Writer<'_, '_> {
                 let arguments = [context.storable(value), Code::atom(bits.to_string()), context.flag(signed)];
                 Ok(context.rounded_to_model(self.call_helper("wrap", &arguments, node)?))
             }
-            Unary::Nearest(Model::F32) if has_floats => {
+            Unary::Nearest(NumberModel::F32) if has_floats => {
                 self.call_helper("single", &[context.storable(value)], node)
             }
             Unary::Nearest(_) if has_floats => Ok(value),
@@ -99,11 +99,11 @@ impl Writer<'_, '_> {
     }
 
     /// A built-in function of two numbers, such as `xor` or `atan2`.
-    pub fn function_of_two(&mut self, node: &Node, function: Pair) -> Result<Code, Problem> {
+    pub fn function_of_two(&mut self, node: &Node, function: BinaryFunction) -> Result<Code, Problem> {
         let operands = self.values(&node.operands)?;
         let exact_bits = match (function, self.context.model) {
-            (Pair::Bits(_), Model::F32) => f32::MANTISSA_DIGITS,
-            (Pair::Bits(_), Model::F64) => f64::MANTISSA_DIGITS,
+            (BinaryFunction::Bits(_), NumberModel::F32) => f32::MANTISSA_DIGITS,
+            (BinaryFunction::Bits(_), NumberModel::F64) => f64::MANTISSA_DIGITS,
             _ => return self.call_numeric_builtin(Action::Pair(function), operands, node),
         };
         // `on_bits` gives no answer for a float so large that it may have lost bits.
@@ -127,7 +127,7 @@ impl Writer<'_, '_> {
     fn decimal_places(&self, rounding: &Node) -> Result<i64, Problem> {
         let Some(places) = rounding.operands.get(1) else { return Ok(0) };
         literal_number(places)
-            .and_then(|number| number.as_places())
+            .and_then(|number| number.as_decimal_places())
             .ok_or_else(|| self.refusal(places, "a number of decimal places that is not written as a plain number, like the 2 in `round(x, 2)`"))
     }
 
@@ -154,7 +154,7 @@ impl Writer<'_, '_> {
     pub fn range_arguments(&mut self, range: &Node) -> Result<Vec<Code>, Problem> {
         let starts_at_fraction = literal_number(&range.operands[0]).is_some_and(|low| !low.is_whole());
         let has_whole_step = literal_number(&range.operands[2]).is_some_and(|step| step.is_whole());
-        if self.context.model != Model::Exact && (starts_at_fraction || !has_whole_step) {
+        if self.context.model != NumberModel::Exact && (starts_at_fraction || !has_whole_step) {
             return Err(self.refusal(range, "a range that starts at a fraction, or whose step is not a plain whole number, in a formula with `numbers f32` or `numbers f64`"));
         }
         let mut arguments = Vec::new();

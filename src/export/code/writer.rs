@@ -131,7 +131,7 @@ impl<'a, 'c> Writer<'a, 'c> {
     pub fn try_inlining(&mut self, binding: Binding, code: &Code) -> bool {
         let is_the_variable =
             |node: &Node| matches!(node.kind, NodeKind::Variable(variable) if variable == binding.variable);
-        let uses = binding.user.written().into_iter().filter(|node| is_the_variable(node)).count();
+        let uses = binding.user.subtree().into_iter().filter(|node| is_the_variable(node)).count();
         let is_passed_straight_on = uses == 1 && binding.user.operands.iter().any(is_the_variable);
         let is_brief = uses <= 1 || code.text.len() <= LONGEST_REPEATED;
         let can_inline = is_passed_straight_on || (is_brief && !self.draws_each_time(binding.value));

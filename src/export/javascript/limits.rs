@@ -4,7 +4,7 @@ use crate::code::Laziness;
 use crate::draw_analysis::{can_repeat_draws, is_draw, reaches_draw};
 use crate::source::ExportSource;
 use engine::formula::{Checked, NodeKind};
-use engine::number::Model;
+use engine::number::NumberModel;
 
 /// Plain JavaScript tries every way for the draws to fall, which would be too slow with more of them.
 const MOST_DRAWS: usize = 3;
@@ -20,7 +20,7 @@ fn formula_needs_runtime(tree: &Checked) -> bool {
         || nodes.iter().any(|node| can_repeat_draws(node) && reaches_draw(tree, node));
     // JavaScript's own power is sometimes a last digit off.
     let has_power_of_floats =
-        model != Model::Exact && nodes.iter().any(|node| matches!(node.kind, NodeKind::Power(_)));
+        model != NumberModel::Exact && nodes.iter().any(|node| matches!(node.kind, NodeKind::Power(_)));
     let holds_failures = !Laziness::of(tree).held.is_empty();
-    model == Model::F32 || needs_merged_draws || has_power_of_floats || holds_failures
+    model == NumberModel::F32 || needs_merged_draws || has_power_of_floats || holds_failures
 }

@@ -6,7 +6,7 @@ use crate::shared_syntax::comparison_sign;
 use engine::base::wording::joined;
 use engine::formula::Type;
 use engine::formula::syntax::{Comparison, Operator};
-use engine::number::Model;
+use engine::number::NumberModel;
 
 const FACTS: LanguageFacts = LanguageFacts {
     title: "JavaScript",
@@ -54,11 +54,11 @@ impl Language for JavaScript {
         Code::atom(double_quoted(text, |c| format!("\\u{:04x}", u32::from(c))))
     }
 
-    fn fraction(&self, native: &Code, _: Model) -> Code {
+    fn fraction(&self, native: &Code, _: NumberModel) -> Code {
         call("exact", std::slice::from_ref(native))
     }
 
-    fn arithmetic(&self, operator: Operator, left: &Code, right: &Code, _: Model) -> Code {
+    fn arithmetic(&self, operator: Operator, left: &Code, right: &Code, _: NumberModel) -> Code {
         let method = match operator {
             Operator::Add => "plus",
             Operator::Subtract => "minus",
@@ -73,7 +73,14 @@ impl Language for JavaScript {
         call_method(number, "times", &Code::atom("-1"))
     }
 
-    fn compare(&self, comparison: Comparison, left: &Code, right: &Code, ty: &Type, model: Model) -> Code {
+    fn compare(
+        &self,
+        comparison: Comparison,
+        left: &Code,
+        right: &Code,
+        ty: &Type,
+        model: NumberModel,
+    ) -> Code {
         let sign = comparison_sign(comparison, "===", "!==");
         if *ty != Type::Number {
             return left.compared(sign, right);

@@ -6,7 +6,7 @@ use crate::shared_syntax::comparison_sign;
 use engine::base::wording::joined;
 use engine::formula::Type;
 use engine::formula::syntax::{Comparison, Operator};
-use engine::number::Model;
+use engine::number::NumberModel;
 
 const FACTS: LanguageFacts = LanguageFacts {
     title: "Lua",
@@ -64,8 +64,8 @@ impl Language for Lua {
         Code::atom(double_quoted(text, escaped))
     }
 
-    fn fraction(&self, native: &Code, model: Model) -> Code {
-        if model == Model::Exact {
+    fn fraction(&self, native: &Code, model: NumberModel) -> Code {
+        if model == NumberModel::Exact {
             call("exact", std::slice::from_ref(native))
         } else {
             Code::new(native.precedence, native.text.clone())
@@ -73,8 +73,8 @@ impl Language for Lua {
     }
 
     /// Lua's floats divide by zero without an error, so helpers check for that.
-    fn arithmetic(&self, operator: Operator, left: &Code, right: &Code, model: Model) -> Code {
-        let has_floats = model != Model::Exact;
+    fn arithmetic(&self, operator: Operator, left: &Code, right: &Code, model: NumberModel) -> Code {
+        let has_floats = model != NumberModel::Exact;
         let is_never_zero = right.text.parse::<f64>().is_ok_and(|literal| literal != 0.0);
         match operator {
             Operator::Divide if has_floats && !is_never_zero => {
@@ -86,7 +86,14 @@ impl Language for Lua {
     }
 
     /// Lua compares a fraction only with another fraction.
-    fn compare(&self, comparison: Comparison, left: &Code, right: &Code, _: &Type, model: Model) -> Code {
+    fn compare(
+        &self,
+        comparison: Comparison,
+        left: &Code,
+        right: &Code,
+        _: &Type,
+        model: NumberModel,
+    ) -> Code {
         let comparable = |side: &Code| if side.is_native { self.fraction(side, model) } else { side.clone() };
         comparable(left).compared(comparison_sign(comparison, "==", "~="), &comparable(right))
     }

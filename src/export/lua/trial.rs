@@ -8,7 +8,7 @@ use engine::base::problem::Problem;
 use engine::base::seeded::Seeded;
 use engine::formula::NodeKind;
 use engine::number::Number;
-use engine::schema::{Field, Kind};
+use engine::schema::{Field, FieldKind};
 
 /// This takes Lua from half a second to a second. MediaWiki allows seven seconds for a whole page.
 const MOST_INSTRUCTIONS: u32 = 20_000_000;
@@ -72,15 +72,15 @@ impl ReadingMaker {
     fn value(&mut self, field: &Field, values: Values) -> Code {
         let text = |picked: Option<&str>| Lua.string(picked.unwrap_or("text"));
         match &field.kind {
-            Kind::Int | Kind::Number => Code::atom(self.number(field, values).to_f64().to_string()),
-            Kind::Bool => Code::atom((values == Values::Greatest || self.random.bool()).to_string()),
-            Kind::List(item) => {
+            FieldKind::Int | FieldKind::Number => Code::atom(self.number(field, values).to_f64().to_string()),
+            FieldKind::Bool => Code::atom((values == Values::Greatest || self.random.bool()).to_string()),
+            FieldKind::List(item) => {
                 let items: Vec<Code> = (0..ITEMS_IN_A_LIST).map(|_| self.value(item, values)).collect();
                 Lua.list(&items)
             }
-            Kind::Record(fields) => self.record(fields.iter(), values),
-            Kind::Choice(choices) => text(self.random.choice(choices.iter()).map(|choice| &**choice)),
-            Kind::Text => text(self.random.choice(&self.texts).map(String::as_str)),
+            FieldKind::Record(fields) => self.record(fields.iter(), values),
+            FieldKind::Choice(choices) => text(self.random.choice(choices.iter()).map(|choice| &**choice)),
+            FieldKind::Text => text(self.random.choice(&self.texts).map(String::as_str)),
         }
     }
 
@@ -114,7 +114,7 @@ pub(crate) fn try_module(
                 readings[index].text
             );
             let help = "instead, make a table of the results with `theorycheck calc --format wikitext`, and put that on the wiki";
-            Ok(Some(Problem::new(message).help(help).warning()))
+            Ok(Some(Problem::new(message).help(help).into_warning()))
         }
         Trial::CannotRun(cause) => {
             Err(Problem::new(format!("an export to Lua cannot have a formula this large: {cause}"))

@@ -8,7 +8,7 @@ use engine::base::names::stable_hash;
 use engine::base::wording::joined;
 use engine::formula::Type;
 use engine::formula::syntax::{Comparison, Operator};
-use engine::number::Model;
+use engine::number::NumberModel;
 
 /// Python's keywords, and the names that the type hints and decorators inside a class use.
 const RESERVED_MEMBER_NAMES: &str = "and as assert async await break class continue def del elif else except False \
@@ -76,8 +76,8 @@ impl Language for Python {
         Code::atom(double_quoted(text, |c| format!("\\u{:04x}", u32::from(c))))
     }
 
-    fn fraction(&self, native: &Code, model: Model) -> Code {
-        if model == Model::Exact {
+    fn fraction(&self, native: &Code, model: NumberModel) -> Code {
+        if model == NumberModel::Exact {
             return call("Number", std::slice::from_ref(native));
         }
         // Python would take `4` for an int, so it is written as `4.0`.
@@ -86,11 +86,11 @@ impl Language for Python {
         Code::new(native.precedence, text)
     }
 
-    fn arithmetic(&self, operator: Operator, left: &Code, right: &Code, _: Model) -> Code {
+    fn arithmetic(&self, operator: Operator, left: &Code, right: &Code, _: NumberModel) -> Code {
         left.infix(operator, right)
     }
 
-    fn compare(&self, comparison: Comparison, left: &Code, right: &Code, _: &Type, _: Model) -> Code {
+    fn compare(&self, comparison: Comparison, left: &Code, right: &Code, _: &Type, _: NumberModel) -> Code {
         left.compared(comparison_sign(comparison, "==", "!="), right)
     }
 

@@ -13,8 +13,7 @@ const RUNTIME_MODULES: [&str; 8] = [
 
 /// The modules as one script, without their imports and exports. No two of them may have the same name at their top
 /// level, and each import must be on one line.
-#[deprecated = "bundle_modules"]
-pub fn bundled(modules: &[&str]) -> String {
+pub fn bundle_modules(modules: &[&str]) -> String {
     let mut script = String::new();
     for module in modules {
         for line in module.lines() {
@@ -30,7 +29,6 @@ pub fn bundled(modules: &[&str]) -> String {
 }
 
 /// The whole runtime as one script.
-#[deprecated = "runtime_script"]
-pub fn runtime() -> String {
-    bundled(&RUNTIME_MODULES)
+pub fn runtime_script() -> String {
+    bundle_modules(&RUNTIME_MODULES)
 }

@@ -7,7 +7,7 @@ use super::tables::{column_key, searched_columns};
 use crate::draw_analysis::{DrawAnalysis, can_repeat_draws};
 use crate::shared_syntax::builtin_name;
 use crate::typed_column::TypedColumn;
-use engine::base::stack::deeper;
+use engine::base::stack::with_enough_stack;
 use engine::base::wording::joined;
 use engine::formula::builtins::{Action, Law, Unary};
 use engine::formula::syntax::{Comparison, Operator};
@@ -120,7 +120,7 @@ impl<'a> CallWriter<'a> {
     }
 
     pub fn expression(&self, node: &Node, depth: usize) -> String {
-        deeper(|| match self.drawing_expression(node, depth) {
+        with_enough_stack(|| match self.drawing_expression(node, depth) {
             Some(code) => self.at_new_place(&code),
             None => self.by_kind(node, depth),
         })
@@ -198,7 +198,7 @@ impl<'a> CallWriter<'a> {
             NodeKind::Function(function) => string(tree.function_name(*function)),
             NodeKind::Table | NodeKind::Invalid => string(node.ty.describe()),
             NodeKind::Input(input) => input_member(tree.input_name(*input)),
-            NodeKind::History(name) => input_member(name),
+            NodeKind::LookBack(name) => input_member(name),
             NodeKind::Unknown => unreachable!("an input stands in for every unknown"),
             NodeKind::Variable(variable) if self.is_lazy(*variable) => self.variable(*variable) + "()",
             NodeKind::Variable(variable) => self.variable(*variable),
@@ -206,7 +206,9 @@ impl<'a> CallWriter<'a> {
             NodeKind::Replace { step, replaced } => {
                 self.step_with_replacements(*step, replaced, operands, depth)
             }
-            NodeKind::Param | NodeKind::Branch(_) | NodeKind::Items => self.expression(&operands[0], depth),
+            NodeKind::Param | NodeKind::Branch(_) | NodeKind::RangeAsList => {
+                self.expression(&operands[0], depth)
+            }
             NodeKind::Let(variables) => self.with_variables(variables, operands, depth),
             NodeKind::Call(instance) => eagerly(&self.function_names[*instance]),
             NodeKind::Dispatch(functions) => self.dispatch(functions, operands, depth),

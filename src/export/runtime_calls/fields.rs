@@ -1,7 +1,7 @@
 //! A suite's inputs and outputs as JSON of the runtime's type `Field`. Numbers go as text, to keep every digit.
 
-use engine::schema::{Cell, Field, Kind};
-use project::plan::Subject;
+use engine::schema::{Cell, Field, FieldKind};
+use project::plan::ReadySuite;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap};
 
@@ -33,9 +33,9 @@ pub fn plain_field_json(field: &Field) -> Value {
         "optional": field.optional.then_some(true),
     });
     match &field.kind {
-        Kind::Choice(values) => object["values"] = json!(values),
-        Kind::List(item) => object["item"] = plain_field_json(item),
-        Kind::Record(fields) => object["fields"] = fields.iter().map(plain_field_json).collect(),
+        FieldKind::Choice(values) => object["values"] = json!(values),
+        FieldKind::List(item) => object["item"] = plain_field_json(item),
+        FieldKind::Record(fields) => object["fields"] = fields.iter().map(plain_field_json).collect(),
         _ => {}
     }
     if let Some(members) = object.as_object_mut() {
@@ -45,8 +45,7 @@ pub fn plain_field_json(field: &Field) -> Value {
 }
 
 /// An input, with its lookup table if it has one.
-#[deprecated = "input_json"]
-pub fn field_json(subject: &Subject, input: usize) -> Value {
+pub fn input_json(subject: &ReadySuite, input: usize) -> Value {
     let mut object = plain_field_json(&subject.schema().inputs[input]);
     if let Some(lookup) = lookup_json(subject, input) {
         object["lookup"] = lookup;
@@ -54,7 +53,7 @@ pub fn field_json(subject: &Subject, input: usize) -> Value {
     object
 }
 
-fn lookup_json(subject: &Subject, input: usize) -> Option<Value> {
+fn lookup_json(subject: &ReadySuite, input: usize) -> Option<Value> {
     let reader = &subject.reader.rows;
     let (_, key_inputs, entries) = reader.lookups().find(|(looked_up, ..)| *looked_up == input)?;
     // The entries have their keys folded. The runtime names keys in its messages, so they go as they were written.

@@ -89,7 +89,7 @@ fn step_code(writer: &CallWriter, step: usize) -> String {
     let tree = writer.tree;
     let name = tree.definition_name(step);
     let mut value = match &tree.steps[step] {
-        Some(value) if tree.stand_in(step).is_none() => writer.expression(value, DEFINITION_DEPTH),
+        Some(value) if tree.column_for_step(step).is_none() => writer.expression(value, DEFINITION_DEPTH),
         _ => input_member(name),
     };
     if writer.analysis.replaced_steps.contains(&step) {

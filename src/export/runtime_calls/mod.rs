@@ -11,7 +11,7 @@ mod literals;
 mod module;
 mod tables;
 
-pub use bundle::{bundled, runtime};
-pub use fields::{field_json, plain_field_json};
+pub use bundle::{bundle_modules, runtime_script};
+pub use fields::{input_json, plain_field_json};
 pub use module::version_code;
 pub(crate) use module::write_module;

@@ -1,7 +1,7 @@
 //! Writes an ES module that holds its versions, its inputs and the whole runtime.
 
-use super::bundle::runtime;
-use super::fields::field_json;
+use super::bundle::runtime_script;
+use super::fields::input_json;
 use super::formula::{Comments, formula_function};
 use super::literals::comment;
 use crate::source::{ExportSource, ExportedVersion};
@@ -26,10 +26,10 @@ pub(crate) fn write_module(source: &ExportSource) -> Result<String, Problems> {
     }
     code += "];\n\nconst INPUTS = [\n";
     for input in &source.inputs {
-        code += &format!("  {},\n", script_json(&field_json(source.subject, *input)));
+        code += &format!("  {},\n", script_json(&input_json(source.subject, *input)));
     }
     code += "];\n\n// What follows is the same for every formula.\n\n";
-    Ok(code + runtime().trim_end() + "\n")
+    Ok(code + runtime_script().trim_end() + "\n")
 }
 
 /// The version's entry in the list `VERSIONS`.

@@ -101,7 +101,7 @@ fn product(left: &Scalar, right: &Scalar) -> Scalar {
 }
 
 fn quotient(left: Scalar, right: &Scalar) -> Scalar {
-    if let Some((numerator, _)) = right.constant.as_ref().and_then(Number::parts)
+    if let Some((numerator, _)) = right.constant.as_ref().and_then(Number::small_parts)
         && numerator != 0
     {
         let accuracy = match left.accuracy {

@@ -10,7 +10,7 @@ use super::translator::Translator;
 use engine::base::problem::Problems;
 use engine::formula::Node;
 use engine::formula::builtins::Unary;
-use engine::number::{BitOperation, Irrational, Number, Pair, Rounding};
+use engine::number::{BinaryFunction, BitOperation, Irrational, Number, Rounding};
 
 /// The natural logarithm of the largest float is just under this.
 const LARGEST_LOGARITHM: f64 = 710.0;
@@ -32,19 +32,19 @@ impl Translator<'_> {
     }
 
     /// A built-in function of two numbers, such as `xor` or `atan2`.
-    pub fn function_of_two(&mut self, node: &Node, function: Pair) -> Result<Scalar, Problems> {
+    pub fn function_of_two(&mut self, node: &Node, function: BinaryFunction) -> Result<Scalar, Problems> {
         let first = self.scalar(&node.operands[0])?;
         let second = self.scalar(&node.operands[1])?;
         match function {
-            Pair::Atan2 => Ok(atan2(self.book, first, second)),
-            Pair::Bits(operation) => Ok(bit_operation(self.book, operation, first, second)),
-            Pair::Significant => Err(self.refusal(node, "`significant`")),
+            BinaryFunction::Atan2 => Ok(atan2(self.book, first, second)),
+            BinaryFunction::Bits(operation) => Ok(bit_operation(self.book, operation, first, second)),
+            BinaryFunction::Significant => Err(self.refusal(node, "`significant`")),
         }
     }
 
     pub fn round(&mut self, node: &Node, rounding: Rounding) -> Result<Scalar, Problems> {
         let places = match node.operands.get(1) {
-            Some(places) => self.scalar(places)?.constant.and_then(|places| places.as_places()),
+            Some(places) => self.scalar(places)?.constant.and_then(|places| places.as_decimal_places()),
             None => Some(0),
         };
         let places =

@@ -1,6 +1,6 @@
 //! The operators and functions that an exported sheet uses, as Excel documents them.
 
-use engine::number::{Model, Rounding};
+use engine::number::{NumberModel, Rounding};
 use std::cmp::Ordering;
 use std::rc::Rc;
 
@@ -97,7 +97,7 @@ fn rounded(number: f64, places: f64, rounding: Rounding) -> f64 {
     if places == 0.0 {
         return rounding.of_float(number);
     }
-    Model::F64.decimal(number).rounded_to(rounding, places as i64).to_f64()
+    NumberModel::F64.shortest_decimal(number).rounded_to(rounding, places as i64).to_f64()
 }
 
 fn on_bits(name: &str, a: f64, b: f64) -> OrError<f64> {

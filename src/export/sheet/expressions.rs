@@ -6,7 +6,7 @@ use super::scalar::{Accuracy, Precedence, Scalar, nesting};
 use super::texts::are_same_text;
 use super::translator::{Translator, Value};
 use engine::base::problem::Problems;
-use engine::base::stack::deeper;
+use engine::base::stack::with_enough_stack;
 use engine::formula::syntax::{Comparison, Operator};
 use engine::formula::{Function, Node, NodeKind, Type};
 
@@ -22,7 +22,7 @@ impl Translator<'_> {
         if self.book.working_cells.len() > MOST_WORKING_CELLS {
             return Err(self.refusal(node, "a formula that needs more than 50,000 cells"));
         }
-        Ok(match deeper(|| self.by_kind(node))? {
+        Ok(match with_enough_stack(|| self.by_kind(node))? {
             Value::Scalar(scalar) => Value::Scalar(self.split_off_if_large(scalar)),
             value => value,
         })
@@ -58,11 +58,11 @@ impl Translator<'_> {
         match &node.kind {
             NodeKind::Function(function) => Ok(Value::Function(*function)),
             NodeKind::Input(input) => self.input(*input, node),
-            NodeKind::History(name) => self.input_named(name, node),
+            NodeKind::LookBack(name) => self.input_named(name, node),
             NodeKind::Step(step) => self.step(*step, node),
             NodeKind::Replace { step, replaced } => self.step_with_replacements(*step, replaced, node),
             NodeKind::Variable(variable) => Ok(self.variables[variable].clone()),
-            NodeKind::Param | NodeKind::Branch(_) | NodeKind::Items | NodeKind::Cell => {
+            NodeKind::Param | NodeKind::Branch(_) | NodeKind::RangeAsList | NodeKind::Cell => {
                 self.value(&operands[0])
             }
             NodeKind::Let(variables) | NodeKind::Pipeline(variables) => {

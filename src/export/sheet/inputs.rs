@@ -8,7 +8,7 @@ use super::translator::InputValues;
 use crate::source::LookupTable;
 use crate::spellings::Spellings;
 use engine::base::wording::joined;
-use engine::schema::{Cell, Field, Kind};
+use engine::schema::{Cell, Field, FieldKind};
 use rust_xlsxwriter::{DataValidation, Formula};
 
 /// The formula for an input that is typed wrongly. It shows as `#VALUE!`, since `#N/A` stands for a blank.
@@ -37,13 +37,13 @@ impl<'a> InputCell<'a> {
             is_percent: field.is_percent(),
         };
         let address = book.add_row(&field.name, content, note(field));
-        let accuracy = if field.kind == Kind::Int { Accuracy::WHOLE } else { Accuracy::Clean };
+        let accuracy = if field.kind == FieldKind::Int { Accuracy::WHOLE } else { Accuracy::Clean };
         let max_size = match (&field.min, &field.max) {
             (Some(min), Some(max)) => min.to_f64().abs().max(max.to_f64().abs()),
             _ => f64::INFINITY,
         };
         let mut value = Scalar::atom(book.names.reserve(&field.name)).known_as(accuracy, max_size);
-        value.is_free_text = field.kind == Kind::Text;
+        value.is_free_text = field.kind == FieldKind::Text;
         Self { field, lookup, address, value }
     }
 
@@ -68,12 +68,12 @@ impl<'a> InputCell<'a> {
     fn checked(&self, book: &mut Book, spellings: &mut Spellings) -> String {
         let typed = &self.address;
         match &self.field.kind {
-            Kind::Bool => checked_flag(typed),
-            Kind::Choice(values) => {
+            FieldKind::Bool => checked_flag(typed),
+            FieldKind::Choice(values) => {
                 let choices: Vec<String> = values.iter().map(|value| spellings.spell(value)).collect();
                 known_spelling(book, typed, &choices, &choices_table(self.field), WRONG_INPUT)
             }
-            Kind::Text => {
+            FieldKind::Text => {
                 let texts: Vec<String> = spellings.texts().map(String::from).collect();
                 known_spelling(book, typed, &texts, "spellings", &format!("TRIM({typed})"))
             }
@@ -116,8 +116,8 @@ fn choices_table(field: &Field) -> String {
 
 fn drop_down(book: &mut Book, field: &Field) -> Option<DataValidation> {
     match &field.kind {
-        Kind::Bool => DataValidation::new().allow_list_strings(&["yes", "no"]).ok(),
-        Kind::Choice(values) => {
+        FieldKind::Bool => DataValidation::new().allow_list_strings(&["yes", "no"]).ok(),
+        FieldKind::Choice(values) => {
             let cells = values.iter().cloned().map(Cell::Text).collect();
             let range = book.table_column(&choices_table(field), &field.name, cells);
             Some(DataValidation::new().allow_list_formula(Formula::new(range)))
@@ -174,7 +174,7 @@ fn checked_number(typed: &str, field: &Field) -> String {
     if let Some(max) = &field.max {
         conditions.push(format!("{typed}<={}", Scalar::number(max).text));
     }
-    if field.kind == Kind::Int {
+    if field.kind == FieldKind::Int {
         conditions.push(format!("{typed}=INT({typed})"));
     }
     conditions.push(format!("ABS({typed})<{SIZE_LIMIT:E}"));

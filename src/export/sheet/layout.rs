@@ -9,8 +9,8 @@ use crate::source::{ExportSource, ExportedVersion, condition_of};
 use crate::spellings::Spellings;
 use engine::base::problem::{Problem, Problems};
 use engine::formula::{Checked, NodeKind};
-use engine::number::Model;
-use engine::schema::{Field, Kind};
+use engine::number::NumberModel;
+use engine::schema::{Field, FieldKind};
 use std::collections::{HashMap, HashSet};
 
 const EXCEL_LONGEST_FORMULA: usize = 8192;
@@ -50,7 +50,7 @@ pub(crate) fn write_workbook(source: &ExportSource) -> Result<Vec<u8>, Problems>
 }
 
 fn refuse_floats(source: &ExportSource) -> Result<(), Problem> {
-    let Some(version) = source.versions.iter().find(|version| version.model() != Model::Exact) else {
+    let Some(version) = source.versions.iter().find(|version| version.model() != NumberModel::Exact) else {
         return Ok(());
     };
     Err(Problem::new(format!("an export to a sheet cannot have `numbers {}`", version.model().name()))
@@ -74,8 +74,8 @@ fn inputs_read<'a>(source: &ExportSource<'a>) -> HashSet<&'a str> {
     for (tree, node) in source.nodes() {
         names.insert(match &node.kind {
             NodeKind::Input(input) => tree.input_name(*input),
-            NodeKind::History(name) => name.as_str(),
-            NodeKind::Step(step) if tree.stand_in(*step).is_some() => tree.definition_name(*step),
+            NodeKind::LookBack(name) => name.as_str(),
+            NodeKind::Step(step) if tree.column_for_step(*step).is_some() => tree.definition_name(*step),
             _ => continue,
         });
     }
@@ -123,7 +123,7 @@ impl Layout {
         let names_read = inputs_read(source);
         let mut cells = Vec::new();
         for (input, field) in source.fields() {
-            if names_read.contains(field.name.as_str()) && !matches!(field.kind, Kind::List(_)) {
+            if names_read.contains(field.name.as_str()) && !matches!(field.kind, FieldKind::List(_)) {
                 let cell = InputCell::add_row(&mut self.book, field, source.lookup_table(input));
                 self.inputs.insert(field.name.clone(), cell.value.clone());
                 cells.push(cell);

@@ -124,7 +124,7 @@ impl Scalar {
             text = format!("{float:E}");
         }
         let precedence = if text.contains(['-', '/']) { Precedence::Sum } else { Precedence::Atom };
-        let accuracy = match number.parts() {
+        let accuracy = match number.small_parts() {
             Some((_, denominator)) => Accuracy::with_denominator(denominator as u64),
             None => Accuracy::Unknown,
         };

@@ -2,7 +2,7 @@
 //! a preview, shows only that.
 
 use super::excel_functions::{BAD_NUMBER, BAD_REFERENCE, SheetValue, evaluate};
-use engine::base::stack::deeper;
+use engine::base::stack::with_enough_stack;
 use engine::schema::Cell;
 use rustc_hash::FxHashMap;
 
@@ -49,7 +49,7 @@ impl<'a> Evaluator<'a> {
 
     fn value_at(&mut self, reference: &str) -> SheetValue {
         if let Some(formula) = self.formulas.remove(reference) {
-            let value = deeper(|| Parser { evaluator: self, rest: formula }.expression());
+            let value = with_enough_stack(|| Parser { evaluator: self, rest: formula }.expression());
             self.values.insert(reference.to_owned(), value);
         }
         self.values.get(reference).cloned().unwrap_or(BAD_REFERENCE)
@@ -96,7 +96,9 @@ impl<'a> Parser<'_, 'a> {
 
     /// Reads operands that are joined by the operators of these levels.
     fn operations(&mut self, levels: &[&[&str]]) -> SheetValue {
-        let Some((signs, tighter)) = levels.split_first() else { return deeper(|| self.operand()) };
+        let Some((signs, tighter)) = levels.split_first() else {
+            return with_enough_stack(|| self.operand());
+        };
         let mut value = self.operations(tighter);
         while let Some(sign) = signs.iter().find(|sign| self.skip(sign)) {
             value = evaluate(sign, &[value, self.operations(tighter)]);

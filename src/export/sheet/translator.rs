@@ -112,7 +112,7 @@ impl<'a> Translator<'a> {
         }
         let tree = self.tree;
         let body = match &tree.steps[step] {
-            Some(body) if tree.stand_in(step).is_none() => body,
+            Some(body) if tree.column_for_step(step).is_none() => body,
             _ => return self.input_named(tree.definition_name(step), node),
         };
         let name = format!("{}{}", self.prefix, tree.definition_name(step));

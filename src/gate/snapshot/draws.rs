@@ -3,7 +3,7 @@
 
 use engine::base::wording::rough;
 use engine::number::Number;
-use engine::odds::{Claim, Spread};
+use engine::odds::{OddsClaim, Spread};
 use engine::schema::Cell;
 use std::fmt;
 
@@ -35,21 +35,21 @@ pub(super) fn parse_digest(text: &str) -> Option<u32> {
     u32::from_str_radix(text.strip_prefix('#')?, 16).ok()
 }
 
-fn format_claim(claim: Claim) -> String {
+fn format_claim(claim: OddsClaim) -> String {
     match claim {
-        Claim::Whole => "random".to_owned(),
-        Claim::Part { open: Some(open) } => format!("random with any of {open}"),
-        Claim::Part { open: None } => "random with any".to_owned(),
-        Claim::Nothing => "any".to_owned(),
+        OddsClaim::AllOdds => "random".to_owned(),
+        OddsClaim::SomeOdds { open: Some(open) } => format!("random with any of {open}"),
+        OddsClaim::SomeOdds { open: None } => "random with any".to_owned(),
+        OddsClaim::NoOdds => "any".to_owned(),
     }
 }
 
-fn parse_claim(text: &str) -> Option<Claim> {
+fn parse_claim(text: &str) -> Option<OddsClaim> {
     Some(match text {
-        "random" => Claim::Whole,
-        "random with any" => Claim::Part { open: None },
-        "any" => Claim::Nothing,
-        _ => Claim::Part { open: Some(text.strip_prefix("random with any of ")?.parse().ok()?) },
+        "random" => OddsClaim::AllOdds,
+        "random with any" => OddsClaim::SomeOdds { open: None },
+        "any" => OddsClaim::NoOdds,
+        _ => OddsClaim::SomeOdds { open: Some(text.strip_prefix("random with any of ")?.parse().ok()?) },
     })
 }
 
@@ -65,12 +65,12 @@ pub struct Draws {
     /// The surprise of the value seen, if it was one of the possible values.
     pub bits: Option<f64>,
     /// Whether the draw is `random` or `any`. A snapshot in format 2 does not say.
-    pub claim: Option<Claim>,
+    pub claim: Option<OddsClaim>,
 }
 
 impl Draws {
     /// Returns `None` if only one value was possible.
-    pub(super) fn new(spread: &Spread, observed: &Cell, bits: Option<f64>, claim: Claim) -> Option<Self> {
+    pub(super) fn new(spread: &Spread, observed: &Cell, bits: Option<f64>, claim: OddsClaim) -> Option<Self> {
         if spread.count <= 1 {
             return None;
         }

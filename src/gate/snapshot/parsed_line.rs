@@ -5,8 +5,8 @@ use super::draws::Draws;
 use super::quoting::unquote;
 use super::reading_text::{NO_ID, NO_INPUTS, name_and_value};
 use engine::grade::{ERROR_BITS, Grade, Target, miss_bits};
-use engine::number::{Model, Number};
-use engine::schema::{Cell, Decimal, Field, Kind, Raw, Style};
+use engine::number::{Number, NumberModel};
+use engine::schema::{Cell, DecimalMark, Field, FieldKind, NumberStyle, RawCell};
 
 pub(super) const SKIPPED: &str = "skipped";
 pub(super) const DISPUTED: &str = "disputed";
@@ -52,7 +52,7 @@ impl Outcome {
                 Some(self.draws().and_then(|draws| draws.bits).unwrap_or(0.0))
             }
             Self::Predicted(value, ..) => {
-                Some(miss_bits(&Target::new(observed, Model::Exact)?, value.code().as_ref()))
+                Some(miss_bits(&Target::new(observed, NumberModel::Exact)?, value.code().as_ref()))
             }
             Self::Error => Some(ERROR_BITS),
             Self::Skipped | Self::Disputed | Self::LeftOut => None,
@@ -66,7 +66,7 @@ impl Outcome {
         if self.grade().is_exact() {
             return Some(Number::ZERO);
         }
-        Some(Target::new(observed, Model::Exact)?.difference(&predicted).abs())
+        Some(Target::new(observed, NumberModel::Exact)?.difference(&predicted).abs())
     }
 
     /// Reads a text such as `451 lenient` or `skipped`.
@@ -120,8 +120,8 @@ fn parse_observed(text: &str) -> Option<Cell> {
     if let Some(cell) = parse_number_or_text(text) {
         return Some(cell);
     }
-    let style = Style { decimal: Some(Decimal::Point), ..Style::AUTHORED };
-    let cell = Field::new("", Kind::Number).read_observed(&Raw::text(text), style).ok()?;
+    let style = NumberStyle { decimal: Some(DecimalMark::Point), ..NumberStyle::AUTHORED };
+    let cell = Field::new("", FieldKind::Number).read_observed(&RawCell::text(text), style).ok()?;
     (cell != Cell::Blank).then_some(cell)
 }
 

@@ -6,8 +6,8 @@ use super::parsed_line::{DISPUTED, LEFT_OUT};
 use super::quoting::{push_quoted, push_quoted_value};
 use super::reading_text::{NO_ID, NO_INPUTS, ReadingText, TALLY};
 use engine::columns::Batch;
-use engine::grade::{Aside, Graded};
-use engine::schema::{Cell, Field, Kind, Role, Schema};
+use engine::grade::{Aside, GradedBatch};
+use engine::schema::{Cell, Field, FieldKind, Role, Schema};
 use std::fmt::Write;
 
 /// Guesses at the length of a line's parts, so that few strings have to grow.
@@ -36,8 +36,9 @@ impl<'a> LineWriter<'a> {
 
     /// A writer that also writes the look backs which a version reads. Returns `None` if the version reads none.
     pub fn with_look_backs(schema: &'a Schema, version_reads: impl Fn(usize) -> bool) -> Option<Self> {
-        let look_backs =
-            sorted_inputs(schema, |input| schema.inputs[input].role == Role::History && version_reads(input));
+        let look_backs = sorted_inputs(schema, |input| {
+            schema.inputs[input].role == Role::LookBack && version_reads(input)
+        });
         (!look_backs.is_empty()).then(|| Self { look_backs, ..Self::new(schema) })
     }
 
@@ -56,7 +57,7 @@ impl<'a> LineWriter<'a> {
         line.push_str(" | ");
         let inputs_start = line.len();
         for &input in &self.inputs {
-            let Some(cell) = batch.inputs()[input].recorded(row) else { continue };
+            let Some(cell) = batch.inputs()[input].as_in_file(row) else { continue };
             let field = &self.schema.inputs[input];
             push_separator(&mut line, inputs_start);
             line.extend([&field.name, "="]);
@@ -80,7 +81,7 @@ impl<'a> LineWriter<'a> {
     }
 
     /// The values part of the row's line. `graded` is `None` for a batch that the run left out.
-    pub fn values(&self, batch: &Batch, row: usize, graded: Option<&Graded>) -> String {
+    pub fn values(&self, batch: &Batch, row: usize, graded: Option<&GradedBatch>) -> String {
         let mut line = String::with_capacity(BYTES_PER_VALUE * self.outputs.len());
         for &output in &self.outputs {
             let column = &batch.observed()[output];
@@ -93,7 +94,7 @@ impl<'a> LineWriter<'a> {
             push_value(&mut line, &observed);
             line.push_str(" -> ");
             match graded {
-                Some(graded) if !graded.aside.is_left_out(row) => {
+                Some(graded) if !graded.set_aside.is_left_out(row) => {
                     push_outcome(&mut line, batch, graded, output, row, &observed);
                 }
                 _ => line.push_str(LEFT_OUT),
@@ -124,14 +125,14 @@ fn push_separator(line: &mut String, list_start: usize) {
 fn push_outcome(
     line: &mut String,
     batch: &Batch,
-    graded: &Graded,
+    graded: &GradedBatch,
     output: usize,
     row: usize,
     observed: &Cell,
 ) {
     let grade = graded.grades[output][row];
     let Some(predicted) = graded.predicted_cell(batch, output, row) else {
-        let is_disputed = graded.aside.0.get(&row) == Some(&Aside::Disputed);
+        let is_disputed = graded.set_aside.0.get(&row) == Some(&Aside::Disputed);
         line.push_str(if is_disputed { DISPUTED } else { grade.name() });
         return;
     };
@@ -156,7 +157,7 @@ fn push_value(line: &mut String, value: &Cell) {
 fn push_input(line: &mut String, cell: &Cell, field: &Field) {
     match (cell, &field.kind) {
         (Cell::Text(text), _) => push_quoted(line, text),
-        (Cell::List(items), Kind::List(item_field)) => {
+        (Cell::List(items), FieldKind::List(item_field)) => {
             line.push('[');
             for (index, item) in items.iter().enumerate() {
                 if index > 0 {
@@ -166,7 +167,7 @@ fn push_input(line: &mut String, cell: &Cell, field: &Field) {
             }
             line.push(']');
         }
-        (Cell::Record(members), Kind::Record(fields)) => push_record(line, members, fields),
+        (Cell::Record(members), FieldKind::Record(fields)) => push_record(line, members, fields),
         _ => write!(line, "{cell}").unwrap_or_default(),
     }
 }
@@ -176,7 +177,7 @@ fn push_record(line: &mut String, members: &[(String, Cell)], fields: &[Field]) 
     let mut written: Vec<_> = members
         .iter()
         .zip(fields)
-        .filter(|((_, cell), field)| field.when_blank().as_ref() != Some(cell))
+        .filter(|((_, cell), field)| field.value_when_blank().as_ref() != Some(cell))
         .collect();
     written.sort_by_key(|((name, _), _)| name);
     line.push('{');

@@ -1,12 +1,12 @@
 //! The values that the command line gives to the inputs, as in `STR=100..130 crit=yes`.
 
 use super::typed_values::{TypedValues, could_be_list_of_numbers};
-use crate::plan::Subject;
+use crate::plan::ReadySuite;
 use engine::base::names::{suggestion, trim};
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::quoted;
 use engine::columns::Column;
-use engine::schema::{Cell, Choices, Decimal, Field, Schema, Style};
+use engine::schema::{Cell, Choices, DecimalMark, Field, NumberStyle, Schema};
 use readings::RowReader;
 use std::ops::Range;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ pub struct Assignments {
 }
 
 impl Assignments {
-    pub fn parse(words: &[String], suite: &Subject) -> Result<Self, Problems> {
+    pub fn parse(words: &[String], suite: &ReadySuite) -> Result<Self, Problems> {
         let schema = suite.schema();
         let mut assignments = Self {
             given: vec![None; schema.inputs.len()],
@@ -32,9 +32,9 @@ impl Assignments {
         };
         let mut problems = Problems::default();
         for word in join_steps(words) {
-            problems.keep(assignments.add(&word, schema));
+            problems.ok_or_record(assignments.add(&word, schema));
         }
-        problems.or(assignments)
+        problems.into_result(assignments)
     }
 
     fn add(&mut self, word: &str, schema: &Schema) -> Result<(), Problem> {
@@ -77,7 +77,8 @@ impl Assignments {
         if !values.is_ranged {
             let problem =
                 Problem::new(format!("{name}={text} is read as the one number {}", values.choices.nth(0)));
-            self.warnings.push(problem.help(format!("for several values, write {name}=[{text}]")).warning());
+            self.warnings
+                .push(problem.help(format!("for several values, write {name}=[{text}]")).into_warning());
         }
         Ok(())
     }
@@ -136,14 +137,14 @@ impl Assignments {
     }
 }
 
-fn reader_of_optional_inputs(suite: &Subject) -> Result<RowReader, Problems> {
+fn reader_of_optional_inputs(suite: &ReadySuite) -> Result<RowReader, Problems> {
     let mut schema =
         Schema { outputs: Vec::new(), id: Vec::new(), times: None, ..Schema::clone(suite.schema()) };
     for input in &mut schema.inputs {
         input.optional = true;
     }
     let mut reader = RowReader::new(&*suite.files, Arc::new(schema))?;
-    reader.style = Style { decimal: Some(Decimal::Point), ..Style::AUTHORED };
+    reader.style = NumberStyle { decimal: Some(DecimalMark::Point), ..NumberStyle::AUTHORED };
     Ok(reader)
 }
 
@@ -164,7 +165,7 @@ fn split_word<'a>(word: &'a str, schema: &'a Schema) -> Result<(&'a str, &'a str
 }
 
 fn not_an_input(name: &str, value: &str, schema: &Schema) -> Problem {
-    let help = if schema.outputs.iter().any(|output| output.field.answers_to(name)) {
+    let help = if schema.outputs.iter().any(|output| output.field.is_called(name)) {
         Some(format!("to ask about an output, use --where '{name} == {value}'"))
     } else {
         suggestion(name, schema.input_names())

@@ -6,7 +6,7 @@ use super::prediction::Possible;
 use super::predictor::{Predictor, applicable};
 use super::query::Query;
 use crate::versions::ReadyVersion;
-use engine::base::limits::{COMBINATIONS, TOO_MANY_COMBINATIONS};
+use engine::base::limits::{MAX_COMBINATIONS, TOO_MANY_COMBINATIONS};
 use engine::base::no_answer::NoAnswer;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
@@ -66,7 +66,7 @@ impl<'a> Calculator<'a> {
         shown: &[Arc<Source>],
     ) -> Result<Self, Problems> {
         let count = Choices::combinations(&assignments.range_choices());
-        if count > COMBINATIONS {
+        if count > MAX_COMBINATIONS {
             return Err(Problem::new(TOO_MANY_COMBINATIONS)
                 .help("make a range shorter, or give it a larger step, as in STR=1..1000 step 10")
                 .into());
@@ -162,7 +162,7 @@ impl<'a> Calculator<'a> {
         let predictor = Predictor::new(self.version, self.schema, self.batches())?;
         let conditions_need_outputs = self.conditions.iter().any(CompiledCondition::needs_outputs);
         let mut passed_over = PassedOver::default();
-        progress.expect(self.count);
+        progress.add_to_total(self.count);
         for (batch_number, batch) in self.batches().enumerate() {
             let (columns, row_count) = batch?;
             let mut rows = applicable(self.version, &columns, row_count);

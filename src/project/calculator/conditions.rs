@@ -4,7 +4,7 @@ use super::prediction::{Possible, Prediction};
 use super::query::Query;
 use super::seen::condition_text;
 use crate::versions::ReadyVersion;
-use engine::base::limits::{DRAWS, TOO_MANY_DRAWS, TOO_UNLIKELY};
+use engine::base::limits::{MAX_DRAWS, TOO_MANY_DRAWS, TOO_UNLIKELY};
 use engine::base::no_answer::NoAnswer;
 use engine::base::problem::{Problem, Problems};
 use engine::base::source::Source;
@@ -12,7 +12,7 @@ use engine::columns::Column;
 use engine::formula::{Formula, Program, Type};
 use engine::grade::Condition;
 use engine::number::Number;
-use engine::schema::{Cell, Choices, Field, Kind, Schema};
+use engine::schema::{Cell, Choices, Field, FieldKind, Schema};
 use std::sync::Arc;
 
 /// When a condition counts as met, if the formula has draws.
@@ -134,7 +134,7 @@ fn truths_on_outputs(
         }));
     }
     let count = Choices::combinations(&choices);
-    if count > DRAWS {
+    if count > MAX_DRAWS {
         return Err(TOO_MANY_DRAWS.into());
     }
     let results = condition.holds(&Column::combinations(&choices, 0..count), count as usize);
@@ -148,7 +148,7 @@ fn truths_on_outputs(
 fn cells_of(prediction: &Prediction, field: &Field) -> Vec<Cell> {
     if field.kind.is_text() {
         prediction.texts.iter().cloned().map(Cell::Text).collect()
-    } else if field.kind == Kind::Bool {
+    } else if field.kind == FieldKind::Bool {
         prediction.values.iter().map(|value| Cell::Bool(!value.is_zero())).collect()
     } else {
         prediction.values.iter().cloned().map(Cell::Number).collect()

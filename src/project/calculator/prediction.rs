@@ -2,7 +2,7 @@
 
 use engine::base::no_answer::NoAnswer;
 use engine::base::problem::Problem;
-use engine::formula::{Drawing, Outcomes, locate};
+use engine::formula::{DrawKind, Outcomes, locate_result};
 use engine::number::Number;
 use engine::odds::Distribution;
 use std::sync::Arc;
@@ -68,7 +68,7 @@ impl Prediction {
     }
 
     fn from_distribution(distribution: &mut Distribution, has_chances: bool) -> Possible {
-        let answered_share = 1.0 - distribution.unanswered;
+        let answered_share = 1.0 - distribution.chance_of_error;
         let (values, chances): (Vec<_>, Vec<_>) =
             distribution.values().map(|(value, chance)| (value, chance * answered_share)).unzip();
         match distribution.error.take() {
@@ -76,7 +76,7 @@ impl Prediction {
             _ if !has_chances => Ok(Self::of(values)),
             error => Ok(Self {
                 chances: Some(chances),
-                unanswered: error.map(|cause| (distribution.unanswered, cause)),
+                unanswered: error.map(|cause| (distribution.chance_of_error, cause)),
                 ..Self::of(values)
             }),
         }
@@ -86,7 +86,7 @@ impl Prediction {
 /// Turns the outcomes that the engine gives for a batch into each row's predictions.
 pub(super) struct PredictionCollector {
     /// For each result, the kinds of draw that it depends on.
-    drawing: Vec<Drawing>,
+    drawing: Vec<DrawKind>,
     /// For each row, a prediction for each result. A row that was not asked for has none.
     rows: Vec<Vec<Possible>>,
     /// The limit that the formula went over, if it did.
@@ -94,7 +94,7 @@ pub(super) struct PredictionCollector {
 }
 
 impl PredictionCollector {
-    pub fn new(row_count: usize, drawing: Vec<Drawing>) -> Self {
+    pub fn new(row_count: usize, drawing: Vec<DrawKind>) -> Self {
         Self { drawing, rows: vec![Vec::new(); row_count], limit_exceeded: None }
     }
 
@@ -111,7 +111,7 @@ impl PredictionCollector {
         let parts = outcomes.parts.as_ref().map_err(|limit| NoAnswer::refusal(*limit))?;
         let mut distribution = Distribution::default();
         for (result, drawing) in self.drawing.iter().enumerate() {
-            let Some((part, column)) = locate(parts, result) else { continue };
+            let Some((part, column)) = locate_result(parts, result) else { continue };
             if let Some(limit) = part.columns[column].refusal_among(0..part.weights.len()) {
                 return Err(limit.clone());
             }
@@ -120,8 +120,10 @@ impl PredictionCollector {
                 let caveats = part.caveats[reading];
                 let has_chances = drawing.random && !(drawing.any && caveats.has_any);
                 let prediction = Prediction::from_distribution(&mut distribution, has_chances);
-                self.rows[*row]
-                    .push(prediction.map(|prediction| Prediction { is_cut: caveats.is_cut, ..prediction }));
+                self.rows[*row].push(
+                    prediction
+                        .map(|prediction| Prediction { is_cut: caveats.skips_unlikely_values, ..prediction }),
+                );
             }
         }
         Ok(())

@@ -47,8 +47,7 @@ impl<'a> Predictor<'a> {
     }
 
     /// For each row of the batch, a prediction for each output. A row that the version does not apply to has none.
-    #[deprecated = "predict"]
-    pub fn all_possible(
+    pub fn predict(
         &self,
         batch_number: usize,
         columns: &[Column],

@@ -4,9 +4,9 @@ use super::prediction::{Possible, PredictionCollector};
 use engine::base::problem::{Problem, Problems};
 use engine::base::source::Source;
 use engine::columns::Column;
-use engine::formula::{Formula, Loaded, Options, Program, Runs, Staged, Type, check, compile};
-use engine::grade::Compiled;
-use engine::schema::{Field, Kind};
+use engine::formula::{Formula, LoadedProgram, Options, Program, Runs, Staged, Type, check, compile};
+use engine::grade::CompiledFormula;
+use engine::schema::{Field, FieldKind};
 use std::sync::Arc;
 
 pub(super) struct Query {
@@ -18,7 +18,7 @@ pub(super) struct Query {
 
 impl Query {
     pub fn new(
-        compiled: &Compiled,
+        compiled: &CompiledFormula,
         source: Arc<Source>,
         required_type: Option<Type>,
     ) -> Result<Self, Problems> {
@@ -27,9 +27,9 @@ impl Query {
         // The expression becomes one more step of the formula. That step is called the condition, whatever its type.
         let formula = Arc::new(Formula::clone(compiled.program.formula()).with_condition(source)?);
         let tree = check(&formula, schema, &[(Formula::CONDITION, required_type)])?;
-        tree.require_no_more_than(schema)?;
+        tree.require_no_inputs_beyond(schema)?;
         let ty = &tree.results[0].ty;
-        let Some(kind) = ty.cell_kind().filter(|kind| !matches!(kind, Kind::List(_))) else {
+        let Some(kind) = ty.cell_kind().filter(|kind| !matches!(kind, FieldKind::List(_))) else {
             let message = format!(
                 "this is {}, but only a number, a condition or text can be shown in a column",
                 ty.describe()
@@ -48,11 +48,11 @@ impl Query {
         row_count: usize,
         rows: &[usize],
     ) -> Result<Vec<Option<Possible>>, Problem> {
-        let loaded = Loaded::new(&self.program, columns, row_count);
-        let mut collector = PredictionCollector::new(row_count, self.staged.drawing.clone());
+        let loaded = LoadedProgram::new(&self.program, columns, row_count);
+        let mut collector = PredictionCollector::new(row_count, self.staged.draw_kinds.clone());
         loaded.outcomes(&self.staged, rows, Runs::WrittenOut, &mut |outcomes| collector.add(outcomes));
         let mut by_row: Vec<_> = collector.finish()?.into_iter().map(|mut results| results.pop()).collect();
-        if self.field.kind == Kind::Text {
+        if self.field.kind == FieldKind::Text {
             for prediction in by_row.iter_mut().flatten().flatten() {
                 prediction.fill_in_texts(|code| {
                     let (order, text) = loaded.symbol(code.to_i64()?)?;

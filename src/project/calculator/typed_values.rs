@@ -1,11 +1,11 @@
 //! Reads what was typed after `STR=` on the command line: one value, a range such as `100..130`, or a list of those.
 
-use engine::base::limits::{COMBINATIONS, TOO_MANY_COMBINATIONS};
+use engine::base::limits::{MAX_COMBINATIONS, TOO_MANY_COMBINATIONS};
 use engine::base::names::trim;
 use engine::base::problem::Problem;
 use engine::base::wording::quoted;
 use engine::number::Steps;
-use engine::schema::{Cell, Choices, Decimal, Field, Kind, Raw, Style};
+use engine::schema::{Cell, Choices, DecimalMark, Field, FieldKind, NumberStyle, RawCell};
 use indexmap::IndexSet;
 
 /// The values to try for one input.
@@ -26,7 +26,7 @@ impl TypedValues {
             Err(problem) => problem,
         };
         // The text may still be several values. For a list input, though, brackets and commas belong to one value.
-        if matches!(field.kind, Kind::List(_)) {
+        if matches!(field.kind, FieldKind::List(_)) {
             return Err(problem);
         }
         if let Some(items) = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')) {
@@ -45,8 +45,8 @@ impl TypedValues {
         if let Some(range) = read_range(field, text)? {
             return Ok(Self::ranged(range));
         }
-        let cell = field.read_input(&Raw::text(text), Style::AUTHORED)?;
-        Ok(Self { choices: field.possible(&cell), is_ranged: cell.is_hidden() })
+        let cell = field.read_input(&RawCell::text(text), NumberStyle::AUTHORED)?;
+        Ok(Self { choices: field.possible_values(&cell), is_ranged: cell.is_hidden() })
     }
 }
 
@@ -62,16 +62,17 @@ pub(super) fn could_be_list_of_numbers(field: &Field, text: &str) -> bool {
 
 /// Whether the comma could be either a thousands separator or a decimal mark, as in `1,234`.
 fn has_ambiguous_comma(field: &Field, text: &str) -> bool {
-    let read_with =
-        |decimal| field.read(&Raw::text(text), Style { decimal: Some(decimal), ..Style::AUTHORED });
-    match (read_with(Decimal::Point), read_with(Decimal::Comma)) {
+    let read_with = |decimal| {
+        field.read(&RawCell::text(text), NumberStyle { decimal: Some(decimal), ..NumberStyle::AUTHORED })
+    };
+    match (read_with(DecimalMark::Point), read_with(DecimalMark::Comma)) {
         (Ok(as_thousands), Ok(as_decimal)) => as_thousands != as_decimal,
         _ => false,
     }
 }
 
 fn read_cell(field: &Field, text: &str) -> Result<Cell, Problem> {
-    field.read(&Raw::text(text), Style::AUTHORED)
+    field.read(&RawCell::text(text), NumberStyle::AUTHORED)
 }
 
 /// Reads `100..130` or `1..2 step 0.1`. Returns `None` if the text is not a range of numbers.
@@ -101,7 +102,9 @@ fn read_list(field: &Field, text: &str) -> Result<Choices, Problem> {
     let mut cells = IndexSet::new();
     for item in text.split(',') {
         match read_range(field, item)? {
-            Some(range) if range.count() > COMBINATIONS => return Err(Problem::new(TOO_MANY_COMBINATIONS)),
+            Some(range) if range.count() > MAX_COMBINATIONS => {
+                return Err(Problem::new(TOO_MANY_COMBINATIONS));
+            }
             Some(range) => cells.extend(range.all()),
             None if trim(item).is_empty() && field.kind.is_numeric() => {
                 return Err(Problem::new(format!("{} has an empty item", quoted(text))));

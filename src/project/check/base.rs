@@ -3,11 +3,11 @@
 use super::line_collector::{GradedSet, grade_into_lines};
 use super::snapshot_folder::SnapshotFolder;
 use crate::config::{FILE_NAME, Project, SuiteConfig};
-use crate::plan::{Purpose, Request, SolveFrom, Subject, Wanted, load_suite};
+use crate::plan::{Purpose, ReadySuite, Request, RequestedVersion, SolveFrom, load_suite};
 use crate::versions::Launcher;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
-use engine::files::{Files, slashed};
+use engine::files::{Files, with_slashes};
 use gate::snapshot::Origin;
 use gate::{BaseLines, GateInput, OldReadings, SuiteLines};
 use std::collections::BTreeSet;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub(super) fn open_base_project(files: &Files, folder: &Path, problems: &mut Problems) -> Option<Project> {
     if !files.is_file(&folder.join(FILE_NAME)) {
-        let problem = Problem::new(format!("--base: there is no {FILE_NAME} in `{}`", slashed(folder)));
+        let problem = Problem::new(format!("--base: there is no {FILE_NAME} in `{}`", with_slashes(folder)));
         problems.push(problem.help("name the project's folder in a checkout of the base branch"));
         return None;
     }
@@ -34,7 +34,7 @@ fn broken_base_warning(what: &str, base_problems: &Problems) -> Option<Problem> 
     let first = base_problems.iter().next()?;
     Some(
         Problem::new(format!("{what} on the base branch, so some changes may go unnoticed: {first}"))
-            .warning(),
+            .into_warning(),
     )
 }
 
@@ -72,22 +72,23 @@ impl BaseSuite<'_> {
     pub fn grade(
         self,
         input: &GateInput,
-        today: Option<&Subject>,
+        today: Option<&ReadySuite>,
         old_readings: &OldReadings,
         problems: &mut Problems,
     ) -> Option<BaseLines> {
         let request = Request {
-            wanted: self.versions_to_grade(input, today),
+            versions: self.versions_to_grade(input, today),
             launcher: self.launcher.cloned(),
             purpose: Purpose::GradingBase,
             ..Request::default()
         };
-        if request.wanted.is_empty() {
+        if request.versions.is_empty() {
             return None;
         }
         let mut base_problems = Problems::default();
         let suite = load_suite(self.project, self.config, &request, &mut base_problems);
-        let snapshots = base_problems.keep(SnapshotFolder::open(&self.project.fence, &self.config.name));
+        let snapshots =
+            base_problems.ok_or_record(SnapshotFolder::open(&self.project.fence, &self.config.name));
         let lines = suite.zip(snapshots).map(|(suite, snapshots)| {
             let from = SolveFrom::OldThenNew(old_readings);
             let sets = grade_into_lines(&suite, from, Origin::BaseReading, self.progress, &mut base_problems);
@@ -105,7 +106,7 @@ impl BaseSuite<'_> {
 
     /// The base's versions that were also graded today. Its current versions are needed too if a current version was
     /// graded today, since that may have replaced them, or if the suite has been removed.
-    fn versions_to_grade(self, input: &GateInput, today: Option<&Subject>) -> Vec<Wanted> {
+    fn versions_to_grade(self, input: &GateInput, today: Option<&ReadySuite>) -> Vec<RequestedVersion> {
         let needs_current =
             today.is_none() || input.graded_versions.iter().any(|name| input.current_versions.contains(name));
         self.config
@@ -114,11 +115,11 @@ impl BaseSuite<'_> {
             .filter(|version| {
                 input.graded_versions.contains(&version.name) || (version.is_current && needs_current)
             })
-            .map(|version| Wanted::Version(version.name.clone()))
+            .map(|version| RequestedVersion::Declared(version.name.clone()))
             .collect()
     }
 
-    fn grade_todays_sets(self, mut base: Subject, today: &Subject, from: SolveFrom) -> Vec<GradedSet> {
+    fn grade_todays_sets(self, mut base: ReadySuite, today: &ReadySuite, from: SolveFrom) -> Vec<GradedSet> {
         base.sets = today.sets.clone();
         if base.has_unknowns() {
             base.left_out_sets = today.left_out_sets.clone();

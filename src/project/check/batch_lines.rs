@@ -1,10 +1,10 @@
 //! Turns one graded batch into snapshot lines.
 
-use crate::plan::{Judged, Subject};
+use crate::plan::{BatchResults, ReadySuite};
 use crate::versions::ReadyVersion;
 use engine::base::no_answer::NoAnswer;
 use engine::columns::Batch;
-use engine::grade::{Grade, Graded, Likelihood};
+use engine::grade::{Grade, GradedBatch, Likelihood};
 use gate::snapshot::{LineWriter, PackedTexts};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,7 +31,7 @@ pub(super) struct VersionLines {
 }
 
 impl VersionLines {
-    fn new(writer: &LineWriter, version: &ReadyVersion, batch: &Batch, graded: Option<&Graded>) -> Self {
+    fn new(writer: &LineWriter, version: &ReadyVersion, batch: &Batch, graded: Option<&GradedBatch>) -> Self {
         let mut values = PackedTexts::default();
         for row in 0..batch.len() {
             values.push(&writer.values(batch, row, graded));
@@ -54,7 +54,7 @@ impl VersionLines {
 
 impl BatchLines {
     fn without_versions(writer: &LineWriter, batch: &Batch) -> Self {
-        let later_tries = batch.remarked().filter(|(_, remarks)| remarks.later_try.is_some());
+        let later_tries = batch.rows_with_remarks().filter(|(_, remarks)| remarks.later_try.is_some());
         Self {
             line_numbers: batch.lines.clone(),
             later_tries: later_tries.map(|(row, _)| row).collect(),
@@ -63,17 +63,19 @@ impl BatchLines {
         }
     }
 
-    pub fn of(batch_results: &Judged) -> Self {
-        let suite = batch_results.subject;
+    pub fn of(batch_results: &BatchResults) -> Self {
+        let suite = batch_results.suite;
         let batch = batch_results.batch;
         let writer = LineWriter::new(suite.schema());
         let mut lines = Self::without_versions(&writer, batch);
-        for (version, graded) in suite.versions.iter().zip(batch_results.graded) {
+        for (version, graded) in suite.versions.iter().zip(batch_results.by_version) {
             let mut version_lines = match graded {
-                Some(graded) if version.declared => VersionLines::new(&writer, version, batch, Some(graded)),
+                Some(graded) if version.is_declared => {
+                    VersionLines::new(&writer, version, batch, Some(graded))
+                }
                 _ => VersionLines::default(),
             };
-            if version.current
+            if version.is_current
                 && let Some(applies) = &version.applies
             {
                 version_lines.partly_outside_applies =
@@ -88,7 +90,7 @@ impl BatchLines {
     }
 
     /// Like [`Self::of`], but also keeps the cause of each error under the versions that matter.
-    pub fn with_error_causes(batch_results: &Judged) -> Self {
+    pub fn with_error_causes(batch_results: &BatchResults) -> Self {
         let mut lines = Self::of(batch_results);
         for (version, graded) in batch_results.versions_that_matter() {
             for row in (0..batch_results.batch.len()).filter(|row| graded.worst(*row) == Grade::Error) {
@@ -102,7 +104,7 @@ impl BatchLines {
     }
 
     /// Lines with no grades, for a batch of a set that the run left out.
-    pub fn left_out(suite: &Subject, batch: &Batch) -> Self {
+    pub fn left_out(suite: &ReadySuite, batch: &Batch) -> Self {
         let writer = LineWriter::new(suite.schema());
         let by_version =
             suite.versions.iter().map(|version| VersionLines::new(&writer, version, batch, None));

@@ -7,7 +7,7 @@ use super::line_collector::GradedSet;
 use super::results::Report;
 use super::snapshot_folder::{Snapshot, SnapshotFolder};
 use super::updates::{Acceptance, SuiteUpdates};
-use crate::plan::Subject;
+use crate::plan::ReadySuite;
 use gate::{ChangeKind, Coverage, GateInput, OldReadings, SnapshotId};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,7 +27,7 @@ pub(super) fn gate_removed_suite(
         input.base = base.grade(&input, None, &OldReadings::default(), &mut report.problems);
         for (version, diff) in gate::diff_removed_suite(&input) {
             if !diff.changed.is_empty() {
-                report.result_for(suite, &version).ruling = diff;
+                report.result_for(suite, &version).diff = diff;
             }
         }
     }
@@ -51,7 +51,7 @@ pub(super) struct TodaysLines {
 
 /// One suite on its way through the gate.
 pub(super) struct SuiteGate<'a> {
-    pub suite: &'a Subject,
+    pub suite: &'a ReadySuite,
     pub today: TodaysLines,
     pub snapshots: &'a SnapshotFolder,
     pub base: Option<BaseSuite<'a>>,
@@ -61,7 +61,7 @@ pub(super) struct SuiteGate<'a> {
 impl SuiteGate<'_> {
     /// Adds each version's diff to the report, along with the snapshots that `accept` would write or remove.
     pub fn run(&self, report: &mut Report) {
-        let mut updates = SuiteUpdates::new(&self.suite.suite.name, self.snapshots);
+        let mut updates = SuiteUpdates::new(&self.suite.config.name, self.snapshots);
         if !self.today.versions.is_empty() {
             let input = self.gate_input(&mut updates, report);
             self.add_diffs(input, report);
@@ -71,30 +71,30 @@ impl SuiteGate<'_> {
     }
 
     fn add_diffs(&self, input: GateInput, report: &mut Report) {
-        let config = &self.suite.suite;
-        let diffs = if config.snapshots || self.base.is_some_and(|base| base.config.snapshots) {
+        let config = &self.suite.config;
+        let diffs = if config.keeps_snapshots || self.base.is_some_and(|base| base.config.keeps_snapshots) {
             gate::diff_suite(input)
         } else {
             gate::diff_suite_without_snapshots(&input)
         };
         for (version, mut diff) in diffs {
-            if !config.snapshots {
+            if !config.keeps_snapshots {
                 // There is no snapshot to add a reading to, and a failed reading already fails by its grade.
                 diff.counts.added = 0;
                 diff.changed.retain(|change| change.kind != ChangeKind::Added);
             }
-            report.result_for(&config.name, &version).ruling = diff;
+            report.result_for(&config.name, &version).diff = diff;
         }
     }
 
     /// Handles the snapshots that the gate reports nothing about, because their version was not graded today.
     fn remove_obsolete_snapshots(&self, updates: &mut SuiteUpdates, report: &mut Report) {
-        let config = &self.suite.suite;
+        let config = &self.suite.config;
         for (set, version) in self.snapshots.sets_and_versions() {
             if self.coverage(set) != Coverage::Whole {
                 continue;
             }
-            let keeps_snapshots = config.snapshots && config.version(version).is_some();
+            let keeps_snapshots = config.keeps_snapshots && config.version(version).is_some();
             let has_lost_its_version = !keeps_snapshots && self.suite.has_all_versions;
             let was_not_run =
                 report.results.iter().any(|result| result.version == version && result.not_run.is_some());
@@ -142,7 +142,7 @@ impl SuiteGate<'_> {
             graded_versions: self.today.versions.clone(),
             current_versions: self
                 .suite
-                .suite
+                .config
                 .current_versions()
                 .map(|version| version.name.clone())
                 .collect(),
@@ -180,7 +180,7 @@ impl SuiteGate<'_> {
             graded: self.today.sets.get(key),
             snapshots: BTreeMap::new(),
         };
-        if !self.suite.suite.snapshots {
+        if !self.suite.config.keeps_snapshots {
             return Some(set);
         }
         for version in &self.today.versions {

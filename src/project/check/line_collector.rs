@@ -1,7 +1,7 @@
 //! Joins the lines of graded batches into the lines of whole sets, which is the form that the gate takes them in.
 
 use super::batch_lines::BatchLines;
-use crate::plan::{SolveFrom, Subject, Tally};
+use crate::plan::{ReadingTotals, ReadySuite, SolveFrom};
 use crate::versions::ReadyVersion;
 use engine::base::problem::{Place, Problems};
 use engine::base::progress::Progress;
@@ -34,17 +34,18 @@ impl GradedSet {
 
 /// The suite's own versions that ran to the end, each with its index.
 pub(super) fn versions_with_lines<'a>(
-    suite: &'a Subject,
-    totals: &'a Tally,
+    suite: &'a ReadySuite,
+    totals: &'a ReadingTotals,
 ) -> impl Iterator<Item = (usize, &'a ReadyVersion)> {
     let versions = suite.versions.iter().enumerate();
-    versions
-        .filter(|(index, version)| version.declared && version.not_run().is_none() && !totals.stopped[*index])
+    versions.filter(|(index, version)| {
+        version.is_declared && version.not_run().is_none() && !totals.stopped[*index]
+    })
 }
 
 /// Grades a suite only for its lines, without working out any scores.
 pub(super) fn grade_into_lines(
-    suite: &Subject,
+    suite: &ReadySuite,
     from: SolveFrom,
     origin: Origin,
     progress: &Progress,
@@ -80,10 +81,10 @@ impl LineCollector {
         self.0.entry(set.place()).or_default().append(lines);
     }
 
-    pub fn finish(mut self, suite: &Subject, totals: &Tally, origin: Origin) -> Vec<GradedSet> {
+    pub fn finish(mut self, suite: &ReadySuite, totals: &ReadingTotals, origin: Origin) -> Vec<GradedSet> {
         let mut sets = Vec::new();
         for summary in &totals.sets {
-            let coverage = if summary.is_sound { Coverage::Whole } else { Coverage::Part };
+            let coverage = if summary.is_fully_graded { Coverage::Whole } else { Coverage::Part };
             sets.push(CoveredSet { set: summary.set.clone(), coverage });
         }
         self.read_left_out_sets(suite, &mut sets);
@@ -99,7 +100,7 @@ impl LineCollector {
 
     /// The sets that the command line left out are read but not graded, so that the gate can tell a reading that has
     /// moved to or from one of them.
-    fn read_left_out_sets(&mut self, suite: &Subject, sets: &mut Vec<CoveredSet>) {
+    fn read_left_out_sets(&mut self, suite: &ReadySuite, sets: &mut Vec<CoveredSet>) {
         let make_lines = |_: &Arc<Set>, _, batch: Batch| BatchLines::left_out(suite, &batch);
         suite.reader.scan(&suite.left_out_sets, &Progress::default(), make_lines, |piece| {
             for lines in piece.batches {
@@ -112,7 +113,7 @@ impl LineCollector {
     }
 
     /// The outputs whose odds these sets, taken together, reject under this version.
-    fn rejected_odds(&self, suite: &Subject, sets: &[CoveredSet], version: usize) -> BTreeSet<String> {
+    fn rejected_odds(&self, suite: &ReadySuite, sets: &[CoveredSet], version: usize) -> BTreeSet<String> {
         let mut likelihood = Likelihood::default();
         for CoveredSet { set, .. } in sets {
             if let Some(lines) = self.0.get(&set.place()).and_then(|lines| lines.by_version.get(version)) {
@@ -147,7 +148,7 @@ impl LineCollector {
             let version_lines = lines.by_version.get_mut(*index).map(std::mem::take).unwrap_or_default();
             let mut set_lines = SetLines {
                 version: version.name.clone(),
-                is_current: version.current,
+                is_current: version.is_current,
                 values: version_lines.values.into(),
                 error_causes: version_lines.error_causes.into(),
                 partly_outside_applies: version_lines.partly_outside_applies.into(),

@@ -1,9 +1,9 @@
 //! One reading under one version, with everything that a report may show about it.
 
-use crate::plan::Judged;
+use crate::plan::BatchResults;
 use engine::base::problem::Place;
 use engine::columns::{Batch, Remarks};
-use engine::grade::{Grade, Graded, Target};
+use engine::grade::{Grade, GradedBatch, Target};
 use engine::number::Number;
 use engine::odds::Spread;
 use engine::schema::{Cell, Schema};
@@ -11,7 +11,7 @@ use readings::{Evidence, Set};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Listed {
+pub struct ListedReading {
     pub place: Place,
     pub remarks: Remarks,
     pub evidence: Evidence,
@@ -50,7 +50,7 @@ impl ListedValue {
     const PERCENT_DIGITS: i64 = 6;
 
     /// Returns `None` if the row has no value seen for this output.
-    fn new(schema: &Schema, batch: &Batch, graded: &Graded, output: usize, row: usize) -> Option<Self> {
+    fn new(schema: &Schema, batch: &Batch, graded: &GradedBatch, output: usize, row: usize) -> Option<Self> {
         let observed = batch.observed()[output].get(row);
         let target = Target::new(&observed, graded.model)?;
         let (number, error) = match graded.predicted(output, row) {
@@ -62,7 +62,7 @@ impl ListedValue {
         Some(Self {
             name: schema.outputs[output].field.name.clone(),
             grade: graded.grades[output][row],
-            difference: number.as_ref().and_then(|number| target.error(number)),
+            difference: number.as_ref().and_then(|number| target.numeric_difference(number)),
             percent: percent.map(|percent| percent.significant(Self::PERCENT_DIGITS)),
             spread: graded.spread(output, row).cloned(),
             observed,
@@ -82,10 +82,10 @@ impl ListedValue {
     }
 }
 
-impl Listed {
+impl ListedReading {
     /// `graded` holds the batch's grades under the version with the index `version`.
-    pub fn new(batch_results: &Judged, version: usize, graded: &Graded, row: usize) -> Self {
-        let suite = batch_results.subject;
+    pub fn new(batch_results: &BatchResults, version: usize, graded: &GradedBatch, row: usize) -> Self {
+        let suite = batch_results.suite;
         let batch = batch_results.batch;
         let hidden = graded.hidden_values(suite.versions[version].compiled(), suite.schema(), batch, row);
         Self { hidden, ..Self::without_hidden_values(suite.schema(), batch_results.set, batch, graded, row) }
@@ -95,14 +95,14 @@ impl Listed {
         schema: &Schema,
         set: &Set,
         batch: &Batch,
-        graded: &Graded,
+        graded: &GradedBatch,
         row: usize,
     ) -> Self {
         let mut inputs = Vec::new();
         let mut defaulted = Vec::new();
         for (field, column) in schema.inputs.iter().zip(batch.inputs()) {
             let cell = column.get(row);
-            if column.recorded(row).is_none() && field.when_blank().as_ref() == Some(&cell) {
+            if column.as_in_file(row).is_none() && field.value_when_blank().as_ref() == Some(&cell) {
                 defaulted.push(field.name.clone());
             }
             if cell != Cell::Blank {
@@ -126,8 +126,7 @@ impl Listed {
     }
 
     /// The inputs that are worth showing to identify the reading: not defaults, empty lists or flags that are off.
-    #[deprecated = "identifying_inputs"]
-    pub fn telling_inputs(&self) -> impl Iterator<Item = &(String, Cell)> {
+    pub fn identifying_inputs(&self) -> impl Iterator<Item = &(String, Cell)> {
         self.inputs.iter().filter(|(name, cell)| !self.defaulted.contains(name) && *cell != Cell::Bool(false))
     }
 }

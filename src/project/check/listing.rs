@@ -1,7 +1,7 @@
 //! The readings that a report lists under one version. They wait in a temporary file, since there may be millions.
 
-use super::listed::Listed;
-use crate::plan::Judged;
+use super::listed::ListedReading;
+use crate::plan::BatchResults;
 use engine::base::problem::Problem;
 use engine::files::ScratchFile;
 use engine::grade::{Aside, Counts, Grade};
@@ -51,20 +51,20 @@ impl Room {
     /// of order.
     pub fn pick(
         &self,
-        batch_results: &Judged,
+        batch_results: &BatchResults,
         version: usize,
         scope: ListingScope,
         is_tracked: bool,
     ) -> BatchListing {
-        let Some(graded) = &batch_results.graded[version] else { return BatchListing::default() };
+        let Some(graded) = &batch_results.by_version[version] else { return BatchListing::default() };
         let only_misses = scope == ListingScope::MissesAndDisputed;
         let best_listed_grade = if only_misses { Grade::Lenient } else { Grade::Skipped };
         let is_listed_as_disputed =
-            |row: usize| only_misses && graded.aside.0.get(&row) == Some(&Aside::Disputed);
+            |row: usize| only_misses && graded.set_aside.0.get(&row) == Some(&Aside::Disputed);
 
         let grades = graded.worst_grades();
         let listed_by_grade = grades.iter().filter(|grade| **grade >= best_listed_grade).count();
-        let disputed = graded.aside.0.keys().filter(|row| is_listed_as_disputed(**row)).count();
+        let disputed = graded.set_aside.0.keys().filter(|row| is_listed_as_disputed(**row)).count();
         let mut picked = BatchListing { count: (listed_by_grade + disputed) as u64, readings: Vec::new() };
 
         let mut room = self.0.each_ref().map(|room| room.load(Relaxed));
@@ -74,7 +74,8 @@ impl Room {
         for (row, &grade) in grades.iter().enumerate() {
             if (grade >= best_listed_grade || is_listed_as_disputed(row)) && room[grade as usize] > 0 {
                 room[grade as usize] -= 1;
-                let listed = Listed { is_tracked, ..Listed::new(batch_results, version, graded, row) };
+                let listed =
+                    ListedReading { is_tracked, ..ListedReading::new(batch_results, version, graded, row) };
                 if let Ok(json) = serde_json::to_vec(&listed) {
                     picked.readings.push(SerializedReading { grade, json });
                 }
@@ -144,7 +145,7 @@ impl Listing {
     pub fn for_each(
         &self,
         limit: Option<usize>,
-        mut visit: impl FnMut(Listed) -> io::Result<()>,
+        mut visit: impl FnMut(ListedReading) -> io::Result<()>,
     ) -> io::Result<()> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.rewind()?;
@@ -155,7 +156,7 @@ impl Listing {
     }
 
     /// The worst `limit` readings, in the order of the sets and their rows.
-    pub fn worst(&self, limit: usize) -> io::Result<Vec<Listed>> {
+    pub fn worst(&self, limit: usize) -> io::Result<Vec<ListedReading>> {
         let mut count_by_grade = [0; Grade::COUNT];
         let mut candidates = Vec::new();
         self.for_each(None, |listed| {
@@ -175,6 +176,6 @@ impl Listing {
 
 /// A key that sorts the misses first, with the worst grade at the front. Disputed readings come next, since they are
 /// listed on purpose. All the rest are equal.
-fn worst_first(listed: &Listed) -> impl Ord + use<> {
+fn worst_first(listed: &ListedReading) -> impl Ord + use<> {
     Reverse((listed.grade.is_miss(), listed.remarks.disputed.is_some(), listed.grade.max(Grade::Exact)))
 }

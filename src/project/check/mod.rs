@@ -28,9 +28,9 @@ mod updates;
 mod warnings;
 mod wide_tolerance;
 
-pub use listed::{Listed, ListedValue};
+pub use listed::{ListedReading, ListedValue};
 pub use listing::Listing;
 pub use results::{Report, SetUpdates, SuiteReport, VersionReport};
 pub use run::check;
-pub use settings::Settings;
-pub use snapshot_folder::Update;
+pub use settings::CheckSettings;
+pub use snapshot_folder::SnapshotUpdate;

@@ -2,11 +2,11 @@
 
 use super::listing::Listing;
 use super::sample::Sample;
-use super::snapshot_folder::Update;
-use crate::plan::{Subject, Tally};
+use super::snapshot_folder::SnapshotUpdate;
+use crate::plan::{ReadingTotals, ReadySuite};
 use crate::versions::{NotRun, ReadyVersion};
 use engine::base::problem::Problems;
-use engine::grade::{Counts, Graded};
+use engine::grade::{Counts, GradedBatch};
 use engine::odds::Odds;
 use engine::schema::Schema;
 use engine::unknowns::Group;
@@ -31,7 +31,7 @@ pub struct Report {
 impl Report {
     /// Whether there was no problem and nothing fails the gate. This is what exit code 0 means.
     pub fn passed(&self) -> bool {
-        !self.problems.any() && !self.results.iter().any(|result| result.fails(self.fail_on))
+        !self.problems.has_errors() && !self.results.iter().any(|result| result.fails(self.fail_on))
     }
 
     pub fn results_of<'a>(
@@ -42,10 +42,9 @@ impl Report {
     }
 
     /// How many of the suite's readings are in no snapshot yet. It goes by the versions that matter, if there are any.
-    #[deprecated = "unaccepted_readings"]
-    pub fn unguarded(&self, suite: &SuiteReport) -> u64 {
+    pub fn unaccepted_readings(&self, suite: &SuiteReport) -> u64 {
         let results = self.results_of(suite.name.as_deref());
-        let added = |result: &VersionReport| result.ruling.counts.added;
+        let added = |result: &VersionReport| result.diff.counts.added;
         let under_versions_that_matter = results.clone().filter(|result| result.matters).map(added).max();
         under_versions_that_matter.or_else(|| results.map(added).max()).unwrap_or(0)
     }
@@ -77,14 +76,12 @@ pub struct SuiteReport {
     pub name: Option<String>,
     pub title: Option<String>,
     pub schema: Arc<Schema>,
-    #[deprecated = "totals"]
-    pub tally: Tally,
+    pub totals: ReadingTotals,
     pub sample: Sample,
     /// Whether `--base` was given, so that even the readings in no snapshot were compared with something.
     pub has_base: bool,
     /// Whether the config has the suite keep snapshots.
-    #[deprecated = "keeps_snapshots"]
-    pub has_snapshots: bool,
+    pub keeps_snapshots: bool,
 }
 
 /// The updates to one set's snapshots, of which there is at most one for each version.
@@ -92,7 +89,7 @@ pub struct SuiteReport {
 pub struct SetUpdates {
     pub suite: String,
     pub set: String,
-    pub updates: Vec<Update>,
+    pub updates: Vec<SnapshotUpdate>,
 }
 
 /// Counts of the values that had more than one possible prediction.
@@ -107,7 +104,7 @@ pub struct SpreadCounts {
 }
 
 impl SpreadCounts {
-    pub(super) fn of(graded: &Graded) -> Self {
+    pub(super) fn of(graded: &GradedBatch) -> Self {
         let mut counts = Self::default();
         for spread in graded.spreads().filter(|spread| spread.count > 1) {
             counts.add(Self { values: 1, outcomes: spread.count, most: spread.count });
@@ -127,14 +124,12 @@ impl SpreadCounts {
 pub struct VersionReport {
     pub suite: Option<String>,
     pub version: String,
-    #[deprecated = "is_current"]
-    pub current: bool,
+    pub is_current: bool,
     /// Whether a bad grade can fail the run, which is so if the version is current or named on the command line.
     pub matters: bool,
     pub not_run: Option<NotRun>,
     /// Whether the version has been removed, so that only its old lines are left.
-    #[deprecated = "is_removed"]
-    pub is_gone: bool,
+    pub is_removed: bool,
     pub counts: Counts,
     /// The same counts for each kind of evidence, in the order of [`readings::Evidence::ALL`].
     pub by_evidence: [Counts; 3],
@@ -145,20 +140,19 @@ pub struct VersionReport {
     pub unknowns: Vec<Group>,
     pub listing: Listing,
     /// What the gate found to have changed.
-    #[deprecated = "diff"]
-    pub ruling: VersionDiff,
+    pub diff: VersionDiff,
     /// How many failed and error values are compared with no snapshot, and so fail the run by their grade.
     pub(super) untracked_failures: u64,
 }
 
 impl VersionReport {
     /// A report with no scores yet. Its listing keeps `keep` readings of each grade.
-    pub(super) fn new(suite: &Subject, version: &ReadyVersion, keep: Option<usize>) -> Self {
+    pub(super) fn new(suite: &ReadySuite, version: &ReadyVersion, keep: Option<usize>) -> Self {
         Self {
-            current: version.current,
+            is_current: version.is_current,
             matters: version.matters(),
             not_run: version.not_run(),
-            is_gone: false,
+            is_removed: false,
             listing: Listing::new(keep, suite.files.scratch_file()),
             ..Self::of_removed_version(suite.name(), &version.name)
         }
@@ -168,10 +162,10 @@ impl VersionReport {
         Self {
             suite,
             version: version.to_owned(),
-            current: false,
+            is_current: false,
             matters: false,
             not_run: None,
-            is_gone: true,
+            is_removed: true,
             counts: Counts::default(),
             by_evidence: Default::default(),
             spreads: SpreadCounts::default(),
@@ -179,7 +173,7 @@ impl VersionReport {
             odds: Vec::new(),
             unknowns: Vec::new(),
             listing: Listing::new(Some(0), Box::new(std::io::empty())),
-            ruling: VersionDiff::default(),
+            diff: VersionDiff::default(),
             untracked_failures: 0,
         }
     }
@@ -194,13 +188,13 @@ impl VersionReport {
     }
 
     pub fn failing_odds(&self, fail_on: FailOn) -> impl Iterator<Item = &Odds> {
-        self.odds.iter().filter(move |odds| self.threshold(fail_on).fails_odds(odds, &self.ruling))
+        self.odds.iter().filter(move |odds| self.threshold(fail_on).fails_odds(odds, &self.diff))
     }
 
     pub fn fails(&self, fail_on: FailOn) -> bool {
         self.failing_values(fail_on) > 0
             || self.failing_odds(fail_on).next().is_some()
-            || self.threshold(fail_on).fails_diff(&self.ruling)
+            || self.threshold(fail_on).fails_diff(&self.diff)
     }
 
     /// The suite and the version, such as `hits v2`, or the version alone in a run with no config.

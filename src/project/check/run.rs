@@ -6,12 +6,12 @@ use super::line_collector::{LineCollector, grade_into_lines, versions_with_lines
 use super::old_readings::find_old_readings;
 use super::results::{Report, SuiteReport};
 use super::scoring::{Scorer, Tracking};
-use super::settings::Settings;
+use super::settings::CheckSettings;
 use super::snapshot_folder::SnapshotFolder;
 use super::split_keys::warn_of_split_keys;
 use super::warnings::add_gate_warnings;
 use crate::config::Project;
-use crate::plan::{Plan, SolveFrom, Subject, Tally, no_readings};
+use crate::plan::{Plan, ReadingTotals, ReadySuite, SolveFrom, no_readings};
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use gate::OldReadings;
@@ -19,7 +19,7 @@ use gate::snapshot::Origin;
 use rayon::prelude::*;
 
 /// Grades every suite of the plan, and compares the grades with the snapshots and the base branch.
-pub fn check(plan: &Plan, settings: &Settings, progress: &Progress) -> Report {
+pub fn check(plan: &Plan, settings: &CheckSettings, progress: &Progress) -> Report {
     let mut report = Report { problems: plan.problems.clone(), ..Report::default() };
     let base = settings
         .base
@@ -28,7 +28,7 @@ pub fn check(plan: &Plan, settings: &Settings, progress: &Progress) -> Report {
     let run = Run { plan, base: base.as_ref(), settings, progress };
     run.choose_level(&mut report);
 
-    let suite_reports: Vec<Report> = plan.subjects.par_iter().map(|suite| run.check_suite(suite)).collect();
+    let suite_reports: Vec<Report> = plan.suites.par_iter().map(|suite| run.check_suite(suite)).collect();
     for suite_report in suite_reports {
         report.absorb(suite_report);
     }
@@ -39,10 +39,10 @@ pub fn check(plan: &Plan, settings: &Settings, progress: &Progress) -> Report {
     }
 
     // Having no readings is a problem, unless `accept` is run to remove the snapshots that they left.
-    let has_readings = report.suites.iter().any(|suite| suite.tally.readings > 0);
-    let has_updates_to_accept = settings.accepting && !report.updates.is_empty();
-    if !has_readings && !has_updates_to_accept && !report.problems.any() {
-        report.problems.push(no_readings(report.suites.iter().map(|suite| &suite.tally)));
+    let has_readings = report.suites.iter().any(|suite| suite.totals.readings > 0);
+    let has_updates_to_accept = settings.is_accepting && !report.updates.is_empty();
+    if !has_readings && !has_updates_to_accept && !report.problems.has_errors() {
+        report.problems.push(no_readings(report.suites.iter().map(|suite| &suite.totals)));
     }
     report
 }
@@ -50,7 +50,7 @@ pub fn check(plan: &Plan, settings: &Settings, progress: &Progress) -> Report {
 struct Run<'a> {
     plan: &'a Plan,
     base: Option<&'a Project>,
-    settings: &'a Settings,
+    settings: &'a CheckSettings,
     progress: &'a Progress,
 }
 
@@ -76,11 +76,11 @@ impl Run<'_> {
         Some(BaseSuite { project, config, launcher: self.plan.launcher.as_ref(), progress: self.progress })
     }
 
-    fn check_suite(&self, suite: &Subject) -> Report {
+    fn check_suite(&self, suite: &ReadySuite) -> Report {
         let mut report = Report::default();
         let snapshots = match &self.plan.project {
             Some(project) if suite.may_have_snapshots() => {
-                report.problems.keep(SnapshotFolder::open(&project.fence, &suite.suite.name))
+                report.problems.ok_or_record(SnapshotFolder::open(&project.fence, &suite.config.name))
             }
             _ => None,
         };
@@ -96,8 +96,8 @@ impl Run<'_> {
             } else {
                 TodaysLines::default()
             };
-            let base = self.base_suite(&suite.suite.name);
-            SuiteGate { suite, today, snapshots, base, is_accepting: self.settings.accepting }
+            let base = self.base_suite(&suite.config.name);
+            SuiteGate { suite, today, snapshots, base, is_accepting: self.settings.is_accepting }
                 .run(&mut report);
             add_gate_warnings(suite, self.settings, &mut report);
         }
@@ -105,27 +105,30 @@ impl Run<'_> {
 
         report.suites.push(SuiteReport {
             name: suite.name(),
-            title: suite.suite.title.clone(),
+            title: suite.config.title.clone(),
             schema: suite.schema().clone(),
-            tally: scores.totals,
+            totals: scores.totals,
             sample: scores.sample,
             has_base: self.base.is_some(),
-            has_snapshots: suite.suite.snapshots,
+            keeps_snapshots: suite.config.keeps_snapshots,
         });
         report
     }
 
-    fn tracking(&self, suite: &Subject, snapshots: &SnapshotFolder) -> Tracking {
-        if !suite.suite.snapshots {
-            let is_on_base = self.base_suite(&suite.suite.name).is_some();
+    fn tracking(&self, suite: &ReadySuite, snapshots: &SnapshotFolder) -> Tracking {
+        if !suite.config.keeps_snapshots {
+            let is_on_base = self.base_suite(&suite.config.name).is_some();
             return if is_on_base { Tracking::BaseOnly } else { Tracking::Off };
         }
         // If several current versions have an `applies`, only the gate can tell which of them a reading with a hidden
         // input belongs to. So it is needed even when there is nothing to compare with.
         let current_with_applies =
-            suite.versions.iter().filter(|version| version.current && version.applies.is_some());
+            suite.versions.iter().filter(|version| version.is_current && version.applies.is_some());
         let versions_share_readings = current_with_applies.count() > 1;
-        if self.settings.accepting || self.base.is_some() || !snapshots.is_empty() || versions_share_readings
+        if self.settings.is_accepting
+            || self.base.is_some()
+            || !snapshots.is_empty()
+            || versions_share_readings
         {
             Tracking::On
         } else {
@@ -136,18 +139,18 @@ impl Run<'_> {
     /// Today's grades as lines for the gate. `collected` holds the lines that were made while scoring.
     fn todays_lines(
         &self,
-        suite: &Subject,
+        suite: &ReadySuite,
         snapshots: &SnapshotFolder,
         collected: LineCollector,
-        totals: &Tally,
+        totals: &ReadingTotals,
         problems: &mut Problems,
     ) -> TodaysLines {
         let mut old_readings = OldReadings::default();
         let sets = if suite.has_unknowns() {
             // The scores use the values of the unknowns that suit all the readings best. The gate must not let a new
             // reading change the grade of an old one, so it needs the suite solved and graded a second time.
-            old_readings = find_old_readings(snapshots, self.base_suite(&suite.suite.name));
-            let from = if self.settings.accepting {
+            old_readings = find_old_readings(snapshots, self.base_suite(&suite.config.name));
+            let from = if self.settings.is_accepting {
                 SolveFrom::ToBeAccepted(&old_readings)
             } else {
                 SolveFrom::OldThenNew(&old_readings)
@@ -155,7 +158,7 @@ impl Run<'_> {
             let mut second_problems = Problems::default();
             let sets = grade_into_lines(suite, from, Origin::Today, self.progress, &mut second_problems);
             // The first grading has reported any problem in the files. If it found none, these come from solving.
-            if !problems.any() {
+            if !problems.has_errors() {
                 problems.extend(second_problems.errors.listed);
             }
             sets
@@ -182,18 +185,19 @@ impl Run<'_> {
         for suite in &project.suites {
             match self.base_suite(&suite.name) {
                 Some(base) => still_present.push(&base.config.name),
-                None => is_accept_pending |= suite.snapshots && !names.contains(&suite.name),
+                None => is_accept_pending |= suite.keeps_snapshots && !names.contains(&suite.name),
             }
         }
         names.extend(self.base.iter().flat_map(|base| base.suite_names()).map(String::from));
 
         for name in names.iter().filter(|name| !project.has_suite(name)) {
-            let Some(snapshots) = report.problems.keep(SnapshotFolder::open(&project.fence, name)) else {
+            let Some(snapshots) = report.problems.ok_or_record(SnapshotFolder::open(&project.fence, name))
+            else {
                 continue;
             };
             // If any snapshots are left, they already show the removal, and the base is not needed.
             let needs_base = snapshots.is_empty() && !still_present.contains(&name);
-            let base = self.base_suite(name).filter(|base| needs_base && base.config.snapshots);
+            let base = self.base_suite(name).filter(|base| needs_base && base.config.keeps_snapshots);
             gate_removed_suite(name, &snapshots, base, is_accept_pending, report);
         }
     }

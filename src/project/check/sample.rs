@@ -4,8 +4,8 @@
 //! kept. So the sample is the same on every run, however the threads share the work. Readings that some version misses
 //! are sampled apart from the others, so that rare misses still show.
 
-use super::listed::Listed;
-use crate::plan::Judged;
+use super::listed::ListedReading;
+use crate::plan::BatchResults;
 use engine::base::seeded::{Seeded, fingerprint};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ const OTHERS: usize = 1;
 const ROW_BITS: u32 = 10;
 
 /// One reading under each version. `None` stands for a version that did not run.
-type UnderEachVersion = Vec<Option<Listed>>;
+type UnderEachVersion = Vec<Option<ListedReading>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct SampleKey {
@@ -65,7 +65,7 @@ struct Candidate {
 }
 
 impl BatchSample {
-    pub fn pick(batch_results: &Judged, cutoffs: &Cutoffs) -> Self {
+    pub fn pick(batch_results: &BatchResults, cutoffs: &Cutoffs) -> Self {
         let batch = batch_results.batch;
         let set_hash = fingerprint(batch_results.set.place().to_string().bytes().map(u64::from));
         let mut sample = Self::default();
@@ -87,10 +87,10 @@ impl BatchSample {
     }
 }
 
-fn under_each_version(batch_results: &Judged, row: usize) -> UnderEachVersion {
-    let by_version = batch_results.graded.iter().enumerate();
+fn under_each_version(batch_results: &BatchResults, row: usize) -> UnderEachVersion {
+    let by_version = batch_results.by_version.iter().enumerate();
     by_version
-        .map(|(version, graded)| Some(Listed::new(batch_results, version, graded.as_ref()?, row)))
+        .map(|(version, graded)| Some(ListedReading::new(batch_results, version, graded.as_ref()?, row)))
         .collect()
 }
 

@@ -5,9 +5,9 @@ use super::line_collector::LineCollector;
 use super::listing::{BatchListing, ListingScope, Room};
 use super::results::{SpreadCounts, VersionReport};
 use super::sample::{BatchSample, Cutoffs, Sample};
-use super::settings::Settings;
+use super::settings::CheckSettings;
 use super::wide_tolerance::ToleranceSamples;
-use crate::plan::{Judged, Subject, Tally};
+use crate::plan::{BatchResults, ReadingTotals, ReadySuite};
 use crate::versions::{NotRun, ReadyVersion};
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
@@ -37,7 +37,7 @@ impl Tracking {
 pub(super) struct SuiteScores {
     /// One for each version. The gate has not filled in their diffs yet.
     pub results: Vec<VersionReport>,
-    pub totals: Tally,
+    pub totals: ReadingTotals,
     pub sample: Sample,
     /// This is empty if the gate needs no lines, or if the suite has unknowns and so will be graded again for them.
     pub lines: LineCollector,
@@ -73,9 +73,9 @@ struct RunningScores {
 }
 
 pub(super) struct Scorer<'a> {
-    pub suite: &'a Subject,
+    pub suite: &'a ReadySuite,
     pub tracking: Tracking,
-    pub settings: &'a Settings,
+    pub settings: &'a CheckSettings,
     pub has_base: bool,
 }
 
@@ -111,26 +111,35 @@ impl Scorer<'_> {
 
     /// A file or a formula from outside the suite has no snapshots, even if the suite does.
     fn tracking_of(&self, set: &Set, version: usize) -> Tracking {
-        if set.key.is_some() && self.suite.versions[version].declared { self.tracking } else { Tracking::Off }
+        if set.key.is_some() && self.suite.versions[version].is_declared {
+            self.tracking
+        } else {
+            Tracking::Off
+        }
     }
 
     /// This runs on the worker threads.
-    fn score_batch(&self, batch_results: &Judged, rooms: &[Room], cutoffs: &Cutoffs) -> BatchScores {
+    fn score_batch(&self, batch_results: &BatchResults, rooms: &[Room], cutoffs: &Cutoffs) -> BatchScores {
         let by_version =
             rooms.iter().enumerate().map(|(version, room)| self.score_version(batch_results, version, room));
         BatchScores {
             by_version: by_version.collect(),
             readings: batch_results.reading_count(),
             lines: self.lines_for_gate(batch_results),
-            sample: self.settings.sample.then(|| BatchSample::pick(batch_results, cutoffs)),
+            sample: self.settings.keeps_sample.then(|| BatchSample::pick(batch_results, cutoffs)),
             tolerance_samples: ToleranceSamples::of(batch_results),
         }
     }
 
-    fn score_version(&self, batch_results: &Judged, version: usize, room: &Room) -> Option<VersionScores> {
-        let graded = batch_results.graded[version].as_ref()?;
+    fn score_version(
+        &self,
+        batch_results: &BatchResults,
+        version: usize,
+        room: &Room,
+    ) -> Option<VersionScores> {
+        let graded = batch_results.by_version[version].as_ref()?;
         let scope =
-            if self.settings.all { ListingScope::Everything } else { ListingScope::MissesAndDisputed };
+            if self.settings.lists_all { ListingScope::Everything } else { ListingScope::MissesAndDisputed };
         let is_tracked = self.tracking_of(batch_results.set, version) == Tracking::On;
         Some(VersionScores {
             counts: graded.counts(),
@@ -140,7 +149,7 @@ impl Scorer<'_> {
         })
     }
 
-    fn lines_for_gate(&self, batch_results: &Judged) -> Option<BatchLines> {
+    fn lines_for_gate(&self, batch_results: &BatchResults) -> Option<BatchLines> {
         if !self.tracking.needs_lines() || self.suite.has_unknowns() || batch_results.set.key.is_none() {
             return None;
         }
@@ -167,7 +176,7 @@ impl Scorer<'_> {
                 result.untracked_failures += scores.counts.failures();
             }
             if tracking == Tracking::NoSnapshotsYet {
-                result.ruling.counts.added += batch.readings;
+                result.diff.counts.added += batch.readings;
             }
         }
         if let Some(lines) = batch.lines {
@@ -185,12 +194,12 @@ impl Scorer<'_> {
         version: usize,
         result: &mut VersionReport,
         mut likelihood: Likelihood,
-        totals: &Tally,
+        totals: &ReadingTotals,
         problems: &mut Problems,
     ) {
         let schema = self.suite.schema();
         // In a table of tallies, one row that cannot be read may hold most of the tries.
-        if schema.times.is_some() && totals.sets.iter().any(|set| !set.is_sound) {
+        if schema.times.is_some() && totals.sets.iter().any(|set| !set.is_fully_graded) {
             likelihood.forget_odds();
         }
         if result.matters {
@@ -202,6 +211,6 @@ impl Scorer<'_> {
         if totals.stopped[version] {
             result.not_run.get_or_insert(NotRun::Stopped);
         }
-        problems.keep(result.listing.close());
+        problems.ok_or_record(result.listing.close());
     }
 }

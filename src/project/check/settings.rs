@@ -5,22 +5,19 @@ use gate::FailOn;
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default)]
-pub struct Settings {
+pub struct CheckSettings {
     /// The level from `--fail-on`, which overrides the config's.
     pub fail_on: Option<FailOn>,
     /// A checkout of the base branch: the files that it is among, and the project's folder there.
     pub base: Option<(Files, PathBuf)>,
     /// Whether the listing has every reading, and not only the misses.
-    #[deprecated = "lists_all"]
-    pub all: bool,
+    pub lists_all: bool,
     /// How many readings of each grade the listing keeps. `None` keeps them all.
     pub keep: Option<usize>,
     /// The same for the versions that are neither current nor named on the command line.
     pub keep_for_others: Option<usize>,
     /// Whether to work out which snapshots `accept` must write.
-    #[deprecated = "is_accepting"]
-    pub accepting: bool,
+    pub is_accepting: bool,
     /// Whether to keep a sample of the readings with every version's grades, for the page.
-    #[deprecated = "keeps_sample"]
-    pub sample: bool,
+    pub keeps_sample: bool,
 }

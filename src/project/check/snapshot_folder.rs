@@ -1,7 +1,7 @@
 //! Lists and reads one suite's snapshots, which are the files `snapshots/SUITE/SET@VERSION.snap`.
 
 use engine::base::problem::{Place, Problem};
-use engine::files::{Fence, FileKind, cannot, descendants, open_text, slashed};
+use engine::files::{Fence, FileKind, cannot, descendants, open_text, with_slashes};
 use gate::snapshot::{self, Origin, SetLines};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
@@ -34,11 +34,10 @@ impl Snapshot {
 
 /// A snapshot that `accept` is to write or remove.
 #[derive(Clone, Debug)]
-pub struct Update {
+pub struct SnapshotUpdate {
     pub path: PathBuf,
     /// The project's `snapshots` folder.
-    #[deprecated = "snapshots_folder"]
-    pub top: PathBuf,
+    pub snapshots_folder: PathBuf,
     /// The path as messages show it.
     pub name: String,
     /// The lines to write. `None` means that the file is to be removed.
@@ -63,13 +62,13 @@ impl SnapshotFolder {
         let folder = snapshots_root(fence).join(suite);
         let mut versions_by_set: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         if fence.files.exists(&folder) {
-            fence.admit(&folder)?;
+            fence.real_path_inside(&folder)?;
             for entry in descendants(&*fence.files, &folder, &|_| false) {
                 let entry = entry.map_err(|error| cannot("list", &fence.name(&folder), &error))?;
                 if entry.kind == FileKind::Link {
-                    fence.admit(&entry.path)?;
+                    fence.real_path_inside(&entry.path)?;
                 }
-                let name = entry.path.strip_prefix(&folder).map(slashed).unwrap_or_default();
+                let name = entry.path.strip_prefix(&folder).map(with_slashes).unwrap_or_default();
                 if let Some((set, version)) =
                     name.strip_suffix(".snap").and_then(|stem| stem.rsplit_once('@'))
                     && !entry.name().starts_with('.')
@@ -154,16 +153,16 @@ impl SnapshotFolder {
         }
     }
 
-    pub fn removal(&self, set: &str, version: &str) -> Update {
-        Update {
+    pub fn removal(&self, set: &str, version: &str) -> SnapshotUpdate {
+        SnapshotUpdate {
             path: self.path(set, version),
             name: self.name(set, version),
-            top: snapshots_root(&self.fence),
+            snapshots_folder: snapshots_root(&self.fence),
             lines: None,
         }
     }
 
-    pub fn replacement(&self, set: &str, version: &str, lines: Arc<SetLines>) -> Update {
-        Update { lines: Some(lines), ..self.removal(set, version) }
+    pub fn replacement(&self, set: &str, version: &str, lines: Arc<SetLines>) -> SnapshotUpdate {
+        SnapshotUpdate { lines: Some(lines), ..self.removal(set, version) }
     }
 }

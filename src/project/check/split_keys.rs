@@ -3,12 +3,12 @@
 //! Each spelling gets unknowns of its own. That may be what the user meant, so it is not an error.
 
 use super::results::Report;
-use crate::plan::Subject;
+use crate::plan::ReadySuite;
 use engine::base::names::fold_text;
 use engine::base::problem::Problem;
 use engine::base::wording::{listed, quoted};
 use engine::number::Number;
-use engine::schema::{Cell, Field, Kind};
+use engine::schema::{Cell, Field, FieldKind};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use unicode_normalization::UnicodeNormalization;
@@ -27,7 +27,7 @@ enum Meaning {
 /// The keys that have one meaning. Each key is in its folded form, with the first spelling that was seen.
 type Spellings<'a> = BTreeMap<String, &'a str>;
 
-pub(super) fn warn_of_split_keys(suite: &Subject, report: &mut Report) {
+pub(super) fn warn_of_split_keys(suite: &ReadySuite, report: &mut Report) {
     let schema = suite.schema();
     let mut by_input_and_meaning: BTreeMap<(&str, Meaning), Spellings> = BTreeMap::new();
     let groups = report.results.iter().flat_map(|result| &result.unknowns);
@@ -52,13 +52,15 @@ pub(super) fn warn_of_split_keys(suite: &Subject, report: &mut Report) {
         let problem = Problem::new(format!(
             "{input_name}: {keys} are treated as different names, so each has its own unknowns"
         ));
-        report.problems.push(problem.help("if they mean the same thing, write them the same way").warning());
+        report
+            .problems
+            .push(problem.help("if they mean the same thing, write them the same way").into_warning());
     }
 }
 
 fn meanings(key: &str, input: &Field) -> Vec<Meaning> {
     // The config lists the values of a choice, so those are meant to differ.
-    if input.kind != Kind::Text {
+    if input.kind != FieldKind::Text {
         return Vec::new();
     }
     let mut meanings = vec![Meaning::Name(bare_name(key))];

@@ -2,7 +2,7 @@
 
 use super::compared_set::ComparedSet;
 use super::results::{Report, SetUpdates};
-use super::snapshot_folder::{Snapshot, SnapshotFolder, Update};
+use super::snapshot_folder::{Snapshot, SnapshotFolder, SnapshotUpdate};
 use engine::base::problem::Problem;
 use gate::snapshot::SetLines;
 use gate::{Change, Coverage};
@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub(super) struct SuiteUpdates<'a> {
     suite: &'a str,
     snapshots: &'a SnapshotFolder,
-    by_set: BTreeMap<String, Vec<Update>>,
+    by_set: BTreeMap<String, Vec<SnapshotUpdate>>,
 }
 
 impl<'a> SuiteUpdates<'a> {
@@ -21,7 +21,7 @@ impl<'a> SuiteUpdates<'a> {
         Self { suite, snapshots, by_set: BTreeMap::new() }
     }
 
-    pub fn add(&mut self, set: &str, update: Update) {
+    pub fn add(&mut self, set: &str, update: SnapshotUpdate) {
         self.by_set.entry(set.to_owned()).or_default().push(update);
     }
 
@@ -30,7 +30,7 @@ impl<'a> SuiteUpdates<'a> {
         let snapshot = self.snapshots.load(set, version, None);
         let lines = snapshot.set_lines().into_iter().flat_map(SetLines::lines);
         let removals = lines.map(|line| Change::removed(&line)).collect();
-        report.result_for(self.suite, version).ruling.add_changes(removals);
+        report.result_for(self.suite, version).diff.add_changes(removals);
         self.add(set, self.snapshots.removal(set, version));
     }
 
@@ -54,7 +54,7 @@ pub(super) struct Acceptance<'a> {
 
 impl Acceptance<'_> {
     /// Returns `None` if the snapshot stays as it is.
-    pub fn update(&self, set: &ComparedSet, version: &str) -> Result<Option<Update>, Problem> {
+    pub fn update(&self, set: &ComparedSet, version: &str) -> Result<Option<SnapshotUpdate>, Problem> {
         let Some(snapshot) = set.snapshots.get(version) else { return Ok(None) };
         let Some(today) = set.todays_lines(version) else {
             let is_set_removed = set.coverage == Coverage::Whole && !matches!(snapshot, Snapshot::Absent);

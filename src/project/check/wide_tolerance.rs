@@ -1,6 +1,6 @@
 //! Warns of a tolerance that is so wide, compared with the values seen, that nearly any prediction is lenient.
 
-use crate::plan::{Judged, Subject};
+use crate::plan::{BatchResults, ReadySuite};
 use engine::base::problem::Problem;
 use engine::grade::Grade;
 use engine::number::Number;
@@ -22,7 +22,7 @@ struct OutputSample {
 
 impl OutputSample {
     /// The sample is empty unless a version that matters has a lenient value of this output in the batch.
-    fn of(batch_results: &Judged, index: usize, output: &Output) -> Self {
+    fn of(batch_results: &BatchResults, index: usize, output: &Output) -> Self {
         let mut sample = Self::default();
         if !batch_results
             .versions_that_matter()
@@ -49,8 +49,8 @@ impl OutputSample {
 }
 
 impl ToleranceSamples {
-    pub fn of(batch_results: &Judged) -> Self {
-        let outputs = batch_results.subject.schema().outputs.iter().enumerate();
+    pub fn of(batch_results: &BatchResults) -> Self {
+        let outputs = batch_results.suite.schema().outputs.iter().enumerate();
         Self(outputs.map(|(index, output)| OutputSample::of(batch_results, index, output)).collect())
     }
 
@@ -62,7 +62,7 @@ impl ToleranceSamples {
         }
     }
 
-    pub fn warnings(&self, suite: &Subject) -> Vec<Problem> {
+    pub fn warnings(&self, suite: &ReadySuite) -> Vec<Problem> {
         let outputs = suite.schema().outputs.iter().zip(&self.0);
         outputs
             .filter(|(_, sample)| sample.is_mostly_within_tolerance_of_zero())
@@ -71,7 +71,7 @@ impl ToleranceSamples {
     }
 }
 
-fn warning(suite: &Subject, output: &Output) -> Problem {
+fn warning(suite: &ReadySuite, output: &Output) -> Problem {
     let tolerance = match &output.tolerance {
         Tolerance::Default => "the default tolerance".to_owned(),
         chosen => format!("the tolerance of {chosen}"),
@@ -85,5 +85,5 @@ fn warning(suite: &Subject, output: &Output) -> Problem {
     } else {
         "give a smaller tolerance, such as --tolerance 1%"
     };
-    Problem::new(message).help(help).warning()
+    Problem::new(message).help(help).into_warning()
 }

@@ -1,11 +1,11 @@
 //! The `values` of a choice, which are either listed or taken from a column of a table.
 
 use super::toml_entry::Entry;
-use engine::base::limits::TABLE_BYTES;
+use engine::base::limits::MAX_TABLE_BYTES;
 use engine::base::names::{fold_text, tidy};
 use engine::base::problem::Problems;
 use engine::files::{Fence, read_source};
-use engine::schema::{Cell, Field, Kind};
+use engine::schema::{Cell, Field, FieldKind};
 use engine::tables::Table;
 use indexmap::IndexMap;
 use std::collections::HashMap;
@@ -67,9 +67,9 @@ fn from_table(entry: &Entry) -> Option<Vec<Arc<str>>> {
 
 /// The different texts in a column, each with the spelling that comes first.
 fn distinct_texts(fence: &Fence, path: &Path, column: &str) -> Result<Vec<Arc<str>>, Problems> {
-    let field = Field::new(column, Kind::Text);
-    let source = read_source(&*fence.files, path, &fence.name(path), TABLE_BYTES)?;
-    let table = Table::parse(source, &|name| field.answers_to(name))?;
+    let field = Field::new(column, FieldKind::Text);
+    let source = read_source(&*fence.files, path, &fence.name(path), MAX_TABLE_BYTES)?;
+    let table = Table::parse(source, &|name| field.is_called(name))?;
     let mut values = IndexMap::new();
     for cell in table.read_column(table.column_for(&field)?, &field)? {
         if let Cell::Text(text) = cell {

@@ -2,9 +2,9 @@
 
 use super::choices::read_choices;
 use super::toml_entry::Entry;
-use engine::base::names::{RESERVED, is_identifier};
+use engine::base::names::{RESERVED_WORDS, is_identifier};
 use engine::base::problem::Problem;
-use engine::schema::{Cell, Field, Kind, Lookup, Output, Tolerance};
+use engine::schema::{Cell, Field, FieldKind, Lookup, Output, Tolerance};
 
 /// The type of a single value, which is every type but `list`.
 #[derive(Clone, Copy)]
@@ -34,13 +34,13 @@ impl Scalar {
     }
 
     /// For a choice, this reads the `values` in the field's entry.
-    fn kind(self, field: &Entry) -> Kind {
+    fn kind(self, field: &Entry) -> FieldKind {
         match self {
-            Self::Int => Kind::Int,
-            Self::Number => Kind::Number,
-            Self::Bool => Kind::Bool,
-            Self::Text => Kind::Text,
-            Self::Choice => Kind::Choice(read_choices(field)),
+            Self::Int => FieldKind::Int,
+            Self::Number => FieldKind::Number,
+            Self::Bool => FieldKind::Bool,
+            Self::Text => FieldKind::Text,
+            Self::Choice => FieldKind::Choice(read_choices(field)),
         }
     }
 
@@ -178,7 +178,7 @@ fn read_baseline(entry: &Entry, inputs: &[Field]) -> Option<usize> {
 }
 
 fn report_unusable_name(entry: &Entry, name: &str) {
-    if !is_identifier(name) || RESERVED.contains(&name) {
+    if !is_identifier(name) || RESERVED_WORDS.contains(&name) {
         let problem = Problem::new(format!("`{name}` cannot be used as a name in a formula"));
         entry.report_at_key(problem.help("choose another name, made of letters, digits and `_`, and list the column's heading under `aliases`"));
     }
@@ -202,24 +202,26 @@ fn read_typed_field(entry: &Entry, name: &str, declared_as: DeclaredAs) -> Field
     report_unusable_name(entry, name);
     if !entry.is_table() {
         entry.report(Problem::new(format!("`{name}` must be a table")).help("write { type = \"int\" }"));
-        return Field::new(name, Kind::Number);
+        return Field::new(name, FieldKind::Number);
     }
-    let Some(shape) = Shape::read(entry, declared_as) else { return Field::new(name, Kind::Number) };
+    let Some(shape) = Shape::read(entry, declared_as) else { return Field::new(name, FieldKind::Number) };
     let common_keys: &[&str] = &["type", "default", "optional", "aliases"];
     entry.allow_only(&[common_keys, &shape.keys(), declared_as.keys()].concat());
 
-    let list_of = |item: Field| Field::new(name, Kind::List(Box::new(item)));
+    let list_of = |item: Field| Field::new(name, FieldKind::List(Box::new(item)));
     let mut field = match shape {
         Shape::Single(scalar) => read_scalar_field(entry, name, scalar),
         Shape::List(item) => list_of(read_scalar_field(entry, name, item)),
-        Shape::ListOfRecords(fields) => list_of(Field::new(name, Kind::Record(read_record_fields(&fields)))),
+        Shape::ListOfRecords(fields) => {
+            list_of(Field::new(name, FieldKind::Record(read_record_fields(&fields))))
+        }
     };
     field.aliases = entry.strings_of("aliases");
     field.optional = entry.flag_of("optional").unwrap_or(false);
     field.default = entry.get("default").and_then(|default| default.cell(&field));
     if field.default == Some(Cell::Blank) {
         // For text, `default = ""` is the empty text. For any other type it means that the cell may stay blank.
-        field.default = (field.kind == Kind::Text).then(|| Cell::Text("".into()));
+        field.default = (field.kind == FieldKind::Text).then(|| Cell::Text("".into()));
         field.optional = true;
     }
     field
@@ -249,7 +251,7 @@ fn read_record_fields(list: &Entry) -> Vec<Field> {
         let Some(name) = entry.require("name", "\"strength\"").and_then(|name| name.string()) else {
             continue;
         };
-        if fields.iter().any(|field| field.answers_to(name)) {
+        if fields.iter().any(|field| field.is_called(name)) {
             entry.report_message(format!("the list has two fields called `{name}`"));
         }
         fields.push(read_typed_field(&entry, name, DeclaredAs::RecordField));

@@ -19,8 +19,7 @@ pub struct SuiteConfig {
     pub title: Option<String>,
     pub schema: Arc<Schema>,
     /// Whether the suite keeps snapshots.
-    #[deprecated = "keeps_snapshots"]
-    pub snapshots: bool,
+    pub keeps_snapshots: bool,
     pub versions: Vec<VersionConfig>,
     pub set_rules: Vec<SetRule>,
     /// How to find readings in a log, if the suite has logs.

@@ -2,9 +2,9 @@
 
 use super::schema::read_input_values;
 use super::toml_entry::Entry;
-use engine::base::names::{fold, suggestion};
+use engine::base::names::{fold_name, suggestion};
 use engine::base::problem::Problem;
-use engine::schema::{Kind, REMARK_COLUMNS, Schema};
+use engine::schema::{FieldKind, REMARK_COLUMNS, Schema};
 use readings::{Pattern, Patterns, first_line_break};
 use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::{Hir, HirKind};
@@ -84,14 +84,14 @@ fn invalid_regex(error: regex::Error) -> Problem {
 
 fn report_bad_groups(entry: &Entry, groups: &[&str], kind: PatternKind, schema: &Schema, columns: &[&str]) {
     for group in groups {
-        if !columns.iter().any(|column| fold(column) == fold(group)) {
+        if !columns.iter().any(|column| fold_name(column) == fold_name(group)) {
             let problem =
                 Problem::new(format!("the group `{group}` does not match any column of this suite"));
             entry.report(problem.maybe_help(suggestion(group, columns.iter().copied())));
         }
     }
     let captures_output =
-        groups.iter().any(|group| schema.outputs.iter().any(|output| output.field.answers_to(group)));
+        groups.iter().any(|group| schema.outputs.iter().any(|output| output.field.is_called(group)));
     match kind {
         PatternKind::Context if captures_output => {
             entry.report_message("a context pattern cannot capture an output; put it under `patterns`");
@@ -117,7 +117,7 @@ fn flag_groups(source: &str, groups: &[&str], kind: PatternKind, schema: &Schema
     let syntax = regex_syntax::parse(source).ok()?;
     let mut flags = Vec::new();
     for &group in groups {
-        let is_flag = schema.fields().any(|field| field.kind == Kind::Bool && field.answers_to(group));
+        let is_flag = schema.fields().any(|field| field.kind == FieldKind::Bool && field.is_called(group));
         // As context, `(?<rally>Rally)|(?<haste>Haste)` sets one flag and leaves the other as it was.
         if is_flag && (kind == PatternKind::Reading || !is_in_alternative(&syntax, group)) {
             flags.push(group.to_owned());

@@ -3,7 +3,7 @@
 use super::model::{FILE_NAME, SuiteConfig};
 use super::suite::read_suite;
 use super::toml_entry::ConfigReader;
-use engine::base::limits::SOURCE_BYTES;
+use engine::base::limits::MAX_SOURCE_BYTES;
 use engine::base::names::suggestion;
 use engine::base::problem::{Problem, Problems};
 use engine::base::source::Source;
@@ -45,8 +45,8 @@ impl Project {
     /// Loads the project whose `validate.toml` is in this very folder.
     pub fn open(files: &Files, root: &Path) -> Result<Self, Problems> {
         let fence = Fence::around(files, root);
-        let path = fence.admit(&fence.root().join(FILE_NAME))?;
-        let source = read_source(&**files, &path, FILE_NAME, SOURCE_BYTES)?;
+        let path = fence.real_path_inside(&fence.root().join(FILE_NAME))?;
+        let source = read_source(&**files, &path, FILE_NAME, MAX_SOURCE_BYTES)?;
         Self::parse(&source, fence)
     }
 

@@ -2,9 +2,9 @@
 
 use super::field::{read_input, read_output};
 use super::toml_entry::Entry;
-use engine::base::names::{fold, suggestion};
+use engine::base::names::{fold_name, suggestion};
 use engine::base::problem::Problem;
-use engine::schema::{Field, Kind, REMARK_COLUMNS, Raw, Schema, Style, Times, Tolerance};
+use engine::schema::{Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, Schema, Times, Tolerance};
 use std::collections::{BTreeMap, HashMap};
 
 pub(super) fn read_schema(suite: &Entry, tolerance: &Tolerance) -> Schema {
@@ -18,7 +18,7 @@ pub(super) fn read_schema(suite: &Entry, tolerance: &Tolerance) -> Schema {
 
     if let Some(times) = &schema.times
         && let Some(entry) = suite.get("times")
-        && let Some(objection) = schema.objection_to_times(&times.column)
+        && let Some(objection) = schema.tally_column_conflict(&times.column)
     {
         entry.report_message(objection);
     }
@@ -33,10 +33,11 @@ pub(super) fn read_schema(suite: &Entry, tolerance: &Tolerance) -> Schema {
 
 /// Reports each name or alias that would match the same column as an earlier one.
 fn report_shared_columns(schema: &Schema, input_entries: &[Entry], output_entries: &[Entry]) {
-    let mut owners: HashMap<String, &str> = REMARK_COLUMNS.iter().map(|name| (fold(name), *name)).collect();
+    let mut owners: HashMap<String, &str> =
+        REMARK_COLUMNS.iter().map(|name| (fold_name(name), *name)).collect();
     for (field, entry) in schema.fields().zip(input_entries.iter().chain(output_entries)) {
         // This is a map so that two names of one field do not clash with each other.
-        let names: BTreeMap<String, &str> = field.names().map(|name| (fold(name), name)).collect();
+        let names: BTreeMap<String, &str> = field.names().map(|name| (fold_name(name), name)).collect();
         for (folded, name) in names {
             if let Some(owner) = owners.insert(folded, &field.name) {
                 let problem = Problem::new(format!("`{name}` would read the same column as `{owner}`"));
@@ -52,7 +53,7 @@ fn report_bad_lookups(schema: &Schema, input_entries: &[Entry]) {
     for (field, entry) in schema.inputs.iter().zip(input_entries) {
         let Some(lookup) = &field.lookup else { continue };
         for key in lookup.by.iter().map(|key| &schema.inputs[*key]) {
-            if matches!(key.kind, Kind::List(_)) {
+            if matches!(key.kind, FieldKind::List(_)) {
                 entry.report_message(format!(
                     "`{}` is a list, so it cannot be used in the `by` of a lookup",
                     key.name
@@ -70,7 +71,7 @@ fn report_bad_lookups(schema: &Schema, input_entries: &[Entry]) {
 }
 
 /// Reads `name = value` entries that give inputs a fixed value. Each value is checked against its input.
-pub(super) fn read_input_values(entries: &[Entry], schema: &Schema) -> Vec<(String, Raw<'static>)> {
+pub(super) fn read_input_values(entries: &[Entry], schema: &Schema) -> Vec<(String, RawCell<'static>)> {
     let mut values = Vec::new();
     for entry in entries {
         let Some(index) = schema.input_called(entry.key) else {
@@ -80,7 +81,7 @@ pub(super) fn read_input_values(entries: &[Entry], schema: &Schema) -> Vec<(Stri
         };
         let input = &schema.inputs[index];
         let raw = entry.raw();
-        match input.read_input(&raw, Style::AUTHORED) {
+        match input.read_input(&raw, NumberStyle::AUTHORED) {
             Ok(_) => values.push((input.name.clone(), raw)),
             Err(problem) => entry.report(problem),
         }

@@ -50,7 +50,7 @@ pub(super) fn read_suite(entry: &Entry, project_tolerance: &Tolerance) -> Option
     Some(SuiteConfig {
         name: entry.key.to_owned(),
         title: entry.string_of("title"),
-        snapshots: entry.flag_of("snapshots").unwrap_or(true),
+        keeps_snapshots: entry.flag_of("snapshots").unwrap_or(true),
         versions: read_versions(entry),
         set_rules: entry.items_of("sets").iter().filter_map(|set| read_set_rule(set, &schema)).collect(),
         patterns: read_patterns(entry, &schema).map(Arc::new),
@@ -77,7 +77,7 @@ fn read_set_rule(entry: &Entry, schema: &Schema) -> Option<SetRule> {
     let unused_warning = files
         .problem("this matches none of the suite's sets, so this entry has no effect")
         .help("start the path from the folder of this config, as in \"fixtures/SUITE/hits.csv\"")
-        .warning();
+        .into_warning();
     Some(SetRule { globs, patterns, facts, unused_warning })
 }
 

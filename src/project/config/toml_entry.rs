@@ -6,7 +6,7 @@ use engine::base::problem::{Problem, Problems};
 use engine::base::source::Source;
 use engine::files::Fence;
 use engine::number::Number;
-use engine::schema::{Cell, Field, Kind, Raw, Style};
+use engine::schema::{Cell, Field, FieldKind, NumberStyle, RawCell};
 use std::cell::RefCell;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -47,7 +47,7 @@ impl<'a> ConfigReader<'a> {
     pub fn finish(&self) -> Result<(), Problems> {
         let mut problems = self.problems.take();
         problems.sort();
-        problems.or(())
+        problems.into_result(())
     }
 }
 
@@ -221,23 +221,23 @@ impl<'a> Entry<'a> {
     }
 
     /// The value in the form in which a cell of readings is read.
-    pub fn raw(&self) -> Raw<'static> {
+    pub fn raw(&self) -> RawCell<'static> {
         match self.node {
-            Node::Value(Value::String(text)) => Raw::Text(text.value().clone().into()),
-            Node::Value(Value::Integer(whole)) => Raw::Number(whole.value().to_string().into()),
+            Node::Value(Value::String(text)) => RawCell::Text(text.value().clone().into()),
+            Node::Value(Value::Integer(whole)) => RawCell::Number(whole.value().to_string().into()),
             // A decimal is taken from the file's text, since TOML's parser has already rounded it to a float.
             Node::Value(Value::Float(_)) => {
-                Raw::Number(self.reader.source.text[self.span()].replace('_', "").into())
+                RawCell::Number(self.reader.source.text[self.span()].replace('_', "").into())
             }
-            Node::Value(Value::Boolean(flag)) => Raw::Bool(*flag.value()),
-            Node::Value(Value::Datetime(date)) => Raw::Text(date.value().to_string().into()),
-            Node::Value(Value::InlineTable(_)) | Node::Table(_) => {
-                Raw::Object(self.entries().iter().map(|entry| (entry.key.to_owned(), entry.raw())).collect())
-            }
+            Node::Value(Value::Boolean(flag)) => RawCell::Bool(*flag.value()),
+            Node::Value(Value::Datetime(date)) => RawCell::Text(date.value().to_string().into()),
+            Node::Value(Value::InlineTable(_)) | Node::Table(_) => RawCell::Object(
+                self.entries().iter().map(|entry| (entry.key.to_owned(), entry.raw())).collect(),
+            ),
             Node::Value(Value::Array(_)) | Node::Tables(_) => {
-                Raw::List(self.items().iter().map(Self::raw).collect())
+                RawCell::List(self.items().iter().map(Self::raw).collect())
             }
-            Node::Nothing => Raw::BLANK,
+            Node::Nothing => RawCell::BLANK,
         }
     }
 
@@ -248,10 +248,10 @@ impl<'a> Entry<'a> {
 
     /// Reads the value as a cell of this field.
     pub fn cell(&self, field: &Field) -> Option<Cell> {
-        self.ok_or_report(field.read(&self.raw(), Style::AUTHORED))
+        self.ok_or_report(field.read(&self.raw(), NumberStyle::AUTHORED))
     }
 
-    pub fn number(&self, kind: Kind, unit: Option<String>) -> Option<Number> {
+    pub fn number(&self, kind: FieldKind, unit: Option<String>) -> Option<Number> {
         let cell = self.cell(&Field { unit, ..Field::new(self.key, kind) })?;
         self.must_be(cell.number(), "a number")
     }
@@ -282,7 +282,7 @@ impl<'a> Entry<'a> {
     pub fn path(&self) -> Option<PathBuf> {
         let text = self.string()?;
         let fence = self.reader.fence;
-        let path = self.ok_or_report(fence.admit(&fence.root().join(text)))?;
+        let path = self.ok_or_report(fence.real_path_inside(&fence.root().join(text)))?;
         if !fence.files.is_file(&path) {
             let problem = Problem::new(format!("there is no file `{text}`"));
             self.report(problem.help("paths start from the folder of this config"));

@@ -1,9 +1,9 @@
 //! `add`: checks one new reading, and works out what its set becomes with the reading appended.
 
 use super::target_set::target_set;
-use crate::check::Listed;
+use crate::check::ListedReading;
 use crate::config::Project;
-use crate::plan::{Judged, SolveFrom, Subject};
+use crate::plan::{BatchResults, ReadySuite, SolveFrom};
 use crate::words::split_assignment;
 use engine::base::names::{suggestion, tidy};
 use engine::base::problem::{Place, Problem, Problems};
@@ -11,7 +11,7 @@ use engine::base::progress::Progress;
 use engine::base::wording::{listed, quoted};
 use engine::columns::{Batch, Remarks, Row};
 use engine::files::MemoryFiles;
-use engine::schema::{Cell, Field, Raw};
+use engine::schema::{Cell, Field, RawCell};
 use readings::append::appended;
 use readings::{Facts, RowReader, Set};
 use std::path::PathBuf;
@@ -19,8 +19,8 @@ use std::sync::Arc;
 
 /// A reading that is being typed in. Its values go by *slot*: the inputs come first, then the outputs, then the other
 /// columns of its id, and then the remarks.
-pub struct Draft<'a> {
-    suite: &'a Subject,
+pub struct NewReading<'a> {
+    suite: &'a ReadySuite,
     /// The set that it is to be appended to.
     set: Set,
     reader: RowReader,
@@ -34,7 +34,7 @@ pub struct Added {
     pub contents: Vec<u8>,
     pub place: Place,
     /// The reading under each version that ran, with the version's name.
-    pub grades: Vec<(String, Listed)>,
+    pub grades: Vec<(String, ListedReading)>,
     pub warnings: Problems,
 }
 
@@ -46,7 +46,7 @@ struct SetContents {
 }
 
 impl SetContents {
-    fn read(suite: &Subject, sets: &[Arc<Set>]) -> Self {
+    fn read(suite: &ReadySuite, sets: &[Arc<Set>]) -> Self {
         let mut contents = Self::default();
         let with_its_set = |set: &Arc<Set>, _, batch| (set.clone(), batch);
         suite.reader.scan(sets, &Progress::default(), with_its_set, |piece| {
@@ -61,11 +61,11 @@ impl SetContents {
     }
 }
 
-impl<'a> Draft<'a> {
+impl<'a> NewReading<'a> {
     /// `words` are the `name=value` words of the command line, and `files` are the files that it names.
     pub fn new(
         project: &Project,
-        suite: &'a Subject,
+        suite: &'a ReadySuite,
         files: &[PathBuf],
         facts: &Facts,
         words: &[String],
@@ -76,9 +76,9 @@ impl<'a> Draft<'a> {
         let mut reading = Self { suite, set, typed: vec![None; reader.slot_count()], reader };
         let mut problems = Problems::default();
         for word in words {
-            problems.keep(reading.add_word(word));
+            problems.ok_or_record(reading.add_word(word));
         }
-        problems.or(reading)
+        problems.into_result(reading)
     }
 
     fn add_word(&mut self, word: &str) -> Result<(), Problem> {
@@ -102,7 +102,7 @@ impl<'a> Draft<'a> {
     /// Gives a slot its value. Fails if the slot is an input or output that cannot have that value.
     pub fn set(&mut self, slot: usize, value: &str) -> Result<(), Problem> {
         if self.reader.field(slot).is_some() {
-            let cell = self.reader.read_cell(slot, &Raw::text(value));
+            let cell = self.reader.read_cell(slot, &RawCell::text(value));
             cell.map_err(|problem| problem.about(self.reader.slot_name(slot)))?;
         }
         self.typed[slot] = Some(value.to_owned());
@@ -121,8 +121,7 @@ impl<'a> Draft<'a> {
 
     /// The slots to ask the user for, each with its field and with whether it may stay blank. If nothing has been typed
     /// yet, that is every input and output.
-    #[deprecated = "slots_to_ask_for"]
-    pub fn missing(&self) -> Vec<(usize, Field, bool)> {
+    pub fn slots_to_ask_for(&self) -> Vec<(usize, Field, bool)> {
         let output_slots = self.reader.output_slots();
         let is_nothing_typed = self.typed.iter().all(Option::is_none);
         let has_value_seen = output_slots.clone().any(|slot| self.typed[slot].is_some());
@@ -165,7 +164,7 @@ impl<'a> Draft<'a> {
         })?;
         // A reading that cannot be graded is still added.
         let grades = self.grade(&set, &batch).unwrap_or_else(|problems| {
-            warnings.extend(problems.errors.listed.into_iter().map(Problem::warning));
+            warnings.extend(problems.errors.listed.into_iter().map(Problem::into_warning));
             Vec::new()
         });
         Ok(Added { contents, place: set.place().at(batch.lines[0]), grades, warnings })
@@ -173,7 +172,7 @@ impl<'a> Draft<'a> {
 
     /// Reads what was typed in the same way as a row of the set.
     fn row(&self) -> Result<Row, Problems> {
-        let typed = |slot: usize| self.typed[slot].as_deref().map_or(Raw::BLANK, Raw::text);
+        let typed = |slot: usize| self.typed[slot].as_deref().map_or(RawCell::BLANK, RawCell::text);
         let row = self.reader.read(&typed).map_err(|faults| {
             let mut problems = Problems::default();
             problems.extend(faults.into_iter().map(|(_, problem)| problem));
@@ -212,7 +211,7 @@ impl<'a> Draft<'a> {
                 if warning.is_none() && self.column_slots().all(has_same_cell) {
                     let message =
                         format!("this reading is the same as the one at {}; it is added anyway", place());
-                    warning = Some(Problem::new(message).warning());
+                    warning = Some(Problem::new(message).into_warning());
                 }
             }
         }
@@ -235,8 +234,10 @@ impl<'a> Draft<'a> {
         let (set, last_batch) = after.batches.last()?;
         let last = last_batch.select(&[last_batch.len() - 1]);
 
-        let has_same_cell =
-            |slot: usize| last.columns[slot].get(0).unpadded() == row.cells[slot].0.clone().unpadded();
+        let has_same_cell = |slot: usize| {
+            last.columns[slot].get(0).without_trailing_zero()
+                == row.cells[slot].0.clone().without_trailing_zero()
+        };
         // A blank tally means the same as a tally of 1.
         let with_tally = |remarks: &Remarks| Remarks { times: remarks.times.or(Some(1)), ..remarks.clone() };
         let is_as_typed =
@@ -247,13 +248,13 @@ impl<'a> Draft<'a> {
     }
 
     /// Grades the new reading, which is the batch's only row.
-    fn grade(&self, set: &Arc<Set>, batch: &Batch) -> Result<Vec<(String, Listed)>, Problems> {
+    fn grade(&self, set: &Arc<Set>, batch: &Batch) -> Result<Vec<(String, ListedReading)>, Problems> {
         let solutions = self.suite.solve(SolveFrom::SelectedThenNew(batch));
-        self.suite.judge_alone(&solutions, set, batch, |batch_results: &Judged| {
+        self.suite.grade_batch(&solutions, set, batch, |batch_results: &BatchResults| {
             let mut grades = Vec::new();
             for (version, graded) in batch_results.ran() {
                 let name = self.suite.versions[version].name.clone();
-                grades.push((name, Listed::new(batch_results, version, graded, 0)));
+                grades.push((name, ListedReading::new(batch_results, version, graded, 0)));
             }
             grades
         })

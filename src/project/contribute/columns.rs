@@ -1,7 +1,7 @@
 //! Guesses what each column holds in the file that `init` is given.
 
-use engine::base::names::{fold, tidy};
-use engine::schema::{Decimal, REMARK_COLUMNS, has_magnitude};
+use engine::base::names::{fold_name, tidy};
+use engine::schema::{DecimalMark, REMARK_COLUMNS, has_magnitude};
 use readings::Preview;
 use readings::guess::{Guess, Guessed, guess, identifier};
 use readings::personal::{are_timestamps, is_personal};
@@ -33,21 +33,21 @@ pub(super) struct GuessedColumns {
 
 /// Whether a user who types `name` means the column with this title.
 pub(super) fn is_called(title: &str, name: &str) -> bool {
-    fold(title) == fold(name) || fold(&identifier(title)) == fold(name)
+    fold_name(title) == fold_name(name) || fold_name(&identifier(title)) == fold_name(name)
 }
 
 /// `outputs` are the names that the user gave for the outputs, if any. A file with no readings has no columns.
 pub(super) fn guess_columns(
     mut preview: Preview,
     outputs: &[String],
-    decimal: Option<Decimal>,
+    decimal: Option<DecimalMark>,
 ) -> GuessedColumns {
     let is_output = |title: &str| outputs.iter().any(|name| is_called(title, name));
     // If no outputs are named yet, numbered columns at the end of the header are taken to be tries of one.
     let last_column = preview.names.len().checked_sub(1);
-    let last_stem = last_column.and_then(|column| preview.try_stem(column)).map(fold);
+    let last_stem = last_column.and_then(|column| preview.try_stem(column)).map(fold_name);
     let has_tries =
-        |stem: &str| if outputs.is_empty() { last_stem == Some(fold(stem)) } else { is_output(stem) };
+        |stem: &str| if outputs.is_empty() { last_stem == Some(fold_name(stem)) } else { is_output(stem) };
     preview.keep_readings(&|title| outputs.is_empty() || is_output(title));
     preview.merge_tries(&has_tries, &is_output);
 
@@ -58,7 +58,7 @@ pub(super) fn guess_columns(
     // The responses to an online form start with a column of timestamps.
     let is_from_form = are_timestamps(&preview.cells(0));
     for (index, title) in preview.names.iter().map(|title| tidy(title)).enumerate() {
-        if title.is_empty() || REMARK_COLUMNS.contains(&fold(&title).as_str()) {
+        if title.is_empty() || REMARK_COLUMNS.contains(&fold_name(&title).as_str()) {
             continue;
         }
         let mut cells = preview.cells(index);
@@ -69,7 +69,7 @@ pub(super) fn guess_columns(
         if is_from_form {
             guess.loosen();
         }
-        let is_id = !is_from_form && fold(&title) == "id" && has_no_repeats(&cells);
+        let is_id = !is_from_form && fold_name(&title) == "id" && has_no_repeats(&cells);
         let may_be_private = !is_output(&title) && (is_personal(&cells) || (guess.is_free_text && !is_id));
         let is_abbreviated = cells.iter().any(|cell| has_magnitude(cell));
         let column = GuessedColumn { title, guess, is_id, is_abbreviated };

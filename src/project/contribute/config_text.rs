@@ -1,7 +1,7 @@
 //! The text that `init` adds to `validate.toml` for a new suite.
 
 use super::columns::{GuessedColumn, GuessedColumns};
-use engine::base::names::fold;
+use engine::base::names::fold_name;
 use engine::base::wording::joined;
 use engine::schema::REMARK_COLUMNS;
 use readings::Facts;
@@ -80,15 +80,15 @@ fn toml_key(name: &str) -> String {
 fn names_in_formulas(columns: &[GuessedColumn]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for column in columns {
-        let titles = columns.iter().map(|column| fold(&column.title));
-        let mut taken: Vec<String> = titles.filter(|title| *title != fold(&column.title)).collect();
-        taken.extend(names.iter().map(|name| fold(name)));
-        taken.extend(REMARK_COLUMNS.map(fold));
+        let titles = columns.iter().map(|column| fold_name(&column.title));
+        let mut taken: Vec<String> = titles.filter(|title| *title != fold_name(&column.title)).collect();
+        taken.extend(names.iter().map(|name| fold_name(name)));
+        taken.extend(REMARK_COLUMNS.map(fold_name));
 
         let plain_name = identifier(&column.title);
         let mut name = plain_name.clone();
         let mut number = 1;
-        while taken.contains(&fold(&name)) {
+        while taken.contains(&fold_name(&name)) {
             number += 1;
             name = format!("{plain_name}_{number}");
         }
@@ -99,7 +99,7 @@ fn names_in_formulas(columns: &[GuessedColumn]) -> Vec<String> {
 
 /// The column's line in the config, such as `STR = { type = "int" }`.
 fn declaration(column: &GuessedColumn, name: &str, mut settings: Vec<String>) -> String {
-    if fold(name) != fold(&column.title) {
+    if fold_name(name) != fold_name(&column.title) {
         settings.push(format!("aliases = [{}]", toml_text(&column.title)));
     }
     if settings.is_empty() {

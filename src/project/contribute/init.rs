@@ -4,13 +4,13 @@ use super::columns::{GuessedColumns, guess_columns, is_called};
 use super::config_text::{CURRENT_LINE, PREAMBLE, SuiteText};
 use crate::config::{FILE_NAME, Project, SuiteConfig, is_plain_name};
 use crate::sets::sets_at_paths;
-use engine::base::limits::SOURCE_BYTES;
-use engine::base::names::{fold, suggestion};
+use engine::base::limits::MAX_SOURCE_BYTES;
+use engine::base::names::{fold_name, suggestion};
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::base::source::Source;
 use engine::base::wording::{joined, listed, quoted};
-use engine::files::{Fence, Files, cannot, extension, read_source, slashed};
+use engine::files::{Fence, Files, cannot, extension, read_source, with_slashes};
 use engine::schema::Schema;
 use readings::guess::identifier;
 use readings::{Facts, Format, History, Set, preview};
@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A file of readings whose columns have been guessed. Once its outputs are chosen, it can be made into a suite.
-pub struct Starter {
+pub struct SuiteBuilder {
     set: Set,
     suite: String,
     columns: GuessedColumns,
@@ -45,7 +45,12 @@ pub struct ProjectFile {
 impl ProjectFile {
     /// A new file with no contents yet. `name` is its path from the project's folder.
     fn new(fence: &Fence, name: String) -> Result<Self, Problem> {
-        Ok(Self { path: fence.admit(&fence.root().join(&name))?, name, contents: Vec::new(), is_new: true })
+        Ok(Self {
+            path: fence.real_path_inside(&fence.root().join(&name))?,
+            name,
+            contents: Vec::new(),
+            is_new: true,
+        })
     }
 
     fn refuse_to_overwrite(&self, files: &Files) -> Result<(), Problem> {
@@ -60,7 +65,7 @@ impl ProjectFile {
     }
 }
 
-impl Starter {
+impl SuiteBuilder {
     /// Reads the start of the file. Without `suite`, the suite is named after the file. `outputs` may be empty if the
     /// user has not named them yet.
     pub fn read(
@@ -73,7 +78,7 @@ impl Starter {
         let set = Set { facts, ..open_set(files, file)? };
         // No column names are known yet, so the header is taken to be the row with the most words in it.
         let is_word = |text: &str| text.chars().any(char::is_alphabetic) && text.parse::<f64>().is_err();
-        let is_output = |text: &str| outputs.iter().any(|output| fold(output) == fold(text));
+        let is_output = |text: &str| outputs.iter().any(|output| fold_name(output) == fold_name(text));
         let preview = preview(&set, &|text| is_word(text) || is_output(text))?;
         let outputs = rejoin_titles(outputs, &preview.names);
         let columns = guess_columns(preview, &outputs, set.facts.decimal);
@@ -156,7 +161,7 @@ impl Starter {
         let suite = self.parse_new_suite(&old_text, &addition, &fence)?;
         let mut problems = self.problems_in_set(&suite)?;
         problems.extend(self.private_columns_warning(&set.name));
-        if problems.any() {
+        if problems.has_errors() {
             return Err(problems);
         }
 
@@ -177,7 +182,7 @@ impl Starter {
         let text = if config.is_new {
             PREAMBLE.to_owned()
         } else {
-            read_source(&*fence.files, &config.path, FILE_NAME, SOURCE_BYTES)?.text
+            read_source(&*fence.files, &config.path, FILE_NAME, MAX_SOURCE_BYTES)?.text
         };
         if Project::parse(&Source::new(FILE_NAME, &text), fence.clone())?.has_suite(&self.suite) {
             let problem = Problem::new(format!("the project already has a suite `{}`", self.suite));
@@ -232,19 +237,19 @@ impl Starter {
             "if a formula needs such a column, remove the `#` before it in {FILE_NAME}. \
              This copy of the file still holds every column, so delete anything private from it before you share the project"
         );
-        Some(Problem::new(message).in_file(set_name).help(help).warning())
+        Some(Problem::new(message).in_file(set_name).help(help).into_warning())
     }
 }
 
 fn open_set(files: &Files, file: &Path) -> Result<Set, Problems> {
     let is_a_folder =
-        || Problem::new(format!("`{}` is a folder", slashed(file))).help("name one file of readings");
+        || Problem::new(format!("`{}` is a folder", with_slashes(file))).help("name one file of readings");
     if files.is_folder(file) {
         return Err(is_a_folder().into());
     }
     let mut problems = Problems::default();
     let sets = sets_at_paths(files, &[file.to_owned()], None, &mut problems);
-    Ok(problems.or(sets)?.pop().ok_or_else(is_a_folder)?)
+    Ok(problems.into_result(sets)?.pop().ok_or_else(is_a_folder)?)
 }
 
 /// Turns `Sword Hits.csv` into `sword-hits`.
@@ -256,7 +261,8 @@ fn suite_name_from(file: &Path) -> String {
 /// A list of outputs is split at its commas, but a column's title may hold a comma too. This joins neighbouring names
 /// again wherever together they are a title.
 fn rejoin_titles(names: &[String], titles: &[String]) -> Vec<String> {
-    let is_title = |parts: &[String]| titles.iter().any(|title| fold(title) == fold(&parts.join(",")));
+    let is_title =
+        |parts: &[String]| titles.iter().any(|title| fold_name(title) == fold_name(&parts.join(",")));
     let mut rejoined = Vec::new();
     let mut rest = names;
     while !rest.is_empty() {

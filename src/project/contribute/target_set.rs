@@ -1,9 +1,9 @@
 //! Chooses the set that `add` appends a reading to.
 
 use crate::config::{FILE_NAME, Project};
-use crate::plan::Subject;
+use crate::plan::ReadySuite;
 use engine::base::problem::Problem;
-use engine::files::{Files, slashed};
+use engine::files::{Files, with_slashes};
 use readings::{Evidence, Facts, Format, Set};
 use std::path::{Path, PathBuf};
 
@@ -21,14 +21,14 @@ pub fn suite_holding(files: &Files, file: &Path) -> Option<String> {
 /// `named_files` are the files on the command line. The set need not exist yet.
 pub(super) fn target_set(
     project: &Project,
-    suite: &Subject,
+    suite: &ReadySuite,
     named_files: &[PathBuf],
     facts: &Facts,
 ) -> Result<Set, Problem> {
     let path = match named_files {
         [] => match only_appendable_set(suite) {
             Some(set) => return Ok(set.clone()),
-            None => project.fence.admit(&project.sets_folder(&suite.suite).join(FALLBACK_SET))?,
+            None => project.fence.real_path_inside(&project.sets_folder(&suite.config).join(FALLBACK_SET))?,
         },
         [file] => project.files().real_path(file),
         _ => return Err(Problem::new("a reading can be added to only one set").help("name only one file")),
@@ -38,12 +38,15 @@ pub(super) fn target_set(
         return Err(Problem::new(format!("`{name}` is not a set of readings"))
             .help("name a CSV or JSON set, or leave the file out"));
     }
-    let mut set = suite.suite.new_set(project.files(), path, name);
+    let mut set = suite.config.new_set(project.files(), path, name);
     set.facts.overlay(facts);
     if !can_append(&set) {
         // The fallback is a CSV file, so this must be a file that was named.
-        return Err(Problem::new(format!("a reading cannot be added to `{}`", slashed(&named_files[0])))
-            .help("name a CSV or JSON set; to add to a workbook, open it in your spreadsheet program"));
+        return Err(Problem::new(format!(
+            "a reading cannot be added to `{}`",
+            with_slashes(&named_files[0])
+        ))
+        .help("name a CSV or JSON set; to add to a workbook, open it in your spreadsheet program"));
     }
     Ok(set)
 }
@@ -53,16 +56,16 @@ fn can_append(set: &Set) -> bool {
 }
 
 /// The suite's set of observed readings that can be appended to, if it has exactly one.
-fn only_appendable_set(suite: &Subject) -> Option<&Set> {
+fn only_appendable_set(suite: &ReadySuite) -> Option<&Set> {
     let is_observed = |set: &Set| set.facts.evidence.unwrap_or_default() == Evidence::Observed;
     let candidates: Vec<_> = suite.sets.iter().filter(|set| can_append(set) && is_observed(set)).collect();
     if let [only] = candidates[..] { Some(only) } else { None }
 }
 
 /// Whether the file is the config, a formula, a table or a snapshot.
-fn has_another_job(project: &Project, suite: &Subject, path: &Path) -> bool {
+fn has_another_job(project: &Project, suite: &ReadySuite, path: &Path) -> bool {
     let mut formulas_and_tables =
-        suite.versions.iter().flat_map(|version| &version.files).chain(&suite.suite.tables);
+        suite.versions.iter().flat_map(|version| &version.files).chain(&suite.config.tables);
     path == project.root().join(FILE_NAME)
         || ["formulas", "snapshots"].iter().any(|folder| path.starts_with(project.root().join(folder)))
         || formulas_and_tables.any(|file| project.files().real_path(file) == path)

@@ -4,11 +4,11 @@
 //! schema. Solving fills in the unknowns, and the reader fills in the look backs as a set goes by.
 
 use super::given_values::{make_required, make_steps_givable};
-use super::ready_suite::Subject;
+use super::ready_suite::ReadySuite;
 use super::request::{Purpose, Request};
 use super::where_and_by::WhereAndBy;
 use engine::base::problem::{Problem, Problems};
-use engine::formula::builtins::Looking;
+use engine::formula::builtins::LookBackKind;
 use engine::formula::{Checked, Formula, LookBack, NodeKind, Unknown};
 use engine::grade::Condition;
 use engine::schema::{Field, Role, Schema};
@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 /// The last step of loading a suite. It compiles `--where` and `--by`, and adds to the schema every derived input that
 /// they or the versions need.
-pub(super) fn finish_loading(suite: &mut Subject, request: &Request) -> Result<(), Problems> {
+pub(super) fn finish_loading(suite: &mut ReadySuite, request: &Request) -> Result<(), Problems> {
     let mut where_and_by = WhereAndBy::compile(suite, request)?;
     let mut derived = DerivedInputs::default();
     for program in suite.programs().chain(where_and_by.programs()) {
@@ -45,7 +45,7 @@ struct LookBackCall {
 
 impl LookBackCall {
     fn is_since(&self) -> bool {
-        self.look_back.looking == Looking::Since
+        self.look_back.kind == LookBackKind::Since
     }
 
     fn problem(&self, message: String) -> Problem {
@@ -110,7 +110,7 @@ impl DerivedInputs {
                         "`{}` has one type in this formula and a different type in another",
                         field.name
                     );
-                    return Err(Problem::new(message).in_file(&tree.formula.parts[0].source.name));
+                    return Err(Problem::new(message).in_file(&tree.formula.files[0].source.name));
                 }
             }
         }
@@ -153,19 +153,19 @@ impl DerivedInputs {
         Ok(history)
     }
 
-    fn add_as_found_in_readings(mut self, suite: &mut Subject) -> Result<(), Problems> {
+    fn add_as_found_in_readings(mut self, suite: &mut ReadySuite) -> Result<(), Problems> {
         let has_sets = !suite.sets.is_empty();
         if has_sets {
             self.collect_nested(suite.schema())?;
         }
         suite.add_inputs(std::mem::take(&mut self.fields))?;
         let history = if has_sets { self.history(suite.schema())? } else { History::default() };
-        suite.reader = suite.suite.reader(&suite.files, history)?;
+        suite.reader = suite.config.reader(&suite.files, history)?;
         Ok(())
     }
 
     /// A calculator has no readings to solve unknowns from or to look back at, so the user gives the values.
-    fn add_as_given_by_user(mut self, suite: &mut Subject) -> Result<(), Problems> {
+    fn add_as_given_by_user(mut self, suite: &mut ReadySuite) -> Result<(), Problems> {
         for field in &mut self.fields {
             if field.role == Role::Unknown {
                 let unknowns = suite.programs().flat_map(|program| &program.unknowns);
@@ -188,7 +188,7 @@ impl DerivedInputs {
             step.optional = false;
         }
         suite.recompile_versions()?;
-        suite.reader = suite.suite.reader(&suite.files, History::default())?;
+        suite.reader = suite.config.reader(&suite.files, History::default())?;
         Ok(())
     }
 }
@@ -196,8 +196,8 @@ impl DerivedInputs {
 /// The names of the steps in which `previous` or `since` is written.
 fn steps_that_look_back(tree: &Checked) -> impl Iterator<Item = String> {
     let looks_back = |step: &usize| {
-        let mut nodes = tree.steps[*step].iter().flat_map(|node| node.written());
-        nodes.any(|node| matches!(node.kind, NodeKind::History(_)))
+        let mut nodes = tree.steps[*step].iter().flat_map(|node| node.subtree());
+        nodes.any(|node| matches!(node.kind, NodeKind::LookBack(_)))
     };
     (0..tree.steps.len()).filter(looks_back).map(|step| tree.definition_name(step).to_owned())
 }

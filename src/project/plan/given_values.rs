@@ -1,16 +1,16 @@
 //! Lets the command line give a value to a step or an unknown, just as it gives one to an input.
 
-use super::ready_suite::Subject;
+use super::ready_suite::ReadySuite;
 use crate::versions::ReadyVersion;
 use engine::base::names::trim;
 use engine::base::problem::{Problem, Problems};
 use engine::formula::{Checked, Unknown, check};
 use engine::number::Number;
-use engine::schema::{Choices, Field, Kind, Role};
+use engine::schema::{Choices, Field, FieldKind, Role};
 
 /// Adds an optional input for each of these names that is a step, and compiles the versions again. Returns a warning
 /// for each version that lacks such a step.
-pub(super) fn make_steps_givable(names: &[String], suite: &mut Subject) -> Result<Problems, Problems> {
+pub(super) fn make_steps_givable(names: &[String], suite: &mut ReadySuite) -> Result<Problems, Problems> {
     let inputs_before = suite.schema().inputs.len();
     let mut warnings = Problems::default();
     for name in names.iter().map(|name| trim(name)) {
@@ -25,7 +25,7 @@ pub(super) fn make_steps_givable(names: &[String], suite: &mut Subject) -> Resul
         for version in suite.versions.iter().filter(|version| tree_with_step(version, name).is_none()) {
             let message =
                 format!("{} has no step `{name}`, so it ignores the value that you gave", version.name);
-            warnings.push(Problem::new(message).warning());
+            warnings.push(Problem::new(message).into_warning());
         }
     }
     if suite.schema().inputs.len() > inputs_before {
@@ -45,7 +45,7 @@ fn tree_with_step<'a>(version: &'a ReadyVersion, name: &str) -> Option<&'a Check
 
 fn input_for_step(tree: &Checked, name: &str) -> Result<Field, Problems> {
     let ty = check(&tree.formula, &tree.schema, &[(name, None)])?.results.remove(0).ty;
-    let Some(kind @ (Kind::Number | Kind::Bool | Kind::Text)) = ty.cell_kind() else {
+    let Some(kind @ (FieldKind::Number | FieldKind::Bool | FieldKind::Text)) = ty.cell_kind() else {
         let message = format!(
             "`{name}` is {}, but a step can be given a value only if it is a number, a condition or text",
             ty.describe()
@@ -65,12 +65,12 @@ pub(super) fn make_required(field: &mut Field, declarations: &[&Unknown]) {
     }
     match &first.values {
         Choices::Listed(cells) if field.kind.is_text() => {
-            field.kind = Kind::Choice(cells.iter().map(|cell| cell.to_string().into()).collect());
+            field.kind = FieldKind::Choice(cells.iter().map(|cell| cell.to_string().into()).collect());
         }
         values if field.kind.is_numeric() => {
             [field.min, field.max] = values.ends();
             if matches!(values, Choices::Steps(steps) if steps.low.is_whole() && steps.step == Number::ONE) {
-                field.kind = Kind::Int;
+                field.kind = FieldKind::Int;
             } else {
                 field.unknown_values = Some(values.clone());
             }

@@ -1,14 +1,14 @@
 //! Grades a suite: every reading goes through every version, and each prediction is compared with the value seen.
 
-use super::batch_results::Judged;
-use super::ready_suite::Subject;
+use super::batch_results::BatchResults;
+use super::ready_suite::ReadySuite;
 use super::solutions::Solutions;
-use super::totals::{BatchSummary, Tally, TotalsCounter};
-use crate::versions::{Engine, ReadyVersion, Recorder, Recording, Replay};
+use super::totals::{BatchSummary, ReadingTotals, TotalsCounter};
+use crate::versions::{Implementation, ReadyVersion, Recorder, Recording, Replay};
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::columns::Batch;
-use engine::grade::{Graded, Selection};
+use engine::grade::{GradedBatch, SetAsideRows};
 use rayon::prelude::*;
 use readings::{BatchKey, Set};
 use std::sync::Arc;
@@ -22,7 +22,7 @@ enum PredictionSource {
     Stopped(Problem),
 }
 
-impl Subject {
+impl ReadySuite {
     /// Grades all the suite's sets, under all its versions at once.
     ///
     /// `work` is called on each graded batch, on many threads. `gather` then gets its results in file order.
@@ -31,9 +31,9 @@ impl Subject {
         solutions: &Solutions,
         progress: &Progress,
         problems: &mut Problems,
-        work: impl Fn(&Judged) -> T + Sync,
+        work: impl Fn(&BatchResults) -> T + Sync,
         mut gather: impl FnMut(&Arc<Set>, T) + Send,
-    ) -> Tally {
+    ) -> ReadingTotals {
         let versions = 0..self.versions.len();
         let sources: Vec<PredictionSource> = versions
             .clone()
@@ -47,19 +47,24 @@ impl Subject {
         }
 
         let grade_batch = |set: &Arc<Set>, key: BatchKey, batch: Batch| {
-            let selection = Selection::new(&batch, self.condition.as_ref());
+            let selection = SetAsideRows::new(&batch, self.condition.as_ref());
             let grade_under = |version: usize| {
                 let replay = sources[version].replay(key)?;
                 Some(self.grade_under(version, replay, solutions, &batch, &selection))
             };
             // A large set already has enough batches to keep every thread busy.
-            let by_version: Vec<Option<Graded>> = if set.is_large() {
+            let by_version: Vec<Option<GradedBatch>> = if set.is_large() {
                 versions.clone().map(grade_under).collect()
             } else {
                 versions.clone().into_par_iter().map(grade_under).collect()
             };
-            let batch_results =
-                Judged { subject: self, set, batch: &batch, selection: &selection, graded: &by_version };
+            let batch_results = BatchResults {
+                suite: self,
+                set,
+                batch: &batch,
+                selection: &selection,
+                by_version: &by_version,
+            };
             BatchSummary::new(&batch_results, work(&batch_results))
         };
         let mut counter = TotalsCounter::default();
@@ -75,31 +80,30 @@ impl Subject {
 
     /// Grades one batch under every version, and calls `work` on it. The batch need not come from a file, and
     /// `--where` is ignored.
-    #[deprecated = "grade_batch"]
-    pub fn judge_alone<T>(
+    pub fn grade_batch<T>(
         &self,
         solutions: &Solutions,
         set: &Arc<Set>,
         batch: &Batch,
-        work: impl FnOnce(&Judged) -> T,
+        work: impl FnOnce(&BatchResults) -> T,
     ) -> Result<T, Problems> {
-        let selection = Selection::new(batch, None);
-        let by_version: Vec<Option<Graded>> = (0..self.versions.len())
-            .map(|version| self.grade_alone(solutions, version, batch))
+        let selection = SetAsideRows::new(batch, None);
+        let by_version: Vec<Option<GradedBatch>> = (0..self.versions.len())
+            .map(|version| self.grade_batch_under(solutions, version, batch))
             .collect::<Result<_, _>>()?;
-        let batch_results = Judged { subject: self, set, batch, selection: &selection, graded: &by_version };
-        batch_results.readings_over_a_limit().or(())?;
+        let batch_results =
+            BatchResults { suite: self, set, batch, selection: &selection, by_version: &by_version };
+        batch_results.readings_over_a_limit().into_result(())?;
         Ok(work(&batch_results))
     }
 
     /// Grades such a batch under one version. Returns `None` for a version that is not run.
-    #[deprecated = "grade_batch_under"]
-    pub fn grade_alone(
+    pub fn grade_batch_under(
         &self,
         solutions: &Solutions,
         version: usize,
         batch: &Batch,
-    ) -> Result<Option<Graded>, Problem> {
+    ) -> Result<Option<GradedBatch>, Problem> {
         if let Some(problem) = solutions.problem(version) {
             return Err(problem.clone());
         }
@@ -107,7 +111,7 @@ impl Subject {
         if ready.not_run().is_some() {
             return Ok(None);
         }
-        let selection = Selection::new(batch, None);
+        let selection = SetAsideRows::new(batch, None);
         let replay = match Recorder::start(ready, self.schema()) {
             Some(mut recorder) => {
                 let key = BatchKey::numbered(0);
@@ -125,8 +129,8 @@ impl Subject {
         mut replay: Replay,
         solutions: &Solutions,
         batch: &Batch,
-        selection: &Selection,
-    ) -> Graded {
+        selection: &SetAsideRows,
+    ) -> GradedBatch {
         let solved = solutions.columns_for(&self.versions, version, batch);
         self.versions[version].grade(&mut replay, solved, self.schema(), batch, selection)
     }
@@ -137,7 +141,7 @@ impl Subject {
             return PredictionSource::Stopped(problem.clone());
         }
         let ready = &self.versions[version];
-        if let Engine::Formula(_) = ready.engine {
+        if let Implementation::Formula(_) = ready.implementation {
             return PredictionSource::Formula;
         }
         let Some(recorder) = Recorder::start(ready, self.schema()) else { return PredictionSource::NotRun };
@@ -146,7 +150,7 @@ impl Subject {
 
     fn record(&self, version: &ReadyVersion, mut recorder: Recorder) -> Result<Recording, Problem> {
         self.reader.scan_in_order(&self.sets, |key, batch| {
-            let selection = Selection::new(batch, self.condition.as_ref());
+            let selection = SetAsideRows::new(batch, self.condition.as_ref());
             recorder.ask(key, batch.inputs(), &version.rows_to_predict(batch, &selection))
         });
         recorder.finish()

@@ -1,14 +1,14 @@
 //! Loads one suite of a project: finds its sets, and loads its versions.
 
 use super::derived_inputs::finish_loading;
-use super::ready_suite::Subject;
-use super::request::{Purpose, Request, Wanted};
+use super::ready_suite::ReadySuite;
+use super::request::{Purpose, Request, RequestedVersion};
 use crate::config::{FILE_NAME, LuaConfig, Project, SuiteConfig, VersionConfig};
 use crate::sets::{sets_at_paths, sets_of_suite};
-use crate::versions::{Engine, ReadyVersion};
+use crate::versions::{Implementation, ReadyVersion};
 use engine::base::problem::{Problem, Problems};
 use engine::files::Fence;
-use engine::grade::Compiled;
+use engine::grade::CompiledFormula;
 use engine::schema::Output;
 use rayon::prelude::*;
 use readings::Set;
@@ -21,7 +21,7 @@ pub(crate) fn load_suite(
     config: &SuiteConfig,
     request: &Request,
     problems: &mut Problems,
-) -> Option<Subject> {
+) -> Option<ReadySuite> {
     let mut config = config.clone();
     if let Some(tolerance) = &request.tolerance {
         for output in &mut Arc::make_mut(&mut config.schema).outputs {
@@ -30,16 +30,17 @@ pub(crate) fn load_suite(
         }
     }
     let found = find_sets(project, &config, request);
-    let has_all_sets = request.files.is_empty() && !found.problems.any();
+    let has_all_sets = request.files.is_empty() && !found.problems.has_errors();
     problems.absorb(found.problems);
 
-    let mut suite = problems.keep(Subject::new(project.files(), config, found.to_grade, request))?;
+    let mut suite =
+        problems.ok_or_record(ReadySuite::new(project.files(), config, found.to_grade, request))?;
     suite.in_project = true;
     suite.left_out_sets = found.left_out.into_iter().map(Arc::new).collect();
     suite.has_all_sets = has_all_sets;
-    suite.has_all_versions = request.wanted.is_empty();
-    suite.versions = VersionLoader { project, config: &suite.suite, request }.load_all(problems);
-    problems.keep(finish_loading(&mut suite, request))?;
+    suite.has_all_versions = request.versions.is_empty();
+    suite.versions = VersionLoader { project, config: &suite.config, request }.load_all(problems);
+    problems.ok_or_record(finish_loading(&mut suite, request))?;
     Some(suite)
 }
 
@@ -78,7 +79,7 @@ type LoadResult = Result<ReadyVersion, Problems>;
 impl VersionLoader<'_> {
     fn load_all(&self, problems: &mut Problems) -> Vec<ReadyVersion> {
         let Self { config, request, .. } = self;
-        let loaded: Vec<LoadResult> = if request.wanted.is_empty() {
+        let loaded: Vec<LoadResult> = if request.versions.is_empty() {
             let is_needed =
                 |version: &&VersionConfig| version.is_current || request.purpose == Purpose::Grading;
             config
@@ -88,18 +89,18 @@ impl VersionLoader<'_> {
                 .filter_map(|version| self.load_declared(&version.name))
                 .collect()
         } else {
-            (0..request.wanted.len())
+            (0..request.versions.len())
                 .into_par_iter()
                 .filter_map(|position| self.load_requested(position))
                 .collect()
         };
-        if config.versions.is_empty() && request.wanted.is_empty() {
+        if config.versions.is_empty() && request.versions.is_empty() {
             let problem =
                 Problem::new(format!("the suite `{}` has no formula", config.name)).in_file(FILE_NAME);
             problems.push(problem.help(format!("write one in formulas/{}/v1.formula", config.name)));
         }
         let versions: Vec<ReadyVersion> =
-            loaded.into_iter().filter_map(|result| problems.keep(result)).collect();
+            loaded.into_iter().filter_map(|result| problems.ok_or_record(result)).collect();
         if request.purpose != Purpose::GradingBase {
             report_versions_not_run(&versions, problems);
         }
@@ -108,13 +109,13 @@ impl VersionLoader<'_> {
 
     /// Returns `None` for a name or file that is asked for a second time, and for a name that this suite lacks.
     fn load_requested(&self, position: usize) -> Option<LoadResult> {
-        let requested = &self.request.wanted[position];
-        if !requested.is_text() && self.request.wanted[..position].contains(requested) {
+        let requested = &self.request.versions[position];
+        if !requested.is_text() && self.request.versions[..position].contains(requested) {
             return None;
         }
         match requested {
-            Wanted::Version(name) => self.load_declared(name),
-            Wanted::Path(_) | Wanted::Text(_) => Some(self.load_undeclared(position)),
+            RequestedVersion::Declared(name) => self.load_declared(name),
+            RequestedVersion::File(_) | RequestedVersion::Text(_) => Some(self.load_undeclared(position)),
         }
     }
 
@@ -124,20 +125,20 @@ impl VersionLoader<'_> {
         let launcher = request.launcher.as_deref();
         let loaded =
             ReadyVersion::from_config(config.version(name)?, &config.schema, &project.fence, launcher);
-        Some(loaded.map(|version| ReadyVersion { is_requested: !request.wanted.is_empty(), ..version }))
+        Some(loaded.map(|version| ReadyVersion { is_requested: !request.versions.is_empty(), ..version }))
     }
 
     fn load_undeclared(&self, position: usize) -> LoadResult {
         let Self { project, config, request } = self;
         let name = request.undeclared_name(position);
-        if let Some(path) = request.wanted[position].lua_file() {
+        if let Some(path) = request.versions[position].lua_file() {
             let lua = LuaConfig { files: vec![path.to_owned()], ..LuaConfig::default() };
             let fence = Fence::around(project.files(), Path::new("."));
             return Ok(ReadyVersion::from_lua(name, &lua, &fence, request.launcher.as_deref())?);
         }
         let formula = Arc::new(request.load_undeclared_formula(project.files(), position, Some(project))?);
-        let compiled = Compiled::new(&formula, &config.schema, false)?;
-        Ok(ReadyVersion::guest(name, Engine::Formula(compiled)))
+        let compiled = CompiledFormula::new(&formula, &config.schema, false)?;
+        Ok(ReadyVersion::undeclared(name, Implementation::Formula(compiled)))
     }
 }
 

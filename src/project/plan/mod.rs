@@ -1,7 +1,7 @@
 //! Gets from what a command was asked to do to graded readings.
 //!
-//! A [`Request`] becomes a [`Plan`], which holds a [`Subject`] for each suite that the request is about. A ready
-//! suite has its versions loaded and its sets found, and [`Subject::grade`] grades all its readings. Nothing here
+//! A [`Request`] becomes a [`Plan`], which holds a [`ReadySuite`] for each suite that the request is about. A ready
+//! suite has its versions loaded and its sets found, and [`ReadySuite::grade`] grades all its readings. Nothing here
 //! compares grades with snapshots: that is left to [`crate::check`].
 
 mod batch_results;
@@ -21,13 +21,13 @@ mod totals;
 mod unread_cells;
 mod where_and_by;
 
-pub use batch_results::Judged;
+pub use batch_results::BatchResults;
 pub use breakdown::Breakdown;
 pub(crate) use loading::load_suite;
 pub use planning::Plan;
 pub use published::Published;
-pub use ready_suite::Subject;
-pub use request::{Purpose, Request, Wanted};
+pub use ready_suite::ReadySuite;
+pub use request::{Purpose, Request, RequestedVersion};
 pub use solutions::Solutions;
 pub(crate) use solving::{SolveFrom, reading_identities};
-pub use totals::{Tally, no_readings};
+pub use totals::{ReadingTotals, no_readings};

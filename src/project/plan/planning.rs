@@ -2,7 +2,7 @@
 
 use super::given_values::make_steps_givable;
 use super::loading::load_suite;
-use super::ready_suite::Subject;
+use super::ready_suite::ReadySuite;
 use super::request::{Purpose, Request};
 use super::standalone::standalone_suite;
 use crate::config::{Project, SuiteConfig};
@@ -21,8 +21,7 @@ use std::sync::Arc;
 pub struct Plan {
     /// This is `None` for a run with no config, and if the config could not be loaded.
     pub project: Option<Arc<Project>>,
-    #[deprecated = "suites"]
-    pub subjects: Vec<Subject>,
+    pub suites: Vec<ReadySuite>,
     /// What went wrong while loading. The suites and versions that did load can still be graded.
     pub problems: Problems,
     pub(crate) launcher: Option<Arc<dyn Launcher>>,
@@ -55,7 +54,7 @@ impl Plan {
             covers_whole_project: request.covers_whole_project(),
             ..Self::default()
         };
-        let configs = plan.problems.keep(chosen_suites(&project, request)).unwrap_or_default();
+        let configs = plan.problems.ok_or_record(chosen_suites(&project, request)).unwrap_or_default();
         let load = |config: &&SuiteConfig| {
             let mut problems = Problems::default();
             let suite = load_suite(&project, config, request, &mut problems);
@@ -74,24 +73,23 @@ impl Plan {
         plan
     }
 
-    fn add_suite(&mut self, mut suite: Subject, request: &Request) {
+    fn add_suite(&mut self, mut suite: ReadySuite, request: &Request) {
         match make_steps_givable(&request.given, &mut suite) {
             Ok(warnings) => self.problems.absorb(warnings),
             Err(problems) => self.problems.absorb(problems),
         }
         self.problems.extend(suite.programs().flat_map(|program| &program.tree.warnings).cloned());
-        self.subjects.push(suite);
+        self.suites.push(suite);
     }
 
     /// The only suite, for a command that works on one suite and cannot go on after a problem.
-    #[deprecated = "single_suite"]
-    pub fn single(&self) -> Result<&Subject, Problems> {
-        if self.problems.any() {
+    pub fn single_suite(&self) -> Result<&ReadySuite, Problems> {
+        if self.problems.has_errors() {
             return Err(self.problems.clone());
         }
-        match &self.subjects[..] {
+        match &self.suites[..] {
             [only] => Ok(only),
-            suites => Err(which_suite(suites.iter().map(|suite| &suite.suite)).into()),
+            suites => Err(which_suite(suites.iter().map(|suite| &suite.config)).into()),
         }
     }
 }
@@ -128,7 +126,7 @@ fn chosen_suites<'a>(project: &'a Project, request: &Request) -> Result<Vec<&'a 
     }
     // A suite with none of the named versions is dropped, unless `-s` chose it and there is a formula to try on it.
     let named_count = request.version_names().count();
-    if named_count > 0 && (request.suites.is_empty() || named_count == request.wanted.len()) {
+    if named_count > 0 && (request.suites.is_empty() || named_count == request.versions.len()) {
         suites.retain(|suite| request.version_names().any(|name| suite.version(name).is_some()));
     }
     Ok(suites)

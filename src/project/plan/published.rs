@@ -1,6 +1,6 @@
 //! Decides which columns of a suite its page may show. Any other column may be private.
 
-use super::ready_suite::Subject;
+use super::ready_suite::ReadySuite;
 use crate::versions::ReadyVersion;
 use engine::schema::Schema;
 use gate::snapshot::TALLY;
@@ -16,9 +16,9 @@ pub struct Published {
 }
 
 impl Published {
-    pub fn of(suite: &Subject) -> Self {
+    pub fn of(suite: &ReadySuite) -> Self {
         let schema = suite.schema();
-        let named_in_config = schema.id.iter().chain(&suite.suite.publish);
+        let named_in_config = schema.id.iter().chain(&suite.config.publish);
         let mut to_publish: Vec<usize> =
             named_in_config.filter_map(|name| schema.input_called(name)).collect();
         to_publish.extend(suite.versions.iter().flat_map(|version| inputs_used(version, schema)));
@@ -46,8 +46,9 @@ impl Published {
 /// Every input that the version uses in any way. That includes the keys of its unknowns, the inputs that it looks back
 /// at, and those in a branch that is never taken while its params stay as they are.
 fn inputs_used(version: &ReadyVersion, schema: &Schema) -> Vec<usize> {
-    let mut inputs: Vec<usize> =
-        (0..schema.inputs.len()).filter(|input| version.reads(*input) || version.is_key(*input)).collect();
+    let mut inputs: Vec<usize> = (0..schema.inputs.len())
+        .filter(|input| version.reads(*input) || version.groups_unknowns_by(*input))
+        .collect();
     let applies = version.applies.as_ref().map(|applies| applies.program());
     for program in version.program().into_iter().chain(applies) {
         let tree = &program.tree;

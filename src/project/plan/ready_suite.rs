@@ -15,11 +15,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 /// One suite with its versions loaded and its sets found, narrowed down to what a request asks for.
-pub struct Subject {
+pub struct ReadySuite {
     pub files: Files,
     /// The suite's config, with the request's options applied to it. A run with no config gets one made up for it.
-    #[deprecated = "config"]
-    pub suite: SuiteConfig,
+    pub config: SuiteConfig,
     /// This is false for a run with no config.
     pub in_project: bool,
     pub versions: Vec<ReadyVersion>,
@@ -39,7 +38,7 @@ pub struct Subject {
     pub(crate) has_all_sets: bool,
 }
 
-impl Subject {
+impl ReadySuite {
     /// A suite with no versions yet.
     pub(super) fn new(
         files: &Files,
@@ -48,7 +47,7 @@ impl Subject {
         request: &Request,
     ) -> Result<Self, Problems> {
         if let Some(column) = &request.times {
-            if let Some(objection) = config.schema.objection_to_times(column) {
+            if let Some(objection) = config.schema.tally_column_conflict(column) {
                 return Err(Problem::new(format!("--times: {objection}")).into());
             }
             Arc::make_mut(&mut config.schema).times =
@@ -65,7 +64,7 @@ impl Subject {
         Ok(Self {
             files: files.clone(),
             reader: config.reader(files, History::default())?,
-            suite: config,
+            config,
             in_project: false,
             versions: Vec::new(),
             sets: sets.into_iter().map(Arc::new).collect(),
@@ -80,15 +79,15 @@ impl Subject {
 
     /// The suite's name. A run with no config has none.
     pub fn name(&self) -> Option<String> {
-        self.in_project.then(|| self.suite.name.clone())
+        self.in_project.then(|| self.config.name.clone())
     }
 
     pub fn schema(&self) -> &Arc<Schema> {
-        &self.suite.schema
+        &self.config.schema
     }
 
     pub(super) fn schema_mut(&mut self) -> &mut Schema {
-        Arc::make_mut(&mut self.suite.schema)
+        Arc::make_mut(&mut self.config.schema)
     }
 
     /// Adds inputs to the schema, and compiles the versions again for it.
@@ -98,7 +97,7 @@ impl Subject {
     }
 
     pub(super) fn recompile_versions(&mut self) -> Result<(), Problems> {
-        self.versions.iter_mut().try_for_each(|version| version.recompile(&self.suite.schema))
+        self.versions.iter_mut().try_for_each(|version| version.recompile(&self.config.schema))
     }
 
     /// The programs of the versions that are formulas.
@@ -123,18 +122,18 @@ impl Subject {
         if version.is_requested {
             return 0;
         }
-        self.suite.version(&version.name).map_or(0, |config| config.precedence)
+        self.config.version(&version.name).map_or(0, |config| config.precedence)
     }
 
     /// Whether the run takes in any of the suite's own versions and sets, which are the only ones with snapshots.
     pub(crate) fn may_have_snapshots(&self) -> bool {
-        let has_declared_version = self.versions.iter().any(|version| version.declared);
+        let has_declared_version = self.versions.iter().any(|version| version.is_declared);
         has_declared_version && (self.has_all_sets || self.sets.iter().any(|set| set.key.is_some()))
     }
 
     /// Every file that the run reads, and therefore must not overwrite.
     pub fn paths_read(&self) -> impl Iterator<Item = &PathBuf> {
         let sets = self.sets.iter().chain(&self.left_out_sets).map(|set| &set.path);
-        sets.chain(self.versions.iter().flat_map(|version| &version.files)).chain(&self.suite.tables)
+        sets.chain(self.versions.iter().flat_map(|version| &version.files)).chain(&self.config.tables)
     }
 }

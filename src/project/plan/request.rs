@@ -2,10 +2,10 @@
 
 use crate::config::Project;
 use crate::versions::Launcher;
-use engine::base::limits::SOURCE_BYTES;
+use engine::base::limits::MAX_SOURCE_BYTES;
 use engine::base::problem::{Problem, Problems};
 use engine::base::source::Source;
-use engine::files::{Fence, Files, extension, read_source, slashed};
+use engine::files::{Fence, Files, extension, read_source, with_slashes};
 use engine::formula::Formula;
 use engine::schema::Tolerance;
 use readings::Facts;
@@ -14,23 +14,21 @@ use std::sync::Arc;
 
 /// A version that `-f` or `-e` asks for.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Wanted {
+pub enum RequestedVersion {
     /// One of a suite's own versions, as in `-f v2`.
-    #[deprecated = "Declared"]
-    Version(String),
+    Declared(String),
     /// A formula or Lua file, as in `-f idea.formula`.
-    #[deprecated = "File"]
-    Path(PathBuf),
+    File(PathBuf),
     /// The text of a formula, as in `-e 'damage = 4 * STR'`.
     Text(String),
 }
 
-impl Wanted {
+impl RequestedVersion {
     /// Reads the argument of `-f`, which is either a path or the name of a version.
     pub fn from_word(word: &str) -> Self {
         let is_path =
             word.contains(['/', '\\']) || matches!(extension(Path::new(word)).as_str(), "formula" | "lua");
-        if is_path { Self::Path(word.into()) } else { Self::Version(word.to_owned()) }
+        if is_path { Self::File(word.into()) } else { Self::Declared(word.to_owned()) }
     }
 
     pub(super) fn is_text(&self) -> bool {
@@ -39,13 +37,13 @@ impl Wanted {
 
     pub(super) fn lua_file(&self) -> Option<&Path> {
         match self {
-            Self::Path(path) if extension(path) == "lua" => Some(path),
+            Self::File(path) if extension(path) == "lua" => Some(path),
             _ => None,
         }
     }
 
     fn file_stem(&self) -> Option<String> {
-        let Self::Path(path) = self else { return None };
+        let Self::File(path) = self else { return None };
         Some(path.file_stem()?.to_string_lossy().into_owned())
     }
 }
@@ -72,8 +70,7 @@ pub struct Request {
     /// The suites that `-s` names. If there are none, every suite is meant.
     pub suites: Vec<String>,
     /// The versions that `-f` and `-e` ask for, in the order typed.
-    #[deprecated = "versions"]
-    pub wanted: Vec<Wanted>,
+    pub versions: Vec<RequestedVersion>,
     /// The files and folders of readings. If there are none, the suite's own sets are meant.
     pub files: Vec<PathBuf>,
     /// The text of `--where`.
@@ -101,11 +98,14 @@ pub struct Request {
 impl Request {
     /// Whether the request brings its own formulas and names nothing in a project, so that it needs no config.
     pub(super) fn is_standalone(&self) -> bool {
-        self.suites.is_empty() && !self.wanted.is_empty() && self.version_names().next().is_none()
+        self.suites.is_empty() && !self.versions.is_empty() && self.version_names().next().is_none()
     }
 
     pub(super) fn covers_whole_project(&self) -> bool {
-        self.suites.is_empty() && self.wanted.is_empty() && self.files.is_empty() && self.condition.is_none()
+        self.suites.is_empty()
+            && self.versions.is_empty()
+            && self.files.is_empty()
+            && self.condition.is_none()
     }
 
     pub(super) fn condition_source(&self) -> Option<Arc<Source>> {
@@ -122,8 +122,8 @@ impl Request {
 
     /// The names of the suites' own versions that were asked for.
     pub(super) fn version_names(&self) -> impl Iterator<Item = &str> {
-        self.wanted.iter().filter_map(|requested| match requested {
-            Wanted::Version(name) => Some(name.as_str()),
+        self.versions.iter().filter_map(|requested| match requested {
+            RequestedVersion::Declared(name) => Some(name.as_str()),
             _ => None,
         })
     }
@@ -133,16 +133,16 @@ impl Request {
     /// A file is called by its stem, or by its whole path if another requested version has that name. The texts of
     /// `-e` are called `e1`, `e2` and so on.
     pub(super) fn undeclared_name(&self, position: usize) -> String {
-        let requested = &self.wanted[position];
-        if let Wanted::Path(path) = requested
+        let requested = &self.versions[position];
+        if let RequestedVersion::File(path) = requested
             && let Some(stem) = requested.file_stem()
         {
             let files_with_stem =
-                self.wanted.iter().filter(|file| file.file_stem().as_ref() == Some(&stem)).count();
+                self.versions.iter().filter(|file| file.file_stem().as_ref() == Some(&stem)).count();
             let is_taken = files_with_stem > 1 || self.version_names().any(|name| name == stem);
-            return if is_taken { slashed(path) } else { stem };
+            return if is_taken { with_slashes(path) } else { stem };
         }
-        let number = self.wanted[..=position].iter().filter(|requested| requested.is_text()).count();
+        let number = self.versions[..=position].iter().filter(|requested| requested.is_text()).count();
         format!("e{number}")
     }
 
@@ -156,19 +156,21 @@ impl Request {
     ) -> Result<Formula, Problems> {
         let mut fence = Fence::around(files, Path::new("."));
         if let Some(project) = project {
-            fence = fence.and(project.root());
+            fence = fence.with_folder(project.root());
         }
-        match &self.wanted[position] {
-            Wanted::Path(path) => {
+        match &self.versions[position] {
+            RequestedVersion::File(path) => {
                 let real_path = files.real_path(path);
-                let source = read_source(&**files, path, &slashed(path), SOURCE_BYTES)?;
-                Formula::load(source, &fence.and(real_path.parent().unwrap_or(&real_path)))
+                let source = read_source(&**files, path, &with_slashes(path), MAX_SOURCE_BYTES)?;
+                Formula::load(source, &fence.with_folder(real_path.parent().unwrap_or(&real_path)))
             }
-            Wanted::Text(text) if text.len() > SOURCE_BYTES => {
+            RequestedVersion::Text(text) if text.len() > MAX_SOURCE_BYTES => {
                 Err(Problem::new("the formula after -e is over the limit of 1 MiB").into())
             }
-            Wanted::Text(text) => Formula::load(Source::new(self.undeclared_name(position), text), &fence),
-            Wanted::Version(name) => {
+            RequestedVersion::Text(text) => {
+                Formula::load(Source::new(self.undeclared_name(position), text), &fence)
+            }
+            RequestedVersion::Declared(name) => {
                 let problem = Problem::new(format!("`{name}` is a version of a suite"));
                 Err(problem.help("name the suite with -s").into())
             }

@@ -1,11 +1,11 @@
 //! Solves the unknowns of a suite's versions, over all the suite's sets.
 
-use super::ready_suite::Subject;
+use super::ready_suite::ReadySuite;
 use super::solutions::{Solutions, TierSolution, VersionSolutions};
 use crate::versions::ReadyVersion;
 use engine::base::problem::Problem;
 use engine::columns::Batch;
-use engine::grade::Selection;
+use engine::grade::SetAsideRows;
 use engine::unknowns::{Clues, Solution, Tier};
 use gate::snapshot::LineWriter;
 use gate::{OldReadings, ReadingIdentity, ReadingTiers};
@@ -49,7 +49,7 @@ pub(crate) fn reading_identities(writer: &LineWriter, batches: &Batches) -> Vec<
     identities
 }
 
-impl Subject {
+impl ReadySuite {
     /// The solutions that the scores and reports use. They are worked out on the first call.
     pub fn solutions(&self) -> &Solutions {
         self.cached_solutions.get_or_init(|| self.solve(SolveFrom::Selected))
@@ -69,7 +69,7 @@ impl Subject {
 }
 
 struct Solver<'a> {
-    suite: &'a Subject,
+    suite: &'a ReadySuite,
     batches: &'a Batches,
     from: SolveFrom<'a>,
 }
@@ -108,12 +108,12 @@ impl Solver<'_> {
     fn clues(&self, version: &ReadyVersion, tiers: &[Tier]) -> Clues {
         let inputs_that_matter = version.inputs_that_matter();
         let rows_ignoring_where =
-            |batch: &Batch| version.rows_to_predict(batch, &Selection::new(batch, None));
+            |batch: &Batch| version.rows_to_predict(batch, &SetAsideRows::new(batch, None));
         let mut clues = Clues::default();
         let mut rows_before = 0;
         for (set, batch) in self.batches {
             let is_set_in_run = self.suite.sets.iter().any(|in_run| in_run.path == set.path);
-            let selection = Selection::new(batch, self.suite.condition.as_ref());
+            let selection = SetAsideRows::new(batch, self.suite.condition.as_ref());
             for row in rows_ignoring_where(batch) {
                 let is_selected = !selection.0.contains_key(&row);
                 // Readings have the same weight when they are all put in one tier.

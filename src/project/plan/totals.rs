@@ -1,6 +1,6 @@
 //! Counts a suite's readings while they are graded, and notices what no single batch can show, such as a repeated id.
 
-use super::batch_results::Judged;
+use super::batch_results::BatchResults;
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::{counted, quoted};
 use readings::{LogCount, Piece, Set};
@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 /// How much of a suite was read and graded.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct ReadingTotals {
     pub sets: Vec<SetSummary>,
     pub readings: u64,
     /// How many more readings `--where` left out.
@@ -23,8 +23,7 @@ pub struct SetSummary {
     pub set: Arc<Set>,
     pub readings: u64,
     /// Whether every row could be read and graded.
-    #[deprecated = "is_fully_graded"]
-    pub is_sound: bool,
+    pub is_fully_graded: bool,
     /// If the set is a log, what became of its lines.
     pub log: Option<LogCount>,
     rows_with_no_value: Option<RowsWithNoValue>,
@@ -48,12 +47,12 @@ pub(super) struct BatchSummary<T> {
 }
 
 impl<T> BatchSummary<T> {
-    pub fn new(batch_results: &Judged, result: T) -> Self {
+    pub fn new(batch_results: &BatchResults, result: T) -> Self {
         let batch = batch_results.batch;
         Self {
             result,
             ids: batch
-                .remarked()
+                .rows_with_remarks()
                 .filter_map(|(row, remarks)| Some((remarks.id.clone()?, batch.lines[row])))
                 .collect(),
             rows: batch.len() as u64,
@@ -65,7 +64,7 @@ impl<T> BatchSummary<T> {
 
 #[derive(Clone, Copy)]
 struct IdLocation {
-    /// An index into [`Tally::sets`].
+    /// An index into [`ReadingTotals::sets`].
     set: usize,
     line: u64,
 }
@@ -73,7 +72,7 @@ struct IdLocation {
 /// Builds the totals from the pieces of the sets, which must come in order.
 #[derive(Default)]
 pub(super) struct TotalsCounter {
-    totals: Tally,
+    totals: ReadingTotals,
     /// Where each id was last seen.
     ids: HashMap<String, IdLocation>,
 }
@@ -95,7 +94,7 @@ impl TotalsCounter {
         }
 
         let summary = &mut self.totals.sets[set];
-        summary.is_sound &= !piece.problems.any();
+        summary.is_fully_graded &= !piece.problems.has_errors();
         summary.log = piece.log.or(summary.log);
         if let Some((first_line, count)) = piece.unseen {
             summary.rows_with_no_value.get_or_insert(RowsWithNoValue { first_line, count: 0 }).count += count;
@@ -112,7 +111,7 @@ impl TotalsCounter {
             sets.push(SetSummary {
                 set: set.clone(),
                 readings: 0,
-                is_sound: true,
+                is_fully_graded: true,
                 log: None,
                 rows_with_no_value: None,
             });
@@ -132,30 +131,31 @@ impl TotalsCounter {
         .help("give each reading a different id, or leave the id blank")
         .at(place(location));
         // Across two sets this is only a warning, since two contributors may both have started from "test 1".
-        Some(if earlier.set == location.set { problem } else { problem.warning() })
+        Some(if earlier.set == location.set { problem } else { problem.into_warning() })
     }
 
     /// Warns of the rows and logs that gave no readings. `stopped` says for each version whether it stopped.
-    pub fn finish(self, stopped: Vec<bool>, problems: &mut Problems) -> Tally {
+    pub fn finish(self, stopped: Vec<bool>, problems: &mut Problems) -> ReadingTotals {
         for summary in &self.totals.sets {
             if let Some(rows) = summary.rows_with_no_value {
                 let message = format!(
                     "{} cannot be graded, since no output is filled in; the first is on this line",
                     counted(rows.count, "row")
                 );
-                problems.push(Problem::new(message).at(summary.set.place().at(rows.first_line)).warning());
+                problems
+                    .push(Problem::new(message).at(summary.set.place().at(rows.first_line)).into_warning());
             }
             if summary.log.is_some_and(|log| log.readings == 0 && log.lines > 0) {
                 let problem = Problem::new("no line of this log matches the suite's patterns");
-                problems.push(problem.at(summary.set.place()).warning());
+                problems.push(problem.at(summary.set.place()).into_warning());
             }
         }
-        Tally { stopped, ..self.totals }
+        ReadingTotals { stopped, ..self.totals }
     }
 }
 
 /// The problem to report when none of these suites had a reading to grade.
-pub fn no_readings<'a>(mut suites: impl Iterator<Item = &'a Tally>) -> Problem {
+pub fn no_readings<'a>(mut suites: impl Iterator<Item = &'a ReadingTotals>) -> Problem {
     if suites.any(|totals| totals.left_out > 0) {
         Problem::new("there are no readings to grade: none meets the condition of --where")
     } else {

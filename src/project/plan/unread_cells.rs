@@ -1,11 +1,11 @@
 //! Fetches the cells of columns that the config's `publish` names, but that the suite does not read.
 
-use super::ready_suite::Subject;
-use engine::base::names::{fold, tidy};
+use super::ready_suite::ReadySuite;
+use engine::base::names::{fold_name, tidy};
 use engine::base::problem::Place;
 use engine::base::progress::Progress;
 use engine::columns::Batch;
-use engine::schema::{Cell, Field, Kind, Output, Schema};
+use engine::schema::{Cell, Field, FieldKind, Output, Schema};
 use readings::{Format, History, Reader, Set, preview};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// The column name and the text of each cell in one row.
 type RowCells = Vec<(String, String)>;
 
-impl Subject {
+impl ReadySuite {
     /// Whether the suite reads a column of this name, or any of its sets has one.
     pub fn has_column(&self, name: &str) -> bool {
         self.reader.rows.is_column(name)
@@ -21,7 +21,7 @@ impl Subject {
                 .sets
                 .iter()
                 .flat_map(|set| column_names(self, set))
-                .any(|column| fold(&column) == fold(name))
+                .any(|column| fold_name(&column) == fold_name(name))
     }
 
     /// Reads the sets once more, for the unread but published cells of the readings at these places.
@@ -36,9 +36,9 @@ impl Subject {
 }
 
 /// The names in the set's header. For a log, they are the names of the patterns' groups.
-fn column_names(suite: &Subject, set: &Set) -> Vec<String> {
+fn column_names(suite: &ReadySuite, set: &Set) -> Vec<String> {
     if set.format == Format::Log
-        && let Some(patterns) = &suite.suite.patterns
+        && let Some(patterns) = &suite.config.patterns
     {
         let patterns = patterns.readings.iter().chain(&patterns.context);
         return patterns
@@ -51,18 +51,18 @@ fn column_names(suite: &Subject, set: &Set) -> Vec<String> {
 }
 
 /// A text input for each of the set's columns that is published but not read.
-fn unread_columns(suite: &Subject, set: &Set) -> Vec<Field> {
-    let unread_names = suite.suite.publish.iter().filter(|name| !suite.reader.rows.is_heading(name));
-    let mut still_to_find: HashSet<String> = unread_names.map(|name| fold(name)).collect();
+fn unread_columns(suite: &ReadySuite, set: &Set) -> Vec<Field> {
+    let unread_names = suite.config.publish.iter().filter(|name| !suite.reader.rows.is_heading(name));
+    let mut still_to_find: HashSet<String> = unread_names.map(|name| fold_name(name)).collect();
     if still_to_find.is_empty() {
         return Vec::new();
     }
-    let names = column_names(suite, set).into_iter().filter(|name| still_to_find.remove(&fold(name)));
-    names.map(|name| Field { optional: true, ..Field::new(name, Kind::Text) }).collect()
+    let names = column_names(suite, set).into_iter().filter(|name| still_to_find.remove(&fold_name(name)));
+    names.map(|name| Field { optional: true, ..Field::new(name, FieldKind::Text) }).collect()
 }
 
 fn read_unread_cells(
-    suite: &Subject,
+    suite: &ReadySuite,
     set: &Set,
     places: &HashSet<&Place>,
     found: &mut HashMap<Place, RowCells>,
@@ -75,7 +75,7 @@ fn read_unread_cells(
     let outputs =
         suite.schema().outputs.iter().map(|output| Output { baseline: None, ..output.clone() }).collect();
     let schema = Arc::new(Schema { inputs, outputs, ..Schema::default() });
-    let patterns = suite.suite.patterns.clone();
+    let patterns = suite.config.patterns.clone();
     let Ok(reader) = Reader::new(&*suite.files, schema.clone(), patterns, History::default()) else { return };
 
     // Without the suite's real inputs, ordinary rows could be mistaken for rows of totals or averages.

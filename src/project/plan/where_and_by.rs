@@ -1,7 +1,7 @@
 //! Compiles `--where` and `--by`, which may use the steps of a formula.
 
 use super::breakdown::Breakdown;
-use super::ready_suite::Subject;
+use super::ready_suite::ReadySuite;
 use super::request::{Purpose, Request};
 use crate::versions::ReadyVersion;
 use engine::base::problem::Problems;
@@ -18,7 +18,7 @@ pub(super) struct WhereAndBy {
 }
 
 impl WhereAndBy {
-    pub fn compile(suite: &Subject, request: &Request) -> Result<Self, Problems> {
+    pub fn compile(suite: &ReadySuite, request: &Request) -> Result<Self, Problems> {
         let mut compiled = Self::default();
         if request.purpose == Purpose::Calculating {
             return Ok(compiled);
@@ -41,7 +41,7 @@ impl WhereAndBy {
     }
 }
 
-fn compile_breakdown(suite: &Subject, text: &str) -> Result<Breakdown, Problems> {
+fn compile_breakdown(suite: &ReadySuite, text: &str) -> Result<Breakdown, Problems> {
     if let Some(input) = suite.schema().input_called(text) {
         return Ok(Breakdown::Input(input));
     }
@@ -52,7 +52,7 @@ fn compile_breakdown(suite: &Subject, text: &str) -> Result<Breakdown, Problems>
 /// Compiles an expression on the readings' columns alone if it can. Otherwise it may name a step, so it is tried with
 /// each formula in turn, the current ones first.
 fn compile_with_steps<T>(
-    suite: &Subject,
+    suite: &ReadySuite,
     source: Arc<Source>,
     compile: fn(Formula, &Schema) -> Result<T, Problems>,
 ) -> Result<T, Problems> {
@@ -62,7 +62,7 @@ fn compile_with_steps<T>(
         Err(problems) => problems,
     };
     let mut versions: Vec<&ReadyVersion> = suite.versions.iter().collect();
-    versions.sort_by_key(|version| !version.current);
+    versions.sort_by_key(|version| !version.is_current);
     let mut problems_with_first_formula = None;
     for program in versions.into_iter().filter_map(ReadyVersion::program) {
         match compile_with(Formula::clone(program.formula())) {

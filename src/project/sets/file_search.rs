@@ -1,7 +1,7 @@
 //! Lists the files below a folder, following links.
 
 use engine::base::problem::Problems;
-use engine::files::{Entry, Fence, FileKind, Files, cannot, slashed};
+use engine::files::{Entry, Fence, FileKind, Files, cannot, with_slashes};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -39,7 +39,7 @@ struct FileSearch<'a> {
 impl FileSearch<'_> {
     /// The path as messages show it.
     fn name(&self, path: &Path) -> String {
-        self.fence.map_or_else(|| slashed(path), |fence| fence.name(path))
+        self.fence.map_or_else(|| with_slashes(path), |fence| fence.name(path))
     }
 
     fn visit(&mut self, path: &Path, kind: FileKind) {
@@ -60,7 +60,7 @@ impl FileSearch<'_> {
 
     fn follow(&mut self, link: &Path) -> io::Result<()> {
         let target = self.files.metadata(link)?;
-        match self.fence.map(|fence| fence.admit(link)) {
+        match self.fence.map(|fence| fence.real_path_inside(link)) {
             Some(Err(problem)) => self.problems.push(problem.in_file(self.name(link))),
             _ => self.visit(link, target.kind),
         }

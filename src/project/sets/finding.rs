@@ -4,7 +4,7 @@ use super::file_search::{files_under, is_clutter};
 use crate::config::{Project, SuiteConfig};
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::listed;
-use engine::files::{Entry, Files, cannot, descendants, extension, slashed};
+use engine::files::{Entry, Files, cannot, descendants, extension, with_slashes};
 use engine::tables::header_score;
 use readings::guess::toml_text;
 use readings::{Format, Set, preview, split_number};
@@ -24,7 +24,7 @@ pub(crate) fn sets_of_suite(project: &Project, suite: &SuiteConfig, problems: &m
     let mut sets = Vec::new();
     for path in files_under(project.files(), &folder, Some(&project.fence), problems) {
         let name = project.fence.name(&path);
-        let key = path.strip_prefix(&folder).ok().map(slashed);
+        let key = path.strip_prefix(&folder).ok().map(with_slashes);
         if let Some(set) = set_found_in_folder(project.files(), path, name, Some(suite), problems) {
             sets.push(Set { key, ..set });
         }
@@ -64,7 +64,7 @@ pub(crate) fn sets_at_paths(
             if !visited.insert(real_path.clone()) {
                 continue;
             }
-            let name = slashed(&path);
+            let name = with_slashes(&path);
             if let Some(set) = suite_sets.get(&real_path) {
                 sets.push(set.clone());
             } else if let Some(problem) = unreadable_spreadsheet(&path, &name) {
@@ -95,7 +95,7 @@ pub(crate) fn warn_of_stray_files(project: &Project, problems: &mut Problems) {
             let problem = Problem::new("this file is in no suite's folder, so it is not graded")
                 .in_file(project.fence.name(&entry.path))
                 .help(format!("move it to {folders}"));
-            problems.push(problem.warning());
+            problems.push(problem.into_warning());
         }
     }
 }
@@ -151,7 +151,7 @@ fn set_if_config_asks(set: Set, suite: &SuiteConfig, problems: &mut Problems) ->
     let problem = Problem::new(
         "this file looks like readings, but it is not graded, since a file with this extension is taken to be a note",
     );
-    problems.push(problem.in_file(set.name).help(help).warning());
+    problems.push(problem.in_file(set.name).help(help).into_warning());
     None
 }
 
@@ -161,7 +161,7 @@ fn is_named_like_a_note(path: &Path) -> bool {
 }
 
 fn looks_like_readings(set: &Set, suite: &SuiteConfig) -> bool {
-    let is_field = |name: &str| suite.schema.fields().any(|field| field.answers_to(name));
+    let is_field = |name: &str| suite.schema.fields().any(|field| field.is_called(name));
     let is_column = |name: &str| is_field(name) || split_number(name).is_some_and(|(stem, _)| is_field(stem));
     let Ok(preview) = preview(set, &is_column) else { return false };
     !preview.rows.is_empty()

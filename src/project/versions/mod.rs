@@ -14,6 +14,6 @@ mod replay;
 
 pub use api::{Answers, Inputs, Version};
 pub use launcher::{Launcher, NotRun};
-pub use ready::{Engine, ReadyVersion};
+pub use ready::{Implementation, ReadyVersion};
 pub(crate) use recording::{Recorder, Recording};
 pub use replay::Replay;

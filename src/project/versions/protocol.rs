@@ -1,7 +1,7 @@
 //! Reads an outside version's answer, which is one line of JSON such as `{"damage": 452}` or `{"error": "why"}`.
 
 use engine::base::json::{Json, Value};
-use engine::base::limits::TOO_LARGE;
+use engine::base::limits::NUMBER_TOO_LARGE;
 use engine::base::names::closest;
 use engine::base::no_answer::NoAnswer;
 use engine::base::wording::quoted;
@@ -81,7 +81,7 @@ fn read_number(name: &str, json: &Json) -> Result<Number, NoAnswer> {
         "true" => Ok(Number::ONE),
         "false" => Ok(Number::ZERO),
         _ => text.parse().map_err(|error| match error {
-            NumberError::TooLarge => TOO_LARGE.into(),
+            NumberError::TooLarge => NUMBER_TOO_LARGE.into(),
             NumberError::Malformed => format!("`{name}` is {}, which is not a number", quoted(text)).into(),
         }),
     }

@@ -4,12 +4,12 @@ use super::api::Version;
 use super::launcher::{Launcher, NotRun};
 use super::replay::Replay;
 use crate::config::{FILE_NAME, LuaConfig, VersionConfig, VersionKind};
-use engine::base::limits::{LUA_SOURCE_BYTES, SOURCE_BYTES};
+use engine::base::limits::{MAX_LUA_SOURCE_BYTES, MAX_SOURCE_BYTES};
 use engine::base::problem::{Place, Problem, Problems};
 use engine::columns::Batch;
 use engine::files::{Fence, Files, check_size, read_source};
 use engine::formula::{Formula, Program};
-use engine::grade::{Compiled, Condition, Graded, Predictions, Selection, Solved, grade};
+use engine::grade::{CompiledFormula, Condition, GradedBatch, Predictions, SetAsideRows, Solved, grade};
 use engine::schema::Schema;
 use gate::snapshot::LineWriter;
 use std::path::{Path, PathBuf};
@@ -17,24 +17,21 @@ use std::sync::{Arc, Mutex};
 
 pub struct ReadyVersion {
     pub name: String,
-    #[deprecated = "is_current"]
-    pub current: bool,
+    pub is_current: bool,
     /// Whether the command line names this version.
     pub is_requested: bool,
     /// Whether this is one of the suite's own versions, which are the only ones that have snapshots.
-    #[deprecated = "is_declared"]
-    pub declared: bool,
+    pub is_declared: bool,
     /// The condition that says which readings the version is for.
     pub applies: Option<Arc<Condition>>,
-    #[deprecated = "implementation"]
-    pub engine: Engine,
+    pub implementation: Implementation,
     /// The files that the version is made of.
     pub files: Vec<PathBuf>,
 }
 
 /// What makes a version's predictions.
-pub enum Engine {
-    Formula(Compiled),
+pub enum Implementation {
+    Formula(CompiledFormula),
     /// Lua, a command, or a library user's Rust.
     Outside {
         /// Where to report a problem with it.
@@ -47,15 +44,16 @@ pub enum Engine {
     NotRun(NotRun),
 }
 
-impl Engine {
+impl Implementation {
     pub fn outside(place: Place, version: Box<dyn Version>, files: &Files) -> Self {
         Self::Outside { place, version: Mutex::new(version), files: files.clone() }
     }
 
     fn of_formula_file(path: &Path, schema: &Arc<Schema>, fence: &Fence) -> Result<Self, Problems> {
-        let source = read_source(&*fence.files, &fence.admit(path)?, &fence.name(path), SOURCE_BYTES)?;
+        let source =
+            read_source(&*fence.files, &fence.real_path_inside(path)?, &fence.name(path), MAX_SOURCE_BYTES)?;
         let formula = Arc::new(Formula::load(source, fence)?);
-        Ok(Self::Formula(Compiled::new(&formula, schema, true)?))
+        Ok(Self::Formula(CompiledFormula::new(&formula, schema, true)?))
     }
 
     fn of_command(words: &[String], fence: &Fence, launcher: Option<&dyn Launcher>) -> Self {
@@ -73,7 +71,7 @@ impl Engine {
             Err(reason) => return Ok(Self::NotRun(reason)),
         };
         for file in &lua.files {
-            check_size(&*fence.files, file, &fence.name(file), LUA_SOURCE_BYTES)?;
+            check_size(&*fence.files, file, &fence.name(file), MAX_LUA_SOURCE_BYTES)?;
         }
         // The last file is the one that defines `predict`.
         let place = Place::file(lua.files.last().map(|file| fence.name(file)).unwrap_or_default());
@@ -83,19 +81,18 @@ impl Engine {
 
 impl ReadyVersion {
     /// A version that is not one of the suite's own, such as one from `-e`, `-f PATH` or a library user.
-    #[deprecated = "undeclared"]
-    pub fn guest(name: String, implementation: Engine) -> Self {
+    pub fn undeclared(name: String, implementation: Implementation) -> Self {
         let files = match &implementation {
-            Engine::Formula(compiled) => compiled.program.formula().files().cloned().collect(),
+            Implementation::Formula(compiled) => compiled.program.formula().paths().cloned().collect(),
             _ => Vec::new(),
         };
         Self {
             name,
-            current: false,
+            is_current: false,
             is_requested: true,
-            declared: false,
+            is_declared: false,
             applies: None,
-            engine: implementation,
+            implementation,
             files,
         }
     }
@@ -107,8 +104,8 @@ impl ReadyVersion {
         fence: &Fence,
         launcher: Option<&dyn Launcher>,
     ) -> Result<Self, Problem> {
-        let implementation = Engine::of_lua(lua, fence, launcher)?;
-        Ok(Self { files: lua.files.clone(), ..Self::guest(name, implementation) })
+        let implementation = Implementation::of_lua(lua, fence, launcher)?;
+        Ok(Self { files: lua.files.clone(), ..Self::undeclared(name, implementation) })
     }
 
     /// Loads one of the suite's own versions.
@@ -119,20 +116,24 @@ impl ReadyVersion {
         launcher: Option<&dyn Launcher>,
     ) -> Result<Self, Problems> {
         let mut problems = Problems::default();
-        let applies =
-            config.applies.clone().and_then(|source| problems.keep(Condition::on_inputs(source, schema)));
+        let applies = config
+            .applies
+            .clone()
+            .and_then(|source| problems.ok_or_record(Condition::on_inputs(source, schema)));
         let name = config.name.clone();
         let loaded = match &config.kind {
-            VersionKind::Formula(path) => Engine::of_formula_file(path, schema, fence)
-                .map(|implementation| Self::guest(name, implementation)),
+            VersionKind::Formula(path) => Implementation::of_formula_file(path, schema, fence)
+                .map(|implementation| Self::undeclared(name, implementation)),
             VersionKind::Lua(lua) => Self::from_lua(name, lua, fence, launcher).map_err(Problems::from),
-            VersionKind::Command(words) => Ok(Self::guest(name, Engine::of_command(words, fence, launcher))),
+            VersionKind::Command(words) => {
+                Ok(Self::undeclared(name, Implementation::of_command(words, fence, launcher)))
+            }
         };
-        let Some(version) = problems.keep(loaded) else { return Err(problems) };
-        problems.or(Self {
-            current: config.is_current,
+        let Some(version) = problems.ok_or_record(loaded) else { return Err(problems) };
+        problems.into_result(Self {
+            is_current: config.is_current,
             is_requested: false,
-            declared: true,
+            is_declared: true,
             applies: applies.map(Arc::new),
             ..version
         })
@@ -140,24 +141,24 @@ impl ReadyVersion {
 
     /// Compiles a formula again, for a schema that has gained inputs. Any other version stays as it is.
     pub(crate) fn recompile(&mut self, schema: &Arc<Schema>) -> Result<(), Problems> {
-        if let Engine::Formula(compiled) = &mut self.engine {
-            *compiled = Compiled::new(compiled.program.formula(), schema, false)?;
+        if let Implementation::Formula(compiled) = &mut self.implementation {
+            *compiled = CompiledFormula::new(compiled.program.formula(), schema, false)?;
         }
         Ok(())
     }
 
     /// Whether a bad grade under this version can fail the run.
     pub fn matters(&self) -> bool {
-        self.current || self.is_requested
+        self.is_current || self.is_requested
     }
 
     pub fn not_run(&self) -> Option<NotRun> {
-        if let Engine::NotRun(reason) = self.engine { Some(reason) } else { None }
+        if let Implementation::NotRun(reason) = self.implementation { Some(reason) } else { None }
     }
 
     /// The compiled formula, if the version is a formula.
-    pub fn compiled(&self) -> Option<&Compiled> {
-        if let Engine::Formula(compiled) = &self.engine { Some(compiled) } else { None }
+    pub fn compiled(&self) -> Option<&CompiledFormula> {
+        if let Implementation::Formula(compiled) = &self.implementation { Some(compiled) } else { None }
     }
 
     pub(crate) fn program(&self) -> Option<&Program> {
@@ -165,7 +166,7 @@ impl ReadyVersion {
     }
 
     /// The compiled formula, for a command that has to look inside one.
-    pub fn formula_for(&self, command: &str) -> Result<&Compiled, Problem> {
+    pub fn formula_for(&self, command: &str) -> Result<&CompiledFormula, Problem> {
         self.compiled().ok_or_else(|| {
             Problem::new(format!("`{command}` needs a .formula version, and `{}` is not one", self.name))
         })
@@ -178,8 +179,7 @@ impl ReadyVersion {
     }
 
     /// Whether this input follows the `by` of an unknown, as `target` does in `unknown DEF in 1..200 by target`.
-    #[deprecated = "groups_unknowns_by"]
-    pub fn is_key(&self, input: usize) -> bool {
+    pub fn groups_unknowns_by(&self, input: usize) -> bool {
         self.program()
             .is_some_and(|program| program.unknowns.iter().any(|unknown| unknown.by.contains(&input)))
     }
@@ -194,7 +194,7 @@ impl ReadyVersion {
         let Some(program) = self.program() else { return Vec::new() };
         let is_unknown = |input: usize| program.unknowns.iter().any(|unknown| unknown.input == input);
         (0..program.schema().inputs.len())
-            .map(|input| (self.is_key(input) || self.reads(input)) && !is_unknown(input))
+            .map(|input| (self.groups_unknowns_by(input) || self.reads(input)) && !is_unknown(input))
             .collect()
     }
 
@@ -225,8 +225,8 @@ impl ReadyVersion {
         solved: Solved,
         schema: &Schema,
         batch: &Batch,
-        selection: &Selection,
-    ) -> Graded {
+        selection: &SetAsideRows,
+    ) -> GradedBatch {
         let graded = grade(
             self.predictions(replay),
             self.applies.as_deref(),
@@ -234,11 +234,11 @@ impl ReadyVersion {
             &solved.filled(batch),
             selection,
         );
-        graded.under(solved)
+        graded.with_solved_unknowns(solved)
     }
 
     /// The rows of the selection that the version's `applies` keeps.
-    pub(crate) fn rows_to_predict(&self, batch: &Batch, selection: &Selection) -> Vec<usize> {
-        selection.under(self.applies.as_deref(), batch).rows(batch.len())
+    pub(crate) fn rows_to_predict(&self, batch: &Batch, selection: &SetAsideRows) -> Vec<usize> {
+        selection.with_applies(self.applies.as_deref(), batch).remaining_rows(batch.len())
     }
 }

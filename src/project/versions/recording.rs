@@ -4,11 +4,11 @@
 
 use super::answer_log::{AnswerLog, StoredAnswers};
 use super::api::{Answers, Inputs, Version};
-use super::ready::{Engine, ReadyVersion};
+use super::ready::{Implementation, ReadyVersion};
 use super::replay::Replay;
 use engine::base::problem::{Place, Problem};
 use engine::columns::Column;
-use engine::grade::{Question, questions};
+use engine::grade::{Question, request_predictions};
 use engine::schema::Schema;
 use readings::BatchKey;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -27,7 +27,9 @@ pub(crate) struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     /// Returns `None` for a version that has nothing to record: a formula, or one that is not run.
     pub fn start(version: &'a ReadyVersion, schema: &Arc<Schema>) -> Option<Self> {
-        let Engine::Outside { place, version: program, files } = &version.engine else { return None };
+        let Implementation::Outside { place, version: program, files } = &version.implementation else {
+            return None;
+        };
         Some(Self {
             version,
             place,
@@ -42,7 +44,7 @@ impl<'a> Recorder<'a> {
     pub fn ask(&mut self, key: BatchKey, inputs: &[Column], rows: &[usize]) -> bool {
         let schema = self.schema.clone();
         let applies = self.version.applies.as_deref();
-        questions(&schema, applies, inputs, rows, &mut |question| {
+        request_predictions(&schema, applies, inputs, rows, &mut |question| {
             match question {
                 Question::Plain(rows) => self.predict(key, inputs, rows.iter().copied()),
                 Question::Hidden { drawn, .. } => self.predict(key, &drawn.columns, 0..drawn.numbers.len()),

@@ -1,8 +1,8 @@
 //! Hands the recorded answers for one batch to the grader.
 
 use super::protocol::{OutputValues, read_answer};
-use engine::base::limits::{DRAWS, TOO_MANY_DRAWS};
-use engine::formula::{Outcomes, Part, Sink, Symbols, Values};
+use engine::base::limits::{MAX_DRAWS, TOO_MANY_DRAWS};
+use engine::formula::{JointOutcomes, Outcomes, Sink, Symbols, Values};
 use engine::grade::Recorded;
 use engine::schema::Schema;
 use std::sync::Arc;
@@ -42,10 +42,10 @@ impl Recorded for Replay {
         // An answer does not say which values of two outputs go together, so each output is a part of its own.
         let part = |(output, values): (usize, OutputValues)| {
             let count = values.len();
-            if count as u64 > DRAWS {
+            if count as u64 > MAX_DRAWS {
                 return Err(TOO_MANY_DRAWS);
             }
-            Ok(Part::even(output, Values::packed(values), &[count]))
+            Ok(JointOutcomes::equally_likely(output, Values::packed(values), &[count]))
         };
         for &row in rows {
             let parts = self.next_answer().into_iter().enumerate().map(part).collect();

@@ -1,7 +1,7 @@
 //! Warnings about columns that the suite does not read, but that were probably meant to be read.
 
 use crate::rows::{RowReader, is_word_for_try, split_number};
-use engine::base::names::{fold, trim};
+use engine::base::names::{fold_name, trim};
 use engine::base::problem::Problem;
 use engine::base::wording::quoted;
 use engine::schema::Field;
@@ -11,14 +11,14 @@ use engine::schema::Field;
 pub(crate) fn misspelt_column_warning(reader: &RowReader, slot: usize, typed: &str) -> Option<Problem> {
     let name = reader.slot_name(slot);
     if reader.is_derived(slot) {
-        if fold(typed) != fold(name) {
+        if fold_name(typed) != fold_name(name) {
             return None;
         }
         let message = format!(
             "the column {} is ignored, since `{name}` is an unknown, which is solved for",
             quoted(typed)
         );
-        return Some(Problem::new(message).warning());
+        return Some(Problem::new(message).into_warning());
     }
     let consequence = match reader.schema.inputs.get(slot) {
         Some(Field { default: Some(default), lookup: None, .. }) => {
@@ -29,7 +29,7 @@ pub(crate) fn misspelt_column_warning(reader: &RowReader, slot: usize, typed: &s
         _ => return None,
     };
     let problem = Problem::new(format!("the column {} is ignored, and {consequence}", quoted(typed)));
-    Some(problem.help(format!("did you mean `{name}`?")).warning())
+    Some(problem.help(format!("did you mean `{name}`?")).into_warning())
 }
 
 /// Warns of an ignored column if its name looks like that of a try, as `damage 50` and `attempt 2` do.
@@ -48,5 +48,5 @@ pub(crate) fn unread_try_warning(reader: &RowReader, name: &str) -> Option<Probl
 /// A warning with the advice to name the columns as tries of this output.
 pub(super) fn warning_on_naming_tries(message: String, output: &str) -> Problem {
     let help = format!("if it holds a try, call the columns `{output} 1`, `{output} 2` and so on");
-    Problem::new(message).help(help).warning()
+    Problem::new(message).help(help).into_warning()
 }

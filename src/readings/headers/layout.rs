@@ -5,7 +5,7 @@ use crate::rows::{CellIndex, RowCells, RowReader, group_into_tries};
 use engine::base::names::{closest, trim};
 use engine::base::problem::Problem;
 use engine::base::wording::{listed, quoted};
-use engine::schema::Raw;
+use engine::schema::RawCell;
 use std::collections::BTreeMap;
 
 /// Which of a table's columns holds which slot.
@@ -56,8 +56,8 @@ impl Layout {
     }
 
     /// Arranges a row's cells by try and slot. `row` has each cell with its column.
-    pub fn arrange<'a>(&self, row: impl Iterator<Item = (usize, Raw<'a>)>) -> RowCells<'a> {
-        let mut tries = vec![vec![Raw::BLANK; self.columns().len()]; self.tries.len()];
+    pub fn arrange<'a>(&self, row: impl Iterator<Item = (usize, RawCell<'a>)>) -> RowCells<'a> {
+        let mut tries = vec![vec![RawCell::BLANK; self.columns().len()]; self.tries.len()];
         let mut unmatched = Vec::new();
         for (column, cell) in row.filter(|(_, cell)| !cell.is_blank()) {
             match self.destinations.get(column) {

@@ -2,7 +2,7 @@
 
 use engine::base::names::trim;
 use engine::base::problem::{Place, Problem};
-use engine::tables::{HEADER_SEARCH_ROWS, Heading, Records, header_score};
+use engine::tables::{HEADER_SEARCH_ROWS, Records, TableHeader, header_score};
 
 /// Says whether a name is one that the header is expected to hold.
 pub(crate) type IsKnownName<'a> = &'a dyn Fn(&str) -> bool;
@@ -89,8 +89,8 @@ pub(crate) fn refuse_sideways(
 }
 
 /// Finds the header of delimited text. A header of two rows is given the place of the lower.
-pub(crate) fn find_heading(text: &str, is_known: IsKnownName, file: &str) -> Result<Heading, Problem> {
-    let best = Heading::find(text, is_known, file)?;
+pub(crate) fn find_heading(text: &str, is_known: IsKnownName, file: &str) -> Result<TableHeader, Problem> {
+    let best = TableHeader::find(text, is_known, file)?;
     // A header with just one known name may belong to a sideways table, which takes more rows to tell.
     let may_be_sideways = count_known_names(&best.names, is_known) == 1;
     let last_line = best.next_line + if may_be_sideways { HEADER_SEARCH_ROWS as u64 } else { 0 };
@@ -103,7 +103,7 @@ pub(crate) fn find_heading(text: &str, is_known: IsKnownName, file: &str) -> Res
     {
         let Ok(cells) = record.cells else { continue };
         rows.push(cells.into_iter().map(String::from).collect());
-        row_places.push(Heading {
+        row_places.push(TableHeader {
             separator: best.separator,
             names: Vec::new(),
             line: record.line,
@@ -118,5 +118,5 @@ pub(crate) fn find_heading(text: &str, is_known: IsKnownName, file: &str) -> Res
     if header.names == best.names {
         refuse_sideways(&rows[best_row..], is_known, Place::file(file).at(best.line))?;
     }
-    Ok(Heading { names: header.names, ..row_places.swap_remove(header.last_row) })
+    Ok(TableHeader { names: header.names, ..row_places.swap_remove(header.last_row) })
 }

@@ -2,8 +2,8 @@
 
 use crate::rows::{are_try_numbers, split_number};
 use crate::summaries::{Label, NumberCell, SummaryClues, find_summaries};
-use engine::base::names::{fold, tidy, trim};
-use engine::schema::{Decimal, Field, Kind, REMARK_COLUMNS, Raw, Style, unit_of};
+use engine::base::names::{fold_name, tidy, trim};
+use engine::schema::{DecimalMark, Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, unit_of};
 use std::collections::BTreeSet;
 
 /// A file's column names and first rows, as text, read with no schema.
@@ -43,8 +43,8 @@ impl Preview {
         self.rows.push(row);
     }
 
-    pub fn style(&self, decimal: Option<Decimal>) -> Style {
-        Style { decimal, ..Style::default() }.separated_by(self.separator.unwrap_or(b','))
+    pub fn style(&self, decimal: Option<DecimalMark>) -> NumberStyle {
+        NumberStyle { decimal, ..NumberStyle::default() }.separated_by(self.separator.unwrap_or(b','))
     }
 
     pub fn cells(&self, column: usize) -> Vec<String> {
@@ -52,7 +52,7 @@ impl Preview {
     }
 
     fn column_named(&self, wanted: &str) -> Option<usize> {
-        self.names.iter().position(|name| fold(name) == fold(wanted))
+        self.names.iter().position(|name| fold_name(name) == fold_name(wanted))
     }
 
     /// For `damage`, the numbers of the columns `damage 1`, `damage 2` and so on.
@@ -60,7 +60,7 @@ impl Preview {
         self.names
             .iter()
             .filter_map(|name| split_number(name))
-            .filter(|(stem, _)| fold(stem) == fold(wanted))
+            .filter(|(stem, _)| fold_name(stem) == fold_name(wanted))
             .map(|(_, number)| number)
             .collect()
     }
@@ -151,8 +151,8 @@ impl Preview {
             }
             // A field whose unit is `%` reads `5%` as 5, as it is written.
             let unit = unit_of(cell).unwrap_or("%");
-            let field = Field { unit: Some(unit.to_owned()), ..Field::new("", Kind::Number) };
-            if let Some((value, precision)) = field.figure(&Raw::text(cell), self.style(None)) {
+            let field = Field { unit: Some(unit.to_owned()), ..Field::new("", FieldKind::Number) };
+            if let Some((value, precision)) = field.number_and_step(&RawCell::text(cell), self.style(None)) {
                 clues.numbers.push(NumberCell {
                     column,
                     value: value.to_f64(),

@@ -6,14 +6,14 @@ use crate::summaries::Statistic;
 use engine::base::names::trim;
 use engine::base::problem::Problem;
 use engine::columns::Row;
-use engine::schema::Raw;
+use engine::schema::RawCell;
 
 /// A row's cells, arranged by what they are for.
 pub(crate) struct RowCells<'a> {
     /// For each try, the cell in each slot.
-    pub tries: Vec<Vec<Raw<'a>>>,
+    pub tries: Vec<Vec<RawCell<'a>>>,
     /// The cells that hold something and are under no column of the suite.
-    pub unmatched: Vec<Raw<'a>>,
+    pub unmatched: Vec<RawCell<'a>>,
 }
 
 /// Names one cell of `RowCells::tries`.
@@ -58,17 +58,18 @@ impl RowKind {
 }
 
 /// Whether nobody has typed in the cell. An unticked box reads FALSE, though nobody typed that.
-pub(crate) fn is_untouched(cell: &Raw) -> bool {
+pub(crate) fn is_untouched(cell: &RawCell) -> bool {
     match cell {
-        Raw::Text(text) => trim(text).is_empty() || trim(text).eq_ignore_ascii_case("false"),
-        Raw::Bool(flag) => !flag,
-        Raw::List(items) => items.is_empty(),
+        RawCell::Text(text) => trim(text).is_empty() || trim(text).eq_ignore_ascii_case("false"),
+        RawCell::Bool(flag) => !flag,
+        RawCell::List(items) => items.is_empty(),
         _ => false,
     }
 }
 
-pub(super) fn has_value_seen(reader: &RowReader, try_cells: &[Raw]) -> bool {
-    let is_empty = |cell: &Raw| cell.is_blank() || matches!(cell, Raw::List(items) if items.is_empty());
+pub(super) fn has_value_seen(reader: &RowReader, try_cells: &[RawCell]) -> bool {
+    let is_empty =
+        |cell: &RawCell| cell.is_blank() || matches!(cell, RawCell::List(items) if items.is_empty());
     !try_cells[reader.output_slots()].iter().all(is_empty)
 }
 
@@ -107,7 +108,7 @@ fn as_repeated_header(reader: &RowReader, cells: &RowCells) -> Option<RowKind> {
             if cell.is_blank() {
                 continue;
             }
-            let Raw::Text(name) = cell else { return None };
+            let RawCell::Text(name) = cell else { return None };
             is_in_same_order &= match reader.numbered_slot(name) {
                 Some(numbered) => numbered.slot == slot,
                 None if reader.is_column(name) => reader.slots_called(name).contains(&slot),
@@ -124,14 +125,14 @@ fn as_repeated_header(reader: &RowReader, cells: &RowCells) -> Option<RowKind> {
 }
 
 /// `tries` has the cells of each try to read, with its index in `RowCells::tries`.
-fn read_tries<'a>(reader: &RowReader, tries: impl Iterator<Item = (usize, &'a [Raw<'a>])>) -> RowKind {
+fn read_tries<'a>(reader: &RowReader, tries: impl Iterator<Item = (usize, &'a [RawCell<'a>])>) -> RowKind {
     let mut readings = Vec::new();
     let mut problems = Vec::new();
     // Cells such as `134; 144` add tries, which raise the numbers of the tries in later columns.
     let mut added_tries = 0;
     for (try_index, cells) in tries {
         let in_slot = |slot, problem| RowProblem { cell: Some(CellIndex { try_index, slot }), problem };
-        let mut read = |cells: &[Raw], number: usize| match reader.read(&|slot| cells[slot].clone()) {
+        let mut read = |cells: &[RawCell], number: usize| match reader.read(&|slot| cells[slot].clone()) {
             Ok(row) => readings.push(numbered_as_try(row, number)),
             Err(found) => problems.extend(found.into_iter().map(|(slot, problem)| in_slot(slot, problem))),
         };

@@ -1,6 +1,6 @@
 //! Filling a blank input from a table, such as an enemy's DEF from its name.
 
-use engine::base::limits::TABLE_BYTES;
+use engine::base::limits::MAX_TABLE_BYTES;
 use engine::base::names::closest;
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::{joined, quoted};
@@ -32,11 +32,11 @@ impl LookupTable {
         let mut problems = Problems::default();
         let mut tables = Vec::new();
         for input in schema.lookup_order().unwrap_or_default() {
-            if let Some(Some(table)) = problems.keep(Self::load(files, schema, input)) {
+            if let Some(Some(table)) = problems.ok_or_record(Self::load(files, schema, input)) {
                 tables.push(table);
             }
         }
-        problems.or(tables)
+        problems.into_result(tables)
     }
 
     /// Returns `None` for an input that has no lookup.
@@ -44,9 +44,9 @@ impl LookupTable {
         let field = &schema.inputs[input];
         let Some(lookup) = &field.lookup else { return Ok(None) };
         let key_fields: Vec<_> = lookup.by.iter().map(|key| &schema.inputs[*key]).collect();
-        let is_known =
-            |name: &str| field.answers_to(name) || key_fields.iter().any(|key| key.answers_to(name));
-        let table = Table::parse(read_source(files, &lookup.path, &lookup.name, TABLE_BYTES)?, &is_known)?;
+        let is_known = |name: &str| field.is_called(name) || key_fields.iter().any(|key| key.is_called(name));
+        let table =
+            Table::parse(read_source(files, &lookup.path, &lookup.name, MAX_TABLE_BYTES)?, &is_known)?;
         let key_columns =
             key_fields.iter().map(|key| table.column_for(key)).collect::<Result<Vec<_>, _>>()?;
         let rows_by_key = table.index(&key_columns, &key_fields)?;

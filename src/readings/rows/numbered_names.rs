@@ -1,12 +1,12 @@
 //! Column names that have a number, such as `damage 2`.
 
-use engine::base::names::{fold, trim};
+use engine::base::names::{fold_name, trim};
 use std::collections::BTreeSet;
 
 const WORDS_FOR_TRY: [&str; 3] = ["try", "attempt", "trial"];
 
 pub(crate) fn is_word_for_try(word: &str) -> bool {
-    WORDS_FOR_TRY.contains(&fold(word).as_str())
+    WORDS_FOR_TRY.contains(&fold_name(word).as_str())
 }
 
 /// Splits `damage 2`, `damage #2`, `damage (2)`, `damage try 2` or `2nd damage` into its stem, `damage`, and 2.

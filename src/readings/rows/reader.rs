@@ -3,12 +3,14 @@
 use super::lookup::LookupTable;
 use super::numbered_names::split_number;
 use crate::sets::Set;
-use engine::base::names::{fold, text_code};
+use engine::base::names::{fold_name, text_code};
 use engine::base::problem::{Problem, Problems};
 use engine::columns::{Remarks, Row};
 use engine::files::FileSystem;
 use engine::formula::Symbols;
-use engine::schema::{Cell, Field, Kind, REMARK_COLUMNS, Raw, Schema, Style, Tolerance, parse_flag};
+use engine::schema::{
+    Cell, Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, Schema, Tolerance, parse_flag,
+};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -42,7 +44,7 @@ pub struct RowReader {
     lookup_tables: Arc<Vec<LookupTable>>,
     /// For each input, the value that the config gives it throughout the set being read.
     set_inputs: Vec<Option<Cell>>,
-    pub style: Style,
+    pub style: NumberStyle,
     /// Whether the set being read has a column for the tally.
     pub(crate) has_tally: bool,
     /// Whether a row of the set being read may be skipped as a summary.
@@ -58,7 +60,7 @@ impl RowReader {
             slots_by_name: Arc::default(),
             lookup_tables: Arc::new(LookupTable::load_all(files, &schema)?),
             set_inputs: vec![None; schema.inputs.len()],
-            style: Style::default(),
+            style: NumberStyle::default(),
             has_tally: schema.times.as_ref().is_some_and(|times| times.is_required),
             skips_summaries: true,
             formula_texts: Vec::new(),
@@ -72,7 +74,7 @@ impl RowReader {
         let mut slots_by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for slot in (0..self.slot_count()).filter(|slot| !self.is_derived(*slot)) {
             for name in self.slot_names(slot) {
-                let slots = slots_by_name.entry(fold(name)).or_default();
+                let slots = slots_by_name.entry(fold_name(name)).or_default();
                 // With no config, a formula may have an input called `note` or `by`. That column is then no remark.
                 let is_taken_by_field = self.remark_slots().contains(&slot)
                     && slots.iter().any(|earlier| self.field(*earlier).is_some());
@@ -88,11 +90,11 @@ impl RowReader {
     pub fn for_set(&self, set: &Set) -> Self {
         let value_in_config = |input: &Field| {
             let (_, raw) = set.facts.inputs.iter().find(|(name, _)| *name == input.name)?;
-            input.read_input(raw, Style::AUTHORED).ok()
+            input.read_input(raw, NumberStyle::AUTHORED).ok()
         };
         Self {
             set_inputs: self.schema.inputs.iter().map(value_in_config).collect(),
-            style: Style { decimal: set.facts.decimal, ..self.style },
+            style: NumberStyle { decimal: set.facts.decimal, ..self.style },
             skips_summaries: set.facts.summaries.unwrap_or(true),
             ..self.clone()
         }
@@ -166,7 +168,7 @@ impl RowReader {
     }
 
     pub fn slots_called(&self, name: &str) -> &[usize] {
-        self.slots_by_name.get(&fold(name)).map_or(&[], Vec::as_slice)
+        self.slots_by_name.get(&fold_name(name)).map_or(&[], Vec::as_slice)
     }
 
     pub fn is_column(&self, name: &str) -> bool {
@@ -198,7 +200,7 @@ impl RowReader {
     /// Whether nothing fills this input in where it is blank.
     pub(super) fn needs_value(&self, slot: usize) -> bool {
         let input = &self.schema.inputs[slot];
-        input.when_blank().is_none() && input.lookup.is_none() && self.set_inputs[slot].is_none()
+        input.value_when_blank().is_none() && input.lookup.is_none() && self.set_inputs[slot].is_none()
     }
 }
 
@@ -226,8 +228,8 @@ impl RowReader {
     /// Whether the text is one of the slot's choices, a key of a lookup, or with no config a text of a formula.
     pub(super) fn is_known_value(&self, slot: usize, text: &str) -> bool {
         let Some(field) = self.field(slot).filter(|field| field.kind.is_text()) else { return false };
-        let Ok(cell) = field.read(&Raw::text(text), self.style) else { return false };
-        let is_choice = field.kind != Kind::Text;
+        let Ok(cell) = field.read(&RawCell::text(text), self.style) else { return false };
+        let is_choice = field.kind != FieldKind::Text;
         let mut keys = self.lookup_tables.iter().filter_map(|table| table.keys_of(slot)).flatten();
         is_choice
             || keys.any(|key| key.folded() == cell.folded())
@@ -243,7 +245,7 @@ impl RowReader {
             let keys: Vec<&Cell> = table.key_inputs.iter().map(|key| &cells[*key].0).collect();
             cells[table.input] = match table.find(&keys) {
                 Ok(cell) if !cell.is_empty() || has_unreadable_key => (cell, true),
-                Ok(_) => filled_in(self.schema.inputs[table.input].when_blank()),
+                Ok(_) => filled_in(self.schema.inputs[table.input].value_when_blank()),
                 Err(problem) => {
                     problems.push((table.input, problem));
                     UNREADABLE
@@ -256,7 +258,7 @@ impl RowReader {
 /// Reading cells.
 impl RowReader {
     /// Reads one reading. `raw_at` gives the cell in each slot.
-    pub fn read<'a>(&self, raw_at: &dyn Fn(usize) -> Raw<'a>) -> Result<Row, SlotProblems> {
+    pub fn read<'a>(&self, raw_at: &dyn Fn(usize) -> RawCell<'a>) -> Result<Row, SlotProblems> {
         let mut problems = SlotProblems::new();
         let mut cells = Vec::with_capacity(self.field_slots().len());
         for slot in self.field_slots() {
@@ -284,7 +286,7 @@ impl RowReader {
 
     /// Reads the cell of an input or an output, and says whether it was filled in. Lookups need the rest of the row,
     /// so an input that has one may come back blank.
-    pub fn read_cell(&self, slot: usize, raw: &Raw) -> Result<(Cell, bool), Problem> {
+    pub fn read_cell(&self, slot: usize, raw: &RawCell) -> Result<(Cell, bool), Problem> {
         let Some(input) = self.schema.inputs.get(slot) else {
             return Ok((self.read_value_seen(slot, raw)?, false));
         };
@@ -292,16 +294,16 @@ impl RowReader {
         if !cell.is_empty() {
             return Ok((cell, false));
         }
-        let default = || if input.lookup.is_none() { input.when_blank() } else { None };
+        let default = || if input.lookup.is_none() { input.value_when_blank() } else { None };
         Ok(filled_in(self.set_inputs[slot].clone().or_else(default)))
     }
 
-    fn read_value_seen(&self, slot: usize, raw: &Raw) -> Result<Cell, Problem> {
+    fn read_value_seen(&self, slot: usize, raw: &RawCell) -> Result<Cell, Problem> {
         let output = &self.schema.outputs[slot - self.schema.inputs.len()];
         let seen = output.field.read_observed(raw, self.style)?;
         // The default tolerance depends on the last digit written, so it must tell `2.50` from `2.5`.
         if output.tolerance == Tolerance::Default {
-            Ok(output.field.with_padding(seen, raw, self.style))
+            Ok(output.field.mark_trailing_zero(seen, raw, self.style))
         } else {
             Ok(seen)
         }
@@ -311,7 +313,7 @@ impl RowReader {
     pub fn complete(&self, inputs: Vec<Cell>) -> Result<Vec<Cell>, Problem> {
         let mut cells = Vec::with_capacity(inputs.len());
         for (slot, cell) in inputs.into_iter().enumerate() {
-            cells.push(if cell.is_empty() { self.read_cell(slot, &Raw::BLANK)? } else { (cell, false) });
+            cells.push(if cell.is_empty() { self.read_cell(slot, &RawCell::BLANK)? } else { (cell, false) });
         }
         let mut problems = SlotProblems::new();
         self.fill_in_from_lookups(&mut cells, &mut problems);
@@ -324,7 +326,7 @@ impl RowReader {
     /// Reads the id, the remarks and the tally. `cell_at` gives an input or an output as it has been read.
     pub(crate) fn read_remarks<'a>(
         &self,
-        raw_at: &dyn Fn(usize) -> Raw<'a>,
+        raw_at: &dyn Fn(usize) -> RawCell<'a>,
         cell_at: &dyn Fn(usize) -> Cell,
     ) -> Result<Remarks, (usize, Problem)> {
         let text_at = |slot: usize| raw_at(slot).to_text().map_err(|problem| (slot, problem));
@@ -356,11 +358,11 @@ impl RowReader {
     }
 
     /// Returns `None` if the set has no column for the tally.
-    fn read_tally(&self, raw: &Raw) -> Result<Option<u64>, Problem> {
+    fn read_tally(&self, raw: &RawCell) -> Result<Option<u64>, Problem> {
         let help = "a tally is how many times this was seen: 0, 1, 2 and so on";
         let read_as = |kind| Field::new("tally", kind).read(raw, self.style);
         // It is read as a whole number first, which settles what `1,080` means.
-        let cell = read_as(Kind::Int).or_else(|_| read_as(Kind::Number))?;
+        let cell = read_as(FieldKind::Int).or_else(|_| read_as(FieldKind::Number))?;
         let number = match cell.number() {
             Some(number) => number,
             None if self.has_tally => return Err(Problem::new("the tally is blank").help(help)),
@@ -386,7 +388,7 @@ fn filled_in(value: Option<Cell>) -> (Cell, bool) {
 
 fn missing_value(input: &Field) -> Problem {
     let problem = Problem::new("a value is needed, and there is none");
-    if input.kind == Kind::Bool { problem.help("write yes or no") } else { problem }
+    if input.kind == FieldKind::Bool { problem.help("write yes or no") } else { problem }
 }
 
 /// An unticked box or a dash under `disputed` is no dispute.

@@ -3,7 +3,7 @@
 use super::kind::{RowCells, has_value_seen};
 use super::reader::RowReader;
 use crate::summaries::{Label, NumberCell, SummaryClues};
-use engine::schema::{Field, Kind, Raw, Style};
+use engine::schema::{Field, FieldKind, NumberStyle, RawCell};
 
 /// A label, and the slot that it stands in. Under a column that the suite does not read, it has no slot.
 struct LabelCell {
@@ -27,7 +27,7 @@ pub(crate) fn summary_clues(reader: &RowReader, cells: &RowCells) -> Option<Summ
     // "Average" under STR leaves the row with no value for STR.
     let displaces_input = |label: &LabelCell| {
         let input = label.slot.and_then(|slot| reader.schema.inputs.get(slot));
-        input.is_some_and(|input| input.kind != Kind::Text)
+        input.is_some_and(|input| input.kind != FieldKind::Text)
     };
     Some(SummaryClues {
         numbers: numbers_in(reader, cells),
@@ -62,7 +62,7 @@ fn labels_in(reader: &RowReader, cells: &RowCells) -> Vec<LabelCell> {
     let unmatched = cells.unmatched.iter().map(|cell| (None, cell));
     let mut labels = Vec::new();
     for (slot, cell) in in_slots.chain(unmatched) {
-        if let Raw::Text(text) = cell
+        if let RawCell::Text(text) = cell
             && let Some(label) = summary_label(reader, slot, text)
         {
             labels.push(LabelCell { slot, label });
@@ -72,7 +72,7 @@ fn labels_in(reader: &RowReader, cells: &RowCells) -> Vec<LabelCell> {
 }
 
 fn numbers_in(reader: &RowReader, cells: &RowCells) -> Vec<NumberCell> {
-    let tally_field = Field::new("", Kind::Int);
+    let tally_field = Field::new("", FieldKind::Int);
     let tally = reader.tally_slot().map(|slot| (slot, &tally_field));
     let fields = reader.schema.fields().enumerate().chain(tally);
     let mut numbers = Vec::new();
@@ -88,13 +88,13 @@ fn numbers_in(reader: &RowReader, cells: &RowCells) -> Vec<NumberCell> {
     numbers
 }
 
-fn value_and_precision(field: &Field, cell: &Raw, style: Style) -> Option<(f64, f64)> {
+fn value_and_precision(field: &Field, cell: &RawCell, style: NumberStyle) -> Option<(f64, f64)> {
     // Most cells are plain whole numbers, which do not need the full parser.
-    if let Raw::Text(text) = cell
+    if let RawCell::Text(text) = cell
         && let Ok(whole) = text.parse::<i32>()
     {
         return Some((whole.into(), 1.0));
     }
-    let (value, precision) = field.figure(cell, style)?;
+    let (value, precision) = field.number_and_step(cell, style)?;
     Some((value.to_f64(), precision.to_f64()))
 }

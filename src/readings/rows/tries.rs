@@ -3,7 +3,7 @@
 use super::numbered_names::are_try_numbers;
 use super::reader::{NumberedSlot, RowReader};
 use engine::base::problem::Problem;
-use engine::schema::{Field, Kind, Raw, Style};
+use engine::schema::{Field, FieldKind, NumberStyle, RawCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Sorts a row's sources of values into tries, and returns each try's source for each slot. A source is a table's
@@ -55,9 +55,9 @@ pub(crate) fn group_into_tries<Source: Copy>(
 /// with the slot at fault.
 pub(super) fn split_cells_into_tries<'a>(
     reader: &RowReader,
-    cells: &'a [Raw<'a>],
-) -> Result<Option<Vec<Vec<Raw<'a>>>>, (usize, Problem)> {
-    let mut lists: Vec<(usize, Vec<Raw>)> = Vec::new();
+    cells: &'a [RawCell<'a>],
+) -> Result<Option<Vec<Vec<RawCell<'a>>>>, (usize, Problem)> {
+    let mut lists: Vec<(usize, Vec<RawCell>)> = Vec::new();
     for slot in reader.output_slots() {
         if let Some(output) = reader.field(slot)
             && let Some(values) = listed_values(&cells[slot], output, reader.style)
@@ -77,10 +77,10 @@ pub(super) fn split_cells_into_tries<'a>(
         let mut try_cells = cells.to_vec();
         // An output with one value was seen once, so only the first try has it.
         if try_index > 0 {
-            try_cells[reader.output_slots()].fill(Raw::BLANK);
+            try_cells[reader.output_slots()].fill(RawCell::BLANK);
         }
         for (slot, values) in &lists {
-            try_cells[*slot] = values.get(try_index).cloned().unwrap_or(Raw::BLANK);
+            try_cells[*slot] = values.get(try_index).cloned().unwrap_or(RawCell::BLANK);
         }
         tries.push(try_cells);
     }
@@ -88,13 +88,13 @@ pub(super) fn split_cells_into_tries<'a>(
 }
 
 /// The values of a cell that is a list. An output that is a text may have semicolons of its own, and is not split.
-fn listed_values<'a>(cell: &'a Raw<'a>, output: &Field, style: Style) -> Option<Vec<Raw<'a>>> {
+fn listed_values<'a>(cell: &'a RawCell<'a>, output: &Field, style: NumberStyle) -> Option<Vec<RawCell<'a>>> {
     match cell {
-        Raw::List(items) => Some(items.clone()),
-        Raw::Text(text)
-            if text.contains(';') && output.kind != Kind::Text && output.read(cell, style).is_err() =>
+        RawCell::List(items) => Some(items.clone()),
+        RawCell::Text(text)
+            if text.contains(';') && output.kind != FieldKind::Text && output.read(cell, style).is_err() =>
         {
-            Some(text.trim_end_matches([';', ' ']).split(';').map(Raw::text).collect())
+            Some(text.trim_end_matches([';', ' ']).split(';').map(RawCell::text).collect())
         }
         _ => None,
     }

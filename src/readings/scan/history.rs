@@ -37,7 +37,7 @@ impl Recall {
         match self {
             Self::Previous(column) => {
                 let advance = |row: usize| {
-                    let cell = batch.columns[*column].get(row).plain();
+                    let cell = batch.columns[*column].get(row).into_plain_number();
                     std::mem::replace(upcoming, if cell == Cell::Blank { NOT_RECORDED } else { cell })
                 };
                 rows.map(advance).collect()

@@ -56,7 +56,7 @@ impl Reader {
         work: impl Fn(&Arc<Set>, BatchKey, Batch) -> T + Sync,
         gather: impl FnMut(Piece<T>) + Send,
     ) {
-        progress.expect(sets.iter().map(|set| set.bytes).sum());
+        progress.add_to_total(sets.iter().map(|set| set.bytes).sum());
         let gatherer = Mutex::new(InOrderGatherer { next_job: 0, waiting: BTreeMap::new(), gather });
         self.jobs(sets).enumerate().par_bridge().for_each(|(job_index, job)| {
             let mut done = Vec::new();

@@ -1,7 +1,7 @@
 //! What a config or the command line says about a file of readings.
 
 use encoding_rs::Encoding;
-use engine::schema::{Decimal, Raw};
+use engine::schema::{DecimalMark, RawCell};
 use serde::{Deserialize, Serialize};
 
 /// The settings of one set. A field is `None` where nobody has set it.
@@ -10,13 +10,13 @@ pub struct Facts {
     pub evidence: Option<Evidence>,
     pub credit: Option<String>,
     pub encoding: Option<&'static Encoding>,
-    pub decimal: Option<Decimal>,
+    pub decimal: Option<DecimalMark>,
     /// Where a JSON file has its array of readings, such as `/data/heroes`.
     pub rows: Option<String>,
     /// Whether a row may be skipped as a summary of the rows above it. By default it may.
     pub summaries: Option<bool>,
     /// Values for inputs that the file leaves blank, by name. If a name comes twice, the first value is used.
-    pub inputs: Vec<(String, Raw<'static>)>,
+    pub inputs: Vec<(String, RawCell<'static>)>,
 }
 
 impl Facts {

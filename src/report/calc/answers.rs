@@ -5,7 +5,7 @@ use crate::formats::json::{CellJson, OutputsJson};
 use crate::formats::table::{Column, Table};
 use crate::formats::terminal::{BAD, DIM, Screen};
 use crate::phrases::predictions;
-use engine::base::wording::{counted, grouped};
+use engine::base::wording::{counted, with_commas};
 use engine::schema::Field;
 use indexmap::IndexSet;
 use project::calculator::{Answer, Calculator, Possible, Prediction};
@@ -44,7 +44,7 @@ fn remark(calculator: &Calculator, field: &Field, prediction: &Prediction) -> Op
         return fraction.filter(|fraction| fraction.len() <= LONGEST_FRACTION);
     }
     let which = if prediction.is_cut { "likely" } else { "possible" };
-    let count = format!("{} {which} values", grouped(prediction.values.len()));
+    let count = format!("{} {which} values", with_commas(prediction.values.len()));
     Some(match predictions::mean(field, prediction) {
         Some(mean) => format!("{count}, {mean}"),
         None => count,
@@ -60,7 +60,7 @@ pub fn not_applicable(calculator: &Calculator, count: u64) -> Option<String> {
     let which = if count == calculator.count {
         "these inputs".to_owned()
     } else {
-        format!("{} of the {}", grouped(count), counted(calculator.count, "combination"))
+        format!("{} of the {}", with_commas(count), counted(calculator.count, "combination"))
     };
     Some(format!("{} does not apply to {which}; it applies where {condition}.", calculator.version.name))
 }

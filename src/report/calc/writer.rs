@@ -106,7 +106,7 @@ impl<'a> Writer<'a> {
         };
         match &mut self.output {
             Output::Terminal { screen, .. } => screen.text(DIM, 0, &sentence)?,
-            _ => self.warnings.push(Problem::new(sentence.trim_end_matches('.')).warning()),
+            _ => self.warnings.push(Problem::new(sentence.trim_end_matches('.')).into_warning()),
         }
         Ok(())
     }

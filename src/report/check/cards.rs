@@ -5,7 +5,7 @@ use crate::formats::terminal::{BAD, Card, CardRow, DOUBTFUL, GOOD, style_of};
 use crate::phrases::readings::{self, ValuesShown};
 use crate::phrases::{change_notes, changes};
 use gate::{Change, ChangeKind};
-use project::check::{Listed, ListedValue};
+use project::check::{ListedReading, ListedValue};
 
 /// The columns of the rows of `reading_card`.
 pub const VALUE_COLUMNS: [Column; 5] = [
@@ -16,7 +16,7 @@ pub const VALUE_COLUMNS: [Column; 5] = [
     Column::text("grade"),
 ];
 
-pub fn reading_card(listed: &Listed, shown: ValuesShown) -> Card {
+pub fn reading_card(listed: &ListedReading, shown: ValuesShown) -> Card {
     let mut notes = readings::grading_notes(listed, shown);
     notes.extend(readings::remark_notes(&listed.remarks));
     Card {

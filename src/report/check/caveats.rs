@@ -1,7 +1,7 @@
 //! The sentences under the table of scores, which say what the counts alone would hide.
 
 use crate::phrases::odds;
-use engine::base::wording::{counted, grouped};
+use engine::base::wording::{counted, with_commas};
 use project::check::{Report, SuiteReport, VersionReport};
 
 pub fn of_report(report: &Report) -> Vec<String> {
@@ -26,7 +26,7 @@ fn of_version(result: &VersionReport) -> Vec<String> {
         caveats.push(format!("{label} was not run: {}.", reason.cause()));
     }
     if result.matters && result.counts.unchanged > 0 {
-        let unchanged = grouped(result.counts.unchanged);
+        let unchanged = with_commas(result.counts.unchanged);
         caveats.push(format!("{label}: {unchanged} of the exact values are unchanged, which proves little."));
     }
     if result.matters && result.spreads.values > 0 {
@@ -39,9 +39,9 @@ fn possible_outcomes(result: &VersionReport) -> String {
     let spreads = result.spreads;
     let mean = spreads.outcomes.div_ceil(spreads.values);
     let outcomes = if mean == spreads.most {
-        grouped(spreads.most)
+        with_commas(spreads.most)
     } else {
-        format!("about {} and at most {}", grouped(mean), grouped(spreads.most))
+        format!("about {} and at most {}", with_commas(mean), with_commas(spreads.most))
     };
     format!(
         "{}: {} had {outcomes} possible outcomes. The surprise is {}.",
@@ -53,22 +53,22 @@ fn possible_outcomes(result: &VersionReport) -> String {
 
 fn of_suite(suite: &SuiteReport) -> Vec<String> {
     let mut caveats = Vec::new();
-    for summary in &suite.tally.sets {
+    for summary in &suite.totals.sets {
         let Some(log) = summary.log else { continue };
         let mut sentence = format!(
             "{}: {} of {} matched, {} as context",
             summary.set.name,
-            grouped(log.readings + log.context),
+            with_commas(log.readings + log.context),
             counted(log.lines, "line"),
-            grouped(log.context)
+            with_commas(log.context)
         );
         if log.doubtful > 0 {
-            sentence += &format!("; {} of the others look like readings", grouped(log.doubtful));
+            sentence += &format!("; {} of the others look like readings", with_commas(log.doubtful));
         }
         caveats.push(sentence + ".");
     }
-    if suite.tally.left_out > 0 {
-        caveats.push(format!("--where left out {}.", counted(suite.tally.left_out, "reading")));
+    if suite.totals.left_out > 0 {
+        caveats.push(format!("--where left out {}.", counted(suite.totals.left_out, "reading")));
     }
     caveats
 }

@@ -9,7 +9,7 @@ use engine::schema::Cell;
 use gate::snapshot::Outcome;
 use gate::{Change, ValueChange};
 use indexmap::IndexSet;
-use project::check::{Listed, ListedValue, Report, VersionReport};
+use project::check::{ListedReading, ListedValue, Report, VersionReport};
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
@@ -57,7 +57,7 @@ fn write_version(
     view: &View,
 ) -> io::Result<()> {
     let changes: BTreeMap<Place, &Change> =
-        result.ruling.changed.iter().map(|change| (change.place(), change)).collect();
+        result.diff.changed.iter().map(|change| (change.place(), change)).collect();
     // The changed values that have a row already, each by its place and its output.
     let mut written: HashSet<(Place, String)> = HashSet::new();
     result.listing.for_each(view.limit, |listed| {
@@ -72,7 +72,7 @@ fn write_version(
         }
         Ok(())
     })?;
-    for change in view.limited(&result.ruling.changed) {
+    for change in view.limited(&result.diff.changed) {
         for value in change.values() {
             if !written.contains(&(change.place(), value.name.clone())) {
                 let mut row = changed_row(result, change, &value);
@@ -87,7 +87,7 @@ fn write_version(
 /// A cell for each of `COLUMNS`.
 fn listed_row(
     result: &VersionReport,
-    listed: &Listed,
+    listed: &ListedReading,
     value: &ListedValue,
     change: Option<&Change>,
 ) -> Vec<Cell> {
@@ -112,7 +112,7 @@ fn listed_row(
 
 /// The cells up to `old_grade`, for a value that changed but is not among the listed ones.
 fn changed_row(result: &VersionReport, change: &Change, value: &ValueChange) -> Vec<Cell> {
-    let mut row = place_cells(result, &change.place(), &change.entry().id);
+    let mut row = place_cells(result, &change.place(), &change.parsed_line().id);
     row.extend([text_cell(&value.name), value.observed.clone()]);
     row.extend(prediction_and_grade(value.new.as_ref()));
     row.extend(change_cells(Some(change), &value.name));
@@ -151,6 +151,6 @@ fn prediction_and_grade(outcome: Option<&Outcome>) -> [Cell; 2] {
     }
 }
 
-fn input_cell(listed: &Listed, input: &str) -> Cell {
+fn input_cell(listed: &ListedReading, input: &str) -> Cell {
     listed.inputs.iter().find(|(name, _)| name == input).map_or(Cell::Blank, |(_, cell)| cell.clone())
 }

@@ -9,7 +9,7 @@ use engine::grade::Grade;
 use engine::number::Number;
 use engine::odds::Verdict;
 use gate::{Change, ChangeKind, Threshold, ValueChange};
-use project::check::{Listed, Report, VersionReport};
+use project::check::{ListedReading, Report, VersionReport};
 use project::config;
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -98,19 +98,19 @@ pub fn of_changes_and_odds(report: &Report, result: &VersionReport) -> Vec<Findi
     let threshold = result.threshold(report.fail_on);
     let mut findings = Vec::new();
     if let Some(sentence) = changes::switch(result) {
-        let level = if threshold.fails_switch(&result.ruling) { Level::Error } else { Level::Notice };
+        let level = if threshold.fails_switch(&result.diff) { Level::Error } else { Level::Notice };
         let title = format!("current changed: {}", result.label());
         findings.push(Finding::general(level, title, sentence).in_config());
     }
     findings.extend(of_odds(result, threshold));
-    for change in &result.ruling.changed {
+    for change in &result.diff.changed {
         if result.matters || change.kind != ChangeKind::Added {
             let title = format!("{} under {}", change.kind.name(), result.label());
             findings.push(of_change(change, level_of_change(change, result, threshold), title));
         }
     }
     // These only warn, since the change was accepted or the suite has no snapshots.
-    for change in &result.ruling.worse_than_base {
+    for change in &result.diff.worse_than_base {
         let title = format!("worse than on the base branch under {}", result.label());
         findings.push(of_change(change, Level::Warning, title));
     }
@@ -122,14 +122,13 @@ fn of_odds(result: &VersionReport, threshold: Threshold) -> Vec<Finding> {
     let mut findings = Vec::new();
     for odds in &result.odds {
         if result.matters && matches!(odds.verdict, Verdict::Rejected | Verdict::Doubtful) {
-            let level =
-                if threshold.fails_odds(odds, &result.ruling) { Level::Error } else { Level::Warning };
+            let level = if threshold.fails_odds(odds, &result.diff) { Level::Error } else { Level::Warning };
             let title = format!("odds of {} {} under {}", odds.output, odds.verdict.name(), result.label());
             findings.push(Finding::general(level, title, odds::details_in_check(result, odds)));
         }
     }
     if let Some(sentence) = changes::added_surprise(result) {
-        let level = if threshold.fails_surprise(&result.ruling) { Level::Error } else { Level::Warning };
+        let level = if threshold.fails_surprise(&result.diff) { Level::Error } else { Level::Warning };
         findings.push(Finding::general(level, format!("more surprising under {}", result.label()), sentence));
     }
     findings
@@ -186,14 +185,14 @@ pub struct MissFinder<'a> {
 impl<'a> MissFinder<'a> {
     pub fn new(report: &Report, result: &'a VersionReport) -> Self {
         let threshold = result.threshold(report.fail_on);
-        let changes = &result.ruling.changed;
+        let changes = &result.diff.changed;
         let failing =
             changes.iter().filter(|change| threshold.fails_change(change)).map(Change::place).collect();
-        let changed = changes.iter().chain(&result.ruling.worse_than_base).map(Change::place).collect();
+        let changed = changes.iter().chain(&result.diff.worse_than_base).map(Change::place).collect();
         Self { result, threshold, changed, failing }
     }
 
-    pub fn finding(&self, listed: &Listed) -> Option<Finding> {
+    pub fn finding(&self, listed: &ListedReading) -> Option<Finding> {
         let level = self.level(listed)?;
         let mut lines: Vec<String> =
             readings::shown_values(listed, ValuesShown::NotExact).map(readings::value_sentence).collect();
@@ -210,7 +209,7 @@ impl<'a> MissFinder<'a> {
     }
 
     /// Gives no level for a reading that needs no finding of its own.
-    fn level(&self, listed: &Listed) -> Option<Level> {
+    fn level(&self, listed: &ListedReading) -> Option<Level> {
         if !self.result.matters || !listed.grade.is_miss() || self.failing.contains(&listed.place) {
             None
         } else if self.threshold.fails_grade(listed.grade, listed.is_tracked) {

@@ -57,13 +57,13 @@ struct LogJson<'a> {
 
 impl<'a> SuiteJson<'a> {
     fn new(report: &Report, suite: &'a SuiteReport) -> Self {
-        let sets = suite.tally.sets.iter();
+        let sets = suite.totals.sets.iter();
         let logs = sets.filter_map(|summary| Some(LogJson { set: &summary.set.name, lines: summary.log? }));
         Self {
             suite: suite.name.as_deref(),
-            readings: suite.tally.readings,
-            left_out: suite.tally.left_out,
-            unguarded: report.unguarded(suite),
+            readings: suite.totals.readings,
+            left_out: suite.totals.left_out,
+            unguarded: report.unaccepted_readings(suite),
             logs: logs.collect(),
         }
     }
@@ -100,7 +100,7 @@ struct VersionJson<'a> {
 
 impl<'a> VersionJson<'a> {
     fn new(report: &Report, result: &'a VersionReport, view: &View) -> Self {
-        let ruling = &result.ruling;
+        let ruling = &result.diff;
         let worse_than_base = (!ruling.worse_than_base.is_empty()).then(|| StreamedChanges {
             changes: view.limited(&ruling.worse_than_base),
             threshold: result.threshold(FailOn::Never),
@@ -108,9 +108,9 @@ impl<'a> VersionJson<'a> {
         Self {
             suite: result.suite.as_deref(),
             version: &result.version,
-            current: result.current,
+            current: result.is_current,
             not_run: result.not_run.map(NotRun::cause),
-            gone: result.is_gone,
+            gone: result.is_removed,
             unrecorded_draws: ruling.lacks_draws,
             outdated_snapshots: ruling.is_outdated,
             counts: result.counts,
@@ -182,7 +182,7 @@ impl ChangeJson {
         Self {
             change: change.kind.name(),
             place: PlaceJson::new(&change.place()),
-            id: change.entry().id.clone(),
+            id: change.parsed_line().id.clone(),
             fails: threshold.fails_change(change),
             outputs: change.values().iter().map(|value| (&value.name, ValueChangeJson::new(value))).collect(),
             notes: change_notes::with_edits(change),

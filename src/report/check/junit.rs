@@ -3,7 +3,7 @@
 
 use super::findings::{self, Finding, Level, MissFinder};
 use crate::view::View;
-use engine::base::escape::{plain, plain_lines};
+use engine::base::escape::{terminal_safe, terminal_safe_lines};
 use engine::base::wording::counted;
 use engine::grade::Counts;
 use project::check::{Listing, Report, VersionReport};
@@ -77,7 +77,7 @@ impl TestCase {
     /// `occurrence` counts the cases with this name so far. GitLab keeps only one case of a name, so the later
     /// ones get a number.
     fn write(&self, class: &str, occurrence: usize, xml: &mut Xml) -> io::Result<()> {
-        let mut name = for_xml(plain(&self.name));
+        let mut name = for_xml(terminal_safe(&self.name));
         if occurrence > 1 {
             name += &format!(" ({occurrence})");
         }
@@ -88,9 +88,9 @@ impl TestCase {
     }
 
     fn write_details(&self, xml: &mut Xml) -> io::Result<()> {
-        let text = for_xml(plain_lines(&self.text));
+        let text = for_xml(terminal_safe_lines(&self.text));
         let text = BytesText::new(&text);
-        let first_line = for_xml(plain(self.text.lines().next().unwrap_or_default()));
+        let first_line = for_xml(terminal_safe(self.text.lines().next().unwrap_or_default()));
         let message = ("message", first_line.as_str());
         match self.status {
             Status::Passed if self.text.is_empty() => return Ok(()),
@@ -203,7 +203,7 @@ impl<'a> TestSuite<'a> {
     }
 
     fn write(&self, counts: &CaseCounts, xml: &mut Xml) -> io::Result<()> {
-        let name = for_xml(plain(&self.name));
+        let name = for_xml(terminal_safe(&self.name));
         xml.create_element("testsuite")
             .with_attribute(("name", name.as_str()))
             .with_attribute(("tests", counts.tests.to_string().as_str()))

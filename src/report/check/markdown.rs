@@ -9,9 +9,9 @@ use crate::phrases::odds::OddsSection;
 use crate::phrases::{change_notes, changes, unknowns};
 use crate::view::{Format, View};
 use engine::base::escape;
-use engine::base::wording::{grouped, shortened};
+use engine::base::wording::{shortened, with_commas};
 use gate::Change;
-use project::check::{Listed, Report, VersionReport};
+use project::check::{ListedReading, Report, VersionReport};
 use std::io::{self, Write};
 
 const MOST_SCORE_ROWS: usize = 200;
@@ -33,7 +33,7 @@ pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()
     // These come before the other changes, since a check that passed gives no other reason to read on.
     for result in selection::results_worse_than_base(report) {
         markdown.subheading(&changes::worse_than_base_heading(result));
-        add_change_table(&mut markdown, &result.ruling.worse_than_base, view);
+        add_change_table(&mut markdown, &result.diff.worse_than_base, view);
     }
     for result in selection::changed_results(report) {
         add_changes(&mut markdown, result, view);
@@ -62,8 +62,8 @@ fn add_changes(markdown: &mut Markdown, result: &VersionReport, view: &View) {
     for sentence in changes::overall(result) {
         markdown.paragraph(&format!("{sentence}."));
     }
-    if !result.ruling.changed.is_empty() {
-        add_change_table(markdown, &result.ruling.changed, view);
+    if !result.diff.changed.is_empty() {
+        add_change_table(markdown, &result.diff.changed, view);
     }
 }
 
@@ -82,7 +82,7 @@ fn change_rows(change: &Change) -> Vec<Vec<String>> {
 fn add_readings(markdown: &mut Markdown, result: &VersionReport, view: &View) -> io::Result<()> {
     let readings = result.listing.worst(view.limit_for(Format::Markdown).unwrap_or(usize::MAX))?;
     let title = if view.all { "Readings" } else { "Misses" };
-    let total = grouped(result.listing.count);
+    let total = with_commas(result.listing.count);
     markdown.subheading(&format!("{title} under {} ({} of {total})", result.label(), readings.len()));
     let mut columns = vec![Column::text("where")];
     columns.extend(VALUE_COLUMNS);
@@ -91,7 +91,7 @@ fn add_readings(markdown: &mut Markdown, result: &VersionReport, view: &View) ->
     Ok(())
 }
 
-fn reading_rows(listed: &Listed, view: &View) -> Vec<Vec<String>> {
+fn reading_rows(listed: &ListedReading, view: &View) -> Vec<Vec<String>> {
     let card = reading_card(listed, selection::values_shown(view));
     let mut about = vec![shortened(&card.detail, LONGEST_INPUTS)];
     about.extend(card.notes);
@@ -106,7 +106,7 @@ fn write_advice(advice: &[Advice], out: &mut dyn Write) -> io::Result<()> {
     for Advice { sentence, command } in advice {
         writeln!(out, "{}\n", escape::markdown(sentence))?;
         if let Some(command) = command {
-            writeln!(out, "    {}\n", shortened(&escape::plain(command), LONGEST_COMMAND))?;
+            writeln!(out, "    {}\n", shortened(&escape::terminal_safe(command), LONGEST_COMMAND))?;
         }
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! The table of scores that opens a report: a row for each version and kind of evidence.
 
 use crate::formats::table::{Column, Table};
-use engine::base::wording::grouped;
+use engine::base::wording::with_commas;
 use engine::grade::Counts;
 use project::check::{Report, VersionReport};
 use readings::Evidence;
@@ -47,18 +47,18 @@ pub fn table(report: &Report, current_mark: &str) -> Table<'static> {
     table.columns.extend(grades.iter().map(|grade| Column::numeric(grade.title)));
 
     let mut previous_suite = None;
-    for result in report.results.iter().filter(|result| !result.is_gone) {
+    for result in report.results.iter().filter(|result| !result.is_removed) {
         let is_new_suite = previous_suite != Some(&result.suite);
         previous_suite = Some(&result.suite);
         let mut suite = if is_new_suite { result.suite.clone().unwrap_or_default() } else { String::new() };
-        let mut version = format!("{}{}", result.version, if result.current { current_mark } else { "" });
+        let mut version = format!("{}{}", result.version, if result.is_current { current_mark } else { "" });
         for EvidenceRow { evidence, counts } in evidence_rows(result) {
             let suite = std::mem::take(&mut suite);
             let version = std::mem::take(&mut version);
             let mut row =
                 if names_suites { vec![suite, version, evidence.to_owned()] } else { vec![version] };
             for grade in &grades {
-                row.push(counts.map_or("-".to_owned(), |counts| grouped((grade.count)(counts))));
+                row.push(counts.map_or("-".to_owned(), |counts| with_commas((grade.count)(counts))));
             }
             table.rows.push(row);
         }

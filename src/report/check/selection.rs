@@ -15,14 +15,14 @@ pub fn changed_results(report: &Report) -> Vec<&VersionReport> {
     let mut changed: Vec<&VersionReport> = report
         .results
         .iter()
-        .filter(|result| !result.ruling.changed.is_empty() || result.ruling.switch.is_some())
+        .filter(|result| !result.diff.changed.is_empty() || result.diff.switch.is_some())
         .collect();
-    changed.sort_by_key(|result| (result.ruling.counts.regressed == 0, !result.matters));
+    changed.sort_by_key(|result| (result.diff.counts.regressed == 0, !result.matters));
     changed
 }
 
 pub fn results_worse_than_base(report: &Report) -> impl Iterator<Item = &VersionReport> {
-    report.results.iter().filter(|result| !result.ruling.worse_than_base.is_empty())
+    report.results.iter().filter(|result| !result.diff.worse_than_base.is_empty())
 }
 
 /// Without `--all` or `--limit`, picks up to `most_of_a_kind` changes of each kind. Readings that were only

@@ -7,7 +7,7 @@ use crate::formats::terminal::{ALIGNED_AT_ONCE, BAD, Card, DIM, GOOD, PLAIN, Scr
 use crate::phrases::odds::OddsSection;
 use crate::phrases::{changes, unknowns};
 use crate::view::{Format, View};
-use engine::base::wording::{counted, grouped};
+use engine::base::wording::{counted, with_commas};
 use gate::Change;
 use project::check::{Report, VersionReport};
 use std::io::{self, Write};
@@ -31,13 +31,13 @@ pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()
         unknowns::show(screen, &result.label(), &result.unknowns, group_limit)?;
     }
     for result in selection::changed_results(report) {
-        let changed = &result.ruling.changed;
+        let changed = &result.diff.changed;
         let shown = selection::shown_changes(changed, view, CHANGES_OF_A_KIND);
         show_changes(screen, result, &shown)?;
         count_unlisted_changes(screen, changed.len() - shown.len(), Format::Csv)?;
     }
     for result in selection::results_worse_than_base(report) {
-        let worse = &result.ruling.worse_than_base;
+        let worse = &result.diff.worse_than_base;
         let shown = selection::shown_changes(worse, view, CHANGES_OF_A_KIND);
         screen.heading(&changes::worse_than_base_heading(result))?;
         show_change_cards(screen, &shown)?;
@@ -48,7 +48,7 @@ pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()
 
 fn show_scores(screen: &mut Screen, report: &Report) -> io::Result<()> {
     screen.table(&scores::table(report, scores::CURRENT_STAR))?;
-    if report.results.iter().any(|result| result.current) {
+    if report.results.iter().any(|result| result.is_current) {
         screen.line(DIM, "* current")?;
     }
     for caveat in caveats::of_report(report) {
@@ -106,7 +106,7 @@ fn show_every_reading(screen: &mut Screen, result: &VersionReport, view: &View) 
 /// A heading that counts all of the version's changes, and then the ones given.
 pub fn show_changes(screen: &mut Screen, result: &VersionReport, shown: &[&Change]) -> io::Result<()> {
     let mut heading = format!("Changes under {}", result.label());
-    if result.is_gone {
+    if result.is_removed {
         heading += ", which is gone";
     }
     let counts = changes::counts_by_kind(result);
@@ -132,7 +132,7 @@ fn count_unlisted_changes(screen: &mut Screen, count: usize, full_format: Format
     if count == 0 {
         return Ok(());
     }
-    let more = grouped(count);
+    let more = with_commas(count);
     let format = full_format.name();
     screen.line(DIM, &format!("… and {more} more; --all lists every one, and so does --format {format}"))
 }

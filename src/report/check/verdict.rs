@@ -2,7 +2,7 @@
 
 use super::selection::{changed_results, main_results, results_worse_than_base};
 use crate::view::View;
-use engine::base::wording::{counted, grouped, listed, shell_word};
+use engine::base::wording::{counted, listed, shell_word, with_commas};
 use engine::grade::Counts;
 use engine::odds::{Odds, Verdict};
 use gate::{Change, ChangeKind, FailOn};
@@ -29,11 +29,12 @@ fn totals(report: &Report) -> String {
     if total.misses() == 0 {
         return format!("{} exact", counted(total.exact, "value"));
     }
-    let mut parts = vec![format!("{} of {} exact", grouped(total.exact), counted(total.graded(), "value"))];
+    let mut parts =
+        vec![format!("{} of {} exact", with_commas(total.exact), counted(total.graded(), "value"))];
     let misses = [(total.lenient, "lenient"), (total.failed, "failed"), (total.error, "with no answer")];
     for (count, grade) in misses {
         if count > 0 {
-            parts.push(format!("{} {grade}", grouped(count)));
+            parts.push(format!("{} {grade}", with_commas(count)));
         }
     }
     parts.join(", ")
@@ -48,10 +49,10 @@ fn reasons_for_failing(report: &Report) -> Vec<String> {
     }
     reasons.extend(ChangeKind::ALL.into_iter().filter_map(|kind| failing_changes(report, kind)));
     reasons.extend(failing_values(report));
-    if report.results.iter().any(|result| result.threshold(fail_on).fails_switch(&result.ruling)) {
+    if report.results.iter().any(|result| result.threshold(fail_on).fails_switch(&result.diff)) {
         reasons.push("`current` changed".to_owned());
     }
-    if report.results.iter().any(|result| result.threshold(fail_on).fails_surprise(&result.ruling)) {
+    if report.results.iter().any(|result| result.threshold(fail_on).fails_surprise(&result.diff)) {
         reasons.push("the readings became more surprising".to_owned());
     }
     if let Some(outputs) = outputs_whose_odds(report, |result, odds| odds_fail(report, result, odds)) {
@@ -66,7 +67,7 @@ fn failing_changes(report: &Report, kind: ChangeKind) -> Option<String> {
     let mut most_by_suite = BTreeMap::new();
     for result in &report.results {
         let threshold = result.threshold(report.fail_on);
-        let changes = result.ruling.changed.iter();
+        let changes = result.diff.changed.iter();
         let count = changes.filter(|change| change.kind == kind && threshold.fails_change(change)).count();
         let most = most_by_suite.entry(&result.suite).or_insert(0);
         *most = count.max(*most);
@@ -95,7 +96,7 @@ fn failing_values(report: &Report) -> Option<String> {
 }
 
 fn odds_fail(report: &Report, result: &VersionReport, odds: &Odds) -> bool {
-    result.threshold(report.fail_on).fails_odds(odds, &result.ruling)
+    result.threshold(report.fail_on).fails_odds(odds, &result.diff)
 }
 
 /// Lists the outputs whose odds meet the test under some main version: `dodge and parry`.
@@ -130,7 +131,7 @@ pub fn advice(report: &Report, view: &View) -> io::Result<Vec<Advice>> {
     advice.extend(results_worse_than_base(report).map(on_worse_than_base));
     advice.extend(on_outdated_snapshots(report, view));
     advice.extend(on_unaccepted_readings(report, view));
-    if !report.problems.any() {
+    if !report.problems.has_errors() {
         advice.extend(on_changes(report, view));
     }
     Ok(advice)
@@ -174,12 +175,12 @@ fn on_odds(report: &Report, view: &View) -> Vec<Advice> {
 fn can_accept_failing_odds(report: &Report, result: &VersionReport) -> bool {
     matches!(report.fail_on, FailOn::Change | FailOn::Regression)
         && result.failing_odds(report.fail_on).next().is_some()
-        && result.current
-        && report.suites.iter().any(|suite| suite.name == result.suite && suite.has_snapshots)
+        && result.is_current
+        && report.suites.iter().any(|suite| suite.name == result.suite && suite.keeps_snapshots)
 }
 
 fn on_worse_than_base(result: &VersionReport) -> Advice {
-    let count = result.ruling.worse_than_base.len() as u64;
+    let count = result.diff.worse_than_base.len() as u64;
     Advice::new(format!(
         "Warning: under {}, {} {} worse than on the base branch.",
         result.label(),
@@ -191,7 +192,7 @@ fn on_worse_than_base(result: &VersionReport) -> Advice {
 fn on_outdated_snapshots(report: &Report, view: &View) -> Option<Advice> {
     // A version with changes needs no such advice, since accepting them updates its snapshots too.
     let outdated =
-        report.results.iter().filter(|result| result.ruling.is_outdated && result.ruling.changed.is_empty());
+        report.results.iter().filter(|result| result.diff.is_outdated && result.diff.changed.is_empty());
     let versions = listed(outdated.map(VersionReport::label), "and");
     if versions.is_empty() {
         return None;
@@ -203,7 +204,7 @@ fn on_outdated_snapshots(report: &Report, view: &View) -> Option<Advice> {
 }
 
 fn on_unaccepted_readings(report: &Report, view: &View) -> Option<Advice> {
-    let count: u64 = report.suites.iter().map(|suite| report.unguarded(suite)).sum();
+    let count: u64 = report.suites.iter().map(|suite| report.unaccepted_readings(suite)).sum();
     if count == 0 {
         return None;
     }
@@ -215,7 +216,7 @@ fn on_unaccepted_readings(report: &Report, view: &View) -> Option<Advice> {
         is_or_are(count)
     ));
     // The advice on changes gives the command itself, and problems must be fixed first.
-    if changed_results(report).is_empty() && !report.problems.any() {
+    if changed_results(report).is_empty() && !report.problems.has_errors() {
         Some(advice.with_command(accept_command(view)))
     } else {
         Some(advice)
@@ -224,12 +225,12 @@ fn on_unaccepted_readings(report: &Report, view: &View) -> Option<Advice> {
 
 /// Whether this branch turns off the snapshots of the result's suite, so that only the base is compared with.
 fn has_snapshots_turned_off(report: &Report, result: &VersionReport) -> bool {
-    result.ruling.changed.iter().any(Change::is_against_base)
-        && report.suites.iter().any(|suite| suite.name == result.suite && !suite.has_snapshots)
+    result.diff.changed.iter().any(Change::is_against_base)
+        && report.suites.iter().any(|suite| suite.name == result.suite && !suite.keeps_snapshots)
 }
 
 fn has_changes_to_accept(result: &VersionReport) -> bool {
-    result.ruling.switch.is_some() || result.ruling.changed.len() > result.ruling.beyond_accepting
+    result.diff.switch.is_some() || result.diff.changed.len() > result.diff.removals_in_no_snapshot
 }
 
 fn on_changes(report: &Report, view: &View) -> Vec<Advice> {
@@ -241,7 +242,7 @@ fn on_changes(report: &Report, view: &View) -> Vec<Advice> {
             "The base branch guards a suite that has `snapshots = false` here. Turn its snapshots off in a change of its own.",
         ));
     }
-    if with_snapshots.iter().any(|result| result.ruling.beyond_accepting > 0) {
+    if with_snapshots.iter().any(|result| result.diff.removals_in_no_snapshot > 0) {
         advice.push(Advice::new(
             "A reading that was never accepted has no snapshot line to remove. Put it back and give it a `disputed` remark, or accept it on the base branch first and remove it afterwards.",
         ));

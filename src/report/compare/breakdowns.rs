@@ -1,7 +1,7 @@
 //! Each version's exact values, broken down by the kind of evidence and by the input of `--by`.
 
 use crate::formats::table::{Column, Table};
-use engine::base::wording::grouped;
+use engine::base::wording::with_commas;
 use engine::grade::Counts;
 use readings::Evidence;
 use research::compare::{Comparison, Ranked};
@@ -50,7 +50,7 @@ impl<'a> Breakdown<'a> {
         let mut row = vec![label.to_owned()];
         for version in &comparison.versions {
             let counts = counts_of(version);
-            row.push(format!("{}/{}", grouped(counts.exact), grouped(counts.graded())));
+            row.push(format!("{}/{}", with_commas(counts.exact), with_commas(counts.graded())));
         }
         self.table.rows.push(row);
     }

@@ -53,8 +53,8 @@ fn name_cells(comparison: &Comparison, version: &Ranked) -> Vec<Cell> {
 }
 
 fn overall_cells(comparison: &Comparison, version: &Ranked) -> Vec<Cell> {
-    let errors = ErrorCells::new(&version.score.absolute);
-    let percents = ErrorCells::new(&version.score.percent);
+    let errors = ErrorCells::new(&version.score.absolute_errors);
+    let percents = ErrorCells::new(&version.score.percent_errors);
     let pair = pair_with_first(comparison, version);
     let count = |fate: Fate| pair.as_ref().map_or(Cell::Blank, |pair| count_cell(pair.count(fate)));
     vec![

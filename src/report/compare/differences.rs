@@ -3,8 +3,8 @@
 use crate::formats::table::Column;
 use crate::formats::terminal::{BAD, Card, CardRow, DOUBTFUL, GOOD};
 use crate::phrases::readings;
-use engine::base::wording::{counted, grouped};
-use project::check::{Listed, ListedValue};
+use engine::base::wording::{counted, with_commas};
+use project::check::{ListedReading, ListedValue};
 use research::compare::{Comparison, Fate, Ranked};
 
 /// The first version, and one that is compared with it.
@@ -25,8 +25,8 @@ pub fn pair_with_first<'a>(comparison: &'a Comparison, version: &Ranked) -> Opti
 /// A reading in which some values met this fate, as each of the two versions graded it.
 pub struct Difference<'a> {
     pub fate: Fate,
-    under_first: &'a Listed,
-    pub under_rival: &'a Listed,
+    under_first: &'a ListedReading,
+    pub under_rival: &'a ListedReading,
 }
 
 impl<'a> Pair<'a> {
@@ -48,12 +48,12 @@ impl<'a> Pair<'a> {
     pub fn sentence(&self) -> String {
         let first = &self.first.name;
         let rival = &self.rival.name;
-        if !self.rival.meets_first {
+        if !self.rival.shares_readings_with_first {
             return format!(
                 "{first} and {rival} apply to none of the same readings, so neither ranks above the other."
             );
         }
-        let bare = |count: u64| if count == 0 { "none".to_owned() } else { grouped(count) };
+        let bare = |count: u64| if count == 0 { "none".to_owned() } else { with_commas(count) };
         let with_noun = |count: u64| if count == 0 { "none".to_owned() } else { counted(count, "value") };
         let fixed = self.count(Fate::Fixed);
         let broken = self.count(Fate::Broken);

@@ -52,9 +52,9 @@ struct VersionJson<'a> {
 impl<'a> VersionJson<'a> {
     fn new(comparison: &'a Comparison, version: &'a Ranked) -> Self {
         let score = &version.score;
-        let errors = ErrorCells::new(&score.absolute);
-        let percents = ErrorCells::new(&score.percent);
-        let alike = comparison.alike.iter().filter(|names| names.contains(&version.name)).flatten();
+        let errors = ErrorCells::new(&score.absolute_errors);
+        let percents = ErrorCells::new(&score.percent_errors);
+        let alike = comparison.agreeing.iter().filter(|names| names.contains(&version.name)).flatten();
         Self {
             suite: comparison.suite.as_deref(),
             version: &version.name,

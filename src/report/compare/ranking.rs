@@ -3,7 +3,7 @@
 use crate::check::scores::grade_columns;
 use crate::formats::table::{Column, Table};
 use crate::phrases::odds;
-use engine::base::wording::{counted, grouped, joined, listed};
+use engine::base::wording::{counted, joined, listed, with_commas};
 use engine::grade::Counts;
 use engine::number::Number;
 use engine::schema::Cell;
@@ -20,7 +20,7 @@ pub const DIGITS_FOR_PROGRAMS: i64 = 12;
 
 /// A float with this many significant digits, or a blank if it is not finite.
 pub fn rounded_cell(value: f64, digits: i64) -> Cell {
-    Number::from_binary(value).map_or(Cell::Blank, |number| Cell::Number(number.significant(digits)))
+    Number::from_f64_exactly(value).map_or(Cell::Blank, |number| Cell::Number(number.significant(digits)))
 }
 
 /// The sizes of a version's errors for CSV and JSON. Both are blank if it predicted no number.
@@ -67,7 +67,7 @@ pub fn table(comparison: &Comparison, current_mark: &str) -> Table<'static> {
             version.rank.map_or("-".to_owned(), |rank| rank.to_string()),
             format!("{}{}", version.name, if version.current { current_mark } else { "" }),
         ];
-        row.extend(grades.iter().map(|grade| grouped((grade.count)(&score.counts))));
+        row.extend(grades.iter().map(|grade| with_commas((grade.count)(&score.counts))));
         row.push(error_size(version, |(mean, _)| mean, MEAN_DIGITS));
         row.push(if comparison.is_by_surprise {
             odds::bits(score.likelihood.surprise)
@@ -81,11 +81,11 @@ pub fn table(comparison: &Comparison, current_mark: &str) -> Table<'static> {
 
 /// `1.5 (0.33%)`. `pick` chooses the mean or the largest.
 fn error_size(version: &Ranked, pick: fn((f64, f64)) -> f64, digits: i64) -> String {
-    let Some(size) = version.score.absolute.mean_and_largest().map(pick) else {
+    let Some(size) = version.score.absolute_errors.mean_and_largest().map(pick) else {
         return "-".to_owned();
     };
     let size = rounded_cell(size, digits).brief();
-    match version.score.percent.mean_and_largest().map(pick) {
+    match version.score.percent_errors.mean_and_largest().map(pick) {
         Some(percent) => format!("{size} ({}%)", rounded_cell(percent, PERCENT_DIGITS).brief()),
         None => size,
     }
@@ -105,7 +105,7 @@ pub fn remarks(comparison: &Comparison) -> Vec<String> {
             ));
         }
     }
-    for names in &comparison.alike {
+    for names in &comparison.agreeing {
         remarks.push(format!(
             "{} agree on every reading: these readings cannot tell them apart. `theorycheck suggest` finds one that can.",
             listed(names, "and")

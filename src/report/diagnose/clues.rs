@@ -1,35 +1,37 @@
 //! The clues of `diagnose` in sentences, which the terminal and JSON share.
 
 use crate::phrases::unknowns;
-use engine::base::wording::{counted, grouped, joined, listed, percent, rough};
+use engine::base::wording::{counted, joined, listed, percent, rough, with_commas};
 use engine::number::Number;
 use engine::schema::Cell;
-use research::Slip;
-use research::diagnose::{Diagnosis, Outlier, Overview, Randomness, Trend, TrendKind, Unseen, Why};
+use research::Typo;
+use research::diagnose::{
+    CorrectionReason, Diagnosis, Outlier, Overview, Randomness, Trend, TrendKind, Unseen,
+};
 
 const RATIO_DIGITS: usize = 3;
 /// A share this near to 0 or 1 counts as that end of the range.
 const NEAR_AN_END: f64 = 1e-9;
 
 /// Why a player might have typed one value for another.
-pub fn why_mistyped(why: &Why) -> String {
+pub fn why_mistyped(why: &CorrectionReason) -> String {
     match why {
-        Why::FlippedFlag => "a flipped flag".to_owned(),
-        Why::NearValue => "a near value".to_owned(),
-        Why::AnotherValue => "another value".to_owned(),
-        Why::Slip(slip) => typing_mistake(*slip).to_owned(),
-        Why::SlipInValueSeen(slip) => format!("{} in the value seen", typing_mistake(*slip)),
-        Why::Twin(place) => format!("as in the similar reading at {place}"),
+        CorrectionReason::FlippedFlag => "a flipped flag".to_owned(),
+        CorrectionReason::NearValue => "a near value".to_owned(),
+        CorrectionReason::AnotherValue => "another value".to_owned(),
+        CorrectionReason::Typo(slip) => typing_mistake(*slip).to_owned(),
+        CorrectionReason::TypoInValueSeen(slip) => format!("{} in the value seen", typing_mistake(*slip)),
+        CorrectionReason::SimilarReading(place) => format!("as in the similar reading at {place}"),
     }
 }
 
-fn typing_mistake(slip: Slip) -> &'static str {
+fn typing_mistake(slip: Typo) -> &'static str {
     match slip {
-        Slip::Swapped => "swapped digits",
-        Slip::Dropped => "a dropped digit",
-        Slip::Extra => "an extra digit",
-        Slip::Sign => "the wrong sign",
-        Slip::Mistyped => "one wrong digit",
+        Typo::Swapped => "swapped digits",
+        Typo::Dropped => "a dropped digit",
+        Typo::Extra => "an extra digit",
+        Typo::Sign => "the wrong sign",
+        Typo::Mistyped => "one wrong digit",
     }
 }
 
@@ -41,7 +43,7 @@ pub fn values_seen(values: &[(String, Cell)]) -> String {
 /// What the misses have in common, and why values have no answer.
 pub fn patterns(diagnosis: &Diagnosis) -> Vec<String> {
     let mut sentences: Vec<String> = diagnosis.trends.iter().map(trend).collect();
-    for (cause, count) in &diagnosis.errors {
+    for (cause, count) in &diagnosis.error_causes {
         sentences.push(format!("No answer for {}: {cause}.", counted(count, "value")));
     }
     sentences
@@ -88,8 +90,8 @@ fn looks_random(Randomness { output, disagreeing, ratios }: &Randomness) -> Stri
     let mut text = match disagreeing {
         Some([differing, repeated]) => format!(
             "{output} looks random: of {} readings that share their inputs with others, {} differ from the commonest value.",
-            grouped(repeated),
-            grouped(differing)
+            with_commas(repeated),
+            with_commas(differing)
         ),
         None => format!("{output} may be random: its errors follow no input."),
     };
@@ -100,7 +102,7 @@ fn looks_random(Randomness { output, disagreeing, ratios }: &Randomness) -> Stri
     text + " Give the formula a `random` or a `happens`, unless an input is missing."
 }
 
-fn never_seen(Unseen { output, span: [from, to], values, example }: &Unseen) -> String {
+fn never_seen(Unseen { output, span: [from, to], values_seen: values, example }: &Unseen) -> String {
     let span = format!("the predicted span of {output}");
     let part = if *from < NEAR_AN_END {
         format!("The lowest {} of {span}", percent(*to))

@@ -8,8 +8,8 @@ use crate::formats::json::{
 use crate::phrases::features::{self, FeatureJson};
 use engine::base::problem::Problems;
 use engine::grade::Counts;
-use project::check::Listed;
-use research::diagnose::{Claim, Diagnosis, DrawCounts, Edit, Outlier, Overview, Unseen};
+use project::check::ListedReading;
+use research::diagnose::{Claim, Correction, Diagnosis, DrawCounts, Outlier, Overview, Unseen};
 use serde::Serialize;
 
 pub fn to_json<'a>(diagnosis: &'a Diagnosis, problems: &'a Problems) -> JsonDocument<'a> {
@@ -39,7 +39,7 @@ pub fn to_json<'a>(diagnosis: &'a Diagnosis, problems: &'a Problems) -> JsonDocu
         odds: OddsJson::list(&diagnosis.odds),
         unknowns: GroupJson::list(&diagnosis.unknowns),
         outliers: diagnosis.outliers.iter().map(OutlierJson::new).collect(),
-        draws: diagnosis.tallies.iter().map(DrawJson::new).collect(),
+        draws: diagnosis.draw_counts.iter().map(DrawJson::new).collect(),
         unseen: diagnosis.unseen.iter().map(UnseenJson::new).collect(),
         conditions: conditions.collect(),
         overview: diagnosis.overview.as_ref().map(OverviewJson::new),
@@ -87,13 +87,13 @@ struct EditJson<'a> {
 }
 
 impl<'a> MissJson<'a> {
-    fn new(listed: &Listed, edits: &'a [Edit]) -> Self {
+    fn new(listed: &ListedReading, edits: &'a [Correction]) -> Self {
         let edits = edits.iter().map(|edit| EditJson {
             name: &edit.name,
             from: CellJson::of(&edit.from),
             to: CellJson::of(&edit.to),
-            why: clues::why_mistyped(&edit.why),
-            other_values: edit.others,
+            why: clues::why_mistyped(&edit.reason),
+            other_values: edit.other_values,
         });
         Self { reading: ReadingJson::new(listed), edits: edits.collect() }
     }
@@ -207,7 +207,7 @@ impl<'a> OverviewJson<'a> {
             patterns: clues::overview(overview),
             ignored_inputs: overview.ignored.iter().map(|(_, input, _)| input.as_str()).collect(),
             constant_inputs: &overview.constant_inputs,
-            diff: overview.mend.as_ref().map(|edit| diff::lines(&edit.before, &edit.after).join("\n")),
+            diff: overview.edit.as_ref().map(|edit| diff::lines(&edit.before, &edit.after).join("\n")),
         }
     }
 }

@@ -8,9 +8,9 @@ use crate::phrases::odds::{OddsSection, whole_count};
 use crate::phrases::readings::{self, ValuesShown};
 use crate::phrases::{features, unknowns};
 use engine::base::problem::Place;
-use engine::base::wording::{counted, grouped, percent};
+use engine::base::wording::{counted, percent, with_commas};
 use research::Feature;
-use research::diagnose::{Claim, Diagnosis, DrawCounts, Edit, Outlier, Overview, Repeats};
+use research::diagnose::{Claim, Correction, Diagnosis, DrawCounts, Outlier, Overview, Repeats};
 use std::io;
 
 const GROUPS_SHOWN: usize = 10;
@@ -29,7 +29,7 @@ pub fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
     OddsSection::new(&label, &diagnosis.odds).show(screen)?;
     unknowns::show(screen, &label, &diagnosis.unknowns, GROUPS_SHOWN)?;
     show_outliers(screen, &diagnosis.outliers)?;
-    for draw in &diagnosis.tallies {
+    for draw in &diagnosis.draw_counts {
         show_draw(screen, draw)?;
     }
     if let Some(overview) = &diagnosis.overview {
@@ -57,9 +57,9 @@ fn totals(diagnosis: &Diagnosis) -> String {
     let counts = diagnosis.counts;
     let missed = match diagnosis.miss_count {
         0 => "nothing misses".to_owned(),
-        count => format!("{} of {} missed", grouped(count), counted(diagnosis.readings, "reading")),
+        count => format!("{} of {} missed", with_commas(count), counted(diagnosis.reading_count, "reading")),
     };
-    format!("{} of {} exact; {missed}", grouped(counts.exact), counted(counts.graded(), "value"))
+    format!("{} of {} exact; {missed}", with_commas(counts.exact), counted(counts.graded(), "value"))
 }
 
 fn show_outliers(screen: &mut Screen, outliers: &[Outlier]) -> io::Result<()> {
@@ -94,7 +94,7 @@ fn show_overview(screen: &mut Screen, overview: &Overview) -> io::Result<()> {
     for sentence in clues::overview(overview) {
         screen.text(PLAIN, 2, &sentence)?;
     }
-    let Some(edit) = &overview.mend else {
+    let Some(edit) = &overview.edit else {
         return screen.text(PLAIN, 2, "`theorycheck discover`, with the same options, tries to mend it.");
     };
     screen.text(PLAIN, 2, &format!("One edit makes {} exact:", counted(edit.exact, "value")))?;
@@ -110,8 +110,9 @@ fn show_separators(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()>
     if diagnosis.separators.is_empty() {
         return screen.text(PLAIN, 2, "No simple condition separates the misses from the exact readings.");
     }
-    let counts =
-        |[missed, exact]: [usize; 2]| format!("{} missed and {} exact", grouped(missed), grouped(exact));
+    let counts = |[missed, exact]: [usize; 2]| {
+        format!("{} missed and {} exact", with_commas(missed), with_commas(exact))
+    };
     for separator in &diagnosis.separators {
         screen.text(PLAIN, 2, &conditions::in_words(&separator.condition))?;
         screen.text(
@@ -143,16 +144,16 @@ fn show_misses(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
     }
     let more = diagnosis.miss_count - diagnosis.misses.len();
     if more > 0 {
-        screen.line(DIM, &format!("… and {} more; --limit N looks at more", grouped(more)))?;
+        screen.line(DIM, &format!("… and {} more; --limit N looks at more", with_commas(more)))?;
     }
     Ok(())
 }
 
 /// `STR 120 in place of 102 (swapped digits)`
-fn edit_sentence(edit: &Edit) -> String {
-    let mut reason = clues::why_mistyped(&edit.why);
-    if edit.others > 0 {
-        reason += &format!("; {} would do too", counted(edit.others, "other value"));
+fn edit_sentence(edit: &Correction) -> String {
+    let mut reason = clues::why_mistyped(&edit.reason);
+    if edit.other_values > 0 {
+        reason += &format!("; {} would do too", counted(edit.other_values, "other value"));
     }
     format!("{} {} in place of {} ({reason})", edit.name, edit.to.brief(), edit.from.brief())
 }

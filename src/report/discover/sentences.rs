@@ -2,7 +2,7 @@
 
 use discover::numeric::Status;
 use discover::{Finding, Obstacle};
-use engine::base::wording::{counted, grouped, listed, percent, rough};
+use engine::base::wording::{counted, listed, percent, rough, with_commas};
 use research::Unfit;
 
 const ERROR_DIGITS: usize = 3;
@@ -20,8 +20,8 @@ pub fn summary(finding: &Finding) -> String {
         Status::Exact if *miss_count == 0 => format!("{output} is exact on all {total}."),
         Status::Exact => format!(
             "{output} is exact on {} of {total}, but for {} that may be mistaken.",
-            grouped(readings - miss_count),
-            grouped(miss_count)
+            with_commas(readings - miss_count),
+            with_commas(miss_count)
         ),
         Status::Approximate => {
             let ending = match finding.typical_error {
@@ -35,7 +35,7 @@ pub fn summary(finding: &Finding) -> String {
             };
             format!(
                 "{output} is only approximate: exact on {} of {total}{ending}.",
-                grouped(readings - miss_count)
+                with_commas(readings - miss_count)
             )
         }
     }
@@ -64,7 +64,8 @@ pub fn remarks(finding: &Finding) -> Vec<String> {
     let [held_out, exact] = finding.held_out;
     if held_out > 0 {
         let readings = counted(held_out, "reading");
-        remarks.push(format!("It is exact on {} of the {readings} kept from the search.", grouped(exact)));
+        remarks
+            .push(format!("It is exact on {} of the {readings} kept from the search.", with_commas(exact)));
     }
     if finding.status == Status::Exact && finding.is_new && !finding.is_confirmed() {
         remarks.push(

@@ -8,7 +8,7 @@ use crate::phrases::odds::OddsSection;
 use crate::phrases::readings;
 use discover::numeric::Status;
 use discover::{Discovery, Finding};
-use engine::base::wording::{grouped, joined};
+use engine::base::wording::{joined, with_commas};
 use engine::grade::Counts;
 use std::io;
 
@@ -54,7 +54,7 @@ fn show_formula(screen: &mut Screen, found: &Discovery) -> io::Result<()> {
 
 fn counts_row(name: &str, counts: Counts) -> Vec<String> {
     let mut row = vec![name.to_owned()];
-    row.extend([counts.exact, counts.lenient, counts.failed, counts.error].map(grouped));
+    row.extend([counts.exact, counts.lenient, counts.failed, counts.error].map(with_commas));
     row
 }
 
@@ -77,7 +77,7 @@ fn show_misses(screen: &mut Screen, finding: &Finding) -> io::Result<()> {
         screen.text(PLAIN, 2, &format!("{}  {values}", miss.place))?;
     }
     if finding.miss_count > finding.misses.len() {
-        let more = grouped(finding.miss_count - finding.misses.len());
+        let more = with_commas(finding.miss_count - finding.misses.len());
         screen.text(DIM, 2, &format!("… and {more} more; --limit N lists them"))?;
     }
     Ok(())

@@ -51,7 +51,7 @@ fn cell_text(cell: &Cell) -> String {
 pub fn row_cells(program: &Program, table: usize, row: usize) -> Vec<(String, Cell)> {
     let bound = &program.tree.tables[table];
     let mut cells = Vec::new();
-    for (column, name) in bound.table.heading.names.iter().enumerate() {
+    for (column, name) in bound.table.header.names.iter().enumerate() {
         let name = name.trim();
         if !bound.key_columns.contains(&column) && !name.is_empty() {
             cells.push((name.to_owned(), Cell::Text(bound.table.text(row, column).into())));

@@ -43,7 +43,7 @@ impl ExplanationJson {
             for (index, event) in explanation.events.iter().enumerate() {
                 steps.push(EventJson {
                     depth: event.depth,
-                    first_difference: explanation.parts_at == Some(index),
+                    first_difference: explanation.first_difference == Some(index),
                     ..EventJson::of_kind(traced.program(), &event.kind)
                 });
             }

@@ -18,7 +18,7 @@ pub fn table(screen: &mut Screen, explanations: &[Explanation]) -> io::Result<()
     if let Some(listed) = explanations.iter().find_map(|explanation| explanation.listed.as_ref()) {
         screen.gap()?;
         screen.line(BOLD, &readings::place_and_id(listed))?;
-        screen.text(PLAIN, 2, &readings::inputs(listed.telling_inputs()))?;
+        screen.text(PLAIN, 2, &readings::inputs(listed.identifying_inputs()))?;
     }
     for explanation in explanations {
         steps(screen, explanation)?;
@@ -37,7 +37,7 @@ pub fn steps(screen: &mut Screen, explanation: &Explanation) -> io::Result<()> {
         return screen.text(DIM, 2, "This version is no formula, so its steps cannot be shown.");
     };
     for (index, event) in explanation.events.iter().enumerate() {
-        let is_first_difference = explanation.parts_at == Some(index);
+        let is_first_difference = explanation.first_difference == Some(index);
         if index >= MOST_EVENTS && !is_first_difference {
             continue;
         }
@@ -71,7 +71,7 @@ pub fn first_differences(screen: &mut Screen, explanations: &[Explanation]) -> i
 
 fn first_difference(first: &Explanation, rival: &Explanation) -> String {
     let versions = format!("{} and {}", first.version, rival.version);
-    let Some(difference) = rival.parts_at else {
+    let Some(difference) = rival.first_difference else {
         return format!("{versions} agree at every step that they share.");
     };
     let name_at = |index: usize| match &rival.events[index].kind {

@@ -1,7 +1,7 @@
 //! What the best candidate changes: in the formula's text, and in the grades.
 
 use engine::base::wording::counted;
-use project::check::{Listed, ListedValue};
+use project::check::{ListedReading, ListedValue};
 use research::compare::Fate;
 use research::fit::{Alteration, Fit, Hunk};
 
@@ -13,7 +13,7 @@ const FEW_BITS: f64 = 60.0;
 
 /// A value that the best candidate fixes or breaks.
 pub struct RegradedValue<'a> {
-    pub reading: &'a Listed,
+    pub reading: &'a ListedReading,
     pub old: &'a ListedValue,
     pub new: &'a ListedValue,
 }

@@ -1,7 +1,7 @@
 //! The values that the readings allow for a constant, in words.
 
 use crate::phrases::odds::whole_count;
-use engine::base::wording::{counted, grouped};
+use engine::base::wording::{counted, with_commas};
 use engine::number::Number;
 use research::fit::{Constant, Misfit};
 
@@ -14,7 +14,7 @@ pub fn allowed_values(constant: &Constant) -> String {
     if low != high
         && let Some(simplest) = constant.simplest()
     {
-        parts.push(format!("simplest {}", simplest.big()));
+        parts.push(format!("simplest {}", simplest.to_big()));
     }
     if constant.meets_an_end {
         parts.push("at an end of its range".to_owned());
@@ -48,7 +48,7 @@ fn why_no_range(constant: &Constant) -> String {
 fn every_use_misses(readings: u64) -> String {
     match readings {
         1 => "the one reading that uses it misses".to_owned(),
-        _ => format!("all {} readings that use it miss", grouped(readings)),
+        _ => format!("all {} readings that use it miss", with_commas(readings)),
     }
 }
 

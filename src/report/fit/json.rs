@@ -23,7 +23,7 @@ pub fn to_json<'a>(fit: &'a Fit, saved: &'a [String], problems: &'a Problems) ->
         problems: ProblemsJson::new(problems),
         suite: fit.suite.as_deref(),
         version: &fit.version,
-        candidates: Number::from_binary(fit.space)
+        candidates: Number::from_f64_exactly(fit.space)
             .map(|count| CellJson::number(&count.significant(CANDIDATE_DIGITS))),
         tried: fit.tried,
         budget: fit.budget,
@@ -176,7 +176,7 @@ impl<'a> ConstantJson<'a> {
             constrained: constant.is_constrained,
             misfit: constant.misfit.as_ref().map(constants::misfit_reason),
             allowed: constant.allowed.as_ref().map(RangeJson::new),
-            simplest: constant.simplest().map(|simplest| simplest.big().to_string()),
+            simplest: constant.simplest().map(|simplest| simplest.to_big().to_string()),
             other_values: constant.elsewhere,
             jointly: constant.jointly.as_ref().map(RangeJson::new),
             only_misses: constant.only_misses,

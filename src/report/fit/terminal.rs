@@ -7,7 +7,7 @@ use crate::formats::table::{Column, Table};
 use crate::formats::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
 use crate::phrases::odds::{self, OddsSection};
 use crate::phrases::readings;
-use engine::base::wording::{counted, grouped, joined};
+use engine::base::wording::{counted, joined, with_commas};
 use engine::grade::Counts;
 use research::compare::Fate;
 use research::fit::{BeforeAndAfter, Fit, Regraded};
@@ -53,8 +53,11 @@ fn search_summary(fit: &Fit) -> String {
         let every = if is_counted_exactly { "all" } else { "every one of" };
         return format!("Searched {every} {candidates}: this is the best there is.");
     }
-    let mut text =
-        format!("Tried {} of {candidates}, on a budget of {}.", grouped(fit.tried), grouped(fit.budget));
+    let mut text = format!(
+        "Tried {} of {candidates}, on a budget of {}.",
+        with_commas(fit.tried),
+        with_commas(fit.budget)
+    );
     if let Some(size) = fit.sample {
         text += &format!(
             " The search, its ranges and its ties rest on a sample of {}; the grades are of them all.",
@@ -80,8 +83,8 @@ fn scores(fit: &Fit) -> Table<'static> {
 /// A row for the formula as it was, and a row for the best candidate.
 fn score_rows(fit: &Fit, grades: &BeforeAndAfter, prefix: &str) -> [Vec<String>; 2] {
     let row = |name: &str, counts: Counts, surprise: f64| {
-        let mut row = vec![format!("{prefix}{name}"), grouped(grades.readings)];
-        row.extend([counts.exact, counts.lenient, counts.failed, counts.error].map(grouped));
+        let mut row = vec![format!("{prefix}{name}"), with_commas(grades.readings)];
+        row.extend([counts.exact, counts.lenient, counts.failed, counts.error].map(with_commas));
         if fit.is_by_surprise {
             row.push(odds::bits(surprise));
         }
@@ -111,7 +114,7 @@ fn show_regraded(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()>
     if fixed + broken == 0 {
         return Ok(());
     }
-    let breaks = if broken == 0 { "none".to_owned() } else { grouped(broken) };
+    let breaks = if broken == 0 { "none".to_owned() } else { with_commas(broken) };
     screen.heading(&format!("Fixes {} and breaks {breaks}", counted(fixed, "value")))?;
     if fit.is_by_surprise && broken > 0 {
         screen.text(DOUBTFUL, 0, "Warning: the best takes what it breaks for slips, which surprise less than such rare luck. If they are real, narrow a param's range so that they stay possible.")?;
@@ -121,7 +124,7 @@ fn show_regraded(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()>
             screen.text(style, 0, &regraded_line(fate, value))?;
         }
         if limit > 0 && count > limit as u64 {
-            screen.line(DIM, &format!("… and {} more {}", grouped(count - limit as u64), fate.name()))?;
+            screen.line(DIM, &format!("… and {} more {}", with_commas(count - limit as u64), fate.name()))?;
         }
     }
     Ok(())

@@ -35,7 +35,7 @@ impl<'a> CsvWriter<'a> {
 }
 
 fn escaped(cell: Cell) -> String {
-    let text = match cell.plain() {
+    let text = match cell.into_plain_number() {
         Cell::Number(number) => number.to_decimal(),
         // A bound such as `>=212` holds nothing that a spreadsheet can run, and `check` must read it back.
         bound @ Cell::Between(..) => bound.to_string(),

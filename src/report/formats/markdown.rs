@@ -3,7 +3,7 @@
 use super::table::{Column, Table};
 use engine::base::escape::markdown;
 use engine::base::problem::{Capped, Problems};
-use engine::base::wording::{grouped, joined, shortened};
+use engine::base::wording::{joined, shortened, with_commas};
 use std::io::{self, Write};
 
 /// GitHub allows 65,536 characters in a comment. This leaves room for the lines that say what was cut.
@@ -68,7 +68,7 @@ impl Markdown {
         if list.total() == 0 {
             return;
         }
-        self.subheading(&format!("{title} ({})", grouped(list.total())));
+        self.subheading(&format!("{title} ({})", with_commas(list.total())));
         let rows = list.listed.iter().take(PROBLEMS_LISTED).map(|problem| {
             let place = problem.0.place.as_ref().map(ToString::to_string);
             vec![place.unwrap_or_default(), problem.full_message()]

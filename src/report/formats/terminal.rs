@@ -3,7 +3,7 @@
 use super::table::{Column, Table};
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ContentArrangement, LineStyle, TableStyle};
-use engine::base::escape::plain;
+use engine::base::escape::terminal_safe;
 use engine::base::wording::joined;
 use engine::grade::Grade;
 use std::io::{self, Write};
@@ -94,7 +94,7 @@ impl<'a> Screen<'a> {
     pub fn line(&mut self, style: Style, text: &str) -> io::Result<()> {
         self.is_after_text = true;
         let style = if self.color { style } else { PLAIN };
-        writeln!(self.out, "{style}{}{style:#}", plain(text).trim_end())
+        writeln!(self.out, "{style}{}{style:#}", terminal_safe(text).trim_end())
     }
 
     /// A blank line, unless there is one already or nothing has been written.
@@ -133,7 +133,7 @@ impl<'a> Screen<'a> {
             .initial_indent(start)
             .subsequent_indent(&further_indent)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        for line in textwrap::wrap(&plain(text), options) {
+        for line in textwrap::wrap(&terminal_safe(text), options) {
             self.line(style, &line)?;
         }
         Ok(())
@@ -177,8 +177,11 @@ impl<'a> Screen<'a> {
             return Ok(());
         }
         let room = WIDTH.saturating_sub(card.title.width() + COLUMN_GAP);
-        let detail =
-            if room >= NARROWEST_DETAIL { cut_to_width(&plain(&card.detail), room) } else { String::new() };
+        let detail = if room >= NARROWEST_DETAIL {
+            cut_to_width(&terminal_safe(&card.detail), room)
+        } else {
+            String::new()
+        };
         self.line(PLAIN, &format!("{}  {detail}", card.title))
     }
 }
@@ -197,14 +200,14 @@ fn aligned_lines<'a>(
 ) -> Vec<String> {
     let mut table = comfy_table::Table::new();
     table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
-    table.set_header(columns.iter().map(|column| plain(column.title)));
+    table.set_header(columns.iter().map(|column| terminal_safe(column.title)));
     for (index, (layout, column)) in table.column_iter_mut().zip(columns).enumerate() {
         let left_padding = if index == 0 { 0 } else { COLUMN_GAP as u16 };
         layout.set_padding((left_padding, 0));
         layout.set_cell_alignment(if column.is_numeric { CellAlignment::Right } else { CellAlignment::Left });
     }
     for row in rows {
-        table.add_row(row.iter().map(|cell| plain(cell)));
+        table.add_row(row.iter().map(|cell| terminal_safe(cell)));
     }
     table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
     table.lines().map(|line| line.trim_end().to_owned()).collect()

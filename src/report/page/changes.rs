@@ -34,9 +34,9 @@ pub fn sections(plan: &Plan, report: &Report) -> Vec<ChangesSection> {
 
 fn section(plan: &Plan, result: &VersionReport, room: &mut usize) -> ChangesSection {
     // A suite that is gone publishes nothing.
-    let subject = plan.subjects.iter().find(|subject| subject.name() == result.suite);
+    let subject = plan.suites.iter().find(|subject| subject.name() == result.suite);
     let published = subject.map(Published::of).unwrap_or_default();
-    let shown = selection::shown_changes(&result.ruling.changed, &View::default(), MOST_ROWS);
+    let shown = selection::shown_changes(&result.diff.changed, &View::default(), MOST_ROWS);
     let rows: Vec<Vec<String>> = shown.iter().flat_map(|change| public_rows(change, &published)).collect();
     let row_count = rows.len();
     let mut table = Table::new(changes::CHANGE_COLUMNS);
@@ -50,7 +50,7 @@ fn section(plan: &Plan, result: &VersionReport, room: &mut usize) -> ChangesSect
     ChangesSection {
         title: format!("{}: {}", result.label(), changes::counts_by_kind(result)),
         overall: joined(changes::overall(result), ". "),
-        is_cut: table.rows.len() < row_count || shown.len() < result.ruling.changed.len(),
+        is_cut: table.rows.len() < row_count || shown.len() < result.diff.changed.len(),
         table: PageTable::new(&table),
     }
 }
@@ -70,7 +70,7 @@ fn public_rows(change: &Change, published: &Published) -> Vec<Vec<String>> {
 }
 
 fn public_id_and_inputs(change: &Change, published: &Published) -> String {
-    let entry = change.entry();
+    let entry = change.parsed_line();
     let inputs = entry.inputs.iter().filter(|(name, _)| published.has(name));
     let inputs = joined(inputs.map(|(name, value)| format!("{name}={value}")), " ");
     // The id of a removed reading may have come from a column that is private now, and nothing records which.

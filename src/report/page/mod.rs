@@ -14,7 +14,7 @@ mod unknowns;
 
 use crate::check::{caveats, verdict};
 use crate::compare;
-use engine::base::escape::{plain, script_json};
+use engine::base::escape::{script_json, terminal_safe};
 use privacy::{redact, rewrite_texts};
 use project::check::Report;
 use project::plan::Plan;
@@ -35,7 +35,7 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<Vec<String>> {
     let mut suites = Suites::default();
-    for (subject, suite) in plan.subjects.iter().zip(&report.suites) {
+    for (subject, suite) in plan.suites.iter().zip(&report.suites) {
         suites.add(subject, suite, report);
     }
     let mut data = Value::from(suites.data);
@@ -44,7 +44,7 @@ pub fn write(
     let mut context = template_context(plan, report, comparisons);
     redact(&mut context, plan);
     // The template escapes markup, but a page may also be printed into a CI log, where other text is a command.
-    rewrite_texts(&mut context, &plain);
+    rewrite_texts(&mut context, &terminal_safe);
     context["scripts"] = json!({
         "style": include_str!("page.css"),
         "suites": script_json(&data),
@@ -68,7 +68,7 @@ fn template_context(plan: &Plan, report: &Report, comparisons: Option<&[Comparis
         "verdict": verdict,
         "passed": report.passed(),
         "problems": privacy::problem_places(&report.problems),
-        "has_snapshots": plan.subjects.iter().any(|subject| subject.in_project && subject.suite.snapshots),
+        "has_snapshots": plan.suites.iter().any(|subject| subject.in_project && subject.config.keeps_snapshots),
         "scores": scores::scores(report),
         "caveats": caveats,
         "evidence": scores::evidence(report),

@@ -5,8 +5,8 @@ use engine::base::problem::{Problem, Problems};
 use engine::odds::{Among, Odds};
 use engine::schema::Cell;
 use indexmap::IndexSet;
-use project::check::Listed;
-use project::plan::{Plan, Published, Subject};
+use project::check::ListedReading;
+use project::plan::{Plan, Published, ReadySuite};
 use readings::personal::ADDRESS;
 use regex::Regex;
 use serde_json::Value;
@@ -39,7 +39,7 @@ fn problem_place(Problem(problem): &Problem) -> String {
 }
 
 /// The reading without the inputs that are not published.
-pub fn public_reading(listed: &Listed, subject: &Subject, published: &Published) -> Listed {
+pub fn public_reading(listed: &ListedReading, subject: &ReadySuite, published: &Published) -> ListedReading {
     // A hidden value that is not an input is one of the formula's draws.
     let is_public =
         |(name, _): &(String, Cell)| published.has(name) || subject.schema().input(name).is_none();
@@ -78,10 +78,10 @@ pub fn redact(value: &mut Value, plan: &Plan) {
 /// The folders of the sets and formulas whose paths are absolute or start with `..`, each with its last slash.
 fn folders_outside_project(plan: &Plan) -> BTreeSet<&str> {
     let mut paths: Vec<&str> = Vec::new();
-    for subject in &plan.subjects {
+    for subject in &plan.suites {
         paths.extend(subject.sets.iter().map(|set| set.name.as_str()));
         for compiled in subject.versions.iter().filter_map(|version| version.compiled()) {
-            paths.extend(compiled.program.tree.formula.parts.iter().map(|part| part.source.name.as_str()));
+            paths.extend(compiled.program.tree.formula.files.iter().map(|part| part.source.name.as_str()));
         }
     }
     let mut folders = BTreeSet::new();

@@ -4,21 +4,21 @@ use super::privacy::public_reading;
 use crate::phrases::readings::{ValuesShown, grading_notes, predicted, remark_notes};
 use engine::base::escape::script_json;
 use engine::base::problem::Place;
-use engine::base::wording::{counted, grouped, shortened};
+use engine::base::wording::{counted, shortened, with_commas};
 use engine::columns::Remarks;
 use engine::grade::Grade;
 use engine::number::Number;
 use engine::schema::{Cell, REMARK_COLUMNS, Role, Schema, as_displayed};
 use indexmap::IndexSet;
-use project::check::{Listed, ListedValue, SuiteReport};
-use project::plan::{Published, Subject};
+use project::check::{ListedReading, ListedValue, SuiteReport};
+use project::plan::{Published, ReadySuite};
 use serde_json::{Value, json};
 
 const LONGEST_TEXT: usize = 300;
 const LONGEST_INPUT: usize = 2000;
 
 /// One reading as each version graded it, in the order of the versions.
-type ByVersion = [Option<Listed>];
+type ByVersion = [Option<ListedReading>];
 
 pub struct Readings {
     pub listed: Vec<Value>,
@@ -29,7 +29,12 @@ pub struct Readings {
 }
 
 /// As many of the suite's readings as fit in `room` bytes, which is reduced by what they take.
-pub fn readings(subject: &Subject, published: &Published, suite: &SuiteReport, room: &mut usize) -> Readings {
+pub fn readings(
+    subject: &ReadySuite,
+    published: &Published,
+    suite: &SuiteReport,
+    room: &mut usize,
+) -> Readings {
     let places = suite.sample.by_priority().filter_map(|(.., by_version)| place_of(by_version)).collect();
     let unread_cells = subject.unread_cells(&places);
     let mut other_columns = IndexSet::new();
@@ -70,26 +75,26 @@ fn sample_note(suite: &SuiteReport, kept: usize, misses_kept: usize) -> Option<S
     }
     Some(format!(
         "The list and plots show a random sample: {} of the {} that some version misses, and {} of the other {}. The scores count every reading.",
-        grouped(misses_kept),
+        with_commas(misses_kept),
         counted(misses, "reading"),
-        grouped(kept - misses_kept),
-        grouped(others)
+        with_commas(kept - misses_kept),
+        with_commas(others)
     ))
 }
 
 /// A `Reading` of `view/model.js`. `first` is the first of `by_version`, and `other_cells` are the reading's
 /// cells in columns that the suite does not read.
 fn reading_json(
-    subject: &Subject,
+    subject: &ReadySuite,
     published: &Published,
-    first: &Listed,
+    first: &ListedReading,
     by_version: &ByVersion,
     other_cells: &[(String, String)],
 ) -> Value {
     let schema = subject.schema();
-    let public = |listed: &Listed| public_reading(listed, subject, published);
+    let public = |listed: &ListedReading| public_reading(listed, subject, published);
     let first = public(first);
-    let by_version: Vec<Option<Listed>> =
+    let by_version: Vec<Option<ListedReading>> =
         by_version.iter().map(|listed| listed.as_ref().map(public)).collect();
 
     let inputs: Vec<String> =
@@ -105,7 +110,7 @@ fn reading_json(
     let versions: Vec<Option<Value>> =
         by_version.iter().map(|listed| listed.as_ref().map(|listed| marks_json(schema, listed))).collect();
     json!({
-        "place": first.place.to_string().trim_start_matches(&format!("fixtures/{}/", subject.suite.name)),
+        "place": first.place.to_string().trim_start_matches(&format!("fixtures/{}/", subject.config.name)),
         "id": first.remarks.id.as_ref().map(|id| shortened(id, LONGEST_TEXT)),
         "evidence": first.evidence,
         "inputs": inputs,
@@ -117,18 +122,18 @@ fn reading_json(
     })
 }
 
-fn value_of<'a>(listed: &'a Listed, output: &str) -> Option<&'a ListedValue> {
+fn value_of<'a>(listed: &'a ListedReading, output: &str) -> Option<&'a ListedValue> {
     listed.values.iter().find(|value| value.name == output)
 }
 
 /// An input that only has its default is left blank.
-fn typed_input(listed: &Listed, input: &str) -> String {
+fn typed_input(listed: &ListedReading, input: &str) -> String {
     let typed = listed.inputs.iter().find(|(name, _)| name == input && !listed.defaulted.contains(name));
     typed.map(|(_, cell)| shortened(&cell.to_string(), LONGEST_INPUT)).unwrap_or_default()
 }
 
 /// The names and values with which hidden inputs and unknowns were graded, for the calculator's boxes.
-fn values_graded_with(schema: &Schema, first: &Listed, by_version: &ByVersion) -> Vec<[String; 2]> {
+fn values_graded_with(schema: &Schema, first: &ListedReading, by_version: &ByVersion) -> Vec<[String; 2]> {
     let is_hidden_input =
         |name: &str| first.inputs.iter().any(|(input, cell)| input == name && cell.is_hidden());
     let hidden_inputs = first.hidden.iter().filter(|(name, _)| is_hidden_input(name));
@@ -141,14 +146,14 @@ fn values_graded_with(schema: &Schema, first: &Listed, by_version: &ByVersion) -
     hidden_inputs.chain(agreed).map(|(name, cell)| [name.clone(), cell.to_string()]).collect()
 }
 
-fn unknowns_of<'a>(schema: &Schema, listed: &'a Listed) -> impl Iterator<Item = &'a (String, Cell)> {
+fn unknowns_of<'a>(schema: &Schema, listed: &'a ListedReading) -> impl Iterator<Item = &'a (String, Cell)> {
     let is_unknown =
         |name: &str| schema.input(name).is_some_and(|input| schema.inputs[input].role == Role::Unknown);
     listed.hidden.iter().filter(move |(name, _)| is_unknown(name))
 }
 
 /// The `Marks` of `view/model.js`: a reading's grades under one version.
-fn marks_json(schema: &Schema, listed: &Listed) -> Value {
+fn marks_json(schema: &Schema, listed: &ListedReading) -> Value {
     let values: Vec<Option<Value>> =
         schema.output_names().map(|output| value_of(listed, output).map(mark_json)).collect();
     let mut marks = json!({ "values": values, "notes": grading_notes(listed, ValuesShown::All) });
@@ -169,7 +174,7 @@ fn mark_json(value: &ListedValue) -> Value {
 /// A value such as `0.50` keeps its last digit, which says how near a prediction must be.
 fn as_typed(seen: &Cell) -> String {
     match seen {
-        Cell::Shown(shown) | Cell::Padded(shown) => {
+        Cell::Shown(shown) | Cell::NumberWithTrailingZero(shown) => {
             in_scientific_form(as_displayed(&shown.value, &shown.step))
         }
         _ => seen.to_string(),

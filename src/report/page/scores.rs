@@ -3,7 +3,7 @@
 use super::table::PageTable;
 use crate::check::scores::{self, CURRENT_IN_WORDS};
 use crate::formats::table::{Column, Table};
-use engine::base::wording::grouped;
+use engine::base::wording::with_commas;
 use indexmap::IndexMap;
 use project::check::Report;
 
@@ -56,7 +56,7 @@ struct Size {
 pub fn evidence(report: &Report) -> PageTable {
     let mut sizes: IndexMap<Source, Size> = IndexMap::new();
     for suite in &report.suites {
-        for summary in suite.tally.sets.iter().filter(|summary| summary.readings > 0) {
+        for summary in suite.totals.sets.iter().filter(|summary| summary.readings > 0) {
             let facts = &summary.set.facts;
             let source = Source {
                 suite: suite.name.as_deref().unwrap_or_default(),
@@ -76,7 +76,13 @@ pub fn evidence(report: &Report) -> PageTable {
         Column::text("credit"),
     ]);
     for (Source { suite, evidence, credit }, Size { readings, sets }) in sizes {
-        table.rows.push(vec![suite.into(), evidence.into(), grouped(readings), grouped(sets), credit.into()]);
+        table.rows.push(vec![
+            suite.into(),
+            evidence.into(),
+            with_commas(readings),
+            with_commas(sets),
+            credit.into(),
+        ]);
     }
     PageTable::new(&table)
 }

@@ -1,6 +1,6 @@
 //! The page's two scripts. Each is its modules joined in this order, so no two of them may share a top-level name.
 
-use export::{bundled, runtime};
+use export::{bundle_modules, runtime_script};
 
 const VIEW_MODULES: [&str; 20] = [
     include_str!("view/model.js"),
@@ -36,10 +36,10 @@ const WORKER_MODULES: [&str; 7] = [
 
 /// The script that draws the page.
 pub fn view() -> String {
-    format!("{}start();", bundled(&VIEW_MODULES))
+    format!("{}start();", bundle_modules(&VIEW_MODULES))
 }
 
 /// The script of the web workers, which read cells and run the formulas. It has the code of each calculator.
 pub fn worker(calculators: &[String]) -> String {
-    format!("{}{}serve([{}]);", runtime(), bundled(&WORKER_MODULES), calculators.join(",\n"))
+    format!("{}{}serve([{}]);", runtime_script(), bundle_modules(&WORKER_MODULES), calculators.join(",\n"))
 }

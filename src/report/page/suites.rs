@@ -9,11 +9,11 @@ use engine::base::wording::{joined, listed, quoted};
 use engine::formula::{Formula, Program};
 use engine::odds::Odds;
 use engine::schema::{Output, Schema};
-use export::{field_json, plain_field_json, version_code};
+use export::{input_json, plain_field_json, version_code};
 use indexmap::IndexSet;
 use project::check::{Report, SuiteReport, VersionReport};
-use project::plan::{Published, Subject};
-use project::versions::{Engine, ReadyVersion};
+use project::plan::{Published, ReadySuite};
+use project::versions::{Implementation, ReadyVersion};
 use readings::personal::ADDRESS;
 use serde_json::{Value, json};
 
@@ -37,14 +37,14 @@ pub struct Suites {
 
 /// What all the versions of one suite share.
 struct SuiteContext<'a> {
-    subject: &'a Subject,
+    subject: &'a ReadySuite,
     published: &'a Published,
     /// No version can have a calculator if there was no room for the lookup tables of the suite's inputs.
     has_lookups: bool,
 }
 
 impl Suites {
-    pub fn add(&mut self, subject: &Subject, suite: &SuiteReport, report: &Report) {
+    pub fn add(&mut self, subject: &ReadySuite, suite: &SuiteReport, report: &Report) {
         let schema = subject.schema();
         let published = Published::of(subject);
         let results: Vec<&VersionReport> = report.results_of(suite.name.as_deref()).collect();
@@ -109,7 +109,7 @@ impl Suites {
         }
         json!({
             "name": version.name,
-            "current": version.current,
+            "current": version.is_current,
             "precedence": subject.precedence(version).min(subject.versions.len()),
             "calculator": calculator.as_ref().ok(),
             "why": calculator.as_ref().err(),
@@ -150,12 +150,16 @@ impl Suites {
 }
 
 /// The published inputs, each with its lookup table if it has one.
-fn inputs_with_lookups(subject: &Subject, published: &Published, results: &[&VersionReport]) -> Vec<Value> {
+fn inputs_with_lookups(
+    subject: &ReadySuite,
+    published: &Published,
+    results: &[&VersionReport],
+) -> Vec<Value> {
     let mut inputs: Vec<Value> =
-        (0..subject.schema().inputs.len()).map(|input| field_json(subject, input)).collect();
+        (0..subject.schema().inputs.len()).map(|input| input_json(subject, input)).collect();
     // The boxes of unknowns show what a current version solved, or else the first version that solved any.
     let with_unknowns = results.iter().copied().filter(|result| !result.unknowns.is_empty());
-    describe_unknowns(&mut inputs, subject, with_unknowns.min_by_key(|result| !result.current));
+    describe_unknowns(&mut inputs, subject, with_unknowns.min_by_key(|result| !result.is_current));
     published.inputs.iter().map(|input| inputs[*input].take()).collect()
 }
 
@@ -173,8 +177,8 @@ fn odds_json(result: &VersionReport, odds: &Odds, published: &Published) -> Valu
 }
 
 /// A `Conditional` of the runtime, or why the version cannot be one.
-fn calculator_code(subject: &Subject, version: &ReadyVersion) -> Result<String, String> {
-    let Engine::Formula(compiled) = &version.engine else {
+fn calculator_code(subject: &ReadySuite, version: &ReadyVersion) -> Result<String, String> {
+    let Implementation::Formula(compiled) = &version.implementation else {
         return Err("it is written in Lua or is another program, which a web page cannot run".to_owned());
     };
     let applies = match &version.applies {
@@ -192,7 +196,7 @@ fn program_code(program: &Program, outputs: &[&str]) -> Result<String, String> {
 
 /// The name and the text of the version's file, and of each file that it extends.
 fn formula_files(version: &ReadyVersion) -> Vec<[&str; 2]> {
-    let parts = version.compiled().into_iter().flat_map(|compiled| &compiled.program.tree.formula.parts);
+    let parts = version.compiled().into_iter().flat_map(|compiled| &compiled.program.tree.formula.files);
     parts.map(|part| [file_name(&part.source.name), part.source.text.trim()]).collect()
 }
 
@@ -200,7 +204,7 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn published_sentence(subject: &Subject, published: &Published, readings: &Readings) -> String {
+fn published_sentence(subject: &ReadySuite, published: &Published, readings: &Readings) -> String {
     let schema = subject.schema();
     let inputs = published.inputs.iter().map(|input| &schema.inputs[*input]);
     let mut columns: IndexSet<&String> = IndexSet::new();

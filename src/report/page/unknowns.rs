@@ -3,7 +3,7 @@
 use engine::number::Number;
 use engine::schema::Role;
 use project::check::VersionReport;
-use project::plan::Subject;
+use project::plan::ReadySuite;
 use project::versions::ReadyVersion;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ pub struct Lookup {
 
 /// Has an entry for each of the suite's unknowns, which is `None` if this version solved nothing for it.
 pub fn solved_lookups<'a>(
-    subject: &'a Subject,
+    subject: &'a ReadySuite,
     result: Option<&VersionReport>,
 ) -> BTreeMap<&'a str, Option<Lookup>> {
     let inputs = &subject.schema().inputs;
@@ -44,7 +44,7 @@ pub fn solved_lookups<'a>(
 
 /// Adds to the JSON of each unknown among the inputs. All versions share its box, so the box shows what `shown`
 /// solved, and takes any value that some version declares.
-pub fn describe_unknowns(inputs: &mut [Value], subject: &Subject, shown: Option<&VersionReport>) {
+pub fn describe_unknowns(inputs: &mut [Value], subject: &ReadySuite, shown: Option<&VersionReport>) {
     let mut lookups = solved_lookups(subject, shown);
     for (input, (field, description)) in subject.schema().inputs.iter().zip(inputs).enumerate() {
         let Some(lookup) = lookups.remove(field.name.as_str()) else { continue };
@@ -64,7 +64,7 @@ pub fn describe_unknowns(inputs: &mut [Value], subject: &Subject, shown: Option<
 }
 
 /// The least and the most that each version declares for the unknown at this index of the inputs.
-fn declared_ends(subject: &Subject, input: usize) -> Vec<Number> {
+fn declared_ends(subject: &ReadySuite, input: usize) -> Vec<Number> {
     let formulas = subject.versions.iter().filter_map(ReadyVersion::compiled);
     let unknowns =
         formulas.flat_map(|compiled| &compiled.program.unknowns).filter(|unknown| unknown.input == input);

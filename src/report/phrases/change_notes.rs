@@ -1,9 +1,9 @@
 //! The notes under a changed reading, which say what its old and new grades do not show.
 
 use super::odds;
-use engine::base::wording::{counted, grouped};
+use engine::base::wording::{counted, with_commas};
 use engine::grade::{Allowance, Grade};
-use engine::odds::Claim;
+use engine::odds::OddsClaim;
 use engine::schema::Cell;
 use gate::snapshot::{Draws, Outcome, TALLY};
 use gate::{Change, ChangeKind, Edit, UnknownsChange, ValueChange};
@@ -17,7 +17,7 @@ pub fn edit(edit: Edit) -> String {
     let or_blank = |value: Option<String>| value.unwrap_or("blank".to_owned());
     match edit {
         Edit::Input { name, old, new } if name == TALLY => {
-            let count = |times: Option<String>| times.map_or("1".to_owned(), grouped);
+            let count = |times: Option<String>| times.map_or("1".to_owned(), with_commas);
             format!("tally {} -> {}", count(old), count(new))
         }
         Edit::Input { name, old, new } => format!("{name} {} -> {}", or_blank(old), or_blank(new)),
@@ -49,7 +49,7 @@ pub fn without_edits(change: &Change) -> Vec<String> {
 
 /// Why a new reading that fails does not fail the check.
 fn why_only_a_warning(change: &Change) -> &'static str {
-    if change.is_unread_try {
+    if change.is_excused_later_try {
         "warning: the snapshot is too old to hold this try"
     } else if change.grade == Grade::Error {
         "warning: the base branch's formula has no answer for this new reading either; check it for a slip"
@@ -100,7 +100,7 @@ fn possible_values(draws: Option<&Draws>) -> String {
     let Some(draws) = draws else {
         return "1 value".to_owned();
     };
-    let count = grouped(draws.count);
+    let count = with_commas(draws.count);
     match &draws.ends {
         Some([least, most]) => format!("{count} values from {} to {}", least.brief(), most.brief()),
         None => format!("{count} values"),
@@ -114,11 +114,11 @@ fn claim_note(value: &ValueChange) -> Option<&'static str> {
     if old == new {
         return None;
     }
-    Some(if new == Claim::Nothing {
+    Some(if new == OddsClaim::NoOdds {
         "the formula no longer says how often each value comes"
     } else if value.withdraws_a_claim() {
         "the formula says less of how often each value comes"
-    } else if old == Claim::Nothing || new == Claim::Whole {
+    } else if old == OddsClaim::NoOdds || new == OddsClaim::AllOdds {
         "the formula says more of how often each value comes"
     } else {
         "`any` leaves another number of values open"

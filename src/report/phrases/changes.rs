@@ -2,7 +2,7 @@
 
 use super::{odds, readings};
 use crate::formats::table::Column;
-use engine::base::wording::{counted, grouped, joined, listed, shortened};
+use engine::base::wording::{counted, joined, listed, shortened, with_commas};
 use gate::snapshot::Outcome;
 use gate::{Change, Switch, ValueChange};
 use project::check::VersionReport;
@@ -56,21 +56,21 @@ pub fn table_rows(change: &Change, values: &[ValueChange], about_reading: &str) 
 
 /// The reading's id, then up to this many characters of its inputs.
 pub fn id_and_inputs(change: &Change, longest_inputs: usize) -> String {
-    let entry = change.entry();
+    let entry = change.parsed_line();
     let inputs = joined(entry.inputs.iter().map(|(name, value)| format!("{name}={value}")), " ");
     readings::with_id(entry.id.as_ref(), &shortened(&inputs, longest_inputs))
 }
 
 /// `2 regressed, 1 added`
 pub fn counts_by_kind(result: &VersionReport) -> String {
-    let counts = result.ruling.counts.present();
-    joined(counts.into_iter().map(|(kind, count)| format!("{} {}", grouped(count), kind.name())), ", ")
+    let counts = result.diff.counts.nonzero();
+    joined(counts.into_iter().map(|(kind, count)| format!("{} {}", with_commas(count), kind.name())), ", ")
 }
 
 /// Says that this version has become the current one, or has stopped being it.
 pub fn switch(result: &VersionReport) -> Option<String> {
     let version = &result.version;
-    Some(match result.ruling.switch.as_ref()? {
+    Some(match result.diff.switch.as_ref()? {
         Switch::NoLongerCurrent => format!("{version} is no longer current"),
         Switch::NowCurrent(before) if before.is_empty() => format!("{version} is now current"),
         Switch::NowCurrent(before) => {
@@ -81,7 +81,7 @@ pub fn switch(result: &VersionReport) -> Option<String> {
 }
 
 pub fn added_surprise(result: &VersionReport) -> Option<String> {
-    let bits = odds::bits(result.ruling.added_surprise?);
+    let bits = odds::bits(result.diff.added_surprise?);
     Some(format!("As a whole the readings are {bits} more surprising than they were, which is a regression"))
 }
 
@@ -91,6 +91,6 @@ pub fn overall(result: &VersionReport) -> impl Iterator<Item = String> {
 }
 
 pub fn worse_than_base_heading(result: &VersionReport) -> String {
-    let readings = counted(result.ruling.worse_than_base.len(), "reading");
+    let readings = counted(result.diff.worse_than_base.len(), "reading");
     format!("Worse than on the base branch under {}: {readings}", result.label())
 }

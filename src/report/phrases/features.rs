@@ -1,7 +1,7 @@
 //! Features, which are the table rows, arms and branches of a formula that a reading may or may not use.
 
 use crate::formats::terminal::{DIM, PLAIN, Screen};
-use engine::base::wording::grouped;
+use engine::base::wording::with_commas;
 use research::Feature;
 use serde::Serialize;
 use std::io;
@@ -34,7 +34,7 @@ pub fn show(screen: &mut Screen, features: &[Feature]) -> io::Result<()> {
         screen.text(PLAIN, 2, &line)?;
     }
     if features.len() > FEATURES_SHOWN {
-        let more = grouped(features.len() - FEATURES_SHOWN);
+        let more = with_commas(features.len() - FEATURES_SHOWN);
         screen.text(DIM, 2, &format!("… and {more} more; --format json lists them all"))?;
     }
     Ok(())

@@ -3,7 +3,7 @@
 use crate::formats::markdown::Markdown;
 use crate::formats::table::Column;
 use crate::formats::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
-use engine::base::wording::{counted, grouped, percent, rough};
+use engine::base::wording::{counted, percent, rough, with_commas};
 use engine::odds::{Among, Event, Flaw, Gap, Odds, Verdict};
 use project::check::VersionReport;
 use std::io;
@@ -22,12 +22,12 @@ pub fn bits(bits: f64) -> String {
     }
     let text = format!("{bits:.1}");
     let (whole, tenths) = text.split_once('.').unwrap_or((&text, "0"));
-    format!("{}.{tenths} bits", grouped(whole))
+    format!("{}.{tenths} bits", with_commas(whole))
 }
 
 /// A count that is held as a float: `1,204`.
 pub fn whole_count(count: f64) -> String {
-    grouped(format!("{count:.0}"))
+    with_commas(format!("{count:.0}"))
 }
 
 /// Two shares as percentages, with more digits if they would otherwise look the same.
@@ -132,9 +132,9 @@ pub fn details_in_check(result: &VersionReport, odds: &Odds) -> String {
     let details = details(odds);
     if odds.verdict != Verdict::Rejected {
         details
-    } else if result.ruling.accepted_rejections.contains(&odds.output) {
+    } else if result.diff.accepted_rejections.contains(&odds.output) {
         format!("{details}; they were rejected when the snapshots were accepted")
-    } else if result.ruling.base_rejections.contains(&odds.output) {
+    } else if result.diff.base_rejections.contains(&odds.output) {
         format!(
             "{details}; these readings reject the base branch's formula too, so they are evidence and no fault"
         )

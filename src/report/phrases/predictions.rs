@@ -1,8 +1,8 @@
 //! The values that an output can take for one set of inputs, in words and as cells.
 
-use engine::base::wording::{grouped, joined, percent, rough};
+use engine::base::wording::{joined, percent, rough, with_commas};
 use engine::number::{Number, SIGNIFICANT_DIGITS};
-use engine::schema::{Cell, Field, Kind, Schema};
+use engine::schema::{Cell, Field, FieldKind, Schema};
 use project::calculator::{Possible, Prediction};
 
 /// Numbers that take more bytes than this to list are only counted.
@@ -18,7 +18,7 @@ pub fn value_at(field: &Field, prediction: &Prediction, index: usize) -> String 
     let value = &prediction.values[index];
     if let Some(text) = prediction.texts.get(index) {
         text.to_string()
-    } else if field.kind == Kind::Bool {
+    } else if field.kind == FieldKind::Bool {
         (!value.is_zero()).to_string()
     } else {
         value.brief()
@@ -36,7 +36,12 @@ pub fn values(field: &Field, possible: &Possible) -> String {
     let list = with_ranges(&prediction.values);
     match &prediction.values[..] {
         [first, .., last] if list.len() > LONGEST_LIST => {
-            format!("{} values from {} to {}", grouped(prediction.values.len()), first.brief(), last.brief())
+            format!(
+                "{} values from {} to {}",
+                with_commas(prediction.values.len()),
+                first.brief(),
+                last.brief()
+            )
         }
         _ => list,
     }
@@ -73,7 +78,7 @@ pub fn mean(field: &Field, prediction: &Prediction) -> Option<String> {
         return None;
     }
     let mean = prediction.mean()?;
-    Some(if field.kind == Kind::Bool {
+    Some(if field.kind == FieldKind::Bool {
         format!("true {}", percent(mean))
     } else {
         format!("mean {}", rough(mean, MEAN_DIGITS))
@@ -91,7 +96,7 @@ pub fn fraction(prediction: &Prediction) -> Option<String> {
     if value.is_whole() || is_rounded {
         return None;
     }
-    Some(value.big().to_string())
+    Some(value.to_big().to_string())
 }
 
 /// A cell for each possible value.

@@ -1,11 +1,11 @@
 //! A graded reading and its values, in words.
 
-use engine::base::wording::{grouped, joined, shortened};
+use engine::base::wording::{joined, shortened, with_commas};
 use engine::columns::Remarks;
 use engine::grade::Grade;
 use engine::number::{Number, Rounding};
 use engine::schema::Cell;
-use project::check::{Listed, ListedValue};
+use project::check::{ListedReading, ListedValue};
 
 const LONGEST_HIDDEN_VALUES: usize = 120;
 const LONGEST_REMARK: usize = 300;
@@ -17,7 +17,7 @@ pub enum ValuesShown {
     NotExact,
 }
 
-pub fn shown_values(listed: &Listed, shown: ValuesShown) -> impl Iterator<Item = &ListedValue> {
+pub fn shown_values(listed: &ListedReading, shown: ValuesShown) -> impl Iterator<Item = &ListedValue> {
     listed.values.iter().filter(move |value| shown == ValuesShown::All || !value.grade.is_exact())
 }
 
@@ -95,12 +95,12 @@ pub fn with_id(id: Option<&String>, inputs: &str) -> String {
     }
 }
 
-pub fn id_and_inputs(listed: &Listed) -> String {
-    with_id(listed.remarks.id.as_ref(), &inputs(listed.telling_inputs()))
+pub fn id_and_inputs(listed: &ListedReading) -> String {
+    with_id(listed.remarks.id.as_ref(), &inputs(listed.identifying_inputs()))
 }
 
 /// `a.csv:4  "third"`, or `a.csv:4 (try 2)`. An id already says which try it is.
-pub fn place_and_id(listed: &Listed) -> String {
+pub fn place_and_id(listed: &ListedReading) -> String {
     match (&listed.remarks.id, listed.remarks.later_try) {
         (Some(id), _) => format!("{}  \"{id}\"", listed.place),
         (None, Some(number)) => format!("{} (try {number})", listed.place),
@@ -109,7 +109,7 @@ pub fn place_and_id(listed: &Listed) -> String {
 }
 
 /// What grading found beyond the grades, a line each: why values have no answer, and what was drawn.
-pub fn grading_notes(listed: &Listed, shown: ValuesShown) -> Vec<String> {
+pub fn grading_notes(listed: &ListedReading, shown: ValuesShown) -> Vec<String> {
     let mut notes: Vec<String> = listed.values.iter().filter_map(|value| value.error.clone()).collect();
     notes.dedup();
     let mut about_draws = Vec::from_iter(hidden_values(listed));
@@ -120,7 +120,7 @@ pub fn grading_notes(listed: &Listed, shown: ValuesShown) -> Vec<String> {
     notes
 }
 
-fn hidden_values(listed: &Listed) -> Option<String> {
+fn hidden_values(listed: &ListedReading) -> Option<String> {
     if listed.hidden.is_empty() {
         return None;
     }
@@ -134,9 +134,9 @@ fn possible_values(value: &ListedValue) -> Option<String> {
     let name = &value.name;
     Some(match value.ends() {
         _ if count == 1 => format!("1 possible {name}"),
-        None => format!("{} possible for {name}", grouped(count)),
+        None => format!("{} possible for {name}", with_commas(count)),
         Some([least, most]) => {
-            format!("{} possible for {name}, {} to {}", grouped(count), least.brief(), most.brief())
+            format!("{} possible for {name}, {} to {}", with_commas(count), least.brief(), most.brief())
         }
     })
 }
@@ -147,7 +147,7 @@ pub fn remark_notes(remarks: &Remarks) -> Vec<String> {
     if let Some(times) = remarks.times
         && times != 1
     {
-        notes.push(format!("seen {} times", grouped(times)));
+        notes.push(format!("seen {} times", with_commas(times)));
     }
     let Remarks { disputed, note, by, link, .. } = remarks;
     for (column, text) in [("disputed", disputed), ("note", note), ("by", by), ("link", link)] {

@@ -3,7 +3,7 @@
 use crate::formats::markdown::Markdown;
 use crate::formats::table::Column;
 use crate::formats::terminal::{DIM, PLAIN, Screen};
-use engine::base::wording::{counted, grouped, joined, listed};
+use engine::base::wording::{counted, joined, listed, with_commas};
 use engine::number::Number;
 use engine::schema::{Cell, Choices};
 use engine::unknowns::{Allowed, Group};
@@ -78,7 +78,7 @@ fn sentence(group: &Group) -> String {
         remarks.push(if group.misses == group.values {
             "the nearest, though no value seen is exact under any".to_owned()
         } else {
-            format!("at best, missing {} of {}", grouped(group.misses), counted(group.values, "value"))
+            format!("at best, missing {} of {}", with_commas(group.misses), counted(group.values, "value"))
         });
     }
     if remarks.is_empty() {

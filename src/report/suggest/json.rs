@@ -81,7 +81,7 @@ impl<'a> SuggestionJson<'a> {
         });
         let narrows = reading.narrows.as_ref().map(|narrowing| NarrowingJson {
             group: GroupJson::new(&narrowing.group),
-            expected_left: Float(narrowing.left),
+            expected_left: Float(narrowing.combinations_left),
             assumes: CellJson::record(&narrowing.assumed),
         });
         Self {

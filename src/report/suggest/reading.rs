@@ -3,7 +3,7 @@
 use crate::formats::terminal::{DIM, PLAIN, Screen};
 use crate::phrases::readings::assignment;
 use crate::phrases::{features, predictions, unknowns};
-use engine::base::wording::{counted, grouped, joined, listed, percent, rough};
+use engine::base::wording::{counted, joined, listed, percent, rough, with_commas};
 use engine::schema::{Field, Schema};
 use project::calculator::Prediction;
 use research::suggest::{Narrowing, Suggestion, Suggestions};
@@ -32,7 +32,7 @@ pub fn show(
     }
     details.extend(reading.narrows.iter().flat_map(narrowing_details));
     if let Some(tries) = reading.tries {
-        details.push(format!("it takes about {} tries to tell them apart by their odds", grouped(tries)));
+        details.push(format!("it takes about {} tries to tell them apart by their odds", with_commas(tries)));
     }
     for detail in details {
         screen.text(PLAIN, INDENT, &detail)?;
@@ -47,7 +47,7 @@ pub fn show(
 fn inputs_to_set(schema: &Schema, reading: &Suggestion) -> String {
     let mut inputs = Vec::new();
     for (field, cell) in schema.inputs.iter().zip(&reading.inputs) {
-        if field.when_blank().as_ref() != Some(cell) {
+        if field.value_when_blank().as_ref() != Some(cell) {
             inputs.push(assignment(&field.name, cell));
         }
     }
@@ -137,7 +137,7 @@ fn gap(chances: &[f64]) -> f64 {
 }
 
 /// How far the reading would narrow down a group's unknowns.
-fn narrowing_details(Narrowing { group, left, assumed, .. }: &Narrowing) -> Vec<String> {
+fn narrowing_details(Narrowing { group, combinations_left: left, assumed, .. }: &Narrowing) -> Vec<String> {
     let mut details = vec![format!(
         "leaves about {} of {} ({})",
         rough(*left, 2),

@@ -3,7 +3,7 @@
 use super::reading;
 use crate::formats::terminal::{DIM, PLAIN, Screen};
 use crate::phrases::{features, unknowns};
-use engine::base::wording::{counted, grouped, listed};
+use engine::base::wording::{counted, listed, with_commas};
 use engine::schema::Schema;
 use research::suggest::Suggestions;
 use std::io;
@@ -16,7 +16,7 @@ pub fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -> io::R
     let covered: usize = found.readings.iter().map(|reading| reading.reaches.len()).sum();
     let unlisted = found.unexercised - found.unreached.len() - covered;
     if unlisted > 0 {
-        let more = grouped(unlisted);
+        let more = with_commas(unlisted);
         screen.gap()?;
         screen.text(DIM, 0, &format!("… and {more} more can be reached; --limit N lists more readings"))?;
     }
@@ -75,7 +75,7 @@ fn inseparable(schema: &Schema, found: &Suggestions, versions: &[usize]) -> Stri
     };
     let verb = if found.tried_all { "tell apart" } else { "were found that tell apart" };
     let mut sentence = format!("No inputs {verb} {names}");
-    if versions.iter().any(|version| found.is_limited[*version]) {
+    if versions.iter().any(|version| found.has_applies[*version]) {
         sentence += " where they all apply, which may be nowhere";
     }
     if found.has_draws && schema.outputs.len() > 1 {

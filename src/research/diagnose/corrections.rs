@@ -3,7 +3,7 @@
 //! Each edit has a cost, which is lower the likelier it is that a player made that mistake. Costs serve only to put
 //! the edits in order.
 
-use crate::neighbours::{RecordedValues, Slip, ValuePath, reading_distance};
+use crate::neighbours::{RecordedValues, Typo, ValuePath, reading_distance};
 use crate::study::Study;
 use engine::base::problem::{Place, Problem};
 use engine::base::progress::Progress;
@@ -11,8 +11,8 @@ use engine::columns::{Batch, Remarks, Row};
 use engine::grade::Grade;
 use engine::number::Number;
 use engine::schema::Cell;
-use project::check::{Listed, ListedValue};
-use project::plan::Subject;
+use project::check::{ListedReading, ListedValue};
+use project::plan::ReadySuite;
 use rayon::prelude::*;
 
 /// How far looking at one miss moves the progress bar. Tracing a reading moves it by 1.
@@ -43,58 +43,53 @@ const COST_OF_DISTANCE: f64 = 0.9;
 const MOST_COST_WITH_SIMILAR_READING: f64 = 2.0;
 const DISCOUNT_FOR_SIMILAR_READING: f64 = 0.7;
 
-fn cost_of_typo_in_input(typo: Slip) -> f64 {
+fn cost_of_typo_in_input(typo: Typo) -> f64 {
     match typo {
-        Slip::Swapped => 1.1,
-        Slip::Dropped => 1.5,
-        Slip::Extra => 1.6,
-        Slip::Sign => 1.8,
-        Slip::Mistyped => 2.4,
+        Typo::Swapped => 1.1,
+        Typo::Dropped => 1.5,
+        Typo::Extra => 1.6,
+        Typo::Sign => 1.8,
+        Typo::Mistyped => 2.4,
     }
 }
 
-fn cost_of_typo_in_value_seen(typo: Slip, grade: Grade) -> f64 {
+fn cost_of_typo_in_value_seen(typo: Typo, grade: Grade) -> f64 {
     match (typo, grade) {
         // A wrong formula also gives a last digit that is a little off.
-        (Slip::Mistyped, Grade::Lenient) => 2.4,
-        (Slip::Mistyped, _) => 1.7,
+        (Typo::Mistyped, Grade::Lenient) => 2.4,
+        (Typo::Mistyped, _) => 1.7,
         _ => 1.3,
     }
 }
 
 /// One change to a reading that would make it exact.
-pub struct Edit {
+pub struct Correction {
     /// The name of an input, or of an output if the mistake may be in the value seen.
     pub name: String,
     /// The value as it was recorded. For a list, this is only the item that changes.
     pub from: Cell,
     pub to: Cell,
-    #[deprecated = "reason"]
-    pub why: Why,
+    pub reason: CorrectionReason,
     /// How many other values in the same place would make the reading exact too.
-    #[deprecated = "other_values"]
-    pub others: usize,
+    pub other_values: usize,
     cost: f64,
 }
 
 /// Why a player might have recorded one value instead of another.
 #[derive(Clone)]
-pub enum Why {
+pub enum CorrectionReason {
     FlippedFlag,
     NearValue,
     AnotherValue,
-    #[deprecated = "Typo"]
-    Slip(Slip),
-    #[deprecated = "TypoInValueSeen"]
-    SlipInValueSeen(Slip),
+    Typo(Typo),
+    TypoInValueSeen(Typo),
     /// The reading at this place is similar, is exact, and has the other value.
-    #[deprecated = "SimilarReading"]
-    Twin(Place),
+    SimilarReading(Place),
 }
 
 /// A way in which a value may have come to be recorded wrongly.
 struct Mistake {
-    reason: Why,
+    reason: CorrectionReason,
     cost: f64,
 }
 
@@ -102,20 +97,24 @@ impl Mistake {
     fn between(typed: &Cell, meant: &Cell) -> Self {
         match (typed, meant) {
             (Cell::Number(typed), Cell::Number(meant)) => Self::between_numbers(typed, meant),
-            (_, Cell::Bool(_)) => Self { reason: Why::FlippedFlag, cost: COST_OF_FLIPPED_FLAG },
-            _ => Self { reason: Why::AnotherValue, cost: COST_OF_ANOTHER_CHOICE },
+            (_, Cell::Bool(_)) => Self { reason: CorrectionReason::FlippedFlag, cost: COST_OF_FLIPPED_FLAG },
+            _ => Self { reason: CorrectionReason::AnotherValue, cost: COST_OF_ANOTHER_CHOICE },
         }
     }
 
     fn between_numbers(typed: &Number, meant: &Number) -> Self {
         let steps = (typed - meant).abs().to_f64() * 10_f64.powi(typed.decimal_places().unwrap_or(0) as i32);
         let cost_by_distance = COST_OF_NEXT_NUMBER + steps.max(1.0).ln() * COST_OF_DISTANCE;
-        if let Some(typo) = Slip::between(typed, meant)
+        if let Some(typo) = Typo::between(typed, meant)
             && cost_of_typo_in_input(typo) < cost_by_distance
         {
-            return Self { reason: Why::Slip(typo), cost: cost_of_typo_in_input(typo) };
+            return Self { reason: CorrectionReason::Typo(typo), cost: cost_of_typo_in_input(typo) };
         }
-        let reason = if steps <= STEPS_TO_BE_NEAR { Why::NearValue } else { Why::AnotherValue };
+        let reason = if steps <= STEPS_TO_BE_NEAR {
+            CorrectionReason::NearValue
+        } else {
+            CorrectionReason::AnotherValue
+        };
         Self { reason, cost: cost_by_distance }
     }
 }
@@ -127,7 +126,7 @@ struct EditedInputs {
 }
 
 pub(super) struct Corrector<'a> {
-    subject: &'a Subject,
+    subject: &'a ReadySuite,
     study: &'a Study,
     /// The inputs of each reading of the study.
     inputs: &'a [Vec<Cell>],
@@ -136,7 +135,12 @@ pub(super) struct Corrector<'a> {
 }
 
 impl<'a> Corrector<'a> {
-    pub fn new(subject: &'a Subject, study: &'a Study, inputs: &'a [Vec<Cell>], is_miss: &'a [bool]) -> Self {
+    pub fn new(
+        subject: &'a ReadySuite,
+        study: &'a Study,
+        inputs: &'a [Vec<Cell>],
+        is_miss: &'a [bool],
+    ) -> Self {
         Self { subject, study, inputs, is_miss, recorded: RecordedValues::of(inputs) }
     }
 
@@ -144,13 +148,13 @@ impl<'a> Corrector<'a> {
     pub fn corrections(
         &self,
         reading: usize,
-        listed: &Listed,
+        listed: &ListedReading,
         progress: &Progress,
-    ) -> Result<Vec<Edit>, Problem> {
+    ) -> Result<Vec<Correction>, Problem> {
         if self.study.times(reading) > MOST_TIMES_FOR_A_MISTAKE {
             return Ok(Vec::new());
         }
-        let by_cost = |a: &Edit, b: &Edit| a.cost.total_cmp(&b.cost);
+        let by_cost = |a: &Correction, b: &Correction| a.cost.total_cmp(&b.cost);
         let similar = self.similar_exact_readings(reading);
         let exact = self.keep_exact(reading, self.single_edits(reading), progress)?;
         let mut corrections = Vec::new();
@@ -196,7 +200,7 @@ impl<'a> Corrector<'a> {
         let mut stale = Vec::new();
         for (input, field) in self.subject.schema().inputs.iter().enumerate() {
             if let Some(lookup) = &field.lookup
-                && batch.inputs()[input].recorded(row).is_none()
+                && batch.inputs()[input].as_in_file(row).is_none()
                 && lookup.by.iter().any(|key| edited[*key] != original[*key])
             {
                 stale.push(input);
@@ -241,7 +245,7 @@ impl<'a> Corrector<'a> {
             let cells = edit.inputs.iter().chain(&observed).map(|cell| (cell.clone(), false)).collect();
             batch.push(0, Row { cells, remarks: Remarks::default() });
         }
-        Ok(match self.subject.grade_alone(self.subject.solutions(), 0, &batch)? {
+        Ok(match self.subject.grade_batch_under(self.subject.solutions(), 0, &batch)? {
             Some(graded) => (0..edits.len()).map(|row| graded.worst(row).is_exact()).collect(),
             None => vec![false; edits.len()],
         })
@@ -278,7 +282,7 @@ impl<'a> Corrector<'a> {
         edited: &EditedInputs,
         similar: &[usize],
         other_values: usize,
-    ) -> Edit {
+    ) -> Correction {
         let path = edited.changed;
         let original = &self.inputs[reading];
         let meant = path.value(&edited.inputs);
@@ -286,34 +290,34 @@ impl<'a> Corrector<'a> {
         if matches!(meant, Cell::Number(_))
             && let Some(witness) = similar.iter().find(|candidate| self.has_edited_value(**candidate, edited))
         {
-            mistake.reason = Why::Twin(self.study.place(*witness));
+            mistake.reason = CorrectionReason::SimilarReading(self.study.place(*witness));
             mistake.cost = mistake.cost.min(MOST_COST_WITH_SIMILAR_READING) - DISCOUNT_FOR_SIMILAR_READING;
         }
-        Edit {
+        Correction {
             name: self.subject.schema().inputs[path.input].name.clone(),
             from: path.item_or_input(original).clone(),
             to: path.item_or_input(&edited.inputs).clone(),
-            why: mistake.reason,
-            others: other_values,
+            reason: mistake.reason,
+            other_values,
             cost: mistake.cost,
         }
     }
 }
 
 /// None unless just one value misses, nothing is drawn for it, and it is one typo away from its prediction.
-fn typo_in_value_seen(listed: &Listed) -> Option<Edit> {
+fn typo_in_value_seen(listed: &ListedReading) -> Option<Correction> {
     let misses: Vec<&ListedValue> = listed.values.iter().filter(|value| value.grade.is_miss()).collect();
     let [miss] = misses[..] else { return None };
     let ListedValue { predicted: Some(Cell::Number(predicted)), spread: None, .. } = miss else {
         return None;
     };
-    let typo = Slip::between(&miss.observed.number()?, predicted)?;
-    Some(Edit {
+    let typo = Typo::between(&miss.observed.number()?, predicted)?;
+    Some(Correction {
         name: miss.name.clone(),
-        from: miss.observed.clone().unpadded(),
+        from: miss.observed.clone().without_trailing_zero(),
         to: Cell::Number(predicted.clone()),
-        why: Why::SlipInValueSeen(typo),
-        others: 0,
+        reason: CorrectionReason::TypoInValueSeen(typo),
+        other_values: 0,
         cost: cost_of_typo_in_value_seen(typo, miss.grade),
     })
 }

@@ -1,6 +1,6 @@
 //! A whole run of `diagnose`.
 
-use super::corrections::{Corrector, Edit, PROGRESS_PER_MISS};
+use super::corrections::{Correction, Corrector, PROGRESS_PER_MISS};
 use super::draw_counts::{DrawCounts, draw_counts};
 use super::observations::{observe_events, observe_inputs};
 use super::outliers::{Outlier, outliers};
@@ -12,7 +12,7 @@ use super::trends::{Trend, error_causes, trends};
 use super::unseen::{Unseen, unseen_spans};
 use crate::coverage::{Feature, all_parts, parts_reached};
 use crate::study::{Study, only_version};
-use crate::tracing::Traced;
+use crate::tracing::TracedVersion;
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use engine::formula::Event;
@@ -20,8 +20,8 @@ use engine::grade::{Counts, Likelihood};
 use engine::odds::Odds;
 use engine::schema::Cell;
 use engine::unknowns::Group;
-use project::check::Listed;
-use project::plan::Subject;
+use project::check::ListedReading;
+use project::plan::ReadySuite;
 use project::versions::ReadyVersion;
 
 /// With fewer readings than this, it means little that most of them miss.
@@ -32,12 +32,11 @@ pub struct Diagnosis {
     pub version: String,
     pub counts: Counts,
     /// How many readings were graded.
-    #[deprecated = "reading_count"]
-    pub readings: usize,
+    pub reading_count: usize,
     /// How many of them miss.
     pub miss_count: usize,
     /// The first misses, each with the edits that would make it exact.
-    pub misses: Vec<(Listed, Vec<Edit>)>,
+    pub misses: Vec<(ListedReading, Vec<Correction>)>,
     pub repeats: Repeats,
     pub separators: Vec<Separator>,
     pub trends: Vec<Trend>,
@@ -47,12 +46,10 @@ pub struct Diagnosis {
     pub odds: Vec<Odds>,
     pub unknowns: Vec<Group>,
     pub outliers: Vec<Outlier>,
-    #[deprecated = "draw_counts"]
-    pub tallies: Vec<DrawCounts>,
+    pub draw_counts: Vec<DrawCounts>,
     pub unseen: Vec<Unseen>,
     /// Each cause for which values have no answer, with how many values that is.
-    #[deprecated = "error_causes"]
-    pub errors: Vec<(String, usize)>,
+    pub error_causes: Vec<(String, usize)>,
     /// The parts of the formula that no reading exercises. It is None for a version that is not a formula.
     pub unexercised: Option<Vec<Feature>>,
     /// This is added only where most readings miss.
@@ -61,7 +58,7 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     pub fn is_mostly_missed(&self) -> bool {
-        self.readings >= FEWEST_READINGS_TO_BLAME_THE_FORMULA && 2 * self.miss_count > self.readings
+        self.reading_count >= FEWEST_READINGS_TO_BLAME_THE_FORMULA && 2 * self.miss_count > self.reading_count
     }
 
     /// An output is no longer called random once an ignored input explains its errors. If some output still looks
@@ -81,14 +78,14 @@ struct Grading {
     counts: Counts,
     likelihood: Likelihood,
     /// For each reading, its listing if it is a miss.
-    listed_if_missed: Vec<Option<Listed>>,
+    listed_if_missed: Vec<Option<ListedReading>>,
 }
 
 impl Grading {
-    fn of(subject: &Subject, study: &Study, progress: &Progress) -> Result<Self, Problems> {
+    fn of(subject: &ReadySuite, study: &Study, progress: &Progress) -> Result<Self, Problems> {
         let mut grading = Self::default();
         for (set, batch) in &study.batches {
-            subject.judge_alone(subject.solutions(), set, batch, |judged| {
+            subject.grade_batch(subject.solutions(), set, batch, |judged| {
                 for (version, graded) in judged.ran() {
                     grading.counts.add(graded.counts());
                     grading.likelihood.add(&graded.likelihood, subject.tests_odds(set));
@@ -96,7 +93,7 @@ impl Grading {
                         let is_miss = graded.worst(row).is_miss();
                         grading
                             .listed_if_missed
-                            .push(is_miss.then(|| Listed::new(judged, version, graded, row)));
+                            .push(is_miss.then(|| ListedReading::new(judged, version, graded, row)));
                     }
                 }
             })?;
@@ -106,7 +103,7 @@ impl Grading {
     }
 
     /// Each reading that misses, by its index in the study.
-    fn misses(&self) -> impl Iterator<Item = (usize, &Listed)> {
+    fn misses(&self) -> impl Iterator<Item = (usize, &ListedReading)> {
         let readings = self.listed_if_missed.iter().enumerate();
         readings.filter_map(|(reading, listed)| Some((reading, listed.as_ref()?)))
     }
@@ -123,7 +120,7 @@ impl Grading {
 /// Adds what the formula did for each reading to `by_topic`, and returns the parts of it that no reading exercised.
 fn trace_readings(
     study: &Study,
-    traced: &Traced,
+    traced: &TracedVersion,
     by_topic: &mut ReadingsByTopic,
     progress: &Progress,
 ) -> Vec<Feature> {
@@ -141,7 +138,7 @@ fn trace_readings(
 
 /// Only the first `limit` misses are looked at one by one.
 pub fn diagnose(
-    subject: &Subject,
+    subject: &ReadySuite,
     limit: usize,
     progress: &Progress,
     problems: &mut Problems,
@@ -150,11 +147,11 @@ pub fn diagnose(
     let schema = subject.schema();
     let study = Study::load(subject, true, problems)?;
     // Each reading is graded, and then traced.
-    progress.expect(2 * study.readings.len() as u64);
+    progress.add_to_total(2 * study.readings.len() as u64);
     let grading = Grading::of(subject, &study, progress)?;
     let is_miss: Vec<bool> = grading.listed_if_missed.iter().map(Option::is_some).collect();
-    let misses: Vec<&Listed> = grading.misses().map(|(_, listed)| listed).collect();
-    progress.expect(misses.len().min(limit) as u64 * PROGRESS_PER_MISS);
+    let misses: Vec<&ListedReading> = grading.misses().map(|(_, listed)| listed).collect();
+    progress.add_to_total(misses.len().min(limit) as u64 * PROGRESS_PER_MISS);
 
     let inputs: Vec<Vec<Cell>> = (0..study.readings.len()).map(|reading| study.inputs(reading)).collect();
     let mut by_topic = ReadingsByTopic::default();
@@ -162,7 +159,7 @@ pub fn diagnose(
         by_topic.add(reading, observe_inputs(schema, cells));
     }
     let unexercised =
-        Traced::new(version)?.map(|traced| trace_readings(&study, &traced, &mut by_topic, progress));
+        TracedVersion::new(version)?.map(|traced| trace_readings(&study, &traced, &mut by_topic, progress));
 
     let corrector = Corrector::new(subject, &study, &inputs, &is_miss);
     let mut first_misses = Vec::new();
@@ -179,19 +176,19 @@ pub fn diagnose(
         suite: subject.name(),
         version: version.name.clone(),
         counts: grading.counts,
-        readings: inputs.len(),
+        reading_count: inputs.len(),
         miss_count: misses.len(),
         misses: first_misses,
         repeats: Repeats::find(schema, &study, &inputs, has_draws),
         separators: by_topic.separators(&is_miss),
         trends: trends(schema, &misses),
-        errors: error_causes(&misses),
+        error_causes: error_causes(&misses),
         has_draws,
         randomness: outputs_without_draws.filter_map(randomness_of).collect(),
         odds: grading.likelihood.odds(schema),
         unknowns: subject.solutions().groups(0),
         outliers: outliers(subject, &study, grading.misses().take(limit).map(|(reading, _)| reading))?,
-        tallies: formula_that_draws.map(|compiled| draw_counts(compiled, &study)).unwrap_or_default(),
+        draw_counts: formula_that_draws.map(|compiled| draw_counts(compiled, &study)).unwrap_or_default(),
         unseen: formula_that_draws.map(|compiled| unseen_spans(compiled, &study)).unwrap_or_default(),
         unexercised,
         overview: None,

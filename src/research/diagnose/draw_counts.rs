@@ -5,8 +5,8 @@
 
 use crate::study::Study;
 use engine::columns::Batch;
-use engine::formula::{ExposedDraw, Loaded, Outcomes, Part, Runs, Type, locate};
-use engine::grade::{Compiled, Seen, Target};
+use engine::formula::{ExposedDraw, JointOutcomes, LoadedProgram, Outcomes, Runs, Type, locate_result};
+use engine::grade::{CompiledFormula, Seen, Target};
 use engine::number::{Chance, Number};
 use engine::schema::Cell;
 use rayon::prelude::*;
@@ -28,7 +28,7 @@ pub struct DrawCounts {
     pub is_random: bool,
 }
 
-pub(super) fn draw_counts(compiled: &Compiled, study: &Study) -> Vec<DrawCounts> {
+pub(super) fn draw_counts(compiled: &CompiledFormula, study: &Study) -> Vec<DrawCounts> {
     let gives_one_value = |draw: &ExposedDraw| matches!(draw.ty, Type::Number | Type::Bool | Type::Text(_));
     let draws: Vec<ExposedDraw> =
         compiled.program.exposed_draws().filter(gives_one_value).take(MOST_DRAWS).collect();
@@ -36,22 +36,27 @@ pub(super) fn draw_counts(compiled: &Compiled, study: &Study) -> Vec<DrawCounts>
 }
 
 /// None for a draw that is too large to count, or that has only one value.
-fn count_draw(compiled: &Compiled, study: &Study, draw: &ExposedDraw) -> Option<DrawCounts> {
+fn count_draw(compiled: &CompiledFormula, study: &Study, draw: &ExposedDraw) -> Option<DrawCounts> {
     let program = &compiled.program;
     let mut counter = Counter { compiled, draw, counts: BTreeMap::new(), work: 0, is_given_up: false };
     for (_, batch) in &study.batches {
-        let loaded = Loaded::new(program, batch.inputs(), batch.len());
-        loaded.outcomes(&draw.staged, &batch.rows_hiding_nothing(), Runs::WrittenOut, &mut |outcomes| {
-            counter.add(&outcomes, batch, &loaded);
-            !counter.is_given_up
-        });
+        let loaded = LoadedProgram::new(program, batch.inputs(), batch.len());
+        loaded.outcomes(
+            &draw.staged,
+            &batch.rows_without_hidden_inputs(),
+            Runs::WrittenOut,
+            &mut |outcomes| {
+                counter.add(&outcomes, batch, &loaded);
+                !counter.is_given_up
+            },
+        );
         if counter.is_given_up {
             return None;
         }
     }
     (counter.counts.len() > 1).then(|| DrawCounts {
         text: program.formula().snippet(draw.origin.span),
-        owner: draw.origin.within.map(|definition| program.tree.definition_name(definition).to_owned()),
+        owner: draw.origin.definition.map(|definition| program.tree.definition_name(definition).to_owned()),
         is_random: draw.is_random,
         counts: counter.counts,
     })
@@ -68,7 +73,7 @@ struct Possibility {
 }
 
 struct Counter<'a> {
-    compiled: &'a Compiled,
+    compiled: &'a CompiledFormula,
     draw: &'a ExposedDraw,
     counts: BTreeMap<Cell, [f64; 2]>,
     work: u64,
@@ -76,7 +81,7 @@ struct Counter<'a> {
 }
 
 impl Counter<'_> {
-    fn add(&mut self, outcomes: &Outcomes, batch: &Batch, loaded: &Loaded) {
+    fn add(&mut self, outcomes: &Outcomes, batch: &Batch, loaded: &LoadedProgram) {
         let Ok(parts) = &outcomes.parts else {
             self.is_given_up = true;
             return;
@@ -103,7 +108,7 @@ impl Counter<'_> {
     /// None for a reading that misses, or that saw nothing which depends on the draw.
     fn possibilities(
         &self,
-        parts: &[Part],
+        parts: &[JointOutcomes],
         index: usize,
         batch: &Batch,
         row: usize,
@@ -111,8 +116,8 @@ impl Counter<'_> {
         // After the formula's own results come two more: whether the draw is made, and the value drawn.
         let is_made_result = self.compiled.program.block.results.len();
         let drawn_result = is_made_result + 1;
-        let (is_made_part, is_made_column) = locate(parts, is_made_result)?;
-        let (part, drawn_column) = locate(parts, drawn_result)?;
+        let (is_made_part, is_made_column) = locate_result(parts, is_made_result)?;
+        let (part, drawn_column) = locate_result(parts, drawn_result)?;
 
         let mut targets = vec![None; drawn_result + 1];
         for (result, observed) in self.compiled.results.iter().zip(batch.observed()) {

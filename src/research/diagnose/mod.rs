@@ -18,7 +18,7 @@ mod trends;
 mod unseen;
 
 pub use conditions::{Predicate, Test};
-pub use corrections::{Edit, Why};
+pub use corrections::{Correction, CorrectionReason};
 pub use diagnosis::{Diagnosis, diagnose};
 pub use draw_counts::DrawCounts;
 pub use observations::Topic;

@@ -89,7 +89,7 @@ fn differences(schema: &Schema, inputs: &[Cell]) -> Vec<Observation> {
 }
 
 fn ends_in_a_half(number: &Number) -> bool {
-    matches!(number.parts(), Some((_, 2)))
+    matches!(number.small_parts(), Some((_, 2)))
 }
 
 pub(super) fn observe_events(program: &Program, events: &[Event]) -> Vec<Observation> {

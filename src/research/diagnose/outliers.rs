@@ -3,7 +3,7 @@
 use crate::study::Study;
 use engine::base::problem::{Place, Problem};
 use engine::unknowns::{Clues, Group, Solution, Tier};
-use project::plan::Subject;
+use project::plan::ReadySuite;
 
 pub struct Outlier {
     pub place: Place,
@@ -15,7 +15,7 @@ pub struct Outlier {
 
 /// `misses` are the readings to look at, by their indexes in the study.
 pub(super) fn outliers(
-    subject: &Subject,
+    subject: &ReadySuite,
     study: &Study,
     misses: impl Iterator<Item = usize>,
 ) -> Result<Vec<Outlier>, Problem> {

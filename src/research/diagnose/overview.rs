@@ -9,7 +9,7 @@ use crate::study::Study;
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use engine::schema::{Cell, Role};
-use project::plan::Subject;
+use project::plan::ReadySuite;
 
 /// An edit of the formula is reported only if it makes at least this share of the values exact.
 const LEAST_EXACT_SHARE: f64 = 0.9;
@@ -26,8 +26,7 @@ const LEAST_SQUARED_LENGTH: f64 = 1e-9;
 pub struct Overview {
     /// Each entry is an output, an input that the formula ignores, and the share of the errors that it explains.
     pub ignored: Vec<(String, String, f64)>,
-    #[deprecated = "edit"]
-    pub mend: Option<FormulaEdit>,
+    pub edit: Option<FormulaEdit>,
     pub ratios: Vec<MedianRatios>,
     /// The inputs that are the same in every reading.
     pub constant_inputs: Vec<String>,
@@ -128,7 +127,7 @@ impl OutputErrors {
 }
 
 /// None for a version that is not a formula.
-pub fn overview(subject: &Subject, progress: &Progress) -> Option<Overview> {
+pub fn overview(subject: &ReadySuite, progress: &Progress) -> Option<Overview> {
     let schema = subject.schema();
     let compiled = subject.versions.first()?.compiled()?;
     let study = Study::load(subject, true, &mut Problems::default()).ok()?;
@@ -169,7 +168,7 @@ pub fn overview(subject: &Subject, progress: &Progress) -> Option<Overview> {
         && improved.marks.exact_share() >= LEAST_EXACT_SHARE
     {
         let exact = improved.marks.counts.exact;
-        overview.mend = Some(FormulaEdit { before: original.draft.text, after: improved.draft.text, exact });
+        overview.edit = Some(FormulaEdit { before: original.draft.text, after: improved.draft.text, exact });
     }
     Some(overview)
 }

@@ -4,9 +4,9 @@
 //! output may still be random if its errors are large and follow no input.
 
 use crate::study::Study;
-use engine::schema::{Cell, Field, Kind, Schema};
+use engine::schema::{Cell, Field, FieldKind, Schema};
 use indexmap::IndexMap;
-use project::check::Listed;
+use project::check::ListedReading;
 
 /// If fewer readings than this disagree with others, or fewer than one in `ONE_IN`, they may be mere mistakes.
 const FEWEST_THAT_DISAGREE: u64 = 4;
@@ -85,7 +85,7 @@ struct Deviation {
 
 impl Deviation {
     /// `listed` is None for a reading that is exact. There is no deviation for a flag, nor from a prediction of 0.
-    fn of(reading: usize, output: &Field, seen: &Cell, listed: Option<&Listed>) -> Option<Self> {
+    fn of(reading: usize, output: &Field, seen: &Cell, listed: Option<&ListedReading>) -> Option<Self> {
         let seen = seen.number()?.to_f64();
         let listed_value =
             listed.and_then(|listed| listed.values.iter().find(|value| value.name == output.name));
@@ -93,7 +93,7 @@ impl Deviation {
             Some(value) => value.predicted_number()?.to_f64(),
             None => seen,
         };
-        if predicted == 0.0 || output.kind == Kind::Bool {
+        if predicted == 0.0 || output.kind == FieldKind::Bool {
             return None;
         }
         Some(Self { reading, ratio: seen / predicted, error_size: (seen - predicted).abs() })
@@ -124,13 +124,15 @@ pub(super) fn randomness(
     schema: &Schema,
     study: &Study,
     inputs: &[Vec<Cell>],
-    listed_if_missed: &[Option<Listed>],
+    listed_if_missed: &[Option<ListedReading>],
     output: usize,
 ) -> Option<Randomness> {
     let field = &schema.outputs[output].field;
     let readings = 0..inputs.len();
-    let seen: Vec<Cell> =
-        readings.clone().map(|reading| study.observed(reading).swap_remove(output).unpadded()).collect();
+    let seen: Vec<Cell> = readings
+        .clone()
+        .map(|reading| study.observed(reading).swap_remove(output).without_trailing_zero())
+        .collect();
     let deviations: Vec<Deviation> = readings
         .filter_map(|reading| {
             Deviation::of(reading, field, &seen[reading], listed_if_missed[reading].as_ref())

@@ -3,7 +3,7 @@
 use crate::study::Study;
 use engine::base::problem::Place;
 use engine::grade::Target;
-use engine::number::Model;
+use engine::number::NumberModel;
 use engine::schema::{Cell, Schema};
 use indexmap::IndexMap;
 
@@ -33,7 +33,7 @@ impl Repeats {
         {
             let mut places = PlacesByValuesSeen::new();
             for reading in readings {
-                let seen = study.observed(*reading).into_iter().map(Cell::unpadded).collect();
+                let seen = study.observed(*reading).into_iter().map(Cell::without_trailing_zero).collect();
                 places.entry(seen).or_default().push(study.place(*reading));
             }
             // Where something is drawn or hidden, the same inputs may well give different values.
@@ -50,7 +50,7 @@ impl Repeats {
 fn are_in_conflict<'a>(seen: impl Iterator<Item = &'a Cell>) -> bool {
     let mut highest_low = f64::MIN;
     let mut lowest_high = f64::MAX;
-    for target in seen.filter_map(|cell| Target::new(cell, Model::Exact)) {
+    for target in seen.filter_map(|cell| Target::new(cell, NumberModel::Exact)) {
         let [low, high] = target.as_floats();
         highest_low = highest_low.max(low);
         lowest_high = lowest_high.min(high);

@@ -3,7 +3,7 @@
 use engine::number::Number;
 use engine::schema::Schema;
 use indexmap::IndexMap;
-use project::check::{Listed, ListedValue};
+use project::check::{ListedReading, ListedValue};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -115,11 +115,11 @@ fn trend_of(output: &str, values: &[&ListedValue]) -> Option<Trend> {
     is_most(with_ratio, FEWEST_FOR_A_LOOSE_TREND).then(|| trend(TrendKind::Ratio(ratio), with_ratio))
 }
 
-fn missed_values<'a>(misses: &'a [&Listed]) -> impl Iterator<Item = &'a ListedValue> {
+fn missed_values<'a>(misses: &'a [&ListedReading]) -> impl Iterator<Item = &'a ListedValue> {
     misses.iter().flat_map(|listed| &listed.values).filter(|value| value.grade.is_miss())
 }
 
-pub(super) fn trends(schema: &Schema, misses: &[&Listed]) -> Vec<Trend> {
+pub(super) fn trends(schema: &Schema, misses: &[&ListedReading]) -> Vec<Trend> {
     let mut trends = Vec::new();
     for output in schema.output_names() {
         let values: Vec<&ListedValue> =
@@ -130,7 +130,7 @@ pub(super) fn trends(schema: &Schema, misses: &[&Listed]) -> Vec<Trend> {
 }
 
 /// The first few causes for which values have no answer, each with how many values that is.
-pub(super) fn error_causes(misses: &[&Listed]) -> Vec<(String, usize)> {
+pub(super) fn error_causes(misses: &[&ListedReading]) -> Vec<(String, usize)> {
     let mut counts: IndexMap<&String, usize> = IndexMap::new();
     for cause in missed_values(misses).filter_map(|value| value.error.as_ref()) {
         *counts.entry(cause).or_default() += 1;

@@ -7,7 +7,7 @@ use crate::study::Study;
 use engine::base::problem::Place;
 use engine::columns::Column;
 use engine::formula::{Outcomes, Runs};
-use engine::grade::{Compiled, Target};
+use engine::grade::{CompiledFormula, Target};
 use engine::number::Number;
 use engine::odds::Distribution;
 
@@ -23,8 +23,7 @@ pub struct Unseen {
     /// Where the gap starts and ends, on the line from 0 to 1.
     pub span: [f64; 2],
     /// How many values were seen, all of them outside the gap.
-    #[deprecated = "values_seen"]
-    pub values: u64,
+    pub values_seen: u64,
     /// One reading, with the least and the greatest of its possible values that lie in the gap.
     pub example: Option<(Place, [Number; 2])>,
 }
@@ -77,7 +76,7 @@ impl Coverage {
     }
 }
 
-pub(super) fn unseen_spans(compiled: &Compiled, study: &Study) -> Vec<Unseen> {
+pub(super) fn unseen_spans(compiled: &CompiledFormula, study: &Study) -> Vec<Unseen> {
     let mut spans = Vec::new();
     for (output, coverage) in coverage_by_output(compiled, study).into_iter().enumerate() {
         for gap in coverage.gaps() {
@@ -88,7 +87,7 @@ pub(super) fn unseen_spans(compiled: &Compiled, study: &Study) -> Vec<Unseen> {
             spans.push(Unseen {
                 output: compiled.program.schema().outputs[output].field.name.clone(),
                 span: [gap.from, gap.to],
-                values: coverage.values_seen,
+                values_seen: coverage.values_seen,
                 example: coverage.first_reading.and_then(example_in),
             });
         }
@@ -96,7 +95,7 @@ pub(super) fn unseen_spans(compiled: &Compiled, study: &Study) -> Vec<Unseen> {
     spans
 }
 
-fn coverage_by_output(compiled: &Compiled, study: &Study) -> Vec<Coverage> {
+fn coverage_by_output(compiled: &CompiledFormula, study: &Study) -> Vec<Coverage> {
     let mut by_output = vec![Coverage::default(); compiled.results.len()];
     let mut distribution = Distribution::default();
     let mut earlier_readings = 0;
@@ -121,7 +120,7 @@ fn coverage_by_output(compiled: &Compiled, study: &Study) -> Vec<Coverage> {
         compiled.outcomes(
             batch.inputs(),
             batch.len(),
-            &batch.rows_hiding_nothing(),
+            &batch.rows_without_hidden_inputs(),
             Runs::Open,
             &mut add_outcomes,
         );
@@ -136,21 +135,21 @@ fn stretch_of(target: &Target, distribution: &Distribution) -> Option<Stretch> {
         return None;
     }
     let between = |lowest: i64, highest: i64| {
-        let [chance_below, _] = distribution.beyond(lowest);
-        let [_, chance_above] = distribution.beyond(highest);
+        let [chance_below, _] = distribution.chances_below_and_above(lowest);
+        let [_, chance_above] = distribution.chances_below_and_above(highest);
         Stretch { from: chance_below, to: 1.0 - chance_above }
     };
     if let Some(value) = target.value() {
         let code = distribution.code_of(value)?;
         return Some(between(code, code));
     }
-    let fitting_values = distribution.values().filter(|(value, _)| target.holds(value));
+    let fitting_values = distribution.values().filter(|(value, _)| target.is_hit_by(value));
     let mut codes = fitting_values.filter_map(|(value, _)| distribution.code_of(&value));
     let lowest = codes.next()?;
     Some(between(lowest, codes.last().unwrap_or(lowest)))
 }
 
-fn distribution_of(compiled: &Compiled, study: &Study, reading: usize, output: usize) -> Distribution {
+fn distribution_of(compiled: &CompiledFormula, study: &Study, reading: usize, output: usize) -> Distribution {
     let mut distribution = Distribution::default();
     compiled.outcomes(&Column::of_reading(&study.inputs(reading)), 1, &[0], Runs::Open, &mut |outcomes| {
         if let Ok(parts) = &outcomes.parts {

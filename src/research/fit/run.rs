@@ -11,9 +11,9 @@ use crate::study::{Study, only_version};
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::formula::Freedom;
-use engine::grade::{Compiled, Counts, Graded};
-use engine::number::Model;
-use project::plan::Subject;
+use engine::grade::{CompiledFormula, Counts, GradedBatch};
+use engine::number::NumberModel;
+use project::plan::ReadySuite;
 use project::versions::ReadyVersion;
 use std::cmp::Ordering;
 
@@ -43,7 +43,7 @@ const LUCKY_SHARE: f64 = 0.25;
 const FEWEST_VALUES_TO_TELL_LUCK: u64 = 10;
 
 pub fn fit(
-    subject: &Subject,
+    subject: &ReadySuite,
     settings: &FitSettings,
     progress: &Progress,
     problems: &mut Problems,
@@ -84,16 +84,16 @@ pub fn fit(
 
 /// A space for each number model that is to be tried, with the formula's own model first.
 fn spaces(
-    compiled: &Compiled,
+    compiled: &CompiledFormula,
     freedom: &Freedom,
     settings: &FitSettings,
     study: &Study,
-    grades: &[Graded],
+    grades: &[GradedBatch],
 ) -> Result<Vec<Space>, Problems> {
     let written_model = compiled.program.model;
     let mut models = vec![written_model];
     if settings.numbers {
-        models.extend(Model::ALL.into_iter().filter(|model| *model != written_model));
+        models.extend(NumberModel::ALL.into_iter().filter(|model| *model != written_model));
     }
     let has_draws = grades.iter().any(|graded| graded.likelihood.has_draws);
     let measure = if has_draws { Measure::Surprise } else { Measure::Misses };
@@ -108,7 +108,7 @@ fn has_only_chance_hits(counts: Counts) -> bool {
 
 /// The search of all the spaces by one measure.
 struct Run<'a> {
-    subject: &'a Subject,
+    subject: &'a ReadySuite,
     version: &'a ReadyVersion,
     settings: &'a FitSettings,
     progress: &'a Progress,
@@ -116,7 +116,7 @@ struct Run<'a> {
     split: Split,
     spaces: &'a [Space],
     /// The grades of each batch under the formula as it is written.
-    grades_before: &'a [Graded],
+    grades_before: &'a [GradedBatch],
     may_sample: bool,
 }
 

@@ -42,13 +42,13 @@ impl FitSettings {
         // Where two `--vary` name one cell, the later wins.
         let mut cells = BTreeMap::new();
         for text in &self.vary {
-            for cell in problems.keep(varied_cells(text, tree)).unwrap_or_default() {
+            for cell in problems.ok_or_record(varied_cells(text, tree)).unwrap_or_default() {
                 if self.only.is_empty() || self.only.contains(&tree.tables[cell.address.table].name) {
                     cells.insert(cell.address, cell);
                 }
             }
         }
-        problems.or(Freedom {
+        problems.into_result(Freedom {
             rounding: self.rounding,
             order: self.order,
             cells: cells.into_values().collect(),

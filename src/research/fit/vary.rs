@@ -7,7 +7,7 @@ use engine::base::wording::joined;
 use engine::formula::syntax::{Expr, ExprKind, Name, Relation, parse_expression};
 use engine::formula::{BoundTable, CellAddress, Checked, VariedCell};
 use engine::number::{Number, Steps};
-use engine::schema::{Cell, Choices, Field, Kind, parse_flag};
+use engine::schema::{Cell, Choices, Field, FieldKind, parse_flag};
 use std::collections::BTreeSet;
 
 const EXAMPLE: &str = "write it as in 'rules.divisor in 1..8 step 0.01', or for one cell 'rules[\"Water\"].divisor in [2, 3, 4]'";
@@ -53,7 +53,7 @@ pub fn varied_cells(text: &str, tree: &Checked) -> Result<Vec<VariedCell>, Probl
     };
     let bound = &tree.tables[table];
     let choices = values_to_try(range, &source)?;
-    let field = Field::new(&named.column.text, Kind::Number);
+    let field = Field::new(&named.column.text, FieldKind::Number);
     let column = bound
         .table
         .column_for(&field)

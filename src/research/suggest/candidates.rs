@@ -109,7 +109,7 @@ impl<'a> Candidates<'a> {
     fn unfamiliarity(&self, inputs: &[Cell]) -> f64 {
         let fields = self.domains.schema.inputs.iter().zip(inputs);
         let changed_defaults = fields
-            .filter(|(field, cell)| field.when_blank().is_some_and(|default| default != **cell))
+            .filter(|(field, cell)| field.value_when_blank().is_some_and(|default| default != **cell))
             .count();
         let distances = self.recorded.iter().map(|recorded| reading_distance(recorded, inputs));
         distances.reduce(f64::min).unwrap_or(0.0)

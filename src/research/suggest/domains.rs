@@ -27,10 +27,11 @@ impl<'a> Domains<'a> {
         example: Option<&[Cell]>,
     ) -> Result<Self, Problem> {
         let inputs = 0..schema.inputs.len();
-        let is_read =
-            |input: usize| versions.iter().any(|version| version.reads(input) || version.is_key(input));
+        let is_read = |input: usize| {
+            versions.iter().any(|version| version.reads(input) || version.groups_unknowns_by(input))
+        };
         let can_be_left_out = |input: usize| {
-            let is_optional = schema.inputs[input].when_blank() == Some(Cell::Blank);
+            let is_optional = schema.inputs[input].value_when_blank() == Some(Cell::Blank);
             is_optional && assignments.given[input].is_none() && !is_read(input)
         };
         let mut domains = Self {
@@ -66,10 +67,10 @@ impl<'a> Domains<'a> {
             return Some(Choices::Listed(keys));
         }
         if is_read {
-            return field.declared();
+            return field.declared_values();
         }
         match example {
-            Some(example) if field.when_blank().is_none() => only(&example[input]),
+            Some(example) if field.value_when_blank().is_none() => only(&example[input]),
             _ => only(default),
         }
     }

@@ -29,8 +29,7 @@ const LEAST_SHARE_RULED_OUT: f64 = 1e-9;
 pub struct Narrowing {
     pub group: Group,
     /// How many of the group's combinations would be left, on average.
-    #[deprecated = "combinations_left"]
-    pub left: f64,
+    pub combinations_left: f64,
     /// For each output, every value that some combination predicts.
     pub values: Vec<Vec<Number>>,
     /// The reading may be in other groups too. These are their unsettled unknowns, with the values assumed for them.
@@ -181,7 +180,7 @@ impl Narrower<'_> {
         };
         let narrowing = Narrowing {
             group: group.clone(),
-            left: share * group.combinations() as f64,
+            combinations_left: share * group.combinations() as f64,
             values: (0..self.schema.outputs.len()).map(values_of).collect(),
             assumed: self.assumed_unknowns(group, reading),
         };
@@ -209,7 +208,7 @@ impl Narrower<'_> {
             readings.push(inputs);
         }
         let predictor = Predictor::new(self.solved.version, self.schema, std::iter::empty())?;
-        predictor.all_possible(0, &Column::of_readings(&readings, reading.len()), readings.len())
+        predictor.predict(0, &Column::of_readings(&readings, reading.len()), readings.len())
     }
 
     /// The unsettled unknowns of the reading's other groups, with the values that its predictions took for them.

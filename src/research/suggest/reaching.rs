@@ -3,7 +3,7 @@
 use super::candidates::Candidates;
 use super::choosing::UsefulReading;
 use super::solved_version::SolvedVersion;
-use engine::formula::{FormulaPart, Loaded, Program, Swept};
+use engine::formula::{FormulaPart, LoadedProgram, Program, Swept};
 use project::calculator::applicable;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -45,7 +45,7 @@ fn reaching_in_batch(
         Swept::Answers(result) => has_answer[row][result] = true,
     };
     let inputs = solved.with_unknowns(&columns, count);
-    Loaded::new(traced, &inputs, count).sweep(&applicable(solved.version, &columns, count), &mut note);
+    LoadedProgram::new(traced, &inputs, count).sweep(&applicable(solved.version, &columns, count), &mut note);
 
     let mut useful = Vec::new();
     for (row, (parts, has_answer)) in reached.into_iter().zip(has_answer).enumerate() {

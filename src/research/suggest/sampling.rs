@@ -93,7 +93,7 @@ impl Sampler<'_> {
             let field = &self.domains.schema.inputs[input];
             let given = self.domains.assignments.given[input].as_ref();
             let is_outside = given.is_some_and(|given| given.position(cell).is_none());
-            let is_missing = *cell == Cell::Blank && field.when_blank().is_none();
+            let is_missing = *cell == Cell::Blank && field.value_when_blank().is_none();
             if is_outside || is_missing || field.role == Role::Unknown || cell.is_hidden() {
                 *cell = self.random_value(input);
             }

@@ -112,11 +112,7 @@ pub(super) fn separating_readings(
         // These are by version, then by row, and then by output.
         let mut predictions = Vec::new();
         for (predictor, solved) in predictors.iter().zip(versions) {
-            predictions.push(predictor.all_possible(
-                number,
-                &solved.with_unknowns(&columns, count),
-                count,
-            )?);
+            predictions.push(predictor.predict(number, &solved.with_unknowns(&columns, count), count)?);
         }
         let useful = (0..count).filter_map(|row| {
             candidates.if_useful(&columns, row, pairs_separated(schema, &predictions, row))

@@ -1,7 +1,7 @@
 //! A version together with the values of its unknowns.
 
 use engine::columns::Column;
-use engine::grade::Compiled;
+use engine::grade::CompiledFormula;
 use engine::unknowns::Solution;
 use project::versions::ReadyVersion;
 
@@ -21,7 +21,7 @@ impl SolvedVersion<'_> {
         filled
     }
 
-    pub fn formula_that_draws(&self) -> Option<&Compiled> {
+    pub fn formula_that_draws(&self) -> Option<&CompiledFormula> {
         self.version.compiled().filter(|compiled| compiled.program.block.draws())
     }
 }

@@ -9,7 +9,7 @@ use super::separating::{inseparable_groups, separating_readings, tries_needed};
 use super::solved_version::SolvedVersion;
 use crate::coverage::{Feature, all_parts, parts_reached};
 use crate::study::Study;
-use crate::tracing::Traced;
+use crate::tracing::TracedVersion;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::columns::Column;
@@ -17,7 +17,7 @@ use engine::formula::Runs;
 use engine::schema::{Cell, Schema};
 use engine::unknowns::Group;
 use project::calculator::{Assignments, Possible, Predictor};
-use project::plan::Subject;
+use project::plan::ReadySuite;
 use project::versions::ReadyVersion;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -61,8 +61,7 @@ pub struct Suggestions {
     /// With several versions: groups of them, by index, that no candidate tells apart.
     pub inseparable: Vec<Vec<usize>>,
     /// With several versions: for each, whether it has an `applies`.
-    #[deprecated = "has_applies"]
-    pub is_limited: Vec<bool>,
+    pub has_applies: Vec<bool>,
     /// With one version: how many of its parts no recorded reading exercises.
     pub unexercised: usize,
     /// With one version: those of the unexercised parts that no candidate reaches either.
@@ -73,7 +72,7 @@ pub struct Suggestions {
 
 /// At most `limit` readings are suggested for each purpose.
 pub fn suggest(
-    subject: &Subject,
+    subject: &ReadySuite,
     versions: &[&ReadyVersion],
     assignments: &Assignments,
     limit: usize,
@@ -152,7 +151,7 @@ impl Suggestions {
     ) -> Result<(), Problems> {
         // This refuses a version that is not a formula.
         solved.version.formula_for("suggest")?;
-        let Some(traced) = Traced::new(solved.version)? else { return Ok(()) };
+        let Some(traced) = TracedVersion::new(solved.version)? else { return Ok(()) };
         let program = traced.program();
         let reached_by_reading = study.traces(&traced, &Progress::default(), |events| parts_reached(&events));
         let exercised: BTreeSet<_> = reached_by_reading.into_iter().flatten().collect();
@@ -197,7 +196,7 @@ impl Suggestions {
     ) -> Result<(), Problem> {
         let useful = separating_readings(schema, versions, candidates)?;
         self.inseparable = inseparable_groups(versions.len(), &goals_met_by(&useful));
-        self.is_limited = versions.iter().map(|solved| solved.version.applies.is_some()).collect();
+        self.has_applies = versions.iter().map(|solved| solved.version.applies.is_some()).collect();
         for reading in choose(useful, FEWEST_SEPARATING_READINGS, limit) {
             self.readings.push(Suggestion { inputs: reading.inputs, ..Suggestion::default() });
         }
@@ -216,8 +215,7 @@ impl Suggestions {
             let columns = solved.with_unknowns(&columns, count);
             let predictor =
                 Predictor::new(solved.version, schema, std::iter::once(Ok((columns.clone(), count))))?;
-            for (reading, predictions) in
-                self.readings.iter_mut().zip(predictor.all_possible(0, &columns, count)?)
+            for (reading, predictions) in self.readings.iter_mut().zip(predictor.predict(0, &columns, count)?)
             {
                 reading.predictions.push(predictions);
             }

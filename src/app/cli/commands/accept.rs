@@ -8,7 +8,7 @@ use crate::disk::lock::lock_project;
 use crate::disk::snapshots;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
-use project::check::{Report, Settings, Update, check};
+use project::check::{CheckSettings, Report, SnapshotUpdate, check};
 use project::plan::{Plan, Purpose};
 use report::acceptance;
 
@@ -23,7 +23,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let changes = PendingChanges::find(&args.scope, console);
     console.show(None, |screen| acceptance::summary(screen, &changes.report))?;
-    let updates: Vec<&Update> = changes.report.updates.iter().flat_map(|set| &set.updates).collect();
+    let updates: Vec<&SnapshotUpdate> = changes.report.updates.iter().flat_map(|set| &set.updates).collect();
     changes.apply(&updates, console)
 }
 
@@ -38,8 +38,12 @@ impl PendingChanges {
     pub fn find(scope: &Scope, console: &Console) -> Self {
         let mut plan = scope.plan(console, Purpose::Grading);
         refuse_files_outside_suite(&mut plan);
-        let settings =
-            Settings { accepting: true, keep: Some(0), keep_for_others: Some(0), ..Settings::default() };
+        let settings = CheckSettings {
+            is_accepting: true,
+            keep: Some(0),
+            keep_for_others: Some(0),
+            ..CheckSettings::default()
+        };
         let progress = Progress::default();
         let report = with_progress_bar("grading", &progress, || check(&plan, &settings, &progress));
         console.print_problems(&report.problems);
@@ -47,22 +51,22 @@ impl PendingChanges {
     }
 
     /// Makes these of the report's updates, and says what was done.
-    pub fn apply(&self, updates: &[&Update], console: &Console) -> CommandResult {
+    pub fn apply(&self, updates: &[&SnapshotUpdate], console: &Console) -> CommandResult {
         // Not every file system has locks, and snapshots can be made again, so this goes on without one.
         let _lock = self.plan.project.as_ref().map(|project| lock_project(project));
         remove_unfinished_files_on_interrupt();
         let mut failures = Problems::default();
         let done = snapshots::apply_updates(updates, &mut failures)?;
         console.show(None, |screen| acceptance::done(screen, &self.report, &done))?;
-        failures.or(Exit::after(&self.report.problems))
+        failures.into_result(Exit::after(&self.report.problems))
     }
 }
 
 fn refuse_files_outside_suite(plan: &mut Plan) {
     let help = "only a suite's own sets and versions do: put a set under fixtures/SUITE, and a formula under formulas/SUITE";
-    for subject in &plan.subjects {
+    for subject in &plan.suites {
         let versions =
-            subject.versions.iter().filter(|version| !version.declared).map(|version| &version.name);
+            subject.versions.iter().filter(|version| !version.is_declared).map(|version| &version.name);
         let sets = subject.sets.iter().filter(|set| set.key.is_none()).map(|set| &set.name);
         for name in versions.chain(sets) {
             plan.problems.push(Problem::new(format!("`{name}` cannot have a snapshot")).help(help));

@@ -11,9 +11,9 @@ use crate::disk::staging::{Staging, folder_of};
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::joined;
 use engine::files::cannot;
-use engine::schema::{Field, Kind};
+use engine::schema::{Field, FieldKind};
 use project::config::Project;
-use project::contribute::{Added, Draft, suite_holding};
+use project::contribute::{Added, NewReading, suite_holding};
 use project::plan::Purpose;
 use report::table::{VALUE_HEADERS, reading_card};
 use report::terminal::{Card, PLAIN, Screen};
@@ -48,25 +48,25 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let mut plan = make_plan(&request, console);
     // A reading is worth keeping even if a formula is broken, so these problems become warnings.
     let formula_problems =
-        if plan.subjects.len() == 1 { std::mem::take(&mut plan.problems) } else { Problems::default() };
-    let subject = plan.single()?;
+        if plan.suites.len() == 1 { std::mem::take(&mut plan.problems) } else { Problems::default() };
+    let subject = plan.single_suite()?;
     let Some(project) = &plan.project else {
         return Err(Problem::new("`add` needs a suite").help("name one with -s").into());
     };
 
-    let mut draft = Draft::new(project, subject, &files, &request.facts, &values)?;
+    let mut draft = NewReading::new(project, subject, &files, &request.facts, &values)?;
     if console.is_interactive() {
         ask_for_missing_values(&mut draft, console)?;
     }
     let mut added = append_to_set(&draft, project)?;
-    added.warnings.extend(formula_problems.errors.listed.into_iter().map(Problem::warning));
+    added.warnings.extend(formula_problems.errors.listed.into_iter().map(Problem::into_warning));
     console.print_problems(&added.warnings);
     console.show(None, |screen| show_grades(screen, &added))?;
     Ok(Exit::Passed)
 }
 
-fn ask_for_missing_values(draft: &mut Draft, console: &Console) -> Result<(), Problem> {
-    for (slot, field, may_be_blank) in draft.missing() {
+fn ask_for_missing_values(draft: &mut NewReading, console: &Console) -> Result<(), Problem> {
+    for (slot, field, may_be_blank) in draft.slots_to_ask_for() {
         let mut question = question_for(&field);
         if may_be_blank {
             question += " [Enter to skip]";
@@ -86,15 +86,15 @@ fn ask_for_missing_values(draft: &mut Draft, console: &Console) -> Result<(), Pr
 fn question_for(field: &Field) -> String {
     let name = &field.name;
     match &field.kind {
-        Kind::Choice(values) => format!("{name} ({}):", joined(values.iter(), ", ")),
-        Kind::Bool => format!("{name} (yes or no):"),
-        Kind::List(_) => format!("{name} (items with ; between them):"),
+        FieldKind::Choice(values) => format!("{name} ({}):", joined(values.iter(), ", ")),
+        FieldKind::Bool => format!("{name} (yes or no):"),
+        FieldKind::List(_) => format!("{name} (items with ; between them):"),
         _ => format!("{name}:"),
     }
 }
 
 /// The set is read and replaced under a lock, so that two runs at once cannot lose a reading.
-fn append_to_set(draft: &Draft, project: &Project) -> Result<Added, Problems> {
+fn append_to_set(draft: &NewReading, project: &Project) -> Result<Added, Problems> {
     let set = draft.target();
     let path = real_path(&set.path);
     let cannot_write = |error| cannot("write", &set.name, &error);

@@ -10,8 +10,8 @@ use report::json::Node;
 use report::tabulation::Tabulation;
 use report::terminal::Screen;
 use report::{Format, answers, explanation, predictions};
-use research::Traced;
-use research::explain::{Explanation, mark_partings};
+use research::TracedVersion;
+use research::explain::{Explanation, mark_first_differences};
 use std::io;
 use std::path::PathBuf;
 
@@ -56,7 +56,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let plan = args.calculator.plan(args.condition.as_ref(), console);
-    let subject = plan.single()?;
+    let subject = plan.single_suite()?;
     let assignments = args.calculator.assignments(&plan, console)?;
     let demand = args.condition.as_ref().map(|condition| Demand::new(condition, Holds::OnEveryDraw));
     let calculators = args.calculator.calculators(subject, &assignments, demand.as_slice())?;
@@ -126,12 +126,12 @@ fn all_answers(calculator: &Calculator, problems: &mut Problems) -> Result<Vec<A
     })?;
     problems.extend(unanswered_condition(calculator, &passed_over));
     if let Some(sentence) = answers::not_applicable(calculator, passed_over.not_applicable) {
-        problems.push(Problem::new(sentence.trim_end_matches('.')).warning());
+        problems.push(Problem::new(sentence.trim_end_matches('.')).into_warning());
     }
     let outputs = || found.iter().flat_map(|answer| &answer.outputs);
     if let Some(cause) = outputs().find_map(|output| output.as_ref().err()) {
         problems.push(if outputs().any(Result::is_ok) {
-            Problem::new(format!("some results have no answer: {cause}")).warning()
+            Problem::new(format!("some results have no answer: {cause}")).into_warning()
         } else {
             Problem::new(format!("no output has an answer: {cause}"))
         });
@@ -175,7 +175,7 @@ impl<'a> ExplainedCalculation<'a> {
             })?;
             explained.not_applicable.extend(answers::not_applicable(calculator, passed_over.not_applicable));
             let Some(answer) = only_answer else { continue };
-            let traced = Traced::new(calculator.version)?;
+            let traced = TracedVersion::new(calculator.version)?;
             let events =
                 traced.as_ref().map(|traced| traced.first_events(&answer.inputs)).unwrap_or_default();
             explained.explanations.push(Explanation {
@@ -183,11 +183,11 @@ impl<'a> ExplainedCalculation<'a> {
                 traced,
                 events,
                 listed: None,
-                parts_at: None,
+                first_difference: None,
             });
             explained.results.push((calculator, answer));
         }
-        mark_partings(&mut explained.explanations);
+        mark_first_differences(&mut explained.explanations);
         Ok(explained)
     }
 

@@ -8,9 +8,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use engine::base::names::suggestion;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
-use engine::files::slashed;
+use engine::files::with_slashes;
 use gate::FailOn;
-use project::check::{Report, Settings, check};
+use project::check::{CheckSettings, Report, check};
 use project::plan::{Plan, Purpose};
 use report::{Format, View};
 use std::path::{Path, PathBuf};
@@ -103,26 +103,26 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
             failures.push(problem);
         }
     }
-    let exit = if report.problems.any() {
+    let exit = if report.problems.has_errors() {
         Exit::Problem
     } else if report.passed() {
         Exit::Passed
     } else {
         Exit::CheckFailed
     };
-    failures.or(exit)
+    failures.into_result(exit)
 }
 
-fn settings(args: &Args, wanted_reports: &[WantedReport], console: &Console) -> Settings {
+fn settings(args: &Args, wanted_reports: &[WantedReport], console: &Console) -> CheckSettings {
     let formats = || wanted_reports.iter().map(|wanted| wanted.format);
-    Settings {
+    CheckSettings {
         fail_on: args.fail_on,
         base: args.base.clone().map(|folder| (console.files.clone(), folder)),
-        all: args.all,
+        lists_all: args.all,
         keep: most_readings_listed(args, formats()),
         keep_for_others: most_readings_listed(args, formats().filter(|format| format.lists_every_version())),
-        sample: formats().any(|format| format == Format::Html),
-        accepting: false,
+        keeps_sample: formats().any(|format| format == Format::Html),
+        is_accepting: false,
     }
 }
 
@@ -143,7 +143,7 @@ fn folder_in_repository(plan: &Plan) -> Option<String> {
         None => real_path(Path::new(".")),
     };
     let top = root.ancestors().find(|folder| folder.join(".git").exists())?;
-    let folder = slashed(root.strip_prefix(top).ok()?);
+    let folder = with_slashes(root.strip_prefix(top).ok()?);
     if folder.is_empty() { None } else { Some(folder + "/") }
 }
 

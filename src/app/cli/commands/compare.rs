@@ -6,7 +6,7 @@ use crate::cli::output::{Console, with_progress_bar};
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use gate::FailOn;
-use project::check::{Report, Settings, check};
+use project::check::{CheckSettings, Report, check};
 use project::plan::{Plan, Purpose, Request, no_readings};
 use report::{Format, View, comparison, page};
 use research::compare::{Comparison, compare};
@@ -84,14 +84,14 @@ fn compare_suites(
     problems: &mut Problems,
 ) -> Vec<Comparison> {
     // A suite with one version has nothing to compare. It is skipped, unless all the suites are like that.
-    let any_has_several_versions = plan.subjects.iter().any(|subject| subject.versions.len() > 1);
+    let any_has_several_versions = plan.suites.iter().any(|subject| subject.versions.len() > 1);
     let mut comparisons = Vec::new();
-    for subject in &plan.subjects {
+    for subject in &plan.suites {
         if subject.versions.len() > 1 || !any_has_several_versions {
             comparisons.push(compare(subject, limit, progress, problems));
         }
     }
-    if !problems.any() && comparisons.iter().all(|comparison| comparison.tally.readings == 0) {
+    if !problems.has_errors() && comparisons.iter().all(|comparison| comparison.tally.readings == 0) {
         problems.push(no_readings(comparisons.iter().map(|comparison| &comparison.tally)));
     }
     comparisons
@@ -99,12 +99,12 @@ fn compare_suites(
 
 /// The HTML page is built on the report of a check, even when it is for a comparison.
 fn check_for_page(plan: &Plan, progress: &Progress) -> Report {
-    let settings = Settings {
+    let settings = CheckSettings {
         fail_on: Some(FailOn::Never),
         keep: Some(0),
         keep_for_others: Some(0),
-        sample: true,
-        ..Settings::default()
+        keeps_sample: true,
+        ..CheckSettings::default()
     };
     check(plan, &settings, progress)
 }

@@ -26,7 +26,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let plan = args.scope.plan(console, Purpose::Studying);
     console.reserve_report(args.destination.path())?;
-    let subject = plan.single()?;
+    let subject = plan.single_suite()?;
     let default_limit = if args.destination.format == Format::Json { MISSES_IN_JSON } else { SCREENFUL };
     let limit = args.limit.unwrap_or(default_limit);
     let progress = Progress::default();
@@ -37,7 +37,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
         // The columns that no formula uses are read only now, so that a mistake in one troubles no ordinary run.
         let request = Request { reads_all_columns: true, ..args.scope.request(console, Purpose::Studying) };
         let wider_plan = Plan::new(&console.files, &request);
-        found.add_overview(wider_plan.single().ok().and_then(|subject| overview(subject, &progress)));
+        found.add_overview(wider_plan.single_suite().ok().and_then(|subject| overview(subject, &progress)));
     }
     args.destination.write_json_or_table(
         console,

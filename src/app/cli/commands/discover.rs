@@ -6,7 +6,7 @@ use crate::cli::output::{Console, reserve_saved_formula, save_files, with_stoppa
 use discover::{DiscoverSettings, Discovery, discover};
 use engine::base::problem::Problem;
 use project::config::Project;
-use project::plan::{Purpose, Request, Wanted};
+use project::plan::{Purpose, Request, RequestedVersion};
 use readings::guess::identifier;
 use report::{Format, SCREENFUL, discovery};
 use std::path::{Path, PathBuf};
@@ -50,7 +50,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let plan = make_plan(&request(args, console)?, console);
-    let subject = plan.single()?;
+    let subject = plan.single_suite()?;
     reserve_saved_formula(console, args.save.as_deref())?;
     console.reserve_report(args.destination.path())?;
 
@@ -61,7 +61,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     if let Some(path) = &args.save {
         saved = save_files(console, &files_to_save(&found, path), &mut problems);
         if found.draft.text.is_empty() {
-            problems.push(Problem::new("nothing was saved, since no formula was found").warning());
+            problems.push(Problem::new("nothing was saved, since no formula was found").into_warning());
         }
     }
     args.destination.write_json_or_table(
@@ -74,14 +74,15 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
 
 fn request(args: &Args, console: &Console) -> Result<Request, Problem> {
     let mut request = Request { reads_all_columns: true, ..args.scope.request(console, Purpose::Studying) };
-    let has_only_files = request.suites.is_empty() && request.wanted.is_empty() && !request.files.is_empty();
+    let has_only_files =
+        request.suites.is_empty() && request.versions.is_empty() && !request.files.is_empty();
     if !has_only_files {
         return Ok(request);
     }
     if !args.outputs.is_empty() {
         // With no config, only a formula can say which columns are outputs. So this makes one that sets each to 0.
         let formula = args.outputs.iter().map(|output| format!("{} = 0\n", identifier(output))).collect();
-        request.wanted.push(Wanted::Text(formula));
+        request.versions.push(RequestedVersion::Text(formula));
     } else if Project::find(&console.files, Path::new(".")).is_none() {
         return Err(Problem::new("say which column the game showed as the result")
             .help("add --outputs COLUMN, or give a formula to mend with -f"));

@@ -10,7 +10,7 @@ use project::plan::Purpose;
 use report::explanation;
 use report::json::Node;
 use research::explain::explain;
-use research::{Sought, find};
+use research::{ReadingQuery, find_readings};
 use std::path::Path;
 
 /// One line can name any number of readings, as in minified JSON. Only this many of them are shown.
@@ -33,17 +33,17 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let project_root = Project::find(&console.files, Path::new("."));
-    let sought = Sought::parse(&*console.files, &args.reading, project_root.as_deref());
+    let sought = ReadingQuery::parse(&*console.files, &args.reading, project_root.as_deref());
     let mut scope = args.scope.clone();
-    if let Sought::Place { file, .. } = &sought {
+    if let ReadingQuery::Place { file, .. } = &sought {
         scope.files = vec![file.clone()];
     }
     let plan = scope.plan(console, Purpose::Studying);
-    if plan.problems.any() {
+    if plan.problems.has_errors() {
         return Err(plan.problems);
     }
 
-    let found = find(&plan.subjects, &sought)?;
+    let found = find_readings(&plan.suites, &sought)?;
     let shown = &found[..found.len().min(MOST_READINGS_SHOWN)];
     let is_in_several_sets = found.iter().any(|reading| reading.set.place() != found[0].set.place());
     if is_in_several_sets {

@@ -51,7 +51,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let scope = Scope { formulas: args.formulas.clone(), ..Scope::default() };
     let plan = scope.plan(console, Purpose::Calculating);
     let mut warnings = Problems::default();
-    let bytes = export(plan.single()?, target, Some(try_lua_module), &mut warnings)?;
+    let bytes = export(plan.single_suite()?, target, Some(try_lua_module), &mut warnings)?;
     console.print_problems(&warnings);
     console.write_as(OutputKind::Export, args.output.as_deref(), |out, _| out.write_all(&bytes))?;
     Ok(Exit::Passed)

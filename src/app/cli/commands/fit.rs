@@ -30,7 +30,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let plan = args.scope.plan(console, Purpose::Studying);
-    let subject = plan.single()?;
+    let subject = plan.single_suite()?;
     reserve_saved_formula(console, args.save.as_deref())?;
     console.reserve_report(args.destination.path())?;
 

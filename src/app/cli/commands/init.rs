@@ -9,7 +9,7 @@ use crate::disk::project_files::write_all_or_none;
 use engine::base::problem::Problem;
 use engine::base::wording::{joined, shell_word};
 use project::config::Project;
-use project::contribute::{NewSuite, Starter};
+use project::contribute::{NewSuite, SuiteBuilder};
 use report::terminal::{PLAIN, Screen};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -32,7 +32,13 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let read_file = |outputs: &[String]| {
-        Starter::read(&console.files, &args.file, args.suite.as_deref(), args.file_options.facts(), outputs)
+        SuiteBuilder::read(
+            &console.files,
+            &args.file,
+            args.suite.as_deref(),
+            args.file_options.facts(),
+            outputs,
+        )
     };
     let outputs = match &args.outputs[..] {
         [] => ask_for_outputs(&read_file(&[])?, console)?,
@@ -53,7 +59,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     Ok(Exit::Passed)
 }
 
-fn ask_for_outputs(starter: &Starter, console: &Console) -> Result<Vec<String>, Problem> {
+fn ask_for_outputs(starter: &SuiteBuilder, console: &Console) -> Result<Vec<String>, Problem> {
     let columns = joined(starter.columns(), ", ");
     let guess = starter.likeliest_output().unwrap_or_default();
     let question = format!("The columns are {columns}. Which did the game show as results? [{guess}]");
@@ -71,7 +77,7 @@ fn ask_for_outputs(starter: &Starter, console: &Console) -> Result<Vec<String>, 
     Err(Problem::new("say which columns the game showed as results").help(help))
 }
 
-fn show_next_steps(screen: &mut Screen, starter: &Starter, new_suite: &NewSuite) -> io::Result<()> {
+fn show_next_steps(screen: &mut Screen, starter: &SuiteBuilder, new_suite: &NewSuite) -> io::Result<()> {
     for file in &new_suite.files {
         let action = if file.is_new { "wrote" } else { "added a suite to" };
         screen.line(PLAIN, &format!("{action} {}", file.name))?;

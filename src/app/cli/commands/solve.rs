@@ -6,7 +6,7 @@ use crate::cli::output::{Console, stream_answers, unanswered_condition, with_pro
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use project::calculator::{Answer, Calculator, Demand, Holds, regions};
-use project::plan::Subject;
+use project::plan::ReadySuite;
 use report::Format;
 use report::solutions::{self, Solution};
 
@@ -48,7 +48,7 @@ impl Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let plan = args.calculator.plan(args.condition.as_ref(), console);
-    let subject = plan.single()?;
+    let subject = plan.single_suite()?;
     let assignments = args.calculator.assignments(&plan, console)?;
     if assignments.ranged.is_empty() {
         return Err(Problem::new("there is nothing to solve for")
@@ -70,7 +70,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     for calculator in &calculators {
         solutions.push(solve(args, calculator, &progress, &mut problems)?);
     }
-    if problems.any() {
+    if problems.has_errors() {
         return Err(problems);
     }
     let ranged_names = assignments.ranged.iter().map(|input| subject.schema().inputs[*input].name.as_str());
@@ -83,7 +83,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     console.finish(&problems)
 }
 
-fn demands(args: &Args, subject: &Subject) -> Result<Vec<Demand>, Problems> {
+fn demands(args: &Args, subject: &ReadySuite) -> Result<Vec<Demand>, Problems> {
     let mut demands = Vec::new();
     if let Some(condition) = &args.condition {
         let holds = if args.possible { Holds::OnSomeDraw } else { Holds::OnEveryDraw };

@@ -43,7 +43,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let (values, files) = split_values_and_files(&args.words);
     let scope = Scope { files, formulas: args.formulas.clone(), readings: args.readings.clone() };
     let plan = scope.plan(console, Purpose::Suggesting);
-    let subject = plan.single()?;
+    let subject = plan.single_suite()?;
     console.reserve_report(args.destination.path())?;
     let assignments = Assignments::parse(&values, subject)?;
     let mut problems = plan.problems.clone();

@@ -4,7 +4,7 @@ use super::scope::{FormulaOptions, ReadingOptions, Scope, make_plan};
 use crate::cli::output::Console;
 use engine::base::problem::Problems;
 use project::calculator::{Assignments, Calculator, Demand};
-use project::plan::{Plan, Purpose, Request, Subject};
+use project::plan::{Plan, Purpose, ReadySuite, Request};
 
 #[derive(clap::Args)]
 pub(crate) struct CalculatorOptions {
@@ -33,7 +33,7 @@ impl CalculatorOptions {
 
     /// Reads the `INPUT=VALUE` words, and prints their warnings and those of the plan.
     pub fn assignments(&self, plan: &Plan, console: &Console) -> Result<Assignments, Problems> {
-        let assignments = Assignments::parse(&self.values, plan.single()?)?;
+        let assignments = Assignments::parse(&self.values, plan.single_suite()?)?;
         console.print_problems(&plan.problems);
         console.print_problems(&assignments.warnings);
         Ok(assignments)
@@ -42,7 +42,7 @@ impl CalculatorOptions {
     /// Returns a calculator for each version.
     pub fn calculators<'a>(
         &self,
-        subject: &'a Subject,
+        subject: &'a ReadySuite,
         assignments: &'a Assignments,
         demands: &[Demand],
     ) -> Result<Vec<Calculator<'a>>, Problems> {

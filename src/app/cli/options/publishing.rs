@@ -1,6 +1,6 @@
 //! What `check` and `compare` share in writing the HTML page.
 
-use engine::base::escape::plain;
+use engine::base::escape::terminal_safe;
 use engine::base::problem::Problem;
 use engine::base::wording::quoted;
 use project::plan::Plan;
@@ -17,13 +17,13 @@ impl PublishOptions {
     pub fn add_to(&self, plan: &mut Plan) {
         for name in &self.publish {
             // A plan with problems may lack the suite that has the column.
-            if !plan.subjects.iter().any(|subject| subject.has_column(name)) && !plan.problems.any() {
+            if !plan.suites.iter().any(|subject| subject.has_column(name)) && !plan.problems.has_errors() {
                 let message = format!("--publish: there is no column {}", quoted(name));
-                plan.problems.push(Problem::new(message).warning());
+                plan.problems.push(Problem::new(message).into_warning());
             }
         }
-        for subject in &mut plan.subjects {
-            subject.suite.publish.extend(self.publish.iter().cloned());
+        for subject in &mut plan.suites {
+            subject.config.publish.extend(self.publish.iter().cloned());
         }
     }
 }
@@ -32,6 +32,6 @@ impl PublishOptions {
 /// going to standard output.
 pub(crate) fn print_published_columns(sentences: &[String]) {
     for sentence in sentences {
-        anstream::eprintln!("{}", plain(sentence));
+        anstream::eprintln!("{}", terminal_safe(sentence));
     }
 }

@@ -6,9 +6,9 @@ use crate::programs::ProgramLauncher;
 use clap::{ArgMatches, Args};
 use encoding_rs::Encoding;
 use engine::base::wording::shell_word;
-use engine::schema::{Decimal, Tolerance};
-use project::plan::{Plan, Purpose, Request, Wanted};
-use project::versions::Engine;
+use engine::schema::{DecimalMark, Tolerance};
+use project::plan::{Plan, Purpose, Request, RequestedVersion};
+use project::versions::Implementation;
 use readings::Facts;
 use report::View;
 use std::collections::BTreeMap;
@@ -34,13 +34,13 @@ pub(crate) struct FormulaOptions {
 
 impl FormulaOptions {
     /// Merges `-f` and `-e` in the order in which they were typed, since `compare` measures the rest against the first.
-    fn wanted_in_order(&self, matches: &ArgMatches) -> Vec<Wanted> {
+    fn wanted_in_order(&self, matches: &ArgMatches) -> Vec<RequestedVersion> {
         let mut by_position = BTreeMap::new();
         for (position, word) in positions_of("formulas", matches).zip(&self.formulas) {
-            by_position.insert(position, Wanted::from_word(word));
+            by_position.insert(position, RequestedVersion::from_word(word));
         }
         for (position, text) in positions_of("expressions", matches).zip(&self.expressions) {
-            by_position.insert(position, Wanted::Text(text.clone()));
+            by_position.insert(position, RequestedVersion::Text(text.clone()));
         }
         by_position.into_values().collect()
     }
@@ -80,7 +80,7 @@ pub(crate) struct FileOptions {
     encoding: Option<&'static Encoding>,
     /// The files' decimal mark, "." or ",", which settles 1,234
     #[arg(long, value_name = "MARK")]
-    decimal: Option<Decimal>,
+    decimal: Option<DecimalMark>,
     /// Where a JSON file's readings are, such as /data/heroes
     #[arg(long, value_name = "POINTER")]
     rows: Option<String>,
@@ -112,7 +112,7 @@ impl Scope {
         };
         Request {
             suites: self.formulas.suites.clone(),
-            wanted: self.formulas.wanted_in_order(&console.matches),
+            versions: self.formulas.wanted_in_order(&console.matches),
             files: self.files.clone(),
             condition: self.readings.condition.clone(),
             tolerance: self.readings.tolerance.clone(),
@@ -171,8 +171,8 @@ fn option_as_typed(option: &str, values: impl IntoIterator<Item = impl AsRef<str
 pub(crate) fn make_plan(request: &Request, console: &Console) -> Plan {
     let plan = Plan::new(&console.files, request);
     console.guard.protect_inputs(&console.files, request, &plan);
-    let mut versions = plan.subjects.iter().flat_map(|subject| &subject.versions);
-    if versions.any(|version| matches!(version.engine, Engine::Outside { .. })) {
+    let mut versions = plan.suites.iter().flat_map(|subject| &subject.versions);
+    if versions.any(|version| matches!(version.implementation, Implementation::Outside { .. })) {
         end_programs_on_interrupt();
     }
     plan

@@ -3,7 +3,7 @@
 use crate::cli::output::with_stoppable_search;
 use engine::base::problem::Problems;
 use engine::number::Number;
-use project::plan::Subject;
+use project::plan::ReadySuite;
 use research::fit::{Fit, FitSettings, fit};
 
 const FEWEST_TIES_KEPT: usize = 8;
@@ -52,7 +52,7 @@ impl SearchOptions {
 
     pub fn run_fit(
         &self,
-        subject: &Subject,
+        subject: &ReadySuite,
         limits: ListLimits,
         problems: &mut Problems,
     ) -> Result<Fit, Problems> {

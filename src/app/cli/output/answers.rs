@@ -33,7 +33,7 @@ pub(crate) fn stream_answers(
             let passed_over =
                 if path.is_some() { with_progress_bar("calculating", &progress, run) } else { run() };
             outcome?;
-            if let Some(passed_over) = problems.keep(passed_over) {
+            if let Some(passed_over) = problems.ok_or_record(passed_over) {
                 problems.extend(unanswered_condition(calculator, &passed_over));
                 writer.end(calculator, passed_over.not_applicable)?;
             }
@@ -65,7 +65,7 @@ impl AnswersSeen {
                         && let Some((chance, cause)) = &prediction.unanswered
                     {
                         let message = format!("{} of the draws have no answer: {cause}", percent(*chance));
-                        self.first_partial_failure = Some(Problem::new(message).warning());
+                        self.first_partial_failure = Some(Problem::new(message).into_warning());
                     }
                 }
                 Err(cause) => {
@@ -84,9 +84,11 @@ impl AnswersSeen {
             Some(cause) if !calculators[0].has_condition() => {
                 problems.push(Problem::new(format!("no output has an answer: {cause}")));
             }
-            None if !problems.any() && calculators.iter().any(Calculator::demands_every_draw) => {
+            None if !problems.has_errors() && calculators.iter().any(Calculator::demands_every_draw) => {
                 let help = "to ask how likely it is, use --show 'chance(...)'";
-                problems.push(Problem::new("nothing meets the condition on every draw").help(help).warning());
+                problems.push(
+                    Problem::new("nothing meets the condition on every draw").help(help).into_warning(),
+                );
             }
             _ => {}
         }
@@ -99,5 +101,5 @@ pub(crate) fn unanswered_condition(calculator: &Calculator, passed_over: &Passed
     let problem =
         Problem::new(format!("the condition has no answer for {}: {cause}", counted(count, "combination")));
     let applicable_count = calculator.count - passed_over.not_applicable;
-    Some(if *count < applicable_count { problem.warning() } else { problem })
+    Some(if *count < applicable_count { problem.into_warning() } else { problem })
 }

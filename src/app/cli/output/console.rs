@@ -9,7 +9,7 @@ use anstream::AutoStream;
 use anstream::stream::{AsLockedWrite, RawStream};
 use clap::{ArgMatches, ColorChoice};
 use engine::base::problem::{Problem, Problems};
-use engine::files::{Files, cannot, slashed};
+use engine::files::{Files, cannot, with_slashes};
 use report::terminal::Screen;
 use std::fs::File;
 use std::io::{self, BufRead, BufWriter, IsTerminal, Write};
@@ -76,7 +76,7 @@ impl Console {
         };
         let path = path.unwrap_or(Path::new("-"));
         let color_in_file = self.color == ColorChoice::Always;
-        let cannot_write = |error| cannot("write", &slashed(path), &error);
+        let cannot_write = |error| cannot("write", &with_slashes(path), &error);
         match OutputTarget::of(path) {
             OutputTarget::StandardOutput => self.write_to_standard_output(write_to),
             OutputTarget::File => {
@@ -131,7 +131,7 @@ impl Console {
 
     /// Returns the answer, or `None` at the end of input.
     pub fn ask(&self, question: &str) -> Option<String> {
-        eprint!("{} ", engine::base::escape::plain(question));
+        eprint!("{} ", engine::base::escape::terminal_safe(question));
         let answer = io::stdin().lock().lines().next()?.ok()?;
         Some(answer.trim().to_owned())
     }

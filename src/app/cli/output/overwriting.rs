@@ -10,9 +10,9 @@ use crate::disk::output_target::{OutputTarget, link_target};
 use crate::disk::receipts::{self, Digest, Receipt};
 use crate::disk::staging::{Staged, Staging};
 use engine::base::problem::Problem;
-use engine::files::{Files, cannot, slashed};
+use engine::files::{Files, cannot, with_slashes};
 use project::config::{FILE_NAME, Project};
-use project::plan::{Plan, Request, Wanted};
+use project::plan::{Plan, Request, RequestedVersion};
 use std::cell::RefCell;
 use std::fs::File;
 use std::io;
@@ -54,7 +54,7 @@ pub(crate) struct ApprovedFile<'a> {
 
 impl ApprovedFile<'_> {
     pub fn put_in_place(self) -> Result<(), Problem> {
-        self.staged.replace().map_err(|error| cannot("write", &slashed(self.path), &error))?;
+        self.staged.replace().map_err(|error| cannot("write", &with_slashes(self.path), &error))?;
         self.receipt.store(self.path);
         Ok(())
     }
@@ -82,7 +82,7 @@ impl OverwriteGuard {
     /// Counts the files that the plan reads as inputs.
     pub fn protect_inputs(&self, files: &Files, request: &Request, plan: &Plan) {
         // A plan with problems may not have got as far as listing its files, so whole folders stand for them.
-        let is_incomplete = plan.problems.any();
+        let is_incomplete = plan.problems.has_errors();
         if let Some(root) = Project::find(files, Path::new(".")) {
             if is_incomplete {
                 self.protect_project(&root);
@@ -91,9 +91,9 @@ impl OverwriteGuard {
         }
         let mut inputs = self.inputs.borrow_mut();
         inputs.extend(request.files.iter().filter(|path| is_incomplete || !path.is_dir()).cloned());
-        inputs.extend(plan.subjects.iter().flat_map(|subject| subject.paths_read()).cloned());
-        for wanted in &request.wanted {
-            if let Wanted::Path(path) = wanted {
+        inputs.extend(plan.suites.iter().flat_map(|subject| subject.paths_read()).cloned());
+        for wanted in &request.versions {
+            if let RequestedVersion::File(path) = wanted {
                 inputs.push(path.clone());
             }
         }
@@ -123,10 +123,14 @@ impl OverwriteGuard {
     fn refuse_named_twice(&self, new: &Reservation, path: &Path) -> Result<(), Problem> {
         for earlier in self.reserved.borrow().iter().filter(|earlier| earlier.real_path == new.real_path) {
             if earlier.kind == new.kind {
-                return Err(Problem::new(format!("two reports would be written to `{}`", slashed(path))));
+                return Err(Problem::new(format!(
+                    "two reports would be written to `{}`",
+                    with_slashes(path)
+                )));
             }
             if !self.is_forced {
-                let message = format!("the report would replace what --save writes to `{}`", slashed(path));
+                let message =
+                    format!("the report would replace what --save writes to `{}`", with_slashes(path));
                 return Err(Problem::new(message).help("give -o and --save different files"));
             }
         }
@@ -141,7 +145,7 @@ impl OverwriteGuard {
         path: &'a Path,
         fill: impl FnOnce(&mut File) -> io::Result<()>,
     ) -> Result<ApprovedFile<'a>, Problem> {
-        let cannot_write = |error| cannot("write", &slashed(path), &error);
+        let cannot_write = |error| cannot("write", &with_slashes(path), &error);
         self.refuse_unwritable(path)?;
         remove_unfinished_files_on_interrupt();
         let staged = staging.stage(&link_target(path), fill).map_err(cannot_write)?;
@@ -162,7 +166,7 @@ impl OverwriteGuard {
         } else {
             refuse_read_only(path)
         };
-        writable.map_err(|error| cannot("write", &slashed(path), &error))
+        writable.map_err(|error| cannot("write", &with_slashes(path), &error))
     }
 
     /// Refuses one of the run's inputs, by whatever name.
@@ -175,7 +179,7 @@ impl OverwriteGuard {
             _ => false,
         };
         if path.is_file() && self.inputs.borrow().iter().any(covers_path) {
-            let message = format!("`{}` is an input, and will not be overwritten", slashed(path));
+            let message = format!("`{}` is an input, and will not be overwritten", with_slashes(path));
             return Err(Problem::new(message).help("write to another file"));
         }
         Ok(())
@@ -206,7 +210,7 @@ impl OverwriteGuard {
             None if has_signature_of_kind => return Ok(()),
             None => format!("is not recognised as {}", kind.description()),
         };
-        Err(Problem::new(format!("`{}` {reason}, and will not be overwritten", slashed(path)))
+        Err(Problem::new(format!("`{}` {reason}, and will not be overwritten", with_slashes(path)))
             .help("write to another file, or add --force to replace this one"))
     }
 }

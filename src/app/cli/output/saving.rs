@@ -5,7 +5,7 @@ use super::overwriting::OutputKind;
 use crate::disk::output_target::OutputTarget;
 use crate::disk::staging::Staging;
 use engine::base::problem::{Problem, Problems};
-use engine::files::slashed;
+use engine::files::with_slashes;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -25,7 +25,7 @@ pub(crate) fn save_files(
         problems.push(problem);
         return Vec::new();
     }
-    files.iter().map(|(path, _)| slashed(path)).collect()
+    files.iter().map(|(path, _)| with_slashes(path)).collect()
 }
 
 fn write_all(console: &Console, files: &[(PathBuf, String)]) -> Result<(), Problem> {

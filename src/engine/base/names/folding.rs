@@ -54,8 +54,7 @@ fn is_separator(c: char) -> bool {
 }
 
 /// The form in which column names are compared: without case, spaces, `_` or `-`. So `Max HP` equals `max_hp`.
-#[deprecated = "fold_name"]
-pub fn fold(name: &str) -> String {
+pub fn fold_name(name: &str) -> String {
     let mut folded = caseless(name);
     folded.retain(|c| !is_separator(c));
     folded
@@ -103,10 +102,10 @@ mod tests {
 
     #[test]
     fn folding_ignores_case_spacing_and_accent_form() {
-        assert_eq!(fold(" Max\u{a0}HP "), fold("max_hp"));
-        assert_eq!(fold("De\u{301}fense"), fold("DÉFENSE"));
-        assert_eq!(fold("Straße"), fold("STRASSE"));
-        assert_ne!(fold("5.1"), fold("51"));
+        assert_eq!(fold_name(" Max\u{a0}HP "), fold_name("max_hp"));
+        assert_eq!(fold_name("De\u{301}fense"), fold_name("DÉFENSE"));
+        assert_eq!(fold_name("Straße"), fold_name("STRASSE"));
+        assert_ne!(fold_name("5.1"), fold_name("51"));
     }
 
     #[test]

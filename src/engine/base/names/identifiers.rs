@@ -1,8 +1,7 @@
 //! Which words can be names in a formula.
 
 /// The words of the formula language that are never names.
-#[deprecated = "RESERVED_WORDS"]
-pub const RESERVED: [&str; 11] =
+pub const RESERVED_WORDS: [&str; 11] =
     ["if", "then", "else", "match", "for", "in", "and", "or", "not", "true", "false"];
 
 pub fn is_identifier(name: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Finding the name that a misspelt one was meant to be.
 
-use super::folding::fold;
+use super::folding::fold_name;
 
 /// Comparing two names takes the product of their lengths, so longer ones are not compared.
 const MAX_NAME_CHARS: usize = 100;
@@ -14,14 +14,14 @@ const MAX_NAMES_LISTED: usize = 24;
 
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = fold(name);
+    let name = fold_name(name);
     if name.chars().count() > MAX_NAME_CHARS {
         return None;
     }
     candidates
         .into_iter()
         .filter(|candidate| candidate.len() <= MAX_CANDIDATE_BYTES)
-        .filter_map(|candidate| Some((distance_if_close(&name, &fold(candidate))?, candidate)))
+        .filter_map(|candidate| Some((distance_if_close(&name, &fold_name(candidate))?, candidate)))
         .min()
         .map(|(_, candidate)| candidate)
 }

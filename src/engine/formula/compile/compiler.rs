@@ -1,6 +1,6 @@
 //! The compiler's state while it walks a checked tree, and the helpers that all its rules use.
 
-use crate::base::limits::PROBLEMS_LISTED;
+use crate::base::limits::MAX_PROBLEMS_LISTED;
 use crate::base::problem::Problems;
 use crate::formula::checked::{Checked, Replaced};
 use crate::formula::ir::{ByAddress, Graph, KnownTexts, OpId, OpKind, Origin};
@@ -8,7 +8,7 @@ use crate::formula::knobs::{Freedom, Knob, Site};
 use crate::formula::lanes::{Lanes, OriginId, Side, Symbols, TableIndex};
 use crate::formula::syntax::Span;
 use crate::formula::types::{Function, Type};
-use crate::number::Model;
+use crate::number::NumberModel;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
@@ -19,7 +19,7 @@ pub struct Options<'a> {
     /// What `fit` may vary. Each such thing becomes a knob, whose columns come after the inputs.
     pub freedom: Option<&'a Freedom>,
     /// A kind of numbers to use in place of the formula's own.
-    pub model: Option<Model>,
+    pub model: Option<NumberModel>,
 }
 
 /// What a node compiles to. Conditions, texts, rows and functions are whole numbers in a register, and a cell
@@ -136,18 +136,18 @@ impl<'a> Compiler<'a> {
 
     /// A compiler for working out constants as they are written, before any float has rounded them.
     pub fn with_exact_numbers(tree: &'a Checked) -> Self {
-        Self::new(tree, Options { model: Some(Model::Exact), ..Options::default() })
+        Self::new(tree, Options { model: Some(NumberModel::Exact), ..Options::default() })
     }
 
     pub fn report(&mut self, span: Span, message: impl Into<String>, help: Option<&str>) {
-        if !self.gave_up && self.problems.errors.listed.len() < PROBLEMS_LISTED {
+        if !self.gave_up && self.problems.errors.listed.len() < MAX_PROBLEMS_LISTED {
             self.problems.push(self.tree.formula.problem(span, message).maybe_help(help.map(Into::into)));
         }
     }
 
     /// The origin of something that is written at `span`, in the definition being compiled.
     pub fn origin_at(&self, span: Span) -> Origin {
-        Origin { span, within: Some(self.definition), ..Origin::default() }
+        Origin { span, definition: Some(self.definition), ..Origin::default() }
     }
 
     /// Gives this origin to the operations that follow.

@@ -1,20 +1,20 @@
 //! Compiles a node of any kind, and holds the rules for arithmetic.
 
 use super::compiler::{Compiler, Value};
-use crate::base::limits::{OPERATIONS, TOO_LARGE, TOO_LARGE_EXPANDED, USE_FLOATS};
-use crate::base::stack::deeper;
+use crate::base::limits::{MAX_OPERATIONS, NUMBER_TOO_LARGE, TOO_LARGE_EXPANDED, USE_FLOATS};
+use crate::base::stack::with_enough_stack;
 use crate::formula::builtins::Unary;
 use crate::formula::checked::{Node, NodeKind};
 use crate::formula::ir::{ByAddress, Draw, OpId, OpKind};
 use crate::formula::lanes::Cause;
 use crate::formula::syntax::{Operator, Span};
 use crate::formula::types::Type;
-use crate::number::{Number, Pair, Undefined};
+use crate::number::{BinaryFunction, Number, Undefined};
 
 /// Expanding a function takes time even if it adds no operation, so visits have a limit of their own.
-const MOST_VISITS: u64 = 12 * OPERATIONS;
+const MOST_VISITS: u64 = 12 * MAX_OPERATIONS;
 /// Marks and knobs add operations that the formula's author did not write.
-const MOST_OPERATIONS_WITH_MARKS_OR_KNOBS: u64 = 4 * OPERATIONS;
+const MOST_OPERATIONS_WITH_MARKS_OR_KNOBS: u64 = 4 * MAX_OPERATIONS;
 
 impl Compiler<'_> {
     pub(super) fn value(&mut self, node: &Node) -> Value {
@@ -30,13 +30,13 @@ impl Compiler<'_> {
                 _ => Value::Register(placeholder),
             };
         }
-        deeper(|| self.by_kind(node))
+        with_enough_stack(|| self.by_kind(node))
     }
 
     fn is_over_a_limit(&self) -> bool {
         let has_marks_or_knobs = self.options.traced || self.options.freedom.is_some();
         let most_operations =
-            if has_marks_or_knobs { MOST_OPERATIONS_WITH_MARKS_OR_KNOBS } else { OPERATIONS };
+            if has_marks_or_knobs { MOST_OPERATIONS_WITH_MARKS_OR_KNOBS } else { MAX_OPERATIONS };
         self.graph.operations_requested > most_operations || self.nodes_visited > MOST_VISITS
     }
 
@@ -80,7 +80,7 @@ impl Compiler<'_> {
             NodeKind::Function(function) => self.function_code(*function),
             NodeKind::Table | NodeKind::Invalid => self.graph.placeholder(),
             NodeKind::Unknown => unreachable!("an input stands in for every unknown"),
-            NodeKind::History(name) => self.look_back(name),
+            NodeKind::LookBack(name) => self.look_back(name),
 
             NodeKind::Unary(unary) => self.operation(OpKind::Unary(*unary), node),
             NodeKind::Pair(pair) => self.operation(OpKind::Pair(*pair), node),
@@ -101,7 +101,7 @@ impl Compiler<'_> {
             }
 
             NodeKind::List => self.operation(OpKind::List, node),
-            NodeKind::Items => self.guarded_operation(OpKind::Range, node),
+            NodeKind::RangeAsList => self.guarded_operation(OpKind::Range, node),
             NodeKind::Each(variable) => self.comprehension(node, *variable),
             NodeKind::Fold { so_far, item } => self.fold(node, *so_far, *item),
             NodeKind::Reduce(operator) => self.reduce(node, *operator),
@@ -153,7 +153,7 @@ impl Compiler<'_> {
     fn pi(&mut self, span: Span) -> OpId {
         let y = self.graph.number(&Number::ZERO);
         let x = self.graph.number(&Number::from(-1));
-        self.emit(OpKind::Pair(Pair::Atan2), &[y, x], span)
+        self.emit(OpKind::Pair(BinaryFunction::Atan2), &[y, x], span)
     }
 
     fn arithmetic(&mut self, node: &Node, operators: &[Operator]) -> OpId {
@@ -185,7 +185,7 @@ impl Compiler<'_> {
     pub(super) fn report_if_too_large(&mut self, id: OpId, span: Span, help: Option<&str>) -> OpId {
         let fault = self.graph.constant_value(id).and_then(|lanes| lanes.fault(0));
         if fault.is_some_and(|fault| fault.cause == Cause::Undefined(Undefined::TooLarge)) {
-            self.report(span, TOO_LARGE, help);
+            self.report(span, NUMBER_TOO_LARGE, help);
             return self.graph.number(&Number::ONE);
         }
         id

@@ -7,7 +7,7 @@ use crate::formula::checked::{Instance, Node, Replaced};
 use crate::formula::ir::{MarkKind, OpId};
 use crate::formula::syntax::Span;
 use crate::formula::types::Function;
-use crate::schema::{Field, Kind};
+use crate::schema::{Field, FieldKind};
 use rustc_hash::FxHashMap;
 
 /// The column of an input that no reading gives. No result needs such an input, so this is never read.
@@ -54,7 +54,7 @@ impl Compiler<'_> {
     }
 
     fn column(&mut self, column: usize) -> OpId {
-        let is_whole = self.tree.schema.inputs[column].kind == Kind::Int;
+        let is_whole = self.tree.schema.inputs[column].kind == FieldKind::Int;
         self.graph.input_with_wholeness(column, is_whole)
     }
 
@@ -84,7 +84,7 @@ impl Compiler<'_> {
         let Some(body) = &tree.steps[step] else {
             unreachable!("only a step or a param is named by a `Step`")
         };
-        let value = match tree.stand_in(step) {
+        let value = match tree.column_for_step(step) {
             Some(column) => Value::Register(self.graph.input(column)),
             None => self.value(body),
         };

@@ -21,7 +21,7 @@ pub fn compile(tree: &Arc<Checked>, options: Options) -> Result<(Program, Vec<Kn
     let results: Vec<OpId> = tree.results.iter().map(|result| compiler.result(result)).collect();
     let Compiler { mut graph, symbols, origins, knobs, mut problems, .. } = compiler;
     problems.sort();
-    if problems.any() {
+    if problems.has_errors() {
         return Err(problems);
     }
 

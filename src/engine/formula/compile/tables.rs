@@ -25,7 +25,7 @@ impl Compiler<'_> {
     pub(super) fn cell(&mut self, table: usize, column: usize, row: OpId, ty: &Type, span: Span) -> OpId {
         let lanes = self.columns.entry((table, column, ty.clone())).or_insert_with(|| {
             let table = &self.tree.tables[table];
-            let cells = self.problems.keep(table.read(column, ty)).unwrap_or_default();
+            let cells = self.problems.ok_or_record(table.read(column, ty)).unwrap_or_default();
             let cells: Vec<&Cell> = cells.iter().collect();
             ByAddress::new(encode(&table.field(column, ty), &cells, self.graph.model, &mut self.symbols))
         });
@@ -52,7 +52,7 @@ impl Compiler<'_> {
         let index = self.nearest_indexes.entry((table, side)).or_insert_with(|| {
             // The checker has made sure that the keys rise.
             let keys = self.tree.tables[table].rising_keys().unwrap_or_default();
-            let keys = keys.iter().map(|key| self.graph.model.perceived(key)).collect();
+            let keys = keys.iter().map(|key| self.graph.model.as_stored(key)).collect();
             ByAddress::new(TableIndex::by_nearest_key(table, keys, side))
         });
         let kind = OpKind::Lookup(index.clone());
@@ -79,7 +79,7 @@ impl Compiler<'_> {
             key_columns.iter().zip(key_types).map(|(column, ty)| table.field(*column, ty)).collect();
         let rows = table.table.index(key_columns, &fields.iter().collect::<Vec<_>>());
         let mut rows: Vec<(Vec<Cell>, usize)> =
-            self.problems.keep(rows).unwrap_or_default().into_iter().collect();
+            self.problems.ok_or_record(rows).unwrap_or_default().into_iter().collect();
         // The rows are put in the file's order, so that their texts become symbols in the same order in every run.
         rows.sort_by_key(|(_, row)| *row);
 
@@ -96,7 +96,7 @@ impl Compiler<'_> {
 
     fn key_as_number(&mut self, key: &Cell, written: &str) -> Number {
         match key {
-            Cell::Number(number) => self.graph.model.perceived(number),
+            Cell::Number(number) => self.graph.model.as_stored(number),
             _ => key.number().unwrap_or_else(|| self.symbols.intern(written).into()),
         }
     }

@@ -16,8 +16,8 @@ pub(super) fn unknowns_of(tree: &Checked) -> Result<Vec<Unknown>, Problems> {
     for (index, definition) in tree.formula.definitions.values().enumerate() {
         if let Body::Unknown { by, .. } = &definition.body
             && let Some(node) = &tree.steps[index]
-            && let Some(input) = tree.stand_in(index)
-            && let Some(values) = problems.keep(possible_values(tree, node))
+            && let Some(input) = tree.column_for_step(index)
+            && let Some(values) = problems.ok_or_record(possible_values(tree, node))
         {
             unknowns.push(Unknown {
                 name: definition.name.text.clone(),
@@ -28,7 +28,7 @@ pub(super) fn unknowns_of(tree: &Checked) -> Result<Vec<Unknown>, Problems> {
             });
         }
     }
-    problems.or(unknowns)
+    problems.into_result(unknowns)
 }
 
 fn sorted_columns(tree: &Checked, inputs: &[Name]) -> Vec<usize> {

@@ -1,10 +1,10 @@
 //! What can be told of a block without running it.
 
-use super::ops::{Block, Drawing, MarkKind, Op, OpId, OpKind};
-use crate::base::stack::deeper;
+use super::ops::{Block, DrawKind, MarkKind, Op, OpId, OpKind};
+use crate::base::stack::with_enough_stack;
 use crate::formula::builtins::Unary;
 use crate::formula::syntax::{Operator, Span};
-use crate::number::{Model, Pair};
+use crate::number::{BinaryFunction, NumberModel};
 
 /// Roughly what one lane of each kind of operation costs. The unit is an addition of machine integers.
 mod effort {
@@ -21,11 +21,11 @@ mod effort {
 
 impl Block {
     /// For each register, the kinds of draw that its value depends on.
-    pub(crate) fn draws_behind_registers(&self) -> Vec<Drawing> {
-        let mut registers: Vec<Drawing> = Vec::with_capacity(self.ops.len());
+    pub(crate) fn draws_behind_registers(&self) -> Vec<DrawKind> {
+        let mut registers: Vec<DrawKind> = Vec::with_capacity(self.ops.len());
         for op in &self.ops {
             let behind_arguments = op.arguments.iter().map(|argument| registers[*argument]);
-            registers.push(behind_arguments.fold(op.kind.draws_made(), Drawing::union));
+            registers.push(behind_arguments.fold(op.kind.draws_made(), DrawKind::union));
         }
         registers
     }
@@ -39,20 +39,20 @@ impl Block {
             {
                 branches.push(span);
             } else if let Some(body) = op.kind.loop_body() {
-                branches.extend(deeper(|| body.branches()));
+                branches.extend(with_enough_stack(|| body.branches()));
             }
         }
         branches
     }
 
     /// Roughly how many simple operations one lane costs.
-    pub fn effort(&self, model: Model) -> u64 {
+    pub fn effort(&self, model: NumberModel) -> u64 {
         // An exact division by a number that varies gives fractions with no denominator in common. These are slow
         // to work with, until a rounding or a comparison makes machine integers of them again.
         let mut holds_fractions = vec![false; self.ops.len()];
         let mut total = 0;
         for (id, op) in self.ops.iter().enumerate() {
-            let makes_fractions = model == Model::Exact
+            let makes_fractions = model == NumberModel::Exact
                 && op.kind == OpKind::Binary(Operator::Divide)
                 && self.constant(op.arguments[1]).is_none();
             let works_on_fractions = makes_fractions || op.arguments.iter().any(|id| holds_fractions[*id]);
@@ -62,10 +62,11 @@ impl Block {
             total += match &op.kind {
                 OpKind::Constant(_) | OpKind::Argument(_) => 0,
                 OpKind::Binary(Operator::Power)
-                | OpKind::Pair(Pair::Atan2 | Pair::Significant)
+                | OpKind::Pair(BinaryFunction::Atan2 | BinaryFunction::Significant)
                 | OpKind::Unary(Unary::Irrational(_) | Unary::Nearest(_)) => effort::POWER_OR_IRRATIONAL,
                 OpKind::Map(body) | OpKind::Fold(body) | OpKind::Mean(body) => {
-                    effort::RUNS_OF_BODY * (effort::OVERHEAD_OF_BODY + deeper(|| body.effort(model)))
+                    effort::RUNS_OF_BODY
+                        * (effort::OVERHEAD_OF_BODY + with_enough_stack(|| body.effort(model)))
                 }
                 _ if works_on_fractions => effort::ON_FRACTIONS,
                 OpKind::RoundBy => effort::ROUNDING_BY_KNOB,
@@ -74,8 +75,8 @@ impl Block {
                 | OpKind::Select
                 | OpKind::Round(_)
                 | OpKind::Quotient(_) => match model {
-                    Model::Exact => effort::ON_MACHINE_INTEGERS,
-                    Model::F64 | Model::F32 => effort::ON_FLOATS,
+                    NumberModel::Exact => effort::ON_MACHINE_INTEGERS,
+                    NumberModel::F64 | NumberModel::F32 => effort::ON_FLOATS,
                 },
                 _ => effort::OTHER,
             };

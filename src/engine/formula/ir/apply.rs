@@ -4,13 +4,13 @@ use super::ops::OpKind;
 use crate::formula::lanes::{
     Cause, Fault, Lanes, MissingKey, OriginId, TableIndex, arithmetic, common_width, lists, simd,
 };
-use crate::number::Model;
+use crate::number::NumberModel;
 
 /// A constant range up to this long is written out when the formula is compiled.
 const LONGEST_CONSTANT_RANGE: u64 = 1024;
 
 /// The result of one operation. None for those that need more than their arguments, as loops and draws do.
-pub fn apply(kind: &OpKind, arguments: &[&Lanes], model: Model, origin: OriginId) -> Option<Lanes> {
+pub fn apply(kind: &OpKind, arguments: &[&Lanes], model: NumberModel, origin: OriginId) -> Option<Lanes> {
     let result = match (kind, arguments) {
         // Each of these can have an answer although one of its arguments has none.
         (OpKind::Select, [condition, yes, no]) => return Some(arithmetic::select(condition, yes, no)),
@@ -56,7 +56,7 @@ pub fn apply(kind: &OpKind, arguments: &[&Lanes], model: Model, origin: OriginId
 }
 
 /// The value of a `match`, with a fault in the lanes where no arm fits.
-fn matched(fits: &Lanes, value: &Lanes, subject: &Lanes, model: Model, origin: OriginId) -> Lanes {
+fn matched(fits: &Lanes, value: &Lanes, subject: &Lanes, model: NumberModel, origin: OriginId) -> Lanes {
     if !fits.as_codes().contains(&0) {
         return value.clone().with_faults_of(&[fits]);
     }
@@ -69,7 +69,7 @@ fn matched(fits: &Lanes, value: &Lanes, subject: &Lanes, model: Model, origin: O
     value.clone().widened(common_width(&[fits, value, subject])).with_faults(fault)
 }
 
-fn has_row(index: &TableIndex, keys: &[&Lanes], model: Model, origin: OriginId) -> Lanes {
+fn has_row(index: &TableIndex, keys: &[&Lanes], model: NumberModel, origin: OriginId) -> Lanes {
     let rows = index.look_up(keys, model, origin);
     let are_found = (0..rows.len()).map(|lane| i64::from(rows.fault(lane).is_none())).collect();
     false_where_blank(Lanes::codes(are_found).with_faults_of(keys))

@@ -3,11 +3,11 @@
 
 use super::apply::apply;
 use super::by_address::ByAddress;
-use super::ops::{Drawing, OpId, OpKind};
+use super::ops::{DrawKind, OpId, OpKind};
 use crate::formula::builtins::Unary;
 use crate::formula::lanes::{Lanes, OriginId, ScalarKey};
 use crate::formula::syntax::{Comparison, Operator};
-use crate::number::{Model, Number, Pair, Rounding};
+use crate::number::{BinaryFunction, Number, NumberModel, Rounding};
 use rustc_hash::FxHashMap;
 
 /// An operation, with what the graph knows about it.
@@ -20,11 +20,11 @@ pub(super) struct Vertex {
     /// Whether its value is a whole number, whatever the reading and the knobs.
     is_whole: bool,
     /// The kinds of draw that its value depends on.
-    draws_behind: Drawing,
+    draws_behind: DrawKind,
 }
 
 pub struct Graph {
-    pub model: Model,
+    pub model: NumberModel,
     pub(super) vertices: Vec<Vertex>,
     /// The operations so far, by kind and arguments. Draws are not among them, since no two are the same.
     ids_by_operation: FxHashMap<(OpKind, Vec<OpId>), OpId>,
@@ -40,7 +40,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(model: Model) -> Self {
+    pub fn new(model: NumberModel) -> Self {
         Self {
             model,
             vertices: Vec::new(),
@@ -57,7 +57,7 @@ impl Graph {
     fn push(&mut self, kind: OpKind, arguments: Vec<OpId>, least_depth: usize) -> OpId {
         let depth = arguments.iter().map(|id| self.vertices[*id].depth).fold(least_depth, usize::max);
         let draws_behind =
-            arguments.iter().map(|id| self.draws_behind(*id)).fold(kind.draws_made(), Drawing::union);
+            arguments.iter().map(|id| self.draws_behind(*id)).fold(kind.draws_made(), DrawKind::union);
         let is_whole = self.gives_whole_number(&kind, &arguments);
         self.vertices.push(Vertex { kind, arguments, origin: self.origin, depth, is_whole, draws_behind });
         self.vertices.len() - 1
@@ -135,7 +135,7 @@ impl Graph {
     }
 
     /// The kinds of draw that the value depends on.
-    pub fn draws_behind(&self, id: OpId) -> Drawing {
+    pub fn draws_behind(&self, id: OpId) -> DrawKind {
         self.vertices[id].draws_behind
     }
 
@@ -212,7 +212,7 @@ impl Graph {
             | OpKind::Quotient(_)
             | OpKind::Count
             | OpKind::Binary(Operator::FloorDivide)
-            | OpKind::Pair(Pair::Bits(_)) => true,
+            | OpKind::Pair(BinaryFunction::Bits(_)) => true,
             OpKind::Binary(Operator::Divide | Operator::Power) => false,
             OpKind::Binary(_)
             | OpKind::Unary(Unary::Negate | Unary::Abs)
@@ -248,7 +248,7 @@ impl Graph {
             (OpKind::Round(Rounding::Keep), &[value]) => Some(value),
             (OpKind::Round(_) | OpKind::RoundBy, &[value, ..]) if self.is_whole(value) => Some(value),
             // With floats, the division must be rounded to a float first.
-            _ if self.model != Model::Exact => None,
+            _ if self.model != NumberModel::Exact => None,
             (OpKind::Binary(FloorDivide), _) => Some(self.emit(OpKind::Quotient(Rounding::Floor), arguments)),
             (OpKind::Round(rounding), &[value]) if self.vertices[value].kind == OpKind::Binary(Divide) => {
                 Some(self.rounded_division(*rounding, value))

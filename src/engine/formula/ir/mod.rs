@@ -14,6 +14,6 @@ mod schedule;
 pub use apply::apply;
 pub use by_address::ByAddress;
 pub use graph::Graph;
-pub use ops::{Block, Draw, Drawing, Mark, MarkKind, Op, OpId, OpKind};
+pub use ops::{Block, Draw, DrawKind, Mark, MarkKind, Op, OpId, OpKind};
 pub use program::{KnownTexts, Origin, Program, Unknown};
 pub use redraw::RedrawError;

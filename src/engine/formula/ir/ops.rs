@@ -5,7 +5,7 @@ use crate::formula::builtins::{Law, Unary};
 use crate::formula::lanes::{Lanes, OriginId, TableIndex};
 use crate::formula::syntax::{Comparison, Operator, Span};
 use crate::formula::types::Type;
-use crate::number::{Pair, Rounding};
+use crate::number::{BinaryFunction, Rounding};
 
 /// An operation's position in its block or graph, which also names the register that holds its result.
 pub type OpId = usize;
@@ -25,7 +25,7 @@ pub enum OpKind {
     Argument(usize),
     Unary(Unary),
     Binary(Operator),
-    Pair(Pair),
+    Pair(BinaryFunction),
     Compare(Comparison),
     Round(Rounding),
     /// Rounds in a way that a knob chooses. Arguments: the number, and an index into `Rounding::ALL`.
@@ -106,9 +106,9 @@ impl OpKind {
     }
 
     /// The kinds of draw that the operation itself makes, or that its body makes if it is a loop.
-    pub fn draws_made(&self) -> Drawing {
+    pub fn draws_made(&self) -> DrawKind {
         match self {
-            Self::Draw(draw) => Drawing { any: draw.law == Law::Any, random: draw.law != Law::Any },
+            Self::Draw(draw) => DrawKind { any: draw.law == Law::Any, random: draw.law != Law::Any },
             _ => self.loop_body().map(|body| body.draws_made).unwrap_or_default(),
         }
     }
@@ -127,14 +127,14 @@ pub struct Draw {
 
 /// Which kinds of draw an operation makes, or a value depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Drawing {
+pub struct DrawKind {
     /// A draw by `any`, which makes no claim about odds.
     pub any: bool,
     /// A draw by `random`, `happens` or `successes`.
     pub random: bool,
 }
 
-impl Drawing {
+impl DrawKind {
     pub fn draws(self) -> bool {
         self.any || self.random
     }
@@ -189,10 +189,9 @@ impl Op {
 pub struct Block {
     pub ops: Vec<Op>,
     pub results: Vec<OpId>,
-    pub(super) draws_made: Drawing,
+    pub(super) draws_made: DrawKind,
     /// How many of the operations compute something. Those in the bodies of loops are not counted.
-    #[deprecated = "operation_count"]
-    pub cost: u64,
+    pub operation_count: u64,
 }
 
 impl Block {
@@ -213,8 +212,8 @@ impl Block {
         let computes =
             |op: &&Op| !op.kind.is_alias() && !matches!(op.kind, OpKind::Argument(_) | OpKind::Constant(_));
         let cost = ops.iter().filter(computes).count() as u64;
-        let draws_made = ops.iter().map(|op| op.kind.draws_made()).fold(Drawing::default(), Drawing::union);
-        Self { ops, results, draws_made, cost }
+        let draws_made = ops.iter().map(|op| op.kind.draws_made()).fold(DrawKind::default(), DrawKind::union);
+        Self { ops, results, draws_made, operation_count: cost }
     }
 
     pub fn draws(&self) -> bool {

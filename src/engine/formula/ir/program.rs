@@ -6,7 +6,7 @@ use crate::formula::checked::{Cases, Checked};
 use crate::formula::lanes::{OriginId, Symbols};
 use crate::formula::load::Formula;
 use crate::formula::syntax::Span;
-use crate::number::Model;
+use crate::number::NumberModel;
 use crate::schema::{Choices, Schema};
 use std::sync::Arc;
 
@@ -19,8 +19,7 @@ pub type KnownTexts = Arc<[Option<Arc<[Arc<str>]>>]>;
 pub struct Origin {
     pub span: Span,
     /// The index of the definition that it is in.
-    #[deprecated = "definition"]
-    pub within: Option<usize>,
+    pub definition: Option<usize>,
     pub known_texts: KnownTexts,
     /// What the cases stand for, if the operation is a match.
     pub cases: Cases,
@@ -42,7 +41,7 @@ pub struct Unknown {
 #[derive(Debug)]
 pub struct Program {
     pub tree: Arc<Checked>,
-    pub model: Model,
+    pub model: NumberModel,
     pub block: Block,
     /// The unknowns that the results depend on.
     pub unknowns: Vec<Unknown>,

@@ -3,7 +3,7 @@
 use super::by_address::ByAddress;
 use super::graph::Graph;
 use super::ops::{Draw, Mark, MarkKind, OpId, OpKind};
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use crate::formula::lanes::OriginId;
 use rustc_hash::FxHashMap;
 
@@ -36,7 +36,7 @@ impl Graph {
         }
         let mut arguments = self.vertices[id].arguments.clone();
         for argument in &mut arguments {
-            *argument = deeper(|| self.copy_random_part(*argument, copies))?;
+            *argument = with_enough_stack(|| self.copy_random_part(*argument, copies))?;
         }
         let vertex = &self.vertices[id];
         let copy = if arguments == vertex.arguments && !vertex.kind.draws_made().random {

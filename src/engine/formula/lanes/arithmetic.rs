@@ -8,7 +8,7 @@ use super::register::{LaneData, Lanes, common_width, value_at};
 use super::simd::{self, map, zip};
 use crate::formula::builtins::Unary;
 use crate::formula::syntax::{Comparison, Operator};
-use crate::number::{Model, Number, Pair, Rounding, Undefined};
+use crate::number::{BinaryFunction, Number, NumberModel, Rounding, Undefined};
 
 pub(super) fn exact_binary(operator: Operator, a: &Number, b: &Number) -> Result<Number, Undefined> {
     let quotient = || a.divided_by(b).ok_or(Undefined::DivisionByZero);
@@ -26,8 +26,8 @@ pub(super) fn exact_binary(operator: Operator, a: &Number, b: &Number) -> Result
     result.within_limit()
 }
 
-pub(super) fn float_binary(operator: Operator, model: Model, a: f64, b: f64) -> Result<f64, Undefined> {
-    let result = model.narrow(match operator {
+pub(super) fn float_binary(operator: Operator, model: NumberModel, a: f64, b: f64) -> Result<f64, Undefined> {
+    let result = model.round_to_precision(match operator {
         Operator::Divide | Operator::FloorDivide | Operator::Remainder if b == 0.0 => {
             return Err(Undefined::DivisionByZero);
         }
@@ -35,7 +35,7 @@ pub(super) fn float_binary(operator: Operator, model: Model, a: f64, b: f64) -> 
         Operator::Subtract => a - b,
         Operator::Multiply => a * b,
         Operator::Divide => a / b,
-        Operator::FloorDivide => model.narrow(a / b).floor(),
+        Operator::FloorDivide => model.round_to_precision(a / b).floor(),
         // A remainder has the sign of the divisor, where Rust's `%` gives it that of the dividend.
         Operator::Remainder => match a % b {
             remainder if remainder != 0.0 && (remainder < 0.0) != (b < 0.0) => remainder + b,
@@ -62,22 +62,26 @@ fn exact_unary(unary: Unary, value: &Number) -> Result<Number, Undefined> {
             let above_least = (&value.rounded(Rounding::Trunc) - &least).remainder(&value_count);
             Ok(&above_least.ok_or(Undefined::DivisionByZero)? + &least)
         }
-        Unary::Nearest(model) => Number::from_binary(model.float(value)).ok_or(Undefined::Overflow),
+        Unary::Nearest(model) => {
+            Number::from_f64_exactly(model.nearest_float(value)).ok_or(Undefined::Overflow)
+        }
         Unary::PowerOfTen if !value.is_whole() => Err(Undefined::NotWhole),
-        Unary::PowerOfTen => value.as_places().map(Number::power_of_ten).ok_or(Undefined::TooLarge),
+        Unary::PowerOfTen => value.as_decimal_places().map(Number::power_of_ten).ok_or(Undefined::TooLarge),
     }
 }
 
-fn float_unary(unary: Unary, model: Model, value: f64) -> Result<f64, Undefined> {
+fn float_unary(unary: Unary, model: NumberModel, value: f64) -> Result<f64, Undefined> {
     match unary {
         Unary::Negate => Ok(-value),
         Unary::Abs => Ok(value.abs()),
-        Unary::Irrational(function) if function.accepts(value) => Ok(model.narrow(function.of_float(value))),
+        Unary::Irrational(function) if function.accepts(value) => {
+            Ok(model.round_to_precision(function.of_float(value)))
+        }
         Unary::Irrational(_) => Err(Undefined::NotReal),
-        Unary::Nearest(precision) => Ok(precision.narrow(value)),
+        Unary::Nearest(precision) => Ok(precision.round_to_precision(value)),
         Unary::Sign | Unary::Wrap { .. } | Unary::PowerOfTen => {
-            let exact = Number::from_binary(value).ok_or(Undefined::Overflow)?;
-            Ok(model.float(&exact_unary(unary, &exact)?))
+            let exact = Number::from_f64_exactly(value).ok_or(Undefined::Overflow)?;
+            Ok(model.nearest_float(&exact_unary(unary, &exact)?))
         }
     }
 }
@@ -97,12 +101,18 @@ fn float_lanes(width: usize, origin: OriginId, in_lane: impl Fn(usize) -> Result
 }
 
 fn exact_at(lanes: &Lanes, lane: usize) -> Number {
-    lanes.number(lane, Model::Exact)
+    lanes.number(lane, NumberModel::Exact)
 }
 
-pub fn binary(operator: Operator, left: &Lanes, right: &Lanes, model: Model, origin: OriginId) -> Lanes {
+pub fn binary(
+    operator: Operator,
+    left: &Lanes,
+    right: &Lanes,
+    model: NumberModel,
+    origin: OriginId,
+) -> Lanes {
     let width = common_width(&[left, right]);
-    if model == Model::Exact {
+    if model == NumberModel::Exact {
         if let (Some(left), Some(right)) = (left.fixed(), right.fixed())
             && let Some(result) = left.binary(operator, right)
         {
@@ -115,10 +125,12 @@ pub fn binary(operator: Operator, left: &Lanes, right: &Lanes, model: Model, ori
     let left = left.floats();
     let right = right.floats();
     let floats = match operator {
-        Operator::Add => zip(&left, &right, move |a, b| model.narrow(a + b)),
-        Operator::Subtract => zip(&left, &right, move |a, b| model.narrow(a - b)),
-        Operator::Multiply => zip(&left, &right, move |a, b| model.narrow(a * b)),
-        Operator::Divide if !right.contains(&0.0) => zip(&left, &right, move |a, b| model.narrow(a / b)),
+        Operator::Add => zip(&left, &right, move |a, b| model.round_to_precision(a + b)),
+        Operator::Subtract => zip(&left, &right, move |a, b| model.round_to_precision(a - b)),
+        Operator::Multiply => zip(&left, &right, move |a, b| model.round_to_precision(a * b)),
+        Operator::Divide if !right.contains(&0.0) => {
+            zip(&left, &right, move |a, b| model.round_to_precision(a / b))
+        }
         _ => {
             return float_lanes(width, origin, |lane| {
                 float_binary(operator, model, *value_at(&left, lane), *value_at(&right, lane))
@@ -128,8 +140,8 @@ pub fn binary(operator: Operator, left: &Lanes, right: &Lanes, model: Model, ori
     Lanes::from_floats(floats, origin)
 }
 
-pub fn unary(unary: Unary, value: &Lanes, model: Model, origin: OriginId) -> Lanes {
-    if model != Model::Exact {
+pub fn unary(unary: Unary, value: &Lanes, model: NumberModel, origin: OriginId) -> Lanes {
+    if model != NumberModel::Exact {
         let floats = value.floats();
         return float_lanes(floats.len(), origin, |lane| float_unary(unary, model, floats[lane]));
     }
@@ -144,9 +156,15 @@ pub fn unary(unary: Unary, value: &Lanes, model: Model, origin: OriginId) -> Lan
     }
 }
 
-pub fn pair(pair: Pair, left: &Lanes, right: &Lanes, model: Model, origin: OriginId) -> Lanes {
+pub fn pair(
+    pair: BinaryFunction,
+    left: &Lanes,
+    right: &Lanes,
+    model: NumberModel,
+    origin: OriginId,
+) -> Lanes {
     let width = common_width(&[left, right]);
-    if model == Model::Exact {
+    if model == NumberModel::Exact {
         return exact_lanes(width, origin, |lane| {
             pair.of_exact(&exact_at(left, lane), &exact_at(right, lane))
         });

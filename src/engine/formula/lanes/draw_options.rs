@@ -4,9 +4,9 @@
 use super::fault::{BadOdds, Cause, Fault, OriginId};
 use super::lists;
 use super::register::{EXACT_IN_EVERY_MODEL, Lanes, common_width, value_at};
-use crate::base::limits::DRAWS;
+use crate::base::limits::MAX_DRAWS;
 use crate::formula::builtins::Law;
-use crate::number::{Binomial, Model, Number, Steps};
+use crate::number::{Binomial, Number, NumberModel, Steps};
 use std::ops::Range;
 
 /// With more tries, the chance of one number of successes would lose its digits.
@@ -67,7 +67,7 @@ impl DrawOptions {
     /// The choices to go through. These are all of them, unless there are so many tries that the absurdly unlikely
     /// numbers of successes must be left out.
     pub fn choices_to_try(&self) -> Range<u64> {
-        if self.count() > DRAWS
+        if self.count() > MAX_DRAWS
             && let Some(binomial) = self.binomial()
         {
             let distance = LIKELY_DEVIATIONS * binomial.deviation() + LIKELY_MARGIN;
@@ -126,13 +126,13 @@ pub struct LaneOptions<'a> {
     /// The options of each lane, or one entry for them all.
     pub by_lane: Vec<DrawOptions>,
     arguments: &'a [&'a Lanes],
-    model: Model,
+    model: NumberModel,
     origin: OriginId,
 }
 
 impl<'a> LaneOptions<'a> {
     /// `arguments` are those of the draw, without its guard.
-    pub fn new(law: Law, arguments: &'a [&'a Lanes], model: Model, origin: OriginId) -> Self {
+    pub fn new(law: Law, arguments: &'a [&'a Lanes], model: NumberModel, origin: OriginId) -> Self {
         let mut options = Self { law, by_lane: Vec::new(), arguments, model, origin };
         let in_lane = |lane| options.work_out(lane).unwrap_or_else(DrawOptions::Failed);
         options.by_lane = (0..common_width(arguments)).map(in_lane).collect();
@@ -251,6 +251,6 @@ fn machine_integer(lanes: &Lanes, lane: usize) -> Option<i64> {
         let numerator = *value_at(numerators, lane);
         return (denominator == 1 || numerator % denominator == 0).then(|| numerator / denominator);
     }
-    let whole = lanes.number(lane, Model::F64).to_i64()?;
+    let whole = lanes.number(lane, NumberModel::F64).to_i64()?;
     (whole.unsigned_abs() <= EXACT_IN_EVERY_MODEL).then_some(whole)
 }

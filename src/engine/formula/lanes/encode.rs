@@ -3,8 +3,8 @@
 use super::fault::{Cause, Fault, NO_ORIGIN};
 use super::register::{LaneData, Lanes};
 use crate::base::names::text_code;
-use crate::number::{Model, Number};
-use crate::schema::{Cell, Field, Kind, Role};
+use crate::number::{Number, NumberModel};
+use crate::schema::{Cell, Field, FieldKind, Role};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
@@ -28,18 +28,18 @@ impl Symbols {
 }
 
 /// A register with a lane for each of these cells of one field. The texts that it meets are added to `symbols`.
-pub fn encode(field: &Field, cells: &[&Cell], model: Model, symbols: &mut Symbols) -> Lanes {
+pub fn encode(field: &Field, cells: &[&Cell], model: NumberModel, symbols: &mut Symbols) -> Lanes {
     let lanes = match &field.kind {
-        Kind::List(item_field) => return encode_lists(item_field, cells, model, symbols),
-        Kind::Record(fields) => return encode_records(fields, cells, model, symbols),
-        Kind::Int | Kind::Number => {
+        FieldKind::List(item_field) => return encode_lists(item_field, cells, model, symbols),
+        FieldKind::Record(fields) => return encode_records(fields, cells, model, symbols),
+        FieldKind::Int | FieldKind::Number => {
             let numbers = cells.iter().map(|cell| cell.number().unwrap_or(Number::ZERO)).collect();
             Lanes::from_numbers(numbers, model, NO_ORIGIN)
         }
-        Kind::Bool => {
+        FieldKind::Bool => {
             Lanes::codes(cells.iter().map(|cell| i64::from(cell.number() == Some(Number::ONE))).collect())
         }
-        Kind::Text | Kind::Choice(_) => {
+        FieldKind::Text | FieldKind::Choice(_) => {
             let code = |cell: &&Cell| if let Cell::Text(text) = cell { symbols.intern(text) } else { 0 };
             Lanes::codes(cells.iter().map(code).collect())
         }
@@ -47,14 +47,14 @@ pub fn encode(field: &Field, cells: &[&Cell], model: Model, symbols: &mut Symbol
     with_faults_where_missing(lanes, field, cells, symbols)
 }
 
-fn encode_lists(item_field: &Field, cells: &[&Cell], model: Model, symbols: &mut Symbols) -> Lanes {
+fn encode_lists(item_field: &Field, cells: &[&Cell], model: NumberModel, symbols: &mut Symbols) -> Lanes {
     let lists: Vec<&[Cell]> =
         cells.iter().map(|cell| if let Cell::List(items) = cell { items } else { &[][..] }).collect();
     let items: Vec<&Cell> = lists.iter().copied().flatten().collect();
     Lanes::lists(lists.iter().map(|list| list.len()), encode(item_field, &items, model, symbols))
 }
 
-fn encode_records(fields: &[Field], cells: &[&Cell], model: Model, symbols: &mut Symbols) -> Lanes {
+fn encode_records(fields: &[Field], cells: &[&Cell], model: NumberModel, symbols: &mut Symbols) -> Lanes {
     let blank = Cell::Blank;
     let mut columns = Vec::new();
     for (index, field) in fields.iter().enumerate() {
@@ -74,7 +74,7 @@ fn with_faults_where_missing(lanes: Lanes, field: &Field, cells: &[&Cell], symbo
     }
     let name = symbols.intern(&field.name);
     lanes.with_faults(|lane| match cells[lane] {
-        cell if field.role == Role::History && cell.is_hidden() => {
+        cell if field.role == Role::LookBack && cell.is_hidden() => {
             Some(Fault::new(Cause::Unrecorded(name), NO_ORIGIN))
         }
         cell if is_missing(cell) => Some(Fault::new(Cause::Blank(name), NO_ORIGIN)),

@@ -136,7 +136,7 @@ impl Limit {
     pub fn describe(self) -> &'static str {
         match self {
             Self::Operations => limits::TOO_MANY_OPERATIONS,
-            Self::OperationsOverDraws => limits::TOO_MUCH_DRAWING,
+            Self::OperationsOverDraws => limits::TOO_MANY_OPERATIONS_OVER_DRAWS,
             Self::Draws => limits::TOO_MANY_DRAWS,
             Self::States => limits::TOO_MANY_STATES,
         }

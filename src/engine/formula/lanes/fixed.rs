@@ -103,13 +103,13 @@ impl Fixed {
     pub fn from_numbers(numbers: &[Number]) -> Option<Self> {
         let mut common: i64 = 1;
         for number in numbers {
-            let (_, denominator) = number.parts()?;
+            let (_, denominator) = number.small_parts()?;
             if denominator != 1 && common % denominator != 0 {
                 common = (common / common.gcd(&denominator)).checked_mul(denominator)?;
             }
         }
         let over_common = |number: &Number| {
-            let (numerator, denominator) = number.parts()?;
+            let (numerator, denominator) = number.small_parts()?;
             numerator.checked_mul(if denominator == 1 { common } else { common / denominator })
         };
         let fixed = Self::new(numbers.iter().map(over_common).collect::<Option<_>>()?, common);

@@ -2,7 +2,7 @@
 
 use super::fault::Fault;
 use super::register::{LaneData, Lanes};
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
 
@@ -46,12 +46,12 @@ impl LaneGroups {
             LaneData::Floats(floats) => self.split_by_keys(floats.iter().map(|float| float.to_bits())),
             LaneData::Records(fields) => {
                 for field in fields {
-                    deeper(|| self.split_by(field));
+                    with_enough_stack(|| self.split_by(field));
                 }
             }
             LaneData::Lists { items, .. } => {
                 let mut item_groups = Self::all_in_one(items.len());
-                deeper(|| item_groups.split_by(items));
+                with_enough_stack(|| item_groups.split_by(items));
                 self.split_by_keys((0..lanes.len()).map(|lane| &item_groups.of_lane[lanes.item_range(lane)]));
             }
         }

@@ -6,7 +6,7 @@ use super::arithmetic::{exact_binary, float_binary};
 use super::fault::{BadIndex, Cause, Fault, OriginId};
 use super::register::{Lanes, common_width};
 use crate::formula::syntax::Operator;
-use crate::number::{Model, Number, Steps};
+use crate::number::{Number, NumberModel, Steps};
 
 /// A list in each lane, with an item from each of these registers.
 pub fn list(items: &[&Lanes]) -> Lanes {
@@ -27,7 +27,12 @@ pub fn list(items: &[&Lanes]) -> Lanes {
 
 /// The lane's range, from the registers for its low end, high end and step. Floats count as the
 /// decimals that they print as, so that `0.9..1.1 step 0.1` reaches its end in every model.
-pub fn range_in_lane(range: &[&Lanes], lane: usize, model: Model, origin: OriginId) -> Result<Steps, Fault> {
+pub fn range_in_lane(
+    range: &[&Lanes],
+    lane: usize,
+    model: NumberModel,
+    origin: OriginId,
+) -> Result<Steps, Fault> {
     if let Some(fault) = range.iter().find_map(|part| part.fault(lane)) {
         return Err(fault);
     }
@@ -36,7 +41,7 @@ pub fn range_in_lane(range: &[&Lanes], lane: usize, model: Model, origin: Origin
 }
 
 /// A lane for each range, which holds the range's items as a list.
-pub fn from_ranges(ranges: &[Result<Steps, Fault>], model: Model, origin: OriginId) -> Lanes {
+pub fn from_ranges(ranges: &[Result<Steps, Fault>], model: NumberModel, origin: OriginId) -> Lanes {
     let without_faults = || ranges.iter().flatten();
     let items = if without_faults().all(|steps| machine_integers(steps).is_some()) {
         Lanes::from_fixed(without_faults().filter_map(machine_integers).flatten().collect(), 1, model)
@@ -57,7 +62,7 @@ fn machine_integers(steps: &Steps) -> Option<impl Iterator<Item = i64>> {
 }
 
 /// `arguments` are the value, then the range's low end, high end and step.
-pub fn in_range(arguments: &[&Lanes], model: Model, origin: OriginId) -> Lanes {
+pub fn in_range(arguments: &[&Lanes], model: NumberModel, origin: OriginId) -> Lanes {
     let in_lane = |lane| {
         let range = range_in_lane(&arguments[1..], lane, model, origin)?;
         Ok(i64::from(range.position(&arguments[0].number(lane, model)).is_some()))
@@ -108,7 +113,7 @@ pub(super) fn first_item_fault(list: &Lanes, lane: usize) -> Option<Fault> {
 }
 
 /// `list[position]`, counted from 1.
-pub fn item(list: &Lanes, positions: &Lanes, model: Model, origin: OriginId) -> Lanes {
+pub fn item(list: &Lanes, positions: &Lanes, model: NumberModel, origin: OriginId) -> Lanes {
     let find_item = |lane| {
         let position = positions.number(lane, model);
         if let Some(bad_index) = BadIndex::for_any_list(&position) {
@@ -140,7 +145,7 @@ pub fn reversed(list: &Lanes) -> Lanes {
 }
 
 /// An item with no answer has no place in the order, and so leaves the whole list without an answer.
-pub fn sorted(list: &Lanes, model: Model) -> Lanes {
+pub fn sorted(list: &Lanes, model: NumberModel) -> Lanes {
     let items = list.items();
     let sorted =
         rearranged(list, |order| order.sort_by_cached_key(|item| items.number(*item as usize, model)));
@@ -157,13 +162,13 @@ pub fn flattened(lists: &Lanes) -> Lanes {
 }
 
 /// An item with no answer leaves the count without one too.
-pub fn count(list: &Lanes, model: Model) -> Lanes {
+pub fn count(list: &Lanes, model: NumberModel) -> Lanes {
     let counts = (0..list.len()).map(|lane| list.item_range(lane).len() as i64).collect();
     with_faults_of_items(Lanes::from_fixed(counts, 1, model), list)
 }
 
 /// `sum`, `product`, `min` or `max` of each lane's list.
-pub fn reduce(operator: Operator, list: &Lanes, model: Model, origin: OriginId) -> Lanes {
+pub fn reduce(operator: Operator, list: &Lanes, model: NumberModel, origin: OriginId) -> Lanes {
     let items = list.items();
     let undefined = |cause| Fault::new(Cause::Undefined(cause), origin);
     let items_in = |lane| match first_item_fault(list, lane) {
@@ -175,7 +180,7 @@ pub fn reduce(operator: Operator, list: &Lanes, model: Model, origin: OriginId) 
         Operator::Multiply => Ok(1),
         _ => Err(Fault::new(Cause::EmptyList, origin)),
     };
-    if model == Model::Exact {
+    if model == NumberModel::Exact {
         let in_lane = |lane| {
             let mut numbers = items_in(lane)?.map(|item| items.number(item, model));
             let Some(first) = numbers.next() else { return when_empty.map(Number::from) };

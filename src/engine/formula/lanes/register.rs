@@ -2,7 +2,7 @@
 
 use super::fault::{Cause, Fault, NO_ORIGIN, OriginId};
 use super::fixed::Fixed;
-use crate::number::{Model, Number, Undefined};
+use crate::number::{Number, NumberModel, Undefined};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -102,20 +102,25 @@ impl Lanes {
     }
 
     /// The numbers as the model holds them. One that is too large for it becomes a fault with this origin.
-    pub fn from_numbers(numbers: Vec<Number>, model: Model, origin: OriginId) -> Self {
+    pub fn from_numbers(numbers: Vec<Number>, model: NumberModel, origin: OriginId) -> Self {
         match model {
-            Model::Exact => Self::from_exact(numbers),
-            _ => Self::from_floats(numbers.iter().map(|number| model.float(number)).collect(), origin),
+            NumberModel::Exact => Self::from_exact(numbers),
+            _ => {
+                Self::from_floats(numbers.iter().map(|number| model.nearest_float(number)).collect(), origin)
+            }
         }
     }
 
     /// Each of the numerators over the denominator, as the model holds them.
-    pub fn from_fixed(numerators: Vec<i64>, denominator: i64, model: Model) -> Self {
+    pub fn from_fixed(numerators: Vec<i64>, denominator: i64, model: NumberModel) -> Self {
         let fixed = Fixed::new(numerators, denominator);
         match model {
-            Model::Exact if fixed.bound <= Fixed::LIMIT => fixed.into(),
-            Model::F64 | Model::F32 if fixed.bound.max(denominator as u64) <= EXACT_IN_EVERY_MODEL => {
-                let to_float = |numerator: &i64| model.narrow(*numerator as f64 / denominator as f64);
+            NumberModel::Exact if fixed.bound <= Fixed::LIMIT => fixed.into(),
+            NumberModel::F64 | NumberModel::F32
+                if fixed.bound.max(denominator as u64) <= EXACT_IN_EVERY_MODEL =>
+            {
+                let to_float =
+                    |numerator: &i64| model.round_to_precision(*numerator as f64 / denominator as f64);
                 LaneData::Floats(fixed.numerators.iter().map(to_float).collect()).into()
             }
             _ => {
@@ -183,11 +188,11 @@ impl Lanes {
     }
 
     /// The lane's number, whether or not it has a fault. A float is given as its shortest decimal.
-    pub fn number(&self, lane: usize, model: Model) -> Number {
+    pub fn number(&self, lane: usize, model: NumberModel) -> Number {
         match &self.data {
             LaneData::Fixed(fixed) => Number::ratio(*value_at(&fixed.numerators, lane), fixed.denominator),
             LaneData::Fractions(numbers) => value_at(numbers, lane).clone(),
-            LaneData::Floats(floats) => model.decimal(*value_at(floats, lane)),
+            LaneData::Floats(floats) => model.shortest_decimal(*value_at(floats, lane)),
             LaneData::Lists { .. } | LaneData::Records(_) => Number::ZERO,
         }
     }
@@ -206,7 +211,7 @@ impl Lanes {
         }
         Some(match &self.data {
             LaneData::Floats(floats) => ScalarKey::FloatBits(floats[0].to_bits()),
-            _ => ScalarKey::Exact(self.number(0, Model::Exact)),
+            _ => ScalarKey::Exact(self.number(0, NumberModel::Exact)),
         })
     }
 
@@ -227,7 +232,7 @@ impl Lanes {
     pub fn floats(&self) -> Cow<'_, [f64]> {
         match &self.data {
             LaneData::Floats(floats) => floats.into(),
-            _ => (0..self.len()).map(|lane| self.number(lane, Model::Exact).to_f64()).collect(),
+            _ => (0..self.len()).map(|lane| self.number(lane, NumberModel::Exact).to_f64()).collect(),
         }
     }
 
@@ -265,7 +270,7 @@ impl Lanes {
     }
 
     /// Whether every number is whole, including those in lists.
-    pub(crate) fn are_whole(&self, model: Model) -> bool {
+    pub(crate) fn are_whole(&self, model: NumberModel) -> bool {
         match &self.data {
             LaneData::Fixed(fixed) if fixed.denominator == 1 => true,
             LaneData::Lists { items, .. } => items.are_whole(model),
@@ -282,7 +287,8 @@ impl Lanes {
         match &self.data {
             LaneData::Records(fields) => fields.iter().map(Self::effort_on_big_numbers).sum(),
             LaneData::Fractions(numbers) => {
-                let lengths = numbers.iter().filter(|number| number.parts().is_none()).map(Number::bits);
+                let lengths =
+                    numbers.iter().filter(|number| number.small_parts().is_none()).map(Number::bit_length);
                 lengths.map(|bits| bits * (EFFORT_PER_BIT + bits / SQUARED_BITS_PER_EFFORT)).sum()
             }
             _ => 0,
@@ -365,7 +371,7 @@ impl Lanes {
             return Self::codes(parts.iter().flat_map(|part| part.as_codes()).copied().collect()).data;
         }
         let numbers =
-            parts.iter().flat_map(|part| (0..part.len()).map(|lane| part.number(lane, Model::Exact)));
+            parts.iter().flat_map(|part| (0..part.len()).map(|lane| part.number(lane, NumberModel::Exact)));
         Self::from_exact(numbers.collect()).data
     }
 

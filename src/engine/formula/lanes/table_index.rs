@@ -2,7 +2,7 @@
 
 use super::fault::{Cause, Fault, MissingKey, OriginId};
 use super::register::{Lanes, common_width};
-use crate::number::{Model, Number};
+use crate::number::{Number, NumberModel};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Where to look for a row when no key equals the number sought.
@@ -55,7 +55,7 @@ impl TableIndex {
     }
 
     /// Each lane's row, or a fault where there is none.
-    pub fn look_up(&self, sought: &[&Lanes], model: Model, origin: OriginId) -> Lanes {
+    pub fn look_up(&self, sought: &[&Lanes], model: NumberModel, origin: OriginId) -> Lanes {
         match &self.search {
             Search::Exact(rows) => rows.look_up(sought, model, origin),
             Search::Nearest { keys, side } => nearest_rows(keys, *side, sought[0], model, origin),
@@ -64,7 +64,7 @@ impl TableIndex {
 }
 
 impl RowsByKeys {
-    fn look_up(&self, keys: &[&Lanes], model: Model, origin: OriginId) -> Lanes {
+    fn look_up(&self, keys: &[&Lanes], model: NumberModel, origin: OriginId) -> Lanes {
         let found_or_fault = |row: Option<&u32>, lane| match row {
             Some(row) => Ok(i64::from(*row)),
             None => Err(Fault::new(Cause::NoRow(self.missing_key(keys, lane, model)), origin)),
@@ -81,14 +81,14 @@ impl RowsByKeys {
     }
 
     /// The first of the lane's keys that no row has. There is none if only their combination is missing.
-    fn missing_key(&self, keys: &[&Lanes], lane: usize, model: Model) -> Option<MissingKey> {
+    fn missing_key(&self, keys: &[&Lanes], lane: usize, model: NumberModel) -> Option<MissingKey> {
         let mut lanes_keys = keys.iter().map(|key| key.number(lane, model)).enumerate();
         let (position, value) = lanes_keys.find(|key| !self.key_values.contains(key))?;
         MissingKey::new(position, &value)
     }
 }
 
-fn nearest_rows(keys: &[Number], side: Side, sought: &Lanes, model: Model, origin: OriginId) -> Lanes {
+fn nearest_rows(keys: &[Number], side: Side, sought: &Lanes, model: NumberModel, origin: OriginId) -> Lanes {
     let in_lane = |lane| {
         let number = sought.number(lane, model);
         let row = match side {

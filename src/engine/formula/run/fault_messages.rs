@@ -1,19 +1,19 @@
 //! Puts a fault into words.
 
-use super::loaded::Loaded;
-use crate::base::limits::{TOO_LARGE, USE_FLOATS};
+use super::loaded::LoadedProgram;
+use crate::base::limits::{NUMBER_TOO_LARGE, USE_FLOATS};
 use crate::base::no_answer::NoAnswer;
 use crate::formula::checked::Cases;
 use crate::formula::ir::Origin;
 use crate::formula::lanes::{Cause, Fault, MissingKey};
-use crate::number::{Model, Undefined};
+use crate::number::{NumberModel, Undefined};
 
-pub(super) fn explain_fault(loaded: &Loaded, fault: Fault) -> NoAnswer {
+pub(super) fn explain_fault(loaded: &LoadedProgram, fault: Fault) -> NoAnswer {
     Explainer { loaded, origin: loaded.program.origin(fault.origin) }.explain(fault.cause)
 }
 
 struct Explainer<'a> {
-    loaded: &'a Loaded<'a>,
+    loaded: &'a LoadedProgram<'a>,
     origin: &'a Origin,
 }
 
@@ -25,8 +25,8 @@ impl Explainer<'_> {
                 let name = self.loaded.text(name);
                 format!("`{name}` has no value, because in the row before that column is blank or holds no single value").into()
             }
-            Cause::Undefined(Undefined::TooLarge) if self.loaded.program.model == Model::Exact => {
-                format!("{}; {USE_FLOATS}", self.with_place(TOO_LARGE)).into()
+            Cause::Undefined(Undefined::TooLarge) if self.loaded.program.model == NumberModel::Exact => {
+                format!("{}; {USE_FLOATS}", self.with_place(NUMBER_TOO_LARGE)).into()
             }
             Cause::Undefined(undefined) => self.error(undefined.describe()),
             Cause::NoRow(key) => self.not_found(&format!("`{}` has no row", self.snippet()), key),
@@ -54,7 +54,7 @@ impl Explainer<'_> {
     }
 
     fn with_place(&self, message: &str) -> String {
-        let Some(definition) = self.origin.within else { return message.to_owned() };
+        let Some(definition) = self.origin.definition else { return message.to_owned() };
         let tree = &self.loaded.program.tree;
         format!(
             "{message}, in `{}` ({})",

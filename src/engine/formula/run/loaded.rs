@@ -21,7 +21,7 @@ pub struct ExtraWork {
 }
 
 /// A program with the columns that it is to run on.
-pub struct Loaded<'a> {
+pub struct LoadedProgram<'a> {
     pub(super) program: &'a Program,
     /// A column that the program does not read is None.
     pub(super) columns: Vec<Option<Arc<Lanes>>>,
@@ -31,14 +31,14 @@ pub struct Loaded<'a> {
     extra_work: std::cell::Cell<ExtraWork>,
 }
 
-impl<'a> Loaded<'a> {
+impl<'a> LoadedProgram<'a> {
     pub fn new(program: &'a Program, columns: &[Column], row_count: usize) -> Self {
         Self::for_block(program, &program.block, columns, row_count)
     }
 
     /// Loads only the columns that this part of the program reads. A column of one cell stands for every row.
     pub fn for_block(program: &'a Program, block: &Block, columns: &[Column], row_count: usize) -> Self {
-        let mut loaded = Self::of_lanes(program, vec![None; columns.len()], row_count);
+        let mut loaded = Self::from_lanes(program, vec![None; columns.len()], row_count);
         for index in block.arguments() {
             let lanes = loaded.load(&program.schema().inputs[index], &columns[index]);
             loaded.columns[index] = Some(Arc::new(lanes));
@@ -46,8 +46,7 @@ impl<'a> Loaded<'a> {
         loaded
     }
 
-    #[deprecated = "from_lanes"]
-    pub fn of_lanes(program: &'a Program, columns: Vec<Option<Arc<Lanes>>>, row_count: usize) -> Self {
+    pub fn from_lanes(program: &'a Program, columns: Vec<Option<Arc<Lanes>>>, row_count: usize) -> Self {
         Self { program, columns, row_count, symbols: Symbols::default(), extra_work: Default::default() }
     }
 
@@ -94,8 +93,7 @@ impl<'a> Loaded<'a> {
     }
 
     /// The extra work of the runs since this was last called.
-    #[deprecated = "take_extra_work"]
-    pub fn take_extra(&self) -> ExtraWork {
+    pub fn take_extra_work(&self) -> ExtraWork {
         self.extra_work.take()
     }
 

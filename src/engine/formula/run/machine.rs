@@ -3,13 +3,13 @@
 use super::chooser::{Chooser, DrawSite, DrawnValue};
 use super::frame::{BodyRun, Frame};
 use super::owners::Owners;
-use crate::base::limits::{OPERATIONS, OPERATIONS_OVER_DRAWS};
-use crate::base::stack::deeper;
+use crate::base::limits::{MAX_OPERATIONS, MAX_OPERATIONS_OVER_DRAWS};
+use crate::base::stack::with_enough_stack;
 use crate::formula::ir::{Block, Draw, Op, OpId, OpKind, apply};
 use crate::formula::lanes::{
     Cause, Fault, LaneGroups, LaneOptions, Lanes, Limit, OriginId, Pick, common_width, lists,
 };
-use crate::number::{Model, Number, Steps};
+use crate::number::{Number, NumberModel, Steps};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -31,9 +31,9 @@ pub(super) type MeanFunction<'a> = Box<dyn Fn(&[Lanes], u64) -> MeanResult + 'a>
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings {
-    pub model: Model,
+    pub model: NumberModel,
     /// Makes the function for a mean's body. It is passed in because `states`, which has it, uses machines in turn.
-    pub prepare_mean: fn(&Block, Model, OriginId) -> MeanFunction<'_>,
+    pub prepare_mean: fn(&Block, NumberModel, OriginId) -> MeanFunction<'_>,
     /// How many operations the means of all lanes may take between them.
     pub allowance_for_means: u64,
 }
@@ -132,7 +132,7 @@ impl Machine {
             chooser,
             lane_count,
             work_by_lane: Vec::new(),
-            allowance_for_loops: OPERATIONS.saturating_sub(block.cost),
+            allowance_for_loops: MAX_OPERATIONS.saturating_sub(block.operation_count),
             outermost_op: 0,
             keeps_frames: false,
             work: WorkDone::default(),
@@ -216,10 +216,10 @@ impl Machine {
         Ok(match &op.kind {
             OpKind::Range => self.range(arguments, owners, op.origin)?,
             OpKind::Map(body) | OpKind::Fold(body) => {
-                deeper(|| self.run_loop(op, body, arguments, owners, body_runs))?
+                with_enough_stack(|| self.run_loop(op, body, arguments, owners, body_runs))?
             }
             OpKind::Draw(draw) => self.draw(draw, arguments, owners, op.origin),
-            OpKind::Mean(body) => deeper(|| self.mean(body, arguments, owners, op.origin)),
+            OpKind::Mean(body) => with_enough_stack(|| self.mean(body, arguments, owners, op.origin)),
             kind => apply(kind, arguments, self.settings.model, op.origin)
                 .unwrap_or_else(|| unreachable!("{kind:?} has a rule")),
         })
@@ -277,7 +277,7 @@ impl Machine {
                 continue;
             }
             let spent_by_owner = &mut self.work_by_lane[owners.of(lane as usize)].in_means;
-            let left_for_owner = OPERATIONS_OVER_DRAWS.saturating_sub(*spent_by_owner);
+            let left_for_owner = MAX_OPERATIONS_OVER_DRAWS.saturating_sub(*spent_by_owner);
             let left_for_all = self.settings.allowance_for_means.saturating_sub(self.work.in_means);
             let lanes_captures: Vec<Lanes> = captures.iter().map(|capture| capture.gather(&[lane])).collect();
             let MeanResult { value, work } = mean_function(&lanes_captures, left_for_owner.min(left_for_all));
@@ -329,7 +329,7 @@ impl Machine {
         let mut faults = Vec::with_capacity(owners.lane_count());
         for lane in 0..owners.lane_count() {
             let items = if is_skipped(guard, lane) { 0..0 } else { list.item_range(lane) };
-            let operations = items.len() as u64 * body.cost.max(1);
+            let operations = items.len() as u64 * body.operation_count.max(1);
             let fault = list.fault(lane).or_else(|| self.spend(owners.of(lane), operations, op.origin).err());
             item_ranges.push(if fault.is_some() { 0..0 } else { items });
             faults.push(fault);

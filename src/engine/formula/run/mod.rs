@@ -1,6 +1,6 @@
 //! Runs a compiled formula over columns.
 //!
-//! Everything starts from `Loaded`, which is a program together with its readings. There are two ways to run it.
+//! Everything starts from `LoadedProgram`, which is a program together with its readings. There are two ways to run it.
 //! `machine` gives each lane one value, and so suits a formula that draws nothing, or a single draw of one that
 //! does. `states` works out every outcome of the draws, with its chance.
 
@@ -22,8 +22,8 @@ mod values;
 
 pub use chooser::Tape;
 pub use exposed_draws::ExposedDraw;
-pub use loaded::Loaded;
-pub use outcomes::{Outcomes, Part, Sink, World, locate};
+pub use loaded::LoadedProgram;
+pub use outcomes::{JointOutcomes, Outcomes, ReadingOutcomes, Sink, locate_result};
 pub use reach::FormulaPart;
 pub use staged::{Runs, Staged};
 pub use states::Throw;

@@ -11,7 +11,7 @@ use std::ops::Range;
 pub struct Outcomes<W = Chance> {
     pub rows: Vec<usize>,
     /// The outcomes, or the words for the limit that stopped the work.
-    pub parts: Result<Vec<Part<W>>, &'static str>,
+    pub parts: Result<Vec<JointOutcomes<W>>, &'static str>,
     /// How many operations they took.
     pub work: u64,
 }
@@ -23,7 +23,7 @@ pub type Sink<'a> = &'a mut dyn FnMut(Outcomes) -> bool;
 ///
 /// It is a table with a lane for each outcome of each reading. A last draw of consecutive whole numbers may be left
 /// open: then one lane stands for all of them, so that `random(1..1000000)` needs no million lanes.
-pub struct Part<W = Chance> {
+pub struct JointOutcomes<W = Chance> {
     /// Which result, or output, each of the columns is.
     pub results: Vec<usize>,
     /// Two lanes may hold the same outcome.
@@ -37,22 +37,24 @@ pub struct Part<W = Chance> {
     pub(super) open_draw: Option<OpenDraw>,
 }
 
-impl Part {
+impl JointOutcomes {
     /// One result that has `counts[reading]` outcomes for each reading, all equally likely.
-    #[deprecated = "equally_likely"]
-    pub fn even(result: usize, values: Values, counts: &[usize]) -> Self {
+    pub fn equally_likely(result: usize, values: Values, counts: &[usize]) -> Self {
         let mut starts = vec![0];
         let mut weights = Vec::new();
         for count in counts {
             weights.resize(weights.len() + count, Chance::new(1.0 / *count as f64));
             starts.push(weights.len());
         }
-        let caveats = counts.iter().map(|count| Caveats { has_any: *count > 1, is_cut: false }).collect();
+        let caveats = counts
+            .iter()
+            .map(|count| Caveats { has_any: *count > 1, skips_unlikely_values: false })
+            .collect();
         Self { results: vec![result], columns: vec![values], weights, caveats, starts, open_draw: None }
     }
 }
 
-impl<W> Part<W> {
+impl<W> JointOutcomes<W> {
     /// The lanes that hold this reading's outcomes.
     pub fn lanes(&self, reading: usize) -> Range<usize> {
         self.starts[reading]..self.starts[reading + 1]
@@ -74,8 +76,7 @@ impl<W> Part<W> {
     /// The first and the last value, if the lane stands for several consecutive whole numbers. They are equally
     /// likely, unless they are `successes`.
     #[inline]
-    #[deprecated = "open_range"]
-    pub fn run(&self, column: usize, lane: usize) -> Option<[i64; 2]> {
+    pub fn open_range(&self, column: usize, lane: usize) -> Option<[i64; 2]> {
         self.open_options(column, lane)?.first_and_last().filter(|[first, last]| first < last)
     }
 
@@ -92,12 +93,13 @@ impl<W> Part<W> {
     /// Whether the reading has several outcomes.
     pub fn has_choice(&self, reading: usize) -> bool {
         let lanes = self.lanes(reading);
-        lanes.len() > 1 || (0..self.columns.len()).any(|column| self.run(column, lanes.start).is_some())
+        lanes.len() > 1
+            || (0..self.columns.len()).any(|column| self.open_range(column, lanes.start).is_some())
     }
 
     /// Whether the lane has this value, or stands for it among others. Any two errors count as the same.
     pub(super) fn includes(&self, column: usize, lane: usize, value: &Result<Number, NoAnswer>) -> bool {
-        match (self.run(column, lane), value) {
+        match (self.open_range(column, lane), value) {
             (Some([first, last]), Ok(number)) => {
                 number.to_i64().is_some_and(|whole| (first..=last).contains(&whole))
             }
@@ -107,11 +109,10 @@ impl<W> Part<W> {
 }
 
 /// One reading's outcomes under one draw of its hidden inputs: the groups of results, and the reading's index in them.
-pub type World<'a, W = Chance> = (&'a [Part<W>], usize);
+pub type ReadingOutcomes<'a, W = Chance> = (&'a [JointOutcomes<W>], usize);
 
 /// The group that holds a result, and the result's column there.
-#[deprecated = "locate_result"]
-pub fn locate<W>(parts: &[Part<W>], result: usize) -> Option<(&Part<W>, usize)> {
+pub fn locate_result<W>(parts: &[JointOutcomes<W>], result: usize) -> Option<(&JointOutcomes<W>, usize)> {
     parts.iter().find_map(|part| {
         let column = part.results.iter().position(|held| *held == result)?;
         Some((part, column))

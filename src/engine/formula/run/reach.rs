@@ -3,7 +3,7 @@
 //! A run computes every branch. So this walks back from the results, and follows only the branches that were taken.
 
 use super::frame::{BodyRun, Frame};
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use crate::formula::ir::{Block, MarkKind, Op, OpId, OpKind};
 use crate::formula::syntax::Span;
 
@@ -76,7 +76,9 @@ fn walk_block(
                 needed.add(condition, lanes);
             }
             (OpKind::Map(body) | OpKind::Fold(body), _) => {
-                deeper(|| walk_loop(op, body, &frame.body_runs[&id], row_of_lane, &lanes, &mut needed, note));
+                with_enough_stack(|| {
+                    walk_loop(op, body, &frame.body_runs[&id], row_of_lane, &lanes, &mut needed, note)
+                });
             }
             _ => {
                 note_operation(op, id, frame, row_of_lane, &lanes, note);

@@ -2,7 +2,7 @@
 
 use super::chooser::{Chooser, DrawnValue, Tape};
 use super::frame::Frame;
-use super::loaded::Loaded;
+use super::loaded::LoadedProgram;
 use super::machine::{Machine, TooManyLanes, gather_arguments};
 use super::owners::Owners;
 use crate::formula::lanes::Lanes;
@@ -17,7 +17,7 @@ pub(super) struct RecordedRun {
     pub chooser: Chooser,
 }
 
-impl Loaded<'_> {
+impl LoadedProgram<'_> {
     /// Runs the program with a lane for each of these rows. A row may be listed more than once.
     pub(super) fn record_run(&self, rows: &[u32], chooser: Chooser) -> Result<RecordedRun, TooManyLanes> {
         let block = &self.program.block;
@@ -39,7 +39,7 @@ impl Loaded<'_> {
         let Chooser::Replay { drawn, .. } = self.replay(row, tape).chooser else { return Vec::new() };
         let mut named_values = Vec::new();
         for DrawnValue { origin, ty, value } in drawn {
-            if let Some(definition) = self.program.origin(origin).within
+            if let Some(definition) = self.program.origin(origin).definition
                 && let Ok(cell) = self.cell(&value, 0, &ty)
             {
                 named_values.push((self.program.tree.definition_name(definition).to_owned(), cell));

@@ -1,13 +1,13 @@
 //! Finds the outcomes of readings under a program that draws.
 
 use super::chooser::{RecordedChoice, Tape};
-use super::loaded::{ExtraWork, Loaded};
+use super::loaded::{ExtraWork, LoadedProgram};
 use super::machine::gather_arguments;
-use super::outcomes::{Outcomes, Part, Sink};
+use super::outcomes::{JointOutcomes, Outcomes, Sink};
 use super::states::{ChoicePath, Level, MayStayOpen, Progress, StageRunner, Stages, Stop, Throw, Weights};
-use crate::base::limits::OPERATIONS_OVER_DRAWS;
+use crate::base::limits::MAX_OPERATIONS_OVER_DRAWS;
 use crate::base::no_answer::NoAnswer;
-use crate::formula::ir::{Block, Drawing, OpId};
+use crate::formula::ir::{Block, DrawKind, OpId};
 use crate::number::Number;
 use std::collections::BTreeMap;
 
@@ -26,8 +26,7 @@ const MOST_WORK_FOR_THROWS: u64 = 2_000_000;
 pub struct Staged {
     groups: Vec<ResultGroup>,
     /// For each result, the kinds of draw that it depends on.
-    #[deprecated = "draw_kinds"]
-    pub drawing: Vec<Drawing>,
+    pub draw_kinds: Vec<DrawKind>,
 }
 
 /// Results that share draws, or else all the results that draw nothing.
@@ -51,12 +50,14 @@ impl Staged {
         }
         let draws_behind = block.draws_behind_registers();
         let drawing = block.results.iter().map(|id| draws_behind[block.behind_aliases(*id)]).collect();
-        Self { groups, drawing }
+        Self { groups, draw_kinds: drawing }
     }
 
     /// The results, in groups that have no draw in common. One that draws nothing is a group by itself.
     pub fn result_groups(&self) -> impl Iterator<Item = &[usize]> {
-        self.groups.iter().flat_map(|group| group.results.chunk_by(|result, _| self.drawing[*result].draws()))
+        self.groups
+            .iter()
+            .flat_map(|group| group.results.chunk_by(|result, _| self.draw_kinds[*result].draws()))
     }
 }
 
@@ -104,7 +105,7 @@ pub enum Runs {
     WrittenOut,
 }
 
-impl Loaded<'_> {
+impl LoadedProgram<'_> {
     /// Gives the sink the outcomes of these rows, in order and a few at a time. A limit stops only a row that is over
     /// it by itself.
     pub fn outcomes(&self, staged: &Staged, mut rows: &[usize], last_draw: Runs, sink: Sink) {
@@ -115,7 +116,7 @@ impl Loaded<'_> {
         let mut rows_at_once = FIRST_ROWS_AT_ONCE;
         while !rows.is_empty() {
             let (these_rows, later_rows) = rows.split_at(rows_at_once.min(rows.len()));
-            let allowance = if these_rows.len() == 1 { OPERATIONS_OVER_DRAWS } else { MOST_WORK_AT_ONCE };
+            let allowance = if these_rows.len() == 1 { MAX_OPERATIONS_OVER_DRAWS } else { MOST_WORK_AT_ONCE };
             let outcomes = self.outcomes_in_one_run(staged, these_rows, allowance, may_stay_open);
             if outcomes.parts.is_ok() {
                 let affordable = WORK_AT_ONCE * these_rows.len() as u64 / outcomes.work.max(1);
@@ -162,9 +163,14 @@ impl Loaded<'_> {
         Outcomes { rows: rows.to_vec(), parts, work: runner.work }
     }
 
-    fn finished_part<W>(&self, group: &ResultGroup, progress: Progress<Vec<W>>, row_count: usize) -> Part<W> {
+    fn finished_part<W>(
+        &self,
+        group: &ResultGroup,
+        progress: Progress<Vec<W>>,
+        row_count: usize,
+    ) -> JointOutcomes<W> {
         let Progress { states, caveats, open_draw, .. } = progress;
-        Part {
+        JointOutcomes {
             results: group.results.clone(),
             columns: states.columns.iter().map(|column| self.values(column, states.len())).collect(),
             starts: states.case_starts(row_count),
@@ -176,8 +182,7 @@ impl Loaded<'_> {
 
     /// The numbers that the draws start from, as columns of numerators and denominators. Two rows that agree in these
     /// have the same outcomes, whichever batches they are in. None if the draws start from anything but such numbers.
-    #[deprecated = "draw_inputs"]
-    pub fn likeness(&self, staged: &Staged) -> Option<Vec<Vec<i64>>> {
+    pub fn draw_inputs(&self, staged: &Staged) -> Option<Vec<Vec<i64>>> {
         let mut columns = Vec::new();
         for group in &staged.groups {
             let block = &group.stages.before_draws;
@@ -196,13 +201,14 @@ impl Loaded<'_> {
     }
 
     /// The outcomes of these rows, each with the throw of the dice behind it. None if that takes too much work.
-    pub fn throws(&self, staged: &Staged, rows: &[usize]) -> Option<Vec<Part<Throw>>> {
+    pub fn throws(&self, staged: &Staged, rows: &[usize]) -> Option<Vec<JointOutcomes<Throw>>> {
         self.outcomes_in_one_run(staged, rows, MOST_WORK_FOR_THROWS, MayStayOpen::OnlyForAny).parts.ok()
     }
 
     /// A draw under which the row has the wanted results. Where `wanted` has None, any value will do.
     pub fn tape_to(&self, staged: &Staged, row: usize, wanted: &[Option<Result<Number, NoAnswer>>]) -> Tape {
-        let outcomes = self.outcomes_in_one_run(staged, &[row], OPERATIONS_OVER_DRAWS, MayStayOpen::Always);
+        let outcomes =
+            self.outcomes_in_one_run(staged, &[row], MAX_OPERATIONS_OVER_DRAWS, MayStayOpen::Always);
         let parts = outcomes.parts.iter().flatten();
         Tape(parts.flat_map(|part| choices_leading_to(part, wanted)).collect())
     }
@@ -210,7 +216,7 @@ impl Loaded<'_> {
 
 /// The choices that lead to the first outcome with the wanted results, or none if there is no such outcome.
 fn choices_leading_to(
-    part: &Part<ChoicePath>,
+    part: &JointOutcomes<ChoicePath>,
     wanted: &[Option<Result<Number, NoAnswer>>],
 ) -> Vec<RecordedChoice> {
     let wanted_in = |column: usize| wanted[part.results[column]].as_ref();
@@ -223,7 +229,7 @@ fn choices_leading_to(
     // A draw that was left open has made no choice yet.
     if let Some(open_draw) = &part.open_draw
         && let Some(Ok(value)) = wanted_in(open_draw.column)
-        && let Some([first, _]) = part.run(open_draw.column, lane)
+        && let Some([first, _]) = part.open_range(open_draw.column, lane)
     {
         let choice = value.to_i64().map_or(0, |whole| whole.abs_diff(first));
         choices.push(RecordedChoice { site: open_draw.site, choice });

@@ -1,7 +1,7 @@
 //! A sweep runs each reading under all of its draws, or a sample of them, to see which parts of a formula it reaches.
 
 use super::chooser::{Chooser, SweepChooser};
-use super::loaded::Loaded;
+use super::loaded::LoadedProgram;
 use super::reach::{FormulaPart, note_parts_reached};
 use super::replay::RecordedRun;
 use crate::columns::BATCH_ROWS;
@@ -17,7 +17,7 @@ pub enum Swept {
     Answers(usize),
 }
 
-impl Loaded<'_> {
+impl LoadedProgram<'_> {
     /// Calls `note` with each row and each finding about it, perhaps more than once. The program must be traced.
     pub fn sweep(&self, mut rows: &[usize], note: &mut dyn FnMut(usize, Swept)) {
         // How many draws a row has, and how many lanes memory will hold, are both found by trying.

@@ -3,8 +3,8 @@
 
 use super::chooser::Tape;
 use super::frame::{BodyRun, Frame};
-use super::loaded::Loaded;
-use crate::base::stack::deeper;
+use super::loaded::LoadedProgram;
+use crate::base::stack::with_enough_stack;
 use crate::formula::ir::{Block, Mark, MarkKind, Op, OpId, OpKind};
 use crate::formula::syntax::Span;
 use crate::schema::Cell;
@@ -79,14 +79,14 @@ impl Position<'_> {
 }
 
 struct Tracer<'a> {
-    loaded: &'a Loaded<'a>,
+    loaded: &'a LoadedProgram<'a>,
     /// The operations that have been visited, each with its frame and lane.
     visited: FxHashSet<(*const Frame, OpId, usize)>,
     /// The events of the steps that are complete. Each step comes after those that it uses.
     finished: Vec<Event>,
 }
 
-impl Loaded<'_> {
+impl LoadedProgram<'_> {
     /// The events behind the results with these indexes. The program must be compiled with `traced`.
     pub fn trace(&self, row: usize, tape: &Tape, results: &[usize]) -> Vec<Event> {
         let frame = self.replay(row, tape).frame;
@@ -105,7 +105,7 @@ impl Tracer<'_> {
     /// Adds the events behind an operation to those of the step in progress, unless it has been visited before.
     fn visit(&mut self, at: Position, id: OpId, depth: usize, events: &mut Vec<Event>) {
         if self.visited.insert((std::ptr::from_ref(at.frame), id, at.lane)) {
-            deeper(|| self.first_visit(at, id, depth, events));
+            with_enough_stack(|| self.first_visit(at, id, depth, events));
         }
     }
 

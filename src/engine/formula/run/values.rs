@@ -1,7 +1,7 @@
 //! Turns registers back into numbers and cells.
 
 use super::fault_messages::explain_fault;
-use super::loaded::Loaded;
+use super::loaded::LoadedProgram;
 use crate::base::no_answer::NoAnswer;
 use crate::formula::lanes::{Fault, LaneData, Lanes};
 use crate::formula::types::Type;
@@ -62,7 +62,7 @@ fn machine_integers(lanes: &Lanes, count: usize) -> Option<Vec<i64>> {
     }
 }
 
-impl Loaded<'_> {
+impl LoadedProgram<'_> {
     /// The values of a register that stands for `count` lanes.
     pub fn values(&self, lanes: &Lanes, count: usize) -> Values {
         if let Some(wholes) = machine_integers(lanes, count) {

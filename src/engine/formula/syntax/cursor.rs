@@ -3,10 +3,10 @@
 
 use super::lexer::{Token, TokenKind, tokenize};
 use super::tree::{Name, Span};
-use crate::base::limits::NESTING;
+use crate::base::limits::MAX_NESTING;
 use crate::base::problem::Problem;
 use crate::base::source::Source;
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use crate::base::wording::quoted;
 
 /// How far `at_definition` looks ahead for the `=`.
@@ -123,7 +123,7 @@ impl<'a> Parser<'a> {
     /// Counts one more level of nesting. The caller must restore `nesting` afterwards.
     pub fn enter_level(&mut self) -> Parsed<()> {
         self.nesting += 1;
-        if self.nesting > NESTING {
+        if self.nesting > MAX_NESTING {
             return Err(self
                 .nested_too_deeply(self.peek().span)
                 .help("move an inner part to a step of its own, and use its name here"));
@@ -133,7 +133,7 @@ impl<'a> Parser<'a> {
 
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.enter_level()?;
-        let parsed = deeper(|| inner(self))?;
+        let parsed = with_enough_stack(|| inner(self))?;
         self.nesting -= 1;
         Ok(parsed)
     }
@@ -158,7 +158,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn nested_too_deeply(&self, span: Span) -> Problem {
-        self.problem(span, format!("this is nested too deeply: it is over the limit of {NESTING} levels"))
+        self.problem(span, format!("this is nested too deeply: it is over the limit of {MAX_NESTING} levels"))
     }
 
     /// Like `missing`, for a place where someone who wrote `=` may have meant `==`.

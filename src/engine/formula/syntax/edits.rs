@@ -3,7 +3,7 @@
 
 use super::print::{Fragment, Precedence};
 use super::tree::{Body, Call, Definition, Expr, ExprKind, Layout, Name, Span};
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -110,8 +110,8 @@ impl Printer<'_> {
     fn print_in_place(&self, expr: &Expr, lowest: Precedence) -> String {
         match self.replacement(expr) {
             Some(new) => Self { being_replaced: Some(expr.span), ..*self }.print_in_new_place(new, lowest),
-            None if expr.layout == Layout::Made => deeper(|| self.print_made(expr.fragments())),
-            None => deeper(|| self.print_written(expr)),
+            None if expr.layout == Layout::Made => with_enough_stack(|| self.print_made(expr.fragments())),
+            None => with_enough_stack(|| self.print_written(expr)),
         }
     }
 

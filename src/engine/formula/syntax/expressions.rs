@@ -22,7 +22,7 @@
 use super::cursor::{Parsed, Parser};
 use super::lexer::TokenKind;
 use super::tree::{Arm, Call, Each, Expr, ExprKind, Layout, Loop, Name, PRODUCTS, RELATIONS, SUMS, Span};
-use crate::base::limits::NESTING;
+use crate::base::limits::MAX_NESTING;
 use crate::base::problem::Problem;
 use crate::base::source::Source;
 
@@ -260,7 +260,7 @@ impl Parser<'_> {
     /// What follows a `for`.
     fn loop_inside(&mut self, outer_loops: &[Loop]) -> Parsed<Loop> {
         let variable = self.name()?;
-        if outer_loops.len() >= NESTING {
+        if outer_loops.len() >= MAX_NESTING {
             return Err(self.nested_too_deeply(variable.span));
         }
         if outer_loops.iter().any(|outer| outer.variable.text == variable.text) {

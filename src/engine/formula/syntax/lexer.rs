@@ -1,8 +1,8 @@
 //! Cuts text into tokens. A mistake becomes a token too, so that parsing can go on past it.
 
 use super::tree::Span;
-use crate::base::limits::TOO_LARGE;
-use crate::base::names::{RESERVED, continues_identifier, starts_identifier};
+use crate::base::limits::NUMBER_TOO_LARGE;
+use crate::base::names::{RESERVED_WORDS, continues_identifier, starts_identifier};
 use crate::base::problem::Problem;
 use crate::number::Number;
 use num_bigint::BigInt;
@@ -91,7 +91,7 @@ fn number_in_base(input: &mut &str) -> Lexed<TokenKind> {
     };
     Ok(match Number::from(whole).within_limit() {
         Ok(number) => TokenKind::Number(number),
-        Err(_) => mistake(TOO_LARGE),
+        Err(_) => mistake(NUMBER_TOO_LARGE),
     })
 }
 
@@ -100,7 +100,7 @@ fn decimal_number(input: &mut &str) -> Lexed<TokenKind> {
     let mantissa = alt(((digit1, opt(('.', digit1))).void(), ('.', digit1).void()));
     let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
     let text = (mantissa, opt(exponent)).take().parse_next(input)?;
-    let Ok(value) = text.parse::<Number>() else { return Ok(mistake(TOO_LARGE)) };
+    let Ok(value) = text.parse::<Number>() else { return Ok(mistake(NUMBER_TOO_LARGE)) };
 
     // `5.`, but not the `5..` of a range.
     if opt(('.', not('.'))).parse_next(input)?.is_some() {
@@ -132,7 +132,7 @@ fn quoted_text(input: &mut &str) -> Lexed<TokenKind> {
 
 fn word(input: &mut &str) -> Lexed<TokenKind> {
     let word = (one_of(starts_identifier), take_while(0.., continues_identifier)).take().parse_next(input)?;
-    Ok(match RESERVED.into_iter().find(|keyword| *keyword == word) {
+    Ok(match RESERVED_WORDS.into_iter().find(|keyword| *keyword == word) {
         Some(keyword) => TokenKind::Symbol(keyword),
         None => TokenKind::Name(word.nfc().collect()),
     })

@@ -3,7 +3,7 @@
 //! An expression is first cut into fragments. `Display` joins them as they are, and `Edits` makes its changes first.
 
 use super::tree::{Arm, Call, Each, Expr, ExprKind, Loop, Name, Operator, PRODUCTS, RELATIONS, SUMS};
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use std::fmt;
 
 /// How tightly an operator binds, from the loosest to the tightest.
@@ -237,7 +237,7 @@ fn write_fragments(f: &mut fmt::Formatter, fragments: Vec<Fragment>) -> fmt::Res
 /// Prints the expression on one line, with only the brackets that it needs.
 impl fmt::Display for Expr {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        deeper(|| write_fragments(f, self.fragments()))
+        with_enough_stack(|| write_fragments(f, self.fragments()))
     }
 }
 

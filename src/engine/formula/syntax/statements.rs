@@ -15,7 +15,7 @@ use super::tree::{Body, Definition, File, Name};
 use crate::base::names::{closest, suggestion};
 use crate::base::problem::{Problem, Problems};
 use crate::base::source::Source;
-use crate::number::Model;
+use crate::number::NumberModel;
 
 const KEYWORDS: [&str; 5] = ["table", "param", "unknown", "numbers", "extends"];
 
@@ -34,7 +34,7 @@ pub fn parse_file(source: &Source, file: usize) -> Result<File, Problems> {
             parser.skip_to_definition_after(start);
         }
     }
-    problems.or(parsed)
+    problems.into_result(parsed)
 }
 
 impl Parser<'_> {
@@ -108,11 +108,11 @@ impl Parser<'_> {
         Ok(Name { text, span: self.advance() })
     }
 
-    fn model(&mut self) -> Parsed<Model> {
+    fn model(&mut self) -> Parsed<NumberModel> {
         let name = self.name()?;
-        Model::ALL.into_iter().find(|model| model.name() == name.text).ok_or_else(|| {
+        NumberModel::ALL.into_iter().find(|model| model.name() == name.text).ok_or_else(|| {
             self.problem(name.span, format!("`{}` is not a setting of `numbers`", name.text))
-                .maybe_help(suggestion(&name.text, Model::ALL.map(Model::name)))
+                .maybe_help(suggestion(&name.text, NumberModel::ALL.map(NumberModel::name)))
         })
     }
 

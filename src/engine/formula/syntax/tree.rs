@@ -1,6 +1,6 @@
 //! A formula's text as a tree. A chain such as `a + b + c` is a flat list, so that a long one makes no deep tree.
 
-use crate::number::{Model, Number};
+use crate::number::{Number, NumberModel};
 use std::ops::Range;
 
 /// A stretch of a formula's text, in bytes.
@@ -38,7 +38,7 @@ pub struct File {
     /// The path of the file that is extended, and the span of the whole statement.
     pub extends: Option<(Name, Span)>,
     /// The kind of numbers, and the span of the whole statement.
-    pub numbers: Option<(Model, Span)>,
+    pub numbers: Option<(NumberModel, Span)>,
     pub definitions: Vec<Definition>,
 }
 

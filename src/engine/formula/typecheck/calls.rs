@@ -1,7 +1,7 @@
 //! Checks calls: which function is called, and the body of one that the formula defines.
 
 use super::checker::{Bindings, Checker, InstanceKey};
-use crate::base::limits::NESTING;
+use crate::base::limits::MAX_NESTING;
 use crate::base::wording::{counted, joined};
 use crate::formula::builtins;
 use crate::formula::checked::{Instance, Node, NodeKind};
@@ -76,7 +76,7 @@ impl Checker<'_> {
             return self.report_with_help(span, message, format!("it is defined as {name}({parameters})"));
         }
         // `resolve` cannot see the circle that comes of passing a function to itself.
-        if self.calls_in_progress[definition] > NESTING {
+        if self.calls_in_progress[definition] > MAX_NESTING {
             let message =
                 format!("`{name}` ends up calling itself, through a function that is passed as an argument");
             let invalid = self.report_with_help(

@@ -1,7 +1,7 @@
 //! The checker's state while it walks a formula, and the helpers that all its rules use.
 
 use super::open_types::OpenTypes;
-use crate::base::limits::PROBLEMS_LISTED;
+use crate::base::limits::MAX_PROBLEMS_LISTED;
 use crate::base::problem::Problems;
 use crate::formula::bound_table::BoundTable;
 use crate::formula::checked::{Instance, Node, NodeKind};
@@ -136,14 +136,14 @@ impl<'a> Checker<'a> {
         message: impl Into<String>,
         help: Option<String>,
     ) -> Node {
-        if !self.gave_up && self.problems.errors.listed.len() < PROBLEMS_LISTED {
+        if !self.gave_up && self.problems.errors.listed.len() < MAX_PROBLEMS_LISTED {
             self.problems.push(self.formula.problem(span, message).maybe_help(help));
         }
         self.invalid(span)
     }
 
     pub fn warn(&mut self, span: Span, message: impl Into<String>, help: &str) {
-        self.problems.push(self.formula.problem(span, message).help(help).warning());
+        self.problems.push(self.formula.problem(span, message).help(help).into_warning());
     }
 
     /// A value of no type yet. It fits wherever it is used, so that one mistake is reported only once.
@@ -154,7 +154,7 @@ impl<'a> Checker<'a> {
     /// Whether the value's type is unknown for a reason that needs no further error: it may come from a mistake
     /// that has been reported, or from a parameter of a function that nothing calls.
     pub fn may_be_anything(&self, node: &Node) -> bool {
-        let may_come_from_mistake = self.problems.any() && !matches!(node.kind, NodeKind::Input(_));
+        let may_come_from_mistake = self.problems.has_errors() && !matches!(node.kind, NodeKind::Input(_));
         (self.in_uncalled_function || may_come_from_mistake) && matches!(self.type_of(node), Type::Open(_))
     }
 

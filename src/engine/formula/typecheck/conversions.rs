@@ -2,7 +2,7 @@
 
 use super::checker::{Checker, InputMode};
 use crate::base::names::{fold_text, suggestion};
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use crate::formula::checked::{Node, NodeKind};
 use crate::formula::syntax::{Name, Span};
 use crate::formula::types::{Function, KnownText, Type};
@@ -14,7 +14,7 @@ impl Checker<'_> {
     /// A table, a column or a function is an error.
     pub(super) fn expect_data(&mut self, node: Node) -> Node {
         match self.type_of(&node) {
-            Type::Range => node.wrapped_in(NodeKind::Items, Type::list_of(Type::Number)),
+            Type::Range => node.wrapped_in(NodeKind::RangeAsList, Type::list_of(Type::Number)),
             Type::Cell { table, column } => {
                 node.wrapped_in(NodeKind::Read, self.tables[table].default_type(column))
             }
@@ -172,7 +172,9 @@ impl Checker<'_> {
     fn check_choices(&mut self, first: &Type, second: &Type) {
         use KnownText::{Choice, Written};
         match (first, second) {
-            (Type::List(first), Type::List(second)) => deeper(|| self.check_choices(first, second)),
+            (Type::List(first), Type::List(second)) => {
+                with_enough_stack(|| self.check_choices(first, second))
+            }
             (Type::Text(Choice { input, choices }), Type::Text(Written(texts)))
             | (Type::Text(Written(texts)), Type::Text(Choice { input, choices })) => {
                 for text in texts.iter() {

@@ -19,7 +19,7 @@ pub fn check(formula: &Arc<Formula>, schema: &Arc<Schema>, goals: &[Goal]) -> Re
     let inputs: Vec<&Field> = schema
         .inputs
         .iter()
-        .chain(&formula.idle_inputs)
+        .chain(&formula.unread_inputs)
         .filter(|input| can_be_named(input, formula))
         .collect();
     let input_names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
@@ -40,7 +40,7 @@ pub fn check(formula: &Arc<Formula>, schema: &Arc<Schema>, goals: &[Goal]) -> Re
         ..
     } = checker;
     problems.sort();
-    if problems.any() {
+    if problems.has_errors() {
         return Err(problems);
     }
 
@@ -69,7 +69,7 @@ pub fn check(formula: &Arc<Formula>, schema: &Arc<Schema>, goals: &[Goal]) -> Re
 fn can_be_named(input: &Field, formula: &Formula) -> bool {
     // With no config, one formula may define what another takes as an input.
     let is_defined_here = input.inferred && formula.definitions.contains_key(&input.name);
-    input.role != Role::Heading && !input.role.is_derived() && !is_defined_here
+    input.role != Role::TallyLabel && !input.role.is_derived() && !is_defined_here
 }
 
 /// The schema with those of the inputs that it lacks.
@@ -213,7 +213,7 @@ fn undefined_output(formula: &Formula, name: &str) -> Problem {
             formula.problem(span, message).help(format!("did you mean `{name}`?"))
         }
         None => {
-            let first_line = formula.parts[0].source.place(0);
+            let first_line = formula.files[0].source.place(0);
             Problem::new(message).at(first_line).help(format!("add a line {name} = ..."))
         }
     }

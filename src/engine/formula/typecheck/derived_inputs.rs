@@ -2,12 +2,12 @@
 //! as further inputs.
 
 use super::checker::{Checker, InputMode};
-use crate::formula::builtins::Looking;
+use crate::formula::builtins::LookBackKind;
 use crate::formula::checked::{Node, NodeKind};
 use crate::formula::look_back::LookBack;
 use crate::formula::syntax::{Body, Call, Expr, ExprKind};
 use crate::formula::types::Type;
-use crate::schema::{Field, Kind, Role};
+use crate::schema::{Field, FieldKind, Role};
 
 impl Checker<'_> {
     pub(super) fn unknown(&mut self, values: &Expr) -> Node {
@@ -38,10 +38,10 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn look_back(&mut self, kind: Looking, call: &Call) -> Node {
+    pub(super) fn look_back(&mut self, kind: LookBackKind, call: &Call) -> Node {
         match (kind, &call.arguments[..]) {
-            (Looking::Since, [condition]) => self.since(condition, call),
-            (Looking::Previous, [column, first]) => self.previous(column, first, call),
+            (LookBackKind::Since, [condition]) => self.since(condition, call),
+            (LookBackKind::Previous, [column, first]) => self.previous(column, first, call),
             // An ordinary call reports the wrong number of arguments. They are not looked at.
             _ => {
                 let arguments = call.arguments.iter().map(|argument| self.invalid(argument.span)).collect();
@@ -51,7 +51,7 @@ impl Checker<'_> {
     }
 
     fn since(&mut self, condition: &Expr, call: &Call) -> Node {
-        let look_back = LookBack::new(Looking::Since, condition, self.formula, self.schema);
+        let look_back = LookBack::new(LookBackKind::Since, condition, self.formula, self.schema);
         let names = look_back.names(self.formula, self.schema);
         if let Some(param) = names.into_iter().find(|name| self.is_param(name)) {
             let message = format!(
@@ -76,13 +76,13 @@ impl Checker<'_> {
     /// Whether a `since` that has been checked uses this step.
     pub(super) fn is_used_by_since(&self, step: &str) -> bool {
         self.look_backs.values().any(|(look_back, _)| {
-            look_back.looking == Looking::Since && look_back.names(self.formula, self.schema).contains(step)
+            look_back.kind == LookBackKind::Since && look_back.names(self.formula, self.schema).contains(step)
         })
     }
 
     /// Becomes `if given(recorded) then recorded else first`, since the input is blank in a set's first row.
     fn previous(&mut self, column: &Expr, first: &Expr, call: &Call) -> Node {
-        let look_back = LookBack::new(Looking::Previous, column, self.formula, self.schema);
+        let look_back = LookBack::new(LookBackKind::Previous, column, self.formula, self.schema);
         let column_type = match look_back.column(self.schema) {
             Some((_, field)) => Type::of_field(field),
             None => self.open_types.fresh(),
@@ -103,7 +103,7 @@ impl Checker<'_> {
     fn look_back_input(&mut self, look_back: LookBack, ty: Type, call: &Call) -> Node {
         let name = look_back.name.clone();
         let (_, ty) = self.look_backs.entry(name.clone()).or_insert((look_back, ty));
-        Node::leaf(NodeKind::History(name), ty.clone(), call.span)
+        Node::leaf(NodeKind::LookBack(name), ty.clone(), call.span)
     }
 
     /// With no config, the subjects of look backs also tell which inputs there are, and of what types.
@@ -114,7 +114,7 @@ impl Checker<'_> {
         // A subject may hold further look backs, so the list can grow as it is gone through.
         let mut next = 0;
         while let Some((_, (look_back, ty))) = self.look_backs.get_index(next) {
-            let wanted = if look_back.looking == Looking::Since { Type::Bool } else { ty.clone() };
+            let wanted = if look_back.kind == LookBackKind::Since { Type::Bool } else { ty.clone() };
             self.expr_of_type(&look_back.subject.clone(), &wanted);
             next += 1;
         }
@@ -122,7 +122,7 @@ impl Checker<'_> {
 
     /// An input for each look back and each unknown.
     pub(super) fn derived_inputs(&self) -> Vec<Field> {
-        let kind_of = |ty: &Type| self.open_types.finalized(ty).cell_kind().unwrap_or(Kind::Number);
+        let kind_of = |ty: &Type| self.open_types.finalized(ty).cell_kind().unwrap_or(FieldKind::Number);
         let mut inputs = Vec::new();
         for (look_back, ty) in self.look_backs.values() {
             inputs.push(look_back.input_field(self.schema, kind_of(ty)));

@@ -1,8 +1,8 @@
 //! Checks an expression of any kind, and holds the rules for literals, operators and comparisons.
 
 use super::checker::{Bindings, Checker};
-use crate::base::limits::{OPERATIONS, TOO_LARGE_EXPANDED};
-use crate::base::stack::deeper;
+use crate::base::limits::{MAX_OPERATIONS, TOO_LARGE_EXPANDED};
+use crate::base::stack::with_enough_stack;
 use crate::formula::builtins::Unary;
 use crate::formula::checked::{Node, NodeKind};
 use crate::formula::syntax::{Comparison, Expr, ExprKind, Name, Relation, Span};
@@ -10,7 +10,7 @@ use crate::formula::types::{KnownText, Type};
 use crate::number::Number;
 
 /// A function is checked again for each way in which it is called, so even a short formula can need many visits.
-const MOST_VISITS: u64 = 4 * OPERATIONS;
+const MOST_VISITS: u64 = 4 * MAX_OPERATIONS;
 
 impl Checker<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Node {
@@ -22,7 +22,7 @@ impl Checker<'_> {
         if self.gave_up {
             return self.invalid(expr.span);
         }
-        Node { span: expr.span, ..deeper(|| self.by_kind(expr)) }
+        Node { span: expr.span, ..with_enough_stack(|| self.by_kind(expr)) }
     }
 
     pub(super) fn exprs(&mut self, exprs: &[Expr]) -> Vec<Node> {

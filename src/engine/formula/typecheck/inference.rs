@@ -8,7 +8,7 @@ use crate::formula::load::Formula;
 use crate::formula::resolve::resolve;
 use crate::formula::syntax::Span;
 use crate::formula::types::Type;
-use crate::schema::{Cell, Field, Kind, Schema};
+use crate::schema::{Cell, Field, FieldKind, Schema};
 
 pub struct Inference {
     /// The inputs, each with where the formula first uses it.
@@ -43,14 +43,14 @@ pub fn infer_inputs(formula: &Formula) -> Result<Inference, Problems> {
     let mut steps = Vec::new();
     for (name, result) in formula.steps().zip(results) {
         if let Some(kind) = open_types.finalized(&result.ty).cell_kind()
-            && !matches!(kind, Kind::List(_))
+            && !matches!(kind, FieldKind::List(_))
             && let Some(definition) = formula.definitions.get_index_of(name)
         {
             steps.push((Field::new(name, kind), names.used[definition]));
         }
     }
     problems.sort();
-    problems.or(Inference { inputs, steps })
+    problems.into_result(Inference { inputs, steps })
 }
 
 /// The steps, then the questions.
@@ -74,21 +74,23 @@ enum Level {
 /// None if a cell cannot hold a value of this type.
 fn input_field(name: &str, ty: &Type, level: Level) -> Option<Field> {
     let kind = match (ty, level) {
-        (Type::Number, _) => Kind::Number,
-        (Type::Bool, _) => Kind::Bool,
-        (Type::Text(_), _) => Kind::Text,
-        (Type::List(item), Level::Input) => Kind::List(Box::new(input_field(name, item, Level::ListItem)?)),
+        (Type::Number, _) => FieldKind::Number,
+        (Type::Bool, _) => FieldKind::Bool,
+        (Type::Text(_), _) => FieldKind::Text,
+        (Type::List(item), Level::Input) => {
+            FieldKind::List(Box::new(input_field(name, item, Level::ListItem)?))
+        }
         (Type::Record(field_types), Level::ListItem) => {
             let mut fields = Vec::new();
             for (name, ty) in field_types.iter() {
                 fields.push(input_field(name, ty, Level::RecordField)?);
             }
             // In a cell the text comes first, as in `Light 10`.
-            fields.sort_by_key(|field| field.kind != Kind::Text);
-            Kind::Record(fields)
+            fields.sort_by_key(|field| field.kind != FieldKind::Text);
+            FieldKind::Record(fields)
         }
         _ => return None,
     };
-    let default = if kind == Kind::Bool { Some(Cell::Bool(false)) } else { None };
+    let default = if kind == FieldKind::Bool { Some(Cell::Bool(false)) } else { None };
     Some(Field { inferred: true, needs_column: true, default, ..Field::new(name, kind) })
 }

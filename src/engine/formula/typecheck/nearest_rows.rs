@@ -65,7 +65,7 @@ impl Checker<'_> {
             self.report(span, message);
             return None;
         }
-        let keys = self.problems.keep(table.rising_keys())?;
+        let keys = self.problems.ok_or_record(table.rising_keys())?;
         Some(keys.first()?.clone()..=keys.last()?.clone())
     }
 

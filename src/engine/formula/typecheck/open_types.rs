@@ -1,6 +1,6 @@
 //! Works out the types that nothing declares, from how values are used.
 
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use crate::formula::types::Type;
 
 /// What is known of one open type.
@@ -36,7 +36,7 @@ impl OpenTypes {
 
     /// The type with no part left open. A part of which nothing is known is taken to be a number.
     pub fn finalized(&self, ty: &Type) -> Type {
-        deeper(|| match self.known_so_far(ty) {
+        with_enough_stack(|| match self.known_so_far(ty) {
             Type::Open(index) => match &self.0[index] {
                 Knowledge::HasFields(fields) => self.finalized_record(fields),
                 _ => Type::Number,
@@ -54,8 +54,10 @@ impl OpenTypes {
     pub fn is_fully_known(&self, ty: &Type) -> bool {
         match self.known_so_far(ty) {
             Type::Open(_) => false,
-            Type::List(item) => deeper(|| self.is_fully_known(&item)),
-            Type::Record(fields) => fields.iter().all(|(_, field)| deeper(|| self.is_fully_known(field))),
+            Type::List(item) => with_enough_stack(|| self.is_fully_known(&item)),
+            Type::Record(fields) => {
+                fields.iter().all(|(_, field)| with_enough_stack(|| self.is_fully_known(field)))
+            }
             _ => true,
         }
     }
@@ -80,7 +82,7 @@ impl OpenTypes {
     fn occurs_in(&self, open: usize, ty: &Type) -> bool {
         let occurs_in_fields =
             |fields: &[(String, Type)]| fields.iter().any(|(_, field)| self.occurs_in(open, field));
-        deeper(|| match self.known_so_far(ty) {
+        with_enough_stack(|| match self.known_so_far(ty) {
             Type::Open(index) => index == open || occurs_in_fields(&self.fields_of(index)),
             Type::List(item) => self.occurs_in(open, &item),
             Type::Record(fields) => occurs_in_fields(&fields),
@@ -90,7 +92,7 @@ impl OpenTypes {
 
     /// Makes two types the same, and says whether that was possible.
     pub fn unify(&mut self, first: &Type, second: &Type) -> bool {
-        deeper(|| match (self.known_so_far(first), self.known_so_far(second)) {
+        with_enough_stack(|| match (self.known_so_far(first), self.known_so_far(second)) {
             (Type::Open(a), Type::Open(b)) if a == b => true,
             (Type::Open(a), Type::Open(b)) if self.occurs_in(b, first) || self.occurs_in(a, second) => false,
             (Type::Open(open), ty) | (ty, Type::Open(open)) => self.set_same_as(open, &ty),

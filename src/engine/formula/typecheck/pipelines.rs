@@ -42,7 +42,7 @@ impl Checker<'_> {
         let pipeline =
             self.pipe_through(first.clone().wrapped_in(NodeKind::Read, Type::Number), stages, span);
         let new_problems = std::mem::replace(&mut self.problems, problems_before);
-        if new_problems.any() {
+        if new_problems.has_errors() {
             self.gave_up = gave_up_before;
             self.instances.truncate(instances_before);
             self.reusable_instances.retain(|_, instance| *instance < instances_before);

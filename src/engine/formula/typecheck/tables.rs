@@ -7,7 +7,7 @@ use crate::formula::bound_table::{BoundTable, GridColumn};
 use crate::formula::checked::{Cases, Node, NodeKind};
 use crate::formula::syntax::{Comparison, Name, Span};
 use crate::formula::types::Type;
-use crate::schema::{Field, Kind};
+use crate::schema::{Field, FieldKind};
 use crate::tables::Table;
 
 /// A node that reads this column of the row as the type `ty`.
@@ -16,7 +16,7 @@ pub(super) fn read_cell(row: Node, table: usize, column: usize, ty: Type) -> Nod
 }
 
 fn find_column(table: &Table, name: &Name) -> Result<usize, Problem> {
-    table.column_for(&Field::new(&name.text, Kind::Text))
+    table.column_for(&Field::new(&name.text, FieldKind::Text))
 }
 
 impl Checker<'_> {
@@ -25,7 +25,7 @@ impl Checker<'_> {
         let table = self.formula.tables[&name.text].clone();
         let key_columns = match keys {
             // A chart's first heading may be blank, or read like `attacker / defender`. Any name will then do for it.
-            [key] if table.has_bare_corner() && find_column(&table, key).is_err() => vec![0],
+            [key] if table.has_grid_corner() && find_column(&table, key).is_err() => vec![0],
             _ => keys.iter().map(|key| self.require_column(&table, key).unwrap_or(0)).collect(),
         };
         self.tables.push(BoundTable::new(name.text.clone(), table, key_columns));
@@ -76,7 +76,7 @@ impl Checker<'_> {
             _ => Type::TEXT,
         };
         let heading = self.convert(heading, &heading_type);
-        let Some(grid) = self.problems.keep(self.tables[table].grid(&heading_type)) else {
+        let Some(grid) = self.problems.ok_or_record(self.tables[table].grid(&heading_type)) else {
             return self.invalid(span);
         };
         let mut bindings = Bindings::default();

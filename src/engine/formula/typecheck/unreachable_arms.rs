@@ -1,6 +1,6 @@
 //! Finds the arms of a `match` whose values are all taken by earlier arms.
 
-use crate::base::limits::OPERATIONS;
+use crate::base::limits::MAX_OPERATIONS;
 use crate::base::names::fold_text;
 use crate::formula::syntax::{Arm, Expr, ExprKind};
 use crate::number::{Number, Steps};
@@ -64,7 +64,7 @@ impl TakenValues {
     }
 
     fn add(&mut self, choices: Choices) {
-        if choices.count() <= LONGEST_RANGE && self.values.len() < OPERATIONS as usize {
+        if choices.count() <= LONGEST_RANGE && self.values.len() < MAX_OPERATIONS as usize {
             self.values.extend(choices.all());
         } else {
             self.long_ranges.push(choices);

@@ -1,12 +1,12 @@
 //! Collects the inputs and steps that the request's formulas have, before any set is looked at.
 
 use crate::plan::request::Request;
-use engine::base::names::fold;
+use engine::base::names::fold_name;
 use engine::base::problem::{Problem, Problems};
 use engine::files::Files;
 use engine::formula::syntax::Span;
 use engine::formula::{Formula, infer_inputs};
-use engine::schema::{Field, Kind};
+use engine::schema::{Field, FieldKind};
 use readings::guess::identifier;
 use std::sync::Arc;
 
@@ -38,10 +38,12 @@ impl Inferred {
     pub fn from_request(files: &Files, request: &Request) -> Result<Self, Problems> {
         let mut inferred = Self::default();
         let mut problems = Problems::default();
-        for position in 0..request.wanted.len() {
-            problems.keep(load_formula(files, request, position).and_then(|formula| inferred.add(formula)));
+        for position in 0..request.versions.len() {
+            problems.ok_or_record(
+                load_formula(files, request, position).and_then(|formula| inferred.add(formula)),
+            );
         }
-        problems.or(inferred)
+        problems.into_result(inferred)
     }
 
     pub fn input_fields(&self) -> impl Iterator<Item = &Field> {
@@ -74,7 +76,8 @@ impl Inferred {
     }
 
     fn add_input(&mut self, field: Field, formula: &Formula, span: Span) -> Result<(), Problem> {
-        let same_column = self.inputs.iter_mut().find(|input| fold(&input.field.name) == fold(&field.name));
+        let same_column =
+            self.inputs.iter_mut().find(|input| fold_name(&input.field.name) == fold_name(&field.name));
         let Some(InferredInput { field: earlier, .. }) = same_column else {
             self.inputs.push(InferredInput { field, formula: self.formulas.len(), span });
             return Ok(());
@@ -97,7 +100,7 @@ impl Inferred {
 
 /// Loads a requested formula, and adds `--where`, `--show` and `--by` to it, so that their inputs are inferred too.
 fn load_formula(files: &Files, request: &Request, position: usize) -> Result<Formula, Problems> {
-    if request.wanted[position].lua_file().is_some() {
+    if request.versions[position].lua_file().is_some() {
         let problem = Problem::new(
             "a Lua file can only be used with a suite, since it does not say what its inputs are",
         );
@@ -130,8 +133,8 @@ fn with_breakdown(formula: Formula, text: &str) -> Formula {
 /// Adds to `earlier` the record fields that only `later` has. Returns false if the two types cannot be one input.
 fn merge_types(earlier: &mut Field, later: &Field) -> bool {
     match (&mut earlier.kind, &later.kind) {
-        (Kind::List(earlier_item), Kind::List(later_item)) => merge_types(earlier_item, later_item),
-        (Kind::Record(fields), Kind::Record(later_fields)) => {
+        (FieldKind::List(earlier_item), FieldKind::List(later_item)) => merge_types(earlier_item, later_item),
+        (FieldKind::Record(fields), FieldKind::Record(later_fields)) => {
             for later_field in later_fields {
                 let Some(field) = fields.iter_mut().find(|field| field.name == later_field.name) else {
                     fields.push(later_field.clone());
@@ -142,7 +145,7 @@ fn merge_types(earlier: &mut Field, later: &Field) -> bool {
                 }
             }
             // The text fields come first.
-            fields.sort_by_key(|field| field.kind != Kind::Text);
+            fields.sort_by_key(|field| field.kind != FieldKind::Text);
             true
         }
         (earlier_kind, later_kind) => earlier_kind == later_kind,

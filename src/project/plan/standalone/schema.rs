@@ -4,10 +4,10 @@ use super::inference::{Inferred, InferredInput};
 use super::needs::{Need, input_needs};
 use super::other_columns::{add_other_columns, add_tally_headings};
 use crate::plan::request::Request;
-use engine::base::names::{closest, fold, trim};
+use engine::base::names::{closest, fold_name, trim};
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::{joined, listed, quoted};
-use engine::schema::{Field, Output, REMARK_COLUMNS, Schema, Style};
+use engine::schema::{Field, NumberStyle, Output, REMARK_COLUMNS, Schema};
 use indexmap::IndexSet;
 use readings::guess::{column_unit, identifier};
 use readings::{Preview, Set, preview, split_number};
@@ -55,11 +55,11 @@ pub(super) fn infer_schema(
     if let Some(times) = &request.times {
         add_tally_headings(&mut schema, &columns, times);
     }
-    problems.or(schema)
+    problems.into_result(schema)
 }
 
 fn has_column(field: &Field, columns: &[String]) -> bool {
-    columns.iter().any(|column| field.answers_to(column))
+    columns.iter().any(|column| field.is_called(column))
 }
 
 /// Returns the column names in all the sets' headers, and gives the inputs and steps the units of their columns.
@@ -68,7 +68,7 @@ fn read_headers(inferred: &mut Inferred, sets: &[Set], request: &Request) -> Res
     let mut problems = Problems::default();
     for mut set in sets.iter().cloned() {
         set.facts.overlay(&request.facts);
-        let preview = problems.keep(preview_readings(inferred, &set, request)).unwrap_or_default();
+        let preview = problems.ok_or_record(preview_readings(inferred, &set, request)).unwrap_or_default();
         let style = preview.style(set.facts.decimal);
         for field in inferred.fields_mut().filter(|field| field.kind.is_numeric()) {
             take_unit_from_column(field, &preview, style);
@@ -78,7 +78,7 @@ fn read_headers(inferred: &mut Inferred, sets: &[Set], request: &Request) -> Res
     }
     // If only some sets cannot be read, grading reports them and goes on with the others.
     if columns.is_empty() && !sets.is_empty() {
-        problems.or(())?;
+        problems.into_result(())?;
         return Err(Problem::new("there are no readings in this file").in_file(&sets[0].name).into());
     }
     Ok(columns.into_iter().collect())
@@ -86,14 +86,14 @@ fn read_headers(inferred: &mut Inferred, sets: &[Set], request: &Request) -> Res
 
 /// The set's first readings. Columns of tries, such as `damage 1` and `damage 2`, are merged into one.
 fn preview_readings(inferred: &Inferred, set: &Set, request: &Request) -> Result<Preview, Problems> {
-    let is_tally = |name: &str| request.times.iter().any(|times| fold(times) == fold(name));
+    let is_tally = |name: &str| request.times.iter().any(|times| fold_name(times) == fold_name(name));
     let is_field = |name: &str| {
         inferred.input_fields().chain(inferred.step_fields()).any(|field| {
-            field.answers_to(name) || (!name.trim().is_empty() && field.answers_to(&identifier(name)))
+            field.is_called(name) || (!name.trim().is_empty() && field.is_called(&identifier(name)))
         })
     };
     let is_column = |name: &str| is_tally(name) || is_field(name);
-    let is_step = |name: &str| inferred.step_fields().any(|step| step.answers_to(name));
+    let is_step = |name: &str| inferred.step_fields().any(|step| step.is_called(name));
     let is_try = |name: &str| split_number(name).is_some_and(|(stem, _)| is_step(stem));
 
     let mut preview = preview(set, &|name| is_column(name) || is_try(name))?;
@@ -104,8 +104,8 @@ fn preview_readings(inferred: &Inferred, set: &Set, request: &Request) -> Result
 
 /// Gives a number field the unit that its column is written with, as in `10m`. The first set with a unit decides,
 /// except that durations in any set make the unit seconds for all of them.
-fn take_unit_from_column(field: &mut Field, preview: &Preview, style: Style) {
-    let is_its_column = |name: &String| field.answers_to(name) || field.answers_to(&identifier(name));
+fn take_unit_from_column(field: &mut Field, preview: &Preview, style: NumberStyle) {
+    let is_its_column = |name: &String| field.is_called(name) || field.is_called(&identifier(name));
     let Some(column) = preview.names.iter().position(is_its_column) else { return };
     let unit = column_unit(&preview.cells(column), style).map(String::from);
     if field.unit.is_none() || unit.as_deref() == Some("s") {
@@ -131,7 +131,7 @@ fn add_alias(field: &mut Field, columns: &[String]) {
         return;
     }
     let matching: Vec<&String> =
-        columns.iter().filter(|column| field.answers_to(&identifier(column))).collect();
+        columns.iter().filter(|column| field.is_called(&identifier(column))).collect();
     if let [only] = matching[..] {
         field.aliases.push(only.clone());
     }
@@ -147,9 +147,9 @@ fn steps_with_columns<'a>(inferred: &'a Inferred, columns: &[String]) -> Vec<&'a
     let mut outputs: Vec<&Field> = Vec::new();
     for step in inferred.step_fields() {
         // In `def = 2 * DEF`, the column belongs to the input and not to the step.
-        let is_input = inferred.input_fields().any(|input| input.answers_to(&step.name));
-        let is_remark = step.kind.is_text() && REMARK_COLUMNS.iter().any(|remark| step.answers_to(remark));
-        let is_earlier_output = outputs.iter().any(|output| output.answers_to(&step.name));
+        let is_input = inferred.input_fields().any(|input| input.is_called(&step.name));
+        let is_remark = step.kind.is_text() && REMARK_COLUMNS.iter().any(|remark| step.is_called(remark));
+        let is_earlier_output = outputs.iter().any(|output| output.is_called(&step.name));
         if has_column(step, columns) && !is_input && !is_remark && !is_earlier_output {
             outputs.push(step);
         }

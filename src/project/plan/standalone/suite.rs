@@ -4,14 +4,14 @@ use super::inference::Inferred;
 use super::schema::infer_schema;
 use crate::config::SuiteConfig;
 use crate::plan::derived_inputs::finish_loading;
-use crate::plan::ready_suite::Subject;
+use crate::plan::ready_suite::ReadySuite;
 use crate::plan::request::{Purpose, Request};
 use crate::sets::sets_at_paths;
-use crate::versions::{Engine, ReadyVersion};
+use crate::versions::{Implementation, ReadyVersion};
 use engine::base::problem::{Problem, Problems};
 use engine::files::Files;
 use engine::formula::Formula;
-use engine::grade::Compiled;
+use engine::grade::CompiledFormula;
 use engine::schema::Schema;
 use std::sync::Arc;
 
@@ -19,12 +19,12 @@ use std::sync::Arc;
 pub(in crate::plan) fn standalone_suite(
     files: &Files,
     request: &Request,
-) -> Result<(Subject, Problems), Problems> {
+) -> Result<(ReadySuite, Problems), Problems> {
     let mut inferred = Inferred::from_request(files, request)?;
     let mut problems = Problems::default();
     let sets = sets_at_paths(files, &request.files, None, &mut problems);
     if sets.is_empty() {
-        if problems.any() {
+        if problems.has_errors() {
             return Err(problems);
         }
         if matches!(request.purpose, Purpose::Grading | Purpose::Studying) {
@@ -33,12 +33,12 @@ pub(in crate::plan) fn standalone_suite(
         }
     }
     let schema = Arc::new(infer_schema(&mut inferred, &sets, request)?);
-    let config = SuiteConfig { schema, snapshots: false, ..SuiteConfig::default() };
-    let mut suite = Subject::new(files, config, sets, request)?;
+    let config = SuiteConfig { schema, keeps_snapshots: false, ..SuiteConfig::default() };
+    let mut suite = ReadySuite::new(files, config, sets, request)?;
     for (position, formula) in inferred.formulas.iter().enumerate() {
-        if let Some(compiled) = problems.keep(compile(formula, &inferred, suite.schema())) {
+        if let Some(compiled) = problems.ok_or_record(compile(formula, &inferred, suite.schema())) {
             let name = request.undeclared_name(position);
-            suite.versions.push(ReadyVersion::guest(name, Engine::Formula(compiled)));
+            suite.versions.push(ReadyVersion::undeclared(name, Implementation::Formula(compiled)));
         }
     }
     finish_loading(&mut suite, request)?;
@@ -47,11 +47,15 @@ pub(in crate::plan) fn standalone_suite(
 }
 
 /// Compiles the formula without the `--where`, `--by` and `--show` that were added to it for the inference.
-fn compile(formula: &Formula, inferred: &Inferred, schema: &Arc<Schema>) -> Result<Compiled, Problems> {
+fn compile(
+    formula: &Formula,
+    inferred: &Inferred,
+    schema: &Arc<Schema>,
+) -> Result<CompiledFormula, Problems> {
     // The schema leaves out the inputs that no output needs, but a step of the formula may still name them.
     let unneeded_inputs = inferred.input_fields().filter(|input| {
         schema.input(&input.name).is_none() && !formula.definitions.contains_key(&input.name)
     });
     let formula = Arc::new(formula.without_questions(unneeded_inputs.cloned().collect()));
-    Compiled::new(&formula, schema, false)
+    CompiledFormula::new(&formula, schema, false)
 }

@@ -8,8 +8,8 @@ use crate::summaries::{Statistic, Summaries, SummaryFinder, find_summaries};
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::counted;
 use engine::columns::Row;
-use engine::schema::Raw;
-use engine::tables::{Heading, Record, Records, cell_span};
+use engine::schema::RawCell;
+use engine::tables::{Record, Records, TableHeader, cell_span};
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
@@ -18,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 pub(super) struct DelimitedFile {
     pub set: Arc<Set>,
     pub reader: RowReader,
-    pub heading: Heading,
+    pub heading: TableHeader,
     pub layout: Layout,
     whole_file: Arc<WholeFileFacts>,
 }
@@ -32,7 +32,7 @@ struct WholeFileFacts {
 }
 
 impl DelimitedFile {
-    pub fn new(set: Arc<Set>, reader: &RowReader, heading: Heading, layout: Layout) -> Self {
+    pub fn new(set: Arc<Set>, reader: &RowReader, heading: TableHeader, layout: Layout) -> Self {
         Self {
             set,
             reader: reader.for_columns(layout.columns()),
@@ -86,7 +86,7 @@ impl DelimitedFile {
             // Two stray quotes can pair up and make one cell of the rows between them. Those rows are read after all.
             if record.cells.as_ref().is_ok_and(|cells| record.swallows_rows(cells, separator, width)) {
                 let quote = record.text.lines().next().and_then(|line| line.rfind('"')).unwrap_or(0);
-                record.cells = Err((Record::swallowed_rows(), quote..quote + 1));
+                record.cells = Err((Record::swallowed_rows_problem(), quote..quote + 1));
                 records.resume_inside(&record);
             }
             for reading in self.read_record(&record, &mut part) {
@@ -120,7 +120,7 @@ impl DelimitedFile {
     }
 
     fn arrange<'a>(&self, cells: &'a [Cow<str>]) -> RowCells<'a> {
-        self.layout.arrange(cells.iter().map(|cell| Raw::text(cell)).enumerate())
+        self.layout.arrange(cells.iter().map(|cell| RawCell::text(cell)).enumerate())
     }
 
     /// Like `classify_row`, but it also refuses a row whose cells may not be under their names.
@@ -175,5 +175,5 @@ impl DelimitedFile {
 
 /// Whether somebody has only numbered the row in advance, as in `17,,`. Such a row may stop short.
 fn is_only_numbered(cells: &[Cow<str>]) -> bool {
-    cells.iter().all(|cell| is_untouched(&Raw::text(cell)) || cell.trim().parse::<u64>().is_ok())
+    cells.iter().all(|cell| is_untouched(&RawCell::text(cell)) || cell.trim().parse::<u64>().is_ok())
 }

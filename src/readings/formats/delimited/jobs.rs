@@ -8,7 +8,7 @@ use crate::headers::{HeaderProblem, Layout, find_heading, match_header};
 use crate::rows::RowReader;
 use crate::sets::Set;
 use engine::base::problem::Problems;
-use engine::tables::{HEADER_SEARCH_ROWS, Heading, Records, cell_span};
+use engine::tables::{HEADER_SEARCH_ROWS, Records, TableHeader, cell_span};
 use std::sync::Arc;
 
 pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problems> {
@@ -42,7 +42,7 @@ pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problem
 fn read_header(
     set: &Set,
     head: &str,
-    heading: &Heading,
+    heading: &TableHeader,
     reader: &RowReader,
     problems: &mut Problems,
 ) -> Option<Layout> {
@@ -63,7 +63,7 @@ fn read_header(
 }
 
 /// Of the first rows below the header, those that are as wide as it is.
-fn first_rows(head: &str, heading: &Heading) -> Vec<Vec<String>> {
+fn first_rows(head: &str, heading: &TableHeader) -> Vec<Vec<String>> {
     let mut records = Records::new(head, heading.end, heading.next_line, heading.separator);
     let mut rows = Vec::new();
     for record in std::iter::from_fn(|| records.next_record()).take(HEADER_SEARCH_ROWS) {

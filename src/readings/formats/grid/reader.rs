@@ -9,7 +9,7 @@ use crate::sets::Set;
 use crate::summaries::{Statistic, Summaries, SummaryFinder, find_summaries};
 use engine::base::problem::{Place, Problem, Problems};
 use engine::base::wording::{counted, listed};
-use engine::schema::Raw;
+use engine::schema::RawCell;
 use std::sync::Arc;
 
 const MOST_HIDDEN_ROWS_NAMED: usize = 10;
@@ -109,7 +109,7 @@ impl GridReader<'_> {
     /// A cell that is merged across columns counts for each input and output under it, unless it is alone in its
     /// row, as a title is.
     fn arrange<'r>(&self, row: &GridRow<'r>) -> RowCells<'r> {
-        let mut cells: Vec<(usize, Raw)> =
+        let mut cells: Vec<(usize, RawCell)> =
             row.cells.iter().map(|(column, raw)| (*column as usize, raw.clone())).collect();
         let is_field = |column: &usize| {
             self.layout.slot_of(*column).is_some_and(|slot| self.reader.field(slot).is_some())
@@ -151,5 +151,5 @@ fn hidden_rows_warning(lines: &[u64]) -> Problem {
     let hidden_rows = counted(lines.len(), "hidden row");
     Problem::new(format!("this sheet has {hidden_rows}, graded like the rest: {}", listed(named, "and")))
         .help("to leave one out, delete it or give it a `disputed` remark")
-        .warning()
+        .into_warning()
 }

@@ -1,8 +1,8 @@
 //! One row of a grid.
 
-use engine::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
+use engine::base::limits::{MAX_RECORD_BYTES, RECORD_TOO_LONG};
 use engine::base::problem::Problem;
-use engine::schema::{Raw, has_decimal_comma};
+use engine::schema::{RawCell, has_decimal_comma};
 use std::ops::Range;
 
 /// As many as a sheet has in Excel.
@@ -15,7 +15,7 @@ pub(crate) struct GridRow<'a> {
     /// How many more lines the row takes up, as a wiki's row may.
     pub further_lines: u64,
     /// The cells that hold anything, each with its column, from 0.
-    pub cells: Vec<(u32, Raw<'a>)>,
+    pub cells: Vec<(u32, RawCell<'a>)>,
     /// The columns of each cell that is merged across several. Its value stands in the first.
     pub merged_columns: Vec<Range<u32>>,
     /// The columns whose cell is a formula that sums up its own column, such as `=SUM(B2:B9)` in column B.
@@ -35,7 +35,7 @@ pub(crate) type GridRows<'r, 'a> = &'r mut dyn Iterator<Item = GridRow<'a>>;
 
 impl GridRow<'_> {
     pub fn of_texts(line: u64, texts: impl IntoIterator<Item = String>) -> Self {
-        let cells = (0..).zip(texts).map(|(column, text)| (column, Raw::Text(text.into())));
+        let cells = (0..).zip(texts).map(|(column, text)| (column, RawCell::Text(text.into())));
         Self { line, cells: cells.filter(|(_, cell)| !cell.is_blank()).collect(), ..Self::default() }
     }
 
@@ -49,14 +49,14 @@ impl GridRow<'_> {
         let mut texts = vec![String::new(); width.min(MOST_COLUMNS) as usize];
         for (column, raw) in &self.cells {
             if let Some(text) = texts.get_mut(*column as usize) {
-                *text = raw.as_displayed().to_text().unwrap_or_default();
+                *text = raw.as_quantity().to_text().unwrap_or_default();
             }
         }
         texts
     }
 
     pub fn has_decimal_comma(&self) -> bool {
-        self.cells.iter().any(|(_, raw)| matches!(raw, Raw::Text(text) if has_decimal_comma(text)))
+        self.cells.iter().any(|(_, raw)| matches!(raw, RawCell::Text(text) if has_decimal_comma(text)))
     }
 
     pub(super) fn check_readable(&self) -> Result<(), Problem> {
@@ -65,10 +65,10 @@ impl GridRow<'_> {
         }
         let mut text_bytes = 0;
         for (_, raw) in &self.cells {
-            if let Raw::Text(text) = raw {
+            if let RawCell::Text(text) = raw {
                 text_bytes += text.len() as u64;
             }
         }
-        if text_bytes > RECORD_BYTES as u64 { Err(Problem::new(RECORD_TOO_LONG)) } else { Ok(()) }
+        if text_bytes > MAX_RECORD_BYTES as u64 { Err(Problem::new(RECORD_TOO_LONG)) } else { Ok(()) }
     }
 }

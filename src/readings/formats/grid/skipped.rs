@@ -12,7 +12,7 @@ pub(crate) fn skipped_grid_warnings(noun: &str, reasons: Problems) -> Problems {
     let mut warnings = Problems::default();
     for mut reason in reasons.errors.listed {
         reason.0.message = format!("this {noun} is passed over, since {}", reason.0.message);
-        warnings.push(reason.warning());
+        warnings.push(reason.into_warning());
     }
     warnings
 }
@@ -24,7 +24,7 @@ pub(crate) fn no_grid_errors(set: &Set, reader: &RowReader, noun: &str, reasons:
         reason.0.message = format!("this {noun} cannot be read, since {}", reason.0.message);
         errors.push(reason);
     }
-    if !errors.any() {
+    if !errors.has_errors() {
         let names = listed(reader.schema.fields().map(|field| &field.name), "and");
         let problem = Problem::new(format!("no {noun} has this suite's columns"));
         errors.push(problem.in_file(&set.name).help(format!("they are {names}")));

@@ -3,7 +3,7 @@
 
 use crate::sets::{CHUNK_BYTES, Set};
 use engine::base::json::JsonError;
-use engine::base::limits::{RECORD_TOO_LONG, TABLE_BYTES};
+use engine::base::limits::{MAX_TABLE_BYTES, RECORD_TOO_LONG};
 use engine::base::problem::{Place, Problem};
 use engine::base::source::{BAD_TEXT, find_bad_text};
 use engine::files::cannot;
@@ -147,7 +147,7 @@ impl JsonCursor {
                 // A number that reaches the end of the buffer may have more digits.
                 _ => length == available,
             };
-            if may_go_on && available > TABLE_BYTES {
+            if may_go_on && available > MAX_TABLE_BYTES {
                 return Err(self.problem(RECORD_TOO_LONG));
             }
             if may_go_on && self.read_more()? {

@@ -32,9 +32,10 @@ pub(crate) fn preview(set: &Set) -> Result<Preview, Problems> {
     let mut preview = Preview::default();
     let mut problems = Problems::default();
     for group in item_groups(set)? {
-        let Some(group) = problems.keep(group) else { continue };
+        let Some(group) = problems.ok_or_record(group) else { continue };
         for item in group.into_items() {
-            if let Some(Json { value: Value::Object(members), .. }) = problems.keep(parse(set, &item)) {
+            if let Some(Json { value: Value::Object(members), .. }) = problems.ok_or_record(parse(set, &item))
+            {
                 preview.add_row(members.iter().map(|(key, value)| (key, as_text(value))));
             }
         }
@@ -42,7 +43,7 @@ pub(crate) fn preview(set: &Set) -> Result<Preview, Problems> {
             break;
         }
     }
-    if preview.names.is_empty() { problems.or(preview) } else { Ok(preview) }
+    if preview.names.is_empty() { problems.into_result(preview) } else { Ok(preview) }
 }
 
 /// A list or an object is given as its JSON.

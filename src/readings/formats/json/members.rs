@@ -2,9 +2,9 @@
 
 use crate::rows::{RowCells, RowReader, group_into_tries};
 use engine::base::json::{Json, Value};
-use engine::base::names::{closest, fold};
+use engine::base::names::{closest, fold_name};
 use engine::base::problem::Problem;
-use engine::schema::Raw;
+use engine::schema::RawCell;
 use std::collections::BTreeMap;
 
 pub(super) struct Members<'j> {
@@ -28,7 +28,8 @@ impl<'j> Members<'j> {
         let mut numbered = BTreeMap::new();
         for member in members {
             let (key, value) = member;
-            let starts_path_of = |slot| path_of(slot).is_some_and(|path| fold(&path[0]) == fold(key));
+            let starts_path_of =
+                |slot| path_of(slot).is_some_and(|path| fold_name(&path[0]) == fold_name(key));
             let slots = reader.slots_called(key);
             if slots.is_empty() && !(0..by_slot.len()).any(starts_path_of) {
                 unmatched.push(member);
@@ -60,7 +61,7 @@ impl<'j> Members<'j> {
 
     pub fn cells(&self) -> RowCells<'j> {
         let cells_of = |values: &Vec<Option<&'j Json<'j>>>| {
-            values.iter().map(|value| value.map_or(Raw::BLANK, to_raw)).collect()
+            values.iter().map(|value| value.map_or(RawCell::BLANK, to_raw)).collect()
         };
         let texts = self.unmatched.iter().filter(|(_, json)| matches!(json.value, Value::String(_)));
         RowCells {
@@ -81,7 +82,8 @@ fn follow_path<'a, 'j>(mut json: &'a Json<'j>, path: &[String]) -> Option<&'a Js
             Value::Array(items) => items.get(part.parse::<usize>().ok()?)?,
             Value::Object(members) => {
                 let exact = members.iter().find(|(key, _)| key == part);
-                let (_, value) = exact.or_else(|| members.iter().find(|(key, _)| fold(key) == fold(part)))?;
+                let (_, value) =
+                    exact.or_else(|| members.iter().find(|(key, _)| fold_name(key) == fold_name(part)))?;
                 value
             }
             _ => return None,
@@ -90,16 +92,16 @@ fn follow_path<'a, 'j>(mut json: &'a Json<'j>, path: &[String]) -> Option<&'a Js
     Some(json)
 }
 
-pub(super) fn to_raw<'a>(json: &'a Json) -> Raw<'a> {
+pub(super) fn to_raw<'a>(json: &'a Json) -> RawCell<'a> {
     match &json.value {
-        Value::Null => Raw::BLANK,
-        Value::Bool(flag) => Raw::Bool(*flag),
-        Value::Number => Raw::Number(json.text.into()),
-        Value::String(text) => Raw::text(text),
-        Value::Array(items) => Raw::List(items.iter().map(to_raw).collect()),
+        Value::Null => RawCell::BLANK,
+        Value::Bool(flag) => RawCell::Bool(*flag),
+        Value::Number => RawCell::Number(json.text.into()),
+        Value::String(text) => RawCell::text(text),
+        Value::Array(items) => RawCell::List(items.iter().map(to_raw).collect()),
         Value::Object(members) => {
-            Raw::Object(members.iter().map(|(key, value)| (key.clone(), to_raw(value))).collect())
+            RawCell::Object(members.iter().map(|(key, value)| (key.clone(), to_raw(value))).collect())
         }
-        Value::TooDeep => Raw::Unusable("this value is nested too deeply".to_owned()),
+        Value::TooDeep => RawCell::Unusable("this value is nested too deeply".to_owned()),
     }
 }

@@ -7,8 +7,8 @@ use crate::headers::{misspelt_column_warning, unread_try_warning};
 use crate::rows::{CellIndex, RowKind, RowReader, classify_row, may_be_summary};
 use crate::sets::Set;
 use crate::summaries::Statistic;
-use engine::base::json::{Json, offset_in};
-use engine::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
+use engine::base::json::{Json, span_in};
+use engine::base::limits::{MAX_RECORD_BYTES, RECORD_TOO_LONG};
 use engine::base::problem::Problem;
 use engine::base::source::{BAD_TEXT, find_bad_text};
 use engine::tables::{ENCODING_HELP, count_lines};
@@ -17,7 +17,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(super) fn parse<'a>(set: &Set, item: &'a JsonItem) -> Result<Json<'a>, Problem> {
-    if item.text.len() > RECORD_BYTES {
+    if item.text.len() > MAX_RECORD_BYTES {
         return Err(locate(set, item, Problem::new(RECORD_TOO_LONG), 0..1));
     }
     if let Some(at) = find_bad_text(&item.text) {
@@ -48,10 +48,10 @@ impl<'a> ObjectReader<'a> {
     /// `find_summary` says whether the object sums up those before it. It is slow, and is called only if it may.
     pub fn read(&mut self, item: &JsonItem, find_summary: &dyn Fn() -> Option<Statistic>) {
         let Self { set, reader, .. } = *self;
-        let Some(object) = self.part.problems.keep(parse(set, item)) else { return };
-        let at_value = |problem, value: &Json| locate(set, item, problem, offset_in(&item.text, value.text));
+        let Some(object) = self.part.problems.ok_or_record(parse(set, item)) else { return };
+        let at_value = |problem, value: &Json| locate(set, item, problem, span_in(&item.text, value.text));
         let members = Members::of(&object, reader).map_err(|(problem, value)| at_value(problem, value));
-        let Some(members) = self.part.problems.keep(members) else { return };
+        let Some(members) = self.part.problems.ok_or_record(members) else { return };
 
         let cells = members.cells();
         let summary = if may_be_summary(reader, &cells) { find_summary() } else { None };

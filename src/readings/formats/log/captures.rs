@@ -2,15 +2,15 @@
 
 use super::patterns::Pattern;
 use crate::rows::RowReader;
-use engine::base::names::fold;
+use engine::base::names::fold_name;
 use engine::base::problem::Problem;
-use engine::schema::{Cell, Kind, Raw, parse_flag};
+use engine::schema::{Cell, FieldKind, RawCell, parse_flag};
 use regex::{Captures, Match};
 use std::collections::HashMap;
 use std::ops::Range;
 
 /// Cells by their slots.
-pub(super) type SlotCells = HashMap<usize, Raw<'static>>;
+pub(super) type SlotCells = HashMap<usize, RawCell<'static>>;
 
 /// The cells that one match gives. `text` is what the pattern was run on, and `locate` gives a problem its place from
 /// a span of that text.
@@ -46,12 +46,12 @@ pub(super) fn captured_cells(
         }
         for &slot in reader.slots_called(name) {
             // A group such as `(?<crit>Critical! )?` says yes just by matching.
-            let is_flag = reader.field(slot).is_some_and(|field| field.kind == Kind::Bool);
+            let is_flag = reader.field(slot).is_some_and(|field| field.kind == FieldKind::Bool);
             let means_yes =
                 is_flag && parse_flag(captured).is_none() && is_fixed_text(pattern, name, captured);
             cells.insert(
                 slot,
-                if means_yes { Raw::Bool(true) } else { Raw::Text(captured.to_owned().into()) },
+                if means_yes { RawCell::Bool(true) } else { RawCell::Text(captured.to_owned().into()) },
             );
         }
     }
@@ -60,16 +60,16 @@ pub(super) fn captured_cells(
 
 /// The cell for a flag whose group captured nothing. If a blank already means no, the cell stays blank, so that the
 /// snapshots record only what the log says.
-fn absent_flag(reader: &RowReader, slot: usize) -> Raw<'static> {
+fn absent_flag(reader: &RowReader, slot: usize) -> RawCell<'static> {
     let blank_means_no = reader.field(slot).is_none()
-        || matches!(reader.read_cell(slot, &Raw::BLANK), Ok((Cell::Bool(false), _)));
-    if blank_means_no { Raw::BLANK } else { Raw::Bool(false) }
+        || matches!(reader.read_cell(slot, &RawCell::BLANK), Ok((Cell::Bool(false), _)));
+    if blank_means_no { RawCell::BLANK } else { RawCell::Bool(false) }
 }
 
 /// Whether the group can match nothing but this text.
 fn is_fixed_text(pattern: &Pattern, group: &str, text: &str) -> bool {
-    let unescaped = fold(&pattern.regex.as_str().replace("\\s", " ").replace('\\', ""));
-    !text.trim().is_empty() && unescaped.contains(&fold(&format!("<{group}>{text})")))
+    let unescaped = fold_name(&pattern.regex.as_str().replace("\\s", " ").replace('\\', ""));
+    !text.trim().is_empty() && unescaped.contains(&fold_name(&format!("<{group}>{text})")))
 }
 
 fn is_digit(c: char) -> bool {

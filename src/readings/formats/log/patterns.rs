@@ -1,6 +1,6 @@
 //! The patterns that turn a battle log's lines into readings.
 
-use engine::schema::Raw;
+use engine::schema::RawCell;
 use regex::Regex;
 
 #[derive(Debug)]
@@ -23,7 +23,7 @@ pub struct Pattern {
     /// Only a pattern of several lines has this. It matches a text if a record starts on that text's first line.
     pub starts_record: Option<Regex>,
     /// Values that every match gives to inputs, by name, without capturing them.
-    pub set: Vec<(String, Raw<'static>)>,
+    pub set: Vec<(String, RawCell<'static>)>,
     /// The groups that stand for flags, and that mean no where they capture nothing.
     pub flags: Vec<String>,
     /// For a context pattern, the group that says whose values these are, such as `hero`.

@@ -9,12 +9,12 @@ use crate::formats::shared::{
 };
 use crate::rows::RowReader;
 use crate::sets::Set;
-use engine::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
-use engine::base::names::{fold, fold_text};
+use engine::base::limits::{MAX_RECORD_BYTES, RECORD_TOO_LONG};
+use engine::base::names::{fold_name, fold_text};
 use engine::base::pattern::pattern;
 use engine::base::problem::{Problem, Problems};
 use engine::base::source::{BAD_TEXT, find_bad_text};
-use engine::schema::{Raw, has_decimal_comma};
+use engine::schema::{RawCell, has_decimal_comma};
 use engine::tables::ENCODING_HELP;
 use regex::{Captures, Regex};
 use std::collections::HashMap;
@@ -33,7 +33,7 @@ pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader, patterns: Arc<Patterns>
     // Context runs from line to line, so a log is read here, in order, and is only graded in parallel.
     Ok(Box::new(Chunks::open(&set)?.map(move |chunk| {
         let mut part = Piece::new(&set);
-        if let Some(chunk) = part.problems.keep(chunk) {
+        if let Some(chunk) = part.problems.ok_or_record(chunk) {
             part.bytes = chunk.bytes.len() as u64;
             window.slide_over(&chunk, |line| log.read_line(&line, &mut part));
         }
@@ -66,7 +66,7 @@ struct Owner {
 
 impl Owner {
     fn new(group: &str, name: &str) -> Self {
-        Self { group: fold(group), name: fold_text(name) }
+        Self { group: fold_name(group), name: fold_text(name) }
     }
 }
 
@@ -103,7 +103,7 @@ impl LogReader {
         self.count.lines += 1;
         let place = part.set.place().at(line.number);
         let locate = |problem: Problem, span| problem.at(place.clone()).quoting(line.text, span);
-        if line.text.len() > RECORD_BYTES {
+        if line.text.len() > MAX_RECORD_BYTES {
             part.problems.push(locate(Problem::new(RECORD_TOO_LONG), 0..1));
             return;
         }
@@ -128,7 +128,7 @@ impl LogReader {
             self.count.doubtful += 1;
             if self.count.doubtful <= MOST_DOUBTFUL_LINES_SHOWN {
                 let problem = Problem::new("this line looks like a reading, but no pattern matches it");
-                part.problems.push(locate(problem.warning(), 0..line.text.len()));
+                part.problems.push(locate(problem.into_warning(), 0..line.text.len()));
             }
         }
     }
@@ -153,10 +153,10 @@ impl LogReader {
             let span = captures.get_match().range();
             self.last_line_of_record = line.number_at(text, text[..span.end].trim_end().len());
             let captured = captured_cells(&self.reader, pattern, &captures, text, &locate);
-            let Some(captured) = part.problems.keep(captured) else { continue };
+            let Some(captured) = part.problems.ok_or_record(captured) else { continue };
             let sources = self.sources_of_cells(pattern, &captures, &captured);
             let raw_at =
-                |slot| sources.iter().find_map(|cells| cells.get(&slot)).cloned().unwrap_or(Raw::BLANK);
+                |slot| sources.iter().find_map(|cells| cells.get(&slot)).cloned().unwrap_or(RawCell::BLANK);
             match self.reader.read(&raw_at) {
                 Ok(reading) => part.push(&self.reader.schema, line.number, reading),
                 Err(problems) => {
@@ -197,7 +197,8 @@ impl LogReader {
         captures: &Captures,
         captured: &SlotCells,
     ) -> Option<String> {
-        let same_group = pattern.regex.capture_names().flatten().find(|name| fold(name) == fold(group));
+        let same_group =
+            pattern.regex.capture_names().flatten().find(|name| fold_name(name) == fold_name(group));
         if let Some(name) = same_group.and_then(|group| captures.name(group)) {
             return Some(name.as_str().to_owned());
         }
@@ -217,7 +218,7 @@ impl LogReader {
                 problem.at(place.at(line.number_at(text, span.start))).quoting(text, span)
             };
             let captured = captured_cells(&self.reader, pattern, &captures, text, &locate);
-            let Some(captured) = part.problems.keep(captured) else { continue };
+            let Some(captured) = part.problems.ok_or_record(captured) else { continue };
             if let Some(group) = &pattern.by
                 && let Some(name) = captures.name(group)
             {

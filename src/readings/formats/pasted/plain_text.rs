@@ -2,9 +2,9 @@
 
 use crate::formats::grid::{GridRow, Table};
 use crate::headers::{IsKnownName, count_known_names};
-use engine::base::json::offset_in;
+use engine::base::json::span_in;
 use engine::base::problem::Problem;
-use engine::tables::{HEADER_SEARCH_ROWS, Heading, Records};
+use engine::tables::{HEADER_SEARCH_ROWS, Records, TableHeader};
 use std::cmp::Reverse;
 use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
@@ -52,7 +52,7 @@ fn has_digit(text: &str) -> bool {
 }
 
 fn delimited_table(text: &str, is_known: IsKnownName) -> Option<Candidate> {
-    let heading = Heading::find(text, is_known, "").ok()?;
+    let heading = TableHeader::find(text, is_known, "").ok()?;
     let mut rows = Vec::new();
     let mut records = Records::new(text, heading.start, heading.line, heading.separator);
     while let Some(record) = records.next_record() {
@@ -171,7 +171,7 @@ fn cut_by_position(line: &str, columns: &[Range<usize>]) -> Option<Vec<String>> 
 
 /// Where a slice of a line stands on the screen.
 fn screen_columns(line: &str, slice: &str) -> Range<usize> {
-    let start = line[..offset_in(line, slice).start].width();
+    let start = line[..span_in(line, slice).start].width();
     start..start + slice.width()
 }
 

@@ -11,11 +11,11 @@ use crate::headers::{IsKnownName, count_known_names};
 use crate::preview::Preview;
 use crate::rows::RowReader;
 use crate::sets::Set;
-use engine::base::limits::TABLE_BYTES;
+use engine::base::limits::MAX_TABLE_BYTES;
 use engine::base::problem::{Problem, Problems};
 use engine::base::source::{BAD_TEXT, Source, find_bad_text};
 use engine::files::{cannot, check_size};
-use engine::tables::{ENCODING_HELP, Heading, count_lines};
+use engine::tables::{ENCODING_HELP, TableHeader, count_lines};
 use std::io::Read;
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ const CODE_FENCE: &str = "```";
 
 /// Whether a file that would be read as delimited is better read as pasted. `head` is the start of the file.
 pub(crate) fn is_pasted(head: &str, is_known: IsKnownName) -> bool {
-    let Ok(heading) = Heading::find(head, is_known, "") else { return false };
+    let Ok(heading) = TableHeader::find(head, is_known, "") else { return false };
     let names_if_delimited = count_known_names(&heading.names, is_known);
     let is_fenced = head[..heading.end].contains(CODE_FENCE);
     let has_markup = is_fenced || head.contains("{|") || head.lines().any(plain_text::is_rule);
@@ -48,7 +48,7 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems
     let html_tables = html_table_problems(set, &text, &is_known);
 
     let mut reader = reader.clone();
-    reader.style.commas_are_no_separator = true;
+    reader.style.separator_is_not_comma = true;
     let tables_of_suite = tables.iter().filter(|table| most_known_names(table, &is_known) > 0);
     reader.style.has_decimal_comma = tables_of_suite.flatten().any(GridRow::has_decimal_comma);
 
@@ -56,7 +56,9 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems
     let mut reasons_for_skipping = Problems::default();
     let mut has_read_table = false;
     for table in tables {
-        if let Some(part) = reasons_for_skipping.keep(grid::read(set, &reader, &mut table.into_iter())) {
+        if let Some(part) =
+            reasons_for_skipping.ok_or_record(grid::read(set, &reader, &mut table.into_iter()))
+        {
             whole_set.append(part);
             has_read_table = true;
         }
@@ -91,7 +93,7 @@ pub(crate) fn preview(set: &Set, is_known: IsKnownName) -> Result<Preview, Probl
 }
 
 fn read_text(set: &Set) -> Result<String, Problem> {
-    check_size(&*set.files, &set.path, &set.name, TABLE_BYTES)?;
+    check_size(&*set.files, &set.path, &set.name, MAX_TABLE_BYTES)?;
     let mut bytes = Vec::new();
     set.open_text()
         .and_then(|mut reader| reader.read_to_end(&mut bytes))

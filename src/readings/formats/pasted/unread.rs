@@ -66,7 +66,7 @@ fn stray_lines_problem(set: &Set, lines: &[(u64, &str)], header_widths: &[usize]
     ))
     .at(set.place().at(first_line))
     .help("join them to the table above, or give them a header and a code fence of their own");
-    if has_reading { problem } else { problem.warning() }
+    if has_reading { problem } else { problem.into_warning() }
 }
 
 /// An error for each wiki template that sets two or more of the suite's columns. An infobox gets only a warning, since
@@ -93,7 +93,7 @@ fn template_problems(
             .at(place)
             .help("if it is a reading, write it as a row of a table");
         let is_infobox = template.as_str().to_lowercase().starts_with("{{infobox");
-        problems.push(if is_infobox { problem.warning() } else { problem });
+        problems.push(if is_infobox { problem.into_warning() } else { problem });
     }
     problems
 }
@@ -111,7 +111,7 @@ pub(super) fn html_table_problems(set: &Set, text: &str, is_known: IsKnownName) 
         if cells().any(is_known) {
             problems.push(problem);
         } else if cells().filter(|cell| is_number(cell)).count() >= 2 {
-            problems.push(problem.warning());
+            problems.push(problem.into_warning());
         }
     }
     problems

@@ -1,7 +1,7 @@
 //! Cutting a stream of text into chunks that end between records, so that threads can share it.
 
 use crate::sets::{CHUNK_BYTES, Set};
-use engine::base::limits::{RECORD_BYTES, RECORD_TOO_LONG};
+use engine::base::limits::{MAX_RECORD_BYTES, RECORD_TOO_LONG};
 use engine::base::problem::{Place, Problem};
 use engine::files::cannot;
 use engine::tables::{Scan, count_lines, line_end, scan_record};
@@ -12,7 +12,7 @@ use std::io::{ErrorKind, Read};
 /// The first read asks for a little more than a small file holds, so that it also finds the file's end.
 const BYTES_PAST_END: u64 = 64;
 /// A record of the largest size is seen to end only with its CRLF and the byte after that.
-const MOST_BYTES_WITHOUT_BOUNDARY: usize = RECORD_BYTES + 3;
+const MOST_BYTES_WITHOUT_BOUNDARY: usize = MAX_RECORD_BYTES + 3;
 
 pub(crate) struct Chunk {
     pub bytes: Vec<u8>,

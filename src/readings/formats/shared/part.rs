@@ -71,7 +71,7 @@ impl Piece {
                 let message =
                     format!("this row is passed over, since it holds {statistic} of the rows above");
                 let help = "if it is a reading, give this set `summaries = false` in a project's config";
-                self.problems.push(locate(None, Problem::new(message).help(help).warning()));
+                self.problems.push(locate(None, Problem::new(message).help(help).into_warning()));
             }
             RowKind::Invalid(problems) => {
                 for found in problems {

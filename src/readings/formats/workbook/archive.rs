@@ -1,7 +1,7 @@
 //! Opening a workbook's zip archive, within the limit on its size.
 
 use crate::sets::Set;
-use engine::base::limits::{MIB, WORKBOOK_BYTES};
+use engine::base::limits::{MAX_WORKBOOK_BYTES, MIB};
 use engine::base::problem::Problem;
 use engine::files::{OpenFile, cannot};
 use std::io::{BufReader, Cursor, Read};
@@ -14,7 +14,7 @@ pub(super) fn open_within_limit(set: &Set) -> Result<Archive, Problem> {
     let stored = open_stored(set)?;
     let packed_sizes =
         (0..stored.len()).filter_map(|index| Some(stored.by_index_data(index).ok()?.compressed_size()));
-    if packed_sizes.fold(0, u64::saturating_add) > WORKBOOK_BYTES as u64 {
+    if packed_sizes.fold(0, u64::saturating_add) > MAX_WORKBOOK_BYTES as u64 {
         return Err(too_large(set));
     }
     if stored.has_duplicate_names() {
@@ -51,7 +51,7 @@ fn repack(mut stored: StoredArchive) -> zip::result::ZipResult<Archive> {
 
 /// The sizes that an archive states may be false, so each entry is really unpacked, and its bytes are thrown away.
 fn check_unpacked_size(set: &Set, archive: &mut Archive) -> Result<(), Problem> {
-    let mut bytes_left = WORKBOOK_BYTES as u64;
+    let mut bytes_left = MAX_WORKBOOK_BYTES as u64;
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(|error| damaged(set, error))?;
         if entry.size() > bytes_left {
@@ -82,7 +82,7 @@ fn has_password(set: &Set) -> Problem {
 }
 
 pub(super) fn too_large(set: &Set) -> Problem {
-    Problem::new(format!("this workbook is past the limit of {} MiB unpacked", WORKBOOK_BYTES / MIB))
+    Problem::new(format!("this workbook is past the limit of {} MiB unpacked", MAX_WORKBOOK_BYTES / MIB))
         .in_file(&set.name)
         .help("save it as .csv")
 }

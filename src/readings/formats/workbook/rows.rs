@@ -1,7 +1,7 @@
 //! Grouping a sheet's cells into the rows of a grid, in the same way for every kind of workbook.
 
 use crate::formats::grid::{GridRow, GridRows};
-use engine::schema::Raw;
+use engine::schema::RawCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::{Range, RangeInclusive};
 
@@ -39,7 +39,7 @@ pub(super) struct SheetStructure {
 
 /// `cells` must come row by row. A merged cell is repeated in each of its rows that holds anything else.
 pub(super) fn into_rows<'a>(
-    cells: impl Iterator<Item = (CellPosition, Raw<'a>)>,
+    cells: impl Iterator<Item = (CellPosition, RawCell<'a>)>,
     structure: SheetStructure,
 ) -> impl Iterator<Item = GridRow<'a>> {
     let SheetStructure { merges, hidden_rows, summary_formulas } = structure;
@@ -48,13 +48,13 @@ pub(super) fn into_rows<'a>(
         .map(|merge| (CellPosition { row: *merge.rows.start(), column: merge.columns.start }, merge))
         .collect();
     // The merges that reach the current row, with their values.
-    let mut open_merges: Vec<(MergedCells, Raw)> = Vec::new();
+    let mut open_merges: Vec<(MergedCells, RawCell)> = Vec::new();
     let mut previous_line = 0;
     let mut remaining = cells.filter(|(_, raw)| !raw.is_blank()).peekable();
     std::iter::from_fn(move || {
         let (CellPosition { row, .. }, _) = *remaining.peek()?;
         open_merges.retain(|(merge, _)| merge.rows.contains(&row));
-        let mut cells: Vec<(u32, Raw)> =
+        let mut cells: Vec<(u32, RawCell)> =
             open_merges.iter().map(|(merge, raw)| (merge.columns.start, raw.clone())).collect();
         while let Some((position, raw)) = remaining.next_if(|(position, _)| position.row == row) {
             if let Some(merge) = merges_by_top_left.remove(&position) {

@@ -15,17 +15,19 @@ use std::sync::Arc;
 /// Returns a part for each sheet that was read, and a last one with the problems of the workbook as a whole.
 pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Vec<Piece> {
     let mut reader = reader.clone();
-    reader.style.commas_are_no_separator = true;
+    reader.style.separator_is_not_comma = true;
     let mut parts = Vec::new();
     let mut reasons_for_skipping = Problems::default();
     let outcome = visit_sheets(set, &mut |sheet, rows| {
         let sheet_set = Arc::new(set.for_sheet(&sheet.name));
-        let Some(mut part) = reasons_for_skipping.keep(grid::read(&sheet_set, &reader, rows)) else { return };
+        let Some(mut part) = reasons_for_skipping.ok_or_record(grid::read(&sheet_set, &reader, rows)) else {
+            return;
+        };
         if sheet.visible != calamine::SheetVisible::Visible {
             let problem = Problem::new("this sheet is hidden, and is graded like the rest")
                 .at(sheet_set.place())
                 .help("to leave it out, delete it");
-            part.problems.push(problem.warning());
+            part.problems.push(problem.into_warning());
         }
         parts.push(part);
     });

@@ -3,7 +3,7 @@
 use calamine::{Data, ExcelDateTime};
 use engine::base::pattern::pattern;
 use engine::number::Number;
-use engine::schema::Raw;
+use engine::schema::RawCell;
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -30,38 +30,38 @@ pub(super) enum NumberDisplay {
     HoursAndMinutes,
 }
 
-pub(super) fn to_raw(data: Data, display: NumberDisplay) -> Raw<'static> {
+pub(super) fn to_raw(data: Data, display: NumberDisplay) -> RawCell<'static> {
     match data {
         Data::Int(whole) => number_to_raw(whole as f64, display),
         Data::Float(value) => number_to_raw(value, display),
         Data::DurationIso(text) if let Some(seconds) = seconds_in_iso_duration(&text) => {
             time_to_raw(text, seconds, display)
         }
-        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => Raw::Text(text.into()),
-        Data::Bool(flag) => Raw::Bool(flag),
+        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => RawCell::Text(text.into()),
+        Data::Bool(flag) => RawCell::Bool(flag),
         Data::DateTime(date) => date_to_raw(date, display),
-        Data::Error(error) => Raw::Unusable(format!("the spreadsheet left the error `{error}` here")),
-        Data::Empty => Raw::BLANK,
+        Data::Error(error) => RawCell::Unusable(format!("the spreadsheet left the error `{error}` here")),
+        Data::Empty => RawCell::BLANK,
     }
 }
 
-pub(super) fn never_calculated() -> Raw<'static> {
+pub(super) fn never_calculated() -> RawCell<'static> {
     let reason =
         "this cell has a formula and no stored value; open the workbook in a spreadsheet and save it";
-    Raw::Unusable(reason.to_owned())
+    RawCell::Unusable(reason.to_owned())
 }
 
 /// A cell that reads one way under a column of texts, and another way under a column of numbers.
-fn name_or_quantity(as_name: Raw<'static>, as_quantity: Raw<'static>) -> Raw<'static> {
-    Raw::Formatted(Box::new([as_name, as_quantity]))
+fn name_or_quantity(as_name: RawCell<'static>, as_quantity: RawCell<'static>) -> RawCell<'static> {
+    RawCell::Formatted(Box::new([as_name, as_quantity]))
 }
 
-fn number_to_raw(value: f64, display: NumberDisplay) -> Raw<'static> {
+fn number_to_raw(value: f64, display: NumberDisplay) -> RawCell<'static> {
     let digits = to_fifteen_digits(value);
     let (Ok(number), Some((mantissa, exponent))) = (digits.parse::<Number>(), digits.split_once('e')) else {
-        return Raw::Text(value.to_string().into());
+        return RawCell::Text(value.to_string().into());
     };
-    let raw = |text: String| Raw::Number(text.into());
+    let raw = |text: String| RawCell::Number(text.into());
     let plain = || raw(number.to_string());
     let scientific = |places| {
         let mantissa = mantissa.parse().unwrap_or(Number::ZERO);
@@ -111,7 +111,7 @@ pub(super) fn places_shown(text: &str, value: f64) -> usize {
     0
 }
 
-fn date_to_raw(date: ExcelDateTime, display: NumberDisplay) -> Raw<'static> {
+fn date_to_raw(date: ExcelDateTime, display: NumberDisplay) -> RawCell<'static> {
     let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
     let mut text = format!("{year}-{month:02}-{day:02}");
     if (hour, minute, second) != (0, 0, 0) {
@@ -119,25 +119,25 @@ fn date_to_raw(date: ExcelDateTime, display: NumberDisplay) -> Raw<'static> {
     }
     let days = date.as_f64();
     let is_time = days >= 0.0 && (date.is_duration() || days < 1.0);
-    if is_time { time_to_raw(text, days * SECONDS_IN_DAY, display) } else { Raw::Text(text.into()) }
+    if is_time { time_to_raw(text, days * SECONDS_IN_DAY, display) } else { RawCell::Text(text.into()) }
 }
 
 /// As a quantity, the time is written like `1:02:03`, to the millisecond. As a name, it is `text`.
-fn time_to_raw(text: String, total_seconds: f64, display: NumberDisplay) -> Raw<'static> {
+fn time_to_raw(text: String, total_seconds: f64, display: NumberDisplay) -> RawCell<'static> {
     let milliseconds = (total_seconds * MILLISECONDS_IN_SECOND as f64).round() as i64;
     let hours = milliseconds / MILLISECONDS_IN_HOUR;
     let minutes = milliseconds / MILLISECONDS_IN_MINUTE % 60;
     let seconds = Number::ratio(milliseconds % MILLISECONDS_IN_MINUTE, MILLISECONDS_IN_SECOND);
     let is_ambiguous = display == NumberDisplay::HoursAndMinutes && milliseconds > 0 && seconds.is_zero();
     let quantity = if is_ambiguous {
-        Raw::Unusable(format!(
+        RawCell::Unusable(format!(
             "this cell shows {hours}:{minutes:02} and holds hours and minutes; type {hours}:{minutes:02}:00, or 0:{hours:02}:{minutes:02} for minutes and seconds"
         ))
     } else {
         let leading_zero = if seconds < 10.into() { "0" } else { "" };
-        Raw::Text(format!("{hours}:{minutes:02}:{leading_zero}{seconds}").into())
+        RawCell::Text(format!("{hours}:{minutes:02}:{leading_zero}{seconds}").into())
     };
-    name_or_quantity(Raw::Text(text.into()), quantity)
+    name_or_quantity(RawCell::Text(text.into()), quantity)
 }
 
 /// Reads a duration such as `PT01H02M03.5S`.

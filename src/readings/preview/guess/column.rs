@@ -3,7 +3,7 @@
 use super::lists::{TEXT_ITEMS, describe_items, has_checkbox_answers};
 use super::numbers::{NumberReader, NumberType, SECONDS, column_unit, non_empty};
 use engine::base::names::fold_text;
-use engine::schema::{Style, parse_flag};
+use engine::schema::{NumberStyle, parse_flag};
 use indexmap::IndexMap;
 use std::collections::HashMap;
 
@@ -49,7 +49,7 @@ impl Guess {
     }
 }
 
-pub fn guess(cells: &[String], style: Style) -> Guess {
+pub fn guess(cells: &[String], style: NumberStyle) -> Guess {
     let texts = non_empty(cells);
     let unit = column_unit(cells, style);
     let numbers = NumberReader::new(unit, style);

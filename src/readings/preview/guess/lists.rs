@@ -4,7 +4,7 @@ use super::names::{identifier, toml_text};
 use super::numbers::NumberReader;
 use engine::base::names::fold_text;
 use engine::base::wording::joined;
-use engine::schema::Style;
+use engine::schema::NumberStyle;
 use indexmap::IndexMap;
 use serde_json::Value;
 use std::collections::HashSet;
@@ -13,7 +13,7 @@ use std::collections::HashSet;
 pub(super) const TEXT_ITEMS: &str = "of = \"text\"";
 
 /// The config's line that describes the items, such as `of = "int"`. Returns `None` if the cells are not lists.
-pub(super) fn describe_items(texts: &[&str], style: Style) -> Option<String> {
+pub(super) fn describe_items(texts: &[&str], style: NumberStyle) -> Option<String> {
     let json_arrays: Option<Vec<Vec<Value>>> =
         texts.iter().map(|text| serde_json::from_str(text).ok()).collect();
     if let Some(arrays) = json_arrays {
@@ -48,7 +48,7 @@ fn json_type(value: &Value) -> &'static str {
 }
 
 /// The items may be numbers, as in `5; 10`, or names with amounts, as in `Rally 5; Haste 10`, or else texts.
-fn describe_semicolon_items(texts: &[&str], style: Style) -> String {
+fn describe_semicolon_items(texts: &[&str], style: NumberStyle) -> String {
     let items: Vec<&str> = texts
         .iter()
         .flat_map(|text| text.split(';'))

@@ -1,6 +1,6 @@
 //! Writing a column's name in a formula or in the config.
 
-use engine::base::names::{RESERVED, continues_identifier, is_identifier, tidy};
+use engine::base::names::{RESERVED_WORDS, continues_identifier, is_identifier, tidy};
 
 /// The text as a TOML string, with its quotes.
 pub fn toml_text(text: &str) -> String {
@@ -16,7 +16,7 @@ pub fn identifier(column: &str) -> String {
     let name = words.join("_");
     if name.is_empty() {
         "column".to_owned()
-    } else if RESERVED.contains(&name.as_str()) {
+    } else if RESERVED_WORDS.contains(&name.as_str()) {
         name + "_"
     } else if is_identifier(&name) {
         name

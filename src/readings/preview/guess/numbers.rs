@@ -1,6 +1,6 @@
 //! Guessing whether a column holds numbers, and in what unit.
 
-use engine::schema::{Cell, Decimal, Field, Kind, Raw, Style, is_clearly_time, unit_of};
+use engine::schema::{Cell, DecimalMark, Field, FieldKind, NumberStyle, RawCell, is_clearly_time, unit_of};
 
 /// The unit of a column of times such as `35:33`.
 pub(super) const SECONDS: &str = "s";
@@ -27,18 +27,18 @@ impl NumberType {
 /// Reads the cells of one column as numbers.
 pub(super) struct NumberReader {
     field: Field,
-    style: Style,
+    style: NumberStyle,
 }
 
 impl NumberReader {
     /// With no unit, a percentage is read as it is written: `5%` is 5.
-    pub fn new(unit: Option<&str>, style: Style) -> Self {
-        let field = Field { unit: Some(unit.unwrap_or("%").into()), ..Field::new("", Kind::Number) };
+    pub fn new(unit: Option<&str>, style: NumberStyle) -> Self {
+        let field = Field { unit: Some(unit.unwrap_or("%").into()), ..Field::new("", FieldKind::Number) };
         Self { field, style }
     }
 
-    fn read(&self, text: &str, style: Style) -> Option<Cell> {
-        self.field.read_observed(&Raw::text(text), style).ok()
+    fn read(&self, text: &str, style: NumberStyle) -> Option<Cell> {
+        self.field.read_observed(&RawCell::text(text), style).ok()
     }
 
     /// Returns `None` for a cell that is neither a number nor a range.
@@ -47,7 +47,12 @@ impl NumberReader {
             Some(Cell::Between(low, high)) => low.iter().chain(&high).all(|end| end.is_whole()),
             Some(cell) => cell.number()?.is_whole(),
             // `1,234` is a number, but is not sure to be whole. Its column will ask for the decimal mark.
-            None if self.read(text, Style { decimal: Some(Decimal::Point), ..self.style }).is_some() => false,
+            None if self
+                .read(text, NumberStyle { decimal: Some(DecimalMark::Point), ..self.style })
+                .is_some() =>
+            {
+                false
+            }
             None => return None,
         };
         Some(if is_whole { NumberType::Whole } else { NumberType::Fractional })
@@ -81,7 +86,7 @@ impl NumberReader {
 }
 
 /// The unit that every number but 0 is written with. A column with a time such as `35:33` in it is in seconds.
-pub fn column_unit(cells: &[String], style: Style) -> Option<&str> {
+pub fn column_unit(cells: &[String], style: NumberStyle) -> Option<&str> {
     let texts = non_empty(cells);
     if texts.iter().any(|text| is_clearly_time(text)) {
         let are_numbers = NumberReader::new(Some(SECONDS), style).type_of_column(&texts).is_some();

@@ -25,7 +25,7 @@ impl<'a> OddsJson<'a> {
 
     fn new(odds: &'a Odds) -> Self {
         // These counts are held as floats, but are written with no `.0`.
-        let count = |count: f64| Number::from_binary(count).as_ref().map(CellJson::number);
+        let count = |count: f64| Number::from_f64_exactly(count).as_ref().map(CellJson::number);
         Self {
             output: &odds.output,
             p: odds.p.map(Float),

@@ -41,7 +41,7 @@ impl<'a> ProblemJson<'a> {
             line: problem.line(),
             message: problem.full_message(),
             sheet: place.and_then(|place| place.sheet.as_deref()),
-            cell: place.and_then(Place::cell),
+            cell: place.and_then(Place::cell_name),
         }
     }
 }

@@ -5,7 +5,7 @@ use engine::base::problem::Place;
 use engine::grade::{Counts, Grade};
 use engine::number::Number;
 use engine::schema::Cell;
-use project::check::{Listed, ListedValue};
+use project::check::{ListedReading, ListedValue};
 use readings::Evidence;
 use serde::Serialize;
 
@@ -55,7 +55,7 @@ struct HiddenJson {
 }
 
 impl ReadingJson {
-    pub fn new(listed: &Listed) -> Self {
+    pub fn new(listed: &ListedReading) -> Self {
         let remarks = listed.remarks.clone();
         let hidden = listed
             .hidden

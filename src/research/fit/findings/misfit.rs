@@ -1,7 +1,7 @@
 //! Why a formula does not fit an output. The ranges of its constants then mean nothing, and are not given.
 
 use crate::study::Study;
-use engine::grade::Graded;
+use engine::grade::GradedBatch;
 use engine::odds::{MissRate, Odds, Verdict};
 use engine::schema::Schema;
 
@@ -12,7 +12,7 @@ pub enum Misfit {
 }
 
 /// For each output, why a formula with these grades and odds does not fit it, or None if it does.
-pub fn misfits(schema: &Schema, study: &Study, grades: &[Graded], odds: &[Odds]) -> Vec<Option<Misfit>> {
+pub fn misfits(schema: &Schema, study: &Study, grades: &[GradedBatch], odds: &[Odds]) -> Vec<Option<Misfit>> {
     let misfit = |(index, name): (usize, &str)| {
         let mut rate = MissRate::default();
         for ((_, batch), graded) in study.batches.iter().zip(grades) {

@@ -5,10 +5,10 @@ use crate::compare::Fate;
 use crate::fit::space::{Measure, Space};
 use crate::study::Study;
 use engine::columns::Batch;
-use engine::grade::{Counts, Graded};
+use engine::grade::{Counts, GradedBatch};
 use engine::odds::Odds;
-use project::check::Listed;
-use project::plan::Subject;
+use project::check::ListedReading;
+use project::plan::ReadySuite;
 use std::cmp::Reverse;
 
 /// Surprises that differ by less than one part in this many of a bit rank the same.
@@ -61,7 +61,7 @@ impl BeforeAndAfter {
         Rank::new(space, self.after, surprise, self.misses_after)
     }
 
-    fn add_reading(&mut self, batch: &Batch, row: usize, before: &Graded, after: &Graded) {
+    fn add_reading(&mut self, batch: &Batch, row: usize, before: &GradedBatch, after: &GradedBatch) {
         self.readings += 1;
         let [surprise_before, surprise_after] = &mut self.surprise;
         *surprise_before += before.surprise(batch, row);
@@ -87,7 +87,7 @@ pub struct Regraded {
     pub fixed: u64,
     pub broken: u64,
     /// The first readings with such a value, each as it was before and as it is after.
-    pub moved: Vec<(Listed, Listed)>,
+    pub moved: Vec<(ListedReading, ListedReading)>,
     /// The odds of the best formula, on all the readings.
     pub odds: Vec<Odds>,
     /// For each output, why the best formula does not fit it.
@@ -95,7 +95,7 @@ pub struct Regraded {
 }
 
 /// Whether each reading of the study has a value that misses.
-pub fn missed_readings(study: &Study, grades: &[Graded]) -> Vec<bool> {
+pub fn missed_readings(study: &Study, grades: &[GradedBatch]) -> Vec<bool> {
     study.readings.iter().map(|(batch, row)| grades[*batch].worst(*row).is_miss()).collect()
 }
 
@@ -103,10 +103,10 @@ impl Regraded {
     /// `before` and `after` are grades for each batch. Readings are listed until `most_listed` values have been fixed,
     /// and as many broken.
     pub(crate) fn new(
-        subject: &Subject,
+        subject: &ReadySuite,
         study: &Study,
-        before: &[Graded],
-        after: &[Graded],
+        before: &[GradedBatch],
+        after: &[GradedBatch],
         is_held_out: &[bool],
         most_listed: usize,
     ) -> Self {
@@ -131,7 +131,7 @@ impl Regraded {
                 *count += 1;
             }
             if is_listed {
-                let listed = |graded| Listed::without_hidden_values(schema, set, batch, graded, row);
+                let listed = |graded| ListedReading::without_hidden_values(schema, set, batch, graded, row);
                 regraded.moved.push((listed(before), listed(after)));
             }
         }

@@ -6,9 +6,9 @@ use crate::fit::search::SpaceResult;
 use crate::fit::space::{Candidate, FormulaFiles, Hunk, Measure, Rewrite, Space};
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
-use engine::files::{FileSystem, slashed};
+use engine::files::{FileSystem, with_slashes};
 use engine::grade::Condition;
-use project::plan::Subject;
+use project::plan::ReadySuite;
 use project::versions::ReadyVersion;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -114,7 +114,7 @@ impl<'a> Attempt<'a> {
 
     pub fn into_fit(
         self,
-        subject: &Subject,
+        subject: &ReadySuite,
         version: &ReadyVersion,
         spaces: &[Space],
         most_ties: usize,
@@ -193,7 +193,7 @@ impl Fit {
         let folder = files.real_path(&path.parent().unwrap_or(path).join("."));
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let FormulaFiles { formula, tables } = self.rewrites[0]
-            .files_sharing_tables(&stem, |table| table.strip_prefix(&folder).ok().map(slashed));
+            .files_sharing_tables(&stem, |table| table.strip_prefix(&folder).ok().map(with_slashes));
         let version = self.version.replace(['\n', '\r'], " ");
         let heading = format!("# Found by `theorycheck fit`, starting from {version}.\n");
         let tables = tables.into_iter().map(|(name, text)| (path.with_file_name(name), text));

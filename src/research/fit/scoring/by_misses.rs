@@ -4,7 +4,7 @@ use super::scores::{COST_OF_A_MISS, Cost, Scores};
 use crate::miss_price::{NO_ANSWER_DOUBLINGS, rough_doublings};
 use engine::formula::Lanes;
 use engine::grade::{Grade, Target};
-use engine::number::{Model, Number};
+use engine::number::{Number, NumberModel};
 use engine::schema::{Cell, Tolerance};
 
 /// The least and the most that a prediction may be.
@@ -65,7 +65,7 @@ fn add_losses<T: Copy>(
 
 impl SeenValue {
     /// None for a blank cell.
-    pub fn new(output: usize, observed: &Cell, tolerance: &Tolerance, model: Model) -> Option<Self> {
+    pub fn new(output: usize, observed: &Cell, tolerance: &Tolerance, model: NumberModel) -> Option<Self> {
         let target = Target::new(observed, model)?;
         let places = observed.number().and_then(|number| number.decimal_places()).unwrap_or(0);
         Some(Self {
@@ -88,7 +88,7 @@ impl SeenValue {
         &self,
         predictions: &Lanes,
         tolerance: &Tolerance,
-        model: Model,
+        model: NumberModel,
         weight: u64,
         scores: &mut Scores,
     ) {
@@ -103,7 +103,7 @@ impl SeenValue {
         &self,
         predictions: &Lanes,
         tolerance: &Tolerance,
-        model: Model,
+        model: NumberModel,
         weight: u64,
         scores: &mut Scores,
     ) {
@@ -122,7 +122,7 @@ impl SeenValue {
                 let as_float = move |numerator: i64| numerator as f64 * inverse;
                 add_losses(&mut scores.losses, numerators, as_float, self, weight as f64);
             }
-            None if can_be_done_in_bulk && model != Model::Exact => {
+            None if can_be_done_in_bulk && model != NumberModel::Exact => {
                 let floats = predictions.floats();
                 add_costs(&mut scores.costs, &floats, self.float_windows, weight);
                 add_losses(&mut scores.losses, &floats, |float| float, self, weight as f64);

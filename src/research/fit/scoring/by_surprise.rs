@@ -4,8 +4,8 @@
 use super::scores::Scores;
 use crate::miss_price::MissPrice;
 use engine::base::progress::Progress;
-use engine::formula::{Block, Loaded, Runs, Staged, Values, World};
-use engine::grade::{Logarithms, Seen, Target, judge_whole, miss_bits};
+use engine::formula::{Block, LoadedProgram, ReadingOutcomes, Runs, Staged, Values};
+use engine::grade::{Logarithms, Seen, Target, miss_bits, nearest_and_bits};
 use engine::number::{Binomial, Number};
 use engine::odds::Distribution;
 use engine::schema::Tolerance;
@@ -88,7 +88,7 @@ impl Sightings {
     pub fn score(
         &self,
         block: &Block,
-        loaded: &Loaded,
+        loaded: &LoadedProgram,
         miss_price: MissPrice,
         scores: &mut Scores,
         progress: &Progress,
@@ -105,7 +105,12 @@ impl Sightings {
     }
 
     /// The surprise of each sighting under the one candidate that is loaded.
-    pub fn surprises(&self, block: &Block, loaded: &Loaded, progress: &Progress) -> Vec<ReadingSurprise> {
+    pub fn surprises(
+        &self,
+        block: &Block,
+        loaded: &LoadedProgram,
+        progress: &Progress,
+    ) -> Vec<ReadingSurprise> {
         let mut by_reading = Vec::new();
         self.judge(block, loaded, 1, progress, &mut |_, surprises, binomial| {
             for (index, (surprise, sighting)) in surprises.iter().zip(&self.sightings).enumerate() {
@@ -125,7 +130,7 @@ impl Sightings {
     fn judge(
         &self,
         block: &Block,
-        loaded: &Loaded,
+        loaded: &LoadedProgram,
         count: usize,
         progress: &Progress,
         receive: Receiver,
@@ -137,7 +142,13 @@ impl Sightings {
         }
     }
 
-    fn judge_without_draws(&self, block: &Block, loaded: &Loaded, count: usize, receive: Receiver) -> Work {
+    fn judge_without_draws(
+        &self,
+        block: &Block,
+        loaded: &LoadedProgram,
+        count: usize,
+        receive: Receiver,
+    ) -> Work {
         let mut surprises = vec![Surprise::default(); self.sightings.len()];
         let results: Vec<Values> =
             loaded.run(block).iter().map(|lanes| loaded.values(lanes, count)).collect();
@@ -146,13 +157,16 @@ impl Sightings {
             receive(lane, &surprises, None);
         }
         let look_ups = count as u64 * self.sightings.len() as u64;
-        Work { outcomes: count as u64, effort: look_ups * EFFORT_PER_LOOK_UP + loaded.take_extra().effort }
+        Work {
+            outcomes: count as u64,
+            effort: look_ups * EFFORT_PER_LOOK_UP + loaded.take_extra_work().effort,
+        }
     }
 
     fn judge_with_draws(
         &self,
         block: &Block,
-        loaded: &Loaded,
+        loaded: &LoadedProgram,
         count: usize,
         progress: &Progress,
         receive: Receiver,
@@ -171,7 +185,7 @@ impl Sightings {
                     receive(*lane, &surprises, None);
                     continue;
                 };
-                let world: World = (parts, index);
+                let world: ReadingOutcomes = (parts, index);
                 if !self.judge_by_look_up(world, &mut distribution, &mut logarithms, &mut surprises) {
                     work.effort += self.judge_outcome_by_outcome(world, &mut surprises);
                 }
@@ -181,7 +195,7 @@ impl Sightings {
                 outcomes.parts.iter().flatten().map(|part| part.weights.len() as u64).sum::<u64>();
             !progress.is_interrupted()
         });
-        let extra = loaded.take_extra();
+        let extra = loaded.take_extra_work();
         let look_ups = count as u64 * (LOOK_UPS_PER_SORT + self.sightings.len() as u64);
         work.effort += extra.draws * EFFORT_PER_STATE
             + extra.effort
@@ -205,7 +219,7 @@ impl Sightings {
     /// The quick way, which finds each whole number seen among the sorted outcomes. Returns whether that worked.
     fn judge_by_look_up(
         &self,
-        world: World,
+        world: ReadingOutcomes,
         distribution: &mut Distribution,
         logarithms: &mut Logarithms,
         surprises: &mut [Surprise],
@@ -216,14 +230,16 @@ impl Sightings {
             return false;
         }
         for (seen, surprise) in whole_values.iter().zip(surprises) {
-            let Some((nearest, bits)) = judge_whole(distribution, *seen, logarithms) else { return false };
+            let Some((nearest, bits)) = nearest_and_bits(distribution, *seen, logarithms) else {
+                return false;
+            };
             *surprise = Surprise { bits, misses: u32::from(nearest != *seen) };
         }
         true
     }
 
     /// The way that always works. Returns the effort that it took.
-    fn judge_outcome_by_outcome(&self, world: World, surprises: &mut [Surprise]) -> u64 {
+    fn judge_outcome_by_outcome(&self, world: ReadingOutcomes, surprises: &mut [Surprise]) -> u64 {
         let tolerances: Vec<&Tolerance> = self.tolerances.iter().collect();
         let results: Vec<usize> = (0..tolerances.len()).collect();
         let mut predicted = vec![Ok(Number::ZERO); results.len()];
@@ -235,7 +251,7 @@ impl Sightings {
             *surprise = Surprise::default();
             for (result, target) in targets.iter().enumerate() {
                 let Some(target) = target else { continue };
-                let is_exact = predicted[result].as_ref().is_ok_and(|value| target.holds(value));
+                let is_exact = predicted[result].as_ref().is_ok_and(|value| target.is_hit_by(value));
                 surprise.add(bits[result], !is_exact);
             }
         }

@@ -5,7 +5,7 @@ use super::unit::ScoringUnit;
 use crate::fit::space::{Axis, Candidate, Candidates, Measure, Space};
 use engine::base::progress::Progress;
 use engine::base::seeded::Seeded;
-use engine::formula::Loaded;
+use engine::formula::LoadedProgram;
 use engine::number::Rounding;
 use std::sync::Arc;
 
@@ -104,14 +104,14 @@ impl Component<'_> {
     }
 
     /// The candidates as the columns that the units' programs run on.
-    pub fn load(&self, candidates: &Candidates) -> Loaded<'_> {
+    pub fn load(&self, candidates: &Candidates) -> LoadedProgram<'_> {
         let program = &self.space.compiled.program;
         let mut columns = Vec::new();
         for (axis, settings) in self.axes.iter().zip(&candidates.settings) {
             columns
                 .extend(axis.columns(settings, program.model).into_iter().map(|lanes| Some(Arc::new(lanes))));
         }
-        Loaded::of_lanes(program, columns, candidates.count)
+        LoadedProgram::from_lanes(program, columns, candidates.count)
     }
 
     /// The cost of each candidate on these units. None after Ctrl-C.
@@ -133,7 +133,7 @@ impl Component<'_> {
         let loaded = self.load(candidates);
         for unit in units {
             unit.score(self.space, self.progress, candidates, &loaded, &mut scores);
-            scores.effort += EFFORT_PER_CALL * unit.block.cost;
+            scores.effort += EFFORT_PER_CALL * unit.block.operation_count;
             if self.progress.is_interrupted() {
                 return None;
             }
@@ -177,7 +177,8 @@ impl Component<'_> {
         let foreseen_for_all: u64 = self.units.iter().map(|unit| unit.effort).sum();
         let mut effort = (foreseen_for_all as f64 * scores.effort as f64 / foreseen_effort as f64) as u64;
         if self.axes.len() > MANY_AXES {
-            let overhead = self.units.iter().map(|unit| unit.block.cost * EFFORT_IN_SHORT_COLUMNS).sum();
+            let overhead =
+                self.units.iter().map(|unit| unit.block.operation_count * EFFORT_IN_SHORT_COLUMNS).sum();
             effort = effort.saturating_add(overhead);
         }
         let charge = outcomes / (runs * OUTCOMES_PER_CHARGE).max(1);

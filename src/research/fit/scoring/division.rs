@@ -4,8 +4,8 @@ use super::component::{Component, Expense, IdleRounding};
 use super::scores::Cost;
 use super::unit::ScoringUnit;
 use crate::fit::space::{Candidate, Candidates, Space};
-use engine::base::linked::Linked;
 use engine::base::progress::Progress;
+use engine::base::union_find::UnionFind;
 use engine::number::Rounding;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,7 +18,7 @@ pub struct Division<'a> {
 
 /// Two axes are in one component if some unit reads them both.
 pub fn divide<'a>(space: &'a Space, units: Vec<ScoringUnit>, progress: &'a Progress) -> Division<'a> {
-    let mut linked_axes = Linked::new(space.axes.len());
+    let mut linked_axes = UnionFind::new(space.axes.len());
     for pair in units.iter().flat_map(|unit| unit.axes.windows(2)) {
         linked_axes.join(pair[0], pair[1]);
     }
@@ -26,7 +26,7 @@ pub fn divide<'a>(space: &'a Space, units: Vec<ScoringUnit>, progress: &'a Progr
     let mut fixed_units = Vec::new();
     for unit in units {
         match unit.axes.first() {
-            Some(axis) => groups.entry(linked_axes.leader(*axis)).or_default().push(unit),
+            Some(axis) => groups.entry(linked_axes.first_of_group(*axis)).or_default().push(unit),
             None => fixed_units.push(unit),
         }
     }

@@ -11,8 +11,8 @@ use crate::fit::sampling::{WeightedReading, grouped_by_inputs};
 use crate::fit::space::{Candidates, Measure, Space};
 use crate::study::Study;
 use engine::base::progress::Progress;
-use engine::formula::{Block, Loaded, specialize};
-use engine::grade::{Compiled, Target, input_draws};
+use engine::formula::{Block, LoadedProgram, specialize};
+use engine::grade::{CompiledFormula, Target, input_draws};
 use engine::schema::Cell;
 use project::versions::ReadyVersion;
 use rayon::prelude::*;
@@ -78,7 +78,7 @@ fn units_by_value(
     inputs: &[Vec<Cell>],
     reading: WeightedReading,
 ) -> Vec<ScoringUnit> {
-    let Compiled { program, results, .. } = &space.compiled;
+    let CompiledFormula { program, results, .. } = &space.compiled;
     let mut units = Vec::new();
     for (output, observed) in study.observed(reading.reading).iter().enumerate() {
         let tolerance = &program.schema().outputs[output].tolerance;
@@ -158,7 +158,7 @@ impl ScoringUnit {
     }
 
     /// The surprise of each reading under the one candidate that is loaded. Empty for the other kinds of unit.
-    pub fn surprises(&self, loaded: &Loaded, progress: &Progress) -> Vec<ReadingSurprise> {
+    pub fn surprises(&self, loaded: &LoadedProgram, progress: &Progress) -> Vec<ReadingSurprise> {
         match &self.evidence {
             Evidence::Sightings(sightings) => sightings.surprises(&self.block, loaded, progress),
             Evidence::Value(_) | Evidence::Shared(_) => Vec::new(),
@@ -171,7 +171,7 @@ impl ScoringUnit {
         space: &Space,
         progress: &Progress,
         candidates: &Candidates,
-        loaded: &Loaded,
+        loaded: &LoadedProgram,
         scores: &mut Scores,
     ) -> u64 {
         let count = scores.costs.len() as u64;
@@ -191,7 +191,7 @@ impl ScoringUnit {
                 } else {
                     seen.score_by_grade(predictions, tolerance, program.model, self.source.weight, scores);
                 }
-                scores.effort += count * self.effort + loaded.take_extra().effort;
+                scores.effort += count * self.effort + loaded.take_extra_work().effort;
                 count
             }
             Evidence::Sightings(sightings) => {

@@ -7,7 +7,7 @@ use crate::fit::space::{Candidate, Candidates, Measure, Rewrite, Space};
 use crate::study::Study;
 use engine::base::progress::Progress;
 use engine::columns::Batch;
-use engine::grade::{Condition, Counts, Selection};
+use engine::grade::{Condition, Counts, SetAsideRows};
 use engine::unknowns::{Clues, Solution, Tier};
 use project::versions::Replay;
 use rayon::prelude::*;
@@ -71,7 +71,8 @@ impl SharedReadings {
         };
         for batch in &self.batches {
             let solved = solution.columns_for(batch.inputs(), batch.len());
-            let graded = version.grade(&mut Replay::default(), solved, schema, batch, &Selection::default());
+            let graded =
+                version.grade(&mut Replay::default(), solved, schema, batch, &SetAsideRows::default());
             score.counts.add(graded.counts());
             score.bits += graded.likelihood.surprise;
             if space.measure == Measure::Surprise {

@@ -74,7 +74,7 @@ fn search_components(
     results.sort_by_key(|result| result.component.charge_for_all());
     let charge_for_all =
         results.iter().map(|result| result.component.charge_for_all()).fold(0, u64::saturating_add);
-    progress.expect(charge_for_all.min(budget));
+    progress.add_to_total(charge_for_all.min(budget));
     if charge_for_all <= budget {
         results.into_par_iter().for_each(|result| search_completely(result, settings));
         return;

@@ -5,7 +5,7 @@ use crate::climb::roundings_to_swap_in;
 use engine::base::problem::Problem;
 use engine::base::wording::joined;
 use engine::formula::{Formula, Knob, KnobSettings, Lanes, Site};
-use engine::number::{Model, Number, Rounding};
+use engine::number::{Number, NumberModel, Rounding};
 use engine::schema::{Cell, Choices};
 use num_integer::Integer;
 
@@ -44,7 +44,7 @@ impl EvenSteps {
         let Choices::Steps(steps) = choices else { return None };
         let mut denominator = 1_i64;
         for number in [&steps.low, &steps.step, start] {
-            let (_, bottom) = number.parts()?;
+            let (_, bottom) = number.small_parts()?;
             denominator = (denominator / denominator.gcd(&bottom)).checked_mul(bottom)?;
         }
         let numerator = |number: &Number| (number * &denominator.into()).to_i64();
@@ -101,7 +101,7 @@ impl Axis {
             return None;
         }
         let problem = Problem::new(format!("`{}` is tried only at whole steps", self.knob.name));
-        Some(problem.help("give its range a step, as in 0..1 step 0.01").warning())
+        Some(problem.help("give its range a step, as in 0..1 step 0.01").into_warning())
     }
 
     /// How many settings there are, with a start that lies off the grid.
@@ -173,7 +173,7 @@ impl Axis {
         if let Some(number) = self.number(setting) {
             let steps_away = self.on_grid(setting).abs_diff(self.on_grid(self.start));
             let share_away = steps_away as f64 / self.grid_size as f64;
-            let of_fraction = match number.parts() {
+            let of_fraction = match number.small_parts() {
                 Some((_, denominator)) => (denominator as f64).ln(),
                 None => AWKWARDNESS_OF_A_HUGE_FRACTION,
             };
@@ -204,7 +204,7 @@ impl Axis {
     }
 
     /// These settings as the compiled formula takes them: one column, or for a pipeline one for each place.
-    pub fn columns(&self, settings: &[u64], model: Model) -> Vec<Lanes> {
+    pub fn columns(&self, settings: &[u64], model: NumberModel) -> Vec<Lanes> {
         if self.is_order() {
             let orders: Vec<Vec<usize>> = settings.iter().map(|setting| self.order(*setting)).collect();
             let stages_at =
@@ -219,7 +219,7 @@ impl Axis {
         vec![Lanes::codes(settings.iter().map(code).collect())]
     }
 
-    fn number_column(&self, settings: &[u64], model: Model) -> Lanes {
+    fn number_column(&self, settings: &[u64], model: NumberModel) -> Lanes {
         let Some(EvenSteps { low, step, start, denominator }) = self.even_steps else {
             let numbers = settings.iter().filter_map(|setting| self.number(*setting)).collect();
             return Lanes::from_numbers(numbers, model, 0);

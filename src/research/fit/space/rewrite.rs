@@ -8,9 +8,9 @@ use engine::base::source::Source;
 use engine::files::Fence;
 use engine::formula::syntax::{Body, Edits, Expr, ExprKind, Span, quoted_literal};
 use engine::formula::{CellAddress, Checked, Formula, KnobSettings, Meaning, Site};
-use engine::grade::{Compiled, Condition};
-use engine::number::{Model, Number};
-use project::versions::{Engine, ReadyVersion};
+use engine::grade::{CompiledFormula, Condition};
+use engine::number::{Number, NumberModel};
+use project::versions::{Implementation, ReadyVersion};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
@@ -35,18 +35,18 @@ type ChangedCells = BTreeMap<(usize, usize), Number>;
 #[derive(Clone)]
 pub struct Rewrite {
     tree: Arc<Checked>,
-    model: Model,
+    model: NumberModel,
     edits: Edits,
     cells_by_table: BTreeMap<usize, ChangedCells>,
 }
 
 /// The formula as one text, with copies of its tables that are named after `stem`.
-pub fn standing_alone(compiled: &Compiled, stem: &str) -> FormulaFiles {
+pub fn standing_alone(compiled: &CompiledFormula, stem: &str) -> FormulaFiles {
     Rewrite::unchanged(compiled).files(stem)
 }
 
 impl Rewrite {
-    fn unchanged(compiled: &Compiled) -> Self {
+    fn unchanged(compiled: &CompiledFormula) -> Self {
         Self {
             tree: compiled.program.tree.clone(),
             model: compiled.program.model,
@@ -115,7 +115,7 @@ impl Rewrite {
         let formula = &self.tree.formula;
         let is_taken = |name: &String| {
             names.inputs.contains_key(name)
-                || formula.parts.iter().any(|file| file.source.text.contains(name))
+                || formula.files.iter().any(|file| file.source.text.contains(name))
         };
         let mut new_name = format!("my_{builtin}");
         while is_taken(&new_name) {
@@ -125,7 +125,7 @@ impl Rewrite {
             let hides = match meaning {
                 Meaning::Definition(_) => true,
                 Meaning::Local(_) => formula
-                    .owner_of(*span)
+                    .definition_at(*span)
                     .is_some_and(|owner| calls.iter().any(|call| owner.span.contains(*call))),
                 Meaning::Input(_) | Meaning::Builtin(_) => false,
             };
@@ -141,7 +141,7 @@ impl Rewrite {
         let mut hunks = Vec::new();
         if self.model != formula.model {
             hunks.push(Hunk {
-                place: Place::file(&formula.parts[0].source.name),
+                place: Place::file(&formula.files[0].source.name),
                 before: format!("numbers {}", formula.model.name()),
                 after: format!("numbers {}", self.model.name()),
             });
@@ -204,16 +204,19 @@ impl Rewrite {
     }
 
     /// The text read back, just as `check` would read what `--save` writes.
-    pub fn compiled(&self) -> Result<Compiled, Problems> {
+    pub fn compiled(&self) -> Result<CompiledFormula, Problems> {
         let files = self.files("fitted");
         let source = Source::new("the fitted formula", files.formula);
         let mut formula = Formula::load(source, &Fence::around_texts(files.tables))?;
-        formula.idle_inputs = self.tree.formula.idle_inputs.clone();
-        Compiled::new(&Arc::new(formula), &self.tree.schema, false)
+        formula.unread_inputs = self.tree.formula.unread_inputs.clone();
+        CompiledFormula::new(&Arc::new(formula), &self.tree.schema, false)
     }
 
     /// The same as a version that can grade readings.
     pub fn version(&self, name: String, applies: Option<Arc<Condition>>) -> Result<ReadyVersion, Problems> {
-        Ok(ReadyVersion { applies, ..ReadyVersion::guest(name, Engine::Formula(self.compiled()?)) })
+        Ok(ReadyVersion {
+            applies,
+            ..ReadyVersion::undeclared(name, Implementation::Formula(self.compiled()?))
+        })
     }
 }

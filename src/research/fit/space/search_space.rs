@@ -5,8 +5,8 @@ use super::candidates::Candidate;
 use crate::miss_price::MissPrice;
 use engine::base::problem::Problems;
 use engine::formula::{Freedom, Options, WholeIf, idle_roundings};
-use engine::grade::Compiled;
-use engine::number::{Model, Rounding};
+use engine::grade::CompiledFormula;
+use engine::number::{NumberModel, Rounding};
 use rustc_hash::FxHashMap;
 
 /// What candidates are ranked by.
@@ -22,7 +22,7 @@ pub enum Measure {
 
 pub struct Space {
     /// The formula, with whatever may vary compiled into extra input columns: its knob columns.
-    pub compiled: Compiled,
+    pub compiled: CompiledFormula,
     pub axes: Vec<Axis>,
     pub measure: Measure,
     /// What a miss costs where the measure is surprise.
@@ -38,9 +38,9 @@ pub struct Space {
 impl Space {
     /// The measure is `usual_measure`, or surprise if some candidate draws.
     pub fn new(
-        formula: &Compiled,
+        formula: &CompiledFormula,
         freedom: &Freedom,
-        model: Model,
+        model: NumberModel,
         usual_measure: Measure,
         miss_price: MissPrice,
     ) -> Result<Self, Problems> {

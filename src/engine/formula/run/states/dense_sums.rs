@@ -4,7 +4,7 @@
 use super::runner::StageRunner;
 use super::table::States;
 use super::weights::{Product, Stop, Weights};
-use crate::base::limits::STATES;
+use crate::base::limits::MAX_STATES;
 use crate::formula::lanes::{Fixed, Lanes, Limit};
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ const PAIRS_PER_OPERATION: u64 = 4;
 const STARTING_COST: u64 = 20;
 /// Sums that need more slots than this for each pair, or more than `MOST_SLOTS` in all, are not close together.
 const MOST_SLOTS_PER_PAIR: u64 = 4;
-const MOST_SLOTS: u64 = 8 * STATES;
+const MOST_SLOTS: u64 = 8 * MAX_STATES;
 
 /// The totals and the values as numerators over one denominator.
 struct Numerators {
@@ -144,7 +144,7 @@ pub(super) fn dense_sums<W: Weights>(
             }
         }
     }
-    if sums.len() as u64 > STATES {
+    if sums.len() as u64 > MAX_STATES {
         return Err(Stop::OverLimit(Limit::States));
     }
     let products = layout

@@ -5,7 +5,7 @@ use super::runner::StageRunner;
 use super::stages::Stage;
 use super::table::{Merging, Pairs, STATES_PER_SLICE, States, StatesBuilder, for_slices_of_pairs};
 use super::weights::{Stop, Weights};
-use crate::base::limits::DRAWS;
+use crate::base::limits::MAX_DRAWS;
 use crate::formula::builtins::Law;
 use crate::formula::ir::Draw;
 use crate::formula::lanes::{DrawOptions, LaneOptions, Lanes, Limit, Pick};
@@ -68,12 +68,12 @@ impl StageDraw<'_> {
         let mut total: u64 = 0;
         for (lane, case) in progress.states.cases.iter().enumerate() {
             let outcome_count = self.outcome_count(lane);
-            if outcome_count > DRAWS && !(stays_open && law == Law::Successes) {
+            if outcome_count > MAX_DRAWS && !(stays_open && law == Law::Successes) {
                 return Err(Stop::OverLimit(Limit::Draws));
             }
             progress.caveats[*case as usize].add(Caveats {
                 has_any: law == Law::Any && outcome_count > 1,
-                is_cut: !stays_open && outcome_count < self.options_of(lane).count(),
+                skips_unlikely_values: !stays_open && outcome_count < self.options_of(lane).count(),
             });
             total = total.saturating_add(outcome_count);
         }
@@ -146,7 +146,7 @@ impl StageRunner {
         if stays_open && let Some(column) = stage.result_column {
             return self.leave_open(progress, stage, &stage_draw, column);
         }
-        if draw.law == Law::Any && pair_count > DRAWS {
+        if draw.law == Law::Any && pair_count > MAX_DRAWS {
             return Err(Stop::OverLimit(Limit::Draws));
         }
         self.spend_on_pairs(pair_count, stage)?;

@@ -1,7 +1,7 @@
 //! Exact chances, as whole-number weights over one denominator.
 
 use super::weights::{Product, Stop, Weights};
-use crate::base::limits::NUMBER_BITS;
+use crate::base::limits::MAX_NUMBER_BITS;
 use crate::formula::builtins::Law;
 use crate::formula::lanes::{DrawOptions, WeightedItem};
 use crate::formula::run::chooser::DrawSite;
@@ -11,7 +11,7 @@ use num_integer::Integer;
 use num_traits::One;
 
 /// A denominator may be somewhat longer than a number may, since the final fraction may still cancel.
-const MOST_BITS: u64 = NUMBER_BITS + 256;
+const MOST_BITS: u64 = MAX_NUMBER_BITS + 256;
 
 /// Each weight is a row of 64-bit digits, called limbs. The weights lie end to end in one vector, so that adding a
 /// product to one of them allocates nothing.
@@ -31,7 +31,7 @@ struct Fraction {
 
 impl Fraction {
     fn of(chance: &Number) -> Self {
-        let chance = chance.big();
+        let chance = chance.to_big();
         Self {
             numerator: chance.numer().magnitude().clone(),
             denominator: chance.denom().magnitude().clone(),

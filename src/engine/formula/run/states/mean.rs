@@ -4,11 +4,11 @@ use super::exact_weights::ExactWeights;
 use super::runner::{Arguments, Level, StageRunner};
 use super::stages::Stages;
 use super::weights::Stop;
-use crate::base::limits::NUMBER_BITS;
+use crate::base::limits::MAX_NUMBER_BITS;
 use crate::formula::ir::Block;
 use crate::formula::lanes::{Cause, Fault, Lanes, Limit, OriginId};
 use crate::formula::run::machine::{MeanFunction, MeanResult, Settings};
-use crate::number::{Chance, Model, Number, SIGNIFICANT_DIGITS, Undefined};
+use crate::number::{Chance, Number, NumberModel, SIGNIFICANT_DIGITS, Undefined};
 use num_bigint::BigInt;
 use std::sync::Arc;
 
@@ -16,12 +16,12 @@ use std::sync::Arc;
 /// chance is given as 0.
 const MOST_BITS_IF_VALUES_SKIPPED: f64 = 150.0;
 /// An exact sum is given up once it is this long.
-const MOST_BITS_OF_SUM: u64 = 3 * NUMBER_BITS;
+const MOST_BITS_OF_SUM: u64 = 3 * MAX_NUMBER_BITS;
 /// A sum of floats that is smaller than this share of its terms' sizes is only their rounding errors.
 const ROUNDING_NOISE: f64 = 1e-12;
 
 /// The settings for a machine whose means are worked out here, with no limit on all of them together.
-pub(in crate::formula::run) fn settings(model: Model) -> Settings {
+pub(in crate::formula::run) fn settings(model: NumberModel) -> Settings {
     Settings { model, prepare_mean, allowance_for_means: u64::MAX }
 }
 
@@ -37,14 +37,14 @@ impl From<Stop> for NoMean {
     }
 }
 
-fn prepare_mean(body: &Block, model: Model, origin: OriginId) -> MeanFunction<'_> {
+fn prepare_mean(body: &Block, model: NumberModel, origin: OriginId) -> MeanFunction<'_> {
     let mean = Mean { stages: Stages::new(body, &body.results), model, origin };
     Box::new(move |captures, allowance| mean.work_out(captures, allowance))
 }
 
 struct Mean {
     stages: Stages,
-    model: Model,
+    model: NumberModel,
     origin: OriginId,
 }
 
@@ -91,7 +91,7 @@ impl Mean {
             let weight = BigInt::from(states.weights.weight(lane));
             match value.to_i64() {
                 Some(whole) => sum_of_wholes += weight * whole,
-                None if sum_of_fractions.bits() > MOST_BITS_OF_SUM => {
+                None if sum_of_fractions.bit_length() > MOST_BITS_OF_SUM => {
                     return Err(Stop::TooLongToBeExact.into());
                 }
                 None => sum_of_fractions = &sum_of_fractions + &(value * &weight.into()),
@@ -115,7 +115,7 @@ impl Mean {
         if values.iter().all(|value| value.is_zero() || *value == Number::ONE) {
             let holding = outcomes().filter(|(value, _)| !value.is_zero());
             let chance = holding.fold(Chance::NEVER, |sum, (_, chance)| sum + *chance);
-            if finished.caveats[0].is_cut && chance.bits() > MOST_BITS_IF_VALUES_SKIPPED {
+            if finished.caveats[0].skips_unlikely_values && chance.bits() > MOST_BITS_IF_VALUES_SKIPPED {
                 return Ok(Number::ZERO);
             }
             return Ok(chance.to_number().unwrap_or(Number::ZERO).min(Number::ONE));
@@ -124,7 +124,7 @@ impl Mean {
         let sum: f64 = terms().sum();
         let sum_of_sizes: f64 = terms().map(f64::abs).sum();
         let mean = if sum.abs() < sum_of_sizes * ROUNDING_NOISE { 0.0 } else { sum };
-        let mean = Number::from_binary(mean).ok_or_else(|| self.too_large())?;
+        let mean = Number::from_f64_exactly(mean).ok_or_else(|| self.too_large())?;
         Ok(mean.significant(SIGNIFICANT_DIGITS))
     }
 }

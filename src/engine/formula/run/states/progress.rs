@@ -37,14 +37,13 @@ pub struct Caveats {
     /// An `any` had several choices. They were counted as equally likely, which the formula does not claim.
     pub has_any: bool,
     /// The least likely values of a `successes` were not tried.
-    #[deprecated = "skips_unlikely_values"]
-    pub is_cut: bool,
+    pub skips_unlikely_values: bool,
 }
 
 impl Caveats {
     pub(super) fn add(&mut self, more: Self) {
         self.has_any |= more.has_any;
-        self.is_cut |= more.is_cut;
+        self.skips_unlikely_values |= more.skips_unlikely_values;
     }
 }
 

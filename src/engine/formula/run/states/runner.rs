@@ -4,7 +4,7 @@ use super::progress::{Caveats, Progress};
 use super::stages::{Stage, StageSource, Stages};
 use super::table::{Merging, Pairs, States};
 use super::weights::{Stop, Weights};
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use crate::formula::builtins::Law;
 use crate::formula::ir::{Block, OpId};
 use crate::formula::lanes::{Lanes, Limit};
@@ -70,7 +70,10 @@ impl StageRunner {
         level: Level,
     ) -> Result<Progress<W>, Stop> {
         let stage_count = stages.stages.len();
-        self.spend(case_count as u64 * stages.before_draws.cost + STARTING_COST * (1 + stage_count as u64))?;
+        self.spend(
+            case_count as u64 * stages.before_draws.operation_count
+                + STARTING_COST * (1 + stage_count as u64),
+        )?;
         let mut progress = Progress {
             before_draws: self.compute(&stages.before_draws, arguments, case_count)?,
             states: States::certain(case_count, Vec::new()),
@@ -96,7 +99,7 @@ impl StageRunner {
                     self.run_draw_stage(&mut progress, stage, draw, merging, may_stay_open)?;
                 }
                 StageSource::Loop(drawing_loop) => {
-                    deeper(|| self.run_loop_stage(&mut progress, stage, drawing_loop, merging))?;
+                    with_enough_stack(|| self.run_loop_stage(&mut progress, stage, drawing_loop, merging))?;
                 }
             }
         }
@@ -117,7 +120,7 @@ impl StageRunner {
 
     /// Counts the work of making a next state from each of so many pairs of a state and an outcome.
     pub(super) fn spend_on_pairs(&mut self, pair_count: u64, stage: &Stage) -> Result<(), Stop> {
-        self.spend(pair_count.saturating_mul(1 + stage.next_state.cost))
+        self.spend(pair_count.saturating_mul(1 + stage.next_state.operation_count))
     }
 
     /// Runs a block that draws nothing. The caller has counted its own operations, but not those of its loops.

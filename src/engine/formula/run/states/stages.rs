@@ -1,7 +1,7 @@
 //! Cuts a block into stages. Each stage makes one draw, or runs one loop that draws. It then computes all that it
 //! can, and forgets the values that are no longer needed.
 
-use crate::base::stack::deeper;
+use crate::base::stack::with_enough_stack;
 use crate::formula::ir::{Block, ByAddress, Draw, Op, OpId, OpKind};
 use crate::formula::lanes::{NO_ORIGIN, OriginId};
 use crate::formula::syntax::Operator;
@@ -247,7 +247,7 @@ impl<'a> NeededOps<'a> {
         };
         let Some(body) = loop_op.kind.loop_body() else { unreachable!("what draws is a draw or a loop") };
         let reads_item = body.arguments().any(|index| index == 0);
-        let body = deeper(|| Stages::new(body, &body.results));
+        let body = with_enough_stack(|| Stages::new(body, &body.results));
         StageSource::Loop(Box::new(DrawingLoop { kind, body, reads_item }))
     }
 }

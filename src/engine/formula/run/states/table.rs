@@ -1,7 +1,7 @@
 //! A table of running states with a lane for each, and the merging of equal ones.
 
 use super::weights::{Product, Stop, Weights};
-use crate::base::limits::STATES;
+use crate::base::limits::MAX_STATES;
 use crate::formula::lanes::{LaneGroups, Lanes, Limit};
 use std::ops::Range;
 
@@ -168,7 +168,7 @@ impl<W: Weights> StatesBuilder<W> {
     }
 
     fn is_over_limit(&self) -> bool {
-        self.state_count as u64 > STATES
+        self.state_count as u64 > MAX_STATES
     }
 
     fn merge_slices(&mut self) -> Result<(), Stop> {

@@ -1,6 +1,6 @@
 //! Finding where cells and lines end, with vector instructions.
 
-use engine::base::limits::RECORD_BYTES;
+use engine::base::limits::MAX_RECORD_BYTES;
 use wide::u8x16;
 
 /// The text is searched in blocks, with one bit of a `u64` for each byte.
@@ -37,7 +37,7 @@ pub(super) fn is_simple(text: &str) -> bool {
         is_unusual |= (*byte == b'"') | (*byte == 0) | ((*byte == b'\r') & (*next != b'\n'));
         may_have_replacement |= *byte == REPLACEMENT_FIRST_BYTE;
     }
-    !(is_unusual || (may_have_replacement && text.contains('\u{fffd}')) || bytes.len() > RECORD_BYTES)
+    !(is_unusual || (may_have_replacement && text.contains('\u{fffd}')) || bytes.len() > MAX_RECORD_BYTES)
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+popcnt"))]

@@ -5,7 +5,7 @@ use crate::formats::delimited::file::DelimitedFile;
 use crate::rows::summary_label;
 use engine::columns::{Batch, Column, Tag};
 use engine::number::{Number, Rounding};
-use engine::schema::{Cell, Field, Kind, Raw};
+use engine::schema::{Cell, Field, FieldKind, RawCell};
 
 /// Each batch gets a copy of the cached cells. So a column with more different cells than this starts afresh.
 const MOST_CELLS_CARRIED_OVER: usize = 64;
@@ -160,7 +160,7 @@ impl<'a> BatchRows<'a> {
     /// Returns `None` if the cell is wrong, or is a blank input that needs the rest of its row.
     #[cold]
     fn parse(&self, slot: usize, text: &str, column: &mut Column) -> Option<(Tag, i64)> {
-        let (cell, is_filled_in) = self.file.reader.read_cell(slot, &Raw::text(text)).ok()?;
+        let (cell, is_filled_in) = self.file.reader.read_cell(slot, &RawCell::text(text)).ok()?;
         let is_input = slot < self.file.reader.schema.inputs.len();
         if is_input && !is_filled_in && cell == Cell::Blank {
             return None;
@@ -175,7 +175,7 @@ impl<'a> BatchRows<'a> {
             let slot = layout.slot_of(index);
             let field = slot.and_then(|slot| reader.field(slot));
             // In a column of numbers, flags or choices, a label has failed to parse, so its row is marked already.
-            if field.is_some_and(|field| !matches!(field.kind, Kind::Text | Kind::List(_))) {
+            if field.is_some_and(|field| !matches!(field.kind, FieldKind::Text | FieldKind::List(_))) {
                 continue;
             }
             let mut non_labels = SeenTexts::new();
@@ -214,7 +214,7 @@ impl<'a> BatchRows<'a> {
                 continue;
             }
             let raw_at = |slot: usize| {
-                layout.columns()[slot].map_or(Raw::BLANK, |column| Raw::text(self.cell(row, column)))
+                layout.columns()[slot].map_or(RawCell::BLANK, |column| RawCell::text(self.cell(row, column)))
             };
             match reader.read_remarks(&raw_at, &|slot| batch.columns[slot].get(row)) {
                 Ok(remarks) => batch.set_remarks(row, remarks),

@@ -5,7 +5,7 @@ use crate::formats::workbook::archive::{Archive, damaged, too_large};
 use crate::formats::workbook::rows::{CellPosition, MergedCells, SheetStructure};
 use crate::formats::workbook::values::{NumberDisplay, places_shown, seconds_in_iso_duration};
 use crate::sets::Set;
-use engine::base::limits::{ODS_CELLS, WORKBOOK_BYTES};
+use engine::base::limits::{MAX_ODS_CELLS, MAX_WORKBOOK_BYTES};
 use engine::base::problem::Problem;
 use quick_xml::events::{BytesStart, Event};
 use std::collections::{HashMap, HashSet};
@@ -120,14 +120,14 @@ impl Surveyor {
         sheet.row_count = sheet.row_count.max(rows.end);
         sheet.column_count = sheet.column_count.max(columns.end);
         let cells_in_sheet = sheet.row_count.saturating_mul(sheet.column_count);
-        if self.cells_in_finished_sheets.saturating_add(cells_in_sheet) > ODS_CELLS {
+        if self.cells_in_finished_sheets.saturating_add(cells_in_sheet) > MAX_ODS_CELLS {
             let problem = Problem::new("this ods workbook is past the limit of 1,000,000 cells");
             return Err(problem.in_file(&set.name).help("save it as .xlsx or .csv"));
         }
         let cell_bytes = cell.markup_bytes.saturating_add(cell.text.len() as u64);
         let copies = cell.repeats * self.row_repeats;
         self.expanded_bytes = self.expanded_bytes.saturating_add(cell_bytes.saturating_mul(copies));
-        if self.expanded_bytes > WORKBOOK_BYTES as u64 {
+        if self.expanded_bytes > MAX_WORKBOOK_BYTES as u64 {
             return Err(too_large(set));
         }
 

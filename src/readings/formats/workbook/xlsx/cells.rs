@@ -9,7 +9,7 @@ use crate::formats::workbook::values::{never_calculated, to_raw};
 use crate::sets::Set;
 use calamine::{DataRef, DataType, Reader, SheetType, Xlsx, XlsxError, XlsxFormulaMetadata};
 use engine::base::problem::Problem;
-use engine::schema::Raw;
+use engine::schema::RawCell;
 use std::collections::HashSet;
 use std::io::Cursor;
 use std::ops::RangeInclusive;
@@ -60,7 +60,7 @@ fn visit_sheet(
         let position = CellPosition::from(cell.get_position());
         let raw = match cell.get_value() {
             _ if formulas.never_calculated.contains(&position) => never_calculated(),
-            DataRef::SharedString(text) => Raw::text(text),
+            DataRef::SharedString(text) => RawCell::text(text),
             value => {
                 let format = formats_by_style.get(style);
                 let display = format.map(|format| format.display_of(value.as_f64().unwrap_or(0.0)));
