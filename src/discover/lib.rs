@@ -37,8 +37,3 @@ mod workspace;
 
 pub use claim::{Finding, Obstacle, Status};
 pub use run::{DiscoverSettings, Discovery, discover};
-
-/// The path by which `report` imports [`Status`].
-pub mod numeric {
-    pub use crate::Status;
-}

@@ -9,7 +9,7 @@ use project::plan::ReadySuite;
 use project::versions::ReadyVersion;
 
 pub(crate) struct ExportSource<'a> {
-    pub subject: &'a ReadySuite,
+    pub suite: &'a ReadySuite,
     /// The export uses the first of these that applies to a reading.
     pub versions: Vec<ExportedVersion<'a>>,
     /// The inputs that the export takes, as indexes into the schema. An input with a lookup comes after its keys.
@@ -43,17 +43,17 @@ pub(crate) fn condition_of(applies: &Checked) -> &Node {
 }
 
 impl<'a> ExportedVersion<'a> {
-    fn of(version: &'a ReadyVersion, subject: &'a ReadySuite) -> Result<Self, Problem> {
+    fn of(version: &'a ReadyVersion, suite: &'a ReadySuite) -> Result<Self, Problem> {
         let compiled = version.formula_for("export")?;
         let tree: &Checked = &compiled.program.tree;
         let mut outputs = Vec::new();
-        for (name, result) in subject.schema().output_names().zip(&compiled.results) {
+        for (name, result) in suite.schema().output_names().zip(&compiled.results) {
             if let Some(result) = result {
                 outputs.push((name, &tree.results[*result]));
             }
         }
         let applies = match &version.applies {
-            Some(applies) if subject.versions.len() > 1 => Some(&*applies.program().tree),
+            Some(applies) if suite.versions.len() > 1 => Some(&*applies.program().tree),
             _ => None,
         };
         Ok(Self { name: &version.name, tree, applies, outputs })
@@ -70,11 +70,10 @@ impl<'a> ExportedVersion<'a> {
 }
 
 /// Unknowns and look backs are inputs too, but the export asks only for those that some version reads.
-fn inputs_to_take(subject: &ReadySuite) -> Vec<usize> {
-    let schema = subject.schema();
+fn inputs_to_take(suite: &ReadySuite) -> Vec<usize> {
+    let schema = suite.schema();
     let is_wanted = |input: &usize| {
-        !schema.inputs[*input].role.is_derived()
-            || subject.versions.iter().any(|version| version.reads(*input))
+        !schema.inputs[*input].role.is_derived() || suite.versions.iter().any(|version| version.reads(*input))
     };
     let without_lookup = (0..schema.inputs.len()).filter(|input| schema.inputs[*input].lookup.is_none());
     let with_lookup = schema.lookup_order().unwrap_or_default();
@@ -82,25 +81,25 @@ fn inputs_to_take(subject: &ReadySuite) -> Vec<usize> {
 }
 
 impl<'a> ExportSource<'a> {
-    pub fn of(subject: &'a ReadySuite) -> Result<Self, Problem> {
-        let versions = &subject.versions;
+    pub fn of(suite: &'a ReadySuite) -> Result<Self, Problem> {
+        let versions = &suite.versions;
         if versions.len() > 1 && versions.iter().any(|version| version.applies.is_none()) {
             let choices = listed(versions.iter().map(|version| format!("-f {}", version.name)), "or");
             return Err(Problem::new("`export` works on one version at a time, unless every version has an `applies` that says when to use it")
                 .help(format!("give only {choices}")));
         }
         let mut by_precedence: Vec<&ReadyVersion> = versions.iter().collect();
-        by_precedence.sort_by_key(|version| subject.precedence(version));
+        by_precedence.sort_by_key(|version| suite.precedence(version));
         let versions = by_precedence
             .into_iter()
-            .map(|version| ExportedVersion::of(version, subject))
+            .map(|version| ExportedVersion::of(version, suite))
             .collect::<Result<_, _>>()?;
-        Ok(Self { subject, versions, inputs: inputs_to_take(subject) })
+        Ok(Self { suite, versions, inputs: inputs_to_take(suite) })
     }
 
     /// Each input that the export takes, with its index in the schema.
     pub fn fields(&self) -> impl Iterator<Item = (usize, &'a Field)> {
-        let schema = self.subject.schema();
+        let schema = self.suite.schema();
         self.inputs.iter().map(move |input| (*input, &schema.inputs[*input]))
     }
 
@@ -125,9 +124,9 @@ impl<'a> ExportSource<'a> {
     }
 
     pub fn lookup_table(&self, input: usize) -> Option<LookupTable<'a>> {
-        let mut lookups = self.subject.reader.rows.lookups();
+        let mut lookups = self.suite.reader.rows.lookups();
         let (_, key_inputs, entries) = lookups.find(|(looked_up, ..)| *looked_up == input)?;
-        let keys = key_inputs.iter().map(|key| &self.subject.schema().inputs[*key]).collect();
+        let keys = key_inputs.iter().map(|key| &self.suite.schema().inputs[*key]).collect();
         let mut rows: Vec<Vec<Cell>> =
             entries.iter().map(|(keys, value)| keys.iter().chain([value]).cloned().collect()).collect();
         rows.sort();
@@ -137,14 +136,14 @@ impl<'a> ExportSource<'a> {
     /// The lines that an export starts with.
     pub fn heading(&self) -> Vec<String> {
         let mut title = joined(self.versions.iter().map(|version| version.name), ", ");
-        if let Some(suite) = self.subject.name() {
+        if let Some(suite) = self.suite.name() {
             title = format!("{suite} {title}");
         }
-        if let Some(description) = &self.subject.config.title {
+        if let Some(description) = &self.suite.config.title {
             title = format!("{title}: {description}");
         }
         let mut lines = vec![title];
-        for version in &self.subject.versions {
+        for version in &self.suite.versions {
             if let Some(applies) = &version.applies {
                 lines.push(format!("{} applies only where {}.", version.name, applies.text()));
             }

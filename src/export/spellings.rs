@@ -17,11 +17,11 @@ pub(crate) struct Spellings {
 impl Spellings {
     pub fn of(source: &ExportSource) -> Self {
         let mut spellings = Self::default();
-        for field in source.subject.schema().fields() {
+        for field in source.suite.schema().fields() {
             spellings.add_choices(field);
         }
         for input in &source.inputs {
-            for key in source.subject.reader.rows.keys_of(*input).unwrap_or_default() {
+            for key in source.suite.reader.rows.keys_of(*input).unwrap_or_default() {
                 if let Cell::Text(text) = key {
                     spellings.spell(&text);
                 }

@@ -18,12 +18,12 @@ pub enum Target {
 
 /// The bytes of the exported file. If there is a `lua_runner`, a Lua module is tried on it first.
 pub fn export(
-    subject: &ReadySuite,
+    suite: &ReadySuite,
     target: Target,
     lua_runner: Option<LuaRunner>,
     warnings: &mut Problems,
 ) -> Result<Vec<u8>, Problems> {
-    let source = &ExportSource::of(subject)?;
+    let source = &ExportSource::of(suite)?;
     match target {
         Target::Js => javascript_module(source).map(String::into_bytes),
         Target::Lua => lua_module(source, lua_runner, warnings).map(String::into_bytes),

@@ -12,7 +12,6 @@ pub mod discover;
 pub mod explain;
 pub mod fit;
 mod formats;
-mod old_paths;
 pub mod page;
 mod phrases;
 pub mod problems;
@@ -22,5 +21,4 @@ mod view;
 
 pub use formats::json::JsonDocument;
 pub use formats::terminal;
-pub use old_paths::*;
 pub use view::{Format, SCREENFUL, View};

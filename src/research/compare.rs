@@ -207,21 +207,21 @@ struct ListingLimit {
 }
 
 impl Score {
-    fn of_batch(judged: &BatchResults, version: usize, graded: &GradedBatch, limit: &ListingLimit) -> Self {
+    fn of_batch(results: &BatchResults, version: usize, graded: &GradedBatch, limit: &ListingLimit) -> Self {
         let mut score = Self { counts: graded.counts(), ..Self::default() };
-        score.by_evidence[judged.set.facts.evidence.unwrap_or_default() as usize] = score.counts;
-        score.likelihood.add(&graded.likelihood, judged.suite.tests_odds(judged.set));
-        score.note_errors_and_groups(judged, graded);
-        score.note_fates(judged, version, graded, limit);
-        for rival in judged.by_version {
-            score.against.push(HeadToHead::in_batch(judged.batch, graded, rival.as_ref()));
+        score.by_evidence[results.set.facts.evidence.unwrap_or_default() as usize] = score.counts;
+        score.likelihood.add(&graded.likelihood, results.suite.tests_odds(results.set));
+        score.note_errors_and_groups(results, graded);
+        score.note_fates(results, version, graded, limit);
+        for rival in results.by_version {
+            score.against.push(HeadToHead::in_batch(results.batch, graded, rival.as_ref()));
         }
         score
     }
 
-    fn note_errors_and_groups(&mut self, judged: &BatchResults, graded: &GradedBatch) {
-        let batch = judged.batch;
-        let group_keys = judged.suite.breakdown.as_ref().map(|by| by.values(&graded.solved.filled(batch)));
+    fn note_errors_and_groups(&mut self, results: &BatchResults, graded: &GradedBatch) {
+        let batch = results.batch;
+        let group_keys = results.suite.breakdown.as_ref().map(|by| by.values(&graded.solved.filled(batch)));
         for (output, row) in recorded_values(graded) {
             if let Some(target) = Target::new(&batch.observed()[output].get(row), graded.model)
                 && let Some(Ok(predicted)) = graded.predicted(output, row)
@@ -242,12 +242,12 @@ impl Score {
 
     fn note_fates(
         &mut self,
-        judged: &BatchResults,
+        results: &BatchResults,
         version: usize,
         graded: &GradedBatch,
         limit: &ListingLimit,
     ) {
-        let Some((first_version, under_first)) = judged.ran().next() else { return };
+        let Some((first_version, under_first)) = results.ran().next() else { return };
         if first_version == version {
             return;
         }
@@ -261,8 +261,8 @@ impl Score {
             self.fates[fate] += 1;
             let has_room = self.readings[fate].len() < limit.most && !limit.is_full[fate].load(Relaxed);
             if has_room && last_rows[fate] != Some(row) {
-                let before = ListedReading::new(judged, first_version, under_first, row);
-                let after = ListedReading::new(judged, version, graded, row);
+                let before = ListedReading::new(results, first_version, under_first, row);
+                let after = ListedReading::new(results, version, graded, row);
                 self.readings[fate].push((before, after));
             }
             last_rows[fate] = Some(row);
@@ -323,19 +323,20 @@ impl Score {
 
 /// Grades every reading, and returns the score of each version.
 fn score_versions(
-    subject: &ReadySuite,
+    suite: &ReadySuite,
     most_listed: usize,
     progress: &Progress,
     problems: &mut Problems,
 ) -> (Vec<Score>, ReadingTotals) {
     let new_limit = |_| ListingLimit { most: most_listed, is_full: Default::default() };
-    let limits: Vec<ListingLimit> = subject.versions.iter().map(new_limit).collect();
-    let score_batch = |judged: &BatchResults| -> Vec<(usize, Score)> {
-        let score = |(version, graded)| (version, Score::of_batch(judged, version, graded, &limits[version]));
-        judged.ran().map(score).collect()
+    let limits: Vec<ListingLimit> = suite.versions.iter().map(new_limit).collect();
+    let score_batch = |results: &BatchResults| -> Vec<(usize, Score)> {
+        let score =
+            |(version, graded)| (version, Score::of_batch(results, version, graded, &limits[version]));
+        results.ran().map(score).collect()
     };
-    let mut scores = vec![Score::default(); subject.versions.len()];
-    let tally = subject.grade(subject.solutions(), progress, problems, score_batch, |_, batch_scores| {
+    let mut scores = vec![Score::default(); suite.versions.len()];
+    let tally = suite.grade(suite.solutions(), progress, problems, score_batch, |_, batch_scores| {
         for (version, score) in batch_scores {
             scores[version].add(score, &limits[version]);
         }
@@ -387,15 +388,10 @@ fn agreeing_groups(ran: &[usize], scores: &[Score]) -> Vec<Vec<usize>> {
 }
 
 /// For each version, up to `limit` readings of each `Fate` are listed.
-pub fn compare(
-    subject: &ReadySuite,
-    limit: usize,
-    progress: &Progress,
-    problems: &mut Problems,
-) -> Comparison {
-    let schema = subject.schema();
-    let versions = &subject.versions;
-    let (scores, tally) = score_versions(subject, limit, progress, problems);
+pub fn compare(suite: &ReadySuite, limit: usize, progress: &Progress, problems: &mut Problems) -> Comparison {
+    let schema = suite.schema();
+    let versions = &suite.versions;
+    let (scores, tally) = score_versions(suite, limit, progress, problems);
     let has_run = |version: &usize| !tally.stopped[*version] && versions[*version].not_run().is_none();
     let (ran, not_run): (Vec<usize>, Vec<usize>) = (0..versions.len()).partition(has_run);
     let is_by_surprise =
@@ -412,13 +408,13 @@ pub fn compare(
             shares_readings_with_first: score.shares_readings_with(ran[0]),
             score: score.clone(),
             odds: score.likelihood.odds(schema),
-            unknowns: subject.solutions().groups(index),
+            unknowns: suite.solutions().groups(index),
         });
     }
     let names = |indexes: &[usize]| indexes.iter().map(|index| versions[*index].name.clone()).collect();
     Comparison {
-        suite: subject.name(),
-        by: subject.breakdown.as_ref().map(|by| by.name(schema)),
+        suite: suite.name(),
+        by: suite.breakdown.as_ref().map(|by| by.name(schema)),
         versions: ranked,
         agreeing: agreeing_groups(&ran, &scores).iter().map(|group| names(group)).collect(),
         not_run: names(&not_run),

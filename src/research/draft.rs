@@ -77,19 +77,19 @@ impl Draft {
         Ok(compiled)
     }
 
-    pub fn marks(&self, subject: &ReadySuite, study: &Study) -> Result<DraftGrades, Problems> {
-        let compiled = self.compiled(subject.schema())?;
+    pub fn marks(&self, suite: &ReadySuite, study: &Study) -> Result<DraftGrades, Problems> {
+        let compiled = self.compiled(suite.schema())?;
         let has_draws = compiled.program.block.draws();
         let version = ReadyVersion {
-            applies: subject.versions.first().and_then(|version| version.applies.clone()),
+            applies: suite.versions.first().and_then(|version| version.applies.clone()),
             ..ReadyVersion::undeclared("found".into(), Implementation::Formula(compiled))
         };
-        let by_batch = study.grades(&version, subject.schema())?;
+        let by_batch = study.grades(&version, suite.schema())?;
         let mut counts = Counts::default();
         for graded in &by_batch {
             counts.add(graded.counts());
         }
-        let surprise = has_draws.then(|| study.likelihood(subject, &by_batch).surprise);
+        let surprise = has_draws.then(|| study.likelihood(suite, &by_batch).surprise);
         Ok(DraftGrades { by_batch, counts, surprise })
     }
 }

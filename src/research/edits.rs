@@ -37,8 +37,8 @@ struct CostedDraft {
 }
 
 impl Edited {
-    pub fn new(draft: Draft, subject: &ReadySuite, study: &Study) -> Result<Self, Problems> {
-        Ok(Self { marks: draft.marks(subject, study)?, draft })
+    pub fn new(draft: Draft, suite: &ReadySuite, study: &Study) -> Result<Self, Problems> {
+        Ok(Self { marks: draft.marks(suite, study)?, draft })
     }
 
     fn has_draws(&self) -> bool {
@@ -62,32 +62,32 @@ impl Edited {
     }
 
     /// The best formula that is one edit away, if that gains.
-    pub fn improved(&self, subject: &ReadySuite, study: &Study, progress: &Progress) -> Option<Self> {
-        self.after_edits(1, subject, study, progress)
+    pub fn improved(&self, suite: &ReadySuite, study: &Study, progress: &Progress) -> Option<Self> {
+        self.after_edits(1, suite, study, progress)
     }
 
     /// The formula after the best edit has been made up to `most_edits` times. None if no edit gains.
     pub fn after_edits(
         &self,
         most_edits: usize,
-        subject: &ReadySuite,
+        suite: &ReadySuite,
         study: &Study,
         progress: &Progress,
     ) -> Option<Self> {
         let best = climb(self.costed(), &self.goal(), most_edits, progress, |current| {
-            self.one_edit_from(&current.draft, subject, study, progress)
+            self.one_edit_from(&current.draft, suite, study, progress)
         });
         if best.draft.text == self.draft.text {
             return None;
         }
-        Self::new(best.draft, subject, study).ok()
+        Self::new(best.draft, suite, study).ok()
     }
 
     /// The formulas that are one edit from `draft` and compile. The shortest come first, and so win ties.
     fn one_edit_from(
         &self,
         draft: &Draft,
-        subject: &ReadySuite,
+        suite: &ReadySuite,
         study: &Study,
         progress: &Progress,
     ) -> Vec<CostedDraft> {
@@ -101,7 +101,7 @@ impl Edited {
             if progress.is_interrupted() {
                 return None;
             }
-            let edited = Self::new(draft.with_replacements(vec![edit]), subject, study).ok()?;
+            let edited = Self::new(draft.with_replacements(vec![edit]), suite, study).ok()?;
             (edited.has_draws() == self.has_draws()).then(|| edited.costed())
         };
         let mut tried: Vec<CostedDraft> = edits.into_par_iter().filter_map(try_edit).collect();

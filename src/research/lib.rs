@@ -14,15 +14,11 @@ mod neighbours;
 pub mod plain_numbers;
 mod quantile;
 mod quick_log;
-mod sought;
 pub mod study;
 pub mod suggest;
-mod tracing;
 
 pub use columns::Unfit;
 pub use coverage::Feature;
 pub use neighbours::Typo;
 pub use quantile::{median, quantile};
 pub use quick_log::quick_log2;
-pub use sought::{ReadingQuery, find_readings};
-pub use tracing::TracedVersion;

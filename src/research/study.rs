@@ -1,6 +1,6 @@
 //! A suite's readings in memory, for the commands that go over them many times.
 
-use crate::tracing::TracedVersion;
+use crate::explain::TracedVersion;
 use engine::base::problem::{Place, Problem, Problems};
 use engine::base::progress::Progress;
 use engine::base::wording::listed;
@@ -26,20 +26,13 @@ pub struct Study {
 
 impl Study {
     /// With `needs_readings`, it is an error to find none. Problems that leave some readings go to `warnings`.
-    pub fn load(
-        subject: &ReadySuite,
-        needs_readings: bool,
-        warnings: &mut Problems,
-    ) -> Result<Self, Problems> {
+    pub fn load(suite: &ReadySuite, needs_readings: bool, warnings: &mut Problems) -> Result<Self, Problems> {
         let mut batches = Vec::new();
         let mut problems = Problems::default();
-        let tally = subject.grade(
-            subject.solutions(),
-            &Progress::default(),
-            &mut problems,
-            graded_rows,
-            |set, batch| batches.push((set.clone(), batch)),
-        );
+        let tally =
+            suite.grade(suite.solutions(), &Progress::default(), &mut problems, graded_rows, |set, batch| {
+                batches.push((set.clone(), batch))
+            });
         batches.retain(|(_, batch)| batch.len() > 0);
         if needs_readings && batches.is_empty() && !problems.has_errors() {
             problems.push(no_readings([&tally].into_iter()));
@@ -48,7 +41,7 @@ impl Study {
             return Err(problems);
         }
         warnings.absorb(problems);
-        if skews_the_odds(subject) {
+        if skews_the_odds(suite) {
             let message =
                 "--where picks readings by what was seen, so rates and ranges found from them are skewed";
             warnings.push(Problem::new(message).into_warning());
@@ -121,10 +114,10 @@ impl Study {
     }
 
     /// How likely the values seen are under a version, from its grades for each batch.
-    pub fn likelihood(&self, subject: &ReadySuite, grades: &[GradedBatch]) -> Likelihood {
+    pub fn likelihood(&self, suite: &ReadySuite, grades: &[GradedBatch]) -> Likelihood {
         let mut likelihood = Likelihood::default();
         for ((set, _), graded) in self.batches.iter().zip(grades) {
-            likelihood.add(&graded.likelihood, subject.tests_odds(set));
+            likelihood.add(&graded.likelihood, suite.tests_odds(set));
         }
         likelihood
     }
@@ -154,23 +147,23 @@ impl Study {
 }
 
 /// The rows of a batch that the first version grades, with its values of the unknowns filled in.
-fn graded_rows(judged: &BatchResults) -> Batch {
-    let Some(graded) = judged.by_version.iter().flatten().next() else { return judged.batch.select(&[]) };
+fn graded_rows(results: &BatchResults) -> Batch {
+    let Some(graded) = results.by_version.iter().flatten().next() else { return results.batch.select(&[]) };
     let rows: Vec<usize> =
-        (0..judged.batch.len()).filter(|row| graded.worst(*row) > Grade::Skipped).collect();
-    graded.solved.filled(judged.batch).select(&rows)
+        (0..results.batch.len()).filter(|row| graded.worst(*row) > Grade::Skipped).collect();
+    graded.solved.filled(results.batch).select(&rows)
 }
 
 /// Whether some version draws while `--where` picks readings by how the draws fell.
-fn skews_the_odds(subject: &ReadySuite) -> bool {
-    let mut formulas = subject.versions.iter().filter_map(ReadyVersion::compiled);
+fn skews_the_odds(suite: &ReadySuite) -> bool {
+    let mut formulas = suite.versions.iter().filter_map(ReadyVersion::compiled);
     formulas.any(|compiled| compiled.program.block.draws())
-        && subject.condition.as_ref().is_some_and(Condition::reads_values_seen)
+        && suite.condition.as_ref().is_some_and(Condition::reads_values_seen)
 }
 
 /// The version for a command that looks into only one.
-pub fn only_version<'a>(subject: &'a ReadySuite, command: &str) -> Result<&'a ReadyVersion, Problem> {
-    match &subject.versions[..] {
+pub fn only_version<'a>(suite: &'a ReadySuite, command: &str) -> Result<&'a ReadyVersion, Problem> {
+    match &suite.versions[..] {
         [only] => Ok(only),
         several => {
             let choices = listed(several.iter().map(|version| format!("-f {}", version.name)), "or");

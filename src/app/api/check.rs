@@ -91,8 +91,8 @@ impl Check {
         let request = Request { launcher: Some(Arc::new(self.launcher)), ..self.request };
         let mut plan = Plan::in_project(self.project, &request);
         for (suite, version) in self.rust_versions {
-            match plan.suites.iter_mut().find(|subject| subject.config.name == suite) {
-                Some(subject) => subject.versions.push(version),
+            match plan.suites.iter_mut().find(|suite| suite.config.name == suite) {
+                Some(suite) => suite.versions.push(version),
                 None => {
                     let name = &version.name;
                     let message =

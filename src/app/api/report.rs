@@ -54,7 +54,7 @@ impl Report {
 
     /// Writes what `theorycheck check --format json` prints.
     pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
-        report::json::write(&self.inner, &View::default(), &mut out)
+        report::check::write_json(&self.inner, &View::default(), &mut out)
     }
 }
 

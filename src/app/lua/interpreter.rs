@@ -6,7 +6,7 @@ use engine::files::open_text;
 use std::io::Read;
 use std::path::Path;
 
-pub(super) const OUT_OF_MEMORY: &str = "Lua is past the limit of 256 MiB of memory";
+pub(super) const OUT_OF_MEMORY: &str = "Lua is over the limit of 256 MiB of memory";
 pub(super) const NOT_A_TABLE: &str = "`predict` must return a table of outputs, as in { damage = 52 }";
 
 /// Each error is in words for the user.

@@ -7,7 +7,7 @@ use research::columns::{InputColumn, values_seen};
 use research::study::Study;
 
 pub struct OutputReadings<'a> {
-    pub subject: &'a ReadySuite,
+    pub suite: &'a ReadySuite,
     pub study: &'a Study,
     /// Which of the schema's outputs it is.
     pub index: usize,
@@ -15,13 +15,13 @@ pub struct OutputReadings<'a> {
 }
 
 impl<'a> OutputReadings<'a> {
-    pub fn new(subject: &'a ReadySuite, study: &'a Study, inputs: &[&InputColumn], index: usize) -> Self {
-        let columns = NamedColumns::new(subject.schema(), inputs, &values_seen(study, index));
-        Self { subject, study, index, columns }
+    pub fn new(suite: &'a ReadySuite, study: &'a Study, inputs: &[&InputColumn], index: usize) -> Self {
+        let columns = NamedColumns::new(suite.schema(), inputs, &values_seen(study, index));
+        Self { suite, study, index, columns }
     }
 
     pub fn schema(&self) -> &'a Schema {
-        self.subject.schema()
+        self.suite.schema()
     }
 
     pub fn field(&self) -> &'a Field {

@@ -49,22 +49,21 @@ impl Discovery {
 }
 
 pub fn discover(
-    subject: &ReadySuite,
+    suite: &ReadySuite,
     settings: &DiscoverSettings,
     progress: &Progress,
     problems: &mut Problems,
 ) -> Result<Discovery, Problems> {
-    let schema = subject.schema();
-    let version = only_version(subject, "discover")?;
+    let schema = suite.schema();
+    let version = only_version(suite, "discover")?;
     let outputs = settings.chosen_outputs(schema)?;
     let inputs = settings.chosen_inputs(schema)?;
     let to_mend = formula_to_mend(version, settings)?;
-    let study = &Study::load(subject, true, problems)?;
+    let study = &Study::load(suite, true, problems)?;
 
-    let start = to_mend
-        .map(|compiled| Edited::new(Draft::of(compiled, &settings.stem), subject, study))
-        .transpose()?;
-    let first_edits = FirstEdits { subject, study, settings, progress };
+    let start =
+        to_mend.map(|compiled| Edited::new(Draft::of(compiled, &settings.stem), suite, study)).transpose()?;
+    let first_edits = FirstEdits { suite, study, settings, progress };
     let edited = start.as_ref().and_then(|start| first_edits.improve(start, &outputs));
     let was_edited = edited.is_some();
     let mut draft = edited.or_else(|| start.as_ref().map(|start| start.draft.clone())).unwrap_or_default();
@@ -75,22 +74,22 @@ pub fn discover(
     progress.add_to_total(settings.expected_effort_per_output().saturating_mul(outputs.len() as u64));
     let mut searches = Vec::new();
     for index in outputs {
-        let mut output = OutputReadings::new(subject, study, &usable, index);
+        let mut output = OutputReadings::new(suite, study, &usable, index);
         let record = search_output(&mut output, &mut draft, settings, progress)?;
         searches.push((output, record));
     }
 
-    let result = FinalFormula::of(&draft, subject, study)?;
+    let result = FinalFormula::of(&draft, suite, study)?;
     if let (Some(before), Some(after)) = (to_mend, &result) {
         problems.extend(warning_of_unused_definitions(&before.program.tree, &after.compiled.program.tree));
     }
     let used_inputs = result.as_ref().map_or(&[][..], |result| &result.used_inputs);
     Ok(Discovery {
-        suite: subject.name(),
+        suite: suite.name(),
         start: start.map(|start| (version.name.clone(), start.draft.text, start.marks.counts)),
         draft,
         counts: result.as_ref().map(|result| result.grades.counts).unwrap_or_default(),
-        odds: result.as_ref().map(|result| result.odds(subject, study)).unwrap_or_default(),
+        odds: result.as_ref().map(|result| result.odds(suite, study)).unwrap_or_default(),
         findings: findings(searches, result.as_ref(), was_edited, settings.listed),
         unfit_inputs: inputs_set_aside(schema, &inputs, &columns, used_inputs),
         was_interrupted: progress.is_interrupted(),
@@ -132,12 +131,12 @@ struct FinalFormula {
 
 impl FinalFormula {
     /// None for an empty draft.
-    fn of(draft: &Draft, subject: &ReadySuite, study: &Study) -> Result<Option<Self>, Problems> {
+    fn of(draft: &Draft, suite: &ReadySuite, study: &Study) -> Result<Option<Self>, Problems> {
         if draft.text.is_empty() {
             return Ok(None);
         }
-        let grades = draft.marks(subject, study)?;
-        let compiled = draft.compiled(subject.schema())?;
+        let grades = draft.marks(suite, study)?;
+        let compiled = draft.compiled(suite.schema())?;
         let mut used_inputs: Vec<usize> = compiled.program.tree.columns_used().collect();
         for unknown in &compiled.program.unknowns {
             used_inputs.extend(&unknown.by);
@@ -145,8 +144,8 @@ impl FinalFormula {
         Ok(Some(Self { compiled, grades, used_inputs }))
     }
 
-    fn odds(&self, subject: &ReadySuite, study: &Study) -> Vec<Odds> {
-        study.likelihood(subject, &self.grades.by_batch).odds(subject.schema())
+    fn odds(&self, suite: &ReadySuite, study: &Study) -> Vec<Odds> {
+        study.likelihood(suite, &self.grades.by_batch).odds(suite.schema())
     }
 }
 

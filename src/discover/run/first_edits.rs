@@ -19,7 +19,7 @@ const SHARE_WORTH_FITTING: f64 = 0.3;
 const CONVINCING_SHARE: f64 = 0.9;
 
 pub struct FirstEdits<'a> {
-    pub subject: &'a ReadySuite,
+    pub suite: &'a ReadySuite,
     pub study: &'a Study,
     pub settings: &'a DiscoverSettings,
     pub progress: &'a Progress,
@@ -37,14 +37,14 @@ impl FirstEdits<'_> {
         };
 
         let mut other_outputs =
-            (0..self.subject.schema().outputs.len()).filter(|output| !asked_for.contains(output));
+            (0..self.suite.schema().outputs.len()).filter(|output| !asked_for.contains(output));
         let leaves_the_others =
             other_outputs.all(|output| self.predict_alike(&start.marks, &best.marks, output));
         (best.marks.exact_share() >= CONVINCING_SHARE && leaves_the_others).then_some(best.draft)
     }
 
     fn edited(&self, start: &Edited) -> Option<Edited> {
-        start.after_edits(MOST_EDITS, self.subject, self.study, self.progress)
+        start.after_edits(MOST_EDITS, self.suite, self.study, self.progress)
     }
 
     /// None where fitting is not worth trying, or fails.
@@ -62,9 +62,9 @@ impl FirstEdits<'_> {
             ..FitSettings::default()
         };
         // Its warnings about the readings have been given already.
-        let result = fit(self.subject, &settings, self.progress, &mut Problems::default()).ok()?;
+        let result = fit(self.suite, &settings, self.progress, &mut Problems::default()).ok()?;
         let text = result.best_text(&self.settings.stem).trim_start_matches('\n').to_owned();
-        Edited::new(start.draft.with_text(text), self.subject, self.study).ok()
+        Edited::new(start.draft.with_text(text), self.suite, self.study).ok()
     }
 
     fn predict_alike(&self, before: &DraftGrades, after: &DraftGrades, output: usize) -> bool {

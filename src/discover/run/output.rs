@@ -25,7 +25,7 @@ pub fn search_output(
 ) -> Result<SearchRecord, Problems> {
     let formula = draft.formula()?;
     let has_formula = formula.has_value(output.name());
-    let grades_before = if has_formula { Some(draft.marks(output.subject, output.study)?) } else { None };
+    let grades_before = if has_formula { Some(draft.marks(output.suite, output.study)?) } else { None };
     let grades_before = grades_before.as_ref();
     if Obstacle::of(output).is_some() || grades_before.is_some_and(|grades| needs_no_search(output, grades)) {
         return Ok(SearchRecord::default());
@@ -83,7 +83,7 @@ fn written_and_graded(
     authored: Option<&AuthoredFormula>,
 ) -> Result<(Edited, Status), Problems> {
     let output = writer.output;
-    let graded = |draft: Draft| Edited::new(draft, output.subject, output.study);
+    let graded = |draft: Draft| Edited::new(draft, output.suite, output.study);
     let is_exact = |written: &Edited| OutputGrades { output, grades: &written.marks }.is_exact();
 
     if let (Mode::Mending, Some(authored)) = (found.mode, authored) {

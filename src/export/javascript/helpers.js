@@ -167,7 +167,7 @@ export const wrap = (x, bits, isSigned, half = isSigned ? 2 ** (bits - 1) : 0) =
 /** @param {Num | number} low @param {Num | number} high @param {Num | number} step @returns {Num[]} */
 export function range(low, high, step) {
   const length = exact(high).minus(low).over(step).floor().plain() + 1;
-  if (length > 1e6) throw new RangeError("past the limit of 1,000,000 operations for one reading");
+  if (length > 1e6) throw new RangeError("over the limit of 1,000,000 operations for one reading");
   return Array.from({ length }, (_, index) => exact(step).times(index).plus(low));
 }
 
@@ -314,7 +314,7 @@ export function outcomes(...question) {
     while (draws.tape.length > 0 && ++draws.tape[draws.tape.length - 1].index === draws.tape[draws.tape.length - 1].count) draws.tape.pop();
     if (draws.tape.length === 0) return [...found].sort(([a], [b]) => (typeof a === "string" ? 0 : a - b));
   }
-  throw new RangeError("past the limit of 1,000,000 draws for one reading");
+  throw new RangeError("over the limit of 1,000,000 draws for one reading");
 }
 
 /** @param {Parameters<typeof answer>} question */

@@ -30,7 +30,7 @@ export class Fault extends Error {
 export const BIT_LIMIT = 4096;
 const NOT_REAL = "the result is not a real number";
 const OUT_OF_RANGE = "the number is outside the range of floating point";
-export const TOO_LARGE = "the number is past the limit of 4,096 bits";
+export const TOO_LARGE = "the number is over the limit of 4,096 bits";
 
 // Throws a Fault with this message unless the condition holds.
 /** @param {unknown} condition @param {string} message @returns {void} */

@@ -21,7 +21,7 @@ class Scope {
   /** @param {string} key @param {() => Offer} makeOffer @returns {Value} */
   choose(key, makeOffer) {
     const draw = this.draws.get(key) ?? { offer: makeOffer(), index: this.tape?.get(key) ?? 0 };
-    if (draw.offer.count > DRAW_LIMIT) throw new RangeError("past the limit of 1,000,000 draws for one reading");
+    if (draw.offer.count > DRAW_LIMIT) throw new RangeError("over the limit of 1,000,000 draws for one reading");
     this.draws.set(key, draw);
     return draw.offer.at(draw.index).value;
   }
@@ -98,7 +98,7 @@ export class Drawer {
   *#runs(scope, work) {
     let count = 0;
     do {
-      if (++count > DRAW_LIMIT) throw new RangeError("past the limit of 1,000,000 draws for one reading");
+      if (++count > DRAW_LIMIT) throw new RangeError("over the limit of 1,000,000 draws for one reading");
       yield this.within(this.frame, { scope }, work);
     } while (!scope.tape && scope.advance());
   }

@@ -53,7 +53,7 @@ export function language(math, run) {
   const nth = (/** @type {Value} */ list, /** @type {number} */ index) =>
     list instanceof Steps ? math.from(exactly.add(list.low, exactly.mul(list.by, ratio(BigInt(index))))) : list[index];
   const items = (/** @type {Value} */ list) => {
-    if (list.length > ITEM_LIMIT) throw new RangeError("past the limit of 1,000,000 operations for one reading");
+    if (list.length > ITEM_LIMIT) throw new RangeError("over the limit of 1,000,000 operations for one reading");
     return Array.from({ length: list.length }, (_, index) => nth(list, index));
   };
   /** `parts` has conditions and values by turns. Gives the value after the first condition that holds, or else `otherwise`. */

@@ -52,7 +52,7 @@ export class Pile {
     const key = likeness(value);
     const existing = this.options.get(key);
     if (existing) existing.weight += weight;
-    else if (this.options.set(key, { value, weight, trail }).size > DRAW_LIMIT) throw new RangeError("past the limit of 1,000,000 different running states for one reading");
+    else if (this.options.set(key, { value, weight, trail }).size > DRAW_LIMIT) throw new RangeError("over the limit of 1,000,000 different running states for one reading");
   }
 
   /** @returns {Offer} */
@@ -92,7 +92,7 @@ function roughSuccesses(tries, rate) {
   const [mean, odds] = [tries * rate, rate / (1 - rate)];
   const reach = tries < DRAW_LIMIT ? Infinity : 17 * Math.sqrt(mean * (1 - rate)) + 150;
   const [first, end] = [Math.max(0, Math.trunc(mean - reach)), Math.min(tries + 1, Math.trunc(mean + reach))];
-  if (end - first > DRAW_LIMIT) throw new RangeError("past the limit of 1,000,000 draws for one reading");
+  if (end - first > DRAW_LIMIT) throw new RangeError("over the limit of 1,000,000 draws for one reading");
   const growth = (/** @type {number} */ at) => ((tries - first - at) / (first + at + 1)) * odds;
   const [peak, weights] = [Math.min(end - 1, Math.floor((tries + 1) * rate)) - first, Array(end - first).fill(ROUGH_SCALE)];
   for (let at = peak + 1; at < weights.length; at++) weights[at] = weights[at - 1] * growth(at - 1);

@@ -45,16 +45,16 @@ pub fn plain_field_json(field: &Field) -> Value {
 }
 
 /// An input, with its lookup table if it has one.
-pub fn input_json(subject: &ReadySuite, input: usize) -> Value {
-    let mut object = plain_field_json(&subject.schema().inputs[input]);
-    if let Some(lookup) = lookup_json(subject, input) {
+pub fn input_json(suite: &ReadySuite, input: usize) -> Value {
+    let mut object = plain_field_json(&suite.schema().inputs[input]);
+    if let Some(lookup) = lookup_json(suite, input) {
         object["lookup"] = lookup;
     }
     object
 }
 
-fn lookup_json(subject: &ReadySuite, input: usize) -> Option<Value> {
-    let reader = &subject.reader.rows;
+fn lookup_json(suite: &ReadySuite, input: usize) -> Option<Value> {
+    let reader = &suite.reader.rows;
     let (_, key_inputs, entries) = reader.lookups().find(|(looked_up, ..)| *looked_up == input)?;
     // The entries have their keys folded. The runtime names keys in its messages, so they go as they were written.
     let written_keys = key_inputs.iter().filter_map(|key| reader.keys_of(*key)).flatten();
@@ -64,6 +64,6 @@ fn lookup_json(subject: &ReadySuite, input: usize) -> Option<Value> {
         let keys = keys.iter().map(|key| as_written.get(key).unwrap_or(key));
         rows.push(keys.chain([value]).map(cell_json).collect());
     }
-    let key_names: Vec<&String> = key_inputs.iter().map(|key| &subject.schema().inputs[*key].name).collect();
+    let key_names: Vec<&String> = key_inputs.iter().map(|key| &suite.schema().inputs[*key].name).collect();
     Some(json!({ "by": key_names, "rows": rows }))
 }

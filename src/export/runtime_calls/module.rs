@@ -26,7 +26,7 @@ pub(crate) fn write_module(source: &ExportSource) -> Result<String, Problems> {
     }
     code += "];\n\nconst INPUTS = [\n";
     for input in &source.inputs {
-        code += &format!("  {},\n", script_json(&input_json(source.subject, *input)));
+        code += &format!("  {},\n", script_json(&input_json(source.suite, *input)));
     }
     code += "];\n\n// What follows is the same for every formula.\n\n";
     Ok(code + runtime_script().trim_end() + "\n")
@@ -43,9 +43,9 @@ fn version_entry(version: &ExportedVersion) -> Result<String, Problems> {
     Ok(format!("{{ version: {object}, applies: {applies} }},\n"))
 }
 
-/// An object of the runtime's type `Version`, but without its `inputs`.
-pub fn version_code(tree: &Checked, outputs: &[&str], with_comments: bool) -> Result<String, Problems> {
-    version_object(tree, outputs, if with_comments { Comments::Included } else { Comments::LeftOut })
+/// An object of the runtime's type `Version`, without its `inputs` or the formula's comments.
+pub fn version_code(tree: &Checked, outputs: &[&str]) -> Result<String, Problems> {
+    version_object(tree, outputs, Comments::LeftOut)
 }
 
 fn version_object(tree: &Checked, outputs: &[&str], comments: Comments) -> Result<String, Problems> {

@@ -35,7 +35,7 @@ pub(crate) fn write_workbook(source: &ExportSource) -> Result<Vec<u8>, Problems>
     for version in &source.versions {
         versions.push(layout.add_steps(version)?);
     }
-    for output in &source.subject.schema().outputs {
+    for output in &source.suite.schema().outputs {
         if let Some(formula) = output_formula(&versions, &output.field.name) {
             layout.add_output(&output.field, formula);
         }
@@ -80,7 +80,7 @@ fn inputs_read<'a>(source: &ExportSource<'a>) -> HashSet<&'a str> {
         });
     }
     // An input comes after its keys, so going backwards finds the keys of keys as well.
-    let fields = &source.subject.schema().inputs;
+    let fields = &source.suite.schema().inputs;
     for field in source.inputs.iter().rev().map(|input| &fields[*input]) {
         if let Some(lookup) = &field.lookup
             && names.contains(field.name.as_str())

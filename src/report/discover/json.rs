@@ -3,7 +3,7 @@
 use super::sentences;
 use crate::formats::diff;
 use crate::formats::json::{CellJson, Float, JsonDocument, OddsJson, ProblemsJson, ReadingJson};
-use discover::numeric::Status;
+use discover::Status;
 use discover::{Discovery, Finding};
 use engine::base::problem::Problems;
 use engine::grade::Counts;

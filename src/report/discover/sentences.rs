@@ -1,6 +1,6 @@
 //! How good the formula for one output is, in sentences that the terminal and JSON share.
 
-use discover::numeric::Status;
+use discover::Status;
 use discover::{Finding, Obstacle};
 use engine::base::wording::{counted, listed, percent, rough, with_commas};
 use research::Unfit;

@@ -6,7 +6,7 @@ use crate::formats::table::{Column, Table};
 use crate::formats::terminal::{BOLD, DIM, DOUBTFUL, PLAIN, Screen};
 use crate::phrases::odds::OddsSection;
 use crate::phrases::readings;
-use discover::numeric::Status;
+use discover::Status;
 use discover::{Discovery, Finding};
 use engine::base::wording::{joined, with_commas};
 use engine::grade::Counts;

@@ -27,7 +27,7 @@ pub fn calculations_to_json(
 }
 
 #[derive(Serialize)]
-pub struct ExplanationJson {
+struct ExplanationJson {
     version: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     reading: Option<ReadingJson>,
@@ -37,7 +37,7 @@ pub struct ExplanationJson {
 }
 
 impl ExplanationJson {
-    pub(crate) fn new(explanation: &Explanation) -> Self {
+    fn new(explanation: &Explanation) -> Self {
         let mut steps = Vec::new();
         if let Some(traced) = &explanation.traced {
             for (index, event) in explanation.events.iter().enumerate() {
@@ -52,7 +52,7 @@ impl ExplanationJson {
         Self { version: explanation.version.clone(), reading, steps, outputs: None }
     }
 
-    pub(crate) fn with_outputs(self, fields: &[&Field], outputs: &[Possible]) -> Self {
+    fn with_outputs(self, fields: &[&Field], outputs: &[Possible]) -> Self {
         Self { outputs: Some(OutputsJson::new(fields, outputs)), ..self }
     }
 }

@@ -1,7 +1,7 @@
 //! What `explain` and `calc --explain` print: every step of one reading.
 
 mod events;
-pub(crate) mod json;
+mod json;
 mod terminal;
 
 pub use json::{calculations_to_json, readings_to_json};

@@ -34,8 +34,8 @@ pub fn sections(plan: &Plan, report: &Report) -> Vec<ChangesSection> {
 
 fn section(plan: &Plan, result: &VersionReport, room: &mut usize) -> ChangesSection {
     // A suite that is gone publishes nothing.
-    let subject = plan.suites.iter().find(|subject| subject.name() == result.suite);
-    let published = subject.map(Published::of).unwrap_or_default();
+    let suite = plan.suites.iter().find(|suite| suite.name() == result.suite);
+    let published = suite.map(Published::of).unwrap_or_default();
     let shown = selection::shown_changes(&result.diff.changed, &View::default(), MOST_ROWS);
     let rows: Vec<Vec<String>> = shown.iter().flat_map(|change| public_rows(change, &published)).collect();
     let row_count = rows.len();

@@ -35,8 +35,8 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<Vec<String>> {
     let mut suites = Suites::default();
-    for (subject, suite) in plan.suites.iter().zip(&report.suites) {
-        suites.add(subject, suite, report);
+    for (suite, suite_report) in plan.suites.iter().zip(&report.suites) {
+        suites.add(suite, suite_report, report);
     }
     let mut data = Value::from(suites.data);
     redact(&mut data, plan);
@@ -68,7 +68,7 @@ fn template_context(plan: &Plan, report: &Report, comparisons: Option<&[Comparis
         "verdict": verdict,
         "passed": report.passed(),
         "problems": privacy::problem_places(&report.problems),
-        "has_snapshots": plan.suites.iter().any(|subject| subject.in_project && subject.config.keeps_snapshots),
+        "has_snapshots": plan.suites.iter().any(|suite| suite.in_project && suite.config.keeps_snapshots),
         "scores": scores::scores(report),
         "caveats": caveats,
         "evidence": scores::evidence(report),

@@ -39,10 +39,9 @@ fn problem_place(Problem(problem): &Problem) -> String {
 }
 
 /// The reading without the inputs that are not published.
-pub fn public_reading(listed: &ListedReading, subject: &ReadySuite, published: &Published) -> ListedReading {
+pub fn public_reading(listed: &ListedReading, suite: &ReadySuite, published: &Published) -> ListedReading {
     // A hidden value that is not an input is one of the formula's draws.
-    let is_public =
-        |(name, _): &(String, Cell)| published.has(name) || subject.schema().input(name).is_none();
+    let is_public = |(name, _): &(String, Cell)| published.has(name) || suite.schema().input(name).is_none();
     let mut listed = listed.clone();
     listed.inputs.retain(is_public);
     listed.hidden.retain(is_public);
@@ -78,9 +77,9 @@ pub fn redact(value: &mut Value, plan: &Plan) {
 /// The folders of the sets and formulas whose paths are absolute or start with `..`, each with its last slash.
 fn folders_outside_project(plan: &Plan) -> BTreeSet<&str> {
     let mut paths: Vec<&str> = Vec::new();
-    for subject in &plan.suites {
-        paths.extend(subject.sets.iter().map(|set| set.name.as_str()));
-        for compiled in subject.versions.iter().filter_map(|version| version.compiled()) {
+    for suite in &plan.suites {
+        paths.extend(suite.sets.iter().map(|set| set.name.as_str()));
+        for compiled in suite.versions.iter().filter_map(|version| version.compiled()) {
             paths.extend(compiled.program.tree.formula.files.iter().map(|part| part.source.name.as_str()));
         }
     }

@@ -30,20 +30,21 @@ pub struct Readings {
 
 /// As many of the suite's readings as fit in `room` bytes, which is reduced by what they take.
 pub fn readings(
-    subject: &ReadySuite,
+    suite: &ReadySuite,
     published: &Published,
-    suite: &SuiteReport,
+    suite_report: &SuiteReport,
     room: &mut usize,
 ) -> Readings {
-    let places = suite.sample.by_priority().filter_map(|(.., by_version)| place_of(by_version)).collect();
-    let unread_cells = subject.unread_cells(&places);
+    let places =
+        suite_report.sample.by_priority().filter_map(|(.., by_version)| place_of(by_version)).collect();
+    let unread_cells = suite.unread_cells(&places);
     let mut other_columns = IndexSet::new();
     let mut kept = Vec::new();
     let mut misses_kept = 0;
-    for (position, is_miss, by_version) in suite.sample.by_priority() {
+    for (position, is_miss, by_version) in suite_report.sample.by_priority() {
         let Some(first) = by_version.iter().flatten().next() else { continue };
         let other_cells = unread_cells.get(&first.place).map_or(&[][..], Vec::as_slice);
-        let reading = reading_json(subject, published, first, by_version, other_cells);
+        let reading = reading_json(suite, published, first, by_version, other_cells);
         // The 1 is for the comma after it.
         let Some(room_left) = room.checked_sub(script_json(&reading).len() + 1) else { break };
         *room = room_left;
@@ -53,7 +54,7 @@ pub fn readings(
         kept.push((position, reading));
     }
     kept.sort_by_key(|(position, _)| *position);
-    let sample_note = sample_note(suite, kept.len(), misses_kept);
+    let sample_note = sample_note(suite_report, kept.len(), misses_kept);
     Readings { listed: kept.into_iter().map(|(_, reading)| reading).collect(), sample_note, other_columns }
 }
 
@@ -68,8 +69,8 @@ fn remark_columns(remarks: &Remarks) -> impl Iterator<Item = String> {
     columns.filter(|(_, text)| text.is_some()).map(|(name, _)| name.to_owned())
 }
 
-fn sample_note(suite: &SuiteReport, kept: usize, misses_kept: usize) -> Option<String> {
-    let [misses, others] = suite.sample.totals;
+fn sample_note(suite_report: &SuiteReport, kept: usize, misses_kept: usize) -> Option<String> {
+    let [misses, others] = suite_report.sample.totals;
     if kept as u64 >= misses + others {
         return None;
     }
@@ -85,14 +86,14 @@ fn sample_note(suite: &SuiteReport, kept: usize, misses_kept: usize) -> Option<S
 /// A `Reading` of `view/model.js`. `first` is the first of `by_version`, and `other_cells` are the reading's
 /// cells in columns that the suite does not read.
 fn reading_json(
-    subject: &ReadySuite,
+    suite: &ReadySuite,
     published: &Published,
     first: &ListedReading,
     by_version: &ByVersion,
     other_cells: &[(String, String)],
 ) -> Value {
-    let schema = subject.schema();
-    let public = |listed: &ListedReading| public_reading(listed, subject, published);
+    let schema = suite.schema();
+    let public = |listed: &ListedReading| public_reading(listed, suite, published);
     let first = public(first);
     let by_version: Vec<Option<ListedReading>> =
         by_version.iter().map(|listed| listed.as_ref().map(public)).collect();
@@ -110,7 +111,7 @@ fn reading_json(
     let versions: Vec<Option<Value>> =
         by_version.iter().map(|listed| listed.as_ref().map(|listed| marks_json(schema, listed))).collect();
     json!({
-        "place": first.place.to_string().trim_start_matches(&format!("fixtures/{}/", subject.config.name)),
+        "place": first.place.to_string().trim_start_matches(&format!("fixtures/{}/", suite.config.name)),
         "id": first.remarks.id.as_ref().map(|id| shortened(id, LONGEST_TEXT)),
         "evidence": first.evidence,
         "inputs": inputs,

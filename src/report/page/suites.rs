@@ -37,19 +37,19 @@ pub struct Suites {
 
 /// What all the versions of one suite share.
 struct SuiteContext<'a> {
-    subject: &'a ReadySuite,
+    suite: &'a ReadySuite,
     published: &'a Published,
     /// No version can have a calculator if there was no room for the lookup tables of the suite's inputs.
     has_lookups: bool,
 }
 
 impl Suites {
-    pub fn add(&mut self, subject: &ReadySuite, suite: &SuiteReport, report: &Report) {
-        let schema = subject.schema();
-        let published = Published::of(subject);
-        let results: Vec<&VersionReport> = report.results_of(suite.name.as_deref()).collect();
+    pub fn add(&mut self, suite: &ReadySuite, suite_report: &SuiteReport, report: &Report) {
+        let schema = suite.schema();
+        let published = Published::of(suite);
+        let results: Vec<&VersionReport> = report.results_of(suite_report.name.as_deref()).collect();
 
-        let mut inputs = inputs_with_lookups(subject, &published, &results);
+        let mut inputs = inputs_with_lookups(suite, &published, &results);
         let has_lookups = self.take_calculator_room(script_json(&inputs).len());
         if !has_lookups {
             inputs = published.inputs.iter().map(|input| plain_field_json(&schema.inputs[*input])).collect();
@@ -57,9 +57,9 @@ impl Suites {
         let outputs: Vec<Value> =
             schema.outputs.iter().map(|output| output_json(schema, output, &published)).collect();
 
-        let context = SuiteContext { subject, published: &published, has_lookups };
+        let context = SuiteContext { suite, published: &published, has_lookups };
         let mut versions = Vec::new();
-        for version in &subject.versions {
+        for version in &suite.versions {
             let result = results.iter().copied().find(|result| result.version == version.name);
             versions.push(self.add_version(&context, version, result));
         }
@@ -67,15 +67,15 @@ impl Suites {
         // The suites that are left share the room that is left equally.
         let share = (MOST_READING_BYTES - self.reading_bytes) / (report.suites.len() - self.data.len());
         let mut room = share;
-        let readings = readings(subject, &published, suite, &mut room);
+        let readings = readings(suite, &published, suite_report, &mut room);
         self.reading_bytes += share - room;
 
-        self.published_columns.push(published_sentence(subject, &published, &readings));
+        self.published_columns.push(published_sentence(suite, &published, &readings));
         self.data.push(json!({
-            "name": suite.name.clone().unwrap_or_else(|| joined(schema.output_names(), "-")),
-            "title": suite.title,
-            "inProject": subject.in_project,
-            "firstSet": subject.sets.first().map_or("", |set| file_name(&set.name)),
+            "name": suite_report.name.clone().unwrap_or_else(|| joined(schema.output_names(), "-")),
+            "title": suite_report.title,
+            "inProject": suite.in_project,
+            "firstSet": suite.sets.first().map_or("", |set| file_name(&set.name)),
             "inputs": inputs,
             "outputs": outputs,
             "times": schema.times.as_ref().map(|times| &times.column),
@@ -88,15 +88,15 @@ impl Suites {
     /// Adds the version's calculator if it can, and returns a `PageVersion` of `view/model.js`.
     fn add_version(
         &mut self,
-        suite: &SuiteContext,
+        context: &SuiteContext,
         version: &ReadyVersion,
         result: Option<&VersionReport>,
     ) -> Value {
-        let subject = suite.subject;
+        let suite = context.suite;
         let mut files = formula_files(version);
-        let mut lookups = solved_lookups(subject, result);
+        let mut lookups = solved_lookups(suite, result);
         let data_bytes = script_json(&files).len() + script_json(&lookups).len();
-        let calculator = self.add_calculator(suite, version, data_bytes);
+        let calculator = self.add_calculator(context, version, data_bytes);
         if calculator.is_err() {
             files.clear();
             lookups.clear();
@@ -104,13 +104,13 @@ impl Suites {
         let mut odds = Vec::new();
         let mut unknowns = Vec::new();
         if let Some(result) = result {
-            odds.extend(result.odds.iter().map(|odds| odds_json(result, odds, suite.published)));
+            odds.extend(result.odds.iter().map(|odds| odds_json(result, odds, context.published)));
             unknowns = unknowns::sentences(&result.unknowns, GROUPS_SHOWN);
         }
         json!({
             "name": version.name,
             "current": version.is_current,
-            "precedence": subject.precedence(version).min(subject.versions.len()),
+            "precedence": suite.precedence(version).min(suite.versions.len()),
             "calculator": calculator.as_ref().ok(),
             "why": calculator.as_ref().err(),
             "applies": version.applies.as_ref().map(|applies| applies.text()),
@@ -124,15 +124,15 @@ impl Suites {
     /// Returns the calculator's index, or why the version has none. `data_bytes` is the size of what comes with it.
     fn add_calculator(
         &mut self,
-        suite: &SuiteContext,
+        context: &SuiteContext,
         version: &ReadyVersion,
         data_bytes: usize,
     ) -> Result<usize, String> {
-        let code = calculator_code(suite.subject, version)?;
+        let code = calculator_code(context.suite, version)?;
         if ADDRESS.is_match(&code) {
             return Err("it holds an e-mail address".to_owned());
         }
-        if !suite.has_lookups || !self.take_calculator_room(code.len() + data_bytes) {
+        if !context.has_lookups || !self.take_calculator_room(code.len() + data_bytes) {
             return Err("it is too large for this page".to_owned());
         }
         self.calculators.push(code);
@@ -150,16 +150,12 @@ impl Suites {
 }
 
 /// The published inputs, each with its lookup table if it has one.
-fn inputs_with_lookups(
-    subject: &ReadySuite,
-    published: &Published,
-    results: &[&VersionReport],
-) -> Vec<Value> {
+fn inputs_with_lookups(suite: &ReadySuite, published: &Published, results: &[&VersionReport]) -> Vec<Value> {
     let mut inputs: Vec<Value> =
-        (0..subject.schema().inputs.len()).map(|input| input_json(subject, input)).collect();
+        (0..suite.schema().inputs.len()).map(|input| input_json(suite, input)).collect();
     // The boxes of unknowns show what a current version solved, or else the first version that solved any.
     let with_unknowns = results.iter().copied().filter(|result| !result.unknowns.is_empty());
-    describe_unknowns(&mut inputs, subject, with_unknowns.min_by_key(|result| !result.is_current));
+    describe_unknowns(&mut inputs, suite, with_unknowns.min_by_key(|result| !result.is_current));
     published.inputs.iter().map(|input| inputs[*input].take()).collect()
 }
 
@@ -177,7 +173,7 @@ fn odds_json(result: &VersionReport, odds: &Odds, published: &Published) -> Valu
 }
 
 /// A `Conditional` of the runtime, or why the version cannot be one.
-fn calculator_code(subject: &ReadySuite, version: &ReadyVersion) -> Result<String, String> {
+fn calculator_code(suite: &ReadySuite, version: &ReadyVersion) -> Result<String, String> {
     let Implementation::Formula(compiled) = &version.implementation else {
         return Err("it is written in Lua or is another program, which a web page cannot run".to_owned());
     };
@@ -185,13 +181,12 @@ fn calculator_code(subject: &ReadySuite, version: &ReadyVersion) -> Result<Strin
         Some(condition) => program_code(condition.program(), &[Formula::CONDITION])?,
         None => "undefined".to_owned(),
     };
-    let outputs: Vec<&str> = subject.schema().output_names().collect();
+    let outputs: Vec<&str> = suite.schema().output_names().collect();
     Ok(format!("{{ version: {}, applies: {applies} }}", program_code(&compiled.program, &outputs)?))
 }
 
 fn program_code(program: &Program, outputs: &[&str]) -> Result<String, String> {
-    let with_comments = false;
-    version_code(&program.tree, outputs, with_comments).map_err(|problems| problems.to_string())
+    version_code(&program.tree, outputs).map_err(|problems| problems.to_string())
 }
 
 /// The name and the text of the version's file, and of each file that it extends.
@@ -204,8 +199,8 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn published_sentence(subject: &ReadySuite, published: &Published, readings: &Readings) -> String {
-    let schema = subject.schema();
+fn published_sentence(suite: &ReadySuite, published: &Published, readings: &Readings) -> String {
+    let schema = suite.schema();
     let inputs = published.inputs.iter().map(|input| &schema.inputs[*input]);
     let mut columns: IndexSet<&String> = IndexSet::new();
     columns.extend(&schema.id);
@@ -213,7 +208,7 @@ fn published_sentence(subject: &ReadySuite, published: &Published, readings: &Re
     columns.extend(schema.outputs.iter().map(|output| &output.field.name));
     columns.extend(schema.times.iter().map(|times| &times.column));
     columns.extend(&readings.other_columns);
-    let of_suite = subject.name().map(|name| format!(" of {name}")).unwrap_or_default();
+    let of_suite = suite.name().map(|name| format!(" of {name}")).unwrap_or_default();
     let columns = listed(columns.into_iter().map(|name| quoted(name)), "and");
     format!("The page publishes these columns{of_suite}: {columns}.")
 }

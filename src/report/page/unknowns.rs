@@ -19,10 +19,10 @@ pub struct Lookup {
 
 /// Has an entry for each of the suite's unknowns, which is `None` if this version solved nothing for it.
 pub fn solved_lookups<'a>(
-    subject: &'a ReadySuite,
+    suite: &'a ReadySuite,
     result: Option<&VersionReport>,
 ) -> BTreeMap<&'a str, Option<Lookup>> {
-    let inputs = &subject.schema().inputs;
+    let inputs = &suite.schema().inputs;
     let unknowns = inputs.iter().filter(|input| input.role == Role::Unknown);
     let mut lookups: BTreeMap<&str, Option<Lookup>> =
         unknowns.map(|input| (input.name.as_str(), None)).collect();
@@ -44,16 +44,16 @@ pub fn solved_lookups<'a>(
 
 /// Adds to the JSON of each unknown among the inputs. All versions share its box, so the box shows what `shown`
 /// solved, and takes any value that some version declares.
-pub fn describe_unknowns(inputs: &mut [Value], subject: &ReadySuite, shown: Option<&VersionReport>) {
-    let mut lookups = solved_lookups(subject, shown);
-    for (input, (field, description)) in subject.schema().inputs.iter().zip(inputs).enumerate() {
+pub fn describe_unknowns(inputs: &mut [Value], suite: &ReadySuite, shown: Option<&VersionReport>) {
+    let mut lookups = solved_lookups(suite, shown);
+    for (input, (field, description)) in suite.schema().inputs.iter().zip(inputs).enumerate() {
         let Some(lookup) = lookups.remove(field.name.as_str()) else { continue };
         if let Some(lookup) = lookup {
             description["lookup"] = json!(lookup);
         }
         description["help"] =
             "An unknown. Each version fills it in where the readings allow only one value.".into();
-        let ends = declared_ends(subject, input);
+        let ends = declared_ends(suite, input);
         if field.kind.is_numeric()
             && let (Some(least), Some(most)) = (ends.iter().min(), ends.iter().max())
         {
@@ -64,8 +64,8 @@ pub fn describe_unknowns(inputs: &mut [Value], subject: &ReadySuite, shown: Opti
 }
 
 /// The least and the most that each version declares for the unknown at this index of the inputs.
-fn declared_ends(subject: &ReadySuite, input: usize) -> Vec<Number> {
-    let formulas = subject.versions.iter().filter_map(ReadyVersion::compiled);
+fn declared_ends(suite: &ReadySuite, input: usize) -> Vec<Number> {
+    let formulas = suite.versions.iter().filter_map(ReadyVersion::compiled);
     let unknowns =
         formulas.flat_map(|compiled| &compiled.program.unknowns).filter(|unknown| unknown.input == input);
     unknowns.flat_map(|unknown| unknown.values.ends()).flatten().collect()

@@ -126,7 +126,7 @@ struct EditedInputs {
 }
 
 pub(super) struct Corrector<'a> {
-    subject: &'a ReadySuite,
+    suite: &'a ReadySuite,
     study: &'a Study,
     /// The inputs of each reading of the study.
     inputs: &'a [Vec<Cell>],
@@ -136,12 +136,12 @@ pub(super) struct Corrector<'a> {
 
 impl<'a> Corrector<'a> {
     pub fn new(
-        subject: &'a ReadySuite,
+        suite: &'a ReadySuite,
         study: &'a Study,
         inputs: &'a [Vec<Cell>],
         is_miss: &'a [bool],
     ) -> Self {
-        Self { subject, study, inputs, is_miss, recorded: RecordedValues::of(inputs) }
+        Self { suite, study, inputs, is_miss, recorded: RecordedValues::of(inputs) }
     }
 
     /// The likeliest edit of each value that can be edited to make the reading exact.
@@ -178,7 +178,7 @@ impl<'a> Corrector<'a> {
 
     /// Every edit of the reading that is tried. Those of the same value come together.
     fn single_edits(&self, reading: usize) -> Vec<EditedInputs> {
-        let schema = self.subject.schema();
+        let schema = self.suite.schema();
         let inputs = &self.inputs[reading];
         let mut edits = Vec::new();
         for path in ValuePath::all_in(inputs) {
@@ -198,7 +198,7 @@ impl<'a> Corrector<'a> {
         let (_, batch, row) = self.study.batch(reading);
         let original = &self.inputs[reading];
         let mut stale = Vec::new();
-        for (input, field) in self.subject.schema().inputs.iter().enumerate() {
+        for (input, field) in self.suite.schema().inputs.iter().enumerate() {
             if let Some(lookup) = &field.lookup
                 && batch.inputs()[input].as_in_file(row).is_none()
                 && lookup.by.iter().any(|key| edited[*key] != original[*key])
@@ -212,7 +212,7 @@ impl<'a> Corrector<'a> {
         for input in stale {
             edited[input] = Cell::Blank;
         }
-        self.subject.reader.rows.complete(edited.clone()).unwrap_or(edited)
+        self.suite.reader.rows.complete(edited.clone()).unwrap_or(edited)
     }
 
     /// Those of the edits that make the reading exact.
@@ -223,7 +223,7 @@ impl<'a> Corrector<'a> {
         progress: &Progress,
     ) -> Result<Vec<EditedInputs>, Problem> {
         // A version that is not a formula is a program, which is started anew for each batch.
-        let is_formula = self.subject.versions[0].compiled().is_some();
+        let is_formula = self.suite.versions[0].compiled().is_some();
         let batch_size = if is_formula { GRADED_TOGETHER } else { edits.len().max(1) };
         let progress_per_batch = PROGRESS_PER_MISS / edits.len().div_ceil(batch_size).max(1) as u64;
         let grade_batch = |batch: &[EditedInputs]| {
@@ -240,12 +240,12 @@ impl<'a> Corrector<'a> {
     /// For each edit, whether it makes the reading exact.
     fn are_exact(&self, reading: usize, edits: &[EditedInputs]) -> Result<Vec<bool>, Problem> {
         let observed = self.study.observed(reading);
-        let mut batch = Batch::new(self.subject.schema());
+        let mut batch = Batch::new(self.suite.schema());
         for edit in edits {
             let cells = edit.inputs.iter().chain(&observed).map(|cell| (cell.clone(), false)).collect();
             batch.push(0, Row { cells, remarks: Remarks::default() });
         }
-        Ok(match self.subject.grade_batch_under(self.subject.solutions(), 0, &batch)? {
+        Ok(match self.suite.grade_batch_under(self.suite.solutions(), 0, &batch)? {
             Some(graded) => (0..edits.len()).map(|row| graded.worst(row).is_exact()).collect(),
             None => vec![false; edits.len()],
         })
@@ -294,7 +294,7 @@ impl<'a> Corrector<'a> {
             mistake.cost = mistake.cost.min(MOST_COST_WITH_SIMILAR_READING) - DISCOUNT_FOR_SIMILAR_READING;
         }
         Correction {
-            name: self.subject.schema().inputs[path.input].name.clone(),
+            name: self.suite.schema().inputs[path.input].name.clone(),
             from: path.item_or_input(original).clone(),
             to: path.item_or_input(&edited.inputs).clone(),
             reason: mistake.reason,

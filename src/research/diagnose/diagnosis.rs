@@ -11,8 +11,8 @@ use super::separators::{ReadingsByTopic, Separator};
 use super::trends::{Trend, error_causes, trends};
 use super::unseen::{Unseen, unseen_spans};
 use crate::coverage::{Feature, all_parts, parts_reached};
+use crate::explain::TracedVersion;
 use crate::study::{Study, only_version};
-use crate::tracing::TracedVersion;
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use engine::formula::Event;
@@ -82,18 +82,18 @@ struct Grading {
 }
 
 impl Grading {
-    fn of(subject: &ReadySuite, study: &Study, progress: &Progress) -> Result<Self, Problems> {
+    fn of(suite: &ReadySuite, study: &Study, progress: &Progress) -> Result<Self, Problems> {
         let mut grading = Self::default();
         for (set, batch) in &study.batches {
-            subject.grade_batch(subject.solutions(), set, batch, |judged| {
-                for (version, graded) in judged.ran() {
+            suite.grade_batch(suite.solutions(), set, batch, |results| {
+                for (version, graded) in results.ran() {
                     grading.counts.add(graded.counts());
-                    grading.likelihood.add(&graded.likelihood, subject.tests_odds(set));
+                    grading.likelihood.add(&graded.likelihood, suite.tests_odds(set));
                     for row in 0..batch.len() {
                         let is_miss = graded.worst(row).is_miss();
                         grading
                             .listed_if_missed
-                            .push(is_miss.then(|| ListedReading::new(judged, version, graded, row)));
+                            .push(is_miss.then(|| ListedReading::new(results, version, graded, row)));
                     }
                 }
             })?;
@@ -138,17 +138,17 @@ fn trace_readings(
 
 /// Only the first `limit` misses are looked at one by one.
 pub fn diagnose(
-    subject: &ReadySuite,
+    suite: &ReadySuite,
     limit: usize,
     progress: &Progress,
     problems: &mut Problems,
 ) -> Result<Diagnosis, Problems> {
-    let version = only_version(subject, "diagnose")?;
-    let schema = subject.schema();
-    let study = Study::load(subject, true, problems)?;
+    let version = only_version(suite, "diagnose")?;
+    let schema = suite.schema();
+    let study = Study::load(suite, true, problems)?;
     // Each reading is graded, and then traced.
     progress.add_to_total(2 * study.readings.len() as u64);
-    let grading = Grading::of(subject, &study, progress)?;
+    let grading = Grading::of(suite, &study, progress)?;
     let is_miss: Vec<bool> = grading.listed_if_missed.iter().map(Option::is_some).collect();
     let misses: Vec<&ListedReading> = grading.misses().map(|(_, listed)| listed).collect();
     progress.add_to_total(misses.len().min(limit) as u64 * PROGRESS_PER_MISS);
@@ -161,7 +161,7 @@ pub fn diagnose(
     let unexercised =
         TracedVersion::new(version)?.map(|traced| trace_readings(&study, &traced, &mut by_topic, progress));
 
-    let corrector = Corrector::new(subject, &study, &inputs, &is_miss);
+    let corrector = Corrector::new(suite, &study, &inputs, &is_miss);
     let mut first_misses = Vec::new();
     for (reading, listed) in grading.misses().take(limit) {
         first_misses.push((listed.clone(), corrector.corrections(reading, listed, progress)?));
@@ -173,7 +173,7 @@ pub fn diagnose(
         (0..schema.outputs.len()).filter(|output| !grading.draws_for(version, *output));
     let randomness_of = |output| randomness(schema, &study, &inputs, &grading.listed_if_missed, output);
     Ok(Diagnosis {
-        suite: subject.name(),
+        suite: suite.name(),
         version: version.name.clone(),
         counts: grading.counts,
         reading_count: inputs.len(),
@@ -186,8 +186,8 @@ pub fn diagnose(
         has_draws,
         randomness: outputs_without_draws.filter_map(randomness_of).collect(),
         odds: grading.likelihood.odds(schema),
-        unknowns: subject.solutions().groups(0),
-        outliers: outliers(subject, &study, grading.misses().take(limit).map(|(reading, _)| reading))?,
+        unknowns: suite.solutions().groups(0),
+        outliers: outliers(suite, &study, grading.misses().take(limit).map(|(reading, _)| reading))?,
         draw_counts: formula_that_draws.map(|compiled| draw_counts(compiled, &study)).unwrap_or_default(),
         unseen: formula_that_draws.map(|compiled| unseen_spans(compiled, &study)).unwrap_or_default(),
         unexercised,

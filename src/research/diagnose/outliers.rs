@@ -15,13 +15,13 @@ pub struct Outlier {
 
 /// `misses` are the readings to look at, by their indexes in the study.
 pub(super) fn outliers(
-    subject: &ReadySuite,
+    suite: &ReadySuite,
     study: &Study,
     misses: impl Iterator<Item = usize>,
 ) -> Result<Vec<Outlier>, Problem> {
-    let version = &subject.versions[0];
+    let version = &suite.versions[0];
     let Some(compiled) = version.compiled() else { return Ok(Vec::new()) };
-    let Some(solution) = subject.solutions().of(0) else { return Ok(Vec::new()) };
+    let Some(solution) = suite.solutions().of(0) else { return Ok(Vec::new()) };
     let mut outliers = Vec::new();
     for reading in misses {
         let (_, batch, row) = study.batch(reading);

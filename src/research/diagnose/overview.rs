@@ -127,12 +127,12 @@ impl OutputErrors {
 }
 
 /// None for a version that is not a formula.
-pub fn overview(subject: &ReadySuite, progress: &Progress) -> Option<Overview> {
-    let schema = subject.schema();
-    let compiled = subject.versions.first()?.compiled()?;
-    let study = Study::load(subject, true, &mut Problems::default()).ok()?;
+pub fn overview(suite: &ReadySuite, progress: &Progress) -> Option<Overview> {
+    let schema = suite.schema();
+    let compiled = suite.versions.first()?.compiled()?;
+    let study = Study::load(suite, true, &mut Problems::default()).ok()?;
     let draft = Draft::of(compiled, "table");
-    let original = Edited { marks: draft.marks(subject, &study).ok()?, draft };
+    let original = Edited { marks: draft.marks(suite, &study).ok()?, draft };
     let columns = input_columns(schema, &study);
     let inputs_used: Vec<usize> = compiled.program.tree.columns_used().collect();
 
@@ -164,7 +164,7 @@ pub fn overview(subject: &ReadySuite, progress: &Progress) -> Option<Overview> {
             overview.constant_inputs.push(input.name.clone());
         }
     }
-    if let Some(improved) = original.improved(subject, &study, progress)
+    if let Some(improved) = original.improved(suite, &study, progress)
         && improved.marks.exact_share() >= LEAST_EXACT_SHARE
     {
         let exact = improved.marks.counts.exact;

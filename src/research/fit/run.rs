@@ -43,16 +43,16 @@ const LUCKY_SHARE: f64 = 0.25;
 const FEWEST_VALUES_TO_TELL_LUCK: u64 = 10;
 
 pub fn fit(
-    subject: &ReadySuite,
+    suite: &ReadySuite,
     settings: &FitSettings,
     progress: &Progress,
     problems: &mut Problems,
 ) -> Result<Fit, Problems> {
-    let version = only_version(subject, "fit")?;
+    let version = only_version(suite, "fit")?;
     let compiled = version.formula_for("fit")?;
     let freedom = settings.freedom(&compiled.program.tree)?;
-    let study = &Study::load(subject, true, problems)?;
-    let grades_before = &study.grades(version, subject.schema())?;
+    let study = &Study::load(suite, true, problems)?;
+    let grades_before = &study.grades(version, suite.schema())?;
     let mut spaces = spaces(compiled, &freedom, settings, study, grades_before)?;
     if spaces[0].axes.is_empty() && !settings.numbers {
         let help = "give the formula a constant such as `param bonus = 12 in 0..40`, or add --rounding, --order, --numbers or --vary; `theorycheck discover` looks for a whole formula";
@@ -64,7 +64,7 @@ pub fn fit(
     let may_sample = freedom.cells.is_empty() && !version.has_unknowns();
     let run = |spaces: &[Space]| {
         let split = Split::new(study, settings.holdout, settings.seed, spaces[0].measure);
-        Run { subject, version, settings, progress, study, split, spaces, grades_before, may_sample }.fit()
+        Run { suite, version, settings, progress, study, split, spaces, grades_before, may_sample }.fit()
     };
     let mut best = run(&spaces)?;
     let may_try_again = !version.has_unknowns() && !best.is_by_surprise && !best.was_interrupted;
@@ -108,7 +108,7 @@ fn has_only_chance_hits(counts: Counts) -> bool {
 
 /// The search of all the spaces by one measure.
 struct Run<'a> {
-    subject: &'a ReadySuite,
+    suite: &'a ReadySuite,
     version: &'a ReadyVersion,
     settings: &'a FitSettings,
     progress: &'a Progress,
@@ -129,7 +129,7 @@ impl<'a> Run<'a> {
             }
             Some(size) => self.attempt_on_samples(size)?,
         };
-        Ok(attempt.into_fit(self.subject, self.version, self.spaces, self.settings.ties, self.progress))
+        Ok(attempt.into_fit(self.suite, self.version, self.spaces, self.settings.ties, self.progress))
     }
 
     /// The space of the formula's own number model.
@@ -264,10 +264,10 @@ impl<'a> Run<'a> {
     ) -> Result<Attempt<'a>, Problems> {
         let rewrite = Rewrite::new(results[winner].space, &results[winner].best());
         let version = rewrite.version("fitted".into(), self.version.applies.clone())?;
-        let after = self.study.grades(&version, self.subject.schema())?;
+        let after = self.study.grades(&version, self.suite.schema())?;
         let is_held_out = &self.split.is_held_out;
         let grades = Regraded::new(
-            self.subject,
+            self.suite,
             self.study,
             self.grades_before,
             &after,

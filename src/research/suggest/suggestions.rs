@@ -8,8 +8,8 @@ use super::reaching::reaching_readings;
 use super::separating::{inseparable_groups, separating_readings, tries_needed};
 use super::solved_version::SolvedVersion;
 use crate::coverage::{Feature, all_parts, parts_reached};
+use crate::explain::TracedVersion;
 use crate::study::Study;
-use crate::tracing::TracedVersion;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::columns::Column;
@@ -72,14 +72,14 @@ pub struct Suggestions {
 
 /// At most `limit` readings are suggested for each purpose.
 pub fn suggest(
-    subject: &ReadySuite,
+    suite: &ReadySuite,
     versions: &[&ReadyVersion],
     assignments: &Assignments,
     limit: usize,
     problems: &mut Problems,
 ) -> Result<Suggestions, Problems> {
-    let schema = subject.schema();
-    let study = Study::load(subject, false, problems)?;
+    let schema = suite.schema();
+    let study = Study::load(suite, false, problems)?;
     let examples = examples_from(&study);
     let domains = Domains::new(schema, assignments, versions, examples.first().map(Vec::as_slice))?;
     let mut solved_versions = Vec::new();

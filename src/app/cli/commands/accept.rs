@@ -10,7 +10,6 @@ use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use project::check::{CheckSettings, Report, SnapshotUpdate, check};
 use project::plan::{Plan, Purpose};
-use report::acceptance;
 
 /// Write today's grades as the snapshots, and remove those of sets and versions that are gone
 #[derive(clap::Args)]
@@ -22,7 +21,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let changes = PendingChanges::find(&args.scope, console);
-    console.show(None, |screen| acceptance::summary(screen, &changes.report))?;
+    console.show(None, |screen| report::accept::summary(screen, &changes.report))?;
     let updates: Vec<&SnapshotUpdate> = changes.report.updates.iter().flat_map(|set| &set.updates).collect();
     changes.apply(&updates, console)
 }
@@ -57,17 +56,17 @@ impl PendingChanges {
         remove_unfinished_files_on_interrupt();
         let mut failures = Problems::default();
         let done = snapshots::apply_updates(updates, &mut failures)?;
-        console.show(None, |screen| acceptance::done(screen, &self.report, &done))?;
+        console.show(None, |screen| report::accept::done(screen, &self.report, &done))?;
         failures.into_result(Exit::after(&self.report.problems))
     }
 }
 
 fn refuse_files_outside_suite(plan: &mut Plan) {
     let help = "only a suite's own sets and versions do: put a set under fixtures/SUITE, and a formula under formulas/SUITE";
-    for subject in &plan.suites {
+    for suite in &plan.suites {
         let versions =
-            subject.versions.iter().filter(|version| !version.is_declared).map(|version| &version.name);
-        let sets = subject.sets.iter().filter(|set| set.key.is_none()).map(|set| &set.name);
+            suite.versions.iter().filter(|version| !version.is_declared).map(|version| &version.name);
+        let sets = suite.sets.iter().filter(|set| set.key.is_none()).map(|set| &set.name);
         for name in versions.chain(sets) {
             plan.problems.push(Problem::new(format!("`{name}` cannot have a snapshot")).help(help));
         }

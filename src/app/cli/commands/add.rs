@@ -15,7 +15,7 @@ use engine::schema::{Field, FieldKind};
 use project::config::Project;
 use project::contribute::{Added, NewReading, suite_holding};
 use project::plan::Purpose;
-use report::table::{VALUE_HEADERS, reading_card};
+use report::check::{VALUE_COLUMNS, ValuesShown, reading_card};
 use report::terminal::{Card, PLAIN, Screen};
 use std::io::{self, Write};
 
@@ -49,12 +49,12 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     // A reading is worth keeping even if a formula is broken, so these problems become warnings.
     let formula_problems =
         if plan.suites.len() == 1 { std::mem::take(&mut plan.problems) } else { Problems::default() };
-    let subject = plan.single_suite()?;
+    let suite = plan.single_suite()?;
     let Some(project) = &plan.project else {
         return Err(Problem::new("`add` needs a suite").help("name one with -s").into());
     };
 
-    let mut draft = NewReading::new(project, subject, &files, &request.facts, &values)?;
+    let mut draft = NewReading::new(project, suite, &files, &request.facts, &values)?;
     if console.is_interactive() {
         ask_for_missing_values(&mut draft, console)?;
     }
@@ -123,10 +123,10 @@ fn show_grades(screen: &mut Screen, added: &Added) -> io::Result<()> {
         cards.push(Card {
             title: format!("under {version}"),
             detail: String::new(),
-            ..reading_card(reading, true)
+            ..reading_card(reading, ValuesShown::All)
         });
     }
-    screen.cards(&VALUE_HEADERS, &cards)?;
+    screen.cards(&VALUE_COLUMNS, &cards)?;
     if added.grades.iter().any(|(_, reading)| reading.grade.is_miss()) {
         screen.say("It misses. If you typed what the game showed, leave it: it is evidence.")?;
     }

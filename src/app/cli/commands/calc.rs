@@ -6,12 +6,10 @@ use crate::cli::output::{Console, stream_answers, unanswered_condition};
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use project::calculator::{Answer, Calculator, Demand, Holds};
-use report::json::Node;
-use report::tabulation::Tabulation;
+use report::calc::Tabulation;
 use report::terminal::Screen;
-use report::{Format, answers, explanation, predictions};
-use research::TracedVersion;
-use research::explain::{Explanation, mark_first_differences};
+use report::{Format, JsonDocument};
+use research::explain::{Explanation, TracedVersion, mark_first_differences};
 use std::io;
 use std::path::PathBuf;
 
@@ -56,10 +54,10 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let plan = args.calculator.plan(args.condition.as_ref(), console);
-    let subject = plan.single_suite()?;
+    let suite = plan.single_suite()?;
     let assignments = args.calculator.assignments(&plan, console)?;
     let demand = args.condition.as_ref().map(|condition| Demand::new(condition, Holds::OnEveryDraw));
-    let calculators = args.calculator.calculators(subject, &assignments, demand.as_slice())?;
+    let calculators = args.calculator.calculators(suite, &assignments, demand.as_slice())?;
     for calculator in &calculators {
         calculator.require_inputs(true)?;
     }
@@ -84,7 +82,7 @@ fn write_whole_tables(args: &Args, calculators: &[Calculator], console: &Console
             .into());
     }
     if calculators[0].count > MOST_COMBINATIONS_IN_TABLE {
-        return Err(Problem::new("this table is past the limit of 100,000 combinations")
+        return Err(Problem::new("this table is over the limit of 100,000 combinations")
             .help("narrow a range, or use --format csv with no --grid")
             .into());
     }
@@ -125,7 +123,7 @@ fn all_answers(calculator: &Calculator, problems: &mut Problems) -> Result<Vec<A
         true
     })?;
     problems.extend(unanswered_condition(calculator, &passed_over));
-    if let Some(sentence) = answers::not_applicable(calculator, passed_over.not_applicable) {
+    if let Some(sentence) = report::calc::not_applicable(calculator, passed_over.not_applicable) {
         problems.push(Problem::new(sentence.trim_end_matches('.')).into_warning());
     }
     let outputs = || found.iter().flat_map(|answer| &answer.outputs);
@@ -173,7 +171,9 @@ impl<'a> ExplainedCalculation<'a> {
                 only_answer = Some(answer);
                 true
             })?;
-            explained.not_applicable.extend(answers::not_applicable(calculator, passed_over.not_applicable));
+            explained
+                .not_applicable
+                .extend(report::calc::not_applicable(calculator, passed_over.not_applicable));
             let Some(answer) = only_answer else { continue };
             let traced = TracedVersion::new(calculator.version)?;
             let events =
@@ -191,23 +191,19 @@ impl<'a> ExplainedCalculation<'a> {
         Ok(explained)
     }
 
-    fn to_json(&self) -> Node<'_> {
-        let results =
-            Node::list(self.explanations.iter().zip(&self.results), |(steps, (calculator, answer))| {
-                predictions::with_outputs(explanation::to_json(steps), &calculator.results(), &answer.outputs)
-            });
-        Node::document().node("results", results)
+    fn to_json(&self) -> JsonDocument<'_> {
+        report::explain::calculations_to_json(&self.explanations, &self.results)
     }
 
     fn show(&self, screen: &mut Screen) -> io::Result<()> {
         for (steps, (calculator, answer)) in self.explanations.iter().zip(&self.results) {
-            explanation::steps(screen, steps)?;
+            report::explain::steps(screen, steps)?;
             screen.gap()?;
-            answers::one_reading(screen, calculator, &answer.outputs)?;
+            report::calc::one_reading(screen, calculator, &answer.outputs)?;
         }
         for sentence in &self.not_applicable {
             screen.heading(sentence)?;
         }
-        explanation::partings(screen, &self.explanations)
+        report::explain::first_differences(screen, &self.explanations)
     }
 }

@@ -156,7 +156,7 @@ fn write_report(
 ) -> Result<(), Problem> {
     let mut published = Vec::new();
     console.write(wanted.path.as_deref(), |out, color| {
-        published = report::write(wanted.format, plan, report, &View { color, ..view.clone() }, out)?;
+        published = report::check::write(wanted.format, plan, report, &View { color, ..view.clone() }, out)?;
         Ok(())
     })?;
     print_published_columns(&published);

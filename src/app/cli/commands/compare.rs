@@ -8,7 +8,7 @@ use engine::base::progress::Progress;
 use gate::FailOn;
 use project::check::{CheckSettings, Report, check};
 use project::plan::{Plan, Purpose, Request, no_readings};
-use report::{Format, View, comparison, page};
+use report::{Format, View, page};
 use research::compare::{Comparison, compare};
 use std::path::PathBuf;
 
@@ -55,14 +55,14 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
 
     let mut published = Vec::new();
     console.write(args.output.as_deref(), |out, color| match args.format {
-        Format::Json => comparison::json(&comparisons, &problems, out),
-        Format::Markdown => comparison::markdown(&comparisons, &problems, out),
-        Format::Csv => comparison::csv(&comparisons, out),
+        Format::Json => report::compare::json(&comparisons, &problems, out),
+        Format::Markdown => report::compare::markdown(&comparisons, &problems, out),
+        Format::Csv => report::compare::csv(&comparisons, out),
         Format::Html => {
             published = page::write(&plan, &check_for_page(&plan, &progress), Some(&comparisons), out)?;
             Ok(())
         }
-        _ => comparison::table(&comparisons, &View { color, ..View::default() }, out),
+        _ => report::compare::table(&comparisons, &View { color, ..View::default() }, out),
     })?;
     print_published_columns(&published);
     Ok(Exit::after(&problems))
@@ -84,11 +84,11 @@ fn compare_suites(
     problems: &mut Problems,
 ) -> Vec<Comparison> {
     // A suite with one version has nothing to compare. It is skipped, unless all the suites are like that.
-    let any_has_several_versions = plan.suites.iter().any(|subject| subject.versions.len() > 1);
+    let any_has_several_versions = plan.suites.iter().any(|suite| suite.versions.len() > 1);
     let mut comparisons = Vec::new();
-    for subject in &plan.suites {
-        if subject.versions.len() > 1 || !any_has_several_versions {
-            comparisons.push(compare(subject, limit, progress, problems));
+    for suite in &plan.suites {
+        if suite.versions.len() > 1 || !any_has_several_versions {
+            comparisons.push(compare(suite, limit, progress, problems));
         }
     }
     if !problems.has_errors() && comparisons.iter().all(|comparison| comparison.tally.readings == 0) {

@@ -5,7 +5,7 @@ use crate::cli::options::{Destination, Scope};
 use crate::cli::output::{Console, with_progress_bar};
 use engine::base::progress::Progress;
 use project::plan::{Plan, Purpose, Request};
-use report::{Format, SCREENFUL, diagnosis};
+use report::{Format, SCREENFUL};
 use research::diagnose::{diagnose, overview};
 
 const MISSES_IN_JSON: usize = 1000;
@@ -26,23 +26,23 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let plan = args.scope.plan(console, Purpose::Studying);
     console.reserve_report(args.destination.path())?;
-    let subject = plan.single_suite()?;
+    let suite = plan.single_suite()?;
     let default_limit = if args.destination.format == Format::Json { MISSES_IN_JSON } else { SCREENFUL };
     let limit = args.limit.unwrap_or(default_limit);
     let progress = Progress::default();
     let mut problems = plan.problems.clone();
     let mut found =
-        with_progress_bar("diagnosing", &progress, || diagnose(subject, limit, &progress, &mut problems))?;
+        with_progress_bar("diagnosing", &progress, || diagnose(suite, limit, &progress, &mut problems))?;
     if found.is_mostly_missed() {
         // The columns that no formula uses are read only now, so that a mistake in one troubles no ordinary run.
         let request = Request { reads_all_columns: true, ..args.scope.request(console, Purpose::Studying) };
         let wider_plan = Plan::new(&console.files, &request);
-        found.add_overview(wider_plan.single_suite().ok().and_then(|subject| overview(subject, &progress)));
+        found.add_overview(wider_plan.single_suite().ok().and_then(|suite| overview(suite, &progress)));
     }
     args.destination.write_json_or_table(
         console,
-        || diagnosis::to_json(&found, &problems),
-        |screen| diagnosis::table(screen, &found),
+        || report::diagnose::to_json(&found, &problems),
+        |screen| report::diagnose::table(screen, &found),
     )?;
     console.finish(&problems)
 }

@@ -8,7 +8,7 @@ use engine::base::problem::Problem;
 use project::config::Project;
 use project::plan::{Purpose, Request, RequestedVersion};
 use readings::guess::identifier;
-use report::{Format, SCREENFUL, discovery};
+use report::{Format, SCREENFUL};
 use std::path::{Path, PathBuf};
 
 /// Find a formula from the readings alone, or mend one that has the wrong shape
@@ -50,13 +50,13 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let plan = make_plan(&request(args, console)?, console);
-    let subject = plan.single_suite()?;
+    let suite = plan.single_suite()?;
     reserve_saved_formula(console, args.save.as_deref())?;
     console.reserve_report(args.destination.path())?;
 
     let settings = settings(args);
     let mut problems = plan.problems.clone();
-    let found = with_stoppable_search(|progress| discover(subject, &settings, progress, &mut problems))?;
+    let found = with_stoppable_search(|progress| discover(suite, &settings, progress, &mut problems))?;
     let mut saved = Vec::new();
     if let Some(path) = &args.save {
         saved = save_files(console, &files_to_save(&found, path), &mut problems);
@@ -66,8 +66,8 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     }
     args.destination.write_json_or_table(
         console,
-        || discovery::to_json(&found, &saved, &problems),
-        |screen| discovery::table(screen, &found, &saved),
+        || report::discover::to_json(&found, &saved, &problems),
+        |screen| report::discover::table(screen, &found, &saved),
     )?;
     console.finish(&problems)
 }

@@ -7,10 +7,7 @@ use engine::base::problem::Problem;
 use engine::base::wording::joined;
 use project::config::Project;
 use project::plan::Purpose;
-use report::explanation;
-use report::json::Node;
-use research::explain::explain;
-use research::{ReadingQuery, find_readings};
+use research::explain::{ReadingQuery, explain, find_readings};
 use std::path::Path;
 
 /// One line can name any number of readings, as in minified JSON. Only this many of them are shown.
@@ -33,9 +30,9 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let project_root = Project::find(&console.files, Path::new("."));
-    let sought = ReadingQuery::parse(&*console.files, &args.reading, project_root.as_deref());
+    let query = ReadingQuery::parse(&*console.files, &args.reading, project_root.as_deref());
     let mut scope = args.scope.clone();
-    if let ReadingQuery::Place { file, .. } = &sought {
+    if let ReadingQuery::Place { file, .. } = &query {
         scope.files = vec![file.clone()];
     }
     let plan = scope.plan(console, Purpose::Studying);
@@ -43,7 +40,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
         return Err(plan.problems);
     }
 
-    let found = find_readings(&plan.suites, &sought)?;
+    let found = find_readings(&plan.suites, &query)?;
     let shown = &found[..found.len().min(MOST_READINGS_SHOWN)];
     let is_in_several_sets = found.iter().any(|reading| reading.set.place() != found[0].set.place());
     if is_in_several_sets {
@@ -56,8 +53,8 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let explained = shown.iter().map(explain).collect::<Result<Vec<_>, _>>()?;
     args.destination.write_json_or_table(
         console,
-        || Node::document().node("results", Node::list(explained.iter().flatten(), explanation::to_json)),
-        |screen| explained.iter().try_for_each(|versions| explanation::table(screen, versions)),
+        || report::explain::readings_to_json(explained.iter().flatten()),
+        |screen| explained.iter().try_for_each(|versions| report::explain::table(screen, versions)),
     )?;
     Ok(Exit::Passed)
 }

@@ -30,7 +30,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let plan = args.scope.plan(console, Purpose::Studying);
-    let subject = plan.single_suite()?;
+    let suite = plan.single_suite()?;
     reserve_saved_formula(console, args.save.as_deref())?;
     console.reserve_report(args.destination.path())?;
 
@@ -39,7 +39,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
         changed_values: if args.destination.format == Format::Json { usize::MAX } else { args.limit },
     };
     let mut problems = plan.problems.clone();
-    let fit = args.search.run_fit(subject, limits, &mut problems)?;
+    let fit = args.search.run_fit(suite, limits, &mut problems)?;
     let saved = match &args.save {
         Some(path) => save_files(console, &fit.files(&*console.files, path), &mut problems),
         None => Vec::new(),

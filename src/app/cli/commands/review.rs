@@ -5,7 +5,6 @@ use crate::cli::exit::CommandResult;
 use crate::cli::options::Scope;
 use crate::cli::output::Console;
 use engine::base::problem::Problem;
-use report::acceptance;
 
 /// Go through the changes set by set, accepting or skipping each
 #[derive(clap::Args)]
@@ -23,7 +22,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let changes = PendingChanges::find(&args.scope, console);
     let mut accepted = Vec::new();
     for (index, set) in changes.report.updates.iter().enumerate() {
-        console.show(None, |screen| acceptance::set_to_review(screen, &changes.report, index))?;
+        console.show(None, |screen| report::accept::set_to_review(screen, &changes.report, index))?;
         match ask_for_decision(console) {
             Decision::Accept => accepted.extend(&set.updates),
             Decision::Skip => {}

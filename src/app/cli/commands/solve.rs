@@ -8,7 +8,7 @@ use engine::base::progress::Progress;
 use project::calculator::{Answer, Calculator, Demand, Holds, regions};
 use project::plan::ReadySuite;
 use report::Format;
-use report::solutions::{self, Solution};
+use report::solve::Solution;
 
 const MOST_LINES_IN_TABLE: usize = 50;
 
@@ -48,15 +48,15 @@ impl Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let plan = args.calculator.plan(args.condition.as_ref(), console);
-    let subject = plan.single_suite()?;
+    let suite = plan.single_suite()?;
     let assignments = args.calculator.assignments(&plan, console)?;
     if assignments.ranged.is_empty() {
         return Err(Problem::new("there is nothing to solve for")
             .help("give an input a range, as in STR=1..200")
             .into());
     }
-    let demands = demands(args, subject)?;
-    let calculators = args.calculator.calculators(subject, &assignments, &demands)?;
+    let demands = demands(args, suite)?;
+    let calculators = args.calculator.calculators(suite, &assignments, &demands)?;
     for calculator in &calculators {
         calculator.require_inputs(args.shows_values())?;
     }
@@ -73,24 +73,24 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     if problems.has_errors() {
         return Err(problems);
     }
-    let ranged_names = assignments.ranged.iter().map(|input| subject.schema().inputs[*input].name.as_str());
+    let ranged_names = assignments.ranged.iter().map(|input| suite.schema().inputs[*input].name.as_str());
     let ranges: Vec<_> = ranged_names.zip(assignments.range_choices()).collect();
     args.destination.write_json_or_table(
         console,
-        || solutions::to_json(&solutions, &ranges),
-        |screen| solutions::table(screen, &solutions, &ranges, MOST_LINES_IN_TABLE),
+        || report::solve::to_json(&solutions, &ranges),
+        |screen| report::solve::table(screen, &solutions, &ranges, MOST_LINES_IN_TABLE),
     )?;
     console.finish(&problems)
 }
 
-fn demands(args: &Args, subject: &ReadySuite) -> Result<Vec<Demand>, Problems> {
+fn demands(args: &Args, suite: &ReadySuite) -> Result<Vec<Demand>, Problems> {
     let mut demands = Vec::new();
     if let Some(condition) = &args.condition {
         let holds = if args.possible { Holds::OnSomeDraw } else { Holds::OnEveryDraw };
         demands.push(Demand::new(condition, holds));
     }
     for word in &args.seen {
-        demands.push(Demand::seen(word, subject.schema())?);
+        demands.push(Demand::seen(word, suite.schema())?);
     }
     Ok(demands)
 }

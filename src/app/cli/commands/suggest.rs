@@ -10,7 +10,7 @@ use engine::base::problem::Problems;
 use project::calculator::Assignments;
 use project::plan::Purpose;
 use report::terminal::Screen;
-use report::{Format, SCREENFUL, suggestions};
+use report::{Format, SCREENFUL};
 use research::suggest::suggest;
 
 /// Say which reading to record next
@@ -43,35 +43,35 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let (values, files) = split_values_and_files(&args.words);
     let scope = Scope { files, formulas: args.formulas.clone(), readings: args.readings.clone() };
     let plan = scope.plan(console, Purpose::Suggesting);
-    let subject = plan.single_suite()?;
+    let suite = plan.single_suite()?;
     console.reserve_report(args.destination.path())?;
-    let assignments = Assignments::parse(&values, subject)?;
+    let assignments = Assignments::parse(&values, suite)?;
     let mut problems = plan.problems.clone();
     problems.absorb(assignments.warnings.clone());
 
     let fit = if args.ties || args.search.says_what_to_vary() {
         // The search's problems are dropped, since `suggest` goes through the same readings below.
-        Some(args.search.run_fit(subject, ListLimits::default(), &mut Problems::default())?)
+        Some(args.search.run_fit(suite, ListLimits::default(), &mut Problems::default())?)
     } else {
         None
     };
     let tied_versions = fit.as_ref().map(|fit| fit.versions()).transpose()?;
-    let versions: Vec<_> = tied_versions.as_ref().unwrap_or(&subject.versions).iter().collect();
-    let found = suggest(subject, &versions, &assignments, args.limit, &mut problems)?;
+    let versions: Vec<_> = tied_versions.as_ref().unwrap_or(&suite.versions).iter().collect();
+    let found = suggest(suite, &versions, &assignments, args.limit, &mut problems)?;
 
-    let schema = subject.schema();
+    let schema = suite.schema();
     if args.destination.format == Format::Csv {
-        console.write(args.destination.path(), |out, _| suggestions::csv(out, schema, &found))?;
+        console.write(args.destination.path(), |out, _| report::suggest::csv(out, schema, &found))?;
     } else {
         let table = |screen: &mut Screen| {
             if let Some(fit) = &fit {
                 report::fit::ties(screen, fit)?;
             }
-            suggestions::table(screen, schema, &found)
+            report::suggest::table(screen, schema, &found)
         };
         args.destination.write_json_or_table(
             console,
-            || suggestions::to_json(schema, &found, &problems),
+            || report::suggest::to_json(schema, &found, &problems),
             table,
         )?;
     }

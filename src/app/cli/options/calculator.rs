@@ -42,15 +42,15 @@ impl CalculatorOptions {
     /// Returns a calculator for each version.
     pub fn calculators<'a>(
         &self,
-        subject: &'a ReadySuite,
+        suite: &'a ReadySuite,
         assignments: &'a Assignments,
         demands: &[Demand],
     ) -> Result<Vec<Calculator<'a>>, Problems> {
         let shown = Request { shown: self.show.clone(), ..Request::default() }.shown_sources();
-        subject
+        suite
             .versions
             .iter()
-            .map(|version| Calculator::new(version, subject.schema(), assignments, demands, &shown))
+            .map(|version| Calculator::new(version, suite.schema(), assignments, demands, &shown))
             .collect()
     }
 }

@@ -4,7 +4,7 @@ use crate::cli::output::Console;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use engine::base::problem::Problem;
 use report::Format;
-use report::json::Node;
+use report::JsonDocument;
 use report::terminal::Screen;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -41,7 +41,7 @@ impl<const WITH_CSV: bool> Destination<WITH_CSV> {
     pub fn write_json_or_table<'a>(
         &self,
         console: &Console,
-        json: impl FnOnce() -> Node<'a>,
+        json: impl FnOnce() -> JsonDocument<'a>,
         table: impl FnOnce(&mut Screen) -> io::Result<()>,
     ) -> Result<(), Problem> {
         match self.format {

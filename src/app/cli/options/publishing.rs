@@ -17,13 +17,13 @@ impl PublishOptions {
     pub fn add_to(&self, plan: &mut Plan) {
         for name in &self.publish {
             // A plan with problems may lack the suite that has the column.
-            if !plan.suites.iter().any(|subject| subject.has_column(name)) && !plan.problems.has_errors() {
+            if !plan.suites.iter().any(|suite| suite.has_column(name)) && !plan.problems.has_errors() {
                 let message = format!("--publish: there is no column {}", quoted(name));
                 plan.problems.push(Problem::new(message).into_warning());
             }
         }
-        for subject in &mut plan.suites {
-            subject.config.publish.extend(self.publish.iter().cloned());
+        for suite in &mut plan.suites {
+            suite.config.publish.extend(self.publish.iter().cloned());
         }
     }
 }

@@ -171,7 +171,7 @@ fn option_as_typed(option: &str, values: impl IntoIterator<Item = impl AsRef<str
 pub(crate) fn make_plan(request: &Request, console: &Console) -> Plan {
     let plan = Plan::new(&console.files, request);
     console.guard.protect_inputs(&console.files, request, &plan);
-    let mut versions = plan.suites.iter().flat_map(|subject| &subject.versions);
+    let mut versions = plan.suites.iter().flat_map(|suite| &suite.versions);
     if versions.any(|version| matches!(version.implementation, Implementation::Outside { .. })) {
         end_programs_on_interrupt();
     }

@@ -52,7 +52,7 @@ impl SearchOptions {
 
     pub fn run_fit(
         &self,
-        subject: &ReadySuite,
+        suite: &ReadySuite,
         limits: ListLimits,
         problems: &mut Problems,
     ) -> Result<Fit, Problems> {
@@ -68,7 +68,7 @@ impl SearchOptions {
             ties: limits.ties.max(FEWEST_TIES_KEPT),
             listed: limits.changed_values,
         };
-        with_stoppable_search(|progress| fit(subject, &settings, progress, problems))
+        with_stoppable_search(|progress| fit(suite, &settings, progress, problems))
     }
 }
 

@@ -7,7 +7,7 @@ use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::base::wording::{counted, percent};
 use project::calculator::{Answer, Calculator, PassedOver};
-use report::{Format, answers};
+use report::Format;
 use std::path::Path;
 
 pub(crate) fn stream_answers(
@@ -20,7 +20,7 @@ pub(crate) fn stream_answers(
     let mut problems = Problems::default();
     let mut seen = AnswersSeen::default();
     console.write(path, |out, color| {
-        let mut writer = answers::Writer::new(format, out, color, calculators)?;
+        let mut writer = report::calc::Writer::new(format, out, color, calculators)?;
         for calculator in calculators {
             let mut outcome = writer.begin(calculator);
             let mut write_answer = |answer: Answer| {

@@ -91,7 +91,7 @@ impl OverwriteGuard {
         }
         let mut inputs = self.inputs.borrow_mut();
         inputs.extend(request.files.iter().filter(|path| is_incomplete || !path.is_dir()).cloned());
-        inputs.extend(plan.suites.iter().flat_map(|subject| subject.paths_read()).cloned());
+        inputs.extend(plan.suites.iter().flat_map(|suite| suite.paths_read()).cloned());
         for wanted in &request.versions {
             if let RequestedVersion::File(path) = wanted {
                 inputs.push(path.clone());

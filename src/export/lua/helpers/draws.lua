@@ -41,7 +41,7 @@ end
 local function add_option(options, value, chance)
   local key = merge_key(value)
   if not options.by_key[key] then
-    assert(#options < 1e6, "past the limit of 1,000,000 draws for one reading")
+    assert(#options < 1e6, "over the limit of 1,000,000 draws for one reading")
     options[#options + 1] = { value = value, chance = 0, addend = type(key) == "number" and key }
     options.by_key[key] = options[#options]
   end
@@ -74,7 +74,7 @@ local function options_of(work, home)
     end
     draws[#draws].index = draws[#draws].index + 1
   end
-  error("past the limit of 1,000,000 draws for one reading", 0)
+  error("over the limit of 1,000,000 draws for one reading", 0)
 end
 
 -- Gives the value that the piece draws at this place in its current run. `offer` lists the options.

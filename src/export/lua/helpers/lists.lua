@@ -7,7 +7,7 @@
 ---@return any[]
 local function range(low, high, step)
   local list, last = {}, plain(floor((exact(high) - low) / step))
-  assert(last < 1e6, "a range is past the limit of 1,000,000 items")
+  assert(last < 1e6, "a range is over the limit of 1,000,000 items")
   for index = 0, last do
     list[index + 1] = exact(low) + exact(step) * index
   end

@@ -65,7 +65,7 @@ def options_of(work: Callable[[], T], home: Piece | None) -> Options[T]:
         else:
             drawing.piece = outer
             return list(found.values())
-    raise ValueError("past the limit of 1,000,000 draws for one reading")
+    raise ValueError("over the limit of 1,000,000 draws for one reading")
 
 
 def drawn_at(piece: Piece, place: int | str, offer: Callable[[Piece], Options[T]]) -> T:
@@ -155,7 +155,7 @@ def merged_sum(items: Iterable[U], term_of: Callable[[U], Number]) -> Number:
                 for so_far, chance in totals.items():
                     sums[so_far + addend] = sums.get(so_far + addend, 0) + chance * share
                 if len(sums) > 1_000_000:
-                    raise ValueError("past the limit of 1,000,000 draws for one reading")
+                    raise ValueError("over the limit of 1,000,000 draws for one reading")
             totals = sums
             if not totals:
                 break

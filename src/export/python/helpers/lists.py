@@ -11,7 +11,7 @@ from .functions import whole_of
 def steps(low: Number, high: Number, step: Number) -> list[Number]:
     last = math.floor((high - low) / step)
     if last >= 1_000_000:
-        raise ValueError("a range is past the limit of 1,000,000 items")
+        raise ValueError("a range is over the limit of 1,000,000 items")
     return [low + step * index for index in range(last + 1)]
 
 

@@ -82,7 +82,7 @@ fn has_password(set: &Set) -> Problem {
 }
 
 pub(super) fn too_large(set: &Set) -> Problem {
-    Problem::new(format!("this workbook is past the limit of {} MiB unpacked", MAX_WORKBOOK_BYTES / MIB))
+    Problem::new(format!("this workbook is over the limit of {} MiB unpacked", MAX_WORKBOOK_BYTES / MIB))
         .in_file(&set.name)
         .help("save it as .csv")
 }

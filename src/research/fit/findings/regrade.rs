@@ -103,15 +103,15 @@ impl Regraded {
     /// `before` and `after` are grades for each batch. Readings are listed until `most_listed` values have been fixed,
     /// and as many broken.
     pub(crate) fn new(
-        subject: &ReadySuite,
+        suite: &ReadySuite,
         study: &Study,
         before: &[GradedBatch],
         after: &[GradedBatch],
         is_held_out: &[bool],
         most_listed: usize,
     ) -> Self {
-        let schema = subject.schema();
-        let odds = study.likelihood(subject, after).odds(schema);
+        let schema = suite.schema();
+        let odds = study.likelihood(suite, after).odds(schema);
         let mut regraded = Self { misfits: misfits(schema, study, after, &odds), odds, ..Self::default() };
         for (&(index, row), is_held_out) in study.readings.iter().zip(is_held_out) {
             let (set, batch) = &study.batches[index];

@@ -114,7 +114,7 @@ impl<'a> Attempt<'a> {
 
     pub fn into_fit(
         self,
-        subject: &ReadySuite,
+        suite: &ReadySuite,
         version: &ReadyVersion,
         spaces: &[Space],
         most_ties: usize,
@@ -136,7 +136,7 @@ impl<'a> Attempt<'a> {
             .fold(0, u64::saturating_add);
         let tried_every_candidate = self.results.iter().all(SpaceResult::is_complete);
         Fit {
-            suite: subject.name(),
+            suite: suite.name(),
             version: version.name.clone(),
             space: spaces.iter().map(Space::size).sum(),
             tried: self.results.iter().map(SpaceResult::tried).sum(),

@@ -115,7 +115,7 @@ fn too_many_combinations_are_refused() {
     let folder = Folder::with(&[("a.csv", "y\n3\n")]);
     folder
         .run("a.csv -e 'unknown a in 1..9999; unknown b in 1..9999; y = a - b'")
-        .refuses("the values of `a` and `b` are past the limit of 10,000,000");
+        .refuses("the values of `a` and `b` are over the limit of 10,000,000");
     folder.run("a.csv -e 'unknown a in 9..1; y = a'").refuses("leaves the unknown no value");
 }
 

@@ -121,7 +121,7 @@ impl Surveyor {
         sheet.column_count = sheet.column_count.max(columns.end);
         let cells_in_sheet = sheet.row_count.saturating_mul(sheet.column_count);
         if self.cells_in_finished_sheets.saturating_add(cells_in_sheet) > MAX_ODS_CELLS {
-            let problem = Problem::new("this ods workbook is past the limit of 1,000,000 cells");
+            let problem = Problem::new("this ods workbook is over the limit of 1,000,000 cells");
             return Err(problem.in_file(&set.name).help("save it as .xlsx or .csv"));
         }
         let cell_bytes = cell.markup_bytes.saturating_add(cell.text.len() as u64);

@@ -1,7 +1,7 @@
 //! Every step of one reading under each version, and the first step at which two versions differ.
 
-use super::sought::FoundReading;
-use super::tracing::TracedVersion;
+use super::reading_query::FoundReading;
+use super::traced_version::TracedVersion;
 use engine::base::problem::Problems;
 use engine::base::wording::joined;
 use engine::formula::{Event, EventKind};
@@ -24,25 +24,25 @@ pub struct Explanation {
 
 /// Gives an explanation for each version.
 pub fn explain(found: &FoundReading) -> Result<Vec<Explanation>, Problems> {
-    let FoundReading { subject, set, batch } = found;
-    let list_by_version = |judged: &BatchResults| -> Vec<Option<ListedReading>> {
-        let versions = judged.by_version.iter().enumerate();
+    let FoundReading { suite, set, batch } = found;
+    let list_by_version = |results: &BatchResults| -> Vec<Option<ListedReading>> {
+        let versions = results.by_version.iter().enumerate();
         versions
-            .map(|(version, graded)| Some(ListedReading::new(judged, version, graded.as_ref()?, 0)))
+            .map(|(version, graded)| Some(ListedReading::new(results, version, graded.as_ref()?, 0)))
             .collect()
     };
-    let listings = subject.grade_batch(subject.solutions(), set, batch, list_by_version)?;
+    let listings = suite.grade_batch(suite.solutions(), set, batch, list_by_version)?;
     let mut explanations = Vec::new();
-    for (index, (version, mut listed)) in subject.versions.iter().zip(listings).enumerate() {
+    for (index, (version, mut listed)) in suite.versions.iter().zip(listings).enumerate() {
         let traced = TracedVersion::new(version)?;
         let mut events = Vec::new();
         if let Some(traced) = &traced
             && let Some(listed) = &mut listed
         {
-            let unknowns = subject.solutions().columns_for(&subject.versions, index, batch);
+            let unknowns = suite.solutions().columns_for(&suite.versions, index, batch);
             let batch = &unknowns.filled(batch);
             let graded = traced.grade(batch).with_solved_unknowns(unknowns);
-            listed.hidden = graded.hidden_values(Some(&traced.compiled), subject.schema(), batch, 0);
+            listed.hidden = graded.hidden_values(Some(&traced.compiled), suite.schema(), batch, 0);
             events = traced.events_of(&graded, batch, 0);
         }
         let version = version.name.clone();

@@ -21,7 +21,7 @@ pub enum ReadingQuery {
 }
 
 pub struct FoundReading<'a> {
-    pub subject: &'a ReadySuite,
+    pub suite: &'a ReadySuite,
     pub set: Arc<Set>,
     /// A batch that holds only this reading.
     pub batch: Batch,
@@ -116,16 +116,16 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn scan(&mut self, subject: &'a ReadySuite, sought: &ReadingQuery) {
-        let sets: Vec<Arc<Set>> = subject.sets.iter().filter(|set| sought.may_be_in(set)).cloned().collect();
+    fn scan(&mut self, suite: &'a ReadySuite, sought: &ReadingQuery) {
+        let sets: Vec<Arc<Set>> = suite.sets.iter().filter(|set| sought.may_be_in(set)).cloned().collect();
         let search_batch = |set: &Arc<Set>, _, batch: Batch| {
-            let reading_at = |row| FoundReading { subject, set: set.clone(), batch: batch.select(&[row]) };
+            let reading_at = |row| FoundReading { suite, set: set.clone(), batch: batch.select(&[row]) };
             let found: Vec<FoundReading> = sought.rows_in(set, &batch).into_iter().map(reading_at).collect();
             let ids: Vec<String> =
                 batch.rows_with_remarks().filter_map(|(_, remarks)| remarks.id.clone()).collect();
             (found, ids)
         };
-        subject.reader.scan(&sets, &Progress::default(), search_batch, |piece| {
+        suite.reader.scan(&sets, &Progress::default(), search_batch, |piece| {
             for (found, ids) in piece.batches {
                 self.found.extend(found);
                 self.ids.extend(ids);
@@ -153,12 +153,12 @@ impl<'a> Search<'a> {
 
 /// There may be several such readings, since ids can repeat and one line of JSON can hold many.
 pub fn find_readings<'a>(
-    subjects: &'a [ReadySuite],
+    suites: &'a [ReadySuite],
     sought: &ReadingQuery,
 ) -> Result<Vec<FoundReading<'a>>, Problems> {
     let mut search = Search::default();
-    for subject in subjects {
-        search.scan(subject, sought);
+    for suite in suites {
+        search.scan(suite, sought);
     }
     if let ReadingQuery::Place { line, .. } = sought {
         search.keep_only_line(*line);
