@@ -90,13 +90,14 @@ impl Check {
     pub fn run(self) -> Report {
         let request = Request { launcher: Some(Arc::new(self.launcher)), ..self.request };
         let mut plan = Plan::in_project(self.project, &request);
-        for (suite, version) in self.rust_versions {
-            match plan.suites.iter_mut().find(|suite| suite.config.name == suite) {
+        for (suite_name, version) in self.rust_versions {
+            match plan.suites.iter_mut().find(|suite| suite.config.name == suite_name) {
                 Some(suite) => suite.versions.push(version),
                 None => {
                     let name = &version.name;
-                    let message =
-                        format!("the version `{name}` is for `{suite}`, which is no suite of this check");
+                    let message = format!(
+                        "the version `{name}` is for `{suite_name}`, but this check has no such suite"
+                    );
                     plan.problems.push(Problem::new(message));
                 }
             }
