@@ -46,7 +46,7 @@ fn json_report(files: &Files) -> String {
     let plan = project::plan::Plan::new(files, &Default::default());
     let results = project::check::check(&plan, &Default::default(), &Default::default());
     let mut json = Vec::new();
-    report::json::write(&results, &Default::default(), &mut json).unwrap();
+    report::check::write_json(&results, &Default::default(), &mut json).unwrap();
     String::from_utf8(json).unwrap()
 }
 
