@@ -1,7 +1,8 @@
 //! Runs the `console` blocks of the docs in a copy of the project, and compares the output with what they show.
 //!
-//! In a block, `$ cat FILE` shows a file, and writes it if it is not there yet. A line of `...` stands
-//! for any lines. Set `UPDATE_DOCS=1` to rewrite the blocks that have no such line.
+//! In a block, `$ cat FILE` shows a file, and writes it if it is not there yet. After a sentence that ends in
+//! "to read:", it replaces the file. A line of `...` stands for any lines.
+//! Set `UPDATE_DOCS=1` to rewrite the blocks that have no such line.
 
 use crate::helpers::*;
 use engine::formula::builtins::BUILTINS;
@@ -33,37 +34,62 @@ fn output(folder: &Folder, command: &str, shown: &str) -> String {
     (run.err + &run.out).trim_end().to_owned() + "\n"
 }
 
-fn run_examples(page: &str) {
-    let text = std::fs::read_to_string(root().join(page)).unwrap().replace("\r\n", "\n");
-    let folder = Folder::copy_of(root());
-    let mut updated = text.clone();
-    let mut commands = 0;
-    for block in text.split("```console").skip(1).filter_map(|rest| rest.split("```").next()) {
-        for example in block.split("\n$ ").skip(1) {
-            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-            let shown = shown.lines().flat_map(|line| [line, "\n"]).collect::<String>();
-            let actual = output(&folder, command, &shown);
-            commands += 1;
-            if std::env::var_os("UPDATE_DOCS").is_some() && !shown.contains("...\n") {
-                updated =
-                    updated.replacen(&format!("$ {command}\n{shown}"), &format!("$ {command}\n{actual}"), 1);
-            } else {
-                assert!(
-                    matches_lines(&shown.lines().collect::<Vec<_>>(), &actual.lines().collect::<Vec<_>>()),
-                    "{page}: `{command}` prints\n{actual}"
-                );
-            }
+fn read_page(page: &str) -> String {
+    std::fs::read_to_string(root().join(page)).unwrap().replace("\r\n", "\n")
+}
+
+fn is_updating() -> bool {
+    std::env::var_os("UPDATE_DOCS").is_some()
+}
+
+/// Returns the block as it should read.
+fn run_block(page: &str, folder: &Folder, block: &str, replaces_file: bool) -> String {
+    let mut updated = "\n".to_owned();
+    for (index, example) in block.split("\n$ ").skip(1).enumerate() {
+        let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+        let shown: String = shown.lines().flat_map(|line| [line, "\n"]).collect();
+        if replaces_file && index == 0 {
+            folder.write(command.strip_prefix("cat ").unwrap(), &shown);
         }
+        let actual = output(folder, command, &shown);
+        let expected = if is_updating() && !shown.contains("...\n") { &actual } else { &shown };
+        assert!(
+            matches_lines(&expected.lines().collect::<Vec<_>>(), &actual.lines().collect::<Vec<_>>()),
+            "{page}: `{command}` prints\n{actual}"
+        );
+        updated += &format!("$ {command}\n{expected}");
     }
-    assert!(commands > 0);
-    if updated != text {
-        std::fs::write(root().join(page), updated).unwrap();
+    updated
+}
+
+fn run_examples_in(folder: &Folder, page: &str) {
+    let text = read_page(page);
+    assert!(text.contains("```console\n$ "), "{page} has no examples");
+    let mut updated = String::new();
+    let mut rest = text.as_str();
+    while let Some((prose, after)) = rest.split_once("```console") {
+        let (block, after) = after.split_once("```").unwrap();
+        let block = run_block(page, folder, block, prose.trim_end().ends_with("to read:"));
+        updated += &format!("{prose}```console{block}```");
+        rest = after;
     }
+    if is_updating() {
+        std::fs::write(root().join(page), updated + rest).unwrap();
+    }
+}
+
+fn run_examples(page: &str) {
+    run_examples_in(&Folder::copy_of(root()), page);
 }
 
 #[test]
 fn the_examples_in_the_readme_run() {
     run_examples("README.md");
+}
+
+#[test]
+fn the_tutorial_runs_in_an_empty_folder() {
+    run_examples_in(&Folder::with(&[]), "docs/tutorial.md");
 }
 
 #[test]
@@ -107,6 +133,13 @@ fn the_reference_lists_every_builtin() {
         .iter()
         .map(|builtin| format!("| `{}({})` | {} |\n", builtin.name, builtin.parameters, builtin.summary));
     let table: String = rows.collect();
-    let reference = std::fs::read_to_string(root().join("docs/formulas.md")).unwrap();
-    assert!(reference.contains(&table), "docs/formulas.md should hold this table:\n{table}");
+    let page = read_page("docs/formulas.md");
+    let start = page.find(&format!("| `{}(", BUILTINS[0].name)).unwrap();
+    let end = start + page[start..].find("\n\n").unwrap() + 1;
+    if is_updating() {
+        let updated = format!("{}{table}{}", &page[..start], &page[end..]);
+        std::fs::write(root().join("docs/formulas.md"), updated).unwrap();
+    } else {
+        assert_eq!(page[start..end], table, "set UPDATE_DOCS=1 to rewrite the table in docs/formulas.md");
+    }
 }

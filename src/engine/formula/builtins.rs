@@ -9,7 +9,6 @@ use std::ops::RangeInclusive;
 pub enum Unary {
     Negate,
     Abs,
-    Sign,
     Irrational(Irrational),
     /// Drops any fraction, and wraps round as a machine integer of this size does.
     Wrap {
@@ -50,7 +49,7 @@ pub enum Afresh {
     Mean,
 }
 
-/// What a built-in does.
+/// What a built-in does. `Checker::call_builtin` turns each action into nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     Round(Rounding),
@@ -61,6 +60,7 @@ pub enum Action {
     Reduce(Operator),
     Count,
     Clamp,
+    Sign,
     Fold,
     Draw(Law),
     Afresh(Afresh),
@@ -251,7 +251,7 @@ pub static BUILTINS: &[Builtin] = &[
         "`x` kept between `low` and `high`, the same as `min(max(x, low), high)`",
     ),
     unary("abs", Unary::Abs, "`x` without its minus sign"),
-    unary("sign", Unary::Sign, "-1 if `x` is negative, 0 if it is 0, and 1 if it is positive"),
+    entry("sign", "x", Action::Sign, "-1 if `x` is negative, 0 if it is 0, and 1 if it is positive"),
     irrational("sqrt", Irrational::Sqrt, "the square root of `x`"),
     irrational("exp", Irrational::Exp, "e to the power `x`"),
     irrational("ln", Irrational::Ln, "the natural logarithm of `x`"),

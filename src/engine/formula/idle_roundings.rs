@@ -153,7 +153,7 @@ fn wholeness_of_result(kind: &OpKind, operands: &[&Wholeness], model: NumberMode
         | OpKind::Quotient(_)
         | OpKind::Count
         | OpKind::Binary(Operator::FloorDivide)
-        | OpKind::Unary(Unary::Sign | Unary::Wrap { .. })
+        | OpKind::Unary(Unary::Wrap { .. })
         | OpKind::Pair(BinaryFunction::Bits(_)) => always_whole(),
         OpKind::Binary(Operator::Divide | Operator::Power) => maybe_fraction(),
         OpKind::Binary(_) | OpKind::Unary(Unary::Negate | Unary::Abs) | OpKind::List | OpKind::Reduce(_) => {

@@ -107,10 +107,7 @@ export const round_half_even = (x) => (floor(x).mod(2).versus(0) === 0 ? round_h
 export const round_half_away = (x) => (x.versus(0) < 0 ? round_half_down(x) : round(x));
 
 /** @param {Num} x */
-export const sign = (x) => exact(Math.sign(x.versus(0)));
-
-/** @param {Num} x */
-export const abs = (x) => x.times(sign(x));
+export const abs = (x) => (x.versus(0) < 0 ? x.times(-1) : x);
 
 /** @param {Num | number} a @param {Num | number} b */
 export const min = (a, b) => exact(exact(a).versus(b) > 0 ? b : a);

@@ -37,7 +37,6 @@ export function numberFunctions(math) {
     });
   return {
     abs: strict((value) => (math.compare(value, whole(0)) < 0 ? math.binary.sub(whole(0), value) : value)),
-    sign: strict((value) => whole(math.compare(value, whole(0)))),
     significant: strict((value, digits) => math.from(toSignificant(math.exact(value), math.exact(digits)))),
     sqrt: irrational("sqrt"),
     exp: irrational("exp"),

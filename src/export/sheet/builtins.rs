@@ -21,10 +21,6 @@ impl Translator<'_> {
         Ok(match unary {
             Unary::Negate => negated(&value),
             Unary::Abs => Scalar::call("ABS", &[&value]).sized_like(&value),
-            Unary::Sign => {
-                let value = without_float_error(self.book, value);
-                Scalar::call("SIGN", &[&value]).known_as(Accuracy::WHOLE, 1.0)
-            }
             Unary::Wrap { bits: bits @ ..=32, signed } => wrapped(self.book, value, bits, signed),
             Unary::Irrational(function) => irrational(self.book, function, value),
             _ => return Err(self.refusal(node, "`f32`, `f64`, `u64` or `i64`")),

@@ -52,3 +52,10 @@ fn a_known_value_ranks_above_an_unknown_that_could_be_it() {
     let run = two_targets_and_a_typo().run(&format!("compare -f v1 {known_def} --format json")).exits(0);
     assert_eq!(run.results()[0]["version"], "e1");
 }
+
+#[test]
+fn versions_with_an_unknown_tie_on_a_set_with_no_readings() {
+    let folder = Folder::with(&[("a.csv", "a,y\n")]);
+    let run = folder.run("compare a.csv -e 'unknown m in 1..3; y = a * m' -e 'y = a' --format json");
+    assert_eq!(run.results().iter().map(|result| &result["rank"]).collect::<Vec<_>>(), [1, 1]);
+}

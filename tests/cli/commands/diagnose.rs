@@ -125,3 +125,16 @@ fn diagnose_names_the_reading_that_disagrees_about_an_unknown() {
         .exits(0)
         .says("a.csv:26 alone allows DEF 98..100, but is graded with the others under Rat: DEF 29..31");
 }
+
+#[test]
+fn an_input_with_a_huge_declared_range_is_not_tried_value_by_value() {
+    let config = "[suites.hits]
+        inputs = { STR = { type = \"int\", min = 0, max = 9223372036854775807 } }
+        outputs = { damage = {} }";
+    let folder = Folder::with(&[
+        ("validate.toml", config),
+        (V1, "damage = 10 * STR"),
+        (SET, "STR,damage\n10,100\n11,110\n12,120\n31,130\n"),
+    ]);
+    folder.run("diagnose").exits(0).says("STR were 13");
+}

@@ -13,6 +13,7 @@ fn expressions_have_their_documented_values() {
         ("y = 1 / 3", "0.3333… (1/3)"),
         ("y = sqrt(2) + sqrt(1 / 9) * 3 + 27 ^ (2 / 3) + log10(1000)", "14.41421356237"),
         ("y = round(1.255, 2) + floor(1299, -2) + round_half_even(2.5) + away(-0.1)", "1202.26"),
+        ("y = chance(random([1, 9223372036854775807]) > 1)", "0.5"),
         ("y = u8(300) + i16(40000) + u16(-1)", "40043"),
         ("y = f32(0.1) - 0.1 > 0", "true"),
         ("y = if 20 <= 30 < 50 and not 3 in [1, 2] then 1 else 0", "1"),
@@ -26,6 +27,8 @@ fn expressions_have_their_documented_values() {
         ("roll = any(1..2); y = roll + roll", "2, 4 (2 possible values)"),
         ("roll() = any(1..2); y = roll() + roll()", "2..4 (3 possible values)"),
         ("n = any(1..2); y = sum(any([0, 10]) for i in 1..n) + n", "1, 2, 11, 12, 22 (5 possible values)"),
+        ("y = sign(-0.5) * 100 + sign(0) * 10 + sign(7)", "-99"),
+        ("y = chance(sign(random([-2, 3])) == 0)", "0"),
         ("y = 6 / any(0..2)", "3, 6 (2 possible values)"),
     ] {
         assert_eq!(value_of_y(formula, ""), expected, "{formula}");

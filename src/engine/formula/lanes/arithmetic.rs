@@ -52,7 +52,6 @@ fn exact_unary(unary: Unary, value: &Number) -> Result<Number, Undefined> {
     match unary {
         Unary::Negate => Ok(-value),
         Unary::Abs => Ok(value.abs()),
-        Unary::Sign => Ok((value.cmp(&Number::ZERO) as i64).into()),
         Unary::Irrational(function) => function.of_exact(value),
         Unary::Wrap { bits, signed } => {
             // 2^64 does not fit a machine integer, but its square root does.
@@ -79,7 +78,7 @@ fn float_unary(unary: Unary, model: NumberModel, value: f64) -> Result<f64, Unde
         }
         Unary::Irrational(_) => Err(Undefined::NotReal),
         Unary::Nearest(precision) => Ok(precision.round_to_precision(value)),
-        Unary::Sign | Unary::Wrap { .. } | Unary::PowerOfTen => {
+        Unary::Wrap { .. } | Unary::PowerOfTen => {
             let exact = Number::from_f64_exactly(value).ok_or(Undefined::Overflow)?;
             Ok(model.nearest_float(&exact_unary(unary, &exact)?))
         }

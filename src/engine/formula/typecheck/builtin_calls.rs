@@ -25,9 +25,8 @@ impl Checker<'_> {
             Action::Unary(unary) => self.on_numbers(NodeKind::Unary(unary), arguments, span),
             Action::Pair(pair) => self.on_numbers(NodeKind::Pair(pair), arguments, span),
             Action::Pi => Node::leaf(NodeKind::Pi, Type::Number, span),
-            Action::Clamp => {
-                self.on_numbers(NodeKind::Arithmetic(vec![Operator::Max, Operator::Min]), arguments, span)
-            }
+            Action::Clamp => self.clamp(arguments, span),
+            Action::Sign => self.sign(arguments.remove(0), span),
             Action::Reduce(operator) => self.reduce(operator, arguments, span),
             Action::Count => {
                 let (list, _) = self.expect_list(arguments.remove(0), None);

@@ -18,6 +18,7 @@ mod open_types;
 mod pipelines;
 mod records;
 mod replacements;
+mod rewritten;
 mod tables;
 mod unreachable_arms;
 

@@ -1,6 +1,7 @@
 //! Checks `bracket` and `interpolate`, which find a number's place among a table's rising keys.
 
 use super::checker::{Bindings, Checker};
+use super::rewritten::{arithmetic, comparison, constant};
 use super::tables::read_cell;
 use crate::formula::checked::{Node, NodeKind};
 use crate::formula::lanes::Side;
@@ -39,7 +40,9 @@ impl Checker<'_> {
         let Some(keys) = self.key_range(table, span) else { return self.invalid(span) };
 
         let mut x_binding = Bindings::default();
-        let x = self.share(clamped(x, &keys, span), &mut x_binding);
+        let [first_key, last_key] = [keys.start(), keys.end()].map(|key| constant(key.clone(), span));
+        let x = self.clamp(vec![x, first_key, last_key], span);
+        let x = self.share(x, &mut x_binding);
         let mut row_bindings = Bindings::default();
         let [below, above] = [Side::Below, Side::Above].map(|side| {
             let row = x.clone().wrapped_in(NodeKind::NearestRow(table, side), Type::Row(table));
@@ -78,15 +81,6 @@ impl Checker<'_> {
     }
 }
 
-fn arithmetic(operators: &[Operator], operands: Vec<Node>, span: Span) -> Node {
-    Node::new(NodeKind::Arithmetic(operators.to_vec()), operands, Type::Number, span)
-}
-
-fn clamped(x: Node, range: &RangeInclusive<Number>, span: Span) -> Node {
-    let constant = |number: &Number| Node::leaf(NodeKind::Number(number.clone()), Type::Number, span);
-    arithmetic(&[Operator::Max, Operator::Min], vec![x, constant(range.start()), constant(range.end())], span)
-}
-
 /// `if x == below.x then below.y else below.y + (above.y - below.y) * (x - below.x) / (above.x - below.x)`
 fn on_line_between(below: Point, above: Point, x: Node, span: Span) -> Node {
     let minus = |left: &Node, right: &Node| {
@@ -95,6 +89,6 @@ fn on_line_between(below: Point, above: Point, x: Node, span: Span) -> Node {
     let differences = vec![minus(&above.y, &below.y), minus(&x, &below.x), minus(&above.x, &below.x)];
     let rise = arithmetic(&[Operator::Multiply, Operator::Divide], differences, span);
     let between = arithmetic(&[Operator::Add], vec![below.y.clone(), rise], span);
-    let is_at_a_row = Node::new(NodeKind::Compare(Comparison::Equal), vec![x, below.x], Type::Bool, span);
+    let is_at_a_row = comparison(x, Comparison::Equal, below.x, span);
     Node::new(NodeKind::If, vec![is_at_a_row, below.y, between], Type::Number, span)
 }

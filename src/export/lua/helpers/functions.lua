@@ -62,12 +62,6 @@ local function abs(x)
   return x < exact(0) and -x or x
 end
 
----@param x Num
----@return Num
-local function sign(x)
-  return exact(x < exact(0) and -1 or x > exact(0) and 1 or 0)
-end
-
 ---@param a Num
 ---@param b Num
 ---@return Num

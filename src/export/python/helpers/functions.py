@@ -73,10 +73,6 @@ def significant(x: Number, digits: Number) -> Number:
     return Number(math.floor(value * scale + Fraction(1, 2)) / scale) if 1 <= digits <= 1233 else fail()
 
 
-def sign(x: Number) -> Number:
-    return Number((x > 0) - (x < 0))
-
-
 def whole_of(x: Number) -> int:
     return int(x) if x == int(x) else fail()
 
