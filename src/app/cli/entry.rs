@@ -26,13 +26,28 @@ const MOST_THREADS: i64 = 1024;
     max_term_width = 80,
     override_usage = "theorycheck [COMMAND] [OPTIONS] [FILE]..."
 )]
-#[command(after_help = "With no command, theorycheck runs `check`.
+#[command(after_help = "If you name no command, `check` runs. For a command's options and examples, add
+--help to it, as in `theorycheck fit --help`.
+
+Words used here:
+  reading   one thing seen in the game, such as a hit: one row of your sheet
+  suite     the readings and formulas for one game mechanic, such as damage
+  version   one of a suite's formulas; the current one is believed to be right
+  grade     how close a prediction is: exact, lenient (a little off) or failed
+  snapshot  the grades that `accept` saved, for `check` to compare with
 
 Examples:
-  theorycheck check
-  theorycheck check hits.csv -e 'damage = 4 * STR + 12'
+  Test a formula against a file of readings:
+    theorycheck check hits.csv -e 'damage = 4 * STR + 12'
+  Start a project from that file:
+    theorycheck init hits.csv --outputs damage
+  Check the project that you are in:
+    theorycheck check
 
-Exit codes: 0 passed, 1 the gate failed, 2 a problem with the input or usage.")]
+Exit codes:
+  0  the command ran, and the check (if any) passed
+  1  the check failed
+  2  there is a problem with a file, the config or the command line")]
 struct Cli {
     #[command(flatten)]
     global: GlobalOptions,
@@ -43,10 +58,10 @@ struct Cli {
 #[derive(clap::Args)]
 #[command(next_help_heading = "General")]
 struct GlobalOptions {
-    /// Change to this folder first
+    /// Run as if theorycheck had been started in this folder
     #[arg(short = 'C', value_name = "DIR", global = true)]
     folder: Option<PathBuf>,
-    /// How many threads to use [default: one for each core]
+    /// How many threads to work on at once [default: one for each processor core]
     #[arg(
         short = 'j',
         long = "threads",
@@ -55,10 +70,11 @@ struct GlobalOptions {
         value_parser = clap::value_parser!(u16).range(0..=MOST_THREADS)
     )]
     threads: Option<u16>,
-    /// When to use colour; `auto` follows NO_COLOR
+    /// When to use colour; `auto` uses it in a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto", global = true)]
     color: ColorChoice,
-    /// Let -o, --report and --save replace any file that the run does not read
+    /// Let -o, --report and --save overwrite a file that theorycheck did not write or that has been edited; files
+    /// that the command reads are still protected
     #[arg(long, global = true)]
     force: bool,
 }
@@ -79,12 +95,12 @@ enum Command {
     Init(init::Args),
     Add(add::Args),
     Export(export::Args),
-    /// Print shell completions
+    /// Print a script that lets your shell complete commands and options with Tab
     #[command(
         after_help = "Example:\n  theorycheck completions bash > ~/.local/share/bash-completion/completions/theorycheck"
     )]
     Completions {
-        /// The shell to complete for
+        /// The shell that you use
         shell: clap_complete::Shell,
     },
     // theorycheck starts itself with this command in order to run a Lua version.
@@ -98,7 +114,7 @@ enum Command {
     },
 }
 
-/// Runs the `theorycheck` command. This is no part of the library's interface.
+/// Runs the `theorycheck` command. This is not part of the library's interface.
 pub fn main() -> ExitCode {
     let (cli, matches) = parse_arguments().unwrap_or_else(|error| error.exit());
     let command_matches = matches.subcommand().map(|(_, matches)| matches.clone()).unwrap_or_default();
@@ -155,7 +171,7 @@ fn set_up_process(options: &GlobalOptions) -> Result<(), Problem> {
         .use_current_thread()
         .stack_size(THREAD_STACK_BYTES)
         .build_global()
-        .map_err(|error| Problem::new(format!("threads cannot be started: {error}")))
+        .map_err(|error| Problem::new(format!("cannot start the threads: {error}")))
 }
 
 fn print_completions(shell: clap_complete::Shell, console: &Console) -> CommandResult {

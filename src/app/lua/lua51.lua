@@ -132,7 +132,7 @@ local requests = { set_up_sandbox = set_up_sandbox }
 
 function requests.load(file, source)
   if byte(source) == 27 then -- Compiled Lua starts with the escape character.
-    error(file .. ":1: this is compiled Lua, and only source can be run", 0)
+    error(file .. ":1: this is compiled Lua, and only Lua source code can be run", 0)
   end
   local chunk, cause = compile(source, "@" .. file)
   local name = match(file, "([^/\\]-)%.?[^./\\]*$")

@@ -142,7 +142,7 @@ fn describe_error(error: LuaError) -> String {
         _ => cause.to_owned(),
     };
     if SIGNS_OF_LUA_51.iter().any(|sign| cause.contains(sign)) {
-        description += "; this runs as Lua 5.4, and a game dump needs `dialect = \"5.1\"`";
+        description += "; this ran as Lua 5.4, so if it is written for Lua 5.1, as code taken from a game often is, set `dialect = \"5.1\"` in the config";
     }
     description
 }

@@ -138,7 +138,7 @@ impl RunningProgram {
             match self.next_event() {
                 Some(PipeEvent::Wrote(count)) => self.unwritten_bytes -= count,
                 Some(PipeEvent::Line(line)) if line.len() > MAX_RECORD_BYTES => {
-                    return Err("it wrote a line over the limit of 1 MiB".into());
+                    return Err("it wrote a line that is over the limit of 1 MiB".into());
                 }
                 Some(PipeEvent::Line(line)) => answers.push_line(line.trim_ascii()),
                 Some(PipeEvent::InputClosed) => self.input = None,
@@ -147,7 +147,7 @@ impl RunningProgram {
                 None if answers.shortfall().is_none() && self.input.is_none() => return Ok(()),
                 None => {
                     return Err(format!(
-                        "it made no progress within the limit of {} s",
+                        "it made no progress for {} seconds, which is the limit",
                         MAX_SILENCE.as_secs()
                     ));
                 }

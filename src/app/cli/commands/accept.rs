@@ -11,9 +11,14 @@ use engine::base::progress::Progress;
 use project::check::{CheckSettings, Report, SnapshotUpdate, check};
 use project::plan::{Plan, Purpose};
 
-/// Write today's grades as the snapshots, and remove those of sets and versions that are gone
+/// Save today's grades as the snapshots that `check` compares with, and delete the snapshots of files and versions
+/// that no longer exist
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  theorycheck accept\n  theorycheck accept fixtures/hits/new.csv")]
+#[command(after_help = "Examples:
+  Accept the grades of the whole project:
+    theorycheck accept
+  Accept the grades of one file of readings:
+    theorycheck accept fixtures/hits/new.csv")]
 pub(crate) struct Args {
     #[command(flatten)]
     scope: Scope,
@@ -62,7 +67,7 @@ impl PendingChanges {
 }
 
 fn refuse_files_outside_suite(plan: &mut Plan) {
-    let help = "only a suite's own sets and versions do: put a set under fixtures/SUITE, and a formula under formulas/SUITE";
+    let help = "only readings and formulas that belong to a suite have snapshots; put a file of readings in fixtures/SUITE, and a formula in formulas/SUITE";
     for suite in &plan.suites {
         let versions =
             suite.versions.iter().filter(|version| !version.is_declared).map(|version| &version.name);

@@ -19,13 +19,16 @@ use report::check::{VALUE_COLUMNS, ValuesShown, reading_card};
 use report::terminal::{Card, PLAIN, Screen};
 use std::io::{self, Write};
 
-/// Check one reading, show its grade, and append it to a set
+/// Add one reading to a file of readings, and show its grade
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  theorycheck add -s hits skill=Scratch STR=120 DEF=30 damage=452
-  theorycheck add -s hits fixtures/hits/mine.csv STR=99 damage=368 note='lag'")]
+  Add a reading to the suite `hits`:
+    theorycheck add -s hits skill=Scratch STR=120 DEF=30 damage=452
+  Choose the file, and add a note:
+    theorycheck add -s hits fixtures/hits/mine.csv STR=99 damage=368 note='lag'")]
 pub(crate) struct Args {
-    /// The reading's values, and perhaps the set to add it to; on a terminal, what is missing is asked for
+    /// The reading's values, such as STR=120, and optionally the file to add it to; in a terminal, you are asked for
+    /// any values that you leave out
     #[arg(value_name = "NAME=VALUE|FILE")]
     words: Vec<String>,
     #[command(flatten)]
@@ -51,7 +54,9 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
         if plan.suites.len() == 1 { std::mem::take(&mut plan.problems) } else { Problems::default() };
     let suite = plan.single_suite()?;
     let Some(project) = &plan.project else {
-        return Err(Problem::new("`add` needs a suite").help("name one with -s").into());
+        return Err(Problem::new("`add` needs a suite to add the reading to")
+            .help("name the suite with -s, as in -s hits")
+            .into());
     };
 
     let mut draft = NewReading::new(project, suite, &files, &request.facts, &values)?;
@@ -88,7 +93,7 @@ fn question_for(field: &Field) -> String {
     match &field.kind {
         FieldKind::Choice(values) => format!("{name} ({}):", joined(values.iter(), ", ")),
         FieldKind::Bool => format!("{name} (yes or no):"),
-        FieldKind::List(_) => format!("{name} (items with ; between them):"),
+        FieldKind::List(_) => format!("{name} (a list, with ; between the items):"),
         _ => format!("{name}:"),
     }
 }
@@ -128,7 +133,7 @@ fn show_grades(screen: &mut Screen, added: &Added) -> io::Result<()> {
     }
     screen.cards(&VALUE_COLUMNS, &cards)?;
     if added.grades.iter().any(|(_, reading)| reading.grade.is_miss()) {
-        screen.say("It misses. If you typed what the game showed, leave it: it is evidence.")?;
+        screen.say("The reading does not match the prediction. If you typed what the game showed, keep it: it is evidence that the formula may be wrong.")?;
     }
     Ok(())
 }

@@ -25,27 +25,32 @@ enum CalcFormat {
     Wikitext,
 }
 
-/// Work out a formula's outputs; a range makes a table
+/// Use a formula as a calculator; give an input a range to get a table
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  theorycheck calc -s hits skill=Scratch STR=120 DEF=30
-  theorycheck calc -e 'damage = 4 * STR + 12' STR=100..130
-  theorycheck calc -s hits STR=100..105 DEF=30..35 --grid --format wikitext
-  theorycheck calc -s hits STR=120 DEF=30 --show 'chance(damage >= 500)'")]
+  Work out one hit:
+    theorycheck calc -s hits skill=Scratch STR=120 DEF=30
+  Make a table for every STR from 100 to 130:
+    theorycheck calc -e 'damage = 4 * STR + 12' STR=100..130
+  Make a grid for a wiki:
+    theorycheck calc -s hits STR=100..105 DEF=30..35 --grid --format wikitext
+  Find the chance of doing at least 500 damage:
+    theorycheck calc -s hits STR=120 DEF=30 --show 'chance(damage >= 500)'")]
 pub(crate) struct Args {
-    /// Show every step
+    /// Show the value of every step in the calculation
     #[arg(long)]
     explain: bool,
-    /// Only the combinations that meet this condition on every draw
+    /// Show only the inputs for which this condition is true, such as 'damage >= 500'; with random draws, it must be
+    /// true for every outcome
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     condition: Option<String>,
-    /// Lay two ranged inputs out as rows and columns
+    /// Show a grid with one input down the side and another across the top; give both a range
     #[arg(long, conflicts_with = "explain")]
     grid: bool,
-    /// The form of the results
+    /// The format of the results
     #[arg(long, default_value = "table")]
     format: CalcFormat,
-    /// Write the results to a file
+    /// Write the results to this file instead of the screen
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -66,7 +71,9 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     }
     let stream = |format| stream_answers(&calculators, format, args.output.as_deref(), console);
     match args.format {
-        CalcFormat::Json if args.grid => Err(Problem::new("--grid is for every format but JSON").into()),
+        CalcFormat::Json if args.grid => Err(Problem::new("--grid cannot be used with --format json")
+            .help("leave out --grid, or choose another format")
+            .into()),
         CalcFormat::Json => stream(Format::Json),
         CalcFormat::Table if !args.grid => stream(Format::Table),
         CalcFormat::Csv if !args.grid => stream(Format::Csv),
@@ -77,13 +84,13 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
 /// For the forms that cannot be written until every answer is known.
 fn write_whole_tables(args: &Args, calculators: &[Calculator], console: &Console) -> CommandResult {
     if args.grid && calculators[0].assignments.ranged.len() != 2 {
-        return Err(Problem::new("--grid needs just two ranged inputs")
-            .help("the first runs down and the second across, as in STR=100..105 DEF=30..35")
+        return Err(Problem::new("--grid needs exactly two inputs that have a range of values")
+            .help("the first goes down the side and the second across the top, as in STR=100..105 DEF=30..35")
             .into());
     }
     if calculators[0].count > MOST_COMBINATIONS_IN_TABLE {
         return Err(Problem::new("this table is over the limit of 100,000 combinations")
-            .help("narrow a range, or use --format csv with no --grid")
+            .help("use a smaller range, or use --format csv without --grid")
             .into());
     }
     let mut tables = Vec::new();
@@ -129,9 +136,9 @@ fn all_answers(calculator: &Calculator, problems: &mut Problems) -> Result<Vec<A
     let outputs = || found.iter().flat_map(|answer| &answer.outputs);
     if let Some(cause) = outputs().find_map(|output| output.as_ref().err()) {
         problems.push(if outputs().any(Result::is_ok) {
-            Problem::new(format!("some results have no answer: {cause}")).into_warning()
+            Problem::new(format!("some results cannot be worked out: {cause}")).into_warning()
         } else {
-            Problem::new(format!("no output has an answer: {cause}"))
+            Problem::new(format!("none of the outputs can be worked out: {cause}"))
         });
     }
     Ok(found)
@@ -139,8 +146,8 @@ fn all_answers(calculator: &Calculator, problems: &mut Problems) -> Result<Vec<A
 
 fn explain(args: &Args, calculators: &[Calculator], console: &Console) -> CommandResult {
     if calculators[0].count > 1 || !matches!(args.format, CalcFormat::Table | CalcFormat::Json) {
-        return Err(Problem::new("--explain shows one calculation, as a table or as JSON")
-            .help("give each input a single value")
+        return Err(Problem::new("--explain can show only one calculation, and only as a table or as JSON")
+            .help("give each input a single value, and use --format table or --format json")
             .into());
     }
     let explained = ExplainedCalculation::new(calculators)?;

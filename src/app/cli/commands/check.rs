@@ -15,32 +15,39 @@ use project::plan::{Plan, Purpose};
 use report::{Format, View};
 use std::path::{Path, PathBuf};
 
-/// Grade the readings, and compare the grades with the snapshots
+/// Test the formulas against the readings, and report any grades that have changed since the last `accept`
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  theorycheck check
-  theorycheck check -s hits -f v2 --where 'STR > 100'
-  theorycheck check hits.csv -e 'damage = 4 * STR + 12'")]
+  Check the whole project:
+    theorycheck check
+  Check one version against some of the readings:
+    theorycheck check -s hits -f v2 --where 'STR > 100'
+  Check a formula against a file, without a project:
+    theorycheck check hits.csv -e 'damage = 4 * STR + 12'
+  Make a web page with a calculator for players:
+    theorycheck check --format html -o page.html")]
 pub(crate) struct Args {
-    /// List exact readings too
+    /// List the exact readings too, and show the details of the odds
     #[arg(long)]
     all: bool,
-    /// List at most N readings for each version; the counts stay whole
+    /// List at most N readings for each version; the totals still count all of them
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
-    /// What turns the run red [default: the config's, or change]
+    /// What makes the check fail: a `change` from the snapshots, a `regression` (a change for the worse), any
+    /// `failed` value, any `lenient` or failed value, or `never` [default: `fail-on` in the config, or else change]
     #[arg(long, value_name = "LEVEL", value_parser = fail_on_parser())]
     fail_on: Option<FailOn>,
-    /// A checkout of the base branch, to guard readings that nobody has accepted
+    /// For CI: a folder with the base branch checked out; readings that have no snapshot yet are compared with their
+    /// grades there
     #[arg(long, value_name = "DIR")]
     base: Option<PathBuf>,
-    /// The form of the report
+    /// The format of the report
     #[arg(long, default_value = "table", value_parser = format_parser(&Format::ALL))]
     format: Format,
-    /// Write the report to a file
+    /// Write the report to this file instead of the screen
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Also write a report in this form; repeatable
+    /// Also write the report in another format, such as html=page.html; can be repeated
     #[arg(long = "report", value_name = "FORMAT=FILE", value_parser = parse_extra_report)]
     reports: Vec<WantedReport>,
     #[command(flatten)]

@@ -16,22 +16,24 @@ const FORMATS: [Format; 5] = [Format::Table, Format::Json, Format::Markdown, For
 const READINGS_IN_TABLE: usize = 5;
 const READINGS_IN_MARKDOWN: usize = 50;
 
-/// Rank versions, and show what each fixes and breaks against the first
+/// Rank the versions of a formula, and show which readings each one fixes or breaks compared with the first
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  theorycheck compare -s hits -f v2 -f v3\n  theorycheck compare -s hits --by skill"
-)]
+#[command(after_help = "Examples:
+  See what v3 fixes and breaks compared with v2:
+    theorycheck compare -s hits -f v2 -f v3
+  Compare all the versions, skill by skill:
+    theorycheck compare -s hits --by skill")]
 pub(crate) struct Args {
-    /// Break the score down by this input, step or expression
+    /// Also show the scores separately for each value of this input, step or expression, such as skill
     #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
     by: Option<String>,
-    /// List at most N readings fixed, N broken and N still missed
+    /// List at most N readings of each kind: fixed, broken and still missed
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
-    /// The form of the report
+    /// The format of the report
     #[arg(long, default_value = "table", value_parser = format_parser(&FORMATS))]
     format: Format,
-    /// Write the report to a file
+    /// Write the report to this file instead of the screen
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]

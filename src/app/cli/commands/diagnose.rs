@@ -10,11 +10,14 @@ use research::diagnose::{diagnose, overview};
 
 const MISSES_IN_JSON: usize = 1000;
 
-/// Ask whether a miss is the reading's fault or the formula's, and what no reading exercises
+/// Look for the reasons why readings do not match the formula, and list the parts of the formula that no reading
+/// tests
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  theorycheck diagnose -s hits -f v3")]
+#[command(after_help = "Example:
+  Find out why some readings do not match v3:
+    theorycheck diagnose -s hits -f v3")]
 pub(crate) struct Args {
-    /// Look for slips in at most N misses [default: 10, or 1000 in JSON]
+    /// Look for recording mistakes in at most N of the readings that do not match [default: 10, or 1000 in JSON]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     #[command(flatten)]

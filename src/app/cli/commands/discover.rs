@@ -11,35 +11,40 @@ use readings::guess::identifier;
 use report::{Format, SCREENFUL};
 use std::path::{Path, PathBuf};
 
-/// Find a formula from the readings alone, or mend one that has the wrong shape
+/// Find a formula from the readings alone, or repair one that needs more than new numbers
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  theorycheck discover hits.csv --outputs damage --save found.formula
-  theorycheck discover hits.csv -f rough.formula --save found.formula
-  theorycheck discover -s hits --fresh")]
+  Find a formula for the column `damage`:
+    theorycheck discover hits.csv --outputs damage --save found.formula
+  Repair a formula that is roughly right:
+    theorycheck discover hits.csv -f rough.formula --save found.formula
+  Start again, ignoring the suite's current formula:
+    theorycheck discover -s hits --fresh")]
 pub(crate) struct Args {
-    /// The columns to find a formula for [default: those that the config or the formula names]
+    /// The columns that the formula should predict, such as damage [default: the outputs in the config or the
+    /// formula]
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     outputs: Vec<String>,
-    /// The only columns that it may bring into the formula
+    /// Bring only these columns into the formula, such as STR,DEF
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     inputs: Vec<String>,
-    /// Start from the readings alone, and not from the current version
+    /// Ignore the current formula, and start from the readings alone
     #[arg(long)]
     fresh: bool,
-    /// Write the formula, and copies of its tables, here
+    /// Save the formula to this file, with copies of its tables beside it
     #[arg(long, value_name = "PATH")]
     save: Option<PathBuf>,
-    /// About how many formulas to try for each output [default: some twenty seconds' worth]
+    /// Try about N formulas for each output [default: about twenty seconds' worth]
     #[arg(long, value_name = "N", value_parser = parse_budget)]
     budget: Option<u64>,
-    /// Seeds the choice of readings to keep from the search
+    /// Use another number to change which readings are hidden from the search
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Keep this share of the readings from the search [default: 15%, from 20 readings on]
+    /// Hide this share of the readings from the search, and then test the result on them [default: 15% if there are
+    /// 20 or more different readings]
     #[arg(long, value_name = "N%", value_parser = parse_share)]
     holdout: Option<f64>,
-    /// List at most N slips
+    /// List at most N readings that look like recording mistakes
     #[arg(long, value_name = "N", default_value_t = SCREENFUL)]
     limit: usize,
     #[command(flatten)]
@@ -84,8 +89,10 @@ fn request(args: &Args, console: &Console) -> Result<Request, Problem> {
         let formula = args.outputs.iter().map(|output| format!("{} = 0\n", identifier(output))).collect();
         request.versions.push(RequestedVersion::Text(formula));
     } else if Project::find(&console.files, Path::new(".")).is_none() {
-        return Err(Problem::new("say which column the game showed as the result")
-            .help("add --outputs COLUMN, or give a formula to mend with -f"));
+        return Err(Problem::new(
+            "`discover` needs to know which column holds the result that the game showed",
+        )
+        .help("name the column, as in --outputs damage, or use -f to give a formula to repair"));
     }
     Ok(request)
 }

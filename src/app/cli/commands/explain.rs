@@ -13,13 +13,16 @@ use std::path::Path;
 /// One line can name any number of readings, as in minified JSON. Only this many of them are shown.
 const MOST_READINGS_SHOWN: usize = 5;
 
-/// Show every step of one reading; with two versions, where they part
+/// Show how the formula works out one reading, step by step; with two versions, show where they first differ
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  theorycheck explain fixtures/hits/a.csv:4
-  theorycheck explain third -s hits -f v2 -f v3")]
+  Explain the reading on line 4 of a file:
+    theorycheck explain fixtures/hits/a.csv:4
+  See where v2 and v3 differ on the reading whose id is `third`:
+    theorycheck explain third -s hits -f v2 -f v3")]
 pub(crate) struct Args {
-    /// The reading: FILE:LINE, FILE:Sheet!ROW, or its id
+    /// The reading to explain: a file and line (hits.csv:4), a workbook's sheet and row (hits.xlsx:Sheet1!4), or the
+    /// reading's id
     #[arg(value_name = "READING")]
     reading: String,
     #[command(flatten)]
@@ -45,8 +48,8 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let is_in_several_sets = found.iter().any(|reading| reading.set.place() != found[0].set.place());
     if is_in_several_sets {
         let places = shown.iter().map(|reading| reading.set.place().at(reading.batch.lines[0]));
-        return Err(Problem::new(format!("`{}` names several readings", args.reading))
-            .help(format!("choose from {}", joined(places, ", ")))
+        return Err(Problem::new(format!("`{}` matches more than one reading", args.reading))
+            .help(format!("name one of them by its place: {}", joined(places, ", ")))
             .into());
     }
     // Each reading has an explanation for each version.

@@ -10,16 +10,18 @@ use project::plan::Purpose;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-/// Write a formula as code or as a spreadsheet, for a site, a wiki or a bot
+/// Turn a formula into code or a spreadsheet, for a website, a wiki or a bot
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  theorycheck export -s hits --to js -o hits.mjs\n  theorycheck export -s hits --to xlsx -o hits.xlsx"
-)]
+#[command(after_help = "Examples:
+  Write JavaScript for a website:
+    theorycheck export -s hits --to js -o hits.mjs
+  Write a spreadsheet:
+    theorycheck export -s hits --to xlsx -o hits.xlsx")]
 pub(crate) struct Args {
-    /// What to write
+    /// What to turn the formula into
     #[arg(long, value_name = "TARGET")]
     to: TargetOption,
-    /// Write it to a file
+    /// Write the result to this file instead of the screen
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -28,13 +30,13 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum TargetOption {
-    /// An ES module with no dependencies
+    /// A JavaScript (ES) module that needs no other packages
     Js,
-    /// A Lua 5.1 module, fit for MediaWiki
+    /// A Lua 5.1 module, which also runs on MediaWiki wikis
     Lua,
-    /// A typed Python module that needs only the standard library
+    /// A Python module with type hints that needs no other packages
     Python,
-    /// A calculator sheet for Excel, Google Sheets or LibreOffice
+    /// A spreadsheet calculator for Excel, Google Sheets or LibreOffice
     Xlsx,
 }
 
@@ -46,7 +48,9 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
         TargetOption::Xlsx => Target::Xlsx,
     };
     if target == Target::Xlsx && args.output.is_none() && std::io::stdout().is_terminal() {
-        return Err(Problem::new("a sheet cannot be shown in a terminal").help("add -o FILE.xlsx").into());
+        return Err(Problem::new("a spreadsheet cannot be shown in a terminal")
+            .help("add -o FILE.xlsx to write it to a file")
+            .into());
     }
     let scope = Scope { formulas: args.formulas.clone(), ..Scope::default() };
     let plan = scope.plan(console, Purpose::Calculating);

@@ -7,17 +7,20 @@ use project::plan::Purpose;
 use report::Format;
 use std::path::PathBuf;
 
-/// Search a formula's constants, roundings and order for the best score
+/// Find the numbers that make a formula match the readings best; can also try other roundings and orders
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  theorycheck fit -s hits -f v2 --rounding --save formulas/hits/v3.formula
-  theorycheck fit -s hits --vary 'rules.divisor in 1..8 step 0.01'
-  theorycheck fit hits.csv -e 'param b = 0 in 0..99; damage = 4 * STR + b'")]
+  Find the best value of each `param` in v2, and the best roundings:
+    theorycheck fit -s hits -f v2 --rounding --save formulas/hits/v3.formula
+  Find the best values for the column `divisor` of the table `rules`:
+    theorycheck fit -s hits --vary 'rules.divisor in 1..8 step 0.01'
+  Find the best b from 0 to 99, without a project:
+    theorycheck fit hits.csv -e 'param b = 0 in 0..99; damage = 4 * STR + b'")]
 pub(crate) struct Args {
-    /// Write the best formula, and any changed table, here
+    /// Save the best formula to this file, with any changed tables beside it
     #[arg(long, value_name = "PATH")]
     save: Option<PathBuf>,
-    /// List at most N values fixed, N broken and N ties
+    /// List at most N of each: values fixed, values broken, and formulas that tie with the best
     #[arg(long, value_name = "N", default_value_t = 5)]
     limit: usize,
     #[command(flatten)]

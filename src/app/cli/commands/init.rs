@@ -14,16 +14,18 @@ use report::terminal::{PLAIN, Screen};
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Start a project, or add a suite to one, from a file of readings
+/// Start a project from a file of readings, or add a new suite to the project that you are in
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  theorycheck init hits.xlsx --outputs damage")]
+#[command(after_help = "Example:
+  Start a project whose formula will predict the column `damage`:
+    theorycheck init hits.xlsx --outputs damage")]
 pub(crate) struct Args {
-    /// A spreadsheet, CSV or JSON file; it is copied into the project
+    /// Your readings, as a spreadsheet, CSV or JSON file; it is copied into the project
     file: PathBuf,
-    /// The columns that the game showed as results [default: ask]
+    /// The columns that hold the results that the game showed, such as damage [default: you are asked]
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     outputs: Vec<String>,
-    /// The suite's name [default: the file's]
+    /// A name for the new suite [default: taken from the file's name]
     #[arg(short, long)]
     suite: Option<String>,
     #[command(flatten)]
@@ -62,7 +64,9 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
 fn ask_for_outputs(starter: &SuiteBuilder, console: &Console) -> Result<Vec<String>, Problem> {
     let columns = joined(starter.columns(), ", ");
     let guess = starter.likeliest_output().unwrap_or_default();
-    let question = format!("The columns are {columns}. Which did the game show as results? [{guess}]");
+    let question = format!(
+        "The columns are {columns}. Which of them hold the results that the game showed? Put commas between several. [{guess}]"
+    );
     while console.is_interactive()
         && let Some(answer) = console.ask(&question)
     {
@@ -74,7 +78,7 @@ fn ask_for_outputs(starter: &SuiteBuilder, console: &Console) -> Result<Vec<Stri
         }
     }
     let help = format!("add --outputs {}, choosing from {columns}", shell_word(&guess));
-    Err(Problem::new("say which columns the game showed as results").help(help))
+    Err(Problem::new("`init` needs to know which columns hold the results that the game showed").help(help))
 }
 
 fn show_next_steps(screen: &mut Screen, starter: &SuiteBuilder, new_suite: &NewSuite) -> io::Result<()> {

@@ -6,9 +6,11 @@ use crate::cli::options::Scope;
 use crate::cli::output::Console;
 use engine::base::problem::Problem;
 
-/// Go through the changes set by set, accepting or skipping each
+/// Like `accept`, but show the changes to each file of readings and ask before saving them
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  theorycheck review -s hits")]
+#[command(after_help = "Example:
+  Go through the changes in the suite `hits`:
+    theorycheck review -s hits")]
 pub(crate) struct Args {
     #[command(flatten)]
     scope: Scope,
@@ -17,7 +19,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     if !console.is_interactive() {
         let help = format!("to accept everything, run `theorycheck accept{}`", args.scope.view().scope);
-        return Err(Problem::new("`review` asks questions, and so needs a terminal").help(help).into());
+        return Err(Problem::new("`review` asks you questions, so it must be run in a terminal")
+            .help(help)
+            .into());
     }
     let changes = PendingChanges::find(&args.scope, console);
     let mut accepted = Vec::new();

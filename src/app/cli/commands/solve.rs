@@ -12,14 +12,17 @@ use report::solve::Solution;
 
 const MOST_LINES_IN_TABLE: usize = 50;
 
-/// Find the inputs that meet a condition
+/// Find the inputs that give the result you want, such as the STR needed for 500 damage
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  theorycheck solve -s hits STR=1..200 DEF=30 --where 'damage >= 500'
-  theorycheck solve -s hits STR=120 DEF=0..99 --where 'damage == 452' --possible
-  theorycheck solve -s hits STR=120 DEF=0..99 --seen damage=134 --seen damage=144")]
+  Find the STR that always does at least 500 damage:
+    theorycheck solve -s hits STR=1..200 DEF=30 --where 'damage >= 500'
+  Find the DEF at which a hit can do 452 damage:
+    theorycheck solve STR=120 DEF=0..99 --where 'damage == 452' --possible
+  Find an enemy's DEF from two hits on it:
+    theorycheck solve STR=120 DEF=0..99 --seen damage=134 --seen damage=144")]
 pub(crate) struct Args {
-    /// What must hold; it may use inputs, outputs and any step
+    /// The condition to meet, such as 'damage >= 500'; it can use inputs, outputs and steps
     #[arg(
         long = "where",
         value_name = "CONDITION",
@@ -27,16 +30,16 @@ pub(crate) struct Args {
         required_unless_present = "seen"
     )]
     condition: Option<String>,
-    /// A value that must be possible, such as damage=134; repeat it for each separate try
+    /// Keep only the inputs that could give this result, such as damage=134; repeat it for each result that you saw
     #[arg(long, value_name = "OUTPUT=VALUE")]
     seen: Vec<String>,
-    /// Ask that it hold on some draw, and not on every one
+    /// With random draws, --where only has to be true for some outcome, instead of for every one
     #[arg(long)]
     possible: bool,
     #[command(flatten)]
-    calculator: CalculatorOptions,
-    #[command(flatten)]
     destination: DestinationWithCsv,
+    #[command(flatten)]
+    calculator: CalculatorOptions,
 }
 
 impl Args {
@@ -52,7 +55,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let assignments = args.calculator.assignments(&plan, console)?;
     if assignments.ranged.is_empty() {
         return Err(Problem::new("there is nothing to solve for")
-            .help("give an input a range, as in STR=1..200")
+            .help("give a range to the input that you want to find, as in STR=1..200")
             .into());
     }
     let demands = demands(args, suite)?;

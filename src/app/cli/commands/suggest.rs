@@ -13,20 +13,23 @@ use report::terminal::Screen;
 use report::{Format, SCREENFUL};
 use research::suggest::suggest;
 
-/// Say which reading to record next
+/// Suggest which reading to record next, for example to tell two versions apart
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  theorycheck suggest -s hits -f guide -f wiki
-  theorycheck suggest -s hits STR=1..200 --format csv
-  theorycheck suggest -s hits --ties --rounding")]
+  Find readings that tell the versions `guide` and `wiki` apart:
+    theorycheck suggest -s hits -f guide -f wiki
+  Make a sheet to fill in, with STR from 1 to 200:
+    theorycheck suggest -s hits STR=1..200 --format csv
+  Find readings that decide between equally good roundings:
+    theorycheck suggest -s hits --ties --rounding")]
 pub(crate) struct Args {
-    /// Values or ranges that the reading must keep to, and files of recorded readings
+    /// The values that you are able to test, such as STR=1..200, and any files of readings already recorded
     #[arg(value_name = "INPUT=VALUE|FILE")]
     words: Vec<String>,
-    /// Run `fit`, and tell apart the candidates that tie
+    /// Run `fit` first, and suggest readings that tell its equally good formulas apart
     #[arg(long)]
     ties: bool,
-    /// List at most N readings
+    /// Suggest at most N readings
     #[arg(long, value_name = "N", default_value_t = SCREENFUL)]
     limit: usize,
     #[command(flatten)]

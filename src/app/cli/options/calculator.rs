@@ -8,10 +8,11 @@ use project::plan::{Plan, Purpose, ReadySuite, Request};
 
 #[derive(clap::Args)]
 pub(crate) struct CalculatorOptions {
-    /// For an input or a step: a value, a range such as 100..130 or '1..2 step 0.1', several such as [10,20], or ? for all that are declared
+    /// The value of an input or a step: one value (STR=120), a range (STR=100..130 or 'rate=1..2 step 0.1'), a list
+    /// (STR=[10,20]), or every value that is declared for it ('skill=?')
     #[arg(value_name = "INPUT=VALUE")]
     values: Vec<String>,
-    /// A step or an expression to show as a further column; repeatable
+    /// Also show this step or expression, such as 'damage * 2'; can be repeated
     #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
     pub show: Vec<String>,
     #[command(flatten)]

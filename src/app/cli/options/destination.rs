@@ -18,10 +18,10 @@ pub(crate) fn format_parser(allowed: &'static [Format]) -> impl TypedValueParser
 /// The form of a command's results, and where they go.
 #[derive(clap::Args)]
 pub(crate) struct Destination<const WITH_CSV: bool = false> {
-    /// The form of the results
+    /// The format of the results
     #[arg(long, default_value = "table", value_parser = format_parser(Self::FORMATS))]
     pub format: Format,
-    /// Write the results to a file
+    /// Write the results to this file instead of the screen
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }

@@ -7,7 +7,7 @@ use project::plan::Plan;
 
 #[derive(clap::Args)]
 pub(crate) struct PublishOptions {
-    /// Further columns for the page to show; it holds no others that the formulas do not read
+    /// Also put these columns on the HTML page, which leaves out most columns that no formula uses
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     publish: Vec<String>,
 }

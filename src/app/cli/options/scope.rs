@@ -18,16 +18,16 @@ use std::sync::Arc;
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Formulas")]
 pub(crate) struct FormulaOptions {
-    /// The suite to use
+    /// Use this suite, which is the readings and formulas for one game mechanic
     #[arg(short, long = "suite", value_name = "SUITE")]
     suites: Vec<String>,
-    /// A version of the suite, or a formula file; repeatable
+    /// Use this version of the formula, such as v2, or this formula file; can be repeated
     #[arg(short, long = "formula", value_name = "VERSION|PATH")]
     formulas: Vec<String>,
-    /// A formula written out; repeatable
+    /// Use the formula typed here, such as 'damage = 4 * STR + 12'; can be repeated
     #[arg(short, long = "expression", value_name = "TEXT")]
     expressions: Vec<String>,
-    /// Let `command` versions run; only for a config that you trust
+    /// Allow versions that run another program; use this only with a config that you trust
     #[arg(long)]
     allow_commands: bool,
 }
@@ -56,16 +56,17 @@ fn positions_of(field: &str, matches: &ArgMatches) -> impl Iterator<Item = usize
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Readings")]
 pub(crate) struct ReadingOptions {
-    /// Only the readings that meet this condition
+    /// Use only the readings that meet this condition, such as 'STR > 100'
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     pub condition: Option<String>,
-    /// How far off is still lenient, such as 0, 0.5 or 1%
+    /// How far off a prediction may be and still be graded lenient instead of failed, such as 0, 0.5 or 1%
     #[arg(long, value_name = "N|N%")]
     pub tolerance: Option<Tolerance>,
-    /// The column that says how many like readings each row stands for
+    /// The column that says how many times each row was seen
     #[arg(long, value_name = "COLUMN")]
     pub times: Option<String>,
-    /// The game displayed the values: a prediction that rounds or cuts to a cell's digits is exact
+    /// Allow for the game shortening the numbers that it shows: a prediction is exact if rounding it or cutting it
+    /// off gives the digits seen
     #[arg(long)]
     pub as_shown: bool,
     #[command(flatten)]
@@ -74,14 +75,15 @@ pub(crate) struct ReadingOptions {
 
 /// How the files of readings are written.
 #[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Readings")]
 pub(crate) struct FileOptions {
-    /// The files' encoding, where it is not UTF-8
+    /// The files' text encoding, if it is not UTF-8, such as windows-1252
     #[arg(long, value_name = "NAME", value_parser = engine::files::encoding_named)]
     encoding: Option<&'static Encoding>,
-    /// The files' decimal mark, "." or ",", which settles 1,234
+    /// The decimal mark in the files, "." or ","; this decides whether 1,234 means 1234 or 1.234
     #[arg(long, value_name = "MARK")]
     decimal: Option<DecimalMark>,
-    /// Where a JSON file's readings are, such as /data/heroes
+    /// Where to find the readings inside a JSON file, such as /data/heroes
     #[arg(long, value_name = "POINTER")]
     rows: Option<String>,
 }
@@ -95,7 +97,7 @@ impl FileOptions {
 /// The formulas and readings that a command works on.
 #[derive(Args, Clone, Default)]
 pub(crate) struct Scope {
-    /// Files of readings, in place of the suite's sets
+    /// Files of readings to use instead of the suite's files
     #[arg(value_name = "FILE", help_heading = None)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]

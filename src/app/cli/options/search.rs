@@ -11,28 +11,30 @@ const FEWEST_TIES_KEPT: usize = 8;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
 pub(crate) struct SearchOptions {
-    /// Also try each rounding, and none, at every rounding, step and function result
+    /// Also try each way of rounding, and not rounding, at every step, every function's result and every place that
+    /// already rounds
     #[arg(long)]
     rounding: bool,
-    /// Also try every order of each pipeline's stages
+    /// Also try the stages of each pipeline, such as x |> f |> g, in every order
     #[arg(long)]
     order: bool,
-    /// Also try exact, f64 and f32 numbers
+    /// Also try each kind of arithmetic: exact fractions, and 64-bit and 32-bit floating point (f64 and f32)
     #[arg(long)]
     numbers: bool,
-    /// Also vary a table's column or cell, as in 'rules.divisor in 1..8'; repeatable
+    /// Also try other values in a table's column or cell, such as 'rules.divisor in 1..8'; can be repeated
     #[arg(long, value_name = "CELLS in RANGE")]
     vary: Vec<String>,
-    /// Vary only these params, steps, functions and tables
+    /// Change only these params, steps, functions and tables, such as cap,bonus
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     only: Vec<String>,
-    /// The most candidates to try; one with many draws counts for several [default: some seconds' worth]
+    /// Try at most N variants of the formula; one with many random outcomes counts as several [default: several
+    /// seconds' worth]
     #[arg(long, value_name = "N", value_parser = parse_budget)]
     budget: Option<u64>,
-    /// Seeds the search of a large space, and the holdout
+    /// Use another number to get other random choices in a large search and in --holdout
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Keep this share of the readings from the search, and score on them too
+    /// Hide this share of the readings from the search, such as 20%, and then test the result on them
     #[arg(long, value_name = "N%", value_parser = parse_share)]
     holdout: Option<f64>,
 }
@@ -76,7 +78,7 @@ pub(crate) fn parse_budget(text: &str) -> Result<u64, &'static str> {
     let number = text.replace([',', '_'], "").parse::<Number>().ok();
     match number.and_then(|number| number.to_i64()) {
         Some(count @ 1..) => Ok(count as u64),
-        _ => Err("write a count of 1 or more, such as 100000 or 1e7"),
+        _ => Err("write a whole number of 1 or more, such as 100000 or 1e7"),
     }
 }
 
@@ -88,6 +90,6 @@ pub(crate) fn parse_share(text: &str) -> Result<f64, &'static str> {
     };
     match share {
         Ok(share) if share > 0.0 && share < 1.0 => Ok(share),
-        _ => Err("write a share between 0% and 100%, such as 20%"),
+        _ => Err("write a percentage above 0% and below 100%, such as 20%"),
     }
 }

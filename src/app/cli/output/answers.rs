@@ -64,7 +64,10 @@ impl AnswersSeen {
                     if self.first_partial_failure.is_none()
                         && let Some((chance, cause)) = &prediction.unanswered
                     {
-                        let message = format!("{} of the draws have no answer: {cause}", percent(*chance));
+                        let message = format!(
+                            "the result cannot be worked out for {} of the random draws: {cause}",
+                            percent(*chance)
+                        );
                         self.first_partial_failure = Some(Problem::new(message).into_warning());
                     }
                 }
@@ -82,12 +85,14 @@ impl AnswersSeen {
         }
         match self.first_failure {
             Some(cause) if !calculators[0].has_condition() => {
-                problems.push(Problem::new(format!("no output has an answer: {cause}")));
+                problems.push(Problem::new(format!("none of the outputs can be worked out: {cause}")));
             }
             None if !problems.has_errors() && calculators.iter().any(Calculator::demands_every_draw) => {
-                let help = "to ask how likely it is, use --show 'chance(...)'";
+                let help = "to see how likely the condition is, use --show 'chance(CONDITION)'";
                 problems.push(
-                    Problem::new("nothing meets the condition on every draw").help(help).into_warning(),
+                    Problem::new("none of these inputs meets the condition for every outcome of the draws")
+                        .help(help)
+                        .into_warning(),
                 );
             }
             _ => {}
@@ -98,8 +103,10 @@ impl AnswersSeen {
 /// Reports the combinations for which the condition had no answer. It is an error only if that is all of them.
 pub(crate) fn unanswered_condition(calculator: &Calculator, passed_over: &PassedOver) -> Option<Problem> {
     let (count, cause) = passed_over.unanswered.as_ref()?;
-    let problem =
-        Problem::new(format!("the condition has no answer for {}: {cause}", counted(count, "combination")));
+    let problem = Problem::new(format!(
+        "the condition cannot be worked out for {} of inputs: {cause}",
+        counted(count, "combination")
+    ));
     let applicable_count = calculator.count - passed_over.not_applicable;
     Some(if *count < applicable_count { problem.into_warning() } else { problem })
 }

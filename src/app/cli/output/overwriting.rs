@@ -179,7 +179,10 @@ impl OverwriteGuard {
             _ => false,
         };
         if path.is_file() && self.inputs.borrow().iter().any(covers_path) {
-            let message = format!("`{}` is an input, and will not be overwritten", with_slashes(path));
+            let message = format!(
+                "`{}` is one of the files that theorycheck reads, so it will not be overwritten",
+                with_slashes(path)
+            );
             return Err(Problem::new(message).help("write to another file"));
         }
         Ok(())
@@ -208,9 +211,9 @@ impl OverwriteGuard {
             }
             Some(_) => "has been changed since theorycheck wrote it".to_owned(),
             None if has_signature_of_kind => return Ok(()),
-            None => format!("is not recognised as {}", kind.description()),
+            None => format!("already exists and is not recognised as {}", kind.description()),
         };
-        Err(Problem::new(format!("`{}` {reason}, and will not be overwritten", with_slashes(path)))
+        Err(Problem::new(format!("`{}` {reason}, so it will not be overwritten", with_slashes(path)))
             .help("write to another file, or add --force to replace this one"))
     }
 }

@@ -31,7 +31,7 @@ pub(crate) fn with_progress_bar<T>(label: &'static str, progress: &Progress, wor
 pub(crate) fn with_stoppable_search<T>(search: impl FnOnce(&Progress) -> T) -> T {
     let progress = Arc::new(Progress::default());
     stop_search_on_interrupt(progress.clone());
-    with_progress_bar("searching; Ctrl-C keeps the best so far", &progress, || search(&progress))
+    with_progress_bar("searching; Ctrl-C stops and keeps the best so far", &progress, || search(&progress))
 }
 
 fn draw_until_done(label: &'static str, progress: &Progress, done: &Receiver<()>) {
