@@ -55,7 +55,7 @@ fn read_text(set: &Set) -> Result<String, Problem> {
     let mut text = String::new();
     let outcome = set.open_text().and_then(|mut decoded| decoded.read_to_string(&mut text));
     if outcome.is_err() || find_bad_text(&text).is_some() {
-        return Err(Problem::new("this file has bytes that are not text in its encoding")
+        return Err(Problem::new("some of this file is not valid text in the encoding that it is read with")
             .in_file(&set.name)
             .help(ENCODING_HELP));
     }
@@ -75,7 +75,10 @@ fn encode_like(old_bytes: &[u8], text: &str, set: &Set) -> Result<Vec<u8>, Probl
     } else {
         let (encoded, _, has_losses) = encoding.encode(text);
         if has_losses {
-            let message = format!("the reading has letters that {} cannot hold", encoding.name());
+            let message = format!(
+                "the reading has characters that cannot be written in this file's encoding, {}",
+                encoding.name()
+            );
             return Err(Problem::new(message).in_file(&set.name));
         }
         bytes.extend(&*encoded);

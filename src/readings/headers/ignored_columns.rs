@@ -15,7 +15,7 @@ pub(crate) fn misspelt_column_warning(reader: &RowReader, slot: usize, typed: &s
             return None;
         }
         let message = format!(
-            "the column {} is ignored, since `{name}` is an unknown, which is solved for",
+            "the column {} is ignored, because `{name}` is an unknown, which theorycheck works out from the readings",
             quoted(typed)
         );
         return Some(Problem::new(message).into_warning());
@@ -24,11 +24,11 @@ pub(crate) fn misspelt_column_warning(reader: &RowReader, slot: usize, typed: &s
         Some(Field { default: Some(default), lookup: None, .. }) => {
             format!("`{name}` is taken as {}", default.brief())
         }
-        _ if reader.tally_slot() == Some(slot) => "each row is taken as one reading".to_owned(),
+        _ if reader.tally_slot() == Some(slot) => "each row counts as one reading".to_owned(),
         _ if reader.field(slot).is_some() || name == "disputed" => format!("`{name}` is taken as blank"),
         _ => return None,
     };
-    let problem = Problem::new(format!("the column {} is ignored, and {consequence}", quoted(typed)));
+    let problem = Problem::new(format!("the column {} is ignored, so {consequence}", quoted(typed)));
     Some(problem.help(format!("did you mean `{name}`?")).into_warning())
 }
 
@@ -47,6 +47,8 @@ pub(crate) fn unread_try_warning(reader: &RowReader, name: &str) -> Option<Probl
 
 /// A warning with the advice to name the columns as tries of this output.
 pub(super) fn warning_on_naming_tries(message: String, output: &str) -> Problem {
-    let help = format!("if it holds a try, call the columns `{output} 1`, `{output} 2` and so on");
+    let help = format!(
+        "if it holds another try with the same inputs, name the columns `{output} 1`, `{output} 2` and so on"
+    );
     Problem::new(message).help(help).into_warning()
 }

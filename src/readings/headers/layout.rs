@@ -146,7 +146,7 @@ fn assign_columns(names: &[String], reader: &RowReader, problems: &mut Vec<Heade
 }
 
 fn duplicate_column(earlier: usize, column: usize, name: &str) -> HeaderProblem {
-    let message = format!("columns {} and {} are both `{name}`", earlier + 1, column + 1);
+    let message = format!("columns {} and {} are both read as `{name}`", earlier + 1, column + 1);
     HeaderProblem {
         column: Some(column),
         problem: Problem::new(message).help("rename or remove one of them"),
@@ -172,7 +172,8 @@ fn report_missing_columns(
         let problem = Problem::new(message);
         for &slot in slots {
             if let Some(misspelt) = misspelling_of(slot) {
-                let help = format!("did you mean `{}` by {}?", reader.slot_name(slot), quoted(misspelt.name));
+                let help =
+                    format!("is {} a misspelling of `{}`?", quoted(misspelt.name), reader.slot_name(slot));
                 return HeaderProblem { column: Some(misspelt.column), problem: problem.help(help) };
             }
         }
@@ -193,7 +194,8 @@ fn report_missing_columns(
     }
     if !has_output {
         let wanted = listed(outputs.iter().map(|slot| quoted(reader.slot_name(*slot))), "or");
-        problems.push(error(format!("there is no column {wanted} for what was seen"), &outputs));
+        problems
+            .push(error(format!("there is no column {wanted} with the result seen in the game"), &outputs));
     }
 }
 

@@ -83,9 +83,11 @@ pub(crate) fn refuse_sideways(
     if !is_sideways {
         return Ok(());
     }
-    Err(Problem::new("this table runs sideways: its names are in a column, and not in a row")
+    Err(Problem::new("this table is sideways: the names run down a column instead of across the top")
         .at(place)
-        .help("in a spreadsheet, copy it and paste it transposed, so that each reading is a row"))
+        .help(
+            "in a spreadsheet, copy it and use Paste Special with Transpose, so that each reading is a row",
+        ))
 }
 
 /// Finds the header of delimited text. A header of two rows is given the place of the lower.

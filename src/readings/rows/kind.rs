@@ -119,8 +119,8 @@ fn as_repeated_header(reader: &RowReader, cells: &RowCells) -> Option<RowKind> {
     if is_in_same_order {
         return Some(RowKind::Template);
     }
-    let problem = Problem::new("this row names the columns again, in another order")
-        .help("put the table below it in a file or sheet of its own");
+    let problem = Problem::new("this row repeats the column names, but in a different order")
+        .help("move the table that starts here to a separate file or sheet");
     Some(RowKind::invalid(problem))
 }
 

@@ -71,13 +71,16 @@ impl LookupTable {
         Some(&self.written_keys[position])
     }
 
-    /// A blank key gives a blank value. A key that the table lacks is a mistake, and no reason to use a default.
+    /// A blank key gives a blank value. A key that the table lacks is a mistake, so no default is used.
     pub fn find(&self, keys: &[&Cell]) -> Result<Cell, Problem> {
         if keys.iter().any(|key| **key == Cell::Blank) {
             return Ok(Cell::Blank);
         }
         if keys.iter().any(|key| key.is_hidden()) {
-            let message = format!("it cannot be looked up in {} by a hidden value", self.file_name);
+            let message = format!(
+                "this cannot be looked up in {}, because the value to look it up by is not known exactly",
+                self.file_name
+            );
             return Err(Problem::new(message));
         }
         let folded: Vec<Cell> = keys.iter().map(|key| key.folded()).collect();
@@ -90,7 +93,7 @@ impl LookupTable {
             self.written_keys[0].iter().take(MOST_KEYS_FOR_SUGGESTION).map(Cell::to_string).collect();
         let help = match closest(&typed, candidates.iter().map(String::as_str)) {
             Some(similar) => format!("did you mean `{similar}`?"),
-            None => "add the row, or fill the cell in".to_owned(),
+            None => format!("add that row to {}, or type the value into this reading", self.file_name),
         };
         Problem::new(format!("{} has no row for {}", self.file_name, quoted(&typed))).help(help)
     }

@@ -142,7 +142,7 @@ impl RowReader {
         outputs.get(slot - inputs.len()).map(|output| &output.field)
     }
 
-    /// Whether the slot is filled in later, and is no column of any file.
+    /// Whether the slot is filled in later, and is not a column of any file.
     pub fn is_derived(&self, slot: usize) -> bool {
         self.field(slot).is_some_and(|field| field.role.is_derived())
     }
@@ -359,7 +359,7 @@ impl RowReader {
 
     /// Returns `None` if the set has no column for the tally.
     fn read_tally(&self, raw: &RawCell) -> Result<Option<u64>, Problem> {
-        let help = "a tally is how many times this was seen: 0, 1, 2 and so on";
+        let help = "write how many times this row was seen, as a whole number such as 0, 1 or 25";
         let read_as = |kind| Field::new("tally", kind).read(raw, self.style);
         // It is read as a whole number first, which settles what `1,080` means.
         let cell = read_as(FieldKind::Int).or_else(|_| read_as(FieldKind::Number))?;
@@ -371,7 +371,7 @@ impl RowReader {
         let cause = match number.to_i64() {
             Some(times @ 0..=LARGEST_TALLY) => return Ok(Some(times as u64)),
             _ if number.is_negative() => "is negative",
-            _ if number.is_whole() => "is above 10^12",
+            _ if number.is_whole() => "is over the limit of 1,000,000,000,000",
             _ => "is not a whole number",
         };
         Err(Problem::new(format!("the tally {} {cause}", number.brief())).help(help))
@@ -387,11 +387,11 @@ fn filled_in(value: Option<Cell>) -> (Cell, bool) {
 }
 
 fn missing_value(input: &Field) -> Problem {
-    let problem = Problem::new("a value is needed, and there is none");
+    let problem = Problem::new("a value is needed, but this reading has none");
     if input.kind == FieldKind::Bool { problem.help("write yes or no") } else { problem }
 }
 
-/// An unticked box or a dash under `disputed` is no dispute.
+/// An unticked box or a dash under `disputed` does not count as a dispute.
 fn is_dispute(reason: &str) -> bool {
     !reason.is_empty() && parse_flag(reason) != Some(false) && reason != "-"
 }

@@ -68,8 +68,9 @@ pub(super) fn split_cells_into_tries<'a>(
     let Some(count) = lists.iter().map(|(_, values)| values.len()).max() else { return Ok(None) };
     // With two values here and three there, nothing says which of them belong together.
     if let Some((slot, values)) = lists.iter().find(|(_, values)| (2..count).contains(&values.len())) {
-        let message = format!("this cell has {} tries, and another has {count}", values.len());
-        return Err((*slot, Problem::new(message).help("give each try a row of its own")));
+        let message =
+            format!("this cell has {} tries, but another cell in the row has {count}", values.len());
+        return Err((*slot, Problem::new(message).help("put each try in a separate row")));
     }
 
     let mut tries = Vec::with_capacity(count);

@@ -141,9 +141,9 @@ impl DelimitedFile {
         let width = self.heading.names.len();
         let separator = char::from(self.heading.separator).escape_default();
         let help = if cell_count > width {
-            format!("put a cell that holds `{separator}` in quotes")
+            format!("if a cell contains `{separator}`, put double quotes around that cell")
         } else {
-            format!("an empty cell still needs its `{separator}`")
+            format!("write a `{separator}` between every two cells, even if they are empty")
         };
         Problem::new(format!("this row has {}, and the header has {width}", counted(cell_count, "cell")))
             .help(help)

@@ -149,7 +149,10 @@ fn hidden_rows_warning(lines: &[u64]) -> Problem {
         named.push(format!("{} more", lines.len() - MOST_HIDDEN_ROWS_NAMED));
     }
     let hidden_rows = counted(lines.len(), "hidden row");
-    Problem::new(format!("this sheet has {hidden_rows}, graded like the rest: {}", listed(named, "and")))
-        .help("to leave one out, delete it or give it a `disputed` remark")
-        .into_warning()
+    Problem::new(format!(
+        "this sheet has {hidden_rows} ({}), and hidden rows are graded too",
+        listed(named, "and")
+    ))
+    .help("to leave a row out, delete it, or write a reason beside it in a column named `disputed`")
+    .into_warning()
 }

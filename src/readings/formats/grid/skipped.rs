@@ -11,7 +11,7 @@ use engine::base::wording::listed;
 pub(crate) fn skipped_grid_warnings(noun: &str, reasons: Problems) -> Problems {
     let mut warnings = Problems::default();
     for mut reason in reasons.errors.listed {
-        reason.0.message = format!("this {noun} is passed over, since {}", reason.0.message);
+        reason.0.message = format!("this {noun} is skipped, because {}", reason.0.message);
         warnings.push(reason.into_warning());
     }
     warnings
@@ -21,13 +21,13 @@ pub(crate) fn skipped_grid_warnings(noun: &str, reasons: Problems) -> Problems {
 pub(crate) fn no_grid_errors(set: &Set, reader: &RowReader, noun: &str, reasons: Problems) -> Problems {
     let mut errors = Problems::default();
     for mut reason in reasons.errors.listed {
-        reason.0.message = format!("this {noun} cannot be read, since {}", reason.0.message);
+        reason.0.message = format!("this {noun} cannot be read, because {}", reason.0.message);
         errors.push(reason);
     }
     if !errors.has_errors() {
         let names = listed(reader.schema.fields().map(|field| &field.name), "and");
-        let problem = Problem::new(format!("no {noun} has this suite's columns"));
-        errors.push(problem.in_file(&set.name).help(format!("they are {names}")));
+        let problem = Problem::new(format!("no {noun} in this file has the columns that the suite expects"));
+        errors.push(problem.in_file(&set.name).help(format!("the suite's columns are {names}")));
     }
     errors
 }

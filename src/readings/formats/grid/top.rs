@@ -80,10 +80,14 @@ impl<'a> GridTop<'a> {
             if upper.cells.len() >= 2 && number_count(upper) == 0 && number_count(lower) >= 2 {
                 let names = upper.texts().into_iter().filter(|name| !name.is_empty());
                 let names = listed(names.take(MOST_COLUMNS_NAMED).map(|name| quoted(&name)), "and");
-                return Problem::new(format!("its columns, {names}, are not the suite's"))
-                    .at(set.place().at(upper.line))
-                    .help("if it holds readings, rename them, or give the config `aliases`")
-                    .into();
+                return Problem::new(format!(
+                    "its columns ({names}) are not the ones that the suite expects"
+                ))
+                .at(set.place().at(upper.line))
+                .help(
+                    "if it holds readings, rename the columns, or add their names as `aliases` in the config",
+                )
+                .into();
             }
         }
         Problems::default()

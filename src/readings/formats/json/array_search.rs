@@ -30,13 +30,13 @@ pub(super) fn find_array(set: &Set, cursor: &mut JsonCursor) -> Result<usize, Pr
             Problem::new(format!("this file has {} twice", quoted(&first.pointer())))
         }
         ([], None) => {
-            Problem::new("a .json file of readings holds an array of objects, as in [{...}, {...}]")
-                .help("put the readings in [ ], or one on each line of a file named .jsonl")
+            Problem::new("a .json file of readings must hold an array of objects, as in [{...}, {...}]")
+                .help("put [ and ] around the readings, or put one on each line and end the file's name with .jsonl")
         }
         ([], Some(pointer)) => Problem::new(format!("there is no array at {}", quoted(pointer)))
             .maybe_help((!choices.is_empty()).then(|| format!("did you mean {choices}?"))),
         _ => Problem::new("this file has several arrays of objects")
-            .help(format!("say where the readings are, with --rows or the set's `rows`: {choices}")),
+            .help(format!("say which one holds the readings, with --rows or with `rows` for this set in the config: {choices}")),
     };
     Err(problem.at(set.place().at(1)))
 }

@@ -105,8 +105,9 @@ impl JsonCursor {
 
     pub fn expect_end(&mut self) -> Result<(), Problem> {
         if self.peek()?.is_some() {
-            let problem = self.problem("this is not valid JSON: more follows its end");
-            return Err(problem.help("for one object on each line, name the file .jsonl"));
+            let problem =
+                self.problem("this is not valid JSON: there is more text after the end of the data");
+            return Err(problem.help("if the file has one object on each line, end its name with .jsonl"));
         }
         Ok(())
     }

@@ -18,7 +18,7 @@ impl<'j> Members<'j> {
     /// A problem comes with the value at fault.
     pub fn of(object: &'j Json<'j>, reader: &RowReader) -> Result<Self, (Problem, &'j Json<'j>)> {
         let Value::Object(members) = &object.value else {
-            return Err((Problem::new("a reading is an object, as in {\"name\": 1}"), object));
+            return Err((Problem::new("a reading must be an object, as in {\"name\": 1}"), object));
         };
         // The config may give a field a path into the object, such as `stats/STR`.
         let path_of = |slot| reader.field(slot).and_then(|field| field.from.as_deref());

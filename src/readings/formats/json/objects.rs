@@ -69,7 +69,7 @@ impl<'a> ObjectReader<'a> {
             let misspelt =
                 members.unmatched.iter().find(|(key, _)| members.is_misspelling_of(slot, key, reader));
             let help =
-                misspelt.map(|(key, _)| format!("did you mean `{}` by `{key}`?", reader.slot_name(slot)));
+                misspelt.map(|(key, _)| format!("is `{key}` a misspelling of `{}`?", reader.slot_name(slot)));
             at_value(problem.maybe_help(help), members.tries[try_index][slot].unwrap_or(&object))
         };
         for reading in self.part.readings_of(item.line, kind, at_cell) {

@@ -41,7 +41,7 @@ pub(super) fn captured_cells(
         let whole = captures.get_match();
         if ends_inside_number(text, group, whole) || starts_inside_number(text, group, whole) {
             let problem = Problem::new(format!("the group `{name}` matches only part of this number"))
-                .help(r"let the pattern take all of it, as [\d,.]*\d[kMBT]? does");
+                .help(r"change the group to match the whole number, for example with [\d,.]*\d[kMBT]?");
             return Err(locate(problem, group.range()));
         }
         for &slot in reader.slots_called(name) {

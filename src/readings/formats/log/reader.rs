@@ -115,7 +115,7 @@ impl LogReader {
         let is_in_record = line.number <= self.last_line_of_record;
         if is_in_record && self.starts_record(line) {
             let problem = Problem::new("a record starts on this line, but the one before it has not ended")
-                .help("let the pattern cross only the lines of one record");
+                .help("change the pattern so that one match cannot run on into the next record");
             part.problems.push(locate(problem, 0..line.text.len()));
         }
         let is_reading = is_in_record || self.apply_reading_pattern(line, part);

@@ -63,7 +63,8 @@ fn delimited_table(text: &str, is_known: IsKnownName) -> Option<Candidate> {
             // A line that does not fit and has no number is prose around the table.
             _ if !has_digit(record.text) => {}
             Ok(_) => {
-                let message = format!("this row does not have the header's {} cells", heading.names.len());
+                let message =
+                    format!("this row does not have {} cells, as the header does", heading.names.len());
                 rows.push(GridRow::unreadable(record.line, Problem::new(message)));
             }
             Err((problem, _)) => rows.push(GridRow::unreadable(record.line, problem)),
@@ -87,8 +88,9 @@ fn lined_up_table(text: &str, is_known: IsKnownName) -> Option<Candidate> {
         rows.push(match cut_into_cells(line, &columns) {
             Some(cells) => GridRow::of_texts(number, cells),
             None => {
-                let problem = Problem::new("this row's cells do not line up with the header")
-                    .help("give it one cell under each name, with two spaces between them");
+                let problem = Problem::new("this row's cells do not line up with the header").help(
+                    "put one cell under each column's name, with at least two spaces between the cells",
+                );
                 GridRow::unreadable(number, problem)
             }
         });

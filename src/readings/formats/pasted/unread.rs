@@ -62,10 +62,10 @@ fn stray_lines_problem(set: &Set, lines: &[(u64, &str)], header_widths: &[usize]
     let (first_line, _) = lines[0];
     let count = counted(lines.len(), "line");
     let problem = Problem::new(format!(
-        "{count} of numbers from here on will not be read, as there is no header above"
+        "{count} of numbers, starting here, will not be read, because there is no header row above"
     ))
     .at(set.place().at(first_line))
-    .help("join them to the table above, or give them a header and a code fence of their own");
+    .help("join them to the table above, or put them in a separate code block (between lines of ```) with a header row");
     if has_reading { problem } else { problem.into_warning() }
 }
 
@@ -89,9 +89,11 @@ fn template_problems(
         if place.line.is_some_and(|line| lines_in_tables.contains(&line)) {
             continue;
         }
-        let problem = Problem::new("this template has the suite's columns, but a template cannot be read")
-            .at(place)
-            .help("if it is a reading, write it as a row of a table");
+        let problem = Problem::new(
+            "this wiki template names the suite's columns, but theorycheck cannot read templates",
+        )
+        .at(place)
+        .help("if it is a reading, write it as a row of a table");
         let is_infobox = template.as_str().to_lowercase().starts_with("{{infobox");
         problems.push(if is_infobox { problem.into_warning() } else { problem });
     }
@@ -104,7 +106,7 @@ pub(super) fn html_table_problems(set: &Set, text: &str, is_known: IsKnownName) 
     let source = Source::new(&set.name, text);
     let mut problems = Vec::new();
     for table in TABLE.find_iter(text) {
-        let problem = Problem::new("this table is written in HTML, which cannot be read")
+        let problem = Problem::new("this table is written in HTML, which theorycheck cannot read")
             .at(source.place(table.start()))
             .help("open it in a browser, copy it into a spreadsheet, and save that");
         let cells = || TAG.split(table.as_str()).map(str::trim);
@@ -144,6 +146,6 @@ fn words(line: &str) -> Vec<&str> {
 fn cells_between_bars(line: &str) -> Vec<&str> {
     let line = line.trim().trim_start_matches("|- ").trim_start_matches(['|', ' ']);
     let cells = line.trim_end_matches(['|', '}']).split('|').filter(|cell| !cell.is_empty());
-    // A template starts with its own name, which is no cell.
+    // A template starts with its own name, which is not a cell.
     if line.starts_with("{{") { cells.skip(1).collect() } else { cells.collect() }
 }

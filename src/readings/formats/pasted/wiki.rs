@@ -137,6 +137,6 @@ fn text_of_node(node: &Node, source: &str) -> String {
 }
 
 fn template_in_place_of_row() -> Problem {
-    Problem::new("a template stands here in place of a row, and only the wiki knows what it gives")
-        .help("write its cells out; the wiki's page Special:ExpandTemplates does that")
+    Problem::new("this row uses a wiki template in place of cells, and theorycheck cannot read templates")
+        .help("replace the template with its cells; the wiki's page Special:ExpandTemplates shows them")
 }

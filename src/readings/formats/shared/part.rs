@@ -69,8 +69,8 @@ impl Piece {
             RowKind::Summary(statistic) => {
                 let statistic = statistic.description();
                 let message =
-                    format!("this row is passed over, since it holds {statistic} of the rows above");
-                let help = "if it is a reading, give this set `summaries = false` in a project's config";
+                    format!("this row is skipped, because it seems to hold {statistic} of the rows above");
+                let help = "if it is a reading, write `summaries = false` for this set in a project's config";
                 self.problems.push(locate(None, Problem::new(message).help(help).into_warning()));
             }
             RowKind::Invalid(problems) => {

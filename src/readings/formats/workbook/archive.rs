@@ -18,7 +18,7 @@ pub(super) fn open_within_limit(set: &Set) -> Result<Archive, Problem> {
         return Err(too_large(set));
     }
     if stored.has_duplicate_names() {
-        return Err(damaged(set, "two of its parts have the same name"));
+        return Err(damaged(set, "two of the files packed inside it have the same name"));
     }
     let mut archive = repack(stored).map_err(|error| damaged(set, error))?;
     check_unpacked_size(set, &mut archive)?;
@@ -72,7 +72,7 @@ fn is_encrypted_ods(archive: &mut Archive) -> bool {
 pub(super) fn damaged(set: &Set, cause: impl std::fmt::Display) -> Problem {
     Problem::new(format!("this workbook cannot be read: {cause}"))
         .in_file(&set.name)
-        .help("save it again, or as .csv")
+        .help("open it in a spreadsheet program and save it again, or save it as .csv")
 }
 
 fn has_password(set: &Set) -> Problem {
@@ -82,7 +82,7 @@ fn has_password(set: &Set) -> Problem {
 }
 
 pub(super) fn too_large(set: &Set) -> Problem {
-    Problem::new(format!("this workbook is over the limit of {} MiB unpacked", MAX_WORKBOOK_BYTES / MIB))
+    Problem::new(format!("this workbook is over the limit of {} MiB when unzipped", MAX_WORKBOOK_BYTES / MIB))
         .in_file(&set.name)
         .help("save it as .csv")
 }

@@ -24,7 +24,7 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Vec<Piece> {
             return;
         };
         if sheet.visible != calamine::SheetVisible::Visible {
-            let problem = Problem::new("this sheet is hidden, and is graded like the rest")
+            let problem = Problem::new("this sheet is hidden, and hidden sheets are graded too")
                 .at(sheet_set.place())
                 .help("to leave it out, delete it");
             part.problems.push(problem.into_warning());

@@ -40,14 +40,13 @@ pub(super) fn to_raw(data: Data, display: NumberDisplay) -> RawCell<'static> {
         Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => RawCell::Text(text.into()),
         Data::Bool(flag) => RawCell::Bool(flag),
         Data::DateTime(date) => date_to_raw(date, display),
-        Data::Error(error) => RawCell::Unusable(format!("the spreadsheet left the error `{error}` here")),
+        Data::Error(error) => RawCell::Unusable(format!("this cell holds the spreadsheet error `{error}`")),
         Data::Empty => RawCell::BLANK,
     }
 }
 
 pub(super) fn never_calculated() -> RawCell<'static> {
-    let reason =
-        "this cell has a formula and no stored value; open the workbook in a spreadsheet and save it";
+    let reason = "this cell has a formula whose result was not saved; open the workbook in a spreadsheet program and save it again";
     RawCell::Unusable(reason.to_owned())
 }
 
@@ -131,7 +130,7 @@ fn time_to_raw(text: String, total_seconds: f64, display: NumberDisplay) -> RawC
     let is_ambiguous = display == NumberDisplay::HoursAndMinutes && milliseconds > 0 && seconds.is_zero();
     let quantity = if is_ambiguous {
         RawCell::Unusable(format!(
-            "this cell shows {hours}:{minutes:02} and holds hours and minutes; type {hours}:{minutes:02}:00, or 0:{hours:02}:{minutes:02} for minutes and seconds"
+            "this cell shows {hours}:{minutes:02}, which the spreadsheet stored as hours and minutes; type {hours}:{minutes:02}:00 if you meant that, or 0:{hours:02}:{minutes:02} for minutes and seconds"
         ))
     } else {
         let leading_zero = if seconds < 10.into() { "0" } else { "" };

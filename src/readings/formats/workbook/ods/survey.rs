@@ -36,7 +36,7 @@ pub(super) fn survey_sheets(set: &Set, archive: &mut Archive) -> Result<Vec<Shee
             Event::Start(element) => match element.name().0 {
                 "table:table-row" => surveyor.start_row(&element),
                 "table:table-cell" | "table:covered-table-cell" => surveyor.start_cell(&element),
-                // A comment is no part of what its cell shows.
+                // A comment is not part of what its cell shows.
                 "office:annotation" => {
                     xml.read_to_end_into(element.name(), &mut Vec::new())
                         .map_err(|error| damaged(set, error))?;
@@ -121,7 +121,7 @@ impl Surveyor {
         sheet.column_count = sheet.column_count.max(columns.end);
         let cells_in_sheet = sheet.row_count.saturating_mul(sheet.column_count);
         if self.cells_in_finished_sheets.saturating_add(cells_in_sheet) > MAX_ODS_CELLS {
-            let problem = Problem::new("this ods workbook is over the limit of 1,000,000 cells");
+            let problem = Problem::new("this .ods workbook is over the limit of 1,000,000 cells");
             return Err(problem.in_file(&set.name).help("save it as .xlsx or .csv"));
         }
         let cell_bytes = cell.markup_bytes.saturating_add(cell.text.len() as u64);
