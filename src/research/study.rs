@@ -42,8 +42,7 @@ impl Study {
         }
         warnings.absorb(problems);
         if skews_the_odds(suite) {
-            let message =
-                "--where picks readings by what was seen, so rates and ranges found from them are skewed";
+            let message = "--where picks readings by their results, so any chances and ranges found from them are biased";
             warnings.push(Problem::new(message).into_warning());
         }
 
@@ -168,7 +167,7 @@ pub fn only_version<'a>(suite: &'a ReadySuite, command: &str) -> Result<&'a Read
         several => {
             let choices = listed(several.iter().map(|version| format!("-f {}", version.name)), "or");
             let problem = Problem::new(format!("`{command}` works on one version at a time"));
-            Err(problem.help(format!("give only {choices}")))
+            Err(problem.help(format!("choose one with {choices}")))
         }
     }
 }

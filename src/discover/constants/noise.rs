@@ -1,7 +1,7 @@
 //! How the values seen scatter around a shape, as Student's t with three degrees of freedom. Its heavy tails mean that
 //! a mistaken reading hardly moves the fit.
 //!
-//! This is no price for a miss. A shape is not rounded yet, so it is a little off in every row, and fitting needs a
+//! This is not a price for a miss. A shape is not rounded yet, so it is a little off in every row, and fitting needs a
 //! cost that changes smoothly with each error. Misses are priced only once a formula is finished, in `polish`.
 
 use crate::columns::Samples;

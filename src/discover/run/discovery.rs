@@ -104,9 +104,9 @@ fn formula_to_mend<'a>(
     if settings.is_fresh {
         return Ok(None);
     }
-    let compiled = version
-        .formula_for("discover")
-        .map_err(|problem| problem.help("--fresh starts from the readings alone"))?;
+    let compiled = version.formula_for("discover").map_err(|problem| {
+        problem.help("add --fresh to ignore this version and start from the readings alone")
+    })?;
     Ok(if is_placeholder(compiled.program.formula()) { None } else { Some(compiled) })
 }
 
@@ -199,5 +199,9 @@ fn warning_of_unused_definitions(before: &Checked, after: &Checked) -> Option<Pr
         return None;
     }
     let problem = Problem::new(format!("the formula found no longer uses {}", listed(names, "or")));
-    Some(problem.help("those definitions are left as they were, and may be deleted").into_warning())
+    Some(
+        problem
+            .help("the unused definitions are still in the formula, and you can delete them")
+            .into_warning(),
+    )
 }

@@ -139,7 +139,7 @@ impl Tree {
         }
     }
 
-    /// Anything that is no fixed power is its own base, with the exponent 1.
+    /// Anything that is not a fixed power is its own base, with the exponent 1.
     pub fn base_and_exponent(&self) -> (&Self, f64) {
         if let Op::Power(exponent) = self.op { (&self.parts[0], exponent) } else { (self, 1.0) }
     }

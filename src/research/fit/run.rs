@@ -55,8 +55,8 @@ pub fn fit(
     let grades_before = &study.grades(version, suite.schema())?;
     let mut spaces = spaces(compiled, &freedom, settings, study, grades_before)?;
     if spaces[0].axes.is_empty() && !settings.numbers {
-        let help = "give the formula a constant such as `param bonus = 12 in 0..40`, or add --rounding, --order, --numbers or --vary; `theorycheck discover` looks for a whole formula";
-        return Err(Problem::new("there is nothing to search").help(help).into());
+        let help = "mark a number that you are not sure of, as in `param bonus = 12 in 0..40`, or add --rounding, --order, --numbers or --vary; to look for a whole new formula, run `theorycheck discover`";
+        return Err(Problem::new("`fit` has nothing to change in this formula").help(help).into());
     }
     problems.extend(spaces[0].axes.iter().filter_map(Axis::warning));
 

@@ -70,8 +70,8 @@ pub fn varied_cells(text: &str, tree: &Checked) -> Result<Vec<VariedCell>, Probl
     }
     if cells.is_empty() {
         let keys = joined(bound.key_columns.iter().map(|column| bound.column_name(*column)), ", ");
-        let problem = problem_at(left, &format!("`{name}` has no such cell"));
-        return Err(problem.help(format!("its keys are {keys}")).into());
+        let problem = problem_at(left, &format!("the table `{name}` has no such cell"));
+        return Err(problem.help(format!("its rows are looked up by {keys}")).into());
     }
     Ok(cells)
 }
@@ -94,7 +94,9 @@ fn values_to_try(range: &Expr, source: &Source) -> Result<Choices, Problem> {
         _ => None,
     };
     choices.filter(|choices| choices.count() > 0).ok_or_else(|| {
-        source.problem(range.span.range(), "a range or a list with some values is needed here").help(EXAMPLE)
+        source
+            .problem(range.span.range(), "this must be a range or a list, with at least one value in it")
+            .help(EXAMPLE)
     })
 }
 

@@ -100,8 +100,15 @@ impl Axis {
         if steps.step != Number::ONE || steps.count > SUSPICIOUSLY_FEW_VALUES || start.is_whole() {
             return None;
         }
-        let problem = Problem::new(format!("`{}` is tried only at whole steps", self.knob.name));
-        Some(problem.help("give its range a step, as in 0..1 step 0.01").into_warning())
+        let problem = Problem::new(format!(
+            "`{}` is tried only in steps of 1, although its value is not a whole number",
+            self.knob.name
+        ));
+        Some(
+            problem
+                .help("to try the values in between, give its range a smaller step, as in 0..1 step 0.01")
+                .into_warning(),
+        )
     }
 
     /// How many settings there are, with a start that lies off the grid.
