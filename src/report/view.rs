@@ -64,7 +64,7 @@ impl Format {
 #[derive(Clone, Debug, Default)]
 pub struct View {
     pub color: bool,
-    /// `--all`: exact readings are listed too.
+    /// `--all`: exact readings are listed too, and so are details such as odds that fit.
     pub all: bool,
     /// `--limit`
     pub limit: Option<usize>,

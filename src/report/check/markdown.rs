@@ -25,9 +25,9 @@ pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()
     let symbol = if report.passed() { "✅" } else { "❌" };
     markdown.heading(&format!("{symbol} theorycheck {}", verdict::headline(report)));
     markdown.problems(&report.problems);
-    add_scores(&mut markdown, report);
+    add_scores(&mut markdown, report, view);
     for result in selection::main_results(report) {
-        OddsSection::in_check(result).add_to(&mut markdown);
+        OddsSection::in_check(result, view).add_to(&mut markdown);
         unknowns::add_to(&mut markdown, &result.label(), &result.unknowns);
     }
     // These come before the other changes, since a check that passed gives no other reason to read on.
@@ -46,13 +46,13 @@ pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()
     write_advice(&advice, out)
 }
 
-fn add_scores(markdown: &mut Markdown, report: &Report) {
+fn add_scores(markdown: &mut Markdown, report: &Report, view: &View) {
     if !report.results.is_empty() {
         let mut table = scores::table(report, scores::CURRENT_IN_WORDS);
         table.rows.truncate(MOST_SCORE_ROWS);
         markdown.table(table);
     }
-    for caveat in caveats::of_report(report).iter().take(MOST_CAVEATS) {
+    for caveat in caveats::shown(report, view.all).iter().take(MOST_CAVEATS) {
         markdown.paragraph(caveat);
     }
 }

@@ -21,13 +21,13 @@ pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()
         return Ok(());
     }
     let screen = &mut Screen::new(out, view.color);
-    show_scores(screen, report)?;
+    show_scores(screen, report, view)?;
     for result in selection::main_results(report).filter(|result| result.listing.count > 0) {
         show_readings(screen, result, view)?;
     }
     let group_limit = if view.all { usize::MAX } else { view.limit.unwrap_or(GROUPS_SHOWN) };
     for result in selection::main_results(report) {
-        OddsSection::in_check(result).show(screen)?;
+        OddsSection::in_check(result, view).show(screen)?;
         unknowns::show(screen, &result.label(), &result.unknowns, group_limit)?;
     }
     for result in selection::changed_results(report) {
@@ -46,12 +46,12 @@ pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()
     show_verdict(screen, report, view)
 }
 
-fn show_scores(screen: &mut Screen, report: &Report) -> io::Result<()> {
+fn show_scores(screen: &mut Screen, report: &Report, view: &View) -> io::Result<()> {
     screen.table(&scores::table(report, scores::CURRENT_STAR))?;
     if report.results.iter().any(|result| result.is_current) {
         screen.line(DIM, "* current")?;
     }
-    for caveat in caveats::of_report(report) {
+    for caveat in caveats::shown(report, view.all) {
         screen.text(DIM, 0, &caveat)?;
     }
     Ok(())

@@ -62,7 +62,7 @@ pub fn write(
 fn template_context(plan: &Plan, report: &Report, comparisons: Option<&[Comparison]>) -> Value {
     let verdict = if comparisons.is_none() { Some(verdict::headline(report)) } else { None };
     let comparisons: Vec<Value> = comparisons.unwrap_or_default().iter().map(comparison_section).collect();
-    let mut caveats = caveats::of_report(report);
+    let mut caveats = caveats::all(report);
     caveats.truncate(MOST_CAVEATS);
     json!({
         "verdict": verdict,

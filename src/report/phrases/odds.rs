@@ -3,9 +3,12 @@
 use crate::formats::markdown::Markdown;
 use crate::formats::table::Column;
 use crate::formats::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
+use crate::view::View;
 use engine::base::wording::{counted, percent, rough, with_commas};
+use engine::grade::Counts;
 use engine::odds::{Among, Event, Flaw, Gap, Odds, Verdict};
 use project::check::VersionReport;
+use readings::Evidence;
 use std::io;
 use std::ops::RangeInclusive;
 
@@ -47,16 +50,19 @@ fn event(output: &str, event: &Event) -> String {
         Event::Yes => output.to_owned(),
         Event::Value(ref value) => format!("{output} = {}", value.brief()),
         Event::Text(ref text) => format!("{output} = {text}"),
-        Event::SomeTexts => format!("{output} among some of its values"),
-        Event::Lowest => format!("{output} at its lowest"),
-        Event::Highest => format!("{output} at its highest"),
+        Event::SomeTexts => format!("{output} being one of a group of its values"),
+        Event::Lowest => format!("{output} at its lowest possible value"),
+        Event::Highest => format!("{output} at its highest possible value"),
         Event::Slice(0.0, _) => format!("{output} among its lowest values"),
         Event::Slice(_, 1.0) => format!("{output} among its highest values"),
         Event::Slice(from, to) => {
-            format!("{output} about {}% of the way up", rough(100.0 * from.midpoint(to), 2))
+            format!(
+                "{output} about {}% of the way from its lowest rolls to its highest",
+                rough(100.0 * from.midpoint(to), 2)
+            )
         }
-        Event::FarFromMean => format!("{output} more than a standard deviation from its mean"),
-        Event::Outlier => format!("{output} as far out as the furthest seen"),
+        Event::FarFromMean => format!("{output} far from its average (over one standard deviation)"),
+        Event::Outlier => format!("{output} as extreme as the most extreme value seen"),
     }
 }
 
@@ -72,31 +78,57 @@ fn input_values(among: &Among) -> String {
     }
 }
 
-/// `dodge where level is 63: seen 5.93%, predicted 6.5% (1,000 tries, p = 0.4)`
-fn largest_gap(odds: &Odds, gap: &Gap) -> String {
-    let mut subject = event(&odds.output, &gap.event);
+fn tries(count: f64) -> String {
+    if count == 1.0 { "1 try".to_owned() } else { format!("{} tries", whole_count(count)) }
+}
+
+/// `dodge where level is 63: seen 5.93%, predicted 6.5%, in 1,000 tries.`
+fn largest_gap(output: &str, gap: &Gap) -> String {
+    let mut subject = event(output, &gap.event);
     if let Some((input, among)) = &gap.among {
         subject += &format!(" where {input} is {}", input_values(among));
     }
     let [seen, predicted] = distinct_percentages([gap.seen, gap.predicted]);
-    let tries =
-        if gap.tries == 1.0 { "1 try".to_owned() } else { format!("{} tries", whole_count(gap.tries)) };
-    let strength = match odds.p {
-        Some(p) if p < SMALLEST_P => format!("p < {SMALLEST_P:e}"),
-        Some(p) => format!("p = {}", rough(p, 2)),
-        None => "too little evidence".to_owned(),
+    format!("{subject}: seen {seen}, predicted {predicted}, in {}.", tries(gap.tries))
+}
+
+/// Whether luck can explain the largest gap.
+fn meaning_of_gap(odds: &Odds) -> String {
+    let meaning = match odds.verdict {
+        Verdict::Fits => "Any difference is small enough to be luck",
+        Verdict::Doubtful => "The difference is unlikely to be luck",
+        Verdict::Rejected => "The difference is too large to be luck",
+        Verdict::Untested => "That is too little evidence to say whether the odds fit",
     };
-    format!("{subject}: seen {seen}, predicted {predicted} ({tries}, {strength})")
+    match odds.p {
+        Some(p) if p < SMALLEST_P => format!("{meaning} (p < {SMALLEST_P:e})."),
+        Some(p) => format!("{meaning} (p = {}).", rough(p, 2)),
+        None => format!("{meaning}."),
+    }
 }
 
 fn flaw_sentence(odds: &Odds, flaw: Flaw) -> String {
-    let output = &odds.output;
-    match flaw {
-        Flaw::TooManyMisses => {
-            format!("{output}: the formula misses too many values ({})", whole_count(odds.misses))
-        }
-        Flaw::UnansweredDraws => format!("{output}: some random draws have no answer"),
+    let reason = match flaw {
+        Flaw::TooManyMisses => format!("misses too many values ({})", whole_count(odds.misses)),
+        Flaw::UnansweredDraws => "has no answer for some results of its random draws".to_owned(),
+    };
+    format!("{}: the odds cannot be confirmed, because the formula {reason}.", odds.output)
+}
+
+/// A sentence for each kind of value that the test could not use.
+fn left_out(odds: &Odds) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if odds.unsure > 0.0 {
+        let tries = tries(odds.unsure);
+        sentences.push(format!("The test left out {tries} with a lenient miss or a bound such as >=212."));
     }
+    if odds.left_out > 0 {
+        sentences.push(format!(
+            "The test left out {} whose chances depend on `any`, a hidden input or an unknown.",
+            counted(odds.left_out, "row")
+        ));
+    }
+    sentences
 }
 
 /// The largest gap between what was seen and what was predicted, or else why there was no test.
@@ -104,42 +136,67 @@ pub fn details(odds: &Odds) -> String {
     if let Some(flaw) = odds.flaw {
         return flaw_sentence(odds, flaw);
     }
-    let mut parts = vec![match &odds.gap {
-        Some(gap) => largest_gap(odds, gap),
-        None => format!(
-            "{}: nothing to test, since only uncertain values of sound, observed sets count",
-            odds.output
-        ),
-    }];
+    let output = &odds.output;
+    let left_out = left_out(odds);
+    let mut sentences = match &odds.gap {
+        Some(gap) => vec![largest_gap(output, gap), meaning_of_gap(odds)],
+        None if left_out.is_empty() => vec![format!(
+            "{output}: no reading can test the odds. Only random results that were observed in a game count, and not if --where picks them by an output or their tally has an unreadable row."
+        )],
+        None => vec![format!("{output}: no reading can test the odds.")],
+    };
     let saw_only_yes = odds.gap.as_ref().is_some_and(|gap| gap.event == Event::Yes && gap.seen == 1.0);
     if odds.verdict == Verdict::Rejected && saw_only_yes {
-        parts.push("a blank counts as not seen, so write no where it means no".to_owned());
+        sentences.push("Blank cells are skipped, so write `no` where it did not happen.".to_owned());
     }
-    if odds.unsure > 0.0 {
-        parts.push(format!("{} left out as bounds or near misses", whole_count(odds.unsure)));
+    sentences.extend(left_out);
+    sentences.join(" ")
+}
+
+/// Odds that fit always have some largest gap. It would only alarm the reader, so this leaves it out.
+fn brief_details(odds: &Odds) -> String {
+    if odds.verdict != Verdict::Fits {
+        return details(odds);
     }
-    if odds.left_out > 0 {
-        parts.push(format!(
-            "{} left out, whose chances depend on `any`, a hidden input or an unknown",
-            counted(odds.left_out, "row")
-        ));
-    }
-    parts.join("; ")
+    let mut sentences = vec![format!("The odds of {} fit the readings.", odds.output)];
+    sentences.extend(left_out(odds));
+    sentences.join(" ")
 }
 
 /// The details, and for rejected odds that do not fail the check, the reason why they do not.
 pub fn details_in_check(result: &VersionReport, odds: &Odds) -> String {
+    if odds.verdict == Verdict::Untested && !has_observed_values(result) {
+        return format!(
+            "{}: the odds were not tested, because no reading was observed in a game.",
+            odds.output
+        );
+    }
     let details = details(odds);
     if odds.verdict != Verdict::Rejected {
         details
     } else if result.diff.accepted_rejections.contains(&odds.output) {
-        format!("{details}; they were rejected when the snapshots were accepted")
+        format!("{details} These odds were already rejected when the snapshots were accepted.")
     } else if result.diff.base_rejections.contains(&odds.output) {
         format!(
-            "{details}; these readings reject the base branch's formula too, so they are evidence and no fault"
+            "{details} The readings reject the base branch's formula too, so this branch did not break it."
         )
     } else {
         details
+    }
+}
+
+fn has_observed_values(result: &VersionReport) -> bool {
+    let mut by_evidence = Evidence::ALL.into_iter().zip(result.by_evidence);
+    by_evidence.any(|(evidence, counts)| evidence == Evidence::Observed && counts != Counts::default())
+}
+
+/// Whether the test found any sign that the formula is wrong.
+fn needs_attention(odds: &Odds) -> bool {
+    match odds.verdict {
+        Verdict::Fits => false,
+        Verdict::Doubtful | Verdict::Rejected => true,
+        // A real gap is called untested if the bounds and lenient misses that were left out might close it.
+        Verdict::Untested => odds.flaw.is_some() || (odds.gap.is_some() && odds.unsure > 0.0),
     }
 }
 
@@ -156,16 +213,22 @@ struct OddsLine {
 
 impl OddsSection {
     pub fn new(version: &str, odds_by_output: &[Odds]) -> Self {
-        Self::with_details(version, odds_by_output, details)
+        Self::with_details(version, odds_by_output, brief_details)
     }
 
-    pub fn in_check(result: &VersionReport) -> Self {
-        Self::with_details(&result.label(), &result.odds, |odds| details_in_check(result, odds))
+    /// Without `--all`, `check` mentions only the odds that may be wrong.
+    pub fn in_check(result: &VersionReport, view: &View) -> Self {
+        let shown = result.odds.iter().filter(|odds| view.all || needs_attention(odds));
+        Self::with_details(&result.label(), shown, |odds| details_in_check(result, odds))
     }
 
-    fn with_details(version: &str, odds_by_output: &[Odds], details: impl Fn(&Odds) -> String) -> Self {
+    fn with_details<'a>(
+        version: &str,
+        odds_by_output: impl IntoIterator<Item = &'a Odds>,
+        details: impl Fn(&Odds) -> String,
+    ) -> Self {
         let lines =
-            odds_by_output.iter().map(|odds| OddsLine { verdict: odds.verdict, details: details(odds) });
+            odds_by_output.into_iter().map(|odds| OddsLine { verdict: odds.verdict, details: details(odds) });
         Self { heading: format!("Odds under {version}"), lines: lines.collect() }
     }
 
@@ -192,6 +255,6 @@ impl OddsSection {
         }
         markdown.subheading(&self.heading);
         let rows = self.lines.into_iter().map(|line| vec![line.verdict.name().to_owned(), line.details]);
-        markdown.long_table(&[Column::text("verdict"), Column::text("largest gap")], rows);
+        markdown.long_table(&[Column::text("verdict"), Column::text("details")], rows);
     }
 }
