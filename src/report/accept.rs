@@ -37,7 +37,10 @@ pub fn done(screen: &mut Screen, report: &Report, applied: &[&SnapshotUpdate]) -
             screen.text(
                 DOUBTFUL,
                 0,
-                &format!("{} has problems, and was not accepted.", summary.set.place()),
+                &format!(
+                    "{} was not accepted, because it has problems. Fix them and try again.",
+                    summary.set.place()
+                ),
             )?;
         }
     }
@@ -46,7 +49,10 @@ pub fn done(screen: &mut Screen, report: &Report, applied: &[&SnapshotUpdate]) -
             screen.say("No snapshot was changed.")
         }
         0 => screen.say("The snapshots are up to date."),
-        count => screen.say(&format!("{} changed; commit the snapshots folder.", counted(count, "snapshot"))),
+        count => screen.say(&format!(
+            "{} changed. If you use Git, commit the snapshots folder.",
+            counted(count, "snapshot")
+        )),
     }
 }
 

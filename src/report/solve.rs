@@ -54,7 +54,7 @@ fn show_regions(screen: &mut Screen, regions: &[Region], ranges: Ranges, limit: 
     }
     if regions.len() > limit {
         let more = counted(regions.len() - limit, "more line");
-        screen.text(DIM, 0, &format!("… and {more}; --format csv lists every combination"))?;
+        screen.text(DIM, 0, &format!("… and {more}. Add --format csv to list every combination."))?;
     }
     Ok(())
 }
@@ -84,7 +84,7 @@ fn show_answers(screen: &mut Screen, solution: &Solution) -> io::Result<()> {
         screen.text(
             DIM,
             0,
-            &format!("… and {}; --format csv lists them all", counted(more, "more solution")),
+            &format!("… and {}. Add --format csv to list them all.", counted(more, "more solution")),
         )?;
     }
     Ok(())
@@ -94,9 +94,10 @@ fn no_solution(calculator: &Calculator, ranges: Ranges) -> String {
     let tried = ranges
         .iter()
         .map(|(name, choices)| format!("{name} {}", values_between(choices, 0, choices.count() - 1)));
-    let mut sentence = format!("No solution: none of {} meets the condition.", listed(tried, "with"));
+    let mut sentence = format!("No solution was found. Tried {}.", listed(tried, "with"));
     if calculator.demands_every_draw() {
-        sentence += " Where values are drawn, --possible asks for some draw in place of every one.";
+        sentence +=
+            " The condition had to be true for every random result. Add --possible if one result is enough.";
     }
     sentence
 }

@@ -26,7 +26,7 @@ testPage("the page says when a typed value is used in place of a lookup", DAMAGE
   const target = await page.locator("#keys-target option").first().getAttribute("value");
   await type(page, { ...SCRATCH, DEF: "999", target });
   assert.match(target, /^[A-Z]\w+ [A-Z]/);
-  await shows(page, "#about-DEF", /This is used, and not the \d+ that Target gives/);
+  await shows(page, "#about-DEF", /Your value is used instead of the \d+ looked up from Target/);
   await type(page, { DEF: "", target: "Nobody" });
   await shows(page, "#headline", new RegExp(`Target: .*${target}`));
   await page.selectOption("#suite-menu", "capsule-monsters");
@@ -43,7 +43,7 @@ testPage("a message names its box", suiteAddress("capsule-monsters"), async (pag
   await type(page, { base_at: "", land: "Earth 10, Dark 5" });
   await shows(page, "#headline", /Land effects: .* with a ; between items/);
   await type(page, { land: "Earth" });
-  await shows(page, "#about-land", /no strength, which is taken as 0/);
+  await shows(page, "#about-land", /no strength, so 0 is used/);
 });
 
 testPage("typing does not wait for heavy work", standalone("n,y\n1,1\n", "y = floor(sum(sqrt(i) for i in 1..n) * random(1..n))"), async (page) => {
@@ -154,7 +154,7 @@ testPage("an unknown that the readings settle is filled in", standalone("target,
   await type(page, { target: "rat", ATK: "60" });
   await shows(page, "#headline", /y55/);
   await type(page, { DEF: "150" });
-  await shows(page, "#headline", /above the most allowed, 99/);
+  await shows(page, "#headline", /above the maximum of 99/);
 });
 
 const TWO_SOLUTIONS = standalone("target,ATK,y\nRat,50,40\nBat,50,30\n", "unknown DEF in 1..30 by target; y = ATK - DEF", "-e", "unknown DEF in 1..99 by target; y = ATK - DEF / 2");

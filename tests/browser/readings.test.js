@@ -51,7 +51,7 @@ testPage("a plot leaves nothing out, and its points can be reached", SKILLS, asy
   await page.selectOption("#plot-measure", "ratio");
   await page.selectOption("#plot-colour", { label: "skill" });
   await shows(page, "#plots .legend", /Lesser Ice Lance/);
-  assert.match(await page.textContent("#plots figcaption"), /Seen over predicted against base/);
+  assert.match(await page.textContent("#plots figcaption"), /Seen ÷ predicted against base/);
   assert.equal(await page.locator("#plots .point.colour-0").count(), 2);
 });
 

@@ -62,7 +62,7 @@ pub fn not_applicable(calculator: &Calculator, count: u64) -> Option<String> {
     } else {
         format!("{} of the {}", with_commas(count), counted(calculator.count, "combination"))
     };
-    Some(format!("{} does not apply to {which}; it applies where {condition}.", calculator.version.name))
+    Some(format!("{} does not apply to {which}. It applies only where {condition}.", calculator.version.name))
 }
 
 /// Answers as rows of the ranged inputs and the outputs, with the causes of any errors below them.

@@ -99,7 +99,7 @@ pub fn of_changes_and_odds(report: &Report, result: &VersionReport) -> Vec<Findi
     let mut findings = Vec::new();
     if let Some(sentence) = changes::switch(result) {
         let level = if threshold.fails_switch(&result.diff) { Level::Error } else { Level::Notice };
-        let title = format!("current changed: {}", result.label());
+        let title = format!("current version changed: {}", result.label());
         findings.push(Finding::general(level, title, sentence).in_config());
     }
     findings.extend(of_odds(result, threshold));
@@ -129,7 +129,11 @@ fn of_odds(result: &VersionReport, threshold: Threshold) -> Vec<Finding> {
     }
     if let Some(sentence) = changes::added_surprise(result) {
         let level = if threshold.fails_surprise(&result.diff) { Level::Error } else { Level::Warning };
-        findings.push(Finding::general(level, format!("more surprising under {}", result.label()), sentence));
+        findings.push(Finding::general(
+            level,
+            format!("readings less likely under {}", result.label()),
+            sentence,
+        ));
     }
     findings
 }

@@ -150,7 +150,9 @@ impl<'a> TestSuite<'a> {
             && result.listing.count > limit as u64
         {
             let left_out = counted(result.listing.count - limit as u64, "reading");
-            let text = format!("--limit leaves out {left_out}, which the counts of cases lack");
+            let text = format!(
+                "--limit leaves out {left_out}, so the numbers of tests and failures here may be too low"
+            );
             cases.push(TestCase { name: "the rest".to_owned(), status: Status::Skipped, text });
         }
         let streamed_misses = match limit {

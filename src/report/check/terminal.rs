@@ -85,7 +85,11 @@ fn show_worst_readings(
     let count = result.listing.count;
     if count > limit as u64 {
         let more = counted(count - limit as u64, "more reading");
-        screen.text(DIM, 0, &format!("… and {more}, none worse; --limit {count} lists them all"))?;
+        screen.text(
+            DIM,
+            0,
+            &format!("… and {more} with the same grade or better. Add --limit {count} to list them all."),
+        )?;
     }
     Ok(())
 }
@@ -107,7 +111,7 @@ fn show_every_reading(screen: &mut Screen, result: &VersionReport, view: &View) 
 pub fn show_changes(screen: &mut Screen, result: &VersionReport, shown: &[&Change]) -> io::Result<()> {
     let mut heading = format!("Changes under {}", result.label());
     if result.is_removed {
-        heading += ", which is gone";
+        heading += ", which no longer exists";
     }
     let counts = changes::counts_by_kind(result);
     if !counts.is_empty() {
@@ -134,7 +138,7 @@ fn count_unlisted_changes(screen: &mut Screen, count: usize, full_format: Format
     }
     let more = with_commas(count);
     let format = full_format.name();
-    screen.line(DIM, &format!("… and {more} more; --all lists every one, and so does --format {format}"))
+    screen.line(DIM, &format!("… and {more} more. Add --all or --format {format} to list them all."))
 }
 
 fn show_verdict(screen: &mut Screen, report: &Report, view: &View) -> io::Result<()> {

@@ -45,15 +45,15 @@ fn reasons_for_failing(report: &Report) -> Vec<String> {
     let mut reasons = Vec::new();
     let problems = report.problems.errors.total();
     if problems > 0 {
-        reasons.push(format!("{} to mend", counted(problems, "problem")));
+        reasons.push(format!("{} to fix", counted(problems, "problem")));
     }
     reasons.extend(ChangeKind::ALL.into_iter().filter_map(|kind| failing_changes(report, kind)));
     reasons.extend(failing_values(report));
     if report.results.iter().any(|result| result.threshold(fail_on).fails_switch(&result.diff)) {
-        reasons.push("`current` changed".to_owned());
+        reasons.push("the current version changed".to_owned());
     }
     if report.results.iter().any(|result| result.threshold(fail_on).fails_surprise(&result.diff)) {
-        reasons.push("the readings became more surprising".to_owned());
+        reasons.push("the readings are less likely under the formula than before".to_owned());
     }
     if let Some(outputs) = outputs_whose_odds(report, |result, odds| odds_fail(report, result, odds)) {
         reasons.push(format!("the odds of {outputs} are rejected"));
@@ -153,20 +153,27 @@ fn on_failing_values(report: &Report, view: &View) -> io::Result<Option<Advice>>
         return Ok(None);
     };
     let command = format!("theorycheck explain {}{}", shell_word(&worst.place.to_string()), view.formulas);
-    Ok(Some(Advice::new("To see every step of one:").with_command(command)))
+    Ok(Some(
+        Advice::new("To see every step of the formula for a reading that misses, run:").with_command(command),
+    ))
 }
 
 fn on_odds(report: &Report, view: &View) -> Vec<Advice> {
     let mut advice = Vec::new();
-    for verdict in [Verdict::Rejected, Verdict::Doubtful] {
+    let warnings = [
+        (Verdict::Rejected, "The formula's chances do not match how often things happened."),
+        (Verdict::Doubtful, "The formula's chances may be wrong, and more readings would help to tell."),
+    ];
+    for (verdict, meaning) in warnings {
         let only_warns =
             |result: &VersionReport, odds: &Odds| odds.verdict == verdict && !odds_fail(report, result, odds);
         if let Some(outputs) = outputs_whose_odds(report, only_warns) {
-            advice.push(Advice::new(format!("Warning: the odds of {outputs} are {}.", verdict.name())));
+            let name = verdict.name();
+            advice.push(Advice::new(format!("Warning: the odds of {outputs} are {name}. {meaning}")));
         }
     }
     if report.results.iter().any(|result| can_accept_failing_odds(report, result)) {
-        let sentence = "To let rejected odds stand until the formula is mended, accept the whole suite:";
+        let sentence = "To stop the rejected odds from failing the check until you fix the formula, accept the whole suite:";
         advice.push(Advice::new(sentence).with_command(format!("theorycheck accept{}", view.formulas)));
     }
     advice
@@ -198,7 +205,7 @@ fn on_outdated_snapshots(report: &Report, view: &View) -> Option<Advice> {
         return None;
     }
     let sentence = format!(
-        "The snapshots of {versions} do not record all of today's draws and unknowns, so only --base can see every change in those. To bring them up to date:"
+        "The snapshots of {versions} lack some details of draws and unknowns, so changes to those may go unnoticed without --base. To update the snapshots, run:"
     );
     Some(Advice::new(sentence).with_command(accept_command(view)))
 }
@@ -209,17 +216,18 @@ fn on_unaccepted_readings(report: &Report, view: &View) -> Option<Advice> {
         return None;
     }
     let has_base = report.suites.iter().any(|suite| suite.has_base);
-    let consequence = if has_base { "guarded only by --base" } else { "unguarded" };
-    let advice = Advice::new(format!(
-        "{} {} not accepted yet, and so {consequence}.",
+    let unless = if has_base { " without --base" } else { "" };
+    let grades = if count == 1 { "its grade" } else { "their grades" };
+    let sentence = format!(
+        "{} {} not in a snapshot yet, so a change in {grades} may go unnoticed{unless}.",
         counted(count, "reading"),
         is_or_are(count)
-    ));
+    );
     // The advice on changes gives the command itself, and problems must be fixed first.
     if changed_results(report).is_empty() && !report.problems.has_errors() {
-        Some(advice.with_command(accept_command(view)))
+        Some(Advice::new(sentence + " To save the grades, run:").with_command(accept_command(view)))
     } else {
-        Some(advice)
+        Some(Advice::new(sentence))
     }
 }
 
@@ -239,12 +247,12 @@ fn on_changes(report: &Report, view: &View) -> Vec<Advice> {
     let mut advice = Vec::new();
     if !turned_off.is_empty() {
         advice.push(Advice::new(
-            "The base branch guards a suite that has `snapshots = false` here. Turn its snapshots off in a change of its own.",
+            "This branch sets `snapshots = false` for a suite that has snapshots on the base branch, so its readings are still compared with that branch. Turn the snapshots off in a separate pull request that changes nothing else.",
         ));
     }
     if with_snapshots.iter().any(|result| result.diff.removals_in_no_snapshot > 0) {
         advice.push(Advice::new(
-            "A reading that was never accepted has no snapshot line to remove. Put it back and give it a `disputed` remark, or accept it on the base branch first and remove it afterwards.",
+            "A removed reading was never in a snapshot, so `accept` cannot record its removal. Either put it back and say what is wrong with it in a `disputed` column, or accept it on the base branch first and remove it afterwards.",
         ));
     }
     if with_snapshots.into_iter().any(has_changes_to_accept) {

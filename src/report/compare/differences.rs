@@ -50,17 +50,16 @@ impl<'a> Pair<'a> {
         let rival = &self.rival.name;
         if !self.rival.shares_readings_with_first {
             return format!(
-                "{first} and {rival} apply to none of the same readings, so neither ranks above the other."
+                "{first} and {rival} never apply to the same reading, so they cannot be ranked against each other."
             );
         }
         let bare = |count: u64| if count == 0 { "none".to_owned() } else { with_commas(count) };
-        let with_noun = |count: u64| if count == 0 { "none".to_owned() } else { counted(count, "value") };
-        let fixed = self.count(Fate::Fixed);
-        let broken = self.count(Fate::Broken);
+        let with_noun =
+            |count: u64| if count == 0 { "no values".to_owned() } else { counted(count, "value") };
         format!(
-            "Against {first}, {rival} fixes {}, breaks {} and still misses {}.",
-            with_noun(fixed),
-            if fixed == 0 { with_noun(broken) } else { bare(broken) },
+            "Compared with {first}, {rival} fixes {}, breaks {} and still misses {}.",
+            with_noun(self.count(Fate::Fixed)),
+            bare(self.count(Fate::Broken)),
             bare(self.count(Fate::StillMissed))
         )
     }
@@ -84,7 +83,7 @@ impl<'a> Pair<'a> {
         let total: u64 = Fate::ALL.into_iter().map(|fate| self.count(fate)).sum();
         let listed: u64 = cards.iter().map(|card| card.rows.len() as u64).sum();
         let more = total - listed;
-        (more > 0).then(|| format!("… and {}; --limit N lists more", counted(more, "more value")))
+        (more > 0).then(|| format!("… and {}. Add --limit N to list more.", counted(more, "more value")))
     }
 }
 

@@ -95,19 +95,19 @@ pub fn remarks(comparison: &Comparison) -> Vec<String> {
     let mut remarks = Vec::new();
     if comparison.is_by_surprise {
         remarks.push(
-            "Ranked by surprise: the bits that it takes to tell the values seen, given the version. Fewer is better."
+            "Ranked by surprise, which says how unlikely the values seen are under each version. Lower is better."
                 .to_owned(),
         );
         if let Some(leader) = leader_with_more_misses(comparison) {
             remarks.push(format!(
-                "{} leads only if its misses are slips. If they are real, it cannot be right.",
+                "{} is the best only if its misses are recording mistakes. If those readings are real, it cannot be right.",
                 leader.name
             ));
         }
     }
     for names in &comparison.agreeing {
         remarks.push(format!(
-            "{} agree on every reading: these readings cannot tell them apart. `theorycheck suggest` finds one that can.",
+            "{} agree on every reading. To look for a new reading that would tell them apart, run `theorycheck suggest`.",
             listed(names, "and")
         ));
     }
@@ -115,7 +115,8 @@ pub fn remarks(comparison: &Comparison) -> Vec<String> {
         remarks.push(format!("{name} was not run."));
     }
     if comparison.versions.len() == 1 {
-        remarks.push("There is only one version here; name others with -f or -e.".to_owned());
+        remarks
+            .push("There is only one version to compare. Add others with -f FILE or -e FORMULA.".to_owned());
     }
     remarks
 }

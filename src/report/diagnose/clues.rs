@@ -63,20 +63,28 @@ fn trend(Trend { output, kind, count, misses }: &Trend) -> String {
             let side = if offset.is_negative() { "low" } else { "high" };
             if offset.abs() == Number::ONE {
                 format!(
-                    "{subject} are 1 too {side}. A one-sided error of 1 points to a rounding: try `theorycheck fit --rounding`."
+                    "{subject} are too {side} by 1. That often means that something is rounded the wrong way. Try `theorycheck fit --rounding`."
                 )
             } else {
-                format!("{subject} are {} too {side}: a constant offset.", offset.abs().brief())
+                format!(
+                    "{subject} are too {side} by {}. Look for a fixed amount that is added or subtracted.",
+                    offset.abs().brief()
+                )
             }
         }
         TrendKind::OneEachWay => {
-            format!("{subject} are off by 1, some each way: try `theorycheck fit --rounding --order`.")
+            format!(
+                "{subject} are off by 1, some too high and some too low. Try `theorycheck fit --rounding --order`."
+            )
         }
         TrendKind::Ratio(ratio) => {
-            format!("In {}, what was seen is {ratio} times the prediction: a constant ratio.", which("all"))
+            format!(
+                "In {}, what was seen is {ratio} times the prediction. Look for a missing or wrong multiplier.",
+                which("all")
+            )
         }
         TrendKind::Midway => format!(
-            "{subject} lie halfway between two possible values, as near above as below: look at what is drawn, and in what steps."
+            "{subject} lie exactly halfway between two values that the formula allows. Check which numbers the formula draws, and the step between them."
         ),
     }
 }
@@ -89,21 +97,21 @@ pub fn random_patterns(diagnosis: &Diagnosis) -> Vec<String> {
 fn looks_random(Randomness { output, disagreeing, ratios }: &Randomness) -> String {
     let mut text = match disagreeing {
         Some([differing, repeated]) => format!(
-            "{output} looks random: of {} readings that share their inputs with others, {} differ from the commonest value.",
+            "{output} looks random: {} readings have the same inputs as another reading, and {} of them differ from the most common value for those inputs.",
             with_commas(repeated),
             with_commas(differing)
         ),
-        None => format!("{output} may be random: its errors follow no input."),
+        None => format!("{output} may be random: no input explains its errors."),
     };
     if let Some(ratios) = ratios {
         let [least, most] = ratios.map(|ratio| rough(ratio, RATIO_DIGITS));
         text += &format!(" What was seen is {least} to {most} times the prediction.");
     }
-    text + " Give the formula a `random` or a `happens`, unless an input is missing."
+    text + " Either an input was not recorded, or the formula needs a draw such as `random(1..6)` or `happens(0.1)`."
 }
 
 fn never_seen(Unseen { output, span: [from, to], values_seen: values, example }: &Unseen) -> String {
-    let span = format!("the predicted span of {output}");
+    let span = format!("the predicted range of {output}");
     let part = if *from < NEAR_AN_END {
         format!("The lowest {} of {span}", percent(*to))
     } else if *to > 1.0 - NEAR_AN_END {
@@ -111,11 +119,11 @@ fn never_seen(Unseen { output, span: [from, to], values_seen: values, example }:
     } else {
         format!("The part from {} to {} of the way up {span}", percent(*from), percent(*to))
     };
-    let mut text = format!("{part} is never seen, in {}.", counted(values, "value"));
+    let mut text = format!("{part} never came up in the {} seen.", counted(values, "value"));
     if let Some((place, [least, most])) = example {
         let range =
             if least == most { least.brief() } else { format!("{} to {}", least.brief(), most.brief()) };
-        text += &format!(" For {place} that is {range}.");
+        text += &format!(" For example, for {place} that part is {range}.");
     }
     text
 }
@@ -125,7 +133,7 @@ pub fn overview(overview: &Overview) -> Vec<String> {
     let mut sentences = Vec::new();
     for (output, input, share) in &overview.ignored {
         sentences.push(format!(
-            "The formula ignores {input}, which explains {} of how the errors in {output} vary.",
+            "The formula does not use {input}, but {input} explains {} of the variation in the errors of {output}.",
             percent(*share)
         ));
     }
@@ -135,7 +143,7 @@ pub fn overview(overview: &Overview) -> Vec<String> {
             .iter()
             .map(|(choice, median)| format!("{} for {}", rough(*median, RATIO_DIGITS), choice.brief()));
         sentences.push(format!(
-            "By {}, the median of {} seen over predicted is {}.",
+            "For each {}, the typical (median) {} seen divided by the prediction is: {}.",
             ratios.input,
             ratios.output,
             joined(medians, ", ")
@@ -143,7 +151,9 @@ pub fn overview(overview: &Overview) -> Vec<String> {
     }
     if !overview.constant_inputs.is_empty() {
         let inputs = listed(&overview.constant_inputs, "or");
-        sentences.push(format!("No reading varies {inputs}, so a constant may hide a rule there."));
+        sentences.push(format!(
+            "The readings never vary {inputs}, so a fixed number in the formula may really depend on that."
+        ));
     }
     sentences
 }
@@ -152,5 +162,5 @@ pub fn overview(overview: &Overview) -> Vec<String> {
 pub fn outlier(outlier: &Outlier) -> String {
     let alone = joined(outlier.alone.iter().map(unknowns::values), ", and ");
     let together = joined(outlier.groups.iter().map(unknowns::key_and_values), ", and ");
-    format!("{} alone allows {alone}, but is graded with the others under {together}", outlier.place)
+    format!("{} by itself allows {alone}, but the best fit for its whole group is {together}", outlier.place)
 }

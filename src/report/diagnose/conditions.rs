@@ -25,7 +25,7 @@ fn topic_name(topic: &Topic) -> String {
             let verb = if features::is_table_row(feature) { "uses" } else { "takes" };
             format!("{verb} {}", features::name(feature))
         }
-        Topic::Tie(rounding) => format!("{rounding}() meets a tie"),
+        Topic::Tie(rounding) => format!("{rounding}() rounds an exact half"),
     }
 }
 

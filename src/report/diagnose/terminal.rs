@@ -56,7 +56,7 @@ pub fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
 fn totals(diagnosis: &Diagnosis) -> String {
     let counts = diagnosis.counts;
     let missed = match diagnosis.miss_count {
-        0 => "nothing misses".to_owned(),
+        0 => "there are no misses".to_owned(),
         count => format!("{} of {} missed", with_commas(count), counted(diagnosis.reading_count, "reading")),
     };
     format!("{} of {} exact; {missed}", with_commas(counts.exact), counted(counts.graded(), "value"))
@@ -72,7 +72,7 @@ fn show_outliers(screen: &mut Screen, outliers: &[Outlier]) -> io::Result<()> {
 /// How often a draw gave each of its values.
 fn show_draw(screen: &mut Screen, draw: &DrawCounts) -> io::Result<()> {
     let name = features::code_in(&draw.text, draw.owner.as_deref());
-    screen.heading(&format!("How {name} fell, as far as the exact values tell"))?;
+    screen.heading(&format!("How often {name} gave each value, judging by the exact readings"))?;
     let total_seen: f64 = draw.counts.values().map(|[seen, _]| seen).sum();
     let total_expected: f64 = draw.counts.values().map(|[_, expected]| expected).sum();
     let mut table = Table::new(["value", "times", "seen"].map(Column::numeric));
@@ -95,15 +95,23 @@ fn show_overview(screen: &mut Screen, overview: &Overview) -> io::Result<()> {
         screen.text(PLAIN, 2, &sentence)?;
     }
     let Some(edit) = &overview.edit else {
-        return screen.text(PLAIN, 2, "`theorycheck discover`, with the same options, tries to mend it.");
+        return screen.text(
+            PLAIN,
+            2,
+            "To search for a fix, run `theorycheck discover` with the same options.",
+        );
     };
-    screen.text(PLAIN, 2, &format!("One edit makes {} exact:", counted(edit.exact, "value")))?;
+    screen.text(
+        PLAIN,
+        2,
+        &format!("With this one edit to the formula, it is exact on {}:", counted(edit.exact, "value")),
+    )?;
     diff::show(screen, &diff::lines(&edit.before, &edit.after))
 }
 
 /// The conditions that hold for the misses but not for the exact readings.
 fn show_separators(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
-    screen.heading("Is it the formula? What sets the misses apart")?;
+    screen.heading("Is the formula wrong? What the misses have in common")?;
     for pattern in clues::patterns(diagnosis) {
         screen.text(PLAIN, 2, &pattern)?;
     }
@@ -118,7 +126,11 @@ fn show_separators(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()>
         screen.text(
             DIM,
             4,
-            &format!("{}; elsewhere {}", counts(separator.inside), counts(separator.outside)),
+            &format!(
+                "where this is true, {}; elsewhere, {}",
+                counts(separator.inside),
+                counts(separator.outside)
+            ),
         )?;
     }
     Ok(())
@@ -129,7 +141,7 @@ fn show_misses(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
     if diagnosis.misses.is_empty() {
         return Ok(());
     }
-    screen.heading("Is it the reading? Single edits that make it exact, the likeliest first")?;
+    screen.heading("Is a reading mistyped? Corrections that would make it exact, likeliest first")?;
     for (listed, edits) in &diagnosis.misses {
         screen.line(PLAIN, &readings::place_and_id(listed))?;
         for value in readings::shown_values(listed, ValuesShown::NotExact) {
@@ -139,12 +151,12 @@ fn show_misses(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
             screen.text(PLAIN, 4, &edit_sentence(edit))?;
         }
         if edits.is_empty() {
-            screen.text(DIM, 4, "no single edit does")?;
+            screen.text(DIM, 4, "no single correction was found that makes it exact")?;
         }
     }
     let more = diagnosis.miss_count - diagnosis.misses.len();
     if more > 0 {
-        screen.line(DIM, &format!("… and {} more; --limit N looks at more", with_commas(more)))?;
+        screen.line(DIM, &format!("… and {} more. Add --limit N to look at more.", with_commas(more)))?;
     }
     Ok(())
 }
@@ -153,7 +165,7 @@ fn show_misses(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
 fn edit_sentence(edit: &Correction) -> String {
     let mut reason = clues::why_mistyped(&edit.reason);
     if edit.other_values > 0 {
-        reason += &format!("; {} would do too", counted(edit.other_values, "other value"));
+        reason += &format!("; {} would also work", counted(edit.other_values, "other value"));
     }
     format!("{} {} in place of {} ({reason})", edit.name, edit.to.brief(), edit.from.brief())
 }
@@ -187,7 +199,7 @@ fn show_groups<T>(
 
 fn show_unused_features(screen: &mut Screen, unused: &[Feature]) -> io::Result<()> {
     if unused.is_empty() {
-        return screen.heading("Every table row, arm and branch is exercised by some reading.");
+        return screen.heading("The readings test every table row, `match` case and `if` branch.");
     }
     let rows = unused.iter().filter(|feature| features::is_table_row(feature)).count();
     let mut kinds = Vec::new();
@@ -196,9 +208,9 @@ fn show_unused_features(screen: &mut Screen, unused: &[Feature]) -> io::Result<(
     }
     match unused.len() - rows {
         0 => {}
-        1 => kinds.push("1 arm or branch".to_owned()),
-        count => kinds.push(format!("{count} arms and branches")),
+        1 => kinds.push("1 case or branch".to_owned()),
+        count => kinds.push(format!("{count} cases or branches")),
     }
-    screen.heading(&format!("No reading exercises {}", kinds.join(" and ")))?;
+    screen.heading(&format!("Not tested by any reading: {}", kinds.join(" and ")))?;
     features::show(screen, unused)
 }

@@ -15,14 +15,17 @@ pub fn summary(finding: &Finding) -> String {
     let total = counted(readings, "reading");
     match finding.status {
         Status::None => format!(
-            "No formula for {output}: the inputs explain nothing of it. It may be random, or depend on something that was not recorded."
+            "No formula was found for {output}, because the inputs do not seem to affect it. It may be random, or depend on something that was not recorded."
         ),
-        Status::Exact if *miss_count == 0 => format!("{output} is exact on all {total}."),
-        Status::Exact => format!(
-            "{output} is exact on {} of {total}, but for {} that may be mistaken.",
-            with_commas(readings - miss_count),
-            with_commas(miss_count)
-        ),
+        Status::Exact if *miss_count == 0 => format!("The formula for {output} is exact on all {total}."),
+        Status::Exact => {
+            let exact = with_commas(readings - miss_count);
+            let others = match miss_count {
+                1 => "one may be a typing mistake".to_owned(),
+                _ => format!("{} may be typing mistakes", with_commas(miss_count)),
+            };
+            format!("The formula for {output} is exact on {exact} of {total}. The other {others}.")
+        }
         Status::Approximate => {
             let ending = match finding.typical_error {
                 Some([size, share]) => format!(
@@ -34,7 +37,7 @@ pub fn summary(finding: &Finding) -> String {
                 None => String::new(),
             };
             format!(
-                "{output} is only approximate: exact on {} of {total}{ending}.",
+                "The formula for {output} is only approximate. It is exact on {} of {total}{ending}.",
                 with_commas(readings - miss_count)
             )
         }
@@ -44,17 +47,21 @@ pub fn summary(finding: &Finding) -> String {
 fn why_no_search(Finding { output, readings, .. }: &Finding, obstacle: Obstacle) -> String {
     match obstacle {
         Obstacle::TooFewReadings { needed } => format!(
-            "No formula for {output}: too few readings. It takes at least {needed} with every input given, and better 30, but there are {readings}."
+            "There are too few readings to find a formula for {output}. The search needs at least {needed} with every input filled in, and you have {readings}. It works best with 30 or more."
         ),
         Obstacle::NeverVaries => format!(
-            "{output} never varies in these {}, so they say nothing of what it depends on.",
+            "{output} is the same in all {}, so they cannot show what it depends on.",
             counted(readings, "reading")
         ),
         Obstacle::Text => {
-            format!("No formula for {output}: it is text, so write a rough formula for `discover` to mend.")
+            format!(
+                "{output} is text, so its formula cannot be found from scratch. Write a rough formula, and `discover` will try to improve it."
+            )
         }
         Obstacle::NoInputs => {
-            format!("No formula for {output}: there is no input that varies and can be searched.")
+            format!(
+                "No formula was found for {output}, because no input that the search can use varies between the readings."
+            )
         }
     }
 }
@@ -64,26 +71,30 @@ pub fn remarks(finding: &Finding) -> Vec<String> {
     let [held_out, exact] = finding.held_out;
     if held_out > 0 {
         let readings = counted(held_out, "reading");
-        remarks
-            .push(format!("It is exact on {} of the {readings} kept from the search.", with_commas(exact)));
+        let exact = with_commas(exact);
+        remarks.push(format!(
+            "As a test, the search did not see {readings}. The formula is exact on {exact} of them."
+        ));
     }
     if finding.status == Status::Exact && finding.is_new && !finding.is_confirmed() {
         remarks.push(
-            "This is not certain: it has not been tested on readings that the search did not see.".to_owned(),
+            "The formula is not confirmed yet. Test it on some new readings that the search has not seen."
+                .to_owned(),
         );
     }
     if finding.has_near_misses {
         remarks.push(
-            "Some misses are off by only 1 in the last place, so a rounding may still be wrong.".to_owned(),
+            "Some misses are off by only 1 in the last digit, so a rounding may still be wrong.".to_owned(),
         );
     }
     if let Some(input) = &finding.together {
-        let along = input.as_ref().map(|input| format!(" along {input}")).unwrap_or_default();
+        let of_input =
+            input.as_ref().map(|input| format!(" of {input}")).unwrap_or(" of the inputs".to_owned());
         remarks
-            .push(format!("The misses lie together{along}, so they are a rule that it lacks, and no slips."));
+            .push(format!("The misses have similar values{of_input}, so they point to a rule that the formula lacks and not to typing mistakes."));
     }
     if !finding.unused_inputs.is_empty() {
-        remarks.push(format!("It has no use for {}.", listed(&finding.unused_inputs, "or")));
+        remarks.push(format!("The formula does not use {}.", listed(&finding.unused_inputs, "or")));
     }
     remarks
 }

@@ -18,7 +18,7 @@ const READINGS_PER_LISTED_MISS: u64 = 4;
 /// `saved` names the files that `--save` wrote.
 pub fn table(screen: &mut Screen, found: &Discovery, saved: &[String]) -> io::Result<()> {
     if found.was_interrupted {
-        screen.say("Interrupted: this is the best so far.")?;
+        screen.say("The search was interrupted. This is the best formula so far.")?;
     }
     show_formula(screen, found)?;
     for finding in &found.findings {
@@ -30,7 +30,7 @@ pub fn table(screen: &mut Screen, found: &Discovery, saved: &[String]) -> io::Re
     OddsSection::new("this formula", &found.odds).show(screen)?;
     if saved.is_empty() && found.has_news() {
         screen.gap()?;
-        screen.say("--save PATH writes it as a formula file.")?;
+        screen.say("Add --save PATH to write the formula to a file.")?;
     }
     saved.iter().try_for_each(|file| screen.line(PLAIN, &format!("Saved {file}")))
 }
@@ -43,7 +43,7 @@ fn show_formula(screen: &mut Screen, found: &Discovery) -> io::Result<()> {
     };
     let mut table = Table::new([Column::text("")]);
     table.columns.extend(["exact", "lenient", "failed", "error"].map(Column::numeric));
-    table.rows = vec![counts_row(version, *old_counts), counts_row("mended", found.counts)];
+    table.rows = vec![counts_row(version, *old_counts), counts_row("improved", found.counts)];
     screen.table(&table)?;
     if old_text == text {
         return screen.heading(&format!("No change was found that improves on {version}."));
@@ -78,7 +78,7 @@ fn show_misses(screen: &mut Screen, finding: &Finding) -> io::Result<()> {
     }
     if finding.miss_count > finding.misses.len() {
         let more = with_commas(finding.miss_count - finding.misses.len());
-        screen.text(DIM, 2, &format!("… and {more} more; --limit N lists them"))?;
+        screen.text(DIM, 2, &format!("… and {more} more. Add --limit N to list more."))?;
     }
     Ok(())
 }
@@ -87,7 +87,7 @@ fn show_rivals(screen: &mut Screen, finding: &Finding) -> io::Result<()> {
     if finding.rivals.is_empty() {
         return Ok(());
     }
-    screen.heading("Rivals that fit these readings as well")?;
+    screen.heading("Other formulas that fit these readings equally well")?;
     for rival in &finding.rivals {
         for line in format!("{} = {rival}\n", finding.output).lines() {
             screen.line(PLAIN, &format!("  {line}"))?;

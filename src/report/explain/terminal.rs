@@ -8,7 +8,7 @@ use engine::formula::EventKind;
 use research::explain::Explanation;
 use std::io;
 
-/// A long fold would otherwise fill the terminal's memory.
+/// A long fold would otherwise push everything else out of the terminal's scrollback.
 const MOST_EVENTS: usize = 2000;
 const INDENT_PER_LEVEL: usize = 2;
 const DEEPEST_INDENT: usize = 30;
@@ -34,7 +34,7 @@ pub fn table(screen: &mut Screen, explanations: &[Explanation]) -> io::Result<()
 pub fn steps(screen: &mut Screen, explanation: &Explanation) -> io::Result<()> {
     screen.heading(&explanation.version)?;
     let Some(traced) = &explanation.traced else {
-        return screen.text(DIM, 2, "This version is no formula, so its steps cannot be shown.");
+        return screen.text(DIM, 2, "This version is not a .formula file, so its steps cannot be shown.");
     };
     for (index, event) in explanation.events.iter().enumerate() {
         let is_first_difference = explanation.first_difference == Some(index);
@@ -52,7 +52,7 @@ pub fn steps(screen: &mut Screen, explanation: &Explanation) -> io::Result<()> {
         }
     }
     if explanation.events.len() > MOST_EVENTS {
-        screen.text(DIM, 2, "… and more; --format json has them all")?;
+        screen.text(DIM, 2, "… and more steps. Add --format json to list them all.")?;
     }
     Ok(())
 }
@@ -83,5 +83,5 @@ fn first_difference(first: &Explanation, rival: &Explanation) -> String {
         Some(step) if step != difference => format!(", in the step `{}`", name_at(step)),
         _ => String::new(),
     };
-    format!("{versions} first part at `{}`{within}.", name_at(difference))
+    format!("{versions} first differ at `{}`{within}.", name_at(difference))
 }

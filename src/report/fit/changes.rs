@@ -5,7 +5,7 @@ use project::check::{ListedReading, ListedValue};
 use research::compare::Fate;
 use research::fit::{Alteration, Fit, Hunk};
 
-/// A change that rests on no more readings than this may only be fitting their mistakes.
+/// A change that is supported by no more readings than this may only be fitting their mistakes.
 const FEW_READINGS: u64 = 2;
 /// That many misses cost about this many bits. A change that gains more gets no warning, since one row of
 /// `successes` may stand for many tries.
@@ -35,13 +35,13 @@ pub fn warning(Alteration { name, from, to, support }: &Alteration) -> Option<St
     let support = support.as_ref()?;
     if support.may_be_luck {
         return Some(format!(
-            "Warning: the change of {name} to {to} may be luck, since the readings allow {from} too."
+            "Warning: the change of {name} to {to} may only be following luck in the readings, which also allow {from}."
         ));
     }
     if support.readings <= FEW_READINGS && support.bits.is_none_or(|bits| bits < FEW_BITS) {
         let readings = counted(support.readings.max(1), "reading");
         return Some(format!(
-            "Warning: the change of {name} to {to} rests on only {readings}, which may be wrong."
+            "Warning: the change of {name} to {to} is supported by only {readings}. Check for a recording mistake before you trust it."
         ));
     }
     None

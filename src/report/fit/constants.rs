@@ -5,7 +5,7 @@ use engine::base::wording::{counted, with_commas};
 use engine::number::Number;
 use research::fit::{Constant, Misfit};
 
-/// `3.9 to 4.1; simplest 4`
+/// `3.9 to 4.1; the simplest is 4`
 pub fn allowed_values(constant: &Constant) -> String {
     let Some(allowed @ (low, high)) = &constant.allowed else {
         return why_no_range(constant);
@@ -14,16 +14,16 @@ pub fn allowed_values(constant: &Constant) -> String {
     if low != high
         && let Some(simplest) = constant.simplest()
     {
-        parts.push(format!("simplest {}", simplest.to_big()));
+        parts.push(format!("the simplest is {}", simplest.to_big()));
     }
     if constant.meets_an_end {
-        parts.push("at an end of its range".to_owned());
+        parts.push("this reaches an end of the range that was searched".to_owned());
     }
     if constant.elsewhere > 0 {
-        parts.push(format!("also {}", counted(constant.elsewhere, "other value")));
+        parts.push(format!("also {} outside this range", counted(constant.elsewhere, "value")));
     }
     if let Some(jointly) = &constant.jointly {
-        parts.push(format!("{} if others change too", range(jointly)));
+        parts.push(format!("{} if other parts of the formula change too", range(jointly)));
     }
     parts.extend(constant.only_misses.map(every_use_misses));
     parts.join("; ")
@@ -37,11 +37,11 @@ fn why_no_range(constant: &Constant) -> String {
     if !constant.is_constrained
         && let Some(readings) = constant.only_misses
     {
-        return format!("{}, whichever of its values is tried", every_use_misses(readings));
+        return format!("{}, whichever value is tried", every_use_misses(readings));
     }
     match &constant.misfit {
-        Some(misfit) => format!("no range, since {}", misfit_reason(misfit)),
-        None => "no reading constrains this".to_owned(),
+        Some(misfit) => format!("no range can be given, because {}", misfit_reason(misfit)),
+        None => "the readings do not rule out any value".to_owned(),
     }
 }
 

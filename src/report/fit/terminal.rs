@@ -21,18 +21,18 @@ const MOST_TIES_COUNTED: u64 = 1_000_000_000;
 pub fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[String]) -> io::Result<()> {
     screen.say(&search_summary(fit))?;
     if fit.is_by_error_size {
-        screen.text(DOUBTFUL, 0, "No candidate makes many values exact, so the best is the one with the smallest errors. If the ranges are wide enough, the formula has the wrong shape, which `theorycheck discover` can mend.")?;
+        screen.text(DOUBTFUL, 0, "No candidate makes many values exact, so the best is the one with the smallest errors. Try wider ranges. If that does not help, the formula needs more than new numbers, and `theorycheck discover` can look for what to change.")?;
     }
     screen.gap()?;
     screen.table(&scores(fit))?;
     show_changes(screen, fit)?;
     show_regraded(screen, fit, limit)?;
     show_constants(screen, fit)?;
-    OddsSection::new("the best", &fit.grades.odds).show(screen)?;
+    OddsSection::new("the best candidate", &fit.grades.odds).show(screen)?;
     show_ties(screen, fit, limit)?;
     screen.gap()?;
     if saved.is_empty() && !fit.hunks.is_empty() {
-        screen.say("--save PATH writes the best as a formula file.")?;
+        screen.say("Add --save PATH to write the best candidate to a formula file.")?;
     }
     saved.iter().try_for_each(|file| screen.line(PLAIN, &format!("Saved {file}")))
 }
@@ -47,24 +47,20 @@ fn search_summary(fit: &Fit) -> String {
         "over 1e308 candidates".to_owned()
     };
     if fit.was_interrupted {
-        return format!("Interrupted while searching {candidates}: this is the best so far.");
+        return format!("Interrupted while searching {candidates}. This is the best one so far.");
     }
     if fit.is_complete {
         let every = if is_counted_exactly { "all" } else { "every one of" };
-        return format!("Searched {every} {candidates}: this is the best there is.");
+        return format!("Searched {every} {candidates}. This is the best one.");
     }
-    let mut text = format!(
-        "Tried {} of {candidates}, on a budget of {}.",
-        with_commas(fit.tried),
-        with_commas(fit.budget)
-    );
+    let mut text = format!("Tried {} of {candidates}, with --budget {}.", with_commas(fit.tried), fit.budget);
     if let Some(size) = fit.sample {
         text += &format!(
-            " The search, its ranges and its ties rest on a sample of {}; the grades are of them all.",
+            " The search used a sample of {}, and so do the ranges and ties below. The table counts every reading.",
             counted(size, "reading")
         );
     }
-    text + " A better one may exist; a larger --budget or another --seed looks further."
+    text + " A better candidate may exist. To search further, use a larger --budget or another --seed."
 }
 
 fn scores(fit: &Fit) -> Table<'static> {
@@ -115,9 +111,9 @@ fn show_regraded(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()>
         return Ok(());
     }
     let breaks = if broken == 0 { "none".to_owned() } else { with_commas(broken) };
-    screen.heading(&format!("Fixes {} and breaks {breaks}", counted(fixed, "value")))?;
+    screen.heading(&format!("The best candidate fixes {} and breaks {breaks}", counted(fixed, "value")))?;
     if fit.is_by_surprise && broken > 0 {
-        screen.text(DOUBTFUL, 0, "Warning: the best takes what it breaks for slips, which surprise less than such rare luck. If they are real, narrow a param's range so that they stay possible.")?;
+        screen.text(DOUBTFUL, 0, "Warning: the best candidate treats the broken values as recording mistakes, because a mistake is likelier than such rare luck. If those values are real, narrow a param's range so that they stay possible.")?;
     }
     for (fate, count, style) in [(Fate::Broken, broken, BAD), (Fate::Fixed, fixed, PLAIN)] {
         for value in changes::regraded_values(fit, fate).iter().take(limit) {
@@ -130,11 +126,11 @@ fn show_regraded(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()>
     Ok(())
 }
 
-/// `fixed a.csv:4  damage 455: 454 -> 455`
+/// `fixed a.csv:4  damage: seen 455, predicted 454 -> 455`
 fn regraded_line(fate: Fate, RegradedValue { reading, old, new }: &RegradedValue) -> String {
-    let seen = format!("{} {}", new.name, new.observed.brief());
+    let seen = format!("{}: seen {}", new.name, new.observed.brief());
     let predictions = format!("{} -> {}", readings::predicted(old), readings::predicted(new));
-    format!("{} {}  {seen}: {predictions}", fate.name(), reading.place)
+    format!("{} {}  {seen}, predicted {predictions}", fate.name(), reading.place)
 }
 
 fn show_constants(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
@@ -153,10 +149,11 @@ fn show_constants(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
 fn constants_heading(fit: &Fit) -> String {
     let has_range = fit.constants.iter().any(|constant| constant.allowed.is_some());
     if !has_range && fit.constants.iter().any(|constant| constant.misfit.is_some()) {
-        return "The best does not fit the readings, so its constants may be far from the truth".to_owned();
+        return "Even the best candidate does not fit the readings, so these numbers may be far off"
+            .to_owned();
     }
-    let confidence = if fit.is_by_surprise { " (95%)" } else { "" };
-    format!("What the readings allow{confidence}, while the rest stays as it is")
+    let confidence = if fit.is_by_surprise { " (with 95% confidence)" } else { "" };
+    format!("Values that the readings allow{confidence}, changing one at a time")
 }
 
 fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
@@ -168,14 +165,15 @@ fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
     let at_least = if fit.is_complete && count == fit.tie_count { "" } else { "At least " };
     let verb = if count == 1 { "fits" } else { "fit" };
     let ending = if shown.is_empty() { "." } else { ", with:" };
-    screen.heading(&format!("{at_least}{} {verb} as well{ending}", counted(count, "other candidate")))?;
+    screen
+        .heading(&format!("{at_least}{} {verb} equally well{ending}", counted(count, "other candidate")))?;
     for tie in shown {
         screen.text(PLAIN, 2, &settings(tie))?;
     }
     if !shown.is_empty() && count > shown.len() as u64 {
-        screen.text(DIM, 2, "… and more; --limit N lists them")?;
+        screen.text(DIM, 2, "… and more. Add --limit N to list more.")?;
     }
-    screen.text(DIM, 0, "`theorycheck suggest --ties`, with the same options, finds a reading to settle it.")
+    screen.text(DIM, 0, "To look for a reading that would tell them apart, run `theorycheck suggest --ties` with the same options.")
 }
 
 /// For `suggest --ties`, says how each tied candidate differs from the best one.
@@ -184,7 +182,11 @@ pub fn ties(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
         return screen.say("No other candidate ties with the best one.");
     }
     for (index, tie) in fit.ties.iter().enumerate() {
-        screen.text(DIM, 0, &format!("tie {} is the best with {}", index + 1, settings(tie)))?;
+        screen.text(
+            DIM,
+            0,
+            &format!("tie {} is the best candidate, but with {}", index + 1, settings(tie)),
+        )?;
     }
     Ok(())
 }

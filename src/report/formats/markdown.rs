@@ -79,7 +79,7 @@ impl Markdown {
     pub fn finish(mut self, out: &mut dyn Write) -> io::Result<()> {
         if self.is_full {
             self.text.push_str(
-                "\nThe rest is left out, to fit a comment. The table and JSON reports list more.\n\n",
+                "\nThis report was cut short to fit in a comment. To see more, run the same command with `--format table` or `--format json`.\n\n",
             );
         }
         out.write_all(self.text.as_bytes())

@@ -75,7 +75,7 @@ fn sample_note(suite_report: &SuiteReport, kept: usize, misses_kept: usize) -> O
         return None;
     }
     Some(format!(
-        "The list and plots show a random sample: {} of the {} that some version misses, and {} of the other {}. The scores count every reading.",
+        "The list and plots show a random sample: {} of the {} that at least one version misses, and {} of the other {}. The scores count every reading.",
         with_commas(misses_kept),
         counted(misses, "reading"),
         with_commas(kept - misses_kept),

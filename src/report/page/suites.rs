@@ -130,7 +130,7 @@ impl Suites {
     ) -> Result<usize, String> {
         let code = calculator_code(context.suite, version)?;
         if ADDRESS.is_match(&code) {
-            return Err("it holds an e-mail address".to_owned());
+            return Err("it contains an e-mail address, which the page does not publish".to_owned());
         }
         if !context.has_lookups || !self.take_calculator_room(code.len() + data_bytes) {
             return Err("it is too large for this page".to_owned());

@@ -52,7 +52,7 @@ pub fn describe_unknowns(inputs: &mut [Value], suite: &ReadySuite, shown: Option
             description["lookup"] = json!(lookup);
         }
         description["help"] =
-            "An unknown. Each version fills it in where the readings allow only one value.".into();
+            "The game hides this value. If you leave it blank, it is filled in wherever the readings allow only one value.".into();
         let ends = declared_ends(suite, input);
         if field.kind.is_numeric()
             && let (Some(least), Some(most)) = (ends.iter().min(), ends.iter().max())

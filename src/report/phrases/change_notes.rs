@@ -32,14 +32,15 @@ pub fn without_edits(change: &Change) -> Vec<String> {
     let values = change.values();
     let mut notes: Vec<String> = values.iter().filter_map(draws_note).collect();
     if let Some(file) = change.moved_from() {
-        notes.push(format!("from {file}"));
+        notes.push(format!("moved from {file}"));
     }
     notes.extend(change.unknowns().map(unknowns_note));
     if change.kind == ChangeKind::Shifted && values.iter().any(|value| value.old == Some(Outcome::Skipped)) {
-        notes.push("another current version gave the same answer before".to_owned());
+        notes
+            .push("this used to be graded by another current version, which gave the same answer".to_owned());
     }
     if change.is_against_base() {
-        notes.push("against the base branch".to_owned());
+        notes.push("compared with the base branch".to_owned());
     }
     if change.is_excused {
         notes.push(why_only_a_warning(change).to_owned());
@@ -50,11 +51,11 @@ pub fn without_edits(change: &Change) -> Vec<String> {
 /// Why a new reading that fails does not fail the check.
 fn why_only_a_warning(change: &Change) -> &'static str {
     if change.is_excused_later_try {
-        "warning: the snapshot is too old to hold this try"
+        "warning: older snapshots hold only a row's first try; run `theorycheck accept` to add this one"
     } else if change.grade == Grade::Error {
-        "warning: the base branch's formula has no answer for this new reading either; check it for a slip"
+        "warning: the base branch's formula has no answer for this new reading either, so check the reading for a typing mistake"
     } else {
-        "warning: the base branch's formula fails this new reading just as badly, so it is evidence and no fault"
+        "warning: the base branch's formula fails this new reading just as badly, so this branch did not break it"
     }
 }
 
@@ -92,7 +93,7 @@ fn possible_values_note(old: Option<&Draws>, new: Option<&Draws>) -> Option<Stri
     }
     let old = possible_values(old);
     let new = possible_values(new);
-    Some(if old == new { "other values are possible".to_owned() } else { format!("{old} -> {new}") })
+    Some(if old == new { "the possible values changed".to_owned() } else { format!("{old} -> {new}") })
 }
 
 /// `16 values from 85 to 100`
@@ -115,13 +116,13 @@ fn claim_note(value: &ValueChange) -> Option<&'static str> {
         return None;
     }
     Some(if new == OddsClaim::NoOdds {
-        "the formula no longer says how often each value comes"
+        "the formula no longer gives the chance of each value"
     } else if value.withdraws_a_claim() {
-        "the formula says less of how often each value comes"
+        "the formula now says less about the chance of each value"
     } else if old == OddsClaim::NoOdds || new == OddsClaim::AllOdds {
-        "the formula says more of how often each value comes"
+        "the formula now says more about the chance of each value"
     } else {
-        "`any` leaves another number of values open"
+        "`any` now allows a different number of values"
     })
 }
 
@@ -131,7 +132,7 @@ fn unknowns_note(change: UnknownsChange) -> String {
         let old = combinations_allowed(change.old);
         let new = combinations_allowed(change.new);
         parts.push(if old == new {
-            "other values or groups than before".to_owned()
+            "the allowed values or the groups changed".to_owned()
         } else {
             format!("{old} -> {new}")
         });
@@ -141,7 +142,7 @@ fn unknowns_note(change: UnknownsChange) -> String {
         parts.push(format!("surprise {old_bits} -> {new_bits}"));
     }
     if parts.is_empty() {
-        parts.push("the same values, out of a range of another size".to_owned());
+        parts.push("the same values are allowed, but the declared range changed size".to_owned());
     }
     format!("unknowns: {}", parts.join("; "))
 }

@@ -74,15 +74,19 @@ pub fn switch(result: &VersionReport) -> Option<String> {
         Switch::NoLongerCurrent => format!("{version} is no longer current"),
         Switch::NowCurrent(before) if before.is_empty() => format!("{version} is now current"),
         Switch::NowCurrent(before) => {
-            let was = if before.len() == 1 { "was" } else { "were" };
-            format!("{version} is now current, and is compared with {}, which {was}", listed(before, "and"))
+            let before = listed(before, "and");
+            format!(
+                "{version} is now current in place of {before}, so its grades are compared with those of {before}"
+            )
         }
     })
 }
 
 pub fn added_surprise(result: &VersionReport) -> Option<String> {
     let bits = odds::bits(result.diff.added_surprise?);
-    Some(format!("As a whole the readings are {bits} more surprising than they were, which is a regression"))
+    Some(format!(
+        "Taken together, the readings are less likely under the formula than before (the surprise rose by {bits}). This counts as a regression"
+    ))
 }
 
 /// The changes that belong to no single reading, in sentences without their full stops.

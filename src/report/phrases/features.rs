@@ -35,7 +35,7 @@ pub fn show(screen: &mut Screen, features: &[Feature]) -> io::Result<()> {
     }
     if features.len() > FEATURES_SHOWN {
         let more = with_commas(features.len() - FEATURES_SHOWN);
-        screen.text(DIM, 2, &format!("… and {more} more; --format json lists them all"))?;
+        screen.text(DIM, 2, &format!("… and {more} more. Add --format json to list them all."))?;
     }
     Ok(())
 }

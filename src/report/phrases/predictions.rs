@@ -90,7 +90,7 @@ pub fn fraction(prediction: &Prediction) -> Option<String> {
     let [value] = &prediction.values[..] else {
         return None;
     };
-    // A chance that was too long to keep exact has been rounded, so its fraction would be a false one.
+    // A chance that was too long to keep exact has been rounded, so its fraction would be misleading.
     let is_rounded = value.significant(SIGNIFICANT_DIGITS) == *value
         && value.significant(SIGNIFICANT_DIGITS - 2) != *value;
     if value.is_whole() || is_rounded {

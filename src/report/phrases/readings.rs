@@ -125,7 +125,7 @@ fn hidden_values(listed: &ListedReading) -> Option<String> {
         return None;
     }
     let values = joined(listed.hidden.iter().map(|(name, cell)| assignment(name, cell)), " ");
-    let how = if listed.grade.is_exact() { "matched" } else { "nearest" };
+    let how = if listed.grade.is_exact() { "exact" } else { "closest" };
     Some(format!("{how} with {}", shortened(&values, LONGEST_HIDDEN_VALUES)))
 }
 
@@ -133,10 +133,15 @@ fn possible_values(value: &ListedValue) -> Option<String> {
     let count = value.spread.as_ref()?.count;
     let name = &value.name;
     Some(match value.ends() {
-        _ if count == 1 => format!("1 possible {name}"),
-        None => format!("{} possible for {name}", with_commas(count)),
+        _ if count == 1 => format!("{name} has 1 possible value"),
+        None => format!("{name} has {} possible values", with_commas(count)),
         Some([least, most]) => {
-            format!("{} possible for {name}, {} to {}", with_commas(count), least.brief(), most.brief())
+            format!(
+                "{name} has {} possible values, from {} to {}",
+                with_commas(count),
+                least.brief(),
+                most.brief()
+            )
         }
     })
 }

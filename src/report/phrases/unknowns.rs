@@ -72,13 +72,17 @@ fn open_unknowns(group: &Group) -> Vec<Allowed<'_>> {
 fn sentence(group: &Group) -> String {
     let mut remarks = Vec::new();
     if open_unknowns(group).len() > 1 {
-        remarks.push(counted(group.combinations(), "combination"));
+        remarks.push(counted(group.combinations(), "possible combination"));
     }
     if group.misses > 0 {
         remarks.push(if group.misses == group.values {
-            "the nearest, though no value seen is exact under any".to_owned()
+            "this comes closest, but nothing makes any value exact".to_owned()
         } else {
-            format!("at best, missing {} of {}", with_commas(group.misses), counted(group.values, "value"))
+            format!(
+                "this fits best, but still misses {} of {}",
+                with_commas(group.misses),
+                counted(group.values, "value")
+            )
         });
     }
     if remarks.is_empty() {
@@ -113,7 +117,7 @@ pub fn sentences(groups: &[Group], limit: usize) -> Vec<String> {
     let mut sentences: Vec<String> = sorted.into_iter().take(limit).map(sentence).collect();
     if groups.len() > limit {
         let more = counted(groups.len() - limit, "more group");
-        sentences.push(format!("… and {more}; --format json lists them all"));
+        sentences.push(format!("… and {more}. Add --format json to list them all."));
     }
     sentences
 }

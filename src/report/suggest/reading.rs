@@ -38,7 +38,7 @@ pub fn show(
         screen.text(PLAIN, INDENT, &detail)?;
     }
     for feature in &reading.reaches {
-        screen.text(DIM, INDENT, &format!("exercises {}", features::name(feature)))?;
+        screen.text(DIM, INDENT, &format!("tests {}", features::name(feature)))?;
     }
     Ok(())
 }
@@ -65,7 +65,7 @@ fn expected_values(
     if let Some(narrowing) = &reading.narrows
         && let values @ [least, .., most] = &narrowing.values[output][..]
     {
-        let mut text = format!("{name} is one of {}", counted(values.len(), "value"));
+        let mut text = format!("{name} will be one of {}", counted(values.len(), "value"));
         if field.kind.is_numeric() {
             text += &format!(", from {} to {}", least.brief(), most.brief());
         }
@@ -127,7 +127,7 @@ fn most_telling_value(
             .iter()
             .zip(&chances)
             .map(|(answer, chance)| format!("{} under {}", percent(*chance), answer.version));
-        format!("{} is {value}: {}", field.name, joined(parts, "; "))
+        format!("chance that {} is {value}: {}", field.name, joined(parts, "; "))
     })
 }
 
@@ -139,15 +139,16 @@ fn gap(chances: &[f64]) -> f64 {
 /// How far the reading would narrow down a group's unknowns.
 fn narrowing_details(Narrowing { group, combinations_left: left, assumed, .. }: &Narrowing) -> Vec<String> {
     let mut details = vec![format!(
-        "leaves about {} of {} ({})",
+        "would leave about {} of the {} possible now ({})",
         rough(*left, 2),
         counted(group.combinations(), "combination"),
         unknowns::key_and_values(group)
     )];
     if !assumed.is_empty() {
         let values = listed(assumed.iter().map(|(name, cell)| assignment(name, cell)), "and");
-        details
-            .push(format!("that assumes {values}, which the readings have not settled; so it may tell less"));
+        details.push(format!(
+            "this assumes {values}, which is not certain yet, so the reading may tell you less"
+        ));
     }
     details
 }

@@ -18,7 +18,11 @@ pub fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -> io::R
     if unlisted > 0 {
         let more = with_commas(unlisted);
         screen.gap()?;
-        screen.text(DIM, 0, &format!("… and {more} more can be reached; --limit N lists more readings"))?;
+        screen.text(
+            DIM,
+            0,
+            &format!("… and {more} more can be tested. Add --limit N to list more readings."),
+        )?;
     }
     show_what_was_not_found(screen, schema, found)
 }
@@ -29,15 +33,18 @@ fn show_purpose(screen: &mut Screen, found: &Suggestions) -> io::Result<()> {
     let has_open_unknowns =
         !found.unnarrowed.is_empty() || found.readings.iter().any(|reading| reading.narrows.is_some());
     match &found.versions[..] {
-        [version] if !has_open_unknowns && found.unexercised == 0 => screen
-            .say(&format!("The readings already exercise every table row, arm and branch of {version}.")),
+        [version] if !has_open_unknowns && found.unexercised == 0 => screen.say(&format!(
+            "The readings already test every table row, `match` case and `if` branch of {version}."
+        )),
         _ if !has_readings => Ok(()),
         [version] if has_open_unknowns => {
             screen.heading(&format!("Readings that would tell more about {version} and its unknowns"))
         }
         [version] => {
             let parts = counted(found.unexercised, "part");
-            screen.heading(&format!("Readings for the {parts} of {version} that none exercises"))
+            screen.heading(&format!(
+                "Readings that would test the {parts} of {version} that no reading uses yet"
+            ))
         }
         versions => screen.heading(&format!("Readings that would tell {} apart", listed(versions, "and"))),
     }
@@ -48,11 +55,11 @@ fn show_what_was_not_found(screen: &mut Screen, schema: &Schema, found: &Suggest
         return Ok(());
     }
     if !found.unreached.is_empty() {
-        screen.heading("No inputs were found that reach")?;
+        screen.heading("No inputs were found that would test these parts")?;
         features::show(screen, &found.unreached)?;
     }
     if !found.unnarrowed.is_empty() {
-        screen.heading("No inputs were found that narrow")?;
+        screen.heading("No inputs were found that would narrow down these unknowns")?;
         for group in &found.unnarrowed {
             screen.text(PLAIN, 2, &unknowns::key_and_values(group))?;
         }
@@ -69,17 +76,17 @@ fn show_what_was_not_found(screen: &mut Screen, schema: &Schema, found: &Suggest
 /// Says that nothing tells apart the versions with these indexes.
 fn inseparable(schema: &Schema, found: &Suggestions, versions: &[usize]) -> String {
     let names = if versions.len() > 2 && versions.len() == found.versions.len() {
-        format!("any of these {}", versions.len())
+        format!("any of these {} versions", versions.len())
     } else {
         listed(versions.iter().map(|version| &found.versions[*version]), "and")
     };
-    let verb = if found.tried_all { "tell apart" } else { "were found that tell apart" };
+    let verb = if found.tried_all { "can tell apart" } else { "were found that tell apart" };
     let mut sentence = format!("No inputs {verb} {names}");
     if versions.iter().any(|version| found.has_applies[*version]) {
-        sentence += " where they all apply, which may be nowhere";
+        sentence += ". Only inputs that they all apply to count, and there may be none";
     }
     if found.has_draws && schema.outputs.len() > 1 {
-        sentence += " by any one output; how outputs go together is not looked at";
+        sentence += ". Each output was compared separately, so the versions may still differ in which values come up together";
     }
     sentence + "."
 }
@@ -88,7 +95,7 @@ fn how_much_was_tried(found: &Suggestions) -> String {
     let combinations = counted(found.tried, "combination");
     if !found.tried_all {
         format!(
-            "{combinations} were tried, which is not all; give inputs as ranges, such as STR=1..200, to try them all."
+            "The search tried {combinations} of the inputs, but there are more. To try every one, give the inputs as ranges, such as STR=1..200."
         )
     } else if found.tried == 1 {
         "There is only one combination of the inputs.".to_owned()

@@ -77,7 +77,7 @@ class Calculator {
       this.inputs.element,
       el("div", { class: "row" },
         button("Clear", () => this.load({})),
-        el("label", { class: "flag touch" }, fullKeyboard, "Full keyboard, for − and >=")));
+        el("label", { class: "flag touch" }, fullKeyboard, "Use the full keyboard, to type − or >=")));
   }
 
   /** @returns {HTMLElement} */
@@ -88,7 +88,7 @@ class Calculator {
     };
     return el("form", { input: () => this.#onChange(), submit },
       el("h3", {}, "Try my reading"),
-      quietParagraph("Type what the game showed. For a killing blow, write >=212."),
+      quietParagraph("Type what the game showed. If you know only a minimum, as with a killing blow, write it like >=212."),
       this.seen.element,
       this.grades,
       el("div", { class: "row" }, this.keepButton, this.notice));
@@ -155,7 +155,7 @@ class Calculator {
       let warning = gaps.find(isAboutBox)?.text;
       if (lookup?.isOverruled) {
         const keys = listOfTitles(this.suite, box.field.lookup?.by ?? []);
-        warning = `This is used, and not the ${lookup.text} that ${keys} gives. Clear it to use that.`;
+        warning = `Your value is used instead of the ${lookup.text} looked up from ${keys}. Clear this box to use ${lookup.text}.`;
       }
       box.showRemark({ error: complaints.find(isAboutBox)?.text, warning, lookedUp: lookup?.text });
     }
@@ -213,14 +213,14 @@ class Calculator {
     try {
       this.#store();
     } catch (error) {
-      this.notice.textContent = `This browser could not keep it: ${messageOf(error)}`;
+      this.notice.textContent = `This browser could not save the reading: ${messageOf(error)}`;
       return;
     }
     // The values seen are cleared, so that pressing the button again keeps nothing twice.
     this.seen.fill({});
     this.kept.editing = undefined;
     this.origin.textContent = "";
-    this.notice.textContent = "Kept under My readings.";
+    this.notice.textContent = "Kept. You can find it below, under “My readings”.";
     this.keepButton.disabled = true;
     const [firstSeenBox] = this.seen.byName.values();
     firstSeenBox.control.focus();
@@ -243,12 +243,12 @@ class Calculator {
 
 /** @param {Suite} suite @returns {{element: HTMLElement, load: (cells: Cells, origin: string) => void}} */
 export function calculatorSection(suite) {
-  const excuses = suite.versions.filter(({ why }) => why).map(({ name, why }) => quietParagraph(`There is no calculator for ${name}: ${why}.`));
+  const reasons = suite.versions.filter(({ why }) => why).map(({ name, why }) => quietParagraph(`There is no calculator for ${name}: ${why}.`));
   if (runnableVersions(suite).length === 0) {
-    const element = el("section", { id: "calculator" }, el("h2", {}, "Calculator"), ...excuses);
+    const element = el("section", { id: "calculator" }, el("h2", {}, "Calculator"), ...reasons);
     return { element, load: () => element.scrollIntoView() };
   }
   const calculator = new Calculator(suite);
-  calculator.element.append(...excuses);
+  calculator.element.append(...reasons);
   return { element: calculator.element, load: (cells, origin) => calculator.load(cells, origin) };
 }

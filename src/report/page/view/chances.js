@@ -100,7 +100,7 @@ export class ChancePanel {
     this.background.cancel();
     if (least === "" || !this.#calculation) return [];
     if (!Number.isInteger(hits) || hits < 1 || hits > MOST_HITS) {
-      throw new Error(`The number of hits is a whole number from 1 to ${MOST_HITS}.`);
+      throw new Error(`The number of hits must be a whole number from 1 to ${MOST_HITS}.`);
     }
     const chance = await this.background.ask("total", { ...this.#calculation, output: this.output, least, hits });
     const subject = hits === 1 ? "one hit is" : `${hits} hits add up to`;

@@ -12,7 +12,7 @@ import { rounded, titleOf } from "./model.js";
  * @property {"exact" | "lenient" | "failed"} plainGrade
  * @property {number} seen
  * @property {number} predicted
- * @property {number} error predicted less seen
+ * @property {number} error predicted minus seen
  * @property {number} tolerance in the output's own units
  */
 
@@ -99,5 +99,5 @@ export function errorSpread(values) {
     const label = errorRangeLabel(place, width, areWhole);
     bars.push({ label, parts, about: `${label}: ${inBar.length}` });
   }
-  return barChart({ caption: "The spread of errors", xTitle: "predicted less seen", unit: "" }, bars);
+  return barChart({ caption: "How far off the predictions are", xTitle: "predicted minus seen", unit: "" }, bars);
 }

@@ -13,8 +13,8 @@ function formulaPanel(version, isOpen) {
   ]);
   return el("details", { open: isOpen && "" },
     el("summary", {}, versionLabel(version)),
-    version.applies && quietParagraph(`It applies where ${version.applies}.`),
-    files.length === 0 && quietParagraph(`It is not shown, since ${version.why}.`),
+    version.applies && quietParagraph(`This version applies only where ${version.applies}.`),
+    files.length === 0 && quietParagraph(`This formula is not shown, because ${version.why}.`),
     ...files);
 }
 

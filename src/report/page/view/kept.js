@@ -64,7 +64,7 @@ export class KeptList {
         deleteKept(entry);
       }
     } catch (error) {
-      this.errors.replaceChildren(errorParagraph(`This browser could not keep the change: ${messageOf(error)}`));
+      this.errors.replaceChildren(errorParagraph(`This browser could not save the change: ${messageOf(error)}`));
       return;
     }
     entry.isDeleted = !entry.isDeleted;
@@ -114,13 +114,13 @@ export class KeptList {
       return;
     }
     const headers = ["reading", "seen", ...runnableVersions(this.suite).map(versionLabel)];
-    const sharing = this.suite.inProject ? ` To share them, add the file to fixtures/${this.suite.name}.` : "";
+    const sharing = this.suite.inProject ? ` To share them, download the file and add it to the project's folder fixtures/${this.suite.name}.` : "";
     this.table.replaceChildren(
       el("h3", {}, "My readings"),
       grid(headers, this.#entries.map((entry, index) => this.#row(entry, index)), PHONE_COLUMNS),
       el("div", { class: "row" },
         button("Download as CSV", () => this.#download(), { id: "download" }),
-        quietParagraph(`They stay in this browser.${sharing}`)));
+        quietParagraph(`Your readings are saved only in this browser.${sharing}`)));
     if (focusedId) document.getElementById(focusedId)?.focus({ preventScroll: true });
   }
 }

@@ -53,7 +53,7 @@ export function pastedSection(suite) {
   const names = allFields(suite).map(({ name }) => name).join(", ");
   return el("div", {},
     el("h3", {}, "Try many readings"),
-    labelled("Paste rows from a spreadsheet, with the row that names the columns", box),
-    quietParagraph(`Their names are ${names}. Nothing leaves this page.`),
+    labelled("Paste rows from a spreadsheet, including the header row", box),
+    quietParagraph(`The columns are ${names}. What you paste is not sent anywhere.`),
     report);
 }

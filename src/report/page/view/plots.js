@@ -45,7 +45,7 @@ const MEASURES = {
   },
   seen: { name: "Value seen", unit: "", heightOf: ({ seen }) => seen, toleranceOf: () => 0 },
   ratio: {
-    name: "Seen over predicted",
+    name: "Seen ÷ predicted",
     unit: "",
     perfect: 1,
     heightOf: ({ seen, predicted, error }) => (error === 0 ? 1 : seen / predicted),
@@ -98,7 +98,7 @@ class Plots {
       labelled("Against", this.against),
       labelled("Colour by", this.colour),
       suite.outputs.length > 1 && labelled("Output", this.output),
-      suite.versions.length > 1 && labelled("Under", this.version));
+      suite.versions.length > 1 && labelled("Version", this.version));
     this.element = el("section", { id: "plots" }, el("h2", {}, "Plots"), controls, this.area);
     this.#update();
   }
@@ -195,15 +195,15 @@ class Plots {
     const measure = MEASURES[this.measure.value];
     const values = gradedValues(this.suite, this.version.selectedIndex, this.output.value);
     const plotted = values.filter((value) => Number.isFinite(measure.heightOf(value)));
-    if (plotted.length === 0) return [quietParagraph("Nothing here has a number to plot.")];
+    if (plotted.length === 0) return [quietParagraph("There are no numbers to plot for these choices.")];
     const withErrors = values.filter(({ error }) => Number.isFinite(error));
     const leftOut = values.length - plotted.length;
     return [
       el("div", { class: "halves" }, this.#scatterPanel(plotted, measure), withErrors.length > 0 && errorSpread(withErrors)),
       quietParagraph(
         "○\u00a0exact · △\u00a0lenient · ×\u00a0failed. ",
-        measure.perfect !== undefined && "The shaded band is the tolerance. ",
-        leftOut > 0 && `${leftOut} of ${values.length} values have no number to plot.`),
+        measure.perfect !== undefined && "A miss inside the shaded band counts as lenient. ",
+        leftOut > 0 && `${leftOut} of ${values.length} values are not shown, because they have no number to plot.`),
     ];
   }
 }

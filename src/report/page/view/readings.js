@@ -72,7 +72,7 @@ class ReadingList {
     this.suite = suite;
     this.load = load;
     this.orders = ordersOf(suite, (reading) => this.#marksOf(reading));
-    this.search = el("input", { id: "search", type: "search", placeholder: "words, or column value" });
+    this.search = el("input", { id: "search", type: "search", placeholder: "a word, or a column and its value" });
     this.version = versionMenu(suite, "filter-version");
     this.filter = menu("filter", Object.keys(FILTERS).map((name) => [name, name]), "all");
     this.evidence = menu("evidence", ["any", ...kindsOfEvidence].map((kind) => [kind, kind]), "any");
@@ -83,7 +83,7 @@ class ReadingList {
     const controls = el("div", { class: "fields", input: () => this.#show(ROWS_AT_FIRST) },
       el("div", { class: "wide" }, labelled("Search", this.search)),
       labelled("Show", this.filter),
-      labelled("Under", this.version),
+      labelled("Version", this.version),
       kindsOfEvidence.length > 1 && labelled("Evidence", this.evidence),
       labelled("Sort by", this.order));
     this.element = el("section", { id: "readings" },
@@ -93,7 +93,7 @@ class ReadingList {
       this.status,
       this.list,
       el("div", { class: "row" }, this.more),
-      quietParagraph("✅\u00a0exact · ☑️\u00a0lenient, a miss within the tolerance · ❌\u00a0failed · 💥\u00a0no answer · ⏭️\u00a0skipped. An unchanged value is exact, but proves little."));
+      quietParagraph("✅\u00a0exact · ☑️\u00a0lenient (off by a little) · ❌\u00a0failed · 💥\u00a0no answer · ⏭️\u00a0skipped. “Unchanged” means that the game left the value as it was, so being exact there proves little."));
     this.#show(ROWS_AT_FIRST);
   }
 
@@ -128,7 +128,7 @@ class ReadingList {
     ]);
     const advice = found.length > 0
       ? "Choose one to load it into the calculator."
-      : "The search takes words, or an input or output with a value, perhaps after >, < or !=.";
+      : "Search for any word, or for a column and a value, as in “level 5” or “level > 5”. You can also use < and !=.";
     this.status.textContent = `${found.length} of ${suite.readings.length} readings. ${advice}`;
     this.list.replaceChildren(grid(headers, rows, PHONE_COLUMNS));
     this.more.hidden = found.length <= count;

@@ -91,7 +91,7 @@ export class Results {
     if (byVersion.length > 1 || predictions.some(({ error }) => error)) this.details.append(this.#table(byVersion));
     if (version < 0) {
       const conditions = candidates.map(({ applies }) => applies).join(", or where ");
-      return [quietParagraph(`The formula does not cover these inputs. It applies where ${conditions}.`)];
+      return [quietParagraph(`The formula does not cover these inputs. It applies only where ${conditions}.`)];
     }
     predictions.forEach((prediction, output) => this.panels[output].show(prediction, { cells, version }));
 
@@ -111,7 +111,7 @@ export class Results {
   #cell(prediction) {
     if (!prediction) return el("span", { class: "quiet" }, "does not apply");
     const cause = prediction.error && withTitles(this.suite, prediction.error);
-    const onlySomeDraws = prediction.texts.length > 0 && "Some draws have no answer, and are left out: ";
+    const onlySomeDraws = prediction.texts.length > 0 && "The formula has no answer for some random results, so those are left out: ";
     return fragment(el("b", {}, valuesText(prediction)), meanText(prediction), cause && el("div", { class: "quiet" }, onlySomeDraws, cause));
   }
 }

@@ -29,7 +29,7 @@ export const storageKey = (suite) => (suite.inProject ? keyOfName(suite) : `${ke
 function storedReadings(key) {
   const stored = JSON.parse(localStorage.getItem(key) ?? "null");
   if (stored === null) return [];
-  if (stored.format !== KEPT_FORMAT || !Array.isArray(stored.readings)) throw new Error("they were kept by a newer page");
+  if (stored.format !== KEPT_FORMAT || !Array.isArray(stored.readings)) throw new Error("they were saved by a newer version of this page");
   return stored.readings;
 }
 

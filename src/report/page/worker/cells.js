@@ -106,7 +106,7 @@ function readListItem(list, item, separator) {
   const parts = partsOfItem(fields, item, separator);
   if (!parts) {
     const order = fields.map(({ name }) => name).join(", then ");
-    return refuse(list, `“${item}” is not one item; write ${order}, with a ; between items`);
+    return refuse(list, `“${item}” cannot be read as one item; write ${order}, with a ; between items`);
   }
   return Object.fromEntries(fields.map((field, index) => [field.name, read(field, parts[index] ?? "")]));
 }
@@ -119,7 +119,7 @@ export function readCell(field, typed, separator) {
   const text = trimmed(typed);
   if (text === "") return undefined;
   if (SPREADSHEET_ERROR.test(text)) refuse(field, `the spreadsheet left the error ${text} here`);
-  if (text === "?" || (!holdsText(field) && text.includes(".."))) refuse(field, "this page needs one known value here");
+  if (text === "?" || (!holdsText(field) && text.includes(".."))) refuse(field, "type a single value here; this page cannot use ? or a range");
   switch (field.type) {
     case "text":
       return text;
@@ -165,7 +165,7 @@ export function readSeen(field, typed, separator) {
     const flag = ratio(readCell(field, text, separator) ? 1n : 0n);
     return { low: flag, high: flag };
   }
-  if (text.includes(";")) refuse(field, "type one try, keep it, and then type the next");
+  if (text.includes(";")) refuse(field, "type one value at a time; keep this reading, and then type the next");
   if (text.startsWith(">=")) return { low: readFigure(field, text.slice(">=".length), separator).value };
   if (text.startsWith("<=")) return { high: readFigure(field, text.slice("<=".length), separator).value };
 
@@ -175,7 +175,7 @@ export function readSeen(field, typed, separator) {
   const high = ends[ends.length - 1].value;
   const hasPercentOnOneEnd = field.unit !== "%" && new Set(endTexts.map((end) => end.includes("%"))).size > 1;
   if (ends.length > 2 || hasPercentOnOneEnd || text.includes("...") || compareRatios(low, high) > 0) {
-    refuse(field, "write a range as 210..214");
+    refuse(field, "write a range with two dots and the lower number first, such as 210..214");
   }
   if (ends.length === 2) return { low, high };
   return { low, high, displayed: field.shown ? displayedSpan(ends[0]) : undefined, step: ends[0].step };

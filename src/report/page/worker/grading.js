@@ -151,7 +151,7 @@ export function gradeRow({ outputs }, code, row) {
 
   const { judgements, draw } = /** @type {NonNullable<typeof best>} */ (best);
   if (draw.isCut && judgements.some((judgement) => judgement?.distance.n !== 0n)) {
-    return markAllAlike(seen, "error", "this needs values of `successes` that are too unlikely to be tried here");
+    return markAllAlike(seen, "error", "this page cannot grade the reading, because it skips very unlikely results of `successes`");
   }
   const faults = draw.values.flatMap((value) => (value instanceof Fault ? [value.message] : []));
   return {

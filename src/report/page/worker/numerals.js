@@ -168,7 +168,7 @@ export function readFigure(field, typed, separator) {
   const compareWith = (/** @type {string} */ bound) => compareRatios(value, /** @type {Ratio} */ (parseRatio(bound)));
   if (Math.max(bitLength(value.n), bitLength(value.d)) > BIT_LIMIT) refuse(field, `${text} has too many digits`);
   if (field.type === "int" && value.d !== 1n) refuse(field, `${text} is not a whole number`);
-  if (field.min !== undefined && compareWith(field.min) < 0) refuse(field, `${text} is below the least allowed, ${field.min}`);
-  if (field.max !== undefined && compareWith(field.max) > 0) refuse(field, `${text} is above the most allowed, ${field.max}`);
+  if (field.min !== undefined && compareWith(field.min) < 0) refuse(field, `${text} is below the minimum of ${field.min}`);
+  if (field.max !== undefined && compareWith(field.max) > 0) refuse(field, `${text} is above the maximum of ${field.max}`);
   return figure;
 }

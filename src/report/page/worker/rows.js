@@ -116,7 +116,7 @@ export function gapsOf(fields, inputs) {
     const items = /** @type {Record<string, unknown>[]} */ (inputs[list.name] ?? []);
     const isLeftOut = (/** @type {Field} */ part) => items.some((item) => item[part.name] === undefined);
     const gap = list.item?.fields?.find((part) => part.default !== undefined && isLeftOut(part));
-    if (gap) warnings.push({ field: list.name, text: `an item has no ${gap.name}, which is taken as ${gap.default}` });
+    if (gap) warnings.push({ field: list.name, text: `an item has no ${gap.name}, so ${gap.default} is used` });
   }
   return warnings;
 }
@@ -173,7 +173,7 @@ function findPastedHeader(columns, text) {
   // The tries of one output share its name, so they are told apart by their titles.
   const keys = titles.map((title, column) => (outputNames.includes(names[column] ?? "") ? foldName(title) : names[column]));
   const repeated = titles.find((_, column) => keys[column] && keys.indexOf(keys[column]) < column);
-  if (repeated) throw new Error(`Two columns are both ${repeated}.`);
+  if (repeated) throw new Error(`There are two columns for ${repeated}. Remove or rename one.`);
 
   const tallyColumn = titles.findIndex((title) => columns.times && foldName(title) === foldName(columns.times));
   return { separator, titles, index, names, tallyColumn };
@@ -184,11 +184,11 @@ function findPastedHeader(columns, text) {
  * @param {PastedHeader} header @param {string[]} texts @returns {string | undefined}
  */
 function pastedRowProblem({ separator, titles, tallyColumn }, texts) {
-  if (TOTALS_LABEL.test(texts.find(Boolean) ?? "")) return "this row looks like totals, and is not graded";
-  if (texts[tallyColumn] === "0") return "its tally is 0, so it was not seen";
+  if (TOTALS_LABEL.test(texts.find(Boolean) ?? "")) return "this row looks like totals, so it is not graded";
+  if (texts[tallyColumn] === "0") return "this row has a count of 0, so it is not graded";
   const isTooLong = texts.slice(titles.length).some(Boolean);
   const isTooShort = separator !== "\t" && texts.length < titles.length;
-  if (isTooLong || isTooShort) return `this row has ${texts.length} cells, and the header has ${titles.length}`;
+  if (isTooLong || isTooShort) return `this row has ${texts.length} cells, but the header has ${titles.length}`;
   return undefined;
 }
 
@@ -216,7 +216,7 @@ function readPastedRow(columns, header, texts, line) {
   const problem = pastedRowProblem(header, texts);
   if (problem) return [{ line, cells: {}, problem }];
   const tries = triesOfRow(columns, header, texts);
-  if (tries.length === 0) return [{ line, cells: {}, problem: "this row has no value seen" }];
+  if (tries.length === 0) return [{ line, cells: {}, problem: "this row does not say what was seen" }];
   return tries.map((cells) => ({ line, cells }));
 }
 
@@ -231,7 +231,7 @@ export function readPasted(columns, pasted) {
   const table = splitTable(text, header.separator);
   const rows = table.flatMap((texts, index) => (index > header.index && texts.some(Boolean) ? readPastedRow(columns, header, texts, index + 1) : []));
   if (rows.length > MOST_PASTED) {
-    throw new Error(`This page grades up to ${MOST_PASTED} readings at a time; theorycheck itself takes any number.`);
+    throw new Error(`This page grades up to ${MOST_PASTED} readings at a time. Paste fewer rows, or use the theorycheck program.`);
   }
   // A decimal comma anywhere puts the meaning of a point in doubt, just as semicolons between the cells do.
   const separator = table.flat().some(hasDecimalComma) ? ";" : header.separator;

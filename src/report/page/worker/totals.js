@@ -34,7 +34,7 @@ export function chanceOfAtLeast(outcomes, least, hits) {
         missed += chance;
       } else {
         additions += sizes.length;
-        if (additions > MOST_ADDITIONS) throw new RangeError("there are too many ways for so many hits to add up");
+        if (additions > MOST_ADDITIONS) throw new RangeError("that is too many hits to work out here; try fewer");
         sizes.forEach((size, index) => next.set(total + size, (next.get(total + size) ?? 0) + chance * outcomes[index].chance));
       }
     }
