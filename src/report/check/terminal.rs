@@ -88,7 +88,7 @@ fn show_worst_readings(
         screen.text(
             DIM,
             0,
-            &format!("… and {more} with the same grade or better. Add --limit {count} to list them all."),
+            &format!("… and {more}, none with a worse grade. Add --limit {count} to list them all."),
         )?;
     }
     Ok(())

@@ -53,6 +53,9 @@ impl<'a> Pair<'a> {
                 "{first} and {rival} never apply to the same reading, so they cannot be ranked against each other."
             );
         }
+        if Fate::ALL.into_iter().all(|fate| self.count(fate) == 0) {
+            return format!("Neither {first} nor {rival} misses any value that they both grade.");
+        }
         let bare = |count: u64| if count == 0 { "none".to_owned() } else { with_commas(count) };
         let with_noun =
             |count: u64| if count == 0 { "no values".to_owned() } else { counted(count, "value") };

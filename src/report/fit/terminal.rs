@@ -25,6 +25,9 @@ pub fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[String]) -> 
     }
     screen.gap()?;
     screen.table(&scores(fit))?;
+    if fit.is_by_surprise {
+        screen.text(DIM, 0, "The surprise says how unlikely the values seen are. Lower is better.")?;
+    }
     show_changes(screen, fit)?;
     show_regraded(screen, fit, limit)?;
     show_constants(screen, fit)?;

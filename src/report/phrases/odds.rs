@@ -141,9 +141,9 @@ pub fn details(odds: &Odds) -> String {
     let mut sentences = match &odds.gap {
         Some(gap) => vec![largest_gap(output, gap), meaning_of_gap(odds)],
         None if left_out.is_empty() => vec![format!(
-            "{output}: no reading can test the odds. Only random results that were observed in a game count, and not if --where picks them by an output or their tally has an unreadable row."
+            "{output}: the odds were not tested. The test needs random results that were observed in a game. It is also skipped if --where uses an output, or if a tally has a row that cannot be read."
         )],
-        None => vec![format!("{output}: no reading can test the odds.")],
+        None => vec![format!("{output}: the odds were not tested, because no reading could be used.")],
     };
     let saw_only_yes = odds.gap.as_ref().is_some_and(|gap| gap.event == Event::Yes && gap.seen == 1.0);
     if odds.verdict == Verdict::Rejected && saw_only_yes {
