@@ -21,13 +21,13 @@ pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()
         return Ok(());
     }
     let screen = &mut Screen::new(out, view.color);
-    show_scores(screen, report)?;
+    show_scores(screen, report, view)?;
     for result in selection::main_results(report).filter(|result| result.listing.count > 0) {
         show_readings(screen, result, view)?;
     }
     let group_limit = if view.all { usize::MAX } else { view.limit.unwrap_or(GROUPS_SHOWN) };
     for result in selection::main_results(report) {
-        OddsSection::in_check(result).show(screen)?;
+        OddsSection::in_check(result, view).show(screen)?;
         unknowns::show(screen, &result.label(), &result.unknowns, group_limit)?;
     }
     for result in selection::changed_results(report) {
@@ -46,12 +46,12 @@ pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()
     show_verdict(screen, report, view)
 }
 
-fn show_scores(screen: &mut Screen, report: &Report) -> io::Result<()> {
+fn show_scores(screen: &mut Screen, report: &Report, view: &View) -> io::Result<()> {
     screen.table(&scores::table(report, scores::CURRENT_STAR))?;
     if report.results.iter().any(|result| result.is_current) {
         screen.line(DIM, "* current")?;
     }
-    for caveat in caveats::of_report(report) {
+    for caveat in caveats::shown(report, view.all) {
         screen.text(DIM, 0, &caveat)?;
     }
     Ok(())
@@ -85,7 +85,11 @@ fn show_worst_readings(
     let count = result.listing.count;
     if count > limit as u64 {
         let more = counted(count - limit as u64, "more reading");
-        screen.text(DIM, 0, &format!("… and {more}, none worse; --limit {count} lists them all"))?;
+        screen.text(
+            DIM,
+            0,
+            &format!("… and {more}, none with a worse grade. Add --limit {count} to list them all."),
+        )?;
     }
     Ok(())
 }
@@ -107,7 +111,7 @@ fn show_every_reading(screen: &mut Screen, result: &VersionReport, view: &View) 
 pub fn show_changes(screen: &mut Screen, result: &VersionReport, shown: &[&Change]) -> io::Result<()> {
     let mut heading = format!("Changes under {}", result.label());
     if result.is_removed {
-        heading += ", which is gone";
+        heading += ", which no longer exists";
     }
     let counts = changes::counts_by_kind(result);
     if !counts.is_empty() {
@@ -134,7 +138,7 @@ fn count_unlisted_changes(screen: &mut Screen, count: usize, full_format: Format
     }
     let more = with_commas(count);
     let format = full_format.name();
-    screen.line(DIM, &format!("… and {more} more; --all lists every one, and so does --format {format}"))
+    screen.line(DIM, &format!("… and {more} more. Add --all or --format {format} to list them all."))
 }
 
 fn show_verdict(screen: &mut Screen, report: &Report, view: &View) -> io::Result<()> {
