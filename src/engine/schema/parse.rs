@@ -181,8 +181,8 @@ impl Field {
             return refuse("is not a whole number");
         }
         match (&self.min, &self.max) {
-            (Some(min), _) if number < min => refuse(&format!("is below the least allowed, {min}")),
-            (_, Some(max)) if number > max => refuse(&format!("is above the most allowed, {max}")),
+            (Some(min), _) if number < min => refuse(&format!("is below the minimum of {min}")),
+            (_, Some(max)) if number > max => refuse(&format!("is above the maximum of {max}")),
             _ => Ok(()),
         }
     }

@@ -42,8 +42,8 @@ function readNumber(field, raw) {
   const number = isShare ? exactly.div(written, ratio(100n)) : written;
   if (field.type === "int" && (isShare || number.d !== 1n)) refuse(field, `${text} is not a whole number`);
   const comparedWith = (/** @type {string} */ bound) => compareRatios(number, /** @type {Ratio} */ (parseRatio(bound)));
-  if (field.min !== undefined && comparedWith(field.min) < 0) refuse(field, `${text} is below the least allowed, ${field.min}`);
-  if (field.max !== undefined && comparedWith(field.max) > 0) refuse(field, `${text} is above the most allowed, ${field.max}`);
+  if (field.min !== undefined && comparedWith(field.min) < 0) refuse(field, `${text} is below the minimum of ${field.min}`);
+  if (field.max !== undefined && comparedWith(field.max) > 0) refuse(field, `${text} is above the maximum of ${field.max}`);
   return number;
 }
 

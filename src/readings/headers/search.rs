@@ -24,7 +24,7 @@ impl FullHeader {
     pub fn around(rows: &[Vec<String>], best_row: usize, is_known: IsKnownName) -> Self {
         let mut header = Self { last_row: best_row, names: rows[best_row].clone() };
         for lower in [best_row, best_row + 1] {
-            if lower == 0 || lower >= rows.len() || !may_be_lower_half(&rows[lower]) {
+            if lower == 0 || lower >= rows.len() || !may_be_lower_half(&rows[lower - 1], &rows[lower]) {
                 continue;
             }
             let names = join_rows(&rows[lower - 1], &rows[lower], is_known);
@@ -36,10 +36,16 @@ impl FullHeader {
     }
 }
 
-/// The lower half of a header has no numbers, unless they count two or more tries: 1, 2, 3.
-fn may_be_lower_half(row: &[String]) -> bool {
-    let numbers: Vec<f64> = row.iter().filter_map(|cell| trim(cell).parse().ok()).collect();
-    numbers.len() != 1 && numbers.iter().zip(1..).all(|(number, expected)| *number == f64::from(expected))
+/// The lower half of a header has no numbers, unless they count two or more tries of one name: 1, 2, 3.
+fn may_be_lower_half(upper: &[String], lower: &[String]) -> bool {
+    let number_in = |column: usize| trimmed_cell(lower, column).parse::<f64>().ok();
+    let columns: Vec<usize> = (0..lower.len()).filter(|column| number_in(*column).is_some()).collect();
+    let Some((first, later)) = columns.split_first() else { return true };
+
+    let counts_from_one = columns.iter().zip(1_u32..).all(|(column, count)| number_in(*column) == Some(count.into()));
+    let name = trimmed_cell(upper, *first);
+    let has_one_name = later.iter().all(|column| ["", name].contains(&trimmed_cell(upper, *column)));
+    !later.is_empty() && counts_from_one && has_one_name
 }
 
 /// The names that two rows give together. The upper row names groups of columns, each over its first column only.

@@ -199,7 +199,7 @@ fn show_groups<T>(
 
 fn show_unused_features(screen: &mut Screen, unused: &[Feature]) -> io::Result<()> {
     if unused.is_empty() {
-        return screen.heading("The readings test every table row, `match` case and `if` branch.");
+        return screen.heading("No part of the formula is left untested by the readings.");
     }
     let rows = unused.iter().filter(|feature| features::is_table_row(feature)).count();
     let mut kinds = Vec::new();

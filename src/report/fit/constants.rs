@@ -5,7 +5,7 @@ use engine::base::wording::{counted, with_commas};
 use engine::number::Number;
 use research::fit::{Constant, Misfit};
 
-/// `3.9 to 4.1; the simplest is 4`
+/// `3.9 to 4.1; the simplest number in this range is 4`
 pub fn allowed_values(constant: &Constant) -> String {
     let Some(allowed @ (low, high)) = &constant.allowed else {
         return why_no_range(constant);
@@ -14,7 +14,7 @@ pub fn allowed_values(constant: &Constant) -> String {
     if low != high
         && let Some(simplest) = constant.simplest()
     {
-        parts.push(format!("the simplest is {}", simplest.to_big()));
+        parts.push(format!("the simplest number in this range is {}", simplest.to_big()));
     }
     if constant.meets_an_end {
         parts.push("this reaches an end of the range that was searched".to_owned());

@@ -34,7 +34,7 @@ fn show_purpose(screen: &mut Screen, found: &Suggestions) -> io::Result<()> {
         !found.unnarrowed.is_empty() || found.readings.iter().any(|reading| reading.narrows.is_some());
     match &found.versions[..] {
         [version] if !has_open_unknowns && found.unexercised == 0 => screen.say(&format!(
-            "The readings already test every table row, `match` case and `if` branch of {version}."
+            "The readings already test every part of {version}."
         )),
         _ if !has_readings => Ok(()),
         [version] if has_open_unknowns => {

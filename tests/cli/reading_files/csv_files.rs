@@ -56,7 +56,7 @@ fn a_doubtful_row_is_a_problem_and_the_others_are_graded() {
         ("10,52,\"never closed", "stray quote"),
         ("\"1\"2,52,", "stray quote"),
         ("Total,52,", "`Total` is not a number"),
-        ("0,52,", "below the least allowed"),
+        ("0,52,", "below the minimum of"),
         ("10.5,52,", "not a whole number"),
         ("10%,52,", "is a percentage"),
         (",52,", "a value is needed"),

@@ -136,9 +136,9 @@ fn all_answers(calculator: &Calculator, problems: &mut Problems) -> Result<Vec<A
     let outputs = || found.iter().flat_map(|answer| &answer.outputs);
     if let Some(cause) = outputs().find_map(|output| output.as_ref().err()) {
         problems.push(if outputs().any(Result::is_ok) {
-            Problem::new(format!("some results cannot be worked out: {cause}")).into_warning()
+            Problem::new(format!("some results have no answer: {cause}")).into_warning()
         } else {
-            Problem::new(format!("none of the outputs can be worked out: {cause}"))
+            Problem::new(format!("no output has an answer: {cause}"))
         });
     }
     Ok(found)

@@ -65,7 +65,7 @@ impl AnswersSeen {
                         && let Some((chance, cause)) = &prediction.unanswered
                     {
                         let message = format!(
-                            "the result cannot be worked out for {} of the random draws: {cause}",
+                            "the formula has no answer for {} of the random draws: {cause}",
                             percent(*chance)
                         );
                         self.first_partial_failure = Some(Problem::new(message).into_warning());
@@ -85,7 +85,7 @@ impl AnswersSeen {
         }
         match self.first_failure {
             Some(cause) if !calculators[0].has_condition() => {
-                problems.push(Problem::new(format!("none of the outputs can be worked out: {cause}")));
+                problems.push(Problem::new(format!("no output has an answer: {cause}")));
             }
             None if !problems.has_errors() && calculators.iter().any(Calculator::demands_every_draw) => {
                 let help = "to see how likely the condition is, use --show 'chance(CONDITION)'";
@@ -104,7 +104,7 @@ impl AnswersSeen {
 pub(crate) fn unanswered_condition(calculator: &Calculator, passed_over: &PassedOver) -> Option<Problem> {
     let (count, cause) = passed_over.unanswered.as_ref()?;
     let problem = Problem::new(format!(
-        "the condition cannot be worked out for {} of inputs: {cause}",
+        "the condition has no answer for {} of inputs: {cause}",
         counted(count, "combination")
     ));
     let applicable_count = calculator.count - passed_over.not_applicable;
