@@ -186,7 +186,8 @@ fn init_does_not_take_peoples_names_for_the_id() {
 fn a_calculator_that_holds_an_address_is_left_out() {
     let folder = Folder::with(&[("a.csv", "who,y\nsecret@example.com,1\n")]);
     folder.write("f.formula", "y = if who == \"secret@example.com\" then 1 else 2");
-    keeps_markers_out(folder.run(&format!("a.csv -f f.formula {PAGE}"))).says("it holds an e-mail address");
+    keeps_markers_out(folder.run(&format!("a.csv -f f.formula {PAGE}")))
+        .says("it contains an e-mail address");
 }
 
 #[test]

@@ -32,12 +32,12 @@ fn a_project_of_format_2_passes_unchanged() {
         }
     };
     passes_unchanged();
-    folder.run("").says("do not record all of today's draws and unknowns");
+    folder.run("").says("lack some details of draws and unknowns");
     let plain = "snapshots/stats/sheet.csv@linear.snap";
     let stored = folder.read(plain);
     folder.run("accept").exits(0).says("5 snapshots changed");
     assert_eq!(folder.read(plain), stored);
-    assert!(!folder.run("").out.contains("do not record"));
+    assert!(!folder.run("").out.contains("lack some details"));
     passes_unchanged();
 }
 

@@ -42,7 +42,8 @@ fn may_be_lower_half(upper: &[String], lower: &[String]) -> bool {
     let columns: Vec<usize> = (0..lower.len()).filter(|column| number_in(*column).is_some()).collect();
     let Some((first, later)) = columns.split_first() else { return true };
 
-    let counts_from_one = columns.iter().zip(1_u32..).all(|(column, count)| number_in(*column) == Some(count.into()));
+    let counts_from_one =
+        columns.iter().zip(1_u32..).all(|(column, count)| number_in(*column) == Some(count.into()));
     let name = trimmed_cell(upper, *first);
     let has_one_name = later.iter().all(|column| ["", name].contains(&trimmed_cell(upper, *column)));
     !later.is_empty() && counts_from_one && has_one_name

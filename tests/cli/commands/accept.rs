@@ -42,9 +42,9 @@ fn a_set_with_unreadable_rows_is_never_accepted() {
 #[test]
 fn a_damaged_snapshot_says_how_to_repair_it() {
     for (from, to, cause) in [
-        ("end\n", "", "cut short"),
+        ("end\n", "", "part of it may be missing"),
         ("\"b\"", "<<<<<<< HEAD\n\"b\"", "merge-conflict"),
-        (" exact", " exa", "not a reading"),
+        (" exact", " exa", "this line cannot be read"),
     ] {
         let folder = accepted_hits();
         folder.edit(SNAPSHOT, from, to);
@@ -91,7 +91,7 @@ fn the_old_current_version_is_not_accepted_without_the_new_one() {
     write_formula(&folder, "v2", "y = 2 * x + 1");
     folder.run("accept").exits(0);
     configure(&folder, "", "current = \"v2\"");
-    folder.run("accept -f v1").refuses("accept them together");
+    folder.run("accept -f v1").refuses("accept both versions together");
     folder.run("--fail-on regression").exits(1);
     folder.run("accept -f v2").exits(0);
     folder.run("accept -f v1").exits(0);

@@ -38,11 +38,11 @@ fn add_checks_the_reading_and_keeps_a_miss() {
         SET,
         "\u{feff}name\tSTR\tdamage\nx\t1\t16\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
-    folder.run("add -s hits STR=0 damage=1").refuses("below the least");
+    folder.run("add -s hits STR=0 damage=1").refuses("below the minimum");
     folder.run("add -s hits damage=1").refuses("STR: a value is needed");
     folder.run("add -s hits STR=1").refuses("a value that the game showed");
-    folder.run("add -s hits STR=1 damage=16 name=x").refuses("already that of");
-    folder.run("add -s hits STR=1 damage=16").exits(0).says("duplicate of fixtures/hits/a.csv:2");
+    folder.run("add -s hits STR=1 damage=16 name=x").refuses("already used by");
+    folder.run("add -s hits STR=1 damage=16").exits(0).says("the same as the one at fixtures/hits/a.csv:2");
     folder.run("add -s hits STR=2 damage=99 'note==odd, é'").exits(0).says("failed").says("a.csv:4");
     let run = folder.run("--format json");
     assert_eq!((run.scores(), &run.readings()[0]["note"]), (vec![[2, 0, 1]], &"=odd, é".into()));

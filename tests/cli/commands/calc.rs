@@ -34,8 +34,8 @@ fn a_grid_has_the_first_range_down_and_the_second_across() {
         .run("calc -e y=a/b a=1..2 b=3..4 --grid --format csv")
         .says("2,0.66666666666666667,0.5");
     calc("--grid").says("1 -4 -6 2 -3 -5");
-    calc("--grid --format json").refuses("every format but JSON");
-    Folder::with(&[]).run("calc -e y=a a=1..2 --grid").refuses("two ranged inputs");
+    calc("--grid --format json").refuses("cannot be used with --format json");
+    Folder::with(&[]).run("calc -e y=a a=1..2 --grid").refuses("exactly two inputs that have a range");
 }
 
 #[test]

@@ -32,13 +32,13 @@ fn diagnose_finds_what_the_misses_share() {
         x_and_y(60, truth).run(&format!("diagnose a.csv -e '{formula}'")).exits(0)
     };
     diagnose(|x| if x > 44 { 3 * x + 9 } else { 3 * x }, "y = 3 * x")
-        .says("9 too low: a constant offset")
-        .says("x >= 45 16 missed and 0 exact; elsewhere 0 missed and 44 exact");
+        .says("too low by 9")
+        .says("x >= 45 where this is true, 16 missed and 0 exact; elsewhere, 0 missed and 44 exact");
     diagnose(|x| 11 * x, "y = 8 * x").says("1.375 times the prediction");
     diagnose(|x| (x + 1) / 2, "y = if x < 99 then floor(x / 2) else 7")
         .says("fit --rounding")
-        .says("floor() meets a tie")
-        .says("No reading exercises 1 arm or branch `7` in y");
+        .says("floor() rounds an exact half")
+        .says("Not tested by any reading: 1 case or branch `7` in y");
 }
 
 #[test]
@@ -52,10 +52,10 @@ fn diagnose_opens_with_the_pattern_when_most_readings_miss() {
     let run = folder
         .run("diagnose a.csv -e 'damage = attack'")
         .exits(0)
-        .says("The formula ignores edge")
+        .says("The formula does not use edge")
         .says("1.5 for keen")
-        .says("No reading varies zone");
-    assert!(run.out.find("ignores edge") < run.out.find("Is it the reading?"));
+        .says("The readings never vary zone");
+    assert!(run.out.find("not use edge").unwrap() < run.out.find("Is a reading mistyped?").unwrap());
     folder
         .run("diagnose b.csv -e 'damage = attack * 100 // (101 + armour)'")
         .exits(0)
@@ -120,10 +120,9 @@ fn misses_midway_between_two_draws_are_not_called_too_low() {
 
 #[test]
 fn diagnose_names_the_reading_that_disagrees_about_an_unknown() {
-    two_targets_and_a_typo()
-        .run("diagnose")
-        .exits(0)
-        .says("a.csv:26 alone allows DEF 98..100, but is graded with the others under Rat: DEF 29..31");
+    two_targets_and_a_typo().run("diagnose").exits(0).says(
+        "a.csv:26 by itself allows DEF 98..100, but the best fit for its whole group is Rat: DEF 29..31",
+    );
 }
 
 #[test]
@@ -136,5 +135,5 @@ fn an_input_with_a_huge_declared_range_is_not_tried_value_by_value() {
         (V1, "damage = 10 * STR"),
         (SET, "STR,damage\n10,100\n11,110\n12,120\n31,130\n"),
     ]);
-    folder.run("diagnose").exits(0).says("STR were 13");
+    folder.run("diagnose").exits(0).says("STR 13 in place of 31");
 }

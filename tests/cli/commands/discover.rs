@@ -77,9 +77,9 @@ fn five_readings_give_rivals_and_no_certainty() {
 fn discover_says_when_there_is_nothing_to_find() {
     let noise = random_set("x,y", 80, |random| format!("{},{}", random.u8(..), random.u8(..)));
     for (set, said) in [
-        (&noise[..], "explain nothing"),
+        (&noise[..], "do not seem to affect it"),
         ("x,y\n1,2\n2,4\n", "too few"),
-        ("x,y\n1,2\n2,2\n3,2\n4,2\n", "never varies"),
+        ("x,y\n1,2\n2,2\n3,2\n4,2\n", "is the same in all"),
     ] {
         let folder = Folder::with(&[("a.csv", set)]);
         let found = discovered(&folder, "--outputs y --budget 300 --save f.formula");
@@ -127,7 +127,7 @@ fn a_saved_formula_finds_columns_with_symbols_in_their_names() {
 fn names_that_are_not_there_are_refused() {
     let folder = Folder::with(&[("a.csv", &armoured_set(10))]);
     folder.run("discover a.csv").refuses("--outputs");
-    folder.run("discover a.csv --outputs damge").refuses("did you mean `damage`");
+    folder.run("discover a.csv --outputs damge").refuses("be called `damage`");
     folder.run("discover a.csv --outputs damage --inputs atack").refuses("did you mean `attack`");
     folder.run("discover a.csv --outputs damage --save a.csv").refuses("will not be overwritten");
 }

@@ -17,7 +17,7 @@ fn a_complete_search_reports_ranges_ties_and_unconstrained_params() {
     insta::assert_snapshot!(folder.run(&format!("fit a.csv -e '{formula}' --limit 2")).exits(0).out);
     folder.run(&format!("suggest a.csv -e '{formula}' --ties x=1..99")).exits(0).says("under best");
     folder.run(&format!("fit a.csv -e '{formula}' --only b --format json")).says("\"candidates\": 10,");
-    folder.run("fit a.csv -e y=x").refuses("nothing to search");
+    folder.run("fit a.csv -e y=x").refuses("nothing to change");
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_large_search_is_repeatable_and_a_value_from_one_reading_is_flagged() {
     assert_eq!(fit(1).says("1,000,000,000,000 candidates").says("b = 251").out, fit(4).out);
     x_and_y(9, |x| x + i64::from(x == 4))
         .run("fit a.csv -e 'param b = 0 in 0..3; y = x + (if x == 4 then b else 0)'")
-        .says("rests on only 1 reading");
+        .says("supported by only 1 reading");
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn ties_are_listed_up_to_the_limit() {
     assert!((21..=29).all(|k| fit(30).contains(&format!("  k = {k}\n"))));
     folder
         .run("suggest --ties a.csv -e 'param k = 1 in 1..9; y = x + 0 * k' x=1..20")
-        .says("No inputs tell apart any of these 9.");
+        .says("No inputs can tell apart any of these 9 versions.");
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn fit_narrows_a_roll_and_gives_a_rate_with_its_range() {
     let fitted = folder
         .run("fit t.csv --times n -e 'param rate = 0.9 in 0..1 step 0.001; crit = happens(rate)'")
         .exits(0);
-    fitted.says("allow (95%)").says("rate = 0.2: 0.176 to 0.225");
+    fitted.says("allow (with 95% confidence)").says("rate = 0.2: 0.176 to 0.225");
 }
 
 #[test]
@@ -260,7 +260,10 @@ fn a_formula_that_does_not_fit_gets_no_range() {
         twenty_rows("x,y,z", |x| format!("{x},{},{}", 2 * x + if x % 2 == 0 { 25 } else { 99 }, 3 * x));
     for roll in ["", "+ random(0..1)", "+ any(0..1)"] {
         let fit = format!("fit a.csv -e 'param flat = 0 in 0..50; y = 2 * x + flat {roll}'");
-        let run = half.run(&fit).exits(0).says("no range, since the formula misses 10 of the 20 values of y");
+        let run = half
+            .run(&fit)
+            .exits(0)
+            .says("no range can be given, because the formula misses 10 of the 20 values of y");
         assert!(!run.out.contains("95%") && !run.out.contains("only 2"), "{run:?}");
         assert!(half.run(&format!("{fit} --format json")).json()["constants"][0]["allowed"].is_null());
     }
@@ -268,5 +271,5 @@ fn a_formula_that_does_not_fit_gets_no_range() {
     half.run(both).says("flat = 25: no range").says("k = 3: only 3");
     Folder::with(&[("a.csv", "level,drop,n\n1,yes,100\n1,no,900\n2,yes,900\n2,no,100\n")])
         .run(&format!("fit a.csv --times n -e '{RATE}; drop = happens(p)'"))
-        .says("p = 0.5: no range, since the odds of drop are rejected");
+        .says("p = 0.5: no range can be given, because the odds of drop are rejected");
 }

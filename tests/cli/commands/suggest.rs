@@ -15,13 +15,9 @@ fn suggest_separates_versions_or_says_that_nothing_does() {
     folder
         .run("suggest -e y=2*x -e y=x+x x=1..200")
         .exits(0)
-        .says("No inputs tell apart e1 and e2. All 200 combinations");
-    folder.run("suggest -e y=2*x -e y=x+x").says("which is not all");
-    hits("STR,damage\n10,52\n")
-        .run("suggest")
-        .exits(0)
-        .says("STR=10 crit=true")
-        .says("exercises `2` in damage");
+        .says("No inputs can tell apart e1 and e2. All 200 combinations");
+    folder.run("suggest -e y=2*x -e y=x+x").says("No inputs were found that tell apart");
+    hits("STR,damage\n10,52\n").run("suggest").exits(0).says("STR=10 crit=true").says("tests `2` in damage");
 }
 
 #[test]
@@ -51,8 +47,8 @@ fn suggest_tells_versions_apart_by_their_odds() {
         Folder::with(&[]).run(&format!("suggest -e 'drops = {rival}' -e 'drops = random(2..5)'")).exits(0)
     };
     suggest("min(5, random(2..6))").says("drops is 5: 40% under e1; 25% under e2").says("about 300 tries");
-    suggest("1 + random(1..4)").says("No inputs tell apart e1 and e2");
-    suggest("any(2..5)").says("No inputs tell apart e1 and e2");
+    suggest("1 + random(1..4)").says("No inputs can tell apart e1 and e2");
+    suggest("any(2..5)").says("No inputs can tell apart e1 and e2");
 }
 
 #[test]
@@ -61,7 +57,7 @@ fn a_reading_is_suggested_that_narrows_an_unknown() {
         .run("suggest target=Bat ATK=100..110")
         .exits(0)
         .says("target=Bat")
-        .says("of 3 combinations (Bat: DEF 68..70)");
+        .says("of the 3 combinations possible now (Bat: DEF 68..70)");
 }
 
 #[test]
@@ -84,7 +80,7 @@ fn a_suggestion_says_which_open_unknown_it_took_as_known() {
     let assumed: Vec<&Value> =
         run["readings"].as_array().unwrap().iter().map(|reading| &reading["narrows"]["assumes"]).collect();
     assert!(assumed.contains(&&json!({"ATK": 11})) && !assumed.contains(&&json!({})), "{assumed:?}");
-    folder.run("suggest a.csv -f f.formula who=A target=Imp").says("that assumes ATK=11");
+    folder.run("suggest a.csv -f f.formula who=A target=Imp").says("this assumes ATK=11");
 }
 
 #[test]

@@ -53,10 +53,10 @@ fn many_dice_are_summed_without_trying_every_way_they_can_fall() {
     );
     let apart = "a = random(1..2000); b = random(1..2000); c = random(1..2000)";
     Folder::with(&[("a.csv", "a,b,c\n1,2,3\n")])
-        .run(&format!("check a.csv -e '{apart}'"))
+        .run(&format!("check a.csv -e '{apart}' --all"))
         .exits(0)
         .says("32.9 bits");
-    calc_formula("y = sum(random(1..1000) * 1000 ^ i for i in 1..4)", "").refuses("past the limit");
+    calc_formula("y = sum(random(1..1000) * 1000 ^ i for i in 1..4)", "").refuses("over the limit");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_chance_has_one_value_for_each_value_of_an_any() {
         .refuses("nothing in `chance(any(1..6) > 3)` is random")
         .says("write `random` in its place");
     calc_formula("y = again(x)", "x=1").refuses("is random");
-    calc_formula("y = mean(any(1..random(1..3)))", "").refuses("depends on a value that is drawn afresh");
+    calc_formula("y = mean(any(1..random(1..3)))", "").refuses("depends on a value that is drawn again");
 }
 
 #[test]

@@ -61,14 +61,16 @@ fn calc_takes_a_step_that_looks_back_as_an_input() {
     let formula = "-e 'pity = since(stars == 5); y = 2 * pity'";
     folder.run(&format!("calc {formula} pity=80")).exits(0).says("y = 160");
     folder.run(&format!("calc {formula}")).refuses("a value is needed for `pity`");
-    folder.run("a.csv -e 'wait = since(wait > x); y = wait'").refuses("depends on the count that it is for");
-    folder.run("a.csv -e 'z = 2 * x; y = previous(z, 0)'").refuses("`z` is no input or output");
+    folder
+        .run("a.csv -e 'wait = since(wait > x); y = wait'")
+        .refuses("depends on the result of the same `since`");
+    folder.run("a.csv -e 'z = 2 * x; y = previous(z, 0)'").refuses("`z` is neither");
 }
 
 #[test]
 fn what_since_could_not_follow_is_refused() {
     let folder = Folder::with(&[("a.csv", "x,y\n1,1\n")]);
-    folder.run("a.csv -e 'param k = 1 in 1..5; y = since(x > k)'").refuses("uses the param `k`");
+    folder.run("a.csv -e 'param k = 1 in 1..5; y = since(x > k)'").refuses("cannot use the param `k`");
     folder.run("a.csv -e 'k = 1; wait = since(x > k); y = wait(k = 2)'").refuses("`k` is used by `since`");
 }
 
@@ -93,5 +95,5 @@ fn with_no_config_since_may_count_an_output_that_a_param_decides() {
     folder.run(&format!("calc -e '{formula}; gems = 2 * stars' pity=3")).exits(0).says("10 30%");
     let through_a_step =
         formula.replace("pity = since(stars == 5)", "top = 50 * p; pity = since(stars == top)");
-    folder.run(&format!("a.csv -e '{through_a_step}'")).refuses("uses the param `p`");
+    folder.run(&format!("a.csv -e '{through_a_step}'")).refuses("cannot use the param `p`");
 }

@@ -13,7 +13,7 @@ fn expressions_have_their_documented_values() {
         ("y = 1 / 3", "0.3333… (1/3)"),
         ("y = sqrt(2) + sqrt(1 / 9) * 3 + 27 ^ (2 / 3) + log10(1000)", "14.41421356237"),
         ("y = round(1.255, 2) + floor(1299, -2) + round_half_even(2.5) + away(-0.1)", "1202.26"),
-        ("y = chance(random([1, 9223372036854775807]) > 1)", "0.5"),
+        ("y = chance(random([1, 9223372036854775807]) > 1)", "0.5 (1/2)"),
         ("y = u8(300) + i16(40000) + u16(-1)", "40043"),
         ("y = f32(0.1) - 0.1 > 0", "true"),
         ("y = if 20 <= 30 < 50 and not 3 in [1, 2] then 1 else 0", "1"),
@@ -56,7 +56,7 @@ fn bits_lists_records_and_tables_have_their_values() {
 #[test]
 fn a_misused_list_or_table_says_what_is_wrong() {
     for (formula, message) in [
-        ("y = [1, 2][x - 3]", "items count from 1"),
+        ("y = [1, 2][x - 3]", "items are numbered from 1"),
         ("y = [1, 2][x]", "2 items"),
         ("y = [1, 2][x / 2]", "whole"),
         ("y = xor(x / 2, 1)", "whole"),
@@ -162,7 +162,9 @@ fn every_builtin_that_needs_no_odds_and_no_other_row_can_be_passed() {
         value_of_y("join = if x > 5 then bit_or else bit_and; y = fold(1, join, [2, x])", "x=8"),
         "11"
     );
-    folder.run("calc -e 'y = fold(1, successes, [x])' x=1").refuses("`successes` cannot be passed");
+    folder
+        .run("calc -e 'y = fold(1, successes, [x])' x=1")
+        .refuses("`successes` can only be called directly");
 }
 
 #[test]

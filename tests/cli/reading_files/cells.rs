@@ -112,7 +112,7 @@ fn times_and_magnitudes_are_numbers() {
         ["[h]:mm:ss", "h:mm:ss", "[mm]:ss"].map(|format| with_time(format).scores()),
         [[[1, 0, 0]]; 3]
     );
-    with_time("h:mm").refuses("holds hours and minutes");
+    with_time("h:mm").refuses("stored as hours and minutes");
     folder.edit("validate.toml", "\"number\" }", "\"number\", unit = \"k\" }");
     folder.write(SET, "x,y\n12k,12\n");
     folder.run("").exits(0);

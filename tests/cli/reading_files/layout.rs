@@ -7,17 +7,17 @@ use rust_xlsxwriter::Format;
 
 #[test]
 fn headers_and_ids_are_checked() {
-    check_set("a.csv", "STR,strength,damage\n1,1,16\n", "").refuses("are both `STR`");
-    check_set("a.csv", "SRT,damage\n1,16\n", "").refuses("did you mean `STR`");
+    check_set("a.csv", "STR,strength,damage\n1,1,16\n", "").refuses("are both read as `STR`");
+    check_set("a.csv", "SRT,damage\n1,16\n", "").refuses("a misspelling of `STR`");
     check_set("a.csv", "STR,damage,skill\n1,16,Scrach\n", "").refuses("did you mean `Scratch`");
     check_set("a.csv", "name,STR,damage\nx,1,16\n,1,16\n,1,16\nx,2,20\n", "")
-        .refuses("already that of fixtures/hits/a.csv:2");
+        .refuses("already used by the reading at fixtures/hits/a.csv:2");
     check_set("a.csv", "2,20\nSTR,damage\n1,16\n", "").refuses("above the row that names the columns");
     check_set("a.csv", "STR,critcal,damage\n1,no,16\n", "").exits(0).says("did you mean `crit`");
     check_set("a.jsonl", "{\"STR\": 1, \"critcal\": true, \"damage\": 16}", "")
         .exits(0)
         .says("did you mean `crit`");
-    check_set("a.csv", "STR,damage\n1,16\n2,\n", "").exits(0).says("no value seen in 1 row");
+    check_set("a.csv", "STR,damage\n1,16\n2,\n", "").exits(0).says("1 row cannot be graded");
     check_set("a.csv", "STR,damage\n", "").refuses("no readings");
 }
 
@@ -46,7 +46,7 @@ fn a_header_may_come_again_only_in_the_same_order() {
         assert_eq!(run.exits(0).scores(), [[2, 0, 0]]);
     }
     for run in check_in_every_format("STR,damage\n10,52\ndamage,STR\n56,11\n") {
-        run.refuses("in another order");
+        run.refuses("in a different order");
     }
 }
 
@@ -94,6 +94,13 @@ fn each_try_is_a_reading() {
 }
 
 #[test]
+fn a_first_row_of_1_2_3_under_different_names_is_not_half_a_header() {
+    let run = check_file("a.csv", "STR,damage\n1,2,3\n10,52\n", "").exits(2);
+    assert_eq!(run.json()["problems"][0]["line"], 2);
+    assert_eq!(run.scores(), [[1, 0, 0]]);
+}
+
+#[test]
 fn no_try_is_dropped_in_silence() {
     for header in ["damage,damage try 2", "damage,damage.1", "1st damage,2nd damage"] {
         assert_eq!(
@@ -104,7 +111,7 @@ fn no_try_is_dropped_in_silence() {
     }
     for header in ["damage,", "damage,Try 2"] {
         for run in check_in_every_format(&format!("STR,{header}\n10,52,60\n")) {
-            run.says("call the columns `damage 1`");
+            run.says("name the columns `damage 1`");
         }
     }
     check_file("a.jsonl", r#"{"STR": 10, "damage": 52, "damage9": 60}"#, "").says("`damage9` is ignored");
@@ -113,11 +120,11 @@ fn no_try_is_dropped_in_silence() {
 #[test]
 fn a_file_that_cannot_be_read_says_why() {
     for run in check_in_every_format("STR,10,30\ndamage,52,132\n") {
-        run.refuses("runs sideways");
+        run.refuses("is sideways");
     }
     let locked = zipped(&[("META-INF/manifest.xml", b"<manifest:encryption-data/>")]);
     hits_with_file("a.ods", locked).run("").refuses("protected by a password");
-    check_file("a.json", r#"[{"STR": 1, "STR": 2, "damage": 20}]"#, "").refuses("`STR` is here twice");
+    check_file("a.json", r#"[{"STR": 1, "STR": 2, "damage": 20}]"#, "").refuses("`STR` appears twice");
 }
 
 #[test]

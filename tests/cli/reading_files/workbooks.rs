@@ -59,7 +59,7 @@ fn a_formula_with_no_stored_value_is_not_taken_for_a_blank() {
     let parts: Vec<(String, String)> = (0..).map_while(&mut part).collect();
     let stripped =
         zipped(&parts.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect::<Vec<_>>());
-    hits_with_file("a.xlsx", stripped).run("").refuses("no stored value").says("Day 1!E6");
+    hits_with_file("a.xlsx", stripped).run("").refuses("result was not saved").says("Day 1!E6");
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn what_is_skipped_or_hidden_is_named() {
         .run("")
         .exits(0)
         .says("Sheet2")
-        .says("passed over");
+        .says("is skipped");
     hits_in_xlsx(table, |book| fill_sheet(book.add_worksheet().set_hidden(true), table))
         .run("")
         .exits(0)
@@ -178,7 +178,7 @@ fn what_is_skipped_or_hidden_is_named() {
     hits_in_xlsx(table, |book| _ = first_sheet(book).set_row_hidden(2).unwrap())
         .run("")
         .exits(0)
-        .says("1 hidden row, graded like the rest: 3");
+        .says("1 hidden row (3), and hidden rows are graded too");
     let hidden = ods_row(&["10", "52"], 1)
         .replace("<table:table-row ", "<table:table-row table:visibility=\"filter\" ");
     hits_in_ods(&(ods_row(&["STR", "damage"], 1) + &hidden)).run("").exits(0).says("1 hidden row");

@@ -22,7 +22,7 @@ fn a_formula_over_a_limit_is_refused() {
         ("y = x + 1e999999999".into(), "4,096 bits"),
         ("y = x + 9 ^ 9 ^ 9".into(), "4,096 bits"),
         ("y = round(x, 1e9)".into(), "4,096 bits"),
-        ("f(g) = g(g); y = f(f) + x".into(), "no recursion"),
+        ("f(g) = g(g); y = f(f) + x".into(), "cannot call itself"),
     ] {
         check(&formula).refuses(limit);
     }

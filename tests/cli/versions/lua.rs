@@ -77,7 +77,8 @@ fn lua_that_never_ends_is_stopped() {
             (AS_54, "table.move({}, 1, 1e15, 2)"),
         ] {
             scope.spawn(move || {
-                lua_with(options, &format!("function predict() {body} end")).refuses("limit of 10 s")
+                lua_with(options, &format!("function predict() {body} end"))
+                    .refuses("no progress for 10 seconds")
             });
         }
     });
@@ -205,7 +206,7 @@ fn the_config_chooses_the_dialect() {
     predicted(", integers = true", "math.type(n) == 'integer' and 1 or 0").says("damage = 1");
     predicted(", dialect = \"5.1\"", "n // 3").refuses("other.lua:1");
     predicted(", dialect = \"5.1\", integers = true", "n").refuses("Lua 5.1 has no integers");
-    predicted(AS_54, "table.maxn({n})").says("needs `dialect = \"5.1\"`");
+    predicted(AS_54, "table.maxn({n})").says("set `dialect = \"5.1\"`");
     predicted(", dialect = \"5.4\"", "os.time{year = 1970, month = 1, day = 2, hour = 0}")
         .says("damage = 86400");
 }

@@ -31,7 +31,7 @@ fn a_command_that_goes_wrong_is_a_problem_and_leaves_nothing_running() {
     run("echo hello; cat > /dev/null").refuses("not a JSON object");
     run("sed 's/.*/{\"error\": \"no idea\"}/'").exits(1).says("no idea");
     let folder = shell("(while :; do echo >> alive; sleep 0.1; done) & wait", 2);
-    folder.run("-f other --allow-commands").refuses("limit of 10 s");
+    folder.run("-f other --allow-commands").refuses("no progress for 10 seconds");
     folder.remove("alive");
     std::thread::sleep(std::time::Duration::from_millis(400));
     assert!(!folder.path("alive").exists());

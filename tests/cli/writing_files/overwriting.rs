@@ -78,11 +78,23 @@ fn force_never_replaces_an_input() {
     std::fs::hard_link(folder.path(SET), folder.path("link.csv")).unwrap();
     let base_set = format!("base/{SET}");
     for input in [SET, V1, "validate.toml", "snapshots/hits/a.csv@v1.snap", "link.csv", &base_set] {
-        refuses_and_changes_nothing(&folder, &format!("check --base base --force -o {input}"), "is an input");
+        refuses_and_changes_nothing(
+            &folder,
+            &format!("check --base base --force -o {input}"),
+            "is one of the files that theorycheck reads",
+        );
     }
-    refuses_and_changes_nothing(&folder, &format!("fit --rounding --force --save {V1}"), "is an input");
+    refuses_and_changes_nothing(
+        &folder,
+        &format!("fit --rounding --force --save {V1}"),
+        "is one of the files that theorycheck reads",
+    );
     folder.write(V1, "damage = (");
-    refuses_and_changes_nothing(&folder, &format!("check --force -o {V1}"), "is an input");
+    refuses_and_changes_nothing(
+        &folder,
+        &format!("check --force -o {V1}"),
+        "is one of the files that theorycheck reads",
+    );
 }
 
 #[test]

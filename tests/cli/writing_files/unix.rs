@@ -90,7 +90,8 @@ fn a_project_may_be_reached_through_a_link() {
     run(format!("add '{}' STR=1 damage=16", set.display())).exits(0).says("at fixtures/hits/a.csv:6");
     run("accept".to_owned()).exits(0);
     run(format!("check '{}'", set.display())).exits(0).says("5 values exact");
-    run(format!("check --force -o '{}'", set.display())).refuses("is an input");
+    run(format!("check --force -o '{}'", set.display()))
+        .refuses("is one of the files that theorycheck reads");
 }
 
 #[test]

@@ -52,8 +52,8 @@ fn a_deleted_suite_that_was_never_accepted_is_removed() {
 fn a_branch_cannot_turn_off_snapshots_or_lower_fail_on_for_itself() {
     let base = doubling_project();
     for (top, suite, note) in [
-        ("", "snapshots = false", "in a change of its own"),
-        ("fail-on = \"never\"", "", "fail-on level, change, holds"),
+        ("", "snapshots = false", "in a separate pull request"),
+        ("fail-on = \"never\"", "", "the base branch's `change` is used"),
     ] {
         let head = base.copy();
         configure(&head, top, suite);
@@ -87,7 +87,7 @@ fn the_advice_on_removing_an_unaccepted_reading_works() {
     let head = base.copy();
     let accepted = base.read(DOUBLING_SET);
     base.write(DOUBLING_SET, accepted + "7,99\n");
-    let run = check_against(&base, &head, "").exits(1).says("give it a `disputed` remark");
+    let run = check_against(&base, &head, "").exits(1).says("in a `disputed` column");
     assert!(!run.out.contains("theorycheck accept"), "{run:?}");
     head.write(DOUBLING_SET, "x,y,disputed\n10,20,\n60,120,\n7,99,a slip\n");
     check_against(&base, &head, "").exits(1).says("theorycheck accept");
@@ -105,7 +105,7 @@ fn a_new_reading_with_a_misspelt_key_is_told_the_nearest_key() {
     let head = base.copy();
     head.write(DOUBLING_SET, "x,y\nMew,100\nMetagros,80\n");
     let run = check_against(&base, &head, "").exits(0);
-    assert!(run.err.contains("Metagross") && !run.out.contains("no fault"), "{run:?}");
+    assert!(run.err.contains("Metagross") && !run.out.contains("did not break it"), "{run:?}");
 }
 
 fn rename(folder: &Folder, from: &str, to: &str) {

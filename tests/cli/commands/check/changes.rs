@@ -72,7 +72,7 @@ fn a_long_list_of_changes_is_cut_short() {
     );
     folder.run("accept").exits(0);
     write_formula(&folder, "v1", "y = 2 * x + 1");
-    let run = folder.run("").exits(1).says("1,000 regressed").says("900 more; --all lists every one");
+    let run = folder.run("").exits(1).says("1,000 regressed").says("900 more. Add --all");
     assert!(run.out.lines().count() < 300);
     assert_eq!(folder.run("--all").out.matches("regressed fixtures").count(), 1000);
 }

@@ -10,7 +10,7 @@ fn a_switch_of_current_is_compared_with_the_old_one() {
         folder.write("formulas/hits/v2.formula", format!("damage = 4 * STR + 12 + {offset}"));
         folder.run("accept").exits(0);
         folder.edit("validate.toml", "current = \"v1\"", "current = \"v2\"");
-        folder.run("").exits(1).says("v2 is now current, and is compared with v1");
+        folder.run("").exits(1).says("v2 is now current in place of v1");
         folder.run("--fail-on regression").exits(under_regression);
         folder.run("accept").exits(0);
         folder.run("").exits(0);
@@ -43,9 +43,7 @@ fn a_second_current_version_is_compared_with_the_first() {
         let head = base.copy();
         configure(&head, "", "current = [\"v1\", \"v2\"]");
         head.run("--fail-on regression").exits(1);
-        check_against(&base, &head, "--fail-on regression")
-            .exits(1)
-            .says("v2 is now current, and is compared with v1");
+        check_against(&base, &head, "--fail-on regression").exits(1).says("v2 is now current in place of v1");
         head.run("accept").exits(0);
         check_against(&base, &head, "").exits(0);
     }

@@ -39,8 +39,11 @@ fn widening_a_roll_is_a_regression_and_narrowing_it_is_not() {
             &rolled_hits(30, 1, |random| random.i64(86..=100)),
         );
         folder.edit(V1, "85..100", "83..120");
-        let run =
-            folder.run("check --fail-on regression").exits(1).says("30 shifted").says("more surprising");
+        let run = folder
+            .run("check --fail-on regression")
+            .exits(1)
+            .says("30 shifted")
+            .says("less likely under the formula");
         run.says("values from");
         folder.edit(V1, "83..120", "86..100");
         folder.run("check --fail-on regression").exits(0);
@@ -52,7 +55,7 @@ fn widening_a_roll_is_a_regression_and_narrowing_it_is_not() {
 fn other_chances_or_other_values_are_a_shift() {
     let folder = accepted_project("damage = random([1, 2, 4, 9], [1, 1, 1, 1])", "base,damage\n1,1\n");
     folder.edit(V1, "2, 4", "3, 4");
-    folder.run("check").exits(1).says("other values are possible");
+    folder.run("check").exits(1).says("the possible values changed");
     folder.write(V1, "damage = random([1, 2, 4, 9], [3, 1, 1, 1])");
     folder.run("check").exits(1).says("chance 25% -> 50%");
     folder.write(V1, "damage = random([9, 4, 2, 1])");
@@ -64,16 +67,16 @@ fn replacing_a_precise_version_with_a_vague_one_is_a_regression() {
     let base = accepted_project("damage = base", "base,damage\n100,100\n");
     let branch = base.copy();
     branch.write(V1, "damage = any(0..9999)");
-    branch.run("check --fail-on regression").exits(1).says("more surprising");
+    branch.run("check --fail-on regression").exits(1).says("less likely under the formula");
     for older in [&base, &branch] {
         older.edit(SNAPSHOT, ", with no draws or unknowns", "");
     }
     base.run("accept").says("up to date");
-    check_against(&base, &branch, "--fail-on regression").exits(1).says("more surprising");
+    check_against(&base, &branch, "--fail-on regression").exits(1).says("less likely under the formula");
     branch.write(V1, "damage = base");
     branch.write("formulas/hits/v2.formula", "damage = any(0..9999)");
     branch.edit("validate.toml", "\"v1\"", "\"v2\"");
-    branch.run("check --fail-on regression").exits(1).says("more surprising");
+    branch.run("check --fail-on regression").exits(1).says("less likely under the formula");
 }
 
 #[test]
@@ -81,7 +84,7 @@ fn an_older_snapshot_shows_no_change_until_a_prediction_moves() {
     let base = accepted_project(&ROLLED.replace("random", "any"), &rolled_hits(30, 2, fair_roll));
     let latest = base.read(SNAPSHOT);
     downgrade_to_format_1(&base);
-    base.run("check").exits(0).says("do not record");
+    base.run("check").exits(0).says("lack some details");
     let branch = base.copy();
     check_against(&base, &branch, "").exits(0);
     branch.edit(V1, "85..100", "80..100");
@@ -107,7 +110,7 @@ fn rejected_odds_fail_until_they_are_accepted() {
     }
     branch.run("check --format github").says("::error title=odds of damage rejected");
     branch.run("check --fail-on never").exits(0);
-    check_against(&base, &branch, "").exits(0).says("evidence and no fault");
+    check_against(&base, &branch, "").exits(0).says("did not break it");
     branch.run("accept").exits(0);
     branch.run("accept fixtures/hits/a.csv").exits(0).says("up to date");
     branch.run("check").exits(0).says("rejected when the snapshots were accepted");
@@ -150,7 +153,7 @@ fn turning_random_into_any_is_a_regression_whatever_the_verdict() {
         assert_eq!(folder.run("--format json").results()[0]["odds"][0]["verdict"], verdict);
         folder.edit(V1, "random", "any");
         let run = folder.run("--fail-on regression").exits(1).says("2 readings regressed");
-        run.says("the formula no longer says how often each value comes");
+        run.says("the formula no longer gives the chance of each value");
     }
 }
 

@@ -66,7 +66,7 @@ fn unknowns_that_explain_nothing_are_a_regression() {
             head.run(&format!("--fail-on regression {options}"))
                 .exits(1)
                 .says("5 shifted")
-                .says("more surprising");
+                .says("less likely under the formula");
             head.run("accept").exits(0);
             head.run(&on_base).exits(0).says("5 readings are worse than on the base branch");
         }
@@ -86,7 +86,7 @@ fn other_allowed_values_are_a_shift_and_another_name_is_no_change() {
         folder.write(V1, formula);
         assert_eq!(changes(&folder.run("--fail-on regression --format json").exits(0)), expected);
     }
-    folder.run("").exits(1).says("unknowns: other values");
+    folder.run("").exits(1).says("unknowns: the allowed values or the groups changed");
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn new_readings_that_narrow_a_group_are_no_change_and_no_worsening() {
     for file in ["fixtures/hits/c.csv", "snapshots/hits/c.csv@v1.snap"] {
         merged.write(file, second_branch.read(file));
     }
-    merged.run("").exits(0).says("To bring them up to date");
+    merged.run("").exits(0).says("To update the snapshots");
 }
 
 #[test]

@@ -69,8 +69,11 @@ fn a_top_roll_that_comes_twice_as_often_is_caught_in_1500_hits() {
 fn the_bundled_swings_reject_one_dodge_rate_and_fit_another() {
     let run = run_in(root(), "check -s attack-table -f expected --fail-on failed").exits(1);
     run.says("rejected swing = dodge: seen 5.93%, predicted 6.5%");
-    run_in(root(), "check -s attack-table --fail-on failed")
+    let by_default = run_in(root(), "check -s attack-table").exits(0).out;
+    assert!(!by_default.contains("Odds under") && !by_default.contains("bits"), "{by_default}");
+    run_in(root(), "check -s attack-table --fail-on failed --all")
         .exits(0)
+        .says("bits")
         .says("fits swing = dodge: seen 5.93%, predicted 6%");
     let counted = "swings,dodges\n118593,7036\n";
     assert_eq!(verdict(counted, "dodges = successes(swings, 0.065)", ""), "rejected");
@@ -168,8 +171,8 @@ fn a_tally_counts_in_the_odds_and_not_in_the_grades() {
     }
     let folder = Folder::with(&[("a.csv", "y,n\n1,2\n"), ("a.json", r#"[{"y": 1, "n": 6}]"#)]);
     folder.run("a.csv --times count -e 'y = random(1..2)'").refuses("no column `count`");
-    folder.run("a.csv --times y -e 'y = random(1..2)'").refuses("cannot be the tally");
-    folder.run("a.json --times n -e 'y = random(1..2)'").exits(0).says("6.0 bits");
+    folder.run("a.csv --times y -e 'y = random(1..2)'").refuses("cannot be the column that counts");
+    folder.run("a.json --times n -e 'y = random(1..2)' --all").exits(0).says("6.0 bits");
 }
 
 #[test]
@@ -212,8 +215,8 @@ fn pooling_does_not_depend_on_the_rows_around() {
 fn draws_with_no_answer_are_reported_and_add_to_the_surprise() {
     let formula = "y = match random(1..4) { 1 => 10; 2 => 50 }";
     let folder = Folder::with(&[("a.csv", "y\n10\n"), ("f.formula", formula)]);
-    folder.run("calc -f f.formula").exits(0).says("10 25%").says("50% of the draws have no answer");
-    folder.run("a.csv -f f.formula").exits(0).says("some random draws have no answer").says("2.0 bits");
+    folder.run("calc -f f.formula").exits(0).says("10 25%").says("no answer for 50% of the random draws");
+    folder.run("a.csv -f f.formula --all").exits(0).says("some random draws have no answer").says("2.0 bits");
     assert_eq!(verdict("y,n\n10,500\n50,500\n", formula, "--times n"), "untested");
     assert_eq!(verdict("y,n\n10,900\n50,100\n", formula, "--times n"), "rejected");
     folder.run("calc -e 'y = random(0.85..1)'").says("holds only 0.85");

@@ -42,7 +42,10 @@ fn a_group_spans_sets_and_spellings_and_is_graded_under_its_least_surprising_val
         (run.scores(), &run.readings()[0]["hidden"]),
         (vec![[3, 0, 1]], &json!([{"name": "DEF", "value": 10}]))
     );
-    folder.run("").says("Rat: DEF 30..32").says("Bat: DEF 8..10 or 88..90 (at best, missing 1 of 2 values)");
+    folder
+        .run("")
+        .says("Rat: DEF 30..32")
+        .says("Bat: DEF 8..10 or 88..90 (this fits best, but still misses 1 of 2 values)");
     folder.run("explain fixtures/hits/b.csv:2").exits(0).says("DEF = 30");
     folder.run("calc ATK=122 DEF=32").exits(0).says("damage = 30");
     folder.run("calc ATK=122").refuses("a value is needed for `DEF`");
@@ -115,8 +118,8 @@ fn too_many_combinations_are_refused() {
     let folder = Folder::with(&[("a.csv", "y\n3\n")]);
     folder
         .run("a.csv -e 'unknown a in 1..9999; unknown b in 1..9999; y = a - b'")
-        .refuses("the values of `a` and `b` are over the limit of 10,000,000");
-    folder.run("a.csv -e 'unknown a in 9..1; y = a'").refuses("leaves the unknown no value");
+        .refuses("the possible values of `a` and `b` are over the limit of 10,000,000");
+    folder.run("a.csv -e 'unknown a in 9..1; y = a'").refuses("the unknown has no possible values");
 }
 
 #[test]
@@ -141,7 +144,7 @@ fn one_number_spelt_two_ways_as_a_key_gets_a_warning() {
             .run("a.csv -f f.formula")
             .exits(0)
     };
-    run("1,122,30\n1.0,152,20\n").says("target: `1` and `1.0` are read as names");
+    run("1,122,30\n1.0,152,20\n").says("target: `1` and `1.0` are treated as different names");
     run("\"1,000\",122,30\n1000,152,20\n").says("`1,000` and `1000`");
     assert_eq!(run("1,122,30\n1.5,152,20\n").err, "");
 }
@@ -154,7 +157,7 @@ fn one_name_spelt_two_ways_as_a_key_gets_a_warning() {
         assert_eq!(folder.run(&format!("{SET} -f {V1}")).err, in_project);
         in_project
     };
-    assert!(warning("Rat", "Rat.").contains("target: `Rat` and `Rat.` are read as names that differ"));
+    assert!(warning("Rat", "Rat.").contains("target: `Rat` and `Rat.` are treated as different names"));
     for (first, second) in
         [("Mr. Mime", "mr mime"), ("Farfetch'd", "Farfetch’d"), ("Rat", "Rat?"), ("Éclair", "Eclair")]
     {
