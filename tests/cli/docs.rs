@@ -30,7 +30,11 @@ fn output(folder: &Folder, command: &str, shown: &str) -> String {
     let arguments = ["theorycheck ", "cargo run --profile quick -- "]
         .into_iter()
         .find_map(|program| command.strip_prefix(program));
-    let run = folder.run(arguments.unwrap_or_else(|| panic!("cannot run `{command}`")));
+    let arguments = arguments.unwrap_or_else(|| panic!("cannot run `{command}`"));
+    // The tutorial uses double quotes, which work on Windows too. `Folder::run` knows only single ones.
+    let has_single_quotes = arguments.contains('\'');
+    let run = folder.run(&if has_single_quotes { arguments.to_owned() } else { arguments.replace('"', "'") });
+    assert_ne!(run.code, 2, "`{command}` was refused: {}", run.err);
     (run.err + &run.out).trim_end().to_owned() + "\n"
 }
 
