@@ -54,9 +54,14 @@ HIT = "hit = floor(floor(base * random(85..100) / 100) * (if happens(1/24) then 
 TURN = "heal(hp, h) = if hp <= h then 0 else min(1000, hp - h + 50); turn(hp, number) = heal(hp, again(hit))"
 # For each of the peer's cases: what it is, the formula, the condition and the inputs.
 CHANCES = {
-    "dice": ("the sum of 300 d20", "", "sum(random(1..20) for i in 1..300) >= 3200", []),
+    "dice": ("the sum of 300 twenty-sided dice", "", "sum(random(1..20) for i in 1..300) >= 3200", []),
     "turns": ("20 turns against a target that heals", f"{HIT}; {TURN};", "fold(1000, turn, 1..20) == 0", ["base=103"]),
-    "kills": ("a five-hit kill for 100 base values", f"{HIT};", "sum(again(hit) for i in 1..5) >= 700", ["base=101..200"]),
+    "kills": (
+        "a kill in five hits, for 100 different attacks",
+        f"{HIT};",
+        "sum(again(hit) for i in 1..5) >= 700",
+        ["base=101..200"],
+    ),
 }
 
 MULTIPLIERS = [0.39956728, 0.411193551, 0.42250001, 0.432926419, 0.44310755, 0.4530599578, 0.46279839]
@@ -121,11 +126,11 @@ def medians(*commands: Command) -> list[float]:
     """Whole-process times, taken by turns so that a busy spell falls on all alike."""
     times: list[list[float]] = [[] for _ in commands]
     for _ in range(RUNS + 1):
-        for own, command in zip(times, commands, strict=True):
+        for samples, command in zip(times, commands, strict=True):
             start = time.perf_counter()
             output(command)
-            own.append(time.perf_counter() - start)
-    return [statistics.median(own[1:]) for own in times]
+            samples.append(time.perf_counter() - start)
+    return [statistics.median(samples[1:]) for samples in times]
 
 
 def peak_mib(command: Command, runs: int = 3) -> float:
@@ -138,15 +143,19 @@ def peak_mib(command: Command, runs: int = 3) -> float:
 
 @dataclass
 class Row:
+    """The ratio is `measured / baseline`, so lower is better in every row."""
+
     what: str
-    top: float
-    bottom: float
-    target: str
+    measured: float
+    compared_with: str
+    baseline: float
+    target: float | None
     unit: str = "s"
 
     def __str__(self) -> str:
-        figures = f"{self.top:.3g} {self.unit} / {self.bottom:.3g} {self.unit}"
-        return f"| {self.what} | {figures} | {self.top / self.bottom:.2f} | {self.target} |"
+        measured = f"{self.measured:.3g} {self.unit}"
+        baseline = f"{self.compared_with}: {self.baseline:.3g} {self.unit}"
+        return f"| {self.what} | {measured} | {baseline} | {self.measured / self.baseline:.3g} | {self.target or 'none'} |"
 
 
 def agree(ours: object, peer: Command) -> None:
@@ -156,14 +165,14 @@ def agree(ours: object, peer: Command) -> None:
 
 
 def gate_memory(lines: Sequence[str]) -> list[Row]:
-    """The dearest cases: a pull request that moves every reading under every version, and accepting it."""
+    """The cases that need most memory: a pull request that moves every reading under every version, and accepting it."""
     base, head = project("base", 3, [lines]), project("head", 3, [lines])
     for formula in (head / "formulas/hits").iterdir():
         formula.write_text(formula.read_text().replace("4 * STR", "5 * STR"))
     check = peak_mib([BINARY, "-C", head, "check", "--base", base, "--fail-on", "never"])
     accept = peak_mib([BINARY, "-C", head, "accept"], runs=1)
     peaks = {"`check --base`": check, "`accept`": accept}
-    return [Row(f"peak memory of {name} on 100,000 readings", peak, 150, "at most 1", "MiB") for name, peak in peaks.items()]
+    return [Row(f"peak memory of {name} on 100,000 readings", peak, "the goal", 150, 1, "MiB") for name, peak in peaks.items()]
 
 
 def against_icepool(peer: Command) -> Iterator[Row]:
@@ -172,7 +181,7 @@ def against_icepool(peer: Command) -> Iterator[Row]:
         calc, icepool = [BINARY, "calc", "-j", 1, "-e", formula, *inputs, "--format", "json"], [*peer, "icepool", case]
         agree([result["outputs"]["y"] for result in json.loads(output(calc))["results"]], icepool)
         ours, theirs = medians(calc, icepool)
-        yield Row(f"icepool against `calc`: {what}", theirs, ours, "at least 10")
+        yield Row(f"`calc`: {what}", ours, "icepool", theirs, 0.1)
 
 
 def with_a_roll() -> Iterator[Row]:
@@ -187,10 +196,10 @@ def with_a_roll() -> Iterator[Row]:
         draw: plain.replace("damage =", "hit =") + f"damage = floor(hit * {draw}(85..100) / 100)" for draw in ("any", "random")
     }
     none, *times = medians(
-        [*check, WORK / "1m.csv", "-e", plain], *([*check, WORK / "rolled.csv", "-e", own] for own in rolled.values())
+        [*check, WORK / "1m.csv", "-e", plain], *([*check, WORK / "rolled.csv", "-e", formula] for formula in rolled.values())
     )
-    for draw, own in zip(rolled, times, strict=True):
-        yield Row(f"1,000,000 rows with a roll of 16 by `{draw}` against none", own, none, "at most 5")
+    for draw, seconds in zip(rolled, times, strict=True):
+        yield Row(f"`check`: 1,000,000 rows with `{draw}(85..100)`", seconds, "no roll", none, 5)
 
 
 def monsters() -> Row:
@@ -202,15 +211,15 @@ def monsters() -> Row:
         for boosts, m in enumerate(MULTIPLIERS[start : start + 4]):
             lines.append(f"m{monster},{boosts},{int(attack * (defense * stamina) ** 0.5 * m * m / 10)},{int(stamina * m)}\n")
     (WORK / "monsters.csv").write_text("".join(lines))
-    (own,) = medians([BINARY, "check", WORK / "monsters.csv", "-e", MONSTER, "--fail-on", "lenient"])
-    return Row("solving 1,000 monsters against 5 s", own, 5, "at most 1")
+    (seconds,) = medians([BINARY, "check", WORK / "monsters.csv", "-e", MONSTER, "--fail-on", "lenient"])
+    return Row("`check`: the unknowns of 1,000 monsters", seconds, "the goal", 5, 1)
 
 
 def main() -> None:
     prepare()
     one, five, lines = project("one", 1), project("five", 5), hits(100_000)
     peer = [PYTHON, ROOT / "benches" / "peers.py"]
-    print("| what | medians | ratio | target |\n| --- | --- | ---: | --- |")
+    print("| work | theorycheck | compared with | ratio | target |\n| --- | ---: | --- | ---: | ---: |")
     print(monsters())
     for row in [*against_icepool(peer), *with_a_roll()]:
         print(row)
@@ -223,16 +232,16 @@ def main() -> None:
     for command in fits:
         agree([json.loads(output([*command, "--format", "json"]))["after"]["exact"]], numpy)
     plain, entangled, theirs = medians(*fits, numpy)
-    print(Row("NumPy against `fit`, one thread each", theirs, plain, "at least 20"))
-    print(Row("the same, with every reading tied to all three constants", theirs, entangled, "none"))
+    print(Row("`fit`: three separate constants", plain, "NumPy", theirs, 0.05))
+    print(Row("`fit`: three constants that every reading uses", entangled, "NumPy", theirs, None))
 
     bundled, node = medians([BINARY, "-C", ROOT], ["node", "-e", "0"])
-    print(Row("the bundled suites against `node -e 0`", bundled, node, "at most 0.5"))
+    print(Row("`check`: all the bundled suites", bundled, "just starting Node", node, 0.5))
 
     many, single = project("many", 3, [lines[at : at + 50] for at in range(0, len(lines), 50)]), project("single", 3, [lines])
     read = ["sh", "-c", f"find '{many}' -type f -exec cat {{}} + > /dev/null"]
     spread, whole, reading = medians([BINARY, "-C", many], [BINARY, "-C", single], read)
-    print(Row("2,000 sets against twice one set plus reading the files", spread, 2 * whole + reading, "at most 1"))
+    print(Row("`check`: 100,000 readings in 2,000 files", spread, "an allowance", 2 * whole + reading, 1))
 
     def check(folder: Path, file: str = "5m.csv", threads: int = 2) -> Command:
         return [BINARY, "-C", folder, "check", WORK / file, "--fail-on", "never", "-j", threads]
@@ -244,12 +253,13 @@ def main() -> None:
     ours, polars, duckdb, serial, several, long = medians(
         check(one), *engines, check(one, threads=1), check(five), check(one, "50m.csv")
     )
-    print(Row("`check` against Polars", ours, polars, "at most 0.75"))
-    print(Row("`check` against DuckDB", ours, duckdb, "at most 0.55"))
-    print(Row("one thread against two", serial, ours, "at least 1.5"))
-    print(Row("five versions against one", several, ours, "at most 2"))
-    print(Row("50,000,000 rows against 5,000,000", long, ours, "at most 11"))
-    print(Row("their peak memory", peak_mib(check(one, "50m.csv")), peak_mib(check(one)), "at most 1.1, and 64 MiB", "MiB"))
+    print(Row("`check`: 5,000,000 rows", ours, "Polars", polars, 0.75))
+    print(Row("`check`: 5,000,000 rows", ours, "DuckDB", duckdb, 0.55))
+    print(Row("`check`: 5,000,000 rows", ours, "one thread", serial, 0.667))
+    print(Row("`check`: 5,000,000 rows under five versions", several, "one version", ours, 2))
+    print(Row("`check`: 50,000,000 rows", long, "5,000,000 rows", ours, 11))
+    long_peak = peak_mib(check(one, "50m.csv"))
+    print(Row("peak memory of `check` on 50,000,000 rows", long_peak, "5,000,000 rows", peak_mib(check(one)), 1.1, "MiB"))
     print(*gate_memory(lines), sep="\n")
 
 
