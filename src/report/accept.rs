@@ -17,7 +17,12 @@ pub fn summary(screen: &mut Screen, report: &Report) -> io::Result<()> {
     }
     for result in &report.results {
         if !result.diff.counts.nonzero().is_empty() {
-            screen.say(&format!("{}: {}", result.label(), changes::counts_by_kind(result)))?;
+            let failing = match changes::failing_additions(result) {
+                0 => String::new(),
+                1 => " (1 new reading fails)".to_owned(),
+                count => format!(" ({} new readings fail)", with_commas(count)),
+            };
+            screen.say(&format!("{}: {}{failing}", result.label(), changes::counts_by_kind(result)))?;
         }
     }
     Ok(())

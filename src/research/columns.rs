@@ -9,6 +9,8 @@ use indexmap::IndexMap;
 const MOST_BLANKS: f64 = 0.2;
 /// Text with more different values than this is taken for names, and not for a choice among a few kinds.
 const MOST_CHOICES: usize = 24;
+/// A text that only one reading has could be given any effect, so each needs this many readings on average.
+const READINGS_PER_CHOICE: usize = 2;
 
 /// Why an input cannot be searched.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +18,11 @@ pub enum Unfit {
     NeverVaries,
     OftenBlank,
     TooManyValues,
+    /// It has this many different texts, which take this many readings to search.
+    TooFewReadings {
+        texts: usize,
+        needed: usize,
+    },
     List,
 }
 
@@ -72,8 +79,12 @@ fn input_column(input: usize, field: &Field, rows: &[Vec<Cell>]) -> Result<Input
     if given.iter().all(|value| *value == given[0]) {
         return Err(Unfit::NeverVaries);
     }
-    if texts.len() > MOST_CHOICES.min(given.len() / 2) {
+    if texts.len() > MOST_CHOICES {
         return Err(Unfit::TooManyValues);
+    }
+    let needed = READINGS_PER_CHOICE * texts.len();
+    if given.len() < needed {
+        return Err(Unfit::TooFewReadings { texts: texts.len(), needed });
     }
     let choices = match field.kind {
         FieldKind::Bool => vec![Cell::Bool(false), Cell::Bool(true)],

@@ -1,5 +1,6 @@
 //! Scores versions on the same readings, ranks them, and finds what each fixes and breaks against the first.
 
+use crate::selectors;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::columns::Batch;
@@ -9,6 +10,7 @@ use engine::schema::Cell;
 use engine::unknowns::Group;
 use project::check::ListedReading;
 use project::plan::{BatchResults, ReadingTotals, ReadySuite};
+use readings::Evidence;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -29,12 +31,19 @@ pub struct Comparison {
     pub versions: Vec<Ranked>,
     /// Groups of versions that agree on every reading.
     pub agreeing: Vec<Vec<String>>,
+    /// For each of those groups, the options that pick its versions, if there are any such.
+    pub agreeing_selectors: Vec<Option<String>>,
     pub not_run: Vec<String>,
     /// Whether the ranks go by surprise and not by grades, as they do if some version draws or has unknowns.
     pub is_by_surprise: bool,
 }
 
 impl Comparison {
+    pub fn has_observed_readings(&self) -> bool {
+        let mut sets = self.tally.sets.iter().filter(|summary| summary.readings > 0);
+        sets.any(|summary| summary.set.facts.evidence.unwrap_or_default() == Evidence::Observed)
+    }
+
     /// The versions from best to worst, and last those that have no rank.
     pub fn ranked(&self) -> Vec<&Ranked> {
         let mut ranked: Vec<&Ranked> = self.versions.iter().collect();
@@ -412,11 +421,15 @@ pub fn compare(suite: &ReadySuite, limit: usize, progress: &Progress, problems: 
         });
     }
     let names = |indexes: &[usize]| indexes.iter().map(|index| versions[*index].name.clone()).collect();
+    let selectors_of =
+        |group: &[usize]| selectors::of_versions(suite, group.iter().map(|index| &versions[*index]));
+    let agreeing = agreeing_groups(&ran, &scores);
     Comparison {
         suite: suite.name(),
         by: suite.breakdown.as_ref().map(|by| by.name(schema)),
         versions: ranked,
-        agreeing: agreeing_groups(&ran, &scores).iter().map(|group| names(group)).collect(),
+        agreeing: agreeing.iter().map(|group| names(group)).collect(),
+        agreeing_selectors: agreeing.iter().map(|group| selectors_of(group)).collect(),
         not_run: names(&not_run),
         is_by_surprise,
         tally,

@@ -14,6 +14,7 @@ mod neighbours;
 pub mod plain_numbers;
 mod quantile;
 mod quick_log;
+mod selectors;
 pub mod study;
 pub mod suggest;
 

@@ -12,7 +12,7 @@ use engine::unknowns::{Clues, Solution, Tier};
 use project::plan::{BatchResults, ReadySuite, no_readings};
 use project::versions::{ReadyVersion, Replay};
 use rayon::prelude::*;
-use readings::Set;
+use readings::{Evidence, Set};
 use std::sync::Arc;
 
 /// The readings that the first version grades: those that are not disputed, left out or outside its `applies`.
@@ -119,6 +119,10 @@ impl Study {
             likelihood.add(&graded.likelihood, suite.tests_odds(set));
         }
         likelihood
+    }
+
+    pub fn has_observed_readings(&self) -> bool {
+        self.batches.iter().any(|(set, _)| set.facts.evidence.unwrap_or_default() == Evidence::Observed)
     }
 
     /// The file and line of a reading.

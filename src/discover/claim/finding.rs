@@ -5,7 +5,8 @@ use super::miss_pattern::MissPattern;
 use super::status::Status;
 use crate::columns::OutputReadings;
 use crate::math::distinct;
-use engine::schema::Cell;
+use engine::base::problem::Place;
+use engine::schema::{Cell, FieldKind};
 use indexmap::IndexSet;
 use project::check::ListedReading;
 use research::median;
@@ -13,6 +14,8 @@ use research::median;
 const FEWEST_READINGS: usize = 4;
 /// To be confirmed, a formula must be exact on this many readings that the search did not see.
 const FEWEST_TO_CONFIRM: usize = 3;
+/// A prediction is far off if its error is more than this share of the value seen.
+const FAR_OFF: f64 = 0.5;
 
 /// Why no search was run.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +70,10 @@ pub struct Finding {
     pub miss_count: usize,
     /// The first of the misses.
     pub misses: Vec<ListedReading>,
+    /// The readings for which the formula has no answer.
+    pub unanswered: Vec<Place>,
+    /// The readings on which it is off by more than half of the value seen. A typical error would hide them.
+    pub far_off: Vec<Place>,
     /// Whether many of the misses are off by only one in the last place.
     pub has_near_misses: bool,
     /// This is `Some` if the misses lie together. It then holds the input along which they do, if that is just one.
@@ -100,6 +107,8 @@ impl Finding {
             readings: output.columns.readings.len(),
             miss_count: 0,
             misses: Vec::new(),
+            unanswered: Vec::new(),
+            far_off: Vec::new(),
             has_near_misses: false,
             together: None,
             held_out: [0, 0],
@@ -157,6 +166,8 @@ impl Finding {
         let missed = grades.missed_readings();
         self.readings = grades.grades.graded_count(grades.output.index);
         self.miss_count = missed.len();
+        let unanswered = missed.iter().filter(|reading| grades.has_no_answer(**reading));
+        self.unanswered = unanswered.map(|reading| grades.output.study.place(*reading)).collect();
         self.misses = missed.into_iter().take(most_listed).map(|reading| grades.listed(reading)).collect();
     }
 
@@ -169,11 +180,23 @@ impl Finding {
             }
             MissPattern::Scattered | MissPattern::TooMany => {}
         }
+        // A wrong yes or no has no size.
+        if grades.output.field().kind == FieldKind::Bool {
+            return;
+        }
         let mut sizes = Vec::new();
         let mut shares = Vec::new();
         for (row, size) in grades.errors() {
+            let reading = columns.readings[row];
+            if grades.has_no_answer(reading) {
+                continue;
+            }
+            let share = size / columns.samples.seen[row].abs().max(columns.samples.grid);
+            if share > FAR_OFF {
+                self.far_off.push(grades.output.study.place(reading));
+            }
             sizes.push(size);
-            shares.push(size / columns.samples.seen[row].abs().max(columns.samples.grid));
+            shares.push(share);
         }
         if !sizes.is_empty() {
             self.typical_error = Some([median(&sizes), median(&shares)]);

@@ -3,7 +3,7 @@
 use super::miss_pattern::{MOST_MISTAKES, MissPattern};
 use crate::columns::OutputReadings;
 use crate::polish::Miss;
-use engine::grade::Likelihood;
+use engine::grade::{Grade, Likelihood};
 use engine::odds::Verdict;
 use project::check::ListedReading;
 use research::draft::DraftGrades;
@@ -29,6 +29,11 @@ impl OutputGrades<'_> {
 
     fn is_missed_reading(self, reading: usize) -> bool {
         self.grades.is_miss(self.output.study, self.output.index, reading)
+    }
+
+    pub fn has_no_answer(self, reading: usize) -> bool {
+        let (batch, row) = self.output.study.readings[reading];
+        self.grades.by_batch[batch].grades[self.output.index][row] == Grade::Error
     }
 
     pub fn is_missed_row(self, row: usize) -> bool {

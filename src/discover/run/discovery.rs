@@ -33,6 +33,7 @@ pub struct Discovery {
     pub findings: Vec<Finding>,
     /// The inputs that could not be searched, each with the reason.
     pub unfit_inputs: Vec<(String, Unfit)>,
+    pub has_observed_readings: bool,
     pub was_interrupted: bool,
 }
 
@@ -92,6 +93,7 @@ pub fn discover(
         odds: result.as_ref().map(|result| result.odds(suite, study)).unwrap_or_default(),
         findings: findings(searches, result.as_ref(), was_edited, settings.listed),
         unfit_inputs: inputs_set_aside(schema, &inputs, &columns, used_inputs),
+        has_observed_readings: study.has_observed_readings(),
         was_interrupted: progress.is_interrupted(),
     })
 }

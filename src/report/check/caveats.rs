@@ -2,7 +2,7 @@
 
 use crate::phrases::odds;
 use engine::base::wording::{counted, with_commas};
-use engine::odds::Verdict;
+use engine::odds::{Odds, Verdict};
 use project::check::{Report, SuiteReport, VersionReport};
 
 /// A formula that allows this many outcomes for each value would be exact on readings of many other formulas too.
@@ -49,11 +49,25 @@ fn of_version(report: &Report, result: &VersionReport) -> Vec<Caveat> {
     if result.matters && result.counts.unchanged > 0 {
         caveats.push(unchanged_values(result));
     }
+    caveats.extend(result.odds.iter().filter_map(|odds| hidden_verdict(result, odds)));
     if has_several_outcomes(result) {
         caveats.push(possible_outcomes(result));
         caveats.push(surprise(report, result));
     }
     caveats
+}
+
+/// These verdicts get no section on the odds, so the version would look like one whose odds fit.
+fn hidden_verdict(result: &VersionReport, odds: &Odds) -> Option<Caveat> {
+    let label = result.label();
+    let output = &odds.output;
+    if result.matters && odds::has_too_few_tries(odds) {
+        Some(Caveat::important(format!("{label}: too few tries to test the odds of {output}.")))
+    } else if !result.matters && odds.verdict == Verdict::Rejected {
+        Some(Caveat::important(format!("{label}: the odds of {output} are rejected.")))
+    } else {
+        None
+    }
 }
 
 fn has_several_outcomes(result: &VersionReport) -> bool {

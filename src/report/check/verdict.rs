@@ -16,9 +16,16 @@ pub fn headline(report: &Report) -> String {
     let reasons = reasons_for_failing(report);
     if reasons.is_empty() {
         format!("PASSED: {}.", totals(report))
+    } else if reasons.len() == 1 && fails_by_improving(report) {
+        format!("FAILED: {}, but the snapshots still have the old results.", reasons[0])
     } else {
         format!("FAILED: {}.", listed(reasons, "and"))
     }
+}
+
+fn fails_by_improving(report: &Report) -> bool {
+    let mut changes = report.results.iter().flat_map(|result| &result.diff.changed);
+    failing_changes(report, ChangeKind::Improved).is_some() && !changes.any(Change::is_against_base)
 }
 
 fn totals(report: &Report) -> String {
@@ -127,6 +134,7 @@ impl Advice {
 pub fn advice(report: &Report, view: &View) -> io::Result<Vec<Advice>> {
     let mut advice = Vec::new();
     advice.extend(on_failing_values(report, view)?);
+    advice.extend(on_accepted_failures(report));
     advice.extend(on_odds(report, view));
     advice.extend(results_worse_than_base(report).map(on_worse_than_base));
     advice.extend(on_outdated_snapshots(report, view));
@@ -156,6 +164,16 @@ fn on_failing_values(report: &Report, view: &View) -> io::Result<Option<Advice>>
     Ok(Some(
         Advice::new("To see every step of the formula for a reading that misses, run:").with_command(command),
     ))
+}
+
+/// Says why a check has passed although some values fail.
+fn on_accepted_failures(report: &Report) -> Option<Advice> {
+    let has_failures = main_results(report).any(|result| result.counts.failed + result.counts.error > 0);
+    let is_all_accepted = changed_results(report).is_empty()
+        && report.suites.iter().all(|suite| report.unaccepted_readings(suite) == 0);
+    let fails_on_changes = matches!(report.fail_on, FailOn::Change | FailOn::Regression);
+    (report.passed() && has_failures && is_all_accepted && fails_on_changes)
+        .then(|| Advice::new("The check passes because these failures were accepted earlier."))
 }
 
 fn on_odds(report: &Report, view: &View) -> Vec<Advice> {

@@ -54,17 +54,22 @@ impl<'a> Pair<'a> {
             );
         }
         if Fate::ALL.into_iter().all(|fate| self.count(fate) == 0) {
-            return format!("Neither {first} nor {rival} misses any value that they both grade.");
+            return format!(
+                "Both versions, {first} and {rival}, are exact on every value that they both grade."
+            );
         }
         let bare = |count: u64| if count == 0 { "none".to_owned() } else { with_commas(count) };
         let with_noun =
             |count: u64| if count == 0 { "no values".to_owned() } else { counted(count, "value") };
-        format!(
-            "Compared with {first}, {rival} fixes {}, breaks {} and still misses {}.",
-            with_noun(self.count(Fate::Fixed)),
-            bare(self.count(Fate::Broken)),
-            bare(self.count(Fate::StillMissed))
-        )
+        let fixes = format!("Compared with {first}, {rival} fixes {}", with_noun(self.count(Fate::Fixed)));
+        let breaks = format!("breaks {}", bare(self.count(Fate::Broken)));
+        match self.count(Fate::StillMissed) {
+            0 if self.rival.score.counts.misses() == 0 => {
+                format!("{fixes}, {breaks} and has no misses left.")
+            }
+            0 => format!("{fixes} and {breaks}."),
+            count => format!("{fixes}, {breaks} and still misses {}.", with_commas(count)),
+        }
     }
 
     /// The columns of the rows of `cards`.

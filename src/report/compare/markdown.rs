@@ -27,7 +27,7 @@ fn add_comparison(markdown: &mut Markdown, comparison: &Comparison) {
         markdown.paragraph(&remark);
     }
     for version in comparison.ranked() {
-        OddsSection::new(&version.name, &version.odds).add_to(markdown);
+        OddsSection::new(&version.name, &version.odds, comparison.has_observed_readings()).add_to(markdown);
         unknowns::add_to(markdown, &version.name, &version.unknowns);
     }
     for breakdown in breakdowns::of(comparison) {

@@ -2,7 +2,8 @@
 
 use crate::check::scores::grade_columns;
 use crate::formats::table::{Column, Table};
-use crate::phrases::odds;
+use crate::phrases::readings::rounded_percent;
+use crate::phrases::{commands, odds};
 use engine::base::wording::{counted, joined, listed, with_commas};
 use engine::grade::Counts;
 use engine::number::Number;
@@ -14,7 +15,6 @@ use std::collections::BTreeSet;
 /// The significant digits of errors in the table.
 const MEAN_DIGITS: i64 = 3;
 const LARGEST_DIGITS: i64 = 6;
-const PERCENT_DIGITS: i64 = 2;
 /// The significant digits of errors and surprise in CSV and JSON.
 pub const DIGITS_FOR_PROGRAMS: i64 = 12;
 
@@ -85,8 +85,8 @@ fn error_size(version: &Ranked, pick: fn((f64, f64)) -> f64, digits: i64) -> Str
         return "-".to_owned();
     };
     let size = rounded_cell(size, digits).brief();
-    match version.score.percent_errors.mean_and_largest().map(pick) {
-        Some(percent) => format!("{size} ({}%)", rounded_cell(percent, PERCENT_DIGITS).brief()),
+    match version.score.percent_errors.mean_and_largest().map(pick).and_then(Number::from_f64_exactly) {
+        Some(percent) => format!("{size} ({}%)", rounded_percent(&percent).brief()),
         None => size,
     }
 }
@@ -105,10 +105,11 @@ pub fn remarks(comparison: &Comparison) -> Vec<String> {
             ));
         }
     }
-    for names in &comparison.agreeing {
+    for (names, selectors) in comparison.agreeing.iter().zip(&comparison.agreeing_selectors) {
         remarks.push(format!(
-            "{} agree on every reading. To look for a new reading that would tell them apart, run `theorycheck suggest`.",
-            listed(names, "and")
+            "{} agree on every reading. To look for a new reading that would tell them apart, run {}.",
+            listed(names, "and"),
+            commands::suggested("suggest", selectors.as_deref())
         ));
     }
     for name in &comparison.not_run {

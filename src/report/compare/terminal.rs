@@ -26,7 +26,7 @@ fn show(screen: &mut Screen, comparison: &Comparison) -> io::Result<()> {
         screen.say(&remark)?;
     }
     for version in comparison.ranked() {
-        OddsSection::new(&version.name, &version.odds).show(screen)?;
+        OddsSection::new(&version.name, &version.odds, comparison.has_observed_readings()).show(screen)?;
         unknowns::show(screen, &version.name, &version.unknowns, GROUPS_SHOWN)?;
     }
     for breakdown in breakdowns::of(comparison) {

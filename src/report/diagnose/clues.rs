@@ -1,12 +1,12 @@
 //! The clues of `diagnose` in sentences, which the terminal and JSON share.
 
-use crate::phrases::unknowns;
+use crate::phrases::{commands, unknowns};
 use engine::base::wording::{counted, joined, listed, percent, rough, with_commas};
 use engine::number::Number;
 use engine::schema::Cell;
 use research::Typo;
 use research::diagnose::{
-    CorrectionReason, Diagnosis, Outlier, Overview, Randomness, Trend, TrendKind, Unseen,
+    CorrectionReason, Diagnosis, Outlier, Overview, Randomness, Side, Trend, TrendKind, Unseen,
 };
 
 const RATIO_DIGITS: usize = 3;
@@ -42,50 +42,57 @@ pub fn values_seen(values: &[(String, Cell)]) -> String {
 
 /// What the misses have in common, and why values have no answer.
 pub fn patterns(diagnosis: &Diagnosis) -> Vec<String> {
-    let mut sentences: Vec<String> = diagnosis.trends.iter().map(trend).collect();
+    let mut sentences: Vec<String> = diagnosis.trends.iter().map(|found| trend(found, diagnosis)).collect();
     for (cause, count) in &diagnosis.error_causes {
         sentences.push(format!("No answer for {}: {cause}.", counted(count, "value")));
     }
     sentences
 }
 
-fn trend(Trend { output, kind, count, misses }: &Trend) -> String {
-    let which = |word_for_all: &str| {
-        if count == misses {
-            format!("{word_for_all} {misses} misses of {output}")
-        } else {
-            format!("{count} of the {misses} misses of {output}")
+fn trend(Trend { output, kind, count, misses }: &Trend, diagnosis: &Diagnosis) -> String {
+    let which = if count == misses { format!("all {misses}") } else { format!("{count} of the {misses}") };
+    let rounding_hint = |fit_command: &str| {
+        let hint = "That often means that something is rounded the wrong way.";
+        // `fit` works only on a formula, and only a formula has parts to exercise.
+        if diagnosis.unexercised.is_none() {
+            return hint.to_owned();
         }
+        format!("{hint} Try {}.", commands::suggested(fit_command, diagnosis.selectors.as_deref()))
     };
-    let subject = which("All");
-    match kind {
+    let clue = match kind {
         TrendKind::Offset(offset) => {
-            let side = if offset.is_negative() { "low" } else { "high" };
-            if offset.abs() == Number::ONE {
-                format!(
-                    "{subject} are too {side} by 1. That often means that something is rounded the wrong way. Try `theorycheck fit --rounding`."
-                )
+            let side = low_or_high(if offset.is_negative() { Side::Low } else { Side::High });
+            let hint = if offset.abs() == Number::ONE {
+                rounding_hint("fit --rounding")
             } else {
-                format!(
-                    "{subject} are too {side} by {}. Look for a fixed amount that is added or subtracted.",
-                    offset.abs().brief()
-                )
-            }
+                "Look for a fixed amount that is added or subtracted.".to_owned()
+            };
+            format!("the prediction is too {side} by {}. {hint}", offset.abs().brief())
         }
-        TrendKind::OneEachWay => {
-            format!(
-                "{subject} are off by 1, some too high and some too low. Try `theorycheck fit --rounding --order`."
-            )
-        }
-        TrendKind::Ratio(ratio) => {
-            format!(
-                "In {}, what was seen is {ratio} times the prediction. Look for a missing or wrong multiplier.",
-                which("all")
-            )
-        }
-        TrendKind::Midway => format!(
-            "{subject} lie exactly halfway between two values that the formula allows. Check which numbers the formula draws, and the step between them."
+        TrendKind::OneEachWay => format!(
+            "the prediction is off by 1, at times too high and at times too low. {}",
+            rounding_hint("fit --rounding --order")
         ),
+        TrendKind::OneOrTwo(side) => {
+            let how = side.map_or("off".to_owned(), |side| format!("too {}", low_or_high(side)));
+            format!("the prediction is {how} by 1 or 2. {}", rounding_hint("fit --rounding"))
+        }
+        TrendKind::BesideDraws(side) => format!(
+            "the nearest value that the formula allows is too {}. Look for a roll that should be wider, or a missing multiplier.",
+            low_or_high(*side)
+        ),
+        TrendKind::Ratio(ratio) => format!(
+            "what was seen is about {ratio} times the prediction. Look for a missing or wrong multiplier."
+        ),
+        TrendKind::Midway => "what was seen lies exactly halfway between two values that the formula allows. Check which numbers the formula draws, and the step between them.".to_owned(),
+    };
+    format!("In {which} misses of {output}, {clue}")
+}
+
+fn low_or_high(side: Side) -> &'static str {
+    match side {
+        Side::Low => "low",
+        Side::High => "high",
     }
 }
 
@@ -97,7 +104,7 @@ pub fn random_patterns(diagnosis: &Diagnosis) -> Vec<String> {
 fn looks_random(Randomness { output, disagreeing, ratios }: &Randomness) -> String {
     let mut text = match disagreeing {
         Some([differing, repeated]) => format!(
-            "{output} looks random: {} readings have the same inputs as another reading, and {} of them differ from the most common value for those inputs.",
+            "{output} looks random: of the {} readings whose inputs occur more than once, {} differ from the most common value for their inputs.",
             with_commas(repeated),
             with_commas(differing)
         ),

@@ -8,6 +8,9 @@ use research::diagnose::{Predicate, Test, Topic};
 /// `STR >= 120 and not crit`
 pub fn in_words(condition: &Predicate) -> String {
     match condition {
+        Predicate::Simple(Topic::Reaches(feature), Test::Is(Cell::Bool(false))) => {
+            format!("the formula does not use {}", features::in_words(feature))
+        }
         Predicate::Simple(topic, test) => tested(&topic_name(topic), test),
         Predicate::And(parts) => joined(parts.iter().map(in_words), " and "),
         Predicate::Or(parts) => joined(parts.iter().map(in_words), " or "),
@@ -21,10 +24,7 @@ fn topic_name(topic: &Topic) -> String {
         Topic::Item { list, field: None } => format!("an item of {list}"),
         Topic::Item { list, field: Some(field) } => format!("some {list}.{field}"),
         Topic::Argument { function, parameter } => format!("{parameter} in {function}()"),
-        Topic::Reaches(feature) => {
-            let verb = if features::is_table_row(feature) { "uses" } else { "takes" };
-            format!("{verb} {}", features::name(feature))
-        }
+        Topic::Reaches(feature) => format!("the formula uses {}", features::in_words(feature)),
         Topic::Tie(rounding) => format!("{rounding}() rounds an exact half"),
     }
 }

@@ -6,11 +6,11 @@ use crate::formats::table::{Column, Table};
 use crate::formats::terminal::{DIM, PLAIN, Screen, style_of};
 use crate::phrases::odds::{OddsSection, whole_count};
 use crate::phrases::readings::{self, ValuesShown};
-use crate::phrases::{features, unknowns};
+use crate::phrases::{commands, features, unknowns};
 use engine::base::problem::Place;
 use engine::base::wording::{counted, percent, with_commas};
 use research::Feature;
-use research::diagnose::{Claim, Correction, Diagnosis, DrawCounts, Outlier, Overview, Repeats};
+use research::diagnose::{Claim, Correction, Diagnosis, DrawCounts, Outlier, Overview};
 use std::io;
 
 const GROUPS_SHOWN: usize = 10;
@@ -26,15 +26,27 @@ pub fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
         screen.gap()?;
         screen.say(&pattern)?;
     }
-    OddsSection::new(&label, &diagnosis.odds).show(screen)?;
+    OddsSection::new(&label, &diagnosis.odds, diagnosis.has_observed_readings).show(screen)?;
     unknowns::show(screen, &label, &diagnosis.unknowns, GROUPS_SHOWN)?;
     show_outliers(screen, &diagnosis.outliers)?;
     for draw in &diagnosis.draw_counts {
         show_draw(screen, draw)?;
     }
     if let Some(overview) = &diagnosis.overview {
-        show_overview(screen, overview)?;
+        show_overview(screen, overview, diagnosis.selectors.as_deref())?;
     }
+    let edit = diagnosis.overview.as_ref().and_then(|overview| overview.edit.as_ref());
+    // Once one edit makes every value exact, further clues could only lead away from it.
+    if edit.is_none_or(|edit| edit.exact < diagnosis.counts.graded()) {
+        show_clues(screen, diagnosis)?;
+    }
+    if let Some(unused) = &diagnosis.unexercised {
+        show_unused_features(screen, unused)?;
+    }
+    Ok(())
+}
+
+fn show_clues(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
     // Where most readings miss, the formula is the likelier cause, so its clues come before the readings'.
     if diagnosis.is_mostly_missed() {
         show_separators(screen, diagnosis)?;
@@ -42,13 +54,10 @@ pub fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
     show_misses(screen, diagnosis)?;
     // With a random output, it is normal for readings to repeat or contradict each other.
     if !diagnosis.has_draws && diagnosis.randomness.is_empty() {
-        show_repeats(screen, &diagnosis.repeats)?;
+        show_repeats(screen, diagnosis)?;
     }
     if diagnosis.miss_count > 0 && !diagnosis.is_mostly_missed() {
         show_separators(screen, diagnosis)?;
-    }
-    if let Some(unused) = &diagnosis.unexercised {
-        show_unused_features(screen, unused)?;
     }
     Ok(())
 }
@@ -89,17 +98,14 @@ fn show_draw(screen: &mut Screen, draw: &DrawCounts) -> io::Result<()> {
     screen.table(&table)
 }
 
-fn show_overview(screen: &mut Screen, overview: &Overview) -> io::Result<()> {
+fn show_overview(screen: &mut Screen, overview: &Overview, selectors: Option<&str>) -> io::Result<()> {
     screen.heading("Most readings miss, so look at the formula first")?;
     for sentence in clues::overview(overview) {
         screen.text(PLAIN, 2, &sentence)?;
     }
     let Some(edit) = &overview.edit else {
-        return screen.text(
-            PLAIN,
-            2,
-            "To search for a fix, run `theorycheck discover` with the same options.",
-        );
+        let command = commands::suggested("discover", selectors);
+        return screen.text(PLAIN, 2, &format!("To search for a fix, run {command}."));
     };
     screen.text(
         PLAIN,
@@ -111,27 +117,24 @@ fn show_overview(screen: &mut Screen, overview: &Overview) -> io::Result<()> {
 
 /// The conditions that hold for the misses but not for the exact readings.
 fn show_separators(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
+    let patterns = clues::patterns(diagnosis);
+    let has_exact_readings = diagnosis.miss_count < diagnosis.reading_count;
+    if patterns.is_empty() && !has_exact_readings {
+        return Ok(());
+    }
     screen.heading("Is the formula wrong? What the misses have in common")?;
-    for pattern in clues::patterns(diagnosis) {
+    for pattern in patterns {
         screen.text(PLAIN, 2, &pattern)?;
     }
-    if diagnosis.separators.is_empty() {
+    if diagnosis.separators.is_empty() && has_exact_readings {
         return screen.text(PLAIN, 2, "No simple condition separates the misses from the exact readings.");
     }
-    let counts = |[missed, exact]: [usize; 2]| {
-        format!("{} missed and {} exact", with_commas(missed), with_commas(exact))
-    };
+    let counts =
+        |[missed, exact]: [usize; 2]| format!("{} missed, {} exact", with_commas(missed), with_commas(exact));
     for separator in &diagnosis.separators {
-        screen.text(PLAIN, 2, &conditions::in_words(&separator.condition))?;
-        screen.text(
-            DIM,
-            4,
-            &format!(
-                "where this is true, {}; elsewhere, {}",
-                counts(separator.inside),
-                counts(separator.outside)
-            ),
-        )?;
+        let condition = conditions::in_words(&separator.condition);
+        screen.text(PLAIN, 2, &format!("Readings where {condition}: {}.", counts(separator.inside)))?;
+        screen.text(DIM, 4, &format!("All others: {}.", counts(separator.outside)))?;
     }
     Ok(())
 }
@@ -161,19 +164,32 @@ fn show_misses(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
     Ok(())
 }
 
-/// `STR 120 in place of 102 (swapped digits)`
+/// `change STR from 102 to 120 (swapped digits)`
 fn edit_sentence(edit: &Correction) -> String {
     let mut reason = clues::why_mistyped(&edit.reason);
     if edit.other_values > 0 {
         reason += &format!("; {} would also work", counted(edit.other_values, "other value"));
     }
-    format!("{} {} in place of {} ({reason})", edit.name, edit.to.brief(), edit.from.brief())
+    format!("change {} from {} to {} ({reason})", edit.name, edit.from.brief(), edit.to.brief())
 }
 
-fn show_repeats(screen: &mut Screen, repeats: &Repeats) -> io::Result<()> {
+fn show_repeats(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
+    let repeats = &diagnosis.repeats;
+    // With no config, only the columns that the formula uses are read, so the readings may differ in the others.
+    let [contradictions, duplicates] = if diagnosis.suite.is_some() {
+        ["The same inputs with different outputs", "Duplicates"]
+    } else {
+        [
+            "Different outputs, though the columns that the formula uses are the same",
+            "The same in every column that the formula uses",
+        ]
+    };
     let with_values = |(place, seen): &Claim| format!("{place} ({})", clues::values_seen(seen));
-    show_groups(screen, "The same inputs with different outputs", &repeats.contradictions, with_values)?;
-    show_groups(screen, "Duplicates", &repeats.duplicates, Place::to_string)
+    show_groups(screen, contradictions, &repeats.contradictions, with_values)?;
+    if diagnosis.suite.is_none() && !repeats.contradictions.is_empty() {
+        screen.text(DIM, 2, "If they differ in another column, the formula may need that column.")?;
+    }
+    show_groups(screen, duplicates, &repeats.duplicates, Place::to_string)
 }
 
 /// A line for each group of readings.
@@ -199,7 +215,7 @@ fn show_groups<T>(
 
 fn show_unused_features(screen: &mut Screen, unused: &[Feature]) -> io::Result<()> {
     if unused.is_empty() {
-        return screen.heading("No part of the formula is left untested by the readings.");
+        return screen.heading("The readings test every part of the formula.");
     }
     let rows = unused.iter().filter(|feature| features::is_table_row(feature)).count();
     let mut kinds = Vec::new();

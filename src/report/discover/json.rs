@@ -56,7 +56,7 @@ struct DiscoveryJson<'a> {
 #[derive(Serialize)]
 struct SetAsideJson<'a> {
     input: &'a str,
-    why: &'static str,
+    why: String,
 }
 
 #[derive(Serialize)]

@@ -2,10 +2,12 @@
 
 use discover::Status;
 use discover::{Finding, Obstacle};
+use engine::base::problem::Place;
 use engine::base::wording::{counted, listed, percent, rough, with_commas};
 use research::Unfit;
 
 const ERROR_DIGITS: usize = 3;
+const PLACES_NAMED: usize = 3;
 
 pub fn summary(finding: &Finding) -> String {
     if let Some(obstacle) = finding.obstacle {
@@ -29,7 +31,7 @@ pub fn summary(finding: &Finding) -> String {
         Status::Approximate => {
             let ending = match finding.typical_error {
                 Some([size, share]) => format!(
-                    ", and the others are typically off by {} ({})",
+                    ", and a typical miss is off by {} ({})",
                     rough(size, ERROR_DIGITS),
                     percent(share)
                 ),
@@ -66,16 +68,37 @@ fn why_no_search(Finding { output, readings, .. }: &Finding, obstacle: Obstacle)
     }
 }
 
+/// `5 readings (a.csv:2, a.csv:7, a.csv:9 and 2 more)`
+fn some_readings(places: &[Place]) -> String {
+    let mut named: Vec<String> = places.iter().take(PLACES_NAMED).map(Place::to_string).collect();
+    if places.len() > PLACES_NAMED {
+        named.push(format!("{} more", with_commas(places.len() - PLACES_NAMED)));
+    }
+    format!("{} ({})", counted(places.len(), "reading"), listed(named, "and"))
+}
+
+fn held_out_test(finding: &Finding) -> Option<String> {
+    let [held_out, exact] = finding.held_out;
+    let result = match (held_out, exact) {
+        (0, _) => return None,
+        (1, 0) => "misses it".to_owned(),
+        (1, _) => "is exact on it".to_owned(),
+        _ if exact == held_out => format!("is exact on all {}", with_commas(exact)),
+        _ => format!("is exact on {} of them", with_commas(exact)),
+    };
+    let verb = if held_out == 1 { "was" } else { "were" };
+    Some(format!("{} {verb} kept back as a test. The formula {result}.", counted(held_out, "reading")))
+}
+
 pub fn remarks(finding: &Finding) -> Vec<String> {
     let mut remarks = Vec::new();
-    let [held_out, exact] = finding.held_out;
-    if held_out > 0 {
-        let readings = counted(held_out, "reading");
-        let exact = with_commas(exact);
-        remarks.push(format!(
-            "As a test, the search did not see {readings}. The formula is exact on {exact} of them."
-        ));
+    if !finding.unanswered.is_empty() {
+        remarks.push(format!("It has no answer for {}.", some_readings(&finding.unanswered)));
     }
+    if finding.status == Status::Approximate && !finding.far_off.is_empty() {
+        remarks.push(format!("It is off by more than 50% on {}.", some_readings(&finding.far_off)));
+    }
+    remarks.extend(held_out_test(finding));
     if finding.status == Status::Exact && finding.is_new && !finding.is_confirmed() {
         remarks.push(
             "The formula is not confirmed yet. Test it on some new readings that the search has not seen."
@@ -100,11 +123,14 @@ pub fn remarks(finding: &Finding) -> Vec<String> {
 }
 
 /// Why the search left an input out. The input's name goes before it.
-pub fn why_set_aside(reason: Unfit) -> &'static str {
+pub fn why_set_aside(reason: Unfit) -> String {
     match reason {
-        Unfit::NeverVaries => "never varies, so its effect is unknown",
-        Unfit::OftenBlank => "is too often blank or hidden to be searched",
-        Unfit::TooManyValues => "has too many different texts to be searched",
-        Unfit::List => "is a list, which is not searched",
+        Unfit::NeverVaries => "never varies, so its effect is unknown".to_owned(),
+        Unfit::OftenBlank => "is too often blank or hidden to be searched".to_owned(),
+        Unfit::TooManyValues => "has too many different texts to be searched".to_owned(),
+        Unfit::TooFewReadings { texts, needed } => {
+            format!("was not searched, because its {texts} different texts need at least {needed} readings")
+        }
+        Unfit::List => "is a list, which is not searched".to_owned(),
     }
 }

@@ -1,6 +1,7 @@
 //! What `discover` prints in a terminal.
 
 use super::sentences;
+use crate::check::scores::{GradeColumn, grade_columns};
 use crate::formats::diff;
 use crate::formats::table::{Column, Table};
 use crate::formats::terminal::{BOLD, DIM, DOUBTFUL, PLAIN, Screen};
@@ -27,7 +28,7 @@ pub fn table(screen: &mut Screen, found: &Discovery, saved: &[String]) -> io::Re
     for (input, reason) in &found.unfit_inputs {
         screen.say(&format!("{input} {}.", sentences::why_set_aside(*reason)))?;
     }
-    OddsSection::new("this formula", &found.odds).show(screen)?;
+    OddsSection::new("this formula", &found.odds, found.has_observed_readings).show(screen)?;
     if saved.is_empty() && found.has_news() {
         screen.gap()?;
         screen.say("Add --save PATH to write the formula to a file.")?;
@@ -42,8 +43,10 @@ fn show_formula(screen: &mut Screen, found: &Discovery) -> io::Result<()> {
         return text.lines().try_for_each(|line| screen.line(PLAIN, line));
     };
     let mut table = Table::new([Column::text("")]);
-    table.columns.extend(["exact", "lenient", "failed", "error"].map(Column::numeric));
-    table.rows = vec![counts_row(version, *old_counts), counts_row("improved", found.counts)];
+    let grades = grade_columns(&[*old_counts, found.counts]);
+    table.columns.extend(grades.iter().map(|grade| Column::numeric(grade.title)));
+    table.rows =
+        vec![counts_row(version, old_counts, &grades), counts_row("improved", &found.counts, &grades)];
     screen.table(&table)?;
     if old_text == text {
         return screen.heading(&format!("No change was found that improves on {version}."));
@@ -52,9 +55,9 @@ fn show_formula(screen: &mut Screen, found: &Discovery) -> io::Result<()> {
     diff::show(screen, &diff::lines(old_text, text))
 }
 
-fn counts_row(name: &str, counts: Counts) -> Vec<String> {
+fn counts_row(name: &str, counts: &Counts, grades: &[GradeColumn]) -> Vec<String> {
     let mut row = vec![name.to_owned()];
-    row.extend([counts.exact, counts.lenient, counts.failed, counts.error].map(with_commas));
+    row.extend(grades.iter().map(|grade| with_commas((grade.count)(counts))));
     row
 }
 
@@ -62,11 +65,11 @@ fn show_finding(screen: &mut Screen, finding: &Finding) -> io::Result<()> {
     let style = if finding.status == Status::Exact { BOLD } else { DOUBTFUL };
     screen.gap()?;
     screen.text(style, 0, &sentences::summary(finding))?;
-    for remark in sentences::remarks(finding) {
-        screen.say(&remark)?;
-    }
     if READINGS_PER_LISTED_MISS * (finding.miss_count as u64) < finding.readings as u64 {
         show_misses(screen, finding)?;
+    }
+    for remark in sentences::remarks(finding) {
+        screen.say(&remark)?;
     }
     show_rivals(screen, finding)
 }

@@ -39,7 +39,7 @@ fn value_text(value: &Result<Cell, String>) -> String {
 }
 
 /// A record shows the names of its fields: `{kind = Light, power = 10}`.
-fn cell_text(cell: &Cell) -> String {
+pub fn cell_text(cell: &Cell) -> String {
     let Cell::Record(fields) = cell else {
         return cell.brief();
     };

@@ -5,7 +5,8 @@ use crate::check::{VALUE_COLUMNS, ValuesShown, reading_card};
 use crate::formats::terminal::{BAD, BOLD, Card, DIM, DOUBTFUL, PLAIN, Screen};
 use crate::phrases::readings;
 use engine::formula::EventKind;
-use research::explain::Explanation;
+use engine::schema::Cell;
+use research::explain::{Explanation, differing_values};
 use std::io;
 
 /// A long fold would otherwise push everything else out of the terminal's scrollback.
@@ -83,5 +84,23 @@ fn first_difference(first: &Explanation, rival: &Explanation) -> String {
         Some(step) if step != difference => format!(", in the step `{}`", name_at(step)),
         _ => String::new(),
     };
-    format!("{versions} first differ at `{}`{within}.", name_at(difference))
+    let mut sentence = format!("{versions} first differ at `{}`{within}", name_at(difference));
+    if let Some(values) = differing_values(first, rival) {
+        let [in_first, in_rival] =
+            values.map(|value| value.map_or("no answer".to_owned(), events::cell_text));
+        sentence += &format!(": {in_first} against {in_rival}");
+    }
+    if predictions(first).is_some() && predictions(first) == predictions(rival) {
+        sentence += ". Their predictions for this reading are still the same";
+    }
+    sentence + "."
+}
+
+/// None unless every value seen has a prediction.
+fn predictions(explanation: &Explanation) -> Option<Vec<&Cell>> {
+    let values = &explanation.listed.as_ref()?.values;
+    if values.is_empty() {
+        return None;
+    }
+    values.iter().map(|value| value.predicted.as_ref()).collect()
 }

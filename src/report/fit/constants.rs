@@ -5,17 +5,14 @@ use engine::base::wording::{counted, with_commas};
 use engine::number::Number;
 use research::fit::{Constant, Misfit};
 
-/// `3.9 to 4.1; the simplest number in this range is 4`
+/// `can be 3.9 to 4.1; this includes the whole number 4`
 pub fn allowed_values(constant: &Constant) -> String {
     let Some(allowed @ (low, high)) = &constant.allowed else {
         return why_no_range(constant);
     };
-    let mut parts = vec![range(allowed)];
-    if low != high
-        && let Some(simplest) = constant.simplest()
-    {
-        parts.push(format!("the simplest number in this range is {}", simplest.to_big()));
-    }
+    let verb = if low == high { "" } else { "can be " };
+    let mut parts = vec![format!("{verb}{}", range(allowed))];
+    parts.extend(simpler_number(constant));
     if constant.meets_an_end {
         parts.push("this reaches an end of the range that was searched".to_owned());
     }
@@ -29,6 +26,18 @@ pub fn allowed_values(constant: &Constant) -> String {
     parts.join("; ")
 }
 
+/// Games often use plain numbers, so one in the range is worth a mention, unless the value is as plain already.
+fn simpler_number(constant: &Constant) -> Option<String> {
+    let simplest = constant.simplest()?;
+    if simplest == constant.value || constant.value.is_whole() {
+        None
+    } else if simplest.is_whole() {
+        Some(format!("this includes the whole number {}", simplest.brief()))
+    } else {
+        Some(format!("the fraction with the smallest denominator is {} (only a hint)", simplest.to_big()))
+    }
+}
+
 fn range((low, high): &(Number, Number)) -> String {
     if low == high { format!("only {}", low.brief()) } else { format!("{} to {}", low.brief(), high.brief()) }
 }
@@ -40,6 +49,10 @@ fn why_no_range(constant: &Constant) -> String {
         return format!("{}, whichever value is tried", every_use_misses(readings));
     }
     match &constant.misfit {
+        Some(misfit) if constant.is_constrained && constant.meets_an_end => format!(
+            "no range can be given, because {}; this value is at an end of the range that was searched, so try a wider one",
+            misfit_reason(misfit)
+        ),
         Some(misfit) => format!("no range can be given, because {}", misfit_reason(misfit)),
         None => "the readings do not rule out any value".to_owned(),
     }

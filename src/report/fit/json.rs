@@ -40,7 +40,13 @@ pub fn to_json<'a>(fit: &'a Fit, saved: &'a [String], problems: &'a Problems) ->
         broken: regraded(Fate::Broken),
         constants: fit.constants.iter().map(ConstantJson::new).collect(),
         tie_count: fit.tie_count,
-        ties: fit.ties.iter().map(|settings| settings.iter().cloned().collect()).collect(),
+        ties: fit
+            .ties
+            .iter()
+            .map(|settings| {
+                settings.iter().map(|setting| (setting.name.clone(), setting.value.clone())).collect()
+            })
+            .collect(),
         saved,
     })
 }

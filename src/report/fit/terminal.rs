@@ -2,15 +2,18 @@
 
 use super::changes::{self, RegradedValue};
 use super::constants;
+use crate::check::scores::{GradeColumn, grade_columns};
 use crate::formats::diff;
 use crate::formats::table::{Column, Table};
 use crate::formats::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
 use crate::phrases::odds::{self, OddsSection};
-use crate::phrases::readings;
+use crate::phrases::{commands, readings};
 use engine::base::wording::{counted, joined, with_commas};
+use engine::formula::Site;
 use engine::grade::Counts;
+use engine::number::Rounding;
 use research::compare::Fate;
-use research::fit::{BeforeAndAfter, Fit, Regraded};
+use research::fit::{BeforeAndAfter, Fit, Regraded, Setting};
 use std::io;
 
 /// The number of candidates is a float, whose digits can all be trusted below this.
@@ -21,7 +24,7 @@ const MOST_TIES_COUNTED: u64 = 1_000_000_000;
 pub fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[String]) -> io::Result<()> {
     screen.say(&search_summary(fit))?;
     if fit.is_by_error_size {
-        screen.text(DOUBTFUL, 0, "No candidate makes many values exact, so the best is the one with the smallest errors. Try wider ranges. If that does not help, the formula needs more than new numbers, and `theorycheck discover` can look for what to change.")?;
+        screen.text(DOUBTFUL, 0, &why_few_are_exact(fit))?;
     }
     screen.gap()?;
     screen.table(&scores(fit))?;
@@ -31,7 +34,8 @@ pub fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[String]) -> 
     show_changes(screen, fit)?;
     show_regraded(screen, fit, limit)?;
     show_constants(screen, fit)?;
-    OddsSection::new("the best candidate", &fit.grades.odds).show(screen)?;
+    OddsSection::new("the best candidate", &fit.grades.odds, fit.grades.has_observed_readings)
+        .show(screen)?;
     show_ties(screen, fit, limit)?;
     screen.gap()?;
     if saved.is_empty() && !fit.hunks.is_empty() {
@@ -66,24 +70,50 @@ fn search_summary(fit: &Fit) -> String {
     text + " A better candidate may exist. To search further, use a larger --budget or another --seed."
 }
 
+/// Whether the best candidate is within the tolerance on most values, without being exact on them.
+fn is_mostly_lenient(fit: &Fit) -> bool {
+    let counts = fit.grades.searched.after;
+    2 * counts.lenient > counts.graded()
+}
+
+fn why_few_are_exact(fit: &Fit) -> String {
+    let counts = fit.grades.searched.after;
+    let advice = if is_mostly_lenient(fit) {
+        format!(
+            "It is close on {} of {}. The game may round the inputs that it shows, or the formula may lack a rounding.",
+            with_commas(counts.lenient),
+            counted(counts.graded(), "value")
+        )
+    } else {
+        format!(
+            "Try wider ranges. If that does not help, the formula needs more than new numbers. To look for what to change, run {}.",
+            commands::suggested("discover", fit.selectors.as_deref())
+        )
+    };
+    format!("No candidate makes many values exact, so the best is the one with the smallest errors. {advice}")
+}
+
 fn scores(fit: &Fit) -> Table<'static> {
     let mut table = Table::new([Column::text("")]);
-    table.columns.extend(["readings", "exact", "lenient", "failed", "error"].map(Column::numeric));
+    let Regraded { searched, held_out, .. } = &fit.grades;
+    let columns = grade_columns(&[searched.before, searched.after, held_out.before, held_out.after]);
+    table.columns.push(Column::numeric("readings"));
+    table.columns.extend(columns.iter().map(|column| Column::numeric(column.title)));
     if fit.is_by_surprise {
         table.columns.push(Column::numeric("surprise"));
     }
-    table.rows.extend(score_rows(fit, &fit.grades.searched, ""));
-    if fit.grades.held_out.readings > 0 {
-        table.rows.extend(score_rows(fit, &fit.grades.held_out, "held out, "));
+    table.rows.extend(score_rows(fit, searched, &columns, ""));
+    if held_out.readings > 0 {
+        table.rows.extend(score_rows(fit, held_out, &columns, "held out, "));
     }
     table
 }
 
 /// A row for the formula as it was, and a row for the best candidate.
-fn score_rows(fit: &Fit, grades: &BeforeAndAfter, prefix: &str) -> [Vec<String>; 2] {
+fn score_rows(fit: &Fit, grades: &BeforeAndAfter, columns: &[GradeColumn], prefix: &str) -> [Vec<String>; 2] {
     let row = |name: &str, counts: Counts, surprise: f64| {
         let mut row = vec![format!("{prefix}{name}"), with_commas(grades.readings)];
-        row.extend([counts.exact, counts.lenient, counts.failed, counts.error].map(with_commas));
+        row.extend(columns.iter().map(|column| with_commas((column.count)(&counts))));
         if fit.is_by_surprise {
             row.push(odds::bits(surprise));
         }
@@ -109,12 +139,20 @@ fn show_changes(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
 }
 
 fn show_regraded(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
-    let Regraded { fixed, broken, .. } = fit.grades;
+    let Regraded { fixed, broken, worsened, .. } = fit.grades;
     if fixed + broken == 0 {
         return Ok(());
     }
     let breaks = if broken == 0 { "none".to_owned() } else { with_commas(broken) };
     screen.heading(&format!("The best candidate fixes {} and breaks {breaks}", counted(fixed, "value")))?;
+    if worsened > 0 {
+        let values = counted(worsened, "value");
+        screen.text(
+            DOUBTFUL,
+            0,
+            &format!("It is further off than before on {values} that already missed."),
+        )?;
+    }
     if fit.is_by_surprise && broken > 0 {
         screen.text(DOUBTFUL, 0, "Warning: the best candidate treats the broken values as recording mistakes, because a mistake is likelier than such rare luck. If those values are real, narrow a param's range so that they stay possible.")?;
     }
@@ -152,11 +190,15 @@ fn show_constants(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
 fn constants_heading(fit: &Fit) -> String {
     let has_range = fit.constants.iter().any(|constant| constant.allowed.is_some());
     if !has_range && fit.constants.iter().any(|constant| constant.misfit.is_some()) {
-        return "Even the best candidate does not fit the readings, so these numbers may be far off"
-            .to_owned();
+        let heading = if fit.is_by_error_size && is_mostly_lenient(fit) {
+            "The numbers that come closest"
+        } else {
+            "Even the best candidate does not fit the readings, so these numbers may be far off"
+        };
+        return heading.to_owned();
     }
     let confidence = if fit.is_by_surprise { " (with 95% confidence)" } else { "" };
-    format!("Values that the readings allow{confidence}, changing one at a time")
+    format!("Values that the readings allow{confidence}, changing one number at a time")
 }
 
 fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
@@ -195,6 +237,19 @@ pub fn ties(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
 }
 
 /// `base = 12, scale = 4`
-fn settings(tie: &[(String, String)]) -> String {
-    joined(tie.iter().map(|(name, value)| format!("{name} = {value}")), ", ")
+fn settings(tie: &[Setting]) -> String {
+    joined(tie.iter().map(setting_in_words), ", ")
+}
+
+/// A rounding's name is that of its place in the original formula: `ceil in base`, or `result of base`.
+fn setting_in_words(Setting { name, value, site }: &Setting) -> String {
+    let is_unrounded = value == Rounding::Keep.name();
+    match site {
+        Some(Site::Rounding(_)) if is_unrounded => format!("the {name} removed"),
+        Some(Site::Rounding(_)) if name.split(' ').next() == Some(value) => format!("the {name} kept"),
+        Some(Site::Rounding(_)) => format!("the {name} changed to {value}"),
+        Some(Site::Result(_)) if is_unrounded => format!("the {name} not rounded"),
+        Some(Site::Result(_)) => format!("the {name} rounded with {value}"),
+        _ => format!("{name} = {value}"),
+    }
 }

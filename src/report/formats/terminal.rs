@@ -1,6 +1,7 @@
 //! Text for a terminal 80 columns wide. Colour only repeats what the words say.
 
 use super::table::{Column, Table};
+use crate::phrases::commands::COMMAND_START;
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ContentArrangement, LineStyle, TableStyle};
 use engine::base::escape::terminal_safe;
@@ -18,6 +19,7 @@ const CARD_ROW_INDENT: &str = "  ";
 const CARD_NOTE_INDENT: usize = 4;
 /// With fewer columns than this left after a card's title, its detail is left out.
 const NARROWEST_DETAIL: usize = 12;
+const NO_BREAK_SPACE: &str = "\u{a0}";
 
 pub const PLAIN: Style = Style::new();
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -133,8 +135,8 @@ impl<'a> Screen<'a> {
             .initial_indent(start)
             .subsequent_indent(&further_indent)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        for line in textwrap::wrap(&terminal_safe(text), options) {
-            self.line(style, &line)?;
+        for line in textwrap::wrap(&with_unbroken_command(&terminal_safe(text)), options) {
+            self.line(style, &line.replace(NO_BREAK_SPACE, " "))?;
         }
         Ok(())
     }
@@ -184,6 +186,14 @@ impl<'a> Screen<'a> {
         };
         self.line(PLAIN, &format!("{}  {detail}", card.title))
     }
+}
+
+/// Joins the words of a suggested command, which could not be copied if it were wrapped.
+fn with_unbroken_command(text: &str) -> String {
+    let Some((before, rest)) = text.split_once(COMMAND_START) else { return text.to_owned() };
+    let Some((arguments, after)) = rest.split_once('`') else { return text.to_owned() };
+    let command = format!("{COMMAND_START}{arguments}`").replace(' ', NO_BREAK_SPACE);
+    format!("{before}{command}{after}")
 }
 
 /// `output damage, seen 455, predicted 454`

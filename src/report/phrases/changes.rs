@@ -4,11 +4,13 @@ use super::{odds, readings};
 use crate::formats::table::Column;
 use engine::base::wording::{counted, joined, listed, shortened, with_commas};
 use gate::snapshot::Outcome;
-use gate::{Change, Switch, ValueChange};
+use gate::{Change, ChangeKind, Switch, ValueChange};
 use project::check::VersionReport;
 
 /// The inputs of a reading are cut to this many characters in a row of `CHANGE_COLUMNS`.
 pub const LONGEST_INPUTS_IN_TABLE: usize = 80;
+/// What an added reading was, and what a removed one is now.
+const NO_OUTCOME: &str = "-";
 
 /// The columns of `value_cells`.
 pub const VALUE_CHANGE_COLUMNS: [Column; 4] =
@@ -35,8 +37,8 @@ pub fn outcome(outcome: &Outcome) -> String {
 }
 
 pub fn value_cells(value: &ValueChange) -> Vec<String> {
-    let was = value.old.as_ref().map(outcome).unwrap_or_default();
-    let now = value.new.as_ref().map(outcome).unwrap_or_default();
+    let was = value.old.as_ref().map_or(NO_OUTCOME.to_owned(), outcome);
+    let now = value.new.as_ref().map_or(NO_OUTCOME.to_owned(), outcome);
     vec![value.name.clone(), value.observed.brief(), was, now]
 }
 
@@ -89,9 +91,24 @@ pub fn added_surprise(result: &VersionReport) -> Option<String> {
     ))
 }
 
+/// How many of the added readings fail or have no answer. The list of changes holds only those.
+pub fn failing_additions(result: &VersionReport) -> u64 {
+    result.diff.changed.iter().filter(|change| change.kind == ChangeKind::Added).count() as u64
+}
+
+fn unlisted_additions(result: &VersionReport) -> Option<String> {
+    match result.diff.counts.added - failing_additions(result) {
+        0 => None,
+        1 => Some("1 added reading is not listed, because it does not fail".to_owned()),
+        count => {
+            Some(format!("{} added readings are not listed, because they do not fail", with_commas(count)))
+        }
+    }
+}
+
 /// The changes that belong to no single reading, in sentences without their full stops.
 pub fn overall(result: &VersionReport) -> impl Iterator<Item = String> {
-    switch(result).into_iter().chain(added_surprise(result))
+    switch(result).into_iter().chain(added_surprise(result)).chain(unlisted_additions(result))
 }
 
 pub fn worse_than_base_heading(result: &VersionReport) -> String {

@@ -20,18 +20,27 @@ pub fn is_table_row(feature: &Feature) -> bool {
     feature.owner.is_none()
 }
 
-pub fn name(feature: &Feature) -> String {
+fn name(feature: &Feature) -> String {
     code_in(&feature.text, feature.owner.as_deref())
+}
+
+/// ``the branch `0` in bleed``, or a table's row by its name.
+pub fn in_words(feature: &Feature) -> String {
+    if is_table_row(feature) { name(feature) } else { format!("the branch {}", name(feature)) }
+}
+
+/// A branch such as `0` is hard to find by its text, so it gets its line too.
+pub fn with_place(feature: &Feature) -> String {
+    if is_table_row(feature) {
+        in_words(feature)
+    } else {
+        format!("{} ({})", in_words(feature), feature.place)
+    }
 }
 
 pub fn show(screen: &mut Screen, features: &[Feature]) -> io::Result<()> {
     for feature in features.iter().take(FEATURES_SHOWN) {
-        let line = if is_table_row(feature) {
-            name(feature)
-        } else {
-            format!("{} ({})", name(feature), feature.place)
-        };
-        screen.text(PLAIN, 2, &line)?;
+        screen.text(PLAIN, 2, &with_place(feature))?;
     }
     if features.len() > FEATURES_SHOWN {
         let more = with_commas(features.len() - FEATURES_SHOWN);

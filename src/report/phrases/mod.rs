@@ -2,6 +2,7 @@
 
 pub mod change_notes;
 pub mod changes;
+pub mod commands;
 pub mod features;
 pub mod odds;
 pub mod predictions;

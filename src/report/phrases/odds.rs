@@ -45,16 +45,20 @@ pub fn distinct_percentages(shares: [f64; 2]) -> [String; 2] {
         .unwrap_or(usual)
 }
 
-fn event(output: &str, event: &Event) -> String {
-    match *event {
+fn event(output: &str, gap: &Gap) -> String {
+    match gap.event {
         Event::Yes => output.to_owned(),
         Event::Value(ref value) => format!("{output} = {}", value.brief()),
         Event::Text(ref text) => format!("{output} = {text}"),
         Event::SomeTexts => format!("{output} being one of a group of its values"),
         Event::Lowest => format!("{output} at its lowest possible value"),
         Event::Highest => format!("{output} at its highest possible value"),
-        Event::Slice(0.0, _) => format!("{output} among its lowest values"),
-        Event::Slice(_, 1.0) => format!("{output} among its highest values"),
+        Event::Slice(0.0, _) => {
+            format!("{output} in the lowest {} of its predicted results", percent(gap.predicted))
+        }
+        Event::Slice(_, 1.0) => {
+            format!("{output} in the highest {} of its predicted results", percent(gap.predicted))
+        }
         Event::Slice(from, to) => {
             format!(
                 "{output} about {}% of the way from its lowest rolls to its highest",
@@ -84,7 +88,7 @@ fn tries(count: f64) -> String {
 
 /// `dodge where level is 63: seen 5.93%, predicted 6.5%, in 1,000 tries.`
 fn largest_gap(output: &str, gap: &Gap) -> String {
-    let mut subject = event(output, &gap.event);
+    let mut subject = event(output, gap);
     if let Some((input, among)) = &gap.among {
         subject += &format!(" where {input} is {}", input_values(among));
     }
@@ -101,6 +105,8 @@ fn meaning_of_gap(odds: &Odds) -> String {
         Verdict::Untested => "That is too little evidence to say whether the odds fit",
     };
     match odds.p {
+        // The p-value allows for all the tests made, so beside one harmless gap it would look wrong.
+        Some(_) if odds.verdict == Verdict::Fits => format!("{meaning}."),
         Some(p) if p < SMALLEST_P => format!("{meaning} (p < {SMALLEST_P:e})."),
         Some(p) => format!("{meaning} (p = {}).", rough(p, 2)),
         None => format!("{meaning}."),
@@ -141,7 +147,7 @@ pub fn details(odds: &Odds) -> String {
     let mut sentences = match &odds.gap {
         Some(gap) => vec![largest_gap(output, gap), meaning_of_gap(odds)],
         None if left_out.is_empty() => vec![format!(
-            "{output}: the odds were not tested. The test needs random results that were observed in a game. It is also skipped if --where uses an output, or if a tally has a row that cannot be read."
+            "{output}: the odds were not tested. The test needs random results that were observed in a game, with no row unreadable or picked by its result with --where."
         )],
         None => vec![format!("{output}: the odds were not tested, because no reading could be used.")],
     };
@@ -163,13 +169,14 @@ fn brief_details(odds: &Odds) -> String {
     sentences.join(" ")
 }
 
+fn nothing_observed(odds: &Odds) -> String {
+    format!("{}: the odds were not tested, because no reading was observed in a game.", odds.output)
+}
+
 /// The details, and for rejected odds that do not fail the check, the reason why they do not.
 pub fn details_in_check(result: &VersionReport, odds: &Odds) -> String {
     if odds.verdict == Verdict::Untested && !has_observed_values(result) {
-        return format!(
-            "{}: the odds were not tested, because no reading was observed in a game.",
-            odds.output
-        );
+        return nothing_observed(odds);
     }
     let details = details(odds);
     if odds.verdict != Verdict::Rejected {
@@ -200,6 +207,11 @@ fn needs_attention(odds: &Odds) -> bool {
     }
 }
 
+/// Whether the only thing that kept the odds from being tested is that there were too few tries.
+pub fn has_too_few_tries(odds: &Odds) -> bool {
+    odds.verdict == Verdict::Untested && odds.gap.is_some() && !needs_attention(odds)
+}
+
 /// The verdicts on one version's odds, a line for each output.
 pub struct OddsSection {
     heading: String,
@@ -212,8 +224,14 @@ struct OddsLine {
 }
 
 impl OddsSection {
-    pub fn new(version: &str, odds_by_output: &[Odds]) -> Self {
-        Self::with_details(version, odds_by_output, brief_details)
+    pub fn new(version: &str, odds_by_output: &[Odds], has_observed_readings: bool) -> Self {
+        Self::with_details(version, odds_by_output, |odds| {
+            if odds.verdict == Verdict::Untested && !has_observed_readings {
+                nothing_observed(odds)
+            } else {
+                brief_details(odds)
+            }
+        })
     }
 
     /// Without `--all`, `check` mentions only the odds that may be wrong.

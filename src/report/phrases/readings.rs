@@ -1,10 +1,11 @@
 //! A graded reading and its values, in words.
 
-use engine::base::wording::{joined, shortened, with_commas};
+use engine::base::wording::{self, joined, shortened, with_commas};
 use engine::columns::Remarks;
 use engine::grade::Grade;
 use engine::number::{Number, Rounding};
 use engine::schema::Cell;
+use indexmap::IndexMap;
 use project::check::{ListedReading, ListedValue};
 
 const LONGEST_HIDDEN_VALUES: usize = 120;
@@ -24,7 +25,7 @@ pub fn shown_values(listed: &ListedReading, shown: ValuesShown) -> impl Iterator
 pub fn grade_with_symbol(grade: Grade) -> &'static str {
     match grade {
         Grade::Exact => "✅ exact",
-        Grade::Unchanged => "➖ exact, unchanged",
+        Grade::Unchanged => "➖ exact (starting value)",
         Grade::Lenient => "☑️ lenient",
         Grade::Failed => "❌ failed",
         Grade::Error => "💥 error",
@@ -45,12 +46,16 @@ pub fn off_by(value: &ListedValue) -> String {
     let Some(percent) = &value.percent else {
         return signed(difference);
     };
-    let percent = if percent.abs() < Number::ONE {
+    format!("{} ({}%)", signed(difference), signed(&rounded_percent(percent)))
+}
+
+/// Every report rounds an error's percentage in this way, so that one miss has one percentage.
+pub fn rounded_percent(percent: &Number) -> Number {
+    if percent.abs() < Number::ONE {
         percent.significant(2)
     } else {
         percent.rounded_to(Rounding::HalfAway, 1)
-    };
-    format!("{} ({}%)", signed(difference), signed(&percent))
+    }
 }
 
 pub fn predicted(value: &ListedValue) -> String {
@@ -124,7 +129,20 @@ fn hidden_values(listed: &ListedReading) -> Option<String> {
     if listed.hidden.is_empty() {
         return None;
     }
-    let values = joined(listed.hidden.iter().map(|(name, cell)| assignment(name, cell)), " ");
+    let mut cells_by_name: IndexMap<&str, Vec<String>> = IndexMap::new();
+    for (name, cell) in &listed.hidden {
+        cells_by_name.entry(name).or_default().push(cell.brief());
+    }
+    let mut parts = Vec::new();
+    for (name, cells) in cells_by_name {
+        // A draw is named after the step that it is in. `damage=92` would pass it off as the value of that step.
+        let is_output = listed.values.iter().any(|value| value.name == name);
+        parts.push(match &cells[..] {
+            [cell] if !is_output => format!("{name}={cell}"),
+            _ => format!("{} drawn in {name}", wording::listed(cells, "and")),
+        });
+    }
+    let values = joined(parts, ", ");
     let how = if listed.grade.is_exact() { "exact" } else { "closest" };
     Some(format!("{how} with {}", shortened(&values, LONGEST_HIDDEN_VALUES)))
 }

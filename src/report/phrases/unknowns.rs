@@ -85,6 +85,10 @@ fn sentence(group: &Group) -> String {
             )
         });
     }
+    let has_range = group.allowed().iter().any(|allowed| matches!(allowed.unknown.values, Choices::Steps(_)));
+    if has_range && group.misses > 0 && group.misses == group.values {
+        remarks.push("the range in the formula may be too narrow".to_owned());
+    }
     if remarks.is_empty() {
         key_and_values(group)
     } else {

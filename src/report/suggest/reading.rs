@@ -38,7 +38,7 @@ pub fn show(
         screen.text(PLAIN, INDENT, &detail)?;
     }
     for feature in &reading.reaches {
-        screen.text(DIM, INDENT, &format!("tests {}", features::name(feature)))?;
+        screen.text(DIM, INDENT, &format!("tests {}", features::with_place(feature)))?;
     }
     Ok(())
 }
@@ -139,9 +139,9 @@ fn gap(chances: &[f64]) -> f64 {
 /// How far the reading would narrow down a group's unknowns.
 fn narrowing_details(Narrowing { group, combinations_left: left, assumed, .. }: &Narrowing) -> Vec<String> {
     let mut details = vec![format!(
-        "would leave about {} of the {} possible now ({})",
+        "would on average narrow the {} possibilities to {} (now {})",
+        with_commas(group.combinations()),
         rough(*left, 2),
-        counted(group.combinations(), "combination"),
         unknowns::key_and_values(group)
     )];
     if !assumed.is_empty() {

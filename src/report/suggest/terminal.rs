@@ -3,7 +3,7 @@
 use super::reading;
 use crate::formats::terminal::{DIM, PLAIN, Screen};
 use crate::phrases::{features, unknowns};
-use engine::base::wording::{counted, listed, with_commas};
+use engine::base::wording::{counted, listed};
 use engine::schema::Schema;
 use research::suggest::Suggestions;
 use std::io;
@@ -16,12 +16,12 @@ pub fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -> io::R
     let covered: usize = found.readings.iter().map(|reading| reading.reaches.len()).sum();
     let unlisted = found.unexercised - found.unreached.len() - covered;
     if unlisted > 0 {
-        let more = with_commas(unlisted);
+        let more = counted(unlisted, "more part");
         screen.gap()?;
         screen.text(
             DIM,
             0,
-            &format!("… and {more} more can be tested. Add --limit N to list more readings."),
+            &format!("… and {more} of the formula can be tested. Add --limit N to list more readings."),
         )?;
     }
     show_what_was_not_found(screen, schema, found)

@@ -12,6 +12,7 @@ use super::trends::{Trend, error_causes, trends};
 use super::unseen::{Unseen, unseen_spans};
 use crate::coverage::{Feature, all_parts, parts_reached};
 use crate::explain::TracedVersion;
+use crate::selectors;
 use crate::study::{Study, only_version};
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
@@ -23,6 +24,7 @@ use engine::unknowns::Group;
 use project::check::ListedReading;
 use project::plan::ReadySuite;
 use project::versions::ReadyVersion;
+use std::cmp::Reverse;
 
 /// With fewer readings than this, it means little that most of them miss.
 const FEWEST_READINGS_TO_BLAME_THE_FORMULA: usize = 6;
@@ -30,12 +32,15 @@ const FEWEST_READINGS_TO_BLAME_THE_FORMULA: usize = 6;
 pub struct Diagnosis {
     pub suite: Option<String>,
     pub version: String,
+    /// The options that pick this suite and version, for the commands that the report suggests.
+    pub selectors: Option<String>,
+    pub has_observed_readings: bool,
     pub counts: Counts,
     /// How many readings were graded.
     pub reading_count: usize,
     /// How many of them miss.
     pub miss_count: usize,
-    /// The first misses, each with the edits that would make it exact.
+    /// The worst misses, each with the edits that would make it exact.
     pub misses: Vec<(ListedReading, Vec<Correction>)>,
     pub repeats: Repeats,
     pub separators: Vec<Separator>,
@@ -108,6 +113,15 @@ impl Grading {
         readings.filter_map(|(reading, listed)| Some((reading, listed.as_ref()?)))
     }
 
+    /// The misses with the worst grades, in the order of the readings.
+    fn worst_misses(&self, limit: usize) -> Vec<(usize, &ListedReading)> {
+        let mut misses: Vec<_> = self.misses().collect();
+        misses.sort_by_key(|(_, listed)| Reverse(listed.grade));
+        misses.truncate(limit);
+        misses.sort_by_key(|(reading, _)| *reading);
+        misses
+    }
+
     /// Of a version that is not a formula, it is known only whether it draws at all.
     fn draws_for(&self, version: &ReadyVersion, output: usize) -> bool {
         match version.compiled() {
@@ -136,7 +150,7 @@ fn trace_readings(
     unexercised.into_iter().map(|part| Feature::of(part, program)).collect()
 }
 
-/// Only the first `limit` misses are looked at one by one.
+/// Only the worst `limit` misses are looked at one by one.
 pub fn diagnose(
     suite: &ReadySuite,
     limit: usize,
@@ -162,9 +176,10 @@ pub fn diagnose(
         TracedVersion::new(version)?.map(|traced| trace_readings(&study, &traced, &mut by_topic, progress));
 
     let corrector = Corrector::new(suite, &study, &inputs, &is_miss);
-    let mut first_misses = Vec::new();
-    for (reading, listed) in grading.misses().take(limit) {
-        first_misses.push((listed.clone(), corrector.corrections(reading, listed, progress)?));
+    let worst_misses = grading.worst_misses(limit);
+    let mut corrected_misses = Vec::new();
+    for &(reading, listed) in &worst_misses {
+        corrected_misses.push((listed.clone(), corrector.corrections(reading, listed, progress)?));
     }
 
     let formula_that_draws = version.compiled().filter(|compiled| compiled.program.block.draws());
@@ -175,10 +190,12 @@ pub fn diagnose(
     Ok(Diagnosis {
         suite: suite.name(),
         version: version.name.clone(),
+        selectors: selectors::of_run(suite),
+        has_observed_readings: study.has_observed_readings(),
         counts: grading.counts,
         reading_count: inputs.len(),
         miss_count: misses.len(),
-        misses: first_misses,
+        misses: corrected_misses,
         repeats: Repeats::find(schema, &study, &inputs, has_draws),
         separators: by_topic.separators(&is_miss),
         trends: trends(schema, &misses),
@@ -187,7 +204,7 @@ pub fn diagnose(
         randomness: outputs_without_draws.filter_map(randomness_of).collect(),
         odds: grading.likelihood.odds(schema),
         unknowns: suite.solutions().groups(0),
-        outliers: outliers(suite, &study, grading.misses().take(limit).map(|(reading, _)| reading))?,
+        outliers: outliers(suite, &study, worst_misses.iter().map(|(reading, _)| *reading))?,
         draw_counts: formula_that_draws.map(|compiled| draw_counts(compiled, &study)).unwrap_or_default(),
         unseen: formula_that_draws.map(|compiled| unseen_spans(compiled, &study)).unwrap_or_default(),
         unexercised,

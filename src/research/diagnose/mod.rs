@@ -26,5 +26,5 @@ pub use outliers::Outlier;
 pub use overview::{Overview, overview};
 pub use randomness::Randomness;
 pub use repeats::{Claim, Repeats};
-pub use trends::{Trend, TrendKind};
+pub use trends::{Side, Trend, TrendKind};
 pub use unseen::Unseen;

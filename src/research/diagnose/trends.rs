@@ -30,10 +30,21 @@ pub enum TrendKind {
     Offset(Number),
     /// The prediction is off by 1, at times too high and at times too low.
     OneEachWay,
-    /// The value seen is this many times the prediction.
+    /// The prediction is off by 1 or 2. A side is given if the predictions all lie on it.
+    OneOrTwo(Option<Side>),
+    /// The formula allows several values, and the nearest of them lies on this side of the value seen.
+    BesideDraws(Side),
+    /// The value seen is this many times the prediction, give or take 1 in its last digit.
     Ratio(Number),
     /// The value seen lies halfway between two values that are possible.
     Midway,
+}
+
+/// Where a prediction lies, compared with the value seen.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Low,
+    High,
 }
 
 struct Miss {
@@ -49,6 +60,14 @@ impl Miss {
         }
         let predicted = value.predicted_number()?;
         Some(Self { seen: &predicted - value.difference.as_ref()?, predicted })
+    }
+
+    fn side(&self) -> Side {
+        if self.predicted < self.seen { Side::Low } else { Side::High }
+    }
+
+    fn is_off_by(&self, size: i64) -> bool {
+        (&self.predicted - &self.seen).abs() == Number::from(size)
     }
 
     /// The ratios that would turn the prediction into the value seen, give or take 1 in its last digit.
@@ -104,9 +123,25 @@ fn trend_of(output: &str, values: &[&ListedValue]) -> Option<Trend> {
         return Some(trend(TrendKind::Offset(commonest_offset.clone()), with_offset));
     }
 
-    let off_by_one = misses.iter().filter(|miss| (&miss.predicted - &miss.seen).abs() == Number::ONE).count();
+    let off_by_one = misses.iter().filter(|miss| miss.is_off_by(1)).count();
     if is_most(off_by_one, FEWEST_FOR_A_LOOSE_TREND) {
         return Some(trend(TrendKind::OneEachWay, off_by_one));
+    }
+
+    // The prediction is then only the nearest of several values, so a ratio to it would mean nothing.
+    if values.iter().all(|value| value.spread.as_ref().is_some_and(|spread| spread.count > 1)) {
+        return [Side::Low, Side::High].into_iter().find_map(|side| {
+            let on_side = misses.iter().filter(|miss| miss.side() == side).count();
+            is_most(on_side, FEWEST_FOR_A_LOOSE_TREND).then(|| trend(TrendKind::BesideDraws(side), on_side))
+        });
+    }
+
+    // This comes before the ratio, since some ratio near 1 would fit such small errors whatever caused them.
+    let near: Vec<&Miss> = misses.iter().filter(|miss| miss.is_off_by(1) || miss.is_off_by(2)).collect();
+    if is_most(near.len(), FEWEST_FOR_A_LOOSE_TREND) {
+        let side = near[0].side();
+        let is_one_sided = near.iter().all(|miss| miss.side() == side);
+        return Some(trend(TrendKind::OneOrTwo(is_one_sided.then_some(side)), near.len()));
     }
 
     let ratio = common_ratio(&misses)?;

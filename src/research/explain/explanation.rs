@@ -93,6 +93,15 @@ fn calculations(events: &[Event]) -> Vec<Calculation<'_>> {
     finished
 }
 
+/// The values that two versions give to the step or call at which the later one first differs. None means no answer.
+pub fn differing_values<'a>(first: &'a Explanation, later: &'a Explanation) -> Option<[Option<&'a Cell>; 2]> {
+    let event = later.first_difference?;
+    let in_later = calculations(&later.events).into_iter().find(|calculation| calculation.event == event)?;
+    let in_first =
+        calculations(&first.events).into_iter().find(|calculation| calculation.key == in_later.key)?;
+    Some([in_first.value, in_later.value])
+}
+
 /// Marks where each later version first differs from the first one. The first version is marked where the earliest
 /// of the others that differs at all does so.
 pub fn mark_first_differences(explanations: &mut [Explanation]) {

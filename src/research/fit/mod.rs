@@ -16,7 +16,7 @@ mod settings;
 mod space;
 mod vary;
 
-pub use findings::{Alteration, BeforeAndAfter, Constant, Fit, Misfit, Regraded};
+pub use findings::{Alteration, BeforeAndAfter, Constant, Fit, Misfit, Regraded, Setting};
 pub use run::fit;
 pub use settings::FitSettings;
 pub use space::Hunk;

@@ -19,7 +19,7 @@ pub struct Constant {
     /// The least and the most of the values around it that score the same while all else stays. Where the score is
     /// surprise, this is its 95% range.
     pub allowed: Option<(Number, Number)>,
-    /// Whether the least or the most of those is an end of what was tried.
+    /// Whether the least or the most of those is an end of what was tried. With no range, whether its value is.
     pub meets_an_end: bool,
     /// How many values outside that range score the same.
     pub elsewhere: usize,
@@ -112,6 +112,7 @@ fn constant_of(sweep: &Sweep, misfits: &[Option<Misfit>]) -> Option<Constant> {
         is_constrained: around_best != (0..axis.grid_size) || axis.grid_size == 1,
         misfit: outputs.find_map(|output| misfits[*output].clone()),
         only_misses: readings_if_all_miss(sweep),
+        meets_an_end: sweep.best_setting() == 0 || sweep.best_setting() + 1 == axis.grid_size,
         ..Constant::unconstrained(axis, sweep.best_setting())?
     };
     if !without_range.is_constrained || without_range.misfit.is_some() {

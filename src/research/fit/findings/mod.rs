@@ -11,4 +11,4 @@ mod sweep;
 pub use constants::Constant;
 pub use misfit::Misfit;
 pub use regrade::{BeforeAndAfter, Regraded, missed_readings};
-pub use summary::{Alteration, Attempt, Fit};
+pub use summary::{Alteration, Attempt, Fit, Setting};

@@ -5,7 +5,8 @@ use crate::compare::Fate;
 use crate::fit::space::{Measure, Space};
 use crate::study::Study;
 use engine::columns::Batch;
-use engine::grade::{Counts, GradedBatch};
+use engine::grade::{Counts, GradedBatch, Target};
+use engine::number::Number;
 use engine::odds::Odds;
 use project::check::ListedReading;
 use project::plan::ReadySuite;
@@ -86,10 +87,13 @@ pub struct Regraded {
     /// How many values the best formula fixes, and how many it breaks.
     pub fixed: u64,
     pub broken: u64,
+    /// How many values miss under both formulas, and by more under the best one.
+    pub worsened: u64,
     /// The first readings with such a value, each as it was before and as it is after.
     pub moved: Vec<(ListedReading, ListedReading)>,
     /// The odds of the best formula, on all the readings.
     pub odds: Vec<Odds>,
+    pub has_observed_readings: bool,
     /// For each output, why the best formula does not fit it.
     pub(super) misfits: Vec<Option<Misfit>>,
 }
@@ -97,6 +101,13 @@ pub struct Regraded {
 /// Whether each reading of the study has a value that misses.
 pub fn missed_readings(study: &Study, grades: &[GradedBatch]) -> Vec<bool> {
     study.readings.iter().map(|(batch, row)| grades[*batch].worst(*row).is_miss()).collect()
+}
+
+/// None for a text, and where there is no answer.
+fn error_size(graded: &GradedBatch, batch: &Batch, output: usize, row: usize) -> Option<Number> {
+    let predicted = graded.predicted(output, row)?.ok()?;
+    let seen = batch.observed()[output].get(row);
+    Some(Target::new(&seen, graded.model)?.numeric_difference(&predicted)?.abs())
 }
 
 impl Regraded {
@@ -112,7 +123,12 @@ impl Regraded {
     ) -> Self {
         let schema = suite.schema();
         let odds = study.likelihood(suite, after).odds(schema);
-        let mut regraded = Self { misfits: misfits(schema, study, after, &odds), odds, ..Self::default() };
+        let mut regraded = Self {
+            misfits: misfits(schema, study, after, &odds),
+            odds,
+            has_observed_readings: study.has_observed_readings(),
+            ..Self::default()
+        };
         for (&(index, row), is_held_out) in study.readings.iter().zip(is_held_out) {
             let (set, batch) = &study.batches[index];
             let before = &before[index];
@@ -121,11 +137,18 @@ impl Regraded {
             group.add_reading(batch, row, before, after);
 
             let mut is_listed = false;
-            for (old, new) in before.grades.iter().zip(&after.grades) {
+            for (output, (old, new)) in before.grades.iter().zip(&after.grades).enumerate() {
                 let count = match Fate::of(old[row], new[row]) {
                     Some(Fate::Fixed) => &mut regraded.fixed,
                     Some(Fate::Broken) => &mut regraded.broken,
-                    _ => continue,
+                    Some(Fate::StillMissed) => {
+                        let error_under = |graded| error_size(graded, batch, output, row);
+                        let has_grown =
+                            error_under(before).zip(error_under(after)).is_some_and(|(old, new)| new > old);
+                        regraded.worsened += u64::from(has_grown || new[row] > old[row]);
+                        continue;
+                    }
+                    None => continue,
                 };
                 is_listed |= *count < most_listed as u64;
                 *count += 1;

@@ -4,9 +4,11 @@ use super::constants::{Constant, Support, constants, supports};
 use super::regrade::Regraded;
 use crate::fit::search::SpaceResult;
 use crate::fit::space::{Candidate, FormulaFiles, Hunk, Measure, Rewrite, Space};
+use crate::selectors;
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use engine::files::{FileSystem, with_slashes};
+use engine::formula::Site;
 use engine::grade::Condition;
 use project::plan::ReadySuite;
 use project::versions::ReadyVersion;
@@ -25,9 +27,20 @@ pub struct Alteration {
     pub support: Option<Support>,
 }
 
+/// How a candidate has one of the things that may vary.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Setting {
+    pub name: String,
+    pub value: String,
+    /// The part of the formula that it is for. The number model has none.
+    pub site: Option<Site>,
+}
+
 pub struct Fit {
     pub suite: Option<String>,
     pub version: String,
+    /// The options that pick this suite and version, for the commands that the report suggests.
+    pub selectors: Option<String>,
     /// How many candidates there are.
     pub space: f64,
     pub tried: u64,
@@ -44,7 +57,7 @@ pub struct Fit {
     pub hunks: Vec<Hunk>,
     pub constants: Vec<Constant>,
     /// Other candidates that score the same. Each is told by the names and settings in which it differs from the best.
-    pub ties: Vec<Vec<(String, String)>>,
+    pub ties: Vec<Vec<Setting>>,
     /// There are at least this many ties.
     pub tie_count: u64,
     /// The best, and then the ties.
@@ -73,11 +86,19 @@ struct Finalist<'a> {
 
 impl Finalist<'_> {
     /// The name and the setting of the number model, and of every axis.
-    fn settings(&self) -> Vec<(String, String)> {
+    fn settings(&self) -> Vec<Setting> {
         let program = &self.space.compiled.program;
-        let mut settings = vec![(NUMBER_MODEL.to_owned(), program.model.name().to_owned())];
+        let mut settings = vec![Setting {
+            name: NUMBER_MODEL.to_owned(),
+            value: program.model.name().to_owned(),
+            site: None,
+        }];
         for (axis, setting) in self.space.axes.iter().zip(&self.candidate) {
-            settings.push((axis.knob.name.clone(), axis.spelling(*setting, program.formula())));
+            settings.push(Setting {
+                name: axis.knob.name.clone(),
+                value: axis.spelling(*setting, program.formula()),
+                site: Some(axis.knob.site),
+            });
         }
         settings
     }
@@ -125,7 +146,7 @@ impl<'a> Attempt<'a> {
         let finalists = self.finalists(most_ties);
         let rewrites: Vec<Rewrite> =
             finalists.iter().map(|finalist| Rewrite::new(finalist.space, &finalist.candidate)).collect();
-        let best_settings: HashSet<(String, String)> = finalists[0].settings().into_iter().collect();
+        let best_settings: HashSet<Setting> = finalists[0].settings().into_iter().collect();
         let differences = |tie: &Finalist| {
             tie.settings().into_iter().filter(|setting| !best_settings.contains(setting)).collect()
         };
@@ -138,6 +159,7 @@ impl<'a> Attempt<'a> {
         Fit {
             suite: suite.name(),
             version: version.name.clone(),
+            selectors: selectors::of_run(suite),
             space: spaces.iter().map(Space::size).sum(),
             tried: self.results.iter().map(SpaceResult::tried).sum(),
             budget: self.budget,
