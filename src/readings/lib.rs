@@ -24,6 +24,7 @@ mod sets;
 mod summaries;
 
 pub use formats::{LogCount, Pattern, Patterns, Piece, first_line_break, preview};
+pub use headers::list_of_columns;
 pub use preview::{Preview, guess, personal};
 pub use rows::{RowReader, split_number};
 pub use scan::{BatchKey, History, Reader, Recall};

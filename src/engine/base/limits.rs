@@ -44,13 +44,15 @@ pub const MAX_SILENCE: Duration = Duration::from_secs(10);
 pub const MAX_PROBLEMS_LISTED: usize = 100;
 
 pub const NUMBER_TOO_LARGE: &str = "the number is over the limit of 4,096 bits";
-pub const USE_FLOATS: &str = "if the game uses floating point, start the formula with `numbers f64`";
+pub const USE_FLOATS: &str = "if it is a fraction with too many digits, start the formula with `numbers f64`; that does not help if the number is simply huge";
 pub const TOO_MANY_OPERATIONS: &str = "over the limit of 1,000,000 operations for one reading";
 pub const TOO_LARGE_EXPANDED: &str =
     "with its functions expanded, this formula is over the limit of 1,000,000 operations for one reading";
-pub const TOO_MANY_DRAWS: &str = "over the limit of 1,000,000 draws for one reading";
+pub const TOO_MANY_VALUES: &str = "over the limit of 1,000,000 possible values for one draw";
+pub const TOO_MANY_DRAWS: &str =
+    "over the limit of 1,000,000 combinations of draws and hidden inputs for one reading";
 pub const TOO_MANY_STATES: &str = "over the limit of 1,000,000 different running states for one reading";
-pub const TOO_UNLIKELY: &str = "over the limit of 1,000,000 draws for one reading: it needs values of `successes` that are too unlikely to be tried";
+pub const TOO_UNLIKELY: &str = "over the limit of 1,000,000 possible values for one draw: it needs values of `successes` that are too unlikely to be tried";
 pub(crate) const NOT_TRIED: &str = "not tried, because the readings just before it were all over a limit";
 pub const TOO_MANY_COMBINATIONS: &str = "these ranges are over the limit of 10,000,000 combinations";
 pub const TOO_MANY_OPERATIONS_OVER_DRAWS: &str =

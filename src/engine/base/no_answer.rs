@@ -14,6 +14,8 @@ pub struct NoAnswer(Arc<Reason>);
 #[derive(Debug, PartialEq)]
 enum Reason {
     Error(String),
+    /// The input, field or table's cell of this name is blank.
+    Blank(Arc<str>),
     /// The text is none of those expected. The closest of them is looked for only if the error is shown.
     UnknownText {
         message: String,
@@ -34,6 +36,15 @@ impl NoAnswer {
         Self(Arc::new(Reason::UnknownText { message, text, expected }))
     }
 
+    pub fn blank(name: Arc<str>) -> Self {
+        Self(Arc::new(Reason::Blank(name)))
+    }
+
+    /// The name of what is blank, if that is the reason.
+    pub fn blank_name(&self) -> Option<&str> {
+        if let Reason::Blank(name) = &*self.0 { Some(name) } else { None }
+    }
+
     pub fn is_refusal(&self) -> bool {
         matches!(*self.0, Reason::Refusal(_))
     }
@@ -49,6 +60,7 @@ impl fmt::Display for NoAnswer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &*self.0 {
             Reason::Error(message) | Reason::Refusal(message) => f.write_str(message),
+            Reason::Blank(name) => write!(f, "`{name}` is blank"),
             Reason::UnknownText { message, text, expected } => {
                 match closest(text, expected.iter().take(MAX_TEXTS_COMPARED).map(AsRef::as_ref)) {
                     Some(near) => write!(f, "{message}; did you mean \"{near}\"?"),

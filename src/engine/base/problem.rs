@@ -130,6 +130,12 @@ impl Problem {
         self
     }
 
+    /// Adds advice, unless there is some already.
+    pub fn or_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help.get_or_insert_with(|| help.into());
+        self
+    }
+
     /// Puts the name of the field or column that is at fault in front of the message.
     pub fn about(mut self, name: &str) -> Self {
         self.0.message = format!("{name}: {}", self.0.message);

@@ -34,6 +34,15 @@ pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// The help, if there is any, followed by another thing to try.
+pub fn with_alternative(help: Option<String>, alternative: &str) -> String {
+    match help {
+        Some(question) if question.ends_with('?') => format!("{question} Or {alternative}"),
+        Some(help) => format!("{help}; or {alternative}"),
+        None => alternative.to_owned(),
+    }
+}
+
 /// Cuts a longer text to this many characters, and marks the cut with `…`.
 pub fn shortened(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {

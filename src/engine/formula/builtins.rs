@@ -122,13 +122,22 @@ const fn unary(name: &'static str, unary: Unary, summary: &'static str) -> Built
 }
 
 pub static BUILTINS: &[Builtin] = &[
-    rounding(Rounding::Floor, "`x` rounded down"),
+    rounding(
+        Rounding::Floor,
+        "`x` rounded down, so `floor(17.89)` is 17, `floor(17.89, 1)` is 17.8 and `floor(17.89, -1)` is 10",
+    ),
     rounding(Rounding::Ceil, "`x` rounded up"),
     entry("ceiling", "x, places?", Action::Round(Rounding::Ceil), "`x` rounded up, the same as `ceil`"),
     rounding(Rounding::Trunc, "`x` rounded toward zero"),
     rounding(Rounding::Away, "`x` rounded away from zero"),
-    rounding(Rounding::HalfUp, "`x` rounded to the nearest, with halves going up"),
-    rounding(Rounding::HalfDown, "`x` rounded to the nearest, with halves going down"),
+    rounding(
+        Rounding::HalfUp,
+        "`x` rounded to the nearest, with halves going up, so 2.5 becomes 3 and -2.5 becomes -2; a spreadsheet's ROUND is `round_half_away`",
+    ),
+    rounding(
+        Rounding::HalfDown,
+        "`x` rounded to the nearest, with halves going down, so 2.5 becomes 2 and -2.5 becomes -3",
+    ),
     rounding(Rounding::HalfEven, "`x` rounded to the nearest, with halves going to the even number"),
     rounding(Rounding::HalfAway, "`x` rounded to the nearest, with halves going away from zero"),
     rounding(Rounding::Keep, "`x` as it is, with no rounding"),
@@ -172,7 +181,7 @@ pub static BUILTINS: &[Builtin] = &[
         "fold",
         "start, function, list",
         Action::Fold,
-        "the last result of calling `function(so_far, item)` for each item in turn, where `so_far` is `start` at first and then the result before",
+        "`start` combined with each item in turn, so `fold(s, f, [a, b])` is `f(f(s, a), b)`",
     ),
     entry("sort", "list", Action::Sort, "the list's numbers in order, from the smallest to the largest"),
     entry("reverse", "list", Action::Reverse, "the list's items from the last to the first"),
@@ -223,7 +232,7 @@ pub static BUILTINS: &[Builtin] = &[
         "since",
         "condition",
         Action::LookBack(LookBackKind::Since),
-        "the number of rows since the condition was last true; if it never was, this row's position in the set",
+        "how many rows ago the condition was last true, where the row before is 1 and this row does not count; if it never was, this row's position in the set, counted from 1",
     ),
     entry(
         "given",
@@ -317,6 +326,14 @@ impl Builtin {
         }
     }
 
+    /// The help for using it as a value, if it cannot be passed.
+    pub(super) fn help_for_passing(&self) -> String {
+        format!(
+            "the built-in `{}` can only be called directly; define a function of your own that calls it, and use that in its place",
+            self.name
+        )
+    }
+
     /// How many arguments it may be given.
     pub(super) fn arity(&self) -> RangeInclusive<usize> {
         let count = self.parameters.split(',').count();
@@ -329,8 +346,11 @@ impl Builtin {
     }
 
     pub(super) fn usage(&self) -> String {
-        let note =
-            if self.parameters.ends_with('?') { "; the argument marked ? may be left out" } else { "" };
+        let note = match self.action {
+            Action::Round(_) => "; `places` is the number of decimal places, and may be left out",
+            _ if self.parameters.ends_with('?') => "; the argument marked ? may be left out",
+            _ => "",
+        };
         format!("`{}({})` gives {}{note}", self.name, self.parameters, self.summary)
     }
 }

@@ -18,6 +18,7 @@ mod specialize;
 pub mod syntax;
 mod typecheck;
 mod types;
+mod undefined_names;
 
 pub use bound_table::BoundTable;
 pub use checked::{Cases, Checked, Instance, Node, NodeKind, Replaced};

@@ -3,6 +3,7 @@
 use super::builtins::{self, Action, BUILTINS, Builtin, LookBackKind};
 use super::load::Formula;
 use super::syntax::{Body, Call, Definition, Each, Expr, ExprKind, Loop, Name, Span};
+use super::undefined_names::help_for_foreign_function;
 use crate::base::names::closest;
 use crate::base::problem::{Problem, Problems};
 use crate::base::stack::with_enough_stack;
@@ -344,7 +345,10 @@ impl<'a> Resolver<'a> {
         // Once the list of errors is full, nobody will see the help, which is slow to find.
         let is_list_full = self.problems.errors.unlisted > 0;
         let help = if is_list_full { None } else { self.help_for_undefined(name, usage) };
-        let message = format!("`{}` is not defined", name.text);
+        let message = match builtins::find(&name.text) {
+            Some(_) => format!("`{}` is not an input or a step", name.text),
+            None => format!("`{}` is not defined", name.text),
+        };
         self.problems.push(self.formula.problem(name.span, message).maybe_help(help));
     }
 
@@ -353,15 +357,21 @@ impl<'a> Resolver<'a> {
         let mut candidates: Vec<&str> = self.locals.iter().map(|local| local.text.as_str()).collect();
         candidates.extend(inputs);
         candidates.extend(self.formula.definitions.keys().map(String::as_str).take(COMPARED_DEFINITIONS));
+        let did_you_mean = |similar: &str| format!("did you mean `{similar}`?");
         if usage == Usage::Called {
-            candidates.extend(BUILTINS.iter().map(|builtin| builtin.name));
-        }
-        match closest(&name.text, candidates) {
-            Some(similar) => Some(format!("did you mean `{similar}`?")),
-            None if usage == Usage::Value && !inputs.is_empty() => {
-                Some(format!("the inputs are {}", inputs.join(", ")))
+            let differs_only_in_case = candidates.iter().any(|known| known.eq_ignore_ascii_case(&name.text));
+            if !differs_only_in_case && let Some(help) = help_for_foreign_function(&name.text) {
+                return Some(help.to_owned());
             }
-            None => None,
+            candidates.extend(BUILTINS.iter().map(|builtin| builtin.name));
+            return closest(&name.text, candidates).map(did_you_mean);
         }
+        let help = match (closest(&name.text, candidates), builtins::find(&name.text)) {
+            (Some(similar), _) => Some(did_you_mean(similar)),
+            (None, Some(builtin)) if !builtin.can_be_passed() => Some(builtin.help_for_passing()),
+            _ if inputs.is_empty() => None,
+            _ => Some(format!("the inputs are {}", inputs.join(", "))),
+        };
+        self.formula.with_help_from_context(name.span, help)
     }
 }

@@ -3,6 +3,7 @@
 use super::cell::WrittenNumber;
 use super::durations::{is_clearly_time, read_duration};
 use super::field::{Field, FieldKind};
+use super::parse::parse_flag;
 use super::style::{DecimalMark, NumberStyle};
 use super::units::{has_magnitude, split_magnitude, unit_of, without_unit};
 use crate::base::limits::{MAX_NUMBER_DIGITS, NUMBER_TOO_LARGE};
@@ -65,7 +66,7 @@ fn read_digits(text: &str, field: &Field, style: NumberStyle) -> Result<WrittenN
         (Err(NumberError::TooLarge), _) | (_, Err(NumberError::TooLarge)) => {
             Err(Problem::new(NUMBER_TOO_LARGE))
         }
-        _ => Err(Problem::new(format!("{} is not a number", quoted(text))).maybe_help(advice(&bare))),
+        _ => Err(Problem::new(format!("{} is not a number", quoted(text))).maybe_help(advice(&bare, field))),
     }
 }
 
@@ -191,7 +192,17 @@ pub fn has_decimal_comma(cell: &str) -> bool {
 }
 
 /// Help for a text that is not a number, if we can guess what was meant.
-fn advice(text: &str) -> Option<String> {
+fn advice(text: &str, field: &Field) -> Option<String> {
+    if parse_flag(text).is_some() {
+        let name = &field.name;
+        return Some(if field.inferred {
+            format!(
+                "the formula uses `{name}` as a number; if it is a yes or no, write (if {name} then 1 else 0) there"
+            )
+        } else {
+            "for a column of yes and no, give the field `type = \"bool\"` in the config".to_owned()
+        });
+    }
     let is_number = |part: &str| trim(part).parse::<Number>().is_ok();
     let numbers_around =
         |mark| text.split_once(mark).filter(|(left, right)| is_number(left) && is_number(right));

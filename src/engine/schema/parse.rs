@@ -9,7 +9,7 @@ use super::records::read_record;
 use super::style::{DecimalMark, NumberStyle};
 use crate::base::names::{fold_text, suggestion, trim};
 use crate::base::problem::Problem;
-use crate::base::wording::quoted;
+use crate::base::wording::{quoted, with_alternative};
 use crate::number::Number;
 use std::sync::Arc;
 
@@ -205,8 +205,11 @@ fn read_choice(text: &str, raw: &RawCell, choices: &[Arc<str>]) -> Result<Cell, 
     }
     match found {
         Some(choice) => Ok(Cell::Text(choice.clone())),
-        None => Err(Problem::new(format!("{} is not one of the choices", quoted(text)))
-            .maybe_help(suggestion(text, choices.iter().map(AsRef::as_ref)))),
+        None => {
+            let mend = suggestion(text, choices.iter().map(AsRef::as_ref));
+            let help = with_alternative(mend, "if it is a new choice, add it to `values` in validate.toml");
+            Err(Problem::new(format!("{} is not one of the choices", quoted(text))).help(help))
+        }
     }
 }
 

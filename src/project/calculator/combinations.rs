@@ -190,6 +190,9 @@ impl<'a> Calculator<'a> {
                 if with_values {
                     answer.inputs = columns.iter().map(|column| column.get(row)).collect();
                     answer.outputs = std::mem::take(&mut results[row]);
+                    for cause in answer.outputs.iter_mut().filter_map(|output| output.as_mut().err()) {
+                        self.ask_for_missing_input(cause, &answer.inputs);
+                    }
                 }
                 if !visit(answer) {
                     return Ok(passed_over);
@@ -198,6 +201,16 @@ impl<'a> Calculator<'a> {
             progress.advance(row_count as u64);
         }
         Ok(passed_over)
+    }
+
+    /// To the engine, an optional input that was not given is a blank cell. But the user has typed no cells.
+    fn ask_for_missing_input(&self, cause: &mut NoAnswer, inputs: &[Cell]) {
+        if let Some(name) = cause.blank_name()
+            && let Some(input) = self.schema.input(name)
+            && inputs[input] == Cell::Blank
+        {
+            *cause = format!("a value is needed for `{name}`; add {name}=...").into();
+        }
     }
 
     /// Appends the value of each `--show` to the results of these rows.

@@ -10,6 +10,7 @@ use engine::base::source::Source;
 use engine::files::{Fence, Files, read_source};
 use engine::schema::Tolerance;
 use gate::FailOn;
+use readings::guess::toml_text;
 use std::path::{Path, PathBuf};
 
 /// The only value of the config's `format` that this release reads.
@@ -53,7 +54,9 @@ impl Project {
     pub fn parse(source: &Source, fence: Fence) -> Result<Self, Problems> {
         let document = toml_edit::Document::parse(source.text.as_str()).map_err(|error| {
             let message = format!("this is not valid TOML: {}", error.message().trim());
-            source.problem(error.span().unwrap_or(0..0), message)
+            let span = error.span().unwrap_or(0..0);
+            let help = help_for_bare_value(&source.text, span.start);
+            source.problem(span, message).maybe_help(help)
         })?;
         let reader = ConfigReader::new(source, &fence);
         let root = reader.root(document.as_item());
@@ -69,8 +72,9 @@ impl Project {
             .get("fail-on")
             .and_then(|entry| entry.one_of(&FailOn::ALL, FailOn::name))
             .unwrap_or_default();
-        let suites =
-            root.entries_of("suites").iter().filter_map(|entry| read_suite(entry, &tolerance)).collect();
+        let entries = root.entries_of("suites");
+        let names: Vec<&str> = entries.iter().map(|entry| entry.key).collect();
+        let suites = entries.iter().filter_map(|entry| read_suite(entry, &names, &tolerance)).collect();
         reader.finish()?;
         Ok(Self { fence, suites, fail_on })
     }
@@ -102,4 +106,21 @@ impl Project {
     pub(crate) fn sets_folder(&self, suite: &SuiteConfig) -> PathBuf {
         self.root().join("fixtures").join(&suite.name)
     }
+}
+
+/// Help for a mistake at this position, if it is in a value that lacks its quotes, as in `tolerance = 1%`.
+fn help_for_bare_value(text: &str, position: usize) -> Option<String> {
+    let (before, after) = text.split_at_checked(position)?;
+    let (_, after_equals) = before.rsplit('\n').next()?.split_once('=')?;
+    let head = after_equals.rsplit(['=', '[', ',']).next()?;
+    let tail = after.split([',', ']', '}', '#', '\n']).next()?;
+    let value = format!("{head}{tail}");
+    let value = value.trim();
+    if tail.trim().is_empty() || value.contains(['"', '\'', '=', '[', '{']) {
+        return None;
+    }
+    Some(match value.to_lowercase().as_str() {
+        "true" | "false" | "yes" | "no" => "write true or false, in small letters".to_owned(),
+        _ => format!("put the value in quotes: {}", toml_text(value)),
+    })
 }

@@ -22,10 +22,6 @@ pub(super) fn read_schema(suite: &Entry, tolerance: &Tolerance) -> Schema {
     {
         entry.report_message(objection);
     }
-    if output_entries.is_empty() {
-        let help = format!("add [suites.{}.outputs] with a line such as damage = {{}}", suite.key);
-        suite.report_at_key(Problem::new(format!("the suite `{}` has no outputs", suite.key)).help(help));
-    }
     report_shared_columns(&schema, &input_entries, &output_entries);
     report_bad_lookups(&schema, &input_entries);
     schema

@@ -5,8 +5,9 @@ use super::patterns::read_patterns;
 use super::schema::{read_input_values, read_schema};
 use super::toml_entry::Entry;
 use super::versions::read_versions;
-use engine::base::names::caseless;
+use engine::base::names::{caseless, closest};
 use engine::base::problem::Problem;
+use engine::base::wording::with_alternative;
 use engine::files::encoding_named;
 use engine::schema::{Schema, Tolerance};
 use globset::{GlobBuilder, GlobSetBuilder};
@@ -32,7 +33,11 @@ const SUITE_KEYS: [&str; 13] = [
 const SET_KEYS: [&str; 8] =
     ["files", "evidence", "credit", "inputs", "encoding", "decimal", "rows", "summaries"];
 
-pub(super) fn read_suite(entry: &Entry, project_tolerance: &Tolerance) -> Option<SuiteConfig> {
+pub(super) fn read_suite(
+    entry: &Entry,
+    suite_names: &[&str],
+    project_tolerance: &Tolerance,
+) -> Option<SuiteConfig> {
     entry.allow_only(&SUITE_KEYS);
     if !is_plain_name(entry.key) {
         let problem = Problem::new(format!(
@@ -47,6 +52,9 @@ pub(super) fn read_suite(entry: &Entry, project_tolerance: &Tolerance) -> Option
     }
     let suite_tolerance = entry.parse_of("tolerance");
     let schema = read_schema(entry, suite_tolerance.as_ref().unwrap_or(project_tolerance));
+    if schema.outputs.is_empty() {
+        entry.report_at_key(no_outputs(entry.key, suite_names));
+    }
     Some(SuiteConfig {
         name: entry.key.to_owned(),
         title: entry.string_of("title"),
@@ -58,6 +66,15 @@ pub(super) fn read_suite(entry: &Entry, project_tolerance: &Tolerance) -> Option
         publish: entry.strings_of("publish"),
         tables: entry.reader.take_table_files(),
     })
+}
+
+/// A slip in one heading, as in `[suites.hit.inputs]`, makes a second suite, and one of the two has no outputs.
+fn no_outputs(name: &str, suite_names: &[&str]) -> Problem {
+    let similar = closest(name, suite_names.iter().copied().filter(|other| *other != name));
+    let question = similar
+        .map(|other| format!("should `{name}` and `{other}` be one suite, spelt the same in every heading?"));
+    let addition = format!("add [suites.{name}.outputs] with a line such as damage = {{}}");
+    Problem::new(format!("the suite `{name}` has no outputs")).help(with_alternative(question, &addition))
 }
 
 fn read_set_rule(entry: &Entry, schema: &Schema) -> Option<SetRule> {
@@ -74,10 +91,8 @@ fn read_set_rule(entry: &Entry, schema: &Schema) -> Option<SetRule> {
         patterns.push(pattern);
     }
     let globs = files.ok_or_report(globs.build().map_err(|error| Problem::new(error.to_string())))?;
-    let unused_warning = files
-        .problem("this matches none of the suite's sets, so this entry has no effect")
-        .help("start the path from the folder of this config, as in \"fixtures/SUITE/hits.csv\"")
-        .into_warning();
+    let unused_warning =
+        files.problem("this matches none of the suite's sets, so this entry has no effect").into_warning();
     Some(SetRule { globs, patterns, facts, unused_warning })
 }
 

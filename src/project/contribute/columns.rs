@@ -29,6 +29,8 @@ pub(super) struct GuessedColumns {
     pub usable: Vec<GuessedColumn>,
     /// The columns of free text, e-mail addresses or timestamps. They are not read, since they may be private.
     pub private: Vec<GuessedColumn>,
+    /// How many readings the guesses were made from. For a long file, these are only the first ones.
+    pub reading_count: usize,
 }
 
 /// Whether a user who types `name` means the column with this title.
@@ -51,7 +53,7 @@ pub(super) fn guess_columns(
     preview.keep_readings(&|title| outputs.is_empty() || is_output(title));
     preview.merge_tries(&has_tries, &is_output);
 
-    let mut columns = GuessedColumns::default();
+    let mut columns = GuessedColumns { reading_count: preview.rows.len(), ..GuessedColumns::default() };
     if preview.rows.is_empty() {
         return columns;
     }

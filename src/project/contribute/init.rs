@@ -5,7 +5,7 @@ use super::config_text::{CURRENT_LINE, PREAMBLE, SuiteText};
 use crate::config::{FILE_NAME, Project, SuiteConfig, is_plain_name};
 use crate::sets::sets_at_paths;
 use engine::base::limits::MAX_SOURCE_BYTES;
-use engine::base::names::{fold_name, suggestion};
+use engine::base::names::{closest, fold_name, tidy};
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::base::source::Source;
@@ -13,7 +13,7 @@ use engine::base::wording::{joined, listed, quoted};
 use engine::files::{Fence, Files, cannot, extension, read_source, with_slashes};
 use engine::schema::Schema;
 use readings::guess::identifier;
-use readings::{Facts, Format, History, Set, preview};
+use readings::{Facts, Format, History, Set, list_of_columns, preview, split_number};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -81,8 +81,16 @@ impl SuiteBuilder {
         let is_output = |text: &str| outputs.iter().any(|output| fold_name(output) == fold_name(text));
         let preview = preview(&set, &|text| is_word(text) || is_output(text))?;
         let outputs = rejoin_titles(outputs, &preview.names);
+        let titles: Vec<String> =
+            preview.names.iter().map(|title| tidy(title)).filter(|title| !title.is_empty()).collect();
         let columns = guess_columns(preview, &outputs, set.facts.decimal);
         if columns.usable.is_empty() {
+            // A row is a reading only if it has an output, so a misspelt output makes a full file look empty.
+            if !titles.is_empty()
+                && let Some(missing) = outputs.iter().find(|name| !has_column_for(name, &titles))
+            {
+                return Err(no_such_column(missing, &titles).in_file(&set.name).into());
+            }
             return Err(Problem::new("there are no readings in this file")
                 .in_file(&set.name)
                 .help("it needs a row of column names, then a row for each reading")
@@ -99,6 +107,11 @@ impl SuiteBuilder {
 
     pub fn suite(&self) -> &str {
         &self.suite
+    }
+
+    /// How many readings were looked at. For a long file, these are only the first few thousand.
+    pub fn reading_count(&self) -> usize {
+        self.columns.reading_count
     }
 
     /// The titles of the columns that can be inputs or outputs.
@@ -120,8 +133,8 @@ impl SuiteBuilder {
 
     fn find_output(&self, name: &str) -> Result<usize, Problem> {
         let Some(index) = self.columns().position(|title| is_called(title, name)) else {
-            let problem = Problem::new(format!("there is no column {}", quoted(name.trim())));
-            return Err(problem.maybe_help(suggestion(name, self.columns())));
+            let titles: Vec<String> = self.columns().map(String::from).collect();
+            return Err(no_such_column(name, &titles));
         };
         if !self.columns.usable[index].can_be_output() {
             let message =
@@ -239,6 +252,20 @@ impl SuiteBuilder {
         );
         Some(Problem::new(message).in_file(set_name).help(help).into_warning())
     }
+}
+
+/// Whether one of the titles is this output, or a try of it such as `damage 2`.
+fn has_column_for(output: &str, titles: &[String]) -> bool {
+    let is_try = |title: &str| split_number(title).is_some_and(|(stem, _)| is_called(stem, output));
+    titles.iter().any(|title| is_called(title, output) || is_try(title))
+}
+
+fn no_such_column(name: &str, titles: &[String]) -> Problem {
+    let help = match closest(name, titles.iter().map(String::as_str)) {
+        Some(similar) => format!("did you mean `{similar}`?"),
+        None => list_of_columns(titles),
+    };
+    Problem::new(format!("there is no column {}", quoted(name.trim()))).help(help)
 }
 
 fn open_set(files: &Files, file: &Path) -> Result<Set, Problems> {

@@ -155,11 +155,17 @@ impl TotalsCounter {
 }
 
 /// The problem to report when none of these suites had a reading to grade.
-pub fn no_readings<'a>(mut suites: impl Iterator<Item = &'a ReadingTotals>) -> Problem {
-    if suites.any(|totals| totals.left_out > 0) {
-        Problem::new("there are no readings to grade: none meets the condition of --where")
-    } else {
-        Problem::new("there are no readings to grade")
-            .help("a reading is a row with at least one output filled in, in a file under fixtures/SUITE")
+pub fn no_readings<'a>(suites: impl Iterator<Item = &'a ReadingTotals>) -> Problem {
+    let suites: Vec<&ReadingTotals> = suites.collect();
+    if suites.iter().any(|totals| totals.left_out > 0) {
+        return Problem::new("there are no readings to grade: none meets the condition of --where");
+    }
+    let sets: Vec<&SetSummary> = suites.iter().flat_map(|totals| &totals.sets).collect();
+    let problem = Problem::new("there are no readings to grade");
+    let what_a_reading_is = "a reading is a row below the column names, with at least one output filled in";
+    match sets[..] {
+        [] => problem.help("put a file of readings in fixtures/SUITE, where SUITE is the name of the suite"),
+        [only] => problem.at(only.set.place()).help(what_a_reading_is),
+        _ => problem.help(what_a_reading_is),
     }
 }

@@ -29,13 +29,25 @@ pub(crate) fn sets_of_suite(project: &Project, suite: &SuiteConfig, problems: &m
             sets.push(Set { key, ..set });
         }
     }
+    sets.sort_by(|a, b| a.name.cmp(&b.name));
     for rule in &suite.set_rules {
         if !sets.iter().any(|set| rule.matches(&set.name)) {
-            problems.push(rule.unused_warning.clone());
+            problems.push(rule.unused_warning.clone().help(help_for_unused_rule(suite, &sets)));
         }
     }
-    sets.sort_by(|a, b| a.name.cmp(&b.name));
     sets
+}
+
+fn help_for_unused_rule(suite: &SuiteConfig, sets: &[Set]) -> String {
+    // A file that was renamed has lost its entry, so it makes the best example.
+    let without_rule = sets.iter().find(|set| !suite.set_rules.iter().any(|rule| rule.matches(&set.name)));
+    match without_rule.or(sets.first()) {
+        Some(set) => format!(
+            "give the path of a set that is there, such as {}, or remove the entry",
+            toml_text(&set.name)
+        ),
+        None => format!("there are no files of readings in fixtures/{}", suite.name),
+    }
 }
 
 /// The sets in the files and folders that the command line names. If the run is about a suite of a project, a file

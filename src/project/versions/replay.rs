@@ -1,7 +1,7 @@
 //! Hands the recorded answers for one batch to the grader.
 
 use super::protocol::{OutputValues, read_answer};
-use engine::base::limits::{MAX_DRAWS, TOO_MANY_DRAWS};
+use engine::base::limits::{MAX_DRAWS, TOO_MANY_VALUES};
 use engine::formula::{JointOutcomes, Outcomes, Sink, Symbols, Values};
 use engine::grade::Recorded;
 use engine::schema::Schema;
@@ -43,7 +43,7 @@ impl Recorded for Replay {
         let part = |(output, values): (usize, OutputValues)| {
             let count = values.len();
             if count as u64 > MAX_DRAWS {
-                return Err(TOO_MANY_DRAWS);
+                return Err(TOO_MANY_VALUES);
             }
             Ok(JointOutcomes::equally_likely(output, Values::packed(values), &[count]))
         };

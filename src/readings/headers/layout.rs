@@ -4,7 +4,8 @@ use super::ignored_columns::{misspelt_column_warning, unread_try_warning, warnin
 use crate::rows::{CellIndex, RowCells, RowReader, group_into_tries};
 use engine::base::names::{closest, trim};
 use engine::base::problem::Problem;
-use engine::base::wording::{listed, quoted};
+use engine::base::wording::{joined, listed, quoted};
+use engine::number::Number;
 use engine::schema::RawCell;
 use std::collections::BTreeMap;
 
@@ -177,7 +178,8 @@ fn report_missing_columns(
                 return HeaderProblem { column: Some(misspelt.column), problem: problem.help(help) };
             }
         }
-        HeaderProblem { column: None, problem }
+        let help = help_for_missing_header(ignored.iter().map(|column| column.name));
+        HeaderProblem { column: None, problem: problem.maybe_help(help) }
     };
 
     let outputs: Vec<usize> = reader.output_slots().collect();
@@ -196,6 +198,21 @@ fn report_missing_columns(
         let wanted = listed(outputs.iter().map(|slot| quoted(reader.slot_name(*slot))), "or");
         problems
             .push(error(format!("there is no column {wanted} with the result seen in the game"), &outputs));
+    }
+}
+
+/// Help for a header that lacks a column. If one of its names is a number, it may be no header at all.
+fn help_for_missing_header<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
+    let has_number = names.any(|name| trim(name).parse::<Number>().is_ok());
+    has_number.then(|| "if the file starts with a reading, add a row of column names above it".to_owned())
+}
+
+/// Help for a column that a file does not have, when none of its columns is spelt like it.
+pub fn list_of_columns(columns: &[String]) -> String {
+    let list = format!("the columns are {}", joined(columns, ", "));
+    match help_for_missing_header(columns.iter().map(String::as_str)) {
+        Some(help) => format!("{list}; {help}"),
+        None => list,
     }
 }
 

@@ -5,5 +5,6 @@ mod layout;
 mod search;
 
 pub(crate) use ignored_columns::{misspelt_column_warning, unread_try_warning};
+pub use layout::list_of_columns;
 pub(crate) use layout::{HeaderProblem, Layout, match_header, reading_above_header};
 pub(crate) use search::{FullHeader, IsKnownName, count_known_names, find_heading, refuse_sideways};

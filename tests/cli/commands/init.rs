@@ -104,3 +104,10 @@ fn init_leads_to_discover() {
         .says("damage is exact on all 40 readings");
     folder.run("check -f v2 --fail-on lenient").exits(0);
 }
+
+#[test]
+fn init_does_not_suggest_discover_for_a_handful_of_readings() {
+    let folder = Folder::with(&[("a.csv", &armoured_set(6))]);
+    let run = folder.run("init a.csv --outputs damage").exits(0).says("write your formula in formulas/a/v1");
+    assert!(!run.out.contains("discover"));
+}

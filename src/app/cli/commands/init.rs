@@ -14,6 +14,9 @@ use report::terminal::{PLAIN, Screen};
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// A wrong formula can easily match fewer readings than this, so `discover` is not yet worth suggesting.
+const READINGS_FOR_DISCOVER: usize = 20;
+
 /// Start a project from a file of readings, or add a new suite to the project that you are in
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -87,10 +90,15 @@ fn show_next_steps(screen: &mut Screen, starter: &SuiteBuilder, new_suite: &NewS
         screen.line(PLAIN, &format!("{action} {}", file.name))?;
     }
     screen.gap()?;
-    screen.say("Next, let theorycheck look for the formula:")?;
-    let next_version = new_suite.formula.replace("v1.", "v2.");
-    screen.line(PLAIN, &format!("  theorycheck discover -s {} --save {next_version}", starter.suite()))?;
-    screen.say(&format!("Or write your own in {}. Then run:", new_suite.formula))?;
+    if starter.reading_count() < READINGS_FOR_DISCOVER {
+        screen.say(&format!("Next, write your formula in {}. Then run:", new_suite.formula))?;
+    } else {
+        screen.say("Next, let theorycheck look for the formula:")?;
+        let next_version = new_suite.formula.replace("v1.", "v2.");
+        screen
+            .line(PLAIN, &format!("  theorycheck discover -s {} --save {next_version}", starter.suite()))?;
+        screen.say(&format!("Or write your own in {}. Then run:", new_suite.formula))?;
+    }
     screen.line(PLAIN, "  theorycheck check")?;
     screen.line(PLAIN, "  theorycheck accept")
 }

@@ -1,6 +1,6 @@
 //! Refuses, before any reading is run, a formula that is sure to pass a limit or to draw by impossible odds.
 
-use crate::base::limits::{MAX_DRAWS, MAX_OPERATIONS, TOO_MANY_DRAWS, TOO_MANY_OPERATIONS};
+use crate::base::limits::{MAX_DRAWS, MAX_OPERATIONS, TOO_MANY_OPERATIONS, TOO_MANY_VALUES};
 use crate::base::problem::Problem;
 use crate::base::stack::with_enough_stack;
 use crate::formula::builtins::Law;
@@ -53,7 +53,7 @@ fn check_draw(program: &Program, block: &Block, op: &Op, law: Law) -> Result<(),
             Err(problem_at(program, op, bad_odds.describe()))
         }
         options if options.count() > MAX_DRAWS && law != Law::Successes => {
-            Err(over_limit(program, op, TOO_MANY_DRAWS))
+            Err(over_limit(program, op, TOO_MANY_VALUES))
         }
         _ => Ok(()),
     }

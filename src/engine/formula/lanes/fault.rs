@@ -128,6 +128,7 @@ impl BadOdds {
 pub enum Limit {
     Operations,
     OperationsOverDraws,
+    ValuesOfOneDraw,
     Draws,
     States,
 }
@@ -137,6 +138,7 @@ impl Limit {
         match self {
             Self::Operations => limits::TOO_MANY_OPERATIONS,
             Self::OperationsOverDraws => limits::TOO_MANY_OPERATIONS_OVER_DRAWS,
+            Self::ValuesOfOneDraw => limits::TOO_MANY_VALUES,
             Self::Draws => limits::TOO_MANY_DRAWS,
             Self::States => limits::TOO_MANY_STATES,
         }

@@ -20,7 +20,7 @@ struct Explainer<'a> {
 impl Explainer<'_> {
     fn explain(&self, cause: Cause) -> NoAnswer {
         match cause {
-            Cause::Blank(name) => format!("`{}` is blank", self.loaded.text(name)).into(),
+            Cause::Blank(name) => NoAnswer::blank(self.loaded.text(name)),
             Cause::Unrecorded(name) => {
                 let name = self.loaded.text(name);
                 format!("`{name}` has no value, because in the row before that column is blank or holds no single value").into()

@@ -50,8 +50,20 @@ impl<'a> Parser<'a> {
         span
     }
 
+    pub fn previous(&self) -> &Token {
+        &self.tokens[self.position.saturating_sub(1)]
+    }
+
     pub fn previous_span(&self) -> Span {
-        self.tokens[self.position.saturating_sub(1)].span
+        self.previous().span
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self.source.text[span.range()]
+    }
+
+    pub fn text_before(&self, span: Span) -> &str {
+        &self.source.text[..span.start]
     }
 
     /// The span from `start` to the last token taken.
@@ -149,7 +161,9 @@ impl<'a> Parser<'a> {
                 .problem(opener, "this bracket is never closed")
                 .help(format!("add the missing `{closer}`")));
         }
-        self.expect(closer)?;
+        if !self.take(closer) {
+            return Err(self.unexpected_after_value(&format!("`{closer}`")));
+        }
         Ok(parsed)
     }
 
@@ -172,19 +186,12 @@ impl<'a> Parser<'a> {
     pub fn missing(&self, wanted: &str) -> Problem {
         let token = self.peek();
         let found = &self.source.text[token.span.range()];
-        let help = match found {
-            "+" | "-" | "*" | "/" | "and" | "or" if token.starts_line && self.position > 0 => {
-                Some("to continue a line, put the operator at the end of the line before")
-            }
-            "//" if token.starts_line => Some("a comment starts with #"),
-            _ => None,
-        };
         match &token.kind {
             TokenKind::Mistake(problem) => self.source.locate(token.span.range(), problem.clone()),
             TokenKind::End => self.problem(token.span, format!("expected {wanted}, but the text ends here")),
             _ => {
                 let message = format!("expected {wanted}, found {}", quoted(found));
-                self.problem(token.span, message).maybe_help(help.map(Into::into))
+                self.problem(token.span, message).maybe_help(self.help_for_slip())
             }
         }
     }

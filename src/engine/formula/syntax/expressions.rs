@@ -25,13 +25,14 @@ use super::tree::{Arm, Call, Each, Expr, ExprKind, Layout, Loop, Name, PRODUCTS,
 use crate::base::limits::MAX_NESTING;
 use crate::base::problem::Problem;
 use crate::base::source::Source;
+use crate::formula::undefined_names::HOW_TO_WRITE_IF;
 
 /// Parses a text that is one expression. `file` is the index that the spans are to carry.
 pub fn parse_expression(source: &Source, file: usize) -> Result<Expr, Problem> {
     let mut parser = Parser::new(source, file);
     parser.in_brackets = true;
     let expr = parser.expression()?;
-    if parser.at_end() { Ok(expr) } else { Err(parser.unexpected("an operator")) }
+    if parser.at_end() { Ok(expr) } else { Err(parser.unexpected_after_value("an operator")) }
 }
 
 impl Parser<'_> {
@@ -277,10 +278,14 @@ impl Parser<'_> {
     fn if_expression(&mut self) -> Parsed<ExprKind> {
         let mut branches = Vec::new();
         while self.take("if") {
-            let condition = self.expression()?;
+            let looks_like_call = self.at("(") && self.previous_span().end == self.peek().span.start;
+            let condition = self.expression().map_err(|problem| {
+                // A spreadsheet's `if(crit, 2, 1)` stops at its first comma.
+                if looks_like_call && self.at(",") { problem.help(HOW_TO_WRITE_IF) } else { problem }
+            })?;
             self.expect("then")?;
             branches.push((condition, self.expression()?));
-            self.expect("else").map_err(|problem| problem.help("every `if` needs an `else`"))?;
+            self.expect("else").map_err(|problem| problem.or_help("every `if` needs an `else`"))?;
         }
         Ok(ExprKind::If(branches, self.or()?.into()))
     }

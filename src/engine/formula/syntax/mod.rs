@@ -5,6 +5,7 @@ mod edits;
 mod expressions;
 mod lexer;
 mod print;
+mod slips;
 mod statements;
 mod tree;
 

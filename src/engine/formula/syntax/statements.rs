@@ -42,7 +42,7 @@ impl Parser<'_> {
         if self.peek().starts_line || self.take(";") {
             Ok(())
         } else {
-            Err(self.unexpected("an operator or a new line"))
+            Err(self.unexpected_after_value("an operator or a new line"))
         }
     }
 

@@ -3,7 +3,7 @@
 use super::checker::{Bindings, Checker, InstanceKey};
 use crate::base::limits::MAX_NESTING;
 use crate::base::wording::{counted, joined};
-use crate::formula::builtins;
+use crate::formula::builtins::{self, Builtin};
 use crate::formula::checked::{Instance, Node, NodeKind};
 use crate::formula::syntax::{Body, Call, Expr, Name, Span};
 use crate::formula::types::{Function, Type};
@@ -40,13 +40,12 @@ impl Checker<'_> {
         if self.may_be_anything(node) {
             return self.invalid(node.span);
         }
+        if let Some((builtin, span)) = self.builtin_taken_for_input(node) {
+            let message = format!("`{}` cannot be passed or stored as a function", builtin.name);
+            return self.report_with_help(span, message, builtin.help_for_passing());
+        }
         let name = self.formula.snippet(node.span);
         let help = match builtins::find(&name) {
-            Some(builtin) if !builtin.can_be_passed() && matches!(node.kind, NodeKind::Input(_)) => {
-                format!(
-                    "the built-in `{name}` can only be called directly; define a function of your own that calls it, and use that here"
-                )
-            }
             Some(_) => {
                 "something of yours has the same name as the built-in function, and hides it; rename yours"
                     .to_owned()
@@ -56,6 +55,17 @@ impl Checker<'_> {
             ),
         };
         self.report_with_help(node.span, format!("`{name}` is not a function"), help)
+    }
+
+    /// With no config, a built-in that cannot be passed, such as `random`, is taken for an input where it is used as a
+    /// value. If the node's value comes from such an input, this returns the built-in and where it is first named.
+    fn builtin_taken_for_input(&self, node: &Node) -> Option<(&'static Builtin, Span)> {
+        // An input whose type is still open shares that type only with its own copies.
+        let open_type @ Type::Open(_) = self.type_of(node) else { return None };
+        self.names.inputs.iter().zip(&self.input_types).find_map(|((name, span), ty)| {
+            let builtin = builtins::find(name).filter(|builtin| !builtin.can_be_passed())?;
+            (ty.as_ref() == Some(&open_type)).then_some((builtin, *span))
+        })
     }
 
     fn call(&mut self, function: Function, arguments: Vec<Node>, span: Span) -> Node {

@@ -6,11 +6,11 @@ use super::other_columns::{add_other_columns, add_tally_headings};
 use crate::plan::request::Request;
 use engine::base::names::{closest, fold_name, trim};
 use engine::base::problem::{Problem, Problems};
-use engine::base::wording::{joined, listed, quoted};
+use engine::base::wording::{listed, quoted};
 use engine::schema::{Field, NumberStyle, Output, REMARK_COLUMNS, Schema};
 use indexmap::IndexSet;
 use readings::guess::{column_unit, identifier};
-use readings::{Preview, Set, preview, split_number};
+use readings::{Preview, Set, list_of_columns, preview, split_number};
 use std::sync::Arc;
 
 /// The most steps that one message names.
@@ -161,11 +161,11 @@ fn no_column(inferred: &Inferred, input: &InferredInput, set: &Set, columns: &[S
     let name = &input.field.name;
     let formula = &inferred.formulas[input.formula];
     let help = match closest(name, columns.iter().chain(formula.definitions.keys()).map(String::as_str)) {
-        Some(similar) => format!("did you mean `{similar}`?"),
-        None => format!("the columns are {}", joined(columns, ", ")),
+        Some(similar) => format!("did you mean `{}`?", identifier(similar)),
+        None => list_of_columns(columns),
     };
     let message = format!("`{name}` is not defined, and {} has no such column", set.name);
-    formula.problem(input.span, message).help(help)
+    formula.problem(input.span, message).maybe_help(formula.with_help_from_context(input.span, Some(help)))
 }
 
 fn no_outputs(inferred: &Inferred, sets: &[Set], columns: &[String]) -> Problem {
@@ -176,8 +176,8 @@ fn no_outputs(inferred: &Inferred, sets: &[Set], columns: &[String]) -> Problem 
     let steps = || inferred.step_fields().map(|step| step.name.as_str());
     let misspelt = steps().find_map(|step| Some((step, closest(step, columns.iter().map(String::as_str))?)));
     let help = match misspelt {
-        Some((step, column)) => format!("should the step `{step}` be called `{column}`?"),
-        None => format!("the columns are {}", joined(columns, ", ")),
+        Some((step, column)) => format!("should the step `{step}` be called `{}`?", identifier(column)),
+        None => list_of_columns(columns),
     };
     let names = listed(steps().take(STEPS_LISTED).map(quoted), "or");
     Problem::new(format!(

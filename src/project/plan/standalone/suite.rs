@@ -2,17 +2,19 @@
 
 use super::inference::Inferred;
 use super::schema::infer_schema;
-use crate::config::SuiteConfig;
+use crate::config::{Project, SuiteConfig};
 use crate::plan::derived_inputs::finish_loading;
 use crate::plan::ready_suite::ReadySuite;
 use crate::plan::request::{Purpose, Request};
 use crate::sets::sets_at_paths;
 use crate::versions::{Implementation, ReadyVersion};
 use engine::base::problem::{Problem, Problems};
-use engine::files::Files;
+use engine::base::wording::{listed, quoted};
+use engine::files::{Files, with_slashes};
 use engine::formula::Formula;
 use engine::grade::CompiledFormula;
 use engine::schema::Schema;
+use std::path::Path;
 use std::sync::Arc;
 
 /// Returns the suite, and the problems that do not keep it from being graded.
@@ -28,8 +30,7 @@ pub(in crate::plan) fn standalone_suite(
             return Err(problems);
         }
         if matches!(request.purpose, Purpose::Grading | Purpose::Studying) {
-            let problem = Problem::new("there are no readings to grade");
-            return Err(problem.help("name a file of readings, or a suite with -s").into());
+            return Err(no_sets(files, request).into());
         }
     }
     let schema = Arc::new(infer_schema(&mut inferred, &sets, request)?);
@@ -44,6 +45,22 @@ pub(in crate::plan) fn standalone_suite(
     finish_loading(&mut suite, request)?;
     suite.reader.rows.formula_texts = suite.programs().map(|program| program.symbols.clone()).collect();
     Ok((suite, problems))
+}
+
+fn no_sets(files: &Files, request: &Request) -> Problem {
+    if !request.files.is_empty() {
+        let folders = listed(request.files.iter().map(|folder| quoted(&with_slashes(folder))), "or");
+        return Problem::new(format!("no file of readings was found in {folders}"))
+            .help("name the file itself");
+    }
+    let suites = Project::load(files, Path::new(".")).map(|project| project.suites).unwrap_or_default();
+    let help = if suites.is_empty() {
+        "name a file of readings".to_owned()
+    } else {
+        let options = listed(suites.iter().map(|suite| format!("-s {}", suite.name)), "or");
+        format!("add {options}, or name a file of readings")
+    };
+    Problem::new("with -e or a formula file, you must also say which readings to use").help(help)
 }
 
 /// Compiles the formula without the `--where`, `--by` and `--show` that were added to it for the inference.

@@ -69,7 +69,7 @@ impl StageDraw<'_> {
         for (lane, case) in progress.states.cases.iter().enumerate() {
             let outcome_count = self.outcome_count(lane);
             if outcome_count > MAX_DRAWS && !(stays_open && law == Law::Successes) {
-                return Err(Stop::OverLimit(Limit::Draws));
+                return Err(Stop::OverLimit(Limit::ValuesOfOneDraw));
             }
             progress.caveats[*case as usize].add(Caveats {
                 has_any: law == Law::Any && outcome_count > 1,
