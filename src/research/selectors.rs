@@ -18,8 +18,3 @@ pub(crate) fn of_versions<'a>(
     }
     Some(options)
 }
-
-/// For a command that must see the same readings. With `--where`, -s and -f alone would pick others.
-pub(crate) fn of_run(suite: &ReadySuite) -> Option<String> {
-    if suite.condition.is_some() { None } else { of_versions(suite, &suite.versions) }
-}

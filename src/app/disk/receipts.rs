@@ -2,7 +2,7 @@
 //!
 //! The contents alone cannot say who wrote a file: `calc --format csv` looks just like readings, and an
 //! edited formula just like a saved one. A receipt holds only digests and one word. Losing it is safe, since
-//! a file without one is refused and never replaced.
+//! a missing receipt can only make a run refuse to replace a file.
 
 use super::files::real_path;
 use super::staging::Staging;

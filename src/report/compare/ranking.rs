@@ -2,8 +2,8 @@
 
 use crate::check::scores::grade_columns;
 use crate::formats::table::{Column, Table};
+use crate::phrases::odds;
 use crate::phrases::readings::rounded_percent;
-use crate::phrases::{commands, odds};
 use engine::base::wording::{counted, joined, listed, with_commas};
 use engine::grade::Counts;
 use engine::number::Number;
@@ -106,10 +106,13 @@ pub fn remarks(comparison: &Comparison) -> Vec<String> {
         }
     }
     for (names, selectors) in comparison.agreeing.iter().zip(&comparison.agreeing_selectors) {
+        let command = match selectors {
+            Some(selectors) => format!("`theorycheck suggest {selectors}`"),
+            None => "`theorycheck suggest` with these versions".to_owned(),
+        };
         remarks.push(format!(
-            "{} agree on every reading. To look for a new reading that would tell them apart, run {}.",
-            listed(names, "and"),
-            commands::suggested("suggest", selectors.as_deref())
+            "{} agree on every reading. To look for a new reading that would tell them apart, run {command}.",
+            listed(names, "and")
         ));
     }
     for name in &comparison.not_run {

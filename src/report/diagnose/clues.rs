@@ -57,7 +57,7 @@ fn trend(Trend { output, kind, count, misses }: &Trend, diagnosis: &Diagnosis) -
         if diagnosis.unexercised.is_none() {
             return hint.to_owned();
         }
-        format!("{hint} Try {}.", commands::suggested(fit_command, diagnosis.selectors.as_deref()))
+        format!("{hint} Try {}.", commands::with_same_options(fit_command))
     };
     let clue = match kind {
         TrendKind::Offset(offset) => {

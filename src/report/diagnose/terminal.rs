@@ -33,7 +33,7 @@ pub fn table(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
         show_draw(screen, draw)?;
     }
     if let Some(overview) = &diagnosis.overview {
-        show_overview(screen, overview, diagnosis.selectors.as_deref())?;
+        show_overview(screen, overview)?;
     }
     let edit = diagnosis.overview.as_ref().and_then(|overview| overview.edit.as_ref());
     // Once one edit makes every value exact, further clues could only lead away from it.
@@ -98,13 +98,13 @@ fn show_draw(screen: &mut Screen, draw: &DrawCounts) -> io::Result<()> {
     screen.table(&table)
 }
 
-fn show_overview(screen: &mut Screen, overview: &Overview, selectors: Option<&str>) -> io::Result<()> {
+fn show_overview(screen: &mut Screen, overview: &Overview) -> io::Result<()> {
     screen.heading("Most readings miss, so look at the formula first")?;
     for sentence in clues::overview(overview) {
         screen.text(PLAIN, 2, &sentence)?;
     }
     let Some(edit) = &overview.edit else {
-        let command = commands::suggested("discover", selectors);
+        let command = commands::with_same_options("discover");
         return screen.text(PLAIN, 2, &format!("To search for a fix, run {command}."));
     };
     screen.text(

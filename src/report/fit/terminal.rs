@@ -87,7 +87,7 @@ fn why_few_are_exact(fit: &Fit) -> String {
     } else {
         format!(
             "Try wider ranges. If that does not help, the formula needs more than new numbers. To look for what to change, run {}.",
-            commands::suggested("discover", fit.selectors.as_deref())
+            commands::with_same_options("discover")
         )
     };
     format!("No candidate makes many values exact, so the best is the one with the smallest errors. {advice}")
@@ -198,7 +198,7 @@ fn constants_heading(fit: &Fit) -> String {
         return heading.to_owned();
     }
     let confidence = if fit.is_by_surprise { " (with 95% confidence)" } else { "" };
-    format!("Values that the readings allow{confidence}, changing one number at a time")
+    format!("Values that the readings allow{confidence}, changing one at a time")
 }
 
 fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {

@@ -12,7 +12,6 @@ use super::trends::{Trend, error_causes, trends};
 use super::unseen::{Unseen, unseen_spans};
 use crate::coverage::{Feature, all_parts, parts_reached};
 use crate::explain::TracedVersion;
-use crate::selectors;
 use crate::study::{Study, only_version};
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
@@ -32,8 +31,6 @@ const FEWEST_READINGS_TO_BLAME_THE_FORMULA: usize = 6;
 pub struct Diagnosis {
     pub suite: Option<String>,
     pub version: String,
-    /// The options that pick this suite and version, for the commands that the report suggests.
-    pub selectors: Option<String>,
     pub has_observed_readings: bool,
     pub counts: Counts,
     /// How many readings were graded.
@@ -190,7 +187,6 @@ pub fn diagnose(
     Ok(Diagnosis {
         suite: suite.name(),
         version: version.name.clone(),
-        selectors: selectors::of_run(suite),
         has_observed_readings: study.has_observed_readings(),
         counts: grading.counts,
         reading_count: inputs.len(),

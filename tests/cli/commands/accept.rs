@@ -4,6 +4,13 @@ use crate::helpers::doubling_project::{DOUBLING_SET, configure, doubling_project
 use crate::helpers::*;
 
 #[test]
+fn accept_says_when_a_new_reading_fails_and_check_says_why_it_then_passes() {
+    let folder = hits("STR,damage\n10,52\n20,500\n");
+    folder.run("accept").exits(0).says("2 added (1 new reading fails)");
+    folder.run("check").exits(0).says("The check passes because these failures were accepted earlier.");
+}
+
+#[test]
 fn accept_removes_what_is_gone_and_rewrites_nothing_else() {
     let folder = hits(FOUR_READINGS);
     folder.write("formulas/hits/v2.formula", FORMULA);

@@ -18,8 +18,16 @@ fn compare_ranks_and_names_versions_that_agree() {
         folder
             .run(&format!("compare {versions} --format {format}"))
             .exits(0)
-            .says("v1 fixes 2 values, breaks 1");
+            .says("v1 fixes 2 values and breaks 1");
     }
+}
+
+#[test]
+fn versions_of_a_suite_that_agree_come_with_a_command_that_runs() {
+    let folder = hits("STR,crit,damage\n10,no,52\n");
+    folder.write("formulas/hits/v2.formula", "damage = 5 * STR + 2");
+    folder.run("compare").exits(0).says("run `theorycheck suggest -s hits -f v1 -f v2`.");
+    folder.run("suggest -s hits -f v1 -f v2").exits(0).says("tell v1 and v2 apart");
 }
 
 #[test]

@@ -14,8 +14,8 @@ fn diagnose_finds_typos_and_repeats_and_changes_no_set() {
     let run = folder
         .run("diagnose")
         .exits(0)
-        .says("STR 12 in place of 21 (swapped digits)")
-        .says("crit true in place of false (a flipped flag)");
+        .says("change STR from 21 to 12 (swapped digits)")
+        .says("change crit from false to true (a flipped flag)");
     run.says("a.csv:2 (damage 52), fixtures/hits/a.csv:6 (damage 53)").says("Duplicates (1 group)");
     assert_eq!(folder.read(SET), set);
 }
@@ -23,7 +23,7 @@ fn diagnose_finds_typos_and_repeats_and_changes_no_set() {
 #[test]
 fn a_typo_may_be_in_the_value_seen() {
     let folder = twenty_rows("x,y", |x| format!("{x},{}", if x == 18 { 92 } else { 4 * x }));
-    folder.run("diagnose a.csv -e 'y = 4 * x'").exits(0).says("y 72 in place of 92 (one wrong digit");
+    folder.run("diagnose a.csv -e 'y = 4 * x'").exits(0).says("change y from 92 to 72 (one wrong digit");
 }
 
 #[test]
@@ -33,12 +33,41 @@ fn diagnose_finds_what_the_misses_share() {
     };
     diagnose(|x| if x > 44 { 3 * x + 9 } else { 3 * x }, "y = 3 * x")
         .says("too low by 9")
-        .says("x >= 45 where this is true, 16 missed and 0 exact; elsewhere, 0 missed and 44 exact");
+        .says("Readings where x >= 45: 16 missed, 0 exact. All others: 0 missed, 44 exact.");
     diagnose(|x| 11 * x, "y = 8 * x").says("1.375 times the prediction");
     diagnose(|x| (x + 1) / 2, "y = if x < 99 then floor(x / 2) else 7")
         .says("fit --rounding")
         .says("floor() rounds an exact half")
-        .says("Not tested by any reading: 1 case or branch `7` in y");
+        .says("Not tested by any reading: 1 case or branch the branch `7` in y");
+}
+
+#[test]
+fn errors_of_one_or_two_are_put_down_to_rounding_and_not_to_a_multiplier() {
+    x_and_y(60, |x| 1000 + x + 1 + x % 2)
+        .run("diagnose a.csv -e 'y = 1000 + x' --limit 0")
+        .exits(0)
+        .says("In all 60 misses of y, the prediction is too low by 1 or 2.")
+        .says("`theorycheck fit --rounding` with the same files and options");
+}
+
+#[test]
+fn misses_beside_a_roll_point_to_the_roll() {
+    x_and_y(30, |x| 100 * x + 10 + x)
+        .run("diagnose a.csv -e 'y = 100 * x + any(0..5)' --limit 0")
+        .exits(0)
+        .says("In all 30 misses of y, the nearest value that the formula allows is too low.");
+}
+
+#[test]
+fn the_worst_misses_are_looked_at_first() {
+    let error = |x| match x {
+        2 => 1,
+        15 => 40,
+        _ => 0,
+    };
+    let folder = twenty_rows("x,y", |x| format!("{x},{}", 4 * x + error(x)));
+    let run = folder.run("diagnose a.csv -e 'y = 4 * x' --limit 1").exits(0).says("a.csv:16");
+    assert!(!run.out.contains("a.csv:3"), "{run:?}");
 }
 
 #[test]
@@ -135,5 +164,5 @@ fn an_input_with_a_huge_declared_range_is_not_tried_value_by_value() {
         (V1, "damage = 10 * STR"),
         (SET, "STR,damage\n10,100\n11,110\n12,120\n31,130\n"),
     ]);
-    folder.run("diagnose").exits(0).says("STR 13 in place of 31");
+    folder.run("diagnose").exits(0).says("change STR from 31 to 13");
 }

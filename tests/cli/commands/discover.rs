@@ -103,6 +103,25 @@ fn readings_that_the_search_cannot_use_still_count_against_its_claim() {
 }
 
 #[test]
+fn a_text_column_with_too_few_readings_says_how_many_it_needs() {
+    let set = "kind,x,y\na,1,3\nb,2,6\nc,3,9\nd,4,12\ne,5,15\na,6,18\nb,7,21\n";
+    Folder::with(&[("a.csv", set)])
+        .run("discover a.csv --outputs y")
+        .says("kind was not searched, because its 5 different texts need at least 10 readings.");
+}
+
+#[test]
+fn an_approximate_formula_names_the_readings_that_it_is_far_from() {
+    let noisy = random_set("x,y", 60, |random| {
+        let x = random.i64(100..900);
+        format!("{x},{}", 10 * x + random.i64(-9..=9))
+    });
+    Folder::with(&[("a.csv", &format!("{noisy}500,50\n"))])
+        .run("discover a.csv --outputs y --budget 300")
+        .says("It is off by more than 50% on 1 reading (a.csv:62).");
+}
+
+#[test]
 fn only_the_outputs_asked_for_are_changed() {
     let set: String = (1..=30).map(|a| format!("{a},{},{}\n", 3 * a, 5 * a + 2)).collect();
     let found = discovered(

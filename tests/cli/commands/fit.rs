@@ -187,7 +187,15 @@ fn fit_narrows_a_roll_and_gives_a_rate_with_its_range() {
     let fitted = folder
         .run("fit t.csv --times n -e 'param rate = 0.9 in 0..1 step 0.001; crit = happens(rate)'")
         .exits(0);
-    fitted.says("allow (with 95% confidence)").says("rate = 0.2: 0.176 to 0.225");
+    fitted.says("allow (with 95% confidence)").says("rate = 0.2: can be 0.176 to 0.225");
+}
+
+#[test]
+fn fit_counts_the_misses_that_it_makes_worse() {
+    Folder::with(&[("a.csv", "x,y\n10,30\n20,60\n30,90\n40,79\n")])
+        .run("fit a.csv -e 'param k = 2 in 1..5; y = k * x'")
+        .exits(0)
+        .says("fixes 3 values and breaks none It is further off than before on 1 value that already missed.");
 }
 
 #[test]

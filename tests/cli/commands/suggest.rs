@@ -17,7 +17,11 @@ fn suggest_separates_versions_or_says_that_nothing_does() {
         .exits(0)
         .says("No inputs can tell apart e1 and e2. All 200 combinations");
     folder.run("suggest -e y=2*x -e y=x+x").says("No inputs were found that tell apart");
-    hits("STR,damage\n10,52\n").run("suggest").exits(0).says("STR=10 crit=true").says("tests `2` in damage");
+    hits("STR,damage\n10,52\n")
+        .run("suggest")
+        .exits(0)
+        .says("STR=10 crit=true")
+        .says("tests the branch `2` in damage");
 }
 
 #[test]
@@ -57,7 +61,7 @@ fn a_reading_is_suggested_that_narrows_an_unknown() {
         .run("suggest target=Bat ATK=100..110")
         .exits(0)
         .says("target=Bat")
-        .says("of the 3 combinations possible now (Bat: DEF 68..70)");
+        .says("narrow the 3 possibilities to 1.7 (now Bat: DEF 68..70)");
 }
 
 #[test]

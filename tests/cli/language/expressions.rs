@@ -2,6 +2,7 @@
 
 use crate::helpers::formulas::{TABLES, WORKED_FORMULAS};
 use crate::helpers::*;
+use engine::formula::builtins::{BUILTINS, Builtin};
 
 #[test]
 fn expressions_have_their_documented_values() {
@@ -109,14 +110,12 @@ fn a_chart_may_write_its_multipliers_as_players_do() {
     folder.run("calc -e 'table t = \"t.csv\" by a; y = t[a][b] * t[b][a] * 5' a=Fire b=Water").says("y = 5");
 }
 
-/// For each built-in in the reference that can be passed: a formula that calls it, and one that passes it. Both give `y` from `x`.
+/// For each built-in that can be passed: a formula that calls it, and one that passes it. Both give `y` from `x`.
 fn called_and_passed() -> Vec<[String; 2]> {
     const ONLY_CALLED: [&str; 8] =
         ["random", "happens", "successes", "again", "chance", "mean", "previous", "since"];
-    let reference = std::fs::read_to_string(root().join("docs/formulas.md")).unwrap();
-    let rows = regex::Regex::new(r"(?m)^\| `(\w+)\((.*?)\)` \|").unwrap();
     let mut pairs = Vec::new();
-    for (_, [name, parameters]) in rows.captures_iter(&reference).map(|row| row.extract()) {
+    for &Builtin { name, parameters, .. } in BUILTINS.iter() {
         if ONLY_CALLED.contains(&name) {
             continue;
         }

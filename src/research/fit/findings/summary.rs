@@ -4,7 +4,6 @@ use super::constants::{Constant, Support, constants, supports};
 use super::regrade::Regraded;
 use crate::fit::search::SpaceResult;
 use crate::fit::space::{Candidate, FormulaFiles, Hunk, Measure, Rewrite, Space};
-use crate::selectors;
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use engine::files::{FileSystem, with_slashes};
@@ -39,8 +38,6 @@ pub struct Setting {
 pub struct Fit {
     pub suite: Option<String>,
     pub version: String,
-    /// The options that pick this suite and version, for the commands that the report suggests.
-    pub selectors: Option<String>,
     /// How many candidates there are.
     pub space: f64,
     pub tried: u64,
@@ -159,7 +156,6 @@ impl<'a> Attempt<'a> {
         Fit {
             suite: suite.name(),
             version: version.name.clone(),
-            selectors: selectors::of_run(suite),
             space: spaces.iter().map(Space::size).sum(),
             tried: self.results.iter().map(SpaceResult::tried).sum(),
             budget: self.budget,
