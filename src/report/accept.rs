@@ -19,8 +19,9 @@ pub fn summary(screen: &mut Screen, report: &Report) -> io::Result<()> {
         if !result.diff.counts.nonzero().is_empty() {
             let failing = match changes::failing_additions(result) {
                 0 => String::new(),
-                1 => " (1 new reading fails)".to_owned(),
-                count => format!(" ({} new readings fail)", with_commas(count)),
+                count => {
+                    format!(" (this version fails or has no answer on {})", counted(count, "new reading"))
+                }
             };
             screen.say(&format!("{}: {}{failing}", result.label(), changes::counts_by_kind(result)))?;
         }

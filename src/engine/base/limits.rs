@@ -43,7 +43,7 @@ pub const MAX_SILENCE: Duration = Duration::from_secs(10);
 /// How many errors a report lists, and how many warnings. The rest are only counted.
 pub const MAX_PROBLEMS_LISTED: usize = 100;
 
-pub const NUMBER_TOO_LARGE: &str = "the number is over the limit of 4,096 bits";
+pub const NUMBER_TOO_LARGE: &str = "the number is over the limit of 4,096 bits (about 1,233 digits)";
 pub const USE_FLOATS: &str = "if it is a fraction with too many digits, start the formula with `numbers f64`; that does not help if the number is simply huge";
 pub const TOO_MANY_OPERATIONS: &str = "over the limit of 1,000,000 operations for one reading";
 pub const TOO_LARGE_EXPANDED: &str =
@@ -52,7 +52,7 @@ pub const TOO_MANY_VALUES: &str = "over the limit of 1,000,000 possible values f
 pub const TOO_MANY_DRAWS: &str =
     "over the limit of 1,000,000 combinations of draws and hidden inputs for one reading";
 pub const TOO_MANY_STATES: &str = "over the limit of 1,000,000 different running states for one reading";
-pub const TOO_UNLIKELY: &str = "over the limit of 1,000,000 possible values for one draw: it needs values of `successes` that are too unlikely to be tried";
+pub const TOO_UNLIKELY: &str = "over the limit of 1,000,000 possible values for one draw: with this many tries, `successes` leaves out its least likely counts, and one of those is needed";
 pub(crate) const NOT_TRIED: &str = "not tried, because the readings just before it were all over a limit";
 pub const TOO_MANY_COMBINATIONS: &str = "these ranges are over the limit of 10,000,000 combinations";
 pub const TOO_MANY_OPERATIONS_OVER_DRAWS: &str =

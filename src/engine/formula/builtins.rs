@@ -132,7 +132,7 @@ pub static BUILTINS: &[Builtin] = &[
     rounding(Rounding::Away, "`x` rounded away from zero"),
     rounding(
         Rounding::HalfUp,
-        "`x` rounded to the nearest, with halves going up, so 2.5 becomes 3 and -2.5 becomes -2; a spreadsheet's ROUND is `round_half_away`",
+        "`x` rounded to the nearest, with halves going up, so 2.5 becomes 3 and -2.5 becomes -2 (unlike a spreadsheet's ROUND)",
     ),
     rounding(
         Rounding::HalfDown,
@@ -140,7 +140,7 @@ pub static BUILTINS: &[Builtin] = &[
     ),
     rounding(Rounding::HalfEven, "`x` rounded to the nearest, with halves going to the even number"),
     rounding(Rounding::HalfAway, "`x` rounded to the nearest, with halves going away from zero"),
-    rounding(Rounding::Keep, "`x` as it is, with no rounding"),
+    rounding(Rounding::Keep, "`x` as it is; list it in a `param`, so that `fit` also tries no rounding"),
     entry(
         "significant",
         "x, digits",
@@ -232,7 +232,7 @@ pub static BUILTINS: &[Builtin] = &[
         "since",
         "condition",
         Action::LookBack(LookBackKind::Since),
-        "how many rows ago the condition was last true, where the row before is 1 and this row does not count; if it never was, this row's position in the set, counted from 1",
+        "how many rows ago the condition was last true, where 1 is the row just above; if never, this row's number, counted from 1",
     ),
     entry(
         "given",
@@ -291,7 +291,7 @@ pub static BUILTINS: &[Builtin] = &[
         BitOperation::ShiftRight,
         "`a` with its bits moved right, the same as `a // 2 ^ bits`",
     ),
-    unsigned("u8", 8, "`x` without its fraction, wrapped into 0..255"),
+    unsigned("u8", 8, "`x` without its fraction, wrapped into 0..255, so `u8(256)` is 0"),
     unsigned("u16", 16, "`x` without its fraction, wrapped into 0..65535"),
     unsigned("u32", 32, "`x` without its fraction, wrapped into 0..4294967295"),
     unsigned("u64", 64, "`x` without its fraction, wrapped into 0..2^64-1"),

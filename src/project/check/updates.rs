@@ -131,7 +131,7 @@ impl Acceptance<'_> {
             return Ok(());
         }
         let message = format!(
-            "some readings of this set have passed from `{}` to a current version that is not being accepted",
+            "another current version now grades some of these readings in place of `{}`, and you are not accepting that version",
             lines.version
         );
         Err(Problem::new(message)

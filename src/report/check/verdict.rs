@@ -259,6 +259,10 @@ fn has_changes_to_accept(result: &VersionReport) -> bool {
     result.diff.switch.is_some() || result.diff.changed.len() > result.diff.removals_in_no_snapshot
 }
 
+fn has_only_additions(result: &VersionReport) -> bool {
+    result.diff.switch.is_none() && result.diff.changed.iter().all(|change| change.kind == ChangeKind::Added)
+}
+
 fn on_changes(report: &Report, view: &View) -> Vec<Advice> {
     let (turned_off, with_snapshots): (Vec<_>, Vec<_>) =
         changed_results(report).into_iter().partition(|result| has_snapshots_turned_off(report, result));
@@ -273,8 +277,12 @@ fn on_changes(report: &Report, view: &View) -> Vec<Advice> {
             "A removed reading was never in a snapshot, so `accept` cannot record its removal. Either put it back and say what is wrong with it in a `disputed` column, or accept it on the base branch first and remove it afterwards.",
         ));
     }
-    if with_snapshots.into_iter().any(has_changes_to_accept) {
-        let sentence = "If these changes are right, accept them and commit the snapshots:";
+    if with_snapshots.iter().copied().any(has_changes_to_accept) {
+        let sentence = if with_snapshots.into_iter().all(has_only_additions) {
+            "If the new readings were recorded correctly, accept them and commit the snapshots:"
+        } else {
+            "If these changes are right, accept them and commit the snapshots:"
+        };
         advice.push(Advice::new(sentence).with_command(accept_command(view)));
     }
     advice

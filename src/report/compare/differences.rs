@@ -54,9 +54,7 @@ impl<'a> Pair<'a> {
             );
         }
         if Fate::ALL.into_iter().all(|fate| self.count(fate) == 0) {
-            return format!(
-                "Both versions, {first} and {rival}, are exact on every value that they both grade."
-            );
+            return format!("{first} and {rival} are exact on every value that both of them grade.");
         }
         let bare = |count: u64| if count == 0 { "none".to_owned() } else { with_commas(count) };
         let with_noun =

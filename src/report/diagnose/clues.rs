@@ -17,7 +17,7 @@ const NEAR_AN_END: f64 = 1e-9;
 pub fn why_mistyped(why: &CorrectionReason) -> String {
     match why {
         CorrectionReason::FlippedFlag => "a flipped flag".to_owned(),
-        CorrectionReason::NearValue => "a near value".to_owned(),
+        CorrectionReason::NearValue => "close to what was recorded".to_owned(),
         CorrectionReason::AnotherValue => "another value".to_owned(),
         CorrectionReason::Typo(slip) => typing_mistake(*slip).to_owned(),
         CorrectionReason::TypoInValueSeen(slip) => format!("{} in the value seen", typing_mistake(*slip)),
@@ -104,7 +104,7 @@ pub fn random_patterns(diagnosis: &Diagnosis) -> Vec<String> {
 fn looks_random(Randomness { output, disagreeing, ratios }: &Randomness) -> String {
     let mut text = match disagreeing {
         Some([differing, repeated]) => format!(
-            "{output} looks random: of the {} readings whose inputs occur more than once, {} differ from the most common value for their inputs.",
+            "{output} looks random, since the same inputs gave different results. {} readings share their inputs with another, and {} of them differ from the most common result.",
             with_commas(repeated),
             with_commas(differing)
         ),

@@ -88,7 +88,8 @@ fn first_difference(first: &Explanation, rival: &Explanation) -> String {
     if let Some(values) = differing_values(first, rival) {
         let [in_first, in_rival] =
             values.map(|value| value.map_or("no answer".to_owned(), events::cell_text));
-        sentence += &format!(": {in_first} against {in_rival}");
+        sentence +=
+            &format!(". There, {} gives {in_first} and {} gives {in_rival}", first.version, rival.version);
     }
     if predictions(first).is_some() && predictions(first) == predictions(rival) {
         sentence += ". Their predictions for this reading are still the same";

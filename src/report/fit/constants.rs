@@ -34,7 +34,7 @@ fn simpler_number(constant: &Constant) -> Option<String> {
     } else if simplest.is_whole() {
         Some(format!("this includes the whole number {}", simplest.brief()))
     } else {
-        Some(format!("the fraction with the smallest denominator is {} (only a hint)", simplest.to_big()))
+        Some(format!("the simplest fraction in that range is {} (only a hint)", simplest.to_big()))
     }
 }
 

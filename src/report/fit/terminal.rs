@@ -144,14 +144,10 @@ fn show_regraded(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()>
         return Ok(());
     }
     let breaks = if broken == 0 { "none".to_owned() } else { with_commas(broken) };
-    screen.heading(&format!("The best candidate fixes {} and breaks {breaks}", counted(fixed, "value")))?;
+    screen.heading(&format!("The best candidate fixes {} and breaks {breaks}.", counted(fixed, "value")))?;
     if worsened > 0 {
         let values = counted(worsened, "value");
-        screen.text(
-            DOUBTFUL,
-            0,
-            &format!("It is further off than before on {values} that already missed."),
-        )?;
+        screen.text(DOUBTFUL, 0, &format!("Of those that still miss, it makes {values} worse."))?;
     }
     if fit.is_by_surprise && broken > 0 {
         screen.text(DOUBTFUL, 0, "Warning: the best candidate treats the broken values as recording mistakes, because a mistake is likelier than such rare luck. If those values are real, narrow a param's range so that they stay possible.")?;
@@ -198,7 +194,7 @@ fn constants_heading(fit: &Fit) -> String {
         return heading.to_owned();
     }
     let confidence = if fit.is_by_surprise { " (with 95% confidence)" } else { "" };
-    format!("Values that the readings allow{confidence}, changing one at a time")
+    format!("What the readings allow{confidence} for each number, if the others stay as they are")
 }
 
 fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {

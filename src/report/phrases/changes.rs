@@ -97,12 +97,15 @@ pub fn failing_additions(result: &VersionReport) -> u64 {
 }
 
 fn unlisted_additions(result: &VersionReport) -> Option<String> {
-    match result.diff.counts.added - failing_additions(result) {
-        0 => None,
-        1 => Some("1 added reading is not listed, because it does not fail".to_owned()),
-        count => {
-            Some(format!("{} added readings are not listed, because they do not fail", with_commas(count)))
-        }
+    let added = result.diff.counts.added;
+    match failing_additions(result) {
+        failing if failing == added => None,
+        0 => Some("None of the added readings fails, so none is listed".to_owned()),
+        failing => Some(format!(
+            "Only the added readings that fail are listed ({} of {})",
+            with_commas(failing),
+            with_commas(added)
+        )),
     }
 }
 

@@ -139,10 +139,10 @@ fn gap(chances: &[f64]) -> f64 {
 /// How far the reading would narrow down a group's unknowns.
 fn narrowing_details(Narrowing { group, combinations_left: left, assumed, .. }: &Narrowing) -> Vec<String> {
     let mut details = vec![format!(
-        "would on average narrow the {} possibilities to {} (now {})",
+        "{} has {} possibilities; on average, this reading would leave {}",
+        unknowns::key_and_values(group),
         with_commas(group.combinations()),
-        rough(*left, 2),
-        unknowns::key_and_values(group)
+        rough(*left, 2)
     )];
     if !assumed.is_empty() {
         let values = listed(assumed.iter().map(|(name, cell)| assignment(name, cell)), "and");

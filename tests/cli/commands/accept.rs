@@ -6,7 +6,7 @@ use crate::helpers::*;
 #[test]
 fn accept_says_when_a_new_reading_fails_and_check_says_why_it_then_passes() {
     let folder = hits("STR,damage\n10,52\n20,500\n");
-    folder.run("accept").exits(0).says("2 added (1 new reading fails)");
+    folder.run("accept").exits(0).says("2 added (this version fails or has no answer on 1 new reading)");
     folder.run("check").exits(0).says("The check passes because these failures were accepted earlier.");
 }
 

@@ -195,7 +195,7 @@ fn fit_counts_the_misses_that_it_makes_worse() {
     Folder::with(&[("a.csv", "x,y\n10,30\n20,60\n30,90\n40,79\n")])
         .run("fit a.csv -e 'param k = 2 in 1..5; y = k * x'")
         .exits(0)
-        .says("fixes 3 values and breaks none It is further off than before on 1 value that already missed.");
+        .says("fixes 3 values and breaks none. Of those that still miss, it makes 1 value worse.");
 }
 
 #[test]

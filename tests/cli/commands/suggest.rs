@@ -61,7 +61,7 @@ fn a_reading_is_suggested_that_narrows_an_unknown() {
         .run("suggest target=Bat ATK=100..110")
         .exits(0)
         .says("target=Bat")
-        .says("narrow the 3 possibilities to 1.7 (now Bat: DEF 68..70)");
+        .says("Bat: DEF 68..70 has 3 possibilities; on average, this reading would leave 1.7");
 }
 
 #[test]
