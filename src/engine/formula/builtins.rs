@@ -1,4 +1,4 @@
-//! The built-in functions. This one table feeds the checker, the compiler, the export and the docs.
+//! The table of built-in functions. `docs/architecture.md` says how to add one.
 
 use super::syntax::Operator;
 use crate::number::{BinaryFunction, BitOperation, Irrational, NumberModel, Rounding};

@@ -23,8 +23,9 @@ pub enum Irrational {
 }
 
 impl Irrational {
-    /// Whether the function has a real result for this value. Only the value's sign matters.
-    pub fn accepts(self, value: f64) -> bool {
+    /// Whether the function has a real result for numbers of this value's sign. For an exact number, the value given is
+    /// just -1, 0 or 1. The page's runtime has the same rule, as `demandDomain`.
+    pub fn accepts_sign_of(self, value: f64) -> bool {
         match self {
             Self::Sqrt => value >= 0.0,
             Self::Exp | Self::Sin | Self::Cos | Self::Tan => true,
@@ -47,7 +48,7 @@ impl Irrational {
 
     pub fn of_exact(self, value: &Number) -> Result<Number, Undefined> {
         let sign = f64::from(value.cmp(&Number::ZERO) as i8);
-        if !self.accepts(sign) {
+        if !self.accepts_sign_of(sign) {
             return Err(Undefined::NotReal);
         }
         if self == Self::Sqrt

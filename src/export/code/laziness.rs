@@ -204,7 +204,7 @@ impl<'a> Laziness<'a> {
         self.fallible_variables.contains(&variable)
     }
 
-    /// Whether the node may have no answer. In doubt, this says that it may.
+    /// Whether the node may have no answer. A kind of node that can fail must be listed in `may_fail_by_itself`.
     pub fn may_fail(&self, node: &Node) -> bool {
         self.tree.reached([node]).into_iter().any(|part| self.may_fail_by_itself(part))
     }
@@ -230,8 +230,13 @@ impl<'a> Laziness<'a> {
             | NodeKind::Flatten
             | NodeKind::Contains
             | NodeKind::Given => self.held.items,
-            NodeKind::Unary(Unary::Irrational(_))
-            | NodeKind::Power(_)
+            NodeKind::Unary(unary) => match unary {
+                Unary::Irrational(_) => true,
+                Unary::Negate | Unary::Abs | Unary::Wrap { .. } | Unary::Nearest(_) | Unary::PowerOfTen => {
+                    false
+                }
+            },
+            NodeKind::Power(_)
             | NodeKind::Pair(_)
             | NodeKind::Match(_)
             | NodeKind::Item

@@ -71,7 +71,7 @@ function wholePower(base, times) {
   return limited(times < 0n ? ratio(base.d ** size, base.n ** size) : { n: base.n ** size, d: base.d ** size });
 }
 
-/** @param {string} name @param {number} sign @returns {void} */
+/** The same rule as the engine's `accepts_sign_of`. @param {string} name @param {number} sign @returns {void} */
 const demandDomain = (name, sign) => demand(name === "sqrt" ? sign >= 0 : !name.startsWith("log") || sign > 0, NOT_REAL);
 
 /** @param {Ratio} a @param {Ratio} b @returns {Ratio} */

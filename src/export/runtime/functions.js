@@ -26,6 +26,7 @@ export function numberFunctions(math) {
   const wrap = (/** @type {number} */ bits, /** @type {boolean} */ signed) =>
     strict((value) => whole((signed ? BigInt.asIntN : BigInt.asUintN)(bits, roundRatio(math.exact(value), ROUNDINGS.trunc).n)));
   const nearest = (/** @type {boolean} */ single) => strict((value) => math.from(fromBinary(finite(toFloat(math.exact(value), single)))));
+  // The name is that of a method of `Math`, which may differ from the built-in's.
   const irrational = (/** @type {Parameters<typeof math.irrational>[0]} */ name) => strict((value) => math.irrational(name, value));
   const onBits = (/** @type {(a: bigint, b: bigint) => bigint} */ work) =>
     strict((...args) => {

@@ -23,7 +23,10 @@ impl Translator<'_> {
             Unary::Abs => Scalar::call("ABS", &[&value]).sized_like(&value),
             Unary::Wrap { bits: bits @ ..=32, signed } => wrapped(self.book, value, bits, signed),
             Unary::Irrational(function) => irrational(self.book, function, value),
-            _ => return Err(self.refusal(node, "`f32`, `f64`, `u64` or `i64`")),
+            Unary::Wrap { .. } | Unary::Nearest(_) => {
+                return Err(self.refusal(node, "`f32`, `f64`, `u64` or `i64`"));
+            }
+            Unary::PowerOfTen => unreachable!("only the compiler makes this, so it is in no checked tree"),
         })
     }
 

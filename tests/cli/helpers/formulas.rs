@@ -9,7 +9,7 @@ pub const TABLES: [(&str, &str); 2] = [
 ];
 
 /// Formulas that use bits, lists, records and the `TABLES`. Each comes with what `y` is where `x` is 3.
-pub const WORKED_FORMULAS: [(&str, &str); 17] = [
+pub const WORKED_FORMULAS: &[(&str, &str)] = &[
     ("y = shift_right(xor(38, 7719), x)", "960"),
     ("y = u32(0x343FD * x + 0x269EC3) + 0b101", "3173055"),
     ("y = bit_and(-x, 255) + bit_or(x, 8) + shift_left(x, 70) // 2 ^ 70", "267"),

@@ -49,7 +49,7 @@ fn calc_with_tables(formula: &str) -> Run {
 
 #[test]
 fn bits_lists_records_and_tables_have_their_values() {
-    for (formula, expected) in WORKED_FORMULAS {
+    for &(formula, expected) in WORKED_FORMULAS {
         assert_eq!(calc_with_tables(formula).exits(0).out.trim(), format!("y = {expected}"), "{formula}");
     }
 }
@@ -129,7 +129,7 @@ fn called_and_passed() -> Vec<[String; 2]> {
             (_, "list" | "...") => (&["[5, x, 4]"], "RESULT"),
             (_, "") => (&[], "RESULT * x"),
             (_, "x" | "x, places?") => (&["x * 100.5"], "RESULT"),
-            (_, "x, low, high") => (&["x", "4", "9"], "RESULT"),
+            _ if parameters.split(',').count() == 3 => (&["x", "4", "9"], "RESULT"),
             _ => (&["x * 41", "2"], "RESULT"),
         };
         let names = &["a", "b", "c"][..arguments.len()];

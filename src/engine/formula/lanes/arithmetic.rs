@@ -73,7 +73,7 @@ fn float_unary(unary: Unary, model: NumberModel, value: f64) -> Result<f64, Unde
     match unary {
         Unary::Negate => Ok(-value),
         Unary::Abs => Ok(value.abs()),
-        Unary::Irrational(function) if function.accepts(value) => {
+        Unary::Irrational(function) if function.accepts_sign_of(value) => {
             Ok(model.round_to_precision(function.of_float(value)))
         }
         Unary::Irrational(_) => Err(Undefined::NotReal),

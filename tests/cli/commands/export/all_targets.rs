@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 #[test]
 #[ignore = "needs Node, lua5.1, Python and LibreOffice"]
 fn bits_lists_records_and_tables_agree() {
-    for (formula, expected) in WORKED_FORMULAS {
+    for &(formula, expected) in WORKED_FORMULAS {
         let folder = Folder::with(&[TABLES[0], TABLES[1], ("f.formula", formula)]);
         let mut refused_by = Vec::new();
         for target in TARGETS {

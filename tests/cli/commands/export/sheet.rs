@@ -8,7 +8,7 @@ use calamine::Xlsx;
 use serde_json::json;
 
 /// A project whose inputs all have defaults: `x` is 3, `zero` is 0 and `skill` is Bite.
-fn with_defaults(formula: &str) -> Folder {
+pub fn with_defaults(formula: &str) -> Folder {
     let config = r#"[suites.hits]
         outputs = { y = {} }
         [suites.hits.inputs]
@@ -42,7 +42,7 @@ fn a_sheet_stores_the_values_of_the_engine() {
     let mut compared = 0;
     let defines_x = |formula: &str| formula.starts_with("unknown x") || formula.starts_with("x =");
     for (formula, expected) in
-        WORKED_FORMULAS.into_iter().filter(|(formula, _)| !defines_x(formula)).chain(others)
+        WORKED_FORMULAS.iter().copied().filter(|(formula, _)| !defines_x(formula)).chain(others)
     {
         let folder = with_defaults(formula);
         let run = folder.run("export -s hits --to xlsx -o f.xlsx");
