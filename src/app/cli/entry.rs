@@ -157,6 +157,7 @@ fn run(cli: Cli, console: &Console) -> CommandResult {
 }
 
 fn set_up_process(options: &GlobalOptions) -> Result<(), Problem> {
+    super::interrupts::clean_up_on_panic();
     if let Some(folder) = &options.folder {
         std::env::set_current_dir(folder)
             .map_err(|error| cannot("enter", &folder.to_string_lossy(), &error))?;
