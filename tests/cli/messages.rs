@@ -68,6 +68,17 @@ fn a_slip_in_the_config_is_named() {
         ("format = 1", "tolerance = 1.5% # close", "in quotes: \"1.5%\""),
         ("\"Éclair\"]", "Éclair]", "in quotes: \"Éclair\""),
         ("default = false", "default = False", "write true or false"),
+        ("default = false", "default = no", "a word with no quotes must be true or false"),
+        ("\"v1\"", "\"v1.formula\"", "leave off `.formula`"),
+        ("\"v1\"", "“v1”", "use straight quotes"),
+        ("\"v1\"", "“my v1”", "use straight quotes"),
+        ("\"v1\"", "\"v1”", "use straight quotes"),
+        ("damage = {}", "[[suites.hits.sets]]\nfiles = \"fixtures\\my-hits\\a.csv\"", "in a path, write /"),
+        ("damage = {}", "[[suites.hits.sets]]\nfiles = \"fixtures\\units\\a.csv\"", "in a path, write /"),
+        ("bonus =", "Attack Power =", "a name cannot have spaces"),
+        ("damage = {}", "damage = {}\ntolerance = 0", "move it to the top of the file"),
+        ("damage = {}", "damage = {}\n[[suites.hits.sets]]\ntolerance = 0", "move it to the top of the file"),
+        ("format = 1", "current = \"v1\"", "just below that suite's [suites.NAME]"),
         ("[suites.hits.inputs]", "[suites.hit.inputs]", "should `hit` and `hits` be one suite"),
     ] {
         let folder = hits(FOUR_READINGS);
@@ -105,4 +116,52 @@ fn having_no_readings_is_put_down_to_its_real_cause() {
 #[test]
 fn calc_asks_for_an_input_that_only_some_branches_need() {
     calc_formula("y = if x > 1 then DEF else 0", "x=1..2").exits(0).says("add DEF=...");
+}
+
+#[test]
+fn a_formula_given_in_the_wrong_way_is_not_put_down_to_the_missing_project() {
+    let formula = "damage = 4 * STR + 12";
+    let folder = Folder::with(&[("hits.csv", HITS), ("mine.txt", formula), ("mine.formula", formula)]);
+    folder.run("check hits.csv -f mine.txt").refuses("as in -f ./mine.txt");
+    folder.run("check hits.csv -f ./mine.txt").exits(0);
+    folder.run("check hits.csv -f mine").refuses("`mine` was taken as the name of a version");
+    folder.run("check hits.csv -f 'damage = STR'").refuses("use -e in place of -f");
+    folder.run("check hits.csv mine.formula").refuses("put -f before it");
+    folder.run("check -s hits -f v2").refuses("start a project");
+}
+
+#[test]
+fn dice_and_percentages_get_help_that_keeps_their_meaning() {
+    calc_formula("y = x + 2d6", "x=1").refuses("sum(random(1..6) for i in 1..2) to roll 2d6");
+    calc_formula("y = x + sum(random(1..6) for i in 1..2)", "x=1").exits(0);
+    calc_formula("y = x + 15%", "x=100").refuses("to add 15% to a value, multiply the value by 1.15");
+}
+
+#[test]
+fn a_flag_is_tested_by_its_name_alone() {
+    let folder = hits(FOUR_READINGS);
+    for condition in ["crit == yes", "crit != No", "crit == \"yes\"", "\"yes\" == crit", "crit == 1"] {
+        folder.run(&format!("check --where '{condition}'")).refuses("`crit` or `not crit`");
+    }
+}
+
+#[test]
+fn punctuation_in_a_column_name_gets_help() {
+    let folder = Folder::with(&[("a.csv", "Sp. Atk,crit?,y\n5,yes,5\n")]);
+    folder.run("check a.csv -e 'y = Sp. Atk'").refuses("`Sp. Atk` is written `Sp_Atk`");
+    folder.run("check a.csv -e 'y = if crit? then 5 else 1'").refuses("part of a name, leave it out");
+    folder.run("check a.csv -e 'y = if crit then Sp_Atk else 1'").exits(0);
+}
+
+#[test]
+fn init_names_the_cell_that_is_not_a_number() {
+    let folder = Folder::with(&[("m.csv", "STR,damage\n10,52\n20,miss\n")]);
+    folder.run("init m.csv --outputs damage").refuses("`miss` is not a number");
+}
+
+#[test]
+fn a_negative_tolerance_is_named() {
+    for tolerance in ["-1", "-1%"] {
+        hits(FOUR_READINGS).run(&format!("check --tolerance {tolerance}")).refuses("cannot be negative");
+    }
 }

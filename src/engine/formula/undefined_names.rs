@@ -5,6 +5,8 @@ use super::syntax::Span;
 use crate::base::wording::with_alternative;
 
 pub(super) const HOW_TO_WRITE_IF: &str = "write it as in `if crit then 2 else 1`";
+pub(super) const HOW_TO_TEST_FLAG: &str =
+    "to test a yes or no, write its name alone, as in `crit` or `not crit`";
 
 /// What to write in place of a function from a spreadsheet or another language. The built-in with the nearest
 /// spelling often does something else, as `round` does for `ROUNDDOWN`.
@@ -39,9 +41,13 @@ impl Formula {
         let text = &self.files[span.file].source.text;
         let before = text[..span.start].trim_end();
         let after = text[span.end..].trim_start();
-        let is_compared = before.ends_with("==") || before.ends_with("!=") || after.starts_with("=>");
-        let alternative = if is_compared {
-            format!("if it is a text, put it in quotes: \"{}\"", self.text(span))
+        let name = self.text(span);
+        let is_compared = before.ends_with("==") || before.ends_with("!=");
+        if is_compared && matches!(name.to_lowercase().as_str(), "yes" | "no") {
+            return Some(format!("{HOW_TO_TEST_FLAG}; only a column of text is compared with \"{name}\""));
+        }
+        let alternative = if is_compared || after.starts_with("=>") {
+            format!("if it is a text, put it in quotes: \"{name}\"")
         } else if before.ends_with("//") {
             "if it is a comment, start it with #".to_owned()
         } else {

@@ -74,7 +74,8 @@ impl std::str::FromStr for Tolerance {
             Ok(amount) if !amount.is_negative() => {
                 Ok(if before_percent.is_some() { Self::Percent(amount) } else { Self::Absolute(amount) })
             }
-            _ => Err("a tolerance must be a number of 0 or more, such as 3 or 0.01, or a percentage such as \"1%\""
+            Ok(_) => Err("a tolerance cannot be negative; it counts in both directions, so leave out the minus sign".to_owned()),
+            Err(_) => Err("a tolerance must be a number of 0 or more, such as 3 or 0.01, or a percentage such as \"1%\""
                 .to_owned()),
         }
     }

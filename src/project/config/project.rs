@@ -28,13 +28,15 @@ pub struct Project {
 impl Project {
     /// Loads the project that `folder` is in.
     pub fn load(files: &Files, folder: &Path) -> Result<Self, Problems> {
-        let root = Self::find(files, folder).ok_or_else(|| {
-            Problem::new(format!("there is no {FILE_NAME} in this folder or above it")).help(
-                "start a project with `theorycheck init FILE`, or give a formula: \
-                 theorycheck check hits.csv -e 'damage = 4 * STR + 12'",
-            )
-        })?;
+        let root = Self::find(files, folder).ok_or_else(Self::not_found)?;
         Self::open(files, &root)
+    }
+
+    pub(crate) fn not_found() -> Problem {
+        Problem::new(format!("there is no {FILE_NAME} in this folder or above it")).help(
+            "start a project with `theorycheck init FILE`, or give a formula: \
+             theorycheck check hits.csv -e 'damage = 4 * STR + 12'",
+        )
     }
 
     /// The nearest folder that has a `validate.toml`, starting at `folder` and going up.
@@ -53,10 +55,16 @@ impl Project {
 
     pub fn parse(source: &Source, fence: Fence) -> Result<Self, Problems> {
         let document = toml_edit::Document::parse(source.text.as_str()).map_err(|error| {
-            let message = format!("this is not valid TOML: {}", error.message().trim());
+            let cause = match error.message().trim() {
+                // The parser takes any word that starts with `n` or `i` for one of these two numbers.
+                "invalid float, expected `nan`" | "invalid float, expected `inf`" => {
+                    "a word with no quotes must be true or false"
+                }
+                cause => cause,
+            };
             let span = error.span().unwrap_or(0..0);
-            let help = help_for_bare_value(&source.text, span.start);
-            source.problem(span, message).maybe_help(help)
+            let help = help_for_syntax(cause, &source.text, span.start);
+            source.problem(span, format!("this is not valid TOML: {cause}")).maybe_help(help)
         })?;
         let reader = ConfigReader::new(source, &fence);
         let root = reader.root(document.as_item());
@@ -108,12 +116,33 @@ impl Project {
     }
 }
 
-/// Help for a mistake at this position, if it is in a value that lacks its quotes, as in `tolerance = 1%`.
-fn help_for_bare_value(text: &str, position: usize) -> Option<String> {
+/// Help for the mistake that the TOML parser found at this position. `cause` is the parser's message.
+fn help_for_syntax(cause: &str, text: &str, position: usize) -> Option<String> {
+    const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
     let (before, after) = text.split_at_checked(position)?;
-    let (_, after_equals) = before.rsplit('\n').next()?.split_once('=')?;
+    let before = before.rsplit('\n').next()?;
+    let after = after.split('\n').next()?;
+    let is_unclosed = cause.starts_with("invalid basic string");
+    let help = if after.starts_with(CURLY_QUOTES) || (is_unclosed && before.contains(CURLY_QUOTES)) {
+        "use straight quotes (\") in place of curly ones"
+    } else if cause.contains("escaped value") || cause.contains("unicode value") {
+        "in a path, write / in place of \\; anywhere else, write \\\\ for one backslash"
+    } else if cause.starts_with("key with no value")
+        && after.starts_with(char::is_alphanumeric)
+        && after.contains('=')
+    {
+        "a name cannot have spaces; join its words with _, as in Attack_Power"
+    } else {
+        return help_for_bare_value(before, after);
+    };
+    Some(help.to_owned())
+}
+
+/// Help for a value that lacks its quotes, as in `tolerance = 1%`. The arguments are its line, cut at the mistake.
+fn help_for_bare_value(before: &str, after: &str) -> Option<String> {
+    let (_, after_equals) = before.split_once('=')?;
     let head = after_equals.rsplit(['=', '[', ',']).next()?;
-    let tail = after.split([',', ']', '}', '#', '\n']).next()?;
+    let tail = after.split([',', ']', '}', '#']).next()?;
     let value = format!("{head}{tail}");
     let value = value.trim();
     if tail.trim().is_empty() || value.contains(['"', '\'', '=', '[', '{']) {

@@ -123,6 +123,18 @@ impl Entry<'_> {
     }
 }
 
+/// A setting that is added at the end of the file lands in whichever table is last.
+fn help_for_misplaced_key(key: &str) -> Option<String> {
+    let place = match key {
+        "tolerance" | "fail-on" => {
+            "for the whole project, move it to the top of the file, above the first [heading]"
+        }
+        "current" => "for a suite, move it to just below that suite's [suites.NAME]",
+        _ => return None,
+    };
+    Some(format!("to set `{key}` {place}"))
+}
+
 /// Tables and arrays.
 impl<'a> Entry<'a> {
     fn table(&self) -> Option<&'a dyn TableLike> {
@@ -138,7 +150,9 @@ impl<'a> Entry<'a> {
     }
 
     fn entries(&self) -> Vec<Self> {
-        let Some(table) = self.must_be(self.table(), "a table, as in { key = value }") else {
+        let Some(table) = self.table() else {
+            let message = format!("`{}` must be a table, as in {{ key = value }}", self.key);
+            self.report(Problem::new(message).maybe_help(help_for_misplaced_key(self.key)));
             return Vec::new();
         };
         table.iter().filter_map(|(key, _)| self.get(key)).collect()
@@ -174,7 +188,9 @@ impl<'a> Entry<'a> {
     pub fn allow_only(&self, keys: &[&str]) {
         for entry in self.entries().iter().filter(|entry| !keys.contains(&entry.key)) {
             let problem = Problem::new(format!("unknown key `{}`", entry.key));
-            entry.report_at_key(problem.maybe_help(suggestion(entry.key, keys.iter().copied())));
+            let help =
+                help_for_misplaced_key(entry.key).or_else(|| suggestion(entry.key, keys.iter().copied()));
+            entry.report_at_key(problem.maybe_help(help));
         }
     }
 

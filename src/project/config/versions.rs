@@ -30,7 +30,7 @@ fn read_current(suite: &Entry, versions: &[VersionConfig]) -> Vec<usize> {
     let entries = suite.items_of("current");
     if !entries.is_empty() {
         let expected = format!(
-            "a version: there is no such file in formulas/{}, and the config declares no version of that name",
+            "a version: name a file in formulas/{} and leave off `.formula`, or name a version that the config declares",
             suite.key
         );
         return entries.iter().filter_map(|entry| entry.position_in(&names, &expected)).collect();

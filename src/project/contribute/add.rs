@@ -2,13 +2,13 @@
 
 use super::target_set::target_set;
 use crate::check::ListedReading;
-use crate::config::Project;
+use crate::config::{FILE_NAME, Project};
 use crate::plan::{BatchResults, ReadySuite, SolveFrom};
 use crate::words::split_assignment;
 use engine::base::names::{suggestion, tidy};
 use engine::base::problem::{Place, Problem, Problems};
 use engine::base::progress::Progress;
-use engine::base::wording::{listed, quoted};
+use engine::base::wording::{listed, quoted, with_alternative};
 use engine::columns::{Batch, Remarks, Row};
 use engine::files::MemoryFiles;
 use engine::schema::{Cell, Field, RawCell};
@@ -90,8 +90,9 @@ impl<'a> NewReading<'a> {
             let names = (0..self.typed.len())
                 .filter(|slot| !self.reader.is_derived(*slot))
                 .map(|slot| self.reader.slot_name(slot));
-            return Err(Problem::new(format!("{} is not a column of this suite", quoted(name)))
-                .maybe_help(suggestion(name, names)));
+            let message = format!("{} is not an input or output in {FILE_NAME}", quoted(name));
+            let listing = format!("list it under [suites.{}.inputs] first", self.suite.config.name);
+            return Err(Problem::new(message).help(with_alternative(suggestion(name, names), &listing)));
         };
         if self.typed[slot].is_some() {
             return Err(Problem::new(format!("`{name}` is given twice")));

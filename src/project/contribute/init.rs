@@ -136,10 +136,17 @@ impl SuiteBuilder {
             let titles: Vec<String> = self.columns().map(String::from).collect();
             return Err(no_such_column(name, &titles));
         };
-        if !self.columns.usable[index].can_be_output() {
+        let column = &self.columns.usable[index];
+        if !column.can_be_output() {
             let message =
                 format!("the column {} does not hold numbers, so it cannot be an output", quoted(name));
-            return Err(Problem::new(message));
+            let help = column.guess.non_number.as_ref().map(|cell| {
+                format!(
+                    "{} is not a number; write a number in each such cell, or delete its row",
+                    quoted(cell)
+                )
+            });
+            return Err(Problem::new(message).maybe_help(help));
         }
         Ok(index)
     }

@@ -10,8 +10,8 @@ use crate::sets::warn_of_stray_files;
 use crate::versions::Launcher;
 use engine::base::names::suggestion;
 use engine::base::problem::{Problem, Problems};
-use engine::base::wording::listed;
-use engine::files::Files;
+use engine::base::wording::{listed, quoted, shell_word};
+use engine::files::{Files, extension, with_slashes};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -34,6 +34,10 @@ impl Plan {
     pub fn new(files: &Files, request: &Request) -> Self {
         let plan = if request.is_standalone() {
             Self::standalone(files, request)
+        } else if let Some(help) = help_for_giving_formula(files, request)
+            && Project::find(files, Path::new(".")).is_none()
+        {
+            Err(Project::not_found().help(help).into())
         } else {
             Project::load(files, Path::new(".")).map(|project| Self::in_project(Arc::new(project), request))
         };
@@ -92,6 +96,27 @@ impl Plan {
             suites => Err(which_suite(suites.iter().map(|suite| &suite.config)).into()),
         }
     }
+}
+
+/// Help for a request that seems to bring its own formula, but gives it in a way that needs a project.
+fn help_for_giving_formula(files: &Files, request: &Request) -> Option<String> {
+    if !request.suites.is_empty() {
+        return None;
+    }
+    if let Some(name) = request.version_names().next() {
+        let file = if files.is_file(Path::new(name)) { name } else { "best.txt" };
+        return Some(format!(
+            "{} was taken as the name of a version in a project; to name a file, write its path, as in -f {}; \
+             to type the formula itself, use -e in place of -f",
+            quoted(name),
+            shell_word(&format!("./{file}"))
+        ));
+    }
+    let formula = with_slashes(request.files.iter().find(|file| extension(file) == "formula")?);
+    Some(format!(
+        "{} was taken as a file of readings; to use it as the formula, put -f before it",
+        quoted(&formula)
+    ))
 }
 
 /// The problem to report when one suite is needed, and these are the candidates.

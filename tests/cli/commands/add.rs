@@ -100,3 +100,22 @@ fn concurrent_adds_lose_nothing() {
     });
     assert_eq!(folder.run("--format json").scores(), [[17, 0, 0]]);
 }
+
+#[test]
+fn with_no_project_add_points_to_init() {
+    let folder = Folder::with(&[("h.csv", "STR,damage\n10,52\n")]);
+    for options in ["", "-e 'damage = STR'"] {
+        let run = folder.run(&format!("add h.csv STR=5 damage=32 {options}"));
+        run.refuses("`add` needs a project").says("theorycheck init FILE");
+    }
+    folder.run("init h.csv --outputs damage").exits(0);
+    folder.run("add STR=5 damage=32").exits(0).says("fixtures/h/h.csv:3");
+}
+
+#[test]
+fn a_column_that_the_config_does_not_list_is_put_down_to_the_config() {
+    hits("STR,damage,Notes\n10,52,lag\n")
+        .run("add STR=5 damage=32 Notes=hello")
+        .refuses("`Notes` is not an input or output in validate.toml")
+        .says("list it under [suites.hits.inputs]");
+}

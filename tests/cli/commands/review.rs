@@ -7,6 +7,13 @@ fn with_no_terminal_review_points_to_accept() {
     accepted_hits().run("review").refuses("theorycheck accept");
 }
 
+#[test]
+fn review_does_not_suggest_an_accept_that_would_be_refused() {
+    let folder = Folder::with(&[("h.csv", "STR,damage\n10,52\n")]);
+    let run = folder.run("review h.csv -e 'damage = 4 * STR + 12'").refuses("cannot have a snapshot");
+    assert!(!run.err.contains("theorycheck accept"), "{}", run.err);
+}
+
 #[cfg(unix)]
 #[test]
 fn review_accepts_only_the_sets_that_get_a_yes() {

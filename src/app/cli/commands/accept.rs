@@ -14,6 +14,7 @@ use project::plan::{Plan, Purpose};
 /// Save today's grades as the snapshots that `check` compares with, and delete the snapshots of files and versions
 /// that no longer exist
 #[derive(clap::Args)]
+#[command(mut_args = describe_for_snapshots)]
 #[command(after_help = "Examples:
   Accept the grades of the whole project:
     theorycheck accept
@@ -22,6 +23,18 @@ use project::plan::{Plan, Purpose};
 pub(crate) struct Args {
     #[command(flatten)]
     scope: Scope,
+}
+
+/// Only a suite's own files and versions have snapshots, so the help must not offer any others.
+pub(super) fn describe_for_snapshots(option: clap::Arg) -> clap::Arg {
+    match option.get_id().as_str() {
+        "files" => option.help("Use only these of the suite's files of readings"),
+        "formulas" => option
+            .value_name("VERSION")
+            .help("Use only this version of the formula, such as v2; can be repeated"),
+        "expressions" => option.hide(true),
+        _ => option,
+    }
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
@@ -66,7 +79,7 @@ impl PendingChanges {
     }
 }
 
-fn refuse_files_outside_suite(plan: &mut Plan) {
+pub(super) fn refuse_files_outside_suite(plan: &mut Plan) {
     let help = "only readings and formulas that belong to a suite have snapshots; put a file of readings in fixtures/SUITE, and a formula in formulas/SUITE";
     for suite in &plan.suites {
         let versions =

@@ -12,12 +12,13 @@ use engine::base::problem::{Problem, Problems};
 use engine::base::wording::joined;
 use engine::files::cannot;
 use engine::schema::{Field, FieldKind};
-use project::config::Project;
+use project::config::{FILE_NAME, Project};
 use project::contribute::{Added, NewReading, suite_holding};
 use project::plan::Purpose;
 use report::check::{VALUE_COLUMNS, ValuesShown, reading_card};
 use report::terminal::{Card, PLAIN, Screen};
 use std::io::{self, Write};
+use std::path::Path;
 
 /// Add one reading to a file of readings, and show its grade
 #[derive(clap::Args)]
@@ -38,6 +39,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    if Project::find(&console.files, Path::new(".")).is_none() {
+        let message =
+            format!("`add` needs a project, and there is no {FILE_NAME} in this folder or above it");
+        let help = "start one with `theorycheck init FILE --outputs COLUMN`, which copies the file into the project; \
+                    then run `add` without the file's name";
+        return Err(Problem::new(message).help(help).into());
+    }
     let (values, files) = split_values_and_files(&args.words);
     let readings = ReadingOptions { file_options: args.file_options.clone(), ..ReadingOptions::default() };
     let scope = Scope { files: Vec::new(), formulas: args.formulas.clone(), readings };

@@ -1,13 +1,15 @@
 //! `theorycheck review`
 
-use super::accept::PendingChanges;
+use super::accept::{PendingChanges, describe_for_snapshots, refuse_files_outside_suite};
 use crate::cli::exit::CommandResult;
 use crate::cli::options::Scope;
 use crate::cli::output::Console;
 use engine::base::problem::Problem;
+use project::plan::Purpose;
 
 /// Like `accept`, but show the changes to each file of readings and ask before saving them
 #[derive(clap::Args)]
+#[command(mut_args = describe_for_snapshots)]
 #[command(after_help = "Example:
   Go through the changes in the suite `hits`:
     theorycheck review -s hits")]
@@ -18,6 +20,10 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     if !console.is_interactive() {
+        // `accept` is suggested only if it would take the same arguments.
+        let mut plan = args.scope.plan(console, Purpose::Grading);
+        refuse_files_outside_suite(&mut plan);
+        plan.problems.into_result(())?;
         let help = format!("to accept everything, run `theorycheck accept{}`", args.scope.view().scope);
         return Err(Problem::new("`review` asks you questions, so it must be run in a terminal")
             .help(help)

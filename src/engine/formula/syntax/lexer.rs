@@ -63,7 +63,7 @@ const FOREIGN_SYMBOLS: [(&str, &str); 20] = [
     ("“", "\""),
     ("”", "\""),
     ("->", "=>"),
-    ("?", "if … then … else …"),
+    ("?", "if … then … else … to choose between two values; if the `?` is part of a name, leave it out"),
 ];
 
 fn mistake(message: impl Into<String>) -> TokenKind {
@@ -110,15 +110,24 @@ fn decimal_number(input: &mut &str) -> Lexed<TokenKind> {
     let starts_operand = |c: char| continues_identifier(c) || matches!(c, '(' | '.');
     if opt(('%', not(one_of(starts_operand)))).parse_next(input)?.is_some() {
         let fraction = &value * &Number::ratio(1, 100);
+        let factor = &Number::ONE + &fraction;
         return Ok(mistake_with_help(
             "in a formula, `%` means the remainder of a division, and not a percentage",
-            format!("write {fraction}"),
+            format!(
+                "write {fraction} for {text}%; but to add {text}% to a value, multiply the value by {factor}"
+            ),
         ));
     }
-    // `4STR`.
+    // `4STR` or `2d6`.
     if let Some(name) = opt(take_while(1.., continues_identifier)).parse_next(input)? {
         let message = format!("`{text}{name}` is neither a number nor a name");
-        return Ok(mistake_with_help(message, format!("to multiply, write {text} * {name}")));
+        let help = match name.strip_prefix(['d', 'D']).and_then(|sides| sides.parse::<u32>().ok()) {
+            Some(sides) => format!(
+                "write random(1..{sides}) to roll one die, or sum(random(1..{sides}) for i in 1..{text}) to roll {text}{name}"
+            ),
+            None => format!("to multiply, write {text} * {name}"),
+        };
+        return Ok(mistake_with_help(message, help));
     }
     Ok(TokenKind::Number(value))
 }

@@ -7,6 +7,7 @@ use crate::formula::builtins::Unary;
 use crate::formula::checked::{Node, NodeKind};
 use crate::formula::syntax::{Comparison, Expr, ExprKind, Name, Relation, Span};
 use crate::formula::types::{KnownText, Type};
+use crate::formula::undefined_names::HOW_TO_TEST_FLAG;
 use crate::number::Number;
 
 /// A function is checked again for each way in which it is called, so even a short formula can need many visits.
@@ -131,6 +132,13 @@ impl Checker<'_> {
     }
 
     fn operands_of_equality(&mut self, left: Node, right: Node) -> [Node; 2] {
+        let types = (self.type_of(&left), self.type_of(&right));
+        if let (Type::Bool, other @ (Type::Text(_) | Type::Number)) | (other @ Type::Text(_), Type::Bool) =
+            types
+        {
+            let message = format!("a yes or no cannot be compared with {}", self.describe(&other));
+            return [left, self.report_with_help(right.span, message, HOW_TO_TEST_FLAG)];
+        }
         let [left, right] = self.with_same_type(left, right);
         if let ty @ (Type::List(_) | Type::Record(_)) = self.type_of(&left) {
             let message = format!("{} cannot be compared", self.describe(&ty));

@@ -32,10 +32,10 @@ pub fn infer_inputs(formula: &Formula) -> Result<Inference, Problems> {
         if let Some(field) = input_field(name, &open_types.finalized(&ty), Level::Input) {
             inputs.push((field, *span));
         } else {
-            let message = format!(
-                "`{name}` is not defined, and it cannot be an input, because the formula uses it as something that a cell cannot hold"
-            );
-            problems.push(formula.problem(*span, message));
+            let message = format!("`{name}` is not defined, and a column cannot be used in this way");
+            let help =
+                "if a column's name has dots or spaces, join its words with _: `Sp. Atk` is written `Sp_Atk`";
+            problems.push(formula.problem(*span, message).help(help));
         }
     }
     inputs.sort_by_key(|(_, span)| *span);

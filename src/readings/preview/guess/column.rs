@@ -31,6 +31,8 @@ pub struct Guess {
     pub has_blanks: bool,
     /// Whether the default tolerance would be too wide for these numbers.
     pub is_small: bool,
+    /// One of the cells that are not numbers, for messages.
+    pub non_number: Option<String>,
 }
 
 impl Guess {
@@ -74,6 +76,7 @@ pub fn guess(cells: &[String], style: NumberStyle) -> Guess {
         is_free_text: is_free_text(&kind, &texts),
         has_blanks: texts.len() < cells.len(),
         is_small: numbers.are_small(&texts, number_type),
+        non_number: numbers.non_number(&texts).map(String::from),
         kind,
     };
     if guess.is_numeric() {

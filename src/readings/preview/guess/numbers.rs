@@ -71,6 +71,12 @@ impl NumberReader {
         }
     }
 
+    /// A cell that is not a number. One with no digits is preferred, since `52 HP` may be a number with a unit.
+    pub fn non_number<'a>(&self, texts: &[&'a str]) -> Option<&'a str> {
+        let non_numbers = texts.iter().copied().filter(|text| self.type_of_cell(text).is_none());
+        non_numbers.min_by_key(|text| text.contains(|c: char| c.is_ascii_digit()))
+    }
+
     /// Whether most of the numbers other than 0 are too small for the default tolerance.
     pub fn are_small(&self, texts: &[&str], number_type: Option<NumberType>) -> bool {
         let is_small = |size: f64| match number_type {
