@@ -54,7 +54,7 @@ pub fn done(screen: &mut Screen, report: &Report, applied: &[&SnapshotUpdate]) -
         0 if report.problems.has_errors() || !report.updates.is_empty() => {
             screen.say("No snapshot was changed.")
         }
-        0 => screen.say("The snapshots are up to date."),
+        0 => screen.say("There is nothing to accept for the readings and versions that this run covered."),
         count => screen.say(&format!(
             "{} changed. If you use Git, commit the snapshots folder.",
             counted(count, "snapshot")

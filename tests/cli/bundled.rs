@@ -8,7 +8,7 @@ fn check_passes_and_every_reading_is_accepted() {
     assert_eq!(report["warnings"], serde_json::json!([]));
     let suites = report["suites"].as_array().unwrap();
     assert!(!suites.is_empty() && suites.iter().all(|suite| suite["unguarded"] == 0));
-    Folder::copy_of(root()).run("accept").exits(0).says("up to date");
+    Folder::copy_of(root()).run("accept").exits(0).says("nothing to accept");
 }
 
 #[test]

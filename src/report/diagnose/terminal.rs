@@ -215,7 +215,9 @@ fn show_groups<T>(
 
 fn show_unused_features(screen: &mut Screen, unused: &[Feature]) -> io::Result<()> {
     if unused.is_empty() {
-        return screen.heading("The readings test every part of the formula.");
+        return screen.heading(
+            "The readings test every `if` branch, `match` case and table row that the formula has.",
+        );
     }
     let rows = unused.iter().filter(|feature| features::is_table_row(feature)).count();
     let mut kinds = Vec::new();

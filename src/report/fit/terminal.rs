@@ -7,8 +7,8 @@ use crate::formats::diff;
 use crate::formats::table::{Column, Table};
 use crate::formats::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
 use crate::phrases::odds::{self, OddsSection};
-use crate::phrases::{commands, readings};
-use engine::base::wording::{counted, joined, with_commas};
+use crate::phrases::{Audience, commands, readings};
+use engine::base::wording::{counted, joined, listed, with_commas};
 use engine::formula::Site;
 use engine::grade::Counts;
 use engine::number::Rounding;
@@ -37,6 +37,7 @@ pub fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[String]) -> 
     OddsSection::new("the best candidate", &fit.grades.odds, fit.grades.has_observed_readings)
         .show(screen)?;
     show_ties(screen, fit, limit)?;
+    suggest_wider_ranges(screen, fit)?;
     screen.gap()?;
     if saved.is_empty() && !fit.hunks.is_empty() {
         screen.say("Add --save PATH to write the best candidate to a formula file.")?;
@@ -177,7 +178,7 @@ fn show_constants(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
     screen.heading(&constants_heading(fit))?;
     for constant in &fit.constants {
         let style = if constant.is_constrained || constant.only_misses.is_some() { PLAIN } else { DIM };
-        let allowed = constants::allowed_values(constant);
+        let allowed = constants::allowed_values(constant, Audience::People);
         screen.text(style, 2, &format!("{} = {}: {allowed}", constant.name, constant.value))?;
     }
     Ok(())
@@ -204,10 +205,16 @@ fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
     let count = fit.tie_count.min(MOST_TIES_COUNTED);
     let shown = &fit.ties[..limit.min(fit.ties.len())];
     let at_least = if fit.is_complete && count == fit.tie_count { "" } else { "At least " };
-    let verb = if count == 1 { "fits" } else { "fit" };
+    // Only where the search counts grades does a tie mean that the grades are the same.
+    let is_by_grades = !fit.is_by_surprise && !fit.is_by_error_size;
+    let verb = match (is_by_grades, count) {
+        (true, 1) => "gets the same grades",
+        (true, _) => "get the same grades",
+        (false, 1) => "fits equally well",
+        (false, _) => "fit equally well",
+    };
     let ending = if shown.is_empty() { "." } else { ", with:" };
-    screen
-        .heading(&format!("{at_least}{} {verb} equally well{ending}", counted(count, "other candidate")))?;
+    screen.heading(&format!("{at_least}{} {verb}{ending}", counted(count, "other candidate")))?;
     for tie in shown {
         screen.text(PLAIN, 2, &settings(tie))?;
     }
@@ -215,6 +222,18 @@ fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
         screen.text(DIM, 2, "… and more. Add --limit N to list more.")?;
     }
     screen.text(DIM, 0, "To look for a reading that would tell them apart, run `theorycheck suggest --ties` with the same options.")
+}
+
+fn suggest_wider_ranges(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
+    let at_an_end = fit.constants.iter().filter(|constant| constant.is_best_at_an_end);
+    let names = listed(at_an_end.map(|constant| &constant.name), "and");
+    if names.is_empty() || fit.grades.searched.after.misses() == 0 {
+        return Ok(());
+    }
+    screen.gap()?;
+    screen.say(&format!(
+        "Some values still miss, and the best candidate or a tie lies at an end of the range that was searched. Try a wider range for {names}."
+    ))
 }
 
 /// For `suggest --ties`, says how each tied candidate differs from the best one.

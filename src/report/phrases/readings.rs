@@ -135,16 +135,23 @@ fn hidden_values(listed: &ListedReading) -> Option<String> {
     }
     let mut parts = Vec::new();
     for (name, cells) in cells_by_name {
-        // A draw is named after the step that it is in. `damage=92` would pass it off as the value of that step.
-        let is_output = listed.values.iter().any(|value| value.name == name);
+        // A draw is named after the step that it is in. `base=3` would pass it off as the value of that step.
         parts.push(match &cells[..] {
-            [cell] if !is_output => format!("{name}={cell}"),
+            [cell] if is_hidden_input_or_unknown(listed, name) => format!("{name}={cell}"),
             _ => format!("{} drawn in {name}", wording::listed(cells, "and")),
         });
     }
     let values = joined(parts, ", ");
     let how = if listed.grade.is_exact() { "exact" } else { "closest" };
     Some(format!("{how} with {}", shortened(&values, LONGEST_HIDDEN_VALUES)))
+}
+
+fn is_hidden_input_or_unknown(listed: &ListedReading, name: &str) -> bool {
+    match listed.inputs.iter().find(|(input, _)| input == name) {
+        Some((_, cell)) => cell.is_hidden(),
+        // An unknown is an input that is never recorded, and whose default is a blank.
+        None => listed.defaulted.iter().any(|input| input == name),
+    }
 }
 
 fn possible_values(value: &ListedValue) -> Option<String> {

@@ -33,9 +33,9 @@ fn show_purpose(screen: &mut Screen, found: &Suggestions) -> io::Result<()> {
     let has_open_unknowns =
         !found.unnarrowed.is_empty() || found.readings.iter().any(|reading| reading.narrows.is_some());
     match &found.versions[..] {
-        [version] if !has_open_unknowns && found.unexercised == 0 => {
-            screen.say(&format!("The readings already test every part of {version}."))
-        }
+        [version] if !has_open_unknowns && found.unexercised == 0 => screen.say(&format!(
+            "The readings already test every `if` branch, `match` case and table row that {version} has."
+        )),
         _ if !has_readings => Ok(()),
         [version] if has_open_unknowns => {
             screen.heading(&format!("Readings that would tell more about {version} and its unknowns"))

@@ -69,6 +69,10 @@ impl ReadingQuery {
         }
     }
 
+    fn names_another_sheet(&self, set: &Set) -> bool {
+        matches!(self, Self::Place { sheet: Some(sheet), .. } if set.sheet.as_ref() != Some(sheet))
+    }
+
     fn rows_in(&self, set: &Set, batch: &Batch) -> Vec<usize> {
         match self {
             Self::Id(id) => {
@@ -79,7 +83,7 @@ impl ReadingQuery {
                     .map(|(row, _)| row)
                     .collect()
             }
-            Self::Place { sheet: Some(sheet), .. } if set.sheet.as_ref() != Some(sheet) => Vec::new(),
+            Self::Place { .. } if self.names_another_sheet(set) => Vec::new(),
             Self::Place { line, .. } => {
                 // An object in a JSON array may go on for many lines, so it may start before the one asked for.
                 let may_hold_line =
@@ -90,10 +94,20 @@ impl ReadingQuery {
         }
     }
 
-    fn not_found(&self, ids: &[String]) -> Problem {
+    fn not_found(&self, ids: &[String], lines: &[u64]) -> Problem {
         match self {
-            Self::Place { line, .. } => Problem::new(format!("there is no reading on line {line}"))
-                .help("the first line of the file is line 1, even if it is the header"),
+            Self::Place { line, .. } => {
+                let help = match (lines.iter().min(), lines.iter().max()) {
+                    (Some(first), Some(last)) if first == last => {
+                        format!("try line {first}, the only line that starts a reading")
+                    }
+                    (Some(first), Some(last)) => {
+                        format!("the first reading is on line {first}, and the last is on line {last}")
+                    }
+                    _ => "no readings were found in that file or sheet".to_owned(),
+                };
+                Problem::new(format!("there is no reading on line {line}")).help(help)
+            }
             Self::Id(id) => {
                 let help = match closest(id, ids.iter().map(String::as_str)) {
                     Some(similar) => format!("did you mean `{similar}`?"),
@@ -112,6 +126,8 @@ struct Search<'a> {
     found: Vec<FoundReading<'a>>,
     /// The ids of the first readings, whether they are sought or not.
     ids: Vec<String>,
+    /// The lines of the first and the last reading of each batch.
+    lines: Vec<u64>,
     problems: Problems,
 }
 
@@ -123,10 +139,12 @@ impl<'a> Search<'a> {
             let found: Vec<FoundReading> = sought.rows_in(set, &batch).into_iter().map(reading_at).collect();
             let ids: Vec<String> =
                 batch.rows_with_remarks().filter_map(|(_, remarks)| remarks.id.clone()).collect();
-            (found, ids)
+            let ends = [batch.lines.first(), batch.lines.last()].map(Option::<&u64>::copied);
+            (found, ids, if sought.names_another_sheet(set) { [None; 2] } else { ends })
         };
         suite.reader.scan(&sets, &Progress::default(), search_batch, |piece| {
-            for (found, ids) in piece.batches {
+            for (found, ids, ends) in piece.batches {
+                self.lines.extend(ends.into_iter().flatten());
                 self.found.extend(found);
                 self.ids.extend(ids);
                 self.ids.truncate(MOST_COMPARED_IDS);
@@ -164,7 +182,7 @@ pub fn find_readings<'a>(
         search.keep_only_line(*line);
     }
     if search.found.is_empty() {
-        search.problems.push(sought.not_found(&search.ids));
+        search.problems.push(sought.not_found(&search.ids, &search.lines));
         return Err(search.problems);
     }
     Ok(search.found)

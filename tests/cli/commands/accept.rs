@@ -134,3 +134,13 @@ fn a_set_renamed_in_case_or_accents_keeps_its_settings_and_snapshot() {
     folder.run("accept").exits(0);
     assert_eq!(changes(&folder.run("--format json").exits(0)), "");
 }
+
+#[test]
+fn accepting_some_readings_claims_nothing_about_the_others() {
+    let folder = accepted_hits();
+    append_to_set(&folder, "c,40,172,\n");
+    folder
+        .run("accept --where 'STR == 10'")
+        .exits(0)
+        .says("There is nothing to accept for the readings and versions that this run covered.");
+}

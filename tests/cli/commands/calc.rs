@@ -116,3 +116,14 @@ fn a_question_mark_stands_for_the_values_that_an_unknown_is_declared_with() {
         assert_eq!(run.out.lines().skip(1).collect::<Vec<_>>(), ["1,99", "5,95", "9,91"]);
     }
 }
+
+#[test]
+fn a_condition_that_only_sometimes_holds_leads_to_its_chance() {
+    let calc = |draw: &str, option: &str| {
+        Folder::with(&[]).run(&format!("calc -e 'damage=STR+{draw}(1..2)' STR=1 {option}")).exits(0)
+    };
+    let show = format!("--show {0}chance(damage==2){0}", if cfg!(windows) { '"' } else { '\'' });
+    calc("random", "--where 'damage==2'").says(&format!("{show} in place of --where"));
+    calc("random", &show).says("0.5");
+    assert!(!calc("any", "--where 'damage==2'").err.contains("chance"));
+}

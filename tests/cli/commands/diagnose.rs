@@ -166,3 +166,33 @@ fn an_input_with_a_huge_declared_range_is_not_tried_value_by_value() {
     ]);
     folder.run("diagnose").exits(0).says("change STR from 31 to 13");
 }
+
+#[test]
+fn diagnose_claims_only_the_coverage_that_it_checked() {
+    Folder::with(&[("h.csv", THREE_HITS)])
+        .run("diagnose h.csv -e 'damage = max(1, 4*STR+12)'")
+        .says("test every `if` branch, `match` case and table row that the formula has.");
+}
+
+#[test]
+fn untested_odds_get_one_plain_sentence() {
+    let folder = Folder::with(&[("h.csv", THREE_HITS)]);
+    let few = "h.csv -e 'damage = 4*STR+10+random(1..6)'";
+    folder
+        .run(&format!("diagnose {few}"))
+        .says("untested There are too few tries to test the odds of damage. How often");
+    folder
+        .run(&format!("check {few} --format json"))
+        .says("damage about 27% of the way from its lowest rolls");
+    folder
+        .run("diagnose h.csv -e 'damage = 4*STR+any(8..9)+random(1..6)'")
+        .says("the odds were not tested, because the test cannot use the 3 rows whose chances depend on");
+}
+
+#[test]
+fn a_gap_among_the_middle_rolls_is_put_in_plain_words() {
+    let rows: String = (1..=60).map(|strength| format!("{strength},{}\n", 9 * strength + 2)).collect();
+    Folder::with(&[("h.csv", &format!("STR,damage\n{rows}"))])
+        .run("diagnose h.csv -e 'damage = 9*STR+random(1..6)'")
+        .says("damage just above the lowest 25% of its predicted results");
+}

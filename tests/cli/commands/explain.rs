@@ -14,3 +14,12 @@ fn explain_shows_each_step_and_where_versions_differ() {
     folder.run("explain frist").refuses("did you mean `first`");
     folder.run("calc STR=10 --explain").exits(0).says("floor: 5.5 -> 5");
 }
+
+#[test]
+fn a_line_with_no_reading_leads_to_the_lines_that_have_one() {
+    for line in [1, 99] {
+        hits(THREE_HITS)
+            .run(&format!("explain {SET}:{line}"))
+            .refuses("the first reading is on line 2, and the last is on line 4");
+    }
+}

@@ -281,3 +281,17 @@ fn a_formula_that_does_not_fit_gets_no_range() {
         .run(&format!("fit a.csv --times n -e '{RATE}; drop = happens(p)'"))
         .says("p = 0.5: no range can be given, because the odds of drop are rejected");
 }
+
+#[test]
+fn a_tie_at_the_end_of_a_range_calls_for_a_wider_one_if_values_still_miss() {
+    let folder = Folder::with(&[("h.csv", THREE_HITS)]);
+    let fit = |most: u32| folder.run(&format!("fit h.csv -e 'param b = 0 in 0..{most}; damage = 4*STR+b'"));
+    fit(10).says("1 other candidate gets the same grades, with: b = 10").says("Try a wider range for b.");
+    fit(8).says("Try a wider range for b.");
+    assert!(!fit(12).out.contains("wider"));
+}
+
+#[test]
+fn each_of_two_ranges_says_when_it_holds() {
+    Folder::with(&[("h.csv", "STR,damage\n10,52\n")]).run("fit h.csv -e 'param a = 1 in 1..5; param b = 0 in 0..50; damage = a*STR+b'").says("a = 1: only 1 if nothing else changes; 1 to 5 if other parts of the formula change too; the search stopped");
+}

@@ -97,12 +97,14 @@ fn init_leads_to_discover() {
     folder
         .run("init a.csv --outputs damage")
         .exits(0)
-        .says("theorycheck discover -s a --save formulas/a/v2.formula");
+        .says("theorycheck discover -s a --save formulas/a/v2.formula")
+        .says("in validate.toml: current = \"v2\"");
     folder
         .run("discover -s a --save formulas/a/v2.formula")
         .exits(0)
         .says("damage is exact on all 40 readings");
-    folder.run("check -f v2 --fail-on lenient").exits(0);
+    folder.edit("validate.toml", "current = \"v1\"", "current = \"v2\"");
+    folder.run("check --fail-on lenient").exits(0);
 }
 
 #[test]
@@ -110,4 +112,13 @@ fn init_does_not_suggest_discover_for_a_handful_of_readings() {
     let folder = Folder::with(&[("a.csv", &armoured_set(6))]);
     let run = folder.run("init a.csv --outputs damage").exits(0).says("write your formula in formulas/a/v1");
     assert!(!run.out.contains("discover"));
+}
+
+#[test]
+fn init_says_that_new_readings_go_in_the_copy() {
+    Folder::with(&[("h.csv", THREE_HITS)])
+        .run("init h.csv --outputs damage")
+        .says("copied to fixtures/h/h.csv. The original is no longer read, so put new readings in the copy.");
+    let in_place = Folder::with(&[("fixtures/h/h.csv", THREE_HITS)]);
+    assert!(!in_place.run("init fixtures/h/h.csv --outputs damage").exits(0).out.contains("copied"));
 }

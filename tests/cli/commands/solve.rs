@@ -58,3 +58,12 @@ fn solve_finds_likely_kills_and_the_inputs_behind_several_hits() {
         .says("x 1..2");
     folder.run("solve -f f.formula base=1..200 --seen hit=lots").refuses("--seen hit");
 }
+
+#[test]
+fn the_example_of_a_range_names_an_input_of_the_suite() {
+    let folder = Folder::with(&[]);
+    folder.run("solve -e 'y = 2 * level' --where 'y > 9'").refuses("as in level=1..200");
+    folder
+        .run("solve -e 'unknown DEF in 0..60; y = ATK - DEF' ATK=20 --where 'y > 9'")
+        .refuses("as in DEF=0..60");
+}

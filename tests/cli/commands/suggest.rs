@@ -100,3 +100,10 @@ fn each_new_key_in_a_range_gets_a_first_reading() {
         .collect();
     assert_eq!(keys, [6, 7]);
 }
+
+#[test]
+fn suggest_claims_only_the_coverage_that_it_checked() {
+    hits("STR,damage\n10,52\n")
+        .run("suggest -e 'damage = max(1, 4*STR+12)'")
+        .says("test every `if` branch, `match` case and table row that e1 has.");
+}

@@ -33,6 +33,9 @@ pub fn hits_with_file(name: &str, bytes: Vec<u8>) -> Folder {
     folder
 }
 
+/// All are exact.
+pub const THREE_HITS: &str = "STR,damage\n10,52\n20,92\n30,132\n";
+
 /// Three are exact, and `b` is lenient.
 pub const FOUR_READINGS: &str = "name,STR,damage,disputed\na,10,52,\nb,20,94,\n,30,132,\n,30,132,\n";
 

@@ -58,6 +58,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    console.warn_of_misleading_file_name::<Args>();
     let plan = args.calculator.plan(args.condition.as_ref(), console);
     let suite = plan.single_suite()?;
     let assignments = args.calculator.assignments(&plan, console)?;
@@ -69,7 +70,9 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     if args.explain {
         return explain(args, &calculators, console);
     }
-    let stream = |format| stream_answers(&calculators, format, args.output.as_deref(), console);
+    let stream = |format| {
+        stream_answers(&calculators, args.condition.as_deref(), format, args.output.as_deref(), console)
+    };
     match args.format {
         CalcFormat::Json if args.grid => Err(Problem::new("--grid cannot be used with --format json")
             .help("leave out --grid, or choose another format")

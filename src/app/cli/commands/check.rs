@@ -4,7 +4,9 @@ use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::options::{PublishOptions, Scope, format_parser, print_published_columns};
 use crate::cli::output::{Console, with_progress_bar};
 use crate::disk::files::real_path;
+use crate::disk::output_target::OutputTarget;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use engine::base::escape::terminal_safe;
 use engine::base::names::suggestion;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
@@ -81,6 +83,7 @@ fn parse_extra_report(text: &str) -> Result<WantedReport, String> {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    console.warn_of_misleading_file_name::<Args>();
     let mut plan = args.scope.plan(console, Purpose::Grading);
     args.publishing.add_to(&mut plan);
     if let Some(base) = &args.base {
@@ -117,6 +120,11 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     } else {
         Exit::CheckFailed
     };
+    let is_on_screen =
+        args.output.as_deref().is_none_or(|path| OutputTarget::of(path) == OutputTarget::StandardOutput);
+    if !is_on_screen && !matches!(exit, Exit::Passed) {
+        anstream::eprintln!("{}", terminal_safe(&report::check::headline(&report)));
+    }
     failures.into_result(exit)
 }
 

@@ -43,6 +43,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    console.warn_of_misleading_file_name::<Args>();
     let request = Request { by: args.by.clone(), ..args.scope.request(console, Purpose::Grading) };
     let mut plan = make_plan(&request, console);
     args.publishing.add_to(&mut plan);

@@ -27,6 +27,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    console.warn_of_misleading_file_name::<Args>();
     let plan = args.scope.plan(console, Purpose::Studying);
     console.reserve_report(args.destination.path())?;
     let suite = plan.single_suite()?;

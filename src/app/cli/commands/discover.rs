@@ -54,6 +54,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    console.warn_of_misleading_file_name::<Args>();
     let plan = make_plan(&request(args, console)?, console);
     let suite = plan.single_suite()?;
     reserve_saved_formula(console, args.save.as_deref())?;

@@ -32,6 +32,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    console.warn_of_misleading_file_name::<Args>();
     let project_root = Project::find(&console.files, Path::new("."));
     let query = ReadingQuery::parse(&*console.files, &args.reading, project_root.as_deref());
     let mut scope = args.scope.clone();

@@ -32,6 +32,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    console.warn_of_misleading_file_name::<Args>();
     let plan = args.scope.plan(console, Purpose::Studying);
     let suite = plan.single_suite()?;
     reserve_saved_formula(console, args.save.as_deref())?;

@@ -90,6 +90,13 @@ fn show_next_steps(screen: &mut Screen, starter: &SuiteBuilder, new_suite: &NewS
         screen.line(PLAIN, &format!("{action} {}", file.name))?;
     }
     screen.gap()?;
+    if let Some(copy) = new_suite.files.iter().find(|file| file.name.starts_with("fixtures/")) {
+        screen.say(&format!(
+            "Your file was copied to {}. The original is no longer read, so put new readings in the copy.",
+            copy.name
+        ))?;
+        screen.gap()?;
+    }
     if starter.reading_count() < READINGS_FOR_DISCOVER {
         screen.say(&format!("Next, write your formula in {}. Then run:", new_suite.formula))?;
     } else {
@@ -97,7 +104,9 @@ fn show_next_steps(screen: &mut Screen, starter: &SuiteBuilder, new_suite: &NewS
         let next_version = new_suite.formula.replace("v1.", "v2.");
         screen
             .line(PLAIN, &format!("  theorycheck discover -s {} --save {next_version}", starter.suite()))?;
-        screen.say(&format!("Or write your own in {}. Then run:", new_suite.formula))?;
+        screen.say("To use the formula that it finds, change this suite's `current` in validate.toml:")?;
+        screen.line(PLAIN, "  current = \"v2\"")?;
+        screen.say(&format!("Or write your own in {}. Either way, then run:", new_suite.formula))?;
     }
     screen.line(PLAIN, "  theorycheck check")?;
     screen.line(PLAIN, "  theorycheck accept")

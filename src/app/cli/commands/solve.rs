@@ -5,6 +5,9 @@ use crate::cli::options::{CalculatorOptions, DestinationWithCsv};
 use crate::cli::output::{Console, stream_answers, unanswered_condition, with_progress_bar};
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
+use engine::base::wording::shell_word;
+use engine::number::Number;
+use engine::schema::Role;
 use project::calculator::{Answer, Calculator, Demand, Holds, regions};
 use project::plan::ReadySuite;
 use report::Format;
@@ -50,12 +53,13 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    console.warn_of_misleading_file_name::<Args>();
     let plan = args.calculator.plan(args.condition.as_ref(), console);
     let suite = plan.single_suite()?;
     let assignments = args.calculator.assignments(&plan, console)?;
     if assignments.ranged.is_empty() {
         return Err(Problem::new("there is nothing to solve for")
-            .help("give a range to the input that you want to find, as in STR=1..200")
+            .help(format!("give a range to the input that you want to find, as in {}", example_range(suite)))
             .into());
     }
     let demands = demands(args, suite)?;
@@ -64,7 +68,13 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
         calculator.require_inputs(args.shows_values())?;
     }
     if args.destination.format == Format::Csv {
-        return stream_answers(&calculators, Format::Csv, args.destination.path(), console);
+        return stream_answers(
+            &calculators,
+            args.condition.as_deref(),
+            Format::Csv,
+            args.destination.path(),
+            console,
+        );
     }
 
     let progress = Progress::default();
@@ -84,6 +94,22 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
         |screen| report::solve::table(screen, &solutions, &ranges, MOST_LINES_IN_TABLE),
     )?;
     console.finish(&problems)
+}
+
+/// `DEF=0..60`, for an unknown or else a number input of the suite, and within the values that it allows.
+fn example_range(suite: &ReadySuite) -> String {
+    let numbers = || suite.schema().inputs.iter().filter(|input| input.kind.is_numeric());
+    let Some(input) = numbers().find(|input| input.role == Role::Unknown).or(numbers().next()) else {
+        return "NAME=1..200".to_owned();
+    };
+    let [min, max] = match &input.unknown_values {
+        Some(values) => values.ends(),
+        None => [input.min.clone(), input.max.clone()],
+    };
+    let low = min.unwrap_or(Number::ONE);
+    let high = &low + &Number::from(199_i64);
+    let high = max.unwrap_or(high.clone()).min(high);
+    shell_word(&format!("{}={}..{}", input.name, (&low).min(&high).brief(), high.brief()))
 }
 
 fn demands(args: &Args, suite: &ReadySuite) -> Result<Vec<Demand>, Problems> {

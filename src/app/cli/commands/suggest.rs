@@ -43,6 +43,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
+    console.warn_of_misleading_file_name::<Args>();
     let (values, files) = split_values_and_files(&args.words);
     let scope = Scope { files, formulas: args.formulas.clone(), readings: args.readings.clone() };
     let plan = scope.plan(console, Purpose::Suggesting);

@@ -5,13 +5,14 @@ use super::progress::with_progress_bar;
 use crate::cli::exit::CommandResult;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
-use engine::base::wording::{counted, percent};
+use engine::base::wording::{counted, percent, shell_word};
 use project::calculator::{Answer, Calculator, PassedOver};
 use report::Format;
 use std::path::Path;
 
 pub(crate) fn stream_answers(
     calculators: &[Calculator],
+    condition: Option<&str>,
     format: Format,
     path: Option<&Path>,
     console: &Console,
@@ -41,7 +42,7 @@ pub(crate) fn stream_answers(
         problems.absorb(writer.finish()?);
         Ok(())
     })?;
-    seen.report(calculators, &mut problems);
+    seen.report(calculators, condition, &mut problems);
     console.finish(&problems)
 }
 
@@ -78,7 +79,7 @@ impl AnswersSeen {
         }
     }
 
-    fn report(self, calculators: &[Calculator], problems: &mut Problems) {
+    fn report(self, calculators: &[Calculator], condition: Option<&str>, problems: &mut Problems) {
         problems.extend(self.first_partial_failure);
         if self.has_value {
             return;
@@ -88,16 +89,27 @@ impl AnswersSeen {
                 problems.push(Problem::new(format!("no output has an answer: {cause}")));
             }
             None if !problems.has_errors() && calculators.iter().any(Calculator::demands_every_draw) => {
-                let help = "to see how likely the condition is, use --show 'chance(CONDITION)'";
-                problems.push(
-                    Problem::new("none of these inputs meets the condition for every outcome of the draws")
-                        .help(help)
-                        .into_warning(),
-                );
+                let mut problem =
+                    Problem::new("none of these inputs meets the condition for every outcome of the draws");
+                if let Some(condition) = condition
+                    && !calculators.iter().any(uses_any)
+                {
+                    let chance = shell_word(&format!("chance({condition})"));
+                    problem = problem.help(format!(
+                        "to see how likely it is, run `calc` with --show {chance} in place of --where"
+                    ));
+                }
+                problems.push(problem.into_warning());
             }
             _ => {}
         }
     }
+}
+
+/// `any` has no odds, so `chance` may refuse a formula that uses it.
+fn uses_any(calculator: &Calculator) -> bool {
+    let Some(compiled) = calculator.version.compiled() else { return false };
+    (0..compiled.program.schema().outputs.len()).any(|output| compiled.drawing(output).any)
 }
 
 /// Reports the combinations for which the condition had no answer. It is an error only if that is all of them.

@@ -7,13 +7,14 @@ use crate::disk::output_target::OutputTarget;
 use crate::disk::staging::Staging;
 use anstream::AutoStream;
 use anstream::stream::{AsLockedWrite, RawStream};
+use clap::parser::ValueSource;
 use clap::{ArgMatches, ColorChoice};
 use engine::base::problem::{Problem, Problems};
 use engine::files::{Files, cannot, with_slashes};
 use report::terminal::Screen;
 use std::fs::File;
 use std::io::{self, BufRead, BufWriter, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const OUTPUT_BUFFER_BYTES: usize = 64 * 1024;
 
@@ -42,6 +43,30 @@ impl Console {
     /// Refuses, before the work starts, a report that could not be written to this file.
     pub fn reserve_report(&self, path: Option<&Path>) -> Result<(), Problem> {
         path.map_or(Ok(()), |path| self.guard.reserve(OutputKind::Report, path))
+    }
+
+    /// Warns if `-o` is about to put plain text, which nobody asked for, in a file such as `page.html`.
+    /// `A` is the command's arguments, which must have `--format` and `--output`.
+    pub fn warn_of_misleading_file_name<A: clap::Args>(&self) {
+        let Some(path) = self.matches.get_one::<PathBuf>("output") else { return };
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_format_named = self.matches.value_source("format") != Some(ValueSource::DefaultValue);
+        if is_format_named || !["html", "json", "csv", "md", "formula"].contains(&extension.as_str()) {
+            return;
+        }
+        let command = A::augment_args(clap::Command::new(""));
+        let option = |name: &str| command.get_arguments().find(|option| option.get_id() == name);
+        let formats = option("format").map(clap::Arg::get_possible_values).unwrap_or_default();
+        let format = if extension == "md" { "markdown" } else { &extension };
+        let help = if formats.iter().any(|known| known.get_name() == format) {
+            format!("add --format {format}")
+        } else if format == "formula" && option("save").is_some() {
+            "to save the formula, use --save in place of -o".to_owned()
+        } else {
+            format!("this command cannot write a .{extension} file; its --help lists what --format can be")
+        };
+        let message = format!("-o writes plain text to `{}`, despite its name", with_slashes(path));
+        self.print_problems(&Problem::new(message).help(help).into_warning().into());
     }
 
     /// Writes text for people to the file, or else to standard output.

@@ -21,6 +21,9 @@ pub struct Constant {
     pub allowed: Option<(Number, Number)>,
     /// Whether the least or the most of those is an end of what was tried. With no range, whether its value is.
     pub meets_an_end: bool,
+    /// Whether the best candidate or a tie has it at an end of what was tried, so that a wider range might do better.
+    /// It is false if any value will do for the readings that use it.
+    pub is_best_at_an_end: bool,
     /// How many values outside that range score the same.
     pub elsewhere: usize,
     /// The range among equally good candidates in which other things change too, where that is wider.
@@ -50,6 +53,7 @@ impl Constant {
             misfit: None,
             allowed: None,
             meets_an_end: false,
+            is_best_at_an_end: false,
             elsewhere: 0,
             jointly: None,
             only_misses: None,
@@ -108,11 +112,16 @@ fn constant_of(sweep: &Sweep, misfits: &[Option<Misfit>]) -> Option<Constant> {
     let leeway = sweep.leeway();
     let AllowedSettings { around_best, elsewhere } = sweep.allowed_settings(leeway)?;
     let mut outputs = sweep.units.iter().flat_map(|unit| &unit.outputs);
+    let is_constrained = around_best != (0..axis.grid_size) || axis.grid_size == 1;
+    let only_misses = readings_if_all_miss(sweep);
+    let is_an_end = |setting: u64| setting == 0 || setting + 1 == axis.grid_size;
     let without_range = Constant {
-        is_constrained: around_best != (0..axis.grid_size) || axis.grid_size == 1,
+        is_constrained,
+        is_best_at_an_end: (is_constrained || only_misses.is_some())
+            && sweep.leaders.candidates().any(|tie| is_an_end(tie[sweep.index])),
         misfit: outputs.find_map(|output| misfits[*output].clone()),
-        only_misses: readings_if_all_miss(sweep),
-        meets_an_end: sweep.best_setting() == 0 || sweep.best_setting() + 1 == axis.grid_size,
+        only_misses,
+        meets_an_end: is_an_end(sweep.best_setting()),
         ..Constant::unconstrained(axis, sweep.best_setting())?
     };
     if !without_range.is_constrained || without_range.misfit.is_some() {

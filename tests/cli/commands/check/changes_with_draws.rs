@@ -71,7 +71,7 @@ fn replacing_a_precise_version_with_a_vague_one_is_a_regression() {
     for older in [&base, &branch] {
         older.edit(SNAPSHOT, ", with no draws or unknowns", "");
     }
-    base.run("accept").says("up to date");
+    base.run("accept").says("nothing to accept");
     check_against(&base, &branch, "--fail-on regression").exits(1).says("less likely under the formula");
     branch.write(V1, "damage = base");
     branch.write("formulas/hits/v2.formula", "damage = any(0..9999)");
@@ -112,7 +112,7 @@ fn rejected_odds_fail_until_they_are_accepted() {
     branch.run("check --fail-on never").exits(0);
     check_against(&base, &branch, "").exits(0).says("did not break it");
     branch.run("accept").exits(0);
-    branch.run("accept fixtures/hits/a.csv").exits(0).says("up to date");
+    branch.run("accept fixtures/hits/a.csv").exits(0).says("nothing to accept");
     branch.run("check").exits(0).says("rejected when the snapshots were accepted");
     branch.run("check --fail-on failed").exits(1);
 }
@@ -138,7 +138,7 @@ fn accepting_one_set_cannot_excuse_the_odds_of_all() {
     let folder = accepted_project("damage = random(1..2)", "base,damage,n\n1,1,100\n");
     folder.write("fixtures/hits/b.csv", "base,damage,n\n1,2,100\n");
     folder.run("accept").exits(0);
-    folder.run("accept fixtures/hits/b.csv").exits(0).says("up to date");
+    folder.run("accept fixtures/hits/b.csv").exits(0).says("nothing to accept");
     folder.write("fixtures/hits/c.csv", "base,damage,n\n1,1,4000\n");
     folder.run("check --fail-on regression").exits(1).says("are rejected");
 }

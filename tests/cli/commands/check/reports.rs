@@ -124,3 +124,34 @@ fn junit_has_only_what_the_xunit_schema_of_jenkins_allows() {
     }
     assert!(xml.contains("skipped=\"1\""));
 }
+
+#[test]
+fn a_draw_is_not_passed_off_as_the_value_of_its_step() {
+    let folder = Folder::with(&[("h.csv", "STR,damage\n10..11,99\n")]);
+    folder
+        .run("check h.csv -e 'unknown DEF in 1..2; base = 4*STR + random(1..3); damage = base - DEF'")
+        .says("closest with DEF=1, STR=11, 3 drawn in base");
+}
+
+#[test]
+fn a_check_that_fails_says_why_when_its_report_goes_to_a_file() {
+    let folder = Folder::with(&[("h.csv", THREE_HITS)]);
+    let errors = |options: &str| folder.run(&format!("check h.csv --format json {options}")).err;
+    assert_eq!(errors("-e damage=STR -o r.json"), "FAILED: 3 values failed.\n");
+    assert_eq!(errors("-e damage=STR -o -"), "");
+    assert_eq!(errors("-e damage=4*STR+12 -o r.json"), "");
+}
+
+#[test]
+fn plain_text_in_a_file_named_for_another_format_gets_a_warning() {
+    let folder = Folder::with(&[("h.csv", THREE_HITS)]);
+    let run = |line: &str| {
+        folder.run(&format!("{line} h.csv -e 'param b = 12 in 0..20; damage = 4*STR+b'")).exits(0)
+    };
+    run("check -o page.html").says("-o writes plain text to `page.html`").says("add --format html");
+    run("check -o r.md").says("add --format markdown");
+    run("fit -o f.formula").says("use --save in place of -o");
+    run("diagnose -o d.html").says("cannot write a .html file");
+    assert_eq!(run("check --format table -o t.md").err, "");
+    assert_eq!(run("check -o r.txt").err, "");
+}
