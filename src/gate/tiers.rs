@@ -18,9 +18,9 @@ pub struct ReadingIdentity {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct ReadingTexts {
-    /// The id, the inputs, the look backs and the tally, as in [`Line::reading`].
+    /// Which reading it is: the id, the inputs, the look backs and the tally, as in [`Line::reading`].
     reading: String,
-    /// The inputs and the values seen, as in [`Line::content`].
+    /// What it shows: the inputs and the values seen, as in [`Line::content`].
     content: String,
 }
 
@@ -52,6 +52,7 @@ impl ReadingIdentity {
 /// What two readings must share, besides their content, to be taken for the same reading.
 #[derive(Clone, Copy)]
 struct MatchRule {
+    /// Whether their ids, look backs and tallies must match too.
     same_reading: bool,
     same_set: bool,
 }

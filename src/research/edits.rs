@@ -1,8 +1,9 @@
 //! Single edits to a formula's text, judged by the engine. They reach wherever the language does: into functions,
 //! loops, conditions and the ends of ranges.
 
-use crate::climb::{Goal, LowerCost, USUAL_ROUNDINGS, climb, constants_next_to, roundings_to_swap_in};
+use crate::climb::{Goal, LowerCost, climb};
 use crate::draft::{Draft, DraftGrades, Replacement};
+use crate::small_changes::{USUAL_ROUNDINGS, constants_next_to, roundings_to_swap_in};
 use crate::study::Study;
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;

@@ -12,7 +12,7 @@ const BITS_PER_DOUBLING: f64 = 2.0;
 pub const NO_ANSWER_DOUBLINGS: f64 = (ERROR_BITS - MISS_BITS) / BITS_PER_DOUBLING;
 /// A distance of this size or more, or one that is not a number, stands for having no answer.
 const NO_ANSWER_DISTANCE: f64 = 1e300;
-/// What an event that came once costs beyond the logarithm of the tries, at the far end of its 95% range.
+/// An event seen once in N tries may have a chance as low as about 1 / (64 N). That is this many bits rarer than 1 / N.
 const RAREST_EVENT_BITS: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -46,8 +46,8 @@ pub fn doublings(distance: f64) -> f64 {
     if distance < NO_ANSWER_DISTANCE { quick_log2(1.0 + distance) } else { NO_ANSWER_DOUBLINGS }
 }
 
-/// The same to within 0.09, for a finite distance. It only rereads the bits of the double, which is cheap enough
-/// for `fit` to do on every value of millions of candidates.
+/// [`doublings`] to within 0.09, for a finite distance. A double's exponent is nearly its logarithm, so this only reads
+/// the double as an integer. That is cheap enough for `fit` to do on every value of millions of candidates.
 #[inline(always)]
 pub fn rough_doublings(distance: f64) -> f64 {
     ((1.0 + distance).to_bits() - 1_f64.to_bits()) as i64 as f64 / (1_u64 << 52) as f64

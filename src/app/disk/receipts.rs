@@ -1,8 +1,8 @@
 //! A record of the files that this user's runs have written, kept in the user's cache folder.
 //!
 //! The contents alone cannot say who wrote a file: `calc --format csv` looks just like readings, and an
-//! edited formula just like a saved one. A receipt holds only digests and one word. Losing it is safe, since
-//! a missing receipt can only make a run refuse to replace a file.
+//! edited formula just like a saved one. A receipt holds only digests and one word. With no receipt, a file is
+//! replaced only if its contents bear one of the marks in `cli/output/signatures.rs`.
 
 use super::files::real_path;
 use super::staging::Staging;

@@ -34,7 +34,7 @@ impl Launcher for ProgramLauncher {
             words.push("--lua51".into());
         }
         words.push("--".into());
-        words.extend(lua.files.iter().map(|file| fence.name(file).into()));
+        words.extend(lua.files.iter().map(|file| fence.shown_path(file).into()));
         let invocation = Invocation { kind: ProgramKind::LuaWorker, words, folder: fence.root().to_owned() };
         Ok(Box::new(Program::new(invocation)))
     }

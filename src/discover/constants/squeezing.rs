@@ -1,7 +1,8 @@
-//! Plain constants under which every value seen lies within half a step of the grid of its prediction.
+//! Squeezing: looking for plain constants that leave no error larger than a rounding would make.
 //!
-//! If the game only rounds the shape's result, that must hold, and it pins the constants down far more closely than
-//! least squares do.
+//! The values seen lie on a grid, such as the whole numbers. If the game only rounds the shape's result, then the right
+//! constants put every prediction within half a step of its value. That pins them down far more closely than least
+//! squares do.
 
 use super::equations::{FreeConstants, Trial};
 use super::fitting::Fitted;

@@ -6,7 +6,7 @@ use crate::constants::{Estimate, FitOptions, Fitted, fit_constants};
 use crate::polish::{Candidate, judged, sort_by_bits};
 use crate::tree::{Mode, Op, Tree, rewritten, scaled, simplified};
 use crate::workspace::Workspace;
-use research::climb::USUAL_ROUNDINGS;
+use research::small_changes::USUAL_ROUNDINGS;
 use rustc_hash::FxHashSet;
 
 /// With fewer rows, the ends of a roll cannot be told.

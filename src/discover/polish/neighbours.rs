@@ -7,8 +7,8 @@ use crate::rounding::{SCALES, ScaledRounding, roundable_parts};
 use crate::tree::{Mode, Op, Tree, number, product, rewritten, scaled, shrunk, sum};
 use crate::workspace::Workspace;
 use engine::number::Rounding;
-use research::climb::{constants_next_to, roundings_to_add, roundings_to_swap_in};
 use research::plain_numbers::{Fraction, constant_bits};
+use research::small_changes::{constants_next_to, roundings_to_add, roundings_to_swap_in};
 use rustc_hash::FxHashSet;
 
 /// A further `floor` is also tried at the scales that take no more bits than this, and that lie between these

@@ -7,8 +7,8 @@ use crate::math::{dot, is_nearly_whole, multiplied, square_roots, sum_over_pairs
 use crate::tree::{Tape, Tree, free, number, rounded};
 use crate::workspace::Workspace;
 use engine::number::Rounding;
-use research::climb::roundings_to_add;
 use research::plain_numbers::{Fraction, constant_bits};
+use research::small_changes::roundings_to_add;
 use std::ops::RangeInclusive;
 
 /// How many rounded shapes are proposed in all, and for one part.

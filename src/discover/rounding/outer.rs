@@ -5,8 +5,8 @@ use crate::math::sorted;
 use crate::tree::{Mode, Op, Tree, number, product, sum, under_one_root};
 use crate::workspace::Workspace;
 use engine::number::Rounding;
-use research::climb::USUAL_ROUNDINGS;
 use research::plain_numbers::plainest_between;
+use research::small_changes::USUAL_ROUNDINGS;
 use std::ops::Range;
 
 const WAYS_TO_SNAP: usize = 10;

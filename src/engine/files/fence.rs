@@ -46,12 +46,12 @@ impl Fence {
         if self.folders.iter().any(|folder| real.starts_with(folder)) {
             return Ok(real);
         }
-        Err(Problem::new(format!("`{}` leads outside the project", self.name(path)))
+        Err(Problem::new(format!("`{}` leads outside the project", self.shown_path(path)))
             .help("copy the file into the project's folder; a link to a file outside it is not enough"))
     }
 
     /// The path as messages show it.
-    pub fn name(&self, path: &Path) -> String {
+    pub fn shown_path(&self, path: &Path) -> String {
         with_slashes(path.strip_prefix(self.root()).unwrap_or(path))
     }
 
@@ -64,6 +64,6 @@ impl Fence {
             let problem = Problem::new(format!("there is no file `{written}`"));
             return Err(problem.help("write the path starting from the folder that this formula is in"));
         }
-        read_source(&*self.files, &path, &self.name(&path), limit)
+        read_source(&*self.files, &path, &self.shown_path(&path), limit)
     }
 }

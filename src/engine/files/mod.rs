@@ -1,4 +1,4 @@
-//! How every crate reaches files: through [`FileSystem`], and never through `std::fs`.
+//! How the inner crates reach files: through [`FileSystem`]. Only the root crate uses `std::fs`.
 //!
 //! The command-line tool passes in the disk. [`MemoryFiles`] serves files that exist only in memory.
 

@@ -1,4 +1,5 @@
-//! The interface to files. It only reads: a command that writes gets the contents back, and stores them itself.
+//! The interface to files. It writes only temporary ones. A command that changes a file gets the contents back, and
+//! stores them itself.
 
 use std::fmt::Debug;
 use std::io::{self, Read, Seek, Write};

@@ -133,7 +133,9 @@ impl<'a, 'c> Writer<'a, 'c> {
             |node: &Node| matches!(node.kind, NodeKind::Variable(variable) if variable == binding.variable);
         let uses = binding.user.subtree().into_iter().filter(|node| is_the_variable(node)).count();
         let is_passed_straight_on = uses == 1 && binding.user.operands.iter().any(is_the_variable);
-        let is_brief = uses <= 1 || code.text.len() <= LONGEST_REPEATED;
+        // A call is short to write, but may take long to run.
+        let has_call = binding.value.subtree().iter().any(|node| matches!(node.kind, NodeKind::Call(_)));
+        let is_brief = uses <= 1 || (code.text.len() <= LONGEST_REPEATED && !has_call);
         let can_inline = is_passed_straight_on || (is_brief && !self.draws_each_time(binding.value));
         if can_inline {
             self.variables.insert(binding.variable, code.clone());

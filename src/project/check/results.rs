@@ -45,7 +45,8 @@ impl Report {
     pub fn unaccepted_readings(&self, suite: &SuiteReport) -> u64 {
         let results = self.results_of(suite.name.as_deref());
         let added = |result: &VersionReport| result.diff.counts.added;
-        let under_versions_that_matter = results.clone().filter(|result| result.matters).map(added).max();
+        let under_versions_that_matter =
+            results.clone().filter(|result| result.can_fail_run).map(added).max();
         under_versions_that_matter.or_else(|| results.map(added).max()).unwrap_or(0)
     }
 
@@ -126,7 +127,7 @@ pub struct VersionReport {
     pub version: String,
     pub is_current: bool,
     /// Whether a bad grade can fail the run, which is so if the version is current or named on the command line.
-    pub matters: bool,
+    pub can_fail_run: bool,
     pub not_run: Option<NotRun>,
     /// Whether the version has been removed, so that only its old lines are left.
     pub is_removed: bool,
@@ -150,7 +151,7 @@ impl VersionReport {
     pub(super) fn new(suite: &ReadySuite, version: &ReadyVersion, keep: Option<usize>) -> Self {
         Self {
             is_current: version.is_current,
-            matters: version.matters(),
+            can_fail_run: version.can_fail_run(),
             not_run: version.not_run(),
             is_removed: false,
             listing: Listing::new(keep, suite.files.scratch_file()),
@@ -163,7 +164,7 @@ impl VersionReport {
             suite,
             version: version.to_owned(),
             is_current: false,
-            matters: false,
+            can_fail_run: false,
             not_run: None,
             is_removed: true,
             counts: Counts::default(),
@@ -179,7 +180,7 @@ impl VersionReport {
     }
 
     pub fn threshold(&self, level: FailOn) -> Threshold {
-        Threshold { level, grades_can_fail: self.matters }
+        Threshold { level, grades_can_fail: self.can_fail_run }
     }
 
     /// How many values fail the run by their grade alone.

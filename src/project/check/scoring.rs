@@ -105,7 +105,7 @@ impl Scorer<'_> {
     }
 
     fn empty_result(&self, version: &ReadyVersion) -> VersionReport {
-        let keep = if version.matters() { self.settings.keep } else { self.settings.keep_for_others };
+        let keep = if version.can_fail_run() { self.settings.keep } else { self.settings.keep_for_others };
         VersionReport::new(self.suite, version, keep)
     }
 
@@ -202,7 +202,7 @@ impl Scorer<'_> {
         if schema.times.is_some() && totals.sets.iter().any(|set| !set.is_fully_graded) {
             likelihood.forget_odds();
         }
-        if result.matters {
+        if result.can_fail_run {
             problems.extend(likelihood.warning(&result.label()));
         }
         result.surprise = likelihood.surprise;

@@ -64,7 +64,7 @@ impl SnapshotFolder {
         if fence.files.exists(&folder) {
             fence.real_path_inside(&folder)?;
             for entry in descendants(&*fence.files, &folder, &|_| false) {
-                let entry = entry.map_err(|error| cannot("list", &fence.name(&folder), &error))?;
+                let entry = entry.map_err(|error| cannot("list", &fence.shown_path(&folder), &error))?;
                 if entry.kind == FileKind::Link {
                     fence.real_path_inside(&entry.path)?;
                 }
@@ -114,7 +114,7 @@ impl SnapshotFolder {
 
     /// The snapshot's path as messages show it.
     fn name(&self, set: &str, version: &str) -> String {
-        self.fence.name(&self.path(set, version))
+        self.fence.shown_path(&self.path(set, version))
     }
 
     /// The snapshot's text, with the line ends of a Windows checkout turned back into `\n`.

@@ -68,7 +68,7 @@ fn from_table(entry: &Entry) -> Option<Vec<Arc<str>>> {
 /// The different texts in a column, each with the spelling that comes first.
 fn distinct_texts(fence: &Fence, path: &Path, column: &str) -> Result<Vec<Arc<str>>, Problems> {
     let field = Field::new(column, FieldKind::Text);
-    let source = read_source(&*fence.files, path, &fence.name(path), MAX_TABLE_BYTES)?;
+    let source = read_source(&*fence.files, path, &fence.shown_path(path), MAX_TABLE_BYTES)?;
     let table = Table::parse(source, &|name| field.is_called(name))?;
     let mut values = IndexMap::new();
     for cell in table.read_column(table.column_for(&field)?, &field)? {

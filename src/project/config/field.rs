@@ -141,7 +141,7 @@ fn read_lookup(entry: &Entry, input_names: &[&str]) -> Option<Lookup> {
     }
     let path = path?;
     entry.reader.note_table_file(&path);
-    Some(Lookup { name: entry.reader.fence.name(&path), path, by })
+    Some(Lookup { name: entry.reader.fence.shown_path(&path), path, by })
 }
 
 pub(super) fn read_output(entry: &Entry, suite_tolerance: &Tolerance, inputs: &[Field]) -> Output {

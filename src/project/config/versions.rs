@@ -72,7 +72,7 @@ fn formula_files(suite: &Entry) -> Vec<VersionConfig> {
     let folder = fence.root().join("formulas").join(suite.key);
     let listing = fence.files.list(&folder).unwrap_or_else(|error| {
         if error.kind() != ErrorKind::NotFound {
-            suite.reader.report(cannot("list", &fence.name(&folder), &error));
+            suite.reader.report(cannot("list", &fence.shown_path(&folder), &error));
         }
         Vec::new()
     });
@@ -83,8 +83,8 @@ fn formula_files(suite: &Entry) -> Vec<VersionConfig> {
         if is_plain_name(&name) {
             versions.push(VersionConfig::new(name, VersionKind::Formula(path)));
         } else if !is_hidden_or_temporary {
-            let problem =
-                Problem::new(format!("`{name}` cannot be the name of a version")).in_file(fence.name(&path));
+            let problem = Problem::new(format!("`{name}` cannot be the name of a version"))
+                .in_file(fence.shown_path(&path));
             suite.reader.report(problem.help("name the file with letters, digits, `-`, `_` and `.`"));
         }
     }

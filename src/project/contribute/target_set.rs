@@ -33,7 +33,7 @@ pub(super) fn target_set(
         [file] => project.files().real_path(file),
         _ => return Err(Problem::new("a reading can be added to only one set").help("name only one file")),
     };
-    let name = project.fence.name(&path);
+    let name = project.fence.shown_path(&path);
     if has_another_job(project, suite, &path) {
         return Err(Problem::new(format!("`{name}` is not a set of readings"))
             .help("name a CSV or JSON set, or leave the file out"));

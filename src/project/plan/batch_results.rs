@@ -31,7 +31,7 @@ impl BatchResults<'_> {
 
     /// The same, but only for the versions whose grades can fail the run.
     pub(crate) fn versions_that_matter(&self) -> impl Iterator<Item = (usize, &GradedBatch)> {
-        self.ran().filter(|(version, _)| self.suite.versions[*version].matters())
+        self.ran().filter(|(version, _)| self.suite.versions[*version].can_fail_run())
     }
 
     fn place(&self, row: usize) -> Place {

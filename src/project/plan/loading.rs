@@ -143,7 +143,7 @@ impl VersionLoader<'_> {
 }
 
 fn report_versions_not_run(versions: &[ReadyVersion], problems: &mut Problems) {
-    for version in versions.iter().filter(|version| version.matters()) {
+    for version in versions.iter().filter(|version| version.can_fail_run()) {
         if let Some(reason) = version.not_run() {
             let message = format!("the version `{}` was not run: {}", version.name, reason.cause());
             problems.push(Problem::new(message).in_file(FILE_NAME));

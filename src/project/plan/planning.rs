@@ -104,7 +104,7 @@ fn help_for_giving_formula(files: &Files, request: &Request) -> Option<String> {
         return None;
     }
     if let Some(name) = request.version_names().next() {
-        let file = if files.is_file(Path::new(name)) { name } else { "best.txt" };
+        let file = if files.is_file(Path::new(name)) { name } else { "my.formula" };
         return Some(format!(
             "{} was taken as the name of a version in a project; to name a file, write its path, as in -f {}; \
              to type the formula itself, use -e in place of -f",

@@ -162,7 +162,7 @@ pub fn no_readings<'a>(suites: impl Iterator<Item = &'a ReadingTotals>) -> Probl
     }
     let sets: Vec<&SetSummary> = suites.iter().flat_map(|totals| &totals.sets).collect();
     let problem = Problem::new("there are no readings to grade");
-    let what_a_reading_is = "a reading is a row below the column names, with at least one output filled in";
+    let what_a_reading_is = "a reading is a row below the column names, or a line of a log that a pattern matches, with at least one output filled in";
     match sets[..] {
         [] => problem.help("put a file of readings in fixtures/SUITE, where SUITE is the name of the suite"),
         [only] => problem.at(only.set.place()).help(what_a_reading_is),

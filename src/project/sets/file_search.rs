@@ -39,7 +39,7 @@ struct FileSearch<'a> {
 impl FileSearch<'_> {
     /// The path as messages show it.
     fn name(&self, path: &Path) -> String {
-        self.fence.map_or_else(|| with_slashes(path), |fence| fence.name(path))
+        self.fence.map_or_else(|| with_slashes(path), |fence| fence.shown_path(path))
     }
 
     fn visit(&mut self, path: &Path, kind: FileKind) {

@@ -23,7 +23,7 @@ pub(crate) fn sets_of_suite(project: &Project, suite: &SuiteConfig, problems: &m
     let folder = project.sets_folder(suite);
     let mut sets = Vec::new();
     for path in files_under(project.files(), &folder, Some(&project.fence), problems) {
-        let name = project.fence.name(&path);
+        let name = project.fence.shown_path(&path);
         let key = path.strip_prefix(&folder).ok().map(with_slashes);
         if let Some(set) = set_found_in_folder(project.files(), path, name, Some(suite), problems) {
             sets.push(Set { key, ..set });
@@ -105,7 +105,7 @@ pub(crate) fn warn_of_stray_files(project: &Project, problems: &mut Problems) {
         if Format::by_extension(&entry.path).is_some() && !is_table {
             let folders = listed(project.suite_names().map(|name| format!("fixtures/{name}")), "or");
             let problem = Problem::new("this file is in no suite's folder, so it is not graded")
-                .in_file(project.fence.name(&entry.path))
+                .in_file(project.fence.shown_path(&entry.path))
                 .help(format!("move it to {folders}"));
             problems.push(problem.into_warning());
         }

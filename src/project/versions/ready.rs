@@ -50,8 +50,12 @@ impl Implementation {
     }
 
     fn of_formula_file(path: &Path, schema: &Arc<Schema>, fence: &Fence) -> Result<Self, Problems> {
-        let source =
-            read_source(&*fence.files, &fence.real_path_inside(path)?, &fence.name(path), MAX_SOURCE_BYTES)?;
+        let source = read_source(
+            &*fence.files,
+            &fence.real_path_inside(path)?,
+            &fence.shown_path(path),
+            MAX_SOURCE_BYTES,
+        )?;
         let formula = Arc::new(Formula::load(source, fence)?);
         Ok(Self::Formula(CompiledFormula::new(&formula, schema, true)?))
     }
@@ -71,10 +75,10 @@ impl Implementation {
             Err(reason) => return Ok(Self::NotRun(reason)),
         };
         for file in &lua.files {
-            check_size(&*fence.files, file, &fence.name(file), MAX_LUA_SOURCE_BYTES)?;
+            check_size(&*fence.files, file, &fence.shown_path(file), MAX_LUA_SOURCE_BYTES)?;
         }
         // The last file is the one that defines `predict`.
-        let place = Place::file(lua.files.last().map(|file| fence.name(file)).unwrap_or_default());
+        let place = Place::file(lua.files.last().map(|file| fence.shown_path(file)).unwrap_or_default());
         Ok(Self::outside(place, version, &fence.files))
     }
 }
@@ -148,7 +152,7 @@ impl ReadyVersion {
     }
 
     /// Whether a bad grade under this version can fail the run.
-    pub fn matters(&self) -> bool {
+    pub fn can_fail_run(&self) -> bool {
         self.is_current || self.is_requested
     }
 

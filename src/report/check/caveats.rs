@@ -46,7 +46,7 @@ fn of_version(report: &Report, result: &VersionReport) -> Vec<Caveat> {
     if let Some(reason) = result.not_run {
         caveats.push(Caveat::important(format!("{} was not run: {}.", result.label(), reason.cause())));
     }
-    if result.matters && result.counts.unchanged > 0 {
+    if result.can_fail_run && result.counts.unchanged > 0 {
         caveats.push(unchanged_values(result));
     }
     caveats.extend(result.odds.iter().filter_map(|odds| hidden_verdict(result, odds)));
@@ -61,9 +61,9 @@ fn of_version(report: &Report, result: &VersionReport) -> Vec<Caveat> {
 fn hidden_verdict(result: &VersionReport, odds: &Odds) -> Option<Caveat> {
     let label = result.label();
     let output = &odds.output;
-    if result.matters && odds::has_too_few_tries(odds) {
+    if result.can_fail_run && odds::has_too_few_tries(odds) {
         Some(Caveat::important(format!("{label}: too few tries to test the odds of {output}.")))
-    } else if !result.matters && odds.verdict == Verdict::Rejected {
+    } else if !result.can_fail_run && odds.verdict == Verdict::Rejected {
         Some(Caveat::important(format!("{label}: the odds of {output} are rejected.")))
     } else {
         None
@@ -71,7 +71,7 @@ fn hidden_verdict(result: &VersionReport, odds: &Odds) -> Option<Caveat> {
 }
 
 fn has_several_outcomes(result: &VersionReport) -> bool {
-    result.matters && result.spreads.values > 0
+    result.can_fail_run && result.spreads.values > 0
 }
 
 fn unchanged_values(result: &VersionReport) -> Caveat {

@@ -104,7 +104,7 @@ pub fn of_changes_and_odds(report: &Report, result: &VersionReport) -> Vec<Findi
     }
     findings.extend(of_odds(result, threshold));
     for change in &result.diff.changed {
-        if result.matters || change.kind != ChangeKind::Added {
+        if result.can_fail_run || change.kind != ChangeKind::Added {
             let title = format!("{} under {}", change.kind.name(), result.label());
             findings.push(of_change(change, level_of_change(change, result, threshold), title));
         }
@@ -121,7 +121,7 @@ pub fn of_changes_and_odds(report: &Report, result: &VersionReport) -> Vec<Findi
 fn of_odds(result: &VersionReport, threshold: Threshold) -> Vec<Finding> {
     let mut findings = Vec::new();
     for odds in &result.odds {
-        if result.matters && matches!(odds.verdict, Verdict::Rejected | Verdict::Doubtful) {
+        if result.can_fail_run && matches!(odds.verdict, Verdict::Rejected | Verdict::Doubtful) {
             let level = if threshold.fails_odds(odds, &result.diff) { Level::Error } else { Level::Warning };
             let title = format!("odds of {} {} under {}", odds.output, odds.verdict.name(), result.label());
             findings.push(Finding::general(level, title, odds::details_in_check(result, odds)));
@@ -144,7 +144,7 @@ fn level_of_change(change: &Change, result: &VersionReport, threshold: Threshold
     }
     match change.kind {
         ChangeKind::Improved | ChangeKind::Shifted | ChangeKind::Moved => Level::Notice,
-        ChangeKind::Added if !result.matters => Level::Notice,
+        ChangeKind::Added if !result.can_fail_run => Level::Notice,
         _ => Level::Warning,
     }
 }
@@ -214,7 +214,7 @@ impl<'a> MissFinder<'a> {
 
     /// Gives no level for a reading that needs no finding of its own.
     fn level(&self, listed: &ListedReading) -> Option<Level> {
-        if !self.result.matters || !listed.grade.is_miss() || self.failing.contains(&listed.place) {
+        if !self.result.can_fail_run || !listed.grade.is_miss() || self.failing.contains(&listed.place) {
             None
         } else if self.threshold.fails_grade(listed.grade, listed.is_tracked) {
             Some(Level::Error)

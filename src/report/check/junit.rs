@@ -146,7 +146,7 @@ impl<'a> TestSuite<'a> {
         };
         cases.extend(findings.iter().map(|finding| TestCase::of_finding(finding, Status::Failure)));
         if let Some(limit) = limit
-            && result.matters
+            && result.can_fail_run
             && result.listing.count > limit as u64
         {
             let left_out = counted(result.listing.count - limit as u64, "reading");

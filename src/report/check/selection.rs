@@ -7,7 +7,7 @@ use project::check::{Report, VersionReport};
 
 /// The results of the versions that are current or were asked for.
 pub fn main_results(report: &Report) -> impl Iterator<Item = &VersionReport> {
-    report.results.iter().filter(|result| result.matters)
+    report.results.iter().filter(|result| result.can_fail_run)
 }
 
 /// The results that have changes to show, those with regressions first.
@@ -17,7 +17,7 @@ pub fn changed_results(report: &Report) -> Vec<&VersionReport> {
         .iter()
         .filter(|result| !result.diff.changed.is_empty() || result.diff.switch.is_some())
         .collect();
-    changed.sort_by_key(|result| (result.diff.counts.regressed == 0, !result.matters));
+    changed.sort_by_key(|result| (result.diff.counts.regressed == 0, !result.can_fail_run));
     changed
 }
 

@@ -53,8 +53,7 @@ fn trend(Trend { output, kind, count, misses }: &Trend, diagnosis: &Diagnosis) -
     let which = if count == misses { format!("all {misses}") } else { format!("{count} of the {misses}") };
     let rounding_hint = |fit_command: &str| {
         let hint = "That often means that something is rounded the wrong way.";
-        // `fit` works only on a formula, and only a formula has parts to exercise.
-        if diagnosis.unexercised.is_none() {
+        if !diagnosis.is_of_formula() {
             return hint.to_owned();
         }
         format!("{hint} Try {}.", commands::with_same_options(fit_command))

@@ -1,34 +1,27 @@
 //! The values that the readings allow for a constant, in words.
 
-use crate::phrases::Audience;
 use crate::phrases::odds::whole_count;
 use engine::base::wording::{counted, with_commas};
 use engine::number::Number;
 use research::fit::{Constant, Misfit};
 
 /// `can be 3.9 to 4.1; this includes the whole number 4`
-pub fn allowed_values(constant: &Constant, audience: Audience) -> String {
+pub fn allowed_values(constant: &Constant) -> String {
     let Some(allowed @ (low, high)) = &constant.allowed else {
         return why_no_range(constant);
     };
     let verb = if low == high { "" } else { "can be " };
-    let has_two_ranges = audience == Audience::People && constant.jointly.is_some();
-    let condition = if has_two_ranges { " if nothing else changes" } else { "" };
+    let condition = if constant.jointly.is_some() { " if nothing else changes" } else { "" };
     let mut parts = vec![format!("{verb}{}{condition}", range(allowed))];
     parts.extend(simpler_number(constant));
-    if constant.meets_an_end && audience == Audience::Programs {
-        parts.push("this reaches an end of the range that was searched".to_owned());
-    }
     if constant.elsewhere > 0 {
         parts.push(format!("also {} outside this range", counted(constant.elsewhere, "value")));
     }
     if let Some(jointly) = &constant.jointly {
         parts.push(format!("{} if other parts of the formula change too", range(jointly)));
     }
-    if constant.meets_an_end && audience == Audience::People {
-        parts.push(
-            "the search stopped at the end of its range, so values beyond that were not tried".to_owned(),
-        );
+    if constant.meets_an_end {
+        parts.push("values past the end of its range were not tried".to_owned());
     }
     parts.extend(constant.only_misses.map(every_use_misses));
     parts.join("; ")

@@ -5,7 +5,6 @@ use super::constants;
 use crate::formats::json::{
     CellJson, Float, JsonDocument, Object, OddsJson, PlaceJson, ProblemsJson, ValueJson,
 };
-use crate::phrases::Audience;
 use engine::base::problem::Problems;
 use engine::grade::Counts;
 use engine::number::Number;
@@ -187,7 +186,7 @@ impl<'a> ConstantJson<'a> {
             other_values: constant.elsewhere,
             jointly: constant.jointly.as_ref().map(RangeJson::new),
             only_misses: constant.only_misses,
-            summary: constants::allowed_values(constant, Audience::Programs),
+            summary: constants::allowed_values(constant),
         }
     }
 }

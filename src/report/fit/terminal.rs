@@ -7,7 +7,7 @@ use crate::formats::diff;
 use crate::formats::table::{Column, Table};
 use crate::formats::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
 use crate::phrases::odds::{self, OddsSection};
-use crate::phrases::{Audience, commands, readings};
+use crate::phrases::{commands, readings};
 use engine::base::wording::{counted, joined, listed, with_commas};
 use engine::formula::Site;
 use engine::grade::Counts;
@@ -61,7 +61,11 @@ fn search_summary(fit: &Fit) -> String {
         let every = if is_counted_exactly { "all" } else { "every one of" };
         return format!("Searched {every} {candidates}. This is the best one.");
     }
-    let mut text = format!("Tried {} of {candidates}, with --budget {}.", with_commas(fit.tried), fit.budget);
+    let mut text = format!(
+        "Tried {} of {candidates}, with a budget of {}.",
+        with_commas(fit.tried),
+        with_commas(fit.budget)
+    );
     if let Some(size) = fit.sample {
         text += &format!(
             " The search used a sample of {}, and so do the ranges and ties below. The table counts every reading.",
@@ -178,7 +182,7 @@ fn show_constants(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
     screen.heading(&constants_heading(fit))?;
     for constant in &fit.constants {
         let style = if constant.is_constrained || constant.only_misses.is_some() { PLAIN } else { DIM };
-        let allowed = constants::allowed_values(constant, Audience::People);
+        let allowed = constants::allowed_values(constant);
         screen.text(style, 2, &format!("{} = {}: {allowed}", constant.name, constant.value))?;
     }
     Ok(())

@@ -1,6 +1,5 @@
 //! Odds and surprise, in words.
 
-use super::Audience;
 use crate::formats::markdown::Markdown;
 use crate::formats::table::Column;
 use crate::formats::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
@@ -46,7 +45,7 @@ pub fn distinct_percentages(shares: [f64; 2]) -> [String; 2] {
         .unwrap_or(usual)
 }
 
-fn event(output: &str, gap: &Gap, audience: Audience) -> String {
+fn event(output: &str, gap: &Gap) -> String {
     match gap.event {
         Event::Yes => output.to_owned(),
         Event::Value(ref value) => format!("{output} = {}", value.brief()),
@@ -60,14 +59,8 @@ fn event(output: &str, gap: &Gap, audience: Audience) -> String {
         Event::Slice(_, 1.0) => {
             format!("{output} in the highest {} of its predicted results", percent(gap.predicted))
         }
-        Event::Slice(from, _) if audience == Audience::People => {
+        Event::Slice(from, _) => {
             format!("{output} just above the lowest {}% of its predicted results", rough(100.0 * from, 2))
-        }
-        Event::Slice(from, to) => {
-            format!(
-                "{output} about {}% of the way from its lowest rolls to its highest",
-                rough(100.0 * from.midpoint(to), 2)
-            )
         }
         Event::FarFromMean => format!("{output} far from its average (over one standard deviation)"),
         Event::Outlier => format!("{output} as extreme as the most extreme value seen"),
@@ -91,8 +84,8 @@ fn tries(count: f64) -> String {
 }
 
 /// `dodge where level is 63: seen 5.93%, predicted 6.5%, in 1,000 tries.`
-fn largest_gap(output: &str, gap: &Gap, audience: Audience) -> String {
-    let mut subject = event(output, gap, audience);
+fn largest_gap(output: &str, gap: &Gap) -> String {
+    let mut subject = event(output, gap);
     if let Some((input, among)) = &gap.among {
         subject += &format!(" where {input} is {}", input_values(among));
     }
@@ -143,25 +136,24 @@ fn left_out(odds: &Odds) -> Vec<String> {
 }
 
 /// The largest gap between what was seen and what was predicted, or else why there was no test.
-pub fn details(odds: &Odds, audience: Audience) -> String {
+pub fn details(odds: &Odds) -> String {
     if let Some(flaw) = odds.flaw {
         return flaw_sentence(odds, flaw);
     }
     let output = &odds.output;
     let left_out = left_out(odds);
     let mut sentences = match &odds.gap {
-        Some(_) if audience == Audience::People && has_too_few_tries(odds) => {
+        Some(_) if has_too_few_tries(odds) => {
             vec![format!("There are too few tries to test the odds of {output}.")]
         }
-        Some(gap) => vec![largest_gap(output, gap, audience), meaning_of_gap(odds)],
+        Some(gap) => vec![largest_gap(output, gap), meaning_of_gap(odds)],
         None if left_out.is_empty() => vec![format!(
             "{output}: the odds were not tested. The test needs random results that were observed in a game, with no row unreadable or picked by its result with --where."
         )],
-        None if audience == Audience::People => {
+        None => {
             let values = unusable(odds).join(", or the ");
             return format!("{output}: the odds were not tested, because the test cannot use the {values}.");
         }
-        None => vec![format!("{output}: the odds were not tested, because no reading could be used.")],
     };
     let saw_only_yes = odds.gap.as_ref().is_some_and(|gap| gap.event == Event::Yes && gap.seen == 1.0);
     if odds.verdict == Verdict::Rejected && saw_only_yes {
@@ -174,7 +166,7 @@ pub fn details(odds: &Odds, audience: Audience) -> String {
 /// Odds that fit always have some largest gap. It would only alarm the reader, so this leaves it out.
 fn brief_details(odds: &Odds) -> String {
     if odds.verdict != Verdict::Fits {
-        return details(odds, Audience::People);
+        return details(odds);
     }
     let mut sentences = vec![format!("The odds of {} fit the readings.", odds.output)];
     sentences.extend(left_out(odds));
@@ -190,7 +182,7 @@ pub fn details_in_check(result: &VersionReport, odds: &Odds) -> String {
     if odds.verdict == Verdict::Untested && !has_observed_values(result) {
         return nothing_observed(odds);
     }
-    let details = details(odds, Audience::People);
+    let details = details(odds);
     if odds.verdict != Verdict::Rejected {
         details
     } else if result.diff.accepted_rejections.contains(&odds.output) {

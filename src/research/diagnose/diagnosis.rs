@@ -59,6 +59,11 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
+    /// Whether the version is a formula, and not Lua or another program. Only a formula has parts to exercise.
+    pub fn is_of_formula(&self) -> bool {
+        self.unexercised.is_some()
+    }
+
     pub fn is_mostly_missed(&self) -> bool {
         self.reading_count >= FEWEST_READINGS_TO_BLAME_THE_FORMULA && 2 * self.miss_count > self.reading_count
     }

@@ -98,7 +98,7 @@ fn common_ratio(misses: &[Miss]) -> Option<Number> {
 }
 
 /// `values` are the misses of this output that have a prediction.
-fn trend_of(output: &str, values: &[&ListedValue]) -> Option<Trend> {
+fn trends_of(output: &str, values: &[&ListedValue]) -> Vec<Trend> {
     let trend = |kind: TrendKind, count: usize| Trend {
         output: output.to_owned(),
         kind,
@@ -110,7 +110,7 @@ fn trend_of(output: &str, values: &[&ListedValue]) -> Option<Trend> {
 
     let midway = values.iter().filter(|value| is_midway(value)).count();
     if is_most(midway, FEWEST_FOR_A_TREND) {
-        return Some(trend(TrendKind::Midway, midway));
+        return vec![trend(TrendKind::Midway, midway)];
     }
 
     let misses: Vec<Miss> = values.iter().filter_map(|value| Miss::of(value)).collect();
@@ -118,36 +118,38 @@ fn trend_of(output: &str, values: &[&ListedValue]) -> Option<Trend> {
     for miss in &misses {
         *counts_by_offset.entry(&miss.predicted - &miss.seen).or_default() += 1;
     }
-    let (commonest_offset, &with_offset) = counts_by_offset.iter().max_by_key(|(_, count)| **count)?;
+    let Some((commonest_offset, &with_offset)) = counts_by_offset.iter().max_by_key(|(_, count)| **count)
+    else {
+        return Vec::new();
+    };
     if is_most(with_offset, FEWEST_FOR_A_TREND) {
-        return Some(trend(TrendKind::Offset(commonest_offset.clone()), with_offset));
+        return vec![trend(TrendKind::Offset(commonest_offset.clone()), with_offset)];
     }
 
     let off_by_one = misses.iter().filter(|miss| miss.is_off_by(1)).count();
     if is_most(off_by_one, FEWEST_FOR_A_LOOSE_TREND) {
-        return Some(trend(TrendKind::OneEachWay, off_by_one));
+        return vec![trend(TrendKind::OneEachWay, off_by_one)];
     }
 
-    // The prediction is then only the nearest of several values, so a ratio to it would mean nothing.
-    if values.iter().all(|value| value.spread.as_ref().is_some_and(|spread| spread.count > 1)) {
-        return [Side::Low, Side::High].into_iter().find_map(|side| {
-            let on_side = misses.iter().filter(|miss| miss.side() == side).count();
-            is_most(on_side, FEWEST_FOR_A_LOOSE_TREND).then(|| trend(TrendKind::BesideDraws(side), on_side))
-        });
+    // A ratio may fit the same misses as one of the other two trends. Either could be the cause, so both are given.
+    let mut candidates = Vec::new();
+    if let Some(ratio) = common_ratio(&misses) {
+        let with_ratio =
+            misses.iter().filter_map(Miss::possible_ratios).filter(|range| range.contains(&ratio)).count();
+        candidates.push(trend(TrendKind::Ratio(ratio), with_ratio));
     }
-
-    // This comes before the ratio, since some ratio near 1 would fit such small errors whatever caused them.
     let near: Vec<&Miss> = misses.iter().filter(|miss| miss.is_off_by(1) || miss.is_off_by(2)).collect();
-    if is_most(near.len(), FEWEST_FOR_A_LOOSE_TREND) {
-        let side = near[0].side();
-        let is_one_sided = near.iter().all(|miss| miss.side() == side);
-        return Some(trend(TrendKind::OneOrTwo(is_one_sided.then_some(side)), near.len()));
+    if values.iter().all(|value| value.spread.as_ref().is_some_and(|spread| spread.count > 1)) {
+        for side in [Side::Low, Side::High] {
+            let on_side = misses.iter().filter(|miss| miss.side() == side).count();
+            candidates.push(trend(TrendKind::BesideDraws(side), on_side));
+        }
+    } else if let Some(first) = near.first() {
+        let is_one_sided = near.iter().all(|miss| miss.side() == first.side());
+        candidates.push(trend(TrendKind::OneOrTwo(is_one_sided.then_some(first.side())), near.len()));
     }
-
-    let ratio = common_ratio(&misses)?;
-    let with_ratio =
-        misses.iter().filter_map(Miss::possible_ratios).filter(|range| range.contains(&ratio)).count();
-    is_most(with_ratio, FEWEST_FOR_A_LOOSE_TREND).then(|| trend(TrendKind::Ratio(ratio), with_ratio))
+    candidates.retain(|candidate| is_most(candidate.count, FEWEST_FOR_A_LOOSE_TREND));
+    candidates
 }
 
 fn missed_values<'a>(misses: &'a [&ListedReading]) -> impl Iterator<Item = &'a ListedValue> {
@@ -159,7 +161,7 @@ pub(super) fn trends(schema: &Schema, misses: &[&ListedReading]) -> Vec<Trend> {
     for output in schema.output_names() {
         let values: Vec<&ListedValue> =
             missed_values(misses).filter(|value| value.name == output && value.predicted.is_some()).collect();
-        trends.extend(trend_of(output, &values));
+        trends.extend(trends_of(output, &values));
     }
     trends
 }

@@ -42,7 +42,11 @@ fn diagnose_finds_what_the_misses_share() {
 }
 
 #[test]
-fn errors_of_one_or_two_are_put_down_to_rounding_and_not_to_a_multiplier() {
+fn errors_of_one_or_two_may_come_from_a_rounding_or_a_multiplier() {
+    twenty_rows("x,y", |x| format!("{},{}", x + 9, (x + 9) * 11 / 10))
+        .run("diagnose a.csv -e 'y = x' --limit 0")
+        .says("about 1.1 times the prediction")
+        .says("too low by 1 or 2");
     x_and_y(60, |x| 1000 + x + 1 + x % 2)
         .run("diagnose a.csv -e 'y = 1000 + x' --limit 0")
         .exits(0)
@@ -181,9 +185,6 @@ fn untested_odds_get_one_plain_sentence() {
     folder
         .run(&format!("diagnose {few}"))
         .says("untested There are too few tries to test the odds of damage. How often");
-    folder
-        .run(&format!("check {few} --format json"))
-        .says("damage about 27% of the way from its lowest rolls");
     folder
         .run("diagnose h.csv -e 'damage = 4*STR+any(8..9)+random(1..6)'")
         .says("the odds were not tested, because the test cannot use the 3 rows whose chances depend on");

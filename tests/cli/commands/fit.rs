@@ -293,5 +293,5 @@ fn a_tie_at_the_end_of_a_range_calls_for_a_wider_one_if_values_still_miss() {
 
 #[test]
 fn each_of_two_ranges_says_when_it_holds() {
-    Folder::with(&[("h.csv", "STR,damage\n10,52\n")]).run("fit h.csv -e 'param a = 1 in 1..5; param b = 0 in 0..50; damage = a*STR+b'").says("a = 1: only 1 if nothing else changes; 1 to 5 if other parts of the formula change too; the search stopped");
+    Folder::with(&[("h.csv", "STR,damage\n10,52\n")]).run("fit h.csv -e 'param a = 1 in 1..5; param b = 0 in 0..50; damage = a*STR+b'").says("a = 1: only 1 if nothing else changes; 1 to 5 if other parts of the formula change too; values past the end");
 }

@@ -158,7 +158,7 @@ fn every_row_is_graded_unless_it_is_a_summary() {
                     }
                     None => {
                         assert!(
-                            is_summary(row, &readings) && run.err.contains("is skipped"),
+                            is_summary(row, &readings) && run.err.contains("is not graded"),
                             "row {index}, {context}"
                         );
                         summaries_met += 1;

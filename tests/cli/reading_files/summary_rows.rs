@@ -17,7 +17,7 @@ fn summaries_are_passed_over_with_a_warning() {
         ",Total,520",
     ] {
         for run in check_in_every_format(&format!("{readings}{summary}\n")) {
-            assert_eq!(run.exits(0).says("is skipped").scores(), [[3, 0, 0]], "{summary}");
+            assert_eq!(run.exits(0).says("is not graded").scores(), [[3, 0, 0]], "{summary}");
         }
     }
     for run in check_in_every_format(&format!(
@@ -44,7 +44,7 @@ fn a_formula_over_its_own_column_is_a_summary() {
     let folder = hits_in_xlsx("STR,damage\n10,52\n30,132\n20\n", |book| {
         _ = first_sheet(book).write(3, 1, Formula::new("=AVERAGE(B2:B3)").set_result("92")).unwrap()
     });
-    assert_eq!(folder.run("--format json").says("is skipped").scores(), [[2, 0, 0]]);
+    assert_eq!(folder.run("--format json").says("is not graded").scores(), [[2, 0, 0]]);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn a_large_file_has_the_summaries_of_a_small_one() {
         ("a.jsonl", [&json, &average, &json, &average, &json].map(String::as_str).concat()),
     ] {
         assert_eq!(
-            check_file(name, &text, "").exits(0).says("is skipped").scores(),
+            check_file(name, &text, "").exits(0).says("is not graded").scores(),
             [[36_000, 0, 0]],
             "{name}"
         );

@@ -17,7 +17,7 @@ const MISSES_IN_JSON: usize = 1000;
   Find out why some readings do not match v3:
     theorycheck diagnose -s hits -f v3")]
 pub(crate) struct Args {
-    /// Look for recording mistakes in at most N of the readings that do not match [default: 10, or 1000 in JSON]
+    /// Look for recording mistakes in the N worst of the readings that do not match [default: 10, or 1000 in JSON]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
     #[command(flatten)]

@@ -69,7 +69,7 @@ impl Piece {
             RowKind::Summary(statistic) => {
                 let statistic = statistic.description();
                 let message =
-                    format!("this row is skipped, because it seems to hold {statistic} of the rows above");
+                    format!("this row is not graded, because it seems to hold {statistic} of the rows above");
                 let help = "if it is a reading, write `summaries = false` for this set in a project's config";
                 self.problems.push(locate(None, Problem::new(message).help(help).into_warning()));
             }

@@ -1,7 +1,7 @@
 //! What the readings say of a formula's odds and unknowns, as JSON.
 
 use super::values::{CellJson, Float, Object, is_zero};
-use crate::phrases::{self, Audience};
+use crate::phrases;
 use engine::number::Number;
 use engine::odds::Odds;
 use engine::unknowns::Group;
@@ -33,7 +33,7 @@ impl<'a> OddsJson<'a> {
             tries: count(odds.tries.round()),
             left_out: odds.left_out,
             misses: count(odds.misses),
-            summary: phrases::odds::details(odds, Audience::Programs),
+            summary: phrases::odds::details(odds),
         }
     }
 }

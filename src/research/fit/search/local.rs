@@ -1,9 +1,10 @@
 //! Climbing from a candidate, by trying the settings that lie around it.
 
 use super::searcher::{Scored, Searcher};
-use crate::climb::{Goal, LowerCost, NO_STEP_LIMIT, climb, distances_along_range};
+use crate::climb::{Goal, LowerCost, NO_STEP_LIMIT, climb};
 use crate::fit::scoring::{Component, Cost};
 use crate::fit::space::{Axis, Candidates};
+use crate::small_changes::distances_along_range;
 use engine::base::seeded::Seeded;
 use engine::number::Rounding;
 use std::collections::BTreeSet;

@@ -1,7 +1,7 @@
 //! One thing that may vary: a param, a table's cell, a rounding or a pipeline's order.
 
 use super::orders::{nth_order, order_count, orders_next_to};
-use crate::climb::roundings_to_swap_in;
+use crate::small_changes::roundings_to_swap_in;
 use engine::base::problem::Problem;
 use engine::base::wording::joined;
 use engine::formula::{Formula, Knob, KnobSettings, Lanes, Site};

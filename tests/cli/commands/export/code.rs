@@ -5,6 +5,19 @@ use crate::helpers::*;
 use serde_json::{Value, json};
 
 #[test]
+fn a_call_whose_value_is_used_twice_is_written_once() {
+    let folder = Folder::with(&[("f.formula", "slow(v) = v - 5; y = 1 + sign(slow(x))")]);
+    for language in LANGUAGES {
+        let code = folder.run(&format!("export -f f.formula --to {language}")).exits(0).out;
+        assert_eq!(
+            code.matches("Formula.slow(r, r.x)").count() + code.matches("self.slow(self.x)").count(),
+            1,
+            "{code}"
+        );
+    }
+}
+
+#[test]
 fn an_export_holds_only_the_helpers_that_it_uses() {
     for target in LANGUAGES {
         let code = Folder::with(&[]).run(&format!("export -e y=floor(x/3) --to {target}")).exits(0).out;
