@@ -124,12 +124,12 @@ fn research_leads_from_v2_to_v3() {
     );
     on_readings(&format!("diagnose -f {saved}")).says(r#"uses rules["Dark", "land", "Wood"]"#);
     on_readings("diagnose -f v3")
-        .says("map Light 5 in place of Light 9")
-        .says("symbol_rate 186 in place of 187")
-        .says("No reading exercises 31 table rows");
+        .says("change map from Light 9 to Light 5")
+        .says("change symbol_rate from 187 to 186")
+        .says("Not tested by any reading: 31 table rows");
     let varied = on_readings("fit -f v3 --vary 'rules.divisor in 1..8 step 0.01'")
-        .says(r#"rules["Water", "map", "Wind"].divisor = 2.65: 2.52 to 2.67"#);
-    varied.says(r#"rules["Light", "symbol", "Earth"].divisor = 1: no reading constrains this"#);
+        .says(r#"rules["Water", "map", "Wind"].divisor = 2.65: can be 2.52 to 2.67"#);
+    varied.says(r#"rules["Light", "symbol", "Earth"].divisor = 1: the readings do not rule out any value"#);
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn fit_finds_the_roll_and_the_rates_of_ffxiv() {
         .says("high = 105:")
         .says("crits = 0.265:")
         .says("directs = 0.09:")
-        .says("fits observed_damage");
+        .says("The odds of observed_damage fit");
     let vague = "observed_damage = any(potency * 30..potency * 90)";
     let ranked = folder
         .run(&format!("compare '{set}' -e '{vague}' -f f.formula -f best.formula --format json"))
@@ -173,7 +173,7 @@ fn fit_finds_the_pity_of_genshin_wishes() {
         .says("base = 0.006:")
         .says("start = 73:")
         .says("slope = 0.06:")
-        .says("fits five_star");
+        .says("The odds of five_star fit");
     run("check", "five_star = happens(0.016)").exits(1).says("rejected five_star where pity is");
 }
 

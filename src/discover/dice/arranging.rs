@@ -1,7 +1,7 @@
 //! Putting a shape, a roll, a critical hit and roundings together.
 
 use super::critical_hits::CriticalHit;
-use super::rolls::{Roll, likely_rolls};
+use super::rolls::{Roll, RollKind, likely_rolls};
 use crate::constants::{Estimate, FitOptions, Fitted, fit_constants};
 use crate::polish::{Candidate, judged, sort_by_bits};
 use crate::tree::{Mode, Op, Tree, rewritten, scaled, simplified};
@@ -16,7 +16,7 @@ const WAYS_TO_SNAP: usize = 4;
 const ROUNDINGS_TRIED: usize = 2;
 
 /// Formulas that put draws on top of this shape, the best first.
-pub fn with_dice(workspace: &mut Workspace, shape: &Fitted) -> Vec<Candidate> {
+pub fn with_dice(workspace: &mut Workspace, shape: &Fitted, kind: RollKind) -> Vec<Candidate> {
     let samples = workspace.samples;
     let predictions = workspace.evaluate(&shape.tree);
     let critical_hit = CriticalHit::find(predictions, &samples.seen);
@@ -29,7 +29,7 @@ pub fn with_dice(workspace: &mut Workspace, shape: &Fitted) -> Vec<Candidate> {
     let options = FitOptions::from_afar(shape.noise.growth);
     let Some(mean) = fit_constants(&mut ordinary, &shape.tree, options) else { return Vec::new() };
     let mut trees = Vec::new();
-    for roll in likely_rolls(ordinary.evaluate(&mean.tree), &ordinary_hits.seen) {
+    for roll in likely_rolls(kind, ordinary.evaluate(&mean.tree), &ordinary_hits.seen) {
         for base in bases_under(roll, &ordinary, &mean.tree, options) {
             trees.extend(arrangements(base, roll, critical_hit));
         }

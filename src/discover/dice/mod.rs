@@ -5,3 +5,4 @@ mod critical_hits;
 mod rolls;
 
 pub use arranging::{FEWEST_ROWS_FOR_DICE, with_dice};
+pub use rolls::RollKind;

@@ -25,6 +25,13 @@ const BYTE_ROLLS: [Roll; 5] = [
 ];
 
 #[derive(Clone, Copy)]
+pub enum RollKind {
+    /// This includes having no roll.
+    Multiplies,
+    Adds,
+}
+
+#[derive(Clone, Copy)]
 pub enum Roll {
     /// For a formula whose only draw is a critical hit.
     None,
@@ -62,17 +69,21 @@ impl Roll {
     }
 }
 
-/// No roll, and each usual roll that suits the scatter of the values seen around these predictions.
-pub fn likely_rolls(predictions: &[f64], seen: &[f64]) -> Vec<Roll> {
-    let rows = || seen.iter().zip(predictions);
-    // A value that was rounded down stands for one that is half a step higher.
-    let ratios: Vec<f64> =
-        rows().map(|(seen, predicted)| (seen + 0.5) / (predicted + 0.5).max(LEAST_DIVISOR)).collect();
-    let errors: Vec<f64> = rows().map(|(seen, predicted)| seen - predicted).collect();
-    let mut rolls = vec![Roll::None];
-    rolls.extend(rolls_that_multiply(&ratios));
-    rolls.extend(rolls_that_add(&errors));
-    rolls
+/// Each usual roll of this kind that suits the scatter of the values seen around these predictions.
+pub fn likely_rolls(kind: RollKind, predictions: &[f64], seen: &[f64]) -> Vec<Roll> {
+    let rows = seen.iter().zip(predictions);
+    match kind {
+        RollKind::Multiplies => {
+            // A value that was rounded down stands for one that is half a step higher.
+            let ratios: Vec<f64> =
+                rows.map(|(seen, predicted)| (seen + 0.5) / (predicted + 0.5).max(LEAST_DIVISOR)).collect();
+            [vec![Roll::None], rolls_that_multiply(&ratios)].concat()
+        }
+        RollKind::Adds => {
+            let errors: Vec<f64> = rows.map(|(seen, predicted)| seen - predicted).collect();
+            rolls_that_add(&errors)
+        }
+    }
 }
 
 /// The lowest and the highest of evenly spread values, as judged from the bulk of them.

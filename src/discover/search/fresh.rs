@@ -6,7 +6,7 @@ use super::rounds::Rounds;
 use super::work::Work;
 use crate::claim::{Approximation, MissPattern, Rivals, Status, status_if_inexact};
 use crate::constants::ErrorModel;
-use crate::dice::{FEWEST_ROWS_FOR_DICE, with_dice};
+use crate::dice::{FEWEST_ROWS_FOR_DICE, RollKind, with_dice};
 use crate::polish::{Candidate, misses, predictions, sort_by_bits};
 use crate::readings::{MOST_ROWS_FOR_SHAPES, SampleSets};
 use crate::rounding::rounded_to_grid;
@@ -23,6 +23,7 @@ const PAUSES: [f64; 4] = [0.01, 0.08, 0.3, 1.0];
 /// A roll would also cover up a term that is not found yet. So dice wait for this share, unless readings with the
 /// same inputs disagree.
 const SHARE_BEFORE_DICE: f64 = 0.3;
+/// This many formulas are polished for each kind of roll.
 const MOST_FORMULAS_WITH_DICE: usize = 2;
 /// A second look comes no earlier than this share, and has the next as its own limit.
 const SHARE_BEFORE_A_SECOND_LOOK: f64 = 0.08;
@@ -130,21 +131,28 @@ impl<'a> FreshSearch<'a> {
         if self.sets.shown.len() < FEWEST_ROWS_FOR_DICE {
             return None;
         }
+        // Until its constants are polished, a roll that multiplies has many near misses. A wide roll that adds has few,
+        // and would crowd it out. So both kinds get polished.
+        let starts = [RollKind::Multiplies, RollKind::Adds].map(|kind| self.best_with_dice(rounds, kind));
+        let samples = &self.sets.for_polish;
+        let rolled = rejudged(&starts.concat(), samples, samples, Mode::Fresh, self.progress);
+        let best = &rolled.first()?.tree;
+        (best.has_draws() && self.is_exact(best)).then_some(rolled)
+    }
+
+    fn best_with_dice(&self, rounds: &Rounds, kind: RollKind) -> Vec<Candidate> {
         let samples = &self.sets.for_polish;
         let error_model = ErrorModel::new(samples);
-        let best_with_dice = |shape: &&Shape| {
+        let best_of_shape = |shape: &&Shape| {
             let mut workspace = Workspace::new(samples, &error_model, self.progress);
-            with_dice(&mut workspace, &shape.fitted).into_iter().take(MOST_FORMULAS_WITH_DICE)
+            with_dice(&mut workspace, &shape.fitted, kind).into_iter().take(MOST_FORMULAS_WITH_DICE)
         };
         let leaders = rounds.shapes.leaders(&self.sets.for_shapes);
-        let mut rolled: Vec<Candidate> = leaders.par_iter().flat_map_iter(best_with_dice).collect();
+        let mut rolled: Vec<Candidate> = leaders.par_iter().flat_map_iter(best_of_shape).collect();
         sort_by_bits(&mut rolled);
         rolled.dedup_by_key(|candidate| candidate.tree.key());
         rolled.truncate(MOST_FORMULAS_WITH_DICE);
-
-        let rolled = rejudged(&rolled, samples, samples, Mode::Fresh, self.progress);
-        let best = &rolled.first()?.tree;
-        (best.has_draws() && self.is_exact(best)).then_some(rolled)
+        rolled
     }
 
     /// A rare kind of reading may have been missing from the rows for shapes, so the search is run again with the

@@ -2,7 +2,7 @@
 
 use crate::helpers::formulas::{TABLES, WORKED_FORMULAS};
 use crate::helpers::*;
-use engine::formula::builtins::{BUILTINS, Builtin};
+use engine::formula::builtins::{Action, BUILTINS, Builtin, Unary};
 
 #[test]
 fn expressions_have_their_documented_values() {
@@ -115,7 +115,7 @@ fn called_and_passed() -> Vec<[String; 2]> {
     const ONLY_CALLED: [&str; 8] =
         ["random", "happens", "successes", "again", "chance", "mean", "previous", "since"];
     let mut pairs = Vec::new();
-    for &Builtin { name, parameters, .. } in BUILTINS.iter() {
+    for &Builtin { name, parameters, action, .. } in BUILTINS.iter() {
         if ONLY_CALLED.contains(&name) {
             continue;
         }
@@ -128,6 +128,7 @@ fn called_and_passed() -> Vec<[String; 2]> {
             ("fold", _) => (&["0", "xor", "[1, 5, x]"], "RESULT"),
             (_, "list" | "...") => (&["[5, x, 4]"], "RESULT"),
             (_, "") => (&[], "RESULT * x"),
+            _ if matches!(action, Action::Unary(Unary::Irrational(_))) => (&["x / 8"], "RESULT"),
             (_, "x" | "x, places?") => (&["x * 100.5"], "RESULT"),
             _ if parameters.split(',').count() == 3 => (&["x", "4", "9"], "RESULT"),
             _ => (&["x * 41", "2"], "RESULT"),

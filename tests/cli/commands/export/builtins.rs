@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 /// With this many draws, JavaScript is written for the same runtime that the page uses.
 const STEP_THAT_NEEDS_THE_RUNTIME: &str = "rolls = any(0..1) + any(0..1) + any(0..1) + any(0..1)";
 
+/// An irrational function is given an eighth of each: the edges of the usual domains, and a fraction.
+const XS: [i64; 6] = [-16, -8, 0, 3, 8, 16];
+
 fn refused_by(target: &str) -> &'static [&'static str] {
     match target {
         "xlsx" => &["f32", "f64", "u64", "i64", "significant"],
@@ -17,7 +20,7 @@ fn refused_by(target: &str) -> &'static [&'static str] {
     }
 }
 
-/// Each built-in that the target takes, and a call of it that has an answer where `x` is 3.
+/// Each built-in that the target takes, and a call of it.
 fn calls(target: &str) -> Vec<(&'static str, String)> {
     let taken = BUILTINS.iter().filter(|builtin| !refused_by(target).contains(&builtin.name));
     let calls: Vec<_> = taken
@@ -25,7 +28,7 @@ fn calls(target: &str) -> Vec<(&'static str, String)> {
             let arguments = match builtin.action {
                 Action::Unary(Unary::Irrational(_)) => "x / 8",
                 Action::Unary(_) | Action::Round(_) => "x * -50.5",
-                Action::Pair(_) => "x * 41, 2",
+                Action::Pair(_) => "abs(x) * 41, 2",
                 _ => return None,
             };
             Some((builtin.name, format!("{}({arguments})", builtin.name)))
@@ -35,21 +38,30 @@ fn calls(target: &str) -> Vec<(&'static str, String)> {
     calls
 }
 
-fn assert_is_the_engines_value(exported: &Value, call: &str, target: &str) {
-    let run = Folder::with(&[]).run(&format!("calc -e 'y = {call}' x=3 --format json")).exits(0);
-    let expected = run.json()["results"][0]["outputs"]["y"].as_f64().unwrap();
-    // An irrational result may differ in its twelfth digit.
-    let is_right = |value: f64| (value - expected).abs() <= 1e-11 * expected.abs();
-    assert!(exported.as_f64().is_some_and(is_right), "{target} gives {exported} for {call}, not {expected}");
+/// None if the call has no answer.
+fn engines_value(call: &str, x: i64) -> Option<f64> {
+    let run = Folder::with(&[]).run(&format!("calc -e 'y = {call}; other = x' x={x} --format json"));
+    run.json()["results"][0]["outputs"]["y"].as_f64()
+}
+
+fn assert_is_the_engines_value(exported: &Value, call: &str, x: i64, target: &str) {
+    let expected = engines_value(call, x);
+    // The tolerance is far below the twelfth digit, so that a helper which does not round is caught.
+    let is_right = match (exported.as_f64(), expected) {
+        (Some(value), Some(expected)) => (value - expected).abs() <= 1e-14 * expected.abs(),
+        (value, expected) => value == expected,
+    };
+    assert!(is_right, "{target} gives {exported} for {call} where x is {x}, not {expected:?}");
 }
 
 #[test]
 fn a_sheet_stores_the_value_of_every_builtin() {
+    assert_eq!([engines_value("x / 8", 3), engines_value("1 / x", 0)], [Some(0.375), None]);
     for (_, call) in calls("xlsx") {
         let folder = with_defaults(&format!("y = {call}"));
         folder.run("export -s hits --to xlsx -o f.xlsx").exits(0);
         let (_, y) = stored_values(&folder, "Calculator").into_iter().find(|(name, _)| name == "y").unwrap();
-        assert_is_the_engines_value(&y, &call, "the stored cell");
+        assert_is_the_engines_value(&y, &call, 3, "the stored cell");
     }
 }
 
@@ -61,9 +73,11 @@ fn every_builtin_has_its_value_in_every_target() {
         let calls = calls(target);
         let steps: String = calls.iter().map(|(name, call)| format!("of_{name} = {call}\n")).collect();
         let folder = Folder::with(&[("f.formula", &(steps + extra_step))]);
-        let answers = exported(&folder, "-f f.formula", target, &[json!({"x": 3})]).unwrap();
-        for (name, call) in calls {
-            assert_is_the_engines_value(&answers[0][format!("of_{name}")], &call, target);
+        let answers = exported(&folder, "-f f.formula", target, &XS.map(|x| json!({"x": x}))).unwrap();
+        for (answer, x) in answers.iter().zip(XS) {
+            for (name, call) in &calls {
+                assert_is_the_engines_value(&answer[format!("of_{name}")], call, x, target);
+            }
         }
     }
 }
