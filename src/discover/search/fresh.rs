@@ -132,10 +132,15 @@ impl<'a> FreshSearch<'a> {
             return None;
         }
         // Until its constants are polished, a roll that multiplies has many near misses. A wide roll that adds has few,
-        // and would crowd it out. So both kinds get polished.
-        let starts = [RollKind::Multiplies, RollKind::Adds].map(|kind| self.best_with_dice(rounds, kind));
+        // and would crowd it out. So both kinds get polished, unless the best formula is exact already.
+        let mut starts =
+            [RollKind::Multiplies, RollKind::Adds].map(|kind| self.best_with_dice(rounds, kind)).concat();
+        sort_by_bits(&mut starts);
+        if self.is_exact(&starts.first()?.tree) {
+            starts.truncate(MOST_FORMULAS_WITH_DICE);
+        }
         let samples = &self.sets.for_polish;
-        let rolled = rejudged(&starts.concat(), samples, samples, Mode::Fresh, self.progress);
+        let rolled = rejudged(&starts, samples, samples, Mode::Fresh, self.progress);
         let best = &rolled.first()?.tree;
         (best.has_draws() && self.is_exact(best)).then_some(rolled)
     }
