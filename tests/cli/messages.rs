@@ -161,7 +161,7 @@ fn init_names_the_cell_that_is_not_a_number() {
 
 #[test]
 fn a_negative_tolerance_is_named() {
-    for tolerance in ["-1", "-1%"] {
+    for tolerance in ["-1", "-0.5"] {
         hits(FOUR_READINGS).run(&format!("check --tolerance {tolerance}")).refuses("cannot be negative");
     }
 }

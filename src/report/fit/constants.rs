@@ -50,10 +50,6 @@ fn why_no_range(constant: &Constant) -> String {
         return format!("{}, whichever value is tried", every_use_misses(readings));
     }
     match &constant.misfit {
-        Some(misfit) if constant.is_constrained && constant.meets_an_end => format!(
-            "no range can be given, because {}; this value is at an end of the range that was searched, so try a wider one",
-            misfit_reason(misfit)
-        ),
         Some(misfit) => format!("no range can be given, because {}", misfit_reason(misfit)),
         None => "the readings do not rule out any value".to_owned(),
     }

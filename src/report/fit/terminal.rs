@@ -209,14 +209,7 @@ fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
     let count = fit.tie_count.min(MOST_TIES_COUNTED);
     let shown = &fit.ties[..limit.min(fit.ties.len())];
     let at_least = if fit.is_complete && count == fit.tie_count { "" } else { "At least " };
-    // Only where the search counts grades does a tie mean that the grades are the same.
-    let is_by_grades = !fit.is_by_surprise && !fit.is_by_error_size;
-    let verb = match (is_by_grades, count) {
-        (true, 1) => "gets the same grades",
-        (true, _) => "get the same grades",
-        (false, 1) => "fits equally well",
-        (false, _) => "fit equally well",
-    };
+    let verb = if count == 1 { "gets the same score" } else { "get the same score" };
     let ending = if shown.is_empty() { "." } else { ", with:" };
     screen.heading(&format!("{at_least}{} {verb}{ending}", counted(count, "other candidate")))?;
     for tie in shown {
@@ -236,7 +229,7 @@ fn suggest_wider_ranges(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
     }
     screen.gap()?;
     screen.say(&format!(
-        "Some values still miss, and the best candidate or a tie lies at an end of the range that was searched. Try a wider range for {names}."
+        "Some values still miss, and the best candidate or a tie lies at an end of the values that were searched. Try a wider range for {names}."
     ))
 }
 

@@ -99,12 +99,12 @@ impl ReadingQuery {
             Self::Place { line, .. } => {
                 let help = match (lines.iter().min(), lines.iter().max()) {
                     (Some(first), Some(last)) if first == last => {
-                        format!("try line {first}, the only line that starts a reading")
+                        format!("the only reading that could be read is on line {first}")
                     }
                     (Some(first), Some(last)) => {
-                        format!("the first reading is on line {first}, and the last is on line {last}")
+                        format!("the readings that could be read are on lines {first} to {last}")
                     }
-                    _ => "no readings were found in that file or sheet".to_owned(),
+                    _ => "no reading could be read from that file or sheet".to_owned(),
                 };
                 Problem::new(format!("there is no reading on line {line}")).help(help)
             }

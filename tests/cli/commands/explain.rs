@@ -20,6 +20,6 @@ fn a_line_with_no_reading_leads_to_the_lines_that_have_one() {
     for line in [1, 99] {
         hits(THREE_HITS)
             .run(&format!("explain {SET}:{line}"))
-            .refuses("the first reading is on line 2, and the last is on line 4");
+            .refuses("the readings that could be read are on lines 2 to 4");
     }
 }

@@ -2,11 +2,10 @@
 
 use crate::cli::exit::{CommandResult, Exit};
 use crate::cli::options::{PublishOptions, Scope, format_parser, print_published_columns};
-use crate::cli::output::{Console, with_progress_bar};
+use crate::cli::output::{Console, print_note, with_progress_bar};
 use crate::disk::files::real_path;
 use crate::disk::output_target::OutputTarget;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use engine::base::escape::terminal_safe;
 use engine::base::names::suggestion;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
@@ -123,7 +122,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let is_on_screen =
         args.output.as_deref().is_none_or(|path| OutputTarget::of(path) == OutputTarget::StandardOutput);
     if !is_on_screen && !matches!(exit, Exit::Passed) {
-        anstream::eprintln!("{}", terminal_safe(&report::check::headline(&report)));
+        print_note(&report::check::headline(&report));
     }
     failures.into_result(exit)
 }

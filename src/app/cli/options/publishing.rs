@@ -1,6 +1,6 @@
 //! What `check` and `compare` share in writing the HTML page.
 
-use engine::base::escape::terminal_safe;
+use crate::cli::output::print_note;
 use engine::base::problem::Problem;
 use engine::base::wording::quoted;
 use project::plan::Plan;
@@ -32,6 +32,6 @@ impl PublishOptions {
 /// going to standard output.
 pub(crate) fn print_published_columns(sentences: &[String]) {
     for sentence in sentences {
-        anstream::eprintln!("{}", terminal_safe(sentence));
+        print_note(sentence);
     }
 }

@@ -60,7 +60,7 @@ pub(crate) struct ReadingOptions {
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     pub condition: Option<String>,
     /// How far off a prediction may be and still be graded lenient instead of failed, such as 0, 0.5 or 1%
-    #[arg(long, value_name = "N|N%", allow_hyphen_values = true)]
+    #[arg(long, value_name = "N|N%", allow_negative_numbers = true)]
     pub tolerance: Option<Tolerance>,
     /// The column that says how many times each row was seen
     #[arg(long, value_name = "COLUMN")]

@@ -9,6 +9,7 @@ use anstream::AutoStream;
 use anstream::stream::{AsLockedWrite, RawStream};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, ColorChoice};
+use engine::base::escape::terminal_safe;
 use engine::base::problem::{Problem, Problems};
 use engine::files::{Files, cannot, with_slashes};
 use report::terminal::Screen;
@@ -165,4 +166,9 @@ impl Console {
 /// The classic Windows console needs colour codes turned into its own calls. Without colour, bytes pass as they are.
 fn terminal_stream<S: RawStream + AsLockedWrite>(raw: S, color: bool) -> AutoStream<S> {
     if color { AutoStream::always(raw) } else { AutoStream::always_ansi(raw) }
+}
+
+/// Prints a sentence on standard error. A failure to do so is ignored, since it must not change the exit code.
+pub(crate) fn print_note(sentence: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", terminal_safe(sentence));
 }

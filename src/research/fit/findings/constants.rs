@@ -19,7 +19,7 @@ pub struct Constant {
     /// The least and the most of the values around it that score the same while all else stays. Where the score is
     /// surprise, this is its 95% range.
     pub allowed: Option<(Number, Number)>,
-    /// Whether the least or the most of those is an end of what was tried. With no range, whether its value is.
+    /// Whether the least or the most of those is an end of what was tried.
     pub meets_an_end: bool,
     /// Whether the best candidate or a tie has it at an end of what was tried, so that a wider range might do better.
     /// It is false if any value will do for the readings that use it.
@@ -121,7 +121,6 @@ fn constant_of(sweep: &Sweep, misfits: &[Option<Misfit>]) -> Option<Constant> {
             && sweep.leaders.candidates().any(|tie| is_an_end(tie[sweep.index])),
         misfit: outputs.find_map(|output| misfits[*output].clone()),
         only_misses,
-        meets_an_end: is_an_end(sweep.best_setting()),
         ..Constant::unconstrained(axis, sweep.best_setting())?
     };
     if !without_range.is_constrained || without_range.misfit.is_some() {

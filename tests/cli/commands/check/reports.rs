@@ -155,3 +155,12 @@ fn plain_text_in_a_file_named_for_another_format_gets_a_warning() {
     assert_eq!(run("check --format table -o t.md").err, "");
     assert_eq!(run("check -o r.txt").err, "");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_exit_code_stays_when_the_verdict_cannot_be_printed() {
+    let folder = Folder::with(&[("h.csv", THREE_HITS)]);
+    let full_disk = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let mut check = crate::support::command(&folder.path(""), "check h.csv -e damage=STR -o r.txt");
+    assert_eq!(check.stderr(full_disk).status().unwrap().code(), Some(1));
+}
