@@ -132,7 +132,6 @@ fn on_numbers(name: &str, numbers: &[f64]) -> OrError<f64> {
         ("^", [a, b]) => libm::pow(*a, *b),
         ("MOD", [a, b]) => a - b * (a / b).floor(),
         ("ABS", [a]) => a.abs(),
-        ("SIGN", [a]) => f64::from(*a > 0.0) - f64::from(*a < 0.0),
         ("INT", [a]) => a.floor(),
         ("ROUND", [a, places]) => rounded(*a, *places, Rounding::HalfAway),
         ("ROUNDDOWN", [a, places]) => rounded(*a, *places, Rounding::Trunc),

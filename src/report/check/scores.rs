@@ -13,7 +13,13 @@ pub const CURRENT_IN_WORDS: &str = " (current)";
 /// A column that counts the values with one grade.
 pub struct GradeColumn {
     pub title: &'static str,
-    pub count: fn(&Counts) -> u64,
+    count: fn(&Counts) -> u64,
+}
+
+impl GradeColumn {
+    pub fn cell(&self, counts: &Counts) -> String {
+        with_commas((self.count)(counts))
+    }
 }
 
 /// Exact, lenient and failed always get a column. Error and skipped get one only if one of these totals has any.
@@ -58,7 +64,7 @@ pub fn table(report: &Report, current_mark: &str) -> Table<'static> {
             let mut row =
                 if names_suites { vec![suite, version, evidence.to_owned()] } else { vec![version] };
             for grade in &grades {
-                row.push(counts.map_or("-".to_owned(), |counts| with_commas((grade.count)(counts))));
+                row.push(counts.map_or("-".to_owned(), |counts| grade.cell(counts)));
             }
             table.rows.push(row);
         }

@@ -4,7 +4,7 @@ use crate::check::scores::grade_columns;
 use crate::formats::table::{Column, Table};
 use crate::phrases::odds;
 use crate::phrases::readings::rounded_percent;
-use engine::base::wording::{counted, joined, listed, with_commas};
+use engine::base::wording::{counted, joined, listed};
 use engine::grade::Counts;
 use engine::number::Number;
 use engine::schema::Cell;
@@ -67,7 +67,7 @@ pub fn table(comparison: &Comparison, current_mark: &str) -> Table<'static> {
             version.rank.map_or("-".to_owned(), |rank| rank.to_string()),
             format!("{}{}", version.name, if version.current { current_mark } else { "" }),
         ];
-        row.extend(grades.iter().map(|grade| with_commas((grade.count)(&score.counts))));
+        row.extend(grades.iter().map(|grade| grade.cell(&score.counts)));
         row.push(error_size(version, |(mean, _)| mean, MEAN_DIGITS));
         row.push(if comparison.is_by_surprise {
             odds::bits(score.likelihood.surprise)

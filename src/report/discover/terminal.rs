@@ -57,7 +57,7 @@ fn show_formula(screen: &mut Screen, found: &Discovery) -> io::Result<()> {
 
 fn counts_row(name: &str, counts: &Counts, grades: &[GradeColumn]) -> Vec<String> {
     let mut row = vec![name.to_owned()];
-    row.extend(grades.iter().map(|grade| with_commas((grade.count)(counts))));
+    row.extend(grades.iter().map(|grade| grade.cell(counts)));
     row
 }
 

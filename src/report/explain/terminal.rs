@@ -91,7 +91,7 @@ fn first_difference(first: &Explanation, rival: &Explanation) -> String {
         sentence +=
             &format!(". There, {} gives {in_first} and {} gives {in_rival}", first.version, rival.version);
     }
-    if predictions(first).is_some() && predictions(first) == predictions(rival) {
+    if predictions(first).is_some_and(|of_first| Some(of_first) == predictions(rival)) {
         sentence += ". Their predictions for this reading are still the same";
     }
     sentence + "."

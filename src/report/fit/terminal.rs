@@ -118,7 +118,7 @@ fn scores(fit: &Fit) -> Table<'static> {
 fn score_rows(fit: &Fit, grades: &BeforeAndAfter, columns: &[GradeColumn], prefix: &str) -> [Vec<String>; 2] {
     let row = |name: &str, counts: Counts, surprise: f64| {
         let mut row = vec![format!("{prefix}{name}"), with_commas(grades.readings)];
-        row.extend(columns.iter().map(|column| with_commas((column.count)(&counts))));
+        row.extend(columns.iter().map(|column| column.cell(&counts)));
         if fit.is_by_surprise {
             row.push(odds::bits(surprise));
         }
