@@ -2,8 +2,10 @@
 
 use super::cell::Cell;
 use super::choices::Choices;
+use super::dates::Dated;
 use crate::base::names::fold_name;
 use crate::number::{Number, Steps};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -97,6 +99,9 @@ pub struct Field {
     /// Where the value is in a JSON reading, as the parts of a JSON pointer.
     pub from: Option<Vec<String>>,
     pub lookup: Option<Lookup>,
+    pub dated: Option<Box<Dated>>,
+    /// Other ways in which its texts are written, each folded, with the text that it stands for.
+    pub spellings: BTreeMap<String, String>,
 }
 
 impl Field {
@@ -119,6 +124,8 @@ impl Field {
             needs_column: false,
             from: None,
             lookup: None,
+            dated: None,
+            spellings: BTreeMap::new(),
         }
     }
 

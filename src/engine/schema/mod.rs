@@ -2,6 +2,7 @@
 
 mod cell;
 mod choices;
+mod dates;
 mod durations;
 mod field;
 mod json;
@@ -17,10 +18,11 @@ mod units;
 
 pub use cell::{Cell, as_displayed, list_text};
 pub use choices::Choices;
+pub use dates::{DateOrder, Dated, read_date};
 pub use durations::is_clearly_time;
 pub use field::{Field, FieldKind, Lookup, Role};
 pub use json::AsJson;
-pub use numerals::has_decimal_comma;
+pub use numerals::{has_decimal_comma, means_no_number};
 pub use parse::parse_flag;
 pub use raw::RawCell;
 pub use style::{DecimalMark, NumberStyle};

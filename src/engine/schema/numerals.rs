@@ -13,7 +13,12 @@ use crate::base::wording::quoted;
 use crate::number::{Number, NumberError};
 
 /// What people type where they have no value.
-const PLACEHOLDERS: [&str; 7] = ["-", "—", "n/a", "na", "none", "null", "?"];
+const NO_NUMBER: [&str; 7] = ["na", "n/a", "null", "-", "–", "—", "−"];
+
+/// Whether the text is one that a file of readings may have for a blank, where a number belongs.
+pub fn means_no_number(text: &str) -> bool {
+    NO_NUMBER.iter().any(|word| word.eq_ignore_ascii_case(trim(text)))
+}
 
 /// Reads a number for this field, without checking it against the field's limits.
 pub(super) fn read_number(text: &str, field: &Field, style: NumberStyle) -> Result<WrittenNumber, Problem> {
@@ -229,7 +234,7 @@ fn advice(text: &str, field: &Field) -> Option<String> {
     if numbers_around('/').is_some() {
         return Some("write it with decimals".to_owned());
     }
-    if PLACEHOLDERS.contains(&text.to_lowercase().as_str()) {
+    if means_no_number(text) || text == "?" || text.eq_ignore_ascii_case("none") {
         return Some("leave the cell empty where there is no value".to_owned());
     }
     None

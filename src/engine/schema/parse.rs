@@ -66,10 +66,14 @@ impl Field {
         let Some(text) = single_value_text(raw)? else { return Ok(Cell::Blank) };
         match &self.kind {
             FieldKind::Bool => read_bool(&text),
-            FieldKind::Choice(choices) => read_choice(&text, raw, choices),
-            FieldKind::Text => Ok(Cell::Text(text.into())),
+            FieldKind::Choice(choices) => read_choice(self.respelt(&text), raw, choices),
+            FieldKind::Text => Ok(Cell::Text(self.respelt(&text).into())),
             _ => Ok(Cell::Number(self.read_allowed_number(&text, style_of_cell(raw, style))?.value)),
         }
+    }
+
+    fn respelt<'a>(&'a self, text: &'a str) -> &'a str {
+        if self.spellings.is_empty() { text } else { self.spellings.get(&fold_text(text)).map_or(text, String::as_str) }
     }
 
     /// Reads an input, which may also be hidden: written as a range or as `?`.

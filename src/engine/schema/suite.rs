@@ -47,6 +47,11 @@ impl Schema {
         self.inputs.iter().any(|input| input.role == Role::LookBack)
     }
 
+    /// The columns of dates that inputs are filled in from, one for each input that is `dated`.
+    pub fn date_columns(&self) -> impl Iterator<Item = &str> {
+        self.inputs.iter().filter_map(|input| Some(input.dated.as_ref()?.column.as_str()))
+    }
+
     /// The position of the input that a typed name stands for. Aliases count, and case and spacing do not.
     pub fn input_called(&self, name: &str) -> Option<usize> {
         self.inputs.iter().position(|input| input.is_called(name))

@@ -12,6 +12,7 @@ import { compareRatios, exactly, parseRatio, ratio } from "./ratio.js";
  * @property {boolean} [shown]
  * @property {string[]} [aliases]
  * @property {string[]} [values]
+ * @property {Record<string, string>} [spellings] what other ways of writing a text stand for, by their folded forms
  * @property {string} [min]
  * @property {string} [max]
  * @property {string} [unit]

@@ -26,6 +26,7 @@ pub fn plain_field_json(field: &Field) -> Value {
         "help": field.help,
         "shown": field.is_shown.then_some(true),
         "aliases": (!field.aliases.is_empty()).then_some(&field.aliases),
+        "spellings": (!field.spellings.is_empty()).then_some(&field.spellings),
         "min": field.min,
         "max": field.max,
         "unit": field.unit,

@@ -1,14 +1,14 @@
-//! The `values` of a choice, which are either listed or taken from a column of a table.
+//! The `values` of a choice, which are either listed or taken from a column of a table, and their other `spellings`.
 
 use super::toml_entry::Entry;
 use engine::base::limits::MAX_TABLE_BYTES;
 use engine::base::names::{fold_text, tidy};
-use engine::base::problem::Problems;
+use engine::base::problem::{Problem, Problems};
 use engine::files::{Fence, read_source};
 use engine::schema::{Cell, Field, FieldKind};
 use engine::tables::Table;
 use indexmap::IndexMap;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,6 +19,23 @@ pub(super) fn read_choices(field: &Entry) -> Arc<[Arc<str>]> {
         None => Vec::new(),
     };
     choices.into()
+}
+
+/// Reads the field's `spellings = { "Snow Olw" = "Snow Owl" }`.
+pub(super) fn read_spellings(entry: &Entry, field: &Field) -> BTreeMap<String, String> {
+    let mut spellings = BTreeMap::new();
+    for spelling in entry.entries_of("spellings") {
+        let Some(Cell::Text(meant)) = spelling.cell(field) else { continue };
+        let folded = fold_text(&tidy(spelling.key));
+        if let FieldKind::Choice(values) = &field.kind
+            && values.iter().any(|value| fold_text(value) == folded && *value != meant)
+        {
+            let message = format!("`{}` is one of the `values`, so it cannot also mean `{meant}`", spelling.key);
+            spelling.report_at_key(Problem::new(message).help("remove it from `values`"));
+        }
+        spellings.insert(folded, meant.to_string());
+    }
+    spellings
 }
 
 /// Reads `["slash", "pierce"]`.

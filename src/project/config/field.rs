@@ -1,6 +1,7 @@
 //! The declaration of one input or output, such as `STR = { type = "int", min = 1 }`.
 
-use super::choices::read_choices;
+use super::choices::{read_choices, read_spellings};
+use super::dated::read_dated;
 use super::toml_entry::Entry;
 use engine::base::names::{RESERVED_WORDS, is_identifier};
 use engine::base::problem::Problem;
@@ -48,8 +49,9 @@ impl Scalar {
     fn input_keys(self) -> &'static [&'static str] {
         match self {
             Self::Int | Self::Number => &["min", "max", "unit"],
-            Self::Choice => &["values"],
-            Self::Bool | Self::Text => &[],
+            Self::Choice => &["values", "spellings"],
+            Self::Text => &["spellings"],
+            Self::Bool => &[],
         }
     }
 
@@ -57,8 +59,8 @@ impl Scalar {
     fn output_keys(self) -> &'static [&'static str] {
         match self {
             Self::Int | Self::Number | Self::Bool => &["unit", "tolerance", "baseline", "shown"],
-            Self::Choice => &["values"],
-            Self::Text => &[],
+            Self::Choice => &["values", "spellings"],
+            Self::Text => &["spellings"],
         }
     }
 }
@@ -75,7 +77,7 @@ impl DeclaredAs {
     /// The keys that a field may have here, whatever its type.
     fn keys(self) -> &'static [&'static str] {
         match self {
-            Self::Input => &["from", "lookup", "label", "help"],
+            Self::Input => &["from", "lookup", "dated", "label", "help"],
             Self::RecordField => &["name"],
         }
     }
@@ -126,6 +128,7 @@ pub(super) fn read_input(entry: &Entry, input_names: &[&str]) -> Field {
     field.help = entry.string_of("help");
     field.from = read_json_pointer(entry);
     field.lookup = entry.get("lookup").and_then(|lookup| read_lookup(&lookup, input_names));
+    field.dated = entry.get("dated").and_then(|dated| read_dated(&dated, &field)).map(Box::new);
     field
 }
 
@@ -150,7 +153,7 @@ pub(super) fn read_output(entry: &Entry, suite_tolerance: &Tolerance, inputs: &[
     let scalar = declared_type.unwrap_or(Scalar::Number);
     entry.allow_only(&[&["type", "aliases", "from", "label", "help"], scalar.output_keys()].concat());
     report_unusable_name(entry, entry.key);
-    let field = Field {
+    let mut field = Field {
         unit: entry.string_of("unit"),
         label: entry.string_of("label"),
         help: entry.string_of("help"),
@@ -159,6 +162,7 @@ pub(super) fn read_output(entry: &Entry, suite_tolerance: &Tolerance, inputs: &[
         is_shown: entry.flag_of("shown").unwrap_or(false),
         ..Field::new(entry.key, scalar.kind(entry))
     };
+    field.spellings = read_spellings(entry, &field);
     let baseline = entry.get("baseline").and_then(|baseline| read_baseline(&baseline, inputs));
     let tolerance = entry.parse_of("tolerance").unwrap_or_else(|| suite_tolerance.clone());
     Output { baseline, ..Output::new(field, tolerance) }
@@ -229,6 +233,7 @@ fn read_typed_field(entry: &Entry, name: &str, declared_as: DeclaredAs) -> Field
 
 fn read_scalar_field(entry: &Entry, name: &str, scalar: Scalar) -> Field {
     let mut field = Field { unit: entry.string_of("unit"), ..Field::new(name, scalar.kind(entry)) };
+    field.spellings = read_spellings(entry, &field);
     if field.kind.is_numeric() {
         let read_bound = |key| entry.get(key)?.number(field.kind.clone(), field.unit.clone());
         field.min = read_bound("min");

@@ -1,6 +1,7 @@
 //! Reads `validate.toml` into a description of a project, and reports every mistake in it.
 
 mod choices;
+mod dated;
 mod field;
 mod model;
 mod patterns;

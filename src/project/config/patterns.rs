@@ -43,6 +43,7 @@ fn column_names<'a>(schema: &'a Schema, context_keys: &'a [String]) -> Vec<&'a s
     let mut names: Vec<&str> = schema.fields().flat_map(|field| field.names()).collect();
     names.extend(schema.id.iter().chain(context_keys).map(String::as_str));
     names.extend(schema.times.as_ref().map(|times| times.column.as_str()));
+    names.extend(schema.date_columns());
     names.extend(REMARK_COLUMNS);
     names
 }

@@ -9,7 +9,7 @@ use engine::base::names::{caseless, closest};
 use engine::base::problem::Problem;
 use engine::base::wording::with_alternative;
 use engine::files::encoding_named;
-use engine::schema::{Schema, Tolerance};
+use engine::schema::{DateOrder, Schema, Tolerance};
 use globset::{GlobBuilder, GlobSetBuilder};
 use readings::{Evidence, Facts};
 use std::sync::Arc;
@@ -30,8 +30,8 @@ const SUITE_KEYS: [&str; 13] = [
     "publish",
 ];
 
-const SET_KEYS: [&str; 8] =
-    ["files", "evidence", "credit", "inputs", "encoding", "decimal", "rows", "summaries"];
+const SET_KEYS: [&str; 9] =
+    ["files", "evidence", "credit", "inputs", "encoding", "decimal", "dates", "rows", "summaries"];
 
 pub(super) fn read_suite(
     entry: &Entry,
@@ -107,6 +107,7 @@ fn read_facts(entry: &Entry, schema: &Schema) -> Facts {
         decimal: entry.parse_of("decimal"),
         inputs: read_input_values(&entry.entries_of("inputs"), schema),
         summaries: entry.flag_of("summaries"),
+        dates: entry.get("dates").and_then(|order| order.one_of(&DateOrder::ALL, DateOrder::name)),
     }
 }
 

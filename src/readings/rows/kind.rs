@@ -68,9 +68,11 @@ pub(crate) fn is_untouched(cell: &RawCell) -> bool {
 }
 
 pub(super) fn has_value_seen(reader: &RowReader, try_cells: &[RawCell]) -> bool {
-    let is_empty =
-        |cell: &RawCell| cell.is_blank() || matches!(cell, RawCell::List(items) if items.is_empty());
-    !try_cells[reader.output_slots()].iter().all(is_empty)
+    let is_empty = |slot: usize| match &try_cells[slot] {
+        RawCell::List(items) => items.is_empty(),
+        cell => reader.is_blank(slot, cell),
+    };
+    !reader.output_slots().all(is_empty)
 }
 
 /// `summary` is the statistic that the row holds, if it was found to sum up the rows above it.

@@ -9,7 +9,7 @@ use engine::columns::{Remarks, Row};
 use engine::files::FileSystem;
 use engine::formula::Symbols;
 use engine::schema::{
-    Cell, Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, Schema, Tolerance, parse_flag,
+    Cell, DateOrder, Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, Schema, Tolerance, means_no_number, parse_flag, read_date,
 };
 use std::collections::HashMap;
 use std::ops::Range;
@@ -35,7 +35,7 @@ pub(crate) struct NumberedSlot {
 /// Reads rows for one suite.
 ///
 /// It numbers the suite's columns as slots, in this order: the inputs, the outputs, the columns of the id, the
-/// remarks, and the tally if the suite has one. A tally says how many like readings a row stands for.
+/// columns of dates, the remarks, and the tally if the suite has one. A tally says how many like readings a row stands for.
 #[derive(Clone)]
 pub struct RowReader {
     pub schema: Arc<Schema>,
@@ -45,6 +45,9 @@ pub struct RowReader {
     /// For each input, the value that the config gives it throughout the set being read.
     set_inputs: Vec<Option<Cell>>,
     pub style: NumberStyle,
+    date_order: Option<DateOrder>,
+    /// The inputs that are filled in from dates, in the order of their slots for those dates.
+    dated_inputs: Vec<usize>,
     /// Whether the set being read has a column for the tally.
     pub(crate) has_tally: bool,
     /// Whether a row of the set being read may be skipped as a summary.
@@ -61,6 +64,8 @@ impl RowReader {
             lookup_tables: Arc::new(LookupTable::load_all(files, &schema)?),
             set_inputs: vec![None; schema.inputs.len()],
             style: NumberStyle::default(),
+            date_order: None,
+            dated_inputs: (0..schema.inputs.len()).filter(|input| schema.inputs[*input].dated.is_some()).collect(),
             has_tally: schema.times.as_ref().is_some_and(|times| times.is_required),
             skips_summaries: true,
             formula_texts: Vec::new(),
@@ -95,6 +100,7 @@ impl RowReader {
         Self {
             set_inputs: self.schema.inputs.iter().map(value_in_config).collect(),
             style: NumberStyle { decimal: set.facts.decimal, ..self.style },
+            date_order: set.facts.dates,
             skips_summaries: set.facts.summaries.unwrap_or(true),
             ..self.clone()
         }
@@ -117,9 +123,14 @@ impl RowReader {
         0..self.output_slots().end
     }
 
+    fn date_slots(&self) -> Range<usize> {
+        let start = self.output_slots().end + self.schema.id.len();
+        start..start + self.dated_inputs.len()
+    }
+
     /// The slots of `REMARK_COLUMNS`, and then that of the tally.
     pub fn remark_slots(&self) -> Range<usize> {
-        self.output_slots().end + self.schema.id.len()..self.slot_count()
+        self.date_slots().end..self.slot_count()
     }
 
     pub(crate) fn tally_slot(&self) -> Option<usize> {
@@ -127,9 +138,7 @@ impl RowReader {
     }
 
     pub fn slot_count(&self) -> usize {
-        self.output_slots().end
-            + self.schema.id.len()
-            + REMARK_COLUMNS.len()
+        self.date_slots().end + REMARK_COLUMNS.len()
             + usize::from(self.schema.times.is_some())
     }
 
@@ -150,8 +159,10 @@ impl RowReader {
     pub fn slot_name(&self, slot: usize) -> &str {
         if let Some(field) = self.field(slot) {
             &field.name
-        } else if slot < self.remark_slots().start {
+        } else if slot < self.date_slots().start {
             &self.schema.id[slot - self.output_slots().end]
+        } else if let Some(column) = self.schema.date_columns().nth(slot - self.date_slots().start) {
+            column
         } else if let Some(times) = &self.schema.times
             && self.tally_slot() == Some(slot)
         {
@@ -200,7 +211,13 @@ impl RowReader {
     /// Whether nothing fills this input in where it is blank.
     pub(super) fn needs_value(&self, slot: usize) -> bool {
         let input = &self.schema.inputs[slot];
-        input.value_when_blank().is_none() && input.lookup.is_none() && self.set_inputs[slot].is_none()
+        input.value_when_blank().is_none() && !is_filled_from_row(input) && self.set_inputs[slot].is_none()
+    }
+
+    /// Whether the cell holds nothing for this slot. Where a number belongs, `NA` or a dash holds nothing.
+    pub(crate) fn is_blank(&self, slot: usize, raw: &RawCell) -> bool {
+        let RawCell::Text(text) = raw else { return false };
+        raw.is_blank() || (means_no_number(text) && self.field(slot).is_some_and(|field| field.kind.is_numeric()))
     }
 }
 
@@ -270,6 +287,7 @@ impl RowReader {
                 }
             }
         }
+        self.fill_in_from_dates(raw_at, &mut cells, &mut problems);
         self.fill_in_from_lookups(&mut cells, &mut problems);
         for (slot, (input, cell)) in self.schema.inputs.iter().zip(&cells).enumerate() {
             if *cell == STILL_BLANK {
@@ -284,9 +302,37 @@ impl RowReader {
         Err(problems.into_iter().map(|(slot, problem)| (slot, problem.about(self.slot_name(slot)))).collect())
     }
 
-    /// Reads the cell of an input or an output, and says whether it was filled in. Lookups need the rest of the row,
-    /// so an input that has one may come back blank.
+    fn fill_in_from_dates<'a>(
+        &self,
+        raw_at: &dyn Fn(usize) -> RawCell<'a>,
+        cells: &mut [(Cell, bool)],
+        problems: &mut SlotProblems,
+    ) {
+        for (date_slot, &slot) in self.date_slots().zip(&self.dated_inputs) {
+            let input = &self.schema.inputs[slot];
+            let Some(dated) = &input.dated else { continue };
+            let raw = raw_at(date_slot);
+            if cells[slot] != STILL_BLANK || (raw.is_blank() && input.lookup.is_some()) {
+                continue;
+            }
+            if raw.is_blank() {
+                cells[slot] = filled_in(input.value_when_blank());
+                continue;
+            }
+            cells[slot] = match raw.to_text().and_then(|text| read_date(&text, self.date_order)) {
+                Ok(moment) => (dated.value_at(moment), true),
+                Err(problem) => {
+                    problems.push((date_slot, problem));
+                    UNREADABLE
+                }
+            };
+        }
+    }
+
+    /// Reads the cell of an input or an output, and says whether it was filled in. Lookups and dates need the rest of
+    /// the row, so an input that has either may come back blank.
     pub fn read_cell(&self, slot: usize, raw: &RawCell) -> Result<(Cell, bool), Problem> {
+        let raw = if self.is_blank(slot, raw) { &RawCell::BLANK } else { raw };
         let Some(input) = self.schema.inputs.get(slot) else {
             return Ok((self.read_value_seen(slot, raw)?, false));
         };
@@ -294,7 +340,7 @@ impl RowReader {
         if !cell.is_empty() {
             return Ok((cell, false));
         }
-        let default = || if input.lookup.is_none() { input.value_when_blank() } else { None };
+        let default = || if is_filled_from_row(input) { None } else { input.value_when_blank() };
         Ok(filled_in(self.set_inputs[slot].clone().or_else(default)))
     }
 
@@ -316,6 +362,7 @@ impl RowReader {
             cells.push(if cell.is_empty() { self.read_cell(slot, &RawCell::BLANK)? } else { (cell, false) });
         }
         let mut problems = SlotProblems::new();
+        self.fill_in_from_dates(&|_| RawCell::BLANK, &mut cells, &mut problems);
         self.fill_in_from_lookups(&mut cells, &mut problems);
         match problems.into_iter().next() {
             Some((slot, problem)) => Err(problem.about(self.slot_name(slot))),
@@ -378,6 +425,10 @@ impl RowReader {
     }
 }
 
+fn is_filled_from_row(input: &Field) -> bool {
+    input.lookup.is_some() || input.dated.is_some()
+}
+
 /// A blank cell after the attempt to fill it in with this value.
 fn filled_in(value: Option<Cell>) -> (Cell, bool) {
     match value {
@@ -388,7 +439,11 @@ fn filled_in(value: Option<Cell>) -> (Cell, bool) {
 
 fn missing_value(input: &Field) -> Problem {
     let problem = Problem::new("a value is needed, but this reading has none");
-    if input.kind == FieldKind::Bool { problem.help("write yes or no") } else { problem }
+    match &input.dated {
+        Some(dated) => problem.help(format!("fill it in, or give the reading a date under `{}`", dated.column)),
+        None if input.kind == FieldKind::Bool => problem.help("write yes or no"),
+        None => problem,
+    }
 }
 
 /// An unticked box or a dash under `disputed` does not count as a dispute.

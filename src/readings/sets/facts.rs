@@ -1,7 +1,7 @@
 //! What a config or the command line says about a file of readings.
 
 use encoding_rs::Encoding;
-use engine::schema::{DecimalMark, RawCell};
+use engine::schema::{DateOrder, DecimalMark, RawCell};
 use serde::{Deserialize, Serialize};
 
 /// The settings of one set. A field is `None` where nobody has set it.
@@ -11,6 +11,7 @@ pub struct Facts {
     pub credit: Option<String>,
     pub encoding: Option<&'static Encoding>,
     pub decimal: Option<DecimalMark>,
+    pub dates: Option<DateOrder>,
     /// Where a JSON file has its array of readings, such as `/data/heroes`.
     pub rows: Option<String>,
     /// Whether a row may be skipped as a summary of the rows above it. By default it may.
@@ -26,6 +27,7 @@ impl Facts {
         self.credit = later.credit.clone().or(self.credit.take());
         self.encoding = later.encoding.or(self.encoding);
         self.decimal = later.decimal.or(self.decimal);
+        self.dates = later.dates.or(self.dates);
         self.summaries = later.summaries.or(self.summaries);
         self.rows = later.rows.clone().or(self.rows.take());
         self.inputs.splice(..0, later.inputs.iter().cloned());

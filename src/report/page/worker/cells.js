@@ -19,6 +19,7 @@ import { readFigure } from "./numerals.js";
 
 /** Spaces, and the invisible characters that come along when text is copied. */
 const BLANK_ENDS = /^[\s\u200b\u200e\u200f\u2060\u00ad]+|[\s\u200b\u200e\u200f\u2060\u00ad]+$/g;
+const NO_NUMBER = /^(na|n\/a|null|[-–—−])$/i;
 const SPREADSHEET_ERROR = /^#(REF!|DIV\/0!|N\/A|NAME\?|NULL!|NUM!|VALUE!|SPILL!|CALC!|ERROR!|###)/;
 
 /** @param {string} text @returns {string} */
@@ -26,6 +27,12 @@ export const trimmed = (text) => text.replace(BLANK_ENDS, "");
 
 /** @param {Field} field @returns {boolean} */
 const holdsText = ({ type }) => type === "text" || type === "choice";
+
+/** @param {Field} field @param {string} text @returns {boolean} */
+const isBlank = ({ type }, text) => text === "" || (["int", "number"].includes(type) && NO_NUMBER.test(text));
+
+/** @param {Field} field @param {string} text @returns {string} */
+const respelt = ({ spellings = {} }, text) => (Object.hasOwn(spellings, foldText(text)) ? spellings[foldText(text)] : text);
 
 /** @param {Field} field @returns {boolean} */
 const needsValue = (field) => field.default === undefined && !field.optional;
@@ -101,7 +108,7 @@ function readListItem(list, item, separator) {
     if (["int", "number"].includes(itemField.type) && possibleSeparator.test(item.replace(/[% ]+$/, ""))) {
       refuse(list, `“${item}” could be one item or several; put a ; between items, as in 120; 95`);
     }
-    return read(itemField, item);
+    return read(itemField, item) ?? refuse(list, "the list has an empty item");
   }
   const parts = partsOfItem(fields, item, separator);
   if (!parts) {
@@ -116,8 +123,8 @@ function readListItem(list, item, separator) {
  * @param {Field} field @param {string} typed @param {string} separator @returns {unknown}
  */
 export function readCell(field, typed, separator) {
-  const text = trimmed(typed);
-  if (text === "") return undefined;
+  const text = respelt(field, trimmed(typed));
+  if (isBlank(field, text)) return undefined;
   if (SPREADSHEET_ERROR.test(text)) refuse(field, `the spreadsheet left the error ${text} here`);
   if (text === "?" || (!holdsText(field) && text.includes(".."))) refuse(field, "type a single value here; this page cannot use ? or a range");
   switch (field.type) {
@@ -160,7 +167,7 @@ function displayedSpan({ value, step }) {
  */
 export function readSeen(field, typed, separator) {
   const text = trimmed(typed).replace("≥", ">=").replace("≤", "<=");
-  if (text === "" || holdsText(field)) return /** @type {string | undefined} */ (readCell(field, typed, separator));
+  if (isBlank(field, text) || holdsText(field)) return /** @type {string | undefined} */ (readCell(field, typed, separator));
   if (field.type === "bool") {
     const flag = ratio(readCell(field, text, separator) ? 1n : 0n);
     return { low: flag, high: flag };
