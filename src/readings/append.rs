@@ -1,6 +1,6 @@
 //! Adding one reading to a set, written in the set's own style.
 
-use crate::formats::JsonItems;
+use crate::formats::{JsonItems, RowSource, holds_output, true_format};
 use crate::headers::{find_heading, match_header};
 use crate::rows::RowReader;
 use crate::sets::{Format, Set};
@@ -41,8 +41,8 @@ pub fn appended(
     let old_text = if old_bytes.is_empty() { String::new() } else { read_text(set)? };
     let newline = newline_of(&old_text);
     let values = given_values(reader, row, id_parts);
-    let new_text = match set.format {
-        Format::Json => append_to_json_array(set, &old_text, &json_object(reader, &values), newline)?,
+    let new_text = match true_format(set, old_text.as_bytes(), None, &|name| reader.is_heading(name)) {
+        Format::Json => append_to_json_array(set, reader, &old_text, &json_object(reader, &values), newline)?,
         Format::JsonLines => {
             with_last_line_ended(old_text, newline) + &json_object(reader, &values) + newline
         }
@@ -134,11 +134,26 @@ fn json_object(reader: &RowReader, values: &[SlotValue]) -> String {
     format!("{{{}}}", joined(values.iter().map(member), ", "))
 }
 
-fn append_to_json_array(set: &Set, text: &str, object: &str, newline: &str) -> Result<String, Problem> {
+fn append_to_json_array(
+    set: &Set,
+    reader: &RowReader,
+    text: &str,
+    object: &str,
+    newline: &str,
+) -> Result<String, Problem> {
     if text.trim().is_empty() {
         return Ok(format!("[{newline}  {object}{newline}]{newline}"));
     }
-    let items = JsonItems::open(set)?;
+    let offset = match RowSource::find(set, Some(&|key| holds_output(reader, key)))? {
+        RowSource::Array(offset) => Some(offset),
+        RowSource::Nested(_) => {
+            let problem =
+                Problem::new("a reading cannot be added to this file, since its rows have several parents");
+            return Err(problem.in_file(&set.name).help("name another file"));
+        }
+        RowSource::WholeFile | RowSource::Lines => None,
+    };
+    let items = JsonItems::open(set, offset)?;
     let array_start = items.start;
     let Some(last_item) = items.last().transpose()? else {
         let (before, after) = text.split_at(array_start);
@@ -160,7 +175,8 @@ fn append_to_delimited(
 ) -> Result<String, Problems> {
     let text = if old_text.trim().is_empty() { new_header(set, reader) } else { old_text };
     let text = with_last_line_ended(text, newline);
-    let heading = find_heading(&text, &|name| reader.is_heading(name), &set.name)?;
+    let is_known = |name: &str| reader.is_heading(name);
+    let heading = find_heading(&text, TableHeader::find(&text, &is_known, &set.name)?, &is_known, set)?;
     let mut columns = columns_by_slot(set, &heading, reader)?;
 
     // A value that the file has no column for gets a new one at the right.
@@ -207,7 +223,7 @@ fn columns_by_slot(
     }
     let mut problems = Problems::default();
     for found in header.problems {
-        problems.push(found.problem.at(set.place().at(heading.line)));
+        problems.push(found.into_problem(set).at(set.place().at(heading.line)));
     }
     Err(problems)
 }

@@ -12,6 +12,7 @@ pub mod discover;
 pub mod explain;
 pub mod fit;
 mod formats;
+pub mod inspect;
 pub mod page;
 mod phrases;
 pub mod problems;

@@ -1,7 +1,8 @@
 //! Parsing the command line, and starting the command that it names.
 
 use super::commands::{
-    accept, add, calc, check, compare, diagnose, discover, explain, export, fit, init, review, solve, suggest,
+    accept, add, calc, check, compare, diagnose, discover, explain, export, fit, init, inspect, review,
+    solve, suggest,
 };
 use super::default_command::with_command_first;
 use super::exit::{CommandResult, Exit};
@@ -37,6 +38,8 @@ Words used here:
   snapshot  the grades that `accept` saved, for `check` to compare with
 
 Examples:
+  See what a spreadsheet or a battle log holds:
+    theorycheck inspect hits.csv
   Test a formula against a file of readings:
     theorycheck check hits.csv -e 'damage = 4 * STR + 12'
   Start a project from that file:
@@ -92,6 +95,7 @@ enum Command {
     Discover(discover::Args),
     Diagnose(diagnose::Args),
     Suggest(suggest::Args),
+    Inspect(inspect::Args),
     Init(init::Args),
     Add(add::Args),
     Export(export::Args),
@@ -147,6 +151,7 @@ fn run(cli: Cli, console: &Console) -> CommandResult {
         Command::Discover(args) => discover::run(&args, console),
         Command::Diagnose(args) => diagnose::run(&args, console),
         Command::Suggest(args) => suggest::run(&args, console),
+        Command::Inspect(args) => inspect::run(&args, console),
         Command::Init(args) => init::run(&args, console),
         Command::Add(args) => add::run(&args, console),
         Command::Export(args) => export::run(&args, console),

@@ -1,7 +1,7 @@
 //! Errors and warnings about what the user gave us. They are only data here: the reports print them.
 
 use super::limits::MAX_PROBLEMS_LISTED;
-use super::wording::joined;
+use super::wording::{column_letters, joined};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::Range;
@@ -29,14 +29,7 @@ impl Place {
 
     /// A name such as `C7`, if the place is a cell of a sheet.
     pub fn cell_name(&self) -> Option<String> {
-        const ALPHABET_LENGTH: u64 = 26;
-        let mut letters = String::new();
-        let mut rest = u64::from(self.column?) + 1;
-        while rest > 0 {
-            letters.insert(0, char::from(b'A' + ((rest - 1) % ALPHABET_LENGTH) as u8));
-            rest = (rest - 1) / ALPHABET_LENGTH;
-        }
-        Some(format!("{letters}{}", self.line?))
+        Some(format!("{}{}", column_letters(self.column?), self.line?))
     }
 }
 

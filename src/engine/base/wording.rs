@@ -43,6 +43,18 @@ pub fn with_alternative(help: Option<String>, alternative: &str) -> String {
     }
 }
 
+/// A spreadsheet's name for a column that is counted from 0: `A` for 0, and `AA` for 26.
+pub fn column_letters(column: u32) -> String {
+    const ALPHABET_LENGTH: u64 = 26;
+    let mut letters = String::new();
+    let mut rest = u64::from(column) + 1;
+    while rest > 0 {
+        letters.insert(0, char::from(b'A' + ((rest - 1) % ALPHABET_LENGTH) as u8));
+        rest = (rest - 1) / ALPHABET_LENGTH;
+    }
+    letters
+}
+
 /// Cuts a longer text to this many characters, and marks the cut with `…`.
 pub fn shortened(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {

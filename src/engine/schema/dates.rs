@@ -78,7 +78,9 @@ pub fn read_date(text: &str, order: Option<DateOrder>) -> Result<DateTime, Probl
             day_first.strftime("%-d %B"),
             month_first.strftime("%-d %B")
         ))
-        .help("add dates = \"day-first\" or dates = \"month-first\" to this file's `sets` entry in the config")),
+        .help(
+            "add dates = \"day-first\" or dates = \"month-first\" to this file's `sets` entry in the config",
+        )),
         _ => Err(match order {
             Some(order) if !possible_dates(&parts["date"], None).is_empty() => {
                 not_a_date().help(format!("the config says that this file's dates are {}", order.name()))
@@ -90,7 +92,8 @@ pub fn read_date(text: &str, order: Option<DateOrder>) -> Result<DateTime, Probl
 
 fn possible_dates(text: &str, order: Option<DateOrder>) -> Vec<Date> {
     const DIGITS_IN_YEAR: usize = 4;
-    let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> =
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let [first, _, last] = words[..] else { return Vec::new() };
     let read_as = |format: &str| Date::strptime(format, words.join(" ")).ok();
     let has_month_name = text.contains(char::is_alphabetic);
@@ -128,7 +131,9 @@ mod tests {
         ] {
             assert_eq!(read_date(text, None).unwrap().to_string(), expected, "{text}");
         }
-        for text in ["3/4/2026", "3/4/26", "2026-02-30", "13/13/2026", "4/13/202", "46113", "2026-04-01 25:00"] {
+        for text in
+            ["3/4/2026", "3/4/26", "2026-02-30", "13/13/2026", "4/13/202", "46113", "2026-04-01 25:00"]
+        {
             assert!(read_date(text, None).is_err(), "{text}");
         }
         assert_eq!(read_date("3/4/2026", Some(DateOrder::DayFirst)).unwrap().month(), 4);

@@ -73,7 +73,11 @@ impl Field {
     }
 
     fn respelt<'a>(&'a self, text: &'a str) -> &'a str {
-        if self.spellings.is_empty() { text } else { self.spellings.get(&fold_text(text)).map_or(text, String::as_str) }
+        if self.spellings.is_empty() {
+            text
+        } else {
+            self.spellings.get(&fold_text(text)).map_or(text, String::as_str)
+        }
     }
 
     /// Reads an input, which may also be hidden: written as a range or as `?`.

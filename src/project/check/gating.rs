@@ -126,7 +126,9 @@ impl SuiteGate<'_> {
     fn would_have_been_found(&self, set: &str) -> bool {
         // The key of a sheet is `FILE#SHEET`, and reading a workbook finds all its sheets.
         match set.rsplit_once('#').and_then(|(file, _)| self.today.sets.get(file)) {
-            Some(file) if file.is_workbook => file.coverage == Coverage::Whole,
+            Some(file) if file.is_workbook => {
+                file.coverage == Coverage::Whole && self.suite.reads_whole_files
+            }
             _ => self.suite.has_all_sets,
         }
     }

@@ -10,7 +10,7 @@ use engine::grade::Likelihood;
 use engine::odds::Verdict;
 use gate::Coverage;
 use gate::snapshot::{Origin, SetLines};
-use readings::Set;
+use readings::{CellRange, Set};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -71,14 +71,18 @@ struct VersionHeading<'a> {
     rejected_odds: BTreeSet<String>,
 }
 
-/// The lines so far, by the place of their set.
+/// The lines so far, by the place and the range of their set.
 #[derive(Default)]
-pub(super) struct LineCollector(HashMap<Place, BatchLines>);
+pub(super) struct LineCollector(HashMap<(Place, Option<CellRange>), BatchLines>);
+
+fn location_of(set: &Set) -> (Place, Option<CellRange>) {
+    (set.place(), set.facts.range)
+}
 
 impl LineCollector {
     /// A set's batches must come in order.
     pub fn add(&mut self, set: &Set, lines: BatchLines) {
-        self.0.entry(set.place()).or_default().append(lines);
+        self.0.entry(location_of(set)).or_default().append(lines);
     }
 
     pub fn finish(mut self, suite: &ReadySuite, totals: &ReadingTotals, origin: Origin) -> Vec<GradedSet> {
@@ -116,7 +120,8 @@ impl LineCollector {
     fn rejected_odds(&self, suite: &ReadySuite, sets: &[CoveredSet], version: usize) -> BTreeSet<String> {
         let mut likelihood = Likelihood::default();
         for CoveredSet { set, .. } in sets {
-            if let Some(lines) = self.0.get(&set.place()).and_then(|lines| lines.by_version.get(version)) {
+            if let Some(lines) = self.0.get(&location_of(set)).and_then(|lines| lines.by_version.get(version))
+            {
                 likelihood.add(&lines.likelihood, true);
             }
         }
@@ -133,7 +138,7 @@ impl LineCollector {
     ) -> Option<GradedSet> {
         let set = &covered.set;
         let key: Arc<str> = set.snapshot_key()?.into();
-        let mut lines = self.0.remove(&set.place()).unwrap_or_default();
+        let mut lines = self.0.remove(&location_of(set)).unwrap_or_default();
         let shared = SetLines {
             set: key.clone(),
             place: set.place(),

@@ -30,7 +30,8 @@ pub(super) fn read_spellings(entry: &Entry, field: &Field) -> BTreeMap<String, S
         if let FieldKind::Choice(values) = &field.kind
             && values.iter().any(|value| fold_text(value) == folded && *value != meant)
         {
-            let message = format!("`{}` is one of the `values`, so it cannot also mean `{meant}`", spelling.key);
+            let message =
+                format!("`{}` is one of the `values`, so it cannot also mean `{meant}`", spelling.key);
             spelling.report_at_key(Problem::new(message).help("remove it from `values`"));
         }
         spellings.insert(folded, meant.to_string());

@@ -14,7 +14,9 @@ pub(super) fn read_dated(entry: &Entry, input: &Field) -> Option<Dated> {
         if start.is_table() {
             // TOML reads the key `1.1` as a table `1` with a key `1` in it.
             let problem = Problem::new("each value in `starts` needs one date");
-            start.report_at_key(problem.help("put a value that has a dot in quotes, as in \"1.1\" = 2026-04-01"));
+            start.report_at_key(
+                problem.help("put a value that has a dot in quotes, as in \"1.1\" = 2026-04-01"),
+            );
             continue;
         }
         let value = input.read(&RawCell::text(start.key), NumberStyle::AUTHORED);
@@ -34,7 +36,9 @@ pub(super) fn read_dated(entry: &Entry, input: &Field) -> Option<Dated> {
         (_, Some(default)) => default.clone(),
         _ => {
             let problem = Problem::new("`dated` needs a value for the readings from before the first start");
-            entry.report_at_key(problem.help("make the input a choice with that value first, or give it a `default`"));
+            entry.report_at_key(
+                problem.help("make the input a choice with that value first, or give it a `default`"),
+            );
             return None;
         }
     };

@@ -7,10 +7,13 @@ mod model;
 mod patterns;
 mod project;
 mod schema;
+mod set_rules;
 mod suite;
+mod templates;
 mod toml_entry;
 mod versions;
 
 pub use model::{Dialect, FILE_NAME, LuaConfig, SuiteConfig};
 pub(crate) use model::{VersionConfig, VersionKind, is_plain_name};
 pub use project::Project;
+pub(crate) use templates::patterns_with_flags;

@@ -1,12 +1,12 @@
 //! What a config says about a suite, its versions and its sets.
 
-use engine::base::names::{caseless, continues_identifier};
-use engine::base::problem::{Problem, Problems};
+use super::set_rules::{SetRule, facts_of_sets};
+use engine::base::names::continues_identifier;
+use engine::base::problem::Problems;
 use engine::base::source::Source;
 use engine::files::Files;
 use engine::schema::Schema;
-use globset::GlobSet;
-use readings::{Facts, History, Patterns, Reader, Set};
+use readings::{History, Patterns, Reader, Set};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -31,13 +31,12 @@ pub struct SuiteConfig {
 }
 
 impl SuiteConfig {
-    /// The file as a set of this suite, with everything that the config's `sets` entries say about it.
-    pub(crate) fn new_set(&self, files: &Files, path: PathBuf, name: String) -> Set {
-        let mut set = Set::new(files, path, name, self.patterns.is_some());
-        for rule in self.set_rules.iter().filter(|rule| rule.matches(&set.name)) {
-            set.facts.overlay(&rule.facts);
-        }
-        set
+    /// The sets that the file gives this suite, with all that the config's `sets` entries say about each. There is one
+    /// for each sheet and range that they name, and otherwise one for the whole file.
+    pub(crate) fn sets_of_file(&self, files: &Files, path: PathBuf, name: String) -> Vec<Set> {
+        let rules: Vec<&SetRule> = self.set_rules.iter().filter(|rule| rule.matches(&name)).collect();
+        let file = Set::new(files, path, name, self.patterns.is_some());
+        facts_of_sets(&rules).into_iter().map(|facts| Set { facts, ..file.clone() }).collect()
     }
 
     pub(crate) fn reader(&self, files: &Files, history: History) -> Result<Reader, Problems> {
@@ -102,29 +101,6 @@ impl Dialect {
             Self::Lua51 => "5.1",
             Self::Lua54 => "5.4",
         }
-    }
-}
-
-/// One `[[suites.NAME.sets]]` entry: some facts, and the files that they are about.
-#[derive(Clone, Debug)]
-pub struct SetRule {
-    pub(super) globs: GlobSet,
-    /// The entry's `files` as they are written, after [`caseless`].
-    pub(super) patterns: Vec<String>,
-    pub facts: Facts,
-    /// The warning to give if the entry matches no file.
-    pub unused_warning: Problem,
-}
-
-impl SetRule {
-    /// Ignores case and the way that accents are encoded, since some file systems change both.
-    pub(crate) fn matches(&self, file: &str) -> bool {
-        self.globs.is_match(caseless(file))
-    }
-
-    /// Whether the entry gives this very file, with no wildcard.
-    pub(crate) fn names_exactly(&self, file: &str) -> bool {
-        self.patterns.contains(&caseless(file))
     }
 }
 

@@ -1,28 +1,33 @@
-//! A suite's `patterns` and `context`: the regular expressions that find readings in a log.
+//! A suite's `lines`, `patterns`, `context` and `ignore`: the templates and regular expressions that find readings in a log.
 
 use super::schema::read_input_values;
+use super::templates::{check_reading_template, pattern_of};
 use super::toml_entry::Entry;
 use engine::base::names::{fold_name, suggestion};
 use engine::base::problem::Problem;
 use engine::schema::{FieldKind, REMARK_COLUMNS, Schema};
-use readings::{Pattern, Patterns, first_line_break};
+use readings::{Pattern, Patterns, Template, first_line_break};
 use regex::{Regex, RegexBuilder};
 use regex_syntax::hir::{Hir, HirKind};
 
 #[derive(Clone, Copy, PartialEq)]
 enum PatternKind {
-    /// One of `patterns`. A line that matches it is a reading.
+    /// One of `lines` or `patterns`. A line that matches it is a reading.
     Reading,
     /// One of `context`. A line that matches it sets inputs for the readings that follow.
     Context,
 }
 
 pub(super) fn read_patterns(suite: &Entry, schema: &Schema) -> Option<Patterns> {
-    let reading_entries = suite.items_of("patterns");
+    let line_entries = suite.items_of("lines");
+    let regex_entries = suite.items_of("patterns");
     let context_entries = suite.items_of("context");
-    if reading_entries.is_empty() {
-        if let Some(context) = suite.get("context") {
-            context.report_message("`context` needs `patterns`, which say which lines of a log are readings");
+    if line_entries.is_empty() && regex_entries.is_empty() {
+        for entry in ["context", "ignore"].into_iter().filter_map(|key| suite.get(key)) {
+            let key = entry.key;
+            entry.report_message(format!(
+                "`{key}` needs `lines` or `patterns`, which say which lines of a log are readings"
+            ));
         }
         return None;
     }
@@ -33,7 +38,8 @@ pub(super) fn read_patterns(suite: &Entry, schema: &Schema) -> Option<Patterns> 
         entries.iter().filter_map(|entry| read_pattern(entry, kind, schema, &columns)).collect()
     };
     Some(Patterns {
-        readings: read_all(&reading_entries, PatternKind::Reading),
+        readings: read_all(&[regex_entries, line_entries].concat(), PatternKind::Reading),
+        ignored: suite.items_of("ignore").iter().filter_map(|entry| read_template(entry, schema)).collect(),
         context: read_all(&context_entries, PatternKind::Context),
     })
 }
@@ -48,30 +54,69 @@ fn column_names<'a>(schema: &'a Schema, context_keys: &'a [String]) -> Vec<&'a s
     names
 }
 
-/// Reads a pattern, which is either a bare regular expression or a table with one under `match`.
+/// Reads a pattern. It is a table with a template under `line` or a regular expression under `match`, or else just the
+/// text: a template in `lines`, and a regular expression elsewhere.
 fn read_pattern(entry: &Entry, kind: PatternKind, schema: &Schema, columns: &[&str]) -> Option<Pattern> {
-    let regex_entry = if entry.is_table() {
-        entry.allow_only(match kind {
-            PatternKind::Reading => &["match", "set"],
-            PatternKind::Context => &["match", "set", "by"],
-        });
-        entry.require("match", r"'hits for (?<damage>\d+)'")?
+    let mut text = entry.clone();
+    if entry.is_table() {
+        let key = if entry.key == "lines" || (entry.get("line").is_some() && entry.get("match").is_none()) {
+            "line"
+        } else {
+            "match"
+        };
+        match kind {
+            PatternKind::Reading => entry.allow_only(&[key, "set"]),
+            PatternKind::Context => entry.allow_only(&[key, "set", "by"]),
+        }
+        text = entry
+            .require(key, if key == "line" { "'hits for {damage}'" } else { r"'hits for (?<damage>\d+)'" })?;
+    }
+    let mut pattern = if ["line", "lines"].contains(&text.key) {
+        read_template(&text, schema)?
     } else {
-        entry.clone()
+        read_regex(&text, kind, schema, columns)?
     };
+    let groups: Vec<&str> = pattern.groups().into_iter().map(|(_, name)| name).collect();
+    let is_output = |group: &&str| schema.outputs.iter().any(|output| output.field.is_called(group));
+    match (kind, &pattern.template) {
+        (PatternKind::Context, _) if groups.iter().any(is_output) => {
+            text.report_message(
+                "a context pattern cannot capture an output; put it under `lines` or `patterns`",
+            );
+        }
+        (PatternKind::Reading, Some(template)) => {
+            _ = text.ok_or_report(check_reading_template(template, schema))
+        }
+        (PatternKind::Reading, None) if !groups.iter().any(is_output) => {
+            text.report_message("this pattern captures no output; name one of its groups after an output, as in (?<damage>...)");
+        }
+        _ => {}
+    }
+    let by = entry.get("by").and_then(|by| by.position_in(&groups, "a group of this pattern"));
+    pattern.by = by.map(|index| groups[index].to_owned());
+    pattern.set = read_input_values(&entry.entries_of("set"), schema);
+    Some(pattern)
+}
+
+fn read_template(entry: &Entry, schema: &Schema) -> Option<Pattern> {
+    let template: Template = entry.ok_or_report(entry.string()?.parse().map_err(Problem::new))?;
+    entry.ok_or_report(pattern_of(&template, schema))
+}
+
+fn read_regex(regex_entry: &Entry, kind: PatternKind, schema: &Schema, columns: &[&str]) -> Option<Pattern> {
     let source = regex_entry.string()?;
     let spans_lines = first_line_break(source).is_some();
     let compiled = RegexBuilder::new(source).multi_line(spans_lines).build();
     let regex = regex_entry.ok_or_report(compiled.map_err(invalid_regex))?;
 
     let groups: Vec<&str> = regex.capture_names().flatten().collect();
-    report_bad_groups(&regex_entry, &groups, kind, schema, columns);
-    let by = entry.get("by").and_then(|by| by.position_in(&groups, "a group of this pattern"));
+    report_unknown_groups(regex_entry, &groups, columns);
     Some(Pattern {
-        by: by.map(|index| groups[index].to_owned()),
+        by: None,
+        template: None,
         starts_record: if spans_lines { starting_on_first_line(source) } else { None },
         flags: flag_groups(source, &groups, kind, schema)?,
-        set: read_input_values(&entry.entries_of("set"), schema),
+        set: Vec::new(),
         regex,
     })
 }
@@ -83,26 +128,13 @@ fn invalid_regex(error: regex::Error) -> Problem {
     Problem::new(format!("this is not a valid regular expression: {cause}"))
 }
 
-fn report_bad_groups(entry: &Entry, groups: &[&str], kind: PatternKind, schema: &Schema, columns: &[&str]) {
+fn report_unknown_groups(entry: &Entry, groups: &[&str], columns: &[&str]) {
     for group in groups {
         if !columns.iter().any(|column| fold_name(column) == fold_name(group)) {
             let problem =
                 Problem::new(format!("the group `{group}` does not match any column of this suite"));
             entry.report(problem.maybe_help(suggestion(group, columns.iter().copied())));
         }
-    }
-    let captures_output =
-        groups.iter().any(|group| schema.outputs.iter().any(|output| output.field.is_called(group)));
-    match kind {
-        PatternKind::Context if captures_output => {
-            entry.report_message("a context pattern cannot capture an output; put it under `patterns`");
-        }
-        PatternKind::Reading if !captures_output => {
-            entry.report_message(
-                "this pattern captures no output; name one of its groups after an output, as in (?<damage>...)",
-            );
-        }
-        _ => {}
     }
 }
 

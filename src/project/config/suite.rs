@@ -1,20 +1,18 @@
-//! One `[suites.NAME]` table, with its `[[suites.NAME.sets]]` entries.
+//! One `[suites.NAME]` table.
 
-use super::model::{SetRule, SuiteConfig, is_plain_name};
+use super::model::{SuiteConfig, is_plain_name};
 use super::patterns::read_patterns;
-use super::schema::{read_input_values, read_schema};
+use super::schema::read_schema;
+use super::set_rules::read_set_rule;
 use super::toml_entry::Entry;
 use super::versions::read_versions;
-use engine::base::names::{caseless, closest};
+use engine::base::names::closest;
 use engine::base::problem::Problem;
 use engine::base::wording::with_alternative;
-use engine::files::encoding_named;
-use engine::schema::{DateOrder, Schema, Tolerance};
-use globset::{GlobBuilder, GlobSetBuilder};
-use readings::{Evidence, Facts};
+use engine::schema::Tolerance;
 use std::sync::Arc;
 
-const SUITE_KEYS: [&str; 13] = [
+const SUITE_KEYS: [&str; 15] = [
     "title",
     "current",
     "id",
@@ -25,13 +23,12 @@ const SUITE_KEYS: [&str; 13] = [
     "outputs",
     "versions",
     "sets",
+    "lines",
     "patterns",
     "context",
+    "ignore",
     "publish",
 ];
-
-const SET_KEYS: [&str; 9] =
-    ["files", "evidence", "credit", "inputs", "encoding", "decimal", "dates", "rows", "summaries"];
 
 pub(super) fn read_suite(
     entry: &Entry,
@@ -75,47 +72,4 @@ fn no_outputs(name: &str, suite_names: &[&str]) -> Problem {
         .map(|other| format!("should `{name}` and `{other}` be one suite, spelt the same in every heading?"));
     let addition = format!("add [suites.{name}.outputs] with a line such as damage = {{}}");
     Problem::new(format!("the suite `{name}` has no outputs")).help(with_alternative(question, &addition))
-}
-
-fn read_set_rule(entry: &Entry, schema: &Schema) -> Option<SetRule> {
-    entry.allow_only(&SET_KEYS);
-    let facts = read_facts(entry, schema);
-    let files = entry.require("files", "\"fixtures/SUITE/*.csv\"")?;
-    let mut globs = GlobSetBuilder::new();
-    let mut patterns = Vec::new();
-    for item in files.items() {
-        let pattern = caseless(item.string()?.trim_start_matches("./"));
-        add_glob(&mut globs, &pattern, &item);
-        // The pattern is also taken literally, for a file that has brackets in its name.
-        add_glob(&mut globs, &globset::escape(&pattern), &item);
-        patterns.push(pattern);
-    }
-    let globs = files.ok_or_report(globs.build().map_err(|error| Problem::new(error.to_string())))?;
-    let unused_warning =
-        files.problem("this matches none of the suite's sets, so this entry has no effect").into_warning();
-    Some(SetRule { globs, patterns, facts, unused_warning })
-}
-
-fn read_facts(entry: &Entry, schema: &Schema) -> Facts {
-    Facts {
-        encoding: entry
-            .get("encoding")
-            .and_then(|name| name.ok_or_report(encoding_named(name.string()?).map_err(Problem::new))),
-        evidence: entry.get("evidence").and_then(|evidence| evidence.one_of(&Evidence::ALL, Evidence::name)),
-        credit: entry.string_of("credit"),
-        rows: entry.string_of("rows"),
-        decimal: entry.parse_of("decimal"),
-        inputs: read_input_values(&entry.entries_of("inputs"), schema),
-        summaries: entry.flag_of("summaries"),
-        dates: entry.get("dates").and_then(|order| order.one_of(&DateOrder::ALL, DateOrder::name)),
-    }
-}
-
-fn add_glob(globs: &mut GlobSetBuilder, pattern: &str, entry: &Entry) {
-    match GlobBuilder::new(pattern).literal_separator(true).build() {
-        Ok(glob) => {
-            globs.add(glob);
-        }
-        Err(error) => entry.report_message(format!("this is not a valid file pattern: {}", error.kind())),
-    }
 }

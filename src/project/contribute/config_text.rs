@@ -1,11 +1,11 @@
 //! The text that `init` adds to `validate.toml` for a new suite.
 
-use super::columns::{GuessedColumn, GuessedColumns};
+use super::columns::SortedColumns;
 use engine::base::names::fold_name;
 use engine::base::wording::joined;
 use engine::schema::REMARK_COLUMNS;
-use readings::Facts;
 use readings::guess::{Guessed, identifier, toml_text};
+use readings::{Facts, GuessedColumn};
 
 /// The start of a new config.
 pub(super) const PREAMBLE: &str = "# theorycheck's config. Paths start from this folder.
@@ -18,12 +18,14 @@ pub(super) const CURRENT_LINE: &str = "current = \"v1\"";
 /// What there is to say in the config about a new suite.
 pub(super) struct SuiteText<'a> {
     pub suite: &'a str,
-    pub columns: &'a GuessedColumns,
+    pub columns: &'a SortedColumns,
     /// The indexes of the outputs among the usable columns.
     pub outputs: &'a [usize],
     /// The path of the suite's set, from the project's folder.
     pub set_name: &'a str,
     pub facts: &'a Facts,
+    /// Whether the game rounds the outputs for display.
+    pub are_shown: bool,
 }
 
 impl SuiteText<'_> {
@@ -34,27 +36,32 @@ impl SuiteText<'_> {
         let columns = &self.columns.usable;
         for (index, (column, name)) in columns.iter().zip(names_in_formulas(columns)).enumerate() {
             if self.outputs.contains(&index) {
-                outputs += &declaration(column, &name, output_settings(column));
-            } else if column.is_id && id.is_empty() {
+                outputs += &self.declaration(column, &name, output_settings(column, self.are_shown));
+            } else if column.is_id && id.is_empty() && !column.is_named_by_user {
                 let title = toml_text(&column.title);
                 id =
                     format!("# The column that names a reading, in reports and on the page.\nid = {title}\n");
             } else {
-                inputs += &declaration(column, &name, input_settings(column));
+                inputs += &self.declaration(column, &name, input_settings(column));
             }
         }
-        inputs += &commented_out_inputs(&self.columns.private);
+        inputs += &self.commented_out_inputs();
+        for title in &self.columns.repeated {
+            inputs +=
+                &format!("# Several columns are called {}, so none of them is read.\n", toml_text(title));
+        }
 
         let suite = self.suite;
         let key = toml_key(suite);
         let files = toml_text(self.set_name);
-        let facts = fact_lines(self.facts);
+        let facts = fact_lines(self.facts, columns);
+        let lines = template_lines(self.facts);
         format!(
             r#"
 [suites.{key}]
 # Each file in formulas/{suite} is a version. `current` names the one that you believe is right.
 {CURRENT_LINE}
-{id}
+{id}{lines}
 # What a reading depends on. The types are guesses from the file: check them.
 # `min` and `max` catch typing mistakes, and `default` lets a column be left out.
 [suites.{key}.inputs]
@@ -69,6 +76,39 @@ evidence = "observed"  # or documented, or synthetic
 # credit = "who recorded it, and where"
 {facts}"#
         )
+    }
+
+    /// The column's line in the config, such as `STR = { type = "int" }`.
+    fn declaration(&self, column: &GuessedColumn, name: &str, mut settings: Vec<String>) -> String {
+        let mut aliases = self.facts.headings_of(&column.title);
+        aliases.push(column.title.clone());
+        aliases.retain(|alias| fold_name(alias) != fold_name(name));
+        if !aliases.is_empty() {
+            settings
+                .push(format!("aliases = [{}]", joined(aliases.iter().map(|alias| toml_text(alias)), ", ")));
+        }
+        if settings.is_empty() {
+            format!("{} = {{}}\n", toml_key(name))
+        } else {
+            format!("{} = {{ {} }}\n", toml_key(name), settings.join(", "))
+        }
+    }
+
+    /// For each private column, the line that would make it an input, as a comment.
+    fn commented_out_inputs(&self) -> String {
+        let private = &self.columns.private;
+        if private.is_empty() {
+            return String::new();
+        }
+        let mut text =
+            "# These may be private, so they are not read. Remove the `#` from any that a formula needs.\n"
+                .to_owned();
+        for column in private {
+            let settings = vec![type_setting("text"), "optional = true".to_owned()];
+            text += "# ";
+            text += &self.declaration(column, &identifier(&column.title), settings);
+        }
+        text
     }
 }
 
@@ -97,18 +137,6 @@ fn names_in_formulas(columns: &[GuessedColumn]) -> Vec<String> {
     names
 }
 
-/// The column's line in the config, such as `STR = { type = "int" }`.
-fn declaration(column: &GuessedColumn, name: &str, mut settings: Vec<String>) -> String {
-    if fold_name(name) != fold_name(&column.title) {
-        settings.push(format!("aliases = [{}]", toml_text(&column.title)));
-    }
-    if settings.is_empty() {
-        format!("{} = {{}}\n", toml_key(name))
-    } else {
-        format!("{} = {{ {} }}\n", toml_key(name), settings.join(", "))
-    }
-}
-
 fn type_setting(name: &str) -> String {
     format!("type = \"{name}\"")
 }
@@ -118,20 +146,17 @@ fn unit_setting(column: &GuessedColumn) -> Option<String> {
 }
 
 fn input_settings(column: &GuessedColumn) -> Vec<String> {
-    let mut settings = match &column.guess.kind {
+    let mut settings = vec![type_setting(column.guess.kind.name())];
+    match &column.guess.kind {
         // A flag or a list is never marked optional, since a blank one already has a meaning.
-        Guessed::Flag => return vec![type_setting("bool"), "default = false".to_owned()],
-        Guessed::List(item_settings) => return vec![type_setting("list"), item_settings.clone()],
-        Guessed::Whole => vec![type_setting("int")],
-        Guessed::Number => vec![type_setting("number")],
+        Guessed::Flag => return [settings, vec!["default = false".to_owned()]].concat(),
+        Guessed::List(item_settings) => return [settings, vec![item_settings.clone()]].concat(),
         Guessed::Choice(values) => {
-            let values = joined(values.iter().map(|value| toml_text(value)), ", ");
-            vec![type_setting("choice"), format!("values = [{values}]")]
+            settings
+                .push(format!("values = [{}]", joined(values.iter().map(|value| toml_text(value)), ", ")));
         }
-        Guessed::Text => vec![type_setting("text")],
-    };
-    if matches!(column.guess.kind, Guessed::Whole | Guessed::Number) {
-        settings.extend(unit_setting(column));
+        Guessed::Whole | Guessed::Number => settings.extend(unit_setting(column)),
+        Guessed::Text => {}
     }
     if column.guess.has_blanks {
         settings.push("optional = true".to_owned());
@@ -139,7 +164,7 @@ fn input_settings(column: &GuessedColumn) -> Vec<String> {
     settings
 }
 
-fn output_settings(column: &GuessedColumn) -> Vec<String> {
+fn output_settings(column: &GuessedColumn, is_shown: bool) -> Vec<String> {
     if column.guess.kind == Guessed::Flag {
         return vec![type_setting("bool")];
     }
@@ -153,39 +178,37 @@ fn output_settings(column: &GuessedColumn) -> Vec<String> {
     if column.guess.is_small {
         settings.push(if is_whole { "tolerance = 0" } else { "tolerance = \"1%\"" }.to_owned());
     }
-    if column.is_abbreviated {
+    if is_shown || column.is_abbreviated {
         settings.push("shown = true".to_owned());
     }
     settings
 }
 
-/// For each private column, the line that would make it an input, as a comment.
-fn commented_out_inputs(private: &[GuessedColumn]) -> String {
-    if private.is_empty() {
+fn template_lines(facts: &Facts) -> String {
+    if facts.lines.is_empty() {
         return String::new();
     }
-    let mut text =
-        "# These may be private, so they are not read. Remove the `#` from any that a formula needs.\n"
-            .to_owned();
-    for column in private {
-        let settings = vec![type_setting("text"), "optional = true".to_owned()];
-        text += "# ";
-        text += &declaration(column, &identifier(&column.title), settings);
-    }
-    text
+    let templates =
+        joined(facts.lines.iter().map(|template| format!("  {},\n", toml_text(template.text()))), "");
+    format!("# The lines of a log that are readings.\nlines = [\n{templates}]\n")
 }
 
 /// The lines for what the command line said about how to read the file.
-fn fact_lines(facts: &Facts) -> String {
-    let mut lines = String::new();
-    if let Some(encoding) = facts.encoding {
-        lines += &format!("encoding = \"{}\"\n", encoding.name().to_lowercase());
-    }
-    if let Some(decimal) = facts.decimal {
-        lines += &format!("decimal = \"{}\"\n", decimal.mark());
-    }
-    if let Some(rows) = &facts.rows {
-        lines += &format!("rows = {}\n", toml_text(rows));
-    }
-    lines
+fn fact_lines(facts: &Facts, columns: &[GuessedColumn]) -> String {
+    let name_of = |title: &String| {
+        let column = columns.iter().position(|column| column.is_called(title))?;
+        Some(names_in_formulas(columns).swap_remove(column))
+    };
+    let settings = [
+        ("encoding", facts.encoding.map(|encoding| encoding.name().to_lowercase())),
+        ("decimal", facts.decimal.map(|decimal| decimal.mark().to_owned())),
+        ("rows", facts.rows.clone()),
+        ("sheet", facts.sheet.clone()),
+        ("range", facts.range.map(|range| range.to_string())),
+        ("across", facts.across.as_ref().and_then(name_of)),
+    ];
+    settings
+        .into_iter()
+        .filter_map(|(key, value)| Some(format!("{key} = {}\n", toml_text(&value?))))
+        .collect()
 }

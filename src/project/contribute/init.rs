@@ -1,27 +1,29 @@
 //! `init`: makes a project, or one more suite of a project, from a file of readings.
 
-use super::columns::{GuessedColumns, guess_columns, is_called};
+use super::columns::SortedColumns;
 use super::config_text::{CURRENT_LINE, PREAMBLE, SuiteText};
+use super::trial::Trial;
 use crate::config::{FILE_NAME, Project, SuiteConfig, is_plain_name};
 use crate::sets::sets_at_paths;
 use engine::base::limits::MAX_SOURCE_BYTES;
 use engine::base::names::{closest, fold_name, tidy};
 use engine::base::problem::{Problem, Problems};
-use engine::base::progress::Progress;
 use engine::base::source::Source;
 use engine::base::wording::{joined, listed, quoted};
 use engine::files::{Fence, Files, cannot, extension, read_source, with_slashes};
 use engine::schema::Schema;
 use readings::guess::identifier;
-use readings::{Facts, Format, History, Set, list_of_columns, preview, split_number};
+use readings::{
+    Facts, Format, Preview, Set, Wanted, check_named_columns, likeliest_output, list_of_columns, preview,
+};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// A file of readings whose columns have been guessed. Once its outputs are chosen, it can be made into a suite.
 pub struct SuiteBuilder {
     set: Set,
     suite: String,
-    columns: GuessedColumns,
+    preview: Preview,
+    columns: SortedColumns,
 }
 
 /// What `init` is to write.
@@ -75,26 +77,20 @@ impl SuiteBuilder {
         facts: Facts,
         outputs: &[String],
     ) -> Result<Self, Problems> {
-        let set = Set { facts, ..open_set(files, file)? };
-        // No column names are known yet, so the header is taken to be the row with the most words in it.
-        let is_word = |text: &str| text.chars().any(char::is_alphabetic) && text.parse::<f64>().is_err();
-        let is_output = |text: &str| outputs.iter().any(|output| fold_name(output) == fold_name(text));
-        let preview = preview(&set, &|text| is_word(text) || is_output(text))?;
-        let outputs = rejoin_titles(outputs, &preview.names);
-        let titles: Vec<String> =
-            preview.names.iter().map(|title| tidy(title)).filter(|title| !title.is_empty()).collect();
-        let columns = guess_columns(preview, &outputs, set.facts.decimal);
+        let mut set = open_set(files, file, &facts)?;
+        if facts.across.is_some() && outputs.len() != 1 {
+            let problem = Problem::new(
+                "a grid has no heading for what its cells hold, so `init` needs one name for that",
+            );
+            return Err(problem.help("add it with --outputs, as in --outputs damage").into());
+        }
+        let wanted = Wanted::everything_beside(&with_neighbours_joined(outputs));
+        let preview = preview(&set, &wanted)?;
+        check_named_columns(std::slice::from_ref(&set), &wanted)?;
+        set.facts.decimal = preview.decimal;
+        let columns = SortedColumns::of(&preview, &wanted);
         if columns.usable.is_empty() {
-            // A row is a reading only if it has an output, so a misspelt output makes a full file look empty.
-            if !titles.is_empty()
-                && let Some(missing) = outputs.iter().find(|name| !has_column_for(name, &titles))
-            {
-                return Err(no_such_column(missing, &titles).in_file(&set.name).into());
-            }
-            return Err(Problem::new("there are no readings in this file")
-                .in_file(&set.name)
-                .help("it needs a row of column names, then a row for each reading")
-                .into());
+            return Err(set.pointing_to_inspect(no_readings(&preview, outputs).in_file(&set.name)).into());
         }
         let suite = suite.map_or_else(|| suite_name_from(file), String::from);
         if !is_plain_name(&suite) {
@@ -102,7 +98,7 @@ impl SuiteBuilder {
                 .help("use -s to give a name made of letters, digits and `-`")
                 .into());
         }
-        Ok(Self { set, suite, columns })
+        Ok(Self { set, suite, preview, columns })
     }
 
     pub fn suite(&self) -> &str {
@@ -111,7 +107,7 @@ impl SuiteBuilder {
 
     /// How many readings were looked at. For a long file, these are only the first few thousand.
     pub fn reading_count(&self) -> usize {
-        self.columns.reading_count
+        self.preview.rows.len()
     }
 
     /// The titles of the columns that can be inputs or outputs.
@@ -121,7 +117,7 @@ impl SuiteBuilder {
 
     /// The last column of numbers, named in a way that `--outputs` would take.
     pub fn likeliest_output(&self) -> Option<String> {
-        let title = &self.columns.usable.iter().rfind(|column| column.guess.is_numeric())?.title;
+        let title = &likeliest_output(&self.columns.usable)?.title;
         Some(if title.contains([',', '\n']) { identifier(title) } else { title.clone() })
     }
 
@@ -132,9 +128,9 @@ impl SuiteBuilder {
     }
 
     fn find_output(&self, name: &str) -> Result<usize, Problem> {
-        let Some(index) = self.columns().position(|title| is_called(title, name)) else {
+        let Some(index) = self.columns.usable.iter().position(|column| column.is_called(name)) else {
             let titles: Vec<String> = self.columns().map(String::from).collect();
-            return Err(no_such_column(name, &titles));
+            return Err(self.set.pointing_to_inspect(no_such_column(name, &titles)));
         };
         let column = &self.columns.usable[index];
         if !column.can_be_output() {
@@ -151,9 +147,9 @@ impl SuiteBuilder {
         Ok(index)
     }
 
-    /// Works out the files to write: a copy of the readings, a formula to fill in, and the config. It fails if the
-    /// readings have problems under the new config, so that nothing is written for such a file.
-    pub fn new_suite(&self, outputs: &[String]) -> Result<NewSuite, Problems> {
+    /// Works out the files to write: a copy of the readings, a formula to fill in, and the config. It fails if more
+    /// than a few rows have problems under the new config, so that nothing is written for such a file.
+    pub fn new_suite(&self, outputs: &[String], are_shown: bool) -> Result<NewSuite, Problems> {
         let files = &self.set.files;
         let outputs = self.find_outputs(outputs)?;
         let existing_root = Project::find(files, Path::new("."));
@@ -176,14 +172,14 @@ impl SuiteBuilder {
             outputs: &outputs,
             set_name: &set.name,
             facts: &self.set.facts,
+            are_shown,
         };
-        let addition = suite_text.render();
-        let suite = self.parse_new_suite(&old_text, &addition, &fence)?;
-        let mut problems = self.problems_in_set(&suite)?;
+        let suite = self.parse_new_suite(&old_text, &suite_text.render(), &fence)?;
+        let trial = Trial::run(&suite, &self.set)?;
+        let facts = self.facts_to_keep(&suite, &trial)?;
+        let addition = SuiteText { facts: &facts, ..suite_text }.render();
+        let mut problems = trial.into_warnings(&set.name)?;
         problems.extend(self.private_columns_warning(&set.name));
-        if problems.has_errors() {
-            return Err(problems);
-        }
 
         let mut new_suite = NewSuite { files: Vec::new(), formula: formula.name.clone(), warnings: problems };
         if !is_set_in_place {
@@ -217,8 +213,10 @@ impl SuiteBuilder {
         let original = Path::new(&self.set.name).file_name().unwrap_or_default().to_string_lossy();
         let name = original.trim_start_matches(['.', '~', '$']);
         let has_csv_extension = ["csv", "tsv"].contains(&extension(Path::new(name)).as_str());
-        if self.set.format == Format::Delimited && !has_csv_extension {
+        if self.preview.is_delimited() && !has_csv_extension {
             format!("{name}.csv")
+        } else if self.set.format == Format::Log && Format::of_path(Path::new(name), true) != Format::Log {
+            format!("{name}.log")
         } else {
             name.to_owned()
         }
@@ -237,13 +235,15 @@ impl SuiteBuilder {
         Ok(project.suite(&self.suite)?.clone())
     }
 
-    /// Reads every row as the new suite would, and returns the problems and warnings that come up.
-    fn problems_in_set(&self, suite: &SuiteConfig) -> Result<Problems, Problems> {
-        let reader = suite.reader(&self.set.files, History::default())?;
-        let mut problems = Problems::default();
-        let sets = [Arc::new(self.set.clone())];
-        reader.scan(&sets, &Progress::default(), |_, _, _| (), |piece| problems.absorb(piece.problems));
-        Ok(problems)
+    /// If the table is one part of its file, the config names that part, so that tables added later change nothing.
+    /// Its range has no bottom, so that new rows count, unless that would read other rows today.
+    fn facts_to_keep(&self, suite: &SuiteConfig, trial: &Trial) -> Result<Facts, Problems> {
+        let Some(range) = self.preview.range else { return Ok(self.set.facts.clone()) };
+        let mut pinned = self.set.clone();
+        pinned.facts.sheet = self.preview.sheet.clone();
+        pinned.facts.range = Some(range.open_ended());
+        let is_same = Trial::run(suite, &pinned)?.has_same_result_as(trial);
+        Ok(if is_same { pinned.facts } else { self.set.facts.clone() })
     }
 
     fn private_columns_warning(&self, set_name: &str) -> Option<Problem> {
@@ -261,10 +261,18 @@ impl SuiteBuilder {
     }
 }
 
-/// Whether one of the titles is this output, or a try of it such as `damage 2`.
-fn has_column_for(output: &str, titles: &[String]) -> bool {
-    let is_try = |title: &str| split_number(title).is_some_and(|(stem, _)| is_called(stem, output));
-    titles.iter().any(|title| is_called(title, output) || is_try(title))
+/// A row is a reading only if it has an output, so a misspelt output makes a full file look empty.
+fn no_readings(preview: &Preview, outputs: &[String]) -> Problem {
+    let titles: Vec<String> =
+        preview.names.iter().map(|title| tidy(title)).filter(|title| !title.is_empty()).collect();
+    let has_column = |name: &String| {
+        titles.iter().any(|title| fold_name(&identifier(title)) == fold_name(&identifier(name)))
+    };
+    match rejoin_titles(outputs, &titles).iter().find(|name| !has_column(name)) {
+        Some(missing) if !titles.is_empty() => no_such_column(missing, &titles),
+        _ => Problem::new("there are no readings in this file")
+            .help("it needs a row of column names, then a row for each reading"),
+    }
 }
 
 fn no_such_column(name: &str, titles: &[String]) -> Problem {
@@ -275,7 +283,8 @@ fn no_such_column(name: &str, titles: &[String]) -> Problem {
     Problem::new(format!("there is no column {}", quoted(name.trim()))).help(help)
 }
 
-fn open_set(files: &Files, file: &Path) -> Result<Set, Problems> {
+/// The one file that a command names, as a set that no config describes.
+pub fn open_set(files: &Files, file: &Path, flags: &Facts) -> Result<Set, Problems> {
     let is_a_folder =
         || Problem::new(format!("`{}` is a folder", with_slashes(file))).help("name one file of readings");
     if files.is_folder(file) {
@@ -283,13 +292,18 @@ fn open_set(files: &Files, file: &Path) -> Result<Set, Problems> {
     }
     let mut problems = Problems::default();
     let sets = sets_at_paths(files, &[file.to_owned()], None, &mut problems);
-    Ok(problems.into_result(sets)?.pop().ok_or_else(is_a_folder)?)
+    Ok(problems.into_result(sets)?.pop().ok_or_else(is_a_folder)?.with_flags(flags))
 }
 
 /// Turns `Sword Hits.csv` into `sword-hits`.
 fn suite_name_from(file: &Path) -> String {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     identifier(&stem).trim_matches('_').replace('_', "-").to_lowercase()
+}
+
+/// The names, and every run of neighbours among them with the commas put back, since any of those may be a title.
+fn with_neighbours_joined(names: &[String]) -> Vec<String> {
+    (1..=names.len()).flat_map(|count| names.windows(count)).map(|run| run.join(",")).collect()
 }
 
 /// A list of outputs is split at its commas, but a column's title may hold a comma too. This joins neighbouring names

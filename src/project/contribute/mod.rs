@@ -8,7 +8,8 @@ mod columns;
 mod config_text;
 mod init;
 mod target_set;
+mod trial;
 
 pub use add::{Added, NewReading};
-pub use init::{NewSuite, ProjectFile, SuiteBuilder};
+pub use init::{NewSuite, ProjectFile, SuiteBuilder, open_set};
 pub use target_set::suite_holding;

@@ -38,21 +38,17 @@ pub(super) fn target_set(
         return Err(Problem::new(format!("`{name}` is not a set of readings"))
             .help("name a CSV or JSON set, or leave the file out"));
     }
-    let mut set = suite.config.new_set(project.files(), path, name);
-    set.facts.overlay(facts);
+    let set = suite.config.sets_of_file(project.files(), path, name).swap_remove(0).with_flags(facts);
     if !can_append(&set) {
-        // The fallback is a CSV file, so this must be a file that was named.
-        return Err(Problem::new(format!(
-            "a reading cannot be added to `{}`",
-            with_slashes(&named_files[0])
-        ))
-        .help("name a CSV or JSON set; to add to a workbook, open it in your spreadsheet program"));
+        let name = named_files.first().map_or(set.name, |file| with_slashes(file));
+        return Err(Problem::new(format!("a reading cannot be added to `{name}`"))
+            .help("name a CSV or JSON set; to add to a workbook, a range or a grid, open it in your spreadsheet program"));
     }
     Ok(set)
 }
 
 fn can_append(set: &Set) -> bool {
-    matches!(set.format, Format::Delimited | Format::Json | Format::JsonLines)
+    matches!(set.format, Format::Delimited | Format::Json | Format::JsonLines) && !set.facts.picks_readings()
 }
 
 /// The suite's set of observed readings that can be appended to, if it has exactly one.

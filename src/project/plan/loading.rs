@@ -4,7 +4,7 @@ use super::derived_inputs::finish_loading;
 use super::ready_suite::ReadySuite;
 use super::request::{Purpose, Request, RequestedVersion};
 use crate::config::{FILE_NAME, LuaConfig, Project, SuiteConfig, VersionConfig};
-use crate::sets::{sets_at_paths, sets_of_suite};
+use crate::sets::{sets_at_paths, sets_of_suite, with_flags};
 use crate::versions::{Implementation, ReadyVersion};
 use engine::base::problem::{Problem, Problems};
 use engine::files::Fence;
@@ -30,7 +30,8 @@ pub(crate) fn load_suite(
         }
     }
     let found = find_sets(project, &config, request);
-    let has_all_sets = request.files.is_empty() && !found.problems.has_errors();
+    let has_all_sets =
+        request.files.is_empty() && !request.facts.picks_readings() && !found.problems.has_errors();
     problems.absorb(found.problems);
 
     let mut suite =
@@ -65,6 +66,7 @@ fn find_sets(project: &Project, config: &SuiteConfig, request: &Request) -> Foun
         found.left_out = sets_of_suite(project, config, &mut Problems::default());
         found.left_out.retain(|set| !found.to_grade.iter().any(|named| named.key == set.key));
     }
+    found.to_grade = with_flags(&found.to_grade, &request.facts);
     found
 }
 

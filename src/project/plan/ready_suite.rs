@@ -3,14 +3,16 @@
 use super::breakdown::Breakdown;
 use super::request::Request;
 use super::solutions::Solutions;
-use crate::config::SuiteConfig;
+use crate::config::{SuiteConfig, patterns_with_flags};
 use crate::versions::ReadyVersion;
+use engine::base::names::suggestion;
 use engine::base::problem::{Problem, Problems};
+use engine::base::wording::quoted;
 use engine::files::Files;
 use engine::formula::Program;
 use engine::grade::Condition;
 use engine::schema::{Field, Schema, Times};
-use readings::{Evidence, History, Reader, Set};
+use readings::{Evidence, History, Reader, Set, Wanted, check_named_columns};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -36,14 +38,16 @@ pub struct ReadySuite {
     pub(crate) has_all_versions: bool,
     /// Whether `sets` is all that the suite has, so that a set which is not among them has been removed.
     pub(crate) has_all_sets: bool,
+    /// Whether each file is read as the config says, with no flag such as `--sheet` to leave part of it out.
+    pub(crate) reads_whole_files: bool,
 }
 
 impl ReadySuite {
-    /// A suite with no versions yet.
+    /// A suite with no versions yet. The sets must have the request's flags already.
     pub(super) fn new(
         files: &Files,
         mut config: SuiteConfig,
-        mut sets: Vec<Set>,
+        sets: Vec<Set>,
         request: &Request,
     ) -> Result<Self, Problems> {
         if let Some(column) = &request.times {
@@ -58,12 +62,26 @@ impl ReadySuite {
                 output.field.is_shown = true;
             }
         }
-        for set in &mut sets {
-            set.facts.overlay(&request.facts);
+        if !request.facts.lines.is_empty() {
+            config.patterns = Some(Arc::new(patterns_with_flags(
+                config.patterns.as_deref(),
+                &request.facts,
+                &config.schema,
+            )?));
         }
+        let reader = config.reader(files, History::default())?;
+        if let Some(column) = request.facts.columns.iter().find(|column| !reader.rows.is_column(&column.name))
+        {
+            let problem =
+                Problem::new(format!("--column: {} is not an input or an output", quoted(&column.name)));
+            return Err(problem
+                .maybe_help(suggestion(&column.name, config.schema.fields().map(|field| field.name.as_str())))
+                .into());
+        }
+        check_named_columns(&sets, &Wanted::of_schema(&config.schema))?;
         Ok(Self {
             files: files.clone(),
-            reader: config.reader(files, History::default())?,
+            reader,
             config,
             in_project: false,
             versions: Vec::new(),
@@ -74,6 +92,7 @@ impl ReadySuite {
             cached_solutions: OnceLock::new(),
             has_all_versions: false,
             has_all_sets: false,
+            reads_whole_files: !request.facts.picks_readings(),
         })
     }
 

@@ -83,6 +83,8 @@ pub struct Request {
     pub given: Vec<String>,
     /// With no config, whether the columns that no formula uses are read as inputs too.
     pub reads_all_columns: bool,
+    /// If `reads_all_columns`, the only ones of those that the command will use. If it is empty, all are used.
+    pub chosen_columns: Vec<String>,
     /// The column of tallies, which say how many times each row was seen.
     pub times: Option<String>,
     pub tolerance: Option<Tolerance>,
@@ -106,6 +108,7 @@ impl Request {
             && self.versions.is_empty()
             && self.files.is_empty()
             && self.condition.is_none()
+            && !self.facts.picks_readings()
     }
 
     pub(super) fn condition_source(&self) -> Option<Arc<Source>> {

@@ -134,7 +134,7 @@ impl TotalsCounter {
         Some(if earlier.set == location.set { problem } else { problem.into_warning() })
     }
 
-    /// Warns of the rows and logs that gave no readings. `stopped` says for each version whether it stopped.
+    /// Warns of the rows that gave no readings. `stopped` says for each version whether it stopped.
     pub fn finish(self, stopped: Vec<bool>, problems: &mut Problems) -> ReadingTotals {
         for summary in &self.totals.sets {
             if let Some(rows) = summary.rows_with_no_value {
@@ -144,10 +144,6 @@ impl TotalsCounter {
                 );
                 problems
                     .push(Problem::new(message).at(summary.set.place().at(rows.first_line)).into_warning());
-            }
-            if summary.log.is_some_and(|log| log.readings == 0 && log.lines > 0) {
-                let problem = Problem::new("no line of this log matches the suite's patterns");
-                problems.push(problem.at(summary.set.place()).into_warning());
             }
         }
         ReadingTotals { stopped, ..self.totals }

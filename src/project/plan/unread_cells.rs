@@ -6,7 +6,7 @@ use engine::base::problem::Place;
 use engine::base::progress::Progress;
 use engine::columns::Batch;
 use engine::schema::{Cell, Field, FieldKind, Output, Schema};
-use readings::{Format, History, Reader, Set, preview};
+use readings::{Format, History, Pattern, Reader, Set, Wanted, preview};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -41,12 +41,9 @@ fn column_names(suite: &ReadySuite, set: &Set) -> Vec<String> {
         && let Some(patterns) = &suite.config.patterns
     {
         let patterns = patterns.readings.iter().chain(&patterns.context);
-        return patterns
-            .flat_map(|pattern| pattern.regex.capture_names().flatten())
-            .map(String::from)
-            .collect();
+        return patterns.flat_map(Pattern::groups).map(|(_, name)| name.to_owned()).collect();
     }
-    let names = preview(set, &|name| suite.reader.rows.is_heading(name)).unwrap_or_default().names;
+    let names = preview(set, &Wanted::of_schema(suite.schema())).unwrap_or_default().names;
     names.iter().map(|name| tidy(name)).collect()
 }
 

@@ -1,13 +1,14 @@
 //! Tells the sets among some files from the notes and tables that lie beside them.
 
 use super::file_search::{files_under, is_clutter};
+use super::parts::check_ranges_differ;
 use crate::config::{Project, SuiteConfig};
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::listed;
 use engine::files::{Entry, Files, cannot, descendants, extension, with_slashes};
 use engine::tables::header_score;
 use readings::guess::toml_text;
-use readings::{Format, Set, preview, split_number};
+use readings::{Format, Set, Wanted, preview};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -25,8 +26,9 @@ pub(crate) fn sets_of_suite(project: &Project, suite: &SuiteConfig, problems: &m
     for path in files_under(project.files(), &folder, Some(&project.fence), problems) {
         let name = project.fence.shown_path(&path);
         let key = path.strip_prefix(&folder).ok().map(with_slashes);
-        if let Some(set) = set_found_in_folder(project.files(), path, name, Some(suite), problems) {
-            sets.push(Set { key, ..set });
+        let parts = sets_found_in_folder(project.files(), path, name, Some(suite), problems);
+        if problems.ok_or_record(check_ranges_differ(&parts)).is_some() {
+            sets.extend(parts.into_iter().map(|set| Set { key: key.clone(), ..set }));
         }
     }
     sets.sort_by(|a, b| a.name.cmp(&b.name));
@@ -59,10 +61,10 @@ pub(crate) fn sets_at_paths(
     problems: &mut Problems,
 ) -> Vec<Set> {
     let suite = project_and_suite.map(|(_, suite)| suite);
-    let mut suite_sets: HashMap<PathBuf, Set> = HashMap::new();
+    let mut suite_sets: HashMap<PathBuf, Vec<Set>> = HashMap::new();
     if let Some((project, suite)) = project_and_suite {
         for set in sets_of_suite(project, suite, &mut Problems::default()) {
-            suite_sets.insert(files.real_path(&set.path), set);
+            suite_sets.entry(files.real_path(&set.path)).or_default().push(set);
         }
     }
 
@@ -77,16 +79,18 @@ pub(crate) fn sets_at_paths(
                 continue;
             }
             let name = with_slashes(&path);
-            if let Some(set) = suite_sets.get(&real_path) {
-                sets.push(set.clone());
+            if let Some(parts) = suite_sets.get(&real_path) {
+                sets.extend_from_slice(parts);
             } else if let Some(problem) = unreadable_spreadsheet(&path, &name) {
                 problems.push(problem);
             } else if is_folder {
-                sets.extend(set_found_in_folder(files, path, name, suite, problems));
+                sets.extend(sets_found_in_folder(files, path, name, suite, problems));
             } else {
-                match new_set(files, path, name.clone(), suite).rereadable() {
-                    Ok(set) => sets.push(set),
-                    Err(error) => problems.push(cannot("read", &name, &error)),
+                for set in sets_of_file(files, path, name.clone(), suite) {
+                    sets.extend(
+                        problems
+                            .ok_or_record(set.rereadable().map_err(|error| cannot("read", &name, &error))),
+                    );
                 }
             }
         }
@@ -112,48 +116,52 @@ pub(crate) fn warn_of_stray_files(project: &Project, problems: &mut Problems) {
     }
 }
 
-fn new_set(files: &Files, path: PathBuf, name: String, suite: Option<&SuiteConfig>) -> Set {
+fn sets_of_file(files: &Files, path: PathBuf, name: String, suite: Option<&SuiteConfig>) -> Vec<Set> {
     match suite {
-        Some(suite) => suite.new_set(files, path, name),
-        None => Set::new(files, path, name, false),
+        Some(suite) => suite.sets_of_file(files, path, name),
+        None => vec![Set::new(files, path, name, false)],
     }
 }
 
-/// The file as a set. Returns `None` if it is a table, a note, or anything else that may lie beside sets.
-fn set_found_in_folder(
+/// The file's sets. There are none if it is a table, a note, or anything else that may lie beside sets.
+fn sets_found_in_folder(
     files: &Files,
     path: PathBuf,
     name: String,
     suite: Option<&SuiteConfig>,
     problems: &mut Problems,
-) -> Option<Set> {
+) -> Vec<Set> {
     if suite.is_some_and(|suite| suite.tables.iter().any(|table| table.ends_with(&name))) {
-        return None;
+        return Vec::new();
     }
-    let set = new_set(files, path, name, suite);
-    let is_plain_text = PLAIN_TEXT_EXTENSIONS.contains(&extension(&set.path).as_str());
-    let is_log = is_plain_text && set.format == Format::Log && !is_named_like_a_note(&set.path);
-    if Format::by_extension(&set.path).is_some() || is_log {
-        return Some(set);
+    if let Some(problem) = unreadable_spreadsheet(&path, &name) {
+        problems.push(problem);
+        return Vec::new();
     }
-    problems.extend(unreadable_spreadsheet(&set.path, &set.name));
-    if is_plain_text || set.format == Format::Pasted {
-        set_if_config_asks(set, suite?, problems)
-    } else {
-        None
-    }
+    let sets = sets_of_file(files, path, name, suite);
+    let file = &sets[0];
+    let is_log = is_plain_text(file) && file.format == Format::Log && !is_named_like_a_note(&file.path);
+    let is_set = Format::by_extension(&file.path).is_some()
+        || is_log
+        || suite.is_some_and(|suite| config_asks_for(file, suite, problems));
+    if is_set { sets } else { Vec::new() }
+}
+
+fn is_plain_text(set: &Set) -> bool {
+    PLAIN_TEXT_EXTENSIONS.contains(&extension(&set.path).as_str())
 }
 
 /// A text or Markdown file is usually a note, so it is a set only if a `sets` entry in the config asks for it.
-fn set_if_config_asks(set: Set, suite: &SuiteConfig, problems: &mut Problems) -> Option<Set> {
+fn config_asks_for(set: &Set, suite: &SuiteConfig, problems: &mut Problems) -> bool {
     if suite.set_rules.iter().any(|rule| rule.names_exactly(&set.name)) {
-        return Some(set);
+        return true;
     }
-    if set.format == Format::Log || !looks_like_readings(&set, suite) {
-        return None;
+    let may_be_table = set.format == Format::Pasted || (set.format != Format::Log && is_plain_text(set));
+    if !may_be_table || !looks_like_readings(set, suite) {
+        return false;
     }
     if !is_named_like_a_note(&set.path) && suite.set_rules.iter().any(|rule| rule.matches(&set.name)) {
-        return Some(set);
+        return true;
     }
     let help = format!(
         "to have it graded, add a [[suites.{}.sets]] entry with files = {}",
@@ -163,8 +171,8 @@ fn set_if_config_asks(set: Set, suite: &SuiteConfig, problems: &mut Problems) ->
     let problem = Problem::new(
         "this file looks like readings, but it is not graded, since a file with this extension is taken to be a note",
     );
-    problems.push(problem.in_file(set.name).help(help).into_warning());
-    None
+    problems.push(problem.in_file(&set.name).help(help).into_warning());
+    false
 }
 
 fn is_named_like_a_note(path: &Path) -> bool {
@@ -174,10 +182,9 @@ fn is_named_like_a_note(path: &Path) -> bool {
 
 fn looks_like_readings(set: &Set, suite: &SuiteConfig) -> bool {
     let is_field = |name: &str| suite.schema.fields().any(|field| field.is_called(name));
-    let is_column = |name: &str| is_field(name) || split_number(name).is_some_and(|(stem, _)| is_field(stem));
-    let Ok(preview) = preview(set, &is_column) else { return false };
+    let Ok(preview) = preview(set, &Wanted::of_schema(&suite.schema)) else { return false };
     !preview.rows.is_empty()
-        && header_score(preview.names.iter().map(String::as_str), &is_column) >= COLUMNS_TO_LOOK_LIKE_READINGS
+        && header_score(preview.names.iter().map(String::as_str), &is_field) >= COLUMNS_TO_LOOK_LIKE_READINGS
 }
 
 fn unreadable_spreadsheet(path: &Path, name: &str) -> Option<Problem> {

@@ -1,10 +1,11 @@
 //! Matching a table's column names to the suite's slots.
 
 use super::ignored_columns::{misspelt_column_warning, unread_try_warning, warning_on_naming_tries};
-use crate::rows::{CellIndex, RowCells, RowReader, group_into_tries};
+use crate::rows::{CellIndex, NumberedSlot, RowCells, RowReader, group_into_tries};
+use crate::sets::Set;
 use engine::base::names::{closest, trim};
 use engine::base::problem::Problem;
-use engine::base::wording::{joined, listed, quoted};
+use engine::base::wording::{joined, listed, quoted, shell_word};
 use engine::number::Number;
 use engine::schema::RawCell;
 use std::collections::BTreeMap;
@@ -16,10 +17,12 @@ pub(crate) struct Layout {
     tries: Vec<Vec<Option<usize>>>,
     /// For each column, the cells that it fills. An input that several tries share fills one in each.
     destinations: Vec<Vec<CellIndex>>,
+    /// In a grid, the slot that the headings fill, and its value in each try.
+    heading_values: Option<(usize, Vec<RawCell<'static>>)>,
 }
 
 impl Layout {
-    fn new(tries: Vec<Vec<Option<usize>>>, width: usize) -> Self {
+    pub(super) fn new(tries: Vec<Vec<Option<usize>>>, width: usize) -> Self {
         let mut destinations = vec![Vec::new(); width];
         for (try_index, columns) in tries.iter().enumerate() {
             for (slot, column) in columns.iter().enumerate() {
@@ -28,7 +31,11 @@ impl Layout {
                 }
             }
         }
-        Self { tries, destinations }
+        Self { tries, destinations, heading_values: None }
+    }
+
+    pub(super) fn with_value_for_each_try(self, slot: usize, values: Vec<RawCell<'static>>) -> Self {
+        Self { heading_values: Some((slot, values)), ..self }
     }
 
     /// The column of each slot in the first try.
@@ -70,6 +77,11 @@ impl Layout {
                 _ => unmatched.push(cell),
             }
         }
+        if let Some((slot, values)) = &self.heading_values {
+            for (try_cells, value) in tries.iter_mut().zip(values) {
+                try_cells[*slot] = value.clone();
+            }
+        }
         RowCells { tries, unmatched }
     }
 
@@ -104,6 +116,12 @@ pub(crate) struct HeaderProblem {
     pub problem: Problem,
 }
 
+impl HeaderProblem {
+    pub fn into_problem(self, set: &Set) -> Problem {
+        if self.problem.0.is_warning { self.problem } else { set.pointing_to_inspect(self.problem) }
+    }
+}
+
 pub(crate) struct HeaderMatch {
     /// There is a layout only if all the problems are warnings.
     pub layout: Option<Layout>,
@@ -112,7 +130,9 @@ pub(crate) struct HeaderMatch {
 
 pub(crate) fn match_header(names: &[String], reader: &RowReader) -> HeaderMatch {
     let mut problems = Vec::new();
-    let layout = assign_columns(names, reader, &mut problems);
+    let unnumbered = assign_columns(names, reader, &mut problems);
+    let numbered = assign_numbered_columns(names, reader, &mut problems);
+    let layout = Layout::new(group_into_tries(reader, unnumbered, &numbered), names.len());
     let mut ignored = Vec::new();
     for (column, name) in names.iter().enumerate() {
         if layout.slot_of(column).is_some() || trim(name).is_empty() {
@@ -128,29 +148,61 @@ pub(crate) fn match_header(names: &[String], reader: &RowReader) -> HeaderMatch 
     HeaderMatch { layout: is_usable.then_some(layout), problems }
 }
 
-fn assign_columns(names: &[String], reader: &RowReader, problems: &mut Vec<HeaderProblem>) -> Layout {
-    let mut unnumbered = vec![None; reader.slot_count()];
-    let mut numbered = BTreeMap::new();
+/// The column of each slot, among those that have its very name.
+pub(super) fn assign_columns(
+    names: &[String],
+    reader: &RowReader,
+    problems: &mut Vec<HeaderProblem>,
+) -> Vec<Option<usize>> {
+    let mut columns: Vec<Option<usize>> = vec![None; reader.slot_count()];
     for (column, name) in names.iter().enumerate().filter(|(_, name)| !trim(name).is_empty()) {
         for &slot in reader.slots_called(name) {
-            if let Some(earlier) = unnumbered[slot].replace(column) {
-                problems.push(duplicate_column(earlier, column, reader.slot_name(slot)));
+            let Some(earlier) = columns[slot] else {
+                columns[slot] = Some(column);
+                continue;
+            };
+            match (reader.is_named_by_flag(&names[earlier]), reader.is_named_by_flag(name)) {
+                (true, false) => {}
+                (false, true) => columns[slot] = Some(column),
+                _ if reader.changes_no_grade(slot) => {}
+                _ => problems.push(duplicate_column(earlier, column, reader.slot_name(slot))),
             }
         }
+    }
+    columns
+}
+
+fn assign_numbered_columns(
+    names: &[String],
+    reader: &RowReader,
+    problems: &mut Vec<HeaderProblem>,
+) -> BTreeMap<NumberedSlot, usize> {
+    let mut numbered = BTreeMap::new();
+    for (column, name) in names.iter().enumerate() {
         if let Some(numbered_slot) = reader.numbered_slot(name)
             && let Some(earlier) = numbered.insert(numbered_slot, column)
         {
             problems.push(duplicate_column(earlier, column, trim(name)));
         }
     }
-    Layout::new(group_into_tries(reader, unnumbered, &numbered), names.len())
+    numbered
+}
+
+/// For a grid whose first column has this heading.
+pub(super) fn missing_column(name: &str, first_heading: &str) -> HeaderProblem {
+    let help = format!(
+        "if the first column holds it, add --column {}",
+        shell_word(&format!("{name}={first_heading}"))
+    );
+    let problem = Problem::new(format!("there is no column `{name}`"));
+    HeaderProblem { column: None, problem: problem.maybe_help((!first_heading.is_empty()).then_some(help)) }
 }
 
 fn duplicate_column(earlier: usize, column: usize, name: &str) -> HeaderProblem {
     let message = format!("columns {} and {} are both read as `{name}`", earlier + 1, column + 1);
     HeaderProblem {
         column: Some(column),
-        problem: Problem::new(message).help("rename or remove one of them"),
+        problem: Problem::new(message).help("rename one of them, or use --range to read only one"),
     }
 }
 
@@ -216,6 +268,7 @@ pub fn list_of_columns(columns: &[String]) -> String {
     }
 }
 
-pub(crate) fn reading_above_header() -> Problem {
-    Problem::new("this reading is above the row that names the columns").help("move it below that row")
+pub(crate) fn reading_above_header(set: &Set) -> Problem {
+    let problem = Problem::new("this reading is above the row that names the columns");
+    set.pointing_to_inspect(problem.help("move it below that row, or use --range to leave it out"))
 }

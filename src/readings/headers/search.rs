@@ -1,7 +1,8 @@
 //! Finding headers that are not one plain row: those of two rows, and those that run down a column.
 
+use crate::sets::Set;
 use engine::base::names::trim;
-use engine::base::problem::{Place, Problem};
+use engine::base::problem::Problem;
 use engine::tables::{HEADER_SEARCH_ROWS, Records, TableHeader, header_score};
 
 /// Says whether a name is one that the header is expected to hold.
@@ -60,7 +61,14 @@ fn join_rows(upper: &[String], lower: &[String], is_known: IsKnownName) -> Vec<S
             group = above;
         }
         let with_group = format!("{group} {below}");
-        let candidates = if below.is_empty() { vec![above] } else { vec![below, &with_group, above] };
+        let is_repeated = lower.iter().filter(|name| trim(name) == below).nth(1).is_some();
+        let candidates = if below.is_empty() {
+            vec![above]
+        } else if is_repeated {
+            vec![trim(&with_group), below, above]
+        } else {
+            vec![below, &with_group, above]
+        };
         let known_name = candidates.iter().find(|name| !name.is_empty() && is_known(name));
         names.push(known_name.unwrap_or(&candidates[0]).to_string());
     }
@@ -75,7 +83,8 @@ fn trimmed_cell(row: &[String], column: usize) -> &str {
 pub(crate) fn refuse_sideways(
     rows: &[Vec<String>],
     is_known: IsKnownName,
-    place: Place,
+    set: &Set,
+    line: u64,
 ) -> Result<(), Problem> {
     let Some((header, rows_below)) = rows.split_first() else { return Ok(()) };
     let Some(first_column) = header.iter().position(|name| !trim(name).is_empty()) else { return Ok(()) };
@@ -90,16 +99,21 @@ pub(crate) fn refuse_sideways(
     if !is_sideways {
         return Ok(());
     }
-    Err(Problem::new("this table is sideways: the names run down a column instead of across the top")
-        .at(place)
-        .help(
-            "in a spreadsheet, copy it and use Paste Special with Transpose, so that each reading is a row",
-        ))
+    let problem = Problem::new(
+        "this table is sideways: the names run down a column instead of across the top",
+    )
+    .at(set.place().at(line))
+    .help("in a spreadsheet, copy it and use Paste Special with Transpose, so that each reading is a row");
+    Err(set.pointing_to_inspect(problem))
 }
 
-/// Finds the header of delimited text. A header of two rows is given the place of the lower.
-pub(crate) fn find_heading(text: &str, is_known: IsKnownName, file: &str) -> Result<TableHeader, Problem> {
-    let best = TableHeader::find(text, is_known, file)?;
+/// Finds the whole header of delimited text, from its `best` row. A header of two rows is given the place of the lower.
+pub(crate) fn find_heading(
+    text: &str,
+    best: TableHeader,
+    is_known: IsKnownName,
+    set: &Set,
+) -> Result<TableHeader, Problem> {
     // A header with just one known name may belong to a sideways table, which takes more rows to tell.
     let may_be_sideways = count_known_names(&best.names, is_known) == 1;
     let last_line = best.next_line + if may_be_sideways { HEADER_SEARCH_ROWS as u64 } else { 0 };
@@ -125,7 +139,7 @@ pub(crate) fn find_heading(text: &str, is_known: IsKnownName, file: &str) -> Res
     let Some(best_row) = row_places.iter().position(|row| row.start == best.start) else { return Ok(best) };
     let header = FullHeader::around(&rows, best_row, is_known);
     if header.names == best.names {
-        refuse_sideways(&rows[best_row..], is_known, Place::file(file).at(best.line))?;
+        refuse_sideways(&rows[best_row..], is_known, set, best.line)?;
     }
     Ok(TableHeader { names: header.names, ..row_places.swap_remove(header.last_row) })
 }

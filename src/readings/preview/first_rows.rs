@@ -1,18 +1,45 @@
 //! The top of a file, as text.
 
+use super::wanted::Wanted;
 use crate::rows::{are_try_numbers, split_number};
+use crate::sets::{CellRange, Facts, NamedColumn};
 use crate::summaries::{Label, NumberCell, SummaryClues, find_summaries};
 use engine::base::names::{fold_name, tidy, trim};
-use engine::schema::{DecimalMark, Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, unit_of};
+use engine::base::pattern::pattern;
+use engine::schema::{
+    DecimalMark, Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, has_decimal_comma, unit_of,
+};
+use regex::Regex;
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 /// A file's column names and first rows, as text, read with no schema.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Preview {
     pub names: Vec<String>,
     pub rows: Vec<Vec<String>>,
     /// What stands between the cells, if the file is delimited text.
-    pub separator: Option<u8>,
+    pub(crate) separator: Option<u8>,
+    /// The decimal mark, if the user gave it or the numbers show it.
+    pub decimal: Option<DecimalMark>,
+    pub sheet: Option<String>,
+    /// Where the table is. The preview for a command has this only if the table is the one part of its file to read.
+    pub range: Option<CellRange>,
+    pub(crate) first_column: usize,
+    /// The columns in which most cells are a workbook's formulas.
+    pub(crate) computed: Vec<usize>,
+    /// The names that `--column` gave, and the inputs of a grid.
+    pub(crate) named_by_user: Vec<String>,
+    pub(crate) is_log: bool,
+}
+
+/// One of the tables that a file holds.
+pub(crate) struct TablePreview {
+    pub preview: Preview,
+    /// All its rows, of which the preview may have only the first.
+    pub row_count: u64,
+    /// Where it is in a JSON file that needs `--rows`.
+    pub pointer: Option<String>,
 }
 
 /// A column such as `damage 2`, whose stem is `damage`.
@@ -25,13 +52,13 @@ impl Preview {
     pub(crate) const MOST_ROWS: usize = 5000;
 
     /// Adds a row whose cells come with their names, as in JSON. A new name adds a column.
-    pub(crate) fn add_row<'a>(&mut self, cells: impl Iterator<Item = (&'a String, String)>) {
+    pub(crate) fn add_row<'a>(&mut self, cells: impl Iterator<Item = (&'a str, String)>) {
         let mut row = Vec::new();
         for (name, text) in cells {
             let column = match self.names.iter().position(|existing| existing == name) {
                 Some(column) => column,
                 None => {
-                    self.names.push(name.clone());
+                    self.names.push(name.to_owned());
                     self.names.len() - 1
                 }
             };
@@ -43,8 +70,64 @@ impl Preview {
         self.rows.push(row);
     }
 
-    pub fn style(&self, decimal: Option<DecimalMark>) -> NumberStyle {
-        NumberStyle { decimal, ..NumberStyle::default() }.separated_by(self.separator.unwrap_or(b','))
+    /// Gives columns the names that `--column` does, and settles the decimal mark.
+    pub(crate) fn with_flags(mut self, facts: &Facts) -> Self {
+        let headings = self.names.clone();
+        for NamedColumn { name, heading } in &facts.columns {
+            let is_named = |other: &String| fold_name(other) == fold_name(heading);
+            for (column, other) in headings.iter().enumerate().filter(|_| headings.iter().any(is_named)) {
+                if is_named(other) {
+                    self.names[column] = name.clone();
+                    self.named_by_user.push(name.clone());
+                } else if fold_name(other) == fold_name(name) && self.names[column] == *other {
+                    self.names[column].clear();
+                }
+            }
+        }
+        self.decimal =
+            facts.decimal.or_else(|| self.shows_commas_are_thousands().then_some(DecimalMark::Point));
+        self
+    }
+
+    /// A game that prints `950` and `1,050` for one thing means a thousand. So does a player who writes `950g` and
+    /// `1,050g`. Bare numbers in a sheet give no such proof, since a spreadsheet drops the zeros of `950,000`.
+    fn shows_commas_are_thousands(&self) -> bool {
+        static HUNDREDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\D*[1-9]\d\d\D*$"));
+        static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\D*[1-9]\d?\d?(,\d\d\d)+\D*$"));
+        let shows_it = |column: usize| {
+            let cells = || {
+                self.rows
+                    .iter()
+                    .filter_map(|row| row.get(column))
+                    .filter(|cell| self.is_log || unit_of(cell).is_some())
+            };
+            cells().any(|cell| THOUSANDS.is_match(cell)) && cells().any(|cell| HUNDREDS.is_match(cell))
+        };
+        (0..self.names.len()).any(shows_it) && !self.rows.iter().flatten().any(|cell| has_decimal_comma(cell))
+    }
+
+    /// Leaves one row for each reading, and one column for each input or output.
+    pub(crate) fn into_readings(self, facts: &Facts, wanted: &Wanted) -> Self {
+        let mut preview = self.with_flags(facts);
+        if let Some(across) = facts.across.as_ref().filter(|_| !preview.names.is_empty()) {
+            preview.unfold(across, wanted);
+        }
+        // If no outputs are named yet, numbered columns at the end of the header are taken to be tries of one.
+        let last_column = preview.names.len().checked_sub(1).filter(|_| wanted.outputs.is_empty());
+        let last_stem = last_column.and_then(|column| preview.try_stem(column)).map(fold_name);
+        preview.keep_readings(&|name| wanted.outputs.is_empty() || wanted.has_output(name));
+        let has_tries = |stem: &str| wanted.has_output(stem) || last_stem == Some(fold_name(stem));
+        preview.merge_tries(&has_tries, &|name| wanted.field_called(name).is_some());
+        preview
+    }
+
+    pub fn is_delimited(&self) -> bool {
+        self.separator.is_some()
+    }
+
+    pub fn style(&self) -> NumberStyle {
+        NumberStyle { decimal: self.decimal, ..NumberStyle::default() }
+            .separated_by(self.separator.unwrap_or(b','))
     }
 
     pub fn cells(&self, column: usize) -> Vec<String> {
@@ -66,7 +149,7 @@ impl Preview {
     }
 
     /// `damage` for the column `damage 2`, if its number seems to count tries.
-    pub fn try_stem(&self, column: usize) -> Option<&str> {
+    pub(crate) fn try_stem(&self, column: usize) -> Option<&str> {
         let (stem, _) = split_number(&self.names[column])?;
         let has_unnumbered_column = self.column_named(stem).is_some();
         are_try_numbers(&self.numbers_with_stem(stem), has_unnumbered_column).then_some(stem)
@@ -74,7 +157,7 @@ impl Preview {
 
     /// Turns the columns `damage 1` and `damage 2` into one column, `damage`, with a further row for each later try.
     /// A column that is no longer needed stays, with an empty name. `keeps_name` says which columns to leave alone.
-    pub fn merge_tries(&mut self, is_output: &dyn Fn(&str) -> bool, keeps_name: &dyn Fn(&str) -> bool) {
+    fn merge_tries(&mut self, is_output: &dyn Fn(&str) -> bool, keeps_name: &dyn Fn(&str) -> bool) {
         let original_rows = self.rows.clone();
         for TryColumn { column, stem } in self.columns_to_merge(is_output, keeps_name) {
             let merged_column = self.column_named(&stem).unwrap_or(column);
@@ -118,7 +201,7 @@ impl Preview {
     }
 
     /// Drops the rows that say nothing of what the columns hold: those with no value seen, and summaries.
-    pub fn keep_readings(&mut self, is_output: &dyn Fn(&str) -> bool) {
+    pub(crate) fn keep_readings(&mut self, is_output: &dyn Fn(&str) -> bool) {
         let is_output_or_try =
             |name: &String| is_output(name) || split_number(name).is_some_and(|(stem, _)| is_output(stem));
         let is_output_column: Vec<bool> = self.names.iter().map(is_output_or_try).collect();
@@ -152,7 +235,7 @@ impl Preview {
             // A field whose unit is `%` reads `5%` as 5, as it is written.
             let unit = unit_of(cell).unwrap_or("%");
             let field = Field { unit: Some(unit.to_owned()), ..Field::new("", FieldKind::Number) };
-            if let Some((value, precision)) = field.number_and_step(&RawCell::text(cell), self.style(None)) {
+            if let Some((value, precision)) = field.number_and_step(&RawCell::text(cell), self.style()) {
                 clues.numbers.push(NumberCell {
                     column,
                     value: value.to_f64(),

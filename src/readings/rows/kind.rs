@@ -122,7 +122,7 @@ fn as_repeated_header(reader: &RowReader, cells: &RowCells) -> Option<RowKind> {
         return Some(RowKind::Template);
     }
     let problem = Problem::new("this row repeats the column names, but in a different order")
-        .help("move the table that starts here to a separate file or sheet");
+        .help("put a blank row above it, and use --range or the set's `range` to say which tables to read");
     Some(RowKind::invalid(problem))
 }
 
@@ -135,10 +135,11 @@ fn read_tries<'a>(reader: &RowReader, tries: impl Iterator<Item = (usize, &'a [R
     for (try_index, cells) in tries {
         let in_slot = |slot, problem| RowProblem { cell: Some(CellIndex { try_index, slot }), problem };
         let mut read = |cells: &[RawCell], number: usize| match reader.read(&|slot| cells[slot].clone()) {
-            Ok(row) => readings.push(numbered_as_try(row, number)),
+            Ok(row) => readings.push(numbered_as_try(with_heading_in_id(reader, row), number)),
             Err(found) => problems.extend(found.into_iter().map(|(slot, problem)| in_slot(slot, problem))),
         };
-        let first_number = 1 + try_index + added_tries;
+        // The cells of a grid's row differ in an input, so they are no tries of one another.
+        let first_number = if reader.across.is_some() { 1 } else { 1 + try_index + added_tries };
         match split_cells_into_tries(reader, cells) {
             Ok(None) => read(cells, first_number),
             Ok(Some(split_tries)) => {
@@ -153,6 +154,17 @@ fn read_tries<'a>(reader: &RowReader, tries: impl Iterator<Item = (usize, &'a [R
         }
     }
     if problems.is_empty() { RowKind::Readings(readings) } else { RowKind::Invalid(problems) }
+}
+
+/// The cells of a grid's row would all have the same id, so each gets its heading too.
+fn with_heading_in_id(reader: &RowReader, mut row: Row) -> Row {
+    if let Some(across) = &reader.across
+        && let Some(input) = reader.schema.input_called(across)
+        && let Some(id) = &mut row.remarks.id
+    {
+        *id += &format!(" ({across} {})", row.cells[input].0);
+    }
+    row
 }
 
 /// Tries count from 1. The first is left as it is, like a row's only reading.

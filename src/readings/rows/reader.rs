@@ -9,7 +9,8 @@ use engine::columns::{Remarks, Row};
 use engine::files::FileSystem;
 use engine::formula::Symbols;
 use engine::schema::{
-    Cell, DateOrder, Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, Schema, Tolerance, means_no_number, parse_flag, read_date,
+    Cell, DateOrder, Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, Schema, Tolerance,
+    means_no_number, parse_flag, read_date,
 };
 use std::collections::HashMap;
 use std::ops::Range;
@@ -52,6 +53,10 @@ pub struct RowReader {
     pub(crate) has_tally: bool,
     /// Whether a row of the set being read may be skipped as a summary.
     pub(crate) skips_summaries: bool,
+    /// If the set being read is a grid, the input whose values its headings are.
+    pub(crate) across: Option<String>,
+    /// The folded headings that `--column` names.
+    flagged_headings: Vec<String>,
     /// With no config, the texts that the formulas mention stand in for the inputs' declared choices.
     pub formula_texts: Vec<Arc<Symbols>>,
 }
@@ -65,9 +70,13 @@ impl RowReader {
             set_inputs: vec![None; schema.inputs.len()],
             style: NumberStyle::default(),
             date_order: None,
-            dated_inputs: (0..schema.inputs.len()).filter(|input| schema.inputs[*input].dated.is_some()).collect(),
+            dated_inputs: (0..schema.inputs.len())
+                .filter(|input| schema.inputs[*input].dated.is_some())
+                .collect(),
             has_tally: schema.times.as_ref().is_some_and(|times| times.is_required),
             skips_summaries: true,
+            across: None,
+            flagged_headings: Vec::new(),
             formula_texts: Vec::new(),
             schema,
         };
@@ -97,7 +106,15 @@ impl RowReader {
             let (_, raw) = set.facts.inputs.iter().find(|(name, _)| *name == input.name)?;
             input.read_input(raw, NumberStyle::AUTHORED).ok()
         };
+        let mut slots_by_name = self.slots_by_name.clone();
+        for column in &set.facts.columns {
+            Arc::make_mut(&mut slots_by_name)
+                .insert(fold_name(&column.heading), self.slots_called(&column.name).to_vec());
+        }
         Self {
+            slots_by_name,
+            flagged_headings: set.facts.columns.iter().map(|column| fold_name(&column.heading)).collect(),
+            across: set.facts.across.clone(),
             set_inputs: self.schema.inputs.iter().map(value_in_config).collect(),
             style: NumberStyle { decimal: set.facts.decimal, ..self.style },
             date_order: set.facts.dates,
@@ -138,8 +155,7 @@ impl RowReader {
     }
 
     pub fn slot_count(&self) -> usize {
-        self.date_slots().end + REMARK_COLUMNS.len()
-            + usize::from(self.schema.times.is_some())
+        self.date_slots().end + REMARK_COLUMNS.len() + usize::from(self.schema.times.is_some())
     }
 
     /// The input or output that has this slot.
@@ -186,6 +202,17 @@ impl RowReader {
         !self.slots_called(name).is_empty()
     }
 
+    /// Whether `--column` names this heading. It then wins over a column that has the field's name.
+    pub(crate) fn is_named_by_flag(&self, heading: &str) -> bool {
+        self.flagged_headings.contains(&fold_name(heading))
+    }
+
+    /// Whether the slot is `note`, `by` or `link`.
+    pub(crate) fn changes_no_grade(&self, slot: usize) -> bool {
+        let disputed = self.remark_slots().start;
+        (disputed + 1..disputed + REMARK_COLUMNS.len()).contains(&slot)
+    }
+
     /// The input or output that a name such as `damage 2` stands for. A name that is itself a column of the suite
     /// stands for that column alone.
     pub(crate) fn numbered_slot(&self, name: &str) -> Option<NumberedSlot> {
@@ -217,7 +244,8 @@ impl RowReader {
     /// Whether the cell holds nothing for this slot. Where a number belongs, `NA` or a dash holds nothing.
     pub(crate) fn is_blank(&self, slot: usize, raw: &RawCell) -> bool {
         let RawCell::Text(text) = raw else { return false };
-        raw.is_blank() || (means_no_number(text) && self.field(slot).is_some_and(|field| field.kind.is_numeric()))
+        raw.is_blank()
+            || (means_no_number(text) && self.field(slot).is_some_and(|field| field.kind.is_numeric()))
     }
 }
 
@@ -243,7 +271,7 @@ impl RowReader {
     }
 
     /// Whether the text is one of the slot's choices, a key of a lookup, or with no config a text of a formula.
-    pub(super) fn is_known_value(&self, slot: usize, text: &str) -> bool {
+    pub(crate) fn is_known_value(&self, slot: usize, text: &str) -> bool {
         let Some(field) = self.field(slot).filter(|field| field.kind.is_text()) else { return false };
         let Ok(cell) = field.read(&RawCell::text(text), self.style) else { return false };
         let is_choice = field.kind != FieldKind::Text;
@@ -440,7 +468,9 @@ fn filled_in(value: Option<Cell>) -> (Cell, bool) {
 fn missing_value(input: &Field) -> Problem {
     let problem = Problem::new("a value is needed, but this reading has none");
     match &input.dated {
-        Some(dated) => problem.help(format!("fill it in, or give the reading a date under `{}`", dated.column)),
+        Some(dated) => {
+            problem.help(format!("fill it in, or give the reading a date under `{}`", dated.column))
+        }
         None if input.kind == FieldKind::Bool => problem.help("write yes or no"),
         None => problem,
     }

@@ -53,7 +53,8 @@ fn has_any_value_seen(reader: &RowReader, cells: &RowCells) -> bool {
 /// Whether every try leaves some required input blank.
 fn has_missing_input(reader: &RowReader, cells: &RowCells) -> bool {
     cells.tries.iter().all(|try_cells| {
-        (0..reader.schema.inputs.len()).any(|slot| reader.is_blank(slot, &try_cells[slot]) && reader.needs_value(slot))
+        (0..reader.schema.inputs.len())
+            .any(|slot| reader.is_blank(slot, &try_cells[slot]) && reader.needs_value(slot))
     })
 }
 

@@ -1,7 +1,8 @@
 //! One file or sheet of readings, and its format.
 
 use super::facts::Facts;
-use engine::base::problem::Place;
+use engine::base::problem::{Place, Problem};
+use engine::base::wording::shell_word;
 use engine::files::{Files, extension, open_text};
 use std::path::{Path, PathBuf};
 
@@ -38,12 +39,22 @@ impl Format {
         }
     }
 
+    /// In a suite that has patterns, a file with no known extension is a log.
+    pub fn of_path(path: &Path, has_patterns: bool) -> Self {
+        match Self::by_extension(path) {
+            Some(format) => format,
+            None if MARKUP_EXTENSIONS.contains(&extension(path).as_str()) => Self::Pasted,
+            None if has_patterns => Self::Log,
+            None => Self::Delimited,
+        }
+    }
+
     pub fn is_workbook(self) -> bool {
         matches!(self, Self::Xlsx | Self::Ods)
     }
 }
 
-/// A file of readings, or one sheet of it.
+/// A file of readings, or one sheet or range of it.
 #[derive(Clone, Debug)]
 pub struct Set {
     pub files: Files,
@@ -60,14 +71,8 @@ pub struct Set {
 }
 
 impl Set {
-    /// In a suite that has patterns, a file with no known extension is a log.
     pub fn new(files: &Files, path: PathBuf, name: String, has_patterns: bool) -> Self {
-        let format = match Format::by_extension(&path) {
-            Some(format) => format,
-            None if MARKUP_EXTENSIONS.contains(&extension(&path).as_str()) => Format::Pasted,
-            None if has_patterns => Format::Log,
-            None => Format::Delimited,
-        };
+        let format = Format::of_path(&path, has_patterns);
         let bytes = files.size(&path);
         Self {
             files: files.clone(),
@@ -97,12 +102,44 @@ impl Set {
         self.bytes > CHUNKS_IN_LARGE_FILE * CHUNK_BYTES as u64 && !self.format.is_workbook()
     }
 
-    /// The set's part of its snapshots' file names, such as `hits.xlsx#Bosses`. A file from outside the suite has none.
+    /// Applies what the command line says about the files.
+    pub fn with_flags(mut self, flags: &Facts) -> Self {
+        // The snapshots are of the readings that the config picks, and say nothing of others.
+        if (flags.range.is_some() && flags.range != self.facts.range)
+            || (flags.across.is_some() && flags.across != self.facts.across)
+            || !flags.lines.is_empty()
+        {
+            self.key = None;
+        }
+        self.facts.overlay(flags);
+        if !flags.lines.is_empty() && matches!(self.format, Format::Delimited | Format::Pasted) {
+            self.format = Format::Log;
+        }
+        self
+    }
+
+    /// The set's part of its snapshots' file names, such as `hits.xlsx#Bosses`. A range adds its corner, as in
+    /// `hits.xlsx#Bosses!B10` and `hits.csv#B10`. A file from outside the suite has none.
     pub fn snapshot_key(&self) -> Option<String> {
         let key = self.key.clone()?;
-        match &self.sheet {
-            Some(sheet) => Some(format!("{key}#{}", escape_for_file_name(sheet))),
-            None => Some(key),
+        Some(match (&self.sheet, self.facts.range) {
+            (Some(sheet), Some(range)) => format!("{key}#{}!{}", escape_for_file_name(sheet), range.corner()),
+            (Some(sheet), None) => format!("{key}#{}", escape_for_file_name(sheet)),
+            (None, Some(range)) if !self.format.is_workbook() => format!("{key}#{}", range.corner()),
+            (None, _) => key,
+        })
+    }
+
+    /// Adds to the help of a problem with this file's shape.
+    pub fn pointing_to_inspect(&self, mut problem: Problem) -> Problem {
+        let pointer = format!("`theorycheck inspect {}` shows what the file holds", shell_word(&self.name));
+        match problem.0.help.take() {
+            Some(help) if help.contains("`theorycheck inspect ") => problem.help(help),
+            Some(help) => problem.help(format!(
+                "{help}
+{pointer}"
+            )),
+            None => problem.help(pointer),
         }
     }
 

@@ -79,7 +79,11 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
 }
 
 fn request(args: &Args, console: &Console) -> Result<Request, Problem> {
-    let mut request = Request { reads_all_columns: true, ..args.scope.request(console, Purpose::Studying) };
+    let mut request = Request {
+        reads_all_columns: true,
+        chosen_columns: args.inputs.clone(),
+        ..args.scope.request(console, Purpose::Studying)
+    };
     let has_only_files =
         request.suites.is_empty() && request.versions.is_empty() && !request.files.is_empty();
     if !has_only_files {

@@ -19,11 +19,13 @@ const READINGS_FOR_DISCOVER: usize = 20;
 
 /// Start a project from a file of readings, or add a new suite to the project that you are in
 #[derive(clap::Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
   Start a project whose formula will predict the column `damage`:
-    theorycheck init hits.xlsx --outputs damage")]
+    theorycheck init hits.xlsx --outputs damage
+  Start one from a log, with a template that `theorycheck inspect` suggests:
+    theorycheck init a.log --line '{actor} hits for {damage}' --outputs damage")]
 pub(crate) struct Args {
-    /// Your readings, as a spreadsheet, CSV or JSON file; it is copied into the project
+    /// Your readings, as a spreadsheet, CSV or JSON file, or a log; it is copied into the project
     file: PathBuf,
     /// The columns that hold the results that the game showed, such as damage [default: you are asked]
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
@@ -31,6 +33,9 @@ pub(crate) struct Args {
     /// A name for the new suite [default: taken from the file's name]
     #[arg(short, long)]
     suite: Option<String>,
+    /// Record that the game rounds the results, or cuts off their last digits, before it shows them
+    #[arg(long)]
+    as_shown: bool,
     #[command(flatten)]
     file_options: FileOptions,
 }
@@ -57,7 +62,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
     let root = Project::find(&console.files, Path::new(".")).unwrap_or_else(|| ".".into());
     let _lock = FolderLock::acquire(&root);
     remove_unfinished_files_on_interrupt();
-    let new_suite = starter.new_suite(&outputs)?;
+    let new_suite = starter.new_suite(&outputs, args.as_shown)?;
     write_all_or_none(&new_suite.files)?;
     console.print_problems(&new_suite.warnings);
     console.show(None, |screen| show_next_steps(screen, &starter, &new_suite))?;

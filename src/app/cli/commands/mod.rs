@@ -11,6 +11,7 @@ pub(super) mod explain;
 pub(super) mod export;
 pub(super) mod fit;
 pub(super) mod init;
+pub(super) mod inspect;
 pub(super) mod review;
 pub(super) mod solve;
 pub(super) mod suggest;

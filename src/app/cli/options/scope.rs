@@ -9,7 +9,7 @@ use engine::base::wording::shell_word;
 use engine::schema::{DecimalMark, Tolerance};
 use project::plan::{Plan, Purpose, Request, RequestedVersion};
 use project::versions::Implementation;
-use readings::Facts;
+use readings::{CellRange, Facts, NamedColumn, Template};
 use report::View;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -83,14 +83,30 @@ pub(crate) struct FileOptions {
     /// The decimal mark in the files, "." or ","; this decides whether 1,234 means 1234 or 1.234
     #[arg(long, value_name = "MARK")]
     decimal: Option<DecimalMark>,
-    /// Where to find the readings inside a JSON file, such as /data/heroes
+    /// Where to find the readings inside a JSON file, such as /data/heroes or '/heroes/*/stats'
     #[arg(long, value_name = "POINTER")]
     rows: Option<String>,
+    /// Read only this sheet of a workbook
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Read only these cells, header included, such as B10:G25; B10:G runs down to the next table or the end
+    #[arg(long, value_name = "CELLS")]
+    range: Option<CellRange>,
+    /// The table is a grid: its headings are values of this input, and its cells are values of the output
+    #[arg(long, value_name = "NAME")]
+    across: Option<String>,
+    /// A line of a log that is a reading, such as '{attacker} hits for {damage}.{crit? Critical!}'; can be repeated
+    #[arg(long = "line", value_name = "TEMPLATE", allow_hyphen_values = true)]
+    lines: Vec<Template>,
+    /// The column with this heading is that input or output, as in damage='Dmg dealt'; can be repeated
+    #[arg(long = "column", value_name = "NAME=HEADING")]
+    columns: Vec<NamedColumn>,
 }
 
 impl FileOptions {
     pub fn facts(&self) -> Facts {
-        Facts { encoding: self.encoding, decimal: self.decimal, rows: self.rows.clone(), ..Facts::default() }
+        let Self { encoding, decimal, rows, sheet, range, across, lines, columns } = self.clone();
+        Facts { encoding, decimal, rows, sheet, range, across, lines, columns, ..Facts::default() }
     }
 }
 
@@ -145,15 +161,12 @@ impl Scope {
     /// The options that say which formulas to use and how to read files, each with a space before it.
     fn options_as_typed(&self) -> String {
         let FormulaOptions { suites, formulas, expressions, allow_commands } = &self.formulas;
-        let FileOptions { encoding, decimal, rows } = &self.readings.file_options;
         let mut typed = String::new();
         typed += &option_as_typed("-s", suites);
         typed += &option_as_typed("-f", formulas);
         typed += &option_as_typed("-e", expressions);
-        typed += &option_as_typed("--encoding", encoding.map(|encoding| encoding.name().to_lowercase()));
         typed += &option_as_typed("--times", &self.readings.times);
-        typed += &option_as_typed("--decimal", decimal.map(|decimal| decimal.mark()));
-        typed += &option_as_typed("--rows", rows);
+        typed += &self.readings.file_options.facts().as_flags();
         if self.readings.as_shown {
             typed += " --as-shown";
         }

@@ -2,34 +2,40 @@
 //! Their types are guessed from the cells.
 
 use crate::plan::request::Request;
-use engine::base::names::{fold_name, tidy};
-use engine::schema::{Cell, Field, FieldKind, NumberStyle, REMARK_COLUMNS, Role, Schema};
-use readings::guess::{Guessed, guess, identifier};
-use readings::personal::is_personal;
-use readings::{Set, preview};
+use engine::base::names::fold_name;
+use engine::schema::{Cell, Field, FieldKind, REMARK_COLUMNS, Role, Schema};
+use readings::guess::{Guessed, identifier};
+use readings::{GuessedColumn, Preview, Wanted};
 
-/// Adds the column that `--by` names, or every column if the request reads them all. `columns` are the names in the
-/// sets' headers.
-pub(super) fn add_other_columns(schema: &mut Schema, sets: &[Set], columns: &[String], request: &Request) {
-    let is_column = |name: &str| columns.iter().any(|column| fold_name(column) == fold_name(name));
-    for mut set in sets.iter().cloned() {
-        set.facts.overlay(&request.facts);
-        // A file that cannot be read is reported elsewhere.
-        let Ok(mut preview) = preview(&set, &is_column) else { continue };
-        let is_output = |name: &str| schema.outputs.iter().any(|output| output.field.is_called(name));
-        preview.keep_readings(&is_output);
-        preview.merge_tries(&is_output, &is_column);
-        let style = preview.style(set.facts.decimal);
-        for (index, title) in preview.names.iter().map(|title| tidy(title)).enumerate() {
-            if title.is_empty() || is_read_already(&title, schema, request) || !is_requested(&title, request)
-            {
-                continue;
-            }
-            let cells = preview.cells(index);
-            if request.reads_all_columns && is_personal(&cells) {
-                continue;
-            }
-            schema.inputs.push(guessed_input(title, &cells, style));
+/// Adds the columns that `--by`, `--across` and `--column` name, or every column if the request reads them all.
+pub(super) fn add_other_columns(schema: &mut Schema, previews: &[Preview], request: &Request) {
+    let named = request
+        .by
+        .iter()
+        .chain(&request.facts.across)
+        .chain(request.facts.columns.iter().map(|column| &column.name));
+    let named: Vec<&String> = named.collect();
+    if named.is_empty() && !request.reads_all_columns {
+        return;
+    }
+    let columns: Vec<GuessedColumn> =
+        previews.iter().flat_map(|preview| preview.guessed_columns(&Wanted::default())).collect();
+    // If one of the chosen columns is misspelt, all are read, so that the command can list them.
+    let are_all_found =
+        request.chosen_columns.iter().all(|name| columns.iter().any(|column| column.is_called(name)));
+    let is_chosen = |column: &GuessedColumn| {
+        request.chosen_columns.is_empty()
+            || !are_all_found
+            || request.chosen_columns.iter().any(|name| column.is_called(name))
+    };
+    for column in columns {
+        let is_wanted = named.iter().any(|name| column.is_called(name))
+            || (request.reads_all_columns
+                && !column.is_personal
+                && !column.is_repeated
+                && is_chosen(&column));
+        if is_wanted && !is_read_already(&column.title, schema, request) {
+            schema.inputs.push(guessed_input(column));
         }
     }
 }
@@ -41,15 +47,8 @@ fn is_read_already(title: &str, schema: &Schema, request: &Request) -> bool {
         || schema.fields().any(|field| field.is_called(title) || field.is_called(&name))
 }
 
-fn is_requested(title: &str, request: &Request) -> bool {
-    let names_it =
-        |by: &str| fold_name(by) == fold_name(title) || fold_name(by) == fold_name(&identifier(title));
-    request.reads_all_columns || request.by.as_deref().is_some_and(names_it)
-}
-
-fn guessed_input(title: String, cells: &[String], style: NumberStyle) -> Field {
+fn guessed_input(GuessedColumn { title, guess, .. }: GuessedColumn) -> Field {
     let name = identifier(&title);
-    let guess = guess(cells, style);
     let typed = match guess.kind {
         Guessed::Flag => Field { default: Some(Cell::Bool(false)), ..Field::new(name, FieldKind::Bool) },
         Guessed::Whole | Guessed::Number => {

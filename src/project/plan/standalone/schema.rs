@@ -4,24 +4,29 @@ use super::inference::{Inferred, InferredInput};
 use super::needs::{Need, input_needs};
 use super::other_columns::{add_other_columns, add_tally_headings};
 use crate::plan::request::Request;
-use engine::base::names::{closest, fold_name, trim};
+use engine::base::names::{closest, trim};
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::{listed, quoted};
-use engine::schema::{Field, NumberStyle, Output, REMARK_COLUMNS, Schema};
+use engine::schema::{Field, FieldKind, Output, REMARK_COLUMNS, Schema};
 use indexmap::IndexSet;
 use readings::guess::{column_unit, identifier};
-use readings::{Preview, Set, list_of_columns, preview, split_number};
+use readings::{Preview, Set, Wanted, is_column_of, list_of_columns, preview};
 use std::sync::Arc;
 
 /// The most steps that one message names.
 const STEPS_LISTED: usize = 8;
 
+/// A set is also given the decimal mark that its numbers show.
 pub(super) fn infer_schema(
     inferred: &mut Inferred,
-    sets: &[Set],
+    sets: &mut [Set],
     request: &Request,
 ) -> Result<Schema, Problems> {
-    let columns = read_headers(inferred, sets, request)?;
+    let wanted = wanted_columns(inferred, request)?;
+    let previews = read_previews(inferred, sets, &wanted)?;
+    let names = previews.iter().flat_map(|preview| &preview.names).map(|name| trim(name).to_owned());
+    let columns: Vec<String> =
+        names.filter(|name| !name.is_empty()).collect::<IndexSet<_>>().into_iter().collect();
     add_aliases(inferred, &columns);
     let output_steps =
         if sets.is_empty() { final_results(inferred) } else { steps_with_columns(inferred, &columns) };
@@ -49,9 +54,7 @@ pub(super) fn infer_schema(
         schema.inputs.push(field);
     }
 
-    if request.reads_all_columns || request.by.is_some() {
-        add_other_columns(&mut schema, sets, &columns, request);
-    }
+    add_other_columns(&mut schema, &previews, request);
     if let Some(times) = &request.times {
         add_tally_headings(&mut schema, &columns, times);
     }
@@ -62,52 +65,58 @@ fn has_column(field: &Field, columns: &[String]) -> bool {
     columns.iter().any(|column| field.is_called(column))
 }
 
-/// Returns the column names in all the sets' headers, and gives the inputs and steps the units of their columns.
-fn read_headers(inferred: &mut Inferred, sets: &[Set], request: &Request) -> Result<Vec<String>, Problems> {
-    let mut columns = IndexSet::new();
-    let mut problems = Problems::default();
-    for mut set in sets.iter().cloned() {
-        set.facts.overlay(&request.facts);
-        let preview = problems.ok_or_record(preview_readings(inferred, &set, request)).unwrap_or_default();
-        let style = preview.style(set.facts.decimal);
-        for field in inferred.fields_mut().filter(|field| field.kind.is_numeric()) {
-            take_unit_from_column(field, &preview, style);
-        }
-        columns
-            .extend(preview.names.iter().map(|name| trim(name).to_owned()).filter(|name| !name.is_empty()));
+/// A grid has no heading for its output, so that is the step that no other uses.
+fn wanted_columns(inferred: &Inferred, request: &Request) -> Result<Wanted, Problem> {
+    let tally = request.times.iter().map(|times| Field::new(times, FieldKind::Int));
+    let inputs = inferred.input_fields().cloned().chain(tally).collect();
+    let steps = if request.facts.across.is_some() {
+        final_results(inferred)
+    } else {
+        inferred.step_fields().collect()
+    };
+    if request.facts.across.is_some() && steps.len() > 1 {
+        let names = listed(steps.iter().map(|step| quoted(&step.name)), "and");
+        return Err(Problem::new(format!(
+            "a grid holds values of one output, but {names} could each be that"
+        ))
+        .help("leave just one step that no other step uses"));
     }
-    // If only some sets cannot be read, grading reports them and goes on with the others.
-    if columns.is_empty() && !sets.is_empty() {
-        problems.into_result(())?;
-        return Err(Problem::new("there are no readings in this file").in_file(&sets[0].name).into());
-    }
-    Ok(columns.into_iter().collect())
+    Ok(Wanted::new(inputs, steps.into_iter().cloned().collect(), request.reads_all_columns))
 }
 
-/// The set's first readings. Columns of tries, such as `damage 1` and `damage 2`, are merged into one.
-fn preview_readings(inferred: &Inferred, set: &Set, request: &Request) -> Result<Preview, Problems> {
-    let is_tally = |name: &str| request.times.iter().any(|times| fold_name(times) == fold_name(name));
-    let is_field = |name: &str| {
-        inferred.input_fields().chain(inferred.step_fields()).any(|field| {
-            field.is_called(name) || (!name.trim().is_empty() && field.is_called(&identifier(name)))
-        })
-    };
-    let is_column = |name: &str| is_tally(name) || is_field(name);
-    let is_step = |name: &str| inferred.step_fields().any(|step| step.is_called(name));
-    let is_try = |name: &str| split_number(name).is_some_and(|(stem, _)| is_step(stem));
-
-    let mut preview = preview(set, &|name| is_column(name) || is_try(name))?;
-    preview.keep_readings(&|name| is_step(name) || is_step(&identifier(name)));
-    preview.merge_tries(&is_step, &is_column);
-    Ok(preview)
+/// Returns the first readings of each set, and gives the inputs and steps the units of their columns.
+fn read_previews(
+    inferred: &mut Inferred,
+    sets: &mut [Set],
+    wanted: &Wanted,
+) -> Result<Vec<Preview>, Problems> {
+    let mut previews = Vec::new();
+    let mut problems = Problems::default();
+    for set in sets.iter_mut() {
+        let Some(preview) = problems.ok_or_record(preview(set, wanted)) else { continue };
+        set.facts.decimal = preview.decimal;
+        for field in inferred.fields_mut().filter(|field| field.kind.is_numeric()) {
+            take_unit_from_column(field, &preview);
+        }
+        previews.push(preview);
+    }
+    // If only some sets cannot be read, grading reports them and goes on with the others.
+    if let Some(set) = sets.first()
+        && previews.iter().all(|preview| preview.names.iter().all(|name| trim(name).is_empty()))
+    {
+        problems.into_result(())?;
+        return Err(set
+            .pointing_to_inspect(Problem::new("there are no readings in this file").in_file(&set.name))
+            .into());
+    }
+    Ok(previews)
 }
 
 /// Gives a number field the unit that its column is written with, as in `10m`. The first set with a unit decides,
 /// except that durations in any set make the unit seconds for all of them.
-fn take_unit_from_column(field: &mut Field, preview: &Preview, style: NumberStyle) {
-    let is_its_column = |name: &String| field.is_called(name) || field.is_called(&identifier(name));
-    let Some(column) = preview.names.iter().position(is_its_column) else { return };
-    let unit = column_unit(&preview.cells(column), style).map(String::from);
+fn take_unit_from_column(field: &mut Field, preview: &Preview) {
+    let Some(column) = preview.names.iter().position(|name| is_column_of(field, name)) else { return };
+    let unit = column_unit(&preview.cells(column), preview.style()).map(String::from);
     if field.unit.is_none() || unit.as_deref() == Some("s") {
         field.unit = unit;
     }
@@ -165,7 +174,11 @@ fn no_column(inferred: &Inferred, input: &InferredInput, set: &Set, columns: &[S
         None => list_of_columns(columns),
     };
     let message = format!("`{name}` is not defined, and {} has no such column", set.name);
-    formula.problem(input.span, message).maybe_help(formula.with_help_from_context(input.span, Some(help)))
+    set.pointing_to_inspect(
+        formula
+            .problem(input.span, message)
+            .maybe_help(formula.with_help_from_context(input.span, Some(help))),
+    )
 }
 
 fn no_outputs(inferred: &Inferred, sets: &[Set], columns: &[String]) -> Problem {
@@ -180,9 +193,7 @@ fn no_outputs(inferred: &Inferred, sets: &[Set], columns: &[String]) -> Problem 
         None => list_of_columns(columns),
     };
     let names = listed(steps().take(STEPS_LISTED).map(quoted), "or");
-    Problem::new(format!(
-        "there is no column {names}, so there is nothing to compare the formula's result with"
-    ))
-    .at(sets[0].place().at(1))
-    .help(help)
+    let message =
+        format!("there is no column {names}, so there is nothing to compare the formula's result with");
+    sets[0].pointing_to_inspect(Problem::new(message).at(sets[0].place().at(1)).help(help))
 }

@@ -6,7 +6,7 @@ use crate::config::{Project, SuiteConfig};
 use crate::plan::derived_inputs::finish_loading;
 use crate::plan::ready_suite::ReadySuite;
 use crate::plan::request::{Purpose, Request};
-use crate::sets::sets_at_paths;
+use crate::sets::{sets_at_paths, with_flags};
 use crate::versions::{Implementation, ReadyVersion};
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::{listed, quoted};
@@ -24,7 +24,7 @@ pub(in crate::plan) fn standalone_suite(
 ) -> Result<(ReadySuite, Problems), Problems> {
     let mut inferred = Inferred::from_request(files, request)?;
     let mut problems = Problems::default();
-    let sets = sets_at_paths(files, &request.files, None, &mut problems);
+    let mut sets = with_flags(&sets_at_paths(files, &request.files, None, &mut problems), &request.facts);
     if sets.is_empty() {
         if problems.has_errors() {
             return Err(problems);
@@ -33,7 +33,7 @@ pub(in crate::plan) fn standalone_suite(
             return Err(no_sets(files, request).into());
         }
     }
-    let schema = Arc::new(infer_schema(&mut inferred, &sets, request)?);
+    let schema = Arc::new(infer_schema(&mut inferred, &mut sets, request)?);
     let config = SuiteConfig { schema, keeps_snapshots: false, ..SuiteConfig::default() };
     let mut suite = ReadySuite::new(files, config, sets, request)?;
     for (position, formula) in inferred.formulas.iter().enumerate() {

@@ -70,7 +70,7 @@ impl DelimitedFile {
         while let Some(record) = records.next_record() {
             let Ok(cells) = record.cells else { continue };
             if self.classify(&cells, &self.arrange(&cells), None).has_input_and_value_seen(&self.reader) {
-                let problem = reading_above_header().at(self.set.place().at(record.line));
+                let problem = reading_above_header(&self.set).at(self.set.place().at(record.line));
                 problems.push(problem.quoting(record.text, 0..record.text.len()));
             }
         }
@@ -145,8 +145,8 @@ impl DelimitedFile {
         } else {
             format!("write a `{separator}` between every two cells, even if they are empty")
         };
-        Problem::new(format!("this row has {}, and the header has {width}", counted(cell_count, "cell")))
-            .help(help)
+        let message = format!("this row has {}, and the header has {width}", counted(cell_count, "cell"));
+        self.set.pointing_to_inspect(Problem::new(message).help(help))
     }
 
     fn summary_at(&self, line: u64) -> Option<Statistic> {

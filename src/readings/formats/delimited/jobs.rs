@@ -2,23 +2,32 @@
 
 use super::fast;
 use super::file::DelimitedFile;
-use crate::formats::pasted;
+use super::grid::{all_rows, first_rows_as_grid, may_hold_several_tables};
+use crate::formats::grid::{self, Selection, no_grid_errors};
 use crate::formats::shared::{Chunk, Chunks, Job, Jobs, Piece, finished_job, single_job};
-use crate::headers::{HeaderProblem, Layout, find_heading, match_header};
+use crate::headers::{Layout, find_heading, match_header};
 use crate::rows::RowReader;
 use crate::sets::Set;
 use engine::base::problem::Problems;
 use engine::tables::{HEADER_SEARCH_ROWS, Records, TableHeader, cell_span};
 use std::sync::Arc;
 
-pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problems> {
-    let mut chunks = Chunks::open(&set)?;
+pub(crate) fn jobs(set: Arc<Set>, mut chunks: Chunks, mut reader: RowReader) -> Result<Jobs, Problems> {
     let head = String::from_utf8_lossy(chunks.head()?);
-    if pasted::is_pasted(&head, &|name| reader.is_heading(name)) {
-        return Ok(single_job(finished_job(pasted::read(&set, &reader)?)));
+    let first_guess = TableHeader::find(&head, &|name| reader.is_heading(name), &set.name)?;
+    let separator = first_guess.separator;
+    reader.style = reader.style.separated_by(separator);
+    let is_part_of_file =
+        || !Selection::of(&set, &first_rows_as_grid(&head, separator), &reader).is_whole_grid();
+    if set.facts.range.is_some()
+        || set.facts.across.is_some()
+        || (may_hold_several_tables(&head, &first_guess) && is_part_of_file())
+    {
+        let part = grid::read(&set, &reader, all_rows(&set, separator)?)
+            .map_err(|reasons| no_grid_errors(&set, &reader, "table", reasons))?;
+        return Ok(single_job(finished_job(Piece { bytes: set.bytes, ..part })));
     }
-    let heading = find_heading(&head, &|name| reader.is_heading(name), &set.name)?;
-    reader.style = reader.style.separated_by(heading.separator);
+    let heading = find_heading(&head, first_guess, &|name| reader.is_heading(name), &set)?;
 
     let mut problems = Problems::default();
     let Some(layout) = read_header(&set, &head, &heading, &reader, &mut problems) else {
@@ -55,9 +64,9 @@ fn read_header(
         ));
     }
     let text = head[heading.start..heading.end].trim_end_matches(['\n', '\r']);
-    for HeaderProblem { column, problem } in header.problems {
-        let span = column.map_or(0..text.len(), |column| cell_span(text, heading.separator, column));
-        problems.push(problem.at(set.place().at(heading.line)).quoting(text, span));
+    for found in header.problems {
+        let span = found.column.map_or(0..text.len(), |column| cell_span(text, heading.separator, column));
+        problems.push(found.into_problem(set).at(set.place().at(heading.line)).quoting(text, span));
     }
     header.layout
 }

@@ -2,8 +2,8 @@
 
 mod fast;
 mod file;
+mod grid;
 mod jobs;
-mod preview;
 
+pub(super) use grid::{first_rows_as_grid, rows_of};
 pub(super) use jobs::jobs;
-pub(super) use preview::preview;

@@ -1,13 +1,22 @@
-//! Reading a grid: a table that is already cut into cells, such as a workbook's sheet or a table pasted from a wiki.
+//! Reading a grid: rows that are already cut into cells, such as a workbook's sheet or a table pasted from a wiki.
 //!
-//! A file may hold several grids, and some may have nothing to do with the suite.
+//! A file may hold several grids, and a grid several tables. Some may have nothing to do with the suite. `finder` finds
+//! the tables of a grid, and `selection` chooses among them.
 
+mod cell_kind;
+mod finder;
+mod header_runs;
+mod previews;
 mod reader;
 mod row;
+mod selection;
 mod skipped;
 mod top;
 
+pub(super) use previews::{BestPreview, previews_of_tables};
 pub(super) use reader::read;
-pub(super) use row::{GridRow, GridRows, Table};
+pub(super) use row::{GridRow, GridRows, Table, VisitGrid};
+pub(crate) use selection::Needs;
+pub(super) use selection::Selection;
 pub(super) use skipped::{no_grid_errors, skipped_grid_warnings};
-pub(super) use top::{GridTop, most_known_names};
+pub(crate) use top::{GridTop, could_be_name, most_known_names};

@@ -1,11 +1,13 @@
 //! Reading a grid's rows as a suite's readings.
 
-use super::row::{GridRow, GridRows};
+use super::row::{GridRow, GridRows, cut};
+use super::selection::{Needs, Selection};
+use super::skipped::{is_about_suite, unread_table_warning};
 use super::top::GridTop;
 use crate::formats::shared::Piece;
-use crate::headers::{HeaderProblem, Layout, match_header, reading_above_header};
+use crate::headers::{HeaderMatch, Layout, match_grid_header, match_header, reading_above_header};
 use crate::rows::{RowCells, RowKind, RowReader, classify_row, summary_clues};
-use crate::sets::Set;
+use crate::sets::{CellRange, Set, ambiguous_tables};
 use crate::summaries::{Statistic, Summaries, SummaryFinder, find_summaries};
 use engine::base::problem::{Place, Problem, Problems};
 use engine::base::wording::{counted, listed};
@@ -14,48 +16,94 @@ use std::sync::Arc;
 
 const MOST_HIDDEN_ROWS_NAMED: usize = 10;
 
-/// An error means that the grid is not meant for this suite. It holds the reasons if the grid came close, and is
-/// otherwise empty. A grid that is meant for the suite gives a part, even if that holds nothing but problems.
-pub(crate) fn read(set: &Arc<Set>, reader: &RowReader, rows: GridRows) -> Result<Piece, Problems> {
-    let Some(top) = GridTop::take_from(set, rows, &|name| reader.is_heading(name)) else {
-        return Err(Problems::default());
-    };
-    top.sideways_check.clone()?;
-    if top.known_name_count == 0 {
-        return Err(top.unknown_columns(set));
+impl Needs for RowReader {
+    fn is_known(&self, name: &str) -> bool {
+        self.is_heading(name)
     }
 
-    let mut header = match_header(&top.names, reader);
-    let has_column_at_fault = header.problems.iter().any(|found| found.column.is_some());
-    if let Some(layout) = &header.layout {
+    fn is_output(&self, name: &str) -> bool {
+        let numbered = self.numbered_slot(name).map(|numbered| numbered.slot);
+        self.slots_called(name).iter().chain(&numbered).any(|slot| self.output_slots().contains(slot))
+    }
+
+    fn takes_every_column(&self) -> bool {
+        false
+    }
+
+    fn rank(&self, top: &GridTop) -> Option<usize> {
+        match_top(top, self).layout.map(|_| 0)
+    }
+}
+
+fn match_top(top: &GridTop, reader: &RowReader) -> HeaderMatch {
+    match &reader.across {
+        Some(across) => match_grid_header(&top.names, top.first_column(), across, reader),
+        None => match_header(&top.names, reader),
+    }
+}
+
+/// An error means that the grid is not meant for this suite. It holds the reasons if the grid came close, and is
+/// otherwise empty. A grid that is meant for the suite gives a part, even if that holds nothing but problems.
+pub(crate) fn read(set: &Arc<Set>, reader: &RowReader, rows: Vec<GridRow>) -> Result<Piece, Problems> {
+    let selection = Selection::of(set, &rows, reader);
+    if selection.is_whole_grid() {
+        return read_table(set, reader, &mut rows.into_iter(), Vec::new());
+    }
+    if selection.is_ambiguous {
+        let tables = selection.chosen.iter().map(|table| &table.name);
+        return Ok(Piece::with_problems(set, ambiguous_tables(set, tables)));
+    }
+    let mut part = Piece::new(set);
+    for table in &selection.chosen {
+        let above = CellRange { top: table.first_free_row, bottom: Some(table.range.top - 1), ..table.range };
+        part.append(read_table(set, reader, &mut cut(&rows, table.range), cut(&rows, above).collect())?);
+    }
+    let chosen = &selection.chosen[0].name;
+    part.problems.extend(selection.doubtful.iter().map(|table| unread_table_warning(set, table, chosen)));
+    Ok(part)
+}
+
+/// `rows_above` are searched for readings that would be lost.
+fn read_table<'a>(
+    set: &Arc<Set>,
+    reader: &RowReader,
+    rows: GridRows<'_, 'a>,
+    rows_above: Vec<GridRow<'a>>,
+) -> Result<Piece, Problems> {
+    let Some(top) = GridTop::take_from(set, rows, reader) else { return Err(Problems::default()) };
+    let mut header = match_top(&top, reader);
+    if let Some(layout) = &header.layout
+        && reader.across.is_none()
+    {
         let first_rows: Vec<Vec<String>> = top.below_header.iter().map(GridRow::texts).collect();
         header.problems.extend(layout.unnamed_try_warning(&top.names, &first_rows, reader));
     }
     let mut part = Piece::new(set);
-    for HeaderProblem { column, problem } in header.problems {
-        part.problems.push(problem.at(place_of(set, &top.header, column)));
+    for found in header.problems {
+        let place = place_of(set, &top.header, found.column);
+        part.problems.push(found.into_problem(set).at(place));
     }
     let Some(layout) = header.layout else {
-        if !has_output_column(&top.names, reader) && !has_column_at_fault {
-            return Err(top.unknown_columns(set));
+        if !is_about_suite(set, &top, reader) {
+            return Err(Problems::default());
         }
+        top.sideways_check?;
         // A header with two good names for each error is surely meant for this suite, so its errors must stop the run.
-        let is_meant_for_suite = top.known_name_count >= 2 * part.problems.errors.listed.len();
+        let has_output = top.names.iter().any(|name| reader.is_output(name));
+        let is_meant_for_suite = has_output && top.known_name_count >= 2 * part.problems.errors.listed.len();
         return if is_meant_for_suite { Ok(part) } else { Err(part.problems) };
     };
+    top.sideways_check?;
 
     let rows: Vec<GridRow> = top.below_header.into_iter().chain(rows).collect();
     let mut reader = reader.for_columns(layout.columns());
     reader.style.has_decimal_comma |= rows.iter().any(GridRow::has_decimal_comma);
     let grid = GridReader { set, reader, layout };
-    grid.refuse_readings_above_header(&top.above_header, &mut part.problems);
+    if grid.reader.across.is_none() {
+        grid.refuse_readings_above_header(rows_above.iter().chain(&top.above_header), &mut part.problems);
+    }
     grid.read_rows(rows, &mut part);
     Ok(part)
-}
-
-fn has_output_column(names: &[String], reader: &RowReader) -> bool {
-    let mut slots = names.iter().flat_map(|name| reader.slots_called(name));
-    slots.any(|slot| reader.output_slots().contains(slot))
 }
 
 /// Only a workbook's places name a column, as in `C7`.
@@ -71,10 +119,14 @@ struct GridReader<'a> {
 }
 
 impl GridReader<'_> {
-    fn refuse_readings_above_header(&self, rows: &[GridRow], problems: &mut Problems) {
+    fn refuse_readings_above_header<'r>(
+        &self,
+        rows: impl Iterator<Item = &'r GridRow<'r>>,
+        problems: &mut Problems,
+    ) {
         for row in rows {
             if classify_row(&self.reader, &self.arrange(row), None).has_input_and_value_seen(&self.reader) {
-                problems.push(reading_above_header().at(place_of(self.set, row, None)));
+                problems.push(reading_above_header(self.set).at(place_of(self.set, row, None)));
             }
         }
     }
@@ -87,10 +139,7 @@ impl GridReader<'_> {
         };
         let mut hidden_lines = Vec::new();
         for row in rows {
-            let kind = match row.check_readable() {
-                Ok(()) => classify_row(&self.reader, &self.arrange(&row), summaries.get(&row.line).copied()),
-                Err(problem) => RowKind::invalid(problem),
-            };
+            let kind = self.classify(&row, summaries.get(&row.line).copied());
             let readings = part.readings_of(row.line, kind, |cell, problem| {
                 problem.at(place_of(self.set, &row, cell.and_then(|cell| self.layout.column_of(cell))))
             });
@@ -103,6 +152,30 @@ impl GridReader<'_> {
         }
         if let Some(first_line) = hidden_lines.first() {
             part.problems.push(hidden_rows_warning(&hidden_lines).at(self.set.place().at(*first_line)));
+        }
+    }
+
+    fn classify(&self, row: &GridRow, summary: Option<Statistic>) -> RowKind {
+        if let Err(problem) = row.check_readable() {
+            return RowKind::invalid(problem);
+        }
+        let kind = classify_row(&self.reader, &self.arrange(row), summary);
+        let is_grid = self.reader.across.is_some();
+        let is_field =
+            |column| self.layout.slot_of(column).is_some_and(|slot| self.reader.field(slot).is_some());
+        match (kind, row.written_width) {
+            // A grid is seldom filled in to its edges.
+            (RowKind::NoValueSeen, _) if is_grid => RowKind::Template,
+            (RowKind::Readings(_), Some(width)) if !is_grid && (width..self.layout.width()).any(is_field) => {
+                let problem = Problem::new(format!(
+                    "this row has only {}, so it stops short of the header",
+                    counted(width, "cell")
+                ));
+                RowKind::invalid(
+                    problem.help("write a separator between every two cells, even if they are empty"),
+                )
+            }
+            (kind, _) => kind,
         }
     }
 

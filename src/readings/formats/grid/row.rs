@@ -1,6 +1,9 @@
 //! One row of a grid.
 
+use super::cell_kind::CellKind;
+use crate::sets::{CellRange, Set};
 use engine::base::limits::{MAX_RECORD_BYTES, RECORD_TOO_LONG};
+use engine::base::names::trim;
 use engine::base::problem::Problem;
 use engine::schema::{RawCell, has_decimal_comma};
 use std::ops::Range;
@@ -12,12 +15,18 @@ const MOST_COLUMNS: u32 = 16_384;
 pub(crate) struct GridRow<'a> {
     /// The row's line in its file, or its number in its sheet, from 1.
     pub line: u64,
+    /// The row's number in a range. That is its line, except below a cell of a CSV file that holds a line break.
+    pub number: u64,
+    /// In delimited text, how many cells the row was written with.
+    pub written_width: Option<usize>,
     /// How many more lines the row takes up, as a wiki's row may.
     pub further_lines: u64,
     /// The cells that hold anything, each with its column, from 0.
     pub cells: Vec<(u32, RawCell<'a>)>,
     /// The columns of each cell that is merged across several. Its value stands in the first.
     pub merged_columns: Vec<Range<u32>>,
+    /// The columns whose cell is a formula.
+    pub formulas: Vec<u32>,
     /// The columns whose cell is a formula that sums up its own column, such as `=SUM(B2:B9)` in column B.
     pub summary_formulas: Vec<u32>,
     pub is_hidden: bool,
@@ -33,14 +42,94 @@ pub(crate) type Table = Vec<GridRow<'static>>;
 /// The rows of a grid, as they are read.
 pub(crate) type GridRows<'r, 'a> = &'r mut dyn Iterator<Item = GridRow<'a>>;
 
-impl GridRow<'_> {
+/// Is called with each grid of a file, and the set that it makes.
+pub(crate) type VisitGrid<'v> = &'v mut dyn FnMut(&Set, GridRows);
+
+/// The rows from the one with this number down.
+pub(super) fn rows_from<'r, 'a>(rows: &'r [GridRow<'a>], number: u64) -> &'r [GridRow<'a>] {
+    &rows[rows.partition_point(|row| row.number < number)..]
+}
+
+/// The rows that hold anything within the range, with only the cells there. Each cell keeps its column.
+pub(super) fn cut<'a>(rows: &[GridRow<'a>], range: CellRange) -> impl Iterator<Item = GridRow<'a>> {
+    let rows = rows_from(rows, range.top);
+    let header_width = rows.first().and_then(|header| header.written_width);
+    let mut follows_gap = false;
+    let rows = rows.iter().take_while(move |row| range.bottom.is_none_or(|bottom| row.number <= bottom));
+    rows.filter_map(move |row| {
+        let cells = row.cells_in(range);
+        if cells.is_empty() && row.problem.is_none() {
+            follows_gap = true;
+            return None;
+        }
+        let within =
+            |columns: &[u32]| columns.iter().copied().filter(|column| range.has_column(*column)).collect();
+        Some(GridRow {
+            cells: cells.to_vec(),
+            merged_columns: row.merged_columns.clone(),
+            formulas: within(&row.formulas),
+            summary_formulas: within(&row.summary_formulas),
+            follows_gap: std::mem::take(&mut follows_gap) || row.follows_gap,
+            problem: row.problem.clone().or_else(|| row.spill_problem(header_width?, range)),
+            ..*row
+        })
+    })
+}
+
+impl<'a> GridRow<'a> {
+    pub(super) fn cells_in(&self, range: CellRange) -> &[(u32, RawCell<'a>)] {
+        let start = self.cells.partition_point(|(column, _)| *column < range.left);
+        &self.cells[start..self.cells.partition_point(|(column, _)| *column <= range.right)]
+    }
+
+    pub(super) fn cell(&self, column: u32) -> Option<&RawCell<'a>> {
+        let index = self.cells.binary_search_by_key(&column, |(column, _)| *column).ok()?;
+        Some(&self.cells[index].1)
+    }
+
+    pub(super) fn has_number_in(&self, range: CellRange) -> bool {
+        self.cells_in(range).iter().any(|(_, cell)| CellKind::of(cell).has_number())
+    }
+
+    pub(super) fn has_text(&self, column: u32, text: &str) -> bool {
+        matches!(self.cell(column), Some(RawCell::Text(cell)) if trim(cell) == trim(text))
+    }
+
+    pub(super) fn has_same_texts_as(&self, other: &Self) -> bool {
+        other
+            .cells
+            .iter()
+            .all(|(column, cell)| matches!(cell, RawCell::Text(text) if self.has_text(*column, text)))
+    }
+
+    /// Whether the row sums up the rows above. A column of running totals leaves its rows' other numbers typed.
+    pub(super) fn is_all_summary_formulas(&self) -> bool {
+        let mut numbers = self.cells.iter().filter(|(_, cell)| CellKind::of(cell) == CellKind::Number);
+        !self.summary_formulas.is_empty() && numbers.all(|(column, _)| self.formulas.contains(column))
+    }
+
+    /// In delimited text, a number just past the end of the header is a sign that `1,200` was cut in two.
+    fn spill_problem(&self, header_width: usize, range: CellRange) -> Option<Problem> {
+        let spilt = self.cell(header_width as u32).filter(|_| header_width <= range.right as usize + 1)?;
+        let message =
+            format!("this row has {} cells, and the header has {header_width}", self.written_width?);
+        CellKind::of(spilt)
+            .has_number()
+            .then(|| Problem::new(message).help("put double quotes around a cell such as 1,200"))
+    }
+
     pub fn of_texts(line: u64, texts: impl IntoIterator<Item = String>) -> Self {
         let cells = (0..).zip(texts).map(|(column, text)| (column, RawCell::Text(text.into())));
-        Self { line, cells: cells.filter(|(_, cell)| !cell.is_blank()).collect(), ..Self::default() }
+        Self {
+            line,
+            number: line,
+            cells: cells.filter(|(_, cell)| !cell.is_blank()).collect(),
+            ..Self::default()
+        }
     }
 
     pub fn unreadable(line: u64, problem: Problem) -> Self {
-        Self { line, problem: Some(problem), ..Self::default() }
+        Self { line, number: line, problem: Some(problem), ..Self::default() }
     }
 
     /// The text of every cell up to the last that holds anything.

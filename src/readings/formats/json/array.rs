@@ -1,6 +1,5 @@
 //! Going through the items of a JSON file's array of readings.
 
-use super::array_search::find_array;
 use super::cursor::JsonCursor;
 use crate::sets::Set;
 use engine::base::problem::Problem;
@@ -25,14 +24,11 @@ pub(crate) struct JsonItems {
 }
 
 impl JsonItems {
-    pub fn open(set: &Set) -> Result<Self, Problem> {
+    /// `offset` is where the array starts, unless it is the whole file.
+    pub fn open(set: &Set, offset: Option<usize>) -> Result<Self, Problem> {
         let mut cursor = JsonCursor::open(set)?;
-        let is_whole_file = cursor.peek()? == Some(b'[') && set.facts.rows.is_none();
-        if !is_whole_file {
-            let offset = find_array(set, &mut cursor)?;
-            cursor = JsonCursor::open(set)?;
-            cursor.skip_to(offset)?;
-        }
+        let is_whole_file = offset.is_none();
+        cursor.skip_to(offset.unwrap_or(0))?;
         cursor.expect(b'[')?;
         Ok(Self { start: cursor.offset(), cursor, is_whole_file, has_begun: false, has_ended: false })
     }

@@ -107,7 +107,7 @@ impl JsonCursor {
         if self.peek()?.is_some() {
             let problem =
                 self.problem("this is not valid JSON: there is more text after the end of the data");
-            return Err(problem.help("if the file has one object on each line, end its name with .jsonl"));
+            return Err(problem.help("put all the objects in one array, or each on a line by itself"));
         }
         Ok(())
     }

@@ -1,11 +1,18 @@
 //! Matching the members of one JSON object to the suite's slots.
 
+use crate::formats::Needs;
 use crate::rows::{RowCells, RowReader, group_into_tries};
 use engine::base::json::{Json, Value};
 use engine::base::names::{closest, fold_name};
 use engine::base::problem::Problem;
 use engine::schema::RawCell;
 use std::collections::BTreeMap;
+
+/// Whether the member with this key is an output, or has one inside it.
+pub(crate) fn holds_output(reader: &RowReader, key: &str) -> bool {
+    let mut paths = reader.schema.outputs.iter().filter_map(|output| output.field.from.as_ref());
+    reader.is_output(key) || paths.any(|path| fold_name(&path[0]) == fold_name(key))
+}
 
 pub(super) struct Members<'j> {
     /// For each try, the value in each slot.
@@ -57,6 +64,20 @@ impl<'j> Members<'j> {
             |value: &Json| tries.iter().flatten().flatten().any(|used| std::ptr::eq(*used, value));
         unmatched.retain(|(_, value)| !is_in_a_try(value));
         Ok(Self { tries, unmatched })
+    }
+
+    /// Whether the object has no key for an output, and so tells of some other event. Where a formula looks back, one
+    /// that has every input still counts as a row.
+    pub fn is_of_other_kind(&self, reader: &RowReader) -> bool {
+        let has_member = |slot: usize| self.tries.iter().any(|values| values[slot].is_some());
+        let has_misspelt =
+            |slot: usize| self.unmatched.iter().any(|(key, _)| self.is_misspelling_of(slot, key, reader));
+        let inputs = 0..reader.schema.inputs.len();
+        let has_inputs = inputs.clone().any(has_member)
+            && inputs.filter(|slot| reader.needs_column(*slot)).all(has_member);
+        let may_be_row =
+            || has_inputs && (reader.schema.looks_back() || reader.output_slots().any(has_misspelt));
+        !reader.output_slots().any(has_member) && !may_be_row()
     }
 
     pub fn cells(&self) -> RowCells<'j> {

@@ -5,7 +5,7 @@ use super::members::Members;
 use crate::formats::shared::{BAD_TEXT_BYTES, Piece};
 use crate::headers::{misspelt_column_warning, unread_try_warning};
 use crate::rows::{CellIndex, RowKind, RowReader, classify_row, may_be_summary};
-use crate::sets::Set;
+use crate::sets::{Format, Set};
 use crate::summaries::Statistic;
 use engine::base::json::{Json, span_in};
 use engine::base::limits::{MAX_RECORD_BYTES, RECORD_TOO_LONG};
@@ -53,6 +53,9 @@ impl<'a> ObjectReader<'a> {
         let members = Members::of(&object, reader).map_err(|(problem, value)| at_value(problem, value));
         let Some(members) = self.part.problems.ok_or_record(members) else { return };
 
+        if set.format == Format::JsonLines && members.is_of_other_kind(reader) {
+            return;
+        }
         let cells = members.cells();
         let summary = if may_be_summary(reader, &cells) { find_summary() } else { None };
         let kind = match classify_row(reader, &cells, summary) {

@@ -1,6 +1,7 @@
 //! Turning what a pattern's groups captured into cells.
 
 use super::patterns::Pattern;
+use super::template_match::{Captured, TemplateMatch};
 use crate::rows::RowReader;
 use engine::base::names::fold_name;
 use engine::base::problem::Problem;
@@ -12,13 +13,14 @@ use std::ops::Range;
 /// Cells by their slots.
 pub(super) type SlotCells = HashMap<usize, RawCell<'static>>;
 
-/// The cells that one match gives. `text` is what the pattern was run on, and `locate` gives a problem its place from
-/// a span of that text.
+/// The cells that one match gives. `text` is what the pattern was run on, and `is_alone` says that it has no other
+/// match. `locate` gives a problem its place from a span of that text.
 pub(super) fn captured_cells(
     reader: &RowReader,
     pattern: &Pattern,
     captures: &Captures,
     text: &str,
+    is_alone: bool,
     locate: &dyn Fn(Problem, Range<usize>) -> Problem,
 ) -> Result<SlotCells, Problem> {
     let mut cells = SlotCells::new();
@@ -31,6 +33,18 @@ pub(super) fn captured_cells(
         for &slot in reader.slots_called(name) {
             cells.insert(slot, raw.clone());
         }
+    }
+    if let Some(template) = &pattern.template {
+        let found = TemplateMatch { template, captures, line: text, is_alone };
+        if let Some((problem, span)) = found.doubtful_start() {
+            return Err(locate(problem, span));
+        }
+        for (name, captured) in found.values() {
+            for &slot in reader.slots_called(name) {
+                cells.insert(slot, template_cell(reader, slot, &captured));
+            }
+        }
+        return Ok(cells);
     }
     for name in pattern.regex.capture_names().flatten() {
         let Some(group) = captures.name(name) else { continue };
@@ -56,6 +70,16 @@ pub(super) fn captured_cells(
         }
     }
     Ok(cells)
+}
+
+fn template_cell(reader: &RowReader, slot: usize, captured: &Captured) -> RawCell<'static> {
+    let is_number = reader.field(slot).is_some_and(|field| field.kind.is_numeric());
+    match *captured {
+        Captured::Value(text) => RawCell::Text(text.to_owned().into()),
+        Captured::Flag(flag) if is_number => RawCell::Number(u8::from(flag).to_string().into()),
+        Captured::Flag(true) => RawCell::Bool(true),
+        Captured::Flag(false) => absent_flag(reader, slot),
+    }
 }
 
 /// The cell for a flag whose group captured nothing. If a blank already means no, the cell stays blank, so that the

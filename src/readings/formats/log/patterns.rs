@@ -1,14 +1,19 @@
 //! The patterns that turn a battle log's lines into readings.
 
+use crate::templates::{Holds, Template};
+use engine::base::names::fold_name;
+use engine::base::problem::Problem;
 use engine::schema::RawCell;
-use regex::Regex;
+use regex::{Captures, Regex};
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Patterns {
     /// A line that matches one of these is a reading.
     pub readings: Vec<Pattern>,
     /// A line that matches one of these sets values for the lines after it.
     pub context: Vec<Pattern>,
+    /// A line that matches one of these is passed over.
+    pub ignored: Vec<Pattern>,
 }
 
 impl Patterns {
@@ -17,9 +22,11 @@ impl Patterns {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pattern {
     pub regex: Regex,
+    /// What the regular expression was made from. Its groups then have no names, and stand for the template's in order.
+    pub template: Option<Template>,
     /// Only a pattern of several lines has this. It matches a text if a record starts on that text's first line.
     pub starts_record: Option<Regex>,
     /// Values that every match gives to inputs, by name, without capturing them.
@@ -31,6 +38,39 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// `holds` says what each of the template's names takes.
+    pub fn of_template<'f>(template: &Template, holds: &dyn Fn(&str) -> Holds<'f>) -> Result<Self, Problem> {
+        let regex = Regex::new(&template.regex_source(holds))
+            .map_err(|_| Problem::new("this template is too long"))?;
+        Ok(Self {
+            regex,
+            template: Some(template.clone()),
+            starts_record: None,
+            set: Vec::new(),
+            flags: Vec::new(),
+            by: None,
+        })
+    }
+
+    /// The name of each group that has one, with the group's index.
+    pub fn groups(&self) -> Vec<(usize, &str)> {
+        match &self.template {
+            Some(template) => (1..).zip(template.names()).collect(),
+            None => self
+                .regex
+                .capture_names()
+                .enumerate()
+                .filter_map(|(index, name)| Some((index, name?)))
+                .collect(),
+        }
+    }
+
+    /// What the group of this name has captured.
+    pub(super) fn captured<'t>(&self, captures: &Captures<'t>, wanted: &str) -> Option<&'t str> {
+        let (index, _) = self.groups().into_iter().find(|(_, name)| fold_name(name) == fold_name(wanted))?;
+        Some(captures.get(index)?.as_str())
+    }
+
     pub(super) fn spans_lines(&self) -> bool {
         self.starts_record.is_some()
     }

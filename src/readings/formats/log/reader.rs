@@ -1,6 +1,7 @@
 //! Reading a log from top to bottom, with the context that its lines set.
 
 use super::captures::{SlotCells, captured_cells};
+use super::kinds::no_match;
 use super::lookalikes::{PatternWords, looks_like_reading};
 use super::patterns::{Pattern, Patterns};
 use super::window::{LineWindow, LogLine};
@@ -33,9 +34,13 @@ pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader, patterns: Arc<Patterns>
     // Context runs from line to line, so a log is read here, in order, and is only graded in parallel.
     Ok(Box::new(Chunks::open(&set)?.map(move |chunk| {
         let mut part = Piece::new(&set);
+        let is_last = chunk.as_ref().is_ok_and(|chunk| chunk.is_last);
         if let Some(chunk) = part.problems.ok_or_record(chunk) {
             part.bytes = chunk.bytes.len() as u64;
             window.slide_over(&chunk, |line| log.read_line(&line, &mut part));
+        }
+        if is_last && log.count.readings == 0 && log.count.lines > 0 {
+            part.problems.push(log.no_readings(&set));
         }
         part.log = Some(log.count);
         finished_job(part)
@@ -101,6 +106,9 @@ impl LogReader {
             return;
         }
         self.count.lines += 1;
+        if self.patterns.ignored.iter().any(|pattern| pattern.regex.is_match(line.text)) {
+            return;
+        }
         let place = part.set.place().at(line.number);
         let locate = |problem: Problem, span| problem.at(place.clone()).quoting(line.text, span);
         if line.text.len() > MAX_RECORD_BYTES {
@@ -127,9 +135,19 @@ impl LogReader {
         } else if looks_like_reading(line.text, &self.pattern_words) {
             self.count.doubtful += 1;
             if self.count.doubtful <= MOST_DOUBTFUL_LINES_SHOWN {
-                let problem = Problem::new("this line looks like a reading, but no pattern matches it");
+                let problem = Problem::new("this line looks like a reading, but no pattern matches it")
+                    .help("if it is a reading, add a template for it with --line or to `lines`; if not, add one to `ignore`");
                 part.problems.push(locate(problem.into_warning(), 0..line.text.len()));
             }
+        }
+    }
+
+    /// With only regular expressions this is a warning, so that a project which passed with such a log still does.
+    fn no_readings(&self, set: &Set) -> Problem {
+        if self.patterns.readings.iter().any(|pattern| pattern.template.is_some()) {
+            no_match(set, Problem::new("no line of this log matches a template"))
+        } else {
+            no_match(set, Problem::new("no line of this log matches the suite's patterns")).into_warning()
         }
     }
 
@@ -149,12 +167,13 @@ impl LogReader {
         };
         // One line may hold several readings. But a later record is left until the window has reached its first line.
         let most_matches = if pattern.spans_lines() { 1 } else { usize::MAX };
-        for captures in pattern.regex.captures_iter(text).take(most_matches) {
+        let matches: Vec<Captures> = pattern.regex.captures_iter(text).take(most_matches).collect();
+        for captures in &matches {
             let span = captures.get_match().range();
             self.last_line_of_record = line.number_at(text, text[..span.end].trim_end().len());
-            let captured = captured_cells(&self.reader, pattern, &captures, text, &locate);
+            let captured = captured_cells(&self.reader, pattern, captures, text, matches.len() == 1, &locate);
             let Some(captured) = part.problems.ok_or_record(captured) else { continue };
-            let sources = self.sources_of_cells(pattern, &captures, &captured);
+            let sources = self.sources_of_cells(pattern, captures, &captured);
             let raw_at =
                 |slot| sources.iter().find_map(|cells| cells.get(&slot)).cloned().unwrap_or(RawCell::BLANK);
             match self.reader.read(&raw_at) {
@@ -197,10 +216,8 @@ impl LogReader {
         captures: &Captures,
         captured: &SlotCells,
     ) -> Option<String> {
-        let same_group =
-            pattern.regex.capture_names().flatten().find(|name| fold_name(name) == fold_name(group));
-        if let Some(name) = same_group.and_then(|group| captures.name(group)) {
-            return Some(name.as_str().to_owned());
+        if let Some(name) = pattern.captured(captures, group) {
+            return Some(name.to_owned());
         }
         let slot = self.reader.slots_called(group).first()?;
         captured.get(slot).or(self.context.get(slot))?.to_text().ok()
@@ -217,12 +234,12 @@ impl LogReader {
             let locate = |problem: Problem, span: Range<usize>| {
                 problem.at(place.at(line.number_at(text, span.start))).quoting(text, span)
             };
-            let captured = captured_cells(&self.reader, pattern, &captures, text, &locate);
+            let captured = captured_cells(&self.reader, pattern, &captures, text, true, &locate);
             let Some(captured) = part.problems.ok_or_record(captured) else { continue };
             if let Some(group) = &pattern.by
-                && let Some(name) = captures.name(group)
+                && let Some(name) = pattern.captured(&captures, group)
             {
-                self.context_by_owner.entry(Owner::new(group, name.as_str())).or_default().extend(captured);
+                self.context_by_owner.entry(Owner::new(group, name)).or_default().extend(captured);
             } else {
                 self.context.extend(captured);
             }

@@ -8,4 +8,4 @@ mod unread;
 mod wiki;
 mod wiki_source;
 
-pub(super) use tables::{is_pasted, preview, read};
+pub(super) use tables::{find_tables, has_markup, is_pasted, most_known_names_in, read, visit_grids};

@@ -78,11 +78,16 @@ fn lined_up_table(text: &str, is_known: IsKnownName) -> Option<Candidate> {
         (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
     let (header_index, names) = find_lined_up_header(&lines, is_known)?;
     let (header_number, header) = lines[header_index];
-    let columns: Vec<Range<usize>> = names.iter().map(|name| screen_columns(header, name)).collect();
+    let mut columns: Vec<Range<usize>> = names.iter().map(|name| screen_columns(header, name)).collect();
     let mut rows = vec![GridRow::of_texts(header_number, to_strings(&names))];
     for &(number, line) in &lines[header_index + 1..] {
+        // A console prints the header again for each part, and may make the columns wider.
+        if let Some(repeated) = [phrases(line), words(line)].into_iter().find(|repeated| *repeated == names) {
+            columns = repeated.iter().map(|name| screen_columns(line, name)).collect();
+            continue;
+        }
         let is_prose = !has_digit(line) && phrases(line).len() != columns.len();
-        if is_prose {
+        if is_prose || is_prompt(line) {
             continue;
         }
         rows.push(match cut_into_cells(line, &columns) {
@@ -105,8 +110,14 @@ fn find_lined_up_header<'a>(
 ) -> Option<(usize, Vec<&'a str>)> {
     let mut candidates = Vec::new();
     for (index, (_, line)) in lines.iter().enumerate().take(HEADER_SEARCH_ROWS) {
-        for names in [phrases(line), words(line)] {
-            if names.len() > 1 && starts_with_readings(&lines[index + 1..], names.len()) {
+        let below = &lines[index + 1..lines.len().min(index + 1 + MOST_LINES_TO_FIRST_ROW)];
+        let rows = || below.iter().map(|(_, row)| *row).filter(|row| has_digit(row));
+        for names in [phrases(line), words(line)].into_iter().filter(|names| names.len() > 1) {
+            let is_full = |row: &str| phrases(row).len() == names.len() || words(row).len() == names.len();
+            let fits_phrases = |row: &str| phrases(row).len() == phrases(line).len();
+            if rows().any(is_full)
+                || (rows().any(|row| lacks_only_last_cells(row, line, &names)) && !rows().all(fits_phrases))
+            {
                 candidates.push((index, names));
             }
         }
@@ -117,11 +128,18 @@ fn find_lined_up_header<'a>(
     })
 }
 
-/// Whether one of the first lines has this many cells, and a number.
-fn starts_with_readings(lines: &[(u64, &str)], width: usize) -> bool {
-    let mut first_lines = lines.iter().take(MOST_LINES_TO_FIRST_ROW);
-    first_lines
-        .any(|(_, line)| (phrases(line).len() == width || words(line).len() == width) && has_digit(line))
+/// Whether the row has a cell under each of the header's first names, which are most of them, and none under the rest.
+fn lacks_only_last_cells(row: &str, header: &str, names: &[&str]) -> bool {
+    let columns: Vec<Range<usize>> = names.iter().map(|name| screen_columns(header, name)).collect();
+    let Some(cells) = cut_by_position(row, &columns) else { return false };
+    let filled_count = cells.iter().take_while(|cell| !cell.is_empty()).count();
+    2 * filled_count > names.len() && filled_count == words(row).len()
+}
+
+/// Whether the line is a command that was typed into a console, as `> log 100` is.
+fn is_prompt(line: &str) -> bool {
+    let Some(command) = line.trim_start().strip_prefix(['>', '$', ']', '/']) else { return false };
+    command.trim_start().starts_with(char::is_alphabetic) && phrases(line).len() == 1
 }
 
 /// `columns` says where each of the header's names stands on the screen.

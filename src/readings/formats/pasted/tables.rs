@@ -4,19 +4,14 @@ use super::unread::{html_table_problems, unread_row_problems};
 use super::wiki_source::without_comments;
 use super::{markdown, plain_text, wiki};
 use crate::formats::grid::{
-    self, GridRow, GridTop, Table, most_known_names, no_grid_errors, skipped_grid_warnings,
+    self, GridRow, Table, VisitGrid, most_known_names, no_grid_errors, skipped_grid_warnings,
 };
-use crate::formats::shared::{BAD_TEXT_BYTES, Piece};
+use crate::formats::shared::{Piece, read_whole_text};
 use crate::headers::{IsKnownName, count_known_names};
-use crate::preview::Preview;
 use crate::rows::RowReader;
 use crate::sets::Set;
-use engine::base::limits::MAX_TABLE_BYTES;
 use engine::base::problem::{Problem, Problems};
-use engine::base::source::{BAD_TEXT, Source, find_bad_text};
-use engine::files::{cannot, check_size};
-use engine::tables::{ENCODING_HELP, TableHeader, count_lines};
-use std::io::Read;
+use engine::tables::{TableHeader, count_lines};
 use std::sync::Arc;
 
 const CODE_FENCE: &str = "```";
@@ -26,26 +21,43 @@ pub(crate) fn is_pasted(head: &str, is_known: IsKnownName) -> bool {
     let Ok(heading) = TableHeader::find(head, is_known, "") else { return false };
     let names_if_delimited = count_known_names(&heading.names, is_known);
     let is_fenced = head[..heading.end].contains(CODE_FENCE);
-    let has_markup = is_fenced || head.contains("{|") || head.lines().any(plain_text::is_rule);
-    let may_be_drawn_table = heading.separator == b'|' && has_markup;
+    let has_markup = || is_fenced || has_markup(head);
+    let may_be_drawn_table = heading.separator == b'|' && has_markup();
     if names_if_delimited >= 2 && !is_fenced && !may_be_drawn_table {
         return false;
     }
-    let tables = find_tables(&cleaned(head), is_known);
-    let names_if_pasted = tables.iter().map(|table| most_known_names(table, is_known)).max().unwrap_or(0);
+    let names_if_pasted = most_known_names_in(head, is_known);
     if names_if_pasted == names_if_delimited {
-        names_if_pasted > 0 && has_markup
+        names_if_pasted > 0 && has_markup()
     } else {
         names_if_pasted > names_if_delimited
     }
 }
 
+pub(crate) fn has_markup(text: &str) -> bool {
+    text.contains("{|") || text.lines().any(plain_text::is_rule)
+}
+
+/// How many known names the best header among the text's tables has.
+pub(crate) fn most_known_names_in(text: &str, is_known: IsKnownName) -> usize {
+    find_tables(&cleaned(text), is_known)
+        .iter()
+        .map(|table| most_known_names(table, is_known))
+        .max()
+        .unwrap_or(0)
+}
+
 pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems> {
     let is_known = |name: &str| reader.is_heading(name);
-    let text = read_text(set)?;
+    let text = cleaned(&read_whole_text(set)?.text);
     let tables = find_tables(&text, &is_known);
-    let unread_rows = unread_row_problems(set, &text, &tables, &is_known);
-    let html_tables = html_table_problems(set, &text, &is_known);
+    let (unread_rows, html_tables) = match set.facts.range {
+        Some(_) => Default::default(),
+        None => {
+            (unread_row_problems(set, &text, &tables, &is_known), html_table_problems(set, &text, &is_known))
+        }
+    };
+    let tables = within_range(set, tables);
 
     let mut reader = reader.clone();
     reader.style.separator_is_not_comma = true;
@@ -56,9 +68,7 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems
     let mut reasons_for_skipping = Problems::default();
     let mut has_read_table = false;
     for table in tables {
-        if let Some(part) =
-            reasons_for_skipping.ok_or_record(grid::read(set, &reader, &mut table.into_iter()))
-        {
+        if let Some(part) = reasons_for_skipping.ok_or_record(grid::read(set, &reader, table)) {
             whole_set.append(part);
             has_read_table = true;
         }
@@ -74,35 +84,33 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Result<Piece, Problems
     Ok(whole_set)
 }
 
-/// Shows the first of the tables that have the most known names.
-pub(crate) fn preview(set: &Set, is_known: IsKnownName) -> Result<Preview, Problem> {
-    let text = read_text(set)?;
+/// Visits each table as a grid.
+pub(crate) fn visit_grids(set: &Set, is_known: IsKnownName, visit: VisitGrid) -> Result<(), Problem> {
+    let text = cleaned(&read_whole_text(set)?.text);
     let tables = find_tables(&text, is_known);
-    let Some(best) = tables.into_iter().rev().max_by_key(|table| most_known_names(table, is_known)) else {
-        let html_tables = html_table_problems(set, &text, is_known);
-        return match html_tables.into_iter().find(|problem| !problem.0.is_warning) {
-            Some(error) => Err(error),
-            None => Ok(Preview::default()),
-        };
-    };
-    let mut rows = best.into_iter();
-    match GridTop::take_from(set, &mut rows, is_known) {
-        Some(top) => top.into_preview(&mut rows),
-        None => Ok(Preview::default()),
+    if tables.is_empty()
+        && let Some(error) =
+            html_table_problems(set, &text, is_known).into_iter().find(|problem| !problem.0.is_warning)
+    {
+        return Err(error);
     }
+    for table in within_range(set, tables) {
+        visit(set, &mut table.into_iter());
+    }
+    Ok(())
 }
 
-fn read_text(set: &Set) -> Result<String, Problem> {
-    check_size(&*set.files, &set.path, &set.name, MAX_TABLE_BYTES)?;
-    let mut bytes = Vec::new();
-    set.open_text()
-        .and_then(|mut reader| reader.read_to_end(&mut bytes))
-        .map_err(|error| cannot("read", &set.name, &error))?;
-    let source = Source::new(&set.name, String::from_utf8_lossy(&bytes));
-    match find_bad_text(&source.text) {
-        Some(at) => Err(source.problem(at..at + BAD_TEXT_BYTES, BAD_TEXT).help(ENCODING_HELP)),
-        None => Ok(cleaned(&source.text)),
+/// A range's rows are the file's lines. One with no bottom ends with the first table that it reaches.
+fn within_range(set: &Set, mut tables: Vec<Table>) -> Vec<Table> {
+    if let Some(range) = set.facts.range {
+        let is_within =
+            |row: &GridRow| row.line >= range.top && range.bottom.is_none_or(|bottom| row.line <= bottom);
+        tables.retain(|table| table.iter().any(is_within));
+        if range.bottom.is_none() {
+            tables.truncate(1);
+        }
     }
+    tables
 }
 
 /// The text with one kind of line end, and without comments.
@@ -111,7 +119,7 @@ fn cleaned(text: &str) -> String {
 }
 
 /// The rows' lines count from the top of the whole text.
-fn find_tables(text: &str, is_known: IsKnownName) -> Vec<Table> {
+pub(crate) fn find_tables(text: &str, is_known: IsKnownName) -> Vec<Table> {
     let mut tables = Vec::new();
     let mut lines_before = 0;
     // The text is cut at its fences by hand. Chat programs let a fence share a line with a table, and Markdown does not.
@@ -126,6 +134,7 @@ fn find_tables(text: &str, is_known: IsKnownName) -> Vec<Table> {
         }
         for row in found.iter_mut().flatten() {
             row.line += lines_before;
+            row.number = row.line;
         }
         tables.extend(found);
         lines_before += count_lines(section.as_bytes());

@@ -4,6 +4,7 @@ mod chunks;
 mod decimal_commas;
 mod jobs;
 mod part;
+mod whole_text;
 
 pub(super) use chunks::{Chunk, Chunks};
 pub(super) use decimal_commas::{
@@ -11,6 +12,7 @@ pub(super) use decimal_commas::{
 };
 pub(crate) use jobs::{Job, Jobs, finished_job, single_job};
 pub use part::{LogCount, Piece};
+pub(super) use whole_text::read_whole_text;
 
 /// How many bytes to underline where `find_bad_text` points: the length of the character that stands for bad bytes.
 pub(super) const BAD_TEXT_BYTES: usize = char::REPLACEMENT_CHARACTER.len_utf8();

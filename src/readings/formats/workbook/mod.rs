@@ -3,6 +3,7 @@
 //! Rows and columns count from 0 here. calamine reads the values, and whatever it does not tell is read from the XML.
 
 mod archive;
+mod chosen_sheet;
 mod ods;
 mod rows;
 mod sheets;
@@ -10,4 +11,4 @@ mod summary_formulas;
 mod values;
 mod xlsx;
 
-pub(super) use sheets::{preview, read};
+pub(super) use sheets::{read, visit_grids};

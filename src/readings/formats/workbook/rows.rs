@@ -33,6 +33,7 @@ pub(super) struct SheetStructure {
     pub merges: Vec<MergedCells>,
     /// These are in order, from the top.
     pub hidden_rows: Vec<RangeInclusive<u32>>,
+    pub formulas: HashSet<CellPosition>,
     /// The cells whose formula sums up its own column.
     pub summary_formulas: HashSet<CellPosition>,
 }
@@ -42,7 +43,7 @@ pub(super) fn into_rows<'a>(
     cells: impl Iterator<Item = (CellPosition, RawCell<'a>)>,
     structure: SheetStructure,
 ) -> impl Iterator<Item = GridRow<'a>> {
-    let SheetStructure { merges, hidden_rows, summary_formulas } = structure;
+    let SheetStructure { merges, hidden_rows, formulas, summary_formulas } = structure;
     let mut merges_by_top_left: HashMap<CellPosition, MergedCells> = merges
         .into_iter()
         .map(|merge| (CellPosition { row: *merge.rows.start(), column: merge.columns.start }, merge))
@@ -67,12 +68,18 @@ pub(super) fn into_rows<'a>(
         let line = u64::from(row) + 1;
         let follows_gap = line > previous_line + 1;
         previous_line = line;
-        let is_summary = |&column: &u32| summary_formulas.contains(&CellPosition { row, column });
+        let columns_among = |positions: &HashSet<CellPosition>| {
+            let columns = cells.iter().map(|(column, _)| *column);
+            columns.filter(|&column| positions.contains(&CellPosition { row, column })).collect()
+        };
         Some(GridRow {
             line,
+            number: line,
+            written_width: None,
             further_lines: 0,
             merged_columns: open_merges.iter().map(|(merge, _)| merge.columns.clone()).collect(),
-            summary_formulas: cells.iter().map(|(column, _)| *column).filter(is_summary).collect(),
+            summary_formulas: columns_among(&summary_formulas),
+            formulas: columns_among(&formulas),
             cells,
             is_hidden: is_in_ranges(row, &hidden_rows),
             follows_gap,

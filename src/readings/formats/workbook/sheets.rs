@@ -3,10 +3,8 @@
 use super::archive::open_within_limit;
 use super::rows::VisitSheet;
 use super::{ods, xlsx};
-use crate::formats::grid::{self, GridTop, no_grid_errors, skipped_grid_warnings};
+use crate::formats::grid::{self, VisitGrid, no_grid_errors, skipped_grid_warnings};
 use crate::formats::shared::Piece;
-use crate::headers::IsKnownName;
-use crate::preview::Preview;
 use crate::rows::RowReader;
 use crate::sets::{Format, Set};
 use engine::base::problem::{Problem, Problems};
@@ -20,10 +18,12 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Vec<Piece> {
     let mut reasons_for_skipping = Problems::default();
     let outcome = visit_sheets(set, &mut |sheet, rows| {
         let sheet_set = Arc::new(set.for_sheet(&sheet.name));
-        let Some(mut part) = reasons_for_skipping.ok_or_record(grid::read(&sheet_set, &reader, rows)) else {
+        let Some(mut part) =
+            reasons_for_skipping.ok_or_record(grid::read(&sheet_set, &reader, rows.collect()))
+        else {
             return;
         };
-        if sheet.visible != calamine::SheetVisible::Visible {
+        if sheet.visible != calamine::SheetVisible::Visible && set.facts.sheet.is_none() {
             let problem = Problem::new("this sheet is hidden, and hidden sheets are graded too")
                 .at(sheet_set.place())
                 .help("to leave it out, delete it");
@@ -40,19 +40,9 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader) -> Vec<Piece> {
     parts
 }
 
-/// Shows the first of the sheets that have the most known names.
-pub(crate) fn preview(set: &Set, is_known: IsKnownName) -> Result<Preview, Problems> {
-    let mut best_preview = Ok(Preview::default());
-    let mut most_known_names = None;
-    visit_sheets(set, &mut |sheet, rows| {
-        if let Some(top) = GridTop::take_from(&set.for_sheet(&sheet.name), rows, is_known)
-            && most_known_names.is_none_or(|most| top.known_name_count > most)
-        {
-            most_known_names = Some(top.known_name_count);
-            best_preview = top.into_preview(rows);
-        }
-    })?;
-    Ok(best_preview?)
+/// Visits each sheet as a grid.
+pub(crate) fn visit_grids(set: &Set, visit: VisitGrid) -> Result<(), Problem> {
+    visit_sheets(set, &mut |sheet, rows| visit(&set.for_sheet(&sheet.name), rows))
 }
 
 fn visit_sheets(set: &Set, visit: VisitSheet) -> Result<(), Problem> {

@@ -1,5 +1,6 @@
 //! Recognising a cell's formula that sums up the column that it stands in.
 
+use crate::sets::column_index;
 use engine::base::pattern::pattern;
 use regex::Regex;
 use std::sync::LazyLock;
@@ -24,14 +25,5 @@ pub(super) fn is_summary_formula(formula: &str, column: u32) -> bool {
     }
     let Some(captures) = SUMMARY_OF_RANGE.captures(formula) else { return false };
     let (_, range_columns): (_, [&str; 2]) = captures.extract();
-    range_columns.iter().all(|letters| column_number(letters) == column + 1)
-}
-
-/// `A` is 1, and `AA` is 27.
-fn column_number(letters: &str) -> u32 {
-    let mut number = 0_u32;
-    for letter in letters.bytes() {
-        number = number.saturating_mul(26).saturating_add(u32::from(letter - b'A' + 1));
-    }
-    number
+    range_columns.iter().all(|letters| column_index(letters) == column)
 }

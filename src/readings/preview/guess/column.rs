@@ -1,7 +1,7 @@
 //! Guessing a column's type.
 
 use super::lists::{TEXT_ITEMS, describe_items, has_checkbox_answers};
-use super::numbers::{NumberReader, NumberType, SECONDS, column_unit, non_empty};
+use super::numbers::{NumberReader, NumberType, SECONDS, column_unit, non_empty, with_values};
 use engine::base::names::fold_text;
 use engine::schema::{NumberStyle, parse_flag};
 use indexmap::IndexMap;
@@ -21,6 +21,20 @@ pub enum Guessed {
     Text,
     /// Holds the config's line that describes the items, such as `of = "int"`.
     List(String),
+}
+
+impl Guessed {
+    /// The `type` that a config would give.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Flag => "bool",
+            Self::Whole => "int",
+            Self::Number => "number",
+            Self::Choice(_) => "choice",
+            Self::Text => "text",
+            Self::List(_) => "list",
+        }
+    }
 }
 
 pub struct Guess {
@@ -52,13 +66,17 @@ impl Guess {
 }
 
 pub fn guess(cells: &[String], style: NumberStyle) -> Guess {
-    let texts = non_empty(cells);
     let unit = column_unit(cells, style);
     let numbers = NumberReader::new(unit, style);
-    let number_type = numbers.type_of_column(&texts);
-    let kind = if texts.is_empty() {
+    let number_type = numbers.type_of_column(&with_values(cells));
+    let is_all_missing = with_values(cells).is_empty() && !non_empty(cells).is_empty();
+    // In a column of texts, a dash or `NA` is a text like any other.
+    let texts = if number_type.is_some() { with_values(cells) } else { non_empty(cells) };
+    let kind = if is_all_missing {
+        Guessed::Number
+    } else if texts.is_empty() {
         Guessed::Text
-    } else if are_flags(&texts, number_type) {
+    } else if are_flags(&non_empty(cells), number_type) {
         Guessed::Flag
     } else if let Some(items) = describe_items(&texts, style) {
         Guessed::List(items)
@@ -74,7 +92,7 @@ pub fn guess(cells: &[String], style: NumberStyle) -> Guess {
     let mut guess = Guess {
         unit: None,
         is_free_text: is_free_text(&kind, &texts),
-        has_blanks: texts.len() < cells.len(),
+        has_blanks: is_all_missing || texts.len() < cells.len(),
         is_small: numbers.are_small(&texts, number_type),
         non_number: numbers.non_number(&texts).map(String::from),
         kind,

@@ -1,6 +1,8 @@
 //! Guessing whether a column holds numbers, and in what unit.
 
-use engine::schema::{Cell, DecimalMark, Field, FieldKind, NumberStyle, RawCell, is_clearly_time, unit_of};
+use engine::schema::{
+    Cell, DecimalMark, Field, FieldKind, NumberStyle, RawCell, is_clearly_time, means_no_number, unit_of,
+};
 
 /// The unit of a column of times such as `35:33`.
 pub(super) const SECONDS: &str = "s";
@@ -93,7 +95,7 @@ impl NumberReader {
 
 /// The unit that every number but 0 is written with. A column with a time such as `35:33` in it is in seconds.
 pub fn column_unit(cells: &[String], style: NumberStyle) -> Option<&str> {
-    let texts = non_empty(cells);
+    let texts = with_values(cells);
     if texts.iter().any(|text| is_clearly_time(text)) {
         let are_numbers = NumberReader::new(Some(SECONDS), style).type_of_column(&texts).is_some();
         return are_numbers.then_some(SECONDS);
@@ -106,6 +108,11 @@ pub fn column_unit(cells: &[String], style: NumberStyle) -> Option<&str> {
             && numbers.type_of_cell(text).is_some()
     };
     texts.iter().all(|text| *text == "0" || has_unit(text)).then_some(unit)
+}
+
+/// The cells that are not blank, if `NA` and a dash count as blank.
+pub(super) fn with_values(cells: &[String]) -> Vec<&str> {
+    non_empty(cells).into_iter().filter(|text| !means_no_number(text)).collect()
 }
 
 pub(super) fn non_empty(cells: &[String]) -> Vec<&str> {

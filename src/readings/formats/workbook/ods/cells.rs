@@ -2,13 +2,13 @@
 
 use super::survey::{SheetSurvey, survey_sheets};
 use crate::formats::workbook::archive::{Archive, damaged};
-use crate::formats::workbook::rows::{CellPosition, VisitSheet, into_rows};
+use crate::formats::workbook::chosen_sheet::{check_chosen_sheet, is_chosen};
+use crate::formats::workbook::rows::{CellPosition, SheetStructure, VisitSheet, into_rows};
 use crate::formats::workbook::summary_formulas::is_summary_formula;
 use crate::formats::workbook::values::{never_calculated, to_raw};
 use crate::sets::Set;
 use calamine::{Data, Ods, Range, Reader};
 use engine::base::problem::Problem;
-use std::collections::HashSet;
 
 pub(in crate::formats::workbook) fn visit_sheets(
     set: &Set,
@@ -17,11 +17,15 @@ pub(in crate::formats::workbook) fn visit_sheets(
 ) -> Result<(), Problem> {
     let surveys = survey_sheets(set, &mut archive)?;
     let mut workbook = Ods::new(archive.into_inner()).map_err(|error| damaged(set, error))?;
+    check_chosen_sheet(set, &workbook.sheet_names())?;
     for (sheet, survey) in workbook.sheets_metadata().to_vec().iter().zip(surveys) {
+        if !is_chosen(set, &sheet.name) {
+            continue;
+        }
         let values = workbook.worksheet_range(&sheet.name).map_err(|error| damaged(set, error))?;
         let formulas = workbook.worksheet_formula(&sheet.name).map_err(|error| damaged(set, error))?;
         let SheetSurvey { displays, empty_cells, mut structure, row_count, column_count } = survey;
-        structure.summary_formulas = find_summary_formulas(&formulas);
+        note_formulas(&formulas, &mut structure);
 
         let raw_at = |position: CellPosition| {
             let row_and_column = (position.row, position.column);
@@ -41,14 +45,13 @@ pub(in crate::formats::workbook) fn visit_sheets(
     Ok(())
 }
 
-fn find_summary_formulas(formulas: &Range<String>) -> HashSet<CellPosition> {
+fn note_formulas(formulas: &Range<String>, structure: &mut SheetStructure) {
     let (top, left) = formulas.start().unwrap_or_default();
-    let mut found = HashSet::new();
     for (row, column, formula) in formulas.used_cells() {
         let position = CellPosition { row: top + row as u32, column: left + column as u32 };
+        structure.formulas.insert(position);
         if is_summary_formula(formula, position.column) {
-            found.insert(position);
+            structure.summary_formulas.insert(position);
         }
     }
-    found
 }

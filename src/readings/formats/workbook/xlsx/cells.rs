@@ -3,6 +3,7 @@
 use super::hidden_rows::hidden_rows_by_sheet;
 use super::number_format::NumberFormat;
 use crate::formats::workbook::archive::{Archive, damaged};
+use crate::formats::workbook::chosen_sheet::{check_chosen_sheet, is_chosen};
 use crate::formats::workbook::rows::{CellPosition, MergedCells, SheetStructure, VisitSheet, into_rows};
 use crate::formats::workbook::summary_formulas::is_summary_formula;
 use crate::formats::workbook::values::{never_calculated, to_raw};
@@ -23,9 +24,10 @@ pub(in crate::formats::workbook) fn visit_sheets(
 ) -> Result<(), Problem> {
     let mut hidden_rows_by_sheet = hidden_rows_by_sheet(&mut archive).into_iter();
     let mut workbook = Xlsx::new(archive.into_inner()).map_err(|error| damaged(set, error))?;
+    check_chosen_sheet(set, &workbook.sheet_names())?;
     for sheet in workbook.sheets_metadata().to_vec() {
         let hidden_rows = hidden_rows_by_sheet.next().unwrap_or_default();
-        if sheet.typ == SheetType::WorkSheet {
+        if sheet.typ == SheetType::WorkSheet && is_chosen(set, &sheet.name) {
             visit_sheet(&mut workbook, &sheet, hidden_rows, visit).map_err(|error| damaged(set, error))?;
         }
     }
@@ -69,7 +71,8 @@ fn visit_sheet(
         };
         Some((position, raw))
     });
-    let structure = SheetStructure { merges, hidden_rows, summary_formulas: formulas.summaries };
+    let structure =
+        SheetStructure { merges, hidden_rows, formulas: formulas.all, summary_formulas: formulas.summaries };
     visit(sheet, &mut into_rows(cells.fuse(), structure));
     outcome
 }
@@ -89,6 +92,7 @@ fn find_merges(workbook: &mut Workbook, sheet_name: &str) -> Result<Vec<MergedCe
 
 #[derive(Default)]
 struct FormulaCells {
+    all: HashSet<CellPosition>,
     /// The formulas that have no stored value. calamine reads them as blank.
     never_calculated: HashSet<CellPosition>,
     /// The formulas that sum up their own columns.
@@ -102,6 +106,9 @@ fn find_formulas(workbook: &mut Workbook, sheet_name: &str) -> Result<FormulaCel
     let mut reader = workbook.worksheet_cells_reader(sheet_name)?;
     while let Some(cell) = reader.next_cell_with_formula_metadata()? {
         let position = CellPosition::from(cell.pos);
+        if cell.formula.is_some() {
+            found.all.insert(position);
+        }
         if cell.formula.is_some() && cell.value == DataRef::Empty {
             found.never_calculated.insert(position);
         }

@@ -1,0 +1,177 @@
+//! Looking into a file of any format with no schema: at all its tables, or at the one that a command would read.
+
+use super::detection::{check_flags_suit_format, true_format};
+use super::grid::{BestPreview, GridRow, Needs, VisitGrid, could_be_name, previews_of_tables};
+use super::shared::Chunks;
+use super::{delimited, json, log, pasted, workbook};
+use crate::preview::{Preview, TablePreview, Wanted};
+use crate::sets::{Format, NamedColumn, Set, TableName, list_of_tables};
+use engine::base::names::{fold_name, suggestion};
+use engine::base::problem::{Problem, Problems};
+use engine::base::wording::quoted;
+use engine::files::extension;
+use engine::tables::{TableHeader, lines};
+
+/// A file that has been opened far enough to know its format.
+pub(crate) struct OpenedFile {
+    pub set: Set,
+    wanted: Wanted,
+    /// The start of a text file.
+    head: String,
+}
+
+impl OpenedFile {
+    pub fn open(set: &Set, wanted: &Wanted) -> Result<Self, Problem> {
+        let mut file = Self { set: set.clone(), wanted: wanted.with_facts(&set.facts), head: String::new() };
+        let has_templates = set.format == Format::Log && !set.facts.lines.is_empty();
+        if !set.format.is_workbook() && !has_templates {
+            file.head = String::from_utf8_lossy(Chunks::open(set)?.head()?).into_owned();
+            file.set.format = true_format(set, file.head.as_bytes(), None, &|name| file.is_name(name));
+        }
+        check_flags_suit_format(&file.set)?;
+        Ok(file)
+    }
+
+    fn is_name(&self, text: &str) -> bool {
+        self.wanted.is_known(text) || (self.wanted.takes_every_column && could_be_name(text))
+    }
+
+    /// What stands between the cells, if the file is delimited text.
+    fn separator(&self) -> Result<Option<u8>, Problem> {
+        if self.set.format != Format::Delimited {
+            return Ok(None);
+        }
+        Ok(Some(TableHeader::find(&self.head, &|name| self.is_name(name), &self.set.name)?.separator))
+    }
+
+    fn visit_grids(&self, visit: VisitGrid) -> Result<(), Problem> {
+        if let Some(separator) = self.separator()? {
+            // A row that is too long is reported when the file is read.
+            visit(&self.set, &mut delimited::rows_of(&self.set, separator)?.flatten());
+            Ok(())
+        } else if self.set.format.is_workbook() {
+            workbook::visit_grids(&self.set, visit)
+        } else {
+            pasted::visit_grids(&self.set, &|name| self.is_name(name), visit)
+        }
+    }
+
+    /// The table that the command would read, just as the file has it.
+    fn best_table(&self) -> Result<Preview, Problems> {
+        match self.set.format {
+            Format::Log => Ok(log::preview(&self.set, &self.wanted)?),
+            Format::Json | Format::JsonLines => json::preview(&self.set, &self.wanted),
+            _ => {
+                let mut best = BestPreview::new(&self.wanted);
+                self.visit_grids(&mut |set, rows| best.add_grid(set, rows))?;
+                Ok(Preview { separator: self.separator()?, ..best.finish(&self.set)? })
+            }
+        }
+    }
+
+    pub fn tables(&self) -> Result<Vec<TablePreview>, Problems> {
+        let mut tables = Vec::new();
+        match self.set.format {
+            Format::Log => {}
+            Format::Json | Format::JsonLines => tables = json::tables(&self.set)?,
+            format => {
+                let separator = self.separator()?;
+                self.visit_grids(&mut |set, rows| {
+                    tables.extend(previews_of_tables(set, rows, !format.is_workbook()))
+                })?;
+                if tables.is_empty() && format.is_workbook() {
+                    self.visit_grids(&mut |set, rows| tables.extend(previews_of_tables(set, rows, true)))?;
+                }
+                for table in &mut tables {
+                    table.preview.separator = separator;
+                }
+            }
+        }
+        Ok(tables)
+    }
+
+    /// Whether this is text with no markup, in which most lines with a number are no rows of a table.
+    pub fn looks_like_log(&self) -> bool {
+        let is_plain_text = matches!(self.set.format, Format::Delimited | Format::Pasted)
+            && Format::by_extension(&self.set.path).is_none()
+            && !["md", "markdown"].contains(&extension(&self.set.path).as_str())
+            && !pasted::has_markup(&self.head);
+        if !is_plain_text {
+            return self.set.format == Format::Log;
+        }
+        let is_name = |name: &str| could_be_name(name);
+        let mut grids = pasted::find_tables(&self.head, &is_name);
+        if let Ok(header) = TableHeader::find(&self.head, &is_name, "") {
+            grids.push(delimited::first_rows_as_grid(&self.head, header.separator));
+        }
+        let rows_in_tables = |rows: Vec<GridRow>| {
+            let rows_with_cells = rows.into_iter().filter(|row| row.cells.len() >= 2);
+            previews_of_tables(&self.set, &mut rows_with_cells.into_iter(), false)
+                .iter()
+                .map(|table| table.row_count)
+                .sum::<u64>()
+        };
+        let most_rows = grids.into_iter().map(rows_in_tables).max().unwrap_or(0);
+        let lines_with_digits =
+            lines(&self.head, 1).filter(|(_, line)| line.contains(|c: char| c.is_ascii_digit()));
+        2 * most_rows < lines_with_digits.count() as u64
+    }
+}
+
+/// Reads the header and the first readings of the table that a command would read.
+pub fn preview(set: &Set, wanted: &Wanted) -> Result<Preview, Problems> {
+    let file = OpenedFile::open(set, wanted)?;
+    let table = file.best_table();
+    let has_output =
+        table.as_ref().is_ok_and(|table| table.names.iter().any(|name| file.wanted.is_output(name)));
+    if !has_output && !set.facts.picks_readings() && file.looks_like_log() {
+        let problem =
+            Problem::new("this file looks like a log, so --line must say which of its lines are readings");
+        return Err(log::no_match(set, problem).into());
+    }
+    let table = table?;
+    if let Some(range) = set.facts.range
+        && (table.rows.is_empty() || !(has_output || wanted.outputs.is_empty() || set.facts.across.is_some()))
+    {
+        let lacking = match wanted.outputs.last() {
+            Some(output) if !table.rows.is_empty() => format!("has no column `{}`", output.name),
+            _ => "holds no table".to_owned(),
+        };
+        return Err(what_is_there(set, Problem::new(format!("the range {range} {lacking}"))).into());
+    }
+    Ok(table.into_readings(&set.facts, &file.wanted))
+}
+
+/// Refuses a `--column` whose heading is in none of the files, since the field would be left to its default.
+pub fn check_named_columns(sets: &[Set], wanted: &Wanted) -> Result<(), Problem> {
+    let Some(first) = sets.first().filter(|set| !set.facts.columns.is_empty()) else { return Ok(()) };
+    let tables = sets.iter().filter_map(|set| OpenedFile::open(set, wanted).ok()?.best_table().ok());
+    let headings: Vec<String> =
+        tables.flat_map(|table| table.names).filter(|name| !name.is_empty()).collect();
+    for NamedColumn { heading, .. } in &first.facts.columns {
+        if !headings.is_empty() && !headings.iter().any(|other| fold_name(other) == fold_name(heading)) {
+            let problem = Problem::new(format!("--column: there is no column {}", quoted(heading)))
+                .maybe_help(suggestion(heading, headings.iter().map(String::as_str)));
+            return Err(first.pointing_to_inspect(problem));
+        }
+    }
+    Ok(())
+}
+
+/// Adds to a problem the tables that the file does have.
+pub(crate) fn what_is_there(set: &Set, problem: Problem) -> Problem {
+    let mut whole = set.clone();
+    whole.facts.range = None;
+    whole.facts.across = None;
+    let tables = OpenedFile::open(&whole, &Wanted::everything()).ok().and_then(|file| file.tables().ok());
+    let name = |TablePreview { preview, .. }: &TablePreview| {
+        Some(TableName::new(
+            &Set { sheet: preview.sheet.clone(), ..whole.clone() },
+            preview.range?,
+            &preview.names,
+        ))
+    };
+    let names: Vec<TableName> = tables.iter().flatten().filter_map(name).collect();
+    let help = (!names.is_empty()).then(|| format!("these are the tables in it:{}", list_of_tables(&names)));
+    set.pointing_to_inspect(problem.in_file(&set.name).maybe_help(help))
+}
