@@ -26,6 +26,12 @@ PYTHON = WORK / "venv" / "bin" / "python"
 RUNS = 5
 HEADER = "skill,STR,DEF,crit,element,damage\n"
 
+LOG_CONFIG = """[suites.log]
+{} = ['{}']
+inputs = {{ actor = {{ type = "text" }}, target = {{ type = "text" }}, crit = {{ type = "bool" }} }}
+outputs = {{ damage = {{ type = "int" }} }}
+"""
+
 CONFIG = """[suites.hits]
 current = "v1"
 snapshots = {snapshots}
@@ -215,6 +221,37 @@ def monsters() -> Row:
     return Row("`check`: the unknowns of 1,000 monsters", seconds, "the goal", 5, 1)
 
 
+def on_a_log() -> Iterator[Row]:
+    """A made-up log of 1,000,000 lines, in which seven lines in ten are hits."""
+    rng, lines = random.Random(4), []
+    players, enemies = ["Aria", "Old Tom", "Sir Bors II", "xXsniperXx"], ["Rat", "Snow Owl", "the Eye of Doom", "Cave Troll"]
+    for line in range(1_000_000):
+        player, enemy, kind = rng.choice(players), rng.choice(enemies), rng.random()
+        if kind < 0.7:
+            text = f"{player} hits {enemy} for {rng.randint(600, 2000):,} damage.{' Critical!' if rng.random() < 0.2 else ''}"
+        elif kind < 0.9:
+            text = f"{player} heals {rng.choice(players)} by {rng.randint(10, 99)} health."
+        else:
+            text = f"{player} says: {' '.join(rng.choices(['lol', 'buy', 'sell', '5', 'gold', 'now', 'boss'], k=5))}"
+        lines.append(f"[{line // 3600 % 24:02}:{line // 60 % 60:02}:{line % 60:02}] {text}\n")
+    log = WORK / "1m.log"
+    log.write_text("".join(lines))
+    inspect = [BINARY, "inspect", log, "--format", "json"]
+    commonest = json.loads(output(inspect))["lines"][0]
+    regex = r"\[.*?\] (?<actor>.+?) hits (?<target>.+?) for (?<damage>[\d,]+) damage\.(?<crit> Critical!)?"
+    checks: list[Command] = []
+    for key, pattern in (("lines", commonest["template"]), ("patterns", regex)):
+        folder = WORK / key
+        folder.mkdir(exist_ok=True)
+        (folder / "validate.toml").write_text(LOG_CONFIG.format(key, pattern))
+        checks.append([BINARY, "-C", folder, "check", log, "-s", "log", "-e", "damage = if crit then 2 else 1", "--fail-on", "never"])
+        if json.loads(output([*checks[-1], "--format", "json", "--limit", 0]))["suites"][0]["readings"] != commonest["count"]:
+            sys.exit(f"`{key}` does not read the lines that `inspect` counts")
+    inspecting, with_template, with_regex = medians(inspect, *checks)
+    yield Row("`inspect`: a log of 1,000,000 lines", inspecting, "the goal", 2, 1)
+    yield Row("`check`: that log, with a template", with_template, "a regular expression", with_regex, 1.5)
+
+
 def main() -> None:
     prepare()
     one, five, lines = project("one", 1), project("five", 5), hits(100_000)
@@ -225,6 +262,7 @@ def main() -> None:
         print(row)
     if sys.argv[1:] == ["odds"]:
         return
+    print(*on_a_log(), sep="\n")
 
     fit = [BINARY, "-C", one, "fit", "-s", "hits", "-j", 1, WORK / "200.csv", "-e"]
     fits = [[*fit, FORMULA.format(0, 0, 0, bonus)] for bonus in (BY_SKILL, ENTANGLED)]

@@ -5,6 +5,7 @@ use crate::preview::{GuessedColumn, Preview, TablePreview, UNNAMED_OUTPUT, Wante
 use crate::rows::split_number;
 use crate::sets::{CellRange, Facts, Set};
 use engine::base::problem::{Problem, Problems};
+use engine::schema::DecimalMark;
 
 #[derive(Default)]
 pub struct Inspection {
@@ -84,6 +85,10 @@ pub fn inspect(set: &Set) -> Result<Inspection, Problems> {
                 flags.range = table.preview.range.map(CellRange::open_ended);
             }
             table.preview = table.preview.with_flags(&set.facts);
+            if table.preview.decimal.is_none() && table.preview.has_thousands(&|_| true) {
+                table.preview.decimal = Some(DecimalMark::Point);
+                flags.decimal = Some(DecimalMark::Point);
+            }
             flags.across = table.preview.range.and_then(|_| table.preview.suggested_across());
             inspection.tables.push(inspected_table(set, table, flags));
         }

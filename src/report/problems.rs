@@ -38,7 +38,7 @@ fn render(Problem(problem): &Problem, renderer: &Renderer) -> String {
         group = group.element(Level::NOTE.no_name().message(terminal_safe_lines(lines)));
     }
     if let Some(help) = &problem.help {
-        group = group.element(Level::HELP.message(terminal_safe(help)));
+        group = group.element(Level::HELP.message(terminal_safe_lines(help)));
     }
     renderer.render(&[group])
 }

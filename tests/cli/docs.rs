@@ -102,6 +102,13 @@ fn the_examples_for_contributors_run() {
 }
 
 #[test]
+fn the_examples_of_files_and_logs_run() {
+    for page in ["docs/files.md", "docs/logs.md"] {
+        run_examples_in(&Folder::with(&[]), page);
+    }
+}
+
+#[test]
 fn the_examples_for_ci_run() {
     run_examples("docs/ci.md");
 }

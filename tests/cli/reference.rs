@@ -214,3 +214,36 @@ fn since_gives_the_pity_of_a_wish_log() {
     assert_eq!(run("0.016", "").results()[0]["odds"][0]["verdict"], "rejected");
     assert_eq!(run(true_rate, "--where 'pity >= 83'").scores(), [[1, 0, 0]]);
 }
+
+/// Starts a project from a file as it was kept, with the flags that `inspect` gives for one of its tables.
+fn check_as_kept(file: &str, range: &str, output: &str, formula: &str, options: &str) -> Run {
+    let folder = Folder::with(&[]);
+    let found = folder.run(&format!("inspect '{}' --format json", data(&format!("as-kept/{file}")))).json();
+    let table = found["tables"].as_array().unwrap().iter().find(|table| table["range"] == range).unwrap();
+    let (suggested, _) = table["command"].as_str().unwrap().split_once(" --outputs").unwrap();
+    let init = suggested.strip_prefix("theorycheck ").unwrap();
+    assert_eq!(folder.run(&format!("{init} --outputs {output} -s kept")).exits(0).err, "");
+    folder.write("formulas/kept/v1.formula", formula);
+    let run = folder.run(&format!("check --format json --fail-on never {options}")).exits(0);
+    assert!(!run.err.contains("skipped"), "{}", run.err);
+    run
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn files_as_they_were_kept_give_their_known_answers() {
+    let growth = "growth = round(Step * (20 + 5 * G) / 3)";
+    assert_eq!(check_as_kept("plants.xlsx", "B10:G30", "growth", growth, "").scores(), [[50, 1, 0]]);
+
+    let health = "new_hp = old_hp - 50 * (1 - 0.2 * clamp((distance - 20) / 80, 0, 1))";
+    let run = check_as_kept("combatlog.txt", "A1:L72", "new_hp", health, "--as-shown");
+    assert_eq!(run.scores(), [[56, 1, 6]]);
+
+    let experience = "Confirmed = floor(50 * 1.25 ^ (Level - 1))";
+    let run =
+        check_as_kept("idle-heroes.xlsx", "A1:E252", "Confirmed", experience, "--where 'Level in 1..17'");
+    assert_eq!(run.scores(), [[17, 0, 0]]);
+
+    let run = check_as_kept("evolutions.csv", "A1:G64", "CP_post", "CP_post = 1.95 * CP_pre", "");
+    assert_eq!(run.json()["suites"][0]["readings"], 61, "two of the 63 rows have no CP");
+}

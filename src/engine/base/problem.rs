@@ -150,7 +150,7 @@ impl Problem {
     /// The cause and the advice as one sentence.
     pub fn full_message(&self) -> String {
         match &self.0.help {
-            Some(help) => format!("{}; {help}", self.0.message),
+            Some(help) => format!("{}; {}", self.0.message, help.replace(":\n", ": ").replace('\n', "; ")),
             None => self.0.message.clone(),
         }
     }

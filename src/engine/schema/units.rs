@@ -29,8 +29,10 @@ pub(super) fn split_magnitude<'a>(text: &'a str, unit: Option<&str>) -> (&'a str
 pub fn unit_of(cell: &str) -> Option<&str> {
     static WITH_UNIT: LazyLock<Regex> = LazyLock::new(|| {
         let number = r"[0-9](?:[0-9.,' ]*[0-9])?";
-        let currency_first = format!(r"(\p{{Sc}}) ?-?{number}[kKMBT]?");
-        let unit_last = format!(r"{number} ?([\p{{L}}\p{{Sc}}°×][\p{{L}}/]*)");
+        // A wiki shows a game's currency with a template, as in `500 {{gold}}`.
+        let icon = r"\{\{[\p{L} ]+\}\}";
+        let currency_first = format!(r"(\p{{Sc}}|{icon}) ?-?{number}[kKMBT]?");
+        let unit_last = format!(r"{number} ?([\p{{L}}\p{{Sc}}°×][\p{{L}}/]*|{icon})");
         pattern(&format!("^[-+−]?(?:{currency_first}|{unit_last})$"))
     });
     let groups = WITH_UNIT.captures(cell)?;

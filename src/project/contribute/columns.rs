@@ -11,6 +11,8 @@ pub(super) struct SortedColumns {
     pub private: Vec<GuessedColumn>,
     /// The titles that several columns have. None of those can be read.
     pub repeated: Vec<String>,
+    /// The JSON keys that hold objects or irregular lists.
+    pub nested: Vec<String>,
 }
 
 impl SortedColumns {
@@ -31,6 +33,8 @@ impl SortedColumns {
                 if !sorted.repeated.iter().any(has_title) {
                     sorted.repeated.push(column.title);
                 }
+            } else if column.is_nested {
+                sorted.nested.push(column.title);
             } else if column.is_personal
                 || (column.guess.is_free_text && !column.is_id && !column.is_named_by_user)
             {

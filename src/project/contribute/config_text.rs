@@ -50,6 +50,12 @@ impl SuiteText<'_> {
             inputs +=
                 &format!("# Several columns are called {}, so none of them is read.\n", toml_text(title));
         }
+        for title in &self.columns.nested {
+            inputs += &format!(
+                "# {} has parts, so it is not read. An input can take one of them with `from`.\n",
+                toml_text(title)
+            );
+        }
 
         let suite = self.suite;
         let key = toml_key(suite);

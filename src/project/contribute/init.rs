@@ -6,7 +6,7 @@ use super::trial::Trial;
 use crate::config::{FILE_NAME, Project, SuiteConfig, is_plain_name};
 use crate::sets::sets_at_paths;
 use engine::base::limits::MAX_SOURCE_BYTES;
-use engine::base::names::{closest, fold_name, tidy};
+use engine::base::names::{closest, fold_name};
 use engine::base::problem::{Problem, Problems};
 use engine::base::source::Source;
 use engine::base::wording::{joined, listed, quoted};
@@ -263,8 +263,7 @@ impl SuiteBuilder {
 
 /// A row is a reading only if it has an output, so a misspelt output makes a full file look empty.
 fn no_readings(preview: &Preview, outputs: &[String]) -> Problem {
-    let titles: Vec<String> =
-        preview.names.iter().map(|title| tidy(title)).filter(|title| !title.is_empty()).collect();
+    let titles = preview.titles();
     let has_column = |name: &String| {
         titles.iter().any(|title| fold_name(&identifier(title)) == fold_name(&identifier(name)))
     };

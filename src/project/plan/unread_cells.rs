@@ -1,7 +1,7 @@
 //! Fetches the cells of columns that the config's `publish` names, but that the suite does not read.
 
 use super::ready_suite::ReadySuite;
-use engine::base::names::{fold_name, tidy};
+use engine::base::names::fold_name;
 use engine::base::problem::Place;
 use engine::base::progress::Progress;
 use engine::columns::Batch;
@@ -43,8 +43,7 @@ fn column_names(suite: &ReadySuite, set: &Set) -> Vec<String> {
         let patterns = patterns.readings.iter().chain(&patterns.context);
         return patterns.flat_map(Pattern::groups).map(|(_, name)| name.to_owned()).collect();
     }
-    let names = preview(set, &Wanted::of_schema(suite.schema())).unwrap_or_default().names;
-    names.iter().map(|name| tidy(name)).collect()
+    preview(set, &Wanted::of_schema(suite.schema())).unwrap_or_default().titles()
 }
 
 /// A text input for each of the set's columns that is published but not read.

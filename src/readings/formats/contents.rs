@@ -4,6 +4,7 @@ use super::detection::{check_flags_suit_format, true_format};
 use super::grid::{BestPreview, GridRow, Needs, VisitGrid, could_be_name, previews_of_tables};
 use super::shared::Chunks;
 use super::{delimited, json, log, pasted, workbook};
+use crate::headers::list_of_columns;
 use crate::preview::{Preview, TablePreview, Wanted};
 use crate::sets::{Format, NamedColumn, Set, TableName, list_of_tables};
 use engine::base::names::{fold_name, suggestion};
@@ -95,7 +96,7 @@ impl OpenedFile {
         let is_plain_text = matches!(self.set.format, Format::Delimited | Format::Pasted)
             && Format::by_extension(&self.set.path).is_none()
             && !["md", "markdown"].contains(&extension(&self.set.path).as_str())
-            && !pasted::has_markup(&self.head);
+            && !pasted::has_marked_up_table(&self.head);
         if !is_plain_text {
             return self.set.format == Format::Log;
         }
@@ -106,8 +107,10 @@ impl OpenedFile {
         }
         let rows_in_tables = |rows: Vec<GridRow>| {
             let rows_with_cells = rows.into_iter().filter(|row| row.cells.len() >= 2);
-            previews_of_tables(&self.set, &mut rows_with_cells.into_iter(), false)
+            let tables = previews_of_tables(&self.set, &mut rows_with_cells.into_iter(), false);
+            tables
                 .iter()
+                .take_while(|table| has_real_header(&table.preview))
                 .map(|table| table.row_count)
                 .sum::<u64>()
         };
@@ -118,13 +121,29 @@ impl OpenedFile {
     }
 }
 
+/// A line of a log can pass for a header. But it starts with a time, or has sentences or no numbers below it.
+fn has_real_header(table: &Preview) -> bool {
+    const MOST_WORDS_IN_FIRST_CELL: usize = 3;
+    let mut after_colons = table.names[table.first_column].split(':').skip(1);
+    let starts_with_time = after_colons.any(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+    let first_cells = table.cells(table.first_column);
+    let sentences =
+        first_cells.iter().filter(|cell| cell.split_whitespace().count() > MOST_WORDS_IN_FIRST_CELL);
+    !starts_with_time
+        && 2 * sentences.count() <= first_cells.len()
+        && table.guessed_columns(&Wanted::default()).iter().any(|column| column.guess.is_numeric())
+}
+
 /// Reads the header and the first readings of the table that a command would read.
 pub fn preview(set: &Set, wanted: &Wanted) -> Result<Preview, Problems> {
     let file = OpenedFile::open(set, wanted)?;
     let table = file.best_table();
     let has_output =
         table.as_ref().is_ok_and(|table| table.names.iter().any(|name| file.wanted.is_output(name)));
-    if !has_output && !set.facts.picks_readings() && file.looks_like_log() {
+    // A line such as `hit for 5 damage` has the output's name in it too.
+    let has_header = has_output
+        && table.as_ref().is_ok_and(|table| table.titles().iter().all(|title| could_be_name(title)));
+    if !has_header && !set.facts.picks_readings() && file.looks_like_log() {
         let problem =
             Problem::new("this file looks like a log, so --line must say which of its lines are readings");
         return Err(log::no_match(set, problem).into());
@@ -133,11 +152,14 @@ pub fn preview(set: &Set, wanted: &Wanted) -> Result<Preview, Problems> {
     if let Some(range) = set.facts.range
         && (table.rows.is_empty() || !(has_output || wanted.outputs.is_empty() || set.facts.across.is_some()))
     {
-        let lacking = match wanted.outputs.last() {
-            Some(output) if !table.rows.is_empty() => format!("has no column `{}`", output.name),
-            _ => "holds no table".to_owned(),
+        let problem = match wanted.outputs.last() {
+            Some(output) if !table.rows.is_empty() => {
+                Problem::new(format!("the range {range} has no column `{}`", output.name))
+                    .help(list_of_columns(&table.titles()))
+            }
+            _ => Problem::new(format!("the range {range} holds no table")),
         };
-        return Err(what_is_there(set, Problem::new(format!("the range {range} {lacking}"))).into());
+        return Err(what_is_there(set, problem).into());
     }
     Ok(table.into_readings(&set.facts, &file.wanted))
 }
@@ -146,8 +168,7 @@ pub fn preview(set: &Set, wanted: &Wanted) -> Result<Preview, Problems> {
 pub fn check_named_columns(sets: &[Set], wanted: &Wanted) -> Result<(), Problem> {
     let Some(first) = sets.first().filter(|set| !set.facts.columns.is_empty()) else { return Ok(()) };
     let tables = sets.iter().filter_map(|set| OpenedFile::open(set, wanted).ok()?.best_table().ok());
-    let headings: Vec<String> =
-        tables.flat_map(|table| table.names).filter(|name| !name.is_empty()).collect();
+    let headings: Vec<String> = tables.flat_map(|table| table.titles()).collect();
     for NamedColumn { heading, .. } in &first.facts.columns {
         if !headings.is_empty() && !headings.iter().any(|other| fold_name(other) == fold_name(heading)) {
             let problem = Problem::new(format!("--column: there is no column {}", quoted(heading)))
@@ -172,6 +193,11 @@ pub(crate) fn what_is_there(set: &Set, problem: Problem) -> Problem {
         ))
     };
     let names: Vec<TableName> = tables.iter().flatten().filter_map(name).collect();
-    let help = (!names.is_empty()).then(|| format!("these are the tables in it:{}", list_of_tables(&names)));
-    set.pointing_to_inspect(problem.in_file(&set.name).maybe_help(help))
+    let mut help = Vec::from_iter(problem.0.help.clone());
+    if !names.is_empty() {
+        help.push(format!("these are the tables that could be read:{}", list_of_tables(&names)));
+    }
+    set.pointing_to_inspect(
+        problem.in_file(&set.name).maybe_help((!help.is_empty()).then(|| help.join("\n"))),
+    )
 }

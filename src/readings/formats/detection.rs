@@ -41,6 +41,12 @@ pub(crate) fn true_format(
     match set.format {
         _ if is_json_lines(set, &head) => Format::JsonLines,
         Format::Delimited | Format::Log if pasted::is_pasted(&head, is_known) => Format::Pasted,
+        // The prose around a table has commas, so it could pass for a header.
+        Format::Delimited
+            if Format::by_extension(&set.path).is_none() && pasted::has_marked_up_table(&head) =>
+        {
+            Format::Pasted
+        }
         Format::Log => Format::Delimited,
         format => format,
     }

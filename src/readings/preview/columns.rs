@@ -5,9 +5,10 @@ use super::guess::{Guess, Guessed, guess, identifier};
 use super::personal::{are_timestamps, is_personal};
 use super::wanted::Wanted;
 use engine::base::names::{fold_name, tidy};
-use engine::schema::{REMARK_COLUMNS, has_magnitude};
+use engine::schema::{REMARK_COLUMNS, has_magnitude, means_no_number};
 use indexmap::IndexSet;
-use std::collections::HashSet;
+use serde_json::Value;
+use std::collections::{BTreeSet, HashSet};
 
 const MOST_EXAMPLES: usize = 3;
 
@@ -23,6 +24,8 @@ pub struct GuessedColumn {
     pub is_abbreviated: bool,
     /// Whether most of its cells are a workbook's formulas.
     pub is_computed: bool,
+    /// Whether it holds JSON that has no type in a config: objects, or lists whose items differ in their keys.
+    pub is_nested: bool,
     /// Whether another column has the same title.
     pub is_repeated: bool,
     /// Whether `--column` names it or it is part of a grid. Either shows that the user wants it read.
@@ -73,12 +76,14 @@ impl Preview {
                 // The next fight brings new names.
                 guess.kind = Guessed::Text;
             }
-            let examples: IndexSet<&String> = cells.iter().filter(|cell| !cell.is_empty()).collect();
+            let is_blank = |cell: &str| cell.is_empty() || (guess.is_numeric() && means_no_number(cell));
+            let examples: IndexSet<&String> = cells.iter().filter(|cell| !is_blank(cell)).collect();
             columns.push(GuessedColumn {
                 title: title.clone(),
                 examples: examples.into_iter().take(MOST_EXAMPLES).cloned().collect(),
                 is_id: !is_from_form && fold_name(title) == "id" && has_no_repeats(&cells),
                 is_abbreviated: cells.iter().any(|cell| has_magnitude(cell)),
+                is_nested: is_nested(&cells),
                 is_computed: self.computed.contains(&index),
                 is_repeated: titles.iter().filter(|other| fold_name(other) == fold_name(title)).count() > 1,
                 is_named_by_user: self.named_by_user.contains(title),
@@ -94,6 +99,19 @@ impl Preview {
 fn split_tries(cell: &str) -> impl Iterator<Item = String> {
     let separator = if cell.starts_with('[') { ',' } else { ';' };
     cell.trim_start_matches('[').trim_end_matches(']').split(separator).map(tidy)
+}
+
+fn is_nested(cells: &[String]) -> bool {
+    let may_be_json = cells.iter().filter(|cell| cell.starts_with(['{', '[']));
+    let values: Vec<Value> = may_be_json.filter_map(|cell| serde_json::from_str(cell).ok()).collect();
+    let items = || values.iter().filter_map(Value::as_array).flatten();
+    let mut members = items().filter_map(Value::as_object).flat_map(|item| item.values());
+    let key_sets: HashSet<Option<BTreeSet<&String>>> =
+        items().map(|item| Some(item.as_object()?.keys().collect())).collect();
+    values.iter().any(Value::is_object)
+        || items().any(Value::is_array)
+        || members.any(|member| member.is_array() || member.is_object())
+        || key_sets.len() > 1
 }
 
 /// Blank cells do not count as repeats.

@@ -84,26 +84,24 @@ impl Preview {
                 }
             }
         }
-        self.decimal =
-            facts.decimal.or_else(|| self.shows_commas_are_thousands().then_some(DecimalMark::Point));
+        // A spreadsheet drops the zeros of `950,000`, so its bare `950` proves nothing. A game or a person would not.
+        let is_proof = |cell: &str| self.is_log || unit_of(cell).is_some();
+        self.decimal = facts.decimal.or_else(|| self.has_thousands(&is_proof).then_some(DecimalMark::Point));
         self
     }
 
-    /// A game that prints `950` and `1,050` for one thing means a thousand. So does a player who writes `950g` and
-    /// `1,050g`. Bare numbers in a sheet give no such proof, since a spreadsheet drops the zeros of `950,000`.
-    fn shows_commas_are_thousands(&self) -> bool {
-        static HUNDREDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\D*[1-9]\d\d\D*$"));
-        static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\D*[1-9]\d?\d?(,\d\d\d)+\D*$"));
-        let shows_it = |column: usize| {
-            let cells = || {
-                self.rows
-                    .iter()
-                    .filter_map(|row| row.get(column))
-                    .filter(|cell| self.is_log || unit_of(cell).is_some())
-            };
-            cells().any(|cell| THOUSANDS.is_match(cell)) && cells().any(|cell| HUNDREDS.is_match(cell))
+    /// Whether a column has both a number such as `1,050` and a clear one such as `950` or `1,200,000`, and no cell has a
+    /// decimal comma. A clear number must also pass `counts`.
+    pub(crate) fn has_thousands(&self, counts: &dyn Fn(&str) -> bool) -> bool {
+        static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\D*[1-9]\d?\d?,\d\d\d\D*$"));
+        static CLEAR: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"^[^\d.]*[1-9](\d\d|\d?\d?(,\d\d\d){2,}|\d?\d?,\d\d\d\.\d+)\D*$"));
+        let has_both = |column: usize| {
+            let cells = || self.rows.iter().filter_map(|row| row.get(column));
+            cells().any(|cell| cell.contains(',') && THOUSANDS.is_match(cell))
+                && cells().any(|cell| CLEAR.is_match(cell) && counts(cell))
         };
-        (0..self.names.len()).any(shows_it) && !self.rows.iter().flatten().any(|cell| has_decimal_comma(cell))
+        (0..self.names.len()).any(has_both) && !self.rows.iter().flatten().any(|cell| has_decimal_comma(cell))
     }
 
     /// Leaves one row for each reading, and one column for each input or output.
@@ -119,6 +117,11 @@ impl Preview {
         let has_tries = |stem: &str| wanted.has_output(stem) || last_stem == Some(fold_name(stem));
         preview.merge_tries(&has_tries, &|name| wanted.field_called(name).is_some());
         preview
+    }
+
+    /// The names of the columns that have one.
+    pub fn titles(&self) -> Vec<String> {
+        self.names.iter().map(|name| tidy(name)).filter(|name| !name.is_empty()).collect()
     }
 
     pub fn is_delimited(&self) -> bool {
@@ -228,7 +231,9 @@ impl Preview {
             if trim(cell).is_empty() || is_remark {
                 continue;
             }
-            let is_input = !is_output_column[column];
+            // If every column may be an output, the first is still the likeliest to be an input.
+            let is_input = !is_output_column[column]
+                || (column == self.first_column && !is_output_column.contains(&false));
             if is_input {
                 clues.lacks_input = false;
             }

@@ -8,7 +8,6 @@ use readings::GuessedColumn;
 use readings::inspect::{InspectedLine, InspectedTable, Inspection};
 use std::io;
 
-const NAME_WIDTH: usize = 26;
 const EXAMPLES_WIDTH: usize = 28;
 
 pub fn table(screen: &mut Screen, file: &str, found: &Inspection) -> io::Result<()> {
@@ -67,13 +66,12 @@ fn show_table(screen: &mut Screen, table: &InspectedTable) -> io::Result<()> {
 }
 
 fn row_of(column: &GuessedColumn) -> Vec<String> {
-    let on_one_line = |text: &str, width| cut_to_width(&text.replace('\n', " "), width);
     let kind = column.guess.kind.name();
     vec![
-        on_one_line(&column.title, NAME_WIDTH),
+        column.title.clone(),
         if column.is_computed { format!("{kind}, computed") } else { kind.to_owned() },
         column.guess.unit.clone().unwrap_or_default(),
-        on_one_line(&column.examples.join("; "), EXAMPLES_WIDTH),
+        cut_to_width(&column.examples.join("; ").replace('\n', " "), EXAMPLES_WIDTH),
     ]
 }
 

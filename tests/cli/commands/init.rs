@@ -122,3 +122,10 @@ fn init_says_that_new_readings_go_in_the_copy() {
     let in_place = Folder::with(&[("fixtures/h/h.csv", THREE_HITS)]);
     assert!(!in_place.run("init fixtures/h/h.csv --outputs damage").exits(0).out.contains("copied"));
 }
+
+#[test]
+fn a_few_unreadable_cells_are_listed_and_the_project_is_written() {
+    let folder = Folder::with(&[("a.csv", "STR,damage\n10,52\n1O,56\n12,60\n13,64\n")]);
+    folder.run("init a.csv --outputs damage").exits(0).says("a.csv:3").says("1 row cannot be read");
+    folder.run("").refuses("`1O` is not a number");
+}

@@ -12,6 +12,7 @@ mod export;
 mod fit;
 mod help;
 mod init;
+mod inspect;
 mod review;
 mod solve;
 mod suggest;

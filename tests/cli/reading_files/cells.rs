@@ -176,3 +176,39 @@ fn a_choice_takes_its_values_from_a_table() {
     folder.edit("validate.toml", "\"move\"", "\"moves\"");
     folder.run("").refuses("no column `moves`");
 }
+
+#[test]
+fn na_is_blank_where_a_number_belongs() {
+    let table = "STR,bonus,damage,damage 2\n10,NA,52,n/a\n11,-,56,null\nN/A,,—,\n";
+    let run = hits(table).run("--format json").exits(0);
+    assert_eq!(run.scores(), [[2, 0, 0]]);
+    run.says("1 row cannot be graded");
+    hits("STR,damage\nNA,52\n").run("").refuses("a value is needed");
+    hits("STR,crit,damage\n10,NA,52\n").run("").refuses("not yes or no");
+    let folder = Folder::with(&[("a.csv", "region,damage\nNA,1\nEU,2\n")]);
+    assert_eq!(
+        folder.run("a.csv -e 'damage = if region == \"NA\" then 1 else 2' --format json").scores(),
+        [[2, 0, 0]]
+    );
+}
+
+#[test]
+fn a_unit_holds_down_a_column_with_gaps_and_thousands() {
+    for cells in
+        [["950g", "\"1,050g\"", "NA"], ["$950", "\"$1,050\"", "-"], ["950 {{gold}}", "1050 {{gold}}", ""]]
+    {
+        let [small, large, blank] = cells;
+        let folder =
+            Folder::with(&[("a.csv", &format!("level,price\n19,{small}\n21,{large}\n22,{blank}\n"))]);
+        assert_eq!(folder.run("a.csv -e 'price = 50 * level' --format json").exits(0).scores(), [[2, 0, 0]]);
+    }
+    let folder = Folder::with(&[("a.csv", "level,mass\n1,2kg\n2,\"1,050kg\"\n")]);
+    folder.run("a.csv -e 'mass = level'").refuses("could be 1050 or 1.05");
+}
+
+#[test]
+fn a_column_that_is_not_used_is_never_a_problem() {
+    let table = "STR,junk,damage\n10,1,52\n11,#REF!,56\n12,3,60\n13,4,64\n";
+    assert_eq!(check_file("a.csv", table, "").exits(0).scores(), [[4, 0, 0]]);
+    Folder::with(&[("a.csv", table)]).run("discover a.csv --outputs damage --inputs STR").exits(0);
+}

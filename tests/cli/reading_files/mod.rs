@@ -2,12 +2,16 @@
 
 mod cells;
 mod csv_files;
+mod forms;
+mod grids;
 mod json_files;
 mod layout;
 mod logs;
 mod pasted;
 mod random_tables;
 mod summary_rows;
+mod tables;
+mod templates;
 mod workbooks;
 
 use crate::helpers::*;

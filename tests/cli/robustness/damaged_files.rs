@@ -85,6 +85,7 @@ const COMMANDS: &[&str] = &[
     "fit --rounding --order --budget 20",
     "discover --budget 1",
     "diagnose",
+    "inspect fixtures/hits/a.csv",
     "suggest",
     "export --to js",
     "export --to lua",

@@ -30,14 +30,17 @@ pub(super) fn add_other_columns(schema: &mut Schema, previews: &[Preview], reque
     };
     for column in columns {
         let is_wanted = named.iter().any(|name| column.is_called(name))
-            || (request.reads_all_columns
-                && !column.is_personal
-                && !column.is_repeated
-                && is_chosen(&column));
+            || (request.reads_all_columns && can_be_guessed(&column) && is_chosen(&column));
         if is_wanted && !is_read_already(&column.title, schema, request) {
             schema.inputs.push(guessed_input(column));
         }
     }
+}
+
+fn can_be_guessed(column: &GuessedColumn) -> bool {
+    let is_json_list = column.examples.iter().any(|cell| cell.starts_with('['))
+        && matches!(column.guess.kind, Guessed::List(_));
+    !(column.is_personal || column.is_repeated || column.is_nested || is_json_list)
 }
 
 fn is_read_already(title: &str, schema: &Schema, request: &Request) -> bool {

@@ -4,7 +4,7 @@ use super::inference::{Inferred, InferredInput};
 use super::needs::{Need, input_needs};
 use super::other_columns::{add_other_columns, add_tally_headings};
 use crate::plan::request::Request;
-use engine::base::names::{closest, trim};
+use engine::base::names::closest;
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::{listed, quoted};
 use engine::schema::{Field, FieldKind, Output, REMARK_COLUMNS, Schema};
@@ -24,9 +24,7 @@ pub(super) fn infer_schema(
 ) -> Result<Schema, Problems> {
     let wanted = wanted_columns(inferred, request)?;
     let previews = read_previews(inferred, sets, &wanted)?;
-    let names = previews.iter().flat_map(|preview| &preview.names).map(|name| trim(name).to_owned());
-    let columns: Vec<String> =
-        names.filter(|name| !name.is_empty()).collect::<IndexSet<_>>().into_iter().collect();
+    let columns = Vec::from_iter(previews.iter().flat_map(Preview::titles).collect::<IndexSet<_>>());
     add_aliases(inferred, &columns);
     let output_steps =
         if sets.is_empty() { final_results(inferred) } else { steps_with_columns(inferred, &columns) };
@@ -102,7 +100,7 @@ fn read_previews(
     }
     // If only some sets cannot be read, grading reports them and goes on with the others.
     if let Some(set) = sets.first()
-        && previews.iter().all(|preview| preview.names.iter().all(|name| trim(name).is_empty()))
+        && previews.iter().all(|preview| preview.titles().is_empty())
     {
         problems.into_result(())?;
         return Err(set

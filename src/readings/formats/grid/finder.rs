@@ -114,8 +114,9 @@ fn start_table(
             if !table.is_ended_by(run, runs, around) {
                 return;
             }
-        } else if !table.has_gap {
-            if is_half_a_header(run, table.found.range, around.below) {
+        } else if !table.has_gap || !run.numbers().is_empty() {
+            // A first row of values may look like the header of a grid, if its numbers happen to rise.
+            if !table.has_gap && is_half_a_header(run, table.found.range, around.below) {
                 table.found.range = table.found.range.widened_to(run.range);
                 table.header.range.top = run.range.top;
                 return;
@@ -137,7 +138,11 @@ fn start_table(
 fn is_half_a_header(run: &HeaderRun, upper: CellRange, below: &[GridRow]) -> bool {
     let names: HashSet<String> = run.headings.iter().map(|heading| fold_name(&heading.text)).collect();
     let columns_filled = below.first().map_or(0, |row| row.cells_in(upper.widened_to(run.range)).len());
-    names.len() < run.headings.len().max(columns_filled)
+    let counts_tries =
+        run.numbers().into_iter().zip(1_u32..).all(|(number, count)| number == f64::from(count));
+    let first_is_blank = run.headings[0].column > upper.left;
+    (run.numbers().is_empty() || (counts_tries && first_is_blank))
+        && names.len() < run.headings.len().max(columns_filled)
 }
 
 /// How well a run suits the rows below. It is better with more headings that have values, and then with fewer others.

@@ -152,6 +152,7 @@ fn with_lone_headings_joined(
         match joined.last_mut() {
             Some(last)
                 if (is_lone(last) || is_lone(&run))
+                    && last.numbers().is_empty()
                     && run.range.left <= last.range.right + 1 + WIDEST_GAP_TO_LONE_HEADING
                     && (last.range.right + 1..run.range.left).all(is_free) =>
             {

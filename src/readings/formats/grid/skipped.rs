@@ -8,7 +8,7 @@ use crate::formats::what_is_there;
 use crate::headers::across_slot;
 use crate::rows::RowReader;
 use crate::sets::{Set, TableName};
-use engine::base::names::closest;
+use engine::base::names::{closest, fold_name};
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::listed;
 
@@ -24,13 +24,24 @@ pub(super) fn is_about_suite(set: &Set, top: &GridTop, reader: &RowReader) -> bo
     let has_column = |slot: &usize| top.names.iter().any(|name| reader.slots_called(name).contains(slot));
     let needed: Vec<usize> =
         (0..reader.schema.inputs.len()).filter(|slot| reader.needs_column(*slot)).collect();
-    let is_like_output = |name: &String| {
-        reader.is_output(name)
-            || (top.known_name_count > 0 && closest(name, reader.schema.output_names()).is_some())
+    let resembles_output = |name: &str| {
+        closest(name, reader.schema.output_names()).is_some()
+            || reader.schema.output_names().any(|output| is_short_for(name, output))
     };
+    let is_like_output =
+        |name: &String| reader.is_output(name) || (top.known_name_count > 0 && resembles_output(name));
     top.sideways_check.is_err()
         || top.names.iter().any(is_like_output)
         || (needed.len() >= FEWEST_INPUTS_TO_LOOK_RELATED && needed.iter().all(has_column))
+}
+
+/// Whether the name is the word with some letters left out, as `dmg` is of `damage`.
+fn is_short_for(name: &str, word: &str) -> bool {
+    let (name, word) = (fold_name(name), fold_name(word));
+    let mut letters = word.chars();
+    name.chars().count() > 2
+        && name.chars().next() == word.chars().next()
+        && name.chars().all(|letter| letters.any(|other| other == letter))
 }
 
 pub(super) fn unread_table_warning(set: &Set, table: &TableName, chosen: &TableName) -> Problem {
@@ -65,7 +76,7 @@ pub(crate) fn no_grid_errors(set: &Set, reader: &RowReader, noun: &str, reasons:
         reason.0.message = format!("this {noun} cannot be read, because {}", reason.0.message);
         errors.push(reason);
     }
-    if !errors.has_errors() || set.facts.range.is_some() {
+    if !errors.has_errors() || (set.facts.range.is_some() && reader.across.is_none()) {
         let needed = (0..reader.output_slots().end)
             .filter(|slot| reader.needs_column(*slot) || reader.output_slots().contains(slot));
         let names = listed(needed.map(|slot| format!("`{}`", reader.slot_name(slot))), "and");

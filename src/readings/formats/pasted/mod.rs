@@ -8,4 +8,6 @@ mod unread;
 mod wiki;
 mod wiki_source;
 
-pub(super) use tables::{find_tables, has_markup, is_pasted, most_known_names_in, read, visit_grids};
+pub(super) use tables::{
+    find_tables, has_marked_up_table, is_pasted, most_known_names_in, read, visit_grids,
+};

@@ -21,7 +21,7 @@ pub(crate) fn is_pasted(head: &str, is_known: IsKnownName) -> bool {
     let Ok(heading) = TableHeader::find(head, is_known, "") else { return false };
     let names_if_delimited = count_known_names(&heading.names, is_known);
     let is_fenced = head[..heading.end].contains(CODE_FENCE);
-    let has_markup = || is_fenced || has_markup(head);
+    let has_markup = || is_fenced || head.contains("{|") || head.lines().any(plain_text::is_rule);
     let may_be_drawn_table = heading.separator == b'|' && has_markup();
     if names_if_delimited >= 2 && !is_fenced && !may_be_drawn_table {
         return false;
@@ -34,8 +34,9 @@ pub(crate) fn is_pasted(head: &str, is_known: IsKnownName) -> bool {
     }
 }
 
-pub(crate) fn has_markup(text: &str) -> bool {
-    text.contains("{|") || text.lines().any(plain_text::is_rule)
+pub(crate) fn has_marked_up_table(text: &str) -> bool {
+    let text = cleaned(text);
+    !wiki::tables(&text).is_empty() || !markdown::tables(&text).is_empty()
 }
 
 /// How many known names the best header among the text's tables has.

@@ -1,6 +1,6 @@
 //! Grouping lines by their shape, and joining the shapes that differ only in a name or a remark.
 
-use super::tokens::{Class, Token, tokens_of};
+use super::tokens::{Class, Token, is_row_of_cells, tokens_of};
 use indexmap::IndexMap;
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -141,12 +141,17 @@ impl Shape {
         if tokens.len() > MOST_TOKENS_IN_LINE || !tokens.iter().any(|token| token.class == Class::Number) {
             return None;
         }
-        let key = |token: &Token| match token.class {
+        // In a row of cells only the first says what kind it is. Any other may hold a number in one row and `nil` in the next.
+        let first_comma = tokens.iter().position(|token| token.text == ",").filter(|_| is_row_of_cells(line));
+        let key = |(index, token): (usize, &Token)| match token.class {
+            Class::Word | Class::Number if first_comma.is_some_and(|comma| index > comma) => {
+                Key::Any(Class::Name)
+            }
             Class::Word | Class::Mark => Key::Text(token.text.clone()),
             class => Key::Any(class),
         };
         Some(Self {
-            keys: tokens.iter().map(key).collect(),
+            keys: tokens.iter().enumerate().map(key).collect(),
             pieces: tokens
                 .into_iter()
                 .map(|Token { class, text }| Piece { class, text: Some(text) })
@@ -162,6 +167,9 @@ impl Shape {
         for (piece, other) in self.pieces.iter_mut().zip(pieces) {
             if piece.text != other.text {
                 piece.text = None;
+            }
+            if piece.class != other.class {
+                piece.class = Class::Name;
             }
         }
     }
@@ -207,8 +215,9 @@ impl Shape {
         let same_at_end = self.keys.iter().rev().zip(plain.keys.iter().rev()).take_while(is_same).count();
         let is_remark = |span: &Range<usize>| {
             let pieces = &self.pieces[span.clone()];
-            let is_fixed =
-                |piece: &Piece| piece.text.is_some() && !matches!(piece.class, Class::Number | Class::Time);
+            let is_fixed = |piece: &Piece| {
+                piece.text.is_some() && !matches!(piece.class, Class::Number | Class::Skipped)
+            };
             pieces.iter().all(is_fixed) && pieces.iter().any(|piece| piece.class != Class::Space)
         };
         (plain.keys.len() - same_at_end..=same_at_start).map(|start| start..start + length).find(is_remark)

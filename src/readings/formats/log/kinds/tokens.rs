@@ -19,8 +19,8 @@ pub(super) enum Class {
     Mark,
     Space,
     Number,
-    /// A date or a time of day.
-    Time,
+    /// A date, a time of day, or a block of JSON. A template skips it.
+    Skipped,
     Name,
 }
 
@@ -40,6 +40,11 @@ impl Token {
     }
 }
 
+pub(super) fn is_row_of_cells(line: &str) -> bool {
+    static COMMA_BETWEEN_CELLS: LazyLock<Regex> = LazyLock::new(|| pattern(r",(?:[^\s\d]|\d\d?\b|\d{4})"));
+    COMMA_BETWEEN_CELLS.find_iter(line).count() >= COMMAS_IN_ROW_OF_CELLS
+}
+
 pub(super) fn tokens_of(line: &str) -> Vec<Token> {
     let words = with_stamp_joined(split(line));
     let with_names = with_names_joined(&words);
@@ -52,7 +57,7 @@ pub(super) fn tokens_of(line: &str) -> Vec<Token> {
     words.into_iter().map(as_word).collect()
 }
 
-/// Each word that starts with a capital, or has a digit in it, is a name of its own so far.
+/// Each word of a name is a token by itself so far.
 fn split(line: &str) -> Vec<Token> {
     static TIME: LazyLock<Regex> = LazyLock::new(|| {
         let clock = r"\d\d?:\d\d(?::\d\d)?(?:[.,:]\d+)?(?:Z|[-+]\d\d:?\d\d| ?[AP]M\b)?";
@@ -71,14 +76,10 @@ fn split(line: &str) -> Vec<Token> {
             r"^(?:\p{{Han}}+|\p{{Hiragana}}+|[\p{{Katakana}}ー]+|{letter}+(?:-{letter}+|['’]{letter}{{2,}})*)"
         ))
     });
+    static MARKUP_TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"^<(?:/?[biu]|/[a-z]+|[a-z ]+=[^<>]*)>"));
     static QUOTED_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^"([^"]*[\p{Lu}<][^"]*)""#));
-    static COMMA_BETWEEN_CELLS: LazyLock<Regex> = LazyLock::new(|| pattern(r",(?:[^\s\d]|\d\d?\b|\d{4})"));
 
-    let number = if COMMA_BETWEEN_CELLS.find_iter(line).count() >= COMMAS_IN_ROW_OF_CELLS {
-        &NUMBER_IN_ROW
-    } else {
-        &NUMBER
-    };
+    let number = if is_row_of_cells(line) { &NUMBER_IN_ROW } else { &NUMBER };
     let mut tokens: Vec<Token> = Vec::new();
     let mut is_in_quotes = false;
     let mut rest = line;
@@ -94,10 +95,16 @@ fn split(line: &str) -> Vec<Token> {
         let taken = if first.is_whitespace() {
             tokens.push(Token::new(Class::Space, " "));
             &rest[..rest.len() - rest.trim_start().len()]
+        } else if let Some(tag) = MARKUP_TAG.find(rest) {
+            tokens.push(Token::new(Class::Mark, tag.as_str()));
+            tag.as_str()
+        } else if let Some(block) = json_object_at(rest) {
+            tokens.push(Token::new(Class::Skipped, block));
+            block
         } else if let Some(time) = whole(&TIME) {
             // A skipped part ends at the first space, so `4/9 7:35` needs two.
             for word in time.split_whitespace() {
-                tokens.extend([Token::new(Class::Time, word), Token::new(Class::Space, " ")]);
+                tokens.extend([Token::new(Class::Skipped, word), Token::new(Class::Space, " ")]);
             }
             tokens.pop();
             time
@@ -105,12 +112,10 @@ fn split(line: &str) -> Vec<Token> {
         {
             let is_clock =
                 before.is_empty() && digits.bytes().take_while(u8::is_ascii_digit).count() >= DIGITS_IN_CLOCK;
-            tokens.push(Token::new(if is_clock { Class::Time } else { Class::Number }, digits));
+            tokens.push(Token::new(if is_clock { Class::Skipped } else { Class::Number }, digits));
             digits
         } else if let Some(word) = WORD.find(rest).map(|word| word.as_str()) {
-            let is_name = word.contains(|c: char| c.is_uppercase() || c.is_ascii_digit() || c == '_');
-            let is_reader = ["you", "your"].iter().any(|pronoun| pronoun.eq_ignore_ascii_case(word));
-            tokens.push(Token::new(if is_name && !is_reader { Class::Name } else { Class::Word }, word));
+            tokens.push(Token::new(if is_name(word) { Class::Name } else { Class::Word }, word));
             word
         } else if !is_in_quotes
             && let Some((quoted, [name])) = QUOTED_NAME.captures(rest).map(|found| found.extract())
@@ -133,7 +138,19 @@ fn split(line: &str) -> Vec<Token> {
     tokens
 }
 
-/// Makes one time of all that is in a line's first brackets, as in `[Mon Jan 05 12:00:00 2026]`.
+/// A word with a capital, a digit or a `_` is taken for a name. But `SPELL_DAMAGE` is an event, and `You` is nobody's name.
+fn is_name(word: &str) -> bool {
+    let is_event = word.contains('_') && !word.contains(char::is_lowercase);
+    let is_reader = ["you", "your"].iter().any(|pronoun| pronoun.eq_ignore_ascii_case(word));
+    word.contains(|c: char| c.is_uppercase() || c.is_ascii_digit() || c == '_') && !is_event && !is_reader
+}
+
+fn json_object_at(text: &str) -> Option<&str> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>();
+    (text.starts_with("{\"") && values.next()?.is_ok()).then(|| &text[..values.byte_offset()])
+}
+
+/// Makes one token of all that is in a line's first brackets, as in `[Mon Jan 05 12:00:00 2026]`.
 fn with_stamp_joined(mut tokens: Vec<Token>) -> Vec<Token> {
     let closing = match tokens.first().map(|token| token.text.as_str()) {
         Some("[") => "]",
@@ -142,10 +159,10 @@ fn with_stamp_joined(mut tokens: Vec<Token>) -> Vec<Token> {
     };
     let Some(end) = tokens.iter().position(|token| token.text == closing) else { return tokens };
     let inside = &tokens[1..end];
-    if inside.iter().any(|token| token.class == Class::Time)
+    if inside.iter().any(|token| token.class == Class::Skipped)
         || matches!(inside, [Token { class: Class::Number, .. }])
     {
-        tokens.splice(1..end, [Token::new(Class::Time, "")]);
+        tokens.splice(1..end, [Token::new(Class::Skipped, "")]);
     }
     tokens
 }

@@ -8,9 +8,9 @@ use engine::base::wording::column_letters;
 use engine::schema::REMARK_COLUMNS;
 
 /// These say nothing about the number beside them.
-const SMALL_WORDS: [&str; 17] = [
-    "a", "an", "and", "at", "by", "for", "from", "in", "is", "of", "on", "or", "the", "to", "was", "with",
-    "you",
+const SMALL_WORDS: [&str; 19] = [
+    "a", "an", "and", "at", "by", "for", "from", "has", "now", "in", "is", "of", "on", "or", "the", "to",
+    "was", "with", "you",
 ];
 
 pub(super) struct WrittenShape {
@@ -31,7 +31,7 @@ pub(super) fn write_template(shape: &Shape) -> WrittenShape {
         }
         let Some(piece) = shape.pieces.get(position) else { break };
         match (piece.class, &piece.text) {
-            (Class::Time, _) => written.text += "{}",
+            (Class::Skipped, _) => written.text += "{}",
             (Class::Number, text) => {
                 let name = names.unused(&number_name(&shape.pieces, position));
                 written.text += &format!("{{{name}}}");
