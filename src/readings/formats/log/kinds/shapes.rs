@@ -75,10 +75,13 @@ fn gathered(shapes: impl Iterator<Item = Shape>) -> Vec<Shape> {
     shapes
 }
 
+/// The keys before some words, and those after them.
+type Surroundings<'k> = (&'k [Key], &'k [Key]);
+
 /// Finds the names that no capital gives away. Shapes that are the same but for a few words at this position get a
 /// name there.
 fn with_names_at(position: usize, mut shapes: Vec<Shape>) -> Vec<Shape> {
-    let mut groups: IndexMap<(&[Key], &[Key]), Vec<(usize, Range<usize>)>> = IndexMap::new();
+    let mut groups: IndexMap<Surroundings, Vec<(usize, Range<usize>)>> = IndexMap::new();
     for (index, shape) in shapes.iter().enumerate() {
         for end in position + 1..=shape.keys.len().min(position + MOST_TOKENS_IN_NAME) {
             if shape.could_be_name(position..end) {
