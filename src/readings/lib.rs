@@ -34,5 +34,5 @@ pub use headers::list_of_columns;
 pub use preview::{GuessedColumn, Preview, Wanted, guess, is_column_of, likeliest_output, personal};
 pub use rows::{RowReader, split_number};
 pub use scan::{BatchKey, History, Reader, Recall};
-pub use sets::{CellRange, Evidence, Facts, Format, NamedColumn, Set};
+pub use sets::{CellRange, Evidence, Facts, Format, NamedColumn, Set, is_same_sheet};
 pub use templates::{Holds, Template};

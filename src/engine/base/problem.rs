@@ -76,6 +76,8 @@ pub struct ProblemDetails {
     pub excerpt: Option<Excerpt>,
     pub help: Option<String>,
     pub is_warning: bool,
+    /// Whether the cause is how the file is laid out or read, so that mending the row at fault would not help.
+    pub is_about_whole_file: bool,
 }
 
 /// An error or a warning about a config, formula, set or snapshot. It is boxed to keep every `Result` small.
@@ -100,7 +102,14 @@ impl Problem {
 
     pub fn new(message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(ProblemDetails { message, place: None, excerpt: None, help: None, is_warning: false }))
+        Self(Box::new(ProblemDetails {
+            message,
+            place: None,
+            excerpt: None,
+            help: None,
+            is_warning: false,
+            is_about_whole_file: false,
+        }))
     }
 
     pub fn at(mut self, place: Place) -> Self {
@@ -132,6 +141,11 @@ impl Problem {
     /// Puts the name of the field or column that is at fault in front of the message.
     pub fn about(mut self, name: &str) -> Self {
         self.0.message = format!("{name}: {}", self.0.message);
+        self
+    }
+
+    pub fn about_whole_file(mut self) -> Self {
+        self.0.is_about_whole_file = true;
         self
     }
 

@@ -60,6 +60,6 @@ pub fn find_bad_text(text: &str) -> Option<usize> {
 }
 
 /// The span to underline for bad text that was found at this offset.
-pub(crate) fn bad_text_span(offset: usize) -> Range<usize> {
+pub fn bad_text_span(offset: usize) -> Range<usize> {
     offset..offset + char::REPLACEMENT_CHARACTER.len_utf8()
 }

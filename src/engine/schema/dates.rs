@@ -46,25 +46,45 @@ pub struct Dated {
 }
 
 impl Dated {
-    pub fn value_at(&self, moment: DateTime) -> Cell {
+    /// The value for a cell of the column of dates.
+    pub fn value_on(&self, text: &str, order: Option<DateOrder>) -> Result<Cell, Problem> {
+        let moment = read_date(text, order)?;
+        let starts_later_that_day =
+            |(start, _): &&(DateTime, Cell)| start.date() == moment.date() && *start > moment;
+        if let Some((start, value)) =
+            self.starts.iter().find(starts_later_that_day).filter(|_| !text.contains(':'))
+        {
+            let message = format!(
+                "{} has no time, and `{value}` starts at {} that day",
+                quoted(text),
+                start.strftime("%H:%M")
+            );
+            return Err(
+                Problem::new(message).help("add the time, or fill in the value that the date would give")
+            );
+        }
         let latest = self.starts.iter().rfind(|(start, _)| *start <= moment);
-        latest.map_or(&self.first, |(_, value)| value).clone()
+        Ok(latest.map_or(&self.first, |(_, value)| value).clone())
     }
 }
 
 /// Reads a date, with or without a time of day. The time is taken as it is written, whatever zone follows it.
 pub fn read_date(text: &str, order: Option<DateOrder>) -> Result<DateTime, Problem> {
     static DATE_AND_TIME: LazyLock<Regex> = LazyLock::new(|| {
-        let time = r"(?<time>\d\d?:\d\d(?::\d\d)?)(?:\.\d+)?\s*(?<half>(?i:[ap]m))?";
+        let time = r"(?<time>\d\d?:\d\d(?::\d\d)?)(?:\.\d+)?\s*(?<half>(?i:[ap]\.?m\.?))?";
         let zone = r"[A-Z]{0,5}\s*(?:[-+][\d:]+)?";
-        pattern(&format!(r"^(?<date>[^:]+?)(?:[\s,T]+{time}\s*{zone})?$"))
+        pattern(&format!(r"^(?<date>[^:]+?)(?:(?:[\s,T]| at )+{time}\s*{zone})?$"))
     });
     let not_a_date =
         || Problem::new(format!("{} is not a date", quoted(text))).help("write it as in 2026-04-01");
     let parts = DATE_AND_TIME.captures(text).ok_or_else(not_a_date)?;
     let time = match parts.name("time") {
         Some(time) => {
-            let written = format!("{}{}", time.as_str(), parts.name("half").map_or("", |half| half.as_str()));
+            let written = format!(
+                "{}{}",
+                time.as_str(),
+                parts.name("half").map_or("", |half| half.as_str()).replace('.', "")
+            );
             let mut times = TIME_FORMATS.iter().filter_map(|format| Time::strptime(format, &written).ok());
             times.next().ok_or_else(not_a_date)?
         }
@@ -126,6 +146,7 @@ mod tests {
             ("4/13/2026 9:05:22", "2026-04-13T09:05:22"),
             ("13.04.26, 09:05", "2026-04-13T09:05:00"),
             ("4/4/2026", "2026-04-04T00:00:00"),
+            ("April 1, 2026 at 1:00 p.m.", "2026-04-01T13:00:00"),
             ("Apr 1, 2026", "2026-04-01T00:00:00"),
             ("1 April 2026 8:00", "2026-04-01T08:00:00"),
         ] {

@@ -144,7 +144,9 @@ fn choose_mark(
     } else {
         "say which mark comes before the decimals: give this set `decimal = \".\"` or `decimal = \",\"` in the config, or use --decimal"
     };
-    Err(Problem::new(format!("{} could be {with_point} or {with_comma}", quoted(text))).help(help))
+    Err(Problem::new(format!("{} could be {with_point} or {with_comma}", quoted(text)))
+        .help(help)
+        .about_whole_file())
 }
 
 /// Rewrites a number with a decimal point and no thousands separators, so `1.234,5` becomes `1234.5`. The result is
@@ -223,8 +225,11 @@ fn advice(text: &str, field: &Field) -> Option<String> {
     if is_clearly_time(text) {
         return Some("for a time, give the field `unit = \"s\"` in the config".to_owned());
     }
-    if let Some(unit) = unit_of(text) {
+    if let Some(unit) = unit_of(text).filter(|_| field.unit.is_none()) {
         return Some(format!("if `{unit}` is its unit, give the field `unit = \"{unit}\"` in the config"));
+    }
+    if let Some((unit, _)) = field.unit.as_ref().zip(unit_of(text)) {
+        return Some(format!("the column's unit is `{unit}`, and units are never converted"));
     }
     if text.starts_with(['<', '>']) {
         return Some(

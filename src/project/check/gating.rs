@@ -127,7 +127,7 @@ impl SuiteGate<'_> {
         // The key of a sheet is `FILE#SHEET`, and reading a workbook finds all its sheets.
         match set.rsplit_once('#').and_then(|(file, _)| self.today.sets.get(file)) {
             Some(file) if file.is_workbook => {
-                file.coverage == Coverage::Whole && self.suite.reads_whole_files
+                file.coverage == Coverage::Whole && self.suite.reads_as_configured
             }
             _ => self.suite.has_all_sets,
         }

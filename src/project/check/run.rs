@@ -14,8 +14,8 @@ use crate::config::Project;
 use crate::plan::{Plan, ReadingTotals, ReadySuite, SolveFrom, no_readings};
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
-use gate::OldReadings;
 use gate::snapshot::Origin;
+use gate::{Coverage, OldReadings};
 use rayon::prelude::*;
 
 /// Grades every suite of the plan, and compares the grades with the snapshots and the base branch.
@@ -146,7 +146,7 @@ impl Run<'_> {
         problems: &mut Problems,
     ) -> TodaysLines {
         let mut old_readings = OldReadings::default();
-        let sets = if suite.has_unknowns() {
+        let mut sets = if suite.has_unknowns() {
             // The scores use the values of the unknowns that suit all the readings best. The gate must not let a new
             // reading change the grade of an old one, so it needs the suite solved and graded a second time.
             old_readings = find_old_readings(snapshots, self.base_suite(&suite.config.name));
@@ -169,6 +169,8 @@ impl Run<'_> {
             .map(|(_, version)| version.name.clone())
             .filter(|name| sets.iter().all(|set| set.under(name).is_some()))
             .collect();
+        // A workbook comes once for each sheet or range that the config names. A problem in any of them must count.
+        sets.sort_by_key(|set| set.coverage != Coverage::Whole);
         TodaysLines {
             versions,
             sets: sets.into_iter().map(|set| (set.key.clone(), set)).collect(),

@@ -7,7 +7,8 @@ use engine::base::problem::Problem;
 use engine::files::encoding_named;
 use engine::schema::{DateOrder, Schema};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use readings::{CellRange, Evidence, Facts};
+use indexmap::IndexSet;
+use readings::{CellRange, Evidence, Facts, is_same_sheet};
 
 const SET_KEYS: [&str; 12] = [
     "files",
@@ -49,10 +50,13 @@ impl SetRule {
         self.patterns.contains(&caseless(file))
     }
 
+    fn is_for_sheet(&self, sheet: Option<&String>) -> bool {
+        self.sheets.is_empty()
+            || sheet.is_some_and(|sheet| self.sheets.iter().any(|named| is_same_sheet(named, sheet)))
+    }
+
     fn is_about(&self, part: &Part) -> bool {
-        let is_its_sheet =
-            |sheet: &String| part.sheet.is_some_and(|other| caseless(other) == caseless(sheet));
-        (self.sheets.is_empty() || self.sheets.iter().any(is_its_sheet))
+        self.is_for_sheet(part.sheet)
             && (self.ranges.is_empty() || part.range.is_some_and(|range| self.ranges.contains(&range)))
     }
 }
@@ -66,40 +70,42 @@ struct Part<'r> {
 
 /// The facts of each set that a file gives. `rules` are the entries that match it.
 pub(super) fn facts_of_sets(rules: &[&SetRule]) -> Vec<Facts> {
-    let facts_of = |part: Part| {
-        let mut facts = Facts { sheet: part.sheet.cloned(), range: part.range, ..Facts::default() };
-        for rule in rules.iter().filter(|rule| rule.is_about(&part)) {
+    let parts = parts_named(rules);
+    let facts_of = |part: &Part| {
+        let on_same_sheet =
+            parts.iter().filter(|other| other.sheet == part.sheet && other.range != part.range);
+        let other_ranges = on_same_sheet.filter_map(|other| other.range).collect();
+        let mut facts =
+            Facts { sheet: part.sheet.cloned(), range: part.range, other_ranges, ..Facts::default() };
+        for rule in rules.iter().filter(|rule| rule.is_about(part)) {
             facts.overlay(&rule.facts);
         }
         facts
     };
-    parts_named(rules).into_iter().map(facts_of).collect()
+    parts.iter().map(facts_of).collect()
 }
 
 /// Every sheet and range that some entry names is read, and none twice.
 fn parts_named<'r>(rules: &[&'r SetRule]) -> Vec<Part<'r>> {
-    let mut sheets: Vec<Option<&String>> = rules.iter().flat_map(|rule| &rule.sheets).map(Some).collect();
+    let mut sheets: Vec<Option<&String>> = Vec::new();
+    for sheet in rules.iter().flat_map(|rule| &rule.sheets) {
+        if !sheets.iter().flatten().any(|earlier| is_same_sheet(earlier, sheet)) {
+            sheets.push(Some(sheet));
+        }
+    }
     if sheets.is_empty() {
         sheets.push(None);
     }
-    let mut parts: Vec<Part> = Vec::new();
+    let mut parts = Vec::new();
     for sheet in sheets {
-        let folded = sheet.map(|sheet| caseless(sheet));
-        let is_for_sheet = |rule: &&&SetRule| {
-            rule.sheets.is_empty() || rule.sheets.iter().any(|named| Some(caseless(named)) == folded)
-        };
-        let mut ranges: Vec<Option<CellRange>> =
-            rules.iter().filter(is_for_sheet).flat_map(|rule| &rule.ranges).copied().map(Some).collect();
+        let ranges: IndexSet<CellRange> = rules
+            .iter()
+            .filter(|rule| rule.is_for_sheet(sheet))
+            .flat_map(|rule| rule.ranges.clone())
+            .collect();
+        parts.extend(ranges.iter().map(|range| Part { sheet, range: Some(*range) }));
         if ranges.is_empty() {
-            ranges.push(None);
-        }
-        for range in ranges {
-            if !parts
-                .iter()
-                .any(|part| part.sheet.map(|sheet| caseless(sheet)) == folded && part.range == range)
-            {
-                parts.push(Part { sheet, range });
-            }
+            parts.push(Part { sheet, range: None });
         }
     }
     parts

@@ -14,7 +14,8 @@ use engine::files::{Fence, Files, cannot, extension, read_source, with_slashes};
 use engine::schema::Schema;
 use readings::guess::identifier;
 use readings::{
-    Facts, Format, Preview, Set, Wanted, check_named_columns, likeliest_output, list_of_columns, preview,
+    CellRange, Facts, Format, Preview, Set, Wanted, check_named_columns, likeliest_output, list_of_columns,
+    preview,
 };
 use std::path::{Path, PathBuf};
 
@@ -235,15 +236,13 @@ impl SuiteBuilder {
         Ok(project.suite(&self.suite)?.clone())
     }
 
-    /// If the table is one part of its file, the config names that part, so that tables added later change nothing.
-    /// Its range has no bottom, so that new rows count, unless that would read other rows today.
+    /// A range loses its bottom, so that new rows count, unless it would then read more rows today.
     fn facts_to_keep(&self, suite: &SuiteConfig, trial: &Trial) -> Result<Facts, Problems> {
-        let Some(range) = self.preview.range else { return Ok(self.set.facts.clone()) };
-        let mut pinned = self.set.clone();
-        pinned.facts.sheet = self.preview.sheet.clone();
-        pinned.facts.range = Some(range.open_ended());
-        let is_same = Trial::run(suite, &pinned)?.has_same_result_as(trial);
-        Ok(if is_same { pinned.facts } else { self.set.facts.clone() })
+        let mut open = self.set.clone();
+        open.facts.range = open.facts.range.map(CellRange::open_ended);
+        let is_same =
+            open.facts.range == self.set.facts.range || Trial::run(suite, &open)?.has_same_rows_as(trial);
+        Ok(if is_same { open.facts } else { self.set.facts.clone() })
     }
 
     fn private_columns_warning(&self, set_name: &str) -> Option<Problem> {

@@ -3,6 +3,7 @@
 use crate::config::SuiteConfig;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
+use engine::base::source::BAD_TEXT;
 use engine::base::wording::counted;
 use readings::{History, Set};
 use std::sync::Arc;
@@ -31,24 +32,17 @@ impl Trial {
         Ok(trial)
     }
 
-    pub fn has_same_result_as(&self, other: &Self) -> bool {
-        let counts = |trial: &Self| {
-            (trial.reading_count, trial.problems.errors.total(), trial.problems.warnings.total())
-        };
-        counts(self) == counts(other)
+    pub fn has_same_rows_as(&self, other: &Self) -> bool {
+        self.reading_count == other.reading_count
+            && self.problems.errors.total() == other.problems.errors.total()
     }
 
-    /// A few rows that cannot be read are no reason to write nothing, so they become warnings. It is otherwise with
-    /// a problem that a flag would solve, or that is about the file's shape. `copy` is the file to mend.
+    /// A few rows that cannot be read are no reason to write nothing, so they become warnings. Any other error stays one.
+    /// `copy` is the file to mend.
     pub fn into_warnings(self, copy: &str) -> Result<Problems, Problems> {
         let Problems { errors, warnings } = &self.problems;
         let is_in_one_row = |error: &Problem| {
-            error.line().is_some()
-                && !error
-                    .0
-                    .help
-                    .as_ref()
-                    .is_some_and(|help| help.contains(" --") || help.contains(" inspect "))
+            error.line().is_some() && !error.0.is_about_whole_file && error.message() != BAD_TEXT
         };
         let mut rows: Vec<_> = errors
             .listed

@@ -39,7 +39,7 @@ pub struct ReadySuite {
     /// Whether `sets` is all that the suite has, so that a set which is not among them has been removed.
     pub(crate) has_all_sets: bool,
     /// Whether each file is read as the config says, with no flag such as `--sheet` to leave part of it out.
-    pub(crate) reads_whole_files: bool,
+    pub(crate) reads_as_configured: bool,
 }
 
 impl ReadySuite {
@@ -92,7 +92,7 @@ impl ReadySuite {
             cached_solutions: OnceLock::new(),
             has_all_versions: false,
             has_all_sets: false,
-            reads_whole_files: !request.facts.picks_readings(),
+            reads_as_configured: !request.facts.picks_readings(),
         })
     }
 

@@ -1,7 +1,7 @@
 //! Tells the sets among some files from the notes and tables that lie beside them.
 
 use super::file_search::{files_under, is_clutter};
-use super::parts::check_ranges_differ;
+use super::parts::check_ranges_are_apart;
 use crate::config::{Project, SuiteConfig};
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::listed;
@@ -27,7 +27,7 @@ pub(crate) fn sets_of_suite(project: &Project, suite: &SuiteConfig, problems: &m
         let name = project.fence.shown_path(&path);
         let key = path.strip_prefix(&folder).ok().map(with_slashes);
         let parts = sets_found_in_folder(project.files(), path, name, Some(suite), problems);
-        if problems.ok_or_record(check_ranges_differ(&parts)).is_some() {
+        if problems.ok_or_record(check_ranges_are_apart(&parts)).is_some() {
             sets.extend(parts.into_iter().map(|set| Set { key: key.clone(), ..set }));
         }
     }

@@ -9,9 +9,10 @@ use crate::preview::{Preview, TablePreview, Wanted};
 use crate::sets::{Format, NamedColumn, Set, TableName, list_of_tables};
 use engine::base::names::{fold_name, suggestion};
 use engine::base::problem::{Problem, Problems};
+use engine::base::source::{BAD_TEXT, Source, bad_text_span, find_bad_text};
 use engine::base::wording::quoted;
 use engine::files::extension;
-use engine::tables::{TableHeader, lines};
+use engine::tables::{ENCODING_HELP, TableHeader, lines};
 
 /// A file that has been opened far enough to know its format.
 pub(crate) struct OpenedFile {
@@ -25,8 +26,10 @@ impl OpenedFile {
     pub fn open(set: &Set, wanted: &Wanted) -> Result<Self, Problem> {
         let mut file = Self { set: set.clone(), wanted: wanted.with_facts(&set.facts), head: String::new() };
         let has_templates = set.format == Format::Log && !set.facts.lines.is_empty();
-        if !set.format.is_workbook() && !has_templates {
+        if !set.format.is_workbook() {
             file.head = String::from_utf8_lossy(Chunks::open(set)?.head()?).into_owned();
+        }
+        if !set.format.is_workbook() && !has_templates {
             file.set.format = true_format(set, file.head.as_bytes(), None, &|name| file.is_name(name));
         }
         check_flags_suit_format(&file.set)?;
@@ -89,6 +92,14 @@ impl OpenedFile {
             }
         }
         Ok(tables)
+    }
+
+    /// Refuses text in the wrong encoding, whose names and numbers would be shown wrongly.
+    pub fn check_encoding(&self) -> Result<(), Problem> {
+        // The head may end in the middle of a character.
+        let head = self.head.trim_end_matches(char::REPLACEMENT_CHARACTER);
+        let Some(at) = find_bad_text(head) else { return Ok(()) };
+        Err(Source::new(&self.set.name, head).problem(bad_text_span(at), BAD_TEXT).help(ENCODING_HELP))
     }
 
     /// Whether this is text with no markup, in which most lines with a number are no rows of a table.

@@ -1,84 +1,37 @@
 //! The header of a grid, whose headings are values of one input and whose cells are values of the one output.
 
+use super::grid_headings::{
+    HeadingRole, NumberedHeading, UNNAMED_FIRST_COLUMN, cells_under, heading_roles, split_corner,
+};
 use super::layout::{HeaderMatch, HeaderProblem, Layout, assign_columns, missing_column};
 use crate::rows::RowReader;
-use crate::summaries::Label;
-use engine::base::names::{fold_name, suggestion, tidy};
-use engine::base::pattern::pattern;
+use engine::base::names::{suggestion, tidy};
 use engine::base::problem::Problem;
 use engine::base::wording::{counted, quoted};
-use engine::schema::{Field, REMARK_COLUMNS, RawCell};
-use regex::Regex;
-use std::collections::HashMap;
-use std::sync::LazyLock;
+use engine::schema::{Cell, RawCell};
+use std::collections::HashSet;
 
-/// The input that a grid's first column becomes, if it has no heading and no formula names it.
-pub(crate) const UNNAMED_FIRST_COLUMN: &str = "row";
+const LEAVE_IT_OUT: &str = "if its column is not part of the grid, leave it out of the range";
 
-const OTHER_REMARKS: [&str; 6] = ["notes", "comment", "comments", "remark", "remarks", "source"];
-
-/// A heading such as `2x G` or `Lv. 5`, cut at its one number.
-pub(crate) struct NumberedHeading<'h> {
-    pub before: &'h str,
-    pub number: &'h str,
-    pub after: &'h str,
-}
-
-impl<'h> NumberedHeading<'h> {
-    pub fn of(heading: &'h str) -> Option<Self> {
-        // A dash or a point that follows a word, as in `Lv-5` and `Lv.5`, is not part of the number.
-        static NUMBER: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"(?:(?:^|[\s(=])([-−]?\.?\d)|(\d))(?:[\d.,]*\d)?(?:%|[kKMBT]\b)?"));
-        let mut numbers = NUMBER.captures_iter(heading);
-        let (Some(only), None) = (numbers.next(), numbers.next()) else { return None };
-        let start = only.get(1).or(only.get(2))?.start();
-        let end = only.get_match().end();
-        Some(Self { before: &heading[..start], number: &heading[start..end], after: &heading[end..] })
-    }
-
-    /// One of the headings that are the same but for their numbers, if there are several and they are most of them.
-    pub fn shared_by_most(headings: &'h [String]) -> Option<Self> {
-        let numbered = || headings.iter().filter_map(|heading| Self::of(heading));
-        let mut counts: HashMap<String, usize> = HashMap::new();
-        for heading in numbered() {
-            *counts.entry(heading.stem()).or_default() += 1;
-        }
-        let total = headings
-            .iter()
-            .filter(|heading| !heading.is_empty() && !is_remark_or_summary(heading, &|_| false))
-            .count();
-        numbered().find(|heading| counts[&heading.stem()] >= 2 && 2 * counts[&heading.stem()] > total)
-    }
-
-    /// What the headings of one grid share: `xg` for both `2x G` and `3xG`.
-    fn stem(&self) -> String {
-        fold_name(&format!("{}{}", self.before, self.after)).replace('.', "")
-    }
-}
-
-/// Whether a heading is that of remarks or of a summary such as `Total`, and so is no value.
-pub(crate) fn is_remark_or_summary(heading: &str, is_column: &dyn Fn(&str) -> bool) -> bool {
-    let folded = fold_name(heading);
-    REMARK_COLUMNS.iter().chain(&OTHER_REMARKS).any(|remark| *remark == folded)
-        || Label::of(heading, is_column).is_some()
+/// A grid's header, with the first rows below it.
+pub(crate) struct GridHeader<'h> {
+    pub names: &'h [String],
+    pub first_column: usize,
+    pub first_rows: Vec<Vec<String>>,
 }
 
 /// `across` names the input whose values the headings are.
-pub(crate) fn match_grid_header(
-    names: &[String],
-    first_column: usize,
-    across: &str,
-    reader: &RowReader,
-) -> HeaderMatch {
-    let mut problems = Vec::new();
-    let layout = match across_slot(across, reader) {
-        Ok(slot) => Some(lay_out_grid(names, first_column, slot, reader, &mut problems)),
+pub(crate) fn match_grid_header(header: &GridHeader, across: &str, reader: &RowReader) -> HeaderMatch {
+    let across = match across_slot(across, reader) {
+        Ok(slot) => slot,
         Err(problem) => {
-            problems.push(HeaderProblem { column: None, problem });
-            None
+            return HeaderMatch { layout: None, problems: vec![HeaderProblem { column: None, problem }] };
         }
     };
-    HeaderMatch { layout: layout.filter(|_| problems.is_empty()), problems }
+    let mut matcher = GridMatcher { header, across, reader, problems: Vec::new() };
+    let layout = matcher.lay_out();
+    let is_usable = matcher.problems.iter().all(|found| found.problem.0.is_warning);
+    HeaderMatch { layout: is_usable.then_some(layout), problems: matcher.problems }
 }
 
 pub(crate) fn across_slot(across: &str, reader: &RowReader) -> Result<usize, Problem> {
@@ -99,73 +52,147 @@ pub(crate) fn across_slot(across: &str, reader: &RowReader) -> Result<usize, Pro
     })
 }
 
-fn lay_out_grid(
-    names: &[String],
-    first_column: usize,
+struct GridMatcher<'m> {
+    header: &'m GridHeader<'m>,
     across: usize,
-    reader: &RowReader,
-    problems: &mut Vec<HeaderProblem>,
-) -> Layout {
-    let output = reader.output_slots().start;
-    // People write in the corner what the headings or the cells are, which says nothing of the column below.
-    let mut names = names.to_vec();
-    if reader.slots_called(&names[first_column]).iter().any(|slot| [across, output].contains(slot)) {
-        names[first_column].clear();
-    }
-    let mut shared = assign_columns(&names, reader, problems);
-    shared[across] = None;
-    shared[output] = None;
-    let lacks_column = |slot: &usize| *slot != across && shared[*slot].is_none();
-    let mut missing: Vec<usize> =
-        (0..reader.slot_count()).filter(lacks_column).filter(|slot| reader.needs_column(*slot)).collect();
-    if names[first_column].is_empty() {
-        let unnamed = reader.schema.input_called(UNNAMED_FIRST_COLUMN).filter(lacks_column);
-        if let Some(slot) = if missing.len() == 1 { missing.pop() } else { unnamed } {
-            shared[slot] = Some(first_column);
-        }
-    }
-    problems.extend(missing.iter().map(|slot| missing_column(reader.slot_name(*slot), &names[first_column])));
-
-    let mut tries = Vec::new();
-    let mut values = Vec::new();
-    for (column, name) in names.iter().enumerate() {
-        let is_no_value = !reader.is_known_value(across, name)
-            && is_remark_or_summary(name, &|word| reader.is_column(word));
-        if name.is_empty()
-            || shared.contains(&Some(column))
-            || is_no_value
-            || (column == first_column && !missing.is_empty())
-        {
-            continue;
-        }
-        match value_of_heading(name, &reader.schema.inputs[across], reader) {
-            Ok(value) => values.push(value),
-            Err(problem) => problems.push(HeaderProblem { column: Some(column), problem }),
-        }
-        let mut columns = shared.clone();
-        columns[output] = Some(column);
-        tries.push(columns);
-    }
-    if tries.is_empty() {
-        let message = format!("no heading here is a value of `{}`", reader.slot_name(across));
-        problems.push(HeaderProblem { column: None, problem: Problem::new(message) });
-    }
-    Layout::new(tries, names.len()).with_value_for_each_try(across, values)
+    reader: &'m RowReader,
+    problems: Vec<HeaderProblem>,
 }
 
-fn value_of_heading(heading: &str, input: &Field, reader: &RowReader) -> Result<RawCell<'static>, Problem> {
-    let read =
-        |text: &str| input.read(&RawCell::text(text), reader.style).map(|_| RawCell::Text(tidy(text).into()));
-    let value = match NumberedHeading::of(heading) {
-        Some(numbered) if input.kind.is_numeric() => read(heading).or_else(|_| read(numbered.number)),
-        _ => read(heading),
-    };
-    value.map_err(|problem| {
-        let message = format!("this heading is not a value of `{}`: {}", input.name, problem.message());
-        let help = problem
-            .0
-            .help
-            .unwrap_or_else(|| "if its column is not part of the grid, leave it out of the range".to_owned());
-        Problem::new(message).help(help)
-    })
+impl GridMatcher<'_> {
+    fn report(&mut self, column: usize, problem: Problem) {
+        self.problems.push(HeaderProblem { column: Some(column), problem });
+    }
+
+    fn lay_out(&mut self) -> Layout {
+        let (names, mut shared) = self.input_columns();
+        let is_input = |column: &usize| shared[..self.reader.remark_slots().start].contains(&Some(*column));
+        let others: Vec<usize> =
+            (0..names.len()).filter(|column| !names[*column].is_empty() && !is_input(column)).collect();
+        let value_columns = self.value_columns(&others);
+        for column in &mut shared {
+            column.take_if(|column| value_columns.contains(column));
+        }
+        self.check_for_blank_headings(&value_columns);
+        let values = self.values_of(&value_columns);
+
+        let try_for = |column: &usize| {
+            let mut columns = shared.clone();
+            columns[self.reader.output_slots().start] = Some(*column);
+            columns
+        };
+        Layout::new(value_columns.iter().map(try_for).collect(), names.len())
+            .with_value_for_each_try(self.across, values)
+    }
+
+    /// The column of each slot that all the cells of a row share. It comes with the header's names, less the corner's.
+    fn input_columns(&mut self) -> (Vec<String>, Vec<Option<usize>>) {
+        let Self { reader, across, .. } = *self;
+        let output = reader.output_slots().start;
+        let first_column = self.header.first_column;
+        let mut names = self.header.names.to_vec();
+        let corner = &mut names[first_column];
+        if let Some((rows, _)) = split_corner(corner).filter(|_| !reader.is_column(corner)) {
+            *corner = rows.to_owned();
+        }
+        // People write in the corner what the headings or the cells are, which says nothing of the column below.
+        if reader.slots_called(corner).iter().any(|slot| [across, output].contains(slot)) {
+            corner.clear();
+        }
+        let mut shared = assign_columns(&names, reader, &mut self.problems);
+        shared[across] = None;
+        shared[output] = None;
+        let lacks_column = |slot: &usize| *slot != across && shared[*slot].is_none();
+        let mut missing: Vec<usize> =
+            (0..reader.slot_count()).filter(lacks_column).filter(|slot| reader.needs_column(*slot)).collect();
+        if names[first_column].is_empty() {
+            let unnamed = reader.schema.input_called(UNNAMED_FIRST_COLUMN).filter(lacks_column);
+            if let Some(slot) = if missing.len() == 1 { missing.pop() } else { unnamed } {
+                shared[slot] = Some(first_column);
+            }
+        }
+        self.problems
+            .extend(missing.iter().map(|slot| missing_column(reader.slot_name(*slot), &names[first_column])));
+        if !missing.is_empty() {
+            names[first_column].clear();
+        }
+        (names, shared)
+    }
+
+    /// Those of the columns that are no remarks or summaries.
+    fn value_columns(&mut self, columns: &[usize]) -> Vec<usize> {
+        let reader = self.reader;
+        let headings: Vec<String> = columns.iter().map(|column| self.header.names[*column].clone()).collect();
+        let rows = cells_under(columns, self.header.first_rows.iter().cloned());
+        let roles = heading_roles(&headings, &rows, &|word| reader.is_column(word));
+        let mut values = Vec::new();
+        for ((column, heading), role) in columns.iter().zip(&headings).zip(roles) {
+            if role == HeadingRole::Value || reader.is_known_value(self.across, heading) {
+                values.push(*column);
+            } else if role == HeadingRole::FalseSummary {
+                let message = format!(
+                    "the column {} is not graded, because its heading has no number",
+                    quoted(heading)
+                );
+                let help = format!(
+                    "if it holds readings, write its value of `{}` in the heading",
+                    reader.slot_name(self.across)
+                );
+                self.report(*column, Problem::new(message).help(help).into_warning());
+            }
+        }
+        if values.is_empty() {
+            let message = format!("no heading here is a value of `{}`", reader.slot_name(self.across));
+            self.problems.push(HeaderProblem { column: None, problem: Problem::new(message) });
+        }
+        values
+    }
+
+    fn check_for_blank_headings(&mut self, value_columns: &[usize]) {
+        let (Some(first), Some(last)) = (value_columns.first(), value_columns.last()) else { return };
+        let header = self.header;
+        for column in (*first..*last).filter(|column| header.names[*column].is_empty()) {
+            if header.first_rows.iter().any(|row| row.get(column).is_some_and(|cell| !cell.is_empty())) {
+                self.report(
+                    column,
+                    Problem::new(format!("column {} of the grid has no heading", column + 1)),
+                );
+            }
+        }
+    }
+
+    fn values_of(&mut self, columns: &[usize]) -> Vec<RawCell<'static>> {
+        let reader = self.reader;
+        let input = &reader.schema.inputs[self.across];
+        let headings: Vec<String> = columns.iter().map(|column| self.header.names[*column].clone()).collect();
+        let usual_stem = NumberedHeading::shared_by_most(&headings).map(|heading| heading.stem());
+        let read = |text: &str| input.read(&RawCell::text(text), reader.style).map(|cell| (tidy(text), cell));
+        let mut seen: HashSet<Cell> = HashSet::new();
+        let mut values = Vec::new();
+        for (column, heading) in columns.iter().zip(&headings) {
+            let value = match NumberedHeading::of(heading).filter(|_| input.kind.is_numeric()) {
+                Some(numbered) if usual_stem.as_ref().is_some_and(|stem| *stem != numbered.stem()) => {
+                    read(heading).map_err(|_| {
+                        Problem::new(format!("{} is not written like the others", quoted(heading)))
+                    })
+                }
+                Some(numbered) => read(heading).or_else(|_| read(numbered.number)),
+                None => read(heading),
+            };
+            match value {
+                Ok((text, cell)) if seen.insert(cell.folded()) => values.push(RawCell::Text(text.into())),
+                Ok((text, _)) => {
+                    let message =
+                        format!("two headings of the grid both give {} for `{}`", quoted(&text), input.name);
+                    self.report(*column, Problem::new(message).help(LEAVE_IT_OUT));
+                }
+                Err(mut problem) => {
+                    problem.0.message =
+                        format!("this heading is not a value of `{}`: {}", input.name, problem.message());
+                    self.report(*column, problem.or_help(LEAVE_IT_OUT));
+                }
+            }
+        }
+        values
+    }
 }

@@ -1,12 +1,14 @@
 //! Finding a table's header, and matching its names to the suite's columns.
 
 mod across;
+mod grid_headings;
 mod ignored_columns;
 mod layout;
 mod search;
 
-pub(crate) use across::{
-    NumberedHeading, UNNAMED_FIRST_COLUMN, across_slot, is_remark_or_summary, match_grid_header,
+pub(crate) use across::{GridHeader, across_slot, match_grid_header};
+pub(crate) use grid_headings::{
+    HeadingRole, NumberedHeading, UNNAMED_FIRST_COLUMN, cells_under, heading_roles, split_corner,
 };
 pub(crate) use ignored_columns::{misspelt_column_warning, unread_try_warning};
 pub use layout::list_of_columns;

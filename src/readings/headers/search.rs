@@ -4,6 +4,7 @@ use crate::sets::Set;
 use engine::base::names::trim;
 use engine::base::problem::Problem;
 use engine::tables::{HEADER_SEARCH_ROWS, Records, TableHeader, header_score};
+use std::collections::HashMap;
 
 /// Says whether a name is one that the header is expected to hold.
 pub(crate) type IsKnownName<'a> = &'a dyn Fn(&str) -> bool;
@@ -52,6 +53,10 @@ fn may_be_lower_half(upper: &[String], lower: &[String]) -> bool {
 
 /// The names that two rows give together. The upper row names groups of columns, each over its first column only.
 fn join_rows(upper: &[String], lower: &[String], is_known: IsKnownName) -> Vec<String> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for name in lower {
+        *counts.entry(trim(name)).or_default() += 1;
+    }
     let mut group = "";
     let mut names = Vec::new();
     for column in 0..upper.len().max(lower.len()) {
@@ -61,7 +66,7 @@ fn join_rows(upper: &[String], lower: &[String], is_known: IsKnownName) -> Vec<S
             group = above;
         }
         let with_group = format!("{group} {below}");
-        let is_repeated = lower.iter().filter(|name| trim(name) == below).nth(1).is_some();
+        let is_repeated = counts.get(below).is_some_and(|count| *count > 1);
         let candidates = if below.is_empty() {
             vec![above]
         } else if is_repeated {

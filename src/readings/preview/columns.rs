@@ -8,7 +8,7 @@ use engine::base::names::{fold_name, tidy};
 use engine::schema::{REMARK_COLUMNS, has_magnitude, means_no_number};
 use indexmap::IndexSet;
 use serde_json::Value;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 const MOST_EXAMPLES: usize = 3;
 
@@ -63,6 +63,10 @@ impl Preview {
         // The responses to an online form start with a column of timestamps.
         let is_from_form = !self.is_log && are_timestamps(&self.cells(self.first_column));
         let titles: Vec<String> = self.names.iter().map(|title| tidy(title)).collect();
+        let mut title_counts: HashMap<String, usize> = HashMap::new();
+        for title in &titles {
+            *title_counts.entry(fold_name(title)).or_default() += 1;
+        }
         let mut columns = Vec::new();
         for (index, title) in titles.iter().enumerate().filter(|(_, title)| !title.is_empty()) {
             let mut cells = self.cells(index);
@@ -85,7 +89,7 @@ impl Preview {
                 is_abbreviated: cells.iter().any(|cell| has_magnitude(cell)),
                 is_nested: is_nested(&cells),
                 is_computed: self.computed.contains(&index),
-                is_repeated: titles.iter().filter(|other| fold_name(other) == fold_name(title)).count() > 1,
+                is_repeated: title_counts[&fold_name(title)] > 1,
                 is_named_by_user: self.named_by_user.contains(title),
                 is_personal: is_personal(&cells),
                 guess,

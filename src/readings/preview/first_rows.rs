@@ -5,13 +5,8 @@ use crate::rows::{are_try_numbers, split_number};
 use crate::sets::{CellRange, Facts, NamedColumn};
 use crate::summaries::{Label, NumberCell, SummaryClues, find_summaries};
 use engine::base::names::{fold_name, tidy, trim};
-use engine::base::pattern::pattern;
-use engine::schema::{
-    DecimalMark, Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, has_decimal_comma, unit_of,
-};
-use regex::Regex;
+use engine::schema::{DecimalMark, Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, unit_of};
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
 /// A file's column names and first rows, as text, read with no schema.
 #[derive(Clone, Default)]
@@ -22,9 +17,9 @@ pub struct Preview {
     pub(crate) separator: Option<u8>,
     /// The decimal mark, if the user gave it or the numbers show it.
     pub decimal: Option<DecimalMark>,
-    pub sheet: Option<String>,
-    /// Where the table is. The preview for a command has this only if the table is the one part of its file to read.
-    pub range: Option<CellRange>,
+    pub(crate) sheet: Option<String>,
+    /// Where the table is, if its file is made of cells. Only `inspect` fills this in.
+    pub(crate) range: Option<CellRange>,
     pub(crate) first_column: usize,
     /// The columns in which most cells are a workbook's formulas.
     pub(crate) computed: Vec<usize>,
@@ -84,24 +79,8 @@ impl Preview {
                 }
             }
         }
-        // A spreadsheet drops the zeros of `950,000`, so its bare `950` proves nothing. A game or a person would not.
-        let is_proof = |cell: &str| self.is_log || unit_of(cell).is_some();
-        self.decimal = facts.decimal.or_else(|| self.has_thousands(&is_proof).then_some(DecimalMark::Point));
+        self.decimal = facts.decimal.or_else(|| self.evident_decimal());
         self
-    }
-
-    /// Whether a column has both a number such as `1,050` and a clear one such as `950` or `1,200,000`, and no cell has a
-    /// decimal comma. A clear number must also pass `counts`.
-    pub(crate) fn has_thousands(&self, counts: &dyn Fn(&str) -> bool) -> bool {
-        static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\D*[1-9]\d?\d?,\d\d\d\D*$"));
-        static CLEAR: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"^[^\d.]*[1-9](\d\d|\d?\d?(,\d\d\d){2,}|\d?\d?,\d\d\d\.\d+)\D*$"));
-        let has_both = |column: usize| {
-            let cells = || self.rows.iter().filter_map(|row| row.get(column));
-            cells().any(|cell| cell.contains(',') && THOUSANDS.is_match(cell))
-                && cells().any(|cell| CLEAR.is_match(cell) && counts(cell))
-        };
-        (0..self.names.len()).any(has_both) && !self.rows.iter().flatten().any(|cell| has_decimal_comma(cell))
     }
 
     /// Leaves one row for each reading, and one column for each input or output.

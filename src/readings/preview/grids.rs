@@ -3,7 +3,9 @@
 use super::first_rows::Preview;
 use super::guess::identifier;
 use super::wanted::{Wanted, is_column_of};
-use crate::headers::{NumberedHeading, UNNAMED_FIRST_COLUMN, is_remark_or_summary};
+use crate::headers::{
+    HeadingRole, NumberedHeading, UNNAMED_FIRST_COLUMN, cells_under, heading_roles, split_corner,
+};
 use crate::rows::{is_word_for_try, split_number};
 use engine::base::names::{fold_name, tidy, trim};
 
@@ -21,8 +23,7 @@ impl Preview {
         let after = trim(example.after).strip_prefix(['x', '×']).unwrap_or(example.after);
         let word = [example.before, after].into_iter().find(|text| text.contains(char::is_alphabetic));
         let Some(word) = word else {
-            // A corner such as `G \ Y` names the rows and then the columns.
-            let corner = self.names[self.first_column].split_once(['\\', '/']);
+            let corner = split_corner(&self.names[self.first_column]);
             return Some(corner.map_or(UNNAMED_HEADINGS.to_owned(), |(_, columns)| identifier(columns)));
         };
         let name = identifier(word);
@@ -38,12 +39,15 @@ impl Preview {
     pub(super) fn unfold(&mut self, across: &str, wanted: &Wanted) {
         let output = wanted.outputs.first().map_or(UNNAMED_OUTPUT, |output| &output.name);
         self.name_first_column(across, wanted);
-        let is_remark = |name: &str| is_remark_or_summary(name, &|word| wanted.field_called(word).is_some());
         let is_input = |column: usize| column == self.first_column || wanted.has_input(&self.names[column]);
-        let (inputs, mut values): (Vec<usize>, Vec<usize>) =
-            (0..self.names.len()).partition(|column| is_input(*column));
-        values.retain(|column| !self.names[*column].is_empty() && !is_remark(&self.names[*column]));
-        let headings: Vec<String> = values.iter().map(|column| self.names[*column].clone()).collect();
+        let named = (0..self.names.len()).filter(|column| !self.names[*column].is_empty());
+        let (inputs, others): (Vec<usize>, Vec<usize>) = named.partition(|column| is_input(*column));
+        let headings: Vec<String> = others.iter().map(|column| self.names[*column].clone()).collect();
+        let first_rows = cells_under(&others, self.rows.iter().cloned());
+        let roles = heading_roles(&headings, &first_rows, &|word| wanted.field_called(word).is_some());
+        let columns =
+            others.into_iter().zip(headings).zip(roles).filter(|(_, role)| *role == HeadingRole::Value);
+        let (values, headings): (Vec<usize>, Vec<String>) = columns.map(|(column, _)| column).unzip();
         self.keep_readings(&|name| headings.iter().any(|heading| heading == name));
 
         let are_numbers = NumberedHeading::shared_by_most(&headings).is_some();
@@ -67,9 +71,12 @@ impl Preview {
         self.first_column = 0;
     }
 
-    /// A first column with no heading of its own is the one input that has no other column.
+    /// A first column with no heading is the one input that has no other column.
     fn name_first_column(&mut self, across: &str, wanted: &Wanted) {
-        let corner = &self.names[self.first_column];
+        let corner = &mut self.names[self.first_column];
+        if let Some((rows, _)) = split_corner(corner).filter(|_| !wanted.has_input(corner)) {
+            *corner = rows.to_owned();
+        }
         if !corner.is_empty() && fold_name(corner) != fold_name(across) && !wanted.has_output(corner) {
             return;
         }

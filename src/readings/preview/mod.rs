@@ -1,6 +1,7 @@
 //! Looking at a file that no config describes, in order to guess what its columns hold.
 
 mod columns;
+mod decimal_marks;
 mod first_rows;
 mod grids;
 pub mod guess;

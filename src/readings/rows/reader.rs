@@ -10,7 +10,7 @@ use engine::files::FileSystem;
 use engine::formula::Symbols;
 use engine::schema::{
     Cell, DateOrder, Field, FieldKind, NumberStyle, REMARK_COLUMNS, RawCell, Schema, Tolerance,
-    means_no_number, parse_flag, read_date,
+    means_no_number, parse_flag,
 };
 use std::collections::HashMap;
 use std::ops::Range;
@@ -347,8 +347,8 @@ impl RowReader {
                 cells[slot] = filled_in(input.value_when_blank());
                 continue;
             }
-            cells[slot] = match raw.to_text().and_then(|text| read_date(&text, self.date_order)) {
-                Ok(moment) => (dated.value_at(moment), true),
+            cells[slot] = match raw.to_text().and_then(|text| dated.value_on(&text, self.date_order)) {
+                Ok(value) => (value, true),
                 Err(problem) => {
                     problems.push((date_slot, problem));
                     UNREADABLE

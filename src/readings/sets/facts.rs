@@ -22,6 +22,8 @@ pub struct Facts {
     pub sheet: Option<String>,
     /// The only cells to read.
     pub range: Option<CellRange>,
+    /// The ranges that the config reads from the same sheet as further sets.
+    pub other_ranges: Vec<CellRange>,
     /// If the table is a grid, the input whose values its headings are.
     pub across: Option<String>,
     /// From `--column`. A config has a field's `aliases` for this.

@@ -9,5 +9,5 @@ pub use facts::{Evidence, Facts, NamedColumn};
 pub use range::CellRange;
 pub(crate) use range::column_index;
 pub(crate) use set::CHUNK_BYTES;
-pub use set::{Format, Set};
+pub use set::{Format, Set, is_same_sheet};
 pub(crate) use table_name::{TableName, ambiguous_tables, list_of_tables};

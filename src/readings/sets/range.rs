@@ -34,6 +34,12 @@ impl CellRange {
         self.left <= other.right && other.left <= self.right
     }
 
+    /// Whether the two share a cell. An open range is taken to end above any that starts lower.
+    pub fn overlaps(self, other: Self) -> bool {
+        let (upper, lower) = if self.top <= other.top { (self, other) } else { (other, self) };
+        self.shares_columns_with(other) && upper.bottom.unwrap_or(upper.top) >= lower.top
+    }
+
     /// The same rows, with the columns of both.
     pub(crate) fn widened_to(self, other: Self) -> Self {
         Self { left: self.left.min(other.left), right: self.right.max(other.right), ..self }

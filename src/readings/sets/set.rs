@@ -1,8 +1,9 @@
 //! One file or sheet of readings, and its format.
 
 use super::facts::Facts;
+use engine::base::names::{caseless, tidy};
 use engine::base::problem::{Place, Problem};
-use engine::base::wording::shell_word;
+use engine::base::wording::{joined, shell_word};
 use engine::files::{Files, extension, open_text};
 use std::path::{Path, PathBuf};
 
@@ -108,6 +109,7 @@ impl Set {
         if (flags.range.is_some() && flags.range != self.facts.range)
             || (flags.across.is_some() && flags.across != self.facts.across)
             || !flags.lines.is_empty()
+            || !flags.columns.is_empty()
         {
             self.key = None;
         }
@@ -133,14 +135,8 @@ impl Set {
     /// Adds to the help of a problem with this file's shape.
     pub fn pointing_to_inspect(&self, mut problem: Problem) -> Problem {
         let pointer = format!("`theorycheck inspect {}` shows what the file holds", shell_word(&self.name));
-        match problem.0.help.take() {
-            Some(help) if help.contains("`theorycheck inspect ") => problem.help(help),
-            Some(help) => problem.help(format!(
-                "{help}
-{pointer}"
-            )),
-            None => problem.help(pointer),
-        }
+        let help = problem.0.help.take().into_iter().chain([pointer]);
+        problem.help(joined(help, "\n")).about_whole_file()
     }
 
     pub fn place(&self) -> Place {
@@ -152,6 +148,11 @@ impl Set {
         let path = self.files.rereadable(&self.path)?;
         Ok(Self { bytes: self.files.size(&path), path, ..self })
     }
+}
+
+/// A spreadsheet does not let two sheets differ only in case, so case is ignored.
+pub fn is_same_sheet(a: &str, b: &str) -> bool {
+    caseless(&tidy(a)) == caseless(&tidy(b))
 }
 
 /// `a/b` becomes `a%2Fb`.

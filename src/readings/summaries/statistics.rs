@@ -22,6 +22,13 @@ pub(crate) enum Statistic {
 }
 
 impl Statistic {
+    /// Whether this statistic of the numbers could have been written as `value`, whose last digit stands for `precision`.
+    pub fn is_of(self, numbers: impl Iterator<Item = f64>, value: f64, precision: f64) -> bool {
+        let mut statistics = RunningStatistics::new(self == Self::Median);
+        numbers.for_each(|number| statistics.push(number));
+        statistics.matches(self, value, precision)
+    }
+
     pub fn description(self) -> &'static str {
         match self {
             Self::Sum => "the sum",

@@ -5,8 +5,8 @@ use engine::schema::Field;
 
 const WORD_EDGE: &str = r"(?-u:\b)";
 const NO_WORD_EDGE: &str = r"(?-u:\B)";
-/// What may stand between the digits of one number.
-const MARKS_IN_NUMBER: [char; 5] = ['.', ',', ':', '\'', '’'];
+/// What may stand between the digits of one number. The last ones join a time, a fraction or a range.
+const MARKS_IN_NUMBER: [char; 7] = ['.', ',', '\'', '’', ':', '/', '-'];
 /// What may stand before a number's first digit.
 const SIGNS: &str = "[-+−$€£.]";
 
@@ -102,7 +102,7 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// The marks that the number at this index may hold. In `{a},{b}` the comma is between two numbers, so it is in neither.
+    /// The marks that the number at this index may hold. A mark that the template puts between two numbers, as in `{a},{b}`, is left out.
     fn marks(&self, index: usize) -> String {
         let before = self.fixed_text(index.checked_sub(1));
         let after = self.fixed_text(Some(index + 1));
@@ -110,6 +110,7 @@ impl Writer<'_, '_> {
             let is_alone = |text: &str| text.chars().eq([*mark]);
             (*mark == ',' && before.ends_with(','))
                 || (is_alone(before) && index >= 2 && self.is_number(index - 2))
+                || (['/', '-'].contains(mark) && after.starts_with(*mark))
                 || (is_alone(after) && self.is_number(index + 2))
         };
         MARKS_IN_NUMBER.iter().filter(|mark| !is_separator(mark)).collect()

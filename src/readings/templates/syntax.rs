@@ -50,6 +50,10 @@ impl Template {
         matches!(self.parts.first(), Some(Part::Value(name)) if name == wanted)
     }
 
+    pub(crate) fn ends_with_value(&self, wanted: &str) -> bool {
+        matches!(self.parts.last(), Some(Part::Value(name)) if name == wanted)
+    }
+
     fn check(&self) -> Result<(), String> {
         let names: Vec<&str> = self.names().collect();
         for (index, name) in names.iter().enumerate() {

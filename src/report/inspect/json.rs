@@ -9,7 +9,7 @@ pub fn to_json(file: &str, found: &Inspection) -> JsonDocument<'static> {
     JsonDocument::new(json!({
         "tables": found.tables.iter().map(|table| table_json(file, table)).collect::<Value>(),
         "lines": found.lines.iter().map(|line| line_json(file, line)).collect::<Value>(),
-        "next": found.likeliest().and_then(|reading| init_command(file, reading)),
+        "next": found.next.as_ref().and_then(|reading| init_command(file, reading)),
     }))
 }
 

@@ -24,15 +24,15 @@ pub fn table(screen: &mut Screen, file: &str, found: &Inspection) -> io::Result<
     }
 
     screen.gap()?;
-    let Some(reading) = found.likeliest() else {
-        return screen.say("No column holds numbers. If one holds yes or no, name it in `theorycheck init FILE --outputs COLUMN`.");
+    let Some(reading) = &found.next else {
+        return screen.say("No column has both numbers and a heading that no other column has. Use --range to look at a part of the file, or name a column of yes and no after `theorycheck init FILE --outputs`.");
     };
     screen.say(if !found.lines.is_empty() {
         "You may rename the parts in braces. After --outputs, name the one that your formula should predict. \
          To start a project from the commonest line, run:"
     } else if found.tables.len() > 1 {
         "Use the flags of the table that you want. After --outputs, name what your formula should predict. \
-         To start a project from the table with the most typed numbers, run:"
+         To start a project from the largest table, and any that have the same columns, run:"
     } else {
         "After --outputs, name what your formula should predict. To start a project, run:"
     })?;

@@ -80,7 +80,7 @@ impl PendingChanges {
 }
 
 pub(super) fn refuse_files_outside_suite(plan: &mut Plan) {
-    let help = "only readings and formulas that belong to a suite have snapshots; put a file of readings in fixtures/SUITE, and a formula in formulas/SUITE";
+    let help = "only readings and formulas that belong to a suite have snapshots; put a file of readings in fixtures/SUITE, and a formula in formulas/SUITE. If you gave --range, --across, --line or --column, put that in the config instead";
     for suite in &plan.suites {
         let versions =
             suite.versions.iter().filter(|version| !version.is_declared).map(|version| &version.name);

@@ -7,19 +7,14 @@ use engine::base::limits::MAX_TABLE_BYTES;
 use engine::base::names::trim;
 use engine::base::problem::Problem;
 use engine::files::check_size;
-use engine::tables::{Record, Records, TableHeader};
+use engine::tables::{Record, Records, TableHeader, lines};
 
-/// A quick test that a plain table fails. Any other has a gap in its header, or a further row with no number in it.
-pub(super) fn may_hold_several_tables(head: &str, heading: &TableHeader) -> bool {
-    let lacks_number = |line: &str| !line.bytes().any(|byte| byte.is_ascii_digit());
-    heading.start > 0
-        || heading.names.iter().any(|name| trim(name).is_empty())
-        || head[heading.end..]
-            .trim_end()
-            .split(['\n', '\r'])
-            .filter(|line| !line.is_empty())
-            .any(lacks_number)
-        || ["\n\n", "\r\r", "\n\r\n"].iter().any(|blank_line| head.trim_end().contains(blank_line))
+/// A quick test for the usual file: it starts with a header that has no gap, and every later row has a number.
+pub(super) fn is_plain_table(head: &str, heading: &TableHeader) -> bool {
+    let has_number = |line: &str| line.bytes().any(|byte| byte.is_ascii_digit());
+    heading.start == 0
+        && heading.names.iter().all(|name| !trim(name).is_empty())
+        && lines(head[heading.end..].trim_end(), 1).all(|(_, line)| has_number(line))
 }
 
 /// The rows of the whole file. They are all held at once, so its size is limited.

@@ -2,12 +2,12 @@
 
 use super::fast;
 use super::file::DelimitedFile;
-use super::grid::{all_rows, first_rows_as_grid, may_hold_several_tables};
+use super::grid::{all_rows, first_rows_as_grid, is_plain_table};
 use crate::formats::grid::{self, Selection, no_grid_errors};
 use crate::formats::shared::{Chunk, Chunks, Job, Jobs, Piece, finished_job, single_job};
 use crate::headers::{Layout, find_heading, match_header};
 use crate::rows::RowReader;
-use crate::sets::Set;
+use crate::sets::{CHUNK_BYTES, Set};
 use engine::base::problem::Problems;
 use engine::tables::{HEADER_SEARCH_ROWS, Records, TableHeader, cell_span};
 use std::sync::Arc;
@@ -17,11 +17,9 @@ pub(crate) fn jobs(set: Arc<Set>, mut chunks: Chunks, mut reader: RowReader) -> 
     let first_guess = TableHeader::find(&head, &|name| reader.is_heading(name), &set.name)?;
     let separator = first_guess.separator;
     reader.style = reader.style.separated_by(separator);
-    let is_part_of_file =
-        || !Selection::of(&set, &first_rows_as_grid(&head, separator), &reader).is_whole_grid();
     if set.facts.range.is_some()
         || set.facts.across.is_some()
-        || (may_hold_several_tables(&head, &first_guess) && is_part_of_file())
+        || is_one_table_of_several(&set, &head, &first_guess, &reader)
     {
         let part = grid::read(&set, &reader, all_rows(&set, separator)?)
             .map_err(|reasons| no_grid_errors(&set, &reader, "table", reasons))?;
@@ -45,6 +43,22 @@ pub(crate) fn jobs(set: Arc<Set>, mut chunks: Chunks, mut reader: RowReader) -> 
         })
     });
     Ok(Box::new(std::iter::once(header_job).chain(chunk_jobs)))
+}
+
+/// Whether the table must be cut out of the file. A large file is not cut for the sake of a table beside the chosen one, since
+/// it can then be read in chunks.
+fn is_one_table_of_several(set: &Set, head: &str, heading: &TableHeader, reader: &RowReader) -> bool {
+    if is_plain_table(head, heading) {
+        return false;
+    }
+    let rows = first_rows_as_grid(head, heading.separator);
+    let selection = Selection::of(set, &rows, reader);
+    let runs_to_end =
+        matches!(&selection.chosen[..], [only] if only.range.bottom == rows.last().map(|row| row.number));
+    let can_stream = set.bytes > CHUNK_BYTES as u64
+        && runs_to_end
+        && match_header(&heading.names, reader).layout.is_some();
+    !selection.is_whole_grid() && !can_stream
 }
 
 /// Returns `None` if the header has an error. `head` is the start of the file.

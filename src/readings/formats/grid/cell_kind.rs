@@ -5,7 +5,7 @@ use engine::schema::{RawCell, means_no_number};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum CellKind {
-    /// `12`, `1,050` or `5%`.
+    /// `12`, `1,050`, `1.2k` or `5%`.
     Number,
     /// A number with more to it, such as `14.3m`, `2x G` or a date. It may be a value or a heading.
     Measure,
@@ -27,8 +27,9 @@ impl CellKind {
         let text = trim(text);
         let unsigned = text.trim_start_matches(|c: char| "+-−<>=≤≥~.$€£ ".contains(c));
         if unsigned.starts_with(|c: char| c.is_ascii_digit()) {
+            let digits = unsigned.strip_suffix(['k', 'K', 'M', 'B', 'T']).unwrap_or(unsigned);
             let is_plain =
-                unsigned.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,;'%".contains(c));
+                digits.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,;'%".contains(c));
             return if is_plain { Self::Number } else { Self::Measure };
         }
         let is_flag = ["yes", "no", "true", "false"].iter().any(|flag| flag.eq_ignore_ascii_case(text));

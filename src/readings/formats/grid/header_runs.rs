@@ -42,6 +42,11 @@ impl HeaderRun {
         self.headings.iter().zip(&other.headings).all(is_same)
     }
 
+    /// Whether its top left cell is blank, as that of a grid may be.
+    pub fn has_blank_corner(&self) -> bool {
+        self.range.left < self.headings[0].column
+    }
+
     fn join(&mut self, next: Self) {
         self.range = self.range.widened_to(next.range);
         self.headings.extend(next.headings);
@@ -55,7 +60,7 @@ impl HeaderRun {
             return 2 * value_count < self.headings.len()
                 && self.headings.iter().any(|heading| heading.heads_any(below));
         }
-        let has_corner = first.kind == CellKind::Label || self.range.left < first.column;
+        let has_corner = first.kind == CellKind::Label || self.has_blank_corner();
         let is_in_order = numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b);
         let has_number_below = below.iter().any(|row| row.has_number_in(self.range));
         has_corner && numbers.len() >= 2 && is_in_order && has_number_below
@@ -152,7 +157,7 @@ fn with_lone_headings_joined(
         match joined.last_mut() {
             Some(last)
                 if (is_lone(last) || is_lone(&run))
-                    && last.numbers().is_empty()
+                    && last.headings.last().is_none_or(|heading| heading.kind != CellKind::Number)
                     && run.range.left <= last.range.right + 1 + WIDEST_GAP_TO_LONE_HEADING
                     && (last.range.right + 1..run.range.left).all(is_free) =>
             {

@@ -20,7 +20,7 @@ pub(crate) fn previews_of_tables(set: &Set, all_rows: GridRows, takes_whole_grid
     let wanted = Wanted::everything();
     let rows: Vec<GridRow> = all_rows.take(MOST_ROWS_SEARCHED).collect();
     let mut tables = find_tables(&rows);
-    let given = set.facts.range.map(|range| closed(range, &rows, &tables));
+    let given = set.facts.range.map(|range| closed(range, &rows, &tables, &[]));
     if let Some(range) = given.or_else(|| used_range(&rows).filter(|_| takes_whole_grid && tables.is_empty()))
     {
         tables = vec![FoundTable { range, row_count: cut(&rows, range).skip(1).count() as u64 }];
@@ -115,19 +115,7 @@ impl<'w> BestPreview<'w> {
             .map(|name| fold_name(name))
             .filter(|name| !name.is_empty() && !REMARK_COLUMNS.contains(&name.as_str()))
             .collect();
-        let range = if let [only] = ranges[..]
-            && is_part
-            && !selection.has_every_table
-        {
-            Some(only)
-        } else {
-            None
-        };
-        let preview = top.into_preview(&mut chosen_rows).map(|preview| Preview {
-            sheet: set.sheet.clone(),
-            range,
-            ..preview
-        });
+        let preview = top.into_preview(&mut chosen_rows);
         self.best.push(Candidate { preview, names, tables, is_ambiguous: selection.is_ambiguous });
     }
 
@@ -142,7 +130,6 @@ impl<'w> BestPreview<'w> {
         if self.best_rank.0.is_some() && self.best.iter().any(|other| other.is_ambiguous || differs(other)) {
             return Err(ambiguous_tables(set, self.best.iter().flat_map(|candidate| &candidate.tables)));
         }
-        let preview = widest.preview.clone()?;
-        Ok(if self.best.len() == 1 { preview } else { Preview { range: None, ..preview } })
+        widest.preview.clone()
     }
 }

@@ -5,9 +5,11 @@ use super::selection::{Needs, Selection};
 use super::skipped::{is_about_suite, unread_table_warning};
 use super::top::GridTop;
 use crate::formats::shared::Piece;
-use crate::headers::{HeaderMatch, Layout, match_grid_header, match_header, reading_above_header};
+use crate::headers::{
+    GridHeader, HeaderMatch, Layout, match_grid_header, match_header, reading_above_header,
+};
 use crate::rows::{RowCells, RowKind, RowReader, classify_row, summary_clues};
-use crate::sets::{CellRange, Set, ambiguous_tables};
+use crate::sets::{CellRange, Set, TableName, ambiguous_tables};
 use crate::summaries::{Statistic, Summaries, SummaryFinder, find_summaries};
 use engine::base::problem::{Place, Problem, Problems};
 use engine::base::wording::{counted, listed};
@@ -37,7 +39,14 @@ impl Needs for RowReader {
 
 fn match_top(top: &GridTop, reader: &RowReader) -> HeaderMatch {
     match &reader.across {
-        Some(across) => match_grid_header(&top.names, top.first_column(), across, reader),
+        Some(across) => {
+            let header = GridHeader {
+                names: &top.names,
+                first_column: top.first_column(),
+                first_rows: top.first_rows(),
+            };
+            match_grid_header(&header, across, reader)
+        }
         None => match_header(&top.names, reader),
     }
 }
@@ -58,8 +67,17 @@ pub(crate) fn read(set: &Arc<Set>, reader: &RowReader, rows: Vec<GridRow>) -> Re
         let above = CellRange { top: table.first_free_row, bottom: Some(table.range.top - 1), ..table.range };
         part.append(read_table(set, reader, &mut cut(&rows, table.range), cut(&rows, above).collect())?);
     }
-    let chosen = &selection.chosen[0].name;
-    part.problems.extend(selection.doubtful.iter().map(|table| unread_table_warning(set, table, chosen)));
+    for table in &selection.left_out {
+        if let Some(top) = GridTop::take_from(set, &mut cut(&rows, table.range), reader)
+            && (table.interrupts_chosen || (reader.across.is_none() && is_about_suite(set, &top, reader)))
+        {
+            part.problems.push(unread_table_warning(
+                set,
+                &TableName::new(set, table.range, &top.names),
+                &selection.chosen,
+            ));
+        }
+    }
     Ok(part)
 }
 
@@ -75,8 +93,7 @@ fn read_table<'a>(
     if let Some(layout) = &header.layout
         && reader.across.is_none()
     {
-        let first_rows: Vec<Vec<String>> = top.below_header.iter().map(GridRow::texts).collect();
-        header.problems.extend(layout.unnamed_try_warning(&top.names, &first_rows, reader));
+        header.problems.extend(layout.unnamed_try_warning(&top.names, &top.first_rows(), reader));
     }
     let mut part = Piece::new(set);
     for found in header.problems {

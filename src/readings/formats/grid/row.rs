@@ -53,7 +53,7 @@ pub(super) fn rows_from<'r, 'a>(rows: &'r [GridRow<'a>], number: u64) -> &'r [Gr
 /// The rows that hold anything within the range, with only the cells there. Each cell keeps its column.
 pub(super) fn cut<'a>(rows: &[GridRow<'a>], range: CellRange) -> impl Iterator<Item = GridRow<'a>> {
     let rows = rows_from(rows, range.top);
-    let header_width = rows.first().and_then(|header| header.written_width);
+    let header = rows.first();
     let mut follows_gap = false;
     let rows = rows.iter().take_while(move |row| range.bottom.is_none_or(|bottom| row.number <= bottom));
     rows.filter_map(move |row| {
@@ -70,7 +70,7 @@ pub(super) fn cut<'a>(rows: &[GridRow<'a>], range: CellRange) -> impl Iterator<I
             formulas: within(&row.formulas),
             summary_formulas: within(&row.summary_formulas),
             follows_gap: std::mem::take(&mut follows_gap) || row.follows_gap,
-            problem: row.problem.clone().or_else(|| row.spill_problem(header_width?, range)),
+            problem: row.problem.clone().or_else(|| row.spill_problem(header?, range)),
             ..*row
         })
     })
@@ -108,9 +108,11 @@ impl<'a> GridRow<'a> {
         !self.summary_formulas.is_empty() && numbers.all(|(column, _)| self.formulas.contains(column))
     }
 
-    /// In delimited text, a number just past the end of the header is a sign that `1,200` was cut in two.
-    fn spill_problem(&self, header_width: usize, range: CellRange) -> Option<Problem> {
-        let spilt = self.cell(header_width as u32).filter(|_| header_width <= range.right as usize + 1)?;
+    /// In delimited text, a row that is too long and has a number just past the table is a sign that `1,200` was cut in two.
+    fn spill_problem(&self, header: &Self, range: CellRange) -> Option<Problem> {
+        let header_width = header.written_width.filter(|width| Some(*width) < self.written_width)?;
+        let past_table = (range.right + 1).min(header_width as u32);
+        let spilt = self.cell(past_table).filter(|_| header.cell(past_table).is_none())?;
         let message =
             format!("this row has {} cells, and the header has {header_width}", self.written_width?);
         CellKind::of(spilt)

@@ -26,14 +26,18 @@ pub(crate) trait Needs {
 pub(crate) struct Selection {
     /// The tables that suit the command. If there are none, the whole grid is tried as one table.
     pub chosen: Vec<ChosenTable>,
-    /// Whether the grid has no table but those that are chosen.
-    pub has_every_table: bool,
-    /// Whether reading the whole grid as one table gives just the rows of those that are chosen.
-    is_everything: bool,
+    /// Whether the chosen tables are all that the grid holds, and can be read as one.
+    fills_grid: bool,
     /// Whether the chosen tables differ, so that the user must pick one.
     pub is_ambiguous: bool,
-    /// The other tables that may hold readings too.
-    pub doubtful: Vec<TableName>,
+    /// The tables that are left out, although the user has not ruled them out.
+    pub left_out: Vec<LeftOutTable>,
+}
+
+pub(crate) struct LeftOutTable {
+    pub range: CellRange,
+    /// Whether it ends a chosen table and has no title, so that its header may be only a remark among the readings.
+    pub interrupts_chosen: bool,
 }
 
 pub(crate) struct ChosenTable {
@@ -50,31 +54,33 @@ impl Selection {
     pub fn of(set: &Set, rows: &[GridRow], needs: &dyn Needs) -> Self {
         let grid = TablesOfGrid { set, rows, needs, tables: find_tables(rows) };
         if let Some(range) = set.facts.range {
-            let chosen = grid.choose(range, grid.top_of(range).as_ref());
-            return Self {
-                chosen: vec![ChosenTable { first_free_row: range.top, ..chosen }],
-                ..Self::default()
-            };
+            let chosen = vec![ChosenTable {
+                first_free_row: range.top,
+                ..grid.choose(range, grid.top_of(range).as_ref())
+            }];
+            let is_other_set =
+                |table: &LeftOutTable| set.facts.other_ranges.iter().any(|other| other.overlaps(table.range));
+            let mut left_out = grid.left_out(&chosen);
+            left_out
+                .retain(|table| range.bottom.is_none() && table.interrupts_chosen && !is_other_set(table));
+            return Self { chosen, left_out, ..Self::default() };
         }
         let chosen = grid.best_tables();
         let Some(first) = chosen.first() else { return Self::default() };
-        let is_chosen = |table: &FoundTable| chosen.iter().any(|chosen| chosen.holds(table));
         let is_grid = set.facts.across.is_some();
         let starts_near_top =
             rows.partition_point(|row| row.number < first.range.top) + 1 < HEADER_SEARCH_ROWS;
-        let others = grid.tables.iter().filter(|table| !is_chosen(table));
-        let has_every_table = grid.tables.iter().all(is_chosen);
+        let left_out = grid.left_out(&chosen);
         Self {
-            has_every_table,
-            is_everything: has_every_table && !is_grid && starts_near_top,
+            fills_grid: left_out.is_empty() && !is_grid && starts_near_top,
             is_ambiguous: chosen[1..].iter().any(|other| is_grid || other.layout != first.layout),
-            doubtful: others.filter_map(|table| grid.name_if_doubtful(table, &chosen)).collect(),
+            left_out,
             chosen,
         }
     }
 
     pub fn is_whole_grid(&self) -> bool {
-        self.chosen.is_empty() || (self.is_everything && !self.is_ambiguous)
+        self.chosen.is_empty() || (self.fills_grid && !self.is_ambiguous)
     }
 }
 
@@ -125,7 +131,7 @@ impl TablesOfGrid<'_> {
             .iter()
             .filter(|table| table.range.top < range.top && table.range.shares_columns_with(range));
         ChosenTable {
-            range: closed(range, self.rows, &self.tables),
+            range: closed(range, self.rows, &self.tables, &self.set.facts.other_ranges),
             name: TableName::new(self.set, range, names),
             first_free_row: above.filter_map(|table| table.range.bottom).max().unwrap_or(0) + 1,
             layout: columns.map(|(column, name)| (column, fold_name(name))).collect(),
@@ -168,18 +174,18 @@ impl TablesOfGrid<'_> {
         range
     }
 
-    /// A table is doubtful if it has an output. So is one that stands right below a chosen one, with no title and in
-    /// just the same columns, since its header may be only a remark among the readings.
-    fn name_if_doubtful(&self, table: &FoundTable, chosen: &[ChosenTable]) -> Option<TableName> {
-        let top = self.top_of(table.range)?;
-        let follows = |chosen: &ChosenTable| {
+    fn left_out(&self, chosen: &[ChosenTable]) -> Vec<LeftOutTable> {
+        let interrupts = |chosen: &ChosenTable, table: &FoundTable| {
             let rows_below = rows_from(self.rows, chosen.range.bottom.unwrap_or(0) + 1);
-            let next_row = rows_below.iter().find(|row| !row.cells_in(chosen.range).is_empty());
-            (chosen.range.left, chosen.range.right) == (table.range.left, table.range.right)
-                && next_row.is_some_and(|row| row.number == table.range.top)
+            let next_row = || rows_below.iter().find(|row| !row.cells_in(chosen.range).is_empty());
+            chosen.range.shares_columns_with(table.range)
+                && next_row().is_some_and(|row| row.number == table.range.top)
         };
-        let is_doubtful =
-            top.names.iter().any(|name| self.needs.is_output(name)) || chosen.iter().any(follows);
-        is_doubtful.then(|| TableName::new(self.set, table.range, &top.names))
+        let others = self.tables.iter().filter(|table| !chosen.iter().any(|chosen| chosen.holds(table)));
+        let left_out = |table: &FoundTable| LeftOutTable {
+            range: table.range,
+            interrupts_chosen: chosen.iter().any(|chosen| interrupts(chosen, table)),
+        };
+        others.map(left_out).collect()
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! `reasons` are the errors that `read` gave. `noun` is what the file's format calls a grid: a sheet, or a table.
 
-use super::selection::Needs;
+use super::selection::{ChosenTable, Needs};
 use super::top::GridTop;
 use crate::formats::what_is_there;
 use crate::headers::across_slot;
@@ -44,12 +44,15 @@ fn is_short_for(name: &str, word: &str) -> bool {
         && name.chars().all(|letter| letters.any(|other| other == letter))
 }
 
-pub(super) fn unread_table_warning(set: &Set, table: &TableName, chosen: &TableName) -> Problem {
-    let message =
-        format!("the table at {} is not read, because its columns are {}", table.range, table.headings());
+pub(super) fn unread_table_warning(set: &Set, table: &TableName, chosen: &[ChosenTable]) -> Problem {
+    let message = format!(
+        "the rows of {} are not read, because this looks like the header of another table: {}",
+        table.range,
+        table.headings()
+    );
+    let ranges = listed(chosen.iter().map(|chosen| chosen.range), "and");
     let help = format!(
-        "if its rows are readings, correct or delete its header; if not, say so with {}, or with `range` in the config",
-        chosen.flags()
+        "if they are readings, correct or delete this row; if not, read just {ranges}, with --range or the set's `range`"
     );
     Problem::new(message).at(set.place().at(table.range.top)).help(help).into_warning()
 }

@@ -67,6 +67,10 @@ impl<'a> GridTop<'a> {
         })
     }
 
+    pub(super) fn first_rows(&self) -> Vec<Vec<String>> {
+        self.below_header.iter().map(GridRow::texts).collect()
+    }
+
     /// The table's leftmost column, whose heading may be blank.
     pub fn first_column(&self) -> usize {
         let first_named = self.names.iter().position(|name| !name.is_empty()).unwrap_or(0);

@@ -82,8 +82,8 @@ pub(super) fn find_array(set: &Set, is_output: Option<IsKnownName>) -> Result<Fo
             Problem::new(format!("this file has {} twice", quoted(&first.pointer())))
         }
         [] if wanted_path.is_some() => return Err(no_array_at_pointer(set)),
-        [] => Problem::new("a .json file of readings must hold an array of objects, as in [{...}, {...}]")
-            .help("put [ and ] around the readings, or put one on each line"),
+        [] => return Err(Problem::new("a .json file of readings must hold an array of objects, as in [{...}, {...}]")
+            .at(set.place().at(1)).help("put [ and ] around the readings, or put one on each line; if each key of the file holds one reading, add --rows '/*'")),
         _ => {
             let mut choices = with_siblings_joined(&outermost);
             choices.retain(FoundArray::has_many_parents);

@@ -61,12 +61,12 @@ impl RowSource {
         Ok(if array.has_many_parents() { Self::Nested(array.path) } else { Self::Array(array.offset) })
     }
 
-    pub(super) fn groups(&self, set: &Set) -> Result<ItemGroups, Problem> {
+    pub(super) fn groups(&self, set: &Set, is_output: IsKnownName) -> Result<ItemGroups, Problem> {
         match self {
             Self::Lines => Ok(Box::new(Chunks::open(set)?.map(|chunk| chunk.map(ItemGroup::Lines)))),
             Self::WholeFile => Ok(in_groups(JsonItems::open(set, None)?)),
             Self::Array(offset) => Ok(in_groups(JsonItems::open(set, Some(*offset))?)),
-            Self::Nested(path) => match nested_items(set, path)? {
+            Self::Nested(path) => match nested_items(set, path, is_output)? {
                 items if items.is_empty() => Err(no_array_at_pointer(set)),
                 items => Ok(in_groups(items.into_iter().map(Ok))),
             },

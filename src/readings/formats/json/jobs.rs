@@ -4,6 +4,7 @@ use super::array::JsonItem;
 use super::items::{ItemGroup, RowSource};
 use super::members::{Members, holds_output};
 use super::objects::ObjectReader;
+use crate::formats::Needs;
 use crate::formats::shared::{CommaCells, Job, Jobs, Piece, file_has_decimal_comma};
 use crate::rows::{RowReader, summary_clues};
 use crate::sets::Set;
@@ -14,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader) -> Result<Jobs, Problems> {
     let source = RowSource::find(&set, Some(&|key| holds_output(&reader, key)))?;
-    let groups = source.groups(&set)?;
+    let groups = source.groups(&set, &|key| reader.is_output(key))?;
     reader.style.has_decimal_comma = file_has_decimal_comma(&set, CommaCells::QuotedOnly);
     let file = Arc::new(JsonFile { set, source, reader, summaries: OnceLock::new() });
     Ok(Box::new(groups.map(move |group| -> Job {
@@ -53,7 +54,7 @@ impl JsonFile {
 
     /// Whatever cannot be read is skipped here, and is reported when its own group is read.
     fn add_all_rows(&self, finder: &mut SummaryFinder) {
-        let Ok(groups) = self.source.groups(&self.set) else { return };
+        let Ok(groups) = self.source.groups(&self.set, &|key| self.reader.is_output(key)) else { return };
         for item in groups.flatten().flat_map(ItemGroup::into_items) {
             if let Ok(object) = Json::parse(&item.text)
                 && let Ok(members) = Members::of(&object, &self.reader)

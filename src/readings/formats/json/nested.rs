@@ -3,6 +3,7 @@
 use super::array::JsonItem;
 use super::array_search::{ANY_KEY, escaped_key};
 use crate::formats::shared::read_whole_text;
+use crate::headers::IsKnownName;
 use crate::sets::Set;
 use engine::base::json::{Json, Value, span_in};
 use engine::base::names::fold_name;
@@ -16,16 +17,21 @@ const UNNAMED_KEY: &str = "key";
 type Inherited = (String, String);
 
 /// Each item has its parents' members added to it. A parent's may come after its rows, so the file is read whole.
-pub(super) fn nested_items(set: &Set, path: &[String]) -> Result<Vec<JsonItem>, Problem> {
+pub(super) fn nested_items(
+    set: &Set,
+    path: &[String],
+    is_output: IsKnownName,
+) -> Result<Vec<JsonItem>, Problem> {
     let source = read_whole_text(set)?;
     let root = Json::parse(&source.text).map_err(|error| source.problem(error.span, error.message))?;
-    let mut walk = Walk { text: &source.text, inherited: Vec::new(), items: Vec::new() };
+    let mut walk = Walk { text: &source.text, is_output, inherited: Vec::new(), items: Vec::new() };
     walk.descend(&root, path, None);
     Ok(walk.items)
 }
 
 struct Walk<'t> {
     text: &'t str,
+    is_output: IsKnownName<'t>,
     /// From the outermost parent.
     inherited: Vec<Inherited>,
     items: Vec<JsonItem>,
@@ -37,6 +43,7 @@ impl Walk<'_> {
         let inherited_count = self.inherited.len();
         match (&json.value, path) {
             (Value::Array(items), []) => items.iter().for_each(|item| self.add_item(item)),
+            (Value::Object(_), []) => self.add_item(json),
             (Value::Array(items), [part, rest @ ..]) => {
                 for (_, item) in items
                     .iter()
@@ -55,10 +62,15 @@ impl Walk<'_> {
                 }
             }
             (Value::Object(members), [part, rest @ ..]) => {
-                let Some((name, child)) = members.iter().find(|(name, _)| escaped_key(name) == *part) else {
+                let Some((name, child)) =
+                    members.iter().find(|(name, _)| fold_name(&escaped_key(name)) == fold_name(part))
+                else {
                     return;
                 };
-                let others = members.iter().filter(|(other, value)| other != name && !holds_rows(value));
+                // A parent's `damage` is more likely a total than what each of its rows saw.
+                let others = members
+                    .iter()
+                    .filter(|(other, value)| other != name && !holds_rows(value) && !(self.is_output)(other));
                 self.inherited.extend(
                     others.map(|(other, value)| (other.clone(), value.text.replace(['\n', '\r'], " "))),
                 );

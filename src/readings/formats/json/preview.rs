@@ -37,7 +37,8 @@ pub(crate) fn tables(set: &Set) -> Result<Vec<TablePreview>, Problems> {
         let mut set = set.clone();
         set.facts.rows = pointer.clone();
         let source = RowSource::find(&set, None)?;
-        let row_count = source.groups(&set)?.flatten().map(|group| group.into_items().len() as u64).sum();
+        let row_count =
+            source.groups(&set, &|_| false)?.flatten().map(|group| group.into_items().len() as u64).sum();
         tables.push(TablePreview { preview: first_objects(&set, &source, None)?, row_count, pointer });
     }
     Ok(tables)
@@ -47,7 +48,7 @@ pub(crate) fn tables(set: &Set) -> Result<Vec<TablePreview>, Problems> {
 fn first_objects(set: &Set, source: &RowSource, is_output: Option<IsKnownName>) -> Result<Preview, Problems> {
     let mut preview = Preview::default();
     let mut problems = Problems::default();
-    for group in source.groups(set)? {
+    for group in source.groups(set, &|_| false)? {
         for item in problems.ok_or_record(group).into_iter().flat_map(ItemGroup::into_items) {
             if let Some(Json { value: Value::Object(members), .. }) = problems.ok_or_record(parse(set, &item))
                 && is_output.is_none_or(|is_output| members.iter().any(|(key, _)| is_output(key)))

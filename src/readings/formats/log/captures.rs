@@ -36,7 +36,7 @@ pub(super) fn captured_cells(
     }
     if let Some(template) = &pattern.template {
         let found = TemplateMatch { template, captures, line: text, is_alone };
-        if let Some((problem, span)) = found.doubtful_start() {
+        if let Some((problem, span)) = found.doubtful_number() {
             return Err(locate(problem, span));
         }
         for (name, captured) in found.values() {

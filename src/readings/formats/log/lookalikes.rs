@@ -17,6 +17,14 @@ impl PatternWords {
         let first_line = &source[..first_line_break(source).unwrap_or(source.len())];
         Self { words: literal_words(first_line), spans_lines: pattern.spans_lines() }
     }
+
+    /// Whether the text has a digit, and every one of the words.
+    pub fn are_all_in(&self, text: &str) -> bool {
+        let has_words = |text: String| self.words.iter().all(|word| text.contains(word.as_str()));
+        !self.words.is_empty()
+            && text.contains(|c: char| c.is_ascii_digit())
+            && has_words(text.to_lowercase())
+    }
 }
 
 pub(super) fn looks_like_reading(line: &str, patterns: &[PatternWords]) -> bool {

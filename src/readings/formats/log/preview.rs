@@ -16,16 +16,21 @@ pub(crate) fn preview(set: &Set, wanted: &Wanted) -> Result<Preview, Problem> {
     let mut preview = Preview { is_log: true, ..Preview::default() };
     for template in &set.facts.lines {
         let (pattern, matched) = typed_pattern(set, template, wanted)?;
-        for line in &matched {
-            let Some(captures) = pattern.regex.captures(line) else { continue };
-            let found = TemplateMatch { template, captures: &captures, line, is_alone: true };
-            preview.add_row(found.values().map(|(name, captured)| match captured {
-                Captured::Value(text) => (name, text.to_owned()),
-                Captured::Flag(flag) => (name, if flag { "yes" } else { "no" }.to_owned()),
-            }));
-        }
+        add_matches(&mut preview, &pattern, template, &matched);
     }
     Ok(preview)
+}
+
+/// Adds a row for each of the lines that the template's pattern matches.
+pub(super) fn add_matches(preview: &mut Preview, pattern: &Pattern, template: &Template, lines: &[String]) {
+    for line in lines {
+        let Some(captures) = pattern.regex.captures(line) else { continue };
+        let found = TemplateMatch { template, captures: &captures, line, is_alone: true };
+        preview.add_row(found.values().map(|(name, captured)| match captured {
+            Captured::Value(text) => (name, text.to_owned()),
+            Captured::Flag(flag) => (name, if flag { "yes" } else { "no" }.to_owned()),
+        }));
+    }
 }
 
 /// How many lines of the whole log some template matches.

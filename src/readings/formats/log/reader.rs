@@ -22,7 +22,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-const MOST_DOUBTFUL_LINES_SHOWN: u64 = 10;
+const MOST_DOUBTFUL_LINES_SHOWN: u64 = 5;
 const MOST_LINES_IN_RECORD: usize = 100;
 
 pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader, patterns: Arc<Patterns>) -> Result<Jobs, Problems> {
@@ -70,8 +70,11 @@ struct Owner {
 }
 
 impl Owner {
-    fn new(group: &str, name: &str) -> Self {
-        Self { group: fold_name(group), name: fold_text(name) }
+    fn new(group: &str, name: &str, reader: &RowReader) -> Self {
+        let name = fold_text(name);
+        let field = reader.slots_called(group).first().and_then(|slot| reader.field(*slot));
+        let respelt = field.and_then(|field| field.spellings.get(&name)).map(|meant| fold_text(meant));
+        Self { group: fold_name(group), name: respelt.unwrap_or(name) }
     }
 }
 
@@ -80,6 +83,10 @@ struct LogReader {
     patterns: Arc<Patterns>,
     /// One for each reading pattern.
     pattern_words: Vec<PatternWords>,
+    /// One for each template of the context.
+    context_words: Vec<PatternWords>,
+    near_misses_shown: u64,
+    others_shown: u64,
     /// The values that context patterns have set for every reading.
     context: SlotCells,
     /// The values that they have set only for the readings that name an owner.
@@ -93,6 +100,14 @@ impl LogReader {
         Self {
             reader,
             pattern_words: patterns.readings.iter().map(PatternWords::of).collect(),
+            context_words: patterns
+                .context
+                .iter()
+                .filter(|pattern| pattern.template.is_some())
+                .map(PatternWords::of)
+                .collect(),
+            near_misses_shown: 0,
+            others_shown: 0,
             patterns,
             context: SlotCells::new(),
             context_by_owner: HashMap::new(),
@@ -132,14 +147,29 @@ impl LogReader {
             self.count.readings += 1;
         } else if is_context {
             self.count.context += 1;
-        } else if looks_like_reading(line.text, &self.pattern_words) {
-            self.count.doubtful += 1;
-            if self.count.doubtful <= MOST_DOUBTFUL_LINES_SHOWN {
-                let problem = Problem::new("this line looks like a reading, but no pattern matches it")
-                    .help("if it is a reading, add a template for it with --line or to `lines`; if not, add one to `ignore`");
-                part.problems.push(locate(problem.into_warning(), 0..line.text.len()));
-            }
+        } else if let Some(warning) = self.unmatched_line_warning(line.text) {
+            part.problems.push(locate(warning.into_warning(), 0..line.text.len()));
         }
+    }
+
+    /// The lines that have all of a pattern's words are counted apart, so that many looser ones cannot hide them.
+    fn unmatched_line_warning(&mut self, line: &str) -> Option<Problem> {
+        let is_like_reading = looks_like_reading(line, &self.pattern_words);
+        self.count.doubtful += u64::from(is_like_reading);
+        let (shown, message) = if self.context_words.iter().any(|words| words.are_all_in(line)) {
+            (&mut self.near_misses_shown, "this line looks like context, but nothing in `context` matches it")
+        } else if is_like_reading {
+            let is_near = self.near_misses_shown < MOST_DOUBTFUL_LINES_SHOWN
+                && self.pattern_words.iter().any(|words| words.are_all_in(line));
+            let shown = if is_near { &mut self.near_misses_shown } else { &mut self.others_shown };
+            (shown, "this line looks like a reading, but no template or pattern matches it")
+        } else {
+            return None;
+        };
+        *shown += 1;
+        let help =
+            "if it should be read, change a template or add one; if not, add one to `ignore` in the config";
+        (*shown <= MOST_DOUBTFUL_LINES_SHOWN).then(|| Problem::new(message).help(help))
     }
 
     /// With only regular expressions this is a warning, so that a project which passed with such a log still does.
@@ -158,9 +188,10 @@ impl LogReader {
 
     /// Makes readings with the first pattern that matches, and returns whether there is one.
     fn apply_reading_pattern(&mut self, line: &LogLine, part: &mut Piece) -> bool {
+        let mut patterns = self.patterns.readings.iter().zip(&self.pattern_words);
         let first_match =
-            self.patterns.readings.iter().find_map(|pattern| Some((pattern, line.text_matching(pattern)?)));
-        let Some((pattern, text)) = first_match else { return false };
+            patterns.find_map(|(pattern, words)| Some((pattern, words, line.text_matching(pattern)?)));
+        let Some((pattern, words, text)) = first_match else { return false };
         let place = part.set.place();
         let locate = |problem: Problem, span: Range<usize>| {
             problem.at(place.at(line.number_at(text, span.start))).quoting(text, span)
@@ -168,6 +199,17 @@ impl LogReader {
         // One line may hold several readings. But a later record is left until the window has reached its first line.
         let most_matches = if pattern.spans_lines() { 1 } else { usize::MAX };
         let matches: Vec<Captures> = pattern.regex.captures_iter(text).take(most_matches).collect();
+        // A template that is tied to the line's start cannot match a second time.
+        let end = matches.last().map_or(0, |captures| captures.get_match().end());
+        if pattern.template.is_some() && words.are_all_in(&text[end..]) {
+            let problem = Problem::new(
+                "the rest of this line looks like another reading, but the template does not match it",
+            )
+            .help(
+                "start the template with words that come before every reading, and not just before the first",
+            );
+            part.problems.push(locate(problem.into_warning(), end..text.len()));
+        }
         for captures in &matches {
             let span = captures.get_match().range();
             self.last_line_of_record = line.number_at(text, text[..span.end].trim_end().len());
@@ -199,7 +241,7 @@ impl LogReader {
         let mut sources = vec![captured];
         for group in self.patterns.context.iter().filter_map(|context| context.by.as_deref()) {
             if let Some(name) = self.owner_name(group, pattern, captures, captured)
-                && let Some(cells) = self.context_by_owner.get(&Owner::new(group, &name))
+                && let Some(cells) = self.context_by_owner.get(&Owner::new(group, &name, &self.reader))
             {
                 sources.push(cells);
             }
@@ -239,7 +281,10 @@ impl LogReader {
             if let Some(group) = &pattern.by
                 && let Some(name) = pattern.captured(&captures, group)
             {
-                self.context_by_owner.entry(Owner::new(group, name)).or_default().extend(captured);
+                self.context_by_owner
+                    .entry(Owner::new(group, name, &self.reader))
+                    .or_default()
+                    .extend(captured);
             } else {
                 self.context.extend(captured);
             }

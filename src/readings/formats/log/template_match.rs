@@ -31,14 +31,19 @@ impl<'m, 't> TemplateMatch<'m, 't> {
         })
     }
 
-    /// Whether a flag's words stand in a part of the line that the template skips, as they do when the game prints
-    /// its remarks in another order.
+    /// Whether a flag's words are a remark by themselves in a part of the line that the template skips, as they are
+    /// when the game prints its remarks in another order. In `Not Critical!` and `Critical Mass` they are not.
     fn has_elsewhere(&self, words: &str) -> bool {
+        let is_in_phrase = |c: char| c.is_alphabetic() || c == '-';
         let is_unclaimed = |span: Range<usize>| {
-            let is_whole_words = !self.line[..span.start].ends_with(char::is_alphanumeric)
-                && !self.line[span.end..].starts_with(char::is_alphanumeric);
+            let continues_phrase =
+                words.starts_with(is_in_phrase) && self.line[..span.start].trim_end().ends_with(is_in_phrase);
+            let starts_phrase =
+                words.ends_with(is_in_phrase) && self.line[span.end..].trim_start().starts_with(is_in_phrase);
             let mut groups = self.captures.iter().skip(1).flatten();
-            is_whole_words && groups.all(|group| group.end() <= span.start || span.end <= group.start())
+            !continues_phrase
+                && !starts_phrase
+                && groups.all(|group| group.end() <= span.start || span.end <= group.start())
         };
         self.is_alone
             && self.line.match_indices(words).any(|(start, _)| is_unclaimed(start..start + words.len()))
@@ -46,21 +51,34 @@ impl<'m, 't> TemplateMatch<'m, 't> {
             && !self.template.has_in_fixed_text(words)
     }
 
-    /// A template that starts with a number cannot tell `1 234` from a 1 and a 234. The problem comes with its span.
-    pub fn doubtful_start(&self) -> Option<(Problem, Range<usize>)> {
+    /// A number at either end of the template cannot be told from its neighbour, as in `1 234`. The problem comes
+    /// with its span.
+    pub fn doubtful_number(&self) -> Option<(Problem, Range<usize>)> {
+        let (span, help) = self.doubtful_start().or_else(|| self.doubtful_end())?;
+        let problem =
+            Problem::new(format!("{} could be one number or two", quoted(&self.line[span.clone()])));
+        Some((problem.help(help), span))
+    }
+
+    fn doubtful_start(&self) -> Option<(Range<usize>, String)> {
         const DIGITS_IN_GROUP: usize = 3;
         let name = self.template.names().next().filter(|name| self.template.starts_with_value(name))?;
         let number = self.captures.get(1)?;
-        let word_before = self.line[..number.start()].strip_suffix([' ', '\u{202f}'])?.rsplit(' ').next()?;
+        let before = self.line[..number.start()].strip_suffix([' ', '\u{202f}'])?;
+        let word_before = before.rsplit(' ').next()?;
         let digit_count = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
         let may_be_one_number = digit_count(number.as_str()) == DIGITS_IN_GROUP
             && (1..=DIGITS_IN_GROUP).contains(&word_before.len())
             && digit_count(word_before) == word_before.len();
-        may_be_one_number.then(|| {
-            let both = format!("{word_before} {}", number.as_str());
-            let problem = Problem::new(format!("{} could be one number or two", quoted(&both)))
-                .help(format!("start the template with the words that come before {{{name}}}"));
-            (problem, number.range())
-        })
+        let help = || format!("start the template with the words that come before {{{name}}}");
+        may_be_one_number.then(|| (before.len() - word_before.len()..number.end(), help()))
+    }
+
+    fn doubtful_end(&self) -> Option<(Range<usize>, String)> {
+        let name = self.template.names().last().filter(|name| self.template.ends_with_value(name))?;
+        let number = self.captures.iter().last()??;
+        let has_word_after = self.line[number.end()..].trim_start().starts_with(char::is_alphabetic);
+        let help = || format!("end the template with the words that come after {{{name}}}");
+        (has_word_after && number.as_str().contains(' ')).then(|| (number.range(), help()))
     }
 }

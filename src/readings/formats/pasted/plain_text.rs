@@ -10,6 +10,8 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 const FEWEST_STROKES_IN_RULE: usize = 3;
+/// A line with more words than this is prose, and lining rows up with it would be slow.
+const MOST_COLUMNS: usize = 300;
 /// A header must have a row of readings within this many lines below it.
 const MOST_LINES_TO_FIRST_ROW: usize = 3;
 
@@ -112,7 +114,9 @@ fn find_lined_up_header<'a>(
     for (index, (_, line)) in lines.iter().enumerate().take(HEADER_SEARCH_ROWS) {
         let below = &lines[index + 1..lines.len().min(index + 1 + MOST_LINES_TO_FIRST_ROW)];
         let rows = || below.iter().map(|(_, row)| *row).filter(|row| has_digit(row));
-        for names in [phrases(line), words(line)].into_iter().filter(|names| names.len() > 1) {
+        for names in
+            [phrases(line), words(line)].into_iter().filter(|names| (2..=MOST_COLUMNS).contains(&names.len()))
+        {
             let is_full = |row: &str| phrases(row).len() == names.len() || words(row).len() == names.len();
             let fits_phrases = |row: &str| phrases(row).len() == phrases(line).len();
             if rows().any(is_full)

@@ -1,13 +1,12 @@
 //! The one sheet that `--sheet` or a set's `sheet` names.
 
-use crate::sets::Set;
-use engine::base::names::{caseless, closest, tidy};
+use crate::sets::{Set, is_same_sheet};
+use engine::base::names::closest;
 use engine::base::problem::Problem;
 use engine::base::wording::{listed, quoted};
 
-/// A spreadsheet does not let two sheets differ only in case, so case is ignored.
 pub(super) fn is_chosen(set: &Set, sheet: &str) -> bool {
-    set.facts.sheet.as_ref().is_none_or(|chosen| caseless(&tidy(chosen)) == caseless(&tidy(sheet)))
+    set.facts.sheet.as_ref().is_none_or(|chosen| is_same_sheet(chosen, sheet))
 }
 
 pub(super) fn check_chosen_sheet(set: &Set, sheets: &[String]) -> Result<(), Problem> {

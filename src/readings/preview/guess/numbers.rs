@@ -7,6 +7,9 @@ use engine::schema::{
 /// The unit of a column of times such as `35:33`.
 pub(super) const SECONDS: &str = "s";
 
+/// The commonest unit of a column is looked for among those of its first cells.
+const UNITS_TRIED: usize = 5;
+
 /// For numbers up to these sizes, the default tolerance would be too wide.
 const LARGEST_SMALL_WHOLE: f64 = 3.0;
 const SMALL_DECIMALS_BELOW: f64 = 10.0;
@@ -93,21 +96,26 @@ impl NumberReader {
     }
 }
 
-/// The unit that every number but 0 is written with. A column with a time such as `35:33` in it is in seconds.
+/// The unit that every readable number but 0 is written with. A column with a time such as `35:33` in it is in seconds.
 pub fn column_unit(cells: &[String], style: NumberStyle) -> Option<&str> {
     let texts = with_values(cells);
     if texts.iter().any(|text| is_clearly_time(text)) {
         let are_numbers = NumberReader::new(Some(SECONDS), style).type_of_column(&texts).is_some();
         return are_numbers.then_some(SECONDS);
     }
-    let unit = texts.iter().find_map(|text| unit_of(text))?;
+    let units: Vec<&str> = texts.iter().filter_map(|text| unit_of(text)).collect();
+    let count_of = |unit: &&str| units.iter().filter(|other| *other == unit).count();
+    let unit = units.iter().copied().take(UNITS_TRIED).max_by_key(count_of)?;
     let numbers = NumberReader::new(Some(unit), style);
-    let has_unit = |text: &str| {
+    let has_unit = |text: &&str| {
         text.contains(unit)
             && unit_of(text).is_none_or(|written_unit| written_unit == unit)
             && numbers.type_of_cell(text).is_some()
     };
-    texts.iter().all(|text| *text == "0" || has_unit(text)).then_some(unit)
+    let others: Vec<&str> = texts.iter().copied().filter(|text| *text != "0" && !has_unit(text)).collect();
+    // A cell that cannot be read is reported. But one that can, such as `1200` or `2km` among metres, would be a guess.
+    let are_reported = others.iter().all(|text| numbers.type_of_cell(text).is_none());
+    (are_reported && 2 * others.len() < texts.len()).then_some(unit)
 }
 
 /// The cells that are not blank, if `NA` and a dash count as blank.

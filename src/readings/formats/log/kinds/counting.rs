@@ -3,12 +3,15 @@
 use super::shapes::{Shape, shapes_of};
 use super::writing::write_template;
 use crate::formats::log::Pattern;
+use crate::formats::log::preview::add_matches;
 use crate::formats::shared::{Chunk, Chunks};
+use crate::preview::Preview;
 use crate::sets::{CHUNK_BYTES, Set};
 use crate::templates::{Holds, Template};
 use engine::base::names::tidy;
 use engine::base::problem::Problem;
 use engine::base::wording::shell_word;
+use engine::schema::DecimalMark;
 use engine::tables::lines;
 use rayon::prelude::*;
 use regex::{Regex, RegexSet};
@@ -25,6 +28,8 @@ pub struct LineKind {
     pub count: u64,
     pub example: String,
     pub likeliest_output: String,
+    /// The decimal mark to suggest, if its numbers cannot be read without one.
+    pub decimal: Option<DecimalMark>,
     regex: Regex,
 }
 
@@ -65,7 +70,8 @@ pub(crate) fn no_match(set: &Set, problem: Problem) -> Problem {
 
 fn kinds_in_sample(set: &Set) -> Result<Vec<LineKind>, Problem> {
     let mut kinds: Vec<LineKind> = Vec::new();
-    let shapes = shapes_of(&sample(set)?);
+    let sample = sample(set)?;
+    let shapes = shapes_of(&sample);
     // A line that occurs once is most likely chat, unless the log has no others.
     let fewest_lines = shapes.first().map_or(0, |commonest| commonest.count.min(2));
     for shape in shapes.iter().filter(|shape| shape.count >= fewest_lines) {
@@ -73,14 +79,14 @@ fn kinds_in_sample(set: &Set) -> Result<Vec<LineKind>, Problem> {
             kind.regex.find(&shape.example).is_some_and(|found| found.len() == shape.example.len())
         };
         if kinds.len() < MOST_KINDS && !kinds.iter().any(covers) {
-            kinds.extend(kind_of(shape));
+            kinds.extend(kind_of(shape, &sample));
         }
     }
     Ok(kinds)
 }
 
 /// Returns `None` if no template can be written for the shape.
-fn kind_of(shape: &Shape) -> Option<LineKind> {
+fn kind_of(shape: &Shape, sample: &[String]) -> Option<LineKind> {
     let written = write_template(shape);
     let template: Template = written.text.parse().ok()?;
     let holds = |name: &str| {
@@ -90,13 +96,17 @@ fn kind_of(shape: &Shape) -> Option<LineKind> {
             Holds::Text
         }
     };
-    let regex = Pattern::of_template(&template, &holds).ok()?.regex;
+    let pattern = Pattern::of_template(&template, &holds).ok()?;
+    let mut preview = Preview { is_log: true, ..Preview::default() };
+    add_matches(&mut preview, &pattern, &template, sample);
+    let regex = pattern.regex;
     let likeliest_output = written.likeliest_output.or(written.numbers.first().cloned())?;
     regex.is_match(&shape.example).then(|| LineKind {
         template,
         count: 0,
         example: shape.example.clone(),
         likeliest_output,
+        decimal: preview.suggested_decimal(),
         regex,
     })
 }

@@ -16,6 +16,9 @@ const MOST_TOKENS_IN_FLAG: usize = 10;
 /// Two lines that differ in a plain word are two kinds, as with `gold` and `health`. With this many, the word varies.
 const FEWEST_WORDS_THAT_VARY: usize = 3;
 
+/// A few remarks are each a flag. So many are more likely names in brackets.
+const FEWEST_REMARKS_THAT_VARY: usize = 7;
+
 /// What two lines of one shape have in common at one token.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
@@ -101,7 +104,10 @@ fn with_names_at(position: usize, mut shapes: Vec<Shape>) -> Vec<Shape> {
         let has_known_name = phrases.iter().any(|phrase| **phrase == [Key::Any(Class::Name)]);
         let first_words: HashSet<_> = phrases.iter().map(|phrase| phrase.first()).collect();
         let last_words: HashSet<_> = phrases.iter().map(|phrase| phrase.last()).collect();
-        if has_known_name || first_words.len().min(last_words.len()) >= FEWEST_WORDS_THAT_VARY {
+        let are_remarks =
+            members.iter().all(|(index, span)| shapes[*index].pieces[span.start].class == Class::Remark);
+        let fewest = if are_remarks { FEWEST_REMARKS_THAT_VARY } else { FEWEST_WORDS_THAT_VARY };
+        if has_known_name || first_words.len().min(last_words.len()) >= fewest {
             names.extend(members);
         }
     }
@@ -129,7 +135,8 @@ fn with_remarks(mut shapes: Vec<Shape>) -> Vec<Shape> {
         let text: String =
             shape.pieces[span.clone()].iter().filter_map(|piece| piece.text.as_deref()).collect();
         // Two remarks in a row are no third one.
-        if !plain.remarks.iter().any(|remark| text.contains(remark.text.trim())) {
+        let is_known = plain.remarks.iter().any(|remark| text.contains(remark.text.trim()));
+        if !is_known && !plain.could_be_end_of_name(span.start, &text) {
             plain.remarks.push(Remark { position: span.start, text });
         }
         plain.absorb(shape.pieces[..span.start].iter().chain(&shape.pieces[span.end..]), shape.count);
@@ -150,7 +157,7 @@ impl Shape {
             Class::Word | Class::Number if first_comma.is_some_and(|comma| index > comma) => {
                 Key::Any(Class::Name)
             }
-            Class::Word | Class::Mark => Key::Text(token.text.clone()),
+            Class::Word | Class::Mark | Class::Remark => Key::Text(token.text.clone()),
             class => Key::Any(class),
         };
         Some(Self {
@@ -182,7 +189,7 @@ impl Shape {
             (&self.pieces[..span.start], &self.pieces[span.clone()], &self.pieces[span.end..]);
         let classes: Vec<Class> = inside.iter().map(|piece| piece.class).collect();
         let is_phrase = match classes[..] {
-            [Class::Name] | [Class::Name, Class::Space, Class::Number] => true,
+            [Class::Name | Class::Remark] | [Class::Name, Class::Space, Class::Number] => true,
             [Class::Space, ..] | [.., Class::Space] => false,
             // Words that stand beside many names, as `critically` does, are no part of them.
             _ => inside.iter().all(|piece| match piece.class {
@@ -199,6 +206,20 @@ impl Shape {
             && !is_name(after.iter().find(is_no_space))
             && keeps(Class::Word)
             && keeps(Class::Number)
+    }
+
+    /// Whether plain words that stand beside a name that varies are part of it, as in `Goblin archer`. A word such as
+    /// `critically` is not.
+    fn could_be_end_of_name(&self, position: usize, text: &str) -> bool {
+        let is_no_space = |piece: &&Piece| piece.class != Class::Space;
+        let neighbours = [
+            self.pieces[..position].iter().rfind(is_no_space),
+            self.pieces[position..].iter().find(is_no_space),
+        ];
+        neighbours.into_iter().flatten().any(|piece| piece.class == Class::Name && piece.text.is_none())
+            && text.chars().all(|c| c.is_alphanumeric() || c == ' ')
+            && !text.trim_end().ends_with("ly")
+            && !text.to_lowercase().contains("crit")
     }
 
     fn make_name(&mut self, span: Range<usize>) {

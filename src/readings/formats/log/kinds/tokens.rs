@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 /// Small words that may stand before a name or inside it, as in `the Eye of Doom`.
 const ARTICLES: [&str; 3] = ["the", "a", "an"];
 const JOINING_WORDS: [&str; 2] = ["of", "the"];
+/// Two words, and the space between them.
+const MOST_TOKENS_IN_REMARK: usize = 3;
 /// A line with this many commas that no space follows is a row of cells, so its numbers have none.
 const COMMAS_IN_ROW_OF_CELLS: usize = 4;
 /// A whole number of this many digits at the start of a line is a clock's count of seconds.
@@ -22,6 +24,8 @@ pub(super) enum Class {
     /// A date, a time of day, or a block of JSON. A template skips it.
     Skipped,
     Name,
+    /// Capitalised words that are a sentence or a bracket by themselves, as in `Critical!`.
+    Remark,
 }
 
 #[derive(Clone)]
@@ -177,14 +181,17 @@ fn with_names_joined(tokens: &[Token]) -> Vec<Token> {
             continue;
         };
         let text: String = tokens[start..end].iter().map(|token| token.text.as_str()).collect();
-        // A word that is a sentence or a bracket by itself, as in `Critical!`, is a remark and no name.
         let mark_before = tokens[..start]
             .iter()
             .rfind(|token| token.class != Class::Space)
             .map_or(".", |token| &token.text);
         let mark_after = tokens.get(end).map_or(".", |token| &token.text);
-        let is_remark = end == start + 1 && ".!(*]".contains(mark_before) && ".!)*".contains(mark_after);
-        joined.push(Token { class: if is_remark { Class::Word } else { Class::Name }, text });
+        let is_remark = end - start <= MOST_TOKENS_IN_REMARK
+            && matches!(
+                (mark_before, mark_after),
+                ("(", ")") | ("*", "*") | ("." | "!" | "]" | ":", "!") | ("." | "!", ".")
+            );
+        joined.push(Token { class: if is_remark { Class::Remark } else { Class::Name }, text });
         start = end;
     }
     joined
