@@ -77,6 +77,16 @@ fn remarks_become_flags_wherever_they_stand() {
             "{crit?Critical! }{actor} hits for {damage} damage.",
         ),
         (
+            "# hits for @ damage.",
+            "# hits for @ damage (CRITICAL).",
+            "{actor} hits for {damage} damage{crit? (CRITICAL)}.",
+        ),
+        (
+            "# hits for @ damage.",
+            "Critical Strike!# hits for @ damage.",
+            "{crit?Critical Strike!}{actor} hits for {damage} damage.",
+        ),
+        (
             "# takes @ damage.",
             "# takes @ damage (blocked).",
             "{actor} takes {damage} damage{blocked? (blocked)}.",
@@ -133,6 +143,7 @@ fn the_suggested_command_works() {
     for (name, text, readings) in [
         ("a.csv", "STR,hit 1,hit 2\n10,52,53\n11,56,57\n", 4),
         ("a.csv", "level,xp\n1,950\n2,\"1,050\"\n", 2),
+        ("a.log", "Ann hits Rat for 1,230 damage\nBo hits Bat for 30 damage\n", 2),
         ("a.csv", "enemy,HP,ATK\nRat,10,52\nBat,11,56\nRat,12,60\n", 3),
         ("a.md", "| a | b |\n|-|-|\n| 1 | 2 |\n\ntext\n\n| level | xp |\n|-|-|\n| 1 | 5 |\n| 2 | 6 |\n", 2),
         (
@@ -155,4 +166,21 @@ fn it_refuses_an_empty_file_and_never_writes_over_the_one_that_it_reads() {
     folder.run("inspect a.txt").refuses("no table");
     folder.run("inspect a.csv -o a.csv --force").exits(2);
     assert_eq!(folder.read("a.csv"), THREE_HITS);
+}
+
+#[test]
+fn a_remark_is_found_wherever_in_the_log_it_starts() {
+    let log = "Ann hits for 5 damage.\n".repeat(8000) + &"Ann hits for 9 damage. Critical!\n".repeat(100);
+    assert_eq!(
+        each(&inspect("a.log", &log)["lines"], "template"),
+        json!(["Ann hits for {damage} damage.{crit? Critical!}"])
+    );
+}
+
+#[test]
+fn text_in_another_encoding_is_refused_until_it_is_named() {
+    let folder = Folder::with(&[]);
+    folder.write("a.log", b"Ann hits for 1\xa0230 damage\nBo hits for 930 damage\n");
+    folder.run("inspect a.log").refuses("--encoding");
+    folder.run("inspect a.log --encoding windows-1252").exits(0).says("{actor} hits for {damage} damage");
 }

@@ -60,3 +60,11 @@ fn mistakes_in_dated_and_spellings_are_refused() {
         folder.run("").refuses(message);
     }
 }
+
+#[test]
+fn a_date_needs_a_time_on_the_day_that_a_patch_starts_at_some_hour() {
+    let folder = form("2026-04-01,Snow Owl,,,200\n", "");
+    folder.run("").exits(0);
+    folder.edit("validate.toml", "2026-04-01 }", "2026-04-01T10:00:00 }");
+    folder.run("").refuses("starts at 10:00 that day");
+}

@@ -61,3 +61,44 @@ fn with_no_formula_the_first_column_is_the_other_input() {
     found.exits(0).says("exact on all 24");
     assert_eq!(folder.run("a.csv --across factor -f y.formula --format json").scores(), [[24, 0, 0]]);
 }
+
+#[test]
+fn a_heading_that_is_blank_repeated_or_unlike_the_others_is_refused() {
+    for (header, cause) in [
+        ("step,1,,3", "has no heading"),
+        ("step,1,2,2", "both give `2`"),
+        ("step,1x,2x,ratio 3", "not written like the others"),
+    ] {
+        for run in check_grid(&format!("{header}\n1,11,12,13\n2,21,22,23\n")) {
+            run.refuses(cause);
+        }
+    }
+}
+
+#[test]
+fn a_name_that_sounds_like_a_summary_or_a_remark_is_a_value_if_its_cells_say_so() {
+    for (table, readings) in [
+        ("level,Ann,Max,Bo\n1,10,20,30\n2,20,40,60\n", 6),
+        ("level,Ann,Bo,Max\n1,10,20,20\n2,20,40,40\n", 4),
+        ("level,Zelda,Link\n1,10,20\n2,20,40\n", 4),
+        ("level,Ann,Bo,Link\n1,10,20,see wiki\n2,20,40,\n", 4),
+    ] {
+        let folder = Folder::with(&[("a.csv", table)]);
+        folder.run("init a.csv --across hero --outputs HP").exits(0);
+        assert_eq!(folder.run("--format json").json()["suites"][0]["readings"], readings, "{table}");
+    }
+}
+
+#[test]
+fn a_corner_may_name_both_inputs() {
+    for run in check_grid("step \\ level,1,2\n1,11,12\n2,21,22\n") {
+        assert_eq!(run.exits(0).scores(), [[4, 0, 0]]);
+    }
+}
+
+#[test]
+fn grids_with_blank_corners_may_be_stacked() {
+    for run in check_grid(",1,2\n1,11,12\n2,21,22\n,,\n,3,4\n1,13,14\n2,23,24\n") {
+        run.refuses("--range A5:C");
+    }
+}

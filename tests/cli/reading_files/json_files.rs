@@ -88,3 +88,16 @@ fn nested_rows_get_the_keys_of_their_parents() {
     let two = r#"{"a": {"hits": [{"STR": 1, "damage": 16}]}, "b": {"hits": [{"STR": 2, "damage": 20}]}}"#;
     check_file("a.json", two, "").refuses("--rows '/*/hits', --rows /a/hits or --rows /b/hits");
 }
+
+#[test]
+fn nested_rows_are_all_found_and_never_take_a_parents_output() {
+    let heroes = r#"{"heroes": [{"STR": 10, "stats": [{"damage": 52}]}, {"STR": 11, "Stats": [{"damage": 56}]},
+        {"STR": 12, "stats": {"damage": 60}}, {"damage": 999, "stats": [{"STR": 13}]}]}"#;
+    assert_eq!(
+        check_file("a.json", heroes, "--rows /heroes/*/stats").says("cannot be graded").scores(),
+        [[3, 0, 0]]
+    );
+    let by_name = r#"{"Ann": {"STR": 10, "damage": 52}, "Bo": {"STR": 11, "damage": 56}}"#;
+    check_file("a.json", by_name, "").refuses("--rows '/*'");
+    assert_eq!(check_file("a.json", by_name, "--rows /*").scores(), [[2, 0, 0]]);
+}

@@ -43,7 +43,7 @@ fn a_gap_alone_cuts_off_nothing() {
 #[test]
 fn a_remark_that_looks_like_a_header_loses_no_reading_in_silence() {
     for run in check_in_every_format("STR,damage\n10,52\n,\nDay two,after patch\n11,56\n") {
-        run.says("is not read").says("--range");
+        run.says("are not read").says("--range");
     }
     let run = check_file("a.csv", "enemy,STR,damage\nRat,10,52\n\nRat,lots,missed\nBat,11,56\n", "");
     assert_eq!(run.exits(2).scores(), [[2, 0, 0]]);
@@ -100,7 +100,7 @@ fn each_range_is_a_set_with_its_own_snapshot_and_facts() {
     assert_eq!(folder.run("--range D1:E --format json").exits(0).scores(), [[1, 0, 0]]);
     with_set_keys(&folder, &["range = \"A1:B\""]);
     folder.run("").exits(1).says("removed");
-    with_set_keys(&folder, &["range = [\"A1:B\", \"A1:B2\"]"]);
+    with_set_keys(&folder, &["range = [\"A1:E2\", \"D1:E\"]"]);
     folder.run("").refuses("graded twice");
 }
 
@@ -150,15 +150,11 @@ fn a_flag_says_which_column_is_which() {
 }
 
 #[test]
-fn init_keeps_the_table_with_an_open_range() {
-    for flags in ["", "--range D1:E3"] {
-        let folder = Folder::with(&[("a.csv", "level,xp,,STR,damage\n1,5,,10,52\n2,6,,11,56\n3,7,,,\n")]);
-        folder.run(&format!("init a.csv --outputs damage --as-shown {flags}")).exits(0);
-        let config = folder.read("validate.toml");
-        assert!(
-            config.contains("range = \"D1:E\"") && config.contains("shown = true") && !config.contains("xp")
-        );
-    }
+fn init_opens_a_range_so_that_new_rows_count() {
+    let folder = Folder::with(&[("a.csv", "level,xp,,STR,damage\n1,5,,10,52\n2,6,,11,56\n3,7,,,\n")]);
+    folder.run("init a.csv --outputs damage --as-shown --range D1:E3").exits(0);
+    let config = folder.read("validate.toml");
+    assert!(config.contains("range = \"D1:E\"") && config.contains("shown = true") && !config.contains("xp"));
     let folder = Folder::with(&[("a.csv", THREE_HITS)]);
     folder.run("init a.csv --outputs damage --range A1:B3").exits(0);
     assert!(folder.read("validate.toml").contains("range = \"A1:B3\""));
@@ -172,4 +168,43 @@ fn an_aligned_table_may_have_several_parts() {
     assert_eq!(folder.run("inspect a.txt --format json").json()["tables"][0]["rows"], 3);
     folder.run("init a.txt --outputs damage").exits(0);
     assert_eq!(folder.run("-s a -e 'damage = 4 * STR + 12' --format json").exits(0).scores(), [[3, 0, 0]]);
+}
+
+#[test]
+fn a_row_of_values_after_a_gap_is_no_header() {
+    for seen in ["1.2k", ">=500", "100..200"] {
+        let table =
+            format!("enemy,STR,damage\nRat,10,52\n,,\nOgre,NA,\nBat,11,56\n,,\nImp,1,{seen}\nElf,12,60\n");
+        for run in check_in_every_format(&table) {
+            assert_eq!(run.scores(), [[3, 0, 1]], "{seen}");
+        }
+    }
+}
+
+#[test]
+fn an_open_range_that_a_remark_cuts_short_gets_a_warning() {
+    let table = "STR,damage\n10,52\n,\nDay two,after patch\n11,56\n";
+    check_file("a.csv", table, "--range A1:B").says("the rows of A4:B5 are not read");
+    assert_eq!(check_file("a.csv", table, "--range A1:B2").exits(0).err, "");
+}
+
+#[test]
+fn a_number_cut_at_its_comma_is_refused_beside_another_table() {
+    let rows = "10,52,,a,3\n".repeat(9);
+    let run = check_file("a.csv", &format!("STR,damage,,item,price\n{rows}600,2,412,,b,4\n"), "");
+    assert_eq!(run.refuses("has 6 cells").scores(), [[9, 0, 0]]);
+}
+
+#[test]
+fn the_suggested_command_reads_every_sheet_with_the_same_columns() {
+    let folder = hits_in_xlsx(THREE_HITS, |book| fill_sheet(book.add_worksheet(), THREE_HITS));
+    let next = &folder.run("inspect fixtures/hits/a.xlsx --format json").json()["next"];
+    assert_eq!(next, "theorycheck init fixtures/hits/a.xlsx --outputs damage");
+}
+
+#[test]
+fn a_range_on_the_command_line_applies_to_each_sheet_of_the_config() {
+    let folder = hits_in_xlsx(THREE_HITS, |book| fill_sheet(book.add_worksheet(), THREE_HITS));
+    with_set_keys(&folder, &["sheet = [\"Sheet1\", \"Sheet2\"]"]);
+    assert_eq!(folder.run("--range A1:B2 --format json").scores(), [[2, 0, 0]]);
 }

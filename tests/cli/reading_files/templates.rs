@@ -35,7 +35,13 @@ fn a_number_is_taken_whole() {
     }
     assert_eq!(damages(check_log("for 12.5 mana\nfor 3.\n", "for {damage}.", "damage = 1")), [json!(3)]);
     check_log("1 234 damage", "{damage} damage", "damage = 1").refuses("one number or two");
-    check_log("for 5\nfor 1.2.3\n", "for {damage}", "damage = 1").refuses("is not a number");
+    check_log("for 15 100 HP left", "for {damage}", "damage = 1").refuses("one number or two");
+    for seen in ["1.2.3", "10-20", "3/4"] {
+        check_log(&format!("for 5\nfor {seen}\n"), "for {damage}", "damage = 1").refuses("is not a number");
+    }
+    for (log, seen) in [("for 930\nfor 1,230\n", [930, 1230]), ("for 930\nfor 1.230\n", [930, 1230])] {
+        assert_eq!(damages(check_log(log, "for {damage}", "damage = 1")), seen, "{log}");
+    }
 }
 
 #[test]
@@ -55,6 +61,8 @@ fn a_flag_is_true_whenever_its_text_is_there() {
         ("for {damage}.{crit? Critical!}", "for 2. (blocked) Critical!", "for 1. (blocked)"),
         ("for {damage}{}{crit?Critical}", "for 2 (Critical)", "for 1 (blocked)"),
         ("{}{crit?Critical! }{who} for {damage}", "[1] Critical! Ann for 2", "[1] Ann for 1"),
+        ("for {damage}.{crit? Critical!}", "for 2. Critical!", "for 1. Not Critical!"),
+        ("for {damage}.{crit? Critical}", "for 2. Critical", "Critical Mass for 1."),
         ("{who} for {damage}{crit? Critical}", "Ann for 2 Critical", "Critical Mass for 1"),
     ] {
         for formula in ["damage = 1 + crit", "damage = if crit then 2 else 1"] {
@@ -107,4 +115,16 @@ fn a_table_among_logs_is_read_as_a_table() {
 fn a_line_made_to_backtrack_is_simply_not_matched() {
     let log = format!("{}\nx a x a x a x a x b 5\n", "a ".repeat(20_000));
     assert_eq!(damages(check_log(&log, "{p} a {q} a {r} a {s} a {t} b {damage}", "damage = 1")), [json!(5)]);
+}
+
+#[test]
+fn a_second_hit_on_a_line_or_an_odd_line_of_context_is_not_lost_in_silence() {
+    let log = "[1] Ann hits for 5 damage. Bo hits for 6 damage.\n";
+    check_log(log, "[{}] {who} hits for {damage} damage.", "damage = 5").says("looks like another reading");
+    assert_eq!(damages(check_log(log, "hits for {damage} damage.", "damage = 5")), [5, 6]);
+
+    let keys = "lines = ['hit for {damage}']\ncontext = [{ line = 'STR is now {STR}.' }]";
+    hits_from_log("STR is now 10.\nhit for 52\nSTR is now 11!\nhit for 56\n", keys)
+        .run("")
+        .says("looks like context");
 }

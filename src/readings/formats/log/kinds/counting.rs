@@ -111,17 +111,17 @@ fn kind_of(shape: &Shape, sample: &[String]) -> Option<LineKind> {
     })
 }
 
-/// Some lines with digits from every chunk, so that a kind which starts late is not missed.
+/// Lines with digits from all over the log, so that a kind which starts late is not missed.
 fn sample(set: &Set) -> Result<Vec<String>, Problem> {
     let lines_from_chunk = LINES_IN_SAMPLE.div_ceil(set.bytes as usize / CHUNK_BYTES + 1);
     let is_worth_sampling =
         |line: &&str| line.len() <= LONGEST_LINE_IN_SAMPLE && line.contains(|c: char| c.is_ascii_digit());
+    let mut random = fastrand::Rng::with_seed(0);
     let mut sample = Vec::new();
     for chunk in Chunks::open(set)?.flatten() {
         let text = chunk.text();
-        sample.extend(
-            lines(&text, 1).map(|(_, line)| line).filter(is_worth_sampling).take(lines_from_chunk).map(tidy),
-        );
+        let candidates = lines(&text, 1).map(|(_, line)| line).filter(is_worth_sampling);
+        sample.extend(random.choose_multiple(candidates, lines_from_chunk).into_iter().map(tidy));
     }
     Ok(sample)
 }
