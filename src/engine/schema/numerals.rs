@@ -132,6 +132,7 @@ fn choose_mark(
     let needs_whole = field.kind == FieldKind::Int;
     let is_point_ambiguous = style.separator_is_semicolon
         || style.has_decimal_comma
+        || style.is_from_template
         || (style.separator_is_not_comma && needs_whole && !has_magnitude(text));
     if text.contains('.') && !is_point_ambiguous {
         return Ok(DecimalMark::Point);

@@ -40,6 +40,8 @@ pub struct NumberStyle {
     /// The cells are not separated by commas, as with tabs or in a workbook. That is no sign either way, so `1.234` is
     /// ambiguous only where a whole number is expected.
     pub separator_is_not_comma: bool,
+    /// The text is a game's log, read by a template. A game may print a thousand as `1.000`, so `1.234` is ambiguous.
+    pub is_from_template: bool,
     /// A researcher wrote the text, so it may hold `4/3` or `2x`. In a set, `4/3` is more likely a date or "4 out of 3".
     pub is_authored: bool,
 }
@@ -51,6 +53,7 @@ impl NumberStyle {
         separator_is_semicolon: false,
         has_decimal_comma: false,
         separator_is_not_comma: false,
+        is_from_template: false,
         is_authored: true,
     };
 

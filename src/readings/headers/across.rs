@@ -1,7 +1,7 @@
 //! The header of a grid, whose headings are values of one input and whose cells are values of the one output.
 
 use super::grid_headings::{
-    HeadingRole, NumberedHeading, UNNAMED_FIRST_COLUMN, cells_under, heading_roles, split_corner,
+    HeadingRole, NumberedHeading, UNNAMED_FIRST_COLUMN, cells_under, heading_roles, number_in, split_corner,
 };
 use super::layout::{HeaderMatch, HeaderProblem, Layout, assign_columns, missing_column};
 use crate::rows::RowReader;
@@ -129,6 +129,16 @@ impl GridMatcher<'_> {
         for ((column, heading), role) in columns.iter().zip(&headings).zip(roles) {
             if role == HeadingRole::Value || reader.is_known_value(self.across, heading) {
                 values.push(*column);
+            } else if role == HeadingRole::LikelySummary {
+                let message = format!(
+                    "the column {} is not graded, because it seems to sum up each row",
+                    quoted(heading)
+                );
+                let help = format!(
+                    "if it holds readings, declare it as one of the `values` of `{}`; if not, leave it out of the range",
+                    reader.slot_name(self.across)
+                );
+                self.report(*column, Problem::new(message).help(help).into_warning());
             } else if role == HeadingRole::FalseSummary {
                 let message = format!(
                     "the column {} is not graded, because its heading has no number",
@@ -148,14 +158,22 @@ impl GridMatcher<'_> {
         values
     }
 
+    /// Among the values, a column with no heading is a problem. At either end it may be a total, and gets a warning.
     fn check_for_blank_headings(&mut self, value_columns: &[usize]) {
         let (Some(first), Some(last)) = (value_columns.first(), value_columns.last()) else { return };
         let header = self.header;
-        for column in (*first..*last).filter(|column| header.names[*column].is_empty()) {
-            if header.first_rows.iter().any(|row| row.get(column).is_some_and(|cell| !cell.is_empty())) {
+        for column in header.first_column + 1..=last + 1 {
+            let mut cells = header.first_rows.iter().filter_map(|row| row.get(column));
+            if header.names.get(column).is_some_and(|name| !name.is_empty()) {
+                continue;
+            }
+            let problem = Problem::new(format!("column {} of the grid has no heading", column + 1));
+            if (*first..*last).contains(&column) && cells.clone().any(|cell| !cell.is_empty()) {
+                self.report(column, problem);
+            } else if cells.any(|cell| number_in(cell).is_some()) {
                 self.report(
                     column,
-                    Problem::new(format!("column {} of the grid has no heading", column + 1)),
+                    problem.help("it is not graded; if it holds readings, give it a heading").into_warning(),
                 );
             }
         }

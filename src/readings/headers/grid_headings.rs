@@ -64,6 +64,8 @@ pub(crate) enum HeadingRole {
     Value,
     /// A remark, or a summary such as `Total`.
     Aside,
+    /// A word such as `Max` among names, over cells that are that statistic in the first rows.
+    LikelySummary,
     /// A word such as `Max` among numbered headings, over cells that are not that statistic.
     FalseSummary,
 }
@@ -88,21 +90,22 @@ pub(crate) fn heading_roles(
             })
         })
     };
+    let holds_only_numbers = |column: usize| {
+        let mut cells = rows.iter().map(|row| &row[column]).filter(|cell| !cell.is_empty()).peekable();
+        cells.peek().is_some() && cells.all(|cell| number_in(cell).is_some())
+    };
     let role_of = |column: usize| match labels[column].as_ref().map(|label| label.statistic) {
-        Some(statistic @ (Statistic::Mean | Statistic::Median | Statistic::Minimum | Statistic::Maximum))
-            if !holds_statistic(column, statistic) =>
-        {
-            if are_numbered {
-                HeadingRole::FalseSummary
-            } else {
-                HeadingRole::Value
+        Some(statistic @ (Statistic::Mean | Statistic::Median | Statistic::Minimum | Statistic::Maximum)) => {
+            match (holds_statistic(column, statistic), are_numbered) {
+                (true, true) => HeadingRole::Aside,
+                (true, false) => HeadingRole::LikelySummary,
+                (false, true) => HeadingRole::FalseSummary,
+                (false, false) => HeadingRole::Value,
             }
         }
         Some(_) => HeadingRole::Aside,
         None if !is_remark(&headings[column]) => HeadingRole::Value,
-        None if !are_numbered && rows.iter().all(|row| number_in(&row[column]).is_some()) => {
-            HeadingRole::Value
-        }
+        None if !are_numbered && holds_only_numbers(column) => HeadingRole::Value,
         None => HeadingRole::Aside,
     };
     (0..headings.len()).map(role_of).collect()
@@ -112,10 +115,13 @@ fn is_remark(heading: &str) -> bool {
     REMARK_COLUMNS.iter().chain(&OTHER_REMARKS).any(|remark| *remark == fold_name(heading))
 }
 
-/// A plain number, and what its last digit stands for.
-fn number_in(cell: &str) -> Option<(f64, f64)> {
-    let places = trim(cell).split_once('.').map_or(0, |(_, decimals)| decimals.len());
-    Some((trim(cell).parse().ok()?, 0.1_f64.powi(places as i32)))
+/// A number without its unit or its commas, and what its last digit stands for.
+pub(super) fn number_in(cell: &str) -> Option<(f64, f64)> {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^[$€£]?(-?\d[\d,]*(?:\.(\d+))?)\s?[^\d\s]{0,3}$"));
+    let parts = NUMBER.captures(trim(cell))?;
+    let places = parts.get(2).map_or(0, |decimals| decimals.len());
+    Some((parts[1].replace(',', "").parse().ok()?, 0.1_f64.powi(places as i32)))
 }
 
 /// The cells of these columns in the first rows that hold anything.

@@ -11,56 +11,59 @@ static UNCLEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^\d.,]*[1-9]\d?\d
 static HUNDREDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^\d.,]*[1-9]\d\d\D*$"));
 /// Numbers in which a comma can only mark thousands.
 static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d,\d\d\d(,\d\d\d|\.\d)"));
-static FRACTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(^|\D)0\.\d|\d\.(\d\d?|\d{4,})($|\D)"));
+/// Numbers in which a point can only come before decimals.
+static FRACTION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[^\w\s]?(0\.\d+|\d+\.(\d\d?|\d{4,}))[^\d.]*$"));
 
 impl Preview {
     /// The mark that a log, or a column with a unit, shows. A game or a person who writes `950` and `1,050` for one
     /// thing means a thousand. A spreadsheet's bare numbers show nothing, since it drops the zeros of `950,000`.
     pub(super) fn evident_decimal(&self) -> Option<DecimalMark> {
-        let counts = |cell: &str| self.is_log || unit_of(cell).is_some();
-        self.decimal_beside_commas(&counts)
-            .or_else(|| self.has_points_for_thousands().then_some(DecimalMark::Comma))
+        let has_decimal_point = || self.all_cells().any(|cell| FRACTION.is_match(cell));
+        if self.is_log && has_decimal_point() && !self.hints_at_decimal_comma() {
+            return Some(DecimalMark::Point);
+        }
+        self.decimal_beside_commas(&|cell| self.is_log || unit_of(cell).is_some())
     }
 
-    /// The mark for `inspect` to suggest, if some number cannot be read without one.
+    /// The likelier mark, if some number cannot be read without one. `inspect` suggests it for the user to check.
     pub(crate) fn suggested_decimal(&self) -> Option<DecimalMark> {
         if self.decimal.is_some() || self.evident_decimal().is_some() {
             return None;
         }
-        let has_unclear_comma = || self.rows.iter().flatten().any(|cell| is_unclear_with(',', cell));
-        self.decimal_beside_commas(&|_| true).or_else(|| has_unclear_comma().then_some(DecimalMark::Point))
+        let has_unclear = |mark: char| self.all_cells().any(|cell| is_unclear_with(mark, cell));
+        let has_points_for_thousands = |column: usize| {
+            self.cells_of(column).any(|cell| is_unclear_with('.', cell))
+                && self.cells_of(column).any(|cell| HUNDREDS.is_match(cell))
+        };
+        let is_needed =
+            has_unclear(',') || (has_unclear('.') && (self.is_log || self.hints_at_decimal_comma()));
+        let is_comma = self.hints_at_decimal_comma() || (0..self.names.len()).any(has_points_for_thousands);
+        is_needed.then_some(if is_comma { DecimalMark::Comma } else { DecimalMark::Point })
+    }
+
+    fn all_cells(&self) -> impl Iterator<Item = &str> {
+        self.rows.iter().flatten().map(String::as_str)
     }
 
     fn cells_of(&self, column: usize) -> impl Iterator<Item = &str> {
         self.rows.iter().filter_map(move |row| row.get(column)).map(String::as_str)
     }
 
-    /// What settles the numbers such as `1,050`, among the cells that pass `counts`.
+    fn hints_at_decimal_comma(&self) -> bool {
+        self.separator == Some(b';') || self.all_cells().any(has_decimal_comma)
+    }
+
+    /// What settles the numbers such as `1,050`, among the cells that pass `counts`. Only their own columns can.
     fn decimal_beside_commas(&self, counts: &dyn Fn(&str) -> bool) -> Option<DecimalMark> {
         let has_unclear =
             |column: &usize| self.cells_of(*column).any(|cell| is_unclear_with(',', cell) && counts(cell));
         let columns: Vec<usize> = (0..self.names.len()).filter(has_unclear).collect();
-        if columns.is_empty() {
-            return None;
+        let neighbours = || columns.iter().flat_map(|column| self.cells_of(*column));
+        if neighbours().any(|cell| HUNDREDS.is_match(cell) || THOUSANDS.is_match(cell)) {
+            return (!self.hints_at_decimal_comma()).then_some(DecimalMark::Point);
         }
-        let is_whole = |cell: &str| HUNDREDS.is_match(cell) || THOUSANDS.is_match(cell);
-        let means_thousands = columns.iter().any(|column| self.cells_of(*column).any(is_whole));
-        match (self.rows.iter().flatten().any(|cell| has_decimal_comma(cell)), means_thousands) {
-            (false, true) => Some(DecimalMark::Point),
-            (true, false) => Some(DecimalMark::Comma),
-            _ => None,
-        }
-    }
-
-    /// Whether a log has `930` and `1.230` for one thing, and no point that is clearly a decimal one.
-    fn has_points_for_thousands(&self) -> bool {
-        let has_both = |column: usize| {
-            self.cells_of(column).any(|cell| is_unclear_with('.', cell))
-                && self.cells_of(column).any(|cell| HUNDREDS.is_match(cell))
-        };
-        self.is_log
-            && (0..self.names.len()).any(has_both)
-            && !self.rows.iter().flatten().any(|cell| FRACTION.is_match(cell))
+        neighbours().any(has_decimal_comma).then_some(DecimalMark::Comma)
     }
 }
 

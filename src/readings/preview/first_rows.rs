@@ -108,7 +108,7 @@ impl Preview {
     }
 
     pub fn style(&self) -> NumberStyle {
-        NumberStyle { decimal: self.decimal, ..NumberStyle::default() }
+        NumberStyle { decimal: self.decimal, is_from_template: self.is_log, ..NumberStyle::default() }
             .separated_by(self.separator.unwrap_or(b','))
     }
 

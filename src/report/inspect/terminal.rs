@@ -27,6 +27,9 @@ pub fn table(screen: &mut Screen, file: &str, found: &Inspection) -> io::Result<
     let Some(reading) = &found.next else {
         return screen.say("No column has both numbers and a heading that no other column has. Use --range to look at a part of the file, or name a column of yes and no after `theorycheck init FILE --outputs`.");
     };
+    if reading.flags.decimal.is_some() {
+        screen.say("Some numbers read two ways, as 1,234 and 1.234 do. Check that --decimal gives the mark that comes before the decimals.")?;
+    }
     screen.say(if !found.lines.is_empty() {
         "You may rename the parts in braces. After --outputs, name the one that your formula should predict. \
          To start a project from the commonest line, run:"

@@ -144,6 +144,8 @@ fn the_suggested_command_works() {
         ("a.csv", "STR,hit 1,hit 2\n10,52,53\n11,56,57\n", 4),
         ("a.csv", "level,xp\n1,950\n2,\"1,050\"\n", 2),
         ("a.log", "Ann hits Rat for 1,230 damage\nBo hits Bat for 30 damage\n", 2),
+        ("a.log", "Ann hits Rat for 1.230 damage\nBo hits Bat for 930 damage\n", 2),
+        ("a.csv", "level;weight\n1;1.125\n2;1.250\n", 2),
         ("a.csv", "enemy,HP,ATK\nRat,10,52\nBat,11,56\nRat,12,60\n", 3),
         ("a.md", "| a | b |\n|-|-|\n| 1 | 2 |\n\ntext\n\n| level | xp |\n|-|-|\n| 1 | 5 |\n| 2 | 6 |\n", 2),
         (

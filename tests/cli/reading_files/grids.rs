@@ -80,7 +80,8 @@ fn a_name_that_sounds_like_a_summary_or_a_remark_is_a_value_if_its_cells_say_so(
     for (table, readings) in [
         ("level,Ann,Max,Bo\n1,10,20,30\n2,20,40,60\n", 6),
         ("level,Ann,Bo,Max\n1,10,20,20\n2,20,40,40\n", 4),
-        ("level,Zelda,Link\n1,10,20\n2,20,40\n", 4),
+        ("level,Ann,Bo,Max\n1,10g,10g,99g\n2,20g,20g,99g\n", 6),
+        ("level,Zelda,Link\n1,10,\n2,20,40\n", 3),
         ("level,Ann,Bo,Link\n1,10,20,see wiki\n2,20,40,\n", 4),
     ] {
         let folder = Folder::with(&[("a.csv", table)]);
@@ -100,5 +101,23 @@ fn a_corner_may_name_both_inputs() {
 fn grids_with_blank_corners_may_be_stacked() {
     for run in check_grid(",1,2\n1,11,12\n2,21,22\n,,\n,3,4\n1,13,14\n2,23,24\n") {
         run.refuses("--range A5:C");
+    }
+}
+
+#[test]
+fn a_blank_column_cuts_nothing_off_a_grid() {
+    for header in ["step,1,2,,3,4", "step,1x G,2x G,,3x G,4x G"] {
+        for run in check_grid(&format!("{header}\n1,11,12,,13,14\n2,21,22,,23,24\n")) {
+            assert_eq!(run.exits(0).scores(), [[8, 0, 0]], "{header}");
+        }
+    }
+}
+
+#[test]
+fn numbers_with_no_heading_at_either_end_get_a_warning() {
+    for table in ["step,1,2,\n1,11,12,99\n2,21,22,99\n", "step,,1,2\n1,99,11,12\n2,99,21,22\n"] {
+        for run in check_grid(table) {
+            assert_eq!(run.says("has no heading").scores(), [[4, 0, 0]], "{table}");
+        }
     }
 }

@@ -15,7 +15,7 @@ fn the_one_table_with_the_columns_is_read_among_others() {
     for table in [
         "STR,damage,,level,xp\n10,52,,1,oops\n11,56,,2,150\n,,,3,250\n",
         "Costs,,\nlevel,xp,gold\n1,100,5\n2,150,6\n,,\nHits,,\nSTR,damage,\n10,52,\n11,56,\n",
-        "STR,damage\n10,52\n11,56\n,\nLevels,\nlevel,xp\n1,100\n2,150\n",
+        "STR,damage,\n10,52,\n11,56,\n,,\nLevels,,\nlevel,xp,gold\n1,100,5\n2,150,6\n",
         "STR,gold,,,\n1,5,,,\n2,6,,STR,damage\n3,7,,10,52\n4,8,,11,56\n",
     ] {
         for run in check_in_every_format(table) {
@@ -42,8 +42,12 @@ fn a_gap_alone_cuts_off_nothing() {
 
 #[test]
 fn a_remark_that_looks_like_a_header_loses_no_reading_in_silence() {
-    for run in check_in_every_format("STR,damage\n10,52\n,\nDay two,after patch\n11,56\n") {
-        run.says("are not read").says("--range");
+    for title in ["", "Session 2,\n"] {
+        for run in
+            check_in_every_format(&format!("STR,damage\n10,52\n,\n{title}Day two,after patch\n11,56\n"))
+        {
+            run.says("are not read").says("--range");
+        }
     }
     let run = check_file("a.csv", "enemy,STR,damage\nRat,10,52\n\nRat,lots,missed\nBat,11,56\n", "");
     assert_eq!(run.exits(2).scores(), [[2, 0, 0]]);
@@ -66,6 +70,12 @@ fn an_open_range_ends_at_the_next_table() {
     let stacked = "Swords,\nSTR,damage\n10,52\n\n11,56\n\n,Axes\nSTR,damage\n10,99\n";
     for range in ["A1:B", "A2:B"] {
         let run = check_file("a.csv", stacked, &format!("--range {range}"));
+        assert_eq!(run.says("the rows of A8:B9 are not read").scores(), [[2, 0, 0]]);
+        let run = check_file(
+            "a.csv",
+            &stacked.replace("Axes\nSTR,damage", "Costs\nlevel,xp"),
+            &format!("--range {range}"),
+        );
         assert_eq!((run.scores(), run.err.as_str()), (vec![[2, 0, 0]], ""));
     }
 }

@@ -39,9 +39,10 @@ fn a_number_is_taken_whole() {
     for seen in ["1.2.3", "10-20", "3/4"] {
         check_log(&format!("for 5\nfor {seen}\n"), "for {damage}", "damage = 1").refuses("is not a number");
     }
-    for (log, seen) in [("for 930\nfor 1,230\n", [930, 1230]), ("for 930\nfor 1.230\n", [930, 1230])] {
-        assert_eq!(damages(check_log(log, "for {damage}", "damage = 1")), seen, "{log}");
-    }
+    assert_eq!(damages(check_log("for 930\nfor 1,230\n", "for {damage}", "damage = 1")), [930, 1230]);
+    assert_eq!(damages(check_log("for 9.5\nfor 1.125\n", "for {damage}", "damage = 1")), [9.5, 1.125]);
+    check_log("for 120\nfor 99.875\n", "for {damage}", "damage = 1").refuses("--decimal");
+    check_log("at 1,2 for 1,230\n", "at {place} for {damage}", "damage = 1").refuses("--decimal");
 }
 
 #[test]
@@ -62,6 +63,8 @@ fn a_flag_is_true_whenever_its_text_is_there() {
         ("for {damage}{}{crit?Critical}", "for 2 (Critical)", "for 1 (blocked)"),
         ("{}{crit?Critical! }{who} for {damage}", "[1] Critical! Ann for 2", "[1] Ann for 1"),
         ("for {damage}.{crit? Critical!}", "for 2. Critical!", "for 1. Not Critical!"),
+        ("for {damage}.{crit? Critical!}", "for 2. Overkill - Critical!", "for 1. Non-Critical!"),
+        ("for {damage}{crit? CRIT}{b? BLOCKED}", "for 2 BLOCKED CRIT", "for 1 BLOCKED"),
         ("for {damage}.{crit? Critical}", "for 2. Critical", "Critical Mass for 1."),
         ("{who} for {damage}{crit? Critical}", "Ann for 2 Critical", "Critical Mass for 1"),
     ] {

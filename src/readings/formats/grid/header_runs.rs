@@ -2,6 +2,7 @@
 
 use super::cell_kind::CellKind;
 use super::row::GridRow;
+use crate::headers::NumberedHeading;
 use crate::sets::CellRange;
 use engine::base::names::fold_text;
 use engine::schema::RawCell;
@@ -45,6 +46,12 @@ impl HeaderRun {
     /// Whether its top left cell is blank, as that of a grid may be.
     pub fn has_blank_corner(&self) -> bool {
         self.range.left < self.headings[0].column
+    }
+
+    /// Whether the heading is numbered as this run's last one is.
+    fn is_continued_by(&self, next: &Heading) -> bool {
+        let stem = |heading: &Heading| NumberedHeading::of(&heading.text).map(|numbered| numbered.stem());
+        self.headings.last().and_then(stem).is_some_and(|last| Some(last) == stem(next))
     }
 
     fn join(&mut self, next: Self) {
@@ -120,6 +127,13 @@ pub(super) fn header_runs(row: &GridRow, below: &[GridRow], is_free: &dyn Fn(u32
         let range = CellRange { top: row.number, left: *column, right: heading.last_column, bottom: None };
         let run = HeaderRun { headings: vec![heading], range };
         match runs.last_mut() {
+            // A grid's numbered headings go on across blank columns.
+            Some(last)
+                if last.is_continued_by(&run.headings[0])
+                    && (last.range.right + 1..*column).all(|gap| is_free(gap) && rows_filling(gap) == 0) =>
+            {
+                last.join(run);
+            }
             // A column that has values but no heading is no gap.
             Some(last)
                 if (last.range.right + 1..*column).all(|gap| is_free(gap) && rows_filling(gap) > 0) =>

@@ -36,7 +36,7 @@ pub(crate) struct Selection {
 
 pub(crate) struct LeftOutTable {
     pub range: CellRange,
-    /// Whether it ends a chosen table and has no title, so that its header may be only a remark among the readings.
+    /// Whether it ends a chosen table, and its header may be only a remark among the readings.
     pub interrupts_chosen: bool,
 }
 
@@ -142,7 +142,15 @@ impl TablesOfGrid<'_> {
     fn widened(&self, mut range: CellRange) -> CellRange {
         let Some(header) = rows_from(self.rows, range.top).first() else { return range };
         if self.set.facts.across.is_some() {
-            return range;
+            // A last column whose heading was forgotten is taken in, so that it is reported.
+            let wider = CellRange { right: range.right + 1, ..range };
+            let is_taken = self
+                .tables
+                .iter()
+                .any(|other| other.range.left == wider.right && other.range.overlaps(wider));
+            let mut first_rows = rows_from(self.rows, range.top).iter().take(ROWS_LOOKED_AT);
+            let has_cells = first_rows.any(|row| row.cell(wider.right).is_some());
+            return if has_cells && !is_taken && header.cell(wider.right).is_none() { wider } else { range };
         }
         let names = header.texts();
         let has_no_repeats = |names: &mut dyn Iterator<Item = &String>| {
@@ -174,17 +182,27 @@ impl TablesOfGrid<'_> {
         range
     }
 
+    /// Whether the table that ends a chosen one may be more of its readings. A title counts against that. Even so, a
+    /// table in just the same columns may be, unless the user gave a range and its header is another.
+    fn may_continue(&self, chosen: CellRange, table: CellRange) -> bool {
+        let bottom = chosen.bottom.unwrap_or(0);
+        let is_below =
+            |other: &&FoundTable| other.range.top > bottom && other.range.shares_columns_with(chosen);
+        if self.tables.iter().find(is_below).is_none_or(|next| next.range != table) {
+            return false;
+        }
+        let next_row = rows_from(self.rows, bottom + 1).iter().find(|row| !row.cells_in(chosen).is_empty());
+        let has_title = next_row.is_some_and(|row| row.number != table.top);
+        let names = |range: CellRange| self.top_of(range).map(|top| top.names);
+        let has_same_columns = (chosen.left, chosen.right) == (table.left, table.right);
+        !has_title || (has_same_columns && (self.set.facts.range.is_none() || names(chosen) == names(table)))
+    }
+
     fn left_out(&self, chosen: &[ChosenTable]) -> Vec<LeftOutTable> {
-        let interrupts = |chosen: &ChosenTable, table: &FoundTable| {
-            let rows_below = rows_from(self.rows, chosen.range.bottom.unwrap_or(0) + 1);
-            let next_row = || rows_below.iter().find(|row| !row.cells_in(chosen.range).is_empty());
-            chosen.range.shares_columns_with(table.range)
-                && next_row().is_some_and(|row| row.number == table.range.top)
-        };
         let others = self.tables.iter().filter(|table| !chosen.iter().any(|chosen| chosen.holds(table)));
         let left_out = |table: &FoundTable| LeftOutTable {
             range: table.range,
-            interrupts_chosen: chosen.iter().any(|chosen| interrupts(chosen, table)),
+            interrupts_chosen: chosen.iter().any(|chosen| self.may_continue(chosen.range, table.range)),
         };
         others.map(left_out).collect()
     }

@@ -62,11 +62,10 @@ impl Walk<'_> {
                 }
             }
             (Value::Object(members), [part, rest @ ..]) => {
-                let Some((name, child)) =
-                    members.iter().find(|(name, _)| fold_name(&escaped_key(name)) == fold_name(part))
-                else {
-                    return;
-                };
+                let exact = members.iter().find(|(name, _)| escaped_key(name) == *part);
+                let alike =
+                    || members.iter().find(|(name, _)| fold_name(&escaped_key(name)) == fold_name(part));
+                let Some((name, child)) = exact.or_else(alike) else { return };
                 // A parent's `damage` is more likely a total than what each of its rows saw.
                 let others = members
                     .iter()
@@ -92,10 +91,8 @@ impl Walk<'_> {
             for (key, value) in self.inherited.iter().rev() {
                 if !keys.contains(&fold_name(key)) {
                     let comma = if keys.is_empty() { "" } else { ", " };
-                    text.insert_str(
-                        text.len() - 1,
-                        &format!("{comma}{}: {value}", serde_json::Value::from(key.as_str())),
-                    );
+                    // A parent's keys come first, so that the last column, which is the likeliest output, is the row's.
+                    text.insert_str(1, &format!("{}: {value}{comma}", serde_json::Value::from(key.as_str())));
                     keys.push(fold_name(key));
                 }
             }

@@ -28,6 +28,7 @@ const MOST_LINES_IN_RECORD: usize = 100;
 pub(crate) fn jobs(set: Arc<Set>, mut reader: RowReader, patterns: Arc<Patterns>) -> Result<Jobs, Problems> {
     reader.style.has_decimal_comma =
         search_for_decimal_comma(&set, |text| captures_decimal_comma(text, &patterns));
+    reader.style.is_from_template = patterns.readings.iter().any(|pattern| pattern.template.is_some());
     let spans_lines = patterns.iter().any(Pattern::spans_lines);
     let mut window = LineWindow::new(if spans_lines { MOST_LINES_IN_RECORD } else { 1 });
     let mut log = LogReader::new(reader, patterns);

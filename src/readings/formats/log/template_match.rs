@@ -34,12 +34,17 @@ impl<'m, 't> TemplateMatch<'m, 't> {
     /// Whether a flag's words are a remark by themselves in a part of the line that the template skips, as they are
     /// when the game prints its remarks in another order. In `Not Critical!` and `Critical Mass` they are not.
     fn has_elsewhere(&self, words: &str) -> bool {
-        let is_in_phrase = |c: char| c.is_alphabetic() || c == '-';
+        let flags = || self.template.names().filter_map(|name| self.template.flag_text(name)).map(str::trim);
         let is_unclaimed = |span: Range<usize>| {
-            let continues_phrase =
-                words.starts_with(is_in_phrase) && self.line[..span.start].trim_end().ends_with(is_in_phrase);
-            let starts_phrase =
-                words.ends_with(is_in_phrase) && self.line[span.end..].trim_start().starts_with(is_in_phrase);
+            let before =
+                self.line[..span.start].strip_suffix('-').unwrap_or(self.line[..span.start].trim_end());
+            let after = self.line[span.end..].strip_prefix('-').unwrap_or(self.line[span.end..].trim_start());
+            let continues_phrase = words.starts_with(char::is_alphabetic)
+                && before.ends_with(char::is_alphabetic)
+                && !flags().any(|flag| before.ends_with(flag));
+            let starts_phrase = words.ends_with(char::is_alphabetic)
+                && after.starts_with(char::is_alphabetic)
+                && !flags().any(|flag| after.starts_with(flag));
             let mut groups = self.captures.iter().skip(1).flatten();
             !continues_phrase
                 && !starts_phrase
