@@ -244,7 +244,8 @@ def on_a_log() -> Iterator[Row]:
         folder = WORK / key
         folder.mkdir(exist_ok=True)
         (folder / "validate.toml").write_text(LOG_CONFIG.format(key, pattern))
-        checks.append([BINARY, "-C", folder, "check", log, "-s", "log", "-e", "damage = if crit then 2 else 1", "--fail-on", "never"])
+        options = ["-s", "log", "-e", "damage = if crit then 2 else 1", "--decimal", ".", "--fail-on", "never"]
+        checks.append([BINARY, "-C", folder, "check", log, *options])
         if json.loads(output([*checks[-1], "--format", "json", "--limit", 0]))["suites"][0]["readings"] != commonest["count"]:
             sys.exit(f"`{key}` does not read the lines that `inspect` counts")
     inspecting, with_template, with_regex = medians(inspect, *checks)
