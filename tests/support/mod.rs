@@ -54,7 +54,9 @@ pub fn program(name: &str, folder: &Path) -> Command {
 }
 
 pub fn command(folder: &Path, line: &str) -> Command {
-    let mut command = program(BINARY, folder);
+    // `THEORYCHECK` names another build to run, so that a benchmark need not build its own.
+    let binary = std::env::var("THEORYCHECK").unwrap_or(BINARY.to_owned());
+    let mut command = program(&binary, folder);
     command.args(words(line));
     command
 }
