@@ -23,8 +23,10 @@
 mod claim;
 mod columns;
 mod constants;
+mod curves;
 mod dice;
 mod math;
+mod parts;
 mod polish;
 mod readings;
 mod rounding;
@@ -35,5 +37,5 @@ mod text;
 mod tree;
 mod workspace;
 
-pub use claim::{Finding, Obstacle, Status};
+pub use claim::{Doubt, Finding, Obstacle, Status};
 pub use run::{DiscoverSettings, Discovery, discover};

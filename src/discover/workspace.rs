@@ -18,12 +18,13 @@ impl<'a> Workspace<'a> {
         Self { samples, error_model, progress, tape: Tape::default() }
     }
 
-    /// A new workspace for samples that have the same rows, but other values seen.
-    pub fn for_samples<'b>(&self, samples: &'b Samples) -> Workspace<'b>
-    where
-        'a: 'b,
-    {
-        Workspace::new(samples, self.error_model, self.progress)
+    /// Does a job on other rows, and counts its effort here.
+    pub fn on_other_rows<T>(&mut self, samples: &Samples, job: impl FnOnce(&mut Workspace) -> T) -> T {
+        let error_model = ErrorModel::new(samples);
+        let mut workspace = Workspace::new(samples, &error_model, self.progress);
+        let result = job(&mut workspace);
+        self.spend(workspace.tape.effort);
+        result
     }
 
     /// The tree's result in each row. The tree stays on the tape.

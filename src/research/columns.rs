@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 /// A column with a larger share of blank or hidden cells is set aside. With fewer, those readings are set aside.
 const MOST_BLANKS: f64 = 0.2;
-/// Text with more different values than this is taken for names, and not for a choice among a few kinds.
-const MOST_CHOICES: usize = 24;
+/// Text with more different values than this is not searched.
+const MOST_CHOICES: usize = 500;
 /// A text that only one reading has could be given any effect, so each needs this many readings on average.
 const READINGS_PER_CHOICE: usize = 2;
 
@@ -24,6 +24,10 @@ pub enum Unfit {
         needed: usize,
     },
     List,
+    CopyOfOutput,
+    NearCopyOfOutput,
+    /// It is the mean of the tries in its row.
+    MeanOfTries,
 }
 
 pub struct InputColumn {

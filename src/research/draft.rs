@@ -53,6 +53,12 @@ impl Draft {
         Self { text, ..self.clone() }
     }
 
+    pub fn with_table(&self, file: String, text: String) -> Self {
+        let mut draft = self.clone();
+        Arc::make_mut(&mut draft.tables).insert(file, text);
+        draft
+    }
+
     /// The spans of the replacements must not overlap.
     pub fn with_replacements(&self, mut replacements: Vec<Replacement>) -> Self {
         replacements.sort();

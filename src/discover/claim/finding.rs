@@ -46,6 +46,17 @@ impl Obstacle {
     }
 }
 
+/// Why an exact formula is not confirmed, although the readings that were kept back may agree with it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Doubt {
+    /// It is nearly as long as the readings that it explains.
+    Long,
+    /// Another formula fits as well, and often gives other values.
+    Rival,
+    /// It draws, but no repeated reading shows that the game does.
+    UntestedDraw,
+}
+
 /// What the search for one output leaves for the report. It is all empty where no search was run.
 #[derive(Default)]
 pub struct SearchRecord {
@@ -54,6 +65,12 @@ pub struct SearchRecord {
     /// Whether the search's formula went into the draft. Only then is the rest filled in.
     pub was_adopted: bool,
     pub held_out_rows: Vec<usize>,
+    pub doubt: Option<Doubt>,
+    pub misses_at_an_edge: bool,
+    /// The names whose constant the readings do not settle, each with its least and greatest value.
+    pub open_constants: Vec<(String, [f64; 2])>,
+    /// The near copies of the output, if no exact formula was found without them.
+    pub near_copies_let_in: Vec<String>,
     /// The text of each rival.
     pub rivals: Vec<String>,
     pub telling_reading: Vec<(String, Cell)>,
@@ -74,8 +91,15 @@ pub struct Finding {
     pub unanswered: Vec<Place>,
     /// The readings on which it is off by more than half of the value seen. A typical error would hide them.
     pub far_off: Vec<Place>,
-    /// Whether many of the misses are off by only one in the last place.
+    /// Whether the misses are few, but some are off by only one or two in the last place.
     pub has_near_misses: bool,
+    /// Whether they are few, but one lies where a band or the table starts or ends.
+    pub misses_at_an_edge: bool,
+    pub doubt: Option<Doubt>,
+    /// The names whose constant the readings do not settle, each with its least and greatest value.
+    pub open_constants: Vec<(String, [f64; 2])>,
+    /// The near copies of the output, if no exact formula was found without them.
+    pub near_copies_let_in: Vec<String>,
     /// This is `Some` if the misses lie together. It then holds the input along which they do, if that is just one.
     pub together: Option<Option<String>>,
     /// How many readings the search did not see, and how many of those are exact.
@@ -94,7 +118,7 @@ pub struct Finding {
 impl Finding {
     pub fn is_confirmed(&self) -> bool {
         let [_, exact_among_held_out] = self.held_out;
-        self.status == Status::Exact && exact_among_held_out >= FEWEST_TO_CONFIRM
+        self.status == Status::Exact && exact_among_held_out >= FEWEST_TO_CONFIRM && self.doubt.is_none()
     }
 
     /// For an output that has no formula.
@@ -110,6 +134,10 @@ impl Finding {
             unanswered: Vec::new(),
             far_off: Vec::new(),
             has_near_misses: false,
+            misses_at_an_edge: false,
+            doubt: search.doubt,
+            near_copies_let_in: search.near_copies_let_in.clone(),
+            open_constants: search.open_constants.clone(),
             together: None,
             held_out: [0, 0],
             typical_error: None,
@@ -142,7 +170,8 @@ impl Finding {
         }
 
         let search_found_nothing = search.tried > 0 && !search.was_adopted;
-        finding.status = if grades.is_exact() {
+        finding.misses_at_an_edge = search.misses_at_an_edge && grades.is_nearly_exact();
+        finding.status = if grades.is_exact() && !finding.misses_at_an_edge {
             Status::Exact
         } else if search_found_nothing && !grades.beats_a_constant() {
             return finding;
@@ -151,7 +180,9 @@ impl Finding {
         };
         finding.count_misses(grades, most_listed);
         finding.describe_misses(grades);
-        finding.unused_inputs = unused_inputs(grades.output, used_inputs);
+        if finding.status == Status::Exact {
+            finding.unused_inputs = unused_inputs(grades.output, used_inputs);
+        }
         let exact_among_held_out =
             search.held_out_rows.iter().filter(|row| !grades.is_missed_row(**row)).count();
         finding.held_out = [search.held_out_rows.len(), exact_among_held_out];
@@ -174,7 +205,7 @@ impl Finding {
     fn describe_misses(&mut self, grades: OutputGrades) {
         let columns = &grades.output.columns;
         match grades.miss_pattern() {
-            MissPattern::ScatteredButNear => self.has_near_misses = true,
+            MissPattern::Near { .. } => self.has_near_misses = true,
             MissPattern::Together { column } => {
                 self.together = Some(column.map(|column| columns.headings[column].text.clone()));
             }

@@ -1,6 +1,6 @@
 //! The engine's grades of a formula's text, for one output.
 
-use super::miss_pattern::{MOST_MISTAKES, MissPattern};
+use super::miss_pattern::{MissPattern, most_mistakes_among};
 use crate::columns::OutputReadings;
 use crate::polish::Miss;
 use engine::grade::{Grade, Likelihood};
@@ -60,11 +60,16 @@ impl OutputGrades<'_> {
     }
 
     pub fn miss_pattern(self) -> MissPattern {
-        MissPattern::of(&self.misses(), &self.output.columns.samples)
+        MissPattern::of(&self.misses(), &self.output.columns.samples, self.has_draws())
     }
 
     /// Whether the formula may be called exact.
     pub fn is_exact(self) -> bool {
+        self.miss_pattern() == MissPattern::Scattered && self.is_nearly_exact()
+    }
+
+    /// Whether it is exact but for a few near misses.
+    pub fn is_nearly_exact(self) -> bool {
         self.miss_pattern().may_be_mistakes() && self.has_few_misses() && self.has_fitting_odds()
     }
 
@@ -73,7 +78,7 @@ impl OutputGrades<'_> {
         let study = self.output.study;
         let missed_tries: f64 =
             self.missed_readings().into_iter().map(|reading| study.times(reading) as f64).sum();
-        missed_tries <= MOST_MISTAKES * study.tries()
+        missed_tries <= most_mistakes_among(study.tries())
     }
 
     /// Whether the values seen follow the odds of its draws. They are tested in every set, even one that `check` skips.
@@ -93,10 +98,10 @@ impl OutputGrades<'_> {
 
     /// Whether this formula should take the place of an earlier one.
     pub fn is_better_than(self, earlier: Self) -> bool {
-        if self.is_exact() {
-            return !earlier.is_exact() || self.misses().len() < earlier.misses().len();
+        if self.is_nearly_exact() {
+            return !earlier.is_nearly_exact() || self.misses().len() < earlier.misses().len();
         }
-        !earlier.is_exact()
+        !earlier.is_nearly_exact()
             && !earlier.has_draws()
             && self.miss_bits() < SHARE_OF_MISS_BITS_TO_BEAT * earlier.miss_bits()
     }

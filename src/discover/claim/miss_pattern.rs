@@ -8,7 +8,9 @@ use crate::tree::{Op, Tape, Tree, input};
 use research::median;
 
 /// At most this share of the readings may be put down to mistakes.
-pub const MOST_MISTAKES: f64 = 0.06;
+const MOST_MISTAKES: f64 = 0.06;
+/// Among this many readings or more, one may always be.
+const FEWEST_READINGS_FOR_A_MISTAKE: f64 = 10.0;
 /// Where most values are the same, as under a cap, the others are what there is to explain. So the misses may also be
 /// no more than this share of the values that differ from the median.
 const MOST_MISTAKES_AMONG_VARIED_VALUES: f64 = 0.25;
@@ -16,16 +18,22 @@ const MOST_MISTAKES_AMONG_VARIED_VALUES: f64 = 0.25;
 const LEAST_CHANCE_OF_LUCK: f64 = 0.002;
 /// Only this many misses are tested for that, since the work grows with the cube of their number.
 const MOST_MISSES_TESTED: usize = 200;
-/// A miss is near if it is off by fewer steps of the grid than this. One in this many being near is suspicious.
-const NEAR_DISTANCE: f64 = 1.5;
-const MISSES_PER_NEAR_MISS: usize = 3;
+/// A miss is near if it is off by fewer steps of the grid than this, as a wrong rounding would leave it.
+const NEAR_DISTANCE: f64 = 2.5;
+/// With draws, this share of the rows may miss wherever they lie, and as many may be near. A mistake often lands beside
+/// some result of a roll.
+const SHARE_OF_MISSES_BY_LUCK_WITH_DRAWS: f64 = 0.008;
+/// A miss at the edge of a band counts only if no more rows than this lie on that edge.
+const MOST_ROWS_ON_AN_EDGE: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MissPattern {
     /// There are none, or they are few and scattered.
     Scattered,
-    /// The same, but many are off by only one step, as a wrong rounding would leave them.
-    ScatteredButNear,
+    /// The same, but this many are near.
+    Near {
+        count: usize,
+    },
     /// They lie together along this column, or if there is none, along a difference of two columns.
     Together {
         column: Option<usize>,
@@ -35,41 +43,87 @@ pub enum MissPattern {
 
 impl MissPattern {
     pub fn of_tree(tree: &Tree, samples: &Samples) -> Self {
-        Self::of(&misses(tree, samples), samples)
+        Self::of(&misses(tree, samples), samples, tree.has_draws())
     }
 
-    pub fn of(misses: &[Miss], samples: &Samples) -> Self {
+    pub fn of(misses: &[Miss], samples: &Samples, has_draws: bool) -> Self {
         if misses.len() as f64 > most_mistakes(samples) {
             return Self::TooMany;
+        }
+        // A mistake shows only where a roll is too narrow to hide it, so even a few true mistakes lie together.
+        let are_too_few_to_tell =
+            has_draws && misses.len() as f64 <= SHARE_OF_MISSES_BY_LUCK_WITH_DRAWS * samples.len() as f64;
+        if are_too_few_to_tell {
+            return Self::Scattered;
         }
         if let Some(subject) = subject_they_gather_along(misses, samples) {
             let column = if let Op::Input(column) = subject.op { Some(column) } else { None };
             return Self::Together { column };
         }
         let near = misses.iter().filter(|miss| miss.distance < NEAR_DISTANCE).count();
-        if near > 0 && MISSES_PER_NEAR_MISS * near >= misses.len() {
-            Self::ScatteredButNear
-        } else {
-            Self::Scattered
-        }
+        let may_be_luck =
+            has_draws && near as f64 <= SHARE_OF_MISSES_BY_LUCK_WITH_DRAWS * samples.len() as f64;
+        if near == 0 || may_be_luck { Self::Scattered } else { Self::Near { count: near } }
     }
 
+    /// Whether the misses are few and scattered, however near.
     pub fn may_be_mistakes(self) -> bool {
-        matches!(self, Self::Scattered | Self::ScatteredButNear)
+        matches!(self, Self::Scattered | Self::Near { .. })
     }
+
+    /// Whether a search may stop. One near miss is not exact, but it is more often a mistake than a clue.
+    pub fn is_solved(self) -> bool {
+        matches!(self, Self::Scattered | Self::Near { count: 1 })
+    }
+}
+
+/// How many of this many readings may be put down to mistakes.
+pub fn most_mistakes_among(readings: f64) -> f64 {
+    (MOST_MISTAKES * readings).max(f64::from(readings >= FEWEST_READINGS_FOR_A_MISTAKE))
+}
+
+/// Whether a miss lies where a band of the tree, or a table of levels, starts or ends. A rule of its own is likely there.
+pub fn misses_at_an_edge(tree: &Tree, samples: &Samples) -> bool {
+    if tree.has_draws() {
+        return false;
+    }
+    let mut edges: Vec<(Tree, f64)> = Vec::new();
+    for node in tree.nodes() {
+        if let Op::Threshold(threshold) = node.op {
+            edges.push((node.parts[0].clone(), threshold));
+        }
+    }
+    let mut inputs = samples.number_columns();
+    inputs.retain(|column| samples.columns[*column].derivation.is_none());
+    if let [level] = inputs[..] {
+        edges.extend([(input(level), f64::MIN), (input(level), f64::MAX)]);
+    }
+    let misses = misses(tree, samples);
+    edges.iter().any(|(subject, threshold)| {
+        let values = Tape::default().evaluate(subject, samples).to_vec();
+        let below = values.iter().copied().filter(|value| value < threshold).reduce(f64::max);
+        let above = values.iter().copied().filter(|value| value >= threshold).reduce(f64::min);
+        let is_rare =
+            |edge: &f64| values.iter().filter(|value| *value == edge).count() <= MOST_ROWS_ON_AN_EDGE;
+        below
+            .into_iter()
+            .chain(above)
+            .filter(is_rare)
+            .any(|edge| misses.iter().any(|miss| values[miss.row] == edge))
+    })
 }
 
 fn most_mistakes(samples: &Samples) -> f64 {
     let middle = median(&samples.seen);
     let varied = samples.seen.iter().filter(|seen| **seen != middle).count();
-    (MOST_MISTAKES * samples.len() as f64).min(MOST_MISTAKES_AMONG_VARIED_VALUES * varied as f64)
+    most_mistakes_among(samples.len() as f64).min(MOST_MISTAKES_AMONG_VARIED_VALUES * varied as f64)
 }
 
 /// The first input, or difference of inputs, along which the misses lie closer together than luck would put them.
 fn subject_they_gather_along(misses: &[Miss], samples: &Samples) -> Option<Tree> {
     let rows: Vec<usize> = misses.iter().map(|miss| miss.row).take(MOST_MISSES_TESTED).collect();
     let mut subjects = inputs_and_differences(samples);
-    subjects.extend(samples.choice_columns().into_iter().map(|(column, _)| input(column)));
+    subjects.extend(samples.choices_and_names().into_iter().map(|(column, _)| input(column)));
     // Each subject is another chance for luck.
     let chances = subjects.len() as f64;
     let mut tape = Tape::default();

@@ -1,16 +1,18 @@
-//! Stage 9: what may be said of a formula.
+//! What may be said of a formula.
 //!
 //! The search asks some of these questions on the way, to know when to stop. But the `finding` that is reported rests
 //! only on the engine's `grades` of the text that the user is shown.
 
+mod doubts;
 mod finding;
 mod grades;
 mod miss_pattern;
 mod rivals;
 mod status;
 
-pub use finding::{Finding, Obstacle, SearchRecord};
+pub use doubts::{doubt_of, open_constants};
+pub use finding::{Doubt, Finding, Obstacle, SearchRecord};
 pub use grades::OutputGrades;
-pub use miss_pattern::MissPattern;
+pub use miss_pattern::{MissPattern, misses_at_an_edge};
 pub use rivals::Rivals;
 pub use status::{Approximation, Status, status_if_inexact};

@@ -1,6 +1,6 @@
 //! Other formulas that fit the readings as well as the best, and a reading that would tell them from it.
 
-use crate::columns::{Column, Samples};
+use crate::columns::Samples;
 use crate::math::{distinct, is_nearly_whole};
 use crate::polish::{Candidate, predictions};
 use crate::tree::Tree;
@@ -11,7 +11,7 @@ const MOST_CANDIDATES_COMPARED: usize = 200;
 /// A rival may take this many bits more than the best, and more still where the readings are few.
 const EXTRA_BITS: f64 = 7.0;
 const EXTRA_BITS_WITH_FEW_READINGS: f64 = 14.0;
-const FEW_READINGS: usize = 20;
+const FEW_READINGS: usize = 60;
 /// Formulas are compared on this many made-up rows.
 const MADE_UP_ROWS: usize = 3000;
 /// Two predictions differ if they are further apart than this share of the grid, and are not too large to be answers.
@@ -25,6 +25,8 @@ pub struct Rivals {
     pub trees: Vec<Tree>,
     /// A value for each column, on which as many of the formulas differ as can.
     pub telling_row: Vec<f64>,
+    /// The greatest share of made-up rows in which a rival differs from the best.
+    pub disagreement: f64,
 }
 
 impl Rivals {
@@ -42,12 +44,14 @@ impl Rivals {
             |rival: &&Candidate| rival.miss_count <= best.miss_count && rival.bits <= best.bits + extra_bits;
 
         let made_up = made_up_rows(samples);
-        let mut compared =
-            ComparedFormulas { results: vec![predictions(&best.tree, &made_up)], grid: samples.grid };
+        let mut compared = ComparedFormulas {
+            results: vec![predictions(&best.tree, &made_up)],
+            grid: samples.grid,
+            most_differences: 0,
+        };
         let mut trees = Vec::new();
         for candidate in candidates.iter().filter(is_as_good).take(MOST_CANDIDATES_COMPARED) {
-            if trees.len() < MOST_RIVALS
-                && reads_only_inputs(&candidate.tree)
+            if reads_only_inputs(&candidate.tree)
                 && compared.add_if_new(predictions(&candidate.tree, &made_up))
             {
                 trees.push(candidate.tree.clone());
@@ -55,7 +59,8 @@ impl Rivals {
         }
         // Of equally telling rows, this takes the first.
         let row = (0..MADE_UP_ROWS).rev().max_by_key(|row| compared.worth_of_row(*row)).unwrap_or(0);
-        Self { trees, telling_row: made_up.columns.iter().map(|column| column.values[row]).collect() }
+        let telling_row = made_up.columns.iter().map(|column| column.values[row]).collect();
+        Self { trees, telling_row, disagreement: compared.most_differences as f64 / MADE_UP_ROWS as f64 }
     }
 }
 
@@ -63,6 +68,8 @@ impl Rivals {
 struct ComparedFormulas {
     results: Vec<Vec<f64>>,
     grid: f64,
+    /// The most rows in which any formula so far differs from the best.
+    most_differences: usize,
 }
 
 impl ComparedFormulas {
@@ -70,14 +77,17 @@ impl ComparedFormulas {
         (a - b).abs() > LEAST_DIFFERENCE * self.grid && a.abs().max(b.abs()) < LARGEST_ANSWER
     }
 
-    /// Returns whether these results differ somewhere from those of every formula so far.
+    /// Returns whether these results differ somewhere from those of every formula so far, and there is room for them.
     fn add_if_new(&mut self, new: Vec<f64>) -> bool {
+        let differences = self.results[0].iter().zip(&new).filter(|(a, b)| self.differ(**a, **b)).count();
+        self.most_differences = self.most_differences.max(differences);
         let is_new =
             self.results.iter().all(|earlier| earlier.iter().zip(&new).any(|(a, b)| self.differ(*a, *b)));
-        if is_new {
+        let is_kept = is_new && self.results.len() <= MOST_RIVALS;
+        if is_kept {
             self.results.push(new);
         }
-        is_new
+        is_kept
     }
 
     /// How many pairs of formulas this row tells apart, with more weight for the pairs that have the best in them.
@@ -95,12 +105,10 @@ impl ComparedFormulas {
 /// Readings that nobody has made, within the span of those that have been made.
 fn made_up_rows(samples: &Samples) -> Samples {
     let mut random = Seeded::new(0);
-    let column = |column: &Column| Column { values: made_up_values(&column.values, &mut random), ..*column };
-    Samples {
-        columns: samples.columns.iter().map(column).collect(),
-        seen: vec![0.0; MADE_UP_ROWS],
-        grid: samples.grid,
-    }
+    let inputs = samples.columns.iter().filter(|column| column.derivation.is_none());
+    let columns =
+        inputs.map(|column| column.with_values(made_up_values(&column.values, &mut random))).collect();
+    Samples { columns, seen: vec![0.0; MADE_UP_ROWS], grid: samples.grid }.with_columns_of(samples)
 }
 
 /// Whole numbers are drawn from the even steps that they lie on, and other values from those that occur.

@@ -1,12 +1,10 @@
 //! The three claims, and whether a formula that is not exact explains anything.
 
+use crate::columns::Samples;
 use crate::polish::mean_error_doublings;
-use crate::readings::SampleSets;
-use crate::tree::{Tree, number};
+use crate::tree::{Tree, length_in_bits, number};
 use research::median;
 
-/// With fewer rows held out, a formula is tested on the rows shown.
-const FEWEST_HELD_OUT_TO_TEST_ON: usize = 8;
 /// A formula's typical error must be smaller than a constant's by this many doublings, and by this many more over the
 /// root of the number of rows, which allows for luck.
 const LEAST_DOUBLINGS_SAVED: f64 = 0.1;
@@ -33,13 +31,13 @@ impl Status {
     }
 }
 
-/// `Approximate` if the tree does clearly better than a constant, and otherwise `None`.
-pub fn status_if_inexact(tree: &Tree, sets: &SampleSets) -> Status {
-    let tested_on =
-        if sets.held_out.len() >= FEWEST_HELD_OUT_TO_TEST_ON { &sets.held_out } else { &sets.shown };
-    let constant = number(median(&sets.shown.seen));
-    let saved = mean_error_doublings(&constant, tested_on) - mean_error_doublings(tree, tested_on);
-    let needed = LEAST_DOUBLINGS_SAVED + DOUBLINGS_BY_LUCK / (tested_on.len() as f64).sqrt();
+/// `Approximate` if the tree does better than a constant by more than its length could explain, and otherwise `None`.
+pub fn status_if_inexact(tree: &Tree, samples: &Samples) -> Status {
+    let rows = samples.len() as f64;
+    let saved =
+        mean_error_doublings(&number(median(&samples.seen)), samples) - mean_error_doublings(tree, samples);
+    let needed =
+        LEAST_DOUBLINGS_SAVED + DOUBLINGS_BY_LUCK / rows.sqrt() + length_in_bits(tree, samples) / rows / 2.0;
     let reads_inputs = !tree.columns().is_empty();
     if reads_inputs && saved > needed { Status::Approximate } else { Status::None }
 }
@@ -52,12 +50,12 @@ pub struct Approximation {
 
 impl Approximation {
     /// The tree if it explains something, and otherwise the median of the values seen.
-    pub fn new(tree: Option<Tree>, sets: &SampleSets) -> Self {
+    pub fn new(tree: Option<Tree>, samples: &Samples) -> Self {
         match tree {
-            Some(tree) if status_if_inexact(&tree, sets) == Status::Approximate => {
+            Some(tree) if status_if_inexact(&tree, samples) == Status::Approximate => {
                 Self { tree, status: Status::Approximate }
             }
-            _ => Self { tree: number(median(&sets.all.seen)), status: Status::None },
+            _ => Self { tree: number(median(&samples.seen)), status: Status::None },
         }
     }
 }

@@ -3,6 +3,7 @@
 //! What a tree cannot say, such as a loop or a table's cell, becomes a column that the engine fills.
 
 use super::named::{Heading, NamedColumns, Origin};
+use crate::polish::WIDEST_ROLL;
 use crate::tree::{Op, Tree};
 use engine::base::source::Source;
 use engine::formula::Formula;
@@ -166,6 +167,17 @@ impl<'a> Reader<'a, '_> {
 
     fn builtin_call(&mut self, call: &'a Call, depth: usize) -> Option<AuthoredNode<'a>> {
         let name = call.name.text.as_str();
+        if let ("random", [Expr { kind: ExprKind::Range { low, high, step: None }, .. }]) =
+            (name, &call.arguments[..])
+        {
+            let ends = [self.expression(low, depth)?, self.expression(high, depth)?];
+            return Some(match ends.each_ref().map(|end| end.op) {
+                [Op::Number(low), Op::Number(high)] if high - low <= WIDEST_ROLL => {
+                    AuthoredNode::new(Op::Roll(low as i32, high as i32), [])
+                }
+                _ => AuthoredNode::new(Op::RollBetween(None), ends),
+            });
+        }
         let op = match (&builtins::find(name)?.action, name, call.arguments.len()) {
             (Action::Round(rounding), _, 1) if *rounding != Rounding::Keep => Op::Round(*rounding),
             (_, "min", 2) => Op::Min,

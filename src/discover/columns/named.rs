@@ -28,7 +28,7 @@ pub struct Heading {
 pub enum Origin {
     /// This input of the schema.
     Input(usize),
-    /// A part of the author's formula, whose values the engine worked out.
+    /// A part of the author's formula, whose values the engine worked out. Or a column that the search derived.
     Expression(Expr),
 }
 
@@ -90,9 +90,20 @@ impl NamedColumns {
     /// Adds a column that has a value for each row, and returns its index.
     pub fn add(&mut self, heading: Heading, values: Vec<f64>) -> usize {
         let choice_count = (!heading.choices.is_empty()).then_some(heading.choices.len());
-        self.samples.columns.push(Column { values, choice_count, is_offered: heading.input().is_some() });
+        let is_offered = heading.input().is_some();
+        let repeats_a_number = matches!(heading.choices.first(), Some(Cell::Number(_)));
+        self.samples.columns.push(Column {
+            is_offered,
+            repeats_a_number,
+            ..Column::new(values, choice_count)
+        });
         self.headings.push(heading);
         self.headings.len() - 1
+    }
+
+    /// The values that a table's key stands for.
+    pub fn cells_of_key<'a>(&'a self, keys: &'a [usize], key: &'a [usize]) -> impl Iterator<Item = &'a Cell> {
+        keys.iter().zip(key).map(|(column, choice)| &self.headings[*column].choices[*choice])
     }
 
     /// The name and the cell of each input, in a row that the search made up.

@@ -6,7 +6,7 @@ use super::noise::Outliers;
 use crate::math::Matrix;
 use crate::tree::{Op, Tree};
 use crate::workspace::Workspace;
-use research::plain_numbers::{PlainNumber, plain_numbers_near};
+use research::plain_numbers::{PlainNumber, constant_bits, plain_numbers_near};
 use research::quick_log2;
 
 /// A plain number may lie this many standard deviations from the fitted one.
@@ -15,6 +15,7 @@ const MOST_DEVIATIONS: f64 = 3.5;
 pub const MOST_OPTIONS: usize = 4;
 /// Weights for least squares overstate what heavy-tailed errors tell, so they are cut to this share.
 const SHARE_OF_WEIGHT_TRUSTED: f64 = 0.7;
+const MOST_WHOLES_AWAY: i32 = 8;
 const DAMPING: f64 = 1e-13;
 /// No constant is taken to be known more closely than this, or than this share of its size.
 const LEAST_DEVIATION: f64 = 1e-13;
@@ -124,14 +125,39 @@ impl Estimate {
 
     /// Up to this many ways to snap every constant, the cheapest first. It is a beam search.
     pub fn snapped(self, ways: usize) -> Vec<Self> {
+        self.beam(ways, |_, options| options.numbers.into_iter().take(ways.min(MOST_OPTIONS)).collect())
+    }
+
+    /// The same, but a constant may also be any whole number within reach. Dice leave the constants far less sure
+    /// than a rounding does, and only just the right ones give the values seen.
+    pub fn snapped_widely(self, ways: usize) -> Vec<Self> {
+        self.beam(ways, |estimate, Options { index, mut numbers }| {
+            numbers.truncate(MOST_OPTIONS);
+            let (mean, deviation) = (estimate.mean(index), estimate.deviation(index));
+            for value in (-MOST_WHOLES_AWAY..=MOST_WHOLES_AWAY).map(|away| mean.round() + f64::from(away)) {
+                let deviations = (value - mean) / deviation;
+                if deviations.abs() <= MOST_DEVIATIONS && numbers.iter().all(|number| number.value != value) {
+                    numbers.push(PlainNumber {
+                        value,
+                        bits: constant_bits(value) + BITS_PER_SQUARED_DEVIATION * deviations.powi(2),
+                    });
+                }
+            }
+            numbers
+        })
+    }
+
+    fn beam(self, ways: usize, followed: impl Fn(&Self, Options) -> Vec<PlainNumber>) -> Vec<Self> {
         let constant_count = self.is_snapped.len();
         let mut beam = vec![self];
         for _ in 0..constant_count {
             let mut next_beam = Vec::new();
             for estimate in &beam {
-                let Some(Options { index, numbers }) = estimate.surest() else { continue };
-                let best_numbers = numbers.into_iter().take(ways.min(MOST_OPTIONS));
-                next_beam.extend(best_numbers.map(|number| estimate.given(index, number)));
+                let Some(options) = estimate.surest() else { continue };
+                let index = options.index;
+                next_beam.extend(
+                    followed(estimate, options).into_iter().map(|number| estimate.given(index, number)),
+                );
             }
             next_beam.sort_by(|a, b| a.bits.total_cmp(&b.bits));
             next_beam.truncate(ways);

@@ -11,6 +11,8 @@ use research::miss_price::MissPrice;
 use research::quick_log2;
 
 const MOST_CHANGES: usize = 12;
+/// One climb stops after this much effort, which only a wide draw or a very large formula reaches.
+const MOST_EFFORT: u64 = 1_500_000_000;
 /// The bits that a change must save. An author's formula is changed only for a clear gain.
 const LEAST_GAIN_IF_FRESH: f64 = 0.01;
 const LEAST_GAIN_IF_MENDING: f64 = 8.0;
@@ -82,12 +84,20 @@ pub fn polished(workspace: &mut Workspace, start: Candidate, mode: Mode) -> Cand
         Mode::Fresh => LEAST_GAIN_IF_FRESH,
         Mode::Mending => LEAST_GAIN_IF_MENDING,
     };
+    let effort_limit = workspace.tape.effort + MOST_EFFORT;
     let goal = LowerCost { cost: |candidate: &Candidate| candidate.bits, least_gain };
     climb(start, &goal, MOST_CHANGES, workspace.progress, |current| -> Vec<Candidate> {
         let neighbours = match current.miss_count {
             0 => neighbours_if_exact(&current.tree, mode),
             _ => every_neighbour(workspace, &current.tree, mode),
         };
-        neighbours.into_iter().map(|tree| judged(workspace, tree)).collect()
+        let mut candidates = Vec::new();
+        for tree in neighbours {
+            if workspace.tape.effort > effort_limit || workspace.progress.is_interrupted() {
+                break;
+            }
+            candidates.push(judged(workspace, tree));
+        }
+        candidates
     })
 }

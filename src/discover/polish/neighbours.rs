@@ -83,7 +83,7 @@ fn ops_next_to(op: Op) -> Vec<Op> {
     }
 }
 
-/// A rounding with one term moved out of it, with 1 added or taken away, or moved into the branches under it.
+/// A rounding with one term moved out of it, with 1 added or taken away, with its minus sign outside, or moved into the branches under it.
 fn with_something_out_of_the_rounding(node: &Tree) -> Vec<Tree> {
     let inside = &node.parts[0];
     let with_moved_out =
@@ -97,6 +97,16 @@ fn with_something_out_of_the_rounding(node: &Tree) -> Vec<Tree> {
                 None => forms.push(with_moved_out(term.clone())),
             }
         }
+    }
+    let fractions = inside.subtracted_fractions();
+    if !fractions.is_empty() {
+        let subtracted =
+            scaled(&scaled(&sum(fractions.clone()), -1.0).wrapped_in(Op::Round(Rounding::Floor)), -1.0);
+        let others = inside.terms().iter().filter(|term| !fractions.contains(term));
+        let total = sum(others
+            .map(|term| term.constant().map_or(term.clone(), |value| number(value.round())))
+            .chain([subtracted]));
+        forms.extend([sum([total.clone(), number(-1.0)]), total]);
     }
     forms.push(sum([node.clone(), number(-1.0)]));
     forms.push(sum([node.clone(), number(1.0)]));

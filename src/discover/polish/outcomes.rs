@@ -1,7 +1,9 @@
 //! What a finished formula predicts in each row, and where it misses.
 
+use super::falls::falls;
 use crate::columns::Samples;
-use crate::tree::{Op, Tape, Tree};
+use crate::tree::{Tape, Tree};
+use engine::base::seeded::Seeded;
 use research::miss_price::doublings;
 
 /// A prediction is exact if it lies within this share of a step of the grid.
@@ -21,51 +23,19 @@ pub struct Outcomes {
     pub chances: Vec<f64>,
 }
 
-/// One way in which all the draws of a tree can fall.
-#[derive(Clone)]
-struct Fall {
-    chance: f64,
-    /// What then stands at the place of each draw.
-    settled: Vec<(usize, Op)>,
-}
-
-fn falls(tree: &Tree) -> Vec<Fall> {
-    let mut falls = vec![Fall { chance: 1.0, settled: Vec::new() }];
-    for (place, node) in tree.nodes().into_iter().enumerate() {
-        let results: Vec<(f64, Op)> = match node.op {
-            Op::Roll(low, high) => {
-                let chance = 1.0 / f64::from(high - low + 1);
-                (low..=high).map(|roll| (chance, Op::Number(roll.into()))).collect()
-            }
-            Op::Happens(chance) => vec![(1.0 - chance, Op::Happens(0.0)), (chance, Op::Happens(1.0))],
-            _ => continue,
-        };
-        let mut longer_falls = Vec::new();
-        for fall in &falls {
-            for (chance, op) in &results {
-                let settled = [&fall.settled[..], &[(place, *op)]].concat();
-                longer_falls.push(Fall { chance: fall.chance * chance, settled });
-            }
-        }
-        falls = longer_falls;
-    }
-    falls
-}
-
 /// Runs the tree once for each way in which its draws can fall.
 pub fn outcomes(tree: &Tree, samples: &Samples, tape: &mut Tape) -> Outcomes {
     let mut nearest = vec![f64::MAX; samples.len()];
     let mut chances = vec![0.0; samples.len()];
+    let mut chances_of_fall = vec![0.0; samples.len()];
     tape.load(tree);
-    for fall in falls(tree) {
-        for (place, op) in fall.settled {
-            tape.set(place, op);
-        }
-        let rows = tape.run(samples).iter().zip(&samples.seen);
-        for ((result, seen), (nearest, chance)) in rows.zip(nearest.iter_mut().zip(&mut chances)) {
+    for fall in falls(tree, samples, tape) {
+        fall.run(samples, tape, &mut chances_of_fall);
+        let rows = tape.values(0).iter().zip(&samples.seen).zip(&chances_of_fall);
+        for (((result, seen), of_fall), (nearest, chance)) in rows.zip(nearest.iter_mut().zip(&mut chances)) {
             let distance = (result - seen).abs();
-            *chance += if distance <= EXACT_WITHIN * samples.grid { fall.chance } else { 0.0 };
-            *nearest = if distance < (*nearest - seen).abs() { *result } else { *nearest };
+            *chance += if distance <= EXACT_WITHIN * samples.grid { *of_fall } else { 0.0 };
+            *nearest = if *of_fall > 0.0 && distance < (*nearest - seen).abs() { *result } else { *nearest };
         }
     }
     Outcomes { nearest, chances }
@@ -90,4 +60,34 @@ pub fn misses(tree: &Tree, samples: &Samples) -> Vec<Miss> {
 /// The typical size of the errors, as a logarithm. This compares formulas that are nowhere near exact.
 pub fn mean_error_doublings(tree: &Tree, samples: &Samples) -> f64 {
     distances(tree, samples).map(doublings).sum::<f64>() / samples.len() as f64
+}
+
+/// In each row, how far the greatest possible result lies above the least.
+pub fn spreads(tree: &Tree, samples: &Samples) -> Vec<f64> {
+    const FAR_AWAY: f64 = 1e12;
+    let nearest_to = |value: f64| predictions(tree, &samples.with_seen(vec![value; samples.len()]));
+    nearest_to(FAR_AWAY).iter().zip(nearest_to(-FAR_AWAY)).map(|(greatest, least)| greatest - least).collect()
+}
+
+/// In each row, the chance of a lower result than the one seen, plus a random part of that value's own chance. None
+/// for a miss.
+pub fn ranks(tree: &Tree, samples: &Samples) -> Vec<Option<f64>> {
+    const PARTS: usize = 1000;
+    let mut tape = Tape::default();
+    let chances = outcomes(tree, samples, &mut tape).chances;
+    let mut lower = vec![0.0; samples.len()];
+    let mut of_fall = vec![0.0; samples.len()];
+    tape.load(tree);
+    for fall in falls(tree, samples, &mut tape) {
+        fall.run(samples, &mut tape, &mut of_fall);
+        for (row, result) in tape.values(0).iter().enumerate() {
+            lower[row] +=
+                if *result < samples.seen[row] - EXACT_WITHIN * samples.grid { of_fall[row] } else { 0.0 };
+        }
+    }
+    let mut random = Seeded::new(0);
+    let rank = |(lower, chance): (f64, f64)| {
+        (chance > 0.0).then(|| lower + chance * (random.index(PARTS) as f64 + 0.5) / PARTS as f64)
+    };
+    lower.into_iter().zip(chances).map(rank).collect()
 }

@@ -1,10 +1,12 @@
 //! Roundings inside a formula. A shape that has `x / 4` where the game has `x // 4` is left with errors that rise and
 //! drop like a sawtooth as `x` grows. The period of that sawtooth gives the rounding away.
 
+use super::along_input::with_the_input_rounded;
 use super::parts::{RoundablePart, SCALES, ScaledRounding, roundable_parts};
 use crate::constants::{Fitted, Outliers};
 use crate::math::{dot, is_nearly_whole, multiplied, square_roots, sum_over_pairs};
-use crate::tree::{Tape, Tree, free, number, rounded};
+use crate::shapes::Vocabulary;
+use crate::tree::{Op, Tape, Tree, free, number, rounded};
 use crate::workspace::Workspace;
 use engine::number::Rounding;
 use research::plain_numbers::{Fraction, constant_bits};
@@ -33,15 +35,20 @@ const BITS_FOR_NOT_BEING_FLOOR: f64 = 1.0;
 /// The effort, for each row, of looking at one part.
 const EFFORT_OF_A_PART: u64 = 700;
 
-struct RoundedShape {
-    tree: Tree,
+pub(super) struct RoundedShape {
+    pub tree: Tree,
     /// The bits that the rounding should save, less those that it adds.
-    worth: f64,
+    pub worth: f64,
 }
 
 /// The shape with each of the roundings that its errors point to. `snapped` is the fitted tree with plain constants,
 /// since only those can go inside a rounding.
-pub fn with_inner_roundings(workspace: &mut Workspace, fitted: &Fitted, snapped: &Tree) -> Vec<Tree> {
+pub fn with_inner_roundings(
+    workspace: &mut Workspace,
+    fitted: &Fitted,
+    snapped: &Tree,
+    vocabulary: Vocabulary,
+) -> Vec<Tree> {
     let Some(errors) = fitted.errors(workspace) else { return Vec::new() };
     let samples = workspace.samples;
     let root_weights = square_roots(&workspace.error_model.weights(&errors, fitted.noise, Outliers::Ignored));
@@ -60,6 +67,9 @@ pub fn with_inner_roundings(workspace: &mut Workspace, fitted: &Fitted, snapped:
         };
         shapes.extend(best_shapes_for(&part, &sawtooth, snapped));
         workspace.spend_per_row(EFFORT_OF_A_PART);
+        if vocabulary == Vocabulary::Arithmetic && matches!(part.inside.op, Op::Input(_)) {
+            shapes.extend(with_the_input_rounded(workspace, &part, &sawtooth, snapped));
+        }
     }
     workspace.spend(part_tape.effort);
     keep_best(&mut shapes, MOST_PROPOSED);
@@ -88,7 +98,7 @@ fn keep_best(shapes: &mut Vec<RoundedShape>, count: usize) {
 /// How strongly the pulls go up and down as `values * scale` goes through whole numbers. Two triangle waves a quarter
 /// turn apart catch that whatever its phase.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn strength(values: &[f64], pulls: &[f64], scale: f64) -> f64 {
+pub(super) fn strength(values: &[f64], pulls: &[f64], scale: f64) -> f64 {
     let wave = |phase: f64| {
         sum_over_pairs(values, pulls, |value, pull| {
             let turns = value * scale + phase;
@@ -99,19 +109,19 @@ fn strength(values: &[f64], pulls: &[f64], scale: f64) -> f64 {
 }
 
 /// One part of the shape, in whose values a sawtooth is looked for.
-struct Sawtooth<'a> {
-    values: &'a [f64],
+pub(super) struct Sawtooth<'a> {
+    pub values: &'a [f64],
     /// How the weighted result moves as the part grows by 1.
-    effect: Vec<f64>,
+    pub effect: Vec<f64>,
     /// The weighted errors.
-    errors: &'a [f64],
+    pub errors: &'a [f64],
 }
 
-struct WeighedRounding {
-    rounding: ScaledRounding,
-    worth: f64,
+pub(super) struct WeighedRounding {
+    pub rounding: ScaledRounding,
+    pub worth: f64,
     /// How far it moves the scaled part on average.
-    mean_effect: f64,
+    pub mean_effect: f64,
 }
 
 impl Sawtooth<'_> {
@@ -161,7 +171,7 @@ impl Sawtooth<'_> {
         roundings
     }
 
-    fn weighed(&self, scaled_rounding: ScaledRounding) -> WeighedRounding {
+    pub fn weighed(&self, scaled_rounding: ScaledRounding) -> WeighedRounding {
         let ScaledRounding { rounding, scale, offset } = scaled_rounding;
         let tooth = |(value, effect): (&f64, &f64)| {
             effect * (rounded(rounding, value * scale + offset) - value * scale)

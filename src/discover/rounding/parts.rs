@@ -58,7 +58,13 @@ impl RoundablePart {
     pub fn rounded(&self, ScaledRounding { rounding, scale, offset }: ScaledRounding, added: Tree) -> Tree {
         let rounded =
             simplified(&sum([scaled(&self.inside, scale), number(offset)])).wrapped_in(Op::Round(rounding));
-        sum([product([number(1.0 / scale), self.factor.clone(), sum([rounded, added])]), self.rest.clone()])
+        self.with_inside(product([number(1.0 / scale), sum([rounded, added])]))
+    }
+
+    pub fn with_inside(&self, inside: Tree) -> Tree {
+        let factors = inside.factors();
+        let (coefficient, others) = factors.split_at(usize::from(factors[0].is_constant()));
+        sum([product([coefficient, std::slice::from_ref(&self.factor), others].concat()), self.rest.clone()])
     }
 
     /// The scales that the constants around it suggest. In `3 * x / 5`, those are 1/5, 3/5, 1 and 3.
@@ -124,7 +130,7 @@ fn parts_of_product(place: usize, node: &Tree) -> Vec<RoundablePart> {
 }
 
 /// The subsets to try of this many operands, each as a bit for every operand. None is empty.
-fn subsets(count: usize) -> impl Iterator<Item = u32> {
+pub fn subsets(count: usize) -> impl Iterator<Item = u32> {
     let count = count.min(MOST_OPERANDS) as u32;
     let is_tried = move |subset: &u32| {
         count <= FEW_OPERANDS || subset.count_ones() <= 2 || subset.count_ones() + 1 >= count
@@ -133,7 +139,7 @@ fn subsets(count: usize) -> impl Iterator<Item = u32> {
 }
 
 /// The operands that are in the subset, and the others.
-fn split(operands: &[Tree], subset: u32) -> (Vec<Tree>, Vec<Tree>) {
+pub fn split(operands: &[Tree], subset: u32) -> (Vec<Tree>, Vec<Tree>) {
     let mut inside = Vec::new();
     let mut outside = Vec::new();
     for (index, operand) in operands.iter().enumerate() {

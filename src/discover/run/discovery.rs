@@ -1,7 +1,7 @@
 //! The steps of a run, and what it returns.
 
 use super::first_edits::FirstEdits;
-use super::output::search_output;
+use super::inputs::InputChoice;
 use super::settings::DiscoverSettings;
 use crate::claim::{Finding, OutputGrades, SearchRecord, Status};
 use crate::columns::OutputReadings;
@@ -73,12 +73,21 @@ pub fn discover(
     let usable: Vec<&InputColumn> =
         columns.iter().flatten().filter(|column| inputs.contains(&column.input)).collect();
     progress.add_to_total(settings.expected_effort_per_output().saturating_mul(outputs.len() as u64));
+    let read_already = to_mend.map_or(Vec::new(), |compiled| compiled.program.tree.columns_used().collect());
+    let mut choice = InputChoice { suite, study, settings, usable, read_already, left_out: Vec::new() };
     let mut searches = Vec::new();
     for index in outputs {
-        let mut output = OutputReadings::new(suite, study, &usable, index);
-        let record = search_output(&mut output, &mut draft, settings, progress)?;
-        searches.push((output, record));
+        searches.push(choice.search(index, &mut draft, progress)?);
     }
+    let left_out = choice.left_out;
+
+    let is_all_new = start.is_none() && !draft.text.is_empty();
+    let in_floating_point = if is_all_new { first_edits.in_floating_point(&draft) } else { None };
+    // The engine judged those changes on every reading, so none is left to test the result.
+    if was_edited || in_floating_point.is_some() {
+        searches.iter_mut().for_each(|(_, record)| record.held_out_rows.clear());
+    }
+    let draft = in_floating_point.map_or(draft, |edited| edited.draft);
 
     let result = FinalFormula::of(&draft, suite, study)?;
     if let (Some(before), Some(after)) = (to_mend, &result) {
@@ -92,7 +101,7 @@ pub fn discover(
         counts: result.as_ref().map(|result| result.grades.counts).unwrap_or_default(),
         odds: result.as_ref().map(|result| result.odds(suite, study)).unwrap_or_default(),
         findings: findings(searches, result.as_ref(), was_edited, settings.listed),
-        unfit_inputs: inputs_set_aside(schema, &inputs, &columns, used_inputs),
+        unfit_inputs: inputs_set_aside(schema, &inputs, &columns, &left_out, used_inputs),
         has_observed_readings: study.has_observed_readings(),
         was_interrupted: progress.is_interrupted(),
     })
@@ -177,11 +186,13 @@ fn inputs_set_aside(
     schema: &Schema,
     inputs: &[usize],
     columns: &[Result<InputColumn, Unfit>],
+    left_out: &[(usize, Unfit)],
     used_inputs: &[usize],
 ) -> Vec<(String, Unfit)> {
     let mut set_aside = Vec::new();
     for input in inputs {
-        if let Err(reason) = columns[*input]
+        let left_out = left_out.iter().find(|(other, _)| other == input).map(|(_, reason)| reason);
+        if let Some(&reason) = columns[*input].as_ref().err().or(left_out)
             && (reason == Unfit::NeverVaries || !used_inputs.contains(input))
         {
             set_aside.push((schema.inputs[*input].name.clone(), reason));

@@ -28,6 +28,17 @@ pub struct FirstEdits<'a> {
 impl FirstEdits<'_> {
     /// The formula after them. None unless it is convincing, and changes no output but those `asked_for`.
     pub fn improve(&self, start: &Edited, asked_for: &[usize]) -> Option<Draft> {
+        let in_floating_point = self.in_floating_point(&start.draft);
+        let leaves_the_others = |best: &Edited| {
+            let mut others =
+                (0..self.suite.schema().outputs.len()).filter(|output| !asked_for.contains(output));
+            others.all(|output| self.predict_alike(&start.marks, &best.marks, output))
+        };
+        let is_convincing =
+            |best: &Edited| best.marks.exact_share() >= CONVINCING_SHARE && leaves_the_others(best);
+        if let Some(best) = in_floating_point.filter(is_convincing) {
+            return Some(best.draft);
+        }
         let fitted = self.fitted(start).filter(|fitted| fitted.gains_on(start));
         let fitted_and_edited = fitted.map(|fitted| self.edited(&fitted).unwrap_or(fitted));
         let only_edited = self.edited(start);
@@ -36,11 +47,7 @@ impl FirstEdits<'_> {
             _ => only_edited?,
         };
 
-        let mut other_outputs =
-            (0..self.suite.schema().outputs.len()).filter(|output| !asked_for.contains(output));
-        let leaves_the_others =
-            other_outputs.all(|output| self.predict_alike(&start.marks, &best.marks, output));
-        (best.marks.exact_share() >= CONVINCING_SHARE && leaves_the_others).then_some(best.draft)
+        is_convincing(&best).then_some(best.draft)
     }
 
     fn edited(&self, start: &Edited) -> Option<Edited> {

@@ -1,11 +1,12 @@
 //! The search for one output, from the draft as it is to the draft with a better formula.
 
 use super::settings::DiscoverSettings;
-use crate::claim::{MissPattern, Obstacle, OutputGrades, SearchRecord, Status};
+use crate::claim::{
+    Obstacle, OutputGrades, SearchRecord, Status, doubt_of, misses_at_an_edge, open_constants,
+};
 use crate::columns::{AuthoredFormula, OutputReadings};
-use crate::search::{Found, find_formula};
-use crate::text::DraftWriter;
-use crate::tree::Mode;
+use crate::search::{Found, Searched, find_formula};
+use crate::text::{DraftWriter, with_derived_columns};
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use engine::formula::Formula;
@@ -36,23 +37,33 @@ pub fn search_output(
     let authored =
         AuthoredFormula::new(output.name(), &formula, output.schema(), output.study, &mut output.columns);
     let authored_tree = authored.as_ref().map(|authored| authored.root.tree());
+    let stem = settings.stem.clone();
     let settings = settings.for_search(may_start_afresh);
-    let Some(found) = find_formula(&output.columns.samples, authored_tree.as_ref(), &settings, progress)
+    let Some(Searched { found, held_out_rows, spent }) =
+        find_formula(&output.columns.samples, authored_tree.as_ref(), &settings, progress)
     else {
         return Ok(SearchRecord::default());
     };
 
-    let writer = DraftWriter { output, draft, formula: &formula };
+    let all = output.columns.samples.with_columns_of(&found.samples);
+    let doubt = doubt_of(&found, &all, authored_tree.as_ref());
+    let with_definitions = with_derived_columns(output, draft, &all, &found.tree, &stem)?;
+    let formula_after = with_definitions.formula()?;
+    let writer = DraftWriter { output, draft: &with_definitions, formula: &formula_after };
     let (written, status) = written_and_graded(&writer, &found, authored.as_ref())?;
     let after = OutputGrades { output, grades: &written.marks };
     let is_better = grades_before.is_none_or(|grades| after.is_better_than(OutputGrades { output, grades }));
     if status == Status::None || !is_better {
-        return Ok(SearchRecord { tried: found.spent.tried, ..SearchRecord::default() });
+        return Ok(SearchRecord { tried: spent.tried, ..SearchRecord::default() });
     }
     let record = SearchRecord {
-        tried: found.spent.tried,
+        tried: spent.tried,
         was_adopted: true,
-        held_out_rows: found.held_out_rows,
+        held_out_rows,
+        doubt,
+        near_copies_let_in: Vec::new(),
+        misses_at_an_edge: misses_at_an_edge(&found.tree, &all),
+        open_constants: open_constants(&found.tree, &all, &output.columns),
         rivals: found.rivals.trees.iter().map(|rival| writer.on_one_line(rival)).collect(),
         telling_reading: output.columns.input_cells(&found.rivals.telling_row),
     };
@@ -62,8 +73,7 @@ pub fn search_output(
 
 /// Near misses are worth a search even where they are few, since a rounding may be wrong.
 fn needs_no_search(output: &OutputReadings, grades: &DraftGrades) -> bool {
-    let grades = OutputGrades { output, grades };
-    grades.miss_pattern() == MissPattern::Scattered && grades.is_exact()
+    OutputGrades { output, grades }.is_exact()
 }
 
 /// A formula that is nearly right with the help of tables or lists cannot be matched by a search that sees neither.
@@ -84,9 +94,9 @@ fn written_and_graded(
 ) -> Result<(Edited, Status), Problems> {
     let output = writer.output;
     let graded = |draft: Draft| Edited::new(draft, output.suite, output.study);
-    let is_exact = |written: &Edited| OutputGrades { output, grades: &written.marks }.is_exact();
+    let is_exact = |written: &Edited| OutputGrades { output, grades: &written.marks }.is_nearly_exact();
 
-    if let (Mode::Mending, Some(authored)) = (found.mode, authored) {
+    if let Some(authored) = authored.filter(|_| found.is_mended) {
         let mended = graded(writer.mended(authored, &found.tree))?;
         // It is not exact if the search copied a step and altered the copy, which no edit in place can do.
         if is_exact(&mended) {

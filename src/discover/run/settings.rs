@@ -7,7 +7,7 @@ use engine::base::wording::quoted;
 use engine::schema::{Field, Schema};
 
 /// The simple operations that the search for one output may take by default. That is some twenty seconds on two cores.
-const DEFAULT_EFFORT: u64 = 22_000_000_000;
+const DEFAULT_EFFORT: u64 = 90_000_000_000;
 /// About what it takes to fit one shape. This only sizes the progress bar.
 const EFFORT_PER_SHAPE: u64 = 500_000;
 

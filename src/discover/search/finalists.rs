@@ -2,8 +2,7 @@
 
 use super::found::Found;
 use super::rounds::Rounds;
-use super::work::Work;
-use crate::claim::{Rivals, Status};
+use crate::claim::{MissPattern, Rivals, Status, status_if_inexact};
 use crate::columns::Samples;
 use crate::constants::ErrorModel;
 use crate::polish::{Candidate, every_neighbour, judged, misses, polished, sort_by_bits};
@@ -68,16 +67,8 @@ pub fn finalists(rounds: &Rounds, sets: &SampleSets, progress: &Progress) -> Vec
     rejudged(&rounds.candidates, &sets.for_shapes, &sets.for_polish, rounds.mode, progress)
 }
 
-/// Chooses among finalists, of which there must be some, and takes the result to be exact.
-///
-/// The rows held out have tested the best shape by now, so here they help to settle its constants and thresholds.
-pub fn conclude(
-    finalists: &[Candidate],
-    sets: &SampleSets,
-    mode: Mode,
-    spent: Work,
-    progress: &Progress,
-) -> Found {
+/// Chooses among finalists, of which there must be some, and settles its constants on the rows that it misses.
+pub fn conclude(finalists: &[Candidate], sets: &SampleSets, mode: Mode, progress: &Progress) -> Found {
     let samples = rows_for_the_last_polish(&finalists[0].tree, sets.all);
     let mut runners_up = rejudged(finalists, &sets.for_polish, &samples, mode, progress);
     let best = runners_up.remove(0);
@@ -86,15 +77,25 @@ pub fn conclude(
     } else {
         Rivals::default()
     };
+    let is_exact = MissPattern::of_tree(&best.tree, sets.all).may_be_mistakes();
+    let status = if is_exact { Status::Exact } else { status_if_inexact(&best.tree, sets.all) };
     Found {
         tree: best.tree,
-        status: Status::Exact,
+        samples: sets.all.clone(),
+        status,
         mode,
-        held_out_rows: sets.held_out_rows.clone(),
+        is_mended: false,
         without_draws: None,
         rivals,
-        spent,
     }
+}
+
+/// The same for one tree.
+pub fn concluded(tree: Tree, samples: &Samples, mode: Mode, progress: &Progress) -> Found {
+    let sets = SampleSets::new(samples);
+    let error_model = ErrorModel::new(&sets.for_polish);
+    let candidate = judged(&mut Workspace::new(&sets.for_polish, &error_model, progress), tree);
+    conclude(&[candidate], &sets, mode, progress)
 }
 
 fn rows_for_the_last_polish(best: &Tree, samples: &Samples) -> Samples {

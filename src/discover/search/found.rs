@@ -1,31 +1,40 @@
 //! What a search comes to.
 
-use super::work::Work;
-use crate::claim::{Approximation, Rivals, Status};
+use crate::claim::{Approximation, MissPattern, Rivals, Status};
 use crate::columns::Samples;
 use crate::constants::ErrorModel;
 use crate::polish::judged;
-use crate::tree::{Mode, Tree};
+use crate::tree::{Mode, Tree, length_in_bits};
 use crate::workspace::Workspace;
 use engine::base::progress::Progress;
 
 pub struct Found {
     pub tree: Tree,
+    /// The rows that it was found on, with any columns that the search derived.
+    pub samples: Samples,
     /// What the search believes of it. What is reported comes from the engine's grades.
     pub status: Status,
-    /// `Mending` if it is the author's formula with some changes.
+    /// How it is polished.
     pub mode: Mode,
-    /// The rows that the search for its shape did not see.
-    pub held_out_rows: Vec<usize>,
+    /// Whether it is the author's formula with some changes.
+    pub is_mended: bool,
     /// For a formula with draws: the best one without, in case the engine rejects the odds.
     pub without_draws: Option<Approximation>,
     pub rivals: Rivals,
-    pub spent: Work,
 }
 
 impl Found {
-    /// Its length plus the surprise of these samples under it, which is what two results are compared by.
-    pub fn bits(&self, samples: &Samples, progress: &Progress) -> f64 {
+    pub fn length(&self) -> f64 {
+        length_in_bits(&self.tree, &self.samples)
+    }
+
+    pub fn miss_pattern(&self) -> MissPattern {
+        MissPattern::of_tree(&self.tree, &self.samples)
+    }
+
+    /// Its length plus the surprise of its rows under it. Two results on the same rows are compared by this.
+    pub fn bits(&self, progress: &Progress) -> f64 {
+        let samples = &self.samples;
         let error_model = ErrorModel::new(samples);
         judged(&mut Workspace::new(samples, &error_model, progress), self.tree.clone()).bits
     }

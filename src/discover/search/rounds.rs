@@ -7,8 +7,8 @@ use crate::columns::Samples;
 use crate::constants::{ErrorModel, FitOptions, Growth};
 use crate::polish::{Candidate, judged, polished, sort_by_bits};
 use crate::rounding::finished_formulas;
-use crate::shapes::{Feature, Proposal, Shape, ShapePool, features, proposals};
-use crate::tree::{Mode, Tree};
+use crate::shapes::{Feature, Proposal, Shape, ShapePool, Vocabulary, features, proposals};
+use crate::tree::{Mode, Tree, length_in_bits};
 use crate::workspace::Workspace;
 use engine::base::progress::Progress;
 use rayon::prelude::*;
@@ -29,8 +29,9 @@ const BITS_WORTH_POLISHING: f64 = 15.0;
 const LEAST_GAIN_OF_A_ROUND: f64 = 1.0;
 /// Once a formula is exact, this many idle rounds look for a shorter one.
 const FIRST_PATIENCE: u64 = 4;
-/// The patience is this many times longer while the misses are near ones, which hint at a wrong rounding.
-const PATIENCE_FOR_NEAR_MISSES: u64 = 5;
+/// The patience is this many times longer while the formula is long, or near misses hint at a wrong rounding.
+const PATIENCE_IN_DOUBT: u64 = 5;
+const BITS_PER_ROW_OF_A_LONG_FORMULA: f64 = 2.0;
 /// It grows this many times longer each time that other readings tell against the best.
 const PATIENCE_AFTER_A_SETBACK: u64 = 4;
 /// Two fits of one seed are the same if their errors differ by fewer bits than this.
@@ -54,6 +55,7 @@ pub struct Rounds<'a> {
     error_model: ErrorModel,
     features: Vec<Feature>,
     pub mode: Mode,
+    vocabulary: Vocabulary,
     progress: &'a Progress,
     pub shapes: ShapePool,
     polished_keys: FxHashSet<u64>,
@@ -66,12 +68,22 @@ pub struct Rounds<'a> {
 }
 
 impl<'a> Rounds<'a> {
-    pub fn new(samples: &'a Samples, mode: Mode, seeds: &[Tree], progress: &'a Progress) -> Self {
+    pub fn new(
+        samples: &'a Samples,
+        mode: Mode,
+        vocabulary: Vocabulary,
+        seeds: &[Tree],
+        progress: &'a Progress,
+    ) -> Self {
         let mut rounds = Self {
             samples,
             error_model: ErrorModel::new(samples),
-            features: features(samples),
+            features: features(samples)
+                .into_iter()
+                .filter(|feature| vocabulary.allows(&feature.tree))
+                .collect(),
             mode,
+            vocabulary,
             progress,
             shapes: ShapePool::default(),
             polished_keys: FxHashSet::default(),
@@ -94,7 +106,7 @@ impl<'a> Rounds<'a> {
     fn fitted_seeds(&self, seeds: &[Tree]) -> Vec<Shape> {
         let mut workspace = self.workspace();
         let mut shapes = Vec::new();
-        for seed in seeds {
+        for seed in seeds.iter().filter(|seed| self.vocabulary.allows(seed)) {
             let tree = self.mode.ready_to_fit(seed);
             for growth in [Growth::Flat, Growth::InProportion] {
                 shapes.extend(Shape::fit(&mut workspace, &tree, FitOptions::from_afar(growth), self.mode, 0));
@@ -137,10 +149,13 @@ impl<'a> Rounds<'a> {
     pub fn is_settled(&self) -> bool {
         let has_waited = |rounds: u64| self.has_run_out_of_shapes || self.idle_rounds >= rounds;
         let Some(best) = self.candidates.first() else { return false };
-        has_waited(self.patience)
+        // A formula that is long beside its rows may be exact only because it bends to fit them.
+        let is_long = length_in_bits(&best.tree, self.samples)
+            > BITS_PER_ROW_OF_A_LONG_FORMULA * self.samples.len() as f64;
+        has_waited(if is_long { PATIENCE_IN_DOUBT * self.patience } else { self.patience })
             && match MissPattern::of_tree(&best.tree, self.samples) {
                 MissPattern::Scattered => true,
-                MissPattern::ScatteredButNear => has_waited(PATIENCE_FOR_NEAR_MISSES * self.patience),
+                MissPattern::Near { .. } => has_waited(PATIENCE_IN_DOUBT * self.patience),
                 MissPattern::Together { .. } | MissPattern::TooMany => false,
             }
     }
@@ -167,7 +182,9 @@ impl<'a> Rounds<'a> {
             + BITS_WORSE_PER_ROW * self.samples.len() as f64;
         let edits = parent.edits + u32::from(self.mode == Mode::Mending);
         let mut already_fitted = FxHashSet::default();
-        for Proposal { tree, outliers } in proposals(workspace, parent, &self.features, self.mode) {
+        for Proposal { tree, outliers } in
+            proposals(workspace, parent, &self.features, self.mode, self.vocabulary)
+        {
             let tree = self.mode.ready_to_fit(&tree);
             let key = tree.key();
             workspace.spend(EFFORT_PER_NODE * tree.size() as u64);

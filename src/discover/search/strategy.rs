@@ -1,28 +1,30 @@
-//! Mending the author's formula, starting afresh, and choosing between the two.
+//! Holding rows out, and choosing between mending the author's formula and starting afresh.
 
-use super::finalists::{conclude, finalists};
+use super::finalists::concluded;
 use super::found::Found;
-use super::fresh::FreshSearch;
-use super::rounds::Rounds;
+use super::mending::mended;
+use super::plans::from_readings;
+use super::solver::Solver;
 use super::work::Work;
-use crate::claim::{MissPattern, Status};
+use crate::claim::{Status, misses_at_an_edge};
 use crate::columns::Samples;
-use crate::readings::SampleSets;
-use crate::rounding::with_narrow_roundings;
-use crate::tree::{Mode, Op, Tree, length_in_bits};
+use crate::polish::misses;
+use crate::readings::Holdout;
+use crate::tree::{Op, Tree, length_in_bits};
 use engine::base::progress::Progress;
+use engine::grade::MISS_BITS;
 
-/// Mending gets this share of the limit.
-const SHARE_FOR_MENDING: f64 = 0.1;
-/// A mend that adds no more bits than this is taken at once.
+/// A mend that adds no more bits than this is taken at once. Many larger patches can be exact too, and are then seldom
+/// the game's own formula.
 const BITS_OF_A_SMALL_MEND: f64 = 16.0;
-/// Many patches can be exact too, and are then seldom the game's own formula. So after a larger mend, a fresh search
-/// gets this share of the limit to find something shorter.
-const SHARE_AFTER_A_LARGE_MEND: f64 = 0.3;
-/// The mended formula is still kept if it costs at most this many bits more. Named steps are worth more to an author
-/// than a single expression is.
+/// The mended formula is still kept if it costs at most this many bits more than a fresh one. Named steps are worth
+/// more to an author than a single expression is.
 const BITS_TO_KEEP_AN_EXPRESSION: f64 = 6.0;
 const BITS_TO_KEEP_NAMED_STEPS: f64 = 25.0;
+/// After a large mend, the fresh search gets this share of the budget.
+const SHARE_AFTER_A_LARGE_MEND: f64 = 0.4;
+/// The share for a second search, once the rows held out have shown the first to be wrong.
+const SHARE_FOR_ALL_THE_ROWS: f64 = 0.7;
 
 #[derive(Clone, Copy)]
 pub struct SearchSettings {
@@ -34,6 +36,13 @@ pub struct SearchSettings {
     pub may_start_afresh: bool,
 }
 
+pub struct Searched {
+    pub found: Found,
+    /// The rows that had no influence at all on the formula.
+    pub held_out_rows: Vec<usize>,
+    pub spent: Work,
+}
+
 /// Mends the author's formula if there is one, and otherwise starts afresh. None if mending fails and nothing else may
 /// be tried.
 pub fn find_formula(
@@ -41,53 +50,65 @@ pub fn find_formula(
     authored: Option<&Tree>,
     settings: &SearchSettings,
     progress: &Progress,
-) -> Option<Found> {
-    let sets = SampleSets::new(samples, settings.holdout, settings.seed);
-    let afresh = |share: f64| {
-        let found = FreshSearch::new(&sets, progress).run(authored, settings.limit.times(share));
-        Found { tree: Mode::Fresh.tidied(&with_narrow_roundings(&found.tree, samples, &[])), ..found }
-    };
-    let Some(authored) = authored else { return settings.may_start_afresh.then(|| afresh(1.0)) };
+) -> Option<Searched> {
+    let Holdout { shown, held_out } = Holdout::new(samples, settings.holdout, settings.seed);
+    let mut solver = Solver::new(settings.limit, progress);
+    let first = search(&mut solver, &samples.select(&shown), authored, settings.may_start_afresh)?;
+    let misses_held_out =
+        || !misses(&first.tree, &samples.select(&held_out).with_columns_of(&first.samples)).is_empty();
+    if first.status != Status::Exact || held_out.is_empty() || !misses_held_out() {
+        return Some(Searched { found: first, held_out_rows: held_out, spent: solver.spent });
+    }
 
-    let mut rounds = Rounds::new(&sets.for_shapes, Mode::Mending, std::slice::from_ref(authored), progress);
-    rounds.run(settings.limit.times(SHARE_FOR_MENDING));
-    let mended = exact_mend(&rounds, authored, &sets, progress);
-    let is_small = |mended: &Found| {
-        length_in_bits(&mended.tree, samples) - length_in_bits(authored, samples) <= BITS_OF_A_SMALL_MEND
+    // The misses may be mistakes. If they show a better formula, it is taken, and no rows are left to test it.
+    let all = samples.select(&[&held_out[..], &shown].concat());
+    let tested = Found { samples: all.with_columns_of(&first.samples), ..first };
+    let mut second = Found {
+        is_mended: tested.is_mended,
+        ..concluded(tested.tree.clone(), &tested.samples, tested.mode, progress)
     };
-    if !settings.may_start_afresh || mended.as_ref().is_some_and(is_small) {
+    if !second.miss_pattern().is_solved() || misses_at_an_edge(&second.tree, &second.samples) {
+        solver.limit = solver.spent + settings.limit.times(SHARE_FOR_ALL_THE_ROWS);
+        if let Some(again) = search(&mut solver, &all, authored, settings.may_start_afresh)
+            .filter(|again| again.bits(progress) < second.bits(progress))
+        {
+            second = again;
+        }
+    }
+    Some(if second.bits(progress) + MISS_BITS / 2.0 < tested.bits(progress) {
+        Searched {
+            found: Found { without_draws: tested.without_draws, ..second },
+            held_out_rows: Vec::new(),
+            spent: solver.spent,
+        }
+    } else {
+        Searched { found: tested, held_out_rows: held_out, spent: solver.spent }
+    })
+}
+
+fn search(
+    solver: &mut Solver,
+    samples: &Samples,
+    authored: Option<&Tree>,
+    may_start_afresh: bool,
+) -> Option<Found> {
+    let Some(authored) = authored else {
+        return may_start_afresh.then(|| from_readings(solver, samples, None));
+    };
+    let mended = mended(solver, samples, authored);
+    let is_small = |mended: &Found| {
+        mended.tree.has_draws() || mended.length() - length_in_bits(authored, samples) <= BITS_OF_A_SMALL_MEND
+    };
+    if !may_start_afresh || mended.as_ref().is_some_and(is_small) {
         return mended;
     }
-
-    let fresh = afresh(if mended.is_some() { SHARE_AFTER_A_LARGE_MEND } else { 1.0 - SHARE_FOR_MENDING });
-    let spent = rounds.spent + fresh.spent;
-    let chosen = match mended {
-        Some(mended) if !is_worth_starting_afresh(&fresh, &mended, authored, samples, progress) => mended,
-        _ => fresh,
-    };
-    Some(Found { spent, ..chosen })
-}
-
-/// The best formula that the rounds of mending have found, if it is exact.
-fn exact_mend(rounds: &Rounds, authored: &Tree, sets: &SampleSets, progress: &Progress) -> Option<Found> {
-    let finalists = finalists(rounds, sets, progress);
-    if !MissPattern::of_tree(&finalists.first()?.tree, sets.all).may_be_mistakes() {
-        return None;
-    }
-    let found = conclude(&finalists, sets, Mode::Mending, rounds.spent, progress);
-    Some(Found { tree: with_narrow_roundings(&found.tree, sets.all, &authored.nodes()), ..found })
-}
-
-fn is_worth_starting_afresh(
-    fresh: &Found,
-    mended: &Found,
-    authored: &Tree,
-    samples: &Samples,
-    progress: &Progress,
-) -> bool {
+    let Some(mended) = mended else { return Some(from_readings(solver, samples, Some(authored))) };
+    solver.limit = solver.spent + solver.limit.times(SHARE_AFTER_A_LARGE_MEND);
+    let fresh = from_readings(solver, samples, Some(authored));
     let has_named_steps = authored.has(|op| matches!(op, Op::Step(_)));
     let allowance = if has_named_steps { BITS_TO_KEEP_NAMED_STEPS } else { BITS_TO_KEEP_AN_EXPRESSION };
-    fresh.status == Status::Exact
+    let is_worth_it = fresh.status == Status::Exact
         && !fresh.tree.has_draws()
-        && fresh.bits(samples, progress) + allowance < mended.bits(samples, progress)
+        && fresh.bits(solver.progress) + allowance < mended.bits(solver.progress);
+    Some(if is_worth_it { fresh } else { mended })
 }

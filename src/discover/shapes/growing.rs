@@ -2,6 +2,7 @@
 
 use super::features::{BITS_FOR_A_NEW_CONSTANT, Feature, gaps_to_cut_at};
 use super::screen::{Gain, Screen};
+use super::vocabulary::Vocabulary;
 use crate::constants::{Fitted, Outliers};
 use crate::math::multiplied;
 use crate::tree::{Op, Tape, Tree, free, is_same, number, product, sum};
@@ -89,12 +90,15 @@ impl<'a> Grower<'a> {
     }
 
     /// The shape with each of the most promising changes.
-    pub fn grown(&self, workspace: &mut Workspace, outliers: Outliers) -> Vec<Tree> {
+    pub fn grown(&self, workspace: &mut Workspace, outliers: Outliers, vocabulary: Vocabulary) -> Vec<Tree> {
         let tree = &self.fitted.tree;
         let weights = workspace.error_model.weights(&self.errors, self.fitted.noise, outliers);
         let screen = Screen::new(&workspace.tape, &self.errors, &weights);
         let mut changes = Vec::new();
-        for site in sites(tree) {
+        let is_allowed = |site: &Site| {
+            vocabulary == Vocabulary::Everything || matches!(site.kind, SiteKind::Add | SiteKind::Multiply)
+        };
+        for site in sites(tree).into_iter().filter(is_allowed) {
             changes.extend(self.best_changes_at(workspace, &screen, site));
         }
         let kept = match outliers {

@@ -11,8 +11,10 @@ mod pool;
 mod proposals;
 mod screen;
 mod seeds;
+mod vocabulary;
 
 pub use features::{Feature, features, inputs_and_differences};
 pub use pool::{Shape, ShapePool};
 pub use proposals::{Proposal, proposals};
-pub use seeds::seeds;
+pub use seeds::{products_of_lines, seeds};
+pub use vocabulary::Vocabulary;

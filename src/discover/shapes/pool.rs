@@ -14,9 +14,8 @@ use rustc_hash::FxHashMap;
 /// A round goes on from the best shape at each of these weights of length. Their number is fixed, so that the result
 /// does not depend on the number of threads.
 const WEIGHTS_IN_A_ROUND: [f64; 8] = [1.0, 1.0, 1.5, 2.0, 3.0, 5.0, 9.0, 20.0];
-/// The weight at which one shape is chosen as the best, and those at which a few are.
-const WEIGHT_FOR_THE_BEST: f64 = 1.5;
-const WEIGHTS_FOR_THE_LEADERS: [f64; 3] = [1.5, 3.0, 8.0];
+/// The weight at which one shape is chosen as the best.
+const WEIGHT_FOR_THE_BEST: f64 = 3.0;
 /// Each change to an author's formula counts as this much more length.
 const BITS_PER_EDIT: f64 = 8.0;
 /// Shapes whose errors fall in one band of this many bits are probably one formula in different forms.
@@ -179,11 +178,10 @@ impl ShapePool {
         self.best_at(WEIGHT_FOR_THE_BEST, samples)
     }
 
-    /// The best shape, and some shorter ones.
-    pub fn leaders(&self, samples: &Samples) -> Vec<&Shape> {
-        let mut leaders: Vec<&Shape> =
-            WEIGHTS_FOR_THE_LEADERS.into_iter().filter_map(|weight| self.best_at(weight, samples)).collect();
-        leaders.dedup_by_key(|shape| shape.fitted.tree.key());
-        leaders
+    /// Every shape, the best first.
+    pub fn ranked(&self) -> Vec<&Shape> {
+        let mut shapes: Vec<&Shape> = self.shapes.iter().collect();
+        shapes.sort_by(|a, b| a.score(WEIGHT_FOR_THE_BEST).total_cmp(&b.score(WEIGHT_FOR_THE_BEST)));
+        shapes
     }
 }

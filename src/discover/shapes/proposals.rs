@@ -4,6 +4,7 @@ use super::features::Feature;
 use super::growing::Grower;
 use super::leaps::{with_an_input_as_a_factor, with_limits};
 use super::pool::Shape;
+use super::vocabulary::Vocabulary;
 use crate::columns::Samples;
 use crate::constants::Outliers;
 use crate::rounding::with_inner_roundings;
@@ -27,6 +28,7 @@ pub fn proposals(
     shape: &Shape,
     features: &[Feature],
     mode: Mode,
+    vocabulary: Vocabulary,
 ) -> Vec<Proposal> {
     let tree = &shape.fitted.tree;
     let mut proposals = Vec::new();
@@ -35,18 +37,19 @@ pub fn proposals(
     };
     if let Some(grower) = Grower::new(workspace, &shape.fitted, features) {
         for outliers in [Outliers::Ignored, Outliers::Heeded] {
-            propose(grower.grown(workspace, outliers), outliers);
+            propose(grower.grown(workspace, outliers, vocabulary), outliers);
         }
         propose(with_limits(tree, workspace.samples), Outliers::Ignored);
         propose(with_an_input_as_a_factor(tree, workspace.samples), Outliers::Ignored);
     }
-    propose(with_inner_roundings(workspace, &shape.fitted, &shape.snapped), Outliers::Ignored);
+    propose(with_inner_roundings(workspace, &shape.fitted, &shape.snapped, vocabulary), Outliers::Ignored);
     propose(with_one_node_changed(workspace, tree, mode), Outliers::Ignored);
     if mode == Mode::Fresh {
         // Plain constants may let terms join or cancel, and so lead to other forms.
         propose(vec![shape.snapped.clone()], Outliers::Ignored);
         propose(shape.snapped.with_each_replacement(|_, node| rewritten(node)), Outliers::Ignored);
     }
+    proposals.retain(|proposal| vocabulary.allows(&proposal.tree));
     proposals
 }
 

@@ -11,6 +11,8 @@ const MOST_INPUTS_TRIED_AS_EXPONENTS: usize = 6;
 const MOST_INPUTS_FOR_LEVELLING_OFF: usize = 2;
 /// An input with a smaller exponent than this is left out of a power law.
 const LEAST_EXPONENT: f64 = 0.1;
+const LEAST_EXPONENT_OF_A_LINE: f64 = 0.02;
+const MOST_CHAINS: usize = 8;
 const LEAST_TYPICAL_SIZE: f64 = 1e-9;
 const DAMPING: f64 = 1e-9;
 
@@ -78,6 +80,48 @@ fn power_laws(samples: &Samples, columns: &[usize]) -> Vec<Tree> {
     }
     seeds.push(product(factors));
     seeds
+}
+
+/// `a * (x + b) * (c - y) / (z + d)`, as a chain of percentages gives. An input that lowers the result is tried both
+/// as a factor and as a divisor. One that raises it steeply may have a square too.
+pub fn products_of_lines(samples: &Samples) -> Vec<Tree> {
+    let columns = samples.number_columns();
+    let Some(law) = PowerLaw::fit(samples, &columns, None) else { return Vec::new() };
+    let mut chains = vec![vec![free(median(&samples.seen))]];
+    for (column, exponent) in columns
+        .into_iter()
+        .zip(law.exponents)
+        .filter(|(_, exponent)| exponent.abs() > LEAST_EXPONENT_OF_A_LINE)
+    {
+        // The line that is 1 at the typical value, and has the law's slope there.
+        let typical = median(&samples.columns[column].values).max(LEAST_TYPICAL_SIZE);
+        let line =
+            |exponent: f64| sum([product([free(exponent / typical), input(column)]), free(1.0 - exponent)]);
+        let mut factors = vec![line(exponent)];
+        if exponent > 1.0 && chains.len() < MOST_CHAINS {
+            factors.push(sum([product([free(0.0), input(column).power(2.0)]), line(exponent)]));
+        }
+        if exponent < 0.0 && chains.len() < MOST_CHAINS {
+            factors.push(line(-exponent).power(-1.0));
+        }
+        chains = chains
+            .iter()
+            .flat_map(|chain| {
+                factors.iter().map(|factor| [&chain[..], std::slice::from_ref(factor)].concat())
+            })
+            .collect();
+    }
+    let chains = chains.into_iter().map(product);
+    let choices = |start: f64| {
+        samples
+            .choice_columns()
+            .into_iter()
+            .map(move |(column, count)| Tree::new(Op::Choice(column), vec![free(start); count]))
+    };
+    let with_choices = |chain: Tree| {
+        [sum(choices(0.0).chain([chain.clone(), free(0.0)])), product(choices(1.0).chain([chain]))]
+    };
+    chains.flat_map(with_choices).collect()
 }
 
 struct PowerLaw {

@@ -31,7 +31,7 @@ impl DraftWriter<'_> {
 
     /// The draft with this tree in place of the output's definition, or added at the end if there is none.
     pub fn redefined(&self, tree: &Tree) -> Draft {
-        let mut writer = StepWriter::new(self.syntax(), self.taken_names());
+        let mut writer = StepWriter::new(self.syntax(), taken_names(self.output, self.formula));
         let value = self.as_output(writer.expr(&with_whole_divisors(tree)));
         let steps = lines(writer.new_steps, |value| value.to_string());
         let name = self.output.name();
@@ -51,7 +51,7 @@ impl DraftWriter<'_> {
         for node in authored.root.nodes().into_iter().filter(|node| !node.parts.is_empty()) {
             syntax.known_trees.extend(node.written.map(|expr| (node.tree(), expr.clone())));
         }
-        let mut writer = StepWriter::new(syntax, self.taken_names());
+        let mut writer = StepWriter::new(syntax, taken_names(self.output, self.formula));
         let mut replacements = Vec::new();
         for Change { old, new } in changes(&authored.root, tree) {
             replacements
@@ -73,11 +73,6 @@ impl DraftWriter<'_> {
             step_names: &[],
             known_trees: Vec::new(),
         }
-    }
-
-    fn taken_names(&self) -> Vec<String> {
-        let fields = self.output.schema().fields().map(|field| field.name.clone());
-        fields.chain(self.formula.definitions.keys().cloned()).collect()
     }
 
     /// The search sees yes and no as 1 and 0.
@@ -108,6 +103,15 @@ impl DraftWriter<'_> {
         let after = definition.span.end - old.span.end;
         edited[before..edited.len() - after].to_owned()
     }
+}
+
+pub fn taken_names(output: &OutputReadings, formula: &Formula) -> Vec<String> {
+    output
+        .schema()
+        .fields()
+        .map(|field| field.name.clone())
+        .chain(formula.definitions.keys().cloned())
+        .collect()
 }
 
 fn lines(steps: Vec<NewStep>, print: impl Fn(Expr) -> String) -> String {

@@ -1,12 +1,14 @@
-//! Stage 8: a tree as the text of a formula.
+//! A tree as the text of a formula.
 //!
 //! `syntax` turns a tree into the language's own syntax tree, in the form that a person would write, and `steps` gives
 //! names to some of its parts. `drafts` puts the result into the draft. All text comes from the language's printer.
 
+mod derived;
 mod divisors;
 mod drafts;
 mod numbers;
 mod steps;
 mod syntax;
 
+pub use derived::with_derived_columns;
 pub use drafts::DraftWriter;

@@ -31,7 +31,7 @@ impl<'a> StepWriter<'a> {
     /// The tree's expression, once its branches, its draws, and if need be its inner roundings have steps of their own.
     pub fn expr(&mut self, tree: &Tree) -> Expr {
         self.name_parts(tree, &|part| {
-            matches!(part.op, Op::Choice(_) | Op::Threshold(_) | Op::Roll(..) | Op::Happens(_))
+            matches!(part.op, Op::Choice(_) | Op::Threshold(_)) || part.op.is_draw()
         });
         if is_long(&self.syntax.expr(tree)) {
             let sizes = FEWEST_NODES..=tree.size().saturating_sub(FEWEST_NODES);
@@ -48,7 +48,9 @@ impl<'a> StepWriter<'a> {
                 continue;
             }
             let is_else_if = matches!((tree.op, part.op), (Op::Threshold(_), Op::Threshold(_)));
-            if deserves_a_name(part) && !is_else_if {
+            // `round(x, 2)` is written as a whole, so its rounding cannot be a step.
+            let is_rounded_to_places = super::syntax::places_of(tree).is_some();
+            if deserves_a_name(part) && !is_else_if && !is_rounded_to_places {
                 self.add_step(part, tree.op);
             } else {
                 self.name_parts(part, deserves_a_name);
@@ -58,7 +60,7 @@ impl<'a> StepWriter<'a> {
 
     fn add_step(&mut self, part: &Tree, parent: Op) {
         let value = self.expr(part);
-        let name = self.untaken(self.name_for(part, parent));
+        let name = untaken(&self.name_for(part, parent), &self.taken_names);
         self.syntax.known_trees.push((part.clone(), variable(&name)));
         self.taken_names.push(name.clone());
         self.new_steps.push(NewStep { name, value });
@@ -72,8 +74,8 @@ impl<'a> StepWriter<'a> {
         };
         let input = heading.filter(|heading| heading.input().is_some());
         let role = match (part.op, parent) {
-            (Op::Roll(..), _) => "roll",
-            (Op::Happens(_), _) => "luck",
+            (Op::Roll(..) | Op::Dice(..) | Op::RollBetween(_), _) => return "roll".to_owned(),
+            (Op::Happens(_) | Op::HappensWith(_), _) => return "luck".to_owned(),
             (Op::Choice(_) | Op::Threshold(_), Op::Product) => "factor",
             (Op::Choice(_) | Op::Threshold(_), Op::Sum) => "bonus",
             _ if input.is_some() => "part",
@@ -84,17 +86,17 @@ impl<'a> StepWriter<'a> {
             None => role.to_owned(),
         }
     }
+}
 
-    /// The name itself if it is free, and otherwise with the first number that makes it so.
-    fn untaken(&self, wanted: String) -> String {
-        let mut name = wanted.clone();
-        let mut number = 1;
-        while self.taken_names.iter().any(|taken| fold_name(taken) == fold_name(&name)) {
-            number += 1;
-            name = format!("{wanted}_{number}");
-        }
-        name
+/// The name itself if it is free, and otherwise with the first number that makes it so.
+pub fn untaken(wanted: &str, taken_names: &[String]) -> String {
+    let mut name = wanted.to_owned();
+    let mut number = 1;
+    while taken_names.iter().any(|taken| fold_name(taken) == fold_name(&name)) {
+        number += 1;
+        name = format!("{wanted}_{number}");
     }
+    name
 }
 
 /// A `match` is read arm by arm, so only the length of each arm counts.

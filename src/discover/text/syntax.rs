@@ -5,7 +5,7 @@
 
 use super::numbers::{WrittenSize, constant, literal};
 use crate::columns::{NamedColumns, Origin};
-use crate::tree::{Op, Tree, number, product, scaled};
+use crate::tree::{Op, Tree, number, product, scaled, simplified};
 use engine::formula::Formula;
 use engine::formula::syntax::{
     Arm, Call, Comparison, Expr, ExprKind, Layout, Name, Operator, Relation, Span,
@@ -59,6 +59,17 @@ struct Quotient {
 impl Quotient {
     /// `last_division` is `//` for a quotient that is rounded down.
     fn into_expr(mut self, last_division: Operator) -> Expr {
+        // `a // (2 * b)` reads better than `a / b // 2`.
+        if last_division == Operator::FloorDivide
+            && let [_, ExprKind::Number(_)] =
+                self.divisors.iter().map(|divisor| &divisor.kind).collect::<Vec<_>>()[..]
+        {
+            let divisor = Chain {
+                first: self.divisors.remove(1),
+                rest: vec![(Operator::Multiply, self.divisors.remove(0))],
+            };
+            self.divisors.push(divisor.into_expr());
+        }
         let last_divisor = self.divisors.pop();
         self.dividend.rest.extend(self.divisors.into_iter().map(|divisor| (Operator::Divide, divisor)));
         self.dividend.rest.extend(last_divisor.map(|divisor| (last_division, divisor)));
@@ -107,7 +118,13 @@ impl SyntaxBuilder<'_> {
             }
             Op::Choice(column) => self.match_on(column, parts()),
             Op::Step(_) => part(0),
-            Op::Roll(low, high) => call("random", vec![range(low, high)]),
+            Op::Roll(low, high) => random(whole(low), whole(high)),
+            Op::Dice(count, sides) => {
+                let die = || random(whole(1), whole(sides));
+                Chain { first: die(), rest: (1..count).map(|_| (Operator::Add, die())).collect() }.into_expr()
+            }
+            Op::RollBetween(_) => random(part(0), part(1)),
+            Op::HappensWith(_) => conditional(call("happens", vec![part(0)]), part(2), part(1)),
             Op::Happens(chance) => conditional(call("happens", vec![constant(chance)]), part(1), part(0)),
         }
     }
@@ -232,12 +249,27 @@ impl SyntaxBuilder<'_> {
 
     /// `round(x, 2)` for `0.01 * round(100 * x)`.
     fn rounding_to_places(&self, tree: &Tree) -> Option<Expr> {
-        let [step, Tree { op: Op::Round(rounding), parts }] = &tree.parts[..] else { return None };
-        let step = step.constant()?;
-        let places = (1..=MOST_PLACES).find(|places| (step * 10_f64.powi(*places) - 1.0).abs() < 1e-12)?;
-        let inside = scaled(&parts[0], 10_f64.powi(-places));
+        let places = places_of(tree)?;
+        let Tree { op: Op::Round(rounding), parts } = &tree.parts[1] else { return None };
+        let scale = 10_f64.powi(-places);
+        // A part that has a name keeps it.
+        let is_named = |part: &Tree| self.known_expr(part).is_some();
+        let inside = if parts[0].terms().iter().any(is_named) || parts[0].op != Op::Sum {
+            simplified(&product([number(scale), parts[0].clone()]))
+        } else {
+            scaled(&parts[0], scale)
+        };
         Some(call(rounding.name(), vec![self.expr(&inside), whole(places)]))
     }
+}
+
+/// The number of decimal places, if the tree is `0.01 * round(x)` or the like.
+pub fn places_of(tree: &Tree) -> Option<i32> {
+    let (Op::Product, [step, Tree { op: Op::Round(_), .. }]) = (tree.op, &tree.parts[..]) else {
+        return None;
+    };
+    let step = step.constant()?;
+    (1..=MOST_PLACES).find(|places| (step * 10_f64.powi(*places) - 1.0).abs() < 1e-12)
 }
 
 fn kind_of_chain(rest: &[(Operator, Expr)]) -> ChainKind {
@@ -257,7 +289,7 @@ fn without_minus_sign(term: &Tree) -> Tree {
     product(factors)
 }
 
-fn name(text: &str) -> Name {
+pub fn name(text: &str) -> Name {
     Name { text: text.to_owned(), span: Span::default() }
 }
 
@@ -269,7 +301,7 @@ fn whole(value: i32) -> Expr {
     literal(i64::from(value).into())
 }
 
-fn call(function: &str, arguments: Vec<Expr>) -> Expr {
+pub fn call(function: &str, arguments: Vec<Expr>) -> Expr {
     Expr::made(ExprKind::Call(Call { name: name(function), arguments, span: Span::default() }))
 }
 
@@ -278,8 +310,12 @@ fn power(base: Expr, exponent: Expr) -> Expr {
     Expr::made(ExprKind::Power(base.into(), vec![(is_negated, exponent)]))
 }
 
-fn range(low: i32, high: i32) -> Expr {
-    Expr::made(ExprKind::Range { low: whole(low).into(), high: whole(high).into(), step: None })
+pub fn range(low: Expr, high: Expr) -> Expr {
+    Expr::made(ExprKind::Range { low: low.into(), high: high.into(), step: None })
+}
+
+fn random(low: Expr, high: Expr) -> Expr {
+    call("random", vec![range(low, high)])
 }
 
 pub fn comparison(left: Expr, comparison: Comparison, right: Expr) -> Expr {

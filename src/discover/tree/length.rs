@@ -13,7 +13,7 @@ pub fn length_in_bits(tree: &Tree, samples: &Samples) -> f64 {
     let node_bits = match tree.op {
         Op::Number(value) => 1.0 + constant_bits(value),
         Op::Free(_) => 1.0,
-        Op::Input(_) => 2.0 + naming_a_column,
+        Op::Input(column) => 2.0 + naming_a_column + samples.columns[column].bits,
         Op::Sum => 2.0 * operators,
         // A minus sign is next to free, so most of what the -1 costs is given back.
         Op::Product if tree.parts[0].op == Op::Number(-1.0) => operators - 2.0,
@@ -28,10 +28,36 @@ pub fn length_in_bits(tree: &Tree, samples: &Samples) -> f64 {
         Op::Min | Op::Max => 4.0,
         // `< 16` may be written `<= 15`.
         Op::Threshold(threshold) => 7.0 + constant_bits(threshold).min(1.0 + constant_bits(threshold - 1.0)),
-        Op::Choice(_) => 2.0 + naming_a_column + operators,
+        Op::Choice(column) => 2.0 + naming_a_column + samples.columns[column].bits + operators,
         Op::Step(_) => 0.0,
         Op::Roll(low, high) => 8.0 + constant_bits(low.into()) + constant_bits(high.into()),
         Op::Happens(chance) => 8.0 + constant_bits(chance),
+        Op::Dice(count, sides) => 8.0 + constant_bits(count.into()) + constant_bits(sides.into()),
+        Op::RollBetween(_) | Op::HappensWith(_) => 8.0,
     };
-    node_bits + tree.parts.iter().map(|part| length_in_bits(part, samples)).sum::<f64>()
+    node_bits + oddness(tree) + tree.parts.iter().map(|part| length_in_bits(part, samples)).sum::<f64>()
+}
+
+/// The bits for a form that may be short, but that no game would have.
+fn oddness(tree: &Tree) -> f64 {
+    const BITS_OF_AN_ODD_FORM: f64 = 6.0;
+    // A flag that is off, or some value of a choice, leaves a result as it is.
+    let never_is = |neutral: f64| {
+        let lacks_it = |choice: &&Tree| {
+            let plain_branches = if choice.parts.len() == 2 { &choice.parts[..1] } else { &choice.parts[..] };
+            choice.parts.iter().all(|branch| matches!(branch.op, Op::Number(_)))
+                && plain_branches.iter().all(|branch| branch.op != Op::Number(neutral))
+        };
+        tree.parts.iter().filter(|part| matches!(part.op, Op::Choice(_))).filter(lacks_it).count()
+    };
+    let odd_forms = match tree.op {
+        Op::Product => never_is(1.0),
+        Op::Sum if tree.parts.iter().any(Tree::is_constant) => never_is(0.0),
+        // A game takes away `b // 4`, and does not add `-b // 4`.
+        Op::Round(Rounding::Floor | Rounding::HalfUp) => {
+            usize::from(!tree.parts[0].subtracted_fractions().is_empty())
+        }
+        _ => 0,
+    };
+    BITS_OF_AN_ODD_FORM * odd_forms as f64
 }

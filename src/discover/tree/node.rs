@@ -35,6 +35,13 @@ pub enum Op {
     Roll(i32, i32),
     /// The second part with this chance, and otherwise the first.
     Happens(f64),
+    /// The sum of this many dice, which each have this many sides.
+    Dice(i32, i32),
+    /// A whole number from the first part to the second, drawn evenly. Once it has fallen, it holds how far it lies
+    /// above the first.
+    RollBetween(Option<i32>),
+    /// Like `Happens`, but the chance is a part that comes before the other two. It holds whether the event came.
+    HappensWith(bool),
 }
 
 /// A node with all that lies under it. A node's place is its index in [`Tree::nodes`].
@@ -131,6 +138,18 @@ impl Tree {
         self.factors().first().and_then(Self::constant).unwrap_or(1.0)
     }
 
+    /// The terms that have a fraction for a coefficient, if every one of them is subtracted.
+    pub fn subtracted_fractions(&self) -> Vec<Self> {
+        let fractions = || {
+            self.terms().iter().filter(|term| !term.is_constant() && term.coefficient_value().fract() != 0.0)
+        };
+        if fractions().all(|term| term.coefficient_value() < 0.0) {
+            fractions().cloned().collect()
+        } else {
+            Vec::new()
+        }
+    }
+
     /// The factors other than the coefficient.
     pub fn varying_factors(&self) -> &[Self] {
         match self.factors() {
@@ -144,9 +163,9 @@ impl Tree {
         if let Op::Power(exponent) = self.op { (&self.parts[0], exponent) } else { (self, 1.0) }
     }
 
-    /// The index of the first part that can become the result. Only a threshold has a part before that, its subject.
+    /// The index of the first part that can become the result. Only a threshold's subject or a chance comes before it.
     pub fn first_branch(&self) -> usize {
-        usize::from(matches!(self.op, Op::Threshold(_)))
+        usize::from(matches!(self.op, Op::Threshold(_) | Op::HappensWith(_)))
     }
 
     /// How many nodes it has.
@@ -164,7 +183,7 @@ impl Tree {
     }
 
     pub fn has_draws(&self) -> bool {
-        self.has(|op| matches!(op, Op::Roll(..) | Op::Happens(_)))
+        self.has(Op::is_draw)
     }
 
     /// The columns that it reads, in rising order.
@@ -247,6 +266,15 @@ impl Tree {
         }
     }
 
+    /// A copy with `new` wherever it reads this column as a number.
+    pub fn with_input_as(&self, column: usize, new: &Self) -> Self {
+        if self.op == Op::Input(column) {
+            new.clone()
+        } else {
+            self.map_parts(|part| part.with_input_as(column, new))
+        }
+    }
+
     pub fn with_constants_fixed(&self) -> Self {
         self.map_free(&mut Op::Number)
     }
@@ -268,6 +296,13 @@ pub fn without(trees: &[Tree], index: usize) -> Vec<Tree> {
 }
 
 impl Op {
+    pub fn is_draw(self) -> bool {
+        matches!(
+            self,
+            Self::Roll(..) | Self::Happens(_) | Self::Dice(..) | Self::RollBetween(_) | Self::HappensWith(_)
+        )
+    }
+
     fn key(self) -> u64 {
         // The last 12 bits are rounded off, so that rounding errors do not tell numbers apart. Adding 0 turns -0 into 0.
         let digits = |value: f64| (value + 0.0).to_bits().wrapping_add(1 << 11) >> 12;
@@ -288,6 +323,9 @@ impl Op {
             Op::Step(step) => (14, step as u64),
             Op::Roll(low, high) => (15, (i64::from(low) << 32 ^ i64::from(high)) as u64),
             Op::Happens(chance) => (16, digits(chance)),
+            Op::Dice(count, sides) => (17, (i64::from(count) << 32 ^ i64::from(sides)) as u64),
+            Op::RollBetween(_) => (18, 0),
+            Op::HappensWith(_) => (19, 0),
         };
         mix(mix(kind) ^ detail)
     }

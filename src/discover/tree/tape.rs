@@ -179,6 +179,12 @@ fn fill_values(nodes: &[Node], samples: &Samples, values: &mut [f64]) {
         match node.op {
             Op::Number(value) | Op::Free(value) => out.fill(value),
             Op::Roll(low, high) => out.fill(f64::from(low + high) / 2.0),
+            Op::Dice(count, sides) => out.fill(f64::from(count * (sides + 1)) / 2.0),
+            Op::RollBetween(None) => parts.for_each(|high| combine(out, high, f64::midpoint)),
+            Op::RollBetween(Some(above)) => apply(out, |low| low + f64::from(above)),
+            Op::HappensWith(has_come) => {
+                out.copy_from_slice(parts.nth(usize::from(has_come)).unwrap_or_default())
+            }
             Op::Input(column) => out.copy_from_slice(&samples.columns[column].values),
             Op::Sum => parts.for_each(|part| combine(out, part, |a, b| a + b)),
             Op::Product => parts.for_each(|part| combine(out, part, |a, b| a * b)),
@@ -210,8 +216,8 @@ fn fill_values(nodes: &[Node], samples: &Samples, values: &mut [f64]) {
                     }
                 }
             }
-            // An event happens only when it is made certain.
-            Op::Happens(1.0) => parts.for_each(|part| out.copy_from_slice(part)),
+            // An event that has not fallen yet goes the likelier way.
+            Op::Happens(chance) if chance > 0.5 => parts.for_each(|part| out.copy_from_slice(part)),
             Op::Step(_) | Op::Happens(_) => {}
         }
     }
@@ -264,7 +270,9 @@ fn fill_slopes(nodes: &[Node], samples: &Samples, values: &[f64], slopes: &mut [
                 Op::Choice(column) => combine(out, &samples.columns[column].values, |slope, choice| {
                     if choice == index as f64 { slope } else { 0.0 }
                 }),
-                Op::Happens(_) if part != first_part => out.fill(0.0),
+                Op::Happens(chance) if index != usize::from(chance > 0.5) => out.fill(0.0),
+                Op::HappensWith(has_come) if index != 1 + usize::from(has_come) => out.fill(0.0),
+                Op::RollBetween(None) => apply(out, |slope| slope / 2.0),
                 _ => {}
             }
         }

@@ -1,7 +1,7 @@
 //! How good the formula for one output is, in sentences that the terminal and JSON share.
 
 use discover::Status;
-use discover::{Finding, Obstacle};
+use discover::{Doubt, Finding, Obstacle};
 use engine::base::problem::Place;
 use engine::base::wording::{counted, listed, percent, rough, with_commas};
 use research::Unfit;
@@ -90,6 +90,32 @@ fn held_out_test(finding: &Finding) -> Option<String> {
     Some(format!("{} {verb} kept back as a test. The formula {result}.", counted(held_out, "reading")))
 }
 
+fn why_not_confirmed(doubt: Option<Doubt>) -> &'static str {
+    match doubt {
+        None => ". Test it on some new readings that the search has not seen.",
+        Some(Doubt::Long) => ", because it is long for so few readings. Record more of them.",
+        Some(Doubt::Rival) => ", because other formulas fit these readings too. Record more of them.",
+        Some(Doubt::UntestedDraw) => {
+            ", because nothing shows that the game is random. Record the same hit several times."
+        }
+    }
+}
+
+fn open_constants(names: &[(String, [f64; 2])]) -> String {
+    let mut named: Vec<String> = names
+        .iter()
+        .take(PLACES_NAMED)
+        .map(|(name, [least, greatest])| format!("{name} ({} to {})", rough(*least, 9), rough(*greatest, 9)))
+        .collect();
+    if names.len() > PLACES_NAMED {
+        named.push(format!("{} more", with_commas(names.len() - PLACES_NAMED)));
+    }
+    format!(
+        "The readings allow a range of values in the table for {}. Record more readings of those.",
+        listed(named, "and")
+    )
+}
+
 pub fn remarks(finding: &Finding) -> Vec<String> {
     let mut remarks = Vec::new();
     if !finding.unanswered.is_empty() {
@@ -100,15 +126,23 @@ pub fn remarks(finding: &Finding) -> Vec<String> {
     }
     remarks.extend(held_out_test(finding));
     if finding.status == Status::Exact && finding.is_new && !finding.is_confirmed() {
-        remarks.push(
-            "The formula is not confirmed yet. Test it on some new readings that the search has not seen."
-                .to_owned(),
-        );
+        remarks.push(format!("The formula is not confirmed yet{}", why_not_confirmed(finding.doubt)));
     }
     if finding.has_near_misses {
         remarks.push(
-            "Some misses are off by only 1 in the last digit, so a rounding may still be wrong.".to_owned(),
+            "Some misses are off by only 1 or 2 in the last digit, so a rounding may still be wrong."
+                .to_owned(),
         );
+    }
+    if finding.misses_at_an_edge {
+        remarks.push("One miss is at the start or end of a band or of the table. The game may have a special rule there.".to_owned());
+    }
+    if !finding.near_copies_let_in.is_empty() {
+        let copies = listed(&finding.near_copies_let_in, "and");
+        remarks.push(format!("No exact formula was found without {copies}. The values there are close to those of {}, so check that they were not worked out from it.", finding.output));
+    }
+    if !finding.open_constants.is_empty() {
+        remarks.push(open_constants(&finding.open_constants));
     }
     if let Some(input) = &finding.together {
         let of_input =
@@ -130,6 +164,13 @@ pub fn why_set_aside(reason: Unfit) -> String {
         Unfit::TooManyValues => "has too many different texts to be searched".to_owned(),
         Unfit::TooFewReadings { texts, needed } => {
             format!("was not searched, because its {texts} different texts need at least {needed} readings")
+        }
+        Unfit::CopyOfOutput | Unfit::NearCopyOfOutput => {
+            "was left out, because it is nearly the same as the output. To use it, name it after --inputs"
+                .to_owned()
+        }
+        Unfit::MeanOfTries => {
+            "was left out, because it is the average of its row. To use it, name it after --inputs".to_owned()
         }
         Unfit::List => "is a list, which is not searched".to_owned(),
     }

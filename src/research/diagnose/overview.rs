@@ -11,6 +11,8 @@ use engine::base::progress::Progress;
 use engine::schema::{Cell, Role};
 use project::plan::ReadySuite;
 
+/// A column with more different texts than this explains any errors, and its ratios would fill the screen.
+const MOST_CHOICES: usize = 24;
 /// An edit of the formula is reported only if it makes at least this share of the values exact.
 const LEAST_EXACT_SHARE: f64 = 0.9;
 /// An input is reported only if it explains at least this share of how the errors' ranks vary.
@@ -142,7 +144,7 @@ pub fn overview(suite: &ReadySuite, progress: &Progress) -> Option<Overview> {
             OutputErrors::new(&values_seen(&study, index), &original.marks.predictions(&study, index));
         for column in columns.iter().flatten() {
             let input = &schema.inputs[column.input];
-            if input.role == Role::Unknown {
+            if input.role == Role::Unknown || column.choices.len() > MOST_CHOICES {
                 continue;
             }
             let Some(share) = errors.share_explained_by(column) else { continue };

@@ -1,0 +1,68 @@
+//! What the readings leave open about a formula that is exact on them.
+
+use super::finding::Doubt;
+use crate::columns::{Derivation, NameTable, NamedColumns, Samples};
+use crate::polish::misses;
+use crate::readings::Randomness;
+use crate::search::Found;
+use crate::tree::{Tree, length_in_bits};
+use engine::base::wording::joined;
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+/// A formula may add this many bits for each different reading, and this many besides. A reading holds several times as many.
+const BITS_PER_READING: f64 = 2.0;
+const BITS_OF_ANY_FORMULA: f64 = 20.0;
+/// A rival may differ in this share of the rows that could be recorded.
+const MOST_DISAGREEMENT: f64 = 0.005;
+/// A name's constant is tried up to this many steps away.
+const WIDEST_RANGE: i32 = 20;
+
+pub fn doubt_of(found: &Found, samples: &Samples, authored: Option<&Tree>) -> Option<Doubt> {
+    let different: FxHashSet<_> =
+        (0..samples.len()).map(|row| (samples.inputs_as_bits(row), samples.seen[row].to_bits())).collect();
+    let added_bits = found.length()
+        - authored.filter(|_| found.is_mended).map_or(0.0, |authored| length_in_bits(authored, samples));
+    if added_bits > BITS_OF_ANY_FORMULA + BITS_PER_READING * different.len() as f64 {
+        Some(Doubt::Long)
+    } else if found.rivals.disagreement > MOST_DISAGREEMENT {
+        Some(Doubt::Rival)
+    } else if found.tree.has_draws()
+        && !authored.is_some_and(Tree::has_draws)
+        && Randomness::of(samples) != Randomness::Shown
+    {
+        Some(Doubt::UntestedDraw)
+    } else {
+        None
+    }
+}
+
+/// The names whose readings fit other constants as well as their own, each with the least and the greatest.
+pub fn open_constants(tree: &Tree, samples: &Samples, columns: &NamedColumns) -> Vec<(String, [f64; 2])> {
+    let mut open = Vec::new();
+    for column in tree.columns() {
+        let Some(Derivation::Table(table)) = samples.columns[column].derivation.as_deref() else { continue };
+        let step = table.step();
+        let misses_by_name = |steps: i32| {
+            let mut moved = samples.clone();
+            moved.columns[column].values.iter_mut().for_each(|value| *value += f64::from(steps) * step);
+            let mut counts: BTreeMap<Vec<usize>, usize> = BTreeMap::new();
+            misses(tree, &moved).iter().for_each(|miss| {
+                *counts.entry(NameTable::key_of(&table.keys, samples, miss.row)).or_default() += 1
+            });
+            counts
+        };
+        let by_steps: BTreeMap<i32, _> =
+            (-WIDEST_RANGE..=WIDEST_RANGE).map(|steps| (steps, misses_by_name(steps))).collect();
+        for (key, constant) in &table.constants {
+            let ends = [-1, 1].map(|direction| {
+                let fits = |steps: &i32| by_steps[&(steps * direction)].get(key) <= by_steps[&0].get(key);
+                constant + step * f64::from(direction) * (1..=WIDEST_RANGE).take_while(fits).count() as f64
+            });
+            if ends[0] < ends[1] {
+                open.push((joined(columns.cells_of_key(&table.keys, key), " and "), ends));
+            }
+        }
+    }
+    open
+}

@@ -1,0 +1,45 @@
+//! Whether the values seen scatter as a formula's draws say, at both ends of each input.
+//!
+//! The engine's test of the odds compares counts, and has little power where hardly any two readings have the same inputs.
+
+use crate::columns::Samples;
+use crate::polish::ranks;
+use crate::tree::Tree;
+
+const MOST_DEVIATIONS: f64 = 4.5;
+const PARTS_OF_AN_INPUT: usize = 3;
+
+pub fn is_calibrated(tree: &Tree, samples: &Samples) -> bool {
+    let ranks = ranks(tree, samples);
+    // Under the right odds the ranks lie evenly from 0 to 1, and so do their distances from the middle, when doubled.
+    let are_even = |rows: &[usize]| {
+        let is_even = |of_rank: fn(f64) -> f64| {
+            let values: Vec<f64> = rows.iter().filter_map(|row| ranks[*row]).map(of_rank).collect();
+            let excess: f64 = values.iter().map(|value| value - 0.5).sum();
+            excess.abs() <= MOST_DEVIATIONS * (values.len() as f64 / 12.0).sqrt()
+        };
+        is_even(|rank| rank) && is_even(|rank| (2.0 * rank - 1.0).abs())
+    };
+    samples.columns.iter().all(|column| {
+        let mut rows: Vec<usize> = (0..samples.len()).collect();
+        rows.sort_by(|a, b| column.values[*a].total_cmp(&column.values[*b]));
+        are_even(&rows) && rows.chunks(rows.len().div_ceil(PARTS_OF_AN_INPUT)).all(are_even)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::{Op, input, number};
+    use engine::base::seeded::Seeded;
+
+    #[test]
+    fn a_roll_of_the_wrong_width_is_noticed() {
+        let samples = Samples::of_stat_and_choice(600, 2, |stat, _| stat);
+        let mut random = Seeded::new(2);
+        let samples = samples
+            .with_seen(samples.seen.iter().map(|stat| random.index(*stat as usize + 1) as f64).collect());
+        assert!(is_calibrated(&Tree::new(Op::RollBetween(None), [number(0.0), input(0)]), &samples));
+        assert!(!is_calibrated(&Tree::leaf(Op::Roll(0, 400)), &samples));
+    }
+}

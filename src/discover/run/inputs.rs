@@ -1,0 +1,89 @@
+//! Which inputs the search for an output may use.
+
+use super::output::search_output;
+use super::settings::DiscoverSettings;
+use crate::claim::{OutputGrades, SearchRecord};
+use crate::columns::{OutputReadings, copy_of_output};
+use engine::base::problem::Problems;
+use engine::base::progress::Progress;
+use project::plan::ReadySuite;
+use research::columns::{InputColumn, Unfit, values_seen};
+use research::draft::Draft;
+use research::study::Study;
+
+pub struct InputChoice<'a> {
+    pub suite: &'a ReadySuite,
+    pub study: &'a Study,
+    pub settings: &'a DiscoverSettings,
+    pub usable: Vec<&'a InputColumn>,
+    /// The inputs that the starting formula reads.
+    pub read_already: Vec<usize>,
+    /// The inputs that were left out because they follow from an output.
+    pub left_out: Vec<(usize, Unfit)>,
+}
+
+impl<'a> InputChoice<'a> {
+    /// An input that the user named, declared or used is never left out.
+    fn why_left_out(&self, column: &InputColumn, seen: &[f64]) -> Option<Unfit> {
+        let is_guessed =
+            self.suite.schema().inputs[column.input].inferred && !self.read_already.contains(&column.input);
+        if is_guessed && self.settings.inputs.is_empty() {
+            copy_of_output(column, seen, self.study)
+        } else {
+            None
+        }
+    }
+
+    /// Searches without the inputs that follow from the output. A stat before a buff is a near copy of the stat after
+    /// it, so the near copies are let in if only they give an exact formula.
+    pub fn search(
+        &mut self,
+        index: usize,
+        draft: &mut Draft,
+        progress: &Progress,
+    ) -> Result<(OutputReadings<'a>, SearchRecord), Problems> {
+        let seen = values_seen(self.study, index);
+        let reasons: Vec<Option<Unfit>> =
+            self.usable.iter().map(|column| self.why_left_out(column, &seen)).collect();
+        let attempt = |let_in: Option<Unfit>| -> Result<_, Problems> {
+            let columns =
+                self.usable.iter().zip(&reasons).filter(|(_, reason)| reason.is_none() || **reason == let_in);
+            let mut output = OutputReadings::new(
+                self.suite,
+                self.study,
+                &columns.map(|(column, _)| *column).collect::<Vec<_>>(),
+                index,
+            );
+            let mut draft = draft.clone();
+            let record = search_output(&mut output, &mut draft, self.settings, progress)?;
+            Ok((output, record, draft))
+        };
+        let is_exact = |(output, _, draft): &(OutputReadings, SearchRecord, Draft)| {
+            draft.formula().is_ok_and(|formula| formula.has_value(output.name()))
+                && draft
+                    .marks(self.suite, self.study)
+                    .is_ok_and(|grades| OutputGrades { output, grades: &grades }.is_nearly_exact())
+        };
+
+        let mut let_in = None;
+        let mut result = attempt(None)?;
+        if reasons.contains(&Some(Unfit::NearCopyOfOutput)) && !is_exact(&result) {
+            let with_near_copies = attempt(Some(Unfit::NearCopyOfOutput))?;
+            if is_exact(&with_near_copies) {
+                (result, let_in) = (with_near_copies, Some(Unfit::NearCopyOfOutput));
+            }
+        }
+        let (output, mut record, new_draft) = result;
+        *draft = new_draft;
+        for (column, reason) in
+            self.usable.iter().zip(reasons).filter_map(|(column, reason)| Some((column, reason?)))
+        {
+            if Some(reason) == let_in {
+                record.near_copies_let_in.push(self.suite.schema().inputs[column.input].name.clone());
+            } else {
+                self.left_out.push((column.input, reason));
+            }
+        }
+        Ok((output, record))
+    }
+}

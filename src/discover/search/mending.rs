@@ -1,0 +1,57 @@
+//! Mending the author's formula with as few changes as will do.
+
+use super::finalists::concluded;
+use super::found::Found;
+use super::solver::{Solver, best_of};
+use crate::claim::Status;
+use crate::columns::Samples;
+use crate::parts::{Trigger, with_one_more_step};
+use crate::readings::MOST_ROWS_FOR_POLISH;
+use crate::rounding::with_narrow_roundings;
+use crate::shapes::Vocabulary;
+use crate::tree::{Mode, Tree};
+
+const SHARE_FOR_MENDING: f64 = 0.025;
+/// Each choice that the formula lacks is given a step in turn. This many values of each are tried as the plain one.
+const MOST_TRIED_AS_PLAIN: usize = 4;
+
+/// The author's formula with some changes, if that is exact.
+pub fn mended(solver: &mut Solver, samples: &Samples, authored: &Tree) -> Option<Found> {
+    let rows = &samples.first_rows(MOST_ROWS_FOR_POLISH);
+    let mut best = solver
+        .grow(rows, Mode::Mending, Vocabulary::Everything, std::slice::from_ref(authored), SHARE_FOR_MENDING)
+        .best;
+    if !best.as_ref().is_some_and(|best| best.solves(rows)) {
+        let with_one_step = with_one_more_step(solver, rows, authored, Trigger::Always, Mode::Mending);
+        let with_steps = with_a_step_for_each_choice(solver, rows, authored)
+            .and_then(|tree| solver.judged(rows, [tree]).pop());
+        best = best_of([best, with_one_step, with_steps]);
+    }
+    let found = concluded(best?.tree, samples, Mode::Mending, solver.progress);
+    let tree = with_narrow_roundings(&found.tree, samples, &authored.nodes());
+    (found.status == Status::Exact).then_some(Found { tree, is_mended: true, ..found })
+}
+
+/// None unless the formula is right where each choice that it lacks has its plain value.
+fn with_a_step_for_each_choice(solver: &mut Solver, samples: &Samples, authored: &Tree) -> Option<Tree> {
+    let is_lacking = |(column, _): &(usize, usize)| {
+        !authored.columns().contains(column) && !samples.columns[*column].repeats_a_number
+    };
+    let Some((column, count)) = samples.choice_columns().into_iter().find(is_lacking) else {
+        return solver
+            .judged(samples, [authored.clone()])
+            .pop()
+            .filter(|plain| plain.solves(samples))
+            .map(|plain| plain.tree);
+    };
+    (0..count.min(MOST_TRIED_AS_PLAIN)).find_map(|plain| {
+        let rows = samples.filtered(|row| samples.columns[column].values[row] == plain as f64);
+        if rows.len() == 0 || solver.is_spent() {
+            return None;
+        }
+        let tree = with_a_step_for_each_choice(solver, &rows, authored)?;
+        let stepped =
+            with_one_more_step(solver, samples, &tree, Trigger::Choice { column, plain }, Mode::Mending)?;
+        stepped.solves(samples).then_some(stepped.tree)
+    })
+}

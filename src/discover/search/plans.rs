@@ -1,0 +1,186 @@
+//! What a search from the readings alone tries in turn.
+
+use super::finalists::concluded;
+use super::found::Found;
+use super::fresh::FreshSearch;
+use super::solver::{Solution, Solver};
+use crate::claim::{Approximation, Status};
+use crate::columns::Samples;
+use crate::curves::{as_a_running_total, as_growth, in_bands, to_significant_digits, with_periods};
+use crate::dice::{FEWEST_ROWS_FOR_DICE, is_calibrated, with_dice};
+use crate::parts::{Line, by_parts, with_a_table};
+use crate::polish::{misses, spreads};
+use crate::readings::{Randomness, SampleSets};
+use crate::rounding::with_narrow_roundings;
+use crate::tree::{Mode, Op, Tree};
+use research::median;
+
+/// The shares of the budget for a single line, before the other plans and after them.
+const FIRST_SHARE_FOR_ONE_LINE: f64 = 0.02;
+const LAST_SHARE_FOR_ONE_LINE: f64 = 0.2;
+const MOST_ROWS_FOR_PARTS: usize = 2000;
+const MOST_ROWS_FOR_NAMES: usize = 10_000;
+/// An exact formula ends the search if it is this short. With few rows, it must be shorter still.
+const BITS_OF_A_SHORT_FORMULA: f64 = 70.0;
+const BITS_OF_A_VERY_SHORT_FORMULA: f64 = 40.0;
+/// A choice with this many values gets a table, and so do two that each have this many.
+const FEWEST_NAMES: usize = 7;
+const FEWEST_ROWS_OF_A_GRID: usize = 3;
+const MOST_INPUTS_TRIED_FOR_BANDS: usize = 3;
+/// Where no repeated reading shows a draw, its results must span this many steps and this share of their size. No
+/// rounding errors are that large.
+const STEPS_OF_A_WIDE_DRAW: f64 = 8.0;
+const SHARE_OF_A_WIDE_DRAW: f64 = 0.05;
+
+/// A plan for a table that has a value for each level of this column.
+type CurvePlan = fn(&mut Solver, &Samples, usize) -> Option<Solution>;
+
+const CURVE_PLANS: [CurvePlan; 5] =
+    [to_significant_digits, with_periods, as_growth, as_a_running_total, in_bands];
+const WITHOUT_DRAWS: Line = |solver, samples, hints, share| solver.line(samples, hints, share);
+
+struct Plans<'a, 'p> {
+    solver: &'a mut Solver<'p>,
+    samples: &'a Samples,
+    hints: Vec<Tree>,
+    best: Found,
+}
+
+/// The samples must be shuffled. The shape of `hint` is tried too.
+pub fn from_readings(solver: &mut Solver, samples: &Samples, hint: Option<&Tree>) -> Found {
+    let hint = hint.filter(|hint| !hint.has_draws());
+    let best = one_line(solver, samples, hint, FIRST_SHARE_FOR_ONE_LINE);
+    let mut plans = Plans { solver, samples, hints: Vec::from_iter(hint.cloned()), best };
+    let randomness = Randomness::of(samples);
+    if randomness != Randomness::Shown {
+        plans.try_without_draws();
+    }
+    if randomness != Randomness::Absent
+        && plans.best.status != Status::Exact
+        && samples.len() >= FEWEST_ROWS_FOR_DICE
+    {
+        plans.try_dice(randomness);
+    }
+    let found = plans.best;
+    Found { tree: Mode::Fresh.tidied(&with_narrow_roundings(&found.tree, &found.samples, &[])), ..found }
+}
+
+fn one_line(solver: &mut Solver, samples: &Samples, hint: Option<&Tree>, share: f64) -> Found {
+    let (found, spent) =
+        FreshSearch::new(&SampleSets::new(samples), solver.progress).run(hint, solver.limit.times(share));
+    solver.spent = solver.spent + spent;
+    found
+}
+
+impl Plans<'_, '_> {
+    fn is_solved(&self) -> bool {
+        self.best.miss_pattern().is_solved()
+    }
+
+    /// A long formula may be exact only because it bends to fit the rows, so the other plans still get their turn.
+    fn is_done(&self) -> bool {
+        let short = (self.samples.len() as f64).clamp(BITS_OF_A_VERY_SHORT_FORMULA, BITS_OF_A_SHORT_FORMULA);
+        self.solver.is_spent() || (self.is_solved() && self.best.length() <= short)
+    }
+
+    fn try_without_draws(&mut self) {
+        let numbers = self.samples.number_columns();
+        let choices = self.samples.choices_and_names();
+        let is_table = numbers.len() == 1 && choices.is_empty() && self.samples.is_whole_column(numbers[0]);
+        for plan in CURVE_PLANS.into_iter().filter(|_| is_table) {
+            self.attempt(MOST_ROWS_FOR_PARTS, |solver, samples| plan(solver, samples, numbers[0]));
+        }
+        for keys in self.keys_of_tables() {
+            self.attempt(MOST_ROWS_FOR_NAMES, |solver, samples| with_a_table(solver, samples, &keys));
+        }
+        if !(self.is_solved() && (is_table || self.best.samples.derivations().next().is_some())) {
+            let hints = self.hints.clone();
+            self.attempt(MOST_ROWS_FOR_PARTS, |solver, samples| {
+                solution_by_parts(solver, samples, &hints, WITHOUT_DRAWS)
+            });
+        }
+        for column in numbers.iter().take(MOST_INPUTS_TRIED_FOR_BANDS).filter(|_| !is_table) {
+            if !self.is_solved() || self.best.tree.has(|op| matches!(op, Op::Threshold(_))) {
+                self.attempt(MOST_ROWS_FOR_PARTS, |solver, samples| in_bands(solver, samples, *column));
+            }
+        }
+        if !self.is_solved() && !self.solver.is_spent() {
+            let hint = Some(&self.best.tree).filter(|_| self.best.samples.derivations().next().is_none());
+            let found = one_line(self.solver, self.samples, hint, LAST_SHARE_FOR_ONE_LINE);
+            self.offer(found);
+        }
+    }
+
+    /// Each column of names, and each pair of choices that could be a grid.
+    fn keys_of_tables(&self) -> Vec<Vec<usize>> {
+        let mut choices = self.samples.choices_and_names();
+        choices.retain(|(column, count)| {
+            !self.samples.columns[*column].repeats_a_number && *count >= FEWEST_ROWS_OF_A_GRID
+        });
+        let mut keys = Vec::new();
+        for (index, (column, count)) in choices.iter().enumerate() {
+            if *count >= FEWEST_NAMES {
+                keys.insert(0, vec![*column]);
+            }
+            let others = choices[index + 1..]
+                .iter()
+                .filter(|(_, other)| FEWEST_ROWS_OF_A_GRID * count * other <= self.samples.len());
+            keys.extend(others.map(|(other, _)| vec![*column, *other]));
+        }
+        keys
+    }
+
+    fn attempt(&mut self, most_rows: usize, plan: impl FnOnce(&mut Solver, &Samples) -> Option<Solution>) {
+        if self.is_done() {
+            return;
+        }
+        let Some(Solution { samples, tree, mode }) = plan(self.solver, &self.samples.first_rows(most_rows))
+        else {
+            return;
+        };
+        // Where most rows miss, a formula of many parts is only noise.
+        if 2 * misses(&tree, &samples).len() <= samples.len() {
+            let found = concluded(tree, &self.samples.with_columns_of(&samples), mode, self.solver.progress);
+            self.offer(found);
+        }
+    }
+
+    fn offer(&mut self, found: Found) {
+        let progress = self.solver.progress;
+        if (found.status, found.bits(progress)) < (self.best.status, self.best.bits(progress)) {
+            self.best = found;
+        }
+    }
+
+    fn try_dice(&mut self, randomness: Randomness) {
+        // The other plans may have spent the budget.
+        let mut solver = Solver::new(self.solver.limit.times(0.5), self.solver.progress);
+        let solution = solution_by_parts(
+            &mut solver,
+            &self.samples.first_rows(MOST_ROWS_FOR_PARTS),
+            &self.hints,
+            with_dice,
+        );
+        self.solver.spent = self.solver.spent + solver.spent;
+        let Some(Solution { tree, samples, .. }) = solution else { return };
+        let wide = STEPS_OF_A_WIDE_DRAW * samples.grid + SHARE_OF_A_WIDE_DRAW * median(&samples.seen).abs();
+        if randomness == Randomness::Untested && median(&spreads(&tree, &samples)) < wide {
+            return;
+        }
+        let found = concluded(tree, self.samples, Mode::Fresh, solver.progress);
+        if found.status == Status::Exact && is_calibrated(&found.tree, &samples) {
+            let has_no_table = self.best.samples.derivations().next().is_none();
+            let without_draws =
+                Approximation::new(Some(self.best.tree.clone()).filter(|_| has_no_table), self.samples);
+            self.best = Found { without_draws: Some(without_draws), ..found };
+        }
+    }
+}
+
+/// A number is not split into its values here, since that would only be a table of the answers.
+fn solution_by_parts(solver: &mut Solver, samples: &Samples, hints: &[Tree], line: Line) -> Option<Solution> {
+    let repeats: Vec<usize> =
+        (0..samples.columns.len()).filter(|column| samples.columns[*column].repeats_a_number).collect();
+    let tree = by_parts(solver, &samples.hiding(&repeats), hints, line)?.tree;
+    Some(Solution::new(samples.clone(), tree))
+}
