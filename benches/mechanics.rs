@@ -12,7 +12,7 @@ mod mechanics;
 mod support;
 
 use mechanics::generated::{self, KINDS};
-use mechanics::{Attempt, Mechanic};
+use mechanics::{Attempt, Mechanic, on_one_line};
 use std::ops::Range;
 use support::Folder;
 
@@ -37,33 +37,10 @@ fn main() {
         }
         ["whole-game"] => {
             for options in [FROM_READINGS, FROM_BASE_DAMAGE] {
-                show(&whole_game[0], &whole_game[0].attempt(0, options));
+                println!("{}", whole_game[0].attempt(0, options));
             }
         }
         ref words => attempt_each(others, words),
-    }
-}
-
-fn on_one_line(formula: &str) -> String {
-    formula.trim().replace('\n', "; ")
-}
-
-fn show(mechanic: &Mechanic, attempt: &Attempt) {
-    let verdict = match attempt {
-        Attempt { is_false_claim: true, .. } => "FALSE CLAIM".to_owned(),
-        Attempt { is_solved: true, .. } => "solved".to_owned(),
-        Attempt { misses: 0, is_plain: false, .. } => "NOT PLAIN".to_owned(),
-        Attempt { misses, .. } => format!("MISSES {misses}"),
-    };
-    println!(
-        "{verdict:11} {:16} {:5.1} s  {:11}  {}",
-        mechanic.name,
-        attempt.seconds,
-        attempt.claim,
-        on_one_line(&attempt.formula)
-    );
-    if !attempt.is_solved {
-        println!("    the truth: {}", on_one_line(&mechanic.truth));
     }
 }
 
@@ -74,7 +51,7 @@ fn attempt_each(mut mechanics: Vec<Mechanic>, words: &[&str]) {
     let mut attempts = Vec::new();
     for mechanic in &mechanics {
         let attempt = mechanic.attempt(0, FROM_READINGS);
-        show(mechanic, &attempt);
+        println!("{attempt}");
         attempts.push((mechanic.kind.as_str(), attempt));
     }
     for kind in KINDS {

@@ -4,18 +4,21 @@
 //!
 //! | stage | what it does |
 //! | --- | --- |
-//! | `readings` | picks the readings that can be used, and holds some of them out |
+//! | `readings` | picks the readings that can be used, holds some out, and tells whether they are random |
 //! | `columns` | makes them columns of doubles, and an author's formula a tree over those columns |
 //! | `shapes` | grows formulas whose constants are still free, such as `a * x / (y + b)` |
 //! | `constants` | fits those constants, and snaps them to plain numbers |
 //! | `rounding` | finds the roundings, inside the formula and around it |
 //! | `polish` | judges a formula by its length and its misses, and improves it by single changes |
-//! | `dice` | tries a roll and a critical hit on top |
+//! | `parts` | splits a mechanic by its flags, cases and names, and joins the parts |
+//! | `curves` | finds the bands, periods, loops and significant digits of a table |
+//! | `dice` | finds rolls, critical hits and misses |
 //! | `text` | writes the result as a formula, or as edits to the author's |
 //! | `claim` | decides what may be said of it, from the engine's grades of that text |
 //!
-//! `search` drives the stages from `shapes` to `dice`, which know only doubles. `run` is the whole command, and the
-//! place to start reading. They all share `tree`, the form that a formula has during the search, and `math`.
+//! The stages from `shapes` to `polish` solve one line, and the next three use them for each part of a larger problem.
+//! `search` drives all of these, which know only doubles. `run` is the whole command, and the place to start reading.
+//! They all share `tree`, the form that a formula has during the search, and `math`.
 //!
 //! Everything is compared in bits. A formula costs the bits that it takes to tell it, plus those for its errors or
 //! misses, so whatever is added to it must save more than it costs.

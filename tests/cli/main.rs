@@ -6,6 +6,8 @@
 //! crates, since the module would hide the crate.
 
 // The benchmarks share these three.
+#[path = "../support/mechanics/mod.rs"]
+mod mechanics;
 #[path = "../support/planted.rs"]
 mod planted;
 #[path = "../support/problems.rs"]

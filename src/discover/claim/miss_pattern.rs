@@ -128,7 +128,9 @@ fn subject_they_gather_along(misses: &[Miss], samples: &Samples) -> Option<Tree>
     let chances = subjects.len() as f64;
     let mut tape = Tape::default();
     subjects.into_iter().find(|subject| {
-        chance_of_gathering(tape.evaluate(subject, samples), &rows) * chances < LEAST_CHANCE_OF_LUCK
+        let values = tape.evaluate(subject, samples);
+        chance_of_gathering(values, &rows).min(chance_of_neighbours(values, &rows)) * chances
+            < LEAST_CHANCE_OF_LUCK
     })
 }
 
@@ -155,4 +157,37 @@ fn chance_of_gathering(values: &[f64], missed_rows: &[usize]) -> f64 {
         }
     }
     least
+}
+
+/// An upper bound on the chance that luck puts so many misses side by side. They lie so at the edges of several bands.
+fn chance_of_neighbours(values: &[f64], missed_rows: &[usize]) -> f64 {
+    let mut rows: Vec<usize> = (0..values.len()).collect();
+    rows.sort_by(|a, b| values[*a].total_cmp(&values[*b]));
+    let places: Vec<usize> = (0..rows.len()).filter(|place| missed_rows.contains(&rows[*place])).collect();
+    let pairs = places.windows(2).filter(|pair| pair[1] - pair[0] == 1).count();
+    let expected = (places.len() * places.len().saturating_sub(1)) as f64 / values.len() as f64;
+    (1..=pairs).map(|count| expected / count as f64).product()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_far_and_scattered_misses_are_mistakes() {
+        let samples = Samples::of_levels(200, |level| level);
+        let pattern = |rows: &[usize], distance: f64| {
+            MissPattern::of(
+                &rows.iter().map(|row| Miss { row: *row, distance }).collect::<Vec<_>>(),
+                &samples,
+                false,
+            )
+        };
+        assert_eq!(pattern(&[20, 90, 150], 9.0), MissPattern::Scattered);
+        assert_eq!(pattern(&[90], 2.0), MissPattern::Near { count: 1 });
+        assert_eq!(
+            pattern(&[16, 17, 57, 58, 98, 99, 140, 141], 9.0),
+            MissPattern::Together { column: Some(0) }
+        );
+    }
 }

@@ -9,9 +9,9 @@ use engine::base::seeded::Seeded;
 const MOST_RIVALS: usize = 3;
 const MOST_CANDIDATES_COMPARED: usize = 200;
 /// A rival may take this many bits more than the best, and more still where the readings are few.
-const EXTRA_BITS: f64 = 7.0;
+const EXTRA_BITS: f64 = 9.0;
 const EXTRA_BITS_WITH_FEW_READINGS: f64 = 14.0;
-const FEW_READINGS: usize = 60;
+const FEW_READINGS: usize = 20;
 /// Formulas are compared on this many made-up rows.
 const MADE_UP_ROWS: usize = 3000;
 /// Two predictions differ if they are further apart than this share of the grid, and are not too large to be answers.

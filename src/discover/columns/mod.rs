@@ -1,4 +1,4 @@
-//! Stage 2: the readings as columns of doubles, and an author's formula as a tree over those columns.
+//! The readings as columns of doubles, and an author's formula as a tree over those columns.
 
 mod authored;
 mod copies;

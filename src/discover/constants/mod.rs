@@ -1,4 +1,4 @@
-//! Stage 4: the constants of a shape.
+//! The constants of a shape.
 //!
 //! They are first fitted as doubles (`fitting`, `thresholds`), under the model of errors in `noise`. Then they are
 //! moved to numbers that a designer would have chosen (`snapping`, `squeezing`).

@@ -5,10 +5,11 @@ use super::stretches::smooth_stretches;
 use crate::columns::Samples;
 use crate::constants::Gap;
 use crate::parts::merged;
-use crate::polish::misses;
+use crate::polish::{Candidate, misses};
+use crate::rounding::with_narrow_roundings;
 use crate::search::{QUICK, Solution, Solver, best_of};
 use crate::shapes::Vocabulary;
-use crate::tree::{Mode, Op, Tree, free, input, length_in_bits, product, sum};
+use crate::tree::{Mode, Op, Tree, free, input, length_in_bits, product, sum, tangle_bits};
 use std::ops::Range;
 
 const MOST_ROWS: usize = 1000;
@@ -18,6 +19,7 @@ const FEWEST_ROWS: usize = 5;
 const MOST_BITS_PER_ROW: f64 = 5.0;
 /// A band goes on past a miss only if more than this many exact rows follow.
 const ROWS_TO_OUTWEIGH_A_MISS: i32 = 3;
+const NEAR_DISTANCE: f64 = 1.5;
 /// Where nothing shows the ends of a band, windows of these sizes are tried.
 const WINDOWS: [usize; 2] = [13, 26];
 /// The search gives up after this many windows in a row that have no rule.
@@ -101,11 +103,11 @@ impl Bands {
     fn fill_gaps(&mut self, solver: &mut Solver) -> Option<()> {
         while let Some(gap) = self.gaps().into_iter().find(|gap| gap.len() >= FEWEST_ROWS) {
             let mut windows = Vec::new();
-            if !self.found.is_empty() {
-                windows.push(gap.clone());
-            }
             for size in WINDOWS.into_iter().filter(|size| *size < gap.len()) {
                 windows.extend([gap.start..gap.start + size, gap.end - size..gap.end]);
+            }
+            if !self.found.is_empty() {
+                windows.push(gap.clone());
             }
             let has_band =
                 windows.into_iter().take(MOST_FAILURES).any(|window| self.try_window(solver, window, &[]));
@@ -147,7 +149,7 @@ impl Bands {
             hints.iter().chain(self.found.iter().map(|band| &band.rule)).cloned().collect();
         let Some(mut band) = self.band_from(solver, window, &gap, &hints) else { return false };
         // A rule from few rows may be right only near them, so a wider window is tried for as long as that gains.
-        while band.rows != gap {
+        while self.ends_at_a_near_miss(&band, &gap) {
             let more = band.rows.len() / 4 + 1;
             hints.push(band.rule.clone());
             let wider =
@@ -164,8 +166,18 @@ impl Bands {
         is_worth_it
     }
 
+    /// A far miss shows another band, which a wider window would only bend the rule to.
+    fn ends_at_a_near_miss(&self, band: &Band, gap: &Range<usize>) -> bool {
+        let is_next = |row: usize| gap.contains(&row) && (row + 1 == band.rows.start || row == band.rows.end);
+        misses(&band.rule, &self.samples)
+            .iter()
+            .any(|miss| is_next(miss.row) && miss.distance <= NEAR_DISTANCE)
+    }
+
     fn worth(&self, band: &Band) -> f64 {
-        MOST_BITS_PER_ROW * band.rows.len() as f64 - length_in_bits(&band.rule, &self.samples)
+        MOST_BITS_PER_ROW * band.rows.len() as f64
+            - length_in_bits(&band.rule, &self.samples)
+            - tangle_bits(&band.rule)
     }
 
     fn band_from(
@@ -175,7 +187,18 @@ impl Bands {
         gap: &Range<usize>,
         hints: &[Tree],
     ) -> Option<Band> {
-        let rule = solver.line(&self.samples.filtered(|row| window.contains(&row)), hints, QUICK / 2.0)?.tree;
+        let rows = &self.samples.filtered(|row| window.contains(&row));
+        let mut best_in = |vocabulary| {
+            solver.grow(rows, Mode::Fresh, vocabulary, &Solver::seeds(rows, hints), QUICK / 2.0).best
+        };
+        let mut best = best_in(Vocabulary::Arithmetic);
+        if !best.as_ref().is_some_and(|best| best.solves(rows)) {
+            // A rule that has a limit or a threshold is two bands.
+            let is_one_band =
+                |best: &Candidate| !best.tree.has(|op| matches!(op, Op::Min | Op::Max | Op::Threshold(_)));
+            best = best_of([best, best_in(Vocabulary::Everything).filter(is_one_band)]);
+        }
+        let rule = Mode::Fresh.tidied(&with_narrow_roundings(&best?.tree, rows, &[]));
         let mut scores = vec![1; self.samples.len()];
         misses(&rule, &self.samples).iter().for_each(|miss| scores[miss.row] = -ROWS_TO_OUTWEIGH_A_MISS);
         Some(Band { rows: best_run(&scores, gap.clone()), rule })

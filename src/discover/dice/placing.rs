@@ -4,7 +4,7 @@ use super::rolls::{Roll, rolls_that_add, rolls_that_multiply};
 use crate::columns::Samples;
 use crate::constants::{Estimate, FitOptions, Fitted, Growth, fit_constants};
 use crate::parts::sites;
-use crate::rounding::is_always_whole;
+use crate::rounding::{is_always_whole, with_narrow_roundings};
 use crate::search::Solver;
 use crate::tree::{Mode, Op, Tape, Tree, product, scaled, sum};
 use crate::workspace::Workspace;
@@ -102,9 +102,5 @@ fn with_roundings(tree: &Tree, samples: &Samples) -> Vec<Tree> {
             .map(|rounding| Mode::Fresh.tidied(&rounded(form, *rounding)))
             .collect::<Vec<_>>()
     };
-    forms
-        .iter()
-        .flat_map(finished)
-        .map(|form| crate::rounding::with_narrow_roundings(&form, samples, &[]))
-        .collect()
+    forms.iter().flat_map(finished).map(|form| with_narrow_roundings(&form, samples, &[])).collect()
 }

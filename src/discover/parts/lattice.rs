@@ -12,7 +12,8 @@ const MOST_VALUES_SCANNED: usize = 60;
 const LEAST_DEVIATION: f64 = 0.03;
 /// One value that is badly measured costs no more than this.
 const MOST_BITS_LOST: f64 = 4.0;
-const MOST_TYPICAL_DEVIATIONS: f64 = 8.0;
+/// A rounding biases each value a little, so they may lie many of their deviations off the lattice.
+const MOST_TYPICAL_DEVIATIONS: f64 = 40.0;
 pub const EFFORT_OF_A_SCAN: u64 = (MOST_STEPS * TRIES_PER_STEP) as u64 * MOST_VALUES_SCANNED as u64 * 40;
 
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! Stage 6: judging a finished formula by its length and its misses, and improving it by single changes.
+//! Judging a finished formula by its length and its misses, and improving it by single changes.
 
 mod falls;
 mod judging;

@@ -1,4 +1,4 @@
-//! Stage 1: which readings the search uses, and which it is not shown so that they can test its result.
+//! Which readings the search uses, and which it is not shown so that they can test its result.
 
 mod holdout;
 mod randomness;

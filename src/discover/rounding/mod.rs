@@ -1,7 +1,8 @@
-//! Stage 5: the roundings.
+//! The roundings.
 //!
 //! `outer` rounds a shape's result, which makes it a finished formula. `inner` finds roundings inside a shape, among
-//! the `parts` that could have one. `narrowing` tidies the roundings of the formula that is chosen in the end.
+//! the `parts` that could have one. `along_input` and `rates` find those of one input at an odd rate. `narrowing` tidies
+//! the roundings of the formula that is chosen in the end.
 
 mod along_input;
 mod inner;

@@ -72,10 +72,10 @@ pub fn conclude(finalists: &[Candidate], sets: &SampleSets, mode: Mode, progress
     let samples = rows_for_the_last_polish(&finalists[0].tree, sets.all);
     let mut runners_up = rejudged(finalists, &sets.for_polish, &samples, mode, progress);
     let best = runners_up.remove(0);
-    let rivals = if mode == Mode::Fresh && !best.tree.has_draws() {
-        rivals_of(&best, runners_up, &samples, progress)
-    } else {
+    let rivals = if best.tree.has_draws() {
         Rivals::default()
+    } else {
+        rivals_of(&best, runners_up, &samples, progress)
     };
     let is_exact = MissPattern::of_tree(&best.tree, sets.all).may_be_mistakes();
     let status = if is_exact { Status::Exact } else { status_if_inexact(&best.tree, sets.all) };

@@ -1,10 +1,10 @@
 //! What a search comes to.
 
-use crate::claim::{Approximation, MissPattern, Rivals, Status};
+use crate::claim::{Approximation, MissPattern, Rivals, Status, misses_at_an_edge};
 use crate::columns::Samples;
 use crate::constants::ErrorModel;
 use crate::polish::judged;
-use crate::tree::{Mode, Tree, length_in_bits};
+use crate::tree::{Mode, Tree, length_in_bits, tangle_bits};
 use crate::workspace::Workspace;
 use engine::base::progress::Progress;
 
@@ -25,11 +25,21 @@ pub struct Found {
 
 impl Found {
     pub fn length(&self) -> f64 {
-        length_in_bits(&self.tree, &self.samples)
+        length_in_bits(&self.tree, &self.samples) + tangle_bits(&self.tree)
     }
 
     pub fn miss_pattern(&self) -> MissPattern {
         MissPattern::of_tree(&self.tree, &self.samples)
+    }
+
+    /// Whether its misses point to a rule that it lacks.
+    pub fn has_a_fault(&self) -> bool {
+        !self.miss_pattern().is_solved() || misses_at_an_edge(&self.tree, &self.samples)
+    }
+
+    /// Lower is better. A formula with no fault beats a shorter one that has one.
+    pub fn rank(&self, progress: &Progress) -> (bool, f64) {
+        (self.has_a_fault(), self.bits(progress))
     }
 
     /// Its length plus the surprise of its rows under it. Two results on the same rows are compared by this.
@@ -37,5 +47,6 @@ impl Found {
         let samples = &self.samples;
         let error_model = ErrorModel::new(samples);
         judged(&mut Workspace::new(samples, &error_model, progress), self.tree.clone()).bits
+            + tangle_bits(&self.tree)
     }
 }

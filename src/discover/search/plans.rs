@@ -12,7 +12,7 @@ use crate::parts::{Line, by_parts, with_a_table};
 use crate::polish::{misses, spreads};
 use crate::readings::{Randomness, SampleSets};
 use crate::rounding::with_narrow_roundings;
-use crate::tree::{Mode, Op, Tree};
+use crate::tree::{Mode, Tree};
 use research::median;
 
 /// The shares of the budget for a single line, before the other plans and after them.
@@ -100,7 +100,7 @@ impl Plans<'_, '_> {
             });
         }
         for column in numbers.iter().take(MOST_INPUTS_TRIED_FOR_BANDS).filter(|_| !is_table) {
-            if !self.is_solved() || self.best.tree.has(|op| matches!(op, Op::Threshold(_))) {
+            if !self.is_solved() || choices.is_empty() {
                 self.attempt(MOST_ROWS_FOR_PARTS, |solver, samples| in_bands(solver, samples, *column));
             }
         }

@@ -6,7 +6,7 @@ use super::mending::mended;
 use super::plans::from_readings;
 use super::solver::Solver;
 use super::work::Work;
-use crate::claim::{Status, misses_at_an_edge};
+use crate::claim::Status;
 use crate::columns::Samples;
 use crate::polish::misses;
 use crate::readings::Holdout;
@@ -63,27 +63,20 @@ pub fn find_formula(
     // The misses may be mistakes. If they show a better formula, it is taken, and no rows are left to test it.
     let all = samples.select(&[&held_out[..], &shown].concat());
     let tested = Found { samples: all.with_columns_of(&first.samples), ..first };
-    let mut second = Found {
-        is_mended: tested.is_mended,
-        ..concluded(tested.tree.clone(), &tested.samples, tested.mode, progress)
-    };
-    if !second.miss_pattern().is_solved() || misses_at_an_edge(&second.tree, &second.samples) {
+    let polished = concluded(tested.tree.clone(), &tested.samples, tested.mode, progress);
+    let mut second = Found { is_mended: tested.is_mended, ..polished };
+    if second.has_a_fault() {
         solver.limit = solver.spent + settings.limit.times(SHARE_FOR_ALL_THE_ROWS);
-        if let Some(again) = search(&mut solver, &all, authored, settings.may_start_afresh)
-            .filter(|again| again.bits(progress) < second.bits(progress))
-        {
-            second = again;
-        }
+        let again = search(&mut solver, &all, authored, settings.may_start_afresh);
+        second = again.filter(|again| again.rank(progress) < second.rank(progress)).unwrap_or(second);
     }
-    Some(if second.bits(progress) + MISS_BITS / 2.0 < tested.bits(progress) {
-        Searched {
-            found: Found { without_draws: tested.without_draws, ..second },
-            held_out_rows: Vec::new(),
-            spent: solver.spent,
-        }
+    let (has_a_fault, bits) = second.rank(progress);
+    let (found, held_out_rows) = if (has_a_fault, bits + MISS_BITS / 2.0) < tested.rank(progress) {
+        (Found { without_draws: tested.without_draws, ..second }, Vec::new())
     } else {
-        Searched { found: tested, held_out_rows: held_out, spent: solver.spent }
-    })
+        (tested, held_out)
+    };
+    Some(Searched { found, held_out_rows, spent: solver.spent })
 }
 
 fn search(
@@ -97,7 +90,9 @@ fn search(
     };
     let mended = mended(solver, samples, authored);
     let is_small = |mended: &Found| {
-        mended.tree.has_draws() || mended.length() - length_in_bits(authored, samples) <= BITS_OF_A_SMALL_MEND
+        mended.tree.has_draws()
+            || length_in_bits(&mended.tree, samples) - length_in_bits(authored, samples)
+                <= BITS_OF_A_SMALL_MEND
     };
     if !may_start_afresh || mended.as_ref().is_some_and(is_small) {
         return mended;

@@ -1,4 +1,4 @@
-//! Stage 3: shapes, which are formulas whose constants are still free and whose result is not rounded yet.
+//! Shapes, which are formulas whose constants are still free and whose result is not rounded yet.
 //!
 //! The search starts from `seeds`. From a shape that it has fitted, `proposals` makes others: larger ones by
 //! `growing` and `leaps`, smaller ones, and the same one written another way. The `pool` keeps them all, and says

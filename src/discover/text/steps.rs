@@ -78,6 +78,7 @@ impl<'a> StepWriter<'a> {
             (Op::Happens(_) | Op::HappensWith(_), _) => return "luck".to_owned(),
             (Op::Choice(_) | Op::Threshold(_), Op::Product) => "factor",
             (Op::Choice(_) | Op::Threshold(_), Op::Sum) => "bonus",
+            (Op::Choice(_) | Op::Threshold(_), Op::Round(_)) => return "unrounded".to_owned(),
             _ if input.is_some() => "part",
             _ => "subtotal",
         };

@@ -27,7 +27,13 @@ pub fn length_in_bits(tree: &Tree, samples: &Samples) -> f64 {
         Op::Round(_) => 8.0,
         Op::Min | Op::Max => 4.0,
         // `< 16` may be written `<= 15`.
-        Op::Threshold(threshold) => 7.0 + constant_bits(threshold).min(1.0 + constant_bits(threshold - 1.0)),
+        Op::Threshold(threshold) => {
+            // The next band of a chain names its subject again at no cost.
+            let is_chain =
+                matches!(tree.parts[2].op, Op::Threshold(_)) && tree.parts[2].parts[0] == tree.parts[0];
+            let branch_bits = if is_chain { 3.0 - length_in_bits(&tree.parts[0], samples) } else { 7.0 };
+            branch_bits + constant_bits(threshold).min(1.0 + constant_bits(threshold - 1.0))
+        }
         Op::Choice(column) => 2.0 + naming_a_column + samples.columns[column].bits + operators,
         Op::Step(_) => 0.0,
         Op::Roll(low, high) => 8.0 + constant_bits(low.into()) + constant_bits(high.into()),
@@ -60,4 +66,23 @@ fn oddness(tree: &Tree) -> f64 {
         _ => 0,
     };
     BITS_OF_AN_ODD_FORM * odd_forms as f64
+}
+
+/// What a reader minds in a formula that rounds, limits or chooses by one input again and again. Such a tangle can be
+/// shorter than the bands, the remainder or the table that it stands for.
+pub fn tangle_bits(tree: &Tree) -> f64 {
+    const BITS_PER_REPEAT: f64 = 25.0;
+    // Each band may round its own result.
+    if matches!(tree.op, Op::Threshold(_)) {
+        return tree.parts.iter().map(tangle_bits).sum();
+    }
+    let mut columns = Vec::new();
+    for node in &tree.nodes()[1..] {
+        match (node.op, &node.columns()[..]) {
+            (Op::Choice(column), _) | (Op::Round(_) | Op::Min | Op::Max, &[column]) => columns.push(column),
+            _ => {}
+        }
+    }
+    let repeats = (0..columns.len()).filter(|index| columns[..*index].contains(&columns[*index]));
+    BITS_PER_REPEAT * repeats.count() as f64
 }

@@ -13,7 +13,7 @@ mod signs;
 mod simplify;
 mod tape;
 
-pub use length::length_in_bits;
+pub use length::{length_in_bits, tangle_bits};
 pub use loosen::with_scale_fixed_by;
 pub use mode::Mode;
 pub use node::{Op, Tree, free, input, number, product, sum};

@@ -188,3 +188,140 @@ fn some_of_the_benchmark_is_solved() {
         }
     }
 }
+
+#[test]
+fn a_miss_by_two_or_at_the_end_of_a_table_is_not_called_a_mistake() {
+    for (wrong_level, error, status, said) in [
+        (17, 90, "exact", "may be a typing mistake"),
+        (17, 2, "approximate", "off by only 1 or 2"),
+        (1, 90, "approximate", "start or end of a band"),
+    ] {
+        let row = |level: i32| {
+            format!("{level},{},{}\n", 7, 7 * level + 30 + if level == wrong_level { error } else { 0 })
+        };
+        let folder =
+            Folder::with(&[("a.csv", &format!("level,zone,hp\n{}", (1..=40).map(row).collect::<String>()))]);
+        let output = &discovered(&folder, "--outputs hp --budget 2000")["outputs"][0];
+        assert_eq!(output["status"], status, "{output}");
+        assert!(output["summary"].as_str().unwrap().contains(said), "{output}");
+    }
+}
+
+#[test]
+fn thirteen_readings_may_hold_one_mistake() {
+    let set: String = (1..=13)
+        .map(|level| format!("{level},{}\n", if level == 6 { 162 } else { 7 * level + 30 }))
+        .collect();
+    let found = discovered(&Folder::with(&[("a.csv", &format!("level,hp\n{set}"))]), "--outputs hp");
+    assert_eq!((&found["formula"], &found["status"]), (&json!("hp = 7 * level + 30\n"), &json!("exact")));
+    assert_eq!(found["outputs"][0]["confirmed"], false);
+}
+
+#[test]
+fn floating_point_is_tried_before_any_change_of_shape() {
+    let folder = Folder::with(&[("a.csv", "attack,damage\n210,273\n350,454\n180,233\n100,130\n")]);
+    let found = discovered(&folder, "-e 'damage = floor(attack * 1.3)'");
+    assert_eq!(found["formula"], "numbers f32\ndamage = floor(attack * 1.3)\n");
+}
+
+#[test]
+fn a_copy_of_the_output_is_left_out_until_it_is_named() {
+    let set: String = (1..=30).map(|level| format!("{level},{0},{0}\n", 3 * level + 7)).collect();
+    let folder = Folder::with(&[("a.csv", &format!("level,guess,hp\n{set}"))]);
+    let found = discovered(&folder, "--outputs hp");
+    assert_eq!(
+        (&found["formula"], &found["inputs_set_aside"][0]["input"]),
+        (&json!("hp = 3 * level + 7\n"), &json!("guess"))
+    );
+    assert_eq!(discovered(&folder, "--outputs hp --inputs guess")["formula"], "hp = guess\n");
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn a_near_copy_is_used_if_nothing_else_explains_the_output() {
+    let set = random_set("before,after", 60, |random| {
+        let before = random.i64(500..900);
+        format!("{before},{}", before + 5)
+    });
+    let folder = Folder::with(&[("a.csv", &set)]);
+    folder
+        .run("discover a.csv --outputs after")
+        .says("after = before + 5")
+        .says("No exact formula was found without before");
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn an_average_is_left_out_and_a_recorded_flag_is_no_draw() {
+    let set = random_set("attack,crit,Hit 1,Hit 2,Hit 3,Hit 4,Avg", 100, |random| {
+        let (attack, is_crit) = (random.i64(100..400), random.u8(..5) == 0);
+        let hits = [(); 4].map(|()| attack * if is_crit { 2 } else { 1 } * random.i64(90..=110) / 100);
+        format!(
+            "{attack},{is_crit},{},{},{},{},{}",
+            hits[0],
+            hits[1],
+            hits[2],
+            hits[3],
+            hits.iter().sum::<i64>() as f64 / 4.0
+        )
+    });
+    let found = discovered(&Folder::with(&[("a.csv", &set)]), "--outputs Hit");
+    let text = found["formula"].as_str().unwrap();
+    assert!(
+        text.contains("if crit then 2") && text.contains("random(90..110)") && !text.contains("happens"),
+        "{text}"
+    );
+    assert_eq!(found["inputs_set_aside"][0]["input"], "Avg");
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn a_step_is_added_to_a_formula_that_has_a_roll() {
+    let set = random_set("attack,damage", 41, |random| {
+        let attack = random.i64(50..400);
+        format!("{attack},{}", (3 * attack + 10) * 100 / 155 * random.i64(90..=110) / 100)
+    });
+    let found = discovered(
+        &Folder::with(&[("a.csv", &set)]),
+        "-e 'damage = (3 * attack + 10) * random(90..110) // 100'",
+    );
+    assert_eq!((&found["status"], &found["after"]["exact"]), (&json!("exact"), &json!(41)), "{found}");
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn a_mechanic_of_each_kind_is_solved_alike_on_one_thread_and_two() {
+    let names = [
+        "melee-max",
+        "weapon-kinds",
+        "bestiary",
+        "type-chart",
+        "five-caps",
+        "running-total",
+        "miss-hit-crit",
+        "hand-heal",
+        "cast-time",
+    ];
+    let mechanics = crate::mechanics::load();
+    for name in names {
+        let mechanic = mechanics.iter().find(|mechanic| mechanic.name == name).unwrap();
+        let [one, two] = [1, 2].map(|threads| mechanic.attempt(0, &format!("--outputs out -j {threads}")));
+        assert!(one.is_solved && !one.is_false_claim, "{one}");
+        assert_eq!(one.formula, two.formula);
+    }
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn generated_mechanics_and_tables_with_no_formula_get_no_false_claim() {
+    use crate::mechanics::generated::{KINDS, mechanic, table_with_no_formula};
+    for kind in KINDS {
+        let attempt = mechanic(kind, 2).attempt(0, "--outputs out");
+        assert!(!attempt.is_false_claim, "{attempt}");
+    }
+    for seed in 0..2 {
+        let found = discovered(&Folder::with(&[("a.csv", &table_with_no_formula(seed))]), "--outputs out");
+        assert_eq!(found["status"], "approximate");
+        assert!(!found["formula"].as_str().unwrap().contains("random"), "{found}");
+    }
+}

@@ -26,6 +26,8 @@ pub struct Mechanic {
 }
 
 pub struct Attempt {
+    name: String,
+    truth: String,
     pub is_solved: bool,
     pub is_false_claim: bool,
     /// How many of the fresh readings the formula misses.
@@ -35,6 +37,30 @@ pub struct Attempt {
     /// The status, or `confirmed`.
     pub claim: String,
     pub formula: String,
+}
+
+impl std::fmt::Display for Attempt {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let verdict = match self {
+            Self { is_false_claim: true, .. } => "FALSE CLAIM".to_owned(),
+            Self { is_solved: true, .. } => "solved".to_owned(),
+            Self { misses: 0, is_plain: false, .. } => "NOT PLAIN".to_owned(),
+            Self { misses, .. } => format!("MISSES {misses}"),
+        };
+        write!(
+            out,
+            "{verdict:11} {:16} {:5.1} s  {:11}  {}",
+            self.name,
+            self.seconds,
+            self.claim,
+            on_one_line(&self.formula)
+        )?;
+        if self.is_solved { Ok(()) } else { write!(out, "\n    the truth: {}", on_one_line(&self.truth)) }
+    }
+}
+
+pub fn on_one_line(formula: &str) -> String {
+    formula.trim().replace('\n', "; ")
 }
 
 /// Those in `benches/discovery/mechanics.toml`.
@@ -87,6 +113,8 @@ impl Mechanic {
         let found = found.exits(0).json();
         let is_confirmed = found["outputs"][0]["confirmed"] == true;
         let mut attempt = Attempt {
+            name: self.name.clone(),
+            truth: self.truth.clone(),
             is_solved: false,
             is_false_claim: false,
             misses: FRESH as u64,
