@@ -34,7 +34,7 @@ impl Found {
 
     /// Whether its misses point to a rule that it lacks.
     pub fn has_a_fault(&self) -> bool {
-        !self.miss_pattern().is_solved() || misses_at_an_edge(&self.tree, &self.samples)
+        self.miss_pattern() != MissPattern::Scattered || misses_at_an_edge(&self.tree, &self.samples)
     }
 
     /// Lower is better. A formula with no fault beats a shorter one that has one.

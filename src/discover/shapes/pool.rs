@@ -14,8 +14,10 @@ use rustc_hash::FxHashMap;
 /// A round goes on from the best shape at each of these weights of length. Their number is fixed, so that the result
 /// does not depend on the number of threads.
 const WEIGHTS_IN_A_ROUND: [f64; 8] = [1.0, 1.0, 1.5, 2.0, 3.0, 5.0, 9.0, 20.0];
-/// The weight at which one shape is chosen as the best.
-const WEIGHT_FOR_THE_BEST: f64 = 3.0;
+/// The weight at which one shape is chosen as the best. It is high, since a long approximation is only noise.
+const WEIGHT_FOR_THE_BEST: f64 = 5.0;
+/// The weight at which shapes are ranked for other stages to build on.
+const WEIGHT_FOR_RANKING: f64 = 3.0;
 /// Each change to an author's formula counts as this much more length.
 const BITS_PER_EDIT: f64 = 8.0;
 /// Shapes whose errors fall in one band of this many bits are probably one formula in different forms.
@@ -181,7 +183,7 @@ impl ShapePool {
     /// Every shape, the best first.
     pub fn ranked(&self) -> Vec<&Shape> {
         let mut shapes: Vec<&Shape> = self.shapes.iter().collect();
-        shapes.sort_by(|a, b| a.score(WEIGHT_FOR_THE_BEST).total_cmp(&b.score(WEIGHT_FOR_THE_BEST)));
+        shapes.sort_by(|a, b| a.score(WEIGHT_FOR_RANKING).total_cmp(&b.score(WEIGHT_FOR_RANKING)));
         shapes
     }
 }

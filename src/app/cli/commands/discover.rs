@@ -31,7 +31,7 @@ pub(crate) struct Args {
     /// Ignore the current formula, and start from the readings alone
     #[arg(long)]
     fresh: bool,
-    /// Save the formula to this file, with copies of its tables beside it
+    /// Save the formula to this file, with its tables beside it
     #[arg(long, value_name = "PATH")]
     save: Option<PathBuf>,
     /// Try about N formulas for each output [default: about twenty seconds' worth]
