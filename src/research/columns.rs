@@ -24,8 +24,8 @@ pub enum Unfit {
         needed: usize,
     },
     List,
+    /// It is the same as the output, or nearly.
     CopyOfOutput,
-    NearCopyOfOutput,
     /// It is the mean of the tries in its row.
     MeanOfTries,
 }

@@ -18,7 +18,12 @@ const MOST_DISAGREEMENT: f64 = 0.005;
 /// A name's constant is tried up to this many steps away.
 const WIDEST_RANGE: i32 = 20;
 
-pub fn doubt_of(found: &Found, samples: &Samples, authored: Option<&Tree>) -> Option<Doubt> {
+pub fn doubt_of(
+    found: &Found,
+    samples: &Samples,
+    authored: Option<&Tree>,
+    columns: &NamedColumns,
+) -> Option<Doubt> {
     let different: FxHashSet<_> =
         (0..samples.len()).map(|row| (samples.inputs_as_bits(row), samples.seen[row].to_bits())).collect();
     let added_bits = found.length()
@@ -33,8 +38,39 @@ pub fn doubt_of(found: &Found, samples: &Samples, authored: Option<&Tree>) -> Op
     {
         Some(Doubt::UntestedDraw)
     } else {
-        None
+        let read_before = authored.map_or(Vec::new(), Tree::columns);
+        let mut new_columns = found
+            .tree
+            .columns()
+            .into_iter()
+            .filter(|column| !(found.is_mended && read_before.contains(column)));
+        new_columns.find_map(|column| doubt_of_names(column, samples, columns))
     }
+}
+
+/// What is left open about the constants that a choice or a table gives to its names.
+fn doubt_of_names(column: usize, samples: &Samples, columns: &NamedColumns) -> Option<Doubt> {
+    let keys = match samples.columns[column].derivation.as_deref() {
+        Some(Derivation::Table(table)) => table.keys.clone(),
+        None if samples.columns[column].choice_count.is_some() => vec![column],
+        _ => return None,
+    };
+    let mut readings: BTreeMap<Vec<usize>, FxHashSet<Vec<u64>>> = BTreeMap::new();
+    for row in 0..samples.len() {
+        readings
+            .entry(NameTable::key_of(&keys, samples, row))
+            .or_default()
+            .insert(samples.inputs_as_bits(row));
+    }
+    if let Some((key, _)) = readings.iter().find(|(_, different)| different.len() == 1) {
+        return Some(Doubt::LoneName(format!(
+            "{} {}",
+            columns.headings[keys[0]].text,
+            joined(columns.cells_of_key(&keys, key), " with ")
+        )));
+    }
+    let possible: usize = keys.iter().filter_map(|key| samples.columns[*key].choice_count).product();
+    (keys.len() > 1 && readings.len() < possible).then(|| Doubt::MissingPairs(possible - readings.len()))
 }
 
 /// The names whose readings fit other constants as well as their own, each with the least and the greatest.

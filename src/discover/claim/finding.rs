@@ -47,7 +47,7 @@ impl Obstacle {
 }
 
 /// Why an exact formula is not confirmed, although the readings that were kept back may agree with it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Doubt {
     /// It is nearly as long as the readings that it explains.
     Long,
@@ -55,6 +55,10 @@ pub enum Doubt {
     Rival,
     /// It draws, but no repeated reading shows that the game does.
     UntestedDraw,
+    /// The constant for this name rests on one reading, which any constant could be made to fit.
+    LoneName(String),
+    /// Its table has no row for this many pairs of choices.
+    MissingPairs(usize),
 }
 
 /// What the search for one output leaves for the report. It is all empty where no search was run.
@@ -135,7 +139,7 @@ impl Finding {
             far_off: Vec::new(),
             has_near_misses: false,
             misses_at_an_edge: false,
-            doubt: search.doubt,
+            doubt: search.doubt.clone(),
             near_copies_let_in: search.near_copies_let_in.clone(),
             open_constants: search.open_constants.clone(),
             together: None,
@@ -170,7 +174,8 @@ impl Finding {
         }
 
         let search_found_nothing = search.tried > 0 && !search.was_adopted;
-        finding.misses_at_an_edge = search.misses_at_an_edge && grades.is_nearly_exact();
+        finding.misses_at_an_edge =
+            (search.misses_at_an_edge || grades.misses_at_an_end()) && grades.is_nearly_exact();
         finding.status = if grades.is_exact() && !finding.misses_at_an_edge {
             Status::Exact
         } else if search_found_nothing && !grades.beats_a_constant() {

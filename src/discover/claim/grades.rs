@@ -1,6 +1,6 @@
 //! The engine's grades of a formula's text, for one output.
 
-use super::miss_pattern::{MissPattern, most_mistakes_among};
+use super::miss_pattern::{MissPattern, lie_at_an_edge, most_mistakes_among};
 use crate::columns::OutputReadings;
 use crate::polish::Miss;
 use engine::grade::{Grade, Likelihood};
@@ -61,6 +61,11 @@ impl OutputGrades<'_> {
 
     pub fn miss_pattern(self) -> MissPattern {
         MissPattern::of(&self.misses(), &self.output.columns.samples, self.has_draws())
+    }
+
+    /// Whether a miss is the first or last row of a table of levels.
+    pub fn misses_at_an_end(self) -> bool {
+        !self.has_draws() && lie_at_an_edge(&self.misses(), Vec::new(), &self.output.columns.samples)
     }
 
     /// Whether the formula may be called exact.

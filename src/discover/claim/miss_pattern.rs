@@ -93,12 +93,16 @@ pub fn misses_at_an_edge(tree: &Tree, samples: &Samples) -> bool {
             edges.push((node.parts[0].clone(), threshold));
         }
     }
+    lie_at_an_edge(&misses(tree, samples), edges, samples)
+}
+
+/// Each of `edges` is a subject with a threshold. The ends of a table of levels count too.
+pub fn lie_at_an_edge(misses: &[Miss], mut edges: Vec<(Tree, f64)>, samples: &Samples) -> bool {
     let mut inputs = samples.number_columns();
     inputs.retain(|column| samples.columns[*column].derivation.is_none());
     if let [level] = inputs[..] {
         edges.extend([(input(level), f64::MIN), (input(level), f64::MAX)]);
     }
-    let misses = misses(tree, samples);
     edges.iter().any(|(subject, threshold)| {
         let values = Tape::default().evaluate(subject, samples).to_vec();
         let below = values.iter().copied().filter(|value| value < threshold).reduce(f64::max);

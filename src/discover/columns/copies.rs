@@ -22,9 +22,6 @@ pub fn copy_of_output(column: &InputColumn, seen: &[f64], study: &Study) -> Opti
     if !column.choices.is_empty() || readings.is_empty() {
         return None;
     }
-    if mostly(&|reading| column.values[reading] == seen[reading]) {
-        return Some(Unfit::CopyOfOutput);
-    }
 
     let row_of = |reading: usize| {
         let (set, batch, row) = study.batch(reading);
@@ -42,5 +39,5 @@ pub fn copy_of_output(column: &InputColumn, seen: &[f64], study: &Study) -> Opti
         return Some(Unfit::MeanOfTries);
     }
     mostly(&|reading| (column.values[reading] - seen[reading]).abs() <= SHARE_APART * seen[reading].abs())
-        .then_some(Unfit::NearCopyOfOutput)
+        .then_some(Unfit::CopyOfOutput)
 }

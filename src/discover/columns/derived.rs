@@ -8,6 +8,7 @@ use research::plain_numbers::{constant_bits, times_power_of_ten};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+const LONGEST_LOOP: f64 = 10_000.0;
 const MOST_PLACES: i32 = 9;
 const BITS_OF_A_REMAINDER: f64 = 3.0;
 const BITS_OF_A_LOOP_OR_TABLE: f64 = 12.0;
@@ -130,7 +131,7 @@ fn by_level(
     next: fn(f64, f64) -> f64,
 ) -> Vec<f64> {
     let levels = &samples.columns[level].values;
-    let last = levels.iter().copied().fold(first, f64::max);
+    let last = levels.iter().copied().fold(first, f64::max).min(first + LONGEST_LOOP);
     let mut row = samples.first_rows(1).with_column(Column::new(vec![start], None));
     let mut tape = Tape::default();
     let mut values = vec![start];
@@ -139,7 +140,10 @@ fn by_level(
         row.columns[samples.columns.len()].values[0] = values[steps];
         values.push(next(values[steps], tape.evaluate(tree, &row)[0]));
     }
-    levels.iter().map(|level| values[(level - first + 1.0) as usize]).collect()
+    levels
+        .iter()
+        .map(|level| values.get((level - first + 1.0) as usize).copied().unwrap_or(f64::NAN))
+        .collect()
 }
 
 impl Samples {
@@ -168,6 +172,13 @@ impl Samples {
 mod tests {
     use super::*;
     use crate::tree::{input, number, product};
+
+    #[test]
+    fn a_loop_does_not_climb_to_a_mistyped_level() {
+        let mut samples = Samples::of_levels(2, |level| level);
+        samples.columns[0].values[1] = 3e9;
+        assert!(Derivation::Total { level: 0, first: 1.0, term: input(0) }.values(&samples)[1].is_nan());
+    }
 
     #[test]
     fn loops_go_up_the_levels() {

@@ -11,18 +11,19 @@ const MOST_SLOPES: usize = 10;
 const FEWEST_PAIRS: usize = 8;
 /// A loop may start up to this many levels below the lowest that was recorded.
 const MOST_LEVELS_BELOW: f64 = 2.0;
-const LONGEST_LOOP: f64 = 10_000.0;
 
 /// The rows whose level follows that of another, with the other's value as a last column.
 fn with_previous(samples: &Samples, level: usize) -> Option<Samples> {
     let levels = &samples.columns[level].values;
     let by_level: HashMap<i64, f64> =
         levels.iter().map(|level| *level as i64).zip(samples.seen.iter().copied()).collect();
-    let previous: Vec<f64> =
-        levels.iter().map(|level| by_level.get(&(*level as i64 - 1)).copied().unwrap_or(f64::NAN)).collect();
+    let previous: Vec<f64> = levels
+        .iter()
+        .map(|level| by_level.get(&((level - 1.0) as i64)).copied().unwrap_or(f64::NAN))
+        .collect();
     let pairs =
         samples.with_column(Column::new(previous.clone(), None)).filtered(|row| previous[row].is_finite());
-    (pairs.len() >= FEWEST_PAIRS && levels.iter().all(|level| level.abs() <= LONGEST_LOOP)).then_some(pairs)
+    (pairs.len() >= FEWEST_PAIRS).then_some(pairs)
 }
 
 /// The lowest level, and the value seen there.

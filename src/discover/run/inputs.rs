@@ -2,7 +2,7 @@
 
 use super::output::search_output;
 use super::settings::DiscoverSettings;
-use crate::claim::{OutputGrades, SearchRecord};
+use crate::claim::{OutputGrades, SearchRecord, most_mistakes_among};
 use crate::columns::{OutputReadings, copy_of_output};
 use engine::base::problem::Problems;
 use engine::base::progress::Progress;
@@ -45,45 +45,53 @@ impl<'a> InputChoice<'a> {
         let seen = values_seen(self.study, index);
         let reasons: Vec<Option<Unfit>> =
             self.usable.iter().map(|column| self.why_left_out(column, &seen)).collect();
-        let attempt = |let_in: Option<Unfit>| -> Result<_, Problems> {
-            let columns =
-                self.usable.iter().zip(&reasons).filter(|(_, reason)| reason.is_none() || **reason == let_in);
-            let mut output = OutputReadings::new(
-                self.suite,
-                self.study,
-                &columns.map(|(column, _)| *column).collect::<Vec<_>>(),
-                index,
-            );
+        let may_be_let_in: Vec<bool> = self
+            .usable
+            .iter()
+            .zip(&reasons)
+            .map(|(column, reason)| *reason == Some(Unfit::CopyOfOutput) && often_differs(column, &seen))
+            .collect();
+        let attempt = |lets_in: bool| -> Result<_, Problems> {
+            let is_used = |index: &usize| reasons[*index].is_none() || (lets_in && may_be_let_in[*index]);
+            let columns: Vec<&InputColumn> =
+                (0..reasons.len()).filter(is_used).map(|index| self.usable[index]).collect();
+            let mut output = OutputReadings::new(self.suite, self.study, &columns, index);
             let mut draft = draft.clone();
             let record = search_output(&mut output, &mut draft, self.settings, progress)?;
             Ok((output, record, draft))
         };
-        let is_exact = |(output, _, draft): &(OutputReadings, SearchRecord, Draft)| {
+        let is_nearly_exact = |(output, _, draft): &(OutputReadings, SearchRecord, Draft)| {
             draft.formula().is_ok_and(|formula| formula.has_value(output.name()))
                 && draft
                     .marks(self.suite, self.study)
                     .is_ok_and(|grades| OutputGrades { output, grades: &grades }.is_nearly_exact())
         };
 
-        let mut let_in = None;
-        let mut result = attempt(None)?;
-        if reasons.contains(&Some(Unfit::NearCopyOfOutput)) && !is_exact(&result) {
-            let with_near_copies = attempt(Some(Unfit::NearCopyOfOutput))?;
-            if is_exact(&with_near_copies) {
-                (result, let_in) = (with_near_copies, Some(Unfit::NearCopyOfOutput));
+        let mut result = attempt(false)?;
+        let mut were_let_in = false;
+        if may_be_let_in.contains(&true) && !is_nearly_exact(&result) {
+            let with_near_copies = attempt(true)?;
+            if is_nearly_exact(&with_near_copies) {
+                (result, were_let_in) = (with_near_copies, true);
             }
         }
         let (output, mut record, new_draft) = result;
         *draft = new_draft;
-        for (column, reason) in
-            self.usable.iter().zip(reasons).filter_map(|(column, reason)| Some((column, reason?)))
-        {
-            if Some(reason) == let_in {
+        for ((column, reason), may_be_let_in) in self.usable.iter().zip(reasons).zip(may_be_let_in) {
+            if were_let_in && may_be_let_in {
                 record.near_copies_let_in.push(self.suite.schema().inputs[column.input].name.clone());
+                // All the readings chose between the two results, so none is left to test it.
+                record.held_out_rows.clear();
             } else {
-                self.left_out.push((column.input, reason));
+                self.left_out.extend(reason.map(|reason| (column.input, reason)));
             }
         }
         Ok((output, record))
     }
+}
+
+/// A column that differs from the output no more often than mistakes would is the output over again.
+fn often_differs(column: &InputColumn, seen: &[f64]) -> bool {
+    let differences = column.values.iter().zip(seen).filter(|(value, seen)| (*value - *seen).abs() > 0.0);
+    differences.count() as f64 > most_mistakes_among(seen.len() as f64)
 }

@@ -46,7 +46,7 @@ pub fn search_output(
     };
 
     let all = output.columns.samples.with_columns_of(&found.samples);
-    let doubt = doubt_of(&found, &all, authored_tree.as_ref());
+    let doubt = doubt_of(&found, &all, authored_tree.as_ref(), &output.columns);
     let with_definitions = with_derived_columns(output, draft, &all, &found.tree, &stem)?;
     let formula_after = with_definitions.formula()?;
     let writer = DraftWriter { output, draft: &with_definitions, formula: &formula_after };
@@ -94,18 +94,19 @@ fn written_and_graded(
 ) -> Result<(Edited, Status), Problems> {
     let output = writer.output;
     let graded = |draft: Draft| Edited::new(draft, output.suite, output.study);
-    let is_exact = |written: &Edited| OutputGrades { output, grades: &written.marks }.is_nearly_exact();
+    let is_nearly_exact =
+        |written: &Edited| OutputGrades { output, grades: &written.marks }.is_nearly_exact();
 
     if let Some(authored) = authored.filter(|_| found.is_mended) {
         let mended = graded(writer.mended(authored, &found.tree))?;
         // It is not exact if the search copied a step and altered the copy, which no edit in place can do.
-        if is_exact(&mended) {
+        if is_nearly_exact(&mended) {
             return Ok((mended, found.status));
         }
     }
     let redefined = graded(writer.redefined(&found.tree))?;
     match &found.without_draws {
-        Some(fallback) if !is_exact(&redefined) => {
+        Some(fallback) if !is_nearly_exact(&redefined) => {
             Ok((graded(writer.redefined(&fallback.tree))?, fallback.status))
         }
         _ => Ok((redefined, found.status)),

@@ -12,7 +12,8 @@ pub struct Found {
     pub tree: Tree,
     /// The rows that it was found on, with any columns that the search derived.
     pub samples: Samples,
-    /// What the search believes of it. What is reported comes from the engine's grades.
+    /// What the search believes of it, where `Exact` allows a few near misses.
+    /// What is reported comes from the engine's grades.
     pub status: Status,
     /// How it is polished.
     pub mode: Mode,

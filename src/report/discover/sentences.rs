@@ -90,15 +90,22 @@ fn held_out_test(finding: &Finding) -> Option<String> {
     Some(format!("{} {verb} kept back as a test. The formula {result}.", counted(held_out, "reading")))
 }
 
-fn why_not_confirmed(doubt: Option<Doubt>) -> &'static str {
-    match doubt {
-        None => ". Test it on some new readings that the search has not seen.",
-        Some(Doubt::Long) => ", because it is long for so few readings. Record more of them.",
-        Some(Doubt::Rival) => ", because other formulas fit these readings too. Record more of them.",
+fn why_not_confirmed(doubt: Option<&Doubt>) -> String {
+    let reason = match doubt {
+        None => return ". Test it on some new readings that the search has not seen.".to_owned(),
+        Some(Doubt::Long) => "it is long for so few readings. Record more of them",
+        Some(Doubt::Rival) => "other formulas fit these readings too. Record more of them",
         Some(Doubt::UntestedDraw) => {
-            ", because nothing shows that the game is random. Record the same hit several times."
+            "nothing shows that the game is random. Record the same hit several times"
         }
-    }
+        Some(Doubt::LoneName(name)) => {
+            &format!("{name} has only one reading. Record another, with other inputs")
+        }
+        Some(Doubt::MissingPairs(count)) => {
+            &format!("its table has no row for {}. Record those too", counted(count, "pair"))
+        }
+    };
+    format!(", because {reason}.")
 }
 
 fn open_constants(names: &[(String, [f64; 2])]) -> String {
@@ -126,7 +133,8 @@ pub fn remarks(finding: &Finding) -> Vec<String> {
     }
     remarks.extend(held_out_test(finding));
     if finding.status == Status::Exact && finding.is_new && !finding.is_confirmed() {
-        remarks.push(format!("The formula is not confirmed yet{}", why_not_confirmed(finding.doubt)));
+        remarks
+            .push(format!("The formula is not confirmed yet{}", why_not_confirmed(finding.doubt.as_ref())));
     }
     if finding.has_near_misses {
         remarks.push(
@@ -165,7 +173,7 @@ pub fn why_set_aside(reason: Unfit) -> String {
         Unfit::TooFewReadings { texts, needed } => {
             format!("was not searched, because its {texts} different texts need at least {needed} readings")
         }
-        Unfit::CopyOfOutput | Unfit::NearCopyOfOutput => {
+        Unfit::CopyOfOutput => {
             "was left out, because it is nearly the same as the output. To use it, name it after --inputs"
                 .to_owned()
         }

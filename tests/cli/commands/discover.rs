@@ -204,6 +204,7 @@ fn a_miss_by_two_or_at_the_end_of_a_table_is_not_called_a_mistake() {
         let output = &discovered(&folder, "--outputs hp --budget 2000")["outputs"][0];
         assert_eq!(output["status"], status, "{output}");
         assert!(output["summary"].as_str().unwrap().contains(said), "{output}");
+        assert_eq!(discovered(&folder, "-e 'hp = 7 * level + 30' --budget 200")["status"], status);
     }
 }
 
@@ -244,6 +245,9 @@ fn a_near_copy_is_used_if_nothing_else_explains_the_output() {
         format!("{before},{}", before + 5)
     });
     let folder = Folder::with(&[("a.csv", &set)]);
+    let capped: String = (1..=100).map(|hp| format!("{hp},{}\n", hp.min(90))).collect();
+    folder.write("capped.csv", format!("hp,out\n{capped}"));
+    folder.run("discover capped.csv --outputs out").says("exact on all 100");
     folder
         .run("discover a.csv --outputs after")
         .says("after = before + 5")
@@ -324,4 +328,17 @@ fn generated_mechanics_and_tables_with_no_formula_get_no_false_claim() {
         assert_eq!(found["status"], "approximate");
         assert!(!found["formula"].as_str().unwrap().contains("random"), "{found}");
     }
+}
+
+#[test]
+#[ignore = "needs an optimised build"]
+fn a_name_with_one_reading_is_not_confirmed() {
+    let set = random_set("enemy,attack,damage", 240, |random| {
+        let (enemy, attack) = (random.i64(1..=30), random.i64(100..900));
+        format!("e{enemy},{attack},{}", attack * (40 + enemy * enemy % 97) / 100)
+    });
+    let folder = Folder::with(&[("a.csv", &format!("{set}Boss,300,4170\n"))]);
+    let output = &discovered(&folder, "--outputs damage")["outputs"][0];
+    assert_eq!((&output["status"], &output["confirmed"]), (&json!("exact"), &json!(false)), "{output}");
+    assert!(output["summary"].as_str().unwrap().contains("enemy Boss has only one reading"), "{output}");
 }
