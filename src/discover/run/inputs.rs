@@ -11,6 +11,9 @@ use research::columns::{InputColumn, Unfit, values_seen};
 use research::draft::Draft;
 use research::study::Study;
 
+/// A formula that reads a near copy must explain most of the readings in which the copy differs from the output.
+const DIFFERENCES_PER_MISS: usize = 4;
+
 pub struct InputChoice<'a> {
     pub suite: &'a ReadySuite,
     pub study: &'a Study,
@@ -45,11 +48,15 @@ impl<'a> InputChoice<'a> {
         let seen = values_seen(self.study, index);
         let reasons: Vec<Option<Unfit>> =
             self.usable.iter().map(|column| self.why_left_out(column, &seen)).collect();
+        // A column that differs from the output no more often than mistakes would is the output over again.
         let may_be_let_in: Vec<bool> = self
             .usable
             .iter()
             .zip(&reasons)
-            .map(|(column, reason)| *reason == Some(Unfit::CopyOfOutput) && often_differs(column, &seen))
+            .map(|(column, reason)| {
+                *reason == Some(Unfit::CopyOfOutput)
+                    && differences(column, &seen) as f64 > most_mistakes_among(seen.len() as f64)
+            })
             .collect();
         let attempt = |lets_in: bool| -> Result<_, Problems> {
             let is_used = |index: &usize| reasons[*index].is_none() || (lets_in && may_be_let_in[*index]);
@@ -71,7 +78,14 @@ impl<'a> InputChoice<'a> {
         let mut were_let_in = false;
         if may_be_let_in.contains(&true) && !is_nearly_exact(&result) {
             let with_near_copies = attempt(true)?;
-            if is_nearly_exact(&with_near_copies) {
+            let misses = with_near_copies
+                .2
+                .marks(self.suite, self.study)
+                .map_or(u64::MAX, |grades| grades.counts.misses());
+            let explains =
+                |column: &&InputColumn| misses <= (differences(column, &seen) / DIFFERENCES_PER_MISS) as u64;
+            let mut copies = self.usable.iter().zip(&may_be_let_in).filter(|(_, is_let_in)| **is_let_in);
+            if is_nearly_exact(&with_near_copies) && copies.all(|(column, _)| explains(column)) {
                 (result, were_let_in) = (with_near_copies, true);
             }
         }
@@ -90,8 +104,7 @@ impl<'a> InputChoice<'a> {
     }
 }
 
-/// A column that differs from the output no more often than mistakes would is the output over again.
-fn often_differs(column: &InputColumn, seen: &[f64]) -> bool {
-    let differences = column.values.iter().zip(seen).filter(|(value, seen)| (*value - *seen).abs() > 0.0);
-    differences.count() as f64 > most_mistakes_among(seen.len() as f64)
+/// In how many readings the column is not the value seen.
+fn differences(column: &InputColumn, seen: &[f64]) -> usize {
+    column.values.iter().zip(seen).filter(|(value, seen)| (*value - *seen).abs() > 0.0).count()
 }
