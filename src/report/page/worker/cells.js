@@ -29,7 +29,7 @@ export const trimmed = (text) => text.replace(BLANK_ENDS, "");
 const holdsText = ({ type }) => type === "text" || type === "choice";
 
 /** @param {Field} field @param {string} text @returns {boolean} */
-const isBlank = ({ type }, text) => text === "" || (["int", "number"].includes(type) && NO_NUMBER.test(text));
+const meansNoValue = ({ type }, text) => text === "" || (["int", "number"].includes(type) && NO_NUMBER.test(text));
 
 /** @param {Field} field @param {string} text @returns {string} */
 const respelt = ({ spellings = {} }, text) => (Object.hasOwn(spellings, foldText(text)) ? spellings[foldText(text)] : text);
@@ -124,7 +124,7 @@ function readListItem(list, item, separator) {
  */
 export function readCell(field, typed, separator) {
   const text = respelt(field, trimmed(typed));
-  if (isBlank(field, text)) return undefined;
+  if (meansNoValue(field, text)) return undefined;
   if (SPREADSHEET_ERROR.test(text)) refuse(field, `the spreadsheet left the error ${text} here`);
   if (text === "?" || (!holdsText(field) && text.includes(".."))) refuse(field, "type a single value here; this page cannot use ? or a range");
   switch (field.type) {
@@ -167,7 +167,7 @@ function displayedSpan({ value, step }) {
  */
 export function readSeen(field, typed, separator) {
   const text = trimmed(typed).replace("≥", ">=").replace("≤", "<=");
-  if (isBlank(field, text) || holdsText(field)) return /** @type {string | undefined} */ (readCell(field, typed, separator));
+  if (meansNoValue(field, text) || holdsText(field)) return /** @type {string | undefined} */ (readCell(field, typed, separator));
   if (field.type === "bool") {
     const flag = ratio(readCell(field, text, separator) ? 1n : 0n);
     return { low: flag, high: flag };
