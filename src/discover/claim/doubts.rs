@@ -26,8 +26,10 @@ pub fn doubt_of(
 ) -> Option<Doubt> {
     let different: FxHashSet<_> =
         (0..samples.len()).map(|row| (samples.inputs_as_bits(row), samples.seen[row].to_bits())).collect();
-    let added_bits = found.length()
-        - authored.filter(|_| found.is_mended).map_or(0.0, |authored| length_in_bits(authored, samples));
+    let added_bits = match authored {
+        Some(authored) if found.is_mended => found.length() - length_in_bits(authored, samples),
+        _ => found.length(),
+    };
     if added_bits > BITS_OF_ANY_FORMULA + BITS_PER_READING * different.len() as f64 {
         Some(Doubt::Long)
     } else if found.rivals.disagreement > MOST_DISAGREEMENT {

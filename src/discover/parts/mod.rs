@@ -14,5 +14,5 @@ mod steps;
 pub use merging::merged;
 pub use names::with_a_table;
 pub use sites::sites;
-pub use splitting::{Line, by_parts};
+pub use splitting::{Line, WITHOUT_DRAWS, by_parts};
 pub use steps::{Trigger, with_one_more_step};

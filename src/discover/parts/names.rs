@@ -4,7 +4,7 @@
 //! a whole number. With those numbers as one more input, the rest is an ordinary search.
 
 use super::lattice::{EFFORT_OF_A_SCAN, Lattice, Measured};
-use super::splitting::by_parts;
+use super::splitting::{WITHOUT_DRAWS, by_parts};
 use crate::columns::{Column, Derivation, NameTable, Samples};
 use crate::constants::{FitOptions, Fitted, fit_constants};
 use crate::polish::{Candidate, misses};
@@ -219,12 +219,7 @@ impl<'a> Names<'a> {
             samples = self.with_table(&nudged);
             best = solver.best_polished(&samples, [best.tree], Mode::Fresh)?;
             if !best.solves(&samples) {
-                let again = by_parts(
-                    solver,
-                    &samples,
-                    std::slice::from_ref(&best.tree),
-                    |solver, samples, hints, share| solver.line(samples, hints, share),
-                );
+                let again = by_parts(solver, &samples, std::slice::from_ref(&best.tree), WITHOUT_DRAWS);
                 best = best_of([Some(best), again])?;
             }
             if std::mem::replace(&mut constants, nudged) == constants {

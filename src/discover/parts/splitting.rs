@@ -17,6 +17,8 @@ const MOST_CASES: usize = 12;
 /// Solves rows that are not split any further, given some hints and a share of the budget.
 pub type Line = fn(&mut Solver, &Samples, &[Tree], f64) -> Option<Candidate>;
 
+pub const WITHOUT_DRAWS: Line = |solver, samples, hints, share| solver.line(samples, hints, share);
+
 /// The best formula that splitting the rows leads to, whether or not it is exact.
 pub fn by_parts(solver: &mut Solver, samples: &Samples, hints: &[Tree], line: Line) -> Option<Candidate> {
     let Some((column, cases)) = next_split(samples) else { return line(solver, samples, hints, THOROUGH) };

@@ -97,7 +97,9 @@ fn written_and_graded(
     let is_nearly_exact =
         |written: &Edited| OutputGrades { output, grades: &written.marks }.is_nearly_exact();
 
-    if let Some(authored) = authored.filter(|_| found.is_mended) {
+    if found.is_mended
+        && let Some(authored) = authored
+    {
         let mended = graded(writer.mended(authored, &found.tree))?;
         // It is not exact if the search copied a step and altered the copy, which no edit in place can do.
         if is_nearly_exact(&mended) {

@@ -8,7 +8,7 @@ use crate::claim::{Approximation, Status};
 use crate::columns::Samples;
 use crate::curves::{as_a_running_total, as_growth, in_bands, to_significant_digits, with_periods};
 use crate::dice::{FEWEST_ROWS_FOR_DICE, is_calibrated, with_dice};
-use crate::parts::{Line, by_parts, with_a_table};
+use crate::parts::{Line, WITHOUT_DRAWS, by_parts, with_a_table};
 use crate::polish::{misses, spreads};
 use crate::readings::{Randomness, SampleSets};
 use crate::rounding::with_narrow_roundings;
@@ -37,7 +37,6 @@ type CurvePlan = fn(&mut Solver, &Samples, usize) -> Option<Solution>;
 
 const CURVE_PLANS: [CurvePlan; 5] =
     [to_significant_digits, with_periods, as_growth, as_a_running_total, in_bands];
-const WITHOUT_DRAWS: Line = |solver, samples, hints, share| solver.line(samples, hints, share);
 
 struct Plans<'a, 'p> {
     solver: &'a mut Solver<'p>,
@@ -83,12 +82,19 @@ impl Plans<'_, '_> {
         self.solver.is_spent() || (self.is_solved() && self.best.length() <= short)
     }
 
+    /// The best tree, unless it may read a derived column, which the plain samples lack.
+    fn best_of_inputs_alone(&self) -> Option<Tree> {
+        self.best.samples.derivations().next().is_none().then(|| self.best.tree.clone())
+    }
+
     fn try_without_draws(&mut self) {
         let numbers = self.samples.number_columns();
         let choices = self.samples.choices_and_names();
         let is_table = numbers.len() == 1 && choices.is_empty() && self.samples.is_whole_column(numbers[0]);
-        for plan in CURVE_PLANS.into_iter().filter(|_| is_table) {
-            self.attempt(MOST_ROWS_FOR_PARTS, |solver, samples| plan(solver, samples, numbers[0]));
+        if is_table {
+            for plan in CURVE_PLANS {
+                self.attempt(MOST_ROWS_FOR_PARTS, |solver, samples| plan(solver, samples, numbers[0]));
+            }
         }
         for keys in self.keys_of_tables() {
             self.attempt(MOST_ROWS_FOR_NAMES, |solver, samples| with_a_table(solver, samples, &keys));
@@ -99,14 +105,16 @@ impl Plans<'_, '_> {
                 solution_by_parts(solver, samples, &hints, WITHOUT_DRAWS)
             });
         }
-        for column in numbers.iter().take(MOST_INPUTS_TRIED_FOR_BANDS).filter(|_| !is_table) {
-            if !self.is_solved() || choices.is_empty() {
-                self.attempt(MOST_ROWS_FOR_PARTS, |solver, samples| in_bands(solver, samples, *column));
+        if !is_table {
+            for column in numbers.iter().take(MOST_INPUTS_TRIED_FOR_BANDS) {
+                if !self.is_solved() || choices.is_empty() {
+                    self.attempt(MOST_ROWS_FOR_PARTS, |solver, samples| in_bands(solver, samples, *column));
+                }
             }
         }
         if !self.is_solved() && !self.solver.is_spent() {
-            let hint = Some(&self.best.tree).filter(|_| self.best.samples.derivations().next().is_none());
-            let found = one_line(self.solver, self.samples, hint, LAST_SHARE_FOR_ONE_LINE);
+            let hint = self.best_of_inputs_alone();
+            let found = one_line(self.solver, self.samples, hint.as_ref(), LAST_SHARE_FOR_ONE_LINE);
             self.offer(found);
         }
     }
@@ -169,9 +177,7 @@ impl Plans<'_, '_> {
         }
         let found = concluded(tree, self.samples, Mode::Fresh, solver.progress);
         if found.status == Status::Exact && is_calibrated(&found.tree, &samples) {
-            let has_no_table = self.best.samples.derivations().next().is_none();
-            let without_draws =
-                Approximation::new(Some(self.best.tree.clone()).filter(|_| has_no_table), self.samples);
+            let without_draws = Approximation::new(self.best_of_inputs_alone(), self.samples);
             self.best = Found { without_draws: Some(without_draws), ..found };
         }
     }
