@@ -43,4 +43,4 @@ mod tree;
 mod workspace;
 
 pub use claim::{Doubt, Finding, Obstacle, Status, TypicalError};
-pub use run::{DiscoverSettings, Discovery, discover};
+pub use run::{DiscoverSettings, Discovery, discover, is_placeholder};

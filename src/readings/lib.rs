@@ -30,7 +30,8 @@ mod templates;
 
 pub use derived_columns::{Derived, NumberColumn, derived_columns};
 pub use formats::{
-    LineKind, LogCount, Pattern, Patterns, Piece, check_named_columns, first_line_break, preview,
+    LineKind, LogCount, Pattern, Patterns, Piece, TextRow, TextTable, UNREADABLE_CELL, check_named_columns,
+    first_line_break, is_about_summary, preview, text_table,
 };
 pub use headers::list_of_columns;
 pub use preview::{GuessedColumn, Preview, Wanted, guess, is_column_of, likeliest_output, personal};
@@ -38,4 +39,4 @@ pub use rows::{RowReader, split_number};
 pub use scan::{BatchKey, History, Reader, Recall};
 pub use sets::{CellRange, Evidence, Facts, Format, NamedColumn, Set, is_same_sheet};
 pub use summaries::summary_words;
-pub use templates::{Holds, Template};
+pub use templates::{Holds, LinePiece, Template};

@@ -21,5 +21,6 @@ pub mod suggest;
 mod view;
 
 pub use formats::json::JsonDocument;
-pub use formats::terminal;
+pub use formats::table::Table;
+pub use formats::{diff, surface, terminal};
 pub use view::{Format, SCREENFUL, View};

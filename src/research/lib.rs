@@ -27,4 +27,4 @@ pub use coverage::Feature;
 pub use neighbours::Typo;
 pub use quantile::{median, quantile};
 pub use quick_log::quick_log2;
-pub use ratios::Ratio;
+pub use ratios::{Ratio, seen_and_predicted};

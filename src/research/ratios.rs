@@ -11,7 +11,7 @@ const NEAR_TO_ONE: f64 = 0.02;
 
 /// One value seen, and its prediction. Either is NaN if it is not a quantity, as with a text, a flag or a bound.
 #[derive(Clone, Copy)]
-pub(crate) struct SeenAndPredicted {
+pub struct SeenAndPredicted {
     pub seen: f64,
     pub predicted: f64,
     /// The median of the possible values. It is not their mean where a rare draw adds much.
@@ -34,7 +34,7 @@ impl SeenAndPredicted {
 }
 
 /// The values of a batch, indexed by output and then by row.
-pub(crate) fn seen_and_predicted(
+pub fn seen_and_predicted(
     schema: &Schema,
     version: &ReadyVersion,
     batch: &Batch,

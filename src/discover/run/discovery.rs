@@ -5,6 +5,7 @@ use super::inputs::InputChoice;
 use super::settings::DiscoverSettings;
 use crate::claim::{Finding, OutputGrades, SearchRecord, Status};
 use crate::columns::OutputReadings;
+use engine::base::advice::advice;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::base::wording::{listed, quoted};
@@ -76,7 +77,14 @@ pub fn discover(
     let cells = cells.unwrap_or_default();
     if cells.have_ties {
         let problem = Problem::new("the readings allow other values too for the cells that were corrected");
-        problems.push(problem.help("`theorycheck fit --vary` gives a cell's range").into_warning());
+        problems.push(
+            problem
+                .help(advice(
+                    "`theorycheck fit --vary` gives a cell's range",
+                    "more readings would narrow them down",
+                ))
+                .into_warning(),
+        );
     }
     let was_edited = edited.is_some();
     let mut draft = edited.or_else(|| start.as_ref().map(|start| start.draft.clone())).unwrap_or_default();
@@ -141,7 +149,7 @@ fn formula_to_mend<'a>(
 }
 
 /// Whether every step is just 0 or false, as in the formula that `init` writes.
-fn is_placeholder(formula: &Formula) -> bool {
+pub fn is_placeholder(formula: &Formula) -> bool {
     let is_blank = |value: &Expr| {
         matches!(value.kind, ExprKind::Bool(false)) || value.literal_number() == Some(Number::ZERO)
     };

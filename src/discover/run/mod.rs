@@ -7,5 +7,5 @@ mod output;
 mod settings;
 mod table_cells;
 
-pub use discovery::{Discovery, discover};
+pub use discovery::{Discovery, discover, is_placeholder};
 pub use settings::DiscoverSettings;

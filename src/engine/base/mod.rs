@@ -1,5 +1,6 @@
 //! Small things that every stage needs: limits, problems, names, wording and escaping.
 
+pub mod advice;
 pub mod escape;
 pub mod json;
 pub mod limits;

@@ -6,12 +6,18 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 /// The job updates this as it works. Whoever started the job may watch it, and may ask the job to stop.
 #[derive(Debug, Default)]
 pub struct Progress {
+    watcher: Option<fn(&Self)>,
     done: AtomicU64,
     total: AtomicU64,
     interrupted: AtomicBool,
 }
 
 impl Progress {
+    /// For a job that has the only thread. `watcher` is called whenever the job asks whether it should stop.
+    pub fn watched_by(watcher: fn(&Self)) -> Self {
+        Self { watcher: Some(watcher), ..Self::default() }
+    }
+
     /// Adds to the total amount of work.
     pub fn add_to_total(&self, amount: u64) {
         self.total.fetch_add(amount, Relaxed);
@@ -31,6 +37,9 @@ impl Progress {
     }
 
     pub fn is_interrupted(&self) -> bool {
+        if let Some(watcher) = self.watcher {
+            watcher(self);
+        }
         self.interrupted.load(Relaxed)
     }
 }

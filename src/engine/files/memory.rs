@@ -18,6 +18,12 @@ impl<P: AsRef<Path>, C: AsRef<[u8]>> FromIterator<(P, C)> for MemoryFiles {
     }
 }
 
+impl MemoryFiles {
+    pub fn insert(&mut self, path: impl AsRef<Path>, contents: Arc<[u8]>) {
+        self.0.insert(absolute_path(path.as_ref()), contents);
+    }
+}
+
 /// The path starting from `/`, with `.` and `..` resolved.
 fn absolute_path(path: &Path) -> PathBuf {
     let mut absolute = PathBuf::from("/");

@@ -143,7 +143,10 @@ fn choose_mark(
     let help = if style.is_authored {
         "write it with no thousands separator, as in 1234, or add a 0 to its decimals, as in 1.2340"
     } else {
-        "say which mark comes before the decimals: give this set `decimal = \".\"` or `decimal = \",\"` in the config, or use --decimal"
+        crate::base::advice::advice(
+            "say which mark comes before the decimals: give this set `decimal = \".\"` or `decimal = \",\"` in the config, or use --decimal",
+            "choose the decimal mark under “How the file is read”",
+        )
     };
     Err(Problem::new(format!("{} could be {with_point} or {with_comma}", quoted(text)))
         .help(help)

@@ -3,6 +3,7 @@
 
 use super::lines::{count_lines, next_line_start};
 use super::scan::{Scan, scan_cells};
+use crate::base::advice::advice;
 use crate::base::limits::{MAX_RECORD_BYTES, RECORD_TOO_LONG};
 use crate::base::names::trim;
 use crate::base::problem::Problem;
@@ -11,7 +12,10 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-pub const ENCODING_HELP: &str = "save the file as UTF-8, or name its encoding with --encoding or the set's `encoding`, such as windows-1252";
+pub const ENCODING_HELP: &str = advice(
+    "save the file as UTF-8, or name its encoding with --encoding or the set's `encoding`, such as windows-1252",
+    "choose the file's encoding under “How the file is read”, or save it as UTF-8",
+);
 
 const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 

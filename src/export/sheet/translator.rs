@@ -8,6 +8,7 @@ use super::outcomes::{
 };
 use super::scalar::{Accuracy, Scalar};
 use crate::spellings::Spellings;
+use engine::base::advice::advice;
 use engine::base::problem::Problems;
 use engine::base::wording::{joined, shortened};
 use engine::formula::syntax::Span;
@@ -109,7 +110,7 @@ impl<'a> Translator<'a> {
     /// The same, for draws. Only JavaScript can run every kind of those.
     pub fn refusal_of_draws(&self, span: Span, what: &str) -> Problems {
         let problem = self.tree.formula.problem(span, format!("an export to a sheet cannot have {what}"));
-        problem.help("export to JavaScript, or make a calculator with `theorycheck check --format html -o page.html`").into()
+        problem.help(advice("export to JavaScript, or make a calculator with `theorycheck check --format html -o page.html`", "download the calculator page or the JavaScript instead")).into()
     }
 
     /// The value with every part short enough to be written several times.

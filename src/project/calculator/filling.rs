@@ -1,6 +1,7 @@
 //! Fills in the unknowns that the command line left out, with every value that the readings allow.
 
 use super::assignments::Assignments;
+use engine::base::advice::advice;
 use engine::base::problem::Problem;
 use engine::base::wording::{joined, listed, with_commas};
 use engine::schema::Cell;
@@ -39,7 +40,14 @@ fn misfit_warning<'a>(version: &str, rows: impl Iterator<Item = &'a AllowedRow>)
     let message = format!(
         "under {version}, no value of the unknowns fits all the readings{whose}, so the best fit is used"
     );
-    Some(Problem::new(message).help("`theorycheck check` lists the readings that miss").into_warning())
+    Some(
+        Problem::new(message)
+            .help(advice(
+                "`theorycheck check` lists the readings that miss",
+                "the misses are listed under Readings",
+            ))
+            .into_warning(),
+    )
 }
 
 /// A version's tables of allowed values, without those whose unknowns are all given.

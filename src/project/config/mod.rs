@@ -13,7 +13,7 @@ mod templates;
 mod toml_entry;
 mod versions;
 
-pub use model::{Dialect, FILE_NAME, LuaConfig, SuiteConfig};
-pub(crate) use model::{VersionConfig, VersionKind, is_plain_name};
+pub(crate) use model::is_plain_name;
+pub use model::{Dialect, FILE_NAME, LuaConfig, SuiteConfig, VersionConfig, VersionKind};
 pub use project::Project;
 pub(crate) use templates::patterns_with_flags;

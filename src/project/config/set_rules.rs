@@ -112,7 +112,7 @@ impl SetRules {
     }
 
     /// Whether an entry asks for this file from outside the suite's folder.
-    pub(crate) fn shares(&self, file: &str) -> bool {
+    pub fn shares(&self, file: &str) -> bool {
         self.shared.is_match(caseless(file))
     }
 

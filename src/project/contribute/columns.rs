@@ -1,7 +1,10 @@
 //! Which of a file's columns `init` declares.
 
 use engine::base::names::fold_name;
+use engine::schema::REMARK_COLUMNS;
+use readings::guess::identifier;
 use readings::{Derived, GuessedColumn, Preview, Wanted};
+use std::collections::HashMap;
 
 #[derive(Default)]
 pub(super) struct SortedColumns {
@@ -15,6 +18,10 @@ pub(super) struct SortedColumns {
     pub repeated: Vec<String>,
     /// The JSON keys that hold objects or irregular lists.
     pub nested: Vec<String>,
+    /// The columns that the user has marked as unused.
+    pub unused: Vec<GuessedColumn>,
+    /// The names that the user has chosen for columns, by their titles.
+    pub chosen_names: HashMap<String, String>,
 }
 
 impl SortedColumns {
@@ -47,6 +54,28 @@ impl SortedColumns {
         }
         sorted.set_derived_columns_aside(preview, wanted);
         sorted
+    }
+
+    /// The name that formulas are to use for each usable column. If it would match another column, it gets a number,
+    /// as in `hp_2`.
+    pub fn names_in_formulas(&self) -> Vec<String> {
+        let mut names: Vec<String> = Vec::new();
+        for column in &self.usable {
+            let titles = self.usable.iter().map(|column| fold_name(&column.title));
+            let mut taken: Vec<String> = titles.filter(|title| *title != fold_name(&column.title)).collect();
+            taken.extend(names.iter().map(|name| fold_name(name)));
+            taken.extend(REMARK_COLUMNS.map(fold_name));
+
+            let plain_name = identifier(self.chosen_names.get(&column.title).unwrap_or(&column.title));
+            let mut name = plain_name.clone();
+            let mut number = 1;
+            while taken.contains(&fold_name(&name)) {
+                number += 1;
+                name = format!("{plain_name}_{number}");
+            }
+            names.push(name);
+        }
+        names
     }
 
     fn set_derived_columns_aside(&mut self, preview: &Preview, wanted: &Wanted) {

@@ -3,7 +3,6 @@
 use super::columns::SortedColumns;
 use engine::base::names::fold_name;
 use engine::base::wording::joined;
-use engine::schema::REMARK_COLUMNS;
 use readings::guess::{Guessed, identifier, toml_text};
 use readings::{Facts, GuessedColumn};
 
@@ -34,7 +33,7 @@ impl SuiteText<'_> {
         let mut inputs = String::new();
         let mut outputs = String::new();
         let columns = &self.columns.usable;
-        for (index, (column, name)) in columns.iter().zip(names_in_formulas(columns)).enumerate() {
+        for (index, (column, name)) in columns.iter().zip(self.columns.names_in_formulas()).enumerate() {
             if self.outputs.contains(&index) {
                 outputs += &self.declaration(column, &name, output_settings(column, self.are_shown));
             } else if column.is_id && id.is_empty() && !column.is_named_by_user {
@@ -64,7 +63,8 @@ impl SuiteText<'_> {
         let suite = self.suite;
         let key = toml_key(suite);
         let files = toml_text(self.set_name);
-        let facts = fact_lines(self.facts, columns);
+        let facts = fact_lines(self.facts, self.columns);
+        let evidence = self.facts.evidence.unwrap_or_default().name();
         let lines = template_lines(self.facts);
         format!(
             r#"
@@ -82,7 +82,7 @@ impl SuiteText<'_> {
 # Every file in fixtures/{suite} is a set of readings. This entry gives details about one of them.
 [[suites.{key}.sets]]
 files = {files}
-evidence = "observed"  # or documented, or synthetic
+evidence = "{evidence}"  # one of observed, documented and synthetic
 # credit = "who recorded it, and where"
 {facts}"#
         )
@@ -124,27 +124,6 @@ evidence = "observed"  # or documented, or synthetic
 
 fn toml_key(name: &str) -> String {
     toml_edit::Key::new(name).to_string()
-}
-
-/// The name that formulas are to use for each column. If it would match another column, it gets a number, as in `hp_2`.
-fn names_in_formulas(columns: &[GuessedColumn]) -> Vec<String> {
-    let mut names: Vec<String> = Vec::new();
-    for column in columns {
-        let titles = columns.iter().map(|column| fold_name(&column.title));
-        let mut taken: Vec<String> = titles.filter(|title| *title != fold_name(&column.title)).collect();
-        taken.extend(names.iter().map(|name| fold_name(name)));
-        taken.extend(REMARK_COLUMNS.map(fold_name));
-
-        let plain_name = identifier(&column.title);
-        let mut name = plain_name.clone();
-        let mut number = 1;
-        while taken.contains(&fold_name(&name)) {
-            number += 1;
-            name = format!("{plain_name}_{number}");
-        }
-        names.push(name);
-    }
-    names
 }
 
 fn type_setting(name: &str) -> String {
@@ -204,10 +183,10 @@ fn template_lines(facts: &Facts) -> String {
 }
 
 /// The lines for what the command line said about how to read the file.
-fn fact_lines(facts: &Facts, columns: &[GuessedColumn]) -> String {
+fn fact_lines(facts: &Facts, columns: &SortedColumns) -> String {
     let name_of = |title: &String| {
-        let column = columns.iter().position(|column| column.is_called(title))?;
-        Some(names_in_formulas(columns).swap_remove(column))
+        let column = columns.usable.iter().position(|column| column.is_called(title))?;
+        Some(columns.names_in_formulas().swap_remove(column))
     };
     let settings = [
         ("encoding", facts.encoding.map(|encoding| encoding.name().to_lowercase())),

@@ -23,8 +23,8 @@ use std::path::{Path, PathBuf};
 pub struct SuiteBuilder {
     set: Set,
     suite: String,
-    preview: Preview,
-    columns: SortedColumns,
+    pub(super) preview: Preview,
+    pub(super) columns: SortedColumns,
 }
 
 /// What `init` is to write.
@@ -326,7 +326,7 @@ fn rejoin_titles(names: &[String], titles: &[String]) -> Vec<String> {
 }
 
 /// A formula that gives every output a constant, for the user to replace.
-fn placeholder_formula(schema: &Schema) -> String {
+pub fn placeholder_formula(schema: &Schema) -> String {
     let inputs = joined(schema.input_names(), ", ");
     let mut text = format!(
         "# Write a formula for each output, using the inputs. For example: 4 * level + floor(bonus / 3)\n# The inputs are {inputs}.\n"

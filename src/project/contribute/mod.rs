@@ -4,6 +4,7 @@
 //! Both only work out what the files must hold, and leave the writing to their caller.
 
 mod add;
+mod column_uses;
 mod columns;
 mod config_text;
 mod init;
@@ -11,5 +12,6 @@ mod target_set;
 mod trial;
 
 pub use add::{Added, NewReading};
-pub use init::{NewSuite, ProjectFile, SuiteBuilder, open_set};
+pub use column_uses::ColumnSummary;
+pub use init::{NewSuite, ProjectFile, SuiteBuilder, open_set, placeholder_formula};
 pub use target_set::suite_holding;

@@ -4,6 +4,7 @@ use super::loading::load_suite;
 use super::ready_suite::ReadySuite;
 use super::request::{Purpose, Request};
 use crate::config::Project;
+use engine::base::advice::advice;
 use engine::base::names::trim;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
@@ -69,7 +70,7 @@ pub(super) fn add_allowed_tables(
 fn warning(effect: &str, cause: &Problem) -> Problem {
     let place = cause.0.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
     Problem::new(format!("{effect} ({place}{})", cause.message()))
-        .help("`theorycheck check` shows every problem")
+        .help(advice("`theorycheck check` shows every problem", "the problems are listed under Readings"))
         .into_warning()
 }
 

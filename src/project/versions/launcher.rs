@@ -2,6 +2,7 @@
 
 use super::api::Version;
 use crate::config::LuaConfig;
+use engine::base::advice::advice;
 use engine::files::Fence;
 use std::fmt::Debug;
 use std::path::Path;
@@ -25,8 +26,14 @@ pub enum NotRun {
 impl NotRun {
     pub fn cause(self) -> &'static str {
         match self {
-            Self::CommandsNotAllowed => "it is a command, and --allow-commands was not given",
-            Self::NoLuaRunner => "it is in Lua, and no Lua runner was named",
+            Self::CommandsNotAllowed => advice(
+                "it is a command, and --allow-commands was not given",
+                "it is another program, which a browser cannot run",
+            ),
+            Self::NoLuaRunner => advice(
+                "it is in Lua, and no Lua runner was named",
+                "it is in Lua, which the workbench cannot run",
+            ),
             Self::Stopped => "it stopped with a problem",
         }
     }

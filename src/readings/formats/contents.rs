@@ -1,12 +1,13 @@
 //! Looking into a file of any format with no schema: at all its tables, or at the one that a command would read.
 
 use super::detection::{check_flags_suit_format, true_format};
-use super::grid::{BestPreview, GridRow, Needs, VisitGrid, could_be_name, previews_of_tables};
+use super::grid::{BestPreview, GridRow, Needs, TextTable, VisitGrid, could_be_name, previews_of_tables};
 use super::shared::Chunks;
 use super::{delimited, json, log, pasted, workbook};
 use crate::headers::list_of_columns;
 use crate::preview::{Preview, TablePreview, Wanted};
 use crate::sets::{Format, NamedColumn, Set, TableName, list_of_tables};
+use engine::base::advice::{IS_WORKBENCH, advice};
 use engine::base::names::{fold_name, suggestion};
 use engine::base::problem::{Problem, Problems};
 use engine::base::source::{BAD_TEXT, Source, bad_text_span, find_bad_text};
@@ -155,8 +156,10 @@ pub fn preview(set: &Set, wanted: &Wanted) -> Result<Preview, Problems> {
     let has_header = has_output
         && table.as_ref().is_ok_and(|table| table.titles().iter().all(|title| could_be_name(title)));
     if !has_header && !set.facts.picks_readings() && file.looks_like_log() {
-        let problem =
-            Problem::new("this file looks like a log, so --line must say which of its lines are readings");
+        let problem = Problem::new(advice(
+            "this file looks like a log, so --line must say which of its lines are readings",
+            "this file looks like a log, so choose which of its lines are readings",
+        ));
         return Err(log::no_match(set, problem).into());
     }
     let table = table?;
@@ -173,6 +176,17 @@ pub fn preview(set: &Set, wanted: &Wanted) -> Result<Preview, Problems> {
         return Err(what_is_there(set, problem).into());
     }
     Ok(table.into_readings(&set.facts, &file.wanted))
+}
+
+/// All the rows that a command would read. Returns `None` for JSON and for a log, which are not made of cells.
+pub fn text_table(set: &Set, wanted: &Wanted) -> Result<Option<TextTable>, Problem> {
+    let file = OpenedFile::open(set, wanted)?;
+    if matches!(file.set.format, Format::Log | Format::Json | Format::JsonLines) {
+        return Ok(None);
+    }
+    let mut table = TextTable { separator: file.separator()?, ..TextTable::default() };
+    file.visit_grids(&mut |set, rows| table.add_grid(set, rows, &file.wanted))?;
+    Ok(Some(table))
 }
 
 /// Refuses a `--column` whose heading is in none of the files, since the field would be left to its default.
@@ -205,7 +219,7 @@ pub(crate) fn what_is_there(set: &Set, problem: Problem) -> Problem {
     };
     let names: Vec<TableName> = tables.iter().flatten().filter_map(name).collect();
     let mut help = Vec::from_iter(problem.0.help.clone());
-    if !names.is_empty() {
+    if !names.is_empty() && !IS_WORKBENCH {
         help.push(format!("these are the tables that could be read:{}", list_of_tables(&names)));
     }
     set.pointing_to_inspect(

@@ -3,6 +3,7 @@
 use super::ignored_columns::{misspelt_column_warning, unread_try_warning, warning_on_naming_tries};
 use crate::rows::{CellIndex, NumberedSlot, RowCells, RowReader, group_into_tries};
 use crate::sets::Set;
+use engine::base::advice::advice;
 use engine::base::names::{closest, trim};
 use engine::base::problem::Problem;
 use engine::base::wording::{joined, listed, quoted, shell_word};
@@ -202,7 +203,10 @@ fn duplicate_column(earlier: usize, column: usize, name: &str) -> HeaderProblem 
     let message = format!("columns {} and {} are both read as `{name}`", earlier + 1, column + 1);
     HeaderProblem {
         column: Some(column),
-        problem: Problem::new(message).help("rename one of them, or use --range to read only one"),
+        problem: Problem::new(message).help(advice(
+            "rename one of them, or use --range to read only one",
+            "rename one of them in your file, or choose other cells under “How the file is read”",
+        )),
     }
 }
 
@@ -270,5 +274,8 @@ pub fn list_of_columns(columns: &[String]) -> String {
 
 pub(crate) fn reading_above_header(set: &Set) -> Problem {
     let problem = Problem::new("this reading is above the row that names the columns");
-    set.pointing_to_inspect(problem.help("move it below that row, or use --range to leave it out"))
+    set.pointing_to_inspect(problem.help(advice(
+        "move it below that row, or use --range to leave it out",
+        "move it below that row in your file, or choose other cells under “How the file is read”",
+    )))
 }

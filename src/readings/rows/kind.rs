@@ -3,6 +3,7 @@
 use super::reader::RowReader;
 use super::tries::split_cells_into_tries;
 use crate::summaries::Statistic;
+use engine::base::advice::advice;
 use engine::base::names::trim;
 use engine::base::problem::Problem;
 use engine::columns::Row;
@@ -121,8 +122,10 @@ fn as_repeated_header(reader: &RowReader, cells: &RowCells) -> Option<RowKind> {
     if is_in_same_order {
         return Some(RowKind::Template);
     }
-    let problem = Problem::new("this row repeats the column names, but in a different order")
-        .help("put a blank row above it, and use --range or the set's `range` to say which tables to read");
+    let problem = Problem::new("this row repeats the column names, but in a different order").help(advice(
+        "put a blank row above it, and use --range or the set's `range` to say which tables to read",
+        "choose the cells to read under “How the file is read”",
+    ));
     Some(RowKind::invalid(problem))
 }
 

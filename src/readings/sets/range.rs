@@ -1,10 +1,13 @@
 //! A block of cells, as a spreadsheet names it.
 
+use engine::base::advice::flag_hint;
 use engine::base::pattern::pattern;
 use engine::base::wording::column_letters;
 use regex::Regex;
 use std::fmt;
 use std::sync::LazyLock;
+
+const SEE_INSPECT: &str = flag_hint("; `theorycheck inspect FILE` shows the range of each table");
 
 /// Cells such as `B10:G25`. Rows count from 1 and columns from 0, and both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,9 +65,9 @@ impl std::str::FromStr for CellRange {
         let plain = text.to_ascii_uppercase().replace(['$', ' '], "");
         let Some((_, [left, top, right, bottom])) = RANGE.captures(&plain).map(|parts| parts.extract())
         else {
-            return Err("a range is two corners and no sheet name, as in B10:G25, or B10:G for every row from 10 down; \
-                        `theorycheck inspect FILE` shows the range of each table"
-                .to_owned());
+            return Err(format!(
+                "a range is two corners and no sheet name, as in B10:G25, or B10:G for every row from 10 down{SEE_INSPECT}"
+            ));
         };
         let range = Self {
             top: top.parse().unwrap_or(1),
@@ -73,9 +76,7 @@ impl std::str::FromStr for CellRange {
             bottom: bottom.parse().ok(),
         };
         if range.right < range.left || range.bottom.is_some_and(|bottom| bottom < range.top) {
-            return Err("a range starts with its top left cell, as in B10:G25; \
-                        `theorycheck inspect FILE` shows the range of each table"
-                .to_owned());
+            return Err(format!("a range starts with its top left cell, as in B10:G25{SEE_INSPECT}"));
         }
         Ok(range)
     }

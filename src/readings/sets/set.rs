@@ -2,6 +2,7 @@
 
 use super::facts::Facts;
 use crate::Patterns;
+use engine::base::advice::IS_WORKBENCH;
 use engine::base::names::{caseless, tidy};
 use engine::base::problem::{Place, Problem};
 use engine::base::wording::{joined, shell_word};
@@ -139,6 +140,9 @@ impl Set {
 
     /// Adds to the help of a problem with this file's shape.
     pub fn pointing_to_inspect(&self, mut problem: Problem) -> Problem {
+        if IS_WORKBENCH {
+            return problem.about_whole_file();
+        }
         let pointer = format!("`theorycheck inspect {}` shows what the file holds", shell_word(&self.name));
         let help = problem.0.help.take().into_iter().chain([pointer]);
         problem.help(joined(help, "\n")).about_whole_file()

@@ -2,6 +2,7 @@
 
 use super::range::CellRange;
 use super::set::Set;
+use engine::base::advice::advice;
 use engine::base::names::tidy;
 use engine::base::problem::Problem;
 use engine::base::wording::{joined, shell_word, shortened};
@@ -53,6 +54,8 @@ pub(crate) fn ambiguous_tables<'t>(set: &Set, tables: impl IntoIterator<Item = &
         list_of_tables(tables)
     );
     set.pointing_to_inspect(
-        Problem::new("several tables here could hold the readings").at(set.place()).help(help),
+        Problem::new("several tables here could hold the readings")
+            .at(set.place())
+            .help(advice(&help, "choose one of them")),
     )
 }

@@ -2,8 +2,10 @@
 //!
 //! It is turned into a regular expression, so it is matched in linear time.
 
+mod marking;
 mod regex_source;
 mod syntax;
 
+pub use marking::LinePiece;
 pub use regex_source::Holds;
 pub use syntax::Template;

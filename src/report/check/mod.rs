@@ -21,6 +21,7 @@ pub use crate::phrases::readings::ValuesShown;
 pub use cards::{VALUE_COLUMNS, reading_card};
 pub use json::write as write_json;
 pub(crate) use terminal::show_changes;
+pub use terminal::show_remarks;
 pub use verdict::headline;
 
 use crate::page;

@@ -46,6 +46,18 @@ pub fn write(report: &Report, view: &View, out: &mut dyn Write) -> io::Result<()
     show_verdict(screen, report, view)
 }
 
+/// What the counts of grades would hide: the caveats, the verdicts on the odds, and the values of the unknowns.
+pub fn show_remarks(screen: &mut Screen, report: &Report) -> io::Result<()> {
+    for caveat in caveats::shown(report, false) {
+        screen.text(DIM, 0, &caveat)?;
+    }
+    for result in &report.results {
+        OddsSection::in_check(result, &View { all: true, ..View::default() }).show(screen)?;
+        unknowns::show(screen, &result.label(), &result.unknowns, GROUPS_SHOWN)?;
+    }
+    Ok(())
+}
+
 fn show_scores(screen: &mut Screen, report: &Report, view: &View) -> io::Result<()> {
     screen.table(&scores::table(report, scores::CURRENT_STAR))?;
     if report.results.iter().any(|result| result.is_current) {

@@ -3,6 +3,7 @@
 use crate::formats::table::Column;
 use crate::formats::terminal::{BAD, Card, CardRow, DOUBTFUL, GOOD};
 use crate::phrases::readings;
+use engine::base::advice::flag_hint;
 use engine::base::wording::{counted, with_commas};
 use project::check::{ListedReading, ListedValue};
 use research::compare::{Comparison, Fate, Ranked};
@@ -89,7 +90,9 @@ impl<'a> Pair<'a> {
         let total: u64 = Fate::ALL.into_iter().map(|fate| self.count(fate)).sum();
         let listed: u64 = cards.iter().map(|card| card.rows.len() as u64).sum();
         let more = total - listed;
-        (more > 0).then(|| format!("… and {}. Add --limit N to list more.", counted(more, "more value")))
+        (more > 0).then(|| {
+            format!("… and {}.{}", counted(more, "more value"), flag_hint(" Add --limit N to list more."))
+        })
     }
 }
 

@@ -16,7 +16,7 @@ pub use self::csv::write as csv;
 pub use self::json::write as json;
 pub use self::markdown::write as markdown;
 pub(crate) use self::terminal::show_in_parts;
-pub use self::terminal::write as table;
+pub use self::terminal::{show, show_groups, write as table};
 
 use crate::check::scores::CURRENT_IN_WORDS;
 use crate::formats::table::Table;

@@ -4,6 +4,7 @@ use crate::check::scores::grade_columns;
 use crate::formats::table::{Column, Table};
 use crate::phrases::odds;
 use crate::phrases::readings::rounded_percent;
+use engine::base::advice::flag_hint;
 use engine::base::wording::{counted, joined, listed};
 use engine::grade::Counts;
 use engine::number::Number;
@@ -110,17 +111,17 @@ pub fn remarks(comparison: &Comparison) -> Vec<String> {
             Some(selectors) => format!("`theorycheck suggest {selectors}`"),
             None => "`theorycheck suggest` with these versions".to_owned(),
         };
-        remarks.push(format!(
-            "{} agree on every reading. To look for a new reading that would tell them apart, run {command}.",
-            listed(names, "and")
-        ));
+        let hint = format!(" To look for a new reading that would tell them apart, run {command}.");
+        remarks.push(format!("{} agree on every reading.{}", listed(names, "and"), flag_hint(&hint)));
     }
     for name in &comparison.not_run {
         remarks.push(format!("{name} was not run."));
     }
     if comparison.versions.len() == 1 {
-        remarks
-            .push("There is only one version to compare. Add others with -f FILE or -e FORMULA.".to_owned());
+        remarks.push(format!(
+            "There is only one version to compare.{}",
+            flag_hint(" Add others with -f FILE or -e FORMULA.")
+        ));
     }
     remarks
 }

@@ -19,7 +19,7 @@ pub fn write(comparisons: &[Comparison], view: &View, out: &mut dyn Write) -> io
     comparisons.iter().try_for_each(|comparison| show(screen, comparison))
 }
 
-fn show(screen: &mut Screen, comparison: &Comparison) -> io::Result<()> {
+pub fn show(screen: &mut Screen, comparison: &Comparison) -> io::Result<()> {
     screen.heading(&ranking::title(comparison))?;
     screen.table(&ranking::table(comparison, CURRENT_STAR))?;
     if comparison.versions.iter().any(|version| version.current) {
@@ -32,10 +32,7 @@ fn show(screen: &mut Screen, comparison: &Comparison) -> io::Result<()> {
         OddsSection::new(&version.name, &version.odds, comparison.has_observed_readings()).show(screen)?;
         unknowns::show(screen, &version.name, &version.unknowns, GROUPS_SHOWN)?;
     }
-    for breakdown in breakdowns::all(comparison) {
-        screen.heading(&breakdown.title)?;
-        show_in_parts(screen, &breakdown.table())?;
-    }
+    show_breakdowns(screen, &breakdowns::all(comparison))?;
     for pair in differences::pairs(comparison) {
         let cards = pair.cards();
         screen.heading(&pair.sentence())?;
@@ -47,8 +44,26 @@ fn show(screen: &mut Screen, comparison: &Comparison) -> io::Result<()> {
     Ok(())
 }
 
+/// Only the tables that `--by` adds, with the ratios first.
+pub fn show_groups(screen: &mut Screen, comparison: &Comparison) -> io::Result<()> {
+    let mut groups = breakdowns::by_groups(comparison);
+    groups.reverse();
+    show_breakdowns(screen, &groups)
+}
+
+fn show_breakdowns(screen: &mut Screen, breakdowns: &[breakdowns::Breakdown]) -> io::Result<()> {
+    for breakdown in breakdowns {
+        screen.heading(&breakdown.title)?;
+        show_in_parts(screen, &breakdown.table())?;
+    }
+    Ok(())
+}
+
 /// A table that is too wide for the screen is shown a few columns at a time. Each part repeats the first column.
 pub fn show_in_parts(screen: &mut Screen, table: &Table) -> io::Result<()> {
+    if !screen.is_terminal() {
+        return screen.table(table);
+    }
     let width_of = |column: usize| {
         let cells = table.rows.iter().map(|row| row[column].width());
         cells.fold(table.columns[column].title.width(), usize::max)

@@ -69,7 +69,7 @@ fn trend(Trend { output, kind, count, misses }: &Trend, diagnosis: &Diagnosis) -
         } else if !diagnosis.is_of_formula() {
             return hint.to_owned();
         }
-        format!("{hint} Try {}.", commands::with_same_options(fit_command))
+        format!("{hint} Try {}.", commands::with_same_options(fit_command, "Fit"))
     };
     let clue = match kind {
         TrendKind::Offset(offset) => {

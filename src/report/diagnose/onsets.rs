@@ -3,6 +3,7 @@
 use super::{conditions, ratios};
 use crate::compare::label;
 use crate::formats::terminal::{DIM, PLAIN, Screen};
+use engine::base::advice::flag_hint;
 use engine::base::wording::{listed, quoted, rough, with_commas};
 use engine::schema::Cell;
 use research::diagnose::{Boundary, Change, Division, MissCount, Onset, Predicate, Size, Test, Topic};
@@ -26,7 +27,7 @@ pub fn show(screen: &mut Screen, onset: &Onset) -> io::Result<()> {
     }
     if onset.changes.len() > MOST_CHANGES_SHOWN {
         let more = with_commas(onset.changes.len() - MOST_CHANGES_SHOWN);
-        screen.text(DIM, 2, &format!("… and {more} more, which --format json lists."))?;
+        screen.text(DIM, 2, &format!("… and {more} more{}", flag_hint(", which --format json lists.")))?;
     }
     for division in onset.divisions.iter().take(MOST_DIVISIONS_SHOWN) {
         let place = if division.is_exact { "where" } else { "about where" };

@@ -4,6 +4,7 @@ use crate::compare::{label, ratio_cell, ratio_note, show_in_parts};
 use crate::formats::table::{Column, Table};
 use crate::formats::terminal::{DIM, PLAIN, Screen};
 use crate::phrases::commands;
+use engine::base::advice::{advice, flag_hint};
 use engine::base::wording::{joined, listed, rough, shell_word, with_commas};
 use engine::schema::Cell;
 use research::diagnose::{ChoiceRatios, GroupRatio, RatioGrid};
@@ -100,7 +101,8 @@ pub fn show_grid_command(screen: &mut Screen, all_ratios: &[ChoiceRatios]) -> io
         return Ok(());
     }
     let command = format!("compare --by {} --by {}", shell_word(&first.choice), shell_word(&second.choice));
-    screen.text(PLAIN, 2, &format!("To see them as a grid, run {}.", commands::with_same_options(&command)))
+    let command = commands::with_same_options(&command, "the grid of ratios, under the plot");
+    screen.text(PLAIN, 2, &format!("To see them as a grid, {} {command}.", advice("run", "open")))
 }
 
 fn show_table(screen: &mut Screen, ratios: &ChoiceRatios) -> io::Result<()> {
@@ -127,7 +129,10 @@ fn show_table(screen: &mut Screen, ratios: &ChoiceRatios) -> io::Result<()> {
         screen.text(
             DIM,
             0,
-            &format!("… and {more} more, which are less far off. Add --format json to list them all."),
+            &format!(
+                "… and {more} more, which are less far off.{}",
+                flag_hint(" Add --format json to list them all.")
+            ),
         )?;
     }
     Ok(())

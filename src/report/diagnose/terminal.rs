@@ -7,6 +7,7 @@ use crate::formats::terminal::{DIM, PLAIN, Screen, style_of};
 use crate::phrases::odds::{OddsSection, whole_count};
 use crate::phrases::readings::{self, ValuesShown};
 use crate::phrases::{commands, features, unknowns};
+use engine::base::advice::flag_hint;
 use engine::base::problem::Place;
 use engine::base::wording::{counted, percent, with_commas};
 use research::Feature;
@@ -118,7 +119,7 @@ fn show_overview(screen: &mut Screen, overview: &Overview) -> io::Result<()> {
         screen.text(PLAIN, 2, &sentence)?;
     }
     let Some(edit) = &overview.edit else {
-        let command = commands::with_same_options("discover");
+        let command = commands::with_same_options("discover", "Mend");
         return screen.text(PLAIN, 2, &format!("To search for a fix, run {command}."));
     };
     screen.text(
@@ -177,7 +178,10 @@ fn show_misses(screen: &mut Screen, diagnosis: &Diagnosis) -> io::Result<()> {
     }
     let more = diagnosis.miss_count - diagnosis.explained_miss_count - diagnosis.misses.len();
     if more > 0 {
-        screen.line(DIM, &format!("… and {} more. Add --limit N to look at more.", with_commas(more)))?;
+        screen.line(
+            DIM,
+            &format!("… and {} more.{}", with_commas(more), flag_hint(" Add --limit N to look at more.")),
+        )?;
     }
     Ok(())
 }

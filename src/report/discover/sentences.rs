@@ -3,6 +3,7 @@
 use crate::formats::diff;
 use discover::Status;
 use discover::{Discovery, Doubt, Finding, Obstacle, TypicalError};
+use engine::base::advice::flag_hint;
 use engine::base::problem::Place;
 use engine::base::wording::{counted, listed, percent, rough, with_commas};
 use readings::Derived;
@@ -208,7 +209,11 @@ pub fn why_set_aside(reason: Unfit) -> String {
                 .to_owned()
         }
         Unfit::Derived(how) => {
-            format!("was left out, because {}. To use it, name it after --inputs", how.reason())
+            format!(
+                "was left out, because {}{}",
+                how.reason(),
+                flag_hint(". To use it, name it after --inputs")
+            )
         }
         Unfit::List => "is a list, which is not searched".to_owned(),
     }

@@ -9,6 +9,7 @@ use crate::phrases::odds::OddsSection;
 use crate::phrases::readings;
 use discover::Status;
 use discover::{Discovery, Finding};
+use engine::base::advice::flag_hint;
 use engine::base::wording::{joined, with_commas};
 use engine::grade::Counts;
 use std::io;
@@ -29,7 +30,7 @@ pub fn table(screen: &mut Screen, found: &Discovery, saved: &[String]) -> io::Re
         screen.say(&format!("{input} {}.", sentences::why_set_aside(*reason)))?;
     }
     OddsSection::new("this formula", &found.odds, found.has_observed_readings).show(screen)?;
-    if saved.is_empty() && found.has_news() {
+    if screen.is_terminal() && saved.is_empty() && found.has_news() {
         screen.gap()?;
         screen.say("Add --save PATH to write the formula to a file.")?;
     }
@@ -40,7 +41,7 @@ pub fn table(screen: &mut Screen, found: &Discovery, saved: &[String]) -> io::Re
 fn show_formula(screen: &mut Screen, found: &Discovery) -> io::Result<()> {
     let text = &found.draft.text;
     let Some((version, old_text, old_counts)) = &found.start else {
-        return text.lines().try_for_each(|line| screen.line(PLAIN, line));
+        return text.lines().try_for_each(|line| screen.code(PLAIN, line));
     };
     let mut table = Table::new([Column::text("")]);
     let grades = grade_columns(&[*old_counts, found.counts]);
@@ -81,7 +82,7 @@ fn show_misses(screen: &mut Screen, finding: &Finding) -> io::Result<()> {
     }
     if finding.miss_count > finding.misses.len() {
         let more = with_commas(finding.miss_count - finding.misses.len());
-        screen.text(DIM, 2, &format!("… and {more} more. Add --limit N to list more."))?;
+        screen.text(DIM, 2, &format!("… and {more} more.{}", flag_hint(" Add --limit N to list more.")))?;
     }
     Ok(())
 }
@@ -93,7 +94,7 @@ fn show_rivals(screen: &mut Screen, finding: &Finding) -> io::Result<()> {
     screen.heading("Other formulas that fit these readings equally well")?;
     for rival in &finding.rivals {
         for line in format!("{} = {rival}\n", finding.output).lines() {
-            screen.line(PLAIN, &format!("  {line}"))?;
+            screen.code(PLAIN, &format!("  {line}"))?;
         }
     }
     screen

@@ -4,6 +4,7 @@ use super::events;
 use crate::check::{VALUE_COLUMNS, ValuesShown, reading_card};
 use crate::formats::terminal::{BAD, BOLD, Card, DIM, DOUBTFUL, PLAIN, Screen};
 use crate::phrases::readings;
+use engine::base::advice::flag_hint;
 use engine::formula::EventKind;
 use engine::schema::Cell;
 use research::explain::{Explanation, differing_values};
@@ -53,7 +54,11 @@ pub fn steps(screen: &mut Screen, explanation: &Explanation) -> io::Result<()> {
         }
     }
     if explanation.events.len() > MOST_EVENTS {
-        screen.text(DIM, 2, "… and more steps. Add --format json to list them all.")?;
+        screen.text(
+            DIM,
+            2,
+            &format!("… and more steps.{}", flag_hint(" Add --format json to list them all.")),
+        )?;
     }
     Ok(())
 }

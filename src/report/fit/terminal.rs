@@ -8,6 +8,7 @@ use crate::formats::table::{Column, Table};
 use crate::formats::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
 use crate::phrases::odds::{self, OddsSection};
 use crate::phrases::{commands, readings};
+use engine::base::advice::flag_hint;
 use engine::base::wording::{counted, joined, listed, with_commas};
 use engine::formula::Site;
 use engine::grade::Counts;
@@ -39,7 +40,7 @@ pub fn table(screen: &mut Screen, fit: &Fit, limit: usize, saved: &[String]) -> 
     show_ties(screen, fit, limit)?;
     suggest_wider_ranges(screen, fit)?;
     screen.gap()?;
-    if saved.is_empty() && !fit.hunks.is_empty() {
+    if screen.is_terminal() && saved.is_empty() && !fit.hunks.is_empty() {
         screen.say("Add --save PATH to write the best candidate to a formula file.")?;
     }
     saved.iter().try_for_each(|file| screen.line(PLAIN, &format!("Saved {file}")))
@@ -72,7 +73,8 @@ fn search_summary(fit: &Fit) -> String {
             counted(size, "reading")
         );
     }
-    text + " A better candidate may exist. To search further, use a larger --budget or another --seed."
+    text + " A better candidate may exist."
+        + flag_hint(" To search further, use a larger --budget or another --seed.")
 }
 
 /// Whether the best candidate is within the tolerance on most values, without being exact on them.
@@ -92,7 +94,7 @@ fn why_few_are_exact(fit: &Fit) -> String {
     } else {
         format!(
             "Try wider ranges. If that does not help, the formula needs more than new numbers. To look for what to change, run {}.",
-            commands::with_same_options("discover")
+            commands::with_same_options("discover", "Mend")
         )
     };
     format!("No candidate makes many values exact, so the best is the one with the smallest errors. {advice}")
@@ -216,7 +218,10 @@ fn show_ties(screen: &mut Screen, fit: &Fit, limit: usize) -> io::Result<()> {
         screen.text(PLAIN, 2, &settings(tie))?;
     }
     if !shown.is_empty() && count > shown.len() as u64 {
-        screen.text(DIM, 2, "… and more. Add --limit N to list more.")?;
+        screen.text(DIM, 2, &format!("… and more.{}", flag_hint(" Add --limit N to list more.")))?;
+    }
+    if !screen.is_terminal() {
+        return Ok(());
     }
     screen.text(DIM, 0, "To look for a reading that would tell them apart, run `theorycheck suggest --ties` with the same options.")
 }

@@ -25,7 +25,7 @@ pub fn show(screen: &mut Screen, lines: &[String]) -> io::Result<()> {
             Some('-') => BAD,
             _ => PLAIN,
         };
-        screen.line(style, line)?;
+        screen.code(style, line)?;
     }
     Ok(())
 }

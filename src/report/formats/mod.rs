@@ -4,5 +4,6 @@ pub mod csv;
 pub mod diff;
 pub mod json;
 pub mod markdown;
+pub mod surface;
 pub mod table;
 pub mod terminal;

@@ -1,5 +1,6 @@
 //! Text for a terminal 80 columns wide. Colour only repeats what the words say.
 
+use super::surface::{Surface, Tone, cards_as_table};
 use super::table::{Column, Table};
 use crate::phrases::commands::COMMAND_START;
 use anstyle::{AnsiColor, Style};
@@ -81,31 +82,65 @@ pub struct CardRow {
 
 /// Writes text for people. Whatever it is given is escaped, so users' text cannot send commands to a terminal.
 pub struct Screen<'a> {
-    out: &'a mut dyn Write,
-    color: bool,
+    medium: Medium<'a>,
     /// Whether the last line has text on it, so that a gap needs a blank line.
     is_after_text: bool,
 }
 
+enum Medium<'a> {
+    Terminal { out: &'a mut dyn Write, color: bool },
+    Surface(&'a mut dyn Surface),
+}
+
 impl<'a> Screen<'a> {
     pub fn new(out: &'a mut dyn Write, color: bool) -> Self {
-        Self { out, color, is_after_text: false }
+        Self { medium: Medium::Terminal { out, color }, is_after_text: false }
+    }
+
+    /// A screen that hands each part to `surface`, and leaves the layout to it.
+    pub fn on(surface: &'a mut dyn Surface) -> Self {
+        Self { medium: Medium::Surface(surface), is_after_text: false }
+    }
+
+    pub(crate) fn is_terminal(&self) -> bool {
+        matches!(self.medium, Medium::Terminal { .. })
+    }
+
+    /// Returns whether there is a surface, which has then been given the part.
+    fn give_to_surface(&mut self, give: impl FnOnce(&mut dyn Surface)) -> bool {
+        let Medium::Surface(surface) = &mut self.medium else { return false };
+        give(*surface);
+        true
     }
 
     /// One line, never wrapped, since a path or a command must stay whole to be copied.
     pub fn line(&mut self, style: Style, text: &str) -> io::Result<()> {
         self.is_after_text = true;
-        let style = if self.color { style } else { PLAIN };
-        writeln!(self.out, "{style}{}{style:#}", terminal_safe(text).trim_end())
+        match &mut self.medium {
+            Medium::Terminal { out, color } => {
+                let style = if *color { style } else { PLAIN };
+                writeln!(out, "{style}{}{style:#}", terminal_safe(text).trim_end())?;
+            }
+            Medium::Surface(surface) => surface.paragraph(Tone::of(style), 0, text),
+        }
+        Ok(())
+    }
+
+    /// A line of a formula, or of a change to one.
+    pub(crate) fn code(&mut self, style: Style, line: &str) -> io::Result<()> {
+        if self.give_to_surface(|surface| surface.code(Tone::of(style), line)) {
+            return Ok(());
+        }
+        self.line(style, line)
     }
 
     /// A blank line, unless there is one already or nothing has been written.
     pub fn gap(&mut self) -> io::Result<()> {
-        if !self.is_after_text {
-            return Ok(());
+        let is_after_text = std::mem::take(&mut self.is_after_text);
+        match &mut self.medium {
+            Medium::Terminal { out, .. } if is_after_text => writeln!(out),
+            _ => Ok(()),
         }
-        self.is_after_text = false;
-        writeln!(self.out)
     }
 
     /// A plain paragraph.
@@ -114,18 +149,27 @@ impl<'a> Screen<'a> {
     }
 
     pub fn heading(&mut self, text: &str) -> io::Result<()> {
+        if self.give_to_surface(|surface| surface.heading(text)) {
+            return Ok(());
+        }
         self.gap()?;
         self.text(BOLD, 0, text)
     }
 
     /// A wrapped paragraph. If it is indented, as an item of a list is, its further lines are indented more.
     pub(crate) fn text(&mut self, style: Style, indent: usize, text: &str) -> io::Result<()> {
+        if self.give_to_surface(|surface| surface.paragraph(Tone::of(style), indent, text)) {
+            return Ok(());
+        }
         let further_indent = if indent == 0 { 0 } else { indent + 2 };
         self.wrapped(style, &" ".repeat(indent), further_indent, text)
     }
 
     /// A paragraph in a column of its own, after a label.
     pub(crate) fn labelled(&mut self, style: Style, label: &str, text: &str) -> io::Result<()> {
+        if !self.is_terminal() {
+            return self.text(style, 0, &format!("{}: {text}", label.trim()));
+        }
         self.wrapped(style, label, label.width(), text)
     }
 
@@ -142,6 +186,9 @@ impl<'a> Screen<'a> {
     }
 
     pub(crate) fn table(&mut self, table: &Table) -> io::Result<()> {
+        if self.give_to_surface(|surface| surface.table(table)) {
+            return Ok(());
+        }
         for line in aligned_lines(&table.columns, &table.rows, WIDTH as u16) {
             self.line(PLAIN, &line)?;
         }
@@ -151,6 +198,9 @@ impl<'a> Screen<'a> {
     /// The rows of all the cards line up under one header. If that would be too wide, each row is written out
     /// in words instead.
     pub fn cards(&mut self, columns: &[Column], cards: &[Card]) -> io::Result<()> {
+        if !self.is_terminal() {
+            return self.table(&cards_as_table(columns, cards));
+        }
         let rows = cards.iter().flat_map(|card| &card.rows).map(|row| &row.cells);
         let lines = aligned_lines(columns, rows, u16::MAX);
         let is_aligned = lines.iter().all(|line| CARD_ROW_INDENT.len() + line.width() <= WIDTH);

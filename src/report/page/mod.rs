@@ -50,7 +50,7 @@ pub fn write(
     // The template escapes markup, but a page may also be printed into a CI log, where other text is a command.
     rewrite_texts(&mut context, &terminal_safe);
     context["scripts"] = json!({
-        "style": include_str!("page.css"),
+        "style": concat!(include_str!("theme.css"), include_str!("page.css")),
         "suites": script_json(&data),
         "shared": scripts::shared(),
         "worker": scripts::worker(&suites.calculators),

@@ -1,6 +1,7 @@
 //! Features, which are the table rows, arms and branches of a formula that a reading may or may not use.
 
 use crate::formats::terminal::{DIM, PLAIN, Screen};
+use engine::base::advice::flag_hint;
 use engine::base::wording::with_commas;
 use research::Feature;
 use serde::Serialize;
@@ -44,7 +45,11 @@ pub fn show(screen: &mut Screen, features: &[Feature]) -> io::Result<()> {
     }
     if features.len() > FEATURES_SHOWN {
         let more = with_commas(features.len() - FEATURES_SHOWN);
-        screen.text(DIM, 2, &format!("… and {more} more. Add --format json to list them all."))?;
+        screen.text(
+            DIM,
+            2,
+            &format!("… and {more} more.{}", flag_hint(" Add --format json to list them all.")),
+        )?;
     }
     Ok(())
 }

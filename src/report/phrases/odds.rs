@@ -4,6 +4,7 @@ use crate::formats::markdown::Markdown;
 use crate::formats::table::Column;
 use crate::formats::terminal::{BAD, DIM, DOUBTFUL, PLAIN, Screen};
 use crate::view::View;
+use engine::base::advice::flag_hint;
 use engine::base::wording::{counted, percent, rough, with_commas};
 use engine::grade::Counts;
 use engine::odds::{Among, Event, Flaw, Gap, Odds, Verdict};
@@ -148,7 +149,8 @@ pub fn details(odds: &Odds) -> String {
         }
         Some(gap) => vec![largest_gap(output, gap), meaning_of_gap(odds)],
         None if left_out.is_empty() => vec![format!(
-            "{output}: the odds were not tested. The test needs random results that were observed in a game, with no row unreadable or picked by its result with --where."
+            "{output}: the odds were not tested. The test needs random results that were observed in a game, with no row unreadable{}.",
+            flag_hint(" or picked by its result with --where")
         )],
         None => {
             let values = unusable(odds).join(", or the ");

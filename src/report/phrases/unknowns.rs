@@ -3,6 +3,7 @@
 use crate::formats::markdown::Markdown;
 use crate::formats::table::Column;
 use crate::formats::terminal::{DIM, PLAIN, Screen};
+use engine::base::advice::flag_hint;
 use engine::base::wording::{counted, joined, listed, with_commas};
 use engine::number::Number;
 use engine::schema::{Cell, Choices};
@@ -121,7 +122,7 @@ pub fn sentences(groups: &[Group], limit: usize) -> Vec<String> {
     let mut sentences: Vec<String> = sorted.into_iter().take(limit).map(sentence).collect();
     if groups.len() > limit {
         let more = counted(groups.len() - limit, "more group");
-        sentences.push(format!("… and {more}. Add --format json to list them all."));
+        sentences.push(format!("… and {more}.{}", flag_hint(" Add --format json to list them all.")));
     }
     sentences
 }

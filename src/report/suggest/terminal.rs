@@ -3,6 +3,7 @@
 use super::reading;
 use crate::formats::terminal::{DIM, PLAIN, Screen};
 use crate::phrases::{features, unknowns};
+use engine::base::advice::flag_hint;
 use engine::base::wording::{counted, listed};
 use engine::schema::Schema;
 use research::suggest::Suggestions;
@@ -21,7 +22,10 @@ pub fn table(screen: &mut Screen, schema: &Schema, found: &Suggestions) -> io::R
         screen.text(
             DIM,
             0,
-            &format!("… and {more} of the formula can be tested. Add --limit N to list more readings."),
+            &format!(
+                "… and {more} of the formula can be tested.{}",
+                flag_hint(" Add --limit N to list more readings.")
+            ),
         )?;
     }
     show_what_was_not_found(screen, schema, found)
@@ -95,7 +99,8 @@ fn how_much_was_tried(found: &Suggestions) -> String {
     let combinations = counted(found.tried, "combination");
     if !found.tried_all {
         format!(
-            "The search tried {combinations} of the inputs, but there are more. To try every one, give the inputs as ranges, such as STR=1..200."
+            "The search tried {combinations} of the inputs, but there are more.{}",
+            flag_hint(" To try every one, give the inputs as ranges, such as STR=1..200.")
         )
     } else if found.tried == 1 {
         "There is only one combination of the inputs.".to_owned()

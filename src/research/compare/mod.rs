@@ -5,6 +5,7 @@ mod groups;
 pub use groups::{GroupScore, GroupScores};
 
 use crate::selectors;
+use engine::base::advice::advice;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::columns::Batch;
@@ -355,10 +356,14 @@ fn score_versions(
     });
     if scores.iter().any(|score| score.groups.are_too_many()) {
         problems.push(
-            Problem::new(
+            Problem::new(advice(
                 "what you gave to --by has more than 1,000 different values, which are too many to list",
-            )
-            .help("give --by something with fewer values, or use --where to take fewer readings"),
+                "that has more than 1,000 different values, which are too many to list",
+            ))
+            .help(advice(
+                "give --by something with fewer values, or use --where to take fewer readings",
+                "choose something with fewer values",
+            )),
         );
         for score in &mut scores {
             score.groups = Groups::default();

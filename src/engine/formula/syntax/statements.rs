@@ -17,7 +17,7 @@ use crate::base::problem::{Problem, Problems};
 use crate::base::source::Source;
 use crate::number::NumberModel;
 
-const KEYWORDS: [&str; 5] = ["table", "param", "unknown", "numbers", "extends"];
+pub const KEYWORDS: [&str; 5] = ["table", "param", "unknown", "numbers", "extends"];
 
 /// `file` is the index that the spans are to carry. Parsing goes on after a mistake, to report the others too.
 pub fn parse_file(source: &Source, file: usize) -> Result<File, Problems> {

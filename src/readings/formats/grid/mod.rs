@@ -12,6 +12,7 @@ mod reader;
 mod row;
 mod selection;
 mod skipped;
+mod text_table;
 mod top;
 
 pub(super) use previews::{BestPreview, previews_of_tables};
@@ -20,4 +21,5 @@ pub(super) use row::{ColumnsRead, FormulaCell, GridRow, GridRows, Table, VisitGr
 pub(crate) use selection::Needs;
 pub(super) use selection::Selection;
 pub(super) use skipped::{no_grid_errors, skipped_grid_warnings};
+pub use text_table::{TextRow, TextTable, UNREADABLE_CELL};
 pub(crate) use top::{GridTop, could_be_name, most_known_names};

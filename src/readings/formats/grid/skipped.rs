@@ -8,6 +8,7 @@ use crate::formats::what_is_there;
 use crate::headers::across_slot;
 use crate::rows::RowReader;
 use crate::sets::{Set, TableName};
+use engine::base::advice::advice;
 use engine::base::names::{closest, fold_name};
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::listed;
@@ -52,7 +53,8 @@ pub(super) fn unread_table_warning(set: &Set, table: &TableName, chosen: &[Chose
     );
     let ranges = listed(chosen.iter().map(|chosen| chosen.range), "and");
     let help = format!(
-        "if they are readings, correct or delete this row; if not, read just {ranges}, with --range or the set's `range`"
+        "if they are readings, correct or delete this row; if not, read just {ranges}, {}",
+        advice("with --range or the set's `range`", "under “How the file is read”")
     );
     Problem::new(message).at(set.place().at(table.range.top)).help(help).into_warning()
 }

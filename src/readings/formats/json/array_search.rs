@@ -3,6 +3,7 @@
 use super::cursor::JsonCursor;
 use crate::headers::IsKnownName;
 use crate::sets::Set;
+use engine::base::advice::advice;
 use engine::base::problem::Problem;
 use engine::base::wording::{joined, listed, quoted, shell_word};
 use std::collections::HashSet;
@@ -83,7 +84,7 @@ pub(super) fn find_array(set: &Set, is_output: Option<IsKnownName>) -> Result<Fo
         }
         [] if wanted_path.is_some() => return Err(no_array_at_pointer(set)),
         [] => return Err(Problem::new("a .json file of readings must hold an array of objects, as in [{...}, {...}]")
-            .at(set.place().at(1)).help("put [ and ] around the readings, or put one on each line; if each key of the file holds one reading, add --rows '/*'")),
+            .at(set.place().at(1)).help(advice("put [ and ] around the readings, or put one on each line; if each key of the file holds one reading, add --rows '/*'", "put [ and ] around the readings, or put one on each line"))),
         _ => {
             let mut choices = with_siblings_joined(&outermost);
             choices.retain(FoundArray::has_many_parents);

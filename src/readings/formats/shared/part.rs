@@ -7,6 +7,13 @@ use engine::columns::{BATCH_ROWS, Batch, Row};
 use engine::schema::{Cell, Schema};
 use std::sync::Arc;
 
+const SUMMARY_WARNING: &str = "this row is not graded, because it seems to hold";
+
+/// Whether this is the warning that a row such as Total gets.
+pub fn is_about_summary(problem: &Problem) -> bool {
+    problem.message().starts_with(SUMMARY_WARNING)
+}
+
 /// The readings and problems of some consecutive rows of one set. `T` is a batch as it was read, or whatever a scan
 /// has made of it.
 pub struct Piece<T = Batch> {
@@ -68,8 +75,7 @@ impl Piece {
             RowKind::NoValueSeen => self.note_no_value_seen(line),
             RowKind::Summary(statistic) => {
                 let statistic = statistic.description();
-                let message =
-                    format!("this row is not graded, because it seems to hold {statistic} of the rows above");
+                let message = format!("{SUMMARY_WARNING} {statistic} of the rows above");
                 let help = "if it is a reading, write `summaries = false` for this set in a project's config";
                 self.problems.push(locate(None, Problem::new(message).help(help).into_warning()));
             }

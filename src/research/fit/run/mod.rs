@@ -10,6 +10,7 @@ use super::settings::FitSettings;
 use super::space::{Axis, Measure, Rewrite, Space};
 use crate::miss_price::MissPrice;
 use crate::study::{Study, only_version};
+use engine::base::advice::advice;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
 use engine::base::sampling::evenly_spread;
@@ -58,7 +59,10 @@ pub fn fit(
     let grades_before = &study.grades(version, suite.schema())?;
     let mut spaces = spaces(compiled, &freedom, settings, study, grades_before)?;
     if spaces[0].axes.is_empty() && !settings.numbers {
-        let help = "mark a number that you are not sure of, as in `param bonus = 12 in 0..40`, or add --rounding, --order, --numbers or --vary; to look for a whole new formula, run `theorycheck discover`";
+        let help = advice(
+            "mark a number that you are not sure of, as in `param bonus = 12 in 0..40`, or add --rounding, --order, --numbers or --vary; to look for a whole new formula, run `theorycheck discover`",
+            "mark a number that you are not sure of, as in `param bonus = 12 in 0..40`, or let Fit try other roundings",
+        );
         return Err(Problem::new("`fit` has nothing to change in this formula").help(help).into());
     }
     problems.extend(spaces[0].axes.iter().filter_map(Axis::warning));

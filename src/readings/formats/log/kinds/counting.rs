@@ -8,6 +8,7 @@ use crate::formats::shared::{Chunk, Chunks};
 use crate::preview::Preview;
 use crate::sets::{CHUNK_BYTES, Set};
 use crate::templates::{Holds, Template};
+use engine::base::advice::IS_WORKBENCH;
 use engine::base::names::tidy;
 use engine::base::problem::Problem;
 use engine::base::wording::shell_word;
@@ -56,6 +57,10 @@ pub(crate) fn kinds_of_line(set: &Set) -> Result<Vec<LineKind>, Problem> {
 
 /// Adds to a problem the templates that would match this log.
 pub(crate) fn no_match(set: &Set, problem: Problem) -> Problem {
+    // The workbench lists the kinds of line by itself.
+    if IS_WORKBENCH {
+        return problem.in_file(&set.name);
+    }
     let kinds = kinds_in_sample(set).unwrap_or_default();
     let mut help = String::from(if kinds.is_empty() {
         "none of its lines holds a number"

@@ -1,0 +1,56 @@
+//! What `check` says about the open version.
+
+use crate::blocks::Report;
+use crate::notices::Notice;
+use crate::workspace::Workspace;
+use discover::is_placeholder;
+use engine::base::problem::Problems;
+use engine::base::progress::Progress;
+use engine::grade::Counts;
+use engine::odds::Verdict;
+use project::check::{CheckSettings, check};
+use project::versions::ReadyVersion;
+use serde::Serialize;
+use tsify::Tsify;
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Grades {
+    readings: u64,
+    /// `None` if the version could not be graded, or if nobody has written its formula yet.
+    #[tsify(type = r#"Record<"exact" | "lenient" | "failed" | "error" | "skipped", number> | undefined"#)]
+    counts: Option<Counts>,
+    is_blank: bool,
+    are_odds_rejected: bool,
+    remarks: Report,
+    notices: Vec<Notice>,
+}
+
+impl Workspace {
+    pub(crate) fn grades(&self) -> Grades {
+        let settings = CheckSettings { keep: Some(0), keep_for_others: Some(0), ..CheckSettings::default() };
+        let mut report = check(self.plan(), &settings, &Progress::default());
+        let is_blank = self.is_version_blank();
+        if is_blank {
+            report.results.clear();
+        }
+        Grades {
+            readings: report.suites.iter().map(|suite| suite.totals.readings).sum(),
+            counts: report.results.iter().find(|result| result.not_run.is_none()).map(|result| result.counts),
+            is_blank,
+            are_odds_rejected: report.results.iter().flat_map(|result| &result.odds).any(|odds| odds.verdict == Verdict::Rejected),
+            remarks: Report::new(&self.focus.suite, &Problems::default(), |screen| {
+                report::check::show_remarks(screen, &report)
+            }),
+            notices: Notice::list(&report.problems),
+        }
+    }
+
+    /// Whether the open version is still the one that sets every output to 0.
+    pub(crate) fn is_version_blank(&self) -> bool {
+        let version = self.suite().and_then(|suite| suite.versions.first());
+        version
+            .and_then(ReadyVersion::compiled)
+            .is_some_and(|compiled| is_placeholder(compiled.program.formula()))
+    }
+}

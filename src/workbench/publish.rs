@@ -1,0 +1,139 @@
+//! The files that a user takes away: the page, an export, or the whole project.
+
+use crate::archive;
+use crate::blocks::Report;
+use crate::changes::ProjectFile;
+use crate::workspace::Workspace;
+use engine::base::problem::{Problem, Problems};
+use engine::base::progress::Progress;
+use export::{Target, export};
+use project::check::{self, CheckSettings, check};
+use project::plan::{Plan, Purpose, ReadySuite, Request};
+use report::{Format, View};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+const WORKFLOW_PATH: &str = ".github/workflows/theorycheck.yml";
+
+#[derive(Deserialize, Tsify)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Product {
+    Page,
+    Xlsx,
+    Js,
+    Lua,
+    Python,
+    /// `workflow` is the text of the GitHub workflow, which is added unless the project has one.
+    Project {
+        workflow: String,
+    },
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Download {
+    file: ProjectFile,
+    /// What the user should know about it.
+    report: Report,
+}
+
+impl Workspace {
+    pub(crate) fn publish(&self, product: &Product) -> Result<Download, Problems> {
+        match product {
+            Product::Page => self.page(),
+            Product::Xlsx => self.export(Target::Xlsx, "xlsx"),
+            Product::Js => self.export(Target::Js, "mjs"),
+            Product::Lua => self.export(Target::Lua, "lua"),
+            Product::Python => self.export(Target::Python, "py"),
+            Product::Project { workflow } => self.project_as_zip(workflow),
+        }
+    }
+
+    fn export(&self, target: Target, extension: &str) -> Result<Download, Problems> {
+        let mut plan = self.plan_for(&self.request_for_suite(Purpose::Calculating));
+        plan.problems.extend(plan.suites.iter_mut().filter_map(ReadySuite::forget_private_keys));
+        let mut warnings = plan.problems.clone();
+        let bytes = export(plan.single_suite()?, target, None, &mut warnings)?;
+        // Python cannot import a module whose name has a dash.
+        let stem = if target == Target::Python {
+            self.focus.suite.replace('-', "_")
+        } else {
+            self.focus.suite.clone()
+        };
+        let report = Report::new(&self.focus.suite, &warnings, |_| Ok(()));
+        Ok(Download { file: ProjectFile::new(format!("{stem}.{extension}"), bytes), report })
+    }
+
+    /// The page that the downloaded project would give.
+    fn page(&self) -> Result<Download, Problems> {
+        let request = self.request_for_suite(Purpose::Grading);
+        let mut accepted = self.copy();
+        accepted.accept(&request).problems.into_result(())?;
+        let plan = Plan::new(&accepted.all_files(), &request);
+        let settings = CheckSettings {
+            keep: Some(0),
+            keep_for_others: Some(0),
+            keeps_sample: true,
+            ..CheckSettings::default()
+        };
+        let report = check(&plan, &settings, &Progress::default());
+        let mut bytes = Vec::new();
+        let published = report::check::write(Format::Html, &plan, &report, &View::default(), &mut bytes)
+            .map_err(|error| Problem::new(format!("the page could not be written: {error}")))?;
+        let report = Report::new(&self.focus.suite, &Problems::default(), |screen| {
+            published.iter().try_for_each(|sentence| screen.say(sentence))
+        });
+        Ok(Download { file: ProjectFile::new(format!("{}.html", self.focus.suite), bytes), report })
+    }
+
+    /// A project with problems is still written, so that its owner can always get their work out.
+    fn project_as_zip(&self, workflow: &str) -> Result<Download, Problems> {
+        let mut accepted = self.copy();
+        let accepting = accepted.accept(&Request::default());
+        if !accepted.contents.keys().any(|path| path.starts_with(".github/workflows/")) {
+            accepted.write(WORKFLOW_PATH, workflow);
+        }
+        let plan = Plan::new(&accepted.all_files(), &Request::default());
+        let settings = CheckSettings { keep: Some(0), keep_for_others: Some(0), ..CheckSettings::default() };
+        let checked = check(&plan, &settings, &Progress::default());
+        let had_snapshots = self.contents.keys().any(|path| path.starts_with("snapshots/"));
+
+        let errors = Problems { errors: checked.problems.errors.clone(), ..Problems::default() };
+        let report = Report::new("", &errors, |screen| {
+            if had_snapshots && !accepting.updates.is_empty() {
+                screen.say("Its snapshots now hold today's grades, which differ in these ways:")?;
+                report::accept::summary(screen, &accepting)?;
+            }
+            for result in checked.results.iter().filter(|result| result.not_run.is_some()) {
+                screen
+                    .say(&format!("{} was not run, so its snapshots may be out of date.", result.label()))?;
+            }
+            if checked.passed() {
+                return screen.say("The project passes `theorycheck check`.");
+            }
+            screen.say(&format!(
+                "The project does not pass `theorycheck check` yet. {}",
+                report::check::headline(&checked)
+            ))
+        });
+        let bytes = archive::zip(accepted.contents.iter().map(|(path, bytes)| (path, &**bytes)))
+            .map_err(|error| Problem::new(format!("the zip file could not be written: {error}")))?;
+        let name = if self.focus.suite.is_empty() { "project" } else { &self.focus.suite };
+        Ok(Download { file: ProjectFile::new(format!("{name}.zip"), bytes), report })
+    }
+
+    /// Saves today's grades as the snapshots, as `accept` does.
+    fn accept(&mut self, request: &Request) -> check::Report {
+        let settings = CheckSettings {
+            is_accepting: true,
+            keep: Some(0),
+            keep_for_others: Some(0),
+            ..CheckSettings::default()
+        };
+        let report = check(&Plan::new(&self.all_files(), request), &settings, &Progress::default());
+        for update in report.updates.iter().flat_map(|set| &set.updates) {
+            let text = update.lines.as_ref().map(|lines| gate::snapshot::render(lines));
+            self.set_file(update.name.clone(), text.map(|text| text.as_bytes().into()));
+        }
+        report
+    }
+}

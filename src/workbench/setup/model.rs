@@ -1,0 +1,84 @@
+//! What the user chose for a file, and what came of that. The app stores this, so a change needs a new format.
+
+use super::options::ReadOptions;
+use crate::notices::Notice;
+use engine::base::names::fold_name;
+use readings::Evidence;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Setup {
+    /// The file's own name.
+    pub name: String,
+    /// Where it is in the project.
+    pub path: String,
+    pub options: ReadOptions,
+    #[tsify(type = r#""observed" | "documented" | "synthetic""#)]
+    pub evidence: Evidence,
+    /// Whether the game rounds the outputs for display.
+    pub is_shown: bool,
+    /// Only the user's own choices. The other columns are guessed.
+    pub marks: Vec<Mark>,
+
+    /// How each column is read. This and the fields below are results.
+    pub columns: Vec<Column>,
+    /// Why there is no project yet.
+    pub notices: Vec<Notice>,
+    /// The formula that was written for the user to replace.
+    pub placeholder: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Use {
+    Input,
+    Output,
+    Unused,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Mark {
+    pub title: String,
+    pub role: Option<Use>,
+    pub name: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Column {
+    pub title: String,
+    pub role: Use,
+    /// What formulas call it.
+    pub name: Option<String>,
+    /// Its type, as a config names it.
+    pub kind: String,
+    pub examples: Vec<String>,
+    pub can_be_output: bool,
+    /// Why it was left unused, or why to think twice about it.
+    pub remark: Option<String>,
+}
+
+impl Setup {
+    pub fn outputs(&self) -> Vec<String> {
+        let outputs = self.marks.iter().filter(|mark| mark.role == Some(Use::Output));
+        outputs.map(|mark| mark.title.clone()).collect()
+    }
+
+    pub(super) fn mark_of(&self, title: &str) -> Option<&Mark> {
+        self.marks.iter().find(|mark| fold_name(&mark.title) == fold_name(title))
+    }
+
+    /// Turns today's guesses into choices, so that they hold for a file that is laid out otherwise.
+    pub fn keep_guesses(&mut self) {
+        let mark = |column: &Column| Mark {
+            title: column.title.clone(),
+            role: Some(column.role),
+            name: self.mark_of(&column.title).and_then(|mark| mark.name.clone()),
+        };
+        if !self.columns.is_empty() {
+            self.marks = self.columns.iter().map(mark).collect();
+        }
+    }
+}

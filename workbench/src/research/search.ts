@@ -1,0 +1,70 @@
+// The one search that may run at a time. It goes on while the user looks at other tabs.
+import { computed, effect, signal } from "@preact/signals";
+import type { Notice, Search, SearchResult } from "../../generated/engine";
+import { searchEngine } from "../engine/client";
+import { noticesOf } from "../engine/failure";
+import { newStopSignal, raiseStopSignal } from "../engine/stop-signal";
+import type { Work } from "../work/model";
+import { work } from "../work/state";
+import { chosenTab } from "../work/view";
+
+export interface SearchRun {
+  search: Search;
+  /** The work as it was when the search began. */
+  startedFrom: Work;
+  startedAt: number;
+  share: number;
+  isStopping: boolean;
+  stopSignal: string;
+  cancelling: AbortController;
+  outcome?: { result: SearchResult } | { notices: Notice[] };
+}
+
+export const SEARCH_NAMES = { discover: "Discover", mend: "Mend", fit: "Fit" };
+
+export const run = signal<SearchRun | undefined>(undefined);
+export const isSearching = computed(() => run.value !== undefined && !run.value.outcome);
+
+export function startSearch(search: Search): void {
+  const startedFrom = work.value;
+  if (!startedFrom) return;
+  dismissSearch();
+  const stopSignal = newStopSignal();
+  const cancelling = new AbortController();
+  const update = (changed: Partial<SearchRun>): void => {
+    if (run.value?.cancelling === cancelling) run.value = { ...run.value, ...changed };
+  };
+  run.value = { search, startedFrom, startedAt: Date.now(), share: 0, isStopping: false, stopSignal, cancelling };
+  chosenTab.value = "Research";
+  searchEngine
+    .call(startedFrom, "search", [search], {
+      signal: cancelling.signal,
+      stopSignal,
+      onProgress: (share) => update({ share }),
+    })
+    .then(
+      (result) => update({ outcome: { result } }),
+      (thrown: unknown) => update({ outcome: { notices: noticesOf(thrown) } }),
+    );
+}
+
+/** The search ends soon, with the best that it has found. */
+export function stopSearch(): void {
+  if (!run.value) return;
+  raiseStopSignal(run.value.stopSignal);
+  run.value = { ...run.value, isStopping: true };
+}
+
+export function dismissSearch(): void {
+  const dismissed = run.peek();
+  if (!dismissed) return;
+  raiseStopSignal(dismissed.stopSignal);
+  dismissed.cancelling.abort();
+  run.value = undefined;
+}
+
+const isWorkOpen = computed(() => work.value?.id);
+effect(() => {
+  void isWorkOpen.value;
+  dismissSearch();
+});
