@@ -1,5 +1,7 @@
 //! How a report was asked to look.
 
+use crate::page::WorkbenchAddress;
+
 /// How many readings a table lists for each version, unless it is told otherwise.
 pub const SCREENFUL: usize = 10;
 /// How many readings Markdown lists for each version, without `--all` and with it.
@@ -74,6 +76,8 @@ pub struct View {
     pub formulas: String,
     /// The project's folder within its repository, for annotations.
     pub folder: String,
+    /// `--workbench`: the page offers to open its suites there.
+    pub workbench: Option<WorkbenchAddress>,
 }
 
 impl View {

@@ -14,7 +14,7 @@ const SCREENS = { desktop: { viewport: { width: 1280, height: 800 } }, phone: { 
 export const project = bundledProject({ "fixtures/clock/noted.csv": `life,damage,touches,note,fighter\n9,3,3,"${MARKUP.replaceAll('"', '""')} me@example.com",Ryu\n` });
 
 const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map((path) => join(path, "chromium")).find(existsSync);
-const browser = await chromium.launch({ executablePath });
+export const browser = await chromium.launch({ executablePath });
 after(() => browser.close());
 
 /** Writes a page with these arguments, and returns its address. */

@@ -1,4 +1,4 @@
-//! Tests that run the real binary, as its users do. Only `inner_crates` calls the code behind it.
+//! Tests that run the real binary, as its users do. Only `inner_crates` and `reopened_page` call the code behind it.
 //!
 //! A test of one command is in `commands`. The other modules are for what the commands share.
 //!
@@ -27,6 +27,7 @@ mod page;
 mod reading_files;
 mod reference;
 mod released;
+mod reopened_page;
 mod robustness;
 mod versions;
 mod writing_files;

@@ -236,3 +236,20 @@ fn a_formulas_table_shows_only_its_keys_and_the_columns_that_are_read() {
     folder.write(V1, "table foes = \"foes.csv\" by foe\ndamage = foes[foe].power * STR + 10");
     keeps_markers_out(folder.run(PAGE)).says(r#"[["Gnoll","8/2"]]"#);
 }
+
+#[test]
+fn the_workbench_must_be_on_the_pages_own_host() {
+    let folder = hits(THREE_HITS);
+    assert!(!folder.run(PAGE).out.contains("data-workbench"));
+    for command in [PAGE, "compare --format html"] {
+        folder
+            .run(&format!("{command} --workbench theorycheck.html"))
+            .says(r#"data-workbench="theorycheck.html""#);
+    }
+    folder.run(&format!("{PAGE} --workbench ../tools/w.html")).exits(0);
+    let refused =
+        ["https://example.com/w", "//example.com/w", r"\\example.com\w", "/w", "data:,w", " //w", "w#x", ""];
+    for address in refused {
+        folder.run(&format!("{PAGE} '--workbench={address}'")).refuses("write a relative path from the page");
+    }
+}

@@ -44,7 +44,7 @@ pub fn write(
         Format::Junit => junit::write(report, view, out)?,
         Format::Github => github::write(report, view, out)?,
         Format::Csv => csv::write(report, view, out)?,
-        Format::Html => return page::write(plan, report, None, out),
+        Format::Html => return page::write(plan, report, None, view, out),
     }
     Ok(Vec::new())
 }

@@ -1,23 +1,29 @@
 //! The report as one web page that works offline: scores, readings, plots and a calculator.
 //!
 //! The template `page.html` shows the scores and the changes. The scripts in `view` draw the rest from the
-//! suites' data, whose shape `view/model.js` describes.
+//! suites' data, whose shape `view/model.js` describes. `reopen` turns that data back into a project.
 
 mod changes;
 mod formula_tables;
 mod inputs;
+mod listed_sets;
 mod look_backs;
 mod new_file;
 mod privacy;
 mod readings;
+mod reopen;
 mod scores;
 mod scripts;
 mod suites;
 mod table;
 mod unknowns;
+mod workbench;
+
+pub use reopen::{PageProject, project_of_page};
+pub use workbench::WorkbenchAddress;
 
 use crate::check::{caveats, verdict};
-use crate::compare;
+use crate::{View, compare};
 use engine::base::escape::{script_json, terminal_safe};
 use privacy::{redact, rewrite_texts};
 use project::check::Report;
@@ -36,6 +42,7 @@ pub fn write(
     plan: &Plan,
     report: &Report,
     comparisons: Option<&[Comparison]>,
+    view: &View,
     out: &mut dyn Write,
 ) -> io::Result<Vec<String>> {
     let mut suites = Suites::default();
@@ -49,6 +56,7 @@ pub fn write(
     redact(&mut context, plan);
     // The template escapes markup, but a page may also be printed into a CI log, where other text is a command.
     rewrite_texts(&mut context, &terminal_safe);
+    context["workbench"] = view.workbench.as_ref().map(WorkbenchAddress::as_str).into();
     context["scripts"] = json!({
         "style": include_str!("page.css"),
         "suites": script_json(&data),

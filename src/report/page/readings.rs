@@ -1,5 +1,6 @@
 //! The readings that the page lists.
 
+use super::listed_sets::ListedSets;
 use super::privacy::public_reading;
 use crate::phrases::readings::{ValuesShown, grading_notes, predicted, remark_notes};
 use engine::base::escape::script_json;
@@ -23,6 +24,8 @@ type ByVersion = [Option<ListedReading>];
 
 pub struct Readings {
     pub listed: Vec<Value>,
+    /// A `ListedSet` of `view/model.js` for each set that they come from.
+    pub sets: Vec<Value>,
     /// A `Sample` of `view/model.js`, if not all the readings are listed.
     pub sample: Option<Value>,
     /// The columns that they show besides the id, the inputs and the outputs.
@@ -42,14 +45,17 @@ pub fn readings(
     let mut other_columns = IndexSet::new();
     let mut kept = Vec::new();
     let mut kept_by_class = BTreeMap::new();
+    let mut sets = ListedSets::new(&suite_report.totals);
     for Sampled { class, position, by_version } in by_priority {
         let Some(first) = by_version.iter().flatten().next() else { continue };
         let other_cells = unread_cells.get(&first.place).map_or(&[][..], Vec::as_slice);
         let mut reading = reading_json(suite, published, first, by_version, other_cells);
         reading["class"] = (class as usize).into();
         // The 1 is for the comma after it.
-        let Some(room_left) = room.checked_sub(script_json(&reading).len() + 1) else { break };
+        let bytes = script_json(&reading).len() + 1 + sets.bytes_to_add(position);
+        let Some(room_left) = room.checked_sub(bytes) else { break };
         *room = room_left;
+        sets.add(position);
         *kept_by_class.entry(class).or_default() += 1;
         other_columns.extend(remark_columns(&first.remarks));
         other_columns.extend(other_cells.iter().map(|(column, _)| column.clone()));
@@ -58,6 +64,7 @@ pub fn readings(
     kept.sort_by_key(|(position, _)| *position);
     Readings {
         listed: kept.into_iter().map(|(_, reading)| reading).collect(),
+        sets: sets.json(),
         sample: sample_json(suite_report, &kept_by_class, suite.versions.len()),
         other_columns,
     }
@@ -156,7 +163,7 @@ fn value_of<'a>(listed: &'a ListedReading, output: &str) -> Option<&'a ListedVal
 }
 
 /// An input that only has its default is left blank.
-fn typed_input(listed: &ListedReading, input: &str) -> String {
+pub fn typed_input(listed: &ListedReading, input: &str) -> String {
     let typed = listed.inputs.iter().find(|(name, _)| name == input && !listed.defaulted.contains(name));
     typed.map(|(_, cell)| shortened(&cell.to_string(), LONGEST_INPUT)).unwrap_or_default()
 }
@@ -188,10 +195,14 @@ fn marks_json(schema: &Schema, listed: &ListedReading) -> Value {
 
 /// A `Mark` is an array and not an object, since a page holds thousands of them.
 fn mark_json(value: &ListedValue) -> Value {
-    let grade = if value.grade == Grade::Unchanged { "unchanged" } else { value.grade.name() };
     let difference = value.difference.as_ref().map(Number::to_f64);
     let percent = value.percent.as_ref().map(Number::to_f64);
-    json!([grade, predicted(value), difference, percent])
+    json!([grade_name(value.grade), predicted(value), difference, percent])
+}
+
+/// A `Grade` of `view/model.js`.
+pub fn grade_name(grade: Grade) -> &'static str {
+    if grade == Grade::Unchanged { "unchanged" } else { grade.name() }
 }
 
 /// A value such as `0.50` keeps its last digit, which says how near a prediction must be.

@@ -9,7 +9,7 @@ const SHARED_MODULES: [&str; 5] = [
     include_str!("shared/rows.js"),
     include_str!("shared/rewriting.js"),
 ];
-const VIEW_MODULES: [&str; 23] = [
+const VIEW_MODULES: [&str; 24] = [
     include_str!("view/model.js"),
     include_str!("view/dom.js"),
     include_str!("view/marks.js"),
@@ -32,6 +32,7 @@ const VIEW_MODULES: [&str; 23] = [
     include_str!("view/scatter.js"),
     include_str!("view/errors.js"),
     include_str!("view/plots.js"),
+    include_str!("view/workbench.js"),
     include_str!("view/main.js"),
 ];
 const WORKER_MODULES: [&str; 9] = [

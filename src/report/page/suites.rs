@@ -102,6 +102,7 @@ impl Suites {
             "versions": versions,
             "tables": self.tables.finish_suite(),
             "readings": readings.listed,
+            "sets": readings.sets,
             "sample": readings.sample,
         }));
     }

@@ -103,6 +103,7 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
         all: args.all,
         limit: args.limit,
         folder: folder_in_repository(&plan).unwrap_or_default(),
+        workbench: args.publishing.workbench.clone(),
         ..args.scope.view()
     };
     // If one report cannot be written, the others still are.

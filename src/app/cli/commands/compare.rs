@@ -71,7 +71,9 @@ pub(crate) fn run(args: &Args, console: &Console) -> CommandResult {
         Format::Markdown => report::compare::markdown(&comparisons, &problems, out),
         Format::Csv => report::compare::csv(&comparisons, out),
         Format::Html => {
-            published = page::write(&plan, &check_for_page(&plan, &progress), Some(&comparisons), out)?;
+            let view = View { workbench: args.publishing.workbench.clone(), ..View::default() };
+            published =
+                page::write(&plan, &check_for_page(&plan, &progress), Some(&comparisons), &view, out)?;
             Ok(())
         }
         _ => report::compare::table(&comparisons, &View { color, ..View::default() }, out),

@@ -4,12 +4,17 @@ use crate::cli::output::print_note;
 use engine::base::problem::Problem;
 use engine::base::wording::quoted;
 use project::plan::Plan;
+use report::page::WorkbenchAddress;
 
 #[derive(clap::Args)]
 pub(crate) struct PublishOptions {
     /// Also put these columns on the HTML page, which leaves out most columns that no formula uses
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     publish: Vec<String>,
+    /// Give the HTML page a button that opens it in the workbench. FILE is the workbench's path from the page, such as
+    /// theorycheck.html
+    #[arg(long, value_name = "FILE")]
+    pub workbench: Option<WorkbenchAddress>,
 }
 
 impl PublishOptions {

@@ -8,6 +8,7 @@ import { cellsOf } from "./model.js";
 import { plotsSection } from "./plots.js";
 import { readingsSection } from "./readings.js";
 import { VersionChoice } from "./version.js";
+import { workbenchSection } from "./workbench.js";
 
 /** @typedef {import("./model.js").Suite} Suite */
 
@@ -26,12 +27,14 @@ function showSuite(suite) {
   document.title = gameTitle(suite);
   byId("game").textContent = gameTitle(suite);
   const version = new VersionChoice(suite);
+  const { workbench } = byId("suite").dataset;
   byId("suite").replaceChildren(fragment(
     calculator.element,
     formulaSection(suite),
     findingsSection(suite),
     readingsSection(suite, version, load),
-    plotsSection(suite, version, load)));
+    plotsSection(suite, version, load),
+    workbench && workbenchSection(suite, workbench)));
 }
 
 /** @param {Suite[]} suites @param {HTMLSelectElement} chooser @returns {void} */

@@ -96,6 +96,11 @@ import { cellIn, outputFields } from "../shared/columns.js";
  */
 
 /**
+ * A set that has some of the listed readings. The first `size` of them are the first set's, and so on.
+ * @typedef {{name: string, credit: string | null, size: number}} ListedSet
+ */
+
+/**
  * Each class of readings is sampled apart. Its weight is how many of its readings each listed one stands for.
  * @typedef {{sentence: string, weights: number[]}} Sample
  */
@@ -137,6 +142,7 @@ import { cellIn, outputFields } from "../shared/columns.js";
  * @property {PageVersion[]} versions
  * @property {FormulaTable[]} tables
  * @property {Reading[]} readings
+ * @property {ListedSet[]} sets
  * @property {Sample | null} sample null if all the readings are listed
  */
 /** @typedef {Columns & SuiteDetails} Suite */
