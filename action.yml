@@ -10,7 +10,7 @@ inputs:
   fail-on:
     description: What turns the run red, in place of the config's level.
   page:
-    description: A file to write the web page to.
+    description: A file to write the web page to. The workbench, theorycheck.html, is put beside it.
 
 runs:
   using: composite

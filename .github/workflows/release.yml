@@ -64,8 +64,26 @@ jobs:
           name: ${{ matrix.target }}
           path: dist
 
+  workbench:
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
+      # The runner's own Rust may be older than the project needs.
+      - run: rustup update stable --no-self-update
+      - run: workbench/build
+      - uses: actions/upload-artifact@v7
+        with:
+          name: workbench
+          path: target/workbench/theorycheck.html
+          if-no-files-found: error
+
   publish:
-    needs: [test, build]
+    needs: [test, build, workbench]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -73,7 +91,7 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - run: sha256sum theorycheck-* > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" theorycheck-* SHA256SUMS --repo "$GITHUB_REPOSITORY" --generate-notes
+      - run: sha256sum theorycheck-* theorycheck.html > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" theorycheck-* theorycheck.html SHA256SUMS --repo "$GITHUB_REPOSITORY" --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

@@ -61,6 +61,50 @@ fn the_action_runs_only_a_binary_with_the_published_checksum() {
     assert!(!folder.path("summary").exists());
 }
 
+fn add_workbench_to_release(folder: &Folder) {
+    folder.write("releases/v1/theorycheck.html", "the workbench");
+    shell(folder, "cd releases/v1 && sha256sum theorycheck-* theorycheck.html > SHA256SUMS").exits(0);
+}
+
+#[test]
+#[ignore = "needs bash, git and curl"]
+fn the_action_puts_the_workbench_beside_the_page_if_the_release_has_one() {
+    let folder = prepared();
+    action(&folder, "").exits(1);
+    assert!(
+        !folder.path("theorycheck.html").exists() && !folder.read("page.html").contains("data-workbench")
+    );
+
+    add_workbench_to_release(&folder);
+    action(&folder, "PAGE=").exits(1);
+    assert!(!folder.path("checkout/data/theorycheck.html").exists());
+    action(&folder, "PAGE='new site/index.html'").exits(1);
+    assert_eq!(folder.read("checkout/data/new site/theorycheck.html"), "the workbench");
+    assert!(
+        folder.read("checkout/data/new site/index.html").contains(r#"data-workbench="theorycheck.html""#)
+    );
+}
+
+#[test]
+#[ignore = "needs bash, git and curl"]
+fn a_page_with_the_name_of_the_workbench_keeps_it() {
+    let folder = prepared();
+    add_workbench_to_release(&folder);
+    action(&folder, "PAGE=$PWD/theorycheck.html").exits(1);
+    assert!(folder.read("theorycheck.html").contains(r#"data-workbench="theorycheck-workbench.html""#));
+    assert_eq!(folder.read("theorycheck-workbench.html"), "the workbench");
+}
+
+#[test]
+#[ignore = "needs bash, git and curl"]
+fn the_action_publishes_only_a_workbench_with_the_published_checksum() {
+    let folder = prepared();
+    add_workbench_to_release(&folder);
+    folder.write("releases/v1/theorycheck.html", "something else");
+    action(&folder, "").refuses("theorycheck.html does not have its published checksum");
+    assert!(!folder.path("theorycheck.html").exists());
+}
+
 /// The formula changes on main after a pull request starts. Its event still names the older commit as its base.
 fn merged(pull_request: &str) -> Folder {
     let folder = prepared();
