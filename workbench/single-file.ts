@@ -1,7 +1,6 @@
 // Puts the script, the styles and the engine into one HTML file, with a policy that lets it reach nothing else.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import type { Plugin } from "vite";
 
 function securityPolicy(script: string): string {
@@ -36,7 +35,7 @@ export function singleFile(enginePath: string, fileName: string): Plugin {
           return only.type === "chunk" ? only.code : Buffer.from(only.source).toString();
         };
         const script = safeInScript(take(".js"));
-        const engine = gzipSync(readFileSync(enginePath), { level: 9 }).toString("base64");
+        const engine = readFileSync(enginePath, "base64");
         const inlined = [
           `<script type="text/plain" id="licences">${safeInScript(take(".md"))}</script>`,
           `<script type="text/plain" id="engine">${engine}</script>`,

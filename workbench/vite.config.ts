@@ -6,7 +6,7 @@ const release = GITHUB_REF_TYPE === "tag" ? `${GITHUB_REPOSITORY}@${GITHUB_REF_N
 
 export default defineConfig({
   define: { RELEASE: JSON.stringify(release) },
-  plugins: [singleFile("generated/engine_bg.wasm", "theorycheck.html")],
+  plugins: [singleFile("generated/engine_bg.wasm.zst", "theorycheck.html")],
   logLevel: "warn",
   build: {
     outDir: "../target/workbench",

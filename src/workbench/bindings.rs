@@ -9,6 +9,7 @@ use crate::graded_rows::RowKey;
 use crate::grades::Grades;
 use crate::notices::{Notice, Refusal};
 use crate::outline::Outline;
+use crate::pausable_search;
 use crate::plot::{PlotData, PlotQuery};
 use crate::publish::{Download, Product};
 use crate::reports::{Question, RowDetails};
@@ -18,7 +19,7 @@ use crate::table_page::{TablePage, TableQuery};
 use crate::vocabulary::{Vocabulary, vocabulary};
 use crate::workspace::{Focus, Workspace};
 use engine::base::problem::Problems;
-use engine::base::progress::Progress;
+use report::page::project_of_page;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
@@ -26,12 +27,8 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    /// Is told how far a search has come, from 0 to 1. Returns whether it should stop.
-    #[wasm_bindgen(js_namespace = engineHost, js_name = watchSearch)]
-    fn watch_search(share_done: f64) -> bool;
-
-    #[wasm_bindgen(js_namespace = engineHost, js_name = notePanic)]
-    fn note_panic(message: String);
+    #[wasm_bindgen(js_name = notePanic)]
+    fn note_panic(message: &str);
 }
 
 type Answer<T> = Result<Ts<T>, JsValue>;
@@ -73,7 +70,7 @@ pub struct Engine(Workspace);
 impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
-        std::panic::set_hook(Box::new(|panic| note_panic(panic.to_string())));
+        std::panic::set_hook(Box::new(|panic| note_panic(panic.payload_as_str().unwrap_or("a bug"))));
         Self::default()
     }
 
@@ -97,6 +94,15 @@ impl Engine {
     pub fn unzip(&self, bytes: &[u8], most_bytes: u32) -> Result<Option<Ts<Imported>>, JsValue> {
         let files = archive::unzip(bytes, most_bytes.into()).map_err(Problems::from).transpose();
         files.map(|files| answer(files.map(|files| Imported { files, notes: Vec::new() }))).transpose()
+    }
+
+    /// `suite` is the JSON that a page hands over.
+    #[wasm_bindgen(js_name = projectOfPage)]
+    pub fn project_of_page(&self, suite: &str) -> Answer<Imported> {
+        answer(project_of_page(suite).map(|project| Imported {
+            files: project.files.into_iter().map(|(path, text)| ProjectFile::new(path, text)).collect(),
+            notes: project.notes,
+        }))
     }
 
     pub fn contents(&self, setup: Ts<Setup>) -> Answer<Contents> {
@@ -144,19 +150,20 @@ impl Engine {
         answer(self.0.answer(&read(&question)?))
     }
 
-    pub fn search(&self, search: Ts<Search>) -> Answer<SearchResult> {
-        answer(self.0.search(&read(&search)?, &Progress::watched_by(ask_whether_to_stop)))
+    #[wasm_bindgen(js_name = prepareSearch)]
+    pub fn prepare_search(&self, search: Ts<Search>) -> Result<(), JsValue> {
+        pausable_search::prepare(self.0.copy(), read(&search)?);
+        Ok(())
+    }
+
+    /// `runSearch` must be called before this.
+    #[wasm_bindgen(js_name = searchResult)]
+    pub fn search_result(&self) -> Answer<SearchResult> {
+        answer(pausable_search::result())
     }
 
     pub fn publish(&self, product: Ts<Product>) -> Answer<Download> {
         answer(self.0.publish(&read(&product)?))
-    }
-}
-
-fn ask_whether_to_stop(progress: &Progress) {
-    let (done, total) = progress.done_and_total();
-    if watch_search(done as f64 / total.max(1) as f64) {
-        progress.interrupt();
     }
 }
 

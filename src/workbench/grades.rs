@@ -38,7 +38,11 @@ impl Workspace {
             readings: report.suites.iter().map(|suite| suite.totals.readings).sum(),
             counts: report.results.iter().find(|result| result.not_run.is_none()).map(|result| result.counts),
             is_blank,
-            are_odds_rejected: report.results.iter().flat_map(|result| &result.odds).any(|odds| odds.verdict == Verdict::Rejected),
+            are_odds_rejected: report
+                .results
+                .iter()
+                .flat_map(|result| &result.odds)
+                .any(|odds| odds.verdict == Verdict::Rejected),
             remarks: Report::new(&self.focus.suite, &Problems::default(), |screen| {
                 report::check::show_remarks(screen, &report)
             }),

@@ -15,6 +15,7 @@ mod graded_rows;
 mod grades;
 mod notices;
 mod outline;
+mod pausable_search;
 mod plot;
 mod publish;
 mod reports;

@@ -1,15 +1,14 @@
-// Pages in headless Chromium, which CHROMIUM names if it is not on PATH.
+// Pages in headless Chromium.
 // If SCREENSHOTS names a folder, each test leaves a picture of its page there.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launchChromium, MARKUP, SCREENS } from "./chromium.js";
 import { bundledProject, folderWith } from "./folder.js";
 
-export const MARKUP = '<img src=x onerror="document.title=1"></script><b>bold</b>';
-const SCREENS = { desktop: { viewport: { width: 1280, height: 800 } }, phone: { viewport: { width: 390, height: 700 }, hasTouch: true } };
+export { MARKUP };
 
 export const project = bundledProject({ "fixtures/clock/noted.csv": `life,damage,touches,note,fighter\n9,3,3,"${MARKUP.replaceAll('"', '""')} me@example.com",Ryu\n` });
 

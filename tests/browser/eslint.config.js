@@ -5,6 +5,6 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["src/report/page/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["src/report/page/**", "tests/browser/**", "benches/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/**", "benches/**"], languageOptions: { globals: globals.node } },
 ];

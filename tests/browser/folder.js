@@ -1,7 +1,7 @@
 // A temporary folder in which to run the binary: the debug build, unless THEORYCHECK gives another path.
 // A relative path starts from the top of the repository.
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -19,6 +19,7 @@ export function folderWith(files) {
   const folder = {
     path: (name) => join(root, name),
     run: (...words) => spawnSync(binary, words, { cwd: root, encoding: "utf8", maxBuffer: 1 << 26 }),
+    read: (name) => readFileSync(join(root, name), "utf8"),
     write(name, text) {
       mkdirSync(dirname(join(root, name)), { recursive: true });
       writeFileSync(join(root, name), text);

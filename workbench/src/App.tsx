@@ -1,4 +1,5 @@
 // The frame around every screen.
+import { actionEngine } from "./engine/client";
 import { Formula } from "./formula/Formula";
 import { Menu } from "./parts/controls";
 import { Notices } from "./parts/reports";
@@ -37,7 +38,14 @@ export function App() {
           </>
         )}
       </div>
-      {pendingActions.value > 0 && <div class="busy">Working…</div>}
+      {pendingActions.value > 0 && (
+        <div class="busy">
+          Working…{" "}
+          <button class="link" onClick={() => actionEngine.cancel?.()}>
+            Cancel
+          </button>
+        </div>
+      )}
       {isDraggingFile.value && (
         <div class="dragging">{work.value ? "Drop it to start new work. This work is kept." : "Drop it anywhere"}</div>
       )}
@@ -99,8 +107,8 @@ function Bench({ work }: { work: Work }) {
       </div>
       <aside>
         <PlotPane key={work.suite} work={work} isHidden={isNarrow.value && tab.value !== "Plot"} />
-        {selection.value && <RowPanel work={work} selected={selection.value} />}
       </aside>
+      {selection.value && <RowPanel work={work} selected={selection.value} />}
     </main>
   );
 }

@@ -95,7 +95,11 @@ function stepAfterGrades(
 export function Score({ work }: { work: Work }) {
   const { value: graded, notices, isStale } = grades.value;
   if (!graded)
-    return <div class="score">{isStale ? <span class="quiet">Reading…</span> : <Notices notices={notices} />}</div>;
+    return (
+      <div class="score" aria-busy={isStale}>
+        {isStale ? <span class="quiet">Reading…</span> : <Notices notices={notices} />}
+      </div>
+    );
   const { counts } = graded;
   const { sentence, buttons } = nextStep(work, graded);
   const shownGrades = GRADES.filter((grade, index) => index < 3 || counts?.[grade]);

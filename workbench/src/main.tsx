@@ -3,6 +3,7 @@ import { render } from "preact";
 import "../../src/report/page/theme.css";
 import { App } from "./App";
 import { listenForFiles } from "./start/dropping";
+import { askPageForSuite } from "./start/from-page";
 import "./style.css";
 import { vocabulary } from "./work/answers";
 import { act, redo, saving, showWork, undo, work } from "./work/state";
@@ -40,6 +41,7 @@ effect(() => {
   document.title = work.value ? `${work.value.title} – theorycheck` : "theorycheck workbench";
 });
 listenForFiles();
+askPageForSuite();
 followAddress();
 render(<App />, document.getElementById("app") ?? document.body);
 

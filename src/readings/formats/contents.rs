@@ -181,7 +181,7 @@ pub fn preview(set: &Set, wanted: &Wanted) -> Result<Preview, Problems> {
 /// All the rows that a command would read. Returns `None` for JSON and for a log, which are not made of cells.
 pub fn text_table(set: &Set, wanted: &Wanted) -> Result<Option<TextTable>, Problem> {
     let file = OpenedFile::open(set, wanted)?;
-    if matches!(file.set.format, Format::Log | Format::Json | Format::JsonLines) {
+    if set.format == Format::Log || matches!(file.set.format, Format::Json | Format::JsonLines) {
         return Ok(None);
     }
     let mut table = TextTable { separator: file.separator()?, ..TextTable::default() };

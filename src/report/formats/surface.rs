@@ -40,19 +40,20 @@ impl Tone {
     }
 }
 
-/// The cards as one table. Its first column holds their titles and notes.
+/// The cards as one table, whose last column holds their notes. Cards with titles get a first column for those.
 pub(super) fn cards_as_table<'a>(columns: &[Column<'a>], cards: &[Card]) -> Table<'a> {
-    let about = |card: &Card| {
-        joined(
-            [&card.title, &card.detail].into_iter().chain(&card.notes).filter(|text| !text.is_empty()),
-            "\n",
-        )
-    };
-    let mut table = Table::new([Column::text("reading")].into_iter().chain(columns.iter().copied()));
+    let has_titles = cards.iter().any(|card| !card.title.is_empty());
+    let title_column = has_titles.then_some(Column::text("reading"));
+    let mut table = Table::new(title_column.iter().chain(columns).copied().chain([Column::text("")]));
     for card in cards {
-        let mut first_cell = about(card);
+        let mut title = format!("{}\n{}", card.title, card.detail);
+        let mut notes = joined(&card.notes, "\n");
         for row in &card.rows {
-            table.rows.push([std::mem::take(&mut first_cell)].into_iter().chain(row.cells.clone()).collect());
+            let mut cells = Vec::from_iter(has_titles.then(|| std::mem::take(&mut title)));
+            cells.extend_from_slice(&row.cells);
+            cells.resize(table.columns.len() - 1, String::new());
+            cells.push(std::mem::take(&mut notes));
+            table.rows.push(cells);
         }
     }
     table

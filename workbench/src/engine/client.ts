@@ -3,7 +3,8 @@ import type { Engine } from "../../generated/engine";
 import { EMPTY_PROJECT, type Project } from "../work/model";
 import { Failure } from "./failure";
 import { engineModule } from "./module";
-import type { Method, Reply, Request } from "./protocol";
+import type { Message, Method, Reply, Request } from "./protocol";
+import { raiseStopSignal } from "./stop-signal";
 import EngineWorker from "./worker?worker&inline";
 
 /** An answer that is no longer wanted gets this long to come, since a new worker must be sent every file again. */
@@ -20,6 +21,9 @@ class EngineClient {
   /** What the worker has been sent so far. */
   private sent = EMPTY_PROJECT;
   private lastCall: Promise<unknown> = Promise.resolve();
+
+  /** Ends the request that is running, if there is one. */
+  cancel: (() => void) | undefined;
 
   call<Name extends Method>(
     project: Project,
@@ -38,13 +42,19 @@ class EngineClient {
     return result;
   }
 
+  /** The search ends soon, with the best that it has found. */
+  stopSearch(stopSignal: string): void {
+    raiseStopSignal(stopSignal);
+    this.worker?.postMessage({ kind: "stop" } satisfies Message);
+  }
+
   private async startedWorker(): Promise<Worker> {
     const module = await engineModule.catch((error: unknown) => {
       throw Failure.saying(`this browser cannot run the workbench; try a newer one (${String(error)})`);
     });
     if (!this.worker) {
       this.worker = new EngineWorker();
-      this.worker.postMessage(module);
+      this.worker.postMessage({ kind: "start", module } satisfies Message);
       this.sent = EMPTY_PROJECT;
     }
     return this.worker;
@@ -59,9 +69,9 @@ class EngineClient {
         this.worker = undefined;
         reject(failure);
       };
-      const abandonSoon = (): void => {
-        timer = window.setTimeout(() => giveUp(Failure.saying("this was cancelled")), MILLISECONDS_OF_PATIENCE);
-      };
+      const cancel = (): void => giveUp(Failure.saying("this was cancelled"));
+      const abandonSoon = (): void => void (timer = window.setTimeout(cancel, MILLISECONDS_OF_PATIENCE));
+      this.cancel = cancel;
       signal?.addEventListener("abort", abandonSoon, { signal: answered.signal });
       worker.onerror = (event) => giveUp(crash(event.message));
       worker.onmessage = ({ data: reply }: MessageEvent<Reply>) => {
@@ -70,9 +80,10 @@ class EngineClient {
         else if (reply.kind === "refused") reject(new Failure(reply.notices));
         else giveUp(crash(reply.cause));
       };
-      worker.postMessage(request);
+      worker.postMessage({ kind: "request", request } satisfies Message);
     });
     return answer.finally(() => {
+      this.cancel = undefined;
       answered.abort();
       clearTimeout(timer);
     });
@@ -81,7 +92,7 @@ class EngineClient {
 
 function crash(cause: string): Failure {
   return Failure.saying(
-    `the engine had to stop (${cause}). Your work is safe. Undo your last change, or try fewer readings`,
+    `the engine had to stop (${cause}). Your work is safe, but this file or formula may be too much for the browser`,
   );
 }
 

@@ -1,11 +1,13 @@
-// The engine as the build embeds it: gzipped, and in base64.
+// The engine as the build embeds it: compressed with zstd, and in base64.
+import { decompress } from "fzstd";
 
 async function compile(): Promise<WebAssembly.Module> {
+  // The first screen is drawn meanwhile.
+  await new Promise((resolve) => setTimeout(resolve));
   const binary = atob(document.getElementById("engine")?.textContent ?? "");
-  const gzipped = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) gzipped[index] = binary.charCodeAt(index);
-  const stream = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compile(await new Response(stream).arrayBuffer());
+  const compressed = new Uint8Array(binary.length);
+  for (let index = 0; index < binary.length; index++) compressed[index] = binary.charCodeAt(index);
+  return WebAssembly.compile(decompress(compressed) as Uint8Array<ArrayBuffer>);
 }
 
 /** All the workers share it. */

@@ -13,6 +13,9 @@ export interface Request {
   stopSignal?: string;
 }
 
+export type Message =
+  { kind: "start"; module: WebAssembly.Module } | { kind: "request"; request: Request } | { kind: "stop" };
+
 export type Reply =
   | { kind: "progress"; share: number }
   | { kind: "value"; value: unknown }

@@ -1,7 +1,7 @@
-// Tells a busy worker to stop. It cannot take a message while it works, and shared memory needs special headers from
-// the host. But it can ask at any time whether a blob's address is still valid.
+// Tells a search to stop in a browser that cannot pause it. The worker can then take no message, and shared memory
+// needs special headers from the host. But the worker can ask at any time whether a blob's address is still valid.
 
-export const newStopSignal = (): string => URL.createObjectURL(new Blob([" "]));
+export const newStopSignal = (): string => URL.createObjectURL(new Blob([" "], { type: "text/plain" }));
 
 export const raiseStopSignal = (signal: string): void => URL.revokeObjectURL(signal);
 

@@ -1,38 +1,29 @@
-// Runs the engine. Its first message is the compiled module, and each later one is a request.
-import { Engine, initSync, type Refusal } from "../../generated/engine";
-import type { Reply, Request } from "./protocol";
-import { isRaised } from "./stop-signal";
+// Runs the engine.
+import { Engine, initSync, type InitOutput, type Refusal } from "../../generated/engine";
+import type { Message, Reply, Request } from "./protocol";
+import { runPausably, tellSearchToStop } from "./search-host";
 
-const MILLISECONDS_BETWEEN_LOOKS = 150;
-
-let engine: Engine | undefined;
-let stopSignal: string | undefined;
-let nextLook = 0;
+let started: { engine: Engine; exports: InitOutput } | undefined;
 let panicMessage: string | undefined;
+
+// src/workbench/bindings.rs calls this.
+Object.assign(globalThis, { notePanic: (message: string) => (panicMessage = message) });
 
 const reply = (message: Reply): void => postMessage(message);
 
-// What src/workbench/bindings.rs imports.
-const engineHost = {
-  watchSearch(share: number): boolean {
-    if (performance.now() < nextLook) return false;
-    reply({ kind: "progress", share });
-    const shouldStop = stopSignal !== undefined && isRaised(stopSignal);
-    nextLook = performance.now() + MILLISECONDS_BETWEEN_LOOKS;
-    return shouldStop;
-  },
-  notePanic(message: string): void {
-    panicMessage = message;
-  },
-};
-Object.assign(globalThis, { engineHost });
-
-function run(engine: Engine, request: Request): unknown {
+async function run(request: Request): Promise<unknown> {
+  if (!started) throw new Error("the engine did not start");
+  const { engine, exports } = started;
   for (const [path, bytes] of request.files) engine.setFile(path, bytes);
   if (request.focus) engine.setFocus(request.focus);
-  // A browser that cannot read the signal would otherwise stop every search at once.
-  stopSignal = request.stopSignal && !isRaised(request.stopSignal) ? request.stopSignal : undefined;
+  if (request.method === "searchResult") await runPausably(exports.runSearch, request.stopSignal);
   return (engine[request.method] as (...args: unknown[]) => unknown).apply(engine, request.args);
+}
+
+async function handle(message: Message): Promise<void> {
+  if (message.kind === "start") started = { exports: initSync({ module: message.module }), engine: new Engine() };
+  else if (message.kind === "stop") tellSearchToStop();
+  else reply({ kind: "value", value: await run(message.request) });
 }
 
 const isRefusal = (thrown: unknown): thrown is Refusal => thrown instanceof Object && "notices" in thrown;
@@ -43,17 +34,10 @@ function causeOf(thrown: unknown): string {
   return panicMessage ?? (isOutOfMemory ? "it ran out of memory" : String(thrown));
 }
 
-onmessage = ({ data }: MessageEvent<WebAssembly.Module | Request>) => {
-  try {
-    if (engine) {
-      reply({ kind: "value", value: run(engine, data as Request) });
-    } else {
-      initSync({ module: data });
-      engine = new Engine();
-    }
-  } catch (thrown) {
+onmessage = ({ data }: MessageEvent<Message>) => {
+  handle(data).catch((thrown: unknown) => {
     reply(
       isRefusal(thrown) ? { kind: "refused", notices: thrown.notices } : { kind: "crashed", cause: causeOf(thrown) },
     );
-  }
+  });
 };

@@ -48,7 +48,9 @@ function LivePlot({
     return notices.length > 0 ? (
       <Notices notices={notices} />
     ) : (
-      <p class="quiet empty">{isStale ? "Working…" : "Your readings are plotted here, once they can be read."}</p>
+      <p class="quiet empty" aria-busy={isStale}>
+        {isStale ? "Working…" : "Your readings are plotted here, once they can be read."}
+      </p>
     );
   }
   const outputs = outline.value.value?.outputs ?? [];
@@ -151,7 +153,7 @@ function Figure({ chart }: { chart: Chart }) {
     holder.current?.replaceChildren(plot);
   }, [chart, width, selected]);
 
-  const open = (spot: Spot | undefined): void => void (spot && (selection.value = { key: spot.key }));
+  const open = (spot: Spot | undefined): void => void (spot && (selection.value = { key: spot.key, isFromPlot: true }));
   const onKeyDown = (event: KeyboardEvent): void => {
     const direction = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     if (!direction) return;

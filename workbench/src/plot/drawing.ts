@@ -117,9 +117,9 @@ export function draw(chart: Chart, spots: Spot[], width: number, selected: RowKe
       ),
       Plot.dot(spots.filter(isMiss), {
         ...position,
-        r: r + 0.5,
+        r: r + 1.5,
         symbol: "times",
-        stroke: paint,
+        stroke: (spot: Spot) => (spot.grade === "lenient" ? "var(--lenient)" : "var(--failed)"),
         strokeWidth: 2,
         className: "misses",
       }),

@@ -1,7 +1,7 @@
 // Marking each column as an input, an output or unused, and naming it.
 import type { Column, Setup, Use } from "../../generated/engine";
 import { TextBox } from "../parts/controls";
-import { markColumn } from "./setup-edits";
+import { makeOnlyOutput, markColumn } from "./setup-edits";
 
 const USES: [Use, string][] = [
   ["input", "Input"],
@@ -11,6 +11,7 @@ const USES: [Use, string][] = [
 
 export function Columns({ setup }: { setup: Setup }) {
   if (setup.columns.length === 0) return null;
+  const outputs = setup.columns.filter(({ role }) => role === "output");
   return (
     <>
       <h2>Are the columns marked right?</h2>
@@ -28,6 +29,16 @@ export function Columns({ setup }: { setup: Setup }) {
           <ColumnRow key={column.title} column={column} />
         ))}
       </div>
+      {outputs.length > 1 && (
+        <div class="row">
+          <span class="quiet">Each output gets a formula of its own. Do you want just one?</span>
+          {outputs.map(({ title }) => (
+            <button key={title} onClick={() => void makeOnlyOutput(title)}>
+              Only {title}
+            </button>
+          ))}
+        </div>
+      )}
     </>
   );
 }

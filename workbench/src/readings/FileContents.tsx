@@ -10,12 +10,12 @@ import { changeOptions, chooseTable } from "./setup-edits";
 export function FileContents({ work, setup }: { work: Work; setup: Setup }) {
   // Looking through a large workbook is slow, and only a new file or new options can change what is found.
   const source = useMemo(() => work, [work.files.get(setup.path), JSON.stringify(setup.options)]);
-  const { value: contents } = useAnswer(reportEngine, source, "contents", source.setup ?? setup);
-  if (!contents) return null;
+  const { value: contents, isStale } = useAnswer(reportEngine, source, "contents", source.setup ?? setup);
+  if (!contents) return <div aria-busy={isStale} />;
   const isLog = setup.options.line !== undefined;
   return (
     <>
-      {(contents.choices.length > 1 || contents.choices[0]?.isChosen === false) && (
+      {(contents.choices.length > 1 || (!isLog && contents.choices[0]?.isChosen === false)) && (
         <Choices
           title={isLog ? "Which lines are your readings?" : "Which table has your readings?"}
           choices={contents.choices}

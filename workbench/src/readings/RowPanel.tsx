@@ -10,11 +10,11 @@ import { type Selection, selection } from "../work/view";
 
 export function RowPanel({ work, selected }: { work: Work; selected: Selection }) {
   const panel = useRef<HTMLElement>(null);
+  const isFromPlot = "key" in selected && selected.isFromPlot;
   useEffect(() => {
     const opener = document.activeElement;
     // The plot keeps the focus, so that the arrow keys can go on to the next point.
-    if (!opener?.closest(".plot")) panel.current?.focus();
-    panel.current?.scrollIntoView({ block: "nearest" });
+    if (!isFromPlot) panel.current?.focus();
     return () => {
       if (opener instanceof HTMLElement && document.activeElement === document.body)
         opener.focus({ preventScroll: true });
@@ -27,7 +27,7 @@ export function RowPanel({ work, selected }: { work: Work; selected: Selection }
       : "A new reading";
   return (
     <section
-      class="row-panel"
+      class={isFromPlot ? "row-panel from-plot" : "row-panel"}
       ref={panel}
       tabIndex={-1}
       aria-label={title}
@@ -48,7 +48,12 @@ export function RowPanel({ work, selected }: { work: Work; selected: Selection }
 
 function ExistingRow({ work, rowKey, column }: { work: Work; rowKey: RowKey; column?: number }) {
   const { value: details, notices, isStale } = useAnswer(liveEngine, work, "row", rowKey);
-  if (!details) return <Notices notices={notices} />;
+  if (!details)
+    return (
+      <div aria-busy={isStale}>
+        <Notices notices={notices} />
+      </div>
+    );
   const { cells, problems } = details.row;
   return (
     <>

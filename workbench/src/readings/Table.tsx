@@ -31,10 +31,10 @@ export function Table({ work, children }: { work: Work; children: ComponentChild
   } = useAnswer(liveEngine, work, "table", { set, filter, start, count: ROWS_PER_PAGE });
   if (!page || page.headings.length === 0) {
     return (
-      <>
+      <div aria-busy={isStale}>
         {!work.setup?.notices.length && <Notices notices={notices} />}
         <div class="row">{children}</div>
-      </>
+      </div>
     );
   }
   const hasGrades = page.rows.some((row) => row.grade !== undefined);

@@ -21,6 +21,13 @@ export function markColumn(title: string, changed: Partial<Mark>): Promise<boole
   });
 }
 
+/** The other outputs go back to being guessed, so one that follows from this output is left out. */
+export function makeOnlyOutput(title: string): Promise<boolean> {
+  return changeSetup(({ marks }) => ({
+    marks: marks.map((mark) => (mark.role === "output" && mark.title !== title ? { ...mark, role: undefined } : mark)),
+  }));
+}
+
 export function chooseTable({ options, output }: TableChoice): Promise<boolean> {
   const marks: Mark[] = output === undefined ? [] : [{ title: output, role: "output", name: undefined }];
   return changeSetup(() => ({ options, marks, columns: [] }));

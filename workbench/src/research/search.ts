@@ -3,7 +3,7 @@ import { computed, effect, signal } from "@preact/signals";
 import type { Notice, Search, SearchResult } from "../../generated/engine";
 import { searchEngine } from "../engine/client";
 import { noticesOf } from "../engine/failure";
-import { newStopSignal, raiseStopSignal } from "../engine/stop-signal";
+import { newStopSignal } from "../engine/stop-signal";
 import type { Work } from "../work/model";
 import { work } from "../work/state";
 import { chosenTab } from "../work/view";
@@ -36,29 +36,31 @@ export function startSearch(search: Search): void {
   };
   run.value = { search, startedFrom, startedAt: Date.now(), share: 0, isStopping: false, stopSignal, cancelling };
   chosenTab.value = "Research";
+  const onProgress = (share: number): void => {
+    update({ share });
+    // Stop may have been pressed before the worker had begun.
+    if (run.value?.isStopping) searchEngine.stopSearch(stopSignal);
+  };
+  const options = { signal: cancelling.signal, stopSignal, onProgress };
   searchEngine
-    .call(startedFrom, "search", [search], {
-      signal: cancelling.signal,
-      stopSignal,
-      onProgress: (share) => update({ share }),
-    })
+    .call(startedFrom, "prepareSearch", [search], options)
+    .then(() => searchEngine.call(startedFrom, "searchResult", [], options))
     .then(
       (result) => update({ outcome: { result } }),
       (thrown: unknown) => update({ outcome: { notices: noticesOf(thrown) } }),
     );
 }
 
-/** The search ends soon, with the best that it has found. */
 export function stopSearch(): void {
   if (!run.value) return;
-  raiseStopSignal(run.value.stopSignal);
+  searchEngine.stopSearch(run.value.stopSignal);
   run.value = { ...run.value, isStopping: true };
 }
 
 export function dismissSearch(): void {
   const dismissed = run.peek();
   if (!dismissed) return;
-  raiseStopSignal(dismissed.stopSignal);
+  searchEngine.stopSearch(dismissed.stopSignal);
   dismissed.cancelling.abort();
   run.value = undefined;
 }

@@ -6,7 +6,8 @@ import { work } from "./state";
 export type Tab = "Readings" | "Plot" | "Formula" | "Research" | "Publish";
 
 /** The row that is open, or the set that a new row is for. `column` is the cell to put the cursor in. */
-export type Selection = { key: RowKey; column?: number } | { newRowIn: number; headings: string[] };
+export type Selection =
+  { key: RowKey; column?: number; isFromPlot?: boolean } | { newRowIn: number; headings: string[] };
 
 // The style sheet uses the same width.
 const narrowScreen = matchMedia("(width < 62rem)");

@@ -6,7 +6,9 @@ use crate::formats::grid::{GridRow, Table};
 use engine::base::problem::Problem;
 use engine::base::source::Source;
 use engine::base::wording::counted;
-use parse_wiki_text_2::{Configuration, Node, Positioned, TableCell, TableCellType, TableRow};
+use parse_wiki_text::{Configuration, Node, Positioned, TableCell, TableCellType, TableRow};
+#[cfg(not(target_family = "wasm"))]
+use parse_wiki_text_2 as parse_wiki_text;
 use std::collections::BTreeMap;
 
 /// HTML has the same limit.
@@ -16,13 +18,23 @@ pub(super) fn tables(text: &str) -> Vec<Table> {
     table_sources(text).into_iter().map(parse_table).collect()
 }
 
+#[cfg(not(target_family = "wasm"))]
+fn parse(text: &str) -> Vec<Node<'_>> {
+    Configuration::default().parse(text).map(|output| output.nodes).unwrap_or_default()
+}
+
+#[cfg(target_family = "wasm")]
+fn parse(text: &str) -> Vec<Node<'_>> {
+    Configuration::default().parse(text).nodes
+}
+
 fn parse_table(written: TableSource) -> Table {
     let source = Source::new("", written.text);
     let line_in_file = |offset: usize| {
         let line = source.place(offset).line.unwrap_or(1) as usize;
         written.lines[line.min(written.lines.len()) - 1]
     };
-    let nodes = Configuration::default().parse(&source.text).map(|output| output.nodes).unwrap_or_default();
+    let nodes = parse(&source.text);
     // The parser moves stray text from between the rows to before the table, so the table need not be the first node.
     let mut table = match nodes.iter().find(|node| matches!(node, Node::Table { .. })) {
         Some(Node::Table { rows, .. }) => lay_out_rows(rows, &source.text, &line_in_file),
