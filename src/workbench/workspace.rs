@@ -7,6 +7,7 @@ use engine::base::problem::Problems;
 use engine::files::{Files, MemoryFiles};
 use project::config::Project;
 use project::plan::{Plan, Purpose, ReadySuite, Request, RequestedVersion};
+use readings::ReadingMemory;
 use serde::Deserialize;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -30,13 +31,14 @@ pub struct Workspace {
     plan: OnceCell<Plan>,
     rows: OnceCell<GradedRows>,
     pub(crate) cached_table: RefCell<Option<CachedTable>>,
+    memory: Arc<ReadingMemory>,
 }
 
 impl Workspace {
     /// With no bytes, the file is removed.
     pub fn set_file(&mut self, path: String, bytes: Option<Arc<[u8]>>) {
         if !path.ends_with(".formula") {
-            self.cached_table.take();
+            self.forget_readings();
         }
         match bytes {
             Some(bytes) => self.contents.insert(path, bytes),
@@ -47,10 +49,15 @@ impl Workspace {
 
     pub fn set_focus(&mut self, focus: Focus) {
         if focus.suite != self.focus.suite || focus.setup != self.focus.setup {
-            self.cached_table.take();
+            self.forget_readings();
         }
         self.focus = focus;
         self.forget_grades();
+    }
+
+    fn forget_readings(&mut self) {
+        self.cached_table.take();
+        self.memory = Arc::default();
     }
 
     fn forget_grades(&mut self) {
@@ -60,7 +67,12 @@ impl Workspace {
 
     /// A copy to try changes in.
     pub(crate) fn copy(&self) -> Self {
-        Self { contents: self.contents.clone(), focus: self.focus.clone(), ..Self::default() }
+        Self {
+            contents: self.contents.clone(),
+            focus: self.focus.clone(),
+            memory: self.memory.clone(),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn text(&self, path: &str) -> Option<&str> {
@@ -91,7 +103,11 @@ impl Workspace {
     }
 
     pub(crate) fn plan_for(&self, request: &Request) -> Plan {
-        Plan::new(&self.files_without_snapshots(), request)
+        let mut plan = Plan::new(&self.files_without_snapshots(), request);
+        for suite in plan.suites.iter_mut().filter(|suite| suite.config.name == self.focus.suite) {
+            suite.reader.memory = Some(self.memory.clone());
+        }
+        plan
     }
 
     /// The plan for grading the open version. If that has a mistake, its suite has readings but no versions.

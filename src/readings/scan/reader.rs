@@ -1,6 +1,7 @@
 //! Handing the jobs of reading out to threads, and putting their results back in order.
 
 use super::history::{History, HistoryFiller};
+use super::memory::ReadingMemory;
 use crate::formats::{self, Job, Jobs, Patterns, Piece, finished_job, single_job};
 use crate::rows::RowReader;
 use crate::sets::{CHUNK_BYTES, Set};
@@ -36,6 +37,8 @@ pub struct Reader {
     pub rows: RowReader,
     patterns: Option<Arc<Patterns>>,
     history: Arc<History>,
+    /// With this, a set is read only once.
+    pub memory: Option<Arc<ReadingMemory>>,
 }
 
 impl Reader {
@@ -45,7 +48,7 @@ impl Reader {
         patterns: Option<Arc<Patterns>>,
         history: History,
     ) -> Result<Self, Problems> {
-        Ok(Self { rows: RowReader::new(files, schema)?, patterns, history: Arc::new(history) })
+        Ok(Self { rows: RowReader::new(files, schema)?, patterns, history: Arc::new(history), memory: None })
     }
 
     /// Calls `work` on each batch, in parallel, and `gather` on each part of a set, in order.
@@ -107,7 +110,15 @@ impl Reader {
     }
 
     fn jobs_of_set(&self, set: &Arc<Set>) -> Jobs {
-        let jobs = formats::jobs(set, self.rows.for_set(set), self.patterns.as_ref());
+        let from_file = || formats::jobs(set, self.rows.for_set(set), self.patterns.as_ref());
+        let jobs = match &self.memory {
+            Some(memory) => {
+                let pieces =
+                    memory.pieces(set, &self.rows.schema, || from_file().flat_map(|job| job()).collect());
+                Box::new(pieces.into_iter().map(finished_job))
+            }
+            None => from_file(),
+        };
         if self.history.0.is_empty() {
             return jobs;
         }

@@ -128,7 +128,8 @@ export class Workbench {
   async search(name) {
     await this.goTo("Research");
     await this.button(name, ".offers").click();
-    await this.page.locator(".search h2", { hasText: /found|could not/ }).waitFor({ timeout: LONGEST_SEARCH_MILLISECONDS });
+    const hasEnded = () => /found|could not/.test(document.querySelector(".search h2")?.textContent);
+    await this.page.waitForFunction(hasEnded, null, { polling: 20, timeout: LONGEST_SEARCH_MILLISECONDS });
     const [code = ""] = await this.page.locator(".search pre").allTextContents();
     return code.trim();
   }

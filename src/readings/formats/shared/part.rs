@@ -16,6 +16,7 @@ pub fn is_about_summary(problem: &Problem) -> bool {
 
 /// The readings and problems of some consecutive rows of one set. `T` is a batch as it was read, or whatever a scan
 /// has made of it.
+#[derive(Clone)]
 pub struct Piece<T = Batch> {
     pub set: Arc<Set>,
     pub batches: Vec<T>,
