@@ -106,4 +106,4 @@ for (const fileName of ["hits.csv", "hits.xlsx"]) {
   await measureEditing(10_000, fileName, 200);
   await measureEditing(100_000, fileName, 1000);
 }
-for (const problem of [madeUpHits, ...BUNDLED_SUITES, ...KEPT_FILES]) await measureDiscover(problem);
+for (const problem of [madeUpHits, ...BUNDLED_SUITES, ...KEPT_FILES.filter(({ isMissing }) => !isMissing)]) await measureDiscover(problem);

@@ -19,6 +19,7 @@ use crate::table_page::{TablePage, TableQuery};
 use crate::vocabulary::{Vocabulary, vocabulary};
 use crate::workspace::{Focus, Workspace};
 use engine::base::problem::Problems;
+use readings::Evidence;
 use report::page::project_of_page;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -36,16 +37,27 @@ type Answer<T> = Result<Ts<T>, JsValue>;
 #[derive(Deserialize, Tsify)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Edit {
+    /// Starts a project from a file. `isMadeUp` says that its readings were not seen in a game.
+    Start {
+        file: ProjectFile,
+        #[serde(rename = "isMadeUp")]
+        is_made_up: bool,
+    },
+    /// Opens a project that came from elsewhere.
+    Open,
     /// With `afresh`, the table and the output are guessed.
     SetUp {
-        setup: Setup,
+        setup: Box<Setup>,
         afresh: bool,
+    },
+    ReplaceSource {
+        file: ProjectFile,
     },
     Correct {
         correction: Correction,
     },
     OpenSuite {
-        name: Option<String>,
+        name: String,
     },
     CopyVersion,
     RemoveVersion,
@@ -112,10 +124,21 @@ impl Engine {
     pub fn edit(&self, edit: Ts<Edit>) -> Answer<Changes> {
         let edit = read(&edit)?;
         answer(self.0.changes_from(|workspace| match edit {
-            Edit::SetUp { setup, afresh: true } => workspace.set_up_afresh(setup),
-            Edit::SetUp { setup, afresh: false } => workspace.set_up(setup),
+            Edit::SetUp { setup, afresh: true } => workspace.set_up_afresh(*setup),
+            Edit::SetUp { setup, afresh: false } => workspace.set_up(*setup),
+            Edit::Start { file, is_made_up } => {
+                let evidence = if is_made_up { Evidence::Synthetic } else { Evidence::Observed };
+                let setup = Setup::for_file(file.path, evidence);
+                workspace.write(&setup.path, file.bytes);
+                workspace.set_up_afresh(setup)
+            }
+            Edit::Open => {
+                workspace.restore_setup();
+                workspace.open_suite(None)
+            }
+            Edit::ReplaceSource { file } => workspace.replace_source(file.path, &file.bytes),
             Edit::Correct { correction } => workspace.correct(&correction),
-            Edit::OpenSuite { name } => workspace.open_suite(name.as_deref()),
+            Edit::OpenSuite { name } => workspace.open_suite(Some(&name)),
             Edit::CopyVersion => workspace.copy_open_version(),
             Edit::RemoveVersion => workspace.remove_open_version(),
             Edit::MakeCurrent => {

@@ -2,10 +2,10 @@
 
 use crate::setup::Setup;
 use crate::workspace::Workspace;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-#[derive(Serialize, Tsify)]
+#[derive(Serialize, Deserialize, Tsify)]
 pub struct ProjectFile {
     pub path: String,
     #[serde(with = "serde_bytes")]
@@ -26,6 +26,8 @@ pub struct Changes {
     suite: String,
     version: String,
     setup: Option<Setup>,
+    /// What to tell the user about them.
+    notes: Vec<String>,
 }
 
 impl Changes {
@@ -42,6 +44,7 @@ impl Changes {
             suite: after.focus.suite.clone(),
             version: after.focus.version.clone(),
             setup: after.focus.setup.clone(),
+            notes: after.notes.clone(),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Small edits to the open suite's config, which keep its comments and layout.
 
+use crate::setup::Setup;
 use crate::workspace::Workspace;
 use project::config::FILE_NAME;
+use readings::guess::identifier;
 use toml_edit::{DocumentMut, Item, TableLike, value};
 
 /// The keys of a `sets` entry that say where a table is in a file, or how that file is written.
@@ -19,11 +21,39 @@ impl Workspace {
     }
 
     pub(crate) fn make_open_version_current(&mut self) {
+        if let Some(setup) = &mut self.focus.setup {
+            setup.current = Some(self.focus.version.clone());
+        }
         let version = value(&self.focus.version);
         self.edit_suite(|suite| replace(suite, "current", version));
     }
 
-    /// Moves the entries that name the file `old` over to `new`, which holds just its table, as CSV.
+    /// Adds what `init` knows nothing of. A column that keeps its own name gets its heading as its label.
+    pub(crate) fn add_to_new_config(&mut self, setup: &Setup) {
+        self.edit_suite(|suite| {
+            for (key, text) in [("current", &setup.current), ("title", &setup.title)] {
+                if let Some(text) = text {
+                    replace(suite, key, value(text));
+                }
+            }
+            for column in &setup.columns {
+                let has_own_name =
+                    |name: &&String| **name != column.title && **name == identifier(&column.title);
+                let Some(name) = column.name.as_ref().filter(has_own_name) else { continue };
+                let group = if setup.outputs().contains(&column.title) { "outputs" } else { "inputs" };
+                let field = suite
+                    .get_mut(group)
+                    .and_then(Item::as_table_like_mut)
+                    .and_then(|group| group.get_mut(name));
+                if let Some(field) = field.and_then(Item::as_inline_table_mut) {
+                    field.insert("label", column.title.as_str().into());
+                    field.fmt();
+                }
+            }
+        });
+    }
+
+    /// Moves the entries that name the file `old` over to `new`, which holds just its table.
     pub(crate) fn point_sets_to_plain_table(&mut self, old: &str, new: &str, keeps_decimal: bool) {
         self.edit_suite(|suite| {
             let entries = suite.get_mut("sets").and_then(Item::as_array_of_tables_mut);

@@ -26,6 +26,8 @@ pub struct TableChoice {
     detail: String,
     pub options: ReadOptions,
     pub output: Option<String>,
+    /// Those of its columns, unless it is a grid or a kind of line.
+    titles: Vec<String>,
     is_chosen: bool,
 }
 
@@ -70,14 +72,23 @@ impl Contents {
 
 fn choice(label: String, detail: String, reading: &Suggestion) -> TableChoice {
     let options = ReadOptions::of(&reading.flags);
-    TableChoice { label, detail, options, output: reading.output.clone(), is_chosen: false }
+    TableChoice {
+        label,
+        detail,
+        options,
+        output: reading.output.clone(),
+        titles: Vec::new(),
+        is_chosen: false,
+    }
 }
 
 fn table_choice(table: &InspectedTable) -> TableChoice {
     let range = table.range.map(|range| range.to_string());
     let place = table.sheet.iter().chain(&range).chain(&table.reading.flags.rows).cloned();
     let label = joined(place.chain([counted(table.row_count, "row")]), ", ");
-    choice(label, joined(table.columns.iter().map(|column| &column.title), ", "), &table.reading)
+    let titles: Vec<String> = table.columns.iter().map(|column| column.title.clone()).collect();
+    let choice = choice(label, joined(&titles, ", "), &table.reading);
+    if choice.options.across.is_some() { choice } else { TableChoice { titles, ..choice } }
 }
 
 fn line_choice(InspectedLine { kind, reading }: &InspectedLine) -> TableChoice {

@@ -21,7 +21,9 @@ pub struct Grades {
     #[tsify(type = r#"Record<"exact" | "lenient" | "failed" | "error" | "skipped", number> | undefined"#)]
     counts: Option<Counts>,
     is_blank: bool,
-    are_odds_rejected: bool,
+    /// The worst verdict on the odds, if the formula has random results.
+    #[tsify(type = r#""untested" | "fits" | "doubtful" | "rejected" | undefined"#)]
+    odds: Option<&'static str>,
     remarks: Report,
     notices: Vec<Notice>,
 }
@@ -38,11 +40,7 @@ impl Workspace {
             readings: report.suites.iter().map(|suite| suite.totals.readings).sum(),
             counts: report.results.iter().find(|result| result.not_run.is_none()).map(|result| result.counts),
             is_blank,
-            are_odds_rejected: report
-                .results
-                .iter()
-                .flat_map(|result| &result.odds)
-                .any(|odds| odds.verdict == Verdict::Rejected),
+            odds: worst_verdict(&report).map(Verdict::name),
             remarks: Report::new(&self.focus.suite, &Problems::default(), |screen| {
                 report::check::show_remarks(screen, &report)
             }),
@@ -57,4 +55,11 @@ impl Workspace {
             .and_then(ReadyVersion::compiled)
             .is_some_and(|compiled| is_placeholder(compiled.program.formula()))
     }
+}
+
+fn worst_verdict(report: &project::check::Report) -> Option<Verdict> {
+    let is_given = |verdict: &Verdict| {
+        report.results.iter().flat_map(|result| &result.odds).any(|odds| odds.verdict == *verdict)
+    };
+    [Verdict::Rejected, Verdict::Doubtful, Verdict::Untested, Verdict::Fits].into_iter().find(is_given)
 }

@@ -29,6 +29,7 @@ pub struct PlotQuery {
 }
 
 #[derive(Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct PlotData {
     output: String,
     /// What the points can be plotted against, or coloured by.
@@ -36,6 +37,8 @@ pub struct PlotData {
     points: Vec<Point>,
     /// How many readings have this output. If there are more than the points, those are a sample.
     readings: usize,
+    /// Whether the formula reads a list, which is no axis but can change a prediction.
+    reads_list: bool,
 }
 
 #[derive(Serialize, Tsify)]
@@ -92,6 +95,7 @@ impl Workspace {
             axes: sources.iter().map(|source| empty_axis(suite, source)).collect(),
             points: Vec::new(),
             readings: readings.len(),
+            reads_list: (0..schema.inputs.len()).any(|input| is_list(schema, input) && is_read(suite, input)),
         };
         for (batch, sampled) in by_batch(sample(readings)) {
             let (set, whole) = &graded.batches[batch];
@@ -144,9 +148,8 @@ impl AxisValue {
 
 /// The inputs that hold one value, and then the formula's steps that come before any draw.
 fn axis_sources(schema: &Schema, program: Option<&Program>) -> Vec<Breakdown> {
-    let holds_one_value = |input: &usize| !matches!(schema.inputs[*input].kind, FieldKind::List(_));
     let mut sources: Vec<Breakdown> =
-        (0..schema.inputs.len()).filter(holds_one_value).map(Breakdown::Input).collect();
+        (0..schema.inputs.len()).filter(|input| !is_list(schema, *input)).map(Breakdown::Input).collect();
     let Some(formula) = program.map(Program::formula) else { return sources };
     let is_step = |name: &&String| {
         matches!(formula.definitions[*name].body, Body::Step(_))
@@ -163,12 +166,19 @@ fn axis_sources(schema: &Schema, program: Option<&Program>) -> Vec<Breakdown> {
     sources
 }
 
+fn is_list(schema: &Schema, input: usize) -> bool {
+    matches!(schema.inputs[input].kind, FieldKind::List(_))
+}
+
+fn is_read(suite: &ReadySuite, input: usize) -> bool {
+    suite.versions.iter().any(|version| version.reads(input))
+}
+
 fn empty_axis(suite: &ReadySuite, source: &Breakdown) -> Axis {
-    let is_read = |input: usize| suite.versions.iter().any(|version| version.reads(input));
     Axis {
         name: source.name(suite.schema()),
         is_step: matches!(source, Breakdown::Expression { .. }),
-        is_read: matches!(source, Breakdown::Input(input) if is_read(*input)),
+        is_read: matches!(source, Breakdown::Input(input) if is_read(suite, *input)),
         values: Vec::new(),
     }
 }

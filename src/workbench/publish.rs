@@ -3,9 +3,11 @@
 use crate::archive;
 use crate::blocks::Report;
 use crate::changes::ProjectFile;
+use crate::correction::ORIGINALS;
 use crate::workspace::Workspace;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
+use engine::base::wording::listed;
 use export::{Target, export};
 use project::check::{self, CheckSettings, check};
 use project::plan::{Plan, Purpose, ReadySuite, Request};
@@ -53,11 +55,12 @@ impl Workspace {
         plan.problems.extend(plan.suites.iter_mut().filter_map(ReadySuite::forget_private_keys));
         let mut warnings = plan.problems.clone();
         let bytes = export(plan.single_suite()?, target, None, &mut warnings)?;
-        // Python cannot import a module whose name has a dash.
-        let stem = if target == Target::Python {
-            self.focus.suite.replace('-', "_")
-        } else {
-            self.focus.suite.clone()
+        let stem = match target {
+            // The user's own workbook has the suite's name, and this must not be saved over it.
+            Target::Xlsx => format!("{}-calculator", self.focus.suite),
+            // Python cannot import a module whose name has a dash.
+            Target::Python => self.focus.suite.replace('-', "_"),
+            Target::Js | Target::Lua => self.focus.suite.clone(),
         };
         let report = Report::new(&self.focus.suite, &warnings, |_| Ok(()));
         Ok(Download { file: ProjectFile::new(format!("{stem}.{extension}"), bytes), report })
@@ -92,28 +95,24 @@ impl Workspace {
         if !accepted.contents.keys().any(|path| path.starts_with(".github/workflows/")) {
             accepted.write(WORKFLOW_PATH, workflow);
         }
+        accepted.store_setup();
         let plan = Plan::new(&accepted.all_files(), &Request::default());
         let settings = CheckSettings { keep: Some(0), keep_for_others: Some(0), ..CheckSettings::default() };
         let checked = check(&plan, &settings, &Progress::default());
         let had_snapshots = self.contents.keys().any(|path| path.starts_with("snapshots/"));
 
+        let originals = listed(self.contents.keys().filter(|path| path.starts_with(ORIGINALS)), "and");
         let errors = Problems { errors: checked.problems.errors.clone(), ..Problems::default() };
         let report = Report::new("", &errors, |screen| {
             if had_snapshots && !accepting.updates.is_empty() {
                 screen.say("Its snapshots now hold today's grades, which differ in these ways:")?;
                 report::accept::summary(screen, &accepting)?;
             }
-            for result in checked.results.iter().filter(|result| result.not_run.is_some()) {
+            if !originals.is_empty() {
                 screen
-                    .say(&format!("{} was not run, so its snapshots may be out of date.", result.label()))?;
+                    .say(&format!("It also holds your files from before their corrections: {originals}."))?;
             }
-            if checked.passed() {
-                return screen.say("The project passes `theorycheck check`.");
-            }
-            screen.say(&format!(
-                "The project does not pass `theorycheck check` yet. {}",
-                report::check::headline(&checked)
-            ))
+            screen.say(&verdict(&checked))
         });
         let bytes = archive::zip(accepted.contents.iter().map(|(path, bytes)| (path, &**bytes)))
             .map_err(|error| Problem::new(format!("the zip file could not be written: {error}")))?;
@@ -135,5 +134,19 @@ impl Workspace {
             self.set_file(update.name.clone(), text.map(|text| text.as_bytes().into()));
         }
         report
+    }
+}
+
+fn verdict(checked: &check::Report) -> String {
+    let not_run = checked.results.iter().filter(|result| result.not_run.is_some());
+    let not_run = listed(not_run.map(|result| result.label()), "and");
+    if !checked.passed() {
+        format!("The project does not pass `theorycheck check` yet. {}", report::check::headline(checked))
+    } else if not_run.is_empty() {
+        "The project passes `theorycheck check`.".to_owned()
+    } else {
+        format!(
+            "Its formulas pass. But the workbench cannot run {not_run}. If you changed any readings, run `theorycheck accept` in the project."
+        )
     }
 }

@@ -1,10 +1,11 @@
 //! The commands that only look: `explain`, `compare`, `diagnose` and `suggest`.
 
 use crate::blocks::Report;
+use crate::correction::row_is_gone;
 use crate::graded_rows::RowKey;
 use crate::table_page::{MarkedTable, TableRow};
 use crate::workspace::Workspace;
-use engine::base::problem::{Problem, Problems};
+use engine::base::problem::Problems;
 use engine::base::progress::Progress;
 use project::calculator::Assignments;
 use project::plan::{Plan, Purpose, ReadySuite, Request};
@@ -41,7 +42,7 @@ impl Workspace {
     pub(crate) fn row_details(&self, key: &RowKey) -> Result<RowDetails, Problems> {
         let table = self.table(key.set)?;
         let row = table.keys.iter().position(|other| other == key);
-        let row = row.ok_or_else(|| Problem::new("that row is no longer there"))?;
+        let row = row.ok_or_else(row_is_gone)?;
         let mut explained = Vec::new();
         let mut problems = Problems::default();
         if let Some(suite) =

@@ -28,6 +28,8 @@ pub struct Workspace {
     /// By path from the project's folder.
     pub(crate) contents: BTreeMap<String, Arc<[u8]>>,
     pub(crate) focus: Focus,
+    /// What the user should be told about the edit that is being made.
+    pub(crate) notes: Vec<String>,
     plan: OnceCell<Plan>,
     rows: OnceCell<GradedRows>,
     pub(crate) cached_table: RefCell<Option<CachedTable>>,
@@ -70,6 +72,7 @@ impl Workspace {
         Self {
             contents: self.contents.clone(),
             focus: self.focus.clone(),
+            notes: self.notes.clone(),
             memory: self.memory.clone(),
             ..Self::default()
         }

@@ -12,8 +12,7 @@ export { MARKUP };
 
 export const project = bundledProject({ "fixtures/clock/noted.csv": `life,damage,touches,note,fighter\n9,3,3,"${MARKUP.replaceAll('"', '""')} me@example.com",Ryu\n` });
 
-const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map((path) => join(path, "chromium")).find(existsSync);
-export const browser = await chromium.launch({ executablePath });
+export const browser = await launchChromium();
 after(() => browser.close());
 
 /** Writes a page with these arguments, and returns its address. */

@@ -53,6 +53,11 @@ export function App() {
   );
 }
 
+function showTab(name: Tab): void {
+  chosenTab.value = name;
+  scrollTo(0, 0);
+}
+
 function Toolbar({ work }: { work: Work }) {
   return (
     <>
@@ -83,7 +88,7 @@ function Bench({ work }: { work: Work }) {
       <div class="panel">
         <nav aria-label="Steps">
           {TABS.filter((name) => name !== "Plot" || isNarrow.value).map((name) => (
-            <button key={name} aria-current={name === tab.value} onClick={() => (chosenTab.value = name)}>
+            <button key={name} aria-current={name === tab.value} onClick={() => showTab(name)}>
               {name}
             </button>
           ))}

@@ -35,7 +35,7 @@ function showRows(filter: RowFilter): void {
 function nextStep(work: Work, graded: Grades): NextStep {
   if (!work.files.has(CONFIG))
     return {
-      sentence: "This file cannot be used yet. The reason is under Readings.",
+      sentence: "This file cannot be used yet.",
       buttons: goTo("See why", "Readings"),
     };
   if (run.value) {
@@ -54,18 +54,22 @@ function nextStep(work: Work, graded: Grades): NextStep {
   if (graded.isBlank) {
     const outputs = listed(outline.value.value?.outputs ?? []);
     return {
-      sentence: `If ${outputs} is what you want a formula for, let Discover look for one.`,
+      sentence: `Check that “${outputs}” is the result. Then let Discover look for its formula.`,
       buttons: [["Discover", () => startSearch({ kind: "discover" })], ...goTo("Write my own", "Formula")],
     };
   }
   if (!graded.counts || errors.length > 0)
-    return { sentence: "This cannot be graded yet. The reason is under Formula.", buttons: goTo("See why", "Formula") };
-  return stepAfterGrades(graded.counts, graded.areOddsRejected);
+    return {
+      sentence:
+        tab.value === "Formula" ? "Correct the mistake below to see the grades." : "The formula cannot be graded yet.",
+      buttons: goTo("See why", "Formula"),
+    };
+  return stepAfterGrades(graded.counts, graded.odds);
 }
 
 function stepAfterGrades(
   { exact, lenient, failed, error }: NonNullable<Grades["counts"]>,
-  areOddsRejected: boolean,
+  odds: Grades["odds"],
 ): NextStep {
   const misses = lenient + failed + error;
   const showMisses: NextStep["buttons"][number] = [
@@ -78,17 +82,22 @@ function stepAfterGrades(
       buttons: [["Mend", () => startSearch({ kind: "mend" })], showMisses],
     };
   }
-  if (areOddsRejected)
-    return {
-      sentence: "The odds of the rolls do not fit the readings.",
-      buttons: goTo("See the diagnosis", "Research"),
-    };
+  if (odds === "rejected" || odds === "doubtful") {
+    const verdict = odds === "rejected" ? "do not fit" : "may not fit";
+    const sentence = `The odds of the rolls ${verdict} the readings. A roll may be too wide, or a chance wrong.`;
+    return { sentence, buttons: goTo("See the diagnosis", "Research") };
+  }
   if (misses > 0)
     return {
       sentence: "Nearly there. A rare miss may be a typing mistake.",
       buttons: [showMisses, ...goTo("Publish", "Publish")],
     };
   if (exact === 0) return { sentence: "No reading is graded under this version.", buttons: [] };
+  if (odds === "untested")
+    return {
+      sentence: "The formula allows every value, but its odds are not tested. A wider roll would pass too.",
+      buttons: goTo("Publish", "Publish"),
+    };
   return { sentence: "Every value is exact. New readings are the best test.", buttons: goTo("Publish", "Publish") };
 }
 

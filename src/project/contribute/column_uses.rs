@@ -22,8 +22,14 @@ impl SuiteBuilder {
         let unread = |column, reason| ColumnSummary { column, name: None, reason };
         let mut summaries: Vec<_> =
             columns.usable.iter().zip(columns.names_in_formulas()).map(read).collect();
-        summaries
-            .extend(columns.private.iter().map(|column| unread(column, Some("it may hold private text"))));
+        for column in &columns.private {
+            let reason = if column.is_personal {
+                "it holds e-mail addresses or times"
+            } else {
+                "it looks like names or comments"
+            };
+            summaries.push(unread(column, Some(reason)));
+        }
         summaries
             .extend(columns.derived.iter().map(|(column, derived)| unread(column, Some(derived.reason()))));
         summaries.extend(columns.unused.iter().map(|column| unread(column, None)));

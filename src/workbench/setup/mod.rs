@@ -3,6 +3,7 @@
 mod model;
 mod options;
 mod run;
+mod stored;
 
 pub use model::Setup;
 pub use options::ReadOptions;

@@ -1,6 +1,7 @@
 //! What the user chose for a file, and what came of that. The app stores this, so a change needs a new format.
 
 use super::options::ReadOptions;
+use crate::correction::PastCorrection;
 use crate::notices::Notice;
 use engine::base::names::fold_name;
 use readings::Evidence;
@@ -21,9 +22,19 @@ pub struct Setup {
     pub is_shown: bool,
     /// Only the user's own choices. The other columns are guessed.
     pub marks: Vec<Mark>,
+    /// The suite's name on the page.
+    pub title: Option<String>,
+    /// The version to publish, if it is not the first.
+    pub current: Option<String>,
+    /// The edits to rows, to make again in a newer copy of the file.
+    pub corrections: Vec<PastCorrection>,
+    /// How the file was read before the first of them made it plain.
+    pub original_options: Option<ReadOptions>,
 
     /// How each column is read. This and the fields below are results.
     pub columns: Vec<Column>,
+    /// The titles of the columns that cannot be read, since they are repeated or hold nested JSON.
+    pub unreadable_columns: Vec<String>,
     /// Why there is no project yet.
     pub notices: Vec<Notice>,
     /// The formula that was written for the user to replace.
@@ -61,6 +72,10 @@ pub struct Column {
 }
 
 impl Setup {
+    pub fn for_file(name: String, evidence: Evidence) -> Self {
+        Self { path: format!("fixtures/{name}"), name, evidence, ..Self::default() }
+    }
+
     pub fn outputs(&self) -> Vec<String> {
         let outputs = self.marks.iter().filter(|mark| mark.role == Some(Use::Output));
         outputs.map(|mark| mark.title.clone()).collect()

@@ -53,6 +53,7 @@ impl Workspace {
             builder.column_summaries().iter().map(|summary| describe(summary, &setup)).collect();
         self.rename_in_formulas(&setup.columns, &columns)?;
         setup.columns = columns;
+        setup.unreadable_columns = builder.unreadable_columns().cloned().collect();
 
         let outputs = setup.outputs();
         let new_suite = if outputs.is_empty() {
@@ -102,8 +103,8 @@ impl Workspace {
         }
         setup.notices.clear();
         suite.clone_into(&mut self.focus.suite);
-        self.focus.setup = Some(setup);
-        self.make_open_version_current();
+        self.focus.setup = Some(setup.clone());
+        self.add_to_new_config(&setup);
     }
 
     /// The placeholder is written anew, so it is left alone here.

@@ -60,6 +60,25 @@ testWorkbench("a point leads to its reading, which shows its steps", async (benc
   await bench.shows(".row-panel", /Row 5[^]*base = 160[^]*500\s+172/);
 });
 
+testWorkbench("no line is drawn where a list changes the prediction, and one tap opens a point", async (bench, page) => {
+  await bench.giveText("hits.csv", "STR,buffs,damage\n10,1; 2,13\n20,5; 9,34\n30,1; 1,32\n40,7; 2,49\n");
+  await bench.writeFormula("damage = STR + sum(buffs)");
+  await bench.goTo("Plot");
+  assert.equal(await page.locator(".plot .predictions circle").count(), 4);
+  await page.locator(".plot .points circle").last().tap({ force: true });
+  await bench.settle();
+  await bench.shows(".row-panel", /Row 5/);
+}, { screen: "phone" });
+
+testWorkbench("each example under the editor is valid", async (bench, page) => {
+  await bench.giveText("hits.csv", "attack,crit,skill,enemy,damage\n10,no,Slash,Rat,52\n20,yes,Jab,Rat,92\n30,no,Jab,Owl,132\n40,no,Slash,Owl,172\n");
+  await bench.goTo("Formula");
+  const examples = (await page.locator(".panel dt").allTextContents()).flatMap((text) => text.split("  "));
+  const lines = examples.map((code, index) => (/^(base|param|unknown) /.test(code) ? code : `step${index} = ${code}`));
+  await bench.writeFormula(["x = 5", ...lines, "damage = base"].join("\n"));
+  await bench.hasCounts({ exact: 4 });
+});
+
 testWorkbench("errors and ratios are plotted against a step, and the grid of ratios shows a missing factor", async (bench, page) => {
   await bench.giveText("hits.csv", "STR,skill,foe,damage\n10,jab,Rat,40\n20,jab,Rat,80\n10,kick,Rat,60\n20,kick,Rat,120\n10,jab,Owl,40\n20,kick,Owl,240\n");
   await bench.writeFormula("base = 4 * STR\ndamage = base");

@@ -11,6 +11,7 @@ const AS_KEPT = process.env.THEORYCHECK_REFERENCE_DATA && join(process.env.THEOR
  * @property {string} name
  * @property {(bench: import("./workbench.js").Workbench) => Promise<ReturnType<typeof folderWith>>} open
  *   opens it in the workbench, and returns the same project as the command makes it
+ * @property {boolean} [isMissing] whether it needs reference data that is not there
  * @property {string} [suite]
  * @property {string} [formula] one to grade, for a file that comes with none
  */
@@ -33,6 +34,7 @@ function keptFile(name, flags, choose, formula) {
   return {
     name,
     formula,
+    isMissing: !AS_KEPT,
     async open(bench) {
       await bench.giveFile(join(AS_KEPT, name));
       await choose(bench);
@@ -50,28 +52,24 @@ async function pickTable(bench, label) {
   await bench.settle();
 }
 
-async function changeOutput(bench, wanted) {
-  await bench.mark(wanted, "Output");
-  await bench.press(`Only ${wanted}`);
-}
-
 /** @type {Case[]} */
-export const KEPT_FILES = AS_KEPT ? [
+export const KEPT_FILES = [
   keptFile("combatlog.txt", ["--outputs", "new_hp", "--as-shown"], async (bench) => {
     await bench.disclose("How the file is read");
     await bench.page.getByLabel("The game shortens").check();
     await bench.settle();
   }, "new_hp = old_hp - 50 * (1 - 0.2 * clamp((distance - 20) / 80, 0, 1))"),
-  keptFile("evolutions.csv", ["--outputs", "CP_post"], (bench) => changeOutput(bench, "CP_post"), "CP_post = round(1.95 * CP_pre)"),
+  keptFile("evolutions.csv", ["--outputs", "CP_post"], (bench) => bench.mark("CP_post", "Output"), "CP_post = round(1.95 * CP_pre)"),
   keptFile("idle-heroes.xlsx", ["--sheet", "Exp Data", "--range", "A1:E", "--outputs", "Confirmed"], async (bench) => {
     await pickTable(bench, "Exp Data, A1:E252");
-    await changeOutput(bench, "Confirmed");
+    await bench.mark("Confirmed", "Output");
   }, "Confirmed = floor(50 * 1.25 ^ (Level - 1))"),
   keptFile("plants.xlsx", ["--range", "B10:G", "--across", "G", "--outputs", "value"], (bench) => pickTable(bench, "B10:G30"), "value = round(Step * (20 + 5 * G) / 3)"),
-] : [];
+];
 
 /** The formula that the command finds from the readings alone. */
 export function discovered(project, suite, ...flags) {
-  const { stdout } = project.run("discover", ...(suite ? ["-s", suite] : []), "--fresh", "--format", "json", ...flags);
+  const { status, stdout, stderr } = project.run("discover", ...(suite ? ["-s", suite] : []), "--fresh", "--format", "json", ...flags);
+  assert.equal(status, 0, stderr);
   return (JSON.parse(stdout).formula ?? "").trim();
 }

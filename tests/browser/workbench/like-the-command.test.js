@@ -10,7 +10,7 @@ function snapshotsOf(project, suite, versions) {
   return names.map((name) => [name, project.read(`snapshots/${suite}/${name}`)]);
 }
 
-for (const { name, suite: bundledSuite, formula, open } of [...BUNDLED_SUITES, ...KEPT_FILES]) {
+for (const { name, suite: bundledSuite, formula, open, isMissing: skip } of [...BUNDLED_SUITES, ...KEPT_FILES]) {
   testWorkbench(`${name} gets the grades of check`, async (bench) => {
     const project = await open(bench);
     const suite = bundledSuite ?? readdirSync(project.path("formulas"))[0];
@@ -27,10 +27,11 @@ for (const { name, suite: bundledSuite, formula, open } of [...BUNDLED_SUITES, .
     }
     project.run("accept", "-s", suite);
     assert.deepEqual(snapshotsOf(await bench.project(), suite, versions), snapshotsOf(project, suite, versions));
-  });
+  }, { skip });
 
   testWorkbench(`${name} gets the formula of discover`, async (bench) => {
     const project = await open(bench);
     assert.equal(await bench.search("Discover"), discovered(project, bundledSuite));
-  });
+    await bench.shows(".search h2", /Discover found/);
+  }, { skip });
 }

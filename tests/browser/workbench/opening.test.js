@@ -64,19 +64,17 @@ testWorkbench("a file that holds no readings gets a reason", async (bench) => {
 testWorkbench("each example opens with its grades, and keeps its evidence", async (bench) => {
   await bench.openExample("Compare three theories");
   await bench.hasCounts({ exact: 66, lenient: 3 });
-  for (const title of ["Random damage in a battle log", "Test the odds"]) {
-    await bench.press("Open…");
-    await bench.openExample(title);
-    await bench.shows(".panel", /Odds under/);
-    const checked = (await bench.project()).run("check");
-    assert.deepEqual([checked.status, checked.stderr], [0, ""]);
-  }
+  await bench.press("Open…");
+  await bench.openExample("Random damage in a battle log");
+  await bench.shows(".next", /odds are not tested/);
+  const checked = (await bench.project()).run("check");
+  assert.deepEqual([checked.status, checked.stderr], [0, ""]);
   await bench.press("Open…");
   await bench.openExample("Find a damage formula");
   assert.match((await bench.project()).read("validate.toml"), /evidence = "synthetic"/);
 });
 
-testWorkbench("a downloaded project opens again, and can be corrected", async (bench) => {
+testWorkbench("a downloaded project opens again, with its choices of columns", async (bench) => {
   await bench.giveText("hits.csv", HITS);
   await bench.writeFormula(HITS_FORMULA);
   const zip = await bench.download("Project (zip)");
@@ -84,6 +82,7 @@ testWorkbench("a downloaded project opens again, and can be corrected", async (b
   await bench.giveFile(zip, "Open its zip");
   assert.equal(await bench.formula(), HITS_FORMULA);
   await bench.correct(5, { damage: "172" });
+  await bench.enter("Name of STR in formulas", "power");
   await bench.hasCounts({ exact: 3, lenient: 1 });
   assert.equal((await bench.project()).run("check").status, 0);
   await bench.shows(".panel", /snapshots now hold today's grades/);
@@ -97,6 +96,24 @@ testWorkbench("a project's folder opens, and its Lua is listed as not run", asyn
   await bench.shows(".panel", /client is not run, because it is in Lua/);
   const checked = (await bench.project()).run("check");
   assert.equal(checked.stdout, original.run("check").stdout);
+  await bench.shows(".panel", /Its formulas pass\. But the workbench cannot run dragon-shield client/);
+});
+
+testWorkbench("a config that was edited outside is not written over", async (bench, page) => {
+  await bench.giveText("hits.csv", HITS);
+  await bench.writeFormula(HITS_FORMULA);
+  const project = await bench.project();
+  project.write("validate.toml", `tolerance = 0\n${project.read("validate.toml")}`);
+  await bench.press("Open…");
+  await bench.giveFile(project.path(""), "Open its folder");
+  await bench.correct(5, { damage: "172" });
+  await bench.hasCounts({ exact: 3, failed: 1 });
+  assert.equal(await page.locator(".columns").count(), 0);
+
+  page.once("dialog", (dialog) => dialog.dismiss());
+  await bench.giveText("hits.csv", "STR,damage\n50,212\n", "Add a file of readings");
+  await bench.giveText("more.csv", "STR,damage\n50,212\n", "Add a file of readings");
+  await bench.hasCounts({ exact: 4, failed: 1 });
 });
 
 testWorkbench("a project whose config has a mistake opens, and can be mended", async (bench) => {

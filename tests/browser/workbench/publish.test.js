@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { HITS, HITS_FORMULA, testWorkbench } from "./testing.js";
 import { unzipped } from "./workbench.js";
+import { workbook } from "./workbook.js";
 
 testWorkbench("each export is the one that the command writes", async (bench) => {
   await bench.openExample("Random damage in a battle log");
@@ -23,6 +24,15 @@ testWorkbench("the page is the project's own, and names what it publishes", asyn
   await bench.shows(".panel", /publishes these columns of hits: STR and damage\./);
   assert.equal(page, project.run("check", "--format", "html").stdout);
   assert.doesNotMatch(page, /5550100/);
+});
+
+testWorkbench("the page has the user's title and headings, and no download has the name of their file", async (bench, page) => {
+  await bench.giveText("hits.xlsx", workbook({ hits: [["My STR", "Dmg dealt"], [10, 52], [20, 92]] }));
+  await bench.writeFormula("Dmg_dealt = 4 * My_STR + 12");
+  assert.match(await bench.download("Spreadsheet"), /hits-calculator\.xlsx$/);
+  await page.getByLabel("Title").fill("Sword damage");
+  const html = readFileSync(await bench.download("Calculator page"), "utf8");
+  assert.match(html, /"title":"Sword damage".*"label":"My STR".*"label":"Dmg dealt"/);
 });
 
 testWorkbench("the project has a workflow, and snapshots that catch a change", async (bench) => {

@@ -1,5 +1,6 @@
 // The Research tab.
 import assert from "node:assert/strict";
+import { bundledProject } from "../folder.js";
 import { manyHits, MANY_HITS_FORMULA, NOISE } from "./readings.js";
 import { HITS, testWorkbench } from "./testing.js";
 
@@ -63,6 +64,15 @@ testWorkbench("a result says so when the readings have changed since", async (be
   await bench.correct(2, { damage: "1" });
   await bench.goTo("Research");
   await bench.shows(".search", /changed since this search began/);
+});
+
+testWorkbench("a result cannot be taken into another suite", async (bench) => {
+  await bench.giveFile(bundledProject().path(""), "Open its folder");
+  await bench.choose("Part of the project", "clock");
+  await bench.search("Discover");
+  assert.equal(await bench.button("Use this formula").count(), 1);
+  await bench.choose("Part of the project", "combo-scaling");
+  assert.equal(await bench.button("Use this formula").count(), 0);
 });
 
 testWorkbench("the diagnosis, the unknowns and the next reading are shown", async (bench) => {

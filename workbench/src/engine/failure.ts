@@ -1,5 +1,9 @@
 import type { Notice } from "../../generated/engine";
 
+export function warning(message: string): Notice {
+  return { message, isWarning: true, file: undefined, line: undefined, place: undefined, marked: undefined };
+}
+
 /** Why something could not be done, in words for the user. */
 export class Failure extends Error {
   constructor(readonly notices: Notice[]) {
@@ -7,7 +11,7 @@ export class Failure extends Error {
   }
 
   static saying(message: string): Failure {
-    return new Failure([{ message, isWarning: false } as Notice]);
+    return new Failure([{ ...warning(message), isWarning: false }]);
   }
 }
 

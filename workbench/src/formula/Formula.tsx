@@ -48,10 +48,16 @@ export function Formula({ work }: { work: Work }) {
             </div>
           </>
         )}
-        {!suite && configNotices.length > 0 && (
-          <button onClick={() => void edit({ kind: "openSuite", name: undefined })}>Open the first suite</button>
+        {graded.value?.counts && (
+          <p class="quiet">
+            Exact means that the formula gives just what you saw. Lenient means that it is off by a little, and failed
+            that it is off by more.
+          </p>
         )}
-        <Disclosure title="How to write a formula" startsOpen={graded.value?.isBlank}>
+        {!suite && configNotices.length > 0 && (
+          <button onClick={() => void edit({ kind: "open" })}>Open the first suite</button>
+        )}
+        <Disclosure title="How to write a formula" startsOpen={!graded.value?.counts}>
           <LanguageHelp inputs={suite?.inputs ?? []} output={suite?.outputs[0] ?? "damage"} />
         </Disclosure>
         {!version?.notRun && (

@@ -10,7 +10,7 @@ const IDIOMS: [code: string, meaning: string][] = [
   ["floor(x)  round(x)  x // 3", "Round down, round to the nearest, or divide and round down."],
   ["x ^ 2  min(x, 999)", "A power, and a cap."],
   ["if crit then 1.5 else 1", "Choose between two values."],
-  ['match skill { "Slash" => 2, _ => 1 }', "Choose by a name."],
+  ['match skill { "Slash" => 2; _ => 1 }', "Choose by a name."],
   ["random(85..100) / 100", "A random roll. Its odds are tested too."],
   ["param bonus = 12 in 0..40", "A number that you are unsure of, for Fit to find."],
   ["unknown DEF in 1..200 by enemy", "A hidden stat, worked out for each enemy."],
@@ -25,6 +25,9 @@ export function LanguageHelp({ inputs, output }: { inputs: string[]; output: str
         <Words
           text={`Write a line that starts with \`${output} =\`. Your inputs are ${inputs.map((name) => `\`${name}\``).join(", ")}.`}
         />
+      </p>
+      <p>
+        <Words text="Spreadsheet functions do not work here. Write `floor(x)` for `ROUNDDOWN(x, 0)`, and `if a == 1 then b else c` for `IF(a = 1, b, c)`. A yes-or-no input needs no comparison: `if crit then …`." />
       </p>
       <Definitions entries={IDIOMS} />
       <Disclosure title="All functions">

@@ -8,8 +8,8 @@ import { withCommas } from "../parts/words";
 import { outline, useAnswer } from "../work/answers";
 import type { Work } from "../work/model";
 import { isSameRow, selectedKey, selection } from "../work/view";
-import { axesOf, canColourBy, likeliestAxis, type Measure } from "./choices";
-import { type Chart, draw, isCurve, measureName, type Spot, spotsOf } from "./drawing";
+import { axesOf, canColourBy, likeliestAxis, likeliestColour, type Measure } from "./choices";
+import { type Chart, draw, isCurve, measureName, type Spot, spotAt, spotsOf } from "./drawing";
 import { RatioGrid } from "./RatioGrid";
 
 const MEASURES: Measure[] = ["seen", "error", "ratio"];
@@ -43,7 +43,14 @@ function LivePlot({
 }) {
   const { value: data, notices, isStale } = useAnswer(liveEngine, work, "plot", { output: choices.output });
   const axes = useMemo(() => (data ? axesOf(data) : []), [data]);
-  const chart = useMemo(() => data && chartOf(data, axes, choices), [data, choices]);
+  // The first guess at an axis stays for as long as it can, so that the plot does not jump about while the user types.
+  const guess = useRef<{ output?: string; along?: string }>({});
+  const chart = useMemo(() => {
+    const kept = guess.current.output === data?.output ? guess.current.along : undefined;
+    const chart = data && chartOf(data, axes, { along: kept, ...choices });
+    guess.current = { output: data?.output, along: chart?.along.name.startsWith(" ") ? undefined : chart?.along.name };
+    return chart;
+  }, [data, choices]);
   if (!data || !chart) {
     return notices.length > 0 ? (
       <Notices notices={notices} />
@@ -109,7 +116,7 @@ function chartOf(data: PlotData, axes: Axis[], choices: PlotChoices): Chart | un
   const colours = axes.filter(canColourBy);
   const colour =
     choices.colour === undefined
-      ? colours.find((axis) => axis !== along && !axis.isStep)
+      ? likeliestColour(colours, along)
       : colours.find(({ name }) => name === choices.colour);
   return { data, along, colour, measure: measuresIn(data).find((measure) => measure === choices.measure) ?? "seen" };
 }
@@ -135,7 +142,7 @@ function caption(chart: Chart, hasFormula: boolean): string {
 
 function Figure({ chart }: { chart: Chart }) {
   const holder = useRef<HTMLDivElement>(null);
-  const pointedAt = useRef<Spot | undefined>(undefined);
+  const drawn = useRef<ReturnType<typeof draw> | undefined>(undefined);
   const stepped = useRef(-1);
   const [width, setWidth] = useState(0);
   const spots = useMemo(() => spotsOf(chart), [chart]);
@@ -149,7 +156,7 @@ function Figure({ chart }: { chart: Chart }) {
   useEffect(() => {
     if (width === 0) return;
     const plot = draw(chart, spots, width, selected);
-    plot.addEventListener("input", () => (pointedAt.current = (plot.value as Spot | null) ?? undefined));
+    drawn.current = plot;
     holder.current?.replaceChildren(plot);
   }, [chart, width, selected]);
 
@@ -171,7 +178,7 @@ function Figure({ chart }: { chart: Chart }) {
       tabIndex={0}
       role="group"
       aria-label="Plot. The left and right arrow keys open each point's row."
-      onClick={() => open(pointedAt.current)}
+      onClick={(event) => open(drawn.current && spotAt(drawn.current, spots, event))}
       onKeyDown={onKeyDown}
     />
   );

@@ -6,7 +6,7 @@ const MOST_COLOURS = 10;
 export type Measure = "seen" | "error" | "ratio";
 
 /** The axes that are not among the formula's names start with a space, so that they can be none of them. */
-const ROW = " row number";
+export const ROW = " row number";
 const PREDICTION = " prediction";
 
 export function axesOf({ axes, points }: PlotData): Axis[] {
@@ -28,15 +28,21 @@ export function canColourBy(axis: Axis): boolean {
   return count > 1 && count <= MOST_COLOURS && !axis.name.startsWith(" ");
 }
 
-/** The input that the values seen follow most closely. */
+/** The input or step that the values seen follow most closely. */
 export function likeliestAxis(axes: Axis[], points: Point[]): Axis | undefined {
   const seen = points.map((point) => point.seen);
   const merit = (axis: Axis): number => {
-    if (axis.isStep) return axis.name === ROW ? -1 : -2;
+    if (axis.name.startsWith(" ")) return axis.name === ROW ? -1 : -2;
     const count = distinctValues(axis).length;
     return count < 2 ? -3 : Math.abs(correlation(axis.values, seen)) + (count > 3 ? 1 : 0) * Number(isNumeric(axis));
   };
   return axes.toSorted((first, second) => merit(second) - merit(first))[0];
+}
+
+/** A choice, or else a number if that is the only other input, as in a grid. */
+export function likeliestColour(colours: Axis[], along: Axis): Axis | undefined {
+  const inputs = colours.filter((axis) => axis !== along && !axis.isStep);
+  return inputs.find((axis) => !isNumeric(axis)) ?? (inputs.length === 1 ? inputs[0] : undefined);
 }
 
 export const isNumeric = ({ values }: Axis): boolean => values.every((value) => typeof value !== "string");

@@ -2,12 +2,13 @@
 import * as Plot from "@observablehq/plot";
 import type { Axis, AxisValue, PlotData, Point, RowKey } from "../../generated/engine";
 import { isSameRow } from "../work/view";
-import { distinctValues, isNumeric, type Measure } from "./choices";
+import { distinctValues, isNumeric, type Measure, ROW } from "./choices";
 
 const GRADES = ["exact", "lenient", "failed", "error"];
 const GRADE_COLOURS = ["var(--exact)", "var(--lenient)", "var(--failed)", "var(--failed)"];
 /** With more points than this, they are drawn smaller. */
 const CROWD = 300;
+const FINGERTIP_PIXELS = 30;
 const MOST_UPRIGHT_LABELS = 6;
 
 export interface Spot extends Point {
@@ -41,7 +42,9 @@ export function measureName(output: string, measure: Measure): string {
 /** A line would suggest values between the points, which is true only if nothing else changes the prediction. */
 export function isCurve({ data, along, colour }: Chart): boolean {
   const isHeldStill = (axis: Axis): boolean => axis === along || axis === colour || distinctValues(axis).length < 2;
-  return isNumeric(along) && along.isRead && data.axes.filter((axis) => axis.isRead).every(isHeldStill);
+  return (
+    !data.readsList && isNumeric(along) && along.isRead && data.axes.filter((axis) => axis.isRead).every(isHeldStill)
+  );
 }
 
 const isMiss = ({ grade }: Spot): boolean => grade !== undefined && grade !== "exact";
@@ -54,7 +57,7 @@ function describe(spot: Spot, { along, colour }: Chart): string {
     spot.range?.map(brief).join(" to ") ?? (spot.predicted === undefined ? undefined : brief(spot.predicted));
   const facts: [string, AxisValue | undefined][] = [
     ["row", String(spot.key.line)],
-    [along.name.trim(), along.name === " row number" ? undefined : spot.x],
+    [along.name.trim(), along.name === ROW ? undefined : spot.x],
     [colour?.name ?? "", spot.group],
     ["seen", spot.seen],
     ["predicted", prediction],
@@ -137,4 +140,15 @@ function shortNumber(value: number): string {
     notation: Math.abs(value) >= 1e5 ? "compact" : "standard",
     maximumSignificantDigits: 5,
   });
+}
+
+/** The spot nearest to a click, if one is within a fingertip of it. */
+export function spotAt(plot: Plot.Plot & Element, spots: Spot[], { clientX, clientY }: MouseEvent): Spot | undefined {
+  // With a legend, the drawing is the figure's last child.
+  const corner = (plot instanceof SVGElement ? plot : (plot.lastElementChild ?? plot)).getBoundingClientRect();
+  const offset = (axis: "x" | "y", value: AxisValue): number => Number(plot.scale(axis)?.apply(value));
+  const distance = ({ x, y }: Spot): number =>
+    Math.hypot(corner.left + offset("x", x) - clientX, corner.top + offset("y", y) - clientY);
+  const near = spots.filter((spot) => distance(spot) <= FINGERTIP_PIXELS);
+  return near.sort((first, second) => distance(first) - distance(second))[0];
 }

@@ -4,11 +4,13 @@ import workflowTemplate from "../../../docs/theorycheck.yml?raw";
 import type { Notice, Product, ProjectFile, Report } from "../../generated/engine";
 import { actionEngine } from "../engine/client";
 import { noticesOf } from "../engine/failure";
+import { TextBox } from "../parts/controls";
 import { Notices, ReportView } from "../parts/reports";
 import { listed } from "../parts/words";
+import { changeSetup } from "../readings/setup-edits";
 import { grades, outline } from "../work/answers";
 import type { Work } from "../work/model";
-import { edit } from "../work/state";
+import { edit, workAfterActions } from "../work/state";
 
 /** Such as `owner/theorycheck@v1.0`. Only the build of a release knows it. */
 declare const RELEASE: string | null;
@@ -42,8 +44,7 @@ const PROJECT_OFFER = {
   product: { kind: "project", workflow } satisfies Product,
   title: "Project (zip)",
   description:
-    "Everything here, to back up, to open again, or to put on GitHub, where each change is then checked. It holds your whole file, even the unused columns." +
-    (RELEASE ? "" : " For GitHub, first fill in OWNER and TAG in its workflow."),
+    "Everything here, to back up, to open again, or to put on GitHub, where each change is then checked. It holds your whole file, even the unused columns.",
 };
 
 export function Publish({ work }: { work: Work }) {
@@ -66,6 +67,14 @@ export function Publish({ work }: { work: Work }) {
               )}
             </p>
           )
+        )}
+        {work.setup && !isBlank && (
+          <TextBox
+            label="Title"
+            placeholder="such as Emberfall: sword damage"
+            value={work.setup.title ?? ""}
+            onCommit={(title) => changeSetup(() => ({ title: title.trim() || undefined }))}
+          />
         )}
         {OFFERS.map((offer) => (
           <Offer key={offer.title} work={work} isDisabled={isBlank} {...offer} />
@@ -94,12 +103,15 @@ function Offer(props: { work: Work; product: Product; title: string; description
   const download = async (): Promise<void> => {
     if (isBusy) return;
     setIsBusy(true);
+    let from = work;
     try {
-      const { file, report } = await actionEngine.call(work, "publish", [product]);
+      // Leaving the title's box starts an edit, which the download must include.
+      from = (await workAfterActions()) ?? work;
+      const { file, report } = await actionEngine.call(from, "publish", [product]);
       save(file);
-      setOutcome({ from: work, fileName: file.path, report });
+      setOutcome({ from, fileName: file.path, report });
     } catch (thrown) {
-      setOutcome({ from: work, notices: noticesOf(thrown) });
+      setOutcome({ from, notices: noticesOf(thrown) });
     }
     setIsBusy(false);
   };

@@ -1,6 +1,8 @@
 // Marking each column as an input, an output or unused, and naming it.
+import { useState } from "preact/hooks";
 import type { Column, Setup, Use } from "../../generated/engine";
-import { TextBox } from "../parts/controls";
+import { TextBox, Tick } from "../parts/controls";
+import { listed } from "../parts/words";
 import { makeOnlyOutput, markColumn } from "./setup-edits";
 
 const USES: [Use, string][] = [
@@ -10,14 +12,20 @@ const USES: [Use, string][] = [
 ];
 
 export function Columns({ setup }: { setup: Setup }) {
+  const [wantsSeveral, setWantsSeveral] = useState(false);
   if (setup.columns.length === 0) return null;
-  const outputs = setup.columns.filter(({ role }) => role === "output");
+  const [first, second] = setup.columns.filter(({ role }) => role === "output");
+  const hasSeveral = wantsSeveral || second !== undefined;
+  const allowSeveral = (isOn: boolean): void => {
+    setWantsSeveral(isOn);
+    if (!isOn && first && second) void makeOnlyOutput(first.title);
+  };
   return (
     <>
-      <h2>Are the columns marked right?</h2>
+      <h2>Which column is the result?</h2>
       <p class="quiet">
-        An <b>output</b> is the result that the game showed, such as damage. An <b>input</b> is something that it may
-        depend on.
+        The <b>output</b> is the result that you want a formula for. The <b>inputs</b> are what it may depend on. These
+        marks are a guess, so check them.
       </p>
       <div class="columns">
         <div class="quiet headings" aria-hidden>
@@ -26,24 +34,24 @@ export function Columns({ setup }: { setup: Setup }) {
           <span>Name in formulas</span>
         </div>
         {setup.columns.map((column) => (
-          <ColumnRow key={column.title} column={column} />
+          <ColumnRow key={column.title} column={column} addsOutput={hasSeveral} />
         ))}
       </div>
-      {outputs.length > 1 && (
-        <div class="row">
-          <span class="quiet">Each output gets a formula of its own. Do you want just one?</span>
-          {outputs.map(({ title }) => (
-            <button key={title} onClick={() => void makeOnlyOutput(title)}>
-              Only {title}
-            </button>
-          ))}
-        </div>
+      {setup.unreadableColumns.length > 0 && (
+        <p class="quiet">
+          Not read: {listed(setup.unreadableColumns)}. A column needs a heading of its own, and one value in each cell.
+        </p>
       )}
+      <Tick
+        label="The game showed several results, so I need several outputs"
+        isOn={hasSeveral}
+        onToggle={allowSeveral}
+      />
     </>
   );
 }
 
-function ColumnRow({ column }: { column: Column }) {
+function ColumnRow({ column, addsOutput }: { column: Column; addsOutput: boolean }) {
   const { title, role, name, examples, remark, canBeOutput } = column;
   return (
     <div role="group" aria-label={title}>
@@ -59,7 +67,9 @@ function ColumnRow({ column }: { column: Column }) {
             aria-pressed={role === use}
             disabled={use === "output" && !canBeOutput}
             title={use === "output" && !canBeOutput ? "An output must hold numbers, or yes and no." : undefined}
-            onClick={() => void markColumn(title, { role: use })}
+            onClick={() =>
+              void (use === "output" && !addsOutput ? makeOnlyOutput(title) : markColumn(title, { role: use }))
+            }
           >
             {text}
           </button>

@@ -29,7 +29,9 @@ export function FileContents({ work, setup }: { work: Work; setup: Setup }) {
 function Choices({ title, choices }: { title: string; choices: TableChoice[] }) {
   return (
     <>
-      <h2>{title}</h2>
+      <h2>
+        {title} <span class="quiet">{choices.length} to choose from</span>
+      </h2>
       <div class="choices" role="radiogroup" aria-label={title}>
         {choices.map((choice, index) => (
           <label key={index}>

@@ -1,11 +1,10 @@
 // The Readings tab.
-import type { Setup } from "../../generated/engine";
 import { FileButton } from "../parts/controls";
 import { Notices } from "../parts/reports";
 import { bytesOf } from "../start/opening";
 import { grades } from "../work/answers";
 import { withFile, type Work } from "../work/model";
-import { act, change, edited, work as openWork } from "../work/state";
+import { act, change, edit, work as openWork } from "../work/state";
 import { Columns } from "./Columns";
 import { FileContents } from "./FileContents";
 import { FileOptions } from "./FileOptions";
@@ -28,37 +27,33 @@ export function Readings({ work }: { work: Work }) {
         <h2>Your readings</h2>
         {!setup?.notices.length && <Notices notices={aboutReadings} />}
         <Table key={work.suite} work={work}>
-          <FileButton onFiles={(files) => bringIn(files?.[0])}>
+          <FileButton onFiles={(files) => void (files?.[0] && (setup ? takeNewerCopy : addToProject)(files[0]))}>
             {setup ? "Use a newer copy of the file" : "Add a file of readings"}
           </FileButton>
         </Table>
+        {setup?.corrections.length ? (
+          <p class="quiet">
+            Your changes are made in a copy here, and not in your own file. They are made again if you use a newer copy.
+          </p>
+        ) : null}
       </section>
     </>
   );
 }
 
-function bringIn(file: File | undefined): void {
-  if (!file) return;
-  void act(async () => {
+async function takeNewerCopy(file: File): Promise<void> {
+  let bytes: Uint8Array = new Uint8Array();
+  if (await act(async () => void (bytes = await bytesOf(file))))
+    await edit({ kind: "replaceSource", file: { path: file.name, bytes } });
+}
+
+function addToProject(file: File): Promise<boolean> {
+  return act(async () => {
     const bytes = await bytesOf(file);
     const before = openWork.value;
     if (!before) return;
-    if (before.setup) change(await withNewSource(before, before.setup, file.name, bytes));
-    else change(withFile(before, `fixtures/${before.suite}/${file.name}`, bytes));
-  });
-}
-
-/** The formulas stay. So do the choices, unless the file cannot be read with them. */
-async function withNewSource(before: Work, old: Setup, name: string, bytes: Uint8Array): Promise<Work> {
-  const files = new Map(before.files);
-  files.delete(old.path);
-  const setup = { ...old, name, path: `fixtures/${name}` };
-  const replaced = withFile({ ...before, files }, setup.path, bytes);
-  const readAsBefore = await edited(replaced, { kind: "setUp", setup, afresh: false });
-  if (readAsBefore.setup?.notices.length === 0) return readAsBefore;
-  return edited(replaced, {
-    kind: "setUp",
-    setup: { ...setup, options: { ...setup.options, encoding: undefined } },
-    afresh: true,
+    const path = `fixtures/${before.suite}/${file.name}`;
+    const question = `The project already has a file ${file.name}. Replace its readings with these? To keep both, rename your file first.`;
+    if (!before.files.has(path) || confirm(question)) change(withFile(before, path, bytes));
   });
 }

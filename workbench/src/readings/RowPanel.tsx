@@ -83,20 +83,25 @@ interface RowFormProps {
   column?: number;
 }
 
-function RowForm({ set, row, headings, cells, problems, column }: RowFormProps) {
+function RowForm({ set, row, headings: named, cells, problems, column }: RowFormProps) {
+  // A row may have more cells than there are headings.
+  const headings = Array.from({ length: Math.max(named.length, cells.length) }, (_, index) => named[index] ?? "");
+  // A row that cannot be read is a problem even if it is disputed.
+  const isReadable = problems.every(({ isWarning }) => isWarning);
   const [typed, setTyped] = useState(headings.map((_, index) => cells[index] ?? ""));
   const [dispute, setDispute] = useState<string>();
   const boxes = useRef<HTMLDivElement>(null);
   useEffect(() => boxes.current?.querySelectorAll("input")[column ?? -1]?.select(), [column]);
-  const submit = async (event: Event): Promise<void> => {
-    event.preventDefault();
-    const isDone = await edit({ kind: "correct", correction: { set, row, cells: typed, dispute: dispute?.trim() } });
-    if (isDone) selection.value = undefined;
+  const save = async (cells: string[], dispute?: string): Promise<void> => {
+    if (await edit({ kind: "correct", correction: { set, row, cells, dispute } })) selection.value = undefined;
   };
-  const isChanged =
-    typed.some((text, index) => text !== (cells[index] ?? "")) || cells.slice(typed.length).some(Boolean);
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    void save(typed, dispute?.trim());
+  };
+  const isChanged = typed.some((text, index) => text !== (cells[index] ?? ""));
   return (
-    <form onSubmit={(event) => void submit(event)}>
+    <form onSubmit={submit}>
       <div class="fields" ref={boxes}>
         {headings.map((heading, index) => (
           <label key={index} hidden={heading === "" && !cells[index]}>
@@ -129,9 +134,14 @@ function RowForm({ set, row, headings, cells, problems, column }: RowFormProps) 
         <button class="main" disabled={!isChanged && !dispute?.trim()}>
           {!row ? "Add it" : dispute === undefined ? "Save the correction" : "Save the dispute"}
         </button>
-        {row && dispute === undefined && (
+        {row && isReadable && dispute === undefined && (
           <button type="button" onClick={() => setDispute("")}>
             Dispute this row
+          </button>
+        )}
+        {row && dispute === undefined && (
+          <button type="button" onClick={() => void save([])}>
+            Remove this row
           </button>
         )}
       </div>

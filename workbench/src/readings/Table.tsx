@@ -52,7 +52,7 @@ export function Table({ work, children }: { work: Work; children: ComponentChild
           />
         )}
         <Menu label="Show" value={filter} options={FILTERS} onChoose={(chosen) => (rowFilter.value = chosen)} />
-        <span class="quiet">Press a row to see its steps, or to correct or dispute it.</span>
+        <span class="quiet">Press a row to see its steps, or to correct, dispute or remove it.</span>
       </div>
       <div class="scroll" aria-busy={isStale}>
         <table class="readings">

@@ -2,6 +2,7 @@
 import type { Mark, ReadOptions, Setup, TableChoice } from "../../generated/engine";
 import { Failure } from "../engine/failure";
 import { edit } from "../work/state";
+import { withMark, withOnlyOutput } from "./outputs";
 
 export function changeSetup(change: (setup: Setup) => Partial<Setup>, { afresh = false } = {}): Promise<boolean> {
   return edit(({ setup }) => {
@@ -15,20 +16,18 @@ export function changeOptions(changed: Partial<ReadOptions>): Promise<boolean> {
 }
 
 export function markColumn(title: string, changed: Partial<Mark>): Promise<boolean> {
-  return changeSetup(({ marks }) => {
-    const mark = { title, role: undefined, name: undefined, ...marks.find((mark) => mark.title === title), ...changed };
-    return { marks: [...marks.filter((other) => other.title !== title), mark] };
-  });
+  return changeSetup(({ marks }) => ({ marks: withMark(marks, title, changed) }));
 }
 
-/** The other outputs go back to being guessed, so one that follows from this output is left out. */
 export function makeOnlyOutput(title: string): Promise<boolean> {
-  return changeSetup(({ marks }) => ({
-    marks: marks.map((mark) => (mark.role === "output" && mark.title !== title ? { ...mark, role: undefined } : mark)),
-  }));
+  return changeSetup(({ marks }) => ({ marks: withOnlyOutput(marks, title) }));
 }
 
-export function chooseTable({ options, output }: TableChoice): Promise<boolean> {
-  const marks: Mark[] = output === undefined ? [] : [{ title: output, role: "output", name: undefined }];
-  return changeSetup(() => ({ options, marks, columns: [] }));
+/** The marks and names stay, for the columns that this table has too. */
+export function chooseTable({ options, output, titles }: TableChoice): Promise<boolean> {
+  return changeSetup(({ marks }) => {
+    const outputs = marks.filter(({ role }) => role === "output");
+    const hasSameOutputs = outputs.length > 0 && outputs.every(({ title }) => titles.includes(title));
+    return { options, marks: hasSameOutputs ? marks : withOnlyOutput(marks, output) };
+  });
 }

@@ -6,7 +6,7 @@ import { noticesOf } from "../engine/failure";
 import { newStopSignal } from "../engine/stop-signal";
 import type { Work } from "../work/model";
 import { work } from "../work/state";
-import { chosenTab } from "../work/view";
+import { chosenTab, openSuite } from "../work/view";
 
 export interface SearchRun {
   search: Search;
@@ -65,8 +65,8 @@ export function dismissSearch(): void {
   run.value = undefined;
 }
 
-const isWorkOpen = computed(() => work.value?.id);
+// A result is of no use in another suite.
 effect(() => {
-  void isWorkOpen.value;
+  void openSuite.value;
   dismissSearch();
 });

@@ -4,14 +4,11 @@ import bundledConfig from "../../../validate.toml?raw";
 import { asBytes, CONFIG } from "../work/model";
 import { openProject, openSheet } from "./opening";
 
-const bundledFiles = import.meta.glob<string>(
-  "../../../{fixtures,formulas}/{capsule-monsters,attack-table,pokemon-damage}/*",
-  {
-    query: "?raw",
-    import: "default",
-    eager: true,
-  },
-);
+const bundledFiles = import.meta.glob<string>("../../../{fixtures,formulas}/{capsule-monsters,pokemon-damage}/*", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
 
 export interface Example {
   title: string;
@@ -37,10 +34,11 @@ export const EXAMPLES: Example[] = [
     title: "Find a damage formula",
     description: "40 made-up hits, one of them mistyped. Start here.",
     open: () =>
-      openSheet("made-up-hits.csv", asBytes(madeUpHits), {
-        notes: ["These readings are made up. They were not seen in any game."],
-        evidence: "synthetic",
-      }),
+      openSheet(
+        { path: "made-up-hits.csv", bytes: asBytes(madeUpHits) },
+        "made-up-hits.csv",
+        "These readings are made up. They were not seen in any game.",
+      ),
   },
   bundledSuite(
     "capsule-monsters",
@@ -53,11 +51,5 @@ export const EXAMPLES: Example[] = [
     "Random damage in a battle log",
     "Pokémon's rolls and critical hits, in a simulated log.",
     "This log was simulated with the formula's own rates. It was not seen in the game.",
-  ),
-  bundledSuite(
-    "attack-table",
-    "Test the odds",
-    "Real counts of misses and dodges in World of Warcraft.",
-    "These counts are from combat logs in the first issue of magey/tbc-warrior.",
   ),
 ];

@@ -1,10 +1,11 @@
 // Turns what the user drops, chooses or pastes into work.
-import type { ProjectFile, Setup } from "../../generated/engine";
+import type { ProjectFile } from "../../generated/engine";
 import { actionEngine } from "../engine/client";
 import { Failure } from "../engine/failure";
-import { CONFIG, EMPTY_PROJECT, newId, withFile, type Work } from "../work/model";
+import { withLikelierOutput } from "../readings/outputs";
+import { CONFIG, EMPTY_PROJECT, newId, type Work } from "../work/model";
 import { act, edited, startWork } from "../work/state";
-import { chosenTab } from "../work/view";
+import { chosenTab, type Tab } from "../work/view";
 
 export const MOST_MEGABYTES = 50;
 const MOST_BYTES = MOST_MEGABYTES * 1_000_000;
@@ -36,32 +37,16 @@ function emptyWork(title: string, notes: string[] = []): Work {
   return { ...EMPTY_PROJECT, id: newId(), title, notes };
 }
 
-function show(opened: Work): void {
-  chosenTab.value = opened.setup ? "Readings" : "Formula";
+function show(opened: Work, tab: Tab): void {
+  chosenTab.value = tab;
   startWork(opened);
 }
 
-export async function openSheet(
-  name: string,
-  bytes: Uint8Array,
-  {
-    title = name,
-    notes = [],
-    evidence = "observed",
-  }: Partial<Pick<Work, "title" | "notes"> & Pick<Setup, "evidence">> = {},
-): Promise<void> {
-  const path = `fixtures/${name}`;
-  const setup = {
-    name,
-    path,
-    options: {},
-    evidence,
-    isShown: false,
-    marks: [],
-    columns: [],
-    notices: [],
-  } as unknown as Setup;
-  show(await edited(withFile(emptyWork(title, notes), path, bytes), { kind: "setUp", setup, afresh: true }));
+/** `note` is for made-up readings, and says so. */
+export async function openSheet(file: ProjectFile, title: string, note?: string): Promise<void> {
+  const started = await edited(emptyWork(title, note ? [note] : []), { kind: "start", file, isMadeUp: !!note });
+  const setup = started.setup && withLikelierOutput(started.setup);
+  show(setup ? await edited(started, { kind: "setUp", setup, afresh: false }) : started, "Readings");
 }
 
 export async function openProject(title: string, given: ProjectFile[], notes: string[] = []): Promise<void> {
@@ -70,7 +55,7 @@ export async function openProject(title: string, given: ProjectFile[], notes: st
   const files = new Map(inFolder.map(({ path, bytes }) => [path.slice(folder.length), bytes]));
   const unopened = { ...emptyWork(title, notes), files };
   // A config with a mistake still opens, so that it can be mended here.
-  show(await edited(unopened, { kind: "openSuite", name: undefined }).catch(() => unopened));
+  show(await edited(unopened, { kind: "open" }).catch(() => unopened), "Formula");
 }
 
 /** The shallowest folder that holds a config, with its last slash. */
@@ -87,7 +72,7 @@ function projectFolder(paths: string[]): string {
 
 async function openOne(file: File): Promise<void> {
   const bytes = await bytesOf(file);
-  if (!file.name.toLowerCase().endsWith(".zip")) return openSheet(file.name, bytes);
+  if (!file.name.toLowerCase().endsWith(".zip")) return openSheet({ path: file.name, bytes }, file.name);
   const archive = await actionEngine.call(EMPTY_PROJECT, "unzip", [bytes, MOST_BYTES]);
   if (!archive) throw tooLarge(`once it is unpacked, ${file.name}`);
   return openProject(file.name, archive.files);
@@ -110,8 +95,8 @@ export function openFiles(given: GivenFile[] | Promise<GivenFile[]>): void {
   });
 }
 
-/** The engine tells a table, a log and JSON apart by their text. */
+/** The engine tells a table from a log by its text, but it knows JSON only by its extension. */
 export function openPastedText(text: string): void {
-  const name = /^\s*(\[\s*)?\{\s*"/.test(text) ? "pasted.json" : "pasted.txt";
-  void act(async () => openSheet(name, await bytesOf(new File([text], name)), { title: "Pasted readings" }));
+  const name = /^\s*(\[\s*)?\{\s*"/.test(text) ? "readings.json" : "readings";
+  void act(async () => openSheet({ path: name, bytes: await bytesOf(new File([text], name)) }, "Pasted readings"));
 }

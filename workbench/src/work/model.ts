@@ -29,11 +29,11 @@ export function withFile<T extends Project>(project: T, path: string, bytes: Uin
   return { ...project, files: new Map(project.files).set(path, bytes) };
 }
 
-export function withChanges<T extends Project>(project: T, { written, removed, ...focus }: Changes): T {
+export function withChanges<T extends Project>(project: T, { written, removed, suite, version, setup }: Changes): T {
   const files = new Map(project.files);
   for (const path of removed) files.delete(path);
   for (const { path, bytes } of written) files.set(path, bytes);
-  return { ...project, ...focus, files };
+  return { ...project, suite, version, setup, files };
 }
 
 /** Whether both would give a search the same readings. */

@@ -2,7 +2,7 @@
 import { batch, signal } from "@preact/signals";
 import type { Edit, Notice } from "../../generated/engine";
 import { actionEngine } from "../engine/client";
-import { Failure, noticesOf } from "../engine/failure";
+import { noticesOf, warning } from "../engine/failure";
 import { newId, withChanges, type Work } from "./model";
 import { saveWork } from "./storage";
 
@@ -92,7 +92,7 @@ function saveAsCopy(changed: Work): void {
     work.value = copy;
     history.replaceState(null, "", `#work=${copy.id}`);
   }
-  alerts.value = Failure.saying("another tab has changed this work too, so yours is now saved as a copy").notices;
+  alerts.value = [warning("Another tab has changed this work too, so yours is now saved as a copy.")];
   save(copy);
 }
 
@@ -115,6 +115,8 @@ export function act(action: () => Promise<void>): Promise<boolean> {
   return result;
 }
 
+export const workAfterActions = (): Promise<Work | undefined> => lastAction.then(() => work.value);
+
 export async function edited<T extends Work>(before: T, edit: Edit): Promise<T> {
   return withChanges(before, await actionEngine.call(before, "edit", [edit]));
 }
@@ -127,6 +129,8 @@ export function edit(describe: Edit | ((current: Work) => Edit)): Promise<boolea
     const changes = await actionEngine.call(before, "edit", [
       typeof describe === "function" ? describe(before) : describe,
     ]);
-    if (work.value?.id === before.id) change(withChanges(work.value, changes));
+    if (work.value?.id !== before.id) return;
+    change(withChanges(work.value, changes));
+    alerts.value = changes.notes.map(warning);
   });
 }

@@ -20,7 +20,8 @@ export const tab = computed(() => (chosenTab.value === "Plot" && !isNarrow.value
 export const selection = signal<Selection | undefined>(undefined);
 export const rowFilter = signal<RowFilter>("all");
 
-const openSuite = computed(() => `${work.value?.id} ${work.value?.suite}`);
+/** It changes whenever other work or another suite is opened. */
+export const openSuite = computed(() => `${work.value?.id} ${work.value?.suite}`);
 effect(() => {
   void openSuite.value;
   selection.value = undefined;

@@ -26,7 +26,6 @@ pub struct TextRow {
     pub line: u64,
     /// A row may have more cells than there are headings, or fewer.
     pub cells: Vec<String>,
-    pub follows_gap: bool,
     /// Whether a row of delimited text was written with fewer cells than its header.
     pub is_short: bool,
 }
@@ -64,7 +63,6 @@ impl TextTable {
                 sheet: sheet.clone(),
                 line: row.line,
                 cells,
-                follows_gap: row.follows_gap,
                 is_short: row.written_width.is_some_and(|width| width < top.names.len()),
             });
         }

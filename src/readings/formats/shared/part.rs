@@ -2,6 +2,7 @@
 
 use crate::rows::{CellIndex, RowKind};
 use crate::sets::Set;
+use engine::base::advice::advice;
 use engine::base::problem::{Problem, Problems};
 use engine::columns::{BATCH_ROWS, Batch, Row};
 use engine::schema::{Cell, Schema};
@@ -77,7 +78,10 @@ impl Piece {
             RowKind::Summary(statistic) => {
                 let statistic = statistic.description();
                 let message = format!("{SUMMARY_WARNING} {statistic} of the rows above");
-                let help = "if it is a reading, write `summaries = false` for this set in a project's config";
+                let help = advice(
+                    "if it is a reading, write `summaries = false` for this set in a project's config",
+                    "if it is a reading, give it another label",
+                );
                 self.problems.push(locate(None, Problem::new(message).help(help).into_warning()));
             }
             RowKind::Invalid(problems) => {

@@ -1,0 +1,118 @@
+// Correcting, disputing, adding and removing rows.
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { folderWith } from "../folder.js";
+import { HITS, HITS_FORMULA, testWorkbench } from "./testing.js";
+import { workbook } from "./workbook.js";
+
+testWorkbench("a problem shows at its cell, which can be corrected", async (bench, page) => {
+  await bench.giveText("hits.csv", `${HITS}50,212\n60,252\n7O,292\n80,332\n90,372\n100,412\n110,452\n120,492\n`);
+  await bench.press("Show the problems");
+  assert.deepEqual(await page.locator(".at-fault").allTextContents(), ["7O"]);
+  await bench.shows(".readings .problem", /STR: .*7O/);
+  await bench.correct(8, { STR: "70" });
+  await bench.shows(".counts", /12 readings/);
+  const project = await bench.project();
+  assert.match(project.read("fixtures/hits/hits.csv"), /\n70,292\n/);
+  assert.equal(existsSync(project.path("originals")), false);
+});
+
+testWorkbench("a reading can be added, and a total does not become one", async (bench) => {
+  await bench.giveText("hits.csv", "STR;damage\n10;52,5\n20;92,5\nTotal;145\n");
+  await bench.writeFormula("damage = 4 * STR + 12.5");
+  await bench.correct(2, { STR: "11", damage: "56,5" });
+  await bench.press("Add a reading");
+  await bench.fillRow({ STR: "30", damage: "132,5" }, "Add it");
+  await bench.hasCounts({ exact: 3 });
+  assert.match((await bench.project()).read("originals/hits.csv"), /Total;145/);
+});
+
+testWorkbench("a workbook's sheets stay apart when it is corrected, and the original is kept", async (bench) => {
+  const bytes = workbook({ Monday: [["STR", "damage"], [10, 52], [20, 92]], Tuesday: [["STR", "damage"], [30, 132], [40, 172], [50, 999]] });
+  await bench.giveText("hits.xlsx", bytes);
+  await bench.writeFormula(HITS_FORMULA);
+  await bench.correct(4, { damage: "212" });
+  await bench.hasCounts({ exact: 5 });
+  await bench.writeFormula("damage = previous(damage, 12) + 40");
+  await bench.hasCounts({ exact: 4, failed: 1 });
+  const project = await bench.project();
+  assert.match(project.run("check").stdout, /hits\.xlsx:Tuesday!2 /);
+  assert.deepEqual(readFileSync(project.path("originals/hits.xlsx")), bytes);
+});
+
+testWorkbench("a correction that would change another row's reading is refused", async (bench) => {
+  const config = '[suites.hits]\ninputs = { STR = { type = "int" } }\noutputs = { damage = {} }\n[[suites.hits.sets]]\nfiles = "fixtures/hits/*.json"\nevidence = "synthetic"\n';
+  const folder = folderWith({ "validate.toml": config, "formulas/hits/v1.formula": HITS_FORMULA, "fixtures/hits/a.json": '[{"STR":10,"damage":52},\n{"STR":20,"damage":0}]' });
+  await bench.giveFile(folder.path(""), "Open its folder");
+  await bench.correct(2, { damage: "92" });
+  await bench.shows(".alerts", /other rows could not be kept/);
+  await bench.hasCounts({ exact: 1, failed: 1 });
+});
+
+testWorkbench("a newer copy of the file keeps the formula and the names", async (bench) => {
+  await bench.giveText("hits.csv", HITS);
+  await bench.enter("Name of STR in formulas", "strength");
+  await bench.writeFormula("damage = 4 * strength + 12");
+  await bench.goTo("Readings");
+  await bench.giveText("hits (1).csv", `${HITS}50,212\n`, "Use a newer copy of the file");
+  await bench.hasCounts({ exact: 3, lenient: 1, failed: 1 });
+  assert.match((await bench.project()).run("check").stdout, /PASSED: 3 of 5/);
+});
+
+testWorkbench("a newer copy keeps the chosen sheet and the corrections, and drops the old original", async (bench, page) => {
+  const rows = [["STR", "Email", "damage"], [10, "a@example.com", 52], [20, "b@example.com", 29], [30, "c@example.com", 999], [40, "d@example.com", 1]];
+  await bench.giveText("hits.xlsx", workbook({ Old: [rows[0], [10, "", 7], [20, "", 8]], New: rows }));
+  await page.getByRole("radio", { name: /^New/ }).click();
+  await bench.writeFormula(HITS_FORMULA);
+  await bench.correct(3, { damage: "92" });
+  await bench.dispute(4, "lag");
+  await bench.correct(5, { damage: "172" });
+  await bench.hasCounts({ exact: 3, skipped: 1 });
+
+  const newer = [["STR", "damage"], [5, 32], [10, 52], [20, 29], [30, 999], [40, 171]];
+  await bench.giveText("hits.xlsx", workbook({ Old: [newer[0], [10, 7], [20, 8]], New: newer }), "Use a newer copy of the file");
+  await bench.hasCounts({ exact: 3, lenient: 1, skipped: 1 });
+  await bench.shows(".alerts", /3 changes.*made again is 2/);
+  await bench.press("OK");
+  const project = await bench.project();
+  assert.deepEqual(readdirSync(project.path("originals")), ["hits.xlsx"]);
+  assert.doesNotMatch(project.run("inspect", "originals/hits.xlsx").stdout + project.read("workbench.json"), /example\.com/);
+});
+
+for (const kind of ["csv", "xlsx"]) {
+  testWorkbench(`rows keep their numbers, and a total that does not add up can be removed (${kind})`, async (bench, page) => {
+    const hits = [10, 20, 30, 40, 50, 60, 70, 80, 90].map((strength) => [strength, strength === 20 ? 29 : 4 * strength + 12]);
+    const rows = [["My hits"], [], ["STR", "damage"], ...hits, [], ["Total", 77]];
+    await bench.giveText(`hits.${kind}`, kind === "csv" ? rows.join("\n") : workbook({ hits: rows }));
+    await bench.writeFormula(HITS_FORMULA);
+    await bench.openRow(14);
+    assert.equal(await bench.button("Dispute this row").count(), 0);
+    await bench.press("Remove this row");
+    await bench.openRow(4);
+    await bench.press("Remove this row");
+    await bench.press("Show the miss");
+    assert.deepEqual(await page.locator(".readings tbody th").allTextContents(), ["5"]);
+    await bench.correct(5, { damage: "92" });
+    await bench.hasCounts({ exact: 8 });
+    assert.deepEqual(readdirSync((await bench.project()).path("originals")), [`hits.${kind}`]);
+  });
+}
+
+testWorkbench("a row with a cell too many shows them all, and stays a problem when another is disputed", async (bench) => {
+  const config = '[suites.hits]\ninputs = { STR = { type = "int" } }\noutputs = { damage = {} }\n';
+  const folder = folderWith({ "validate.toml": config, "formulas/hits/v1.formula": HITS_FORMULA, "fixtures/hits/a.csv": `${HITS}300,1,212\n` });
+  await bench.giveFile(folder.path(""), "Open its folder");
+  await bench.dispute(5, "lag");
+  await bench.hasCounts({ exact: 2, lenient: 1, skipped: 1 });
+  await bench.openRow(6);
+  assert.deepEqual(await bench.page.locator(".row-panel input").evaluateAll((boxes) => boxes.map((box) => box["value"])), ["300", "1", "", "212"]);
+});
+
+testWorkbench("a correction does not change which version is published", async (bench) => {
+  await bench.giveText("hits.csv", HITS);
+  await bench.writeFormula(HITS_FORMULA);
+  await bench.press("Copy to a new version");
+  await bench.press("v1");
+  await bench.correct(5, { damage: "172" });
+  assert.match((await bench.project()).read("validate.toml"), /current = "v2"/);
+});
