@@ -35,7 +35,7 @@ pub use formats::{
 };
 pub use headers::list_of_columns;
 pub use preview::{GuessedColumn, Preview, Wanted, guess, is_column_of, likeliest_output, personal};
-pub use rows::{RowReader, split_number};
+pub use rows::{RowReader, is_dispute, split_number};
 pub use scan::{BatchKey, History, Reader, ReadingMemory, Recall};
 pub use sets::{CellRange, Evidence, Facts, Format, NamedColumn, Set, is_same_sheet};
 pub use summaries::summary_words;

@@ -21,9 +21,6 @@ impl Workspace {
     }
 
     pub(crate) fn make_open_version_current(&mut self) {
-        if let Some(setup) = &mut self.focus.setup {
-            setup.current = Some(self.focus.version.clone());
-        }
         let version = value(&self.focus.version);
         self.edit_suite(|suite| replace(suite, "current", version));
     }
@@ -31,10 +28,8 @@ impl Workspace {
     /// Adds what `init` knows nothing of. A column that keeps its own name gets its heading as its label.
     pub(crate) fn add_to_new_config(&mut self, setup: &Setup) {
         self.edit_suite(|suite| {
-            for (key, text) in [("current", &setup.current), ("title", &setup.title)] {
-                if let Some(text) = text {
-                    replace(suite, key, value(text));
-                }
+            if let Some(title) = &setup.title {
+                replace(suite, "title", value(title));
             }
             for column in &setup.columns {
                 let has_own_name =

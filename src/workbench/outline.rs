@@ -27,6 +27,8 @@ pub struct SuiteTitle {
 pub struct VersionOutline {
     name: String,
     is_current: bool,
+    #[serde(skip)]
+    precedence: usize,
     /// Only a formula has this.
     path: Option<String>,
     /// Why the workbench cannot grade it.
@@ -117,7 +119,15 @@ impl Workspace {
 
 impl Outline {
     pub fn has_several_current(&self) -> bool {
-        self.versions.iter().filter(|version| version.is_current).count() > 1
+        self.current_versions().len() > 1
+    }
+
+    /// In the order in which a calculator tries them.
+    pub fn current_versions(&self) -> Vec<String> {
+        let mut current: Vec<&VersionOutline> =
+            self.versions.iter().filter(|version| version.is_current).collect();
+        current.sort_by_key(|version| version.precedence);
+        current.into_iter().map(|version| version.name.clone()).collect()
     }
 
     pub fn path_of(&self, version: &str) -> Option<&str> {
@@ -138,6 +148,7 @@ fn outline_of(version: &VersionConfig, project: &Project) -> VersionOutline {
     VersionOutline {
         name: version.name.clone(),
         is_current: version.is_current,
+        precedence: version.precedence,
         path,
         not_run: not_run.map(|reason| reason.cause().to_owned()),
     }

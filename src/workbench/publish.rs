@@ -10,8 +10,8 @@ use engine::base::progress::Progress;
 use engine::base::wording::listed;
 use export::{Target, export};
 use project::check::{self, CheckSettings, check};
-use project::plan::{Plan, Purpose, ReadySuite, Request};
-use report::{Format, View};
+use project::plan::{Plan, Purpose, ReadySuite, Request, RequestedVersion};
+use report::View;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -51,7 +51,7 @@ impl Workspace {
     }
 
     fn export(&self, target: Target, extension: &str) -> Result<Download, Problems> {
-        let mut plan = self.plan_for(&self.request_for_suite(Purpose::Calculating));
+        let mut plan = self.plan_for(&self.request_to_publish(Purpose::Calculating)?);
         plan.problems.extend(plan.suites.iter_mut().filter_map(ReadySuite::forget_private_keys));
         let mut warnings = plan.problems.clone();
         let bytes = export(plan.single_suite()?, target, None, &mut warnings)?;
@@ -66,12 +66,18 @@ impl Workspace {
         Ok(Download { file: ProjectFile::new(format!("{stem}.{extension}"), bytes), report })
     }
 
-    /// The page that the downloaded project would give.
+    /// The open version, along with the others if they are all current and so share the readings.
+    fn request_to_publish(&self, purpose: Purpose) -> Result<Request, Problems> {
+        let current = self.outline()?.current_versions();
+        if !current.contains(&self.focus.version) {
+            return Ok(self.request_for_version(purpose));
+        }
+        let versions = current.into_iter().map(RequestedVersion::Declared).collect();
+        Ok(Request { versions, ..self.request_for_suite(purpose) })
+    }
+
     fn page(&self) -> Result<Download, Problems> {
-        let request = self.request_for_suite(Purpose::Grading);
-        let mut accepted = self.copy();
-        accepted.accept(&request).problems.into_result(())?;
-        let plan = Plan::new(&accepted.all_files(), &request);
+        let plan = self.plan_for(&self.request_to_publish(Purpose::Grading)?);
         let settings = CheckSettings {
             keep: Some(0),
             keep_for_others: Some(0),
@@ -79,8 +85,10 @@ impl Workspace {
             ..CheckSettings::default()
         };
         let report = check(&plan, &settings, &Progress::default());
+        report.problems.clone().into_result(())?;
         let mut bytes = Vec::new();
-        let published = report::check::write(Format::Html, &plan, &report, &View::default(), &mut bytes)
+        // With no snapshots there is no verdict to give, and an empty list of comparisons takes its place.
+        let published = report::page::write(&plan, &report, Some(&[]), &View::default(), &mut bytes)
             .map_err(|error| Problem::new(format!("the page could not be written: {error}")))?;
         let report = Report::new(&self.focus.suite, &Problems::default(), |screen| {
             published.iter().try_for_each(|sentence| screen.say(sentence))
@@ -91,7 +99,10 @@ impl Workspace {
     /// A project with problems is still written, so that its owner can always get their work out.
     fn project_as_zip(&self, workflow: &str) -> Result<Download, Problems> {
         let mut accepted = self.copy();
-        let accepting = accepted.accept(&Request::default());
+        if self.focus.setup.is_some() {
+            accepted.make_open_version_current();
+        }
+        let accepting = accepted.accept();
         if !accepted.contents.keys().any(|path| path.starts_with(".github/workflows/")) {
             accepted.write(WORKFLOW_PATH, workflow);
         }
@@ -121,14 +132,15 @@ impl Workspace {
     }
 
     /// Saves today's grades as the snapshots, as `accept` does.
-    fn accept(&mut self, request: &Request) -> check::Report {
+    fn accept(&mut self) -> check::Report {
         let settings = CheckSettings {
             is_accepting: true,
             keep: Some(0),
             keep_for_others: Some(0),
             ..CheckSettings::default()
         };
-        let report = check(&Plan::new(&self.all_files(), request), &settings, &Progress::default());
+        let report =
+            check(&Plan::new(&self.all_files(), &Request::default()), &settings, &Progress::default());
         for update in report.updates.iter().flat_map(|set| &set.updates) {
             let text = update.lines.as_ref().map(|lines| gate::snapshot::render(lines));
             self.set_file(update.name.clone(), text.map(|text| text.as_bytes().into()));

@@ -2,7 +2,7 @@
 import { actionEngine } from "./engine/client";
 import { Formula } from "./formula/Formula";
 import { Menu } from "./parts/controls";
-import { Notices } from "./parts/reports";
+import { Notices, Words } from "./parts/reports";
 import { PlotPane } from "./plot/PlotPane";
 import { Publish } from "./publish/Publish";
 import { Readings } from "./readings/Readings";
@@ -85,6 +85,15 @@ function Bench({ work }: { work: Work }) {
         </p>
       )}
       <Score work={work} />
+      {work.notes.length > 0 && (
+        <ul class="notes">
+          {work.notes.map((note) => (
+            <li key={note}>
+              <Words text={note} />
+            </li>
+          ))}
+        </ul>
+      )}
       <div class="panel">
         <nav aria-label="Steps">
           {TABS.filter((name) => name !== "Plot" || isNarrow.value).map((name) => (
@@ -104,11 +113,6 @@ function Bench({ work }: { work: Work }) {
           </div>
         )}
         {Panel && <Panel key={work.suite} work={work} />}
-        {work.notes.map((note) => (
-          <p key={note} class="quiet">
-            {note}
-          </p>
-        ))}
       </div>
       <aside>
         <PlotPane key={work.suite} work={work} isHidden={isNarrow.value && tab.value !== "Plot"} />

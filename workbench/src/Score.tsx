@@ -23,6 +23,8 @@ interface NextStep {
   buttons: [text: string, action: () => void][];
 }
 
+const DISCOVER: NextStep["buttons"][number] = ["Discover", () => startSearch({ kind: "discover" })];
+
 const goTo = (text: string, target: Tab): NextStep["buttons"] =>
   tab.value === target ? [] : [[text, () => (chosenTab.value = target)]];
 
@@ -48,14 +50,17 @@ function nextStep(work: Work, graded: Grades): NextStep {
     const filter = inReadings.some(({ line }) => line !== undefined) ? "problems" : "all";
     return {
       sentence: "Some of your readings cannot be read, and are not counted.",
-      buttons: [["Show the problems", () => showRows(filter)]],
+      buttons: [
+        ["Show the problems", () => showRows(filter)],
+        ...(graded.isBlank && graded.readings > 0 ? [DISCOVER] : []),
+      ],
     };
   }
   if (graded.isBlank) {
     const outputs = listed(outline.value.value?.outputs ?? []);
     return {
       sentence: `Check that “${outputs}” is the result. Then let Discover look for its formula.`,
-      buttons: [["Discover", () => startSearch({ kind: "discover" })], ...goTo("Write my own", "Formula")],
+      buttons: [DISCOVER, ...goTo("Write my own", "Formula")],
     };
   }
   if (!graded.counts || errors.length > 0)

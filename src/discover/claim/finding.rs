@@ -254,8 +254,17 @@ impl Finding {
             }
             errors.push(TypicalError { size, share, saw_0: columns.samples.seen[row] == 0.0 });
         }
+        self.typical_error = TypicalError::median_of(errors);
+    }
+}
+
+impl TypicalError {
+    /// The miss of the median size may be on a very large or a very small value, so the share has a median of its own.
+    fn median_of(mut errors: Vec<Self>) -> Option<Self> {
         errors.sort_by(|a, b| a.size.total_cmp(&b.size));
-        self.typical_error = errors.get(errors.len() / 2).copied();
+        let size = errors.get(errors.len() / 2)?.size;
+        errors.sort_by(|a, b| a.share.total_cmp(&b.share));
+        Some(Self { size, ..errors[errors.len() / 2] })
     }
 }
 
@@ -269,4 +278,17 @@ fn unused_inputs(output: &OutputReadings, used_inputs: &[usize]) -> Vec<String> 
         }
     }
     names.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::TypicalError;
+
+    #[test]
+    fn the_typical_share_is_not_that_of_the_largest_value() {
+        let misses = [(100.0, 0.02), (100.0, 0.0006), (200.0, 0.005)];
+        let errors = misses.map(|(size, share)| TypicalError { size, share, saw_0: false });
+        let typical = TypicalError::median_of(errors.to_vec()).unwrap();
+        assert_eq!((typical.size, typical.share), (100.0, 0.005));
+    }
 }

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 pub const ENCODING_HELP: &str = advice(
     "save the file as UTF-8, or name its encoding with --encoding or the set's `encoding`, such as windows-1252",
-    "choose the file's encoding under “How the file is read”, or save it as UTF-8",
+    "choose its language or encoding, or save it as CSV UTF-8",
 );
 
 const LINE_BREAKS: [char; 2] = ['\n', '\r'];

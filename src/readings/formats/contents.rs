@@ -133,7 +133,8 @@ impl OpenedFile {
     }
 }
 
-/// A line of a log can pass for a header. But it starts with a time, or has sentences or no numbers below it.
+/// A line of a log can pass for a header. But it starts with a time, or has sentences, its own words or no numbers
+/// below it.
 fn has_real_header(table: &Preview) -> bool {
     const MOST_WORDS_IN_FIRST_CELL: usize = 3;
     let mut after_colons = table.names[table.first_column].split(':').skip(1);
@@ -141,7 +142,13 @@ fn has_real_header(table: &Preview) -> bool {
     let first_cells = table.cells(table.first_column);
     let sentences =
         first_cells.iter().filter(|cell| cell.split_whitespace().count() > MOST_WORDS_IN_FIRST_CELL);
+    let repeats_heading = |(column, heading): (usize, &String)| {
+        let repeats = table.cells(column).iter().filter(|cell| *cell == heading).count();
+        !heading.is_empty() && 2 * repeats > table.rows.len()
+    };
+    let repeated_headings = table.names.iter().enumerate().filter(|column| repeats_heading(*column)).count();
     !starts_with_time
+        && repeated_headings == 0
         && 2 * sentences.count() <= first_cells.len()
         && table.guessed_columns(&Wanted::default()).iter().any(|column| column.guess.is_numeric())
 }

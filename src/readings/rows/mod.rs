@@ -14,6 +14,6 @@ pub(crate) use kind::{CellIndex, RowCells, RowKind, classify_row, is_untouched};
 pub use numbered_names::split_number;
 pub(crate) use numbered_names::{are_try_numbers, is_word_for_try};
 pub(crate) use reader::NumberedSlot;
-pub use reader::RowReader;
+pub use reader::{RowReader, is_dispute};
 pub(crate) use summary_clues::{may_be_summary, summary_clues, summary_label};
 pub(crate) use tries::group_into_tries;

@@ -477,6 +477,6 @@ fn missing_value(input: &Field) -> Problem {
 }
 
 /// An unticked box or a dash under `disputed` does not count as a dispute.
-fn is_dispute(reason: &str) -> bool {
+pub fn is_dispute(reason: &str) -> bool {
     !reason.is_empty() && parse_flag(reason) != Some(false) && reason != "-"
 }

@@ -234,7 +234,7 @@ fn suggest_wider_ranges(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
     }
     screen.gap()?;
     screen.say(&format!(
-        "Some values still miss, and the best candidate or a tie lies at an end of the values that were searched. Try a wider range for {names}."
+        "Some values still miss, and the best candidate or a tie lies at an end of the values that were searched. Try a wider range for {names}, or a smaller step, as in `1..3 step 0.01`."
     ))
 }
 

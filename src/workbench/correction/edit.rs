@@ -1,59 +1,94 @@
 //! Changing one row of a plain file.
 
-use super::replay::PastCorrection;
+use super::plain_file::PlainFile;
 use super::row_is_gone;
 use super::writing::file_of;
 use crate::graded_rows::RowKey;
+use crate::table::SetTable;
 use crate::workspace::Workspace;
 use engine::base::names::fold_name;
 use engine::base::problem::{Problem, Problems};
-use readings::{TextRow, TextTable};
+use readings::{TextRow, TextTable, is_dispute};
 use serde::Deserialize;
 use tsify::Tsify;
 
-const DISPUTED: &str = "disputed";
+pub(super) const DISPUTED: &str = "disputed";
 
+/// `cells` are in the order of the headings.
 #[derive(Deserialize, Tsify)]
-pub struct Correction {
-    pub set: usize,
-    /// With none, the row is added at the end.
-    pub row: Option<RowKey>,
-    /// In the order of the headings. With none, the row is removed.
-    pub cells: Vec<String>,
-    /// The reason for a new dispute.
-    pub dispute: Option<String>,
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Correction {
+    Add { set: usize, cells: Vec<String> },
+    Change { row: RowKey, cells: Vec<String>, dispute: Option<String> },
+    Remove { row: RowKey },
+}
+
+impl Correction {
+    fn set(&self) -> usize {
+        match self {
+            Self::Add { set, .. } => *set,
+            Self::Change { row, .. } | Self::Remove { row } => row.set,
+        }
+    }
+
+    /// The index of the row that it is about. A new row comes after all the others.
+    pub(super) fn row_in(&self, table: &SetTable) -> Result<usize, Problem> {
+        match self {
+            Self::Add { .. } => Ok(table.keys.len()),
+            Self::Change { row, .. } | Self::Remove { row } => {
+                table.keys.iter().position(|key| key == row).ok_or_else(row_is_gone)
+            }
+        }
+    }
 }
 
 impl Workspace {
     pub(crate) fn correct(&mut self, correction: &Correction) -> Result<(), Problems> {
-        let old_table = self.table(correction.set)?;
-        let old_row = match &correction.row {
-            Some(key) => Some(old_table.keys.iter().position(|other| other == key).ok_or_else(row_is_gone)?),
-            None => None,
-        };
-        let past = PastCorrection::new(&old_table.text, old_row, correction);
+        let old_table = self.table(correction.set())?;
+        let old_row = correction.row_in(&old_table)?;
+        let mut file = self.make_plain(correction.set())?;
+        let mut counts_before = self.reading_counts(&file.path);
 
-        let mut file = self.make_plain(correction.set)?;
-        // A summary is not in the plain file, so what it is changed to is put back in its place.
-        let position =
-            old_row.map_or(Err(file.old_rows.len()), |old_row| file.old_rows.binary_search(&old_row));
-        let position = position.unwrap_or_else(|position| {
-            let row = old_row
-                .map_or_else(|| row_after(file.table.rows.last()), |row| old_table.text.rows[row].clone());
-            file.table.rows.insert(position, row);
-            position
-        });
-        change_row(&mut file.table, position, correction);
-        file.table.rows.retain(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()));
-        if file.table.rows.is_empty() {
-            return Err(Problem::new("the only row cannot be removed").into());
+        let row = position_for(old_row, &old_table, &mut file, &mut counts_before);
+        let is_removed = apply(correction, row, &mut file.table)?;
+        if row < counts_before.len() {
+            counts_before[row] = None;
+            if is_removed {
+                counts_before.remove(row);
+            }
         }
-        self.write(file.path, file_of(&file.table)?);
+        self.write(&file.path, file_of(&file.table)?);
+        if let Some(mut setup) = self.focus.setup.clone() {
+            setup.remember(correction, &old_table.text, old_row);
+            self.set_up(setup)?;
+        }
 
-        let Some(mut setup) = self.focus.setup.clone() else { return Ok(()) };
-        setup.corrections.push(past);
-        self.set_up(setup)
+        let has_gained = |(before, after): (Option<usize>, Option<usize>)| before.is_some() && after > before;
+        if counts_before.into_iter().zip(self.reading_counts(&file.path)).any(has_gained) {
+            let problem = Problem::new("after this change, a column such as Max would be taken for readings");
+            return Err(problem
+                .help("change this row's cell in that column too, so that it still fits")
+                .into());
+        }
+        Ok(())
     }
+}
+
+/// Where the row is in the plain file. A new row is not there yet, and nor is a summary, so room is made for those.
+fn position_for(
+    old_row: usize,
+    old_table: &SetTable,
+    file: &mut PlainFile,
+    counts: &mut Vec<Option<usize>>,
+) -> usize {
+    let position = file.old_rows.partition_point(|row| *row < old_row);
+    if file.old_rows.get(position) != Some(&old_row) {
+        let row =
+            old_table.text.rows.get(old_row).cloned().unwrap_or_else(|| row_after(file.table.rows.last()));
+        file.table.rows.insert(position, row);
+        counts.insert(position.min(counts.len()), None);
+    }
+    position
 }
 
 fn row_after(last: Option<&TextRow>) -> TextRow {
@@ -62,16 +97,27 @@ fn row_after(last: Option<&TextRow>) -> TextRow {
     last.map(after).unwrap_or_default()
 }
 
-fn change_row(table: &mut TextTable, position: usize, correction: &Correction) {
-    let row = &mut table.rows[position];
-    row.cells.clone_from(&correction.cells);
-    row.is_short = false;
-    if let Some(reason) = &correction.dispute {
+/// Returns whether the row is gone, as it also is if every cell was emptied.
+fn apply(correction: &Correction, row: usize, table: &mut TextTable) -> Result<bool, Problem> {
+    table.rows[row].is_short = false;
+    table.rows[row].cells = match correction {
+        Correction::Add { cells, .. } | Correction::Change { cells, .. } => cells.clone(),
+        Correction::Remove { .. } => Vec::new(),
+    };
+    if let Correction::Change { dispute: Some(reason), .. } = correction {
+        if !is_dispute(reason) {
+            return Err(Problem::new("write the reason for the dispute in a few words"));
+        }
         let column = disputed_column(table);
-        let cells = &mut table.rows[position].cells;
+        let cells = &mut table.rows[row].cells;
         cells.resize(cells.len().max(column + 1), String::new());
         cells[column].clone_from(reason);
     }
+    let is_empty = table.rows[row].cells.iter().all(|cell| cell.trim().is_empty());
+    if is_empty {
+        table.rows.remove(row);
+    }
+    if table.rows.is_empty() { Err(Problem::new("the only row cannot be removed")) } else { Ok(is_empty) }
 }
 
 /// Adds the column if it is missing.

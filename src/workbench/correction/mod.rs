@@ -4,12 +4,13 @@
 //! table that is read. That is refused unless every row is then read just as before. The plain file is then edited.
 
 mod edit;
+mod history;
+mod newer_copy;
 mod plain_file;
-mod replay;
 mod writing;
 
 pub use edit::Correction;
-pub use replay::PastCorrection;
+pub use history::PastCorrection;
 
 use engine::base::problem::Problem;
 

@@ -22,10 +22,13 @@ pub(super) struct PlainFile {
     pub old_rows: Vec<usize>,
 }
 
+/// A set's evidence and credit.
+type Origin = (Evidence, Option<String>);
+
 /// All that grading takes from one row.
 #[derive(PartialEq)]
 struct RowAsRead {
-    readings: Vec<(BTreeMap<String, Cell>, Remarks, Evidence)>,
+    readings: Vec<(BTreeMap<String, Cell>, Remarks, Origin)>,
     is_unreadable: bool,
 }
 
@@ -33,6 +36,7 @@ impl Workspace {
     pub(super) fn make_plain(&mut self, set: usize) -> Result<PlainFile, Problems> {
         let old_table = self.table(set)?;
         let old_path = self.path_to_rewrite(set, &old_table)?;
+        self.refuse_to_lose_lines(&old_table, &old_path)?;
         let old_rows = self.rows_without_summaries(&old_table, set);
         let rows = old_rows.iter().map(|row| old_table.text.rows[*row].clone()).collect();
         let table = TextTable { rows, headings: old_table.text.headings.clone(), ..old_table.text };
@@ -42,6 +46,12 @@ impl Workspace {
         }
 
         let before = self.suite().is_some().then(|| self.rows_as_read(&old_table, set, &old_rows));
+        if old_rows.len() < old_table.keys.len() {
+            self.notes.push(
+                "The rows that sum up others, such as Total, are now left out. They would no longer add up."
+                    .to_owned(),
+            );
+        }
         let path = self.path_for_plain_file(&old_path, &table)?;
         self.keep_original(&old_path);
         self.write(&path, bytes);
@@ -57,7 +67,12 @@ impl Workspace {
             return Err(cannot_rewrite("too much of it could not be read"));
         }
         let (Some(project), Some(suite)) = (&self.plan().project, self.suite()) else {
-            return self.focus.setup.as_ref().map(|setup| setup.path.clone()).ok_or_else(row_is_gone);
+            let setup = self.focus.setup.as_ref().ok_or_else(row_is_gone)?;
+            // Without an output, a row such as Total cannot be told from a reading.
+            if setup.outputs().is_empty() {
+                return Err(Problem::new("mark a column as the output first"));
+            }
+            return Ok(setup.path.clone());
         };
         let path = &suite.sets.get(set).ok_or_else(row_is_gone)?.name;
         let mut other_suites = project.suites.iter().filter(|other| other.name != suite.config.name);
@@ -69,6 +84,18 @@ impl Workspace {
         } else {
             Ok(path.clone())
         }
+    }
+
+    /// The plain file of a log would lack the lines that are warned of, and the warnings would go with them.
+    fn refuse_to_lose_lines(&self, table: &SetTable, path: &str) -> Result<(), Problem> {
+        let is_about_other_line = |warning: &Problem| {
+            warning.file() == Some(path)
+                && warning.line().is_some_and(|line| table.keys.iter().all(|key| key.line != line))
+        };
+        if !table.is_from_cells && self.rows().problems.warnings.listed.iter().any(is_about_other_line) {
+            return Err(cannot_rewrite("the lines that the warnings are about would be lost"));
+        }
+        Ok(())
     }
 
     /// A row such as Total would no longer add up after an edit, and would then be taken for a reading.
@@ -119,6 +146,12 @@ impl Workspace {
         self.set_up(setup)
     }
 
+    /// How many readings each row of the file has. A row that cannot be read has no count.
+    pub(super) fn reading_counts(&self, path: &str) -> Vec<Option<usize>> {
+        let rows = self.all_rows_as_read(path).unwrap_or_default();
+        rows.iter().map(|row| (!row.is_unreadable).then_some(row.readings.len())).collect()
+    }
+
     fn all_rows_as_read(&self, path: &str) -> Option<Vec<RowAsRead>> {
         let set = self.suite()?.sets.iter().position(|set| set.name == path)?;
         let table = self.table(set).ok()?;
@@ -136,7 +169,11 @@ impl Workspace {
                 let cells = columns.map(|(field, column)| (field.name.clone(), column.get(reading.row)));
                 // In JSON, each try gets a row of its own.
                 let remarks = Remarks { later_try: None, ..batch.remarks(reading.row).clone() };
-                readings.push((cells.collect(), remarks, set.facts.evidence.unwrap_or_default()));
+                readings.push((
+                    cells.collect(),
+                    remarks,
+                    (set.facts.evidence.unwrap_or_default(), set.facts.credit.clone()),
+                ));
             }
             let has_error = marked.problems_in(*row).any(|problem| !problem.0.is_warning);
             RowAsRead { is_unreadable: readings.is_empty() && has_error, readings }

@@ -24,8 +24,6 @@ pub struct Setup {
     pub marks: Vec<Mark>,
     /// The suite's name on the page.
     pub title: Option<String>,
-    /// The version to publish, if it is not the first.
-    pub current: Option<String>,
     /// The edits to rows, to make again in a newer copy of the file.
     pub corrections: Vec<PastCorrection>,
     /// How the file was read before the first of them made it plain.
@@ -67,6 +65,8 @@ pub struct Column {
     pub kind: String,
     pub examples: Vec<String>,
     pub can_be_output: bool,
+    /// Whether the sheet works it out, so that it may be its author's theory.
+    pub is_computed: bool,
     /// Why it was left unused, or why to think twice about it.
     pub remark: Option<String>,
 }
@@ -79,6 +79,12 @@ impl Setup {
     pub fn outputs(&self) -> Vec<String> {
         let outputs = self.marks.iter().filter(|mark| mark.role == Some(Use::Output));
         outputs.map(|mark| mark.title.clone()).collect()
+    }
+
+    pub fn leaves_unused(&self, heading: &str) -> bool {
+        self.columns
+            .iter()
+            .any(|column| column.role == Use::Unused && fold_name(&column.title) == fold_name(heading))
     }
 
     pub(super) fn mark_of(&self, title: &str) -> Option<&Mark> {

@@ -104,6 +104,7 @@ impl Workspace {
         setup.notices.clear();
         suite.clone_into(&mut self.focus.suite);
         self.focus.setup = Some(setup.clone());
+        self.make_open_version_current();
         self.add_to_new_config(&setup);
     }
 
@@ -159,9 +160,13 @@ fn describe(ColumnSummary { column, name, reason }: &ColumnSummary, setup: &Setu
     } else {
         Use::Unused
     };
+    // A file that was made plain has lost its formulas.
+    let was_computed = |earlier: &Column| earlier.title == column.title && earlier.is_computed;
+    let is_computed =
+        column.is_computed || (setup.original_options.is_some() && setup.columns.iter().any(was_computed));
     let remark = match reason {
         Some(reason) => Some(format!("Left out, because {reason}.")),
-        None if column.is_computed => {
+        None if is_computed => {
             Some("The sheet works this out, so it may not be what the game showed.".to_owned())
         }
         None if column.is_id && role == Use::Input => Some("It only names each reading.".to_owned()),
@@ -174,6 +179,7 @@ fn describe(ColumnSummary { column, name, reason }: &ColumnSummary, setup: &Setu
         kind: column.guess.kind.name().to_owned(),
         examples: column.examples.clone(),
         can_be_output: column.can_be_output(),
+        is_computed,
         remark,
     }
 }

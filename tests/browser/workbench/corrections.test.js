@@ -21,8 +21,8 @@ testWorkbench("a reading can be added, and a total does not become one", async (
   await bench.giveText("hits.csv", "STR;damage\n10;52,5\n20;92,5\nTotal;145\n");
   await bench.writeFormula("damage = 4 * STR + 12.5");
   await bench.correct(2, { STR: "11", damage: "56,5" });
-  await bench.press("Add a reading");
-  await bench.fillRow({ STR: "30", damage: "132,5" }, "Add it");
+  await bench.shows(".alerts", /such as Total, are now left out/);
+  await add(bench, "30", "132,5");
   await bench.hasCounts({ exact: 3 });
   assert.match((await bench.project()).read("originals/hits.csv"), /Total;145/);
 });
@@ -72,7 +72,7 @@ testWorkbench("a newer copy keeps the chosen sheet and the corrections, and drop
   const newer = [["STR", "damage"], [5, 32], [10, 52], [20, 29], [30, 999], [40, 171]];
   await bench.giveText("hits.xlsx", workbook({ Old: [newer[0], [10, 7], [20, 8]], New: newer }), "Use a newer copy of the file");
   await bench.hasCounts({ exact: 3, lenient: 1, skipped: 1 });
-  await bench.shows(".alerts", /3 changes.*made again is 2/);
+  await bench.shows(".alerts", /You now have 5 readings[^]*old rows 3 and 4 is changed[^]*old row 5 was not/);
   await bench.press("OK");
   const project = await bench.project();
   assert.deepEqual(readdirSync(project.path("originals")), ["hits.xlsx"]);
@@ -108,11 +108,86 @@ testWorkbench("a row with a cell too many shows them all, and stays a problem wh
   assert.deepEqual(await bench.page.locator(".row-panel input").evaluateAll((boxes) => boxes.map((box) => box["value"])), ["300", "1", "", "212"]);
 });
 
-testWorkbench("a correction does not change which version is published", async (bench) => {
+/** Each case has the rows at first, what the user does to them, the newer copy, and the rows that must come of it. */
+const NEWER_COPIES = {
+  "a repeated row that was removed in both": ["10,52 20,92 20,92 30,132", (bench) => remove(bench, 4), "10,52 20,92 30,132 40,172"],
+  "a repeated row that was corrected in both": ["10,52 20,92 20,92", (bench) => bench.correct(4, { STR: "30", damage: "132" }), "10,52 20,92 30,132"],
+  "a row that was added in both, after a slip": ["10,52 20,92", async (bench) => {
+    await add(bench, "40", "127");
+    await bench.correct(4, { damage: "172" });
+  }, "10,52 20,92 40,172"],
+  "an added row that repeats another": ["10,52 20,92", (bench) => add(bench, "20", "92"), "10,52 20,92", "10,52 20,92 20,92"],
+  "a removed row that has moved": ["10,52 20,999 30,132", (bench) => remove(bench, 3), "5,32 10,52 20,999 30,132", "5,32 10,52 30,132"],
+};
+
+async function remove(bench, line) {
+  await bench.openRow(line);
+  await bench.press("Remove this row");
+}
+
+async function add(bench, STR, damage) {
+  await bench.press("Add a reading");
+  await bench.fillRow({ STR, damage }, "Add it");
+}
+
+const csvOf = (rows, header = "STR,damage") => `${header}\n${rows.replaceAll(" ", "\n")}\n`;
+
+const rowsShown = ({ page }) => page.locator(".readings tbody").evaluateAll((rows) => rows.map((row) => [...row.querySelectorAll("[data-column]")].map((cell) => cell.textContent).join()).join(" "));
+
+for (const [name, [rows, change, newer, expected = newer]] of Object.entries(NEWER_COPIES)) {
+  testWorkbench(`a newer copy with ${name}`, async (bench) => {
+    await bench.giveText("hits.csv", csvOf(rows));
+    await Object(change)(bench);
+    await bench.giveText("hits.csv", csvOf(newer), "Use a newer copy of the file");
+    assert.equal(await rowsShown(bench), expected);
+  });
+}
+
+testWorkbench("a newer copy with other headings gets no correction", async (bench) => {
+  await bench.giveText("hits.csv", csvOf("10,52 20,999 30,132"));
+  await remove(bench, 3);
+  await bench.giveText("hits.csv", csvOf("10,52 30,132 40,172", "Strength,Dmg"), "Use a newer copy of the file");
+  assert.equal(await rowsShown(bench), "10,52 30,132 40,172");
+  await bench.shows(".alerts", /the old row 3 was not changed again/);
+});
+
+testWorkbench("a decimal mark that was chosen after a correction holds for a newer copy", async (bench) => {
+  const file = "My hits\n\nSTR,damage\n10,1.052\n20,1.092\n30,1.999\n";
+  await bench.giveText("hits.csv", file);
+  await bench.correct(6, { damage: "1.132" });
+  await bench.disclose("How the file is read");
+  await bench.choose("Decimal mark", ",");
+  await bench.giveText("hits.csv", file, "Use a newer copy of the file");
+  await bench.press("OK");
+  await bench.writeFormula("damage = 4 * STR + 1012");
+  await bench.hasCounts({ exact: 3 });
+});
+
+testWorkbench("the choices in the zip hold nothing that was removed", async (bench) => {
+  await bench.giveText("hits.csv", csvOf("10,a@example.com,52 20,secret@example.com,987 30,c@example.com,132 40,d@example.com,172", "STR,Email,damage"));
+  await remove(bench, 3);
+  assert.doesNotMatch((await bench.project()).read("workbench.json"), /secret|\b987\b/);
+});
+
+testWorkbench("a correction that would turn a grid's Max into readings is refused", async (bench) => {
+  await bench.giveText("hits.csv", csvOf("1,7,8,10,10 2,13,17,20,20 3,20,25,31,31 4,27,33,40,40", "level,Knight,Mage,Rogue,Max"));
+  await bench.disclose("How the file is read");
+  await bench.enter("In a grid, the headings are", "class");
+  await bench.correct(4, { Rogue: "30" });
+  await bench.shows(".alerts", /Max would be taken for readings/);
+  await bench.fillRow({ Max: "30" }, "Save the correction");
+  await bench.shows(".counts", /12 readings/);
+});
+
+testWorkbench("a reason that would not count, and a log that would lose lines, are refused", async (bench) => {
   await bench.giveText("hits.csv", HITS);
-  await bench.writeFormula(HITS_FORMULA);
-  await bench.press("Copy to a new version");
-  await bench.press("v1");
-  await bench.correct(5, { damage: "172" });
-  assert.match((await bench.project()).read("validate.toml"), /current = "v2"/);
+  await bench.dispute(5, "0");
+  await bench.shows(".alerts", /reason for the dispute/);
+  await bench.press("OK");
+  await bench.press("Open…");
+  const hit = (damage) => `[20:01:05] You hit the bat for ${damage} damage.\n`;
+  await bench.giveText("fight.log", `${[5, 6, 7, 8].map(hit).join("")}[20:01:09] You hit the big rat for 9 damage.\n`);
+  await bench.enter("The same as a template, in which {} skips any text", "You hit the bat for {damage} damage.");
+  await remove(bench, 1);
+  await bench.shows(".alerts", /would be lost/);
 });

@@ -1,5 +1,6 @@
 // The Formula tab, and the plot beside it.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { manyHits, MANY_HITS_FORMULA } from "./readings.js";
 import { HITS, HITS_FORMULA, testWorkbench } from "./testing.js";
 
@@ -20,7 +21,7 @@ testWorkbench("grades follow the typing, with colours, completions and errors in
   assert.equal(await page.locator(".cm-lintRange-error").count(), 0);
 });
 
-testWorkbench("versions are kept and compared, and the chosen one is published", async (bench) => {
+testWorkbench("versions are kept and compared, and the open one is published", async (bench) => {
   await bench.giveText("hits.csv", HITS);
   await bench.writeFormula(HITS_FORMULA);
   await bench.press("Copy to a new version");
@@ -31,8 +32,7 @@ testWorkbench("versions are kept and compared, and the chosen one is published",
 
   await bench.goTo("Formula");
   await bench.press("v1");
-  await bench.goTo("Publish");
-  await bench.press("Use v1 instead");
+  assert.match(readFileSync(await bench.download("Python"), "utf8"), /\+ 12/);
   assert.match((await bench.project()).read("validate.toml"), /current = "v1"/);
   await bench.goTo("Formula");
   await bench.press("Delete v1");

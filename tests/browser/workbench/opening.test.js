@@ -126,6 +126,15 @@ testWorkbench("a project whose config has a mistake opens, and can be mended", a
   await bench.hasCounts({ exact: 2, lenient: 1, failed: 1 });
 });
 
+testWorkbench("what a page could not hand over is said at once", async (_, page) => {
+  const project = bundledProject();
+  project.run("check", "-s", "dragon-shield", "--format", "html", "-o", "page.html", "--workbench", "theorycheck.html");
+  copyFileSync(WORKBENCH, project.path("theorycheck.html"));
+  await page.goto(pathToFileURL(project.path("page.html")).href);
+  const [popup] = await Promise.all([page.waitForEvent("popup"), page.getByRole("button", { name: "Open in the workbench" }).click()]);
+  await popup.locator(".alerts", { hasText: "client" }).waitFor();
+});
+
 for (const source of ["a disk", "a server"]) {
   testWorkbench(`a page hands over its suite, without its private columns (from ${source})`, async (_, page) => {
     const folder = folderWith({ "hits.csv": "STR,damage,Phone\n10,52,555-0100\n30,133,555-0199\n" });

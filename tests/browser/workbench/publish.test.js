@@ -16,14 +16,16 @@ testWorkbench("each export is the one that the command writes", async (bench) =>
   assert.equal(unzipped(await bench.download("Spreadsheet")).read(sheet), unzipped(project.path("book.xlsx")).read(sheet));
 });
 
-testWorkbench("the page is the project's own, and names what it publishes", async (bench) => {
+testWorkbench("the page has only the open version, claims no pass, and names what it publishes", async (bench) => {
   await bench.giveText("hits.csv", "STR,Phone,damage\n10,5550100,52\n30,5550199,133\n");
+  await bench.writeFormula("damage = draft +");
+  await bench.press("Copy to a new version");
   await bench.writeFormula(HITS_FORMULA);
-  const project = await bench.project();
   const page = readFileSync(await bench.download("Calculator page"), "utf8");
   await bench.shows(".panel", /publishes these columns of hits: STR and damage\./);
-  assert.equal(page, project.run("check", "--format", "html").stdout);
-  assert.doesNotMatch(page, /5550100/);
+  await bench.shows(".panel", /misses 1 of 2 values/);
+  assert.ok(page.includes(HITS_FORMULA));
+  assert.doesNotMatch(page, /5550100|PASSED|draft/);
 });
 
 testWorkbench("the page has the user's title and headings, and no download has the name of their file", async (bench, page) => {
@@ -33,6 +35,14 @@ testWorkbench("the page has the user's title and headings, and no download has t
   await page.getByLabel("Title").fill("Sword damage");
   const html = readFileSync(await bench.download("Calculator page"), "utf8");
   assert.match(html, /"title":"Sword damage".*"label":"My STR".*"label":"Dmg dealt"/);
+});
+
+testWorkbench("a project from elsewhere keeps its current version until the user marks another", async (bench) => {
+  await bench.openExample("Compare three theories");
+  await bench.press("v2");
+  assert.match((await bench.project()).read("validate.toml"), /current = "v3"/);
+  await bench.press("Mark v2 instead");
+  assert.match((await bench.project()).read("validate.toml"), /current = "v2"/);
 });
 
 testWorkbench("the project has a workflow, and snapshots that catch a change", async (bench) => {
@@ -50,6 +60,6 @@ testWorkbench("a project with a mistake can still be downloaded, but is not said
   await bench.writeFormula("damage = 4 *");
   assert.equal((await bench.project()).read("formulas/hits/v1.formula"), "damage = 4 *");
   await bench.shows(".panel", /does not pass/);
-  await bench.press("Calculator page");
   await bench.shows(".notices", /v1\.formula:1/);
+  assert.ok(await bench.button("Calculator page").isDisabled());
 });

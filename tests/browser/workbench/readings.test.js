@@ -74,6 +74,11 @@ testWorkbench("a column that shares a function's name can be renamed, and keeps 
   await bench.hasCounts({ exact: 2 });
 });
 
+testWorkbench("the author's own theory is not guessed to be the output", async (bench) => {
+  await bench.giveText("hits.csv", "Expected damage,STR,Seen\n50,10,52\n90,20,92\n130,31,136\n");
+  await bench.shows(".next", /“Seen” is the result/);
+});
+
 testWorkbench("a reading can have several outputs", async (bench, page) => {
   await bench.giveText("stats.csv", "level,health,mana\n1,17,5\n2,31,9\n3,40,20\n");
   await page.getByLabel("several results").check();
@@ -100,8 +105,7 @@ testWorkbench("the parts of a log's line can be marked, and a line disputed", as
 
 testWorkbench("an encoding and a decimal mark can be chosen where a file needs them", async (bench) => {
   await bench.giveText("hits.csv", Buffer.from("Stärke;damage\n1,250;5\n2,500;10\n3,750;15\n", "latin1"));
-  await bench.shows(".notices", /choose the file's encoding/);
-  await bench.choose("Encoding", "windows-1252");
+  await bench.press("English or Western European");
   await bench.writeFormula("damage = 4 * Stärke");
   await bench.hasCounts({ exact: 3 });
   await bench.goTo("Readings");

@@ -30,7 +30,8 @@ testWorkbench("Fit finds a param and a rounding, and says when there is nothing 
 
   await bench.writeFormula(MANY_HITS_FORMULA);
   await bench.goTo("Research");
-  await page.getByLabel("Try other roundings").uncheck();
+  await bench.disclose("What else Fit may change");
+  await page.getByLabel("Where and how it rounds").uncheck();
   await bench.search("Fit");
   await bench.shows(".search", /nothing to change/);
 });

@@ -286,8 +286,10 @@ fn a_formula_that_does_not_fit_gets_no_range() {
 fn a_tie_at_the_end_of_a_range_calls_for_a_wider_one_if_values_still_miss() {
     let folder = Folder::with(&[("h.csv", THREE_HITS)]);
     let fit = |most: u32| folder.run(&format!("fit h.csv -e 'param b = 0 in 0..{most}; damage = 4*STR+b'"));
-    fit(10).says("1 other candidate gets the same score, with: b = 10").says("Try a wider range for b.");
-    fit(8).says("Try a wider range for b.");
+    fit(10)
+        .says("1 other candidate gets the same score, with: b = 10")
+        .says("Try a wider range for b, or a smaller step");
+    fit(8).says("Try a wider range for b, or a smaller step");
     assert!(!fit(12).out.contains("wider"));
 }
 

@@ -117,6 +117,14 @@ fn a_log_with_commas_or_a_banner_is_no_table() {
 }
 
 #[test]
+fn sentences_whose_words_line_up_are_no_table() {
+    let swing =
+        |strength: u32| format!("You swing with {strength} strength and deal {} damage.\n", strength + 42);
+    let found = inspect("a.log", &(10..16).map(swing).collect::<String>());
+    assert_eq!((&found["tables"], &found["lines"][0]["count"]), (&json!([]), &json!(6)), "{found}");
+}
+
+#[test]
 fn tables_are_shown_with_their_types_units_and_formulas() {
     let table =
         "Notes\n,range,price,twice,,step,Lv. 1,Lv. 2\n,14.3m,$5,,,1,10,20\n,NA,$6,,,2,11,21\n,15m,$7\n";

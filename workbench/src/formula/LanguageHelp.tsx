@@ -12,7 +12,8 @@ const IDIOMS: [code: string, meaning: string][] = [
   ["if crit then 1.5 else 1", "Choose between two values."],
   ['match skill { "Slash" => 2; _ => 1 }', "Choose by a name."],
   ["random(85..100) / 100", "A random roll. Its odds are tested too."],
-  ["param bonus = 12 in 0..40", "A number that you are unsure of, for Fit to find."],
+  ["param bonus = 12 in 0..40", "A whole number that you are unsure of, for Fit to find."],
+  ["param rate = 2 in 1..3 step 0.01", "The same, with decimals."],
   ["unknown DEF in 1..200 by enemy", "A hidden stat, worked out for each enemy."],
 ];
 

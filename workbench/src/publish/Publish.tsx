@@ -1,12 +1,12 @@
 // The Publish tab.
 import { useState } from "preact/hooks";
 import workflowTemplate from "../../../docs/theorycheck.yml?raw";
-import type { Notice, Product, ProjectFile, Report } from "../../generated/engine";
+import type { Grades, Notice, Product, ProjectFile, Report } from "../../generated/engine";
 import { actionEngine } from "../engine/client";
 import { noticesOf } from "../engine/failure";
 import { TextBox } from "../parts/controls";
 import { Notices, ReportView } from "../parts/reports";
-import { listed } from "../parts/words";
+import { counted, listed, withCommas } from "../parts/words";
 import { changeSetup } from "../readings/setup-edits";
 import { grades, outline } from "../work/answers";
 import type { Work } from "../work/model";
@@ -49,24 +49,24 @@ const PROJECT_OFFER = {
 
 export function Publish({ work }: { work: Work }) {
   const versions = outline.value.value?.versions ?? [];
+  const graded = grades.value.value;
+  const isBlank = !graded?.counts;
+  const open = versions.find(({ name }) => name === work.version);
   const current = versions.filter(({ isCurrent }) => isCurrent).map(({ name }) => name);
-  const canBeMadeCurrent = versions.some(({ name, isCurrent, path }) => name === work.version && !isCurrent && path);
-  const isBlank = (grades.value.value?.isBlank && !canBeMadeCurrent) || versions.length === 0;
   return (
     <>
       <section class="offers">
         <h2>Share your formula</h2>
-        {isBlank ? (
-          <p class="quiet">There is no formula to share yet. Let Discover look for one, or write one under Formula.</p>
+        {graded?.counts ? (
+          <Caution
+            counts={graded.counts}
+            names={open?.isCurrent ? current : [work.version]}
+            hasOthers={versions.length > 1}
+          />
         ) : (
-          versions.length > 1 && (
-            <p class={canBeMadeCurrent ? "lenient" : "quiet"}>
-              These use {listed(current)}.{" "}
-              {canBeMadeCurrent && (
-                <button onClick={() => void edit({ kind: "makeCurrent" })}>Use {work.version} instead</button>
-              )}
-            </p>
-          )
+          <p class="quiet">
+            There is no working formula to share yet. Let Discover look for one, or write one under Formula.
+          </p>
         )}
         {work.setup && !isBlank && (
           <TextBox
@@ -84,7 +84,35 @@ export function Publish({ work }: { work: Work }) {
         <h2>Keep your work</h2>
         <p class="quiet">This browser keeps your work, but browsers can clear what they keep. Download a copy.</p>
         <Offer work={work} isDisabled={false} {...PROJECT_OFFER} />
+        {!work.setup && open?.path && !open.isCurrent && (
+          <p>
+            In this project, {listed(current)} is marked as the right version.{" "}
+            <button onClick={() => void edit({ kind: "makeCurrent" })}>Mark {open.name} instead</button>
+          </p>
+        )}
       </section>
+    </>
+  );
+}
+
+function Caution({
+  counts,
+  names,
+  hasOthers,
+}: {
+  counts: NonNullable<Grades["counts"]>;
+  names: string[];
+  hasOthers: boolean;
+}) {
+  const misses = counts.lenient + counts.failed + counts.error;
+  return (
+    <>
+      {hasOthers && <p>These use {listed(names)}. To share another version, open it under Formula.</p>}
+      {misses > 0 && (
+        <p class={misses > counts.exact ? "failed" : "lenient"}>
+          The formula misses {withCommas(misses)} of {counted(counts.exact + misses, "value")}.
+        </p>
+      )}
     </>
   );
 }

@@ -34,10 +34,6 @@ const EVIDENCE: [Setup["evidence"], string][] = [
 export function FileOptions({ setup, notices }: { setup: Setup; notices: Notice[] }) {
   const { options } = setup;
   const isNeeded = notices.some(({ message }) => message.includes(TITLE));
-  const chooseEncoding = (encoding: string): void =>
-    void changeSetup((old) => ({ options: { ...old.options, encoding: encoding || undefined } }), {
-      afresh: setup.columns.length === 0,
-    });
   return (
     <Disclosure title={TITLE} key={isNeeded} startsOpen={isNeeded}>
       <div class="fields">
@@ -53,7 +49,12 @@ export function FileOptions({ setup, notices }: { setup: Setup; notices: Notice[
           options={DECIMAL_MARKS}
           onChoose={(mark) => void changeOptions({ decimal: mark || undefined })}
         />
-        <Menu label="Encoding" value={options.encoding ?? ""} options={ENCODINGS} onChoose={chooseEncoding} />
+        <Menu
+          label="Encoding"
+          value={options.encoding ?? ""}
+          options={ENCODINGS}
+          onChoose={(encoding) => chooseEncoding(setup, encoding)}
+        />
         {options.line === undefined && (
           <>
             <TextBox
@@ -89,3 +90,33 @@ function changeAcross(typed: string): Promise<boolean> {
     return { options: { ...options, across }, marks: across === undefined ? [] : gridMarks, columns: [] };
   });
 }
+
+function chooseEncoding(setup: Setup, encoding: string): void {
+  void changeSetup(({ options }) => ({ options: { ...options, encoding: encoding || undefined } }), {
+    afresh: setup.columns.length === 0,
+  });
+}
+
+/** Few players know what an encoding is, so the commonest is offered with one button. */
+export function EncodingOffer({ setup }: { setup: Setup }) {
+  return (
+    <>
+      <h2>Which language is this file in?</h2>
+      <p>Some of its letters are stored in an older way, as Excel does. That way depends on the language.</p>
+      <div class="row">
+        <button class="main" onClick={() => chooseEncoding(setup, "windows-1252")}>
+          English or Western European
+        </button>
+        <Menu
+          label="Another language"
+          value={setup.options.encoding ?? ""}
+          options={[["", "Choose…"], ...ENCODINGS.slice(1)]}
+          onChoose={(encoding) => chooseEncoding(setup, encoding)}
+        />
+      </div>
+    </>
+  );
+}
+
+export const needsEncoding = ({ notices }: Setup): boolean =>
+  notices.some(({ message }) => message.includes("the file's encoding"));

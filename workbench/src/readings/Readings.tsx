@@ -7,12 +7,20 @@ import { withFile, type Work } from "../work/model";
 import { act, change, edit, work as openWork } from "../work/state";
 import { Columns } from "./Columns";
 import { FileContents } from "./FileContents";
-import { FileOptions } from "./FileOptions";
+import { EncodingOffer, FileOptions, needsEncoding } from "./FileOptions";
 import { Table } from "./Table";
 
 export function Readings({ work }: { work: Work }) {
   const { setup } = work;
   const aboutReadings = grades.value.value?.notices.filter(({ file }) => !file?.startsWith("formulas/")) ?? [];
+  if (setup && needsEncoding(setup)) {
+    return (
+      <section>
+        <EncodingOffer setup={setup} />
+        <Notices notices={setup.notices.slice(0, 1)} />
+      </section>
+    );
+  }
   return (
     <>
       {setup && (

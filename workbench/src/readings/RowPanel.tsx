@@ -1,6 +1,6 @@
 // One row: its cells, which can be corrected or disputed, and the steps of its prediction.
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { RowKey, RowProblem } from "../../generated/engine";
+import type { Correction, RowKey, RowProblem } from "../../generated/engine";
 import { liveEngine } from "../engine/client";
 import { Notices, ReportView, Words } from "../parts/reports";
 import { useAnswer } from "../work/answers";
@@ -92,12 +92,14 @@ function RowForm({ set, row, headings: named, cells, problems, column }: RowForm
   const [dispute, setDispute] = useState<string>();
   const boxes = useRef<HTMLDivElement>(null);
   useEffect(() => boxes.current?.querySelectorAll("input")[column ?? -1]?.select(), [column]);
-  const save = async (cells: string[], dispute?: string): Promise<void> => {
-    if (await edit({ kind: "correct", correction: { set, row, cells, dispute } })) selection.value = undefined;
+  const save = async (correction: Correction): Promise<void> => {
+    if (await edit({ kind: "correct", correction })) selection.value = undefined;
   };
   const submit = (event: Event): void => {
     event.preventDefault();
-    void save(typed, dispute?.trim());
+    void save(
+      row ? { kind: "change", row, cells: typed, dispute: dispute?.trim() } : { kind: "add", set, cells: typed },
+    );
   };
   const isChanged = typed.some((text, index) => text !== (cells[index] ?? ""));
   return (
@@ -140,7 +142,7 @@ function RowForm({ set, row, headings: named, cells, problems, column }: RowForm
           </button>
         )}
         {row && dispute === undefined && (
-          <button type="button" onClick={() => void save([])}>
+          <button type="button" onClick={() => void save({ kind: "remove", row })}>
             Remove this row
           </button>
         )}

@@ -1,6 +1,6 @@
 // The Research tab.
 import { useState } from "preact/hooks";
-import { Tick } from "../parts/controls";
+import { Disclosure, Tick } from "../parts/controls";
 import { LiveReport } from "../parts/reports";
 import { grades } from "../work/answers";
 import type { Work } from "../work/model";
@@ -61,22 +61,26 @@ function Searches({ hasFormula }: { hasFormula: boolean }) {
         <div>
           <p>
             Keeps your formula's shape, and finds the best value for each number that you have marked, as in{" "}
-            <code>param bonus = 12 in 0..40</code>.
+            <code>param rate = 2 in 1..3 step 0.01</code>.
           </p>
           {hasFormula && (
-            <div class="row ticks">
+            <Disclosure title="What else Fit may change">
               <Tick
-                label="Try other roundings"
+                label="Where and how it rounds"
                 isOn={fit.rounding}
                 onToggle={(rounding) => setFit({ ...fit, rounding })}
               />
               <Tick
-                label="Try |> stages in any order"
+                label="The order of steps that are joined by |>"
                 isOn={fit.order}
                 onToggle={(order) => setFit({ ...fit, order })}
               />
-              <Tick label="Try floating point" isOn={fit.numbers} onToggle={(numbers) => setFit({ ...fit, numbers })} />
-            </div>
+              <Tick
+                label="Whether the game's arithmetic has tiny errors (floating point)"
+                isOn={fit.numbers}
+                onToggle={(numbers) => setFit({ ...fit, numbers })}
+              />
+            </Disclosure>
           )}
         </div>
       </div>

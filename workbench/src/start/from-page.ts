@@ -1,7 +1,8 @@
 // Takes a suite from the calculator page that opened this window. The other end is src/report/page/view/workbench.js.
 import { actionEngine } from "../engine/client";
+import { warning } from "../engine/failure";
 import { EMPTY_PROJECT } from "../work/model";
-import { act } from "../work/state";
+import { act, alerts } from "../work/state";
 import { openProject } from "./opening";
 
 export function askPageForSuite(): void {
@@ -26,5 +27,6 @@ function open(suite: string): Promise<boolean> {
     const { files, notes } = await actionEngine.call(EMPTY_PROJECT, "projectOfPage", [suite]);
     const { title, name } = JSON.parse(suite) as { title: string | null; name: string };
     await openProject(title ?? name, files, notes);
+    alerts.value = notes.map(warning);
   });
 }
