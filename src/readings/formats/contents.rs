@@ -146,9 +146,11 @@ fn has_real_header(table: &Preview) -> bool {
         let repeats = table.cells(column).iter().filter(|cell| *cell == heading).count();
         !heading.is_empty() && 2 * repeats > table.rows.len()
     };
-    let repeated_headings = table.names.iter().enumerate().filter(|column| repeats_heading(*column)).count();
+    // A column of hits and misses may be headed `hit`, but a line of a log has its number too.
+    let is_like_its_rows = table.names.iter().enumerate().any(repeats_heading)
+        && table.names.iter().any(|name| name.starts_with(|c: char| c.is_ascii_digit()));
     !starts_with_time
-        && repeated_headings == 0
+        && !is_like_its_rows
         && 2 * sentences.count() <= first_cells.len()
         && table.guessed_columns(&Wanted::default()).iter().any(|column| column.guess.is_numeric())
 }

@@ -18,7 +18,7 @@ pub(super) const DISPUTED: &str = "disputed";
 #[derive(Deserialize, Tsify)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Correction {
-    Add { set: usize, cells: Vec<String> },
+    Add { set: usize, cells: Vec<String>, dispute: Option<String> },
     Change { row: RowKey, cells: Vec<String>, dispute: Option<String> },
     Remove { row: RowKey },
 }
@@ -32,7 +32,7 @@ impl Correction {
     }
 
     /// The index of the row that it is about. A new row comes after all the others.
-    pub(super) fn row_in(&self, table: &SetTable) -> Result<usize, Problem> {
+    fn row_in(&self, table: &SetTable) -> Result<usize, Problem> {
         match self {
             Self::Add { .. } => Ok(table.keys.len()),
             Self::Change { row, .. } | Self::Remove { row } => {
@@ -50,6 +50,7 @@ impl Workspace {
         let mut counts_before = self.reading_counts(&file.path);
 
         let row = position_for(old_row, &old_table, &mut file, &mut counts_before);
+        let before = (old_row < old_table.keys.len()).then(|| file.table.rows[row].clone());
         let is_removed = apply(correction, row, &mut file.table)?;
         if row < counts_before.len() {
             counts_before[row] = None;
@@ -59,7 +60,7 @@ impl Workspace {
         }
         self.write(&file.path, file_of(&file.table)?);
         if let Some(mut setup) = self.focus.setup.clone() {
-            setup.remember(correction, &old_table.text, old_row);
+            setup.remember(&file.table, before.as_ref(), (!is_removed).then(|| &file.table.rows[row]));
             self.set_up(setup)?;
         }
 
@@ -104,7 +105,9 @@ fn apply(correction: &Correction, row: usize, table: &mut TextTable) -> Result<b
         Correction::Add { cells, .. } | Correction::Change { cells, .. } => cells.clone(),
         Correction::Remove { .. } => Vec::new(),
     };
-    if let Correction::Change { dispute: Some(reason), .. } = correction {
+    if let Correction::Add { dispute: Some(reason), .. } | Correction::Change { dispute: Some(reason), .. } =
+        correction
+    {
         if !is_dispute(reason) {
             return Err(Problem::new("write the reason for the dispute in a few words"));
         }

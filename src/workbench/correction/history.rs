@@ -1,155 +1,123 @@
-//! Remembering each correction, so that it can be made again in a newer copy of the file.
+//! Remembering what became of each row that was corrected, so that a newer copy of the file can be corrected too.
 //!
 //! A row is known by a hash of the cells that are read. So what the user removed is not kept, and the row is found
 //! again even if it has moved, or an unused column has changed.
 
-use super::edit::{Correction, DISPUTED};
+use super::edit::DISPUTED;
 use crate::setup::Setup;
-use crate::table::SetTable;
 use engine::base::names::{fold_name, trim};
 use engine::base::seeded::fingerprint;
-use readings::TextTable;
+use readings::{TextRow, TextTable};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+/// All that was done to one row, however many edits it took.
 #[derive(Clone, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct PastCorrection {
-    action: Action,
-    /// The folded headings of the cells that `hash` is of.
-    headings: Vec<String>,
-    /// Of the row before it was changed or removed, or of the row that was added.
-    hash: String,
-    /// How many rows had that hash before. If a newer copy has one fewer, or one more than before a row was added,
-    /// the user has made the correction there too.
-    twins: usize,
-    pub line: u64,
-    /// The cells that were set, each with its folded heading.
-    cells: Vec<(String, String)>,
-    dispute: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    Add,
-    Change,
-    Remove,
-}
-
-impl Setup {
-    /// `table` is as it was before the correction, and `row` is the index of the row that it is about.
-    pub(super) fn remember(&mut self, correction: &Correction, table: &TextTable, row: usize) {
-        let old_cells = table.rows.get(row).map_or(&[][..], |row| &row.cells);
-        let line = table
-            .rows
-            .get(row)
-            .map_or_else(|| table.rows.last().map_or(0, |last| last.line + 1), |row| row.line);
-        let (mut action, new_cells, dispute) = match correction {
-            Correction::Add { cells, .. } => (Action::Add, &cells[..], None),
-            Correction::Change { cells, dispute, .. } => (Action::Change, &cells[..], dispute.clone()),
-            Correction::Remove { .. } => (Action::Remove, old_cells, None),
-        };
-
-        // Editing a row that was added here only changes what is added.
-        let adds_this_row = |past: &PastCorrection| {
-            past.action == Action::Add
-                && hash_of(table, &past.headings, old_cells).as_ref() == Some(&past.hash)
-        };
-        if let Some(index) = self.corrections.iter().rposition(adds_this_row)
-            && action != Action::Add
-            && dispute.is_none()
-        {
-            self.corrections.remove(index);
-            if action == Action::Remove {
-                return;
-            }
-            action = Action::Add;
-        }
-
-        let all_headings = table.headings.iter().map(|heading| fold_name(heading));
-        let is_read =
-            |heading: &String| !heading.is_empty() && heading != DISPUTED && !self.leaves_unused(heading);
-        let headings: Vec<String> = all_headings.clone().filter(is_read).collect();
-        let compared_with = if action == Action::Add { &[][..] } else { old_cells };
-        let hashed = if action == Action::Add { new_cells } else { old_cells };
-        let hash = hash_of(table, &headings, hashed).unwrap_or_default();
-        let is_set =
-            |(column, (_, cell)): &(usize, (String, String))| *cell != cell_at(compared_with, *column);
-        let cells =
-            all_headings.zip(new_cells.iter().cloned()).enumerate().filter(is_set).map(|(_, cell)| cell);
-        let twins = rows_with_hash(table, &headings, &hash)
-            .filter(|twin| action != Action::Add || *twin != row)
-            .count();
-        self.corrections.push(PastCorrection {
-            action,
-            headings,
-            hash,
-            twins,
-            line,
-            cells: cells.collect(),
-            dispute,
-        });
-    }
+    pub(super) sheet: Option<String>,
+    pub(super) line: u64,
+    /// The columns that the hashes are of.
+    pub(super) read_columns: Vec<String>,
+    /// `None` if the row was added.
+    pub(super) hash_before: Option<String>,
+    /// `None` if the row was removed.
+    pub(super) hash_after: Option<String>,
+    /// The cells that were set, each after the name of its column.
+    pub(super) cells: Vec<(String, String)>,
 }
 
 impl PastCorrection {
-    /// The same correction for this table. `None` if it cannot be made there, or has been made already.
-    pub(super) fn for_table(&self, table: &SetTable) -> Option<Correction> {
-        let text = &table.text;
-        columns_of(text, &self.headings)?;
-        let rows: Vec<usize> = rows_with_hash(text, &self.headings, &self.hash).collect();
-        if self.action == Action::Add {
-            return (rows.len() <= self.twins)
-                .then(|| Correction::Add { set: 0, cells: self.set_in(text, &[]) });
+    pub(super) fn cell_set_in(&self, column: &str) -> Option<&str> {
+        self.cells.iter().find(|(other, _)| other == column).map(|(_, cell)| cell.as_str())
+    }
+
+    pub(super) fn is_at(&self, row: &TextRow) -> bool {
+        self.sheet.as_deref() == row.sheet.as_deref() && self.line == row.line
+    }
+}
+
+impl Setup {
+    /// `before` is `None` for a new row, and `after` is `None` for a removed one.
+    pub(super) fn remember(&mut self, table: &TextTable, before: Option<&TextRow>, after: Option<&TextRow>) {
+        let columns = Columns::of(table);
+        let Some(row) = before.or(after) else { return };
+        let is_about_this_row = |past: &PastCorrection| {
+            before.is_some()
+                && past.is_at(row)
+                && past.hash_after == Some(columns.hash(&past.read_columns, row))
+        };
+        let index = self.corrections.iter().position(is_about_this_row).unwrap_or_else(|| {
+            let read_columns = self.read_columns(table, &columns);
+            self.corrections.push(PastCorrection {
+                sheet: row.sheet.as_deref().map(str::to_owned),
+                line: row.line,
+                hash_before: before.map(|row| columns.hash(&read_columns, row)),
+                hash_after: None,
+                read_columns,
+                cells: Vec::new(),
+            });
+            self.corrections.len() - 1
+        });
+
+        let past = &mut self.corrections[index];
+        past.hash_after = after.map(|row| columns.hash(&past.read_columns, row));
+        match after {
+            Some(after) => {
+                for column in &columns.names {
+                    let cell = columns.cell(after, column);
+                    if cell != before.map_or("", |row| columns.cell(row, column)) {
+                        past.cells.retain(|(other, _)| other != column);
+                        past.cells.push((column.clone(), cell.to_owned()));
+                    }
+                }
+            }
+            None if past.hash_before.is_some() => past.cells.clear(),
+            None => drop(self.corrections.remove(index)),
         }
-        let row = match rows[..] {
-            _ if rows.len() < self.twins => return None,
-            [only] => only,
-            _ => *rows.iter().find(|row| text.rows[**row].line == self.line)?,
-        };
-        let key = table.keys[row].clone();
-        Some(match self.action {
-            Action::Remove => Correction::Remove { row: key },
-            _ => Correction::Change {
-                row: key,
-                cells: self.set_in(text, &text.rows[row].cells),
-                dispute: self.dispute.clone(),
-            },
-        })
     }
 
-    /// The row with this correction's cells in place of its own.
-    fn set_in(&self, table: &TextTable, cells: &[String]) -> Vec<String> {
-        let cell_under = |(column, heading): (usize, &String)| {
-            let set = self.cells.iter().find(|(other, _)| *other == fold_name(heading));
-            set.map_or(cell_at(cells, column), |(_, cell)| cell).to_owned()
-        };
-        table.headings.iter().enumerate().map(cell_under).collect()
+    fn read_columns(&self, table: &TextTable, columns: &Columns) -> Vec<String> {
+        let is_read =
+            |heading: &str| !heading.is_empty() && heading != DISPUTED && !self.leaves_unused(heading);
+        let named = table.headings.iter().zip(&columns.names);
+        named.filter(|(heading, _)| is_read(&fold_name(heading))).map(|(_, name)| name.clone()).collect()
     }
 }
 
-fn cell_at(cells: &[String], column: usize) -> &str {
-    cells.get(column).map_or("", String::as_str)
+/// Finds a table's cells by name, since a newer copy may have its columns in another order.
+pub(super) struct Columns {
+    /// The folded headings. A repeated one is numbered.
+    pub names: Vec<String>,
 }
 
-/// `None` if the table lacks one of these headings.
-fn hash_of(table: &TextTable, headings: &[String], cells: &[String]) -> Option<String> {
-    Some(hash_of_columns(&columns_of(table, headings)?, cells))
+impl Columns {
+    pub fn of(table: &TextTable) -> Self {
+        let folded: Vec<String> = table.headings.iter().map(|heading| fold_name(heading)).collect();
+        let name_of = |(index, heading): (usize, &String)| match folded[..index]
+            .iter()
+            .filter(|earlier| *earlier == heading)
+            .count()
+        {
+            0 => heading.clone(),
+            repeats => format!("{heading} ({})", repeats + 1),
+        };
+        Self { names: folded.iter().enumerate().map(name_of).collect() }
+    }
+
+    /// Empty if there is no such column.
+    pub fn cell<'a>(&self, row: &'a TextRow, column: &str) -> &'a str {
+        let index = self.names.iter().position(|name| name == column);
+        index.and_then(|index| row.cells.get(index)).map_or("", String::as_str)
+    }
+
+    pub fn hash(&self, columns: &[String], row: &TextRow) -> String {
+        let bytes = columns.iter().flat_map(|column| unpadded(self.cell(row, column)).bytes().chain([0]));
+        format!("{:016x}", fingerprint(bytes.map(u64::from)))
+    }
 }
 
-fn columns_of(table: &TextTable, headings: &[String]) -> Option<Vec<usize>> {
-    headings
-        .iter()
-        .map(|heading| table.headings.iter().position(|other| fold_name(other) == *heading))
-        .collect()
-}
-
-fn hash_of_columns(columns: &[usize], cells: &[String]) -> String {
-    let bytes = columns.iter().flat_map(|column| trim(cell_at(cells, *column)).bytes().chain([0]));
-    format!("{:016x}", fingerprint(bytes.map(u64::from)))
-}
-
-fn rows_with_hash(table: &TextTable, headings: &[String], hash: &str) -> impl Iterator<Item = usize> {
-    let columns = columns_of(table, headings).unwrap_or_default();
-    (0..table.rows.len()).filter(move |row| hash_of_columns(&columns, &table.rows[*row].cells) == hash)
+/// A sheet may write the `92` that was typed here as `92.0`. Three zeros stay, as they may be thousands.
+pub(super) fn unpadded(cell: &str) -> &str {
+    let cell = trim(cell);
+    [".0", ".00", ",0", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros)).unwrap_or(cell)
 }

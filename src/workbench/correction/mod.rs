@@ -3,6 +3,7 @@
 //! A file as a player keeps it cannot be edited in place. So it is first made plain: written anew with nothing but the
 //! table that is read. That is refused unless every row is then read just as before. The plain file is then edited.
 
+mod carry_over;
 mod edit;
 mod history;
 mod newer_copy;

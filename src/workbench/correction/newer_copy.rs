@@ -1,11 +1,12 @@
 //! Taking a newer copy of the user's file, and making their corrections again in it.
 
+use super::carry_over::{Need, Replaced};
 use super::{ORIGINALS, PastCorrection};
 use crate::setup::{ReadOptions, Setup};
 use crate::workspace::Workspace;
 use engine::base::problem::{Problem, Problems};
 use engine::base::wording::{counted, listed};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 impl Workspace {
     /// The formulas stay. So do the user's choices, unless the file cannot be read with them.
@@ -13,7 +14,10 @@ impl Workspace {
         let mut setup =
             self.focus.setup.clone().ok_or_else(|| Problem::new("this project has no file to replace"))?;
         let count_before = self.rows().readings.len();
-        let corrections = std::mem::take(&mut setup.corrections);
+        let replaced = Replaced {
+            table: self.table(0).map(|table| table.text.clone()).unwrap_or_default(),
+            corrections: std::mem::take(&mut setup.corrections),
+        };
         // They may hold what the user has since taken out, such as a private column.
         self.contents.retain(|path, _| !path.starts_with(ORIGINALS));
         self.set_file(setup.path.clone(), None);
@@ -35,38 +39,63 @@ impl Workspace {
                 "This file is not laid out as the old one was. Check its table and columns.".to_owned(),
             );
         }
-        self.correct_again(&corrections);
+        self.correct_again(&replaced);
         let readings = counted(self.rows().readings.len(), "reading");
         self.notes.insert(0, format!("You now have {readings}. Before, you had {count_before}."));
         Ok(())
     }
 
-    fn correct_again(&mut self, corrections: &[PastCorrection]) {
-        let mut made = BTreeSet::new();
-        let mut not_made = BTreeSet::new();
-        for past in corrections {
-            let correction = self.table(0).ok().and_then(|table| past.for_table(&table));
+    fn correct_again(&mut self, replaced: &Replaced) {
+        let (mut made, mut already_made, mut not_made) = (Vec::new(), Vec::new(), Vec::new());
+        // The next copy may be readable again, so what could not be tried is kept for it.
+        let mut untried = Vec::new();
+        for past in replaced.corrections_in_order() {
+            let need = self.table(0).map_or(Need::ColumnNotFound, |table| replaced.need(past, &table));
             let mut corrected = self.copy();
-            if correction.is_some_and(|correction| corrected.correct(&correction).is_ok()) {
-                *self = corrected;
-                made.insert(past.line);
-            } else {
-                not_made.insert(past.line);
+            match need {
+                Need::Correct(correction) if corrected.correct(&correction).is_ok() => {
+                    *self = corrected;
+                    made.push(past);
+                }
+                Need::AlreadyMade => already_made.push(past),
+                Need::RowNotFound => not_made.push(past),
+                Need::Correct(_) | Need::ColumnNotFound => {
+                    not_made.push(past);
+                    untried.push(past.clone());
+                }
             }
+        }
+        if let Some(setup) = &mut self.focus.setup {
+            setup.corrections.append(&mut untried);
         }
         if !made.is_empty() {
             self.notes.push(format!("What you changed in {} is changed in this file too.", rows(&made)));
         }
+        if !already_made.is_empty() {
+            self.notes.push(format!("This file already has what you changed in {}.", rows(&already_made)));
+        }
         if !not_made.is_empty() {
+            let rows = rows(&not_made);
             self.notes.push(format!(
-                "What you changed in {} was not changed again. This file has that change already, or has other values there.",
-                rows(&not_made)
+                "What you changed in {rows} could not be changed in this file. Please check it."
             ));
         }
     }
 }
 
-/// `the old rows 3 and 7`
-fn rows(lines: &BTreeSet<u64>) -> String {
-    format!("the old {} {}", if lines.len() == 1 { "row" } else { "rows" }, listed(lines, "and"))
+/// `the old rows 3 and 7`, or `the old row 3 of Monday`
+fn rows(corrections: &[&PastCorrection]) -> String {
+    let mut lines_by_sheet: BTreeMap<Option<&str>, BTreeSet<u64>> = BTreeMap::new();
+    for past in corrections {
+        lines_by_sheet.entry(past.sheet.as_deref()).or_default().insert(past.line);
+    }
+    let rows_of_sheet = |(sheet, lines): (&Option<&str>, &BTreeSet<u64>)| {
+        let of_sheet = sheet.map(|sheet| format!(" of {sheet}")).unwrap_or_default();
+        format!(
+            "the old {} {}{of_sheet}",
+            if lines.len() == 1 { "row" } else { "rows" },
+            listed(lines, "and")
+        )
+    };
+    listed(lines_by_sheet.iter().map(rows_of_sheet), "and")
 }

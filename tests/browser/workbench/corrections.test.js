@@ -72,7 +72,7 @@ testWorkbench("a newer copy keeps the chosen sheet and the corrections, and drop
   const newer = [["STR", "damage"], [5, 32], [10, 52], [20, 29], [30, 999], [40, 171]];
   await bench.giveText("hits.xlsx", workbook({ Old: [newer[0], [10, 7], [20, 8]], New: newer }), "Use a newer copy of the file");
   await bench.hasCounts({ exact: 3, lenient: 1, skipped: 1 });
-  await bench.shows(".alerts", /You now have 5 readings[^]*old rows 3 and 4 is changed[^]*old row 5 was not/);
+  await bench.shows(".alerts", /You now have 5 readings[^]*old rows 3 and 4 of New is changed[^]*old row 5 of New could not/);
   await bench.press("OK");
   const project = await bench.project();
   assert.deepEqual(readdirSync(project.path("originals")), ["hits.xlsx"]);
@@ -118,7 +118,28 @@ const NEWER_COPIES = {
   }, "10,52 20,92 40,172"],
   "an added row that repeats another": ["10,52 20,92", (bench) => add(bench, "20", "92"), "10,52 20,92", "10,52 20,92 20,92"],
   "a removed row that has moved": ["10,52 20,999 30,132", (bench) => remove(bench, 3), "5,32 10,52 20,999 30,132", "5,32 10,52 30,132"],
+  "two equal removed rows that have moved": ["10,52 20,999 20,999", async (bench) => {
+    await remove(bench, 3);
+    await remove(bench, 4);
+  }, "5,32 6,36 10,52 20,999 20,999", "5,32 6,36 10,52"],
+  "a correction, but not the equal row that was added": ["10,52 20,92", addTwinAndCorrect, "10,52 20,93", "10,52 20,93 20,92"],
+  "both a correction and the equal row that was added": ["10,52 20,92", addTwinAndCorrect, "10,52 20,93 20,92"],
+  "neither a correction nor the equal row that was added": ["10,52 20,92", addTwinAndCorrect, "10,52 20,92", "10,52 20,93 20,92"],
+  "a correction, and a new reading with the old values": ["10,52 20,92", (bench) => bench.correct(3, { damage: "93" }), "10,52 20,93 20,92"],
+  "a slip, and a new reading with the right values": ["10,52 20,29", (bench) => bench.correct(3, { damage: "92" }), "10,52 20,29 20,92", "10,52 20,92 20,92"],
+  "only the twin of a corrected row": ["10,52 20,92 20,92", (bench) => bench.correct(4, { STR: "30" }), "10,52 20,92"],
+  "two added rows missing, of which the first was corrected": ["10,52 20,92", async (bench) => {
+    await add(bench, "30", "123");
+    await add(bench, "40", "172");
+    await bench.correct(4, { damage: "132" });
+  }, "10,52 20,92", "10,52 20,92 30,132 40,172"],
+  "an added row that it writes with a decimal": ["10,52.0 20,92.0", (bench) => add(bench, "30", "132"), "10,52.0 20,92.0 30,132.0"],
 };
+
+async function addTwinAndCorrect(bench) {
+  await add(bench, "20", "92");
+  await bench.correct(3, { damage: "93" });
+}
 
 async function remove(bench, line) {
   await bench.openRow(line);
@@ -143,12 +164,39 @@ for (const [name, [rows, change, newer, expected = newer]] of Object.entries(NEW
   });
 }
 
-testWorkbench("a newer copy with other headings gets no correction", async (bench) => {
+testWorkbench("a newer copy with other headings gets no correction, and the next one does", async (bench) => {
   await bench.giveText("hits.csv", csvOf("10,52 20,999 30,132"));
   await remove(bench, 3);
   await bench.giveText("hits.csv", csvOf("10,52 30,132 40,172", "Strength,Dmg"), "Use a newer copy of the file");
   assert.equal(await rowsShown(bench), "10,52 30,132 40,172");
-  await bench.shows(".alerts", /the old row 3 was not changed again/);
+  await bench.shows(".alerts", /the old row 3 could not be changed/);
+  await bench.press("OK");
+  await bench.giveText("hits.csv", csvOf("10,52 20,999 30,132 40,172"), "Use a newer copy of the file");
+  assert.equal(await rowsShown(bench), "10,52 30,132 40,172");
+});
+
+testWorkbench("a newer copy is corrected on the sheet that was corrected", async (bench, page) => {
+  const sheet = [["STR", "damage"], [10, 52], [20, 92]];
+  const file = workbook({ Monday: sheet, Tuesday: sheet });
+  await bench.giveText("hits.xlsx", file);
+  await page.getByRole("button", { name: /^Open row 3/ }).last().click();
+  await bench.fillRow({ STR: "30", damage: "132" }, "Save the correction");
+  await bench.giveText("hits.xlsx", file, "Use a newer copy of the file");
+  assert.equal(await rowsShown(bench), "10,52 20,92 10,52 30,132");
+  await bench.shows(".alerts", /the old row 3 of Tuesday is changed/);
+});
+
+testWorkbench("the dispute of an added row holds in a newer copy, with or without that row", async (bench) => {
+  await bench.giveText("hits.csv", csvOf("10,52 20,92"));
+  await bench.writeFormula(HITS_FORMULA);
+  await bench.goTo("Readings");
+  await add(bench, "30", "999");
+  await bench.dispute(4, "lag");
+  for (const [rows, exact] of [["10,52 20,92 40,172", 3], ["10,52 20,92 40,172 50,212 30,999", 4]]) {
+    await bench.giveText("hits.csv", csvOf(String(rows)), "Use a newer copy of the file");
+    await bench.hasCounts({ exact, skipped: 1 });
+    await bench.press("OK");
+  }
 });
 
 testWorkbench("a decimal mark that was chosen after a correction holds for a newer copy", async (bench) => {

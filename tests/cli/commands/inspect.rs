@@ -125,6 +125,12 @@ fn sentences_whose_words_line_up_are_no_table() {
 }
 
 #[test]
+fn a_column_may_repeat_its_heading() {
+    let found = inspect("a.txt", "STR\thit\tdamage\n10\thit\t52\n20\thit\t92\n30\tmiss\t0\n40\thit\t172\n");
+    assert_eq!(found["tables"].as_array().map(Vec::len), Some(1), "{found}");
+}
+
+#[test]
 fn tables_are_shown_with_their_types_units_and_formulas() {
     let table =
         "Notes\n,range,price,twice,,step,Lv. 1,Lv. 2\n,14.3m,$5,,,1,10,20\n,NA,$6,,,2,11,21\n,15m,$7\n";

@@ -97,9 +97,8 @@ function RowForm({ set, row, headings: named, cells, problems, column }: RowForm
   };
   const submit = (event: Event): void => {
     event.preventDefault();
-    void save(
-      row ? { kind: "change", row, cells: typed, dispute: dispute?.trim() } : { kind: "add", set, cells: typed },
-    );
+    const contents = { cells: typed, dispute: dispute?.trim() };
+    void save(row ? { kind: "change", row, ...contents } : { kind: "add", set, ...contents });
   };
   const isChanged = typed.some((text, index) => text !== (cells[index] ?? ""));
   return (
