@@ -1,16 +1,17 @@
-//! Deciding what a past correction calls for in a newer copy of the file.
+//! Finding, in a newer copy of the file, the row that a past correction is about.
 //!
-//! Rows repeat, and the user may have made the correction in their own copy too. So the rows with the old values and
-//! with the new ones are counted, both in the newer copy and in the table that it replaces.
+//! That row has one of the values that it ever had here, since the user may have corrected their own copy too. But
+//! rows repeat, so a row counts only if the newer copy has more like it than the old one had besides.
 
 use super::edit::{Correction, DISPUTED};
-use super::history::{Columns, PastCorrection, unpadded};
+use super::history::{Columns, PastCorrection, RowPlace, unpadded};
 use crate::table::SetTable;
 use readings::{TextRow, TextTable, is_dispute};
 
 pub(super) enum Need {
     Correct(Correction),
-    AlreadyMade,
+    /// With the row, unless it was removed.
+    AlreadyMade(Option<RowPlace>),
     RowNotFound,
     ColumnNotFound,
 }
@@ -22,103 +23,96 @@ pub(super) struct Replaced {
 }
 
 impl Replaced {
-    /// Changes come first and additions last, since each step alters the counts that the next one goes by.
+    /// Changed rows get the first pick of the newer copy's rows, then removed ones, then added ones.
     pub fn corrections_in_order(&self) -> Vec<&PastCorrection> {
         let mut ordered: Vec<_> = self.corrections.iter().collect();
-        ordered.sort_by_key(|past| (past.hash_before.is_none(), past.hash_after.is_none()));
+        ordered.sort_by_key(|past| (past.is_added, past.is_removed));
         ordered
     }
 
-    pub fn need(&self, past: &PastCorrection, newer: &SetTable) -> Need {
+    /// `taken` are the rows that other corrections turned out to be about.
+    pub fn need(&self, past: &PastCorrection, newer: &SetTable, taken: &[RowPlace]) -> Need {
         let columns = Columns::of(&newer.text);
         if !past.read_columns.iter().all(|column| columns.names.contains(column)) {
             return Need::ColumnNotFound;
         }
-        let old = Matches::of(past, &self.table);
-        let new = Matches::of(past, &newer.text);
-        let distance = |index: &&usize| {
-            let row = &newer.text.rows[**index];
-            (row.sheet.as_deref() != past.sheet.as_deref(), row.line.abs_diff(past.line))
-        };
         let dispute = past.cell_set_in(DISPUTED).filter(|reason| is_dispute(reason)).map(str::to_owned);
-        let change_nearest = |indexes: &[usize]| match indexes.iter().min_by_key(distance) {
-            Some(index) => Need::Correct(Correction::Change {
-                row: newer.keys[*index].clone(),
-                cells: corrected_cells(past, &columns, &newer.text.rows[*index]),
-                dispute: dispute.clone(),
-            }),
-            None => Need::RowNotFound,
+        let Some(index) = self.counterpart(past, &newer.text, taken) else {
+            return match (past.is_removed, past.is_added) {
+                (true, _) => Need::AlreadyMade(None),
+                (false, true) => {
+                    let cells = corrected_cells(past, &columns, &TextRow::default());
+                    Need::Correct(Correction::Add { set: 0, cells, dispute })
+                }
+                (false, false) => Need::RowNotFound,
+            };
         };
 
-        if past.hash_after.is_none() {
-            return match new.uncorrected.iter().min_by_key(distance) {
-                Some(index) if new.uncorrected.len() > old.uncorrected.len() => {
-                    Need::Correct(Correction::Remove { row: newer.keys[*index].clone() })
-                }
-                _ => Need::AlreadyMade,
-            };
-        }
-        if past.hash_before.is_none() {
-            return if new.with_new_values.len() < old.with_new_values.len().max(1) {
-                let cells = corrected_cells(past, &columns, &TextRow::default());
-                Need::Correct(Correction::Add { set: 0, cells, dispute })
-            } else if dispute.is_some() && new.corrected.is_empty() {
-                change_nearest(&new.with_new_values)
-            } else {
-                Need::AlreadyMade
-            };
-        }
-
-        let has_corrected_row = new.corrected.len() >= old.corrected.len().max(1);
-        let is_in_place = new.corrected.iter().any(|index| past.is_at(&newer.text.rows[*index]));
-        // Rows that had the old values all along, and were left alone.
-        let twins = old.uncorrected.iter().filter(|index| !self.was_corrected(&self.table.rows[**index]));
-        if has_corrected_row && (is_in_place || new.uncorrected.len() <= old.uncorrected.len()) {
-            Need::AlreadyMade
-        } else if new.uncorrected.len() > twins.count() {
-            change_nearest(&new.uncorrected)
+        let (key, row) = (newer.keys[index].clone(), &newer.text.rows[index]);
+        let is_set =
+            |(column, cell): &(String, String)| unpadded(columns.cell(row, column)) == unpadded(cell);
+        if past.is_removed {
+            Need::Correct(Correction::Remove { row: key })
+        } else if past.cells.iter().all(is_set) {
+            Need::AlreadyMade(Some(RowPlace::of(row)))
         } else {
-            Need::RowNotFound
+            Need::Correct(Correction::Change {
+                row: key,
+                cells: corrected_cells(past, &columns, row),
+                dispute,
+            })
         }
     }
 
-    fn was_corrected(&self, row: &TextRow) -> bool {
-        self.corrections.iter().any(|past| past.hash_after.is_some() && past.is_at(row))
+    /// For each hash of the row, how many rows that were never corrected have it too.
+    pub fn twins(&self, past: &PastCorrection) -> Vec<usize> {
+        let columns = Columns::of(&self.table);
+        let is_corrected = |row: &TextRow| self.corrections.iter().any(|other| other.gave(row, &columns));
+        let count = |hash: &String| {
+            let equal = self.table.rows.iter().filter(|row| columns.hash(&past.read_columns, row) == *hash);
+            equal.filter(|row| !is_corrected(row)).count()
+        };
+        past.twins_when_set_aside.clone().unwrap_or_else(|| past.hashes.iter().map(count).collect())
     }
-}
 
-/// The indexes of the rows of one table that a correction could be about.
-#[derive(Default)]
-struct Matches {
-    uncorrected: Vec<usize>,
-    /// The cells that are read are as the correction left them.
-    with_new_values: Vec<usize>,
-    /// So are the other cells that it set, such as a dispute or a note.
-    corrected: Vec<usize>,
-}
-
-impl Matches {
-    fn of(past: &PastCorrection, table: &TextTable) -> Self {
-        let columns = Columns::of(table);
-        let mut matches = Self::default();
-        for (index, row) in table.rows.iter().enumerate() {
-            let hash = Some(columns.hash(&past.read_columns, row));
-            let is_set =
-                |(column, cell): &(String, String)| unpadded(columns.cell(row, column)) == unpadded(cell);
-            if hash == past.hash_after {
-                matches.with_new_values.push(index);
-            }
-            if hash == past.hash_after && past.cells.iter().all(is_set) {
-                matches.corrected.push(index);
-            } else if hash == past.hash_before {
-                matches.uncorrected.push(index);
+    /// Of several rows that could be it, takes the one with the same neighbours, or else the nearest.
+    fn counterpart(&self, past: &PastCorrection, newer: &TextTable, taken: &[RowPlace]) -> Option<usize> {
+        let columns = Columns::of(newer);
+        let hashes: Vec<String> =
+            newer.rows.iter().map(|row| columns.hash(&past.read_columns, row)).collect();
+        let mut candidates = Vec::new();
+        for (hash, twins) in past.hashes.iter().zip(self.twins(past)) {
+            let is_free = |index: &usize| !taken.contains(&RowPlace::of(&newer.rows[*index]));
+            let equal: Vec<usize> =
+                (0..hashes.len()).filter(|index| hashes[*index] == *hash).filter(is_free).collect();
+            if equal.len() > twins {
+                candidates.extend(equal);
             }
         }
-        matches
+
+        let (above, below) = self.hashes_around(past);
+        candidates.into_iter().min_by_key(|index| {
+            let place = RowPlace::of(&newer.rows[*index]);
+            let is_other_above = index.checked_sub(1).map(|index| &hashes[index]) != above.as_ref();
+            let is_other_below = hashes.get(index + 1) != below.as_ref();
+            let other_neighbours = usize::from(is_other_above) + usize::from(is_other_below);
+            (place.sheet != past.place.sheet, other_neighbours, place.line.abs_diff(past.place.line))
+        })
+    }
+
+    /// Of the rows above and below the corrected one.
+    fn hashes_around(&self, past: &PastCorrection) -> (Option<String>, Option<String>) {
+        let columns = Columns::of(&self.table);
+        let hash = |row: &TextRow| columns.hash(&past.read_columns, row);
+        let sheet =
+            || self.table.rows.iter().filter(|row| row.sheet.as_deref() == past.place.sheet.as_deref());
+        let above = sheet().rfind(|row| row.line < past.place.line);
+        let below = sheet().find(|row| row.line > past.place.line);
+        (above.map(hash), below.map(hash))
     }
 }
 
 fn corrected_cells(past: &PastCorrection, columns: &Columns, row: &TextRow) -> Vec<String> {
-    let cell_in = |column: &String| past.cell_set_in(column).unwrap_or(columns.cell(row, column));
-    columns.names.iter().map(|column| cell_in(column).to_owned()).collect()
+    let cell_in = |column: &String| past.cell_set_in(column).unwrap_or(columns.cell(row, column)).to_owned();
+    columns.names.iter().map(cell_in).collect()
 }

@@ -13,17 +13,31 @@ use tsify::Tsify;
 
 /// All that was done to one row, however many edits it took.
 #[derive(Clone, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct PastCorrection {
-    pub(super) sheet: Option<String>,
-    pub(super) line: u64,
+    pub(super) place: RowPlace,
+    pub(super) is_added: bool,
+    pub(super) is_removed: bool,
     /// The columns that the hashes are of.
     pub(super) read_columns: Vec<String>,
-    /// `None` if the row was added.
-    pub(super) hash_before: Option<String>,
-    /// `None` if the row was removed.
-    pub(super) hash_after: Option<String>,
+    /// One for each state that the row has been in, with the latest last.
+    pub(super) hashes: Vec<String>,
     /// The cells that were set, each after the name of its column.
     pub(super) cells: Vec<(String, String)>,
+    /// Kept if a copy could not be corrected, since the table that they were counted in is then gone.
+    pub(super) twins_when_set_aside: Option<Vec<usize>>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct RowPlace {
+    pub sheet: Option<String>,
+    pub line: u64,
+}
+
+impl RowPlace {
+    pub(super) fn of(row: &TextRow) -> Self {
+        Self { sheet: row.sheet.as_deref().map(str::to_owned), line: row.line }
+    }
 }
 
 impl PastCorrection {
@@ -31,8 +45,11 @@ impl PastCorrection {
         self.cells.iter().find(|(other, _)| other == column).map(|(_, cell)| cell.as_str())
     }
 
-    pub(super) fn is_at(&self, row: &TextRow) -> bool {
-        self.sheet.as_deref() == row.sheet.as_deref() && self.line == row.line
+    /// Whether this is the row as the correction left it.
+    pub(super) fn gave(&self, row: &TextRow, columns: &Columns) -> bool {
+        !self.is_removed
+            && self.place == RowPlace::of(row)
+            && self.hashes.last() == Some(&columns.hash(&self.read_columns, row))
     }
 }
 
@@ -41,28 +58,29 @@ impl Setup {
     pub(super) fn remember(&mut self, table: &TextTable, before: Option<&TextRow>, after: Option<&TextRow>) {
         let columns = Columns::of(table);
         let Some(row) = before.or(after) else { return };
-        let is_about_this_row = |past: &PastCorrection| {
-            before.is_some()
-                && past.is_at(row)
-                && past.hash_after == Some(columns.hash(&past.read_columns, row))
-        };
-        let index = self.corrections.iter().position(is_about_this_row).unwrap_or_else(|| {
+        let earlier =
+            before.and_then(|row| self.corrections.iter().position(|past| past.gave(row, &columns)));
+        let index = earlier.unwrap_or_else(|| {
             let read_columns = self.read_columns(table, &columns);
             self.corrections.push(PastCorrection {
-                sheet: row.sheet.as_deref().map(str::to_owned),
-                line: row.line,
-                hash_before: before.map(|row| columns.hash(&read_columns, row)),
-                hash_after: None,
+                place: RowPlace::of(row),
+                is_added: before.is_none(),
+                is_removed: false,
+                hashes: vec![columns.hash(&read_columns, row)],
                 read_columns,
                 cells: Vec::new(),
+                twins_when_set_aside: None,
             });
             self.corrections.len() - 1
         });
 
         let past = &mut self.corrections[index];
-        past.hash_after = after.map(|row| columns.hash(&past.read_columns, row));
+        past.twins_when_set_aside = None;
         match after {
             Some(after) => {
+                let hash = columns.hash(&past.read_columns, after);
+                past.hashes.retain(|other| *other != hash);
+                past.hashes.push(hash);
                 for column in &columns.names {
                     let cell = columns.cell(after, column);
                     if cell != before.map_or("", |row| columns.cell(row, column)) {
@@ -71,8 +89,12 @@ impl Setup {
                     }
                 }
             }
-            None if past.hash_before.is_some() => past.cells.clear(),
-            None => drop(self.corrections.remove(index)),
+            // An equal row in a newer copy is then a new reading.
+            None if past.is_added => drop(self.corrections.remove(index)),
+            None => {
+                past.is_removed = true;
+                past.cells.clear();
+            }
         }
     }
 

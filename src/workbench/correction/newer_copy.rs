@@ -49,19 +49,29 @@ impl Workspace {
         let (mut made, mut already_made, mut not_made) = (Vec::new(), Vec::new(), Vec::new());
         // The next copy may be readable again, so what could not be tried is kept for it.
         let mut untried = Vec::new();
+        let mut taken = Vec::new();
         for past in replaced.corrections_in_order() {
-            let need = self.table(0).map_or(Need::ColumnNotFound, |table| replaced.need(past, &table));
+            let need =
+                self.table(0).map_or(Need::ColumnNotFound, |table| replaced.need(past, &table, &taken));
             let mut corrected = self.copy();
             match need {
                 Need::Correct(correction) if corrected.correct(&correction).is_ok() => {
                     *self = corrected;
+                    let remembered = self.focus.setup.as_ref().and_then(|setup| setup.corrections.last());
+                    taken.extend(remembered.filter(|last| !last.is_removed).map(|last| last.place.clone()));
                     made.push(past);
                 }
-                Need::AlreadyMade => already_made.push(past),
+                Need::AlreadyMade(place) => {
+                    taken.extend(place);
+                    already_made.push(past);
+                }
                 Need::RowNotFound => not_made.push(past),
                 Need::Correct(_) | Need::ColumnNotFound => {
                     not_made.push(past);
-                    untried.push(past.clone());
+                    untried.push(PastCorrection {
+                        twins_when_set_aside: Some(replaced.twins(past)),
+                        ..past.clone()
+                    });
                 }
             }
         }
@@ -87,7 +97,7 @@ impl Workspace {
 fn rows(corrections: &[&PastCorrection]) -> String {
     let mut lines_by_sheet: BTreeMap<Option<&str>, BTreeSet<u64>> = BTreeMap::new();
     for past in corrections {
-        lines_by_sheet.entry(past.sheet.as_deref()).or_default().insert(past.line);
+        lines_by_sheet.entry(past.place.sheet.as_deref()).or_default().insert(past.place.line);
     }
     let rows_of_sheet = |(sheet, lines): (&Option<&str>, &BTreeSet<u64>)| {
         let of_sheet = sheet.map(|sheet| format!(" of {sheet}")).unwrap_or_default();

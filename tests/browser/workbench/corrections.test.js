@@ -133,6 +133,27 @@ const NEWER_COPIES = {
     await add(bench, "40", "172");
     await bench.correct(4, { damage: "132" });
   }, "10,52 20,92", "10,52 20,92 30,132 40,172"],
+  "an added row as it was before its correction": ["10,52 20,92", async (bench) => {
+    await add(bench, "30", "123");
+    await bench.correct(4, { damage: "132" });
+  }, "10,52 20,92 30,123", "10,52 20,92 30,132"],
+  "the first correction of a row that was then removed": ["10,52 20,999", async (bench) => {
+    await bench.correct(3, { damage: "99" });
+    await remove(bench, 3);
+  }, "10,52 20,99", "10,52"],
+  "a slip whose line now has the right values": ["10,52 20,92 20,999 30,132", (bench) => bench.correct(4, { damage: "92" }), "5,32 10,52 20,92 20,999 30,132 20,92", "5,32 10,52 20,92 20,92 30,132 20,92"],
+  "two rows whose values were swapped": ["10,52 20,93 20,92 30,132", async (bench) => {
+    await bench.correct(3, { damage: "92" });
+    await bench.correct(4, { damage: "93" });
+  }, "10,52 20,93 20,92 30,132", "10,52 20,92 20,93 30,132"],
+  "two equal rows that have moved, one disputed and one removed": ["10,52 20,999 20,999 30,132", async (bench) => {
+    await bench.dispute(3, "lag");
+    await remove(bench, 4);
+  }, "5,32 10,52 20,999 20,999 30,132", "5,32, 10,52, 20,999,lag 30,132,"],
+  "a row that was corrected in both and then disputed": ["10,52 20,92 30,132", async (bench) => {
+    await bench.correct(3, { damage: "93" });
+    await bench.dispute(3, "lag");
+  }, "10,52 20,93 30,132 20,92", "10,52, 20,93,lag 30,132, 20,92,"],
   "an added row that it writes with a decimal": ["10,52.0 20,92.0", (bench) => add(bench, "30", "132"), "10,52.0 20,92.0 30,132.0"],
 };
 
@@ -167,12 +188,13 @@ for (const [name, [rows, change, newer, expected = newer]] of Object.entries(NEW
 testWorkbench("a newer copy with other headings gets no correction, and the next one does", async (bench) => {
   await bench.giveText("hits.csv", csvOf("10,52 20,999 30,132"));
   await remove(bench, 3);
+  await add(bench, "10", "52");
   await bench.giveText("hits.csv", csvOf("10,52 30,132 40,172", "Strength,Dmg"), "Use a newer copy of the file");
   assert.equal(await rowsShown(bench), "10,52 30,132 40,172");
-  await bench.shows(".alerts", /the old row 3 could not be changed/);
+  await bench.shows(".alerts", /the old rows 3 and 5 could not be changed/);
   await bench.press("OK");
   await bench.giveText("hits.csv", csvOf("10,52 20,999 30,132 40,172"), "Use a newer copy of the file");
-  assert.equal(await rowsShown(bench), "10,52 30,132 40,172");
+  assert.equal(await rowsShown(bench), "10,52 30,132 40,172 10,52");
 });
 
 testWorkbench("a newer copy is corrected on the sheet that was corrected", async (bench, page) => {
