@@ -28,7 +28,10 @@ fn read_files(bytes: &[u8], mut room: u64) -> ZipResult<Option<Vec<ProjectFile>>
     let mut files = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index(index)?;
-        let Some(path) = entry.enclosed_name().filter(|_| entry.is_file()) else { continue };
+        if !entry.is_file() {
+            continue;
+        }
+        let Some(path) = entry.enclosed_name() else { continue };
         let mut bytes = Vec::new();
         // The size that an archive states may be false.
         entry.take(room + 1).read_to_end(&mut bytes)?;

@@ -30,8 +30,7 @@ pub struct Grades {
 
 impl Workspace {
     pub(crate) fn grades(&self) -> Grades {
-        let settings = CheckSettings { keep: Some(0), keep_for_others: Some(0), ..CheckSettings::default() };
-        let mut report = check(self.plan(), &settings, &Progress::default());
+        let mut report = check(self.plan(), &counts_only(), &Progress::default());
         let is_blank = self.is_version_blank();
         if is_blank {
             report.results.clear();
@@ -55,6 +54,11 @@ impl Workspace {
             .and_then(ReadyVersion::compiled)
             .is_some_and(|compiled| is_placeholder(compiled.program.formula()))
     }
+}
+
+/// The app lists readings from its own table, so a check need keep none.
+pub fn counts_only() -> CheckSettings {
+    CheckSettings { keep: Some(0), keep_for_others: Some(0), ..CheckSettings::default() }
 }
 
 fn worst_verdict(report: &project::check::Report) -> Option<Verdict> {

@@ -80,6 +80,7 @@ impl Workspace {
         let schema = suite.schema();
         let output =
             schema.output_names().position(|name| Some(name) == query.output.as_deref()).unwrap_or(0);
+        let is_numeric = schema.outputs[output].field.kind.is_numeric();
         let graded = self.rows();
         let has_output = |reading: &&GradedReading| {
             reading.grade != Some(Grade::Skipped)
@@ -88,7 +89,7 @@ impl Workspace {
         let readings: Vec<&GradedReading> = graded.readings.iter().filter(has_output).collect();
 
         let has_formula = !suite.versions.is_empty() && !self.is_version_blank();
-        let compiled = suite.versions.first().filter(|_| has_formula).and_then(|version| version.compiled());
+        let compiled = if has_formula { suite.versions[0].compiled() } else { None };
         let sources = axis_sources(schema, compiled.map(|compiled| &compiled.program));
         let mut plot = PlotData {
             output: schema.outputs[output].field.name.clone(),
@@ -102,8 +103,9 @@ impl Workspace {
             let batch = whole.select(&Vec::from_iter(sampled.iter().map(|reading| reading.row)));
             let grades =
                 has_formula.then(|| suite.grade_batch_under(suite.solutions(), 0, &batch).ok()?).flatten();
-            let filled: Batch =
-                grades.as_ref().map_or(batch.clone(), |grades| Batch::clone(&grades.solved.filled(&batch)));
+            let filled: Batch = grades
+                .as_ref()
+                .map_or_else(|| batch.clone(), |grades| Batch::clone(&grades.solved.filled(&batch)));
             for (axis, source) in plot.axes.iter_mut().zip(&sources) {
                 axis.values.extend(source.values(&filled).iter().map(AxisValue::of));
             }
@@ -116,9 +118,7 @@ impl Workspace {
                 let value =
                     listed.iter().flat_map(|listed| &listed.values).find(|value| value.name == plot.output);
                 let mean = means.as_ref().map(|means| means[output][row]);
-                let ends = value
-                    .filter(|_| schema.outputs[output].field.kind.is_numeric())
-                    .and_then(|value| value.ends());
+                let ends = if is_numeric { value.and_then(|value| value.ends()) } else { None };
                 plot.points.push(Point {
                     key: reading.key.clone(),
                     seen: AxisValue::of(&batch.observed()[output].get(row)),

@@ -4,6 +4,7 @@ use crate::archive;
 use crate::blocks::Report;
 use crate::changes::ProjectFile;
 use crate::correction::ORIGINALS;
+use crate::grades::counts_only;
 use crate::workspace::Workspace;
 use engine::base::problem::{Problem, Problems};
 use engine::base::progress::Progress;
@@ -78,12 +79,7 @@ impl Workspace {
 
     fn page(&self) -> Result<Download, Problems> {
         let plan = self.plan_for(&self.request_to_publish(Purpose::Grading)?);
-        let settings = CheckSettings {
-            keep: Some(0),
-            keep_for_others: Some(0),
-            keeps_sample: true,
-            ..CheckSettings::default()
-        };
+        let settings = CheckSettings { keeps_sample: true, ..counts_only() };
         let report = check(&plan, &settings, &Progress::default());
         report.problems.clone().into_result(())?;
         let mut bytes = Vec::new();
@@ -108,8 +104,7 @@ impl Workspace {
         }
         accepted.store_setup();
         let plan = Plan::new(&accepted.all_files(), &Request::default());
-        let settings = CheckSettings { keep: Some(0), keep_for_others: Some(0), ..CheckSettings::default() };
-        let checked = check(&plan, &settings, &Progress::default());
+        let checked = check(&plan, &counts_only(), &Progress::default());
         let had_snapshots = self.contents.keys().any(|path| path.starts_with("snapshots/"));
 
         let originals = listed(self.contents.keys().filter(|path| path.starts_with(ORIGINALS)), "and");
@@ -133,12 +128,7 @@ impl Workspace {
 
     /// Saves today's grades as the snapshots, as `accept` does.
     fn accept(&mut self) -> check::Report {
-        let settings = CheckSettings {
-            is_accepting: true,
-            keep: Some(0),
-            keep_for_others: Some(0),
-            ..CheckSettings::default()
-        };
+        let settings = CheckSettings { is_accepting: true, ..counts_only() };
         let report =
             check(&Plan::new(&self.all_files(), &Request::default()), &settings, &Progress::default());
         for update in report.updates.iter().flat_map(|set| &set.updates) {

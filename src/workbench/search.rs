@@ -109,7 +109,8 @@ impl Workspace {
         let mut problems = Problems::default();
         let found = discover(suite, &settings, progress, &mut problems)?;
         let open_text = self.outline()?.path_of(&self.focus.version).and_then(|path| self.text(path));
-        let to_replace = open_text.filter(|_| is_fresh && found.has_news() && !self.is_version_blank());
+        let rivals_open_version = is_fresh && found.has_news() && !self.is_version_blank();
+        let to_replace = if rivals_open_version { open_text } else { None };
         let report = Report::new(&self.focus.suite, &problems, |screen| {
             report::discover::table(screen, &found, &[])?;
             let Some(old_text) = to_replace else { return Ok(()) };

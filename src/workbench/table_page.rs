@@ -130,14 +130,15 @@ impl<'a> MarkedTable<'a> {
             is_warning: problem.0.is_warning,
             column: self.column_at_fault(row, problem),
         };
-        let suite = self.workspace.suite().filter(|_| self.grade(row).is_some());
+        let grade = self.grade(row);
+        let suite = if grade.is_some() { self.workspace.suite() } else { None };
         let predictions = suite.into_iter().flat_map(|suite| {
             self.readings_in(row).iter().flat_map(|reading| self.predictions(suite, reading))
         });
         TableRow {
             key: self.table.keys[row].clone(),
             cells: self.table.text.rows[row].cells.clone(),
-            grade: self.grade(row).map(Grade::name),
+            grade: grade.map(Grade::name),
             predicted: joined(predictions, "; "),
             problems: self.problems_in(row).map(describe).collect(),
         }

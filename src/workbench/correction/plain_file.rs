@@ -137,7 +137,7 @@ impl Workspace {
         setup.keep_guesses();
         let plain_options = ReadOptions {
             across: setup.options.across.clone(),
-            decimal: setup.options.decimal.clone().filter(|_| old_table.is_from_cells),
+            decimal: if old_table.is_from_cells { setup.options.decimal.clone() } else { None },
             ..ReadOptions::default()
         };
         setup.original_options.get_or_insert(std::mem::replace(&mut setup.options, plain_options));
